@@ -1,0 +1,24 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# A strict editable install lets mypy see every folder. It must be redone to pick up new files.
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict -e
+
+.PHONY: demo test
+
+demo: $(BIN)/pip
+	$(INSTALL) .
+	mkdir -p demo
+	$(BIN)/minesmith reduce count examples/majority.bench -o demo/majority.mine
+	$(BIN)/minesmith verify demo/majority.mine --against examples/majority.bench
+	$(BIN)/minesmith solve demo/majority.mine
+	$(BIN)/minesmith draw demo/majority.mine -o demo/majority.svg
+
+test: $(BIN)/pip
+	$(INSTALL) '.[test]'
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p minesmith
+	$(BIN)/pytest -q -n auto
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv

@@ -1,0 +1,1 @@
+"""Circuits, quantified formulas and their readers."""

@@ -1,0 +1,77 @@
+"""An immutable circuit of two-input AND and XOR gates, with negation on the edges.
+
+Node 0 is the constant 0, nodes 1 to n are the inputs, and each gate is one more node.
+A literal is twice a node, plus one if negated: 0 is false and 1 is true.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from minesmith.support.errors import InputError
+
+FALSE = 0
+TRUE = 1
+
+Operator = Literal["and", "xor"]
+
+
+class Gate(NamedTuple):
+    operator: Operator
+    left: int
+    right: int
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """A combinational circuit. Call it with its inputs' values to get its outputs'.
+
+    >>> Circuit(("a", "b"), (Gate("xor", 2, 4),), (("f", 6),))(a=1, b=0)
+    {'f': 1}
+    """
+
+    inputs: tuple[str, ...]
+    gates: tuple[Gate, ...]
+    outputs: tuple[tuple[str, int], ...]
+
+    def __post_init__(self) -> None:
+        for names in (self.inputs, [name for name, _ in self.outputs]):
+            if len(set(names)) != len(names):
+                raise InputError("two inputs, or two outputs, have one name")
+        for node, (operator, left, right) in enumerate(self.gates, self.first_gate):
+            if operator not in ("and", "xor") or not (0 <= left < 2 * node and 0 <= right < 2 * node):
+                raise InputError(f"gate {node} is not an AND or XOR of earlier signals")
+        for name, literal in self.outputs:
+            if not 0 <= literal < 2 * self.node_count:
+                raise InputError(f"output {name!r} is no signal of the circuit")
+
+    def __repr__(self) -> str:
+        return f"<Circuit: {len(self.inputs)} inputs, {len(self.gates)} gates, {len(self.outputs)} outputs>"
+
+    @property
+    def first_gate(self) -> int:
+        return len(self.inputs) + 1
+
+    @property
+    def node_count(self) -> int:
+        return self.first_gate + len(self.gates)
+
+    def simulate(self, words: Sequence[int], ones: int = 1) -> list[int]:
+        """Every literal's value. Each input is a word of bits, one for each pattern in `ones`."""
+        values = [0, ones]
+        for word in words:
+            values += (word, word ^ ones)
+        for operator, left, right in self.gates:
+            word = values[left] & values[right] if operator == "and" else values[left] ^ values[right]
+            values += (word, word ^ ones)
+        return values
+
+    def __call__(self, values: Mapping[str, int] | None = None, /, **named: int) -> dict[str, int]:
+        given = {**(values or {}), **named}
+        for name in given.keys() - set(self.inputs):
+            raise InputError(f"the circuit has no input {name!r}")
+        for name in self.inputs:
+            if given.get(name) not in (0, 1):
+                raise InputError(f"input {name!r} needs a value, 0 or 1")
+        literals = self.simulate([int(given[name]) for name in self.inputs])
+        return {name: literals[literal] for name, literal in self.outputs}

@@ -1,0 +1,1 @@
+"""Drawing, and the figure set for a paper."""

@@ -1,0 +1,1 @@
+"""The gadget catalogue, the checker and the search."""

@@ -1,0 +1,46 @@
+"""A gadget: a small picture of numbers, flags and covered cells, with ports."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from minesmith.circuits.relation import Relation
+from minesmith.grids.tiling import Cell, Grid
+
+
+class Label(NamedTuple):
+    """The name of a covered cell: `x`, or its complement `x'`."""
+
+    letter: str
+    primed: bool = False
+
+
+class Port(NamedTuple):
+    """Where a signal enters or leaves."""
+
+    name: str
+    # A covered cell that is a mine exactly when the port is 1.
+    cell: Cell
+    # Where the wire's next covered cells would stand if it went on, nearest first.
+    onward: tuple[Cell, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Gadget:
+    """Cells are addressed in the endless grid. A cell that is in no field is an open 0."""
+
+    name: str
+    grid: Grid
+    numbers: Mapping[Cell, int]
+    flags: frozenset[Cell]
+    covered: Mapping[Cell, Label]
+    ports: tuple[Port, ...]
+    # None if the picture declares none.
+    relation: Relation | None
+    # A peek's two telling cells: the one that is safe when its first port is 0, then 1.
+    peeks: tuple[Cell, ...] = ()
+    # Further header lines, such as the command that finds it.
+    notes: Mapping[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Gadget {self.name} on {self.grid.name}>"

@@ -1,0 +1,1 @@
+"""The three tilings, boards and board files."""

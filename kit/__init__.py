@@ -1,0 +1,1 @@
+"""A construction kit for Minesweeper hardness proofs."""

@@ -1,0 +1,6 @@
+"""`python -m minesmith`."""
+
+from minesmith.cli import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,123 @@
+"""The `minesmith` command: choose a subcommand, print its outcome, turn errors into exit statuses."""
+
+import argparse
+import importlib
+import json
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from minesmith.support.errors import InputError, LimitError, MinesmithError
+from minesmith.support.progress import log
+from minesmith.support.version import VERSION
+
+COMMANDS = {
+    "reduce": "build a board and its manifest from a circuit or formula",
+    "verify": "prove that a board keeps its promises",
+    "solve": "count layouts and give exact mine probabilities",
+    "decode": "find a layout and read the signals off it",
+    "encode": "write the layout for an input assignment",
+    "open": "make a move and write the new position",
+    "play": "find the best win probability and every best move",
+    "hint": "give the next move and its reason",
+    "generate": "deal a random or no-guess game",
+    "study": "measure how many games logic alone clears",
+    "export": "write a board as DIMACS CNF",
+    "gadget": "list, show, check and find gadgets",
+    "draw": "draw a board, a gadget or a circuit",
+    "figures": "make the whole figure set for a paper",
+}
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class _Parser(argparse.ArgumentParser):
+    """Every parser, at any depth, takes `--json` and reports bad usage in one line."""
+
+    def __init__(self, **settings: Any) -> None:
+        settings.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
+        # An abbreviation that works today would break when a later release adds a flag.
+        super().__init__(allow_abbrev=False, **settings)
+        self.add_argument(
+            "--json", action="store_true", default=argparse.SUPPRESS, help="print one JSON object"
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="minesmith",
+        description="A construction kit for Minesweeper hardness proofs.",
+        epilog="example:\n  minesmith reduce count 'a & ~b' -o and.mine\n  minesmith verify and.mine",
+    )
+    parser.add_argument("--version", action="version", version=f"minesmith {VERSION}")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    chosen = next((word for word in argv if not word.startswith("-")), None)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
+        # Only the chosen command is imported, so that each starts fast.
+        if name == chosen:
+            module = importlib.import_module(f"minesmith.commands.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit status."""
+    argv = sys.argv[1:] if argv is None else argv
+    handler = logging.StreamHandler(sys.stderr)
+    level = log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        return _dispatch(argv)
+    except SystemExit as request:
+        return int(request.code or 0)
+    except KeyboardInterrupt:
+        print("minesmith: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    except MinesmithError as error:
+        return _report(error)
+    except MemoryError:
+        return _report(LimitError("out of memory"))
+    except OSError as error:
+        return _report(InputError(error.strerror or str(error), error.filename))
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    args = _parser(argv).parse_args(argv, argparse.Namespace(json=False))
+    outcome = args.run(args)
+    text = json.dumps(outcome.data) if args.json else outcome.text
+    if text:
+        print(text.rstrip("\n"), flush=True)
+    return int(outcome.status)
+
+
+def _report(error: MinesmithError) -> int:
+    print(f"minesmith: {error}", file=sys.stderr)
+    return error.exit_status
+
+
+def run() -> NoReturn:
+    """The entry point of the installed command."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status = main()
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would flush again on the way out, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

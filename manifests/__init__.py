@@ -1,0 +1,1 @@
+"""What a board claims to be, and the file that says so."""

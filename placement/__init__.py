@@ -1,0 +1,1 @@
+"""Composing gadgets into boards, by hand or by placing and routing."""

@@ -1,0 +1,1 @@
+"""Layouts, probabilities, hints, unfolding, best play and games."""

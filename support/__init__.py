@@ -1,0 +1,1 @@
+"""Errors, limits, text as people save it, atomic writes and progress."""

@@ -1,0 +1,1 @@
+"""Proofs about a finished board. Nothing here trusts the code that built it."""
