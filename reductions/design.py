@@ -1,0 +1,32 @@
+"""What a construction asks for: logic, ties and peeks, with no cell coordinates."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.formula import Quantifier
+from minesmith.manifests.manifest import FreeWire, Kind, Options
+
+
+@dataclass(frozen=True)
+class Design:
+    """Literals are those of `logic`, whose inputs are the free wires and whose outputs are ignored."""
+
+    kind: Kind
+    source: Circuit
+    options: Options
+    logic: Circuit
+    free_wires: tuple[FreeWire, ...]
+    # What each literal of `source` became, as `Builder.include` returns it.
+    images: Sequence[int]
+    # The user's signals that the manifest gives a cell.
+    inputs: Mapping[str, int]
+    outputs: Mapping[str, int]
+    ties: tuple[int, ...] = ()
+    # Pairs (guard, shown).
+    peeks: tuple[tuple[int, int], ...] = ()
+    prefix: tuple[Quantifier, ...] = ()
+    named_peeks: tuple[tuple[str, str], ...] = ()
+    guesses: int | None = None
+    # The index of the peek whose cells are the bets.
+    bet: int | None = None
