@@ -12,6 +12,8 @@ from minesmith.support.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
 
+_QUOTED_LENGTH = 60
+
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -73,3 +75,13 @@ def decode_text(data: bytes, name: str) -> str:
 def read_text(path: PathLike) -> str:
     """The text of a file, however it was saved."""
     return decode_text(read_bytes(path), display_name(path))
+
+
+def suffix_of(path: PathLike) -> str:
+    """A name's last suffix but for `.gz`, in lower case."""
+    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
+
+
+def quoted(text: str) -> str:
+    """A piece of the user's text, short enough for an error line."""
+    return repr(text if len(text) <= _QUOTED_LENGTH else f"{text[:_QUOTED_LENGTH]}...")

@@ -1,0 +1,135 @@
+"""Named signals in any order, as netlist files give them, and the circuit that they make."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from minesmith.circuits.builder import Builder
+from minesmith.circuits.circuit import FALSE, TRUE, Circuit
+from minesmith.support.errors import InputError
+from minesmith.support.limits import MAX_GATES, MAX_VARIABLES, check_limit
+from minesmith.support.progress import warn
+from minesmith.support.reading import quoted
+
+Logic = Callable[[Builder, Sequence[int]], int]
+# A signal's name. Signals of sub-circuits are (instance, name), and unnamed ones are numbers.
+Net = Hashable
+
+_LOOP_NAMES_SHOWN = 6
+
+
+class Primitive(NamedTuple):
+    logic: Logic
+    # None for any number from one.
+    arity: int | None = None
+
+
+def _mux(builder: Builder, operands: Sequence[int]) -> int:
+    select, low, high = operands
+    return builder.or_(builder.and_(select ^ 1, low), builder.and_(select, high))
+
+
+PRIMITIVES = {
+    "and": Primitive(Builder.all_of),
+    "nand": Primitive(lambda builder, operands: builder.all_of(operands) ^ 1),
+    "or": Primitive(Builder.any_of),
+    "nor": Primitive(lambda builder, operands: builder.any_of(operands) ^ 1),
+    "xor": Primitive(Builder.parity_of),
+    "xnor": Primitive(lambda builder, operands: builder.parity_of(operands) ^ 1),
+    "buf": Primitive(lambda _, operands: operands[0], 1),
+    "not": Primitive(lambda _, operands: operands[0] ^ 1, 1),
+    "mux": Primitive(_mux, 3),
+    "gnd": Primitive(lambda _, operands: FALSE, 0),
+    "vdd": Primitive(lambda _, operands: TRUE, 0),
+}
+
+
+class Driver(NamedTuple):
+    logic: Logic
+    operands: Sequence[Net]
+    line: int
+
+
+def sequential(latch: str, file: str, line: int) -> InputError:
+    cause = f"the circuit is sequential: its first latch is {quoted(latch)}; only combinational ones are read"
+    return InputError(cause, file, line)
+
+
+@dataclass
+class Netlist:
+    """Each mapping is in the file's order. Inputs and outputs map to their lines."""
+
+    file: str
+    inputs: dict[str, int] = field(default_factory=dict)
+    outputs: dict[str, int] = field(default_factory=dict)
+    drivers: dict[Net, Driver] = field(default_factory=dict)
+
+    def add_input(self, name: str, line: int) -> None:
+        self._refuse_second_driver(name, line)
+        self.inputs[name] = line
+        check_limit(len(self.inputs), MAX_VARIABLES, "inputs", self.file, line)
+
+    def add_output(self, name: str, line: int) -> None:
+        if name in self.outputs:
+            warn(f"output {quoted(name)} is listed twice", self.file, line)
+        self.outputs.setdefault(name, line)
+
+    def drive(self, net: Net, logic: Logic, operands: Sequence[Net], line: int) -> None:
+        self._refuse_second_driver(net, line)
+        self.drivers[net] = Driver(logic, operands, line)
+        check_limit(len(self.drivers), MAX_GATES, "gates", self.file, line)
+
+    def _refuse_second_driver(self, net: Net, line: int) -> None:
+        if net in self.inputs:
+            cause = f"{_shown(net)} is driven twice: line {self.inputs[str(net)]} makes it an input"
+            raise InputError(cause, self.file, line)
+        if net in self.drivers:
+            cause = f"{_shown(net)} is driven twice: first on line {self.drivers[net].line}"
+            raise InputError(cause, self.file, line)
+
+    def circuit(self, last_line: int) -> Circuit:
+        """The gates keep the file's order, except that each follows its operands."""
+        builder = Builder(self.inputs)
+        literals: dict[Net, int] = {name: literal for name, literal in builder.inputs.items()}  # noqa: C416
+        for net in self.drivers:
+            if net not in literals:
+                self._build(net, builder, literals)
+        for name, line in self.outputs.items():
+            if name not in literals:
+                raise InputError(f"output {quoted(name)} is undefined: nothing drives it", self.file, line)
+        if not self.outputs:
+            raise InputError("the circuit has no output: is the file truncated?", self.file, last_line)
+        return builder.build((name, literals[name]) for name in self.outputs)
+
+    def _build(self, root: Net, builder: Builder, literals: dict[Net, int]) -> None:
+        path: dict[Net, Iterator[Net]] = {root: iter(self.drivers[root].operands)}
+        stack = [root]
+        while stack:
+            net = stack[-1]
+            logic, operands, line = self.drivers[net]
+            operand = next((operand for operand in path[net] if operand not in literals), None)
+            if operand is None:
+                literals[net] = logic(builder, [literals[operand] for operand in operands])
+                check_limit(len(builder.gates), MAX_GATES, "gates", self.file, line)
+                del path[stack.pop()]
+            elif operand in path:
+                raise InputError(_loop_text(stack[stack.index(operand) :]), self.file, line)
+            elif operand not in self.drivers:
+                raise InputError(f"{_shown(operand)} is undefined: nothing drives it", self.file, line)
+            else:
+                path[operand] = iter(self.drivers[operand].operands)
+                stack.append(operand)
+
+
+def _name(net: Net) -> Net:
+    return net[1] if isinstance(net, tuple) else net
+
+
+def _shown(net: Net) -> str:
+    return quoted(str(_name(net)))
+
+
+def _loop_text(loop: list[Net]) -> str:
+    names = [_shown(net) for net in loop if isinstance(_name(net), str)]
+    more = f" and {len(names) - _LOOP_NAMES_SHOWN} more" if len(names) > _LOOP_NAMES_SHOWN else ""
+    return f"a combinational loop runs through {', '.join(names[:_LOOP_NAMES_SHOWN])}{more}"

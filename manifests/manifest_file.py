@@ -1,0 +1,53 @@
+"""A board and its manifest, as two files side by side."""
+
+import os
+from pathlib import Path
+
+from minesmith.grids.board_file import board_bytes, read_board
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.from_json import parse_manifest
+from minesmith.manifests.to_json import manifest_text
+from minesmith.support.errors import InputError
+from minesmith.support.reading import PathLike, display_name, read_text
+from minesmith.support.writing import write_files
+
+_SUFFIX = ".manifest.json"
+
+
+def manifest_path(board_path: PathLike) -> Path:
+    """Where a board's manifest stands.
+
+    >>> manifest_path("adder.v2.mine.gz").name
+    'adder.v2.manifest.json'
+    """
+    name = os.fspath(board_path)
+    if name == "-":
+        raise InputError("a board with a manifest needs a file name, since the manifest stands beside it")
+    for suffix in (".gz", ".mine"):
+        if name.lower().endswith(suffix):
+            name = name[: -len(suffix)]
+    return Path(name + _SUFFIX)
+
+
+def save(construction: Construction, path: PathLike) -> None:
+    """Write the board to `path` and its manifest beside it: both, or neither."""
+    _refuse_manifest_name(path)
+    write_files({path: board_bytes(construction.board), manifest_path(path): manifest_text(construction)})
+
+
+def load(path: PathLike) -> Construction:
+    """The board at `path`, with the manifest beside it.
+
+    Whether the board keeps the manifest's promises is for `verify` to say.
+    """
+    _refuse_manifest_name(path)
+    beside = manifest_path(path)
+    board = read_board(path)
+    if not os.path.exists(beside):
+        raise InputError(f"no such file: it is the manifest that {display_name(path)} needs", str(beside))
+    return Construction(board, parse_manifest(read_text(beside), board, str(beside)))
+
+
+def _refuse_manifest_name(path: PathLike) -> None:
+    if os.fspath(path).lower().endswith(_SUFFIX):
+        raise InputError("this is a manifest's name: give the board's", display_name(path))
