@@ -1,0 +1,192 @@
+"""What the open numbers say about the unknown cells, held in flat arrays, and the two simple rules."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minesmith.grids.board import COVERED, FLAG, Board, Mask
+from minesmith.grids.tiling import Cell
+
+# Cells as positions in a padded board that is laid out row after row.
+Places = NDArray[np.int64]
+
+OUTSIDE = 15
+_MARGIN_STEPS = 6
+_BATCH = 1 << 16
+
+
+def batches(places: Places, size: int = _BATCH) -> Iterator[Places]:
+    """Slices that are small enough to be widened to their neighbourhoods."""
+    return (places[start : start + size] for start in range(0, len(places), size))
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """The sorted values without repeats. Sorting is far quicker here than `np.unique`'s hashing."""
+    values = np.sort(values, axis=None)
+    return np.concatenate((values[:1], values[1:][values[1:] != values[:-1]]))
+
+
+class Clues:
+    """A board of which some cells are known. Each known number is a clue about the others.
+
+    Bit k of `unknown[place]` is set if the place's k-th neighbour is not known, and `need[place]`
+    is its number less the known flags around it.
+    """
+
+    def __init__(self, board: Board, known: Mask) -> None:
+        self.board = board
+        self._margin = tuple(_MARGIN_STEPS * reach for reach in board.grid.reach)
+        self._width = board.width + board.width % 2 + 2 * self._margin[0]
+        self.cells = self.spread(board.cells, OUTSIDE)
+        self.known = self.spread(known & (board.cells != COVERED), True)
+        corners = [(x, y) for y in (0, 1) for x in (0, 1)]
+        self._parities = np.array([board.grid.parity(corner) for corner in corners], np.uint8)
+        # A cell of each parity, where the grid has two.
+        self._samples = [corners[0], corners[int(self._parities.argmax())]]
+        self.steps = np.array([self._offsets(board.grid.neighbours(at), at) for at in self._samples])
+        self.bits = (1 << np.arange(board.grid.degree)).astype(np.uint16)
+        self._back = np.array([self._bits_seen_from_neighbours(at) for at in self._samples], np.uint16)
+        pairs = zip(*map(self._overlaps, self._samples), strict=True)
+        self._partners, self._only_here, self._only_there = map(np.array, pairs)
+        self.unknown = np.zeros(self.cells.size, np.uint16)
+        self.need = self.cells.astype(np.int8)
+        self._count_neighbours()
+
+    def spread(self, array: NDArray[Any], fill: int) -> NDArray[Any]:
+        """An array indexed by [y, x], as one indexed by place."""
+        left, top = self._margin
+        padding = ((top, top), (left, self._width - left - self.board.width))
+        return np.pad(array, padding, constant_values=fill).ravel()
+
+    def cropped(self, array: NDArray[Any]) -> NDArray[Any]:
+        """An array indexed by place, as one indexed by [y, x]."""
+        left, top = self._margin
+        return array.reshape(-1, self._width)[top:-top, left : left + self.board.width]
+
+    def place(self, x: Any, y: Any) -> Any:
+        return (y + self._margin[1]) * self._width + x + self._margin[0]
+
+    def coordinates(self, places: Any) -> tuple[Any, Any]:
+        y, x = divmod(places, self._width)
+        return x - self._margin[0], y - self._margin[1]
+
+    def cell(self, place: Any) -> Cell:
+        return self.coordinates(int(place))
+
+    def parity(self, places: Any) -> Any:
+        return self._parities[(places // self._width & 1) * 2 + (places & 1)]
+
+    def around(self, places: Places) -> Places:
+        """A row of neighbours for each place."""
+        return places[:, None] + self.steps[self.parity(places)]
+
+    def ball(self, radius: int) -> Places:
+        """For each parity, the offsets to the places within so many steps."""
+        grid = self.board.grid
+        return np.array([self._offsets(sorted(grid.ball(at, radius)), at) for at in self._samples])
+
+    def speaks(self, places: Places) -> Mask:
+        """Which places hold a known number with an unknown neighbour."""
+        return (self.unknown[places] != 0) & (self.cells[places] < COVERED) & self.known[places]
+
+    def subjects(self, place: int) -> list[int]:
+        """The unknown neighbours of a place."""
+        return (place + self.steps[self.parity(place)][self.unknown[place] & self.bits != 0]).tolist()
+
+    def settle(self, places: Places) -> Places:
+        """Make these distinct unknown places known. Returns the clues that are new or changed."""
+        self.known[places] = True
+        changed = [places[:0]]
+        for batch in batches(places):
+            near = self.around(batch)
+            np.subtract.at(self.unknown, near.ravel(), self._back[self.parity(batch)].ravel())
+            np.subtract.at(self.need, near[self.cells[batch] == FLAG].ravel(), np.int8(1))
+            near = np.concatenate((near.ravel(), batch))
+            changed.append(distinct(near[self.speaks(near)]))
+        clues = distinct(np.concatenate(changed))
+        return clues[self.speaks(clues)]
+
+    def consequences(self, clues: Places) -> Places:
+        """The flags and open cells that follow from one of these clues, alone or with any one other."""
+        return distinct(np.concatenate([clues[:0], *map(self._consequences, batches(clues))]))
+
+    def _consequences(self, clues: Places) -> Places:
+        unknown, need = self.unknown[clues], self.need[clues]
+        safe, full = need == 0, need == np.bitwise_count(unknown)
+        mines, safes = [(clues[full], unknown[full])], [(clues[safe], unknown[safe])]
+        clues = clues[~(safe | full)]
+        parity = self.parity(clues)
+        partners = clues[:, None] + self._partners[parity]
+        row, column = np.nonzero(self.speaks(partners))
+        here, there, parity = clues[row], partners[row, column], parity[row]
+        sides = (
+            (here, self.unknown[here] & self._only_here[parity, column]),
+            (there, self.unknown[there] & self._only_there[parity, column]),
+        )
+        # If one number exceeds another by all the cells that it alone sees, those are mines,
+        # and the cells that the other alone sees are safe.
+        for (larger, its_own), (smaller, others_own) in (sides, sides[::-1]):
+            tight = self.need[larger] - self.need[smaller] == np.bitwise_count(its_own)
+            tight &= its_own | others_own != 0
+            mines.append((larger[tight], its_own[tight]))
+            safes.append((smaller[tight], others_own[tight]))
+        flags, numbers = self._named(mines), self._named(safes)
+        return np.concatenate((flags[self.cells[flags] == FLAG], numbers[self.cells[numbers] < COVERED]))
+
+    def _named(self, masked: list[tuple[Places, NDArray[np.uint16]]]) -> Places:
+        places, masks = map(np.concatenate, zip(*masked, strict=True))
+        return self.around(places)[masks[:, None] & self.bits != 0]
+
+    def _offsets(self, cells: list[Cell], origin: Cell) -> list[int]:
+        return [self.place(*cell) - self.place(*origin) for cell in cells]
+
+    def _bits_seen_from_neighbours(self, cell: Cell) -> list[int]:
+        neighbours = self.board.grid.neighbours
+        return [1 << neighbours(near).index(cell) for near in neighbours(cell)]
+
+    def _overlaps(self, cell: Cell) -> tuple[list[int], list[int], list[int]]:
+        """The cells that share a neighbour with this one, and the neighbours that each has to itself."""
+        neighbours = self.board.grid.neighbours
+
+        def own(one: Cell, other: Cell) -> int:
+            shared = neighbours(other)
+            return sum(1 << bit for bit, near in enumerate(neighbours(one)) if near not in shared)
+
+        partners = sorted(self.board.grid.ball(cell, 2) - {cell})
+        return (
+            self._offsets(partners, cell),
+            [own(cell, partner) for partner in partners],
+            [own(partner, cell) for partner in partners],
+        )
+
+    def _count_neighbours(self) -> None:
+        hidden = (~self.known).view(np.uint8).reshape(-1, self._width)
+        flagged = (self.known & (self.cells == FLAG)).view(np.int8).reshape(-1, self._width)
+        (left, top), width, height = self._margin, self.board.width, self.board.height
+        stride = 2 if self._parities.any() else 1
+        for x, y in np.ndindex(stride, stride):
+            unknown = self.cropped(self.unknown)[y::stride, x::stride]
+            need = self.cropped(self.need)[y::stride, x::stride]
+            for bit, (dx, dy) in zip(self.bits, self.board.grid.offsets(x, y), strict=True):
+                rows = slice(top + dy + y, top + dy + height, stride)
+                columns = slice(left + dx + x, left + dx + width, stride)
+                unknown |= hidden[rows, columns] * bit
+                need -= flagged[rows, columns]
+
+
+def exactly(count: int, variables: list[int]) -> list[list[int]]:
+    """Clauses that hold when exactly `count` of a cell's neighbours do."""
+    return [[sign * variables[index] for index in subset] for sign, subset in _exactly(count, len(variables))]
+
+
+@cache
+def _exactly(count: int, size: int) -> list[tuple[int, tuple[int, ...]]]:
+    if not 0 <= count <= size:
+        return [(1, ())]
+    return [(-1, subset) for subset in combinations(range(size), count + 1)] + [
+        (1, subset) for subset in combinations(range(size), size - count + 1)
+    ]

@@ -1,0 +1,122 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pysat.card import CardEnc
+from pysat.solvers import Minisat22
+
+from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board_file import parse_board
+from minesmith.grids.tilings import GRIDS
+from minesmith.solver.unfold import unfold
+from minesmith.solver.unfold_zeros import zero_region_size
+from minesmith.support.errors import InputError
+
+
+@st.composite
+def positions(draw):
+    grid = draw(st.sampled_from(list(GRIDS.values())))
+    random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    shape = random.integers(1, 12, 2)
+    mines = random.random(shape) < random.choice([0.05, 0.12, 0.25])
+    mines[0, 0] = False
+    cells = np.where(mines, FLAG, neighbour_counts(grid, mines))
+    hidden = random.random(shape) < random.choice([0, 0.1])
+    hidden[0, 0] = False
+    return Board(grid, np.where(hidden, COVERED, cells), None)
+
+
+def clues_of(board, known):
+    return {
+        cell: (
+            frozenset(near for near in board.neighbours(cell) if near not in known),
+            board[cell] - sum(near in known and board[near] == FLAG for near in board.neighbours(cell)),
+        )
+        for cell in known
+        if board[cell] < COVERED
+    }
+
+
+def by_two_numbers(board, known):
+    clues = {(frozenset(), 0), *clues_of(board, known).values()}
+    found = set()
+    for pair in combinations(clues, 2):
+        for (large, more), (small, less) in (pair, pair[::-1]):
+            if more - less == len(large - small):
+                found |= large ^ small
+    return found
+
+
+def by_all_near_numbers(board, known):
+    clues, found = clues_of(board, known), set()
+    for cell in set().union(*(cells for cells, _ in clues.values())):
+        with Minisat22() as solver:
+            for near in board.grid.ball(cell, 4) & clues.keys():
+                cells, need = clues[near]
+                if cells:
+                    literals = [1 + x + y * board.width for x, y in cells]
+                    top = max(solver.nof_vars(), board.cells.size)
+                    solver.append_formula(CardEnc.equals(literals, need, top_id=top).clauses)
+            mine = 1 + cell[0] + cell[1] * board.width
+            if not solver.solve([-mine if board[cell] == FLAG else mine]):
+                found.add(cell)
+    return found
+
+
+def closure(board, known, rule):
+    while found := {cell for cell in rule(board, known) if board[cell] != COVERED}:
+        known = known | found
+    return known
+
+
+@settings(max_examples=150)
+@given(positions())
+def test_simple_rules_reach_what_a_plain_loop_reaches(board):
+    reached = unfold(board, (0, 0), exact=False).order >= 0
+    assert set(cells_of(reached)) == closure(board, {(0, 0)}, by_two_numbers)
+
+
+@given(positions(), st.integers(0, 100))
+def test_exact_steps_reach_what_a_plain_loop_reaches(board, seed):
+    given = (np.random.default_rng(seed).random(board.cells.shape) < 0.2) & (board.cells != COVERED)
+    unfolding = unfold(board, given)
+    expected = closure(board, set(cells_of(given)), by_all_near_numbers)
+    assert set(cells_of(unfolding.order >= 0)) == expected
+    assert unfolding.complete == (len(expected) == np.count_nonzero(board.cells != COVERED))
+
+
+@given(positions())
+def test_each_step_follows_from_the_earlier_ones(board):
+    order = unfold(board, (0, 0), exact=False).order
+    for step in range(1, order.max() + 1):
+        now = set(cells_of(order == step))
+        found = by_two_numbers(board, set(cells_of((order >= 0) & (order < step))))
+        cascaded = {near for cell in now if board[cell] == 0 for near in board.neighbours(cell)}
+        assert now & found and now <= found | cascaded
+
+
+@given(positions())
+def test_zero_region_is_a_flood_fill(board):
+    region, edge = set(), {(0, 0)} if board[0, 0] == 0 else set()
+    while edge:
+        region |= edge
+        edge = {near for cell in edge for near in board.neighbours(cell) if board[near] == 0} - region
+    assert zero_region_size(board, (0, 0)) == len(region)
+
+
+def test_a_wire_is_crossed_through_its_gaps():
+    board = parse_board("8x5\n00000000\n11111111\nHH1HH1HH\n11111111\n00000000")
+    unfolding = unfold(board, (0, 0), exact=False)
+    assert unfolding.complete and unfolding.order[4, 0] > unfolding.order[2, 2] > 0
+
+
+def test_a_wall_is_not_crossed():
+    unfolding = unfold(parse_board("5x2\n02F20\n02F20"), (0, 0))
+    assert cells_of(unfolding.stuck) == [(3, 0), (4, 0), (3, 1), (4, 1)]
+
+
+def test_the_first_click_must_be_open():
+    with pytest.raises(InputError, match="not an open cell"):
+        unfold(parse_board("2x1\n1F"), (1, 0))
