@@ -1,0 +1,98 @@
+"""Layout files: where all the mines are, flags included.
+
+    layout 1 4x2x3
+    *..*
+    .*..
+
+The header gives the format's version, then width, height and mines. A name ending in `.mbf` selects that format.
+"""
+
+import os
+import re
+
+import numpy as np
+
+from minesmith.grids.board import Mask
+from minesmith.grids.mbf import looks_like_mbf, mbf_bytes, parse_mbf
+from minesmith.support.errors import InputError
+from minesmith.support.progress import warn
+from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes
+from minesmith.support.writing import write_file
+
+FORMAT = 1
+_HEADER = re.compile(r"layout\s+(\d{1,9})\s+(\d{1,9})\s*x\s*(\d{1,9})\s*x\s*(\d{1,12})", re.IGNORECASE)
+_STRAY = re.compile(r"[^.*]")
+
+
+def is_mbf_name(path: PathLike) -> bool:
+    return os.fspath(path).lower().removesuffix(".gz").endswith(".mbf")
+
+
+def parse_layout(text: str, name: str = "<layout>") -> Mask:
+    """The mines in a layout file's text. Blanks, comments and a title are skipped; the header is optional.
+
+    >>> parse_layout("layout 1 3x1x1\\n.*.").tolist()
+    [[False, True, False]]
+    """
+    lines = [(number, line.partition("#")[0].strip()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, line) for number, line in lines if line]
+    header, header_line = None, None
+    for position, (number, line) in enumerate(lines):
+        if header := _HEADER.fullmatch(line):
+            if int(header[1]) != FORMAT:
+                raise InputError(f"layout format {header[1]} is unknown to this release", name, number)
+            header_line, lines = number, lines[position + 1 :]
+            break
+    rows = _rows(lines, name)
+    layout = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1) == ord("*")
+    if header:
+        size = f"{len(rows[0])}x{len(rows)}"
+        if size != f"{int(header[2])}x{int(header[3])}":
+            raise InputError(f"the header says {header[2]}x{header[3]}, the rows {size}", name, header_line)
+        if (mines := np.count_nonzero(layout)) != int(header[4]):
+            warn(f"the header says {header[4]} mines, but the rows hold {mines}", name, header_line)
+    return layout
+
+
+def _rows(lines: list[tuple[int, str]], name: str) -> list[str]:
+    rows: list[str] = []
+    for number, line in lines:
+        row = "".join(line.split())
+        if stray := _STRAY.search(row):
+            raise InputError(
+                f"{stray[0]!r} is no cell of a layout: `*` is a mine and `.` is safe", name, number
+            )
+        if rows and len(row) != len(rows[0]):
+            raise InputError(f"this row has {len(row)} cells, but the first has {len(rows[0])}", name, number)
+        rows.append(row)
+    if not rows:
+        raise InputError("the layout has no rows", name)
+    return rows
+
+
+def read_layout(path: PathLike) -> Mask:
+    """The mines in a layout or `.mbf` file, as a boolean array `[y, x]`."""
+    data, name = read_bytes(path), display_name(path)
+    # Text is as long as an .mbf header would announce only by rare chance, and then has no control bytes.
+    if is_mbf_name(path) or (looks_like_mbf(data) and min(data) < ord("\t")):
+        return parse_mbf(data, name)
+    return parse_layout(decode_text(data, name), name)
+
+
+def layout_rows(layout: Mask) -> bytes:
+    """A line of `*` and `.` for each row."""
+    codes = np.pad(layout.astype(np.uint8), ((0, 0), (0, 1)), constant_values=2)
+    return codes.tobytes().translate(bytes.maketrans(b"\0\1\2", b".*\n"))
+
+
+def layout_bytes(layout: Mask, path: PathLike = "") -> bytes:
+    """A layout file's content, in the format that its name selects."""
+    if is_mbf_name(path):
+        return mbf_bytes(layout)
+    height, width = layout.shape
+    return f"layout {FORMAT} {width}x{height}x{np.count_nonzero(layout)}\n".encode() + layout_rows(layout)
+
+
+def write_layout(layout: Mask, path: PathLike) -> None:
+    """Write a layout file, or an `.mbf` file if it is so named."""
+    write_file(path, layout_bytes(layout, path))

@@ -1,0 +1,42 @@
+"""The time and memory that one question may take."""
+
+import time
+
+from minesmith.support.errors import InputError, LimitError
+from minesmith.support.progress import Progress
+
+SECONDS = 120.0
+MEGABYTES = 2000
+
+
+class TooWide(LimitError):
+    """One method ran out of room. Another may still succeed."""
+
+    def __init__(self) -> None:
+        super().__init__("the position is too entangled to count in the memory allowed; raise --megabytes")
+
+
+class Budget:
+    """Memory decides which method is used; the clock only ever stops the work. So results repeat."""
+
+    def __init__(self, seconds: float | None = SECONDS, megabytes: int = MEGABYTES) -> None:
+        if (seconds is not None and not seconds > 0) or megabytes <= 0:
+            raise InputError("the limits on time and memory must be positive")
+        self.seconds = seconds
+        self.deadline = None if seconds is None else time.monotonic() + seconds
+        self.bytes = megabytes << 20
+        self._progress = Progress("solving")
+
+    def tick(self, state: str) -> None:
+        """Report progress, and stop if the time is up."""
+        self._progress.update(state)
+        if self.deadline is not None and time.monotonic() > self.deadline:
+            raise self.out_of_time()
+
+    def out_of_time(self) -> LimitError:
+        return LimitError(f"no exact answer within the limit of {self.seconds:g} s; raise --seconds")
+
+    def require(self, size: float) -> None:
+        """Refuse to build something of this many bytes if it cannot fit."""
+        if size > self.bytes:
+            raise TooWide

@@ -1,0 +1,115 @@
+"""Finding and listing layouts. A layout is a boolean array `[y, x]` of all the mines, flags included."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from math import lcm
+
+import numpy as np
+
+from minesmith.grids.board import Board, Mask
+from minesmith.grids.tiling import Cell
+from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
+from minesmith.solver.cnf import Adders
+from minesmith.solver.counting import loose_variables, prepare_counting
+from minesmith.solver.elimination import Elimination
+from minesmith.solver.evaluation import Network
+from minesmith.solver.presolve import Ints, Presolved, presolve
+from minesmith.solver.search import models, relation_clauses
+
+
+def layouts(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGABYTES) -> Iterator[Mask]:
+    """Every layout of a position, once each and always in the same order. The limits apply to the first.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> [layout.nonzero()[1].tolist() for layout in layouts(parse_board("7x1x2\\nH1H1HHH"))]
+    [[2, 5], [2, 6], [0, 4]]
+    """
+    counting = prepare_counting(presolve(board), (), Budget(seconds, megabytes))
+    return counting.layouts() if counting else iter(())
+
+
+def mine_totals(
+    board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGABYTES
+) -> dict[int, int]:
+    """For each mine total, how many layouts of the numbers alone have it. The counter is ignored.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> mine_totals(parse_board("5x1\\nH1H1H"))
+    {1: 1, 2: 1}
+    """
+    counting = prepare_counting(presolve(board), (), Budget(seconds, megabytes))
+    return counting.totals() if counting else {}
+
+
+def find_layout(
+    board: Board,
+    assumptions: Mapping[Cell, bool] | None = None,
+    *,
+    seconds: float | None = None,
+    megabytes: int = MEGABYTES,
+) -> Mask | None:
+    """One layout, or None if there is none. `assumptions` says of some cells whether they are mines.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> find_layout(parse_board("7x1x2\\nH1H1HHH"), {(2, 0): False}).nonzero()[1].tolist()
+    [0, 4]
+    """
+    budget = Budget(seconds, megabytes)
+    presolved = presolve(board, assumptions)
+    if not presolved.consistent:
+        return None
+    loose = loose_variables(presolved)
+    interior = loose[presolved.weights[loose] == 1]
+    variables = np.setdiff1d(np.arange(1, len(presolved.weights)), interior, assume_unique=True).tolist()
+    weights = dict(zip(variables, presolved.weights[variables].tolist(), strict=True))
+    elimination = Elimination(presolved.equations(), weights, budget)
+    elimination.simplify()
+    if not elimination.consistent:
+        return None
+    network = Network(elimination, variables, budget)
+    clauses = list(relation_clauses(elimination.relations.values(), network.inputs))
+
+    def search(extra: Iterator[list[int]]) -> Ints | None:
+        point = next(models(chain(clauses, extra), len(network.inputs), budget), None)
+        if point is None:
+            return None
+        values = np.zeros(len(presolved.weights), bool)
+        values[variables] = network.extended(point[None])[0]
+        return values
+
+    # The counter is left out at first: the numbers often imply it, or the interior can absorb the difference.
+    values = search(iter(()))
+    if values is None:
+        return None
+    layout = _filled(presolved, values, interior)
+    if layout is not None or not any(elimination.weights[variable] for variable in network.inputs):
+        return layout
+    try:
+        counting = prepare_counting(presolved, (), budget)
+        return next(counting.layouts(), None) if counting else None
+    except TooWide:
+        values = search(_counter_clauses(presolved, elimination, len(interior)))
+        return None if values is None else _filled(presolved, values, interior)
+
+
+def _filled(presolved: Presolved, values: Ints, interior: Ints) -> Mask | None:
+    """The layout, if the interior can take the mines that the other variables leave."""
+    if presolved.board.mines is not None:
+        rest = presolved.board.mines - presolved.base - int(presolved.weights[values].sum())
+        if not 0 <= rest <= len(interior):
+            return None
+        values[interior[:rest]] = True
+    return presolved.layout(values)
+
+
+def _counter_clauses(presolved: Presolved, elimination: Elimination, interior: int) -> Iterator[list[int]]:
+    """The counter as clauses on the remaining variables. The interior's mines are one binary number."""
+    assert presolved.board.mines is not None
+    weights = [elimination.weights[variable] for variable in elimination.remaining]
+    while interior:
+        weights.append((interior + 1) // 2)
+        interior //= 2
+    target = presolved.board.mines - presolved.base - elimination.weights[0]
+    scale = lcm(*(number.denominator for number in (*weights, target)))
+    terms = [(int(weight * scale), number) for number, weight in enumerate(weights, 1)]
+    return Adders(len(weights)).total(terms, int(target * scale))

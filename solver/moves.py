@@ -1,0 +1,52 @@
+"""Making moves on a position whose mines are known."""
+
+import numpy as np
+
+from minesmith.grids.board import COVERED, FLAG, Board, Mask, neighbour_counts
+from minesmith.grids.tiling import Cell
+from minesmith.support.errors import InputError
+
+
+def layout_fault(board: Board, layout: Mask) -> str | None:
+    """Why these mines are no layout of the position, or None if they are one."""
+    if layout.shape != board.cells.shape:
+        return f"it is {layout.shape[1]}x{layout.shape[0]}, and the board is {board.width}x{board.height}"
+    opened, counts = board.cells < COVERED, neighbour_counts(board.grid, layout)
+    for wrong, fault in (
+        (opened & layout, "it has a mine on the open cell {}"),
+        ((board.cells == FLAG) & ~layout, "it has no mine under the flag at {}"),
+        (opened & (counts != board.cells), "it disagrees with the number at {}"),
+    ):
+        if wrong.any():
+            y, x = divmod(int(wrong.argmax()), board.width)
+            return fault.format(f"{x},{y}")
+    if board.mines not in (None, mines := int(np.count_nonzero(layout))):
+        return f"it has {mines} mines, and the board has {board.mines}"
+    return None
+
+
+def open_cell(board: Board, cell: Cell, layout: Mask) -> Board:
+    """The position after opening a cell that is safe in the layout. A zero opens its neighbours, and so on.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> open_cell(parse_board("5x1x1\\nHHHHH"), (0, 0), np.array([[0, 0, 0, 1, 0]], bool)).cells[0, :3].tolist()
+    [0, 0, 1]
+    """
+    board[cell]
+    layout = np.asarray(layout, bool)
+    if fault := layout_fault(board, layout):
+        raise InputError(f"the layout does not fit the board: {fault}")
+    if layout[cell[1], cell[0]]:
+        raise InputError(f"cell {cell[0]},{cell[1]} is a mine")
+    numbers, cells = neighbour_counts(board.grid, layout), board.cells.copy()
+    steps = np.array([board.grid.offsets(x, y) for y in (0, 1) for x in (0, 1)])
+    xs, ys = np.array([cell[0]]), np.array([cell[1]])
+    while len(xs):
+        cells[ys, xs] = numbers[ys, xs]
+        zeros = numbers[ys, xs] == 0
+        xs, ys = xs[zeros], ys[zeros]
+        around = steps[2 * (ys & 1) + (xs & 1)]
+        xs, ys = xs[:, None] + around[..., 0], ys[:, None] + around[..., 1]
+        reached = (ys * board.width + xs)[(xs >= 0) & (xs < board.width) & (ys >= 0) & (ys < board.height)]
+        ys, xs = np.divmod(np.unique(reached[cells.ravel()[reached] == COVERED]), board.width)
+    return Board(board.grid, cells, board.mines)

@@ -1,0 +1,195 @@
+"""Counting along a binary tree of partial solutions, with polynomials in the number of mines.
+
+A node stands for some of the variables, and has a few states: all that the rest can see of them.
+The forward pass gives each state a polynomial whose k-th coefficient counts its assignments with k mines.
+The backward pass gives each state the number of ways to complete it, and so every variable's probability.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from minesmith.solver.budget import Budget
+
+Poly = Any
+
+
+class Option(NamedTuple):
+    """`ways` assignments of a leaf's variables that share a state and a number of mines."""
+
+    state: int
+    mines: int
+    ways: int
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """`polys[state]` is stored divided by x^`low`, and its degree is below `span`."""
+
+    states: int
+    polys: list[Poly] = field(init=False)
+    low: int = field(init=False)
+    span: int = field(init=False)
+
+
+@dataclass(eq=False, slots=True)
+class Leaf(Node):
+    options: list[Option]
+    # From the weight of one assignment of each option: the weight of those in which each variable is 1.
+    marginals: Callable[[list[int]], dict[int, int]]
+    # From an option's position in the list: for each of its assignments, the variables that are 1.
+    assignments: Callable[[int], Iterator[Sequence[int]]]
+
+
+@dataclass(eq=False, slots=True)
+class Join(Node):
+    left: Node
+    right: Node
+    # A state, and the states of the left and right child that make it.
+    links: list[tuple[int, int, int]]
+
+
+def variable_leaf(variable: int, weight: int, states: Sequence[int | None]) -> Leaf:
+    """A leaf for one variable. `states[value]` is None if the value is impossible."""
+    values = [value for value in (0, 1) if states[value] is not None]
+    options = [Option(states[value] or 0, value * weight, 1) for value in values]
+    return Leaf(
+        len({option.state for option in options}),
+        options,
+        lambda weights: {variable: weights[-1] if 1 in values else 0},
+        lambda option: iter([[variable] * values[option]]),
+    )
+
+
+def product(parts: Sequence[Node]) -> Node:
+    """The root of a balanced tree over independent parts, each of which has one state."""
+    if not parts:
+        return Leaf(1, [Option(0, 0, 1)], lambda weights: {}, lambda option: iter([[]]))
+    if len(parts) == 1:
+        return parts[0]
+    middle = len(parts) // 2
+    return Join(1, product(parts[:middle]), product(parts[middle:]), [(0, 0, 0)])
+
+
+def _parents_first(root: Node) -> list[Node]:
+    nodes = [root]
+    for node in nodes:
+        if isinstance(node, Join):
+            nodes += node.left, node.right
+    return nodes
+
+
+def _terms(leaf: Leaf, odds: Fraction | None) -> list[tuple[int, int]]:
+    """For each option, the exponent and the coefficient that one of its assignments contributes."""
+    if odds is None:
+        return [(option.mines, 1) for option in leaf.options]
+    mines = [option.mines for option in leaf.options]
+    least, most = min(mines), max(mines)
+    return [(0, odds.numerator ** (k - least) * odds.denominator ** (most - k)) for k in mines]
+
+
+def forward(root: Node, odds: Fraction | None, budget: Budget) -> None:
+    """Give every node its polynomials. With `odds`, x is that number, and the polynomials are constants."""
+    from flint import fmpz_poly
+
+    size = 0
+    for node in reversed(_parents_first(root)):
+        polys = [fmpz_poly()] * node.states
+        if isinstance(node, Join):
+            budget.tick("counting layouts")
+            left, right, low = node.left.polys, node.right.polys, node.left.low + node.right.low
+            budget.require(size + node.states * _entry_bytes(node))
+            for state, i, j in node.links:
+                polys[state] += left[i] * right[j]
+        else:
+            assert isinstance(node, Leaf)
+            terms = _terms(node, odds)
+            low = min(exponent for exponent, _ in terms)
+            for option, (exponent, factor) in zip(node.options, terms, strict=True):
+                polys[option.state] += fmpz_poly([option.ways * factor]).left_shift(exponent - low)
+        zeros = 0
+        while not any(poly[zeros] for poly in polys):
+            zeros += 1
+        node.polys = [poly.right_shift(zeros) for poly in polys] if zeros else polys
+        node.low, node.span = low + zeros, max(poly.length() for poly in node.polys)
+        size += node.states * node.span * (8 + polys[0].height_bits() // 8)
+
+
+def _entry_bytes(node: Join) -> int:
+    bits = node.left.polys[0].height_bits() + node.right.polys[0].height_bits()
+    return (node.left.span + node.right.span) * (8 + bits // 8)
+
+
+def backward(root: Node, outside: list[int], odds: Fraction | None, budget: Budget) -> dict[int, int]:
+    """For each variable, the weight of the layouts in which it is 1.
+
+    `outside[k]` weighs an assignment with `root.low + k` mines. On the way down such lists are held as
+    polynomials with the order reversed, which turns each correlation into a product.
+    """
+    from flint import fmpz_poly
+
+    marginals: dict[int, int] = {}
+    pending = [(root, [fmpz_poly(outside[::-1])])]
+    while pending:
+        node, above = pending.pop()
+        top = node.low + node.span - 1
+        if isinstance(node, Leaf):
+            weights = [
+                int(above[option.state][top - exponent]) * factor
+                for option, (exponent, factor) in zip(node.options, _terms(node, odds), strict=True)
+            ]
+            marginals.update(node.marginals(weights))
+            continue
+        assert isinstance(node, Join)
+        budget.tick("finding probabilities")
+        for child, other, mine, theirs in ((node.left, node.right, 1, 2), (node.right, node.left, 2, 1)):
+            end = top - other.low - child.low + 1
+            below = [fmpz_poly()] * child.states
+            for link in node.links:
+                below[link[mine]] += above[link[0]] * other.polys[link[theirs]]
+            pending.append((child, [_window(poly, end - child.span, end) for poly in below]))
+    return marginals
+
+
+def _window(poly: Poly, start: int, end: int) -> Poly:
+    poly = poly.truncate(max(end, 0))
+    return poly.right_shift(start) if start >= 0 else poly.left_shift(-start)
+
+
+# What is still to be assigned, as a linked list of (node, state, mines, the rest).
+_Tasks = tuple[Node, int, int, "_Tasks"] | None
+
+
+def assignments(root: Node, mines: int) -> Iterator[list[int]]:
+    """The variables that are 1, in each assignment with this many mines. No branch is a dead end."""
+    chosen: list[Sequence[int]] = []
+    stack = [_choices(root, 0, mines, None)]
+    while stack:
+        del chosen[len(stack) - 1 :]
+        step = next(stack[-1], None)
+        if step is None:
+            stack.pop()
+            continue
+        chosen.append(step[0])
+        if step[1] is None:
+            yield [variable for part in chosen for variable in part]
+        else:
+            stack.append(_choices(*step[1]))
+
+
+def _choices(node: Node, state: int, mines: int, rest: _Tasks) -> Iterator[tuple[Sequence[int], _Tasks]]:
+    if isinstance(node, Leaf):
+        for position, option in enumerate(node.options):
+            if (option.state, option.mines) == (state, mines):
+                for variables in node.assignments(position):
+                    yield variables, rest
+        return
+    assert isinstance(node, Join)
+    left, right = node.left, node.right
+    above_low = mines - left.low - right.low
+    for made, i, j in node.links:
+        if made == state:
+            for k in range(max(0, above_low - right.span + 1), min(left.span, above_low + 1)):
+                if left.polys[i][k] and right.polys[j][above_low - k]:
+                    yield (), (left, i, left.low + k, (right, j, mines - left.low - k, rest))
