@@ -6,7 +6,7 @@ from functools import partial
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.netlist import PRIMITIVES, Netlist, sequential
+from minesmith.circuits.netlist import LATCH, PRIMITIVES, Netlist, sequential
 from minesmith.support.errors import InputError
 from minesmith.support.reading import quoted
 
@@ -16,7 +16,6 @@ _GATE = re.compile(rf"({_NAME})\s*=\s*(\w+)\s*(?:(0x[0-9a-f]+)\s*)?(?:\((.*)\))?
 # A line on top is a title unless it looks like a mistyped statement.
 _STATEMENT = re.compile(rf"{_NAME}\s*=|\w+\(|(input|output)\s*\(", re.IGNORECASE)
 _SYNONYMS = {"buff": "buf", "inv": "not", "nxor": "xnor", "vcc": "vdd"}
-_LATCHES = ("dff", "dffrse", "latch")
 
 
 def parse_bench(text: str, name: str = "<bench>") -> Circuit:
@@ -67,7 +66,7 @@ def _names(text: str, file: str, line: int) -> list[str]:
 def _add_gate(netlist: Netlist, gate: re.Match[str], line: int) -> None:
     net, word, table, arguments = gate.groups()
     kind = _SYNONYMS.get(word.lower(), word.lower())
-    if kind in _LATCHES:
+    if LATCH.search(kind):
         raise sequential(net, netlist.file, line)
     operands = _names(arguments, netlist.file, line) if arguments and arguments.strip() else []
     if kind == "lut" and table:

@@ -12,7 +12,7 @@ from minesmith.circuits.infix import Grammar, Token, postfix
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_GATES, MAX_VARIABLES, check_limit
 from minesmith.support.numbers import probability
-from minesmith.support.reading import quoted
+from minesmith.support.reading import plain_lines, quoted
 
 OUTPUT = "f"
 
@@ -77,7 +77,7 @@ def quantified(circuit: Circuit, prefix: Mapping[str, Quantifier]) -> Formula:
 def tokens_of(text: str, name: str) -> Iterator[Token]:
     """The tokens of a text, and one more that marks its end."""
     end = Token("end", "", name, 1, 1)
-    for number, line in enumerate(text.lstrip("\ufeff").split("\n"), 1):
+    for number, line in enumerate(plain_lines(text).split("\n"), 1):
         for match in _TOKEN.finditer(line):
             word = match[0]
             if not word.startswith(("#", "//")):
@@ -85,6 +85,20 @@ def tokens_of(text: str, name: str) -> Iterator[Token]:
                 yield Token(kind, word, name, number, match.start() + 1)
                 end = Token("end", "", name, number, match.end() + 1)
     yield end
+
+
+def without_title(text: str) -> str:
+    """A file's text with its title blanked: lines on top that no expression could start with."""
+    lines = text.rstrip().split("\n")
+    for index, line in enumerate(lines[:-1]):
+        kinds = [token.kind for token in tokens_of(line, "")]
+        is_prose = kinds[:2] in (["value", "value"], ["value", ":"]) and _GRAMMAR.binary.keys().isdisjoint(
+            kinds
+        )
+        if not is_prose and kinds != ["end"]:
+            break
+        lines[index] = ""
+    return "\n".join(lines)
 
 
 def is_variable(token: Token) -> bool:

@@ -1,5 +1,6 @@
 """Named signals in any order, as netlist files give them, and the circuit that they make."""
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -44,15 +45,18 @@ PRIMITIVES = {
 }
 
 
+LATCH = re.compile(r"dff|latch|flip_?flop", re.IGNORECASE)
+
+
 class Driver(NamedTuple):
     logic: Logic
     operands: Sequence[Net]
     line: int
 
 
-def sequential(latch: str, file: str, line: int) -> InputError:
+def sequential(latch: str, file: str, line: int, advice: str = "") -> InputError:
     cause = f"the circuit is sequential: its first latch is {quoted(latch)}; only combinational ones are read"
-    return InputError(cause, file, line)
+    return InputError(cause + advice, file, line)
 
 
 @dataclass
@@ -90,7 +94,7 @@ class Netlist:
     def circuit(self, last_line: int) -> Circuit:
         """The gates keep the file's order, except that each follows its operands."""
         builder = Builder(self.inputs)
-        literals: dict[Net, int] = {name: literal for name, literal in builder.inputs.items()}  # noqa: C416
+        literals: dict[Net, int] = {name: builder.inputs[name] for name in self.inputs}
         for net in self.drivers:
             if net not in literals:
                 self._build(net, builder, literals)

@@ -5,17 +5,22 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from minesmith.circuits.aiger import BINARY_MARK, parse_ascii_aiger, parse_binary_aiger
 from minesmith.circuits.bench import parse_bench
+from minesmith.circuits.blif import parse_blif
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.dimacs import parse_dimacs
-from minesmith.circuits.expression import parse_expression
+from minesmith.circuits.expression import parse_expression, without_title
 from minesmith.circuits.formula import Formula
+from minesmith.circuits.verilog import parse_verilog
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
 
+_Parser = Callable[[str, str], Circuit | Formula]
+
 
 class _Format(NamedTuple):
-    parse: Callable[[str, str], Circuit | Formula]
+    parse: _Parser
     suffixes: tuple[str, ...]
     # What a line of such a file starts with.
     signature: str
@@ -24,6 +29,9 @@ class _Format(NamedTuple):
 _FORMATS = (
     _Format(parse_dimacs, (".cnf", ".dimacs", ".qdimacs", ".sdimacs"), r"p[ \t]+\w*[cd]nf[ \t]+\d"),
     _Format(parse_bench, (".bench",), r"(input|output)[ \t]*\("),
+    _Format(parse_blif, (".blif", ".eblif"), r"\.(model|inputs|outputs|names)\b"),
+    _Format(parse_ascii_aiger, (".aag", ".aig"), r"aag[ \t]+\d"),
+    _Format(parse_verilog, (".v", ".sv", ".vg"), r"(.{0,200}\*[/)][ \t]*)?module\s+[^\s(;]+\s*[(;#]"),
 )
 _BARE_CLAUSE = r"(-?[1-9]\d*[ \t]+)+0[ \t]*$"
 _LONE_VALUE = re.compile(r"[^\W\d](_?\d)?|[01]|true|false", re.IGNORECASE)
@@ -58,17 +66,34 @@ def _is_file(source: str) -> bool:
 
 def parse_source(data: bytes, name: str) -> Circuit | Formula:
     """The circuit or formula in a file's content."""
+    if BINARY_MARK.match(data):
+        return parse_binary_aiger(data, name)
     text = decode_text(data, name)
     if not text.strip():
         raise InputError("the file is empty", name, 1)
-    named = [form for form in _FORMATS if suffix_of(name) in form.suffixes]
-    for form in (*named, *_FORMATS):
-        if _has_line(text, form.signature):
-            return form.parse(text, name)
+    return _parser_for(text, suffix_of(name))(text, name)
+
+
+def _parser_for(text: str, suffix: str) -> _Parser:
+    """The name decides, unless the content shows only another format's signature."""
+    named = next((form for form in _FORMATS if suffix in form.suffixes), None)
+    if named and _line_starting(named.signature, text):
+        return named.parse
+    seen = {line.start(): form for form in _FORMATS if (line := _line_starting(form.signature, text))}
+    if seen:
+        return seen[min(seen)].parse
     if named:
-        return named[0].parse(text, name)
-    return (parse_dimacs if _has_line(text, _BARE_CLAUSE) else parse_expression)(text, name)
+        return named.parse
+    return parse_dimacs if _line_starting(_BARE_CLAUSE, text) else _parse_expression_file
 
 
-def _has_line(text: str, start: str) -> bool:
-    return re.search(rf"^[ \t]*(?:{start})", text, re.MULTILINE | re.IGNORECASE) is not None
+def _line_starting(pattern: str, text: str) -> re.Match[str] | None:
+    return re.search(rf"^[ \t]*+(?:{pattern})", text, re.MULTILINE | re.IGNORECASE)
+
+
+def _parse_expression_file(text: str, name: str) -> Circuit | Formula:
+    try:
+        return parse_expression(without_title(text), name)
+    except InputError as error:
+        formats = "an expression, since it is not DIMACS, bench, BLIF, AIGER or Verilog"
+        raise InputError(f"{error.cause} (read as {formats})", name, error.line, error.column) from None

@@ -1,30 +1,74 @@
-"""`.mine` files."""
+"""`.mine` files, and boards typed by hand."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import Board
+from minesmith.grids.board import COVERED, FLAG, Board, Cells, neighbour_counts
+from minesmith.grids.board_text import Header, parse_header, split_board
+from minesmith.grids.mbf import parse_mbf
+from minesmith.grids.symbols import CELL_VALUES, DOT_MEANINGS, STAR_MEANINGS, SYMBOLS, cells_from
+from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import SQUARE, grid_named
-from minesmith.support.reading import PathLike, display_name, read_text
+from minesmith.support.errors import InputError
+from minesmith.support.reading import PathLike, decode_text, display_name, plain_lines, read_bytes, suffix_of
 from minesmith.support.writing import write_file
 
-SYMBOLS = b"0123456789abcHF"
+_FIRST_LINE = re.compile(rb"([0-9a-z ]{3,80})(\r?\n)")
+_CELLS_AT_ONCE = 1 << 20
 
 
-def parse_board(text: str, name: str = "<board>") -> Board:
-    """The board that a `.mine` file's text describes."""
-    header, *rows = text.split("\n")
-    match = re.fullmatch(r"(\d+)x(\d+)(?:x(\d+))?(?: (\w+))?", header)
-    assert match
-    codes = "".join(rows).encode().translate(bytes.maketrans(SYMBOLS, bytes(range(len(SYMBOLS)))))
-    cells = np.frombuffer(codes, np.uint8).reshape(int(match[2]), int(match[1]))
-    return Board(grid_named(match[4] or "square"), cells, int(match[3]) if match[3] else None)
+class _Settings(NamedTuple):
+    grid: Grid | str | None = None
+    mines: int | None = None
+    dot: str | None = None
+    star: str | None = None
 
 
-def read_board(path: PathLike) -> Board:
-    """The board in a `.mine` or `.mine.gz` file, or on standard input for `-`."""
-    return parse_board(read_text(path), display_name(path))
+class _Read(NamedTuple):
+    board: Board
+    # The line of each row.
+    lines: Sequence[int]
+
+
+def parse_board(
+    text: str,
+    name: str = "<board>",
+    *,
+    grid: Grid | str | None = None,
+    mines: int | None = None,
+    dot: str | None = None,
+    star: str | None = None,
+) -> Board:
+    """The board that a text describes. The options are those of `read_board`.
+
+    >>> parse_board("? 1 0\\n? 1 0", mines=1) == parse_board("3x2x1\\nH10\\nH10")
+    True
+    """
+    return _checked(_from_text(plain_lines(text), name, _Settings(grid, mines, dot, star)), name)
+
+
+def read_board(
+    path: PathLike,
+    *,
+    grid: Grid | str | None = None,
+    mines: int | None = None,
+    dot: str | None = None,
+    star: str | None = None,
+) -> Board:
+    """The board in a file, or on standard input for `-`. An `.mbf` layout gives a covered board.
+
+    `grid` serves where the header names none, and `mines` replaces its total. `dot` ("zero" or
+    "covered") and `star` ("flag" or "covered") say what `.` and `*` mean.
+    """
+    return _checked(_from_file(path, _Settings(grid, mines, dot, star)), display_name(path))
+
+
+def read_unchecked_board(path: PathLike) -> Board:
+    """Like `read_board`, but a number may exceed its cell's neighbours, for a verifier to refuse."""
+    return _from_file(path, _Settings()).board
 
 
 def board_bytes(board: Board) -> bytes:
@@ -34,11 +78,104 @@ def board_bytes(board: Board) -> bytes:
         header += f"x{board.mines}"
     if board.grid != SQUARE:
         header += f" {board.grid.name}"
-    rows = np.pad(board.cells, ((0, 0), (0, 1)), constant_values=len(SYMBOLS))
     table = bytes.maketrans(bytes(range(len(SYMBOLS) + 1)), SYMBOLS + b"\n")
-    return f"{header}\n".encode() + rows.tobytes().translate(table)
+    blocks = (
+        np.pad(board.cells[rows], ((0, 0), (0, 1)), constant_values=len(SYMBOLS)).tobytes().translate(table)
+        for rows in _blocks(board.width, board.height)
+    )
+    return b"".join([f"{header}\n".encode(), *blocks])
 
 
 def write_board(board: Board, path: PathLike) -> None:
     """Write a `.mine` file, or a `.mine.gz` file if it is so named."""
     write_file(path, board_bytes(board))
+
+
+def _blocks(width: int, height: int) -> list[slice]:
+    """Runs of rows, short enough that copies of them cost no memory to speak of."""
+    step = max(1, _CELLS_AT_ONCE // width)
+    return [slice(top, min(top + step, height)) for top in range(0, height, step)]
+
+
+def _from_file(path: PathLike, settings: _Settings) -> _Read:
+    name, data = display_name(path), read_bytes(path)
+    if suffix_of(path) == ".mbf":
+        layout = parse_mbf(data, name)
+        height, width = layout.shape
+        size = Header(width, height, int(layout.sum()), None, 1)
+        return _Read(_board(np.full(layout.shape, COVERED, np.uint8), size, settings, name), ())
+    first = _FIRST_LINE.match(data)
+    if first and (header := parse_header(first[1].decode(), name, 1)):
+        cells = _clean_cells(data, first.end(), header, first[2])
+        if cells is not None:
+            return _Read(_board(cells, header, settings, name), range(2, header.height + 2))
+    text = decode_text(data, name)
+    del data, first
+    return _from_text(text, name, settings)
+
+
+def _clean_cells(data: bytes, start: int, header: Header, line_end: bytes) -> Cells | None:
+    """The cells of a file that is just as a program writes it, and otherwise None."""
+    width, stride = header.width, header.width + len(line_end)
+    if len(data) != start + stride * header.height:
+        return None
+    cells = np.empty((header.height, width), np.uint8)
+    for rows in _blocks(width, header.height):
+        block = data[start + stride * rows.start : start + stride * rows.stop]
+        cells[rows] = np.frombuffer(block.translate(CELL_VALUES), np.uint8).reshape(-1, stride)[:, :width]
+        if cells[rows].max() > FLAG or block.count(line_end) != rows.stop - rows.start:
+            return None
+    return cells
+
+
+def _from_text(text: str, name: str, settings: _Settings) -> _Read:
+    for meaning, meanings in ((settings.dot, DOT_MEANINGS), (settings.star, STAR_MEANINGS)):
+        if meaning not in (None, *meanings):
+            raise InputError(f"unknown meaning {meaning!r}: choose from {', '.join(meanings)}")
+    parts = split_board(text, name)
+    cells = cells_from(parts, _grid(parts.header, settings, name), name, settings.dot, settings.star)
+    return _Read(_board(cells, parts.header, settings, name), [row.line for row in parts.rows])
+
+
+def _grid(header: Header | None, settings: _Settings, name: str) -> Grid:
+    asked = None if settings.grid is None else grid_named(settings.grid)
+    if header and header.grid:
+        if asked not in (None, header.grid):
+            raise InputError(f"the header's grid is {header.grid.name}, not the one given", name, header.line)
+        return header.grid
+    return asked or SQUARE
+
+
+def _board(cells: Cells, header: Header | None, settings: _Settings, name: str) -> Board:
+    if settings.mines is not None and settings.mines < 0:
+        raise InputError("the mine total cannot be negative")
+    mines = header.mines if header and settings.mines is None else settings.mines
+    # A board copies cells that could still be changed.
+    cells.flags.writeable = False
+    return Board(_grid(header, settings, name), cells, mines)
+
+
+def _checked(read: _Read, name: str) -> Board:
+    """The board, unless a number is above its cell's count of neighbours."""
+    board = read.board
+    columns, rows = _alike(board.width), _alike(board.height)
+    most = neighbour_counts(board.grid, np.ones((rows[-1] + 1, columns[-1] + 1), bool))[:, columns]
+    for block in _blocks(board.width, board.height):
+        cells = board.cells[block]
+        too_high = (cells > most[rows[block]]) & (cells < COVERED)
+        if too_high.any():
+            y, x = (int(index) for index in np.argwhere(too_high)[0] + (block.start, 0))
+            cause = f"cell {x},{y} shows {board[x, y]}, but has only {most[rows[y], x]} neighbours"
+            raise InputError(f"{cause} on this {board.grid.name} board", name, read.lines[y])
+    return board
+
+
+def _alike(length: int) -> Cells:
+    """For each row or column, one in a tiny board with the same parity and nearness to the rim."""
+    if length <= 7:
+        return np.arange(length, dtype=np.uint8)
+    places = np.full(length, 2, np.uint8)
+    places[1::2] = 3
+    places[:2] = 0, 1
+    places[-2:] = 4 + length % 2, 5 + length % 2
+    return places

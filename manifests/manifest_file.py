@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from minesmith.grids.board_file import board_bytes, read_board
+from minesmith.grids.board_file import board_bytes, read_unchecked_board
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.from_json import parse_manifest
 from minesmith.manifests.to_json import manifest_text
@@ -42,7 +42,7 @@ def load(path: PathLike) -> Construction:
     """
     _refuse_manifest_name(path)
     beside = manifest_path(path)
-    board = read_board(path)
+    board = read_unchecked_board(path)
     if not os.path.exists(beside):
         raise InputError(f"no such file: it is the manifest that {display_name(path)} needs", str(beside))
     return Construction(board, parse_manifest(read_text(beside), board, str(beside)))

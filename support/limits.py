@@ -4,9 +4,9 @@ from minesmith.support.errors import LimitError
 
 MAX_CELLS = 400_000_000
 MAX_FILE_BYTES = 1 << 30
-# A circuit past either of these could not stand on a board of MAX_CELLS.
-MAX_VARIABLES = 2_000_000
-MAX_GATES = 10_000_000
+# A circuit reaches MAX_CELLS long before either of these.
+MAX_VARIABLES = 1_000_000
+MAX_GATES = 2_000_000
 # Brackets within brackets, and sub-circuits within sub-circuits.
 MAX_NESTING = 100_000
 # The digits of one number in a file.

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import zlib
+from typing import IO
 
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import MAX_FILE_BYTES
@@ -13,6 +14,9 @@ from minesmith.support.limits import MAX_FILE_BYTES
 PathLike = str | os.PathLike[str]
 
 _QUOTED_LENGTH = 60
+_SAMPLE_BYTES = 4096
+_BLOCK_BYTES = 1 << 22
+_GZIP_MARK = b"\x1f\x8b\x08"
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -33,22 +37,32 @@ def read_bytes(path: PathLike) -> bytes:
     name = display_name(path)
     try:
         if os.fspath(path) == "-":
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+            if sys.stdin is None:
+                raise InputError("standard input is closed", name)
+            data = _drain(sys.stdin.buffer, name)
         else:
             _refuse_past_limit(os.stat(path).st_size, name)
             with open(path, "rb") as stream:
-                data = stream.read(MAX_FILE_BYTES + 1)
+                data = stream.read() if os.path.isfile(path) else _drain(stream, name)
     except FileNotFoundError:
         raise InputError("no such file", name) from None
     except OSError as error:
         raise InputError(f"cannot read: {error.strerror}", name) from None
-    if data.startswith(b"\x1f\x8b\x08"):
+    if data.startswith(_GZIP_MARK):
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+            data = _drain(gzip.GzipFile(fileobj=io.BytesIO(data)), name)
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"damaged or truncated gzip file: {error}", name) from None
-    _refuse_past_limit(len(data), name)
     return data
+
+
+def _drain(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
+    """All of a stream of unknown length. One read of the limit would reserve that much memory."""
+    content = io.BytesIO()
+    while block := stream.read(_BLOCK_BYTES):
+        content.write(block)
+        _refuse_past_limit(content.tell(), name)
+    return content.getvalue()
 
 
 def _refuse_past_limit(size: int, name: str) -> None:
@@ -59,8 +73,10 @@ def _refuse_past_limit(size: int, name: str) -> None:
 def decode_text(data: bytes, name: str) -> str:
     """Text with `\\n` line ends and no byte-order mark."""
     encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    # UTF-16 without a mark: the high byte of each ASCII character is zero.
+    even, odd = data[0:_SAMPLE_BYTES:2], data[1:_SAMPLE_BYTES:2]
+    if encoding == "utf-8" and len(data) % 2 == 0 and 2 * abs(even.count(0) - odd.count(0)) > len(odd):
+        encoding = "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -69,7 +85,12 @@ def decode_text(data: bytes, name: str) -> str:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
         raise InputError("not a text file", name, text.count("\n", 0, text.index("\0")) + 1)
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return plain_lines(text)
+
+
+def plain_lines(text: str) -> str:
+    """Text without byte-order marks, DOS's end-of-file mark, or any line end but `\\n`."""
+    return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: PathLike) -> str:

@@ -1,0 +1,191 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mangling import SAVINGS, damaged
+
+from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.board_file import board_bytes, parse_board, read_board, write_board
+from minesmith.grids.tilings import GRIDS, HEX, TRI
+from minesmith.support.errors import InputError, LimitError, MinesmithError
+
+TEXT = "4x3x2\nHF10\nH210\n1100\n"
+BOARD = Board(GRIDS["square"], np.array([[13, 14, 1, 0], [13, 2, 1, 0], [1, 1, 0, 0]]), 2)
+HAKANK = "# A puzzle\n#\n2\n3\n1..\n.2.\n"
+
+
+@pytest.fixture(scope="module")
+def file(tmp_path_factory):
+    return tmp_path_factory.mktemp("boards") / "b.mine"
+
+
+@st.composite
+def boards(draw):
+    grid = draw(st.sampled_from(list(GRIDS.values())))
+    shape = draw(st.integers(1, 11)), draw(st.integers(1, 11))
+    rng = np.random.default_rng(draw(st.integers(0, 999)))
+    mines = rng.random(shape) < draw(st.sampled_from([0.2, 0.9]))
+    cells = np.where(mines, FLAG, neighbour_counts(grid, mines))
+    cells[rng.random(shape) < 0.3] = COVERED
+    return Board(grid, cells, draw(st.sampled_from([None, int(mines.sum())])))
+
+
+@given(boards(), st.sampled_from(list(SAVINGS)))
+@settings(max_examples=150)
+def test_there_and_back_however_saved(file, board, saving):
+    file.write_bytes(SAVINGS[saving](board_bytes(board).decode()))
+    assert read_board(file) == board
+
+
+@given(boards(), st.sampled_from(["", " ", "\t", ",", "; "]))
+def test_without_a_header(board, separator):
+    rows = board_bytes(board).decode().replace("H", "?").split()[-board.height :]
+    text = "\n".join(separator.join(row) for row in rows)
+    assert parse_board(text, grid=board.grid, mines=board.mines) == board
+
+
+def test_the_written_form(tmp_path):
+    assert board_bytes(BOARD) == TEXT.encode()
+    write_board(BOARD, tmp_path / "b.mine.gz")
+    assert (tmp_path / "b.mine.gz").read_bytes()[:2] == b"\x1f\x8b"
+    assert read_board(tmp_path / "b.mine.gz") == BOARD
+
+
+def test_a_board_of_several_blocks(file):
+    board = Board(HEX, np.random.default_rng(1).choice([0, 1, 2, COVERED], (1500, 1501)), 7)
+    write_board(board, file)
+    assert read_board(file) == board
+    file.write_bytes(file.read_bytes()[:-2] + b"5\n")
+    with pytest.raises(InputError, match=r"b.mine:1501: cell 1500,1499 shows 5"):
+        read_board(file)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4 X 3 X 2 Square\nhf10\nh210\n1100",
+        "4×3×2 # small\n? * 1 0\n? 2 1 0 // the middle\n1 1 0 0",
+        "4x3x2,,,\nH,F,1,0\nH,2,1,0\n1,1,0,0\n,,,",
+        '4x3x2\n[["H", "F", 1, 0],\n ["H", 2, 1, 0],\n [1, 1, 0, 0]]',
+        "４x３x２\nＨＦ１０\nＨ２１０\n１１００",
+        "9x9 was too big\n4x3x2\nHF10\nH210\n1100",
+    ],
+)
+def test_typed_by_hand(text, caplog):
+    assert parse_board(text) == BOARD
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "text, same, warning",
+    [
+        ("3x4x2\nHF10\nH210\n1100", TEXT, "wrong way round"),
+        ("Puzzle 7\nH1\n11", "H1\n11", "as a title"),
+        ("H1.\n11.", "H10\n110", "--dot"),
+        (".10\n.10", "H10\nH10", "--dot"),
+        ("*1\n11", "F1\n11", "--star flag"),
+        ("**\n11", "HH\n11", "--star covered"),
+        ("F*\n11", "FH\n11", "--star covered"),
+    ],
+)
+def test_plain_meanings_get_a_warning(text, same, warning, caplog):
+    assert parse_board(text) == parse_board(same)
+    assert warning in caplog.text
+
+
+def test_options_settle_the_meaning(caplog):
+    assert parse_board("1.\n.*", dot="covered", star="flag") == parse_board("1H\nHF")
+    assert parse_board("1.\n.*", dot="zero", star="covered") == parse_board("10\n0H")
+    assert parse_board(HAKANK) == parse_board("1HH\nH2H")
+    assert parse_board("2\n1\n.\n1") == parse_board("H\n1")
+    assert parse_board(TEXT, mines=0).mines == 0
+    assert not caplog.text
+    with pytest.raises(InputError, match="header's grid is hex"):
+        parse_board("1x1 hex\nH", grid="tri")
+
+
+def test_two_digit_numbers():
+    rows = ["H H H H H H H"] * 3
+    rows[1] = "H H H 12 H H H"
+    assert parse_board("\n".join(rows), grid=TRI)[3, 1] == 12
+
+
+@pytest.mark.parametrize(
+    "text, line, cause",
+    [
+        ("", 1, "no board"),
+        ("3x2\nHHH\nHH", 3, "ragged"),
+        ("HH\nHHH\nHHH", 1, "ragged"),
+        ("111\n121\n11", 3, "ragged"),
+        ("3x3\nHHH\nHHH", 3, "truncated"),
+        ("3x3x1", 1, "truncated"),
+        ("3x1\nHHH\nHHH", 3, "gives 1 rows"),
+        ("4x2\nHHH\nHHH", 1, "gives 4 columns"),
+        ("0x3", 1, "at least one"),
+        ("2x1 octagon\nHH", 1, "hex or tri"),
+        ("2x1x-1\nHH", 1, "WIDTHxHEIGHTxMINES"),
+        ("hex\nH1\n11", 1, "header"),
+        ("1x1\nH\n1x1\nH", 3, "the one header"),
+        ("HX1\nHH1", 1, "'X' is no cell"),
+        ("H1 1H\n11 11", 1, "write 0 for a blank"),
+        ("1,,1\n1,,1", 1, "write 0 for a blank"),
+        ("##1\n#21\n110", 1, "starts a comment"),
+        ("1 #\n1 #", 1, "starts a comment"),
+        ("11\n1.", 2, "--dot zero or --dot covered"),
+        ("?.\n.1", 1, "--dot zero or --dot covered"),
+        ("3\n3\n1..\n.2.", 4, "truncated"),
+        ("3x3\n\nHHH\nH9H\nHHH", 4, "only 8 neighbours"),
+        ("3x3 hex\nHHH\nH7H\nHHH", 3, "only 6 neighbours"),
+        ("4H\nHH", 1, "only 3 neighbours"),
+    ],
+)
+def test_faults_have_file_line_and_cause(file, text, line, cause):
+    file.write_text(text + "\n")
+    with pytest.raises(InputError, match=f"b.mine:{line}: .*{cause}"):
+        read_board(file)
+
+
+@given(boards(), st.data())
+@settings(max_examples=200)
+def test_a_number_may_reach_its_neighbour_count_and_no_more(board, data):
+    x, y = data.draw(st.integers(0, board.width - 1)), data.draw(st.integers(0, board.height - 1))
+    cells = board.cells.copy()
+    cells[y, x] = len(board.neighbours((x, y)))
+    assert parse_board(board_bytes(Board(board.grid, cells, None)).decode())[x, y] == cells[y, x]
+    cells[y, x] += 1
+    if cells[y, x] < COVERED:
+        with pytest.raises(InputError, match=f"cell {x},{y} shows"):
+            parse_board(board_bytes(Board(board.grid, cells, None)).decode())
+
+
+def test_a_huge_header_is_refused_at_once():
+    with pytest.raises(LimitError, match="400,000,000 cells"):
+        parse_board("1000000x1000000x1\nH")
+
+
+def test_mbf_is_a_covered_board(tmp_path):
+    (tmp_path / "b.MBF").write_bytes(bytes([3, 2, 0, 1, 2, 1]))
+    assert read_board(tmp_path / "b.MBF") == parse_board("3x2x1\nHHH\nHHH")
+
+
+@given(damaged([TEXT.encode(), HAKANK.encode(), b"3x2 tri\r\nH1H\r\nF2H\r\n", b"? * 1\n? 2 1\n"]))
+@settings(max_examples=600)
+def test_damage_gives_a_board_or_an_error(file, data):
+    file.write_bytes(data)
+    try:
+        board = read_board(file)
+    except MinesmithError as error:
+        assert error.file and error.line and "\n" not in str(error)
+    else:
+        assert parse_board(board_bytes(board).decode()) == board
+
+
+def test_public_boards(shared):
+    sizes = {path.stem: read_board(path).cells.shape for path in shared.glob("data/minesweeper/minesweeper*")}
+    assert sizes == {
+        "minesweeper0": (6, 6),
+        "minesweeper_kaye_wire": (5, 14),
+        "minesweeper_kaye_splitter": (11, 11),
+    }
+    for path in shared.glob("*/*.mine"):
+        assert board_bytes(read_board(path)).split() == path.read_bytes().split()
