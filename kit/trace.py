@@ -1,0 +1,160 @@
+"""One game under best play, told in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from minesmith.grids.board import Board
+from minesmith.grids.tiling import Cell
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import FreeWire, Manifest
+from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
+from minesmith.solver.play import MAX_LAYOUTS, check_unopened
+from minesmith.solver.play_game import Game
+from minesmith.solver.play_layouts import game_of
+from minesmith.solver.play_line import Opening, winning_line
+
+
+@dataclass(frozen=True)
+class Step:
+    """`cell` was safe with probability `chance`, showed `number`, and left `layouts` layouts possible."""
+
+    cell: Cell
+    number: int
+    chance: Fraction
+    layouts: int
+    words: str
+
+
+def trace(
+    subject: Construction | Board,
+    *,
+    seed: int = 0,
+    first_click_safe: bool = False,
+    max_layouts: int = MAX_LAYOUTS,
+    seconds: float | None = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> list[Step]:
+    """One game that best play wins, up to the move that leaves a single layout.
+
+    `seed` picks the numbers that cells show. Given a construction, the words name its variables.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> for step in trace(parse_board("2x1x1\\nHH")):
+    ...     print(step.words)
+    Guess: open 0,0, safe with probability 1/2. It shows 1.
+    """
+    board, manifest = (subject, None) if isinstance(subject, Board) else (subject.board, subject.manifest)
+    if first_click_safe:
+        check_unopened(board)
+    budget = Budget(seconds, megabytes)
+    game = game_of(board, max_layouts, budget)
+    if game is None:
+        return []
+    narrator = _Narrator(game, manifest)
+    line = list(winning_line(game, narrator.favourites, seed, budget))
+    if first_click_safe and line:
+        line[0] = line[0]._replace(before=game.safe[game.class_of(line[0].cell)])
+    return [narrator.step(opening) for opening in line]
+
+
+class _Narrator:
+    """The manifest only supplies names and cells. Every value is read off the layouts still possible."""
+
+    def __init__(self, game: Game, manifest: Manifest | None) -> None:
+        self._game = game
+        self.favourites: list[Cell] = []
+        # Signals by name, and what each peek's cells show, with the layouts in which that is 1.
+        self._signals: list[tuple[str, int]] = []
+        self._shown: dict[Cell, tuple[str, int]] = {}
+        if manifest is not None:
+            self._learn_names(manifest)
+
+    def step(self, opening: Opening) -> Step:
+        cell, number, before, after = opening
+        safe = self._game.safe[self._game.class_of(cell)]
+        chance = Fraction((before & safe).bit_count(), before.bit_count())
+        guard = next(self._equal_to(safe), None)
+        place = f"{cell[0]},{cell[1]}"
+        if chance < 1:
+            words = f"Guess{f' {guard}' if guard else ''}: open {place}, safe with probability {chance}."
+        else:
+            words = f"Open {place}, which is safe{f' because {guard}' if guard else ''}."
+        words += f" It shows {number}"
+        if cell in self._shown and (bit := _value(self._shown[cell][1], after)) is not None:
+            words += f", so {self._shown[cell][0]} is {bit}"
+        learnt = [
+            f"{name} = {bit}"
+            for name, ones in self._signals
+            if _value(ones, before) is None and (bit := _value(ones, after)) is not None
+        ]
+        news = ", ".join(fact for fact in dict.fromkeys(learnt) if fact != guard)
+        return Step(
+            cell, number, chance, after.bit_count(), words + (f". Now known: {news}." if news else ".")
+        )
+
+    def _equal_to(self, safe: int) -> Iterator[str]:
+        """Statements about signals that hold in exactly these layouts."""
+        for name, ones in self._signals:
+            if safe != self._game.everything and safe in (ones, ones ^ self._game.everything):
+                yield f"{name} = {int(safe == ones)}"
+
+    def _learn_names(self, manifest: Manifest) -> None:
+        wires = dict(enumerate(manifest.free_wires, 1))
+        ports = _ports(manifest)
+        own = [
+            (_own_name(wire, manifest), *ports[node])
+            for node, wire in wires.items()
+            if wire.role in ("choice", "coin") and node in ports
+        ]
+        named = [
+            *own,
+            *((name, cell, 0) for name, cell in (*manifest.outputs.items(), *manifest.inputs.items())),
+        ]
+        self._signals = [(name, self._mines(cell, negated)) for name, cell, negated in named]
+        for peek in manifest.peeks:
+            if peek.shown >> 1 in ports:
+                cell, negated = ports[peek.shown >> 1]
+                ones = self._mines(cell, negated ^ peek.shown & 1)
+                names = [name for name, signal in self._signals if signal == ones]
+                name = _share_name(wires.get(peek.shown >> 1), manifest) or ["the wire behind it", *names][-1]
+                self._shown |= dict.fromkeys(peek.cells, (name, ones))
+        self.favourites = [*self._shown, *(cell for _, cell, _ in named)]
+
+    def _mines(self, cell: Cell, negated: int) -> int:
+        return self._game.safe[self._game.class_of(cell) ^ 1 ^ negated]
+
+
+def _value(ones: int, layouts: int) -> int | None:
+    """A signal's value, if it is the same in all these layouts."""
+    return {0: 0, layouts: 1}.get(ones & layouts)
+
+
+def _ports(manifest: Manifest) -> dict[int, tuple[Cell, int]]:
+    """For each node on the board, a cell on its wire, and whether a mine there means 0."""
+    return {
+        literal >> 1: ((part.x + dx, part.y + dy), literal & 1)
+        for part in manifest.parts
+        for literal, (dx, dy) in zip(part.signals, manifest.shapes[part.shape].ports, strict=True)
+    }
+
+
+def _own_name(wire: FreeWire, manifest: Manifest) -> str:
+    if wire.role == "coin":
+        return "the last coin"
+    return wire.variable or ("the switch s" if manifest.options.switch else "the prediction t")
+
+
+def _share_name(wire: FreeWire | None, manifest: Manifest) -> str | None:
+    if manifest.kind != "pspace":
+        return None
+    if wire is None or wire.role != "share":
+        return "a share of the result"
+    if wire.variable is None:
+        return "a share of the extra coin w"
+    fair = any(name == wire.variable and chance == Fraction(1, 2) for _, name, chance in manifest.prefix)
+    return (
+        f"a share of {wire.variable}"
+        if fair
+        else f"a share of bit {wire.bit} of the number behind {wire.variable}"
+    )
