@@ -49,8 +49,7 @@ def _all_at_once(position: Presolved, max_layouts: int, budget: Budget) -> _List
     if len(loose_variables(position)) > most_inputs:
         return None
     weights = dict(enumerate(position.weights.tolist()[1:], 1))
-    elimination = Elimination(position.equations(), weights, budget)
-    elimination.simplify()
+    elimination = Elimination.simplified(position.equations(), weights, budget)
     elimination.unravel()
     if not elimination.consistent:
         return _NONE
