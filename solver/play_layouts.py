@@ -48,14 +48,14 @@ def _all_at_once(position: Presolved, max_layouts: int, budget: Budget) -> _List
     most_inputs = max(_TABLE_INPUTS, min(max_layouts, budget.bytes >> 8).bit_length())
     if len(loose_variables(position)) > most_inputs:
         return None
-    weights = dict(enumerate(position.weights.tolist()[1:], 1))
-    elimination = Elimination.simplified(position.equations(), weights, budget)
+    variables = range(len(position.weights))
+    elimination = Elimination.simplified(position.equations(), variables[1:], position.weights, budget)
     elimination.unravel()
     if not elimination.consistent:
         return _NONE
     if len(elimination.remaining) > most_inputs:
         return None
-    network = Network(elimination, range(len(position.weights)), budget)
+    network = Network(elimination, variables, budget)
     space = TruthTables(network, [], np.ones((1, 0), bool))
     by_total = network.solutions(space.inputs, space.everything)
     if position.board.mines is not None:
