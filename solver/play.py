@@ -55,7 +55,7 @@ def play(
 
     >>> from minesmith.grids.board_file import parse_board
     >>> play(parse_board("7x1x2\\nH1H1HHH"))
-    Play(win=Fraction(1, 1), best=((0, 0), (4, 0), (5, 0), (6, 0)), layouts=3, won=3)
+    Play(win=Fraction(2, 3), best=((0, 0), (4, 0), (6, 0)), layouts=3, won=2)
     """
     if first_click_safe:
         check_unopened(board)

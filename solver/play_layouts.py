@@ -97,7 +97,7 @@ def _one_by_one(position: Presolved, max_layouts: int, budget: Budget) -> _Listi
     values = np.zeros((count, len(position.weights)), bool)
     variables, first = np.unique(position.literals >> 1, return_index=True)
     cells, flipped = position.covered[first], position.literals[first] & 1
-    for row, layout in zip(values, counting.layouts(), strict=True):
+    for row, layout in zip(values, counting.layouts(position.board.mines), strict=True):
         budget.tick(f"listing {count:,} layouts")
         row[variables] = layout.ravel()[cells] != flipped
     return packed(values), count
