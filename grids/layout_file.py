@@ -4,11 +4,12 @@
     *..*
     .*..
 
-The header gives the format's version, then width, height and mines. A name ending in `.mbf` selects that format.
+The header gives the format's version, then width, height and mines.
+A name ending in `.mbf` selects that format instead.
 """
 
-import os
 import re
+from pathlib import Path
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from minesmith.grids.board import Mask
 from minesmith.grids.mbf import looks_like_mbf, mbf_bytes, parse_mbf
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
-from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes
+from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
 from minesmith.support.writing import write_file
 
 FORMAT = 1
@@ -24,8 +25,12 @@ _HEADER = re.compile(r"layout\s+(\d{1,9})\s+(\d{1,9})\s*x\s*(\d{1,9})\s*x\s*(\d{
 _STRAY = re.compile(r"[^.*]")
 
 
-def is_mbf_name(path: PathLike) -> bool:
-    return os.fspath(path).lower().removesuffix(".gz").endswith(".mbf")
+def layout_path(board_path: PathLike) -> Path:
+    """The layout that lies beside a board. An `.mbf` file is its own."""
+    path = Path(board_path)
+    if suffix_of(path) == ".mbf":
+        return path
+    return path.parent / (re.sub(r"(\.mine)?(\.gz)?$", "", path.name, flags=re.IGNORECASE) + ".layout")
 
 
 def parse_layout(text: str, name: str = "<layout>") -> Mask:
@@ -73,8 +78,7 @@ def _rows(lines: list[tuple[int, str]], name: str) -> list[str]:
 def read_layout(path: PathLike) -> Mask:
     """The mines in a layout or `.mbf` file, as a boolean array `[y, x]`."""
     data, name = read_bytes(path), display_name(path)
-    # Text is as long as an .mbf header would announce only by rare chance, and then has no control bytes.
-    if is_mbf_name(path) or (looks_like_mbf(data) and min(data) < ord("\t")):
+    if suffix_of(path) == ".mbf" or looks_like_mbf(data):
         return parse_mbf(data, name)
     return parse_layout(decode_text(data, name), name)
 
@@ -87,7 +91,7 @@ def layout_rows(layout: Mask) -> bytes:
 
 def layout_bytes(layout: Mask, path: PathLike = "") -> bytes:
     """A layout file's content, in the format that its name selects."""
-    if is_mbf_name(path):
+    if suffix_of(path) == ".mbf":
         return mbf_bytes(layout)
     height, width = layout.shape
     return f"layout {FORMAT} {width}x{height}x{np.count_nonzero(layout)}\n".encode() + layout_rows(layout)

@@ -11,8 +11,9 @@ _LONGEST_SIDE = 255
 
 
 def looks_like_mbf(data: bytes) -> bool:
-    """Whether the length is exactly what the header announces."""
-    return len(data) >= _HEADER and len(data) == _HEADER + 2 * int.from_bytes(data[2:_HEADER])
+    """Whether the length is exactly what the header announces, and the content is not by chance text."""
+    announced = _HEADER + 2 * int.from_bytes(data[2:_HEADER])
+    return len(data) == announced and min(data) < ord("\t")
 
 
 def parse_mbf(data: bytes, name: str = "<mbf>") -> Mask:

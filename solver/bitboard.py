@@ -5,8 +5,10 @@ Cell (x, y) is bit y * width + x. A number for every cell is four such integers,
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minesmith.grids.board import Cells, Mask
 from minesmith.grids.tiling import Cell, Grid
@@ -14,7 +16,7 @@ from minesmith.grids.tiling import Cell, Grid
 Digits = tuple[int, int, int, int]
 
 
-def to_bits(mask: Mask | Cells) -> int:
+def to_bits(mask: NDArray[Any]) -> int:
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
 

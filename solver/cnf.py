@@ -1,8 +1,10 @@
 """Sums as clauses. Every auxiliary variable is defined by the others, so no model is gained or lost."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from itertools import product
+from math import lcm
 
 
 class Adders:
@@ -11,10 +13,13 @@ class Adders:
     def __init__(self, variables: int) -> None:
         self.variables = variables
 
-    def total(self, terms: Iterable[tuple[int, int]], target: int) -> Iterator[list[int]]:
-        """Clauses that say that the sum of weight * literal is the target. Their size is linear."""
+    def total(self, weights: Mapping[int, int | Fraction], total: int | Fraction) -> Iterator[list[int]]:
+        """Clauses that say that the weights of the true literals add up to `total`."""
+        scale = lcm(total.denominator, *(weight.denominator for weight in weights.values()))
+        target = int(total * scale)
         places: dict[int, deque[int]] = {}
-        for weight, literal in terms:
+        for literal, fraction in weights.items():
+            weight = int(fraction * scale)
             if weight < 0:
                 target, weight, literal = target - weight, -weight, -literal
             for place in range(weight.bit_length()):

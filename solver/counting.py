@@ -1,8 +1,9 @@
 """Counting a position of any size: each connected part by the method that suits it, then all together."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -24,7 +25,7 @@ _TRIAL_LINKS_EACH = 100
 
 @dataclass(frozen=True)
 class Counting:
-    """A tree over all variables but the `interior` ones, which stand for one mine each and are in no equation."""
+    """A tree over all variables but the `interior` ones, which weigh one mine and are in no equation."""
 
     presolved: Presolved
     root: tree.Node
@@ -44,7 +45,7 @@ class Counting:
             total, inside = int(root.polys[0][0]) * outside[0], int(root.polys[0][0]) * odds.numerator
             marginals = tree.backward(root, outside, odds, self.budget)
         else:
-            counts, spare = self._counts(), presolved.board.mines - presolved.base - root.low
+            counts, spare = self._counts, presolved.board.mines - presolved.base - root.low
             self.budget.require(size * len(counts) // 4)
             outside = binomials(size, spare, len(counts))
             layouts, inside = weigh_interior(counts, outside, size, spare)
@@ -63,20 +64,20 @@ class Counting:
         from flint import fmpz_poly
 
         self.budget.require(len(self.interior) ** 2 // 4)
-        poly = fmpz_poly(self._counts()) * fmpz_poly([1, 1]) ** len(self.interior)
+        poly = fmpz_poly(self._counts) * fmpz_poly([1, 1]) ** len(self.interior)
         low = self.presolved.base + self.root.low
         return {low + k: int(count) for k, count in enumerate(poly.coeffs()) if count}
 
     def total_range(self) -> tuple[int, int]:
         """The fewest and the most mines that the numbers allow."""
-        counts, low = self._counts(), self.presolved.base + self.root.low
+        counts, low = self._counts, self.presolved.base + self.root.low
         return low, low + len(counts) - 1 + len(self.interior)
 
-    def layouts(self) -> Iterator[Mask]:
-        """Every layout, once. Time spent between layouts is the caller's, so the deadline is lifted."""
-        counts = self._counts()
+    def layouts(self, mines: int | None) -> Iterator[Mask]:
+        """Every layout with so many mines, once. Time between layouts is the caller's, and not limited."""
+        counts = self._counts
         self.budget.deadline = None
-        mines, interior = self.presolved.board.mines, self.interior.tolist()
+        interior = self.interior.tolist()
         for own in (self.root.low + k for k, count in enumerate(counts) if count):
             wanted = range(len(interior) + 1) if mines is None else [mines - self.presolved.base - own]
             for rest in (rest for rest in wanted if 0 <= rest <= len(interior)):
@@ -86,6 +87,7 @@ class Counting:
                         values[[*chosen, *others]] = True
                         yield self.presolved.layout(values)
 
+    @cached_property
     def _counts(self) -> list[int]:
         tree.forward(self.root, None, self.budget)
         return [int(count) for count in self.root.polys[0].coeffs()]
@@ -96,7 +98,7 @@ def prepare_counting(presolved: Presolved, cells: Iterable[Cell] | None, budget:
     if not presolved.consistent:
         return None
     wanted = None if cells is None else {presolved.literal(cell) >> 1 for cell in cells}
-    weights = presolved.weights.tolist()
+    weights = presolved.weights
     parts = []
     for equations in _components(presolved):
         part = _part(equations, weights, wanted, budget)
@@ -105,7 +107,9 @@ def prepare_counting(presolved: Presolved, cells: Iterable[Cell] | None, budget:
         parts.append(part)
     loose = loose_variables(presolved)
     single = presolved.weights[loose] == 1
-    parts += [tree.variable_leaf(variable, weights[variable], (0, 0)) for variable in loose[~single].tolist()]
+    parts += [
+        tree.variable_leaf(variable, int(weights[variable]), (0, 0)) for variable in loose[~single].tolist()
+    ]
     return Counting(presolved, tree.product(parts), loose[single], budget)
 
 
@@ -132,7 +136,7 @@ def _components(presolved: Presolved) -> list[list[Equation]]:
 
 
 def _part(
-    equations: list[Equation], weights: Sequence[int], wanted: Collection[int] | None, budget: Budget
+    equations: list[Equation], weights: Ints, wanted: Collection[int] | None, budget: Budget
 ) -> tree.Node | None:
     most = budget.bytes // LINK_BYTES
     try:
@@ -141,8 +145,7 @@ def _part(
         )
     except TooWide:
         variables = sorted({variable for equation in equations for variable in equation[0]})
-    elimination = Elimination(equations, {variable: weights[variable] for variable in variables}, budget)
-    elimination.simplify()
+    elimination = Elimination.simplified(equations, variables, weights, budget)
     # A circuit's board loses most of its variables and all its weights; a game's position does not.
     weighted = sum(bool(elimination.weights[variable]) for variable in elimination.remaining)
     if elimination.consistent and 10 * weighted > len(variables):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from minesmith.solver.budget import Budget, TooWide
-from minesmith.solver.presolve import Equation
+from minesmith.solver.presolve import Equation, Ints
 from minesmith.solver.tree import Join, Leaf, Node, variable_leaf
 
 # A state packs its sums into one integer. A sum is at most 12, and the field's top bit catches carries.
@@ -32,9 +32,7 @@ class _Plan:
     node: Node | None = None
 
 
-def decompose(
-    equations: Sequence[Equation], weights: Sequence[int], links: int, budget: Budget
-) -> Node | None:
+def decompose(equations: Sequence[Equation], weights: Ints, links: int, budget: Budget) -> Node | None:
     """The tree, or None if there is no solution. Raises TooWide if it would take more than `links` links."""
     # Negative terms are complemented, so that partial sums only grow.
     targets = [target - sum(f for f in factors if f < 0) for _, factors, target in equations]
@@ -67,7 +65,7 @@ def decompose(
                 fits = not (key + over) & guards and (key + under) & guards == guards
                 states.append(len(plan.keys) if fits else None)
                 plan.keys += [key] * fits
-            plan.node = variable_leaf(plan.variable, weights[plan.variable], states)
+            plan.node = variable_leaf(plan.variable, int(weights[plan.variable]), states)
         if not plan.keys:
             return None
     root = plans[-1].node

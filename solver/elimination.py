@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from minesmith.solver import relations
 from minesmith.solver.budget import Budget
-from minesmith.solver.presolve import Equation
+from minesmith.solver.presolve import Equation, Ints
 from minesmith.solver.relations import Cube, Table
 
 _LARGEST_JOIN = 10
@@ -62,6 +62,15 @@ class Elimination:
             self._add([Relation(relations.equation_table(factors, target), variables)])
             self._apply_ties()
 
+    @classmethod
+    def simplified(
+        cls, equations: Iterable[Equation], variables: Iterable[int], weights: Ints, budget: Budget
+    ) -> "Elimination":
+        """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
+        elimination = cls(equations, {variable: int(weights[variable]) for variable in variables}, budget)
+        elimination._eliminate_all(linear=True)
+        return elimination
+
     @property
     def remaining(self) -> list[int]:
         return sorted(self._holders)
@@ -76,12 +85,8 @@ class Elimination:
             literal = self._aliases[literal >> 1] ^ (literal & 1)
         return literal
 
-    def simplify(self) -> None:
-        """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
-        self._eliminate_all(linear=True)
-
     def unravel(self) -> None:
-        """Make gates of as many variables as possible, setting relations aside as checks until none is left."""
+        """Make gates of as many variables as possible, and checks of the relations in the way."""
         self._touched.update(self._holders)
         self._eliminate_all(linear=False)
         while self.relations and self.consistent:

@@ -36,7 +36,9 @@ class Network:
         self.checks = range(-1, -1 - len(elimination.checks), -1)
         for name, check in zip(self.checks, elimination.checks, strict=True):
             self.gates[name] = [[resolve(literal) for literal in cube] for cube in check.forbidden()]
-        self._weights = {variable: weight for variable, weight in elimination.weights.items() if weight}
+        self._weights: dict[int, int | Fraction] = {
+            variable: weight for variable, weight in elimination.weights.items() if weight
+        }
 
     def reads(self, variable: int) -> set[int]:
         return {literal >> 1 for cube in self.gates.get(variable, ()) for literal in cube}
@@ -98,7 +100,7 @@ class Network:
         return {int(offset + Fraction(total, scale)): groups[total] for total in sorted(groups)}
 
     def extended(self, points: Mask) -> Mask:
-        """From rows of values of `inputs`, rows of values of all the variables, in the order of `literals`."""
+        """From rows of values of `inputs`, rows of values of the variables in `literals`."""
         everything = (1 << len(points)) - 1
         wanted = {literal >> 1 for literal in self.literals.values()}
         values = dict(self.evaluate(dict(zip(self.inputs, packed(points), strict=True)), everything, wanted))

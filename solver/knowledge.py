@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.bitboard import BitGrid, Digits, bit_grid, members, to_bits, to_digits
@@ -28,6 +30,13 @@ class Knowledge:
         area = bit_grid(board.grid, board.width, board.height)
         mines, unknown = to_bits(cells == FLAG), to_bits(cells == COVERED)
         return cls(area, to_digits(cells), area.everything ^ mines ^ unknown, mines, unknown, board.mines)
+
+    def board(self) -> Board:
+        """The position with known mines flagged. Every safe cell must be open."""
+        area = self.area
+        cells = sum(area.mask(digit).astype(np.uint8) << place for place, digit in enumerate(self.numbers))
+        hidden = np.where(area.mask(self.mines), FLAG, COVERED)
+        return Board(area.grid, np.where(area.mask(self.opened), cells, hidden), self.total)
 
     def assume(self, assumptions: Mapping[Cell, bool]) -> bool:
         """Settle cells as mines or safe. False if one is already known to be the opposite."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
-from math import lcm
 
 import numpy as np
 
@@ -25,7 +24,7 @@ def layouts(board: Board, *, seconds: float | None = SECONDS, megabytes: int = M
     [[2, 5], [2, 6], [0, 4]]
     """
     counting = prepare_counting(presolve(board), (), Budget(seconds, megabytes))
-    return counting.layouts() if counting else iter(())
+    return counting.layouts(board.mines) if counting else iter(())
 
 
 def mine_totals(
@@ -61,9 +60,7 @@ def find_layout(
     loose = loose_variables(presolved)
     interior = loose[presolved.weights[loose] == 1]
     variables = np.setdiff1d(np.arange(1, len(presolved.weights)), interior, assume_unique=True).tolist()
-    weights = dict(zip(variables, presolved.weights[variables].tolist(), strict=True))
-    elimination = Elimination(presolved.equations(), weights, budget)
-    elimination.simplify()
+    elimination = Elimination.simplified(presolved.equations(), variables, presolved.weights, budget)
     if not elimination.consistent:
         return None
     network = Network(elimination, variables, budget)
@@ -86,7 +83,7 @@ def find_layout(
         return layout
     try:
         counting = prepare_counting(presolved, (), budget)
-        return next(counting.layouts(), None) if counting else None
+        return next(counting.layouts(board.mines), None) if counting else None
     except TooWide:
         values = search(_counter_clauses(presolved, elimination, len(interior)))
         return None if values is None else _filled(presolved, values, interior)
@@ -103,13 +100,11 @@ def _filled(presolved: Presolved, values: Ints, interior: Ints) -> Mask | None:
 
 
 def _counter_clauses(presolved: Presolved, elimination: Elimination, interior: int) -> Iterator[list[int]]:
-    """The counter as clauses on the remaining variables. The interior's mines are one binary number."""
+    """The counter as clauses on the remaining variables. A few halvings stand for the interior's mines."""
     assert presolved.board.mines is not None
     weights = [elimination.weights[variable] for variable in elimination.remaining]
     while interior:
         weights.append((interior + 1) // 2)
         interior //= 2
     target = presolved.board.mines - presolved.base - elimination.weights[0]
-    scale = lcm(*(number.denominator for number in (*weights, target)))
-    terms = [(int(weight * scale), number) for number, weight in enumerate(weights, 1)]
-    return Adders(len(weights)).total(terms, int(target * scale))
+    return Adders(len(weights)).total(dict(enumerate(weights, 1)), target)

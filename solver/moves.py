@@ -25,18 +25,32 @@ def layout_fault(board: Board, layout: Mask) -> str | None:
     return None
 
 
+def flag_cell(board: Board, cell: Cell, layout: Mask) -> Board:
+    """The position after flagging a cell that is a mine in the layout."""
+    if not _is_mine(board, cell, layout):
+        raise InputError(f"cell {cell[0]},{cell[1]} is not a mine")
+    cells = board.cells.copy()
+    cells[cell[1], cell[0]] = FLAG
+    return Board(board.grid, cells, board.mines)
+
+
+def _is_mine(board: Board, cell: Cell, layout: Mask) -> bool:
+    board[cell]
+    if fault := layout_fault(board, layout):
+        raise InputError(f"the layout does not fit the board: {fault}")
+    return bool(layout[cell[1], cell[0]])
+
+
 def open_cell(board: Board, cell: Cell, layout: Mask) -> Board:
     """The position after opening a cell that is safe in the layout. A zero opens its neighbours, and so on.
 
     >>> from minesmith.grids.board_file import parse_board
-    >>> open_cell(parse_board("5x1x1\\nHHHHH"), (0, 0), np.array([[0, 0, 0, 1, 0]], bool)).cells[0, :3].tolist()
-    [0, 0, 1]
+    >>> mines = np.array([[False, False, False, True, False]])
+    >>> open_cell(parse_board("5x1x1\\nHHHHH"), (0, 0), mines) == parse_board("5x1x1\\n001HH")
+    True
     """
-    board[cell]
     layout = np.asarray(layout, bool)
-    if fault := layout_fault(board, layout):
-        raise InputError(f"the layout does not fit the board: {fault}")
-    if layout[cell[1], cell[0]]:
+    if _is_mine(board, cell, layout):
         raise InputError(f"cell {cell[0]},{cell[1]} is a mine")
     numbers, cells = neighbour_counts(board.grid, layout), board.cells.copy()
     steps = np.array([board.grid.offsets(x, y) for y in (0, 1) for x in (0, 1)])

@@ -84,7 +84,7 @@ def cell_literal(board: Board, covered: Ints, literals: Ints, cell: Cell) -> int
 
 
 def presolve(board: Board, assumptions: Mapping[Cell, bool] | None = None) -> Presolved:
-    """Simplify the numbers of a position, given that some cells are mines or safe. The counter is not used."""
+    """Simplify a position's numbers, given that some cells are mines or safe. The counter is not used."""
     covered = np.flatnonzero(board.cells == COVERED)
     count = len(covered) + 1
     literals = np.arange(2, 2 * count, 2, dtype=np.int32)

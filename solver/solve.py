@@ -104,7 +104,7 @@ def _sum(tallies: list[Tally]) -> Tally:
 
 
 class _Probabilities(Mapping[Cell, Fraction]):
-    """The covered cells in reading order. Cells that are alike share one Fraction, reduced when first read."""
+    """The covered cells in reading order. Equal cells share one Fraction, reduced when first read."""
 
     def __init__(self, board: Board, tally: Tally) -> None:
         self._board, self._tally = board, tally

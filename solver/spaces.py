@@ -78,7 +78,7 @@ class Diagrams:
 
 
 def _depth_first_inputs(network: Network) -> list[int]:
-    """The inputs as a walk from the deepest gates meets them. Diagrams stay small when related inputs adjoin."""
+    """The inputs as a walk from the deepest gates meets them, which keeps related inputs together."""
     depths = dict.fromkeys([0, *network.inputs], 0)
     for variable in network.gates:
         depths[variable] = 1 + max((depths[source] for source in network.reads(variable)), default=0)

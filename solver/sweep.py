@@ -17,10 +17,12 @@ from minesmith.solver.knowledge import Clue, Knowledge
 from minesmith.solver.tally import NO_LAYOUT, Tally, binomials, weigh_interior
 
 _FIELD = 5
+# A move on a long polynomial counts for more.
 _MOST_MOVES = 30_000
+_BITS_A_MOVE = 500
 _WAYS = [[comb(cells, mines) for mines in range(cells + 1)] for cells in range(13)]
 
-# The polynomial of the ways to reach a state, the next state, the mines laid, and the ways to lay them.
+# A state, the polynomial of the ways to reach it, the next state, the mines laid, and the ways to lay them.
 _Move = tuple[int, int, int, int, int]
 
 
@@ -32,7 +34,7 @@ class Swept(NamedTuple):
 
 
 def sweep(known: Knowledge, total: int | None) -> Swept:
-    """Count the layouts that have `total` mines, or any number if None. Raises TooWide if it is no quick job."""
+    """Count the layouts with `total` mines, or with any number. Raises TooWide if it is no quick job."""
     clues = list(dict.fromkeys(known.clues().values()))
     if any(not 0 <= mines <= cells.bit_count() for cells, mines in clues):
         return Swept(0, [])
@@ -140,7 +142,7 @@ def _forward(
                 after -= units
         if not moves:
             return None
-        allowed -= len(moves)
+        allowed -= len(moves) * (1 + poly.bit_length() // _BITS_A_MOVE)
         if allowed < 0:
             raise TooWide
         layers.append((cells, moves))

@@ -1,15 +1,22 @@
-"""Options that bound the solver's work, or share work out."""
+"""Options that several of the solver's commands share."""
 
 import argparse
+from typing import Any
 
-from minesmith.commands.common import positive_integer
+from minesmith.commands.common import cell_argument, positive_integer
+from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS
+from minesmith.solver.dealing import STARTS
+from minesmith.solver.first_click import RULES
 
 
-def add_budget(parser: argparse.ArgumentParser) -> None:
+def add_seconds(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seconds", type=float, default=SECONDS, metavar="S", help=f"time limit (default: {SECONDS:g})"
     )
+
+
+def add_megabytes(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--megabytes",
         type=positive_integer,
@@ -19,8 +26,41 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_budget(parser: argparse.ArgumentParser) -> None:
+    add_seconds(parser)
+    add_megabytes(parser)
+
+
+def budget_from(args: argparse.Namespace) -> dict[str, Any]:
+    return {"seconds": args.seconds, "megabytes": args.megabytes}
+
+
 def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=positive_integer, default=1, metavar="N", help="processes (default: 1)"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler instead")
+
+
+def add_rule(parser: argparse.ArgumentParser, default: str, action: str = "store") -> None:
+    """The command applies the default itself; it is only named here."""
+    meanings = "; ".join(f"{rule}: {meaning}" for rule, meaning in RULES.items())
+    parser.add_argument(
+        "--rule", type=str.lower, choices=RULES, action=action, help=f"{meanings} (default: {default})"
+    )
+
+
+def add_start(parser: argparse.ArgumentParser) -> None:
+    """What decides a random game, beside its size and rule."""
+    parser.add_argument(
+        "--first-click",
+        type=_start,
+        default="centre",
+        metavar="CELL",
+        help=f"X,Y or one of {', '.join(STARTS)} (default: centre)",
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+
+
+def _start(text: str) -> Cell | str:
+    return cell_argument(text) if "," in text else text.lower().replace("center", "centre")

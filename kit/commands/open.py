@@ -1,0 +1,54 @@
+"""`minesmith open`."""
+
+import argparse
+import os
+
+import numpy as np
+
+from minesmith.commands.board_input import add_board, board_from
+from minesmith.commands.common import Outcome, cell_argument
+from minesmith.commands.solver_text import cell_name
+from minesmith.grids.board import COVERED
+from minesmith.grids.board_file import board_bytes, write_board
+from minesmith.grids.layout_file import layout_path, read_layout
+from minesmith.solver.moves import flag_cell, layout_fault, open_cell
+from minesmith.support.errors import InputError
+from minesmith.support.reading import display_name
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "example:\n"
+        "  minesmith generate -o game.mine\n"
+        "  minesmith open game.mine 0,0 --layout game.layout -o next.mine"
+    )
+    add_board(parser)
+    parser.add_argument("cell", type=cell_argument, metavar="X,Y", help="the cell to open")
+    parser.add_argument(
+        "--layout", metavar="FILE", help="where the mines are (default: the one beside BOARD)"
+    )
+    parser.add_argument("--flag", action="store_true", help="flag the cell instead")
+    parser.add_argument("-o", "--output", metavar="FILE", help="the new position (default: standard output)")
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    board, (x, y) = board_from(args), args.cell
+    source = args.layout or layout_path(args.board)
+    if not args.layout and not os.path.exists(source):
+        raise InputError("no layout file lies beside it: name one with --layout", display_name(args.board))
+    layout = read_layout(source)
+    if fault := layout_fault(board, layout):
+        raise InputError(f"the layout does not fit the board: {fault}", display_name(source))
+    board[args.cell]
+    data = {"cell": args.cell, "mine": bool(layout[y, x]), "opened": 0, "won": False}
+    if data["mine"] != args.flag:
+        return Outcome(data, f"{cell_name(args.cell)} is {'not ' if args.flag else ''}a mine", 1)
+    after = (flag_cell if args.flag else open_cell)(board, args.cell, layout)
+    data["opened"] = int(np.count_nonzero((after.cells < COVERED) & (board.cells == COVERED)))
+    data["won"] = bool((layout | (after.cells < COVERED)).all())
+    if not args.output:
+        text = board_bytes(after).decode()
+        return Outcome(data | {"board": text}, text)
+    write_board(after, args.output)
+    done = "flagged 1 cell" if args.flag else f"opened {data['opened']:,} cell{'s' * (data['opened'] != 1)}"
+    return Outcome(data, f"{done}{'; the game is won' if data['won'] else ''}; wrote {args.output}")

@@ -1,0 +1,96 @@
+"""A position as DIMACS CNF, whose models are its layouts, one to one."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from minesmith.grids.board import COVERED, Board, cells_of
+from minesmith.grids.tiling import Cell
+from minesmith.solver.budget import MEGABYTES, Budget
+from minesmith.solver.cnf import Adders
+from minesmith.solver.elimination import Elimination
+from minesmith.solver.presolve import clue_equations, presolve
+from minesmith.support.errors import InputError, LimitError
+from minesmith.support.version import VERSION
+
+_BYTES_A_CELL = 1000
+
+
+@dataclass(frozen=True)
+class Cnf:
+    """A DIMACS file. Variable v is true when `cells[v - 1]` is a mine; later ones are auxiliary."""
+
+    text: str
+    variables: int
+    clauses: int
+    cells: tuple[Cell, ...]
+
+
+def export(board: Board, *, total: bool | None = None, megabytes: int = MEGABYTES) -> Cnf:
+    """The position as CNF. The mine total is included if the board has one, unless `total` is False.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> export(parse_board("3x1\\nH1H")).text.splitlines()[-5:]
+    ['c cell 1 0,0', 'c cell 2 2,0', 'p cnf 2 2', '-1 -2 0', '1 2 0']
+    """
+    if total and board.mines is None:
+        raise InputError("the board has no mine total to include")
+    budget = Budget(None, megabytes)
+    if np.count_nonzero(board.cells == COVERED) * _BYTES_A_CELL > budget.bytes:
+        raise LimitError("the board is too large to export in the memory allowed; raise --megabytes")
+    cells = tuple(cells_of(board.cells == COVERED))
+    adders = Adders(len(cells))
+    equations = clue_equations(board).equations()
+    pieces = [_exactly(len(variables), mines).format(*variables) for variables, _, mines in equations]
+    counted = total is not False and board.mines is not None
+    if counted:
+        pieces += map(_line, _counter_clauses(board, adders, budget))
+    if _line([]) in pieces:
+        # Not every tool reads an empty clause.
+        adders.variables += 1
+        pieces = [piece for piece in pieces if piece != _line([])]
+        pieces += _line([adders.variables]), _line([-adders.variables])
+    body = "".join(pieces)
+    clauses = body.count("\n")
+    head = [
+        f"c minesmith {VERSION}, export format 1: a {board.width}x{board.height} {board.grid.name} board\n",
+        f"c the mine total is {board.mines}\n" if counted else "c the mine total is left open\n",
+        *(f"c cell {variable} {x},{y}\n" for variable, (x, y) in enumerate(cells, 1)),
+        f"p cnf {adders.variables} {clauses}\n",
+    ]
+    return Cnf("".join(head) + body, adders.variables, clauses, cells)
+
+
+def _line(literals: Iterable[object]) -> str:
+    return "".join(f"{literal} " for literal in literals) + "0\n"
+
+
+@cache
+def _exactly(cells: int, mines: int) -> str:
+    """A format string: no `mines + 1` of the cells are all mines, and too many are never all safe."""
+    if not 0 <= mines <= cells:
+        return _line([])
+    return "".join(
+        _line(f"{sign}{{{cell}}}" for cell in group)
+        for sign, size in (("-", mines + 1), ("", cells - mines + 1))
+        for group in combinations(range(cells), size)
+    )
+
+
+def _counter_clauses(board: Board, adders: Adders, budget: Budget) -> Iterator[list[int]]:
+    """The total, less what the numbers already imply of it. On a balanced board that leaves nothing."""
+    assert board.mines is not None
+    presolved = presolve(board)
+    if not presolved.consistent:
+        return iter(())
+    variables = range(1, len(presolved.weights))
+    elimination = Elimination.simplified(presolved.equations(), variables, presolved.weights, budget)
+    # Any one cell of a class can stand for it.
+    literals = np.zeros(len(presolved.weights), int)
+    classes, firsts = np.unique(presolved.literals >> 1, return_index=True)
+    literals[classes] = (firsts + 1) * (1 - 2 * (presolved.literals[firsts] & 1))
+    weights = {int(literals[variable]): elimination.weights[variable] for variable in elimination.remaining}
+    return adders.total(weights, board.mines - presolved.base - elimination.weights[0])
