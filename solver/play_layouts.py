@@ -91,7 +91,7 @@ def _one_by_one(position: Presolved, max_layouts: int, budget: Budget) -> _Listi
         return _NONE
     if position.board.mines is None and len(set(counting.total_range())) > 1:
         raise InputError(_TOTALS_DIFFER)
-    count = counting.tally(None).layouts
+    count = sum(counting.totals().values()) if position.board.mines is None else counting.tally(None).layouts
     _check_size(count, max_layouts)
     budget.require(count * len(position.weights))
     values = np.zeros((count, len(position.weights)), bool)
