@@ -1,0 +1,92 @@
+"""`minesmith verify`."""
+
+import argparse
+import contextlib
+import json
+
+from minesmith.circuits.source import read_source
+from minesmith.commands.board_input import add_board, board_from
+from minesmith.commands.common import Outcome, positive_integer
+from minesmith.grids.layout_file import read_layout
+from minesmith.manifests.manifest_file import load
+from minesmith.solver.budget import SECONDS
+from minesmith.solver.unfold import Unfolding
+from minesmith.support.errors import InputError
+from minesmith.support.writing import check_writable, write_file
+from minesmith.verifier.layout import verify_layout
+from minesmith.verifier.one_click import claims_one_click
+from minesmith.verifier.report import Report
+from minesmith.verifier.verify import MAX_LAYOUTS, verify
+
+_STEPS_FORMAT = 1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_board(parser)
+    parser.add_argument("--against", metavar="INPUT", help="a circuit or formula that the board must compute")
+    parser.add_argument("--by-order", action="store_true", help="pair its signals by position, not by name")
+    parser.add_argument("--layout", metavar="FILE", help="check only this layout; needs no manifest")
+    parser.add_argument("--steps", metavar="FILE", help="write the order in which a one-click board unfolds")
+    parser.add_argument(
+        "--seconds",
+        type=_seconds,
+        default=SECONDS,
+        metavar="S",
+        help=f"time limit for hard SAT questions (default: {SECONDS:g})",
+    )
+    parser.add_argument(
+        "--max-layouts",
+        type=positive_integer,
+        default=MAX_LAYOUTS,
+        metavar="N",
+        help=f"also play a pp or pspace board with at most N layouts (default: {MAX_LAYOUTS})",
+    )
+    parser.epilog = "example:\n  minesmith verify and.mine --against 'a & ~b'"
+
+
+def _seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if float(text) >= 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    if args.by_order and args.against is None:
+        raise InputError("--by-order needs --against")
+    report = _prove(args) if args.layout is None else _check_layout(args)
+    checks = [check._asdict() for check in report.checks]
+    lines = [f"{'ok' if ok else 'FAILED':6} {name:12} {detail}" for name, ok, _, detail, _ in report.checks]
+    data = {"ok": report.ok, "statement": report.statement, "checks": checks}
+    return Outcome(data, "\n".join([*lines, report.statement]), int(not report.ok))
+
+
+def _check_layout(args: argparse.Namespace) -> Report:
+    if args.against is not None or args.steps is not None:
+        raise InputError("--layout checks one layout, so it goes with neither --against nor --steps")
+    return verify_layout(board_from(args), read_layout(args.layout))
+
+
+def _prove(args: argparse.Namespace) -> Report:
+    if any(flag is not None for flag in (args.board_grid, args.mines, args.dot, args.star)):
+        raise InputError("--grid, --mines, --dot and --star go with --layout only")
+    construction = load(args.board)
+    if args.steps is not None:
+        check_writable(args.steps)
+        if not claims_one_click(construction.manifest):
+            raise InputError("--steps needs a board made with --one-click", args.board)
+    report = verify(
+        construction,
+        against=None if args.against is None else read_source(args.against),
+        by_order=args.by_order,
+        seconds=args.seconds,
+        max_layouts=args.max_layouts,
+    )
+    if args.steps is not None and report.unfolding is not None:
+        write_file(args.steps, _steps_text(report.unfolding))
+    return report
+
+
+def _steps_text(unfolding: Unfolding) -> str:
+    rows = ",\n".join(json.dumps(row.tolist(), separators=(",", ":")) for row in unfolding.order)
+    return f'{{"format": {_STEPS_FORMAT}, "steps": {unfolding.steps}, "order": [\n{rows}\n]}}\n'

@@ -1,0 +1,86 @@
+"""A circuit or formula of the user's is equivalent to the one that the manifest carries."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.formula import Formula, Quantifier
+from minesmith.manifests.manifest import Manifest
+from minesmith.verifier.budget import Budget
+from minesmith.verifier.logic import Logic
+from minesmith.verifier.report import Refusal
+from minesmith.verifier.wording import listed, when
+
+
+def renamed(
+    other: Circuit | Formula, inputs: Sequence[str], outputs: Sequence[str], by_order: bool
+) -> Formula:
+    """The other circuit under the board's names. A lone output may have any name."""
+    circuit = other.circuit if isinstance(other, Formula) else other
+    prefix = (
+        other.prefix
+        if isinstance(other, Formula)
+        else [Quantifier("exists", name) for name in circuit.inputs]
+    )
+    new_inputs = _paired("input", circuit.inputs, inputs, by_order)
+    new_outputs = _paired(
+        "output", [name for name, _ in circuit.outputs], outputs, by_order or len(outputs) == 1
+    )
+    return Formula(
+        tuple(quantifier._replace(variable=new_inputs[quantifier.variable]) for quantifier in prefix),
+        Circuit(
+            tuple(new_inputs.values()),
+            circuit.gates,
+            tuple((new_outputs[name], literal) for name, literal in circuit.outputs),
+        ),
+    )
+
+
+def _paired(role: str, given: Sequence[str], own: Sequence[str], by_order: bool) -> dict[str, str]:
+    if by_order and len(given) == len(own):
+        return dict(zip(given, own, strict=True))
+    if set(given) == set(own):
+        return {name: name for name in given}
+    raise Refusal(
+        f"the {role}s differ: only the board has {listed(sorted(set(own) - set(given)))};"
+        f" only the given circuit has {listed(sorted(set(given) - set(own)))}"
+        + (" (--by-order pairs them by position)" if len(given) == len(own) else "")
+    )
+
+
+def check_against(
+    manifest: Manifest, source: Circuit, other: Circuit | Formula, by_order: bool, budget: Budget
+) -> str:
+    given = renamed(other, source.inputs, [name for name, _ in source.outputs], by_order)
+    logic = Logic(source.inputs, budget)
+    ours = logic.include(source, list(logic.inputs.values()), sweep=False)
+    theirs = logic.include(given.circuit, [logic.inputs[name] for name in given.circuit.inputs])
+    their_outputs = dict(given.circuit.outputs)
+    pairs = {name: (ours[literal], theirs[their_outputs[name]]) for name, literal in source.outputs}
+    # A difference that the patterns already show should not wait for a hard proof.
+    for name in sorted(pairs, key=lambda name: logic.look_equal(*pairs[name])):
+        if (assignment := logic.difference(*pairs[name])) is not None:
+            own = source(assignment)[name]
+            detail = f"{name} is {own} on the board and {1 - own} in the given circuit {when(assignment)}"
+            raise Refusal(detail, manifest.outputs.get(name))
+    if manifest.kind == "pspace" and _blocks(manifest.prefix) != _blocks(given.prefix):
+        raise Refusal(
+            f"the prefixes differ: the board's is {_text(manifest.prefix)},"
+            f" the given one {_text(given.prefix)}"
+        )
+    matched = ", its signals paired by position" if by_order else ""
+    return f"the given circuit is equivalent to the board's source{matched}"
+
+
+def _blocks(prefix: Iterable[Quantifier]) -> list[tuple[str, Mapping[str, object]]]:
+    """Within a run of one quantifier the order means nothing."""
+    return [
+        (kind, {name: None if kind == "exists" else chance for _, name, chance in block})
+        for kind, block in groupby(prefix, key=lambda quantifier: quantifier.kind)
+    ]
+
+
+def _text(prefix: Iterable[Quantifier]) -> str:
+    return listed(
+        f"{kind} {chance} {name};" if kind == "random" else f"{kind} {name};" for kind, name, chance in prefix
+    ).rstrip(";")

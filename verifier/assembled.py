@@ -1,0 +1,173 @@
+"""A board placed by hand computes a circuit: its inputs settle every net, and the outputs are right."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from minesmith.circuits.circuit import FALSE, TRUE, Circuit
+from minesmith.manifests.manifest import Manifest
+from minesmith.support.errors import LimitError
+from minesmith.verifier.budget import Budget
+from minesmith.verifier.claim import check_names
+from minesmith.verifier.logic import Logic
+from minesmith.verifier.nearby import World, joined
+from minesmith.verifier.network import Network
+from minesmith.verifier.report import Refusal
+from minesmith.verifier.specification import fixed_signals
+from minesmith.verifier.wording import counted, node_name, settings, when
+
+_MAX_JOINT_ROWS = 1024
+
+
+def check_bare_nets(network: Network) -> str:
+    """Without gates or ties, the netlist claims nothing beyond the parts' relations."""
+    manifest = network.manifest
+    if manifest.netlist.gates or manifest.ties or manifest.steps:
+        raise Refusal("an assembled board's netlist has nets only: no gates, ties or steps")
+    for part in manifest.parts:
+        if part.gate is not None or part.tie is not None or {FALSE, TRUE} & set(part.signals):
+            raise Refusal(
+                "a part of an assembled board has nets only: no gate, tie or constant", (part.x, part.y)
+            )
+    cells = [*manifest.inputs.values(), *manifest.outputs.values()]
+    for cell in cells:
+        network.signal_at(cell)
+    return f"each of {counted(len(cells), 'named cell')} carries a net or a constant"
+
+
+def check_assembly(network: Network, source: Circuit, budget: Budget) -> str:
+    manifest, logic = network.manifest, Logic(source.inputs, budget)
+    images = logic.include(source, list(logic.inputs.values()), sweep=False)
+    outputs = {name: images[literal] for name, literal in source.outputs}
+    check_names("input", manifest.inputs, logic.inputs)
+    check_names("output", manifest.outputs, outputs)
+    fixed_inputs, fixed_outputs = fixed_signals(manifest, source)
+    wanted = [logic.inputs[name] ^ value ^ 1 for name, value in fixed_inputs.items()]
+    wanted += [outputs[name] ^ value ^ 1 for name, value in fixed_outputs.items()]
+    nets = _Nets(manifest, logic)
+    demands = [
+        nets.read(network.signal_at(cell), logic.inputs[name]) for name, cell in manifest.inputs.items()
+    ]
+    if not nets.settle():
+        raise _not_settled(network, nets, budget)
+    if (assignment := logic.unimplied(wanted, demands)) is not None:
+        raise Refusal(f"the input cells cannot hold {settings(assignment)}")
+    for part, rows in zip(manifest.parts, nets.relations, strict=True):
+        demands.append(nets.holds(rows))
+        if (assignment := logic.unimplied(wanted, demands[-1:])) is not None:
+            raise Refusal(f"the board has no layout {when(assignment)}", (part.x, part.y))
+    if (assignment := logic.unimplied(demands, wanted)) is not None:
+        raise Refusal(f"the board has a layout {when(assignment)}, against the fixed signals")
+    for name, cell in manifest.outputs.items():
+        agrees = logic.xor(nets.signal(network.signal_at(cell)), outputs[name]) ^ 1
+        if (assignment := logic.unimplied(wanted, [agrees])) is not None:
+            raise Refusal(f"this cell is not the output {name} {when(assignment)}", cell)
+    return "the solutions are the allowed assignments of the inputs, one for each, with the circuit's outputs"
+
+
+class _Nets:
+    """Functions of the inputs that the nets equal in every solution."""
+
+    def __init__(self, manifest: Manifest, logic: Logic) -> None:
+        self._logic = logic
+        self.known = {0: FALSE}
+        self.relations = [
+            list(_rows(part.signals, manifest.shapes[part.shape].rows)) for part in manifest.parts
+        ]
+        self.users: dict[int, list[int]] = defaultdict(list)
+        for number, part in enumerate(manifest.parts):
+            for net in sorted({signal >> 1 for signal in part.signals}):
+                self.users[net].append(number)
+
+    def signal(self, literal: int) -> int:
+        return self.known[literal >> 1] ^ literal & 1
+
+    def read(self, literal: int, value: int) -> int:
+        """Take a net to be an input. Returns what that demands, if the net was already known."""
+        self.known.setdefault(literal >> 1, value ^ literal & 1)
+        return self._logic.xor(self.signal(literal), value) ^ 1
+
+    def holds(self, rows: list[World]) -> int:
+        return self._function(rows, sorted(rows[0]) if rows else [])
+
+    def settle(self) -> bool:
+        """Work outwards from the known nets. Returns whether all were reached."""
+        pending = deque(range(len(self.relations)))
+        while unknown := [net for net in self.users if net not in self.known]:
+            if not pending:
+                # A ring of junctions settles its wires only as a whole.
+                stuck = sorted({part for net in unknown for part in self.users[net]})
+                found = next(filter(None, map(self._learn_from_cluster, stuck)), None)
+                if found is None:
+                    return False
+                pending.extend(part for net in found for part in self.users[net])
+            while pending:
+                found = self._learn(self.relations[pending.popleft()])
+                pending.extend(part for net in found for part in self.users[net])
+        return True
+
+    def _learn_from_cluster(self, seed: int) -> list[int]:
+        rows, members, pending = [{0: 0}], {seed}, deque([seed])
+        while pending and 0 < len(rows) <= _MAX_JOINT_ROWS:
+            rows = joined(rows, self.relations[pending.popleft()])
+            if found := self._learn(rows):
+                return found
+            loose = [net for net in (rows[0] if rows else ()) if net not in self.known]
+            near = sorted({part for net in loose for part in self.users[net]} - members)
+            members.update(near)
+            pending.extend(near)
+        return []
+
+    def _learn(self, rows: list[World]) -> list[int]:
+        """Define the nets that these rows make functions of known nets."""
+        nets = sorted(rows[0]) if rows else []
+        given = [net for net in nets if net in self.known]
+        keys = [tuple(row[net] for net in given) for row in rows]
+        found = [
+            net
+            for net in nets
+            if net not in self.known
+            and len({(key, row[net]) for key, row in zip(keys, rows, strict=True)}) == len(set(keys))
+        ]
+        for net in found:
+            self.known[net] = self._function([row for row in rows if row[net]], given)
+        return found
+
+    def _function(self, rows: list[World], nets: list[int]) -> int:
+        """The signal that is 1 when these nets are as in one of the rows."""
+        if not rows or not nets:
+            return TRUE if rows else FALSE
+        logic, switch = self._logic, self.known[nets[0]]
+        low, high = (
+            self._function([row for row in rows if row[nets[0]] == value], nets[1:]) for value in (0, 1)
+        )
+        return low if low == high else logic.or_(logic.and_(switch, high), logic.and_(switch ^ 1, low))
+
+
+def _rows(signals: tuple[int, ...], rows: tuple[tuple[int, ...], ...]) -> Iterator[World]:
+    for row in rows:
+        values = {(signal >> 1, value ^ signal & 1) for signal, value in zip(signals, row, strict=True)}
+        if len(world := dict(values)) == len(values):
+            yield world
+
+
+def _not_settled(network: Network, nets: _Nets, budget: Budget) -> Refusal | LimitError:
+    """Look for two solutions with the same inputs."""
+    manifest = network.manifest
+    loose = [net for net in nets.users if net not in nets.known]
+    logic = Logic([*map(str, nets.users), *(f"{net}'" for net in loose)], budget)
+    first, second = _Nets(manifest, logic), _Nets(manifest, logic)
+    first.known |= {net: logic.inputs[str(net)] for net in nets.users}
+    second.known = first.known | {net: logic.inputs[f"{net}'"] for net in loose}
+    solutions = [copy.holds(rows) for copy in (first, second) for rows in nets.relations]
+    same = [logic.xor(first.known[net], second.known[net]) ^ 1 for net in loose]
+    if (assignment := logic.unimplied(solutions, same)) is None:
+        return LimitError(
+            f"no group of parts with up to {_MAX_JOINT_ROWS:,} joint rows settles the nets from the inputs"
+        )
+    net = next(net for net in loose if assignment[str(net)] != assignment[f"{net}'"])
+    signals = [first.signal(network.signal_at(cell)) for cell in manifest.inputs.values()]
+    inputs = dict(zip(manifest.inputs, logic.values(signals, assignment), strict=True))
+    part = manifest.parts[nets.users[net][0]]
+    return Refusal(
+        f"two layouts differ in the net {node_name(manifest, net)}, {when(inputs)}", (part.x, part.y)
+    )

@@ -1,0 +1,87 @@
+"""The mines of all covered cells and flags add up to the header's total, whatever the nets hold."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from minesmith.grids.board import FLAG
+from minesmith.verifier.network import Network
+from minesmith.verifier.parts import Group
+from minesmith.verifier.report import Refusal
+from minesmith.verifier.wording import counted, listed
+
+Form = dict[int, Fraction]
+
+
+def check_balance(network: Network) -> str:
+    board = network.parts.board
+    sums = network.cells.sum(axis=0)
+    total = {int(variable): Fraction(int(sums[variable]), network.scale) for variable in np.flatnonzero(sums)}
+    total[0] = total.get(0, Fraction(0)) + int(np.count_nonzero(board.cells == FLAG))
+    if len(total) > 1:
+        total = _reduced(total, _solved_relations(network))
+    if varying := total.keys() - {0}:
+        raise _unbalanced(network, total, max(varying))
+    mines = total.get(0, 0)
+    if board.mines != mines:
+        header = "gives no total" if board.mines is None else f"says {board.mines}"
+        raise Refusal(f"the header (line 1) {header}, but the gadgets and wires hold {mines} mines")
+    return f"every layout of the numbers alone has {counted(board.mines or 0, 'mine')}"
+
+
+def _unbalanced(network: Network, total: Form, variable: int) -> Refusal:
+    row = np.flatnonzero(network.cells[:, [variable]].toarray())[:1]
+    names = {net: name for net in total for name in network.named({net: 0})}
+    terms = (
+        f"{'+' if weight > 0 else '-'} {abs(weight)}*{names.get(net, 'cell')}"
+        for net, weight in sorted(total.items())
+        if net
+    )
+    cell = network.clues.cell(network.parts.places[row[0]]) if row.size else None
+    return Refusal(f"the mine total varies: it is {total.get(0, 0)} {listed(terms)}", cell)
+
+
+def _solved_relations(network: Network) -> dict[int, Form]:
+    """The parts' linear relations, each solved for its highest variable.
+
+    One that contradicts the earlier ones is left out, or a board with no layout could have any total.
+    """
+    manifest = network.manifest
+    solved: dict[int, Form] = {}
+    relations = [pair for group in network.parts.groups for pair in _linear_relations(group)]
+    relations.sort(key=lambda pair: (manifest.parts[pair[0]].tie is not None, pair[0]))
+    for _, relation in relations:
+        rest = _reduced(relation, solved)
+        if highest := max(rest, default=0):
+            weight = rest.pop(highest)
+            solved[highest] = {variable: -entry / weight for variable, entry in rest.items()}
+    return solved
+
+
+def _linear_relations(group: Group) -> Iterator[tuple[int, Form]]:
+    """For each part, forms that are 0 in all the rows that it can take."""
+    from flint import fmpz_mat
+
+    table = np.pad(group.forms.table, ((0, 0), (1, 0)), constant_values=1)
+    for possible in np.unique(group.possible, axis=0):
+        if not possible.any():
+            continue
+        basis, nullity = fmpz_mat(table[possible].tolist()).nullspace()
+        for constant, *weights in basis.transpose().tolist()[:nullity]:
+            for member in np.flatnonzero((group.possible == possible).all(axis=1)):
+                form = {0: Fraction(int(constant))}
+                for literal, weight in zip(group.literals[member].tolist(), map(int, weights), strict=True):
+                    form[0] += weight * (literal & 1)
+                    form[literal >> 1] = form.get(literal >> 1, Fraction(0)) + weight * (-1) ** (literal & 1)
+                yield int(group.parts[member]), form
+
+
+def _reduced(form: Form, solved: dict[int, Form]) -> Form:
+    form = dict(form)
+    while ready := sorted(form.keys() & solved.keys(), reverse=True):
+        for variable in ready:
+            weight = form.pop(variable)
+            for lower, entry in solved[variable].items():
+                form[lower] = form.get(lower, Fraction(0)) + weight * entry
+    return {variable: weight for variable, weight in form.items() if weight}

@@ -1,0 +1,120 @@
+"""Judging a form in the rows of the parts next to it, where it does not cancel outright."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import combinations, islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from minesmith.grids.board import Mask
+from minesmith.solver.unfold_clues import batches, distinct
+from minesmith.verifier.forms import Forms, Integers, Terms, constants, variable_counts
+from minesmith.verifier.network import Network, Sums
+from minesmith.verifier.parts import NO_PART, Group
+
+# Values for some variables.
+World = dict[int, int]
+
+_NEAR_STEPS = 2
+_MAX_CHOICES = 256
+_MAX_WORLDS = 1 << 12
+
+
+def value_in(form: Terms, world: World) -> int:
+    return sum(coefficient * world[variable] for variable, coefficient in form.items())
+
+
+class Tabulated(NamedTuple):
+    """Some of a list of sums, each in every row of a part that holds all its variables."""
+
+    indices: Integers
+    sums: Integers
+    # The form of the sum's own cell, in the same rows.
+    cells: Integers
+    possible: Mask
+
+
+class Nearby:
+    def __init__(self, network: Network) -> None:
+        self._network, self._parts, self._clues = network, network.parts, network.clues
+
+    def tabulate(self, sums: Sums) -> Iterator[Tabulated]:
+        """The quick way, for sums that a single part next to them accounts for."""
+        parts, count = self._parts, len(self._parts.group_of)
+        for batch in batches(np.arange(len(sums.places)), 1 << 18):
+            places = sums.places[batch]
+            owners = parts.owner[parts.index[np.column_stack((places, self._clues.around(places)))]]
+            indices, owners = np.divmod(distinct((batch[:, None] * count + owners)[owners != NO_PART]), count)
+            groups = parts.group_of[owners]
+            for number in distinct(groups):
+                group, chosen = parts.groups[number], indices[groups == number]
+                members = parts.member_of[owners[groups == number]]
+                values, whole = _in_rows(sums.forms[chosen], group, members)
+                own, own_whole = _in_rows(
+                    self._network.cells[parts.index[sums.places[chosen]]], group, members
+                )
+                whole &= own_whole & group.possible[members].any(axis=1)
+                yield Tabulated(chosen[whole], values[whole], own[whole], group.possible[members[whole]])
+
+    def cases(self, place: int, variables: Iterable[int]) -> Iterator[list[World]]:
+        """The general way: ever shorter lists, each holding all the values that the variables can take.
+
+        Each list comes from a choice of nearby parts. A choice that allows no values would prove
+        anything, so it is passed over.
+        """
+        wanted = set(variables) - {0}
+        near = [self._parts.worlds(part) for part in self._parts_near(place, wanted)]
+        choices = (choice for size in range(len(near) + 1) for choice in combinations(near, size))
+        for choice in islice(choices, _MAX_CHOICES):
+            worlds = [{0: 1}]
+            for rows in choice:
+                worlds = joined(worlds, rows) if len(worlds) <= _MAX_WORLDS else worlds
+            free = sorted(wanted - worlds[0].keys()) if worlds else []
+            if 0 < len(worlds) << len(free) <= _MAX_WORLDS:
+                settings = [dict(zip(free, row, strict=True)) for row in product((0, 1), repeat=len(free))]
+                yield joined(worlds, settings)
+
+    def _parts_near(self, place: int, variables: set[int]) -> list[int]:
+        known, users = self._users
+        spans = np.searchsorted(known, [(variable, variable + 1) for variable in variables])
+        parts = distinct(np.concatenate([users[:0], *(users[slice(*span)] for span in spans.reshape(-1, 2))]))
+        cell, boxes = np.array(self._clues.cell(place)), self._parts.boxes[parts]
+        gaps = np.maximum(boxes[:, :2] - cell, cell - boxes[:, 2:])
+        return parts[(gaps <= _NEAR_STEPS * np.array(self._parts.board.grid.reach)).all(axis=1)].tolist()
+
+    @cached_property
+    def _users(self) -> Integers:
+        """Variables in order, over the parts that they occur in."""
+        pairs = [np.zeros((2, 0), np.int64)]
+        for group in self._parts.groups:
+            pairs.append(np.array((group.literals.ravel() >> 1, group.parts.repeat(group.slots.shape[1]))))
+        table = np.concatenate(pairs, axis=1)
+        return np.ascontiguousarray(table[:, table[0].argsort()])
+
+
+def joined(left: list[World], right: list[World]) -> list[World]:
+    """The unions of a world from each list that agree. Within a list all have the same variables."""
+    shared = sorted(left[0].keys() & right[0].keys()) if left and right else []
+    by_shared: dict[tuple[int, ...], list[World]] = {}
+    for world in right:
+        by_shared.setdefault(tuple(world[variable] for variable in shared), []).append(world)
+    return [
+        world | other
+        for world in left
+        for other in by_shared.get(tuple(world[variable] for variable in shared), ())
+    ]
+
+
+def _in_rows(forms: Forms, group: Group, members: Integers) -> tuple[Integers, Mask]:
+    """Each form's value in each row of its part, and whether the part holds all the form's variables."""
+    literals = group.literals[members]
+    owners = np.repeat(np.arange(len(members)), np.diff(forms.indptr))
+    entry, slot = np.nonzero(literals[owners] >> 1 == forms.indices[:, None])
+    # A net on several ports counts once.
+    entry, first = np.unique(entry, return_index=True)
+    coefficients = np.zeros(literals.shape, np.int64)
+    coefficients[owners[entry], slot[first]] = forms.data[entry]
+    base = constants(forms) + (coefficients * (literals & 1)).sum(axis=1)
+    values = base[:, None] + (coefficients * (1 - 2 * (literals & 1))) @ group.forms.table.T
+    return values, np.count_nonzero(coefficients, axis=1) == variable_counts(forms)

@@ -1,0 +1,54 @@
+"""The position unfolds from the manifest's start, and a first click does so as often as it says."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Manifest
+from minesmith.solver.unfold import RADIUS, Unfolding, unfold
+from minesmith.solver.unfold_zeros import zero_region_size
+from minesmith.verifier.report import Refusal
+from minesmith.verifier.wording import at, counted
+
+
+def claims_one_click(manifest: Manifest) -> bool:
+    keys = manifest.start, manifest.first_click_chance, manifest.options.first_click
+    return manifest.options.one_click or any(key is not None for key in keys)
+
+
+def run_unfolding(construction: Construction) -> Unfolding:
+    start = construction.manifest.start
+    if start is None:
+        raise Refusal("the manifest promises one click, but has no start")
+    if construction.board[start] != 0:
+        raise Refusal("the start is not a zero", start)
+    return unfold(construction.board, start)
+
+
+def check_one_click(construction: Construction, unfolding: Unfolding) -> str:
+    board, manifest = construction.board, construction.manifest
+    assert manifest.start is not None
+    if not unfolding.complete:
+        y, x = divmod(int(unfolding.stuck.argmax()), board.width)
+        left = counted(int(np.count_nonzero(unfolding.stuck)), "cell")
+        raise Refusal(
+            f"from {at(manifest.start)}, local reasoning never reaches this cell ({left} in all)", (x, y)
+        )
+    detail = (
+        f"from {at(manifest.start)} the position opens in {counted(unfolding.steps, 'step')},"
+        f" each from the numbers within {RADIUS} cells"
+    )
+    claimed, asked = manifest.first_click_chance, manifest.options.first_click
+    if claimed is None and asked is None:
+        return detail
+    chance = Fraction(zero_region_size(board, manifest.start), board.cells.size)
+    if claimed != chance:
+        raise Refusal(
+            f"the start's zeros are {chance} of the board, and the manifest says {claimed}", manifest.start
+        )
+    if asked is not None and chance < asked:
+        raise Refusal(
+            f"the start's zeros are {chance} of the board, less than the {asked} asked for", manifest.start
+        )
+    return f"{detail}; a random first click does as well with a chance of at least {chance}"

@@ -1,0 +1,50 @@
+"""A manifest made in Python has met no reader, so nothing in it may be used as an index unchecked."""
+
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Manifest, Shape
+from minesmith.support.errors import LimitError
+from minesmith.verifier.report import Refusal
+
+MAX_PORTS = 12
+
+
+def check_ranges(construction: Construction) -> None:
+    board, manifest = construction.board, construction.manifest
+    if manifest.grid != board.grid:
+        raise Refusal(f"the board's grid is {board.grid.name}, and the manifest's {manifest.grid.name}")
+    for shape in manifest.shapes:
+        _check_shape(shape)
+    for part in manifest.parts:
+        if not 0 <= part.shape < len(manifest.shapes):
+            raise Refusal("the part has no shape", (part.x, part.y))
+        if len(part.signals) != len(manifest.shapes[part.shape].ports):
+            raise Refusal("the part does not have one signal for each port", (part.x, part.y))
+    literals = _literals(manifest)
+    if literals and not 0 <= min(literals) <= max(literals) < 2 * manifest.netlist.node_count:
+        raise Refusal("the manifest names a signal that its netlist does not have")
+    cells = [*manifest.inputs.values(), *manifest.outputs.values(), *(manifest.bets or ())]
+    cells += [cell for peek in manifest.peeks for cell in peek.cells]
+    for cell in cells + ([] if manifest.start is None else [manifest.start]):
+        if cell not in board:
+            raise Refusal("the manifest names this cell, which is off the board", cell)
+
+
+def _check_shape(shape: Shape) -> None:
+    if len(shape.ports) > MAX_PORTS:
+        raise LimitError(f"the gadget {shape.name} has more than {MAX_PORTS} ports")
+    if not shape.rows or len(set(shape.rows)) != len(shape.rows) or len(shape.layouts) != len(shape.rows):
+        raise Refusal(f"the gadget {shape.name} does not have distinct rows with one layout each")
+    for rows, cells in ((shape.rows, shape.ports), (shape.layouts, shape.covered)):
+        if any(len(row) != len(cells) or not set(row) <= {0, 1} for row in rows):
+            raise Refusal(f"a row of the gadget {shape.name} does not give 0 or 1 for each of its cells")
+    if not set(shape.covered) <= set(shape.body):
+        raise Refusal(f"the gadget {shape.name} has a covered cell outside its body")
+
+
+def _literals(manifest: Manifest) -> list[int]:
+    literals = [*manifest.ties, *(literal for _, literal in manifest.steps)]
+    for peek in manifest.peeks:
+        literals += (peek.guard, peek.shown)
+    for part in manifest.parts:
+        literals += (*part.signals, 2 * (part.gate or 0), part.tie or 0)
+    return literals

@@ -1,0 +1,44 @@
+"""What the verifier found."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from minesmith.grids.tiling import Cell
+from minesmith.solver.unfold import Unfolding
+from minesmith.verifier.wording import at
+
+
+class Check(NamedTuple):
+    """One claim: how it was examined, and what was proved or the counterexample."""
+
+    name: str
+    ok: bool
+    method: str
+    detail: str
+    # Where a failed check went wrong, if that is a place on the board.
+    cell: Cell | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    """`statement` says what was proved, or why not. A report is true only if every check passed."""
+
+    statement: str
+    checks: tuple[Check, ...]
+    # The steps by which a one-click board was opened.
+    unfolding: Unfolding | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def ok(self) -> bool:
+        return all(check.ok for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+class Refusal(Exception):
+    """Ends a check that has failed."""
+
+    def __init__(self, detail: str, cell: Cell | None = None) -> None:
+        super().__init__(detail if cell is None else f"at {at(cell)}: {detail}")
+        self.cell = cell

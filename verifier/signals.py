@@ -1,0 +1,85 @@
+"""From a layout to the circuit's signals, and back. Both ways use the board and the named cells alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from minesmith.grids.board import COVERED, FLAG, Mask
+from minesmith.grids.tiling import Cell
+from minesmith.manifests.construction import Construction
+from minesmith.solver.budget import MEGABYTES, SECONDS
+from minesmith.solver.layouts import find_layout
+from minesmith.solver.moves import layout_fault
+from minesmith.support.errors import InputError
+from minesmith.verifier.wording import listed
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """The signals in one layout."""
+
+    inputs: dict[str, int]
+    outputs: dict[str, int]
+    layout: Mask = field(repr=False, compare=False)
+
+
+def decode(
+    construction: Construction,
+    *,
+    layout: Mask | None = None,
+    seconds: float | None = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> Decoded | None:
+    """Read the signals off the given layout, or off one that is found. None if the board has no layout.
+
+    >>> from minesmith import parse_expression, reduce
+    >>> decode(reduce("np", parse_expression("a & ~b")))
+    Decoded(inputs={'a': 1, 'b': 0}, outputs={'f': 1})
+    """
+    board, manifest = construction.board, construction.manifest
+    if layout is not None and (fault := layout_fault(board, layout)):
+        raise InputError(f"the layout does not fit the board: {fault}")
+    mines = find_layout(board, seconds=seconds, megabytes=megabytes) if layout is None else layout
+    if mines is None:
+        return None
+    inputs, outputs = (
+        {name: int(mines[y, x]) for name, (x, y) in cells.items()}
+        for cells in (manifest.inputs, manifest.outputs)
+    )
+    return Decoded(inputs, outputs, mines)
+
+
+def encode(
+    construction: Construction,
+    values: Mapping[str, int],
+    *,
+    seconds: float | None = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> Mask | None:
+    """The layout, `[y, x]`, in which the inputs have these values. None if the board forbids them.
+
+    A fixed input may be left out. A pspace board has many such layouts, and one of them is returned.
+
+    >>> from minesmith import parse_expression, reduce
+    >>> both = reduce("count", parse_expression("a & b"))
+    >>> decode(both, layout=encode(both, {"a": 1, "b": 1})).outputs
+    {'f': 1}
+    """
+    board, cells = construction.board, construction.manifest.inputs
+    for name, value in values.items():
+        if name not in cells:
+            raise InputError(f"the board has no input {name!r}; its inputs: {listed(cells)}")
+        if value not in (0, 1):
+            raise InputError(f"input {name!r} needs a value, 0 or 1")
+    given = {**construction.manifest.options.fix, **values}
+    if missing := [name for name, cell in cells.items() if name not in given and board[cell] == COVERED]:
+        raise InputError(f"these inputs need a value: {listed(missing)}")
+    mines: dict[Cell, bool] = {cell: board[cell] == FLAG for cell in cells.values() if board[cell] != COVERED}
+    for name, value in values.items():
+        if mines.setdefault(cells[name], bool(value)) != value:
+            return None
+    return find_layout(
+        board,
+        {cell: mine for cell, mine in mines.items() if board[cell] == COVERED},
+        seconds=seconds,
+        megabytes=megabytes,
+    )

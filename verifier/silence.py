@@ -1,0 +1,70 @@
+"""A covered cell shows one number whenever it is safe, unless it is a peek's and shows that peek's wire."""
+
+import numpy as np
+
+from minesmith.grids.board import COVERED
+from minesmith.grids.tiling import Cell
+from minesmith.manifests.manifest import Peek
+from minesmith.support.progress import Progress
+from minesmith.verifier.nearby import Nearby, World, value_in
+from minesmith.verifier.network import Network
+from minesmith.verifier.parts import net_literal
+from minesmith.verifier.report import Refusal
+from minesmith.verifier.wording import counted, node_name, when
+
+
+def check_silence(network: Network, nearby: Nearby) -> str:
+    peeks, progress = network.manifest.peeks, Progress("checking peeks")
+    for done, peek in enumerate(peeks):
+        for value, cell in enumerate(peek.cells):
+            _check_peek_cell(network, nearby, peek, value, cell)
+        progress.update(f"{done:,} of {len(peeks):,}")
+    telling = {network.clues.place(*cell) for peek in peeks for cell in peek.cells}
+    unproved = ~np.isin(network.shown.places, list(telling))
+    for table in nearby.tabulate(network.shown):
+        safe = table.possible & (table.cells == 0)
+        first = np.take_along_axis(table.sums, safe.argmax(axis=1)[:, None], axis=1)
+        unproved[table.indices[~(safe & (table.sums != first)).any(axis=1)]] = False
+    for place in network.shown.places[unproved].tolist():
+        _check_silent(network, nearby, place)
+    silent = counted(len(network.parts.places) - 1 - len(telling), "covered cell")
+    rest = f"; the other {len(telling):,} are peek cells and show their wires" if telling else ""
+    return f"{silent} can show one number only{rest}"
+
+
+def _check_silent(network: Network, nearby: Nearby, place: int) -> None:
+    own, around = network.form(place), network.mines_around(place)
+    detail = "this cell's number depends on too many signals to be silent"
+    for worlds in nearby.cases(place, [*own, *around]):
+        numbers = {value_in(around, world): world for world in worlds if not value_in(own, world)}
+        if len(numbers) <= 1:
+            return
+        shows = (f"{mines // network.scale} {when(network.named(world))}" for mines, world in numbers.items())
+        detail = f"this cell leaks: it shows {', and '.join(shows)}"
+    raise Refusal(detail, network.clues.cell(place))
+
+
+def _check_peek_cell(network: Network, nearby: Nearby, peek: Peek, value: int, cell: Cell) -> None:
+    if network.parts.board[cell] != COVERED:
+        raise Refusal("a peek's cell must be covered", cell)
+    place = network.clues.place(*cell)
+    own, around = network.form(place), network.mines_around(place)
+    guard, shown = net_literal(peek.guard), net_literal(peek.shown)
+
+    def fault_in(worlds: list[World]) -> str | None:
+        seen = set()
+        for world in worlds:
+            safe = not value_in(own, world)
+            if safe != (world[guard >> 1] ^ guard & 1 == value):
+                return f"is {'safe' if safe else 'a mine'} {when(network.named(world))}, against its guard"
+            if safe:
+                seen.add((value_in(around, world), world[shown >> 1]))
+        if all(len(set(column)) == len(seen) for column in zip(*seen, strict=True)):
+            return None
+        return f"does not show {node_name(network.manifest, peek.shown >> 1)}, and that alone"
+
+    fault: str | None = "depends on too many signals"
+    for worlds in nearby.cases(place, [*own, *around, guard >> 1, shown >> 1]):
+        if (fault := fault_in(worlds)) is None:
+            return
+    raise Refusal(f"this peek cell {fault}", cell)

@@ -1,0 +1,130 @@
+"""What each construction should put on the board, built afresh from the source and the options."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.manifests.manifest import FreeWire, Manifest
+from minesmith.verifier.logic import Logic, Unequal
+from minesmith.verifier.report import Refusal
+from minesmith.verifier.wording import node_name, when
+
+
+@dataclass
+class Specification:
+    """Literals are those of a `Logic` whose inputs are the netlist's."""
+
+    inputs: dict[str, int]
+    outputs: dict[str, int]
+    ties: list[int] = field(default_factory=list)
+    # Pairs (guard, shown).
+    peeks: list[tuple[int, int]] = field(default_factory=list)
+    guesses: int | None = None
+    # The signal that the bets are on.
+    bet: int | None = None
+
+
+class Wires:
+    """The free wires by role. A construction must take each exactly once."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+        self._untaken = {role: 2 * node for node, role in enumerate(manifest.free_wires, 1)}
+        if not len(self._untaken) == len(manifest.free_wires) == len(manifest.netlist.inputs):
+            raise Refusal("the netlist's inputs do not each have a role of their own")
+
+    def take(self, role: FreeWire) -> int:
+        if role not in self._untaken:
+            seen = "" if role.holder is None else f" that choice {role.holder} sees"
+            of = "" if role.variable is None else f" of {role.variable}"
+            raise Refusal(f"the board lacks a free wire: the {role.role}{of}{seen}")
+        return self._untaken.pop(role)
+
+    def check_all_taken(self) -> None:
+        for literal in self._untaken.values():
+            raise Refusal(
+                f"the construction has no use for the free wire {node_name(self._manifest, literal >> 1)}"
+            )
+
+
+class Drafting:
+    """The steps that the constructions share."""
+
+    def __init__(self, manifest: Manifest, source: Circuit, logic: Logic, netlist: Sequence[int]) -> None:
+        self.manifest, self.source, self.logic, self.wires = manifest, source, logic, Wires(manifest)
+        self._netlist = netlist
+        self.fixed_inputs, self.fixed_outputs = fixed_signals(manifest, source)
+
+    def plain_inputs(self) -> dict[str, int]:
+        fixed = self.fixed_inputs
+        return {
+            name: fixed[name] if name in fixed else self.wires.take(FreeWire("input", name))
+            for name in self.source.inputs
+        }
+
+    def outputs(self, inputs: dict[str, int]) -> dict[str, int]:
+        """Feed the source with these signals, proving the manifest's steps on the way."""
+        steps = {node: self._netlist[literal] for node, literal in self.manifest.steps}
+        if len(steps) != len(self.manifest.steps) or not steps.keys() <= set(range(self.source.node_count)):
+            raise Refusal("the manifest's steps are not about distinct signals of the source")
+        try:
+            images = self.logic.include(
+                self.source, [inputs[name] for name in self.source.inputs], steps=steps
+            )
+        except Unequal as step:
+            gate = dict(self.manifest.steps)[step.node] >> 1
+            cell = next(((part.x, part.y) for part in self.manifest.parts if part.gate == gate), None)
+            detail = f"the netlist departs from the source's signal {step.node} {when(step.assignment)}"
+            raise Refusal(detail, cell) from None
+        return {name: images[literal] for name, literal in self.source.outputs}
+
+    def f(self, inputs: dict[str, int]) -> tuple[str, int]:
+        """The one output that a game is played on."""
+        if self.fixed_outputs:
+            raise Refusal(f"a {self.manifest.kind} board cannot have a fixed output")
+        name = played_output(self.manifest, self.source)
+        return name, self.outputs(inputs)[name]
+
+
+def fixed_signals(manifest: Manifest, source: Circuit) -> tuple[dict[str, int], dict[str, int]]:
+    """The fixed inputs and the fixed outputs. A name that is both means the input."""
+    fix, inputs, outputs = manifest.options.fix, set(source.inputs), dict(source.outputs)
+    for name, value in fix.items():
+        if value not in (0, 1) or (name not in inputs and name not in outputs):
+            raise Refusal(f"the options fix {name}={value}, which is no setting of a signal of the source")
+    return (
+        {name: int(value) for name, value in fix.items() if name in inputs},
+        {name: int(value) for name, value in fix.items() if name not in inputs},
+    )
+
+
+def played_output(manifest: Manifest, source: Circuit) -> str:
+    names = [name for name, _ in source.outputs if manifest.options.output in (None, name)]
+    if len(names) != 1:
+        raise Refusal("the options do not pick one output of the source")
+    return names[0]
+
+
+def circuit_specification(draft: Drafting) -> Specification:
+    """np, count and custom boards: free inputs, the circuit, and ties on its outputs."""
+    manifest, inputs = draft.manifest, draft.plain_inputs()
+    outputs, tied = draft.outputs(inputs), draft.fixed_outputs
+    if manifest.options.output is not None:
+        kept = {played_output(manifest, draft.source), *tied}
+        outputs = {name: literal for name, literal in outputs.items() if name in kept}
+    if manifest.kind == "np" and not tied:
+        tied = dict.fromkeys(outputs, 1)
+    signals = outputs | inputs
+    for name in sorted({name for pair in manifest.named_peeks for name in pair} - signals.keys())[:1]:
+        raise Refusal(f"a peek names {name}, which is no signal of the source")
+    ties = [outputs[name] ^ value ^ 1 for name, value in tied.items()]
+    peeks = [(signals[guard], signals[shown]) for guard, shown in manifest.named_peeks]
+    return Specification(inputs, outputs, ties, peeks)
+
+
+def pp_specification(draft: Drafting) -> Specification:
+    """Whoever guesses f right is shown every input."""
+    inputs = draft.plain_inputs()
+    name, f = draft.f(inputs)
+    peeks = [(f, wire) for variable, wire in inputs.items() if variable not in draft.fixed_inputs]
+    return Specification(inputs, {name: f}, peeks=peeks, bet=f if peeks else None)

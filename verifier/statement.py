@@ -1,0 +1,55 @@
+"""The sentence that says what was proved."""
+
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Manifest
+from minesmith.verifier.wording import at, counted, listed, settings
+
+_MEANINGS = {
+    "np": "Its layouts correspond one to one with the input assignments that meet the tied outputs",
+    "count": "Its layouts correspond one to one with the allowed input assignments",
+    "custom": "Its layouts correspond one to one with the allowed input assignments",
+    "pp": "Its layouts correspond one to one with the input assignments,"
+    " and best play wins max(Pr[f = 0], Pr[f = 1])",
+    "pspace": "Its layouts correspond one to one with the allowed values of the choices, shares and coin,"
+    " and best play wins 2^-{guesses} * (1 + v)/2, where v is the value of the {rewritten}formula",
+    "assembled": "Its layouts correspond one to one with the solutions of its parts' relations",
+}
+
+
+def statement(construction: Construction, passed: set[str], notes: list[str]) -> str:
+    board, manifest = construction.board, construction.manifest
+    options, size = manifest.options, f"{board.width}x{board.height} {board.grid.name}"
+    peeks = f" except for {counted(len(manifest.peeks), 'peek')}" if manifest.peeks else ""
+    rewritten = "rewritten " if options.predict or options.switch else ""
+    sentences = [
+        f"The {size} board is {_subject(manifest)} ({_options(manifest)})",
+        _MEANINGS[manifest.kind].format(guesses=manifest.guesses, rewritten=rewritten),
+    ]
+    if "circuit" in passed:
+        if manifest.kind == "assembled":
+            sentences[-1] += ", and with the circuit's allowed input assignments"
+        sentences.append("Each input's and output's cell is a mine exactly when that signal is 1")
+    sentences.append(f"It is parsimonious, balanced, self-evident and silent{peeks}")
+    if manifest.start is not None:
+        sentences.append(f"It unfolds from one click at {at(manifest.start)}")
+    return " ".join(f"{sentence}." for sentence in sentences + notes)
+
+
+def _subject(manifest: Manifest) -> str:
+    if manifest.kind == "assembled" or manifest.source is None:
+        return f"assembled from {counted(len(manifest.parts), 'part')}"
+    inputs, outputs = counted(len(manifest.inputs), "input"), counted(len(manifest.outputs), "output")
+    return f"the {manifest.kind} construction for the manifest's circuit, with {inputs} and {outputs}"
+
+
+def _options(manifest: Manifest) -> str:
+    options = manifest.options
+    flags = (
+        (options.fix, f"--fix {settings(options.fix)}"),
+        (options.output is not None, f"--output {options.output}"),
+        (options.predict, "--predict"),
+        (options.switch, "--switch"),
+        (options.one_click, "--one-click"),
+        (options.first_click is not None, f"--first-click {options.first_click}"),
+    )
+    return f"options: {listed(text for given, text in flags if given)}"

@@ -1,0 +1,156 @@
+"""Proving that a board keeps its manifest's promises. docs/verifier.md has the argument."""
+
+from collections.abc import Callable
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.formula import Formula
+from minesmith.manifests.construction import Construction
+from minesmith.solver.budget import SECONDS
+from minesmith.solver.unfold import Unfolding
+from minesmith.support.errors import LimitError
+from minesmith.verifier.against import check_against, renamed
+from minesmith.verifier.assembled import check_assembly, check_bare_nets
+from minesmith.verifier.balance import check_balance
+from minesmith.verifier.budget import Budget
+from minesmith.verifier.claim import Claim, check_keys
+from minesmith.verifier.evidence import check_evidence
+from minesmith.verifier.gates import check_gates
+from minesmith.verifier.nearby import Nearby
+from minesmith.verifier.network import Network
+from minesmith.verifier.numbers import check_numbers
+from minesmith.verifier.one_click import check_one_click, claims_one_click, run_unfolding
+from minesmith.verifier.parsimony import check_parsimony
+from minesmith.verifier.parts import Parts
+from minesmith.verifier.ranges import check_ranges
+from minesmith.verifier.report import Check, Refusal, Report
+from minesmith.verifier.silence import check_silence
+from minesmith.verifier.statement import statement
+from minesmith.verifier.wording import counted
+
+MAX_LAYOUTS = 1 << 16
+
+_METHODS = {
+    "structure": "wires traced through the numbers",
+    "numbers": "affine identities",
+    "parsimonious": "local SAT proofs, and wire equations",
+    "balanced": "affine identity",
+    "silent": "affine identities, and the parts' rows",
+    "gates": "truth tables",
+    "nets": "affine forms",
+    "circuit": "structural hashing, and SAT gate by gate",
+    "self-evident": "one- and two-number rules, and local SAT proofs",
+    "against": "SAT sweeping",
+    "one-click": "unfolding from a covered board",
+    "play": "exhaustive best play",
+}
+
+
+def verify(
+    construction: Construction,
+    *,
+    against: Circuit | Formula | None = None,
+    by_order: bool = False,
+    seconds: float = SECONDS,
+    max_layouts: int = MAX_LAYOUTS,
+) -> Report:
+    """Prove, from the board's own cells, all that its manifest claims, or say where it goes wrong.
+
+    `against` must be equivalent to the board's circuit; signals are paired by name, or `by_order`.
+    Hard SAT questions may take `seconds` in all, after which LimitError is raised. A pp or pspace
+    board with at most `max_layouts` layouts is also played.
+    """
+    run = _Run(construction, Budget(seconds))
+    try:
+        run.prove(against, by_order, max_layouts)
+    except LimitError:
+        if run.ok:
+            raise
+    if failed := next((check for check in run.checks if not check.ok), None):
+        text = f"Refused ({failed.name}): {failed.detail}."
+    else:
+        text = statement(construction, {check.name for check in run.checks}, run.notes)
+    return Report(text, tuple(run.checks), run.unfolding)
+
+
+class _Run:
+    def __init__(self, construction: Construction, budget: Budget) -> None:
+        self._construction, self._budget = construction, budget
+        self.checks: list[Check] = []
+        self.notes: list[str] = []
+        self.unfolding: Unfolding | None = None
+
+    @property
+    def ok(self) -> bool:
+        return all(check.ok for check in self.checks)
+
+    def prove(self, against: Circuit | Formula | None, by_order: bool, max_layouts: int) -> None:
+        manifest, budget = self._construction.manifest, self._budget
+        source = manifest.source
+        if not (self._check("structure", self._trace) and self._prove_network(against, by_order)):
+            return
+        # On a large board the network is worth freeing before the next arrays are made.
+        del self._network
+        self._check("self-evident", lambda: check_evidence(self._construction.board, budget))
+        if self.ok and against is not None:
+            if source is not None:
+                self._check("against", lambda: check_against(manifest, source, against, by_order, budget))
+            paired = ", its signals paired by position" if by_order else ""
+            self.notes.append(f"All of this holds for the given circuit{paired}")
+        if self.ok and claims_one_click(manifest):
+            self._check("one-click", self._unfold)
+        if self.ok and source is not None and manifest.kind in ("pp", "pspace"):
+            self._play(source, max_layouts)
+
+    def _check(self, name: str, proof: Callable[[], str]) -> bool:
+        try:
+            self.checks.append(Check(name, True, _METHODS[name], proof()))
+        except Refusal as refusal:
+            self.checks.append(Check(name, False, _METHODS[name], str(refusal), refusal.cell))
+        return self.checks[-1].ok
+
+    def _trace(self) -> str:
+        check_ranges(self._construction)
+        check_keys(self._construction.manifest)
+        parts = Parts(self._construction)
+        self._network = Network(parts)
+        cells = counted(len(parts.places) - 1, "covered cell")
+        return f"each of {cells} is in one of {counted(len(parts.group_of), 'part')} or on a wire to one"
+
+    def _prove_network(self, against: Circuit | Formula | None, by_order: bool) -> bool:
+        """Returns whether the layouts are known, without which no other check means anything."""
+        network, budget = self._network, self._budget
+        manifest, nearby = network.manifest, Nearby(network)
+        if not (
+            self._check("numbers", lambda: check_numbers(network, nearby))
+            and self._check("parsimonious", lambda: check_parsimony(network, budget))
+        ):
+            return False
+        self._check("balanced", lambda: check_balance(network))
+        self._check("silent", lambda: check_silence(network, nearby))
+        source = manifest.source
+        if manifest.kind != "assembled":
+            if self._check("gates", lambda: check_gates(manifest)) and source is not None:
+                self._check("circuit", lambda: Claim(network, source, budget).check())
+        elif self._check("nets", lambda: check_bare_nets(network)):
+            if source is not None:
+                self._check("circuit", lambda: check_assembly(network, source, budget))
+            elif against is not None:
+                names = list(manifest.inputs), list(manifest.outputs)
+                self._check(
+                    "circuit",
+                    lambda: check_assembly(network, renamed(against, *names, by_order).circuit, budget),
+                )
+        return True
+
+    def _unfold(self) -> str:
+        self.unfolding = run_unfolding(self._construction)
+        return check_one_click(self._construction, self.unfolding)
+
+    def _play(self, source: Circuit, max_layouts: int) -> None:
+        from minesmith.verifier.game import check_game
+
+        try:
+            self._check("play", lambda: check_game(self._construction, source, max_layouts))
+            self.notes.append(f"Proved by structure, and also played: {self.checks[-1].detail}")
+        except LimitError as limit:
+            self.notes.append(f"Proved by structure only, and not played: {limit.cause}")
