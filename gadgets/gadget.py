@@ -21,8 +21,11 @@ class Port(NamedTuple):
     name: str
     # A covered cell that is a mine exactly when the port is 1.
     cell: Cell
-    # Where the wire's next covered cells would stand if it went on, nearest first.
-    onward: tuple[Cell, ...] = ()
+    # The wire as it would go on beyond the picture, nearest cells first. Each is paired with the value
+    # of the port that makes it a mine, or with None if it is a flag. The picture's numbers count them.
+    onward: tuple[tuple[Cell, int | None], ...] = ()
+    # The side that the wire leaves by, if it runs along an axis of the lattice.
+    side: int | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +42,8 @@ class Gadget:
     relation: Relation | None
     # A peek's two telling cells: the one that is safe when its first port is 0, then 1.
     peeks: tuple[Cell, ...] = ()
+    # A cell that all ports' axes pass through, in phase with their wires. The placer needs one.
+    centre: Cell | None = None
     # Further header lines, such as the command that finds it.
     notes: Mapping[str, str] = field(default_factory=dict)
 

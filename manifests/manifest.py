@@ -30,6 +30,9 @@ class Shape(NamedTuple):
     # or on the wire that the port joins, where two parts may name one cell.
     ports: tuple[Cell, ...]
     rows: tuple[Row, ...]
+    # The cells of the body that are covered, and for each row which of them are mines.
+    covered: tuple[Cell, ...]
+    layouts: tuple[Row, ...]
 
 
 class Part(NamedTuple):

@@ -1,0 +1,70 @@
+"""Finding a gadget with SAT: propose a picture, and refine until one is parsimonious."""
+
+import random
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from minesmith.gadgets.encoding import Encoding
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.picturing import pictured
+from minesmith.gadgets.refinement import refine
+from minesmith.gadgets.request import Request
+from minesmith.gadgets.sweep import require_unfolding
+from minesmith.grids.tiling import Cell
+from minesmith.support import sat
+
+
+class Answer(NamedTuple):
+    gadget: Gadget | None
+    # With no gadget: True if the request has no answer, False if time ran out.
+    finished: bool
+    # The flags and covered cells in the request's box.
+    cells: int = 0
+
+
+def search(
+    request: Request,
+    name: str = "gadget",
+    deadline: float | None = None,
+    tick: Callable[[], None] | None = None,
+) -> Answer:
+    """The same request gives the same gadget. `deadline` is a time of `time.monotonic()`."""
+    encoding = Encoding(request)
+    if request.unfolds:
+        require_unfolding(encoding)
+    clauses = encoding.clauses.take()
+    if request.seed:
+        random.Random(request.seed).shuffle(clauses)
+    with sat.new_solver(clauses) as solver:
+        while deadline is None or time.monotonic() < deadline:
+            proposed = sat.solve(solver, deadline=deadline, tick=tick)
+            if not proposed:
+                return Answer(None, proposed is not None)
+            model = set(solver.get_model())
+            layouts = _layouts(encoding, model)
+            if not refine(encoding, layouts):
+                phases = [int(phase in model) for phase in encoding.phases]
+                peeks = [cell for chosen in encoding.telling for cell in chosen if chosen[cell] in model]
+                used = sum(any(cell in mines for mines in layouts) for cell in encoding.region)
+                return Answer(pictured(request, name, layouts, phases, peeks), True, used)
+            solver.append_formula(encoding.clauses.take())
+            if tick is not None:
+                tick()
+    return Answer(None, False)
+
+
+def _layouts(encoding: Encoding, model: set[int]) -> list[set[Cell]]:
+    """Each row's mines. A flag that could be an open number becomes one, which can only help parsimony."""
+    layouts = [
+        {cell for cell, mines in encoding.mines.items() if mines[row] in model}
+        for row in range(len(encoding.rows))
+    ]
+    if encoding.request.unfolds or len(layouts) == 1:
+        return layouts
+    needless = {
+        cell
+        for cell in set(encoding.region).difference(encoding.wire_cells).intersection(*layouts)
+        if len({len(mines.intersection(encoding.request.grid.neighbours(cell))) for mines in layouts}) == 1
+    }
+    return [mines - needless for mines in layouts]
