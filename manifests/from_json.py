@@ -194,9 +194,12 @@ def _free_wire(field: Field) -> FreeWire:
 
 
 def _shape(field: Field) -> Shape:
-    body, ports = (field[key].each(lambda cell: cell.pair(Field.offset)) for key in ("body", "ports"))
+    body, ports, covered = (
+        field[key].each(lambda cell: cell.pair(Field.offset)) for key in ("body", "ports", "covered")
+    )
     rows = field["rows"].each(lambda row: row.each(Field.bit, len(ports)))
-    return Shape(field["name"].text(), body, ports, rows)
+    layouts = field["layouts"].each(lambda row: row.each(Field.bit, len(covered)))
+    return Shape(field["name"].text(), body, ports, rows, covered, layouts)
 
 
 def _options(field: Field) -> Options:

@@ -82,7 +82,9 @@ class Clues:
 
     def around(self, places: Places) -> Places:
         """A row of neighbours for each place."""
-        return places[:, None] + self.steps[self.parity(places)]
+        near = self.steps.take(self.parity(places), axis=0)
+        near += places[:, None]
+        return near
 
     def ball(self, radius: int) -> Places:
         """For each parity, the offsets to the places within so many steps."""
