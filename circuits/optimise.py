@@ -1,29 +1,57 @@
-"""Simplifying a circuit by changes that can each be proved locally."""
+"""Simplifying a circuit by changes that can each be proved within a small window."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.graph import Graph
+from minesmith.circuits.rewriting import Rewriter, Sweep
+
+# The new circuit, and for each old literal the new one, if that signal is still there.
+Simplified = tuple[Circuit, list[int | None]]
+
+_OPENING = [Sweep(4, 2, sideways=False)], [Sweep(8, 3, sideways=False)]
+_ROUND = [Sweep(6, 2, sideways=True), Sweep(8, 3, sideways=True)]
+# Work is counted in visits to gates, never in seconds, so that results repeat. All grow with effort.
+_VISITS = 40_000
+_ROUNDS = 5
+_IDLE_ROUNDS = 4
 
 
-def optimise(circuit: Circuit, keep: Sequence[int], effort: int = 1) -> tuple[Circuit, list[int | None]]:
-    """A circuit with the same inputs and only the gates that `keep` needs, and each old literal's image."""
+def optimise(circuit: Circuit, keep: Sequence[int], effort: int = 1) -> Simplified:
+    """A smaller circuit with the same inputs, and only the gates that the literals in `keep` need.
+
+    Effort 0 only shares equal gates and folds constants. Outputs that do not survive are left out.
+
+    >>> from minesmith.circuits.expression import parse_expression
+    >>> source = parse_expression("a & ~b | ~a & b")
+    >>> optimise(source, [source.outputs[0][1]])[0].gates
+    (Gate(operator='xor', left=2, right=4),)
+    """
     builder = Builder(circuit.inputs)
     shared = builder.include(circuit, list(builder.inputs.values()))
-    middle = builder.build(())
-    live = [False] * middle.node_count
-    for literal in keep:
-        live[shared[literal] >> 1] = True
-    for node in reversed(range(middle.first_gate, middle.node_count)):
-        if live[node]:
-            _, left, right = middle.gates[node - middle.first_gate]
-            live[left >> 1] = live[right >> 1] = True
+    graph = Graph(builder.build(()), [shared[literal] for literal in keep])
+    best = _snapshot(graph, circuit, shared)
+    rewriter = Rewriter(graph)
+    visits = idle = 0
+    for sweeps in chain(_OPENING, (_ROUND for _ in range(_ROUNDS * effort**2))):
+        if visits >= _VISITS * effort or idle >= _IDLE_ROUNDS * effort:
+            break
+        for sweep in sweeps:
+            rewriter.run(sweep)
+        result = _snapshot(graph, circuit, shared)
+        visits += len(sweeps) * len(result[0].gates)
+        idle += 1
+        # A round that saves nothing has only made the circuit less like the user's.
+        if len(result[0].gates) < len(best[0].gates):
+            best, idle = result, 0
+    return best
+
+
+def _snapshot(graph: Graph, circuit: Circuit, shared: list[int]) -> Simplified:
     builder = Builder(circuit.inputs)
-    moved = {literal: literal for literal in range(2 * middle.first_gate)}
-    for node, (operator, left, right) in enumerate(middle.gates, middle.first_gate):
-        if live[node]:
-            moved[2 * node] = builder.gate(operator, moved[left], moved[right])
-            moved[2 * node + 1] = moved[2 * node] ^ 1
-    images = [moved.get(literal) for literal in shared]
+    literals = graph.copy_into(builder)
+    images = [literals.get(graph.current(literal)) for literal in shared]
     outputs = [(name, image) for name, literal in circuit.outputs if (image := images[literal]) is not None]
     return builder.build(outputs), images
