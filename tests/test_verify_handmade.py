@@ -179,8 +179,9 @@ def test_against(kind):
     board = conjunction(kind)
     assert verify(board, against=parse_expression("~(~c | a ^ c)"))
     assert "a=1 c=0" in verify(board, against=parse_expression("a | a & c")).statement
-    assert "--by-order" in verify(board, against=parse_expression("x & y")).statement
-    assert verify(board, against=parse_expression("x & y"), by_order=True)
+    assert "inputs differ" in verify(board, against=parse_expression("a & y")).statement
+    renamed = verify(board, against=parse_expression("x & y"))
+    assert renamed and "paired by position" in renamed.statement
 
 
 def test_an_assembled_board_must_be_settled_by_its_inputs():
@@ -217,7 +218,6 @@ def test_commands(cli, tmp_path):
         "encode and.mine a=1 c=1 f=1",
         "encode and.mine a=2 c=1",
         "verify and.mine --against missing.bench",
-        "verify and.mine --by-order",
         "verify and.mine --mines 3",
         "verify and.mine --seconds nan",
         "verify and.mine --steps steps.json",

@@ -1,9 +1,10 @@
 """A circuit or formula of the user's is equivalent to the one that the manifest carries."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from itertools import groupby
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.expression import quantified
 from minesmith.circuits.formula import Formula, Quantifier
 from minesmith.manifests.manifest import Manifest
 from minesmith.verifier.budget import Budget
@@ -12,22 +13,14 @@ from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import listed, when
 
 
-def renamed(
-    other: Circuit | Formula, inputs: Sequence[str], outputs: Sequence[str], by_order: bool
-) -> Formula:
-    """The other circuit under the board's names. A lone output may have any name."""
-    circuit = other.circuit if isinstance(other, Formula) else other
-    prefix = (
-        other.prefix
-        if isinstance(other, Formula)
-        else [Quantifier("exists", name) for name in circuit.inputs]
-    )
-    new_inputs = _paired("input", circuit.inputs, inputs, by_order)
-    new_outputs = _paired(
-        "output", [name for name, _ in circuit.outputs], outputs, by_order or len(outputs) == 1
-    )
+def renamed(other: Circuit | Formula, inputs: Collection[str], outputs: Collection[str]) -> Formula:
+    """The other circuit under the board's names. If it has none of them, signals are paired by position."""
+    formula = other if isinstance(other, Formula) else quantified(other, {})
+    circuit = formula.circuit
+    new_inputs = _paired("input", circuit.inputs, inputs)
+    new_outputs = _paired("output", dict(circuit.outputs), outputs)
     return Formula(
-        tuple(quantifier._replace(variable=new_inputs[quantifier.variable]) for quantifier in prefix),
+        tuple(quantifier._replace(variable=new_inputs[quantifier.variable]) for quantifier in formula.prefix),
         Circuit(
             tuple(new_inputs.values()),
             circuit.gates,
@@ -36,22 +29,29 @@ def renamed(
     )
 
 
-def _paired(role: str, given: Sequence[str], own: Sequence[str], by_order: bool) -> dict[str, str]:
-    if by_order and len(given) == len(own):
-        return dict(zip(given, own, strict=True))
+def pairing_note(other: Circuit | Formula, manifest: Manifest) -> str:
+    circuit = other.circuit if isinstance(other, Formula) else other
+    sides = (
+        ("inputs", circuit.inputs, manifest.inputs),
+        ("outputs", dict(circuit.outputs), manifest.outputs),
+    )
+    roles = [role for role, given, own in sides if own and own.keys().isdisjoint(given)]
+    return f", whose {' and '.join(roles)} have other names and were paired by position" if roles else ""
+
+
+def _paired(role: str, given: Collection[str], own: Collection[str]) -> dict[str, str]:
     if set(given) == set(own):
         return {name: name for name in given}
+    if len(given) == len(own) and set(given).isdisjoint(own):
+        return dict(zip(given, own, strict=True))
     raise Refusal(
         f"the {role}s differ: only the board has {listed(sorted(set(own) - set(given)))};"
         f" only the given circuit has {listed(sorted(set(given) - set(own)))}"
-        + (" (--by-order pairs them by position)" if len(given) == len(own) else "")
     )
 
 
-def check_against(
-    manifest: Manifest, source: Circuit, other: Circuit | Formula, by_order: bool, budget: Budget
-) -> str:
-    given = renamed(other, source.inputs, [name for name, _ in source.outputs], by_order)
+def check_against(manifest: Manifest, source: Circuit, other: Circuit | Formula, budget: Budget) -> str:
+    given = renamed(other, source.inputs, dict(source.outputs))
     logic = Logic(source.inputs, budget)
     ours = logic.include(source, list(logic.inputs.values()), sweep=False)
     theirs = logic.include(given.circuit, [logic.inputs[name] for name in given.circuit.inputs])
@@ -68,8 +68,7 @@ def check_against(
             f"the prefixes differ: the board's is {_text(manifest.prefix)},"
             f" the given one {_text(given.prefix)}"
         )
-    matched = ", its signals paired by position" if by_order else ""
-    return f"the given circuit is equivalent to the board's source{matched}"
+    return "the given circuit is equivalent to the board's source"
 
 
 def _blocks(prefix: Iterable[Quantifier]) -> list[tuple[str, Mapping[str, object]]]:

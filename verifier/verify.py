@@ -8,7 +8,7 @@ from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
 from minesmith.solver.unfold import Unfolding
 from minesmith.support.errors import LimitError
-from minesmith.verifier.against import check_against, renamed
+from minesmith.verifier.against import check_against, pairing_note, renamed
 from minesmith.verifier.assembled import check_assembly, check_bare_nets
 from minesmith.verifier.balance import check_balance
 from minesmith.verifier.budget import Budget
@@ -49,19 +49,19 @@ def verify(
     construction: Construction,
     *,
     against: Circuit | Formula | None = None,
-    by_order: bool = False,
     seconds: float = SECONDS,
     max_layouts: int = MAX_LAYOUTS,
 ) -> Report:
     """Prove, from the board's own cells, all that its manifest claims, or say where it goes wrong.
 
-    `against` must be equivalent to the board's circuit; signals are paired by name, or `by_order`.
+    `against` must be equivalent to the board's circuit; signals are paired by name, or by position
+    if no name is shared.
     Hard SAT questions may take `seconds` in all, after which LimitError is raised. A pp or pspace
     board with at most `max_layouts` layouts is also played.
     """
     run = _Run(construction, Budget(seconds))
     try:
-        run.prove(against, by_order, max_layouts)
+        run.prove(against, max_layouts)
     except LimitError:
         if run.ok:
             raise
@@ -83,19 +83,18 @@ class _Run:
     def ok(self) -> bool:
         return all(check.ok for check in self.checks)
 
-    def prove(self, against: Circuit | Formula | None, by_order: bool, max_layouts: int) -> None:
+    def prove(self, against: Circuit | Formula | None, max_layouts: int) -> None:
         manifest, budget = self._construction.manifest, self._budget
         source = manifest.source
-        if not (self._check("structure", self._trace) and self._prove_network(against, by_order)):
+        if not (self._check("structure", self._trace) and self._prove_network(against)):
             return
         # On a large board the network is worth freeing before the next arrays are made.
         del self._network
         self._check("self-evident", lambda: check_evidence(self._construction.board, budget))
         if self.ok and against is not None:
             if source is not None:
-                self._check("against", lambda: check_against(manifest, source, against, by_order, budget))
-            paired = ", its signals paired by position" if by_order else ""
-            self.notes.append(f"All of this holds for the given circuit{paired}")
+                self._check("against", lambda: check_against(manifest, source, against, budget))
+            self.notes.append(f"All of this holds for the given circuit{pairing_note(against, manifest)}")
         if self.ok and claims_one_click(manifest):
             self._check("one-click", self._unfold)
         if self.ok and source is not None and manifest.kind in ("pp", "pspace"):
@@ -116,7 +115,7 @@ class _Run:
         cells = counted(len(parts.places) - 1, "covered cell")
         return f"each of {cells} is in one of {counted(len(parts.group_of), 'part')} or on a wire to one"
 
-    def _prove_network(self, against: Circuit | Formula | None, by_order: bool) -> bool:
+    def _prove_network(self, against: Circuit | Formula | None) -> bool:
         """Returns whether the layouts are known, without which no other check means anything."""
         network, budget = self._network, self._budget
         manifest, nearby = network.manifest, Nearby(network)
@@ -135,10 +134,9 @@ class _Run:
             if source is not None:
                 self._check("circuit", lambda: check_assembly(network, source, budget))
             elif against is not None:
-                names = list(manifest.inputs), list(manifest.outputs)
+                names = manifest.inputs, manifest.outputs
                 self._check(
-                    "circuit",
-                    lambda: check_assembly(network, renamed(against, *names, by_order).circuit, budget),
+                    "circuit", lambda: check_assembly(network, renamed(against, *names).circuit, budget)
                 )
         return True
 

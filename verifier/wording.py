@@ -27,6 +27,9 @@ def settings(values: Mapping[str, int]) -> str:
 
 
 def when(values: Mapping[str, int]) -> str:
+    if len(values) > _LISTED:
+        ones = " ".join(name for name, value in values.items() if value)
+        return f"when just these are 1: {ones or 'none'}"
     return f"when {settings(values)}" if values else "in any case"
 
 

@@ -24,7 +24,6 @@ _STEPS_FORMAT = 1
 def configure(parser: argparse.ArgumentParser) -> None:
     add_board(parser)
     parser.add_argument("--against", metavar="INPUT", help="a circuit or formula that the board must compute")
-    parser.add_argument("--by-order", action="store_true", help="pair its signals by position, not by name")
     parser.add_argument("--layout", metavar="FILE", help="check only this layout; needs no manifest")
     parser.add_argument("--steps", metavar="FILE", help="write the order in which a one-click board unfolds")
     parser.add_argument(
@@ -52,8 +51,6 @@ def _seconds(text: str) -> float:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    if args.by_order and args.against is None:
-        raise InputError("--by-order needs --against")
     report = _prove(args) if args.layout is None else _check_layout(args)
     checks = [check._asdict() for check in report.checks]
     lines = [f"{'ok' if ok else 'FAILED':6} {name:12} {detail}" for name, ok, _, detail, _ in report.checks]
@@ -78,7 +75,6 @@ def _prove(args: argparse.Namespace) -> Report:
     report = verify(
         construction,
         against=None if args.against is None else read_source(args.against),
-        by_order=args.by_order,
         seconds=args.seconds,
         max_layouts=args.max_layouts,
     )
