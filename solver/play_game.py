@@ -13,8 +13,8 @@ from minesmith.solver.presolve import Ints, cell_literal
 
 
 def members(layouts: int, count: int) -> Mask:
-    """A set of layouts as an array of `count` booleans."""
-    packed = np.frombuffer(layouts.to_bytes((count + 7) // 8, "little"), np.uint8)
+    """Which of the first `count` layouts are in a set."""
+    packed = np.frombuffer(layouts.to_bytes(max(count, layouts.bit_length()) // 8 + 1, "little"), np.uint8)
     return np.unpackbits(packed, count=count, bitorder="little").view(bool)
 
 
@@ -28,6 +28,20 @@ class Move(NamedTuple):
 
     safe: int
     outcomes: tuple[int, ...]
+
+    def tells_apart(self, layouts: int) -> bool:
+        """Whether the cell can show two numbers in these layouts."""
+        return sum(bool(layouts & outcome) for outcome in self.outcomes) > 1
+
+
+def observations(moves: Iterable[Move], rows: Ints) -> Ints:
+    """Numbers the layouts in `rows` from 0, alike when every move has the same outcome in them."""
+    count = int(rows[-1]) + 1
+    seen = np.zeros(len(rows), np.int64)
+    for _, outcomes in moves:
+        shown = sum(index * members(outcome, count)[rows] for index, outcome in enumerate(outcomes, 1))
+        seen = np.unique(seen * (len(outcomes) + 1) + shown, return_inverse=True)[1]
+    return seen
 
 
 class Game:

@@ -35,7 +35,7 @@ def game_of(board: Board, max_layouts: int, budget: Budget) -> Game | None:
 
 def size_text(count: int) -> str:
     """A number of layouts, exactly unless it is too long to read."""
-    return f"{count} layouts" if count < 10**120 else f"about 10^{round(log10(count))} layouts"
+    return f"{count} layouts" if count < 10**40 else f"about 10^{round(log10(count))} layouts"
 
 
 def _check_size(count: int, max_layouts: int) -> None:

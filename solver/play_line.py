@@ -38,7 +38,7 @@ def _next_cell(game: Game, layouts: int, favourites: Sequence[Cell], budget: Bud
     telling = {
         cell: move
         for cell in dict.fromkeys([*favourites, *game.informative])
-        if (move := game.informative.get(cell)) and sum(bool(layouts & shown) for shown in move.outcomes) > 1
+        if (move := game.informative.get(cell)) and move.tells_apart(layouts)
     }
     for cell, move in telling.items():
         if layouts & move.safe == layouts:

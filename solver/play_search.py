@@ -8,8 +8,10 @@ import contextlib
 import sys
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from minesmith.solver.budget import Budget
-from minesmith.solver.play_game import Move
+from minesmith.solver.play_game import Move, as_set, members, observations
 
 _ENTRY_BYTES = 200
 _BYTES_BETWEEN_TICKS = 1 << 20
@@ -19,8 +21,16 @@ def search(
     layouts: int, moves: Sequence[Move], candidates: Sequence[int], budget: Budget
 ) -> tuple[int, list[bool]]:
     """The most that one of the candidates wins, and which do. A candidate is a first move's safe set."""
-    tree = _Tree(layouts.bit_length(), budget)
-    survivors = [layouts & safe for safe in candidates]
+    rows = np.flatnonzero(members(layouts, layouts.bit_length()))
+    # Of layouts that no move tells apart at most one is won, so they count as one. This tightens the bounds.
+    kinds = observations(moves, rows)
+
+    def merged(some: int) -> int:
+        return as_set(np.bincount(kinds[members(some, layouts.bit_length())[rows]]) > 0)
+
+    moves = [Move(merged(safe), tuple(map(merged, outcomes))) for safe, outcomes in moves]
+    survivors = list(map(merged, candidates))
+    tree = _Tree(int(kinds.max()), budget)
     values = {0: 0}
     best = 1
     with _room_to_recurse(4 * len(moves)):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.solver.budget import Budget
-from minesmith.solver.play_game import Move, members
+from minesmith.solver.play_game import Move, members, observations
 from minesmith.solver.presolve import Ints
 
 _TRANSPOSED_BYTES = 1 << 22
@@ -32,11 +32,11 @@ class Table:
 
     def __init__(self, layouts: int, moves: Sequence[Move], budget: Budget) -> None:
         self._budget = budget
-        self._layouts = layouts
-        self._rows = np.flatnonzero(members(layouts, layouts.bit_length()))
+        self._width = layouts.bit_length()
+        self._rows = np.flatnonzero(members(layouts, self._width))
         self._guesses: dict[int, list[Move]] = {}
         for move in moves:
-            if sum(bool(layouts & outcome) for outcome in move.outcomes) > 1:
+            if move.tells_apart(layouts):
                 self._guesses.setdefault(layouts & move.safe, []).append(move)
         self._free = self._guesses.pop(layouts, [])
         self._safe_guesses = np.zeros(len(self._rows), np.int64)
@@ -50,23 +50,15 @@ class Table:
     def solve(self, candidates: Sequence[int]) -> tuple[int, list[bool]]:
         """W, and which of the candidates, each a first move's safe set, reach it."""
         self._safe = [self._members(safe) for safe in self._guesses]
-        self._seen = [self._observations(moves) for moves in self._guesses.values()]
+        self._seen = [observations(moves, self._rows) for moves in self._guesses.values()]
         self._safe_candidates = self._by_layout(candidates)
         self._known: dict[int, _Positions] = {}
-        start = self._positions(0, np.arange(len(self._rows)), self._observations(self._free))
+        start = self._positions(0, np.arange(len(self._rows)), observations(self._free, self._rows))
         best = np.bitwise_and.reduce(start.best)
         return int(start.won.sum()), members(best, len(candidates)).tolist()
 
     def _members(self, layouts: int) -> Ints:
-        return members(layouts & self._layouts, self._layouts.bit_length())[self._rows]
-
-    def _observations(self, moves: Sequence[Move]) -> Ints:
-        """For each layout, a number below the count of layouts that stands for all that the moves show."""
-        seen = np.zeros(len(self._rows), np.int64)
-        for _, outcomes in moves:
-            shown = sum(index * self._members(outcome) for index, outcome in enumerate(outcomes))
-            seen = np.unique(seen * len(outcomes) + shown, return_inverse=True)[1]
-        return seen
+        return members(layouts, self._width)[self._rows]
 
     def _by_layout(self, candidates: Sequence[int]) -> Ints:
         """For each layout, the candidates that are safe in it."""
