@@ -18,6 +18,7 @@ BINARY_MARK = re.compile(rb"aig[ \t]+\d", re.IGNORECASE)
 _HEADER = re.compile(r"^[ \t]*aag[ \t]+\d", re.IGNORECASE | re.MULTILINE)
 _SYMBOL = re.compile(r"([ilob])([0-9]{1,9})\s+(.+)", re.IGNORECASE)
 _MOST_DELTA_BITS = 63
+_MOST_DIGITS = 20
 
 
 def parse_ascii_aiger(text: str, name: str = "<aiger>") -> Circuit:
@@ -111,7 +112,8 @@ class _Reader:
         if len(words) != count or not all(word.isdecimal() for word in words):
             numbers = "one literal" if count == 1 else f"{count} literals"
             raise self.error(f"the header promises {wanted} here ({numbers}), but the line is {quoted(text)}")
-        return [whole_number(word, self.netlist.file, self.line) for word in words]
+        check_limit(max(map(len, words)), _MOST_DIGITS, "digits in a literal", self.netlist.file, self.line)
+        return [int(word) for word in words]
 
     def defined(self, literal: int) -> str:
         if literal < 2 or literal & 1:

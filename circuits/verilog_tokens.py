@@ -27,10 +27,12 @@ class Tokens:
 
     def __init__(self, text: str, file: str) -> None:
         self.all = list(_tokens(text, file))
+        # The end stands twice, so that looking one ahead is always safe.
+        self.all.append(self.all[-1])
         self.index = 0
 
     def peek(self, ahead: int = 0) -> Token:
-        return self.all[min(self.index + ahead, len(self.all) - 1)]
+        return self.all[self.index + ahead]
 
     def take(self) -> Token:
         token = self.peek()

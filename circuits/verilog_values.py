@@ -94,6 +94,9 @@ class Scope:
 
     def expression(self) -> Value:
         """Read up to a comma, semicolon, `=` or closing bracket that is not the expression's own."""
+        # Nearly every operand in a netlist is a bare name.
+        if is_name(self.tokens.peek()) and self.tokens.peek(1).kind in (",", ")", ";", "="):
+            return Value(self.bits(self.tokens.take()))
         tokens = list(self._infix())
         if self.tokens.peek().kind == "end":
             self.tokens.take()

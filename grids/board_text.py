@@ -120,13 +120,20 @@ def _typed_row(line: str, name: str, number: int) -> str:
 
 def _without_title(lines: list[tuple[int, str]], name: str) -> list[tuple[int, str]]:
     """With no header to mark the start, a mistyped first row must not pass for a title."""
+    width = len(_cells(lines[-1][1]) or "") if lines else 0
     for index, (number, line) in enumerate(lines[:-1]):
-        letters = {letter for letter in _STRANGER.findall(line) if letter.isalpha()}
-        fits = len(_cells(line) or "") == len(_cells(lines[-1][1]) or "")
-        if _NEAR_HEADER.match(line) or len(letters) < (_TITLE_LETTERS if fits else 1):
+        if not _is_title(line, width):
             return lines[index:]
         warn(f"taking {quoted(line)} as a title", name, number)
     return lines[-1:]
+
+
+def _is_title(line: str, width: int) -> bool:
+    letters = {letter for letter in _STRANGER.findall(line) if letter.isalpha()}
+    lone_cells = sum(len(word) == 1 and word in _CELLS for word in _SEPARATOR.split(line))
+    if _NEAR_HEADER.match(line) or lone_cells >= max(2, width - 1):
+        return False
+    return len(letters) >= (_TITLE_LETTERS if len(_cells(line) or "") == width else 1)
 
 
 def _hakank_header(lines: list[tuple[int, str]], name: str) -> Header | None:

@@ -127,6 +127,7 @@ def test_two_digit_numbers():
         ("hex\nH1\n11", 1, "header"),
         ("1x1\nH\n1x1\nH", 3, "the one header"),
         ("HX1\nHH1", 1, "'X' is no cell"),
+        ("H,n/a,1\nH,2,1", 1, "cannot tell the cells"),
         ("H1 1H\n11 11", 1, "write 0 for a blank"),
         ("1,,1\n1,,1", 1, "write 0 for a blank"),
         ("##1\n#21\n110", 1, "starts a comment"),
