@@ -12,7 +12,7 @@ from minesmith.grids.board import Mask
 from minesmith.grids.tiling import Cell
 from minesmith.solver import tree
 from minesmith.solver.budget import Budget, TooWide
-from minesmith.solver.decomposition import LINK_BYTES, decompose
+from minesmith.solver.decomposition import decompose
 from minesmith.solver.elimination import Elimination
 from minesmith.solver.presolve import Equation, Ints, Presolved
 from minesmith.solver.tally import NO_LAYOUT, Tally, binomials, weigh_interior
@@ -138,11 +138,8 @@ def _components(presolved: Presolved) -> list[list[Equation]]:
 def _part(
     equations: list[Equation], weights: Ints, wanted: Collection[int] | None, budget: Budget
 ) -> tree.Node | None:
-    most = budget.bytes // LINK_BYTES
     try:
-        return decompose(
-            equations, weights, min(most, _TRIAL_LINKS + _TRIAL_LINKS_EACH * len(equations)), budget
-        )
+        return decompose(equations, weights, budget, _TRIAL_LINKS + _TRIAL_LINKS_EACH * len(equations))
     except TooWide:
         variables = sorted({variable for equation in equations for variable in equation[0]})
     elimination = Elimination.simplified(equations, variables, weights, budget)
@@ -150,7 +147,7 @@ def _part(
     weighted = sum(bool(elimination.weights[variable]) for variable in elimination.remaining)
     if elimination.consistent and 10 * weighted > len(variables):
         try:
-            return decompose(equations, weights, most, budget)
+            return decompose(equations, weights, budget)
         except TooWide:
             pass
     return wide_leaf(elimination, variables, wanted, budget)
