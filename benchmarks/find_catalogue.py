@@ -24,7 +24,10 @@ from minesmith.support.writing import write_file
 
 PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"
 SMALL = [Box(2, 2, 2, 2)]
-LARGER = [*SMALL, Box(3, 2, 3, 2), Box(2, 3, 2, 3), Box(3, 3, 3, 3)]
+LARGER = [
+    *SMALL,
+    *(Box(*reaches) for reaches in ((2, 2, 2, 4), (2, 4, 2, 2), (4, 2, 2, 2), (2, 2, 4, 2), (3, 2, 3, 2), (3, 3, 3, 3))),
+]
 
 
 def principal_wishes(grid):

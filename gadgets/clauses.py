@@ -52,6 +52,13 @@ class Clauses:
             self.add(-result, *clause)
         return result
 
+    def parity(self, literals: Sequence[int]) -> int:
+        """A literal that is true exactly when an odd number of these are."""
+        result = FALSE
+        for literal in literals:
+            result = self.all_of([-self.all_of([result, literal]), -self.all_of([-result, -literal])])
+        return result
+
     def counter(self, literals: Sequence[int], cap: int | None = None) -> list[int]:
         """Literals for "at least k of these are true", for k from 0 to one more than `cap`.
 

@@ -153,11 +153,7 @@ class Encoding:
             left = [gain for before, after in pairs for gain in self._gained(cells, before, after)]
             right = [gain for before, after in pairs for gain in self._gained(cells, after, before)]
             if surplus is None:
-                self._even(left + right)
+                self.clauses.add(-self.clauses.parity(left + right))
             else:
                 self.clauses.equal_counts(left + [TRUE] * -surplus, right + [TRUE] * surplus)
 
-    def _even(self, literals: list[int]) -> None:
-        counts = self.clauses.counter(literals)
-        for count in range(1, len(counts) - 1, 2):
-            self.clauses.add(-counts[count], counts[count + 1])

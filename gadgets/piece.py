@@ -78,6 +78,12 @@ class Piece:
             flags, {*self.covered, *wires.keys() - flags}
         )
 
+    @cached_property
+    def transposed(self) -> "Piece":
+        """Its image with the two axes exchanged, which keeps every level."""
+        images = zip(self.standard.symmetries.values(), self.orientations(), strict=True)
+        return next(image for sides, image in images if sides == (1, 0, 3, 2))
+
     def orientations(self) -> Iterator["Piece"]:
         """Its images under the lattice's symmetries."""
         standard = self.standard

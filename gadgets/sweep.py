@@ -14,6 +14,7 @@ from itertools import product
 from minesmith.gadgets.clauses import FALSE, TRUE
 from minesmith.gadgets.encoding import Encoding
 from minesmith.gadgets.standard import EAST, SOUTH, Box, Standard
+from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell
 
 # The search allows a gadget this many rounds of deductions.
@@ -125,3 +126,10 @@ def require_unfolding(encoding: Encoding) -> None:
     for cell in goal:
         clauses.add(settled[cell], -encoding.is_open(cell))
         clauses.add(settled[cell], -flag.get(cell, FALSE))
+
+
+def outer_zeros(board: Board) -> int:
+    """How many zeros a click on the north-west corner opens at once."""
+    from minesmith.solver.unfold_zeros import zero_region_size
+
+    return zero_region_size(board, (0, 0))

@@ -51,13 +51,14 @@ def row_balances(
     """
     isolating, cancelling = _eliminate(rows)
     balances: list[tuple[dict[int, int], int | None]] = [(_whole(shares), 0) for shares in cancelling]
+    halves = {}
     for column, shares in isolating.items():
         weight = weights[column - 1] if weights and column else None
         if weight is not None:
             balances.append((_whole(shares), weight * _denominator(shares)))
         elif column and _denominator(shares) == 2:
-            balances.append((_whole(shares), None))
-    return balances
+            halves[frozenset(row for row, share in enumerate(shares) if share.denominator == 2)] = shares
+    return balances + [(_whole(shares), None) for shares in halves.values()]
 
 
 def _denominator(shares: Sequence[Fraction]) -> int:

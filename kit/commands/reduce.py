@@ -1,0 +1,78 @@
+"""`minesmith reduce`."""
+
+import argparse
+
+from minesmith.commands.common import Outcome, add_grid, assignments, positive_integer
+from minesmith.manifests.manifest_file import manifest_path, save
+from minesmith.reductions.area import area_of
+from minesmith.reductions.reduce import reduce
+from minesmith.support.exact import exact_text
+from minesmith.support.limits import MAX_CELLS
+from minesmith.support.numbers import probability
+from minesmith.support.writing import check_writable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "examples:\n"
+        "  minesmith reduce np formula.cnf -o formula.mine\n"
+        "  minesmith reduce count '(a ^ b) & c' --grid hex --fix c=1 -o xor.mine\n"
+        "  minesmith reduce pspace 'exists y; random 1/3 x: y ^ x' -o game.mine"
+    )
+    add = parser.add_argument
+    add("kind", type=str.lower, choices=("np", "count", "pp", "pspace"), help="the construction")
+    add("input", metavar="INPUT", help="a file, - for standard input, or an expression")
+    add("-o", dest="board", metavar="BOARD", required=True, help="the .mine or .mine.gz file to write")
+    add_grid(parser)
+    add("--fix", action="append", default=[], metavar="NAME=0|1", help="fix an input or output; repeatable")
+    add("--output", metavar="NAME", help="the output that is f")
+    add("--predict", action="store_true", help="pspace: the variant for a choose-then-random prefix")
+    add("--switch", action="store_true", help="pspace: the variant whose best move answers a QBF")
+    add("--one-click", action="store_true", help="make the position unfold from one click")
+    add("--first-click", metavar="P", help="pad until a first click unfolds it with probability P")
+    add("--effort", type=int, choices=range(4), default=1, help="time spent on a smaller board; default: 1")
+    add("--gadgets", metavar="DIR", help="build with the gadgets in this folder, after checking them")
+    add(
+        "--max-cells",
+        type=positive_integer,
+        default=MAX_CELLS,
+        metavar="N",
+        help=f"refuse a larger board; default: {MAX_CELLS:,}",
+    )
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    check_writable(args.board)
+    construction = reduce(
+        args.kind,
+        args.input,
+        grid=args.grid,
+        fix=assignments(args.fix),
+        output=args.output,
+        predict=args.predict,
+        switch=args.switch,
+        one_click=args.one_click,
+        first_click=None
+        if args.first_click is None
+        else probability(args.first_click, "--first-click", None),
+        effort=args.effort,
+        gadgets=args.gadgets,
+        max_cells=args.max_cells,
+    )
+    save(construction, args.board)
+    board, manifest, area = construction.board, construction.manifest, area_of(construction)._asdict()
+    data = {"width": board.width, "height": board.height, "mines": board.mines, "area": area}
+    lines = [
+        f"wrote {args.board} and {manifest_path(args.board)}",
+        f"{board.width} x {board.height} = {board.cells.size:,} {board.grid.name} cells, {board.mines:,} mines",
+        "area: " + ", ".join(f"{name} {cells / board.cells.size:.0%}" for name, cells in area.items()),
+    ]
+    if manifest.start is not None:
+        data["start"] = list(manifest.start)
+        lines.append("start: open {},{}".format(*manifest.start))
+    if (chance := manifest.first_click_chance) is not None:
+        data["first_click"] = exact_text(chance)
+        lines.append(
+            f"a first click is a zero of the outer region with probability {chance} ({float(chance):.4%})"
+        )
+    return Outcome(data, "\n".join(lines))

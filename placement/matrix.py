@@ -1,0 +1,157 @@
+"""A circuit as a gate matrix: each net is a vertical wire, and each gate a horizontal bar that taps some.
+
+A gadget is a relation and has no direction, so bars may stand in any order and a bar's pins too.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from minesmith.circuits.circuit import FALSE, TRUE, Circuit
+
+# A wider AND would keep more wires waiting than it saves bars.
+_WIDEST_AND = 4
+_WIDEST_CLAUSE = 12
+
+BarKind = Literal["and", "xor", "clause", "peek", "link", "constant", "terminal", "port"]
+
+
+class Pin(NamedTuple):
+    net: int
+    negated: int = 0
+
+
+class Bar(NamedTuple):
+    """What the pins mean depends on the kind.
+
+    "and", "xor": the output, then the inputs. "clause": not all of them are 1. "peek": the guard, then the
+    shown signal. "link": two nets of one signal. "constant": it is 1. "terminal", "port": the wire ends,
+    or leaves the picture.
+    """
+
+    kind: BarKind
+    pins: tuple[Pin, ...]
+    # The node that a clause forbids, a peek's index, or 1 for the constant that drives node 0.
+    subject: int = 0
+
+
+@dataclass
+class Matrix:
+    # The node of the circuit that each net carries.
+    nodes: list[int] = field(default_factory=list)
+    # Gates come after the gates that feed them.
+    bars: list[Bar] = field(default_factory=list)
+
+    def new_net(self, node: int) -> int:
+        self.nodes.append(node)
+        return len(self.nodes) - 1
+
+    def bars_of_nets(self) -> list[list[int]]:
+        taps: list[list[int]] = [[] for _ in self.nodes]
+        for index, bar in enumerate(self.bars):
+            for pin in bar.pins:
+                taps[pin.net].append(index)
+        return taps
+
+
+@dataclass(frozen=True)
+class Logic:
+    """What a board must hold. Every input gets a wire, and so does each literal in `kept`."""
+
+    circuit: Circuit
+    kept: Sequence[int] = ()
+    ties: Sequence[int] = ()
+    peeks: Sequence[tuple[int, int]] = ()
+    # Literals whose wires leave by the north edge, for a composite gadget.
+    ports: Sequence[int] = ()
+
+
+def split_ties(circuit: Circuit, ties: Iterable[int]) -> list[int]:
+    """The same demand with no tied AND: tying its inputs instead saves the gate and its wires."""
+    pending, seen, split = list(ties)[::-1], {TRUE}, []
+    while pending:
+        tie = pending.pop()
+        if tie not in seen:
+            seen.add(tie)
+            fanins = _and_fanins(circuit, tie)
+            pending += fanins[::-1]
+            if not fanins:
+                split.append(tie)
+    return split
+
+
+def _and_fanins(circuit: Circuit, literal: int) -> list[int]:
+    """The inputs of the AND gate that a literal is, un-negated; otherwise none."""
+    index = literal // 2 - circuit.first_gate
+    if literal & 1 or index < 0 or circuit.gates[index].operator != "and":
+        return []
+    return list(circuit.gates[index][1:])
+
+
+def matrix_of(logic: Logic, wide_gates: bool, clauses: bool) -> Matrix:
+    """`wide_gates` joins a tree of ANDs into one bar; `clauses` ties a NAND without giving it a wire."""
+    circuit = logic.circuit
+    ties = split_ties(circuit, logic.ties)
+    wired = [*logic.kept, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
+    uses = Counter(literal // 2 for literal in (*wired, *ties))
+    for node in reversed(range(circuit.first_gate, circuit.node_count)):
+        if uses[node]:
+            uses.update(literal // 2 for literal in circuit.gates[node - circuit.first_gate][1:])
+
+    def leaves(node: int, widest: int, copy_shared: bool) -> list[int]:
+        found = list(circuit.gates[node - circuit.first_gate][1:])
+        position = 0
+        while wide_gates and position < len(found) < widest:
+            fanins = _and_fanins(circuit, found[position])
+            # Tapping two inputs again is cheaper than carrying their AND down the board.
+            cheap = copy_shared and all(literal // 2 < circuit.first_gate for literal in fanins)
+            fresh = {literal // 2 for literal in fanins}.isdisjoint(literal // 2 for literal in found)
+            if fanins and fresh and (cheap or uses[found[position] // 2] == 1):
+                found[position : position + 1] = fanins
+            else:
+                position += 1
+        return found
+
+    # Each entry: the latest node that it needs, its kind, its literals and its subject.
+    wanted: list[tuple[int, BarKind, list[int], int]] = []
+    for tie in ties:
+        if clauses and uses[tie // 2] == 1 and _and_fanins(circuit, tie ^ 1):
+            wanted.append((tie // 2, "clause", leaves(tie // 2, _WIDEST_CLAUSE, True), tie // 2))
+        else:
+            wanted.append((tie // 2, "constant", [tie], 0))
+    wanted += [(max(peek) // 2, "peek", list(peek), index) for index, peek in enumerate(logic.peeks)]
+    needed = {literal // 2 for literals in (wired, *(entry[2] for entry in wanted)) for literal in literals}
+    gates: list[tuple[int, BarKind, list[int], int]] = []
+    for node in reversed(range(circuit.first_gate, circuit.node_count)):
+        if node in needed:
+            operator, *fanins = circuit.gates[node - circuit.first_gate]
+            inputs = leaves(node, _WIDEST_AND, False) if operator == "and" else fanins
+            needed.update(literal // 2 for literal in inputs)
+            gates.append((node, operator, [2 * node, *inputs], 0))
+    # A board is never empty.
+    if FALSE in needed or not circuit.inputs:
+        needed.add(FALSE)
+        gates.append((0, "constant", [TRUE], 1))
+    ports: list[tuple[int, BarKind, list[int], int]] = [(-1, "port", [port], 0) for port in logic.ports]
+    nodes = sorted(needed.union(range(1, circuit.first_gate)))
+    return _wired(nodes, [entry[1:] for entry in sorted(ports + gates + wanted, key=lambda entry: entry[0])])
+
+
+def _wired(nodes: list[int], entries: list[tuple[BarKind, list[int], int]]) -> Matrix:
+    matrix = Matrix(nodes)
+    nets = {node: net for net, node in enumerate(nodes)}
+    tapped = set()
+    for kind, literals, subject in entries:
+        pins = [Pin(nets[literal // 2], literal & 1) for literal in literals]
+        if (kind == "peek" and pins[0].net == pins[1].net) or (kind == "port" and pins[0].net in tapped):
+            # A bar cannot tap one net twice, and a net has only one north end.
+            copy = matrix.new_net(literals[-1] // 2)
+            matrix.bars.append(Bar("link", (Pin(pins[0].net), Pin(copy))))
+            pins[-1] = Pin(copy, pins[-1].negated)
+        matrix.bars.append(Bar(kind, tuple(pins), subject))
+        tapped.update(pin.net for pin in pins)
+    for net, bars in enumerate(matrix.bars_of_nets()):
+        if all(len(matrix.bars[bar].pins) == 1 for bar in bars):
+            matrix.bars += [Bar("terminal", (Pin(net),))] * (2 - len(bars))
+    return matrix

@@ -1,0 +1,85 @@
+"""From logic to a board: simplify, lay out, print, and say what stands where."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.optimise import optimise
+from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.piece import Piece, piece_of
+from minesmith.gadgets.standard import standard_for
+from minesmith.gadgets.stock import Stock
+from minesmith.grids.board import Board
+from minesmith.grids.tiling import Cell, Grid
+from minesmith.placement.layout import Goal, lay_out
+from minesmith.placement.matrix import Logic, split_ties
+from minesmith.placement.stamping import stamp
+
+
+class Standing(NamedTuple):
+    """A piece on the board."""
+
+    piece: Piece
+    centre: Cell
+    # The literal that is each port's level.
+    levels: tuple[int, ...]
+    gate: int | None = None
+    tie: int | None = None
+    peek: int | None = None
+
+
+@dataclass(frozen=True)
+class Placement:
+    board: Board
+    netlist: Circuit
+    pieces: list[Standing]
+    # The netlist's literal for each literal of the logic, or None where it was simplified away.
+    images: list[int | None]
+
+
+@cache
+def catalogue_stock(grid: Grid, unfolding: bool) -> Stock:
+    return Stock(filter(None, map(piece_of, catalogue(grid, variants=True).values())), unfolding)
+
+
+def place(logic: Logic, grid: Grid, goal: Goal, stock: Stock | None = None) -> Placement:
+    """A board whose layouts are the assignments of the logic's inputs that meet its ties."""
+    standard = standard_for(grid)
+    stock = stock or catalogue_stock(grid, goal.unfolds)
+    candidates = list(_simplified(logic, goal.effort))
+    chosen, layout = lay_out([simpler for simpler, _ in candidates], standard, stock, goal)
+    pieces = [
+        Standing(
+            piece,
+            layout.frame.cell(standard, point),
+            tuple(levels[side] for side in piece.sides),
+            *((station.gate, station.tie, station.peek) if station else ()),
+        )
+        for (piece, levels), point, station in layout.drawing.pieces
+    ]
+    images = [
+        layout.images[literal // 2] ^ (literal & 1)
+        if literal is not None and literal // 2 in layout.images
+        else None
+        for literal in candidates[chosen][1]
+    ]
+    return Placement(stamp(layout.drawing, standard, layout.frame), layout.netlist, pieces, images)
+
+
+def _simplified(logic: Logic, effort: int) -> Iterator[tuple[Logic, list[int | None]]]:
+    """The logic as given and simplified. Fewer gates can mean longer wires, so both are worth a try."""
+    logic = replace(logic, ties=split_ties(logic.circuit, logic.ties))
+    keep = [*logic.kept, *logic.ties, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
+    seen = []
+    for strength in sorted({0, effort}):
+        circuit, images = optimise(logic.circuit, keep, strength)
+
+        def moved(literals: Sequence[int], images: list[int | None] = images) -> list[int]:
+            return [image for literal in literals if (image := images[literal]) is not None]
+
+        if circuit.gates not in seen:
+            seen.append(circuit.gates)
+            peeks = [(guard, shown) for guard, shown in map(moved, logic.peeks)]
+            yield Logic(circuit, moved(logic.kept), moved(logic.ties), peeks, moved(logic.ports)), images

@@ -1,0 +1,39 @@
+"""A reduction of your own: a circuit with the ties and peeks that you name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import grid_named
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Options
+from minesmith.reductions.assemble import assemble
+from minesmith.reductions.count import circuit_design
+from minesmith.support.errors import InputError
+from minesmith.support.limits import MAX_CELLS
+
+
+def build(
+    circuit: Circuit,
+    *,
+    grid: Grid | str = "square",
+    ties: Mapping[str, int] | None = None,
+    peeks: Sequence[tuple[str, str]] = (),
+    one_click: bool = False,
+    effort: int = 1,
+    max_cells: int = MAX_CELLS,
+) -> Construction:
+    """A board for a circuit. `ties` fixes inputs or outputs, and each peek is (guard, shown), by name.
+
+    >>> from minesmith import read_source, verify
+    >>> verify(build(read_source("a | b"), ties={"f": 1}, peeks=[("a", "b")])).ok
+    True
+    """
+    design = circuit_design("custom", circuit, Options(dict(ties or {}), one_click=one_click, effort=effort))
+    signals = {name: design.images[literal] for name, literal in circuit.outputs} | dict(design.inputs)
+    for name in (name for peek in peeks for name in peek if name not in signals):
+        raise InputError(f"cannot peek with {name!r}: the circuit has no such input or output")
+    named = tuple((guard, shown) for guard, shown in peeks)
+    literals = tuple((signals[guard], signals[shown]) for guard, shown in named)
+    return assemble(replace(design, peeks=literals, named_peeks=named), grid_named(grid), max_cells=max_cells)

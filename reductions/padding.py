@@ -1,0 +1,35 @@
+"""The start of a one-click board, and the padding that makes a random first click likely to be one."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import ceil, isqrt
+
+import numpy as np
+
+from minesmith.gadgets.sweep import outer_zeros
+from minesmith.grids.board import Board
+from minesmith.manifests.construction import Construction
+from minesmith.support.errors import LimitError
+
+
+def started(construction: Construction, max_cells: int) -> Construction:
+    """The board with its start cell, padded to the east and south as `--first-click` asks.
+
+    The sweep starts from the zeros around the whole drawing, and the corner is one of them.
+    """
+    board, manifest = construction.board, replace(construction.manifest, start=(0, 0))
+    chance = manifest.options.first_click
+    if chance is None:
+        return Construction(board, manifest)
+    others = board.cells.size - outer_zeros(board)
+    needed = ceil(others / (1 - chance))
+    width = max(board.width, min(isqrt(needed), -(-needed // board.height)))
+    height = max(board.height, -(-needed // width))
+    if width * height > max_cells:
+        raise LimitError(
+            f"padding would make {width * height:,} cells, over the limit of {max_cells:,}: raise --max-cells"
+        )
+    cells = np.pad(board.cells, ((0, height - board.height), (0, width - board.width)))
+    cells.flags.writeable = False
+    reached = 1 - Fraction(others, width * height)
+    return Construction(Board(board.grid, cells, board.mines), replace(manifest, first_click_chance=reached))

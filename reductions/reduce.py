@@ -1,0 +1,70 @@
+"""One entry for the four constructions."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.expression import quantified
+from minesmith.circuits.formula import Formula
+from minesmith.circuits.source import read_source
+from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import grid_named
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Options
+from minesmith.reductions.assemble import assemble
+from minesmith.reductions.count import count_design
+from minesmith.reductions.design import Design
+from minesmith.reductions.np import np_design
+from minesmith.reductions.pp import pp_design
+from minesmith.reductions.pspace import pspace_design
+from minesmith.support.errors import InputError
+from minesmith.support.limits import MAX_CELLS
+from minesmith.support.reading import PathLike
+
+_OF_CIRCUITS = {"np": np_design, "count": count_design, "pp": pp_design}
+
+
+def reduce(
+    kind: str,
+    source: Circuit | Formula | PathLike,
+    *,
+    grid: Grid | str = "square",
+    fix: Mapping[str, int] | None = None,
+    output: str | None = None,
+    predict: bool = False,
+    switch: bool = False,
+    one_click: bool = False,
+    first_click: Fraction | str | None = None,
+    effort: int = 1,
+    gadgets: PathLike | None = None,
+    max_cells: int = MAX_CELLS,
+) -> Construction:
+    """The board and manifest of one construction: "np", "count", "pp" or "pspace".
+
+    `source` is a circuit, a quantified formula, a file's name or an expression. The options are
+    those of `minesmith reduce`; `first_click` implies `one_click`.
+
+    >>> from minesmith import solve
+    >>> solve(reduce("np", "a | b", grid="hex").board).layouts
+    3
+    """
+    grid = grid_named(grid)
+    chance = None if first_click is None else Fraction(str(first_click))
+    if chance is not None and not 0 <= chance < 1:
+        raise InputError("the chance for --first-click must be at least 0 and below 1")
+    one_click = one_click or chance is not None
+    if not isinstance(source, Circuit | Formula):
+        source = read_source(source)
+    stock, names = None, ()
+    options = Options(dict(fix or {}), output, predict, switch, one_click, chance, effort, names)
+    return assemble(_design(kind.lower(), source, options), grid, stock=stock, max_cells=max_cells)
+
+
+def _design(kind: str, source: Circuit | Formula, options: Options) -> Design:
+    if kind == "pspace":
+        return pspace_design(source if isinstance(source, Formula) else quantified(source, {}), options)
+    if kind not in _OF_CIRCUITS:
+        raise InputError(f"unknown construction {kind!r}: choose from np, count, pp, pspace")
+    if isinstance(source, Formula):
+        raise InputError(f"{kind} takes a circuit, and this input has quantifiers: use pspace, or drop them")
+    return _OF_CIRCUITS[kind](source, options)
