@@ -9,7 +9,7 @@ from minesmith.grids.tiling import Cell
 
 
 def _field_numbers(layouts: Layouts, cells: Iterable[Cell]) -> dict[Cell, int]:
-    """The numbers of those cells outside the picture that are the same in every layout."""
+    """The numbers that safe cells would show, where they are the same in every layout."""
     scene = layouts.scene
     if scene.open_rim or not layouts.complete:
         return {}
@@ -51,7 +51,10 @@ def check_unfolding(layouts: Layouts) -> GadgetCheck:
     cells = np.full((whole.bottom - top + 1, whole.right - left + 1), COVERED, np.uint8)
     cells[known.top - top : known.bottom - top + 1, known.left - left : known.right - left + 1] = 0
     near = scene.outside([*scene.covered, *scene.gadget.flags, *scene.onward])
-    values = dict.fromkeys([*near, *scene.covered], COVERED) | _field_numbers(layouts, near) | scene.numbers
+    # The player may also come to open a covered cell that is always safe.
+    safe = [cell for cell in scene.covered if 1 not in layouts.sums([cell])]
+    values = dict.fromkeys([*near, *scene.covered], COVERED) | _field_numbers(layouts, [*near, *safe])
+    values |= scene.numbers
     values |= {cell: FLAG if value is None else COVERED for cell, (_, value) in scene.onward.items()}
     given = np.ones(cells.shape, np.bool_)
     for (x, y), value in (values | dict.fromkeys(scene.gadget.flags, FLAG)).items():
@@ -59,7 +62,8 @@ def check_unfolding(layouts: Layouts) -> GadgetCheck:
             cells[y - top, x - left] = value
             given[y - top, x - left] = (x, y) not in scene.picture
     unfolding = unfold(Board(scene.grid, cells, None), given)
-    stuck = tuple((x + left, y + top) for x, y in cells_of(unfolding.stuck))
+    unsettled = ((x + left, y + top) for x, y in cells_of(unfolding.stuck))
+    stuck = tuple(cell for cell in unsettled if cell not in scene.gadget.covered)
     if stuck:
         detail = f"local reasoning from outside never reaches {scene.places(stuck)}"
         return GadgetCheck(name, False, detail, Counterexample(stuck))

@@ -1,0 +1,142 @@
+"""The header lines and the rows of a gadget's picture, found in text that a person may have pasted."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from minesmith.grids.board_text import Header, parse_header
+from minesmith.support.errors import InputError
+from minesmith.support.limits import check_limit
+from minesmith.support.progress import warn
+from minesmith.support.reading import plain_lines, quoted
+
+MAX_PICTURE_CELLS = 1_000_000
+_MAX_CHARACTERS = 32 * MAX_PICTURE_CELLS
+
+PRIMES = "'′’‘´`ʹ"
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|%).*")
+_ENTRY = re.compile(r"\s*([^\W\d][\w-]*)\s*:(.*)")
+_SEPARATOR = re.compile("[&|,;]")
+_WORD = re.compile(r'[^\s"$]+')
+_CHARACTER = re.compile(f"\\S[{PRIMES}\u0304\u0305]?")
+# The rules of a table, and the commands around one in TeX or Markdown.
+_DECORATION = re.compile(r"\s*(\\(begin|end|hline).*|```.*|[-+=|:\s]*[-=]{3}[-+=|:\s]*|[\s,;\"]*)")
+_ROW_END = re.compile(r"\\\\\s*(\\hline\s*)?$")
+_ELLIPSES = frozenset(("...", "…", "⋯", "⋮", r"\dots", r"\ldots", r"\cdots", r"\vdots"))
+_PROSE = re.compile(r"(?<![\\\w])[^\W\d_]{3}|=|[^\W\d_\x00-\u052f]")
+
+
+class Entry(NamedTuple):
+    value: str
+    line: int
+    column: int
+
+
+class PictureRow(NamedTuple):
+    line: int
+    words: list[str]
+    columns: list[int]
+
+
+class PictureText(NamedTuple):
+    # Keys are in lower case.
+    header: dict[str, Entry]
+    rows: list[PictureRow]
+    # One character a cell, with no spaces between.
+    packed: bool
+    # The size line of a board file, or hakank's two lines.
+    size: Header | None
+    is_hakank: bool
+
+
+def split_picture(text: str, name: str) -> PictureText:
+    """Header entries, and rows that are all of one width."""
+    check_limit(len(text), _MAX_CHARACTERS, "characters in a gadget file", name)
+    header: dict[str, Entry] = {}
+    lines: list[tuple[int, str]] = []
+    for number, written in enumerate(plain_lines(text).split("\n"), 1):
+        line = _COMMENT.sub("", written).rstrip()
+        if match := _ENTRY.fullmatch(line):
+            entry = Entry(match[2].strip(), number, len(line) - len(match[2].lstrip()) + 1)
+            if header.setdefault(match[1].lower(), entry).value != entry.value:
+                raise InputError(f"a second `{match[1]}` line disagrees with the first", name, number, 1)
+        elif not _DECORATION.fullmatch(line):
+            lines.append((number, _ROW_END.sub("", line)))
+    size, is_hakank, lines = _without_size(lines, name)
+    plain = [line for _, line in lines if not _PROSE.search(line) or len(line.split()) == 1]
+    spaced = sum(len(line.split()) > 1 or bool(_SEPARATOR.search(line)) for line in plain)
+    packed = bool(plain) and 2 * spaced < len(plain)
+    rows = [(row, line) for number, line in lines if (row := _row(number, line, packed)).words]
+    check_limit(sum(len(row.words) for row, _ in rows), MAX_PICTURE_CELLS, "cells in a gadget", name)
+    return PictureText(header, _rectangle(rows, size, name), packed, size, is_hakank)
+
+
+def _without_size(
+    lines: list[tuple[int, str]], name: str
+) -> tuple[Header | None, bool, list[tuple[int, str]]]:
+    """Whatever stands above the size is a title."""
+    for index, (number, line) in enumerate(lines[:-1]):
+        bare, following = line.strip(), [text.strip() for _, text in lines[index + 1 : index + 3]]
+        # A packed row such as `1x1` reads as a size too, but is as long as the next row.
+        if len(bare) != len(following[0]) and (size := parse_header(bare, name, number)):
+            return size, False, lines[index + 1 :]
+        numbers = re.fullmatch("[1-9][0-9]{0,3} [1-9][0-9]{0,3}", f"{bare} {following[0]}")
+        if numbers and len(following[-1]) > max(len(bare), len(following[0])):
+            return parse_header(f"{following[0]}x{bare}", name, number), True, lines[index + 2 :]
+        if not _PROSE.search(line):
+            break
+    return None, False, lines
+
+
+def _row(number: int, line: str, packed: bool) -> PictureRow:
+    if not packed and _SEPARATOR.search(line):
+        found = _fields(line)
+    else:
+        found = [(match[0], match.start() + 1) for match in (_CHARACTER if packed else _WORD).finditer(line)]
+    found = [item for item in found if item[0] not in _ELLIPSES]
+    return PictureRow(number, [word for word, _ in found], [column for _, column in found])
+
+
+def _fields(line: str) -> list[tuple[str, int]]:
+    """The cells of a row of a table. An empty one is a zero, except outside the bars that frame the row."""
+    fields, column = [], 1
+    for field in _SEPARATOR.split(line):
+        fields.append((" ".join(_WORD.findall(field)), column + len(field) - len(field.lstrip())))
+        column += len(field) + 1
+    if line.strip().startswith("|"):
+        fields = fields[1 : -1 if line.endswith("|") else None]
+    return [(word or "0", column) for word, column in fields]
+
+
+def _rectangle(lines: list[tuple[PictureRow, str]], size: Header | None, name: str) -> list[PictureRow]:
+    widths = Counter(len(row.words) for row, line in lines if not _is_caption(row, line, None))
+    if not widths:
+        raise InputError("the file holds no picture", name, lines[-1][0].line if lines else 1, 1)
+    width = widths.most_common(1)[0][0]
+    inner = [index for index, (row, line) in enumerate(lines) if not _is_caption(row, line, width)]
+    for row, line in lines[: inner[0]] + lines[inner[-1] + 1 :]:
+        warn(f"taking {quoted(line.strip())} as a caption", name, row.line)
+    rows = [row for row, _ in lines[inner[0] : inner[-1] + 1]]
+    for row in rows:
+        if len(row.words) != width:
+            cause = f"ragged rows: this one has {len(row.words)} cells, not {width} (write . for a blank)"
+            raise InputError(cause, name, row.line, row.columns[min(width, len(row.words) - 1)])
+    if size is not None and (size.width, size.height) != (width, len(rows)):
+        cause = (
+            f"the size is given as {size.height} rows of {size.width}, but there are {len(rows)} of {width}"
+        )
+        if (size.height, size.width) != (width, len(rows)):
+            raise InputError(cause, name, size.line, 1)
+        warn(f"{cause}: going by the rows", name, size.line)
+    return rows
+
+
+def _is_caption(row: PictureRow, line: str, width: int | None) -> bool:
+    """A row with a slip in it must not pass for a caption."""
+    prose = len(_PROSE.findall(line))
+    if not prose:
+        return False
+    cells = sum(word.isdecimal() or word in (".", "*", "?") for word in row.words)
+    if len(row.words) == width:
+        return not cells and prose > 1 and 2 * prose >= len(line.split())
+    return 2 * cells < len(row.words)
