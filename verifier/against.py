@@ -63,6 +63,8 @@ def check_against(manifest: Manifest, source: Circuit, other: Circuit | Formula,
             own = source(assignment)[name]
             detail = f"{name} is {own} on the board and {1 - own} in the given circuit {when(assignment)}"
             raise Refusal(detail, manifest.outputs.get(name))
+    if manifest.kind != "pspace" and any(quantifier.kind != "exists" for quantifier in given.prefix):
+        raise Refusal(f"the given formula has quantifiers, which a {manifest.kind} board does not compute")
     if manifest.kind == "pspace" and _blocks(manifest.prefix) != _blocks(given.prefix):
         raise Refusal(
             f"the prefixes differ: the board's is {_text(manifest.prefix)},"

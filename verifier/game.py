@@ -14,7 +14,7 @@ from minesmith.support.errors import LimitError
 from minesmith.support.exact import exact_text
 from minesmith.verifier.pspace import FAIR, rewritten, variables_of
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.specification import played_output
+from minesmith.verifier.specification import picked_output
 from minesmith.verifier.wording import counted
 
 
@@ -50,7 +50,7 @@ def check_game(construction: Construction, source: Circuit, max_layouts: int) ->
 
 def _pp_theorem(manifest: Manifest, source: Circuit) -> tuple[Fraction, set[int]]:
     coins = Formula(tuple(Quantifier("random", name) for name in source.inputs), source)
-    true = value(coins, output=played_output(manifest, source), fix=manifest.options.fix)
+    true = value(coins, output=picked_output(manifest, source), fix=manifest.options.fix)
     chances = (1 - true, true)
     return max(chances), {bet for bet in (0, 1) if chances[bet] == max(chances)}
 
@@ -61,7 +61,7 @@ def _pspace_theorem(manifest: Manifest, source: Circuit) -> tuple[Fraction, set[
     signals = dict(zip(variables, builder.inputs.values(), strict=True))
     inputs = {variable.name: signal for variable, signal in signals.items()} | dict(manifest.options.fix)
     images = builder.include(source, [inputs[name] for name in source.inputs])
-    f = images[dict(source.outputs)[played_output(manifest, source)]]
+    f = images[dict(source.outputs)[picked_output(manifest, source)]]
     circuit = builder.build([("f", f), ("played", rewritten(builder, manifest, f, signals))])
     prefix = tuple(
         Quantifier("exists", name) if chance is None else Quantifier("random", name, chance)

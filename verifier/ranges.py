@@ -1,5 +1,6 @@
 """A manifest made in Python has met no reader, so nothing in it may be used as an index unchecked."""
 
+from minesmith.grids.board import FLAG, cells_of
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Shape
 from minesmith.support.errors import LimitError
@@ -12,6 +13,8 @@ def check_ranges(construction: Construction) -> None:
     board, manifest = construction.board, construction.manifest
     if manifest.grid != board.grid:
         raise Refusal(f"the board's grid is {board.grid.name}, and the manifest's {manifest.grid.name}")
+    if board.cells.max() > FLAG:
+        raise Refusal("this cell is no number, flag or covered cell", cells_of(board.cells > FLAG)[0])
     for shape in manifest.shapes:
         _check_shape(shape)
     for part in manifest.parts:

@@ -82,7 +82,7 @@ class Drafting:
         """The one output that a game is played on."""
         if self.fixed_outputs:
             raise Refusal(f"a {self.manifest.kind} board cannot have a fixed output")
-        name = played_output(self.manifest, self.source)
+        name = picked_output(self.manifest, self.source)
         return name, self.outputs(inputs)[name]
 
 
@@ -98,7 +98,7 @@ def fixed_signals(manifest: Manifest, source: Circuit) -> tuple[dict[str, int], 
     )
 
 
-def played_output(manifest: Manifest, source: Circuit) -> str:
+def picked_output(manifest: Manifest, source: Circuit) -> str:
     names = [name for name, _ in source.outputs if manifest.options.output in (None, name)]
     if len(names) != 1:
         raise Refusal("the options do not pick one output of the source")
@@ -109,17 +109,15 @@ def circuit_specification(draft: Drafting) -> Specification:
     """np, count and custom boards: free inputs, the circuit, and ties on its outputs."""
     manifest, inputs = draft.manifest, draft.plain_inputs()
     outputs, tied = draft.outputs(inputs), draft.fixed_outputs
-    if manifest.options.output is not None:
-        kept = {played_output(manifest, draft.source), *tied}
-        outputs = {name: literal for name, literal in outputs.items() if name in kept}
+    shown = list(outputs) if manifest.options.output is None else [picked_output(manifest, draft.source)]
     if manifest.kind == "np" and not tied:
-        tied = dict.fromkeys(outputs, 1)
+        tied = dict.fromkeys(shown, 1)
     signals = outputs | inputs
     for name in sorted({name for pair in manifest.named_peeks for name in pair} - signals.keys())[:1]:
         raise Refusal(f"a peek names {name}, which is no signal of the source")
     ties = [outputs[name] ^ value ^ 1 for name, value in tied.items()]
     peeks = [(signals[guard], signals[shown]) for guard, shown in manifest.named_peeks]
-    return Specification(inputs, outputs, ties, peeks)
+    return Specification(inputs, {name: outputs[name] for name in shown}, ties, peeks)
 
 
 def pp_specification(draft: Drafting) -> Specification:
