@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from minesmith.support.errors import InputError
+from minesmith.support.notebook import Pictured
 
 FALSE = 0
 TRUE = 1
@@ -23,7 +24,7 @@ class Gate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Circuit:
+class Circuit(Pictured):
     """A combinational circuit. Call it with its inputs' values to get its outputs'.
 
     >>> Circuit(("a", "b"), (Gate("xor", 2, 4),), (("f", 6),))(a=1, b=0)

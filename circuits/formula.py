@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.support.errors import InputError
+from minesmith.support.notebook import Pictured
 
 
 class Quantifier(NamedTuple):
@@ -16,7 +17,7 @@ class Quantifier(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Formula:
+class Formula(Pictured):
     """`prefix` names every input of the circuit once, outermost first."""
 
     prefix: tuple[Quantifier, ...]

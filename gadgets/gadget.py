@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from minesmith.circuits.relation import Relation
 from minesmith.grids.tiling import Cell, Grid
+from minesmith.support.notebook import Pictured
 
 
 class Label(NamedTuple):
@@ -29,7 +30,7 @@ class Port(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Gadget:
+class Gadget(Pictured):
     """Cells are addressed in the endless grid. A cell that is in no field is an open 0."""
 
     name: str

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.errors import InputError
+from minesmith.support.notebook import Pictured
 
 # Smaller values are open cells' numbers.
 COVERED = 13
@@ -17,7 +18,7 @@ Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
-class Board:
+class Board(Pictured):
     """An immutable position. `cells[y, x]` is a number, COVERED or FLAG.
 
     `mines` counts flags too; None means that there is no counter.

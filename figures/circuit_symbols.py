@@ -1,0 +1,79 @@
+"""Choosing gate symbols. A circuit keeps only AND and XOR, and a reader expects OR and NAND too."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from minesmith.circuits.circuit import Circuit, Gate
+
+
+class Pin(NamedTuple):
+    """Where a wire ends: the node that it comes from, and whether a bubble negates it."""
+
+    node: int
+    bubble: bool
+
+
+class GateSymbol(NamedTuple):
+    kind: str
+    pins: tuple[Pin, ...]
+    bubble: bool = False
+
+
+class Symbols(NamedTuple):
+    """The gates that some output needs, by node. The wire of a node in `flipped` carries its complement."""
+
+    gates: dict[int, GateSymbol]
+    outputs: list[tuple[str, Pin]]
+    flipped: set[int]
+
+
+def choose_symbols(circuit: Circuit) -> Symbols:
+    """By De Morgan's laws, with few bubbles."""
+    needed = _needed_gates(circuit)
+    used = {one for gate in needed.values() for one in gate[1:]} | {one for _, one in circuit.outputs}
+    flipped: set[int] = set()
+
+    def pin(literal: int, negate: bool = False) -> Pin:
+        return Pin(literal >> 1, bool(literal & 1) ^ (literal >> 1 in flipped) ^ negate)
+
+    gates = {}
+    for node, (operator, left, right) in needed.items():
+        bubbles = pin(left).bubble + pin(right).bubble
+        if operator == "xor":
+            gates[node] = GateSymbol("xor", (Pin(left >> 1, False), Pin(right >> 1, False)))
+            flip = bubbles == 1
+        else:
+            flip = bubbles == 2 or (bubbles == 1 and 2 * node not in used)
+            gates[node] = GateSymbol("or" if flip else "and", (pin(left, flip), pin(right, flip)))
+        flipped |= {node} if flip else set()
+    return _bubbles_at_outputs(Symbols(gates, [(name, pin(one)) for name, one in circuit.outputs], flipped))
+
+
+def _needed_gates(circuit: Circuit) -> dict[int, Gate]:
+    needed = {literal >> 1 for _, literal in circuit.outputs}
+    numbered = list(enumerate(circuit.gates, circuit.first_gate))
+    for node, gate in reversed(numbered):
+        if node in needed:
+            needed |= {gate.left >> 1, gate.right >> 1}
+    return {node: gate for node, gate in numbered if node in needed}
+
+
+def _bubbles_at_outputs(symbols: Symbols) -> Symbols:
+    """If every end of a gate's wire has a bubble, one at its start serves for all."""
+    ends: dict[int, set[bool]] = defaultdict(set)
+    for pins in (*(gate.pins for gate in symbols.gates.values()), [pin for _, pin in symbols.outputs]):
+        for node, bubble in pins:
+            ends[node].add(bubble)
+    moved = {node for node in symbols.gates if ends[node] == {True}}
+
+    def cleared(pin: Pin) -> Pin:
+        return Pin(pin.node, pin.bubble and pin.node not in moved)
+
+    return Symbols(
+        {
+            node: GateSymbol(gate.kind, tuple(map(cleared, gate.pins)), node in moved)
+            for node, gate in symbols.gates.items()
+        },
+        [(name, cleared(pin)) for name, pin in symbols.outputs],
+        symbols.flipped ^ moved,
+    )

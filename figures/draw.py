@@ -1,0 +1,98 @@
+"""`draw`: one call from a board, a gadget or a circuit to a file."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+
+from minesmith.figures.circuit_scene import MAX_GATES
+from minesmith.figures.formats import check_figure_name, length, rendered
+from minesmith.figures.look import Look, figure_scene
+from minesmith.figures.plate import Mines
+from minesmith.figures.subjects import Subject, read_subject
+from minesmith.figures.svg import svg_text
+from minesmith.figures.theme import theme_named
+from minesmith.grids.tiling import Cell, Grid
+from minesmith.solver.budget import SECONDS
+from minesmith.support.errors import InputError
+from minesmith.support.reading import PathLike, suffix_of
+from minesmith.support.writing import write_file
+
+
+def draw(
+    subject: Subject | PathLike | Sequence[Subject | PathLike],
+    path: PathLike,
+    *,
+    grid: Grid | str | None = None,
+    theme: str = "colour",
+    width: str | None = None,
+    dpi: float | None = None,
+    title: str | None = None,
+    titles: Sequence[str] = (),
+    window: tuple[int, int, int, int] | None = None,
+    wires: bool | None = None,
+    outlines: bool = False,
+    circuit: bool = False,
+    values: Mapping[str, int] | None = None,
+    layouts: Sequence[Mines] = (),
+    marks: Collection[Cell] = (),
+    probabilities: bool = False,
+    peeks: bool = False,
+    hint: bool = False,
+    unfolding: bool | Cell = False,
+    seconds: float | None = SECONDS,
+    max_gates: int = MAX_GATES,
+) -> None:
+    """Draw a board, construction, gadget or circuit as `.svg`, `.pdf`, `.png`, `.tex` or `.html`.
+
+    A subject may also be a file, a gadget of the catalogue (`"and"`, `"hex:and"`) or an expression.
+    A list of subjects gives a panel each, and so do `layouts`: masks, or the cells that are mines.
+    `titles` head the panels. `width` is `"column"`, `"page"` or a length such as `"85mm"`, and `window`
+    is (x, y, width, height) in cells. `values` sets inputs or ports, to show their layout. `marks` are
+    cells to ring. `unfolding` may be the first click.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     draw("hex:and", f"{folder}/and.svg", width="column", values={"a": 1, "b": 0})
+    ...     'width="240pt"' in pathlib.Path(folder, "and.svg").read_text()
+    True
+    """
+    check_figure_name(path)
+    points = None if width is None else length(width)
+    subjects = [_resolved(one, grid) for one in (subject if isinstance(subject, list | tuple) else [subject])]
+    if not subjects:
+        raise InputError("there is nothing to draw")
+    look = Look(
+        theme=theme_named(theme),
+        window=window,
+        wires=wires,
+        outlines=outlines,
+        circuit=circuit,
+        values=values,
+        layouts=list(layouts),
+        titles=list(titles),
+        marks=list(marks),
+        probabilities=probabilities,
+        peeks=peeks,
+        hint=hint,
+        unfolding=unfolding,
+        seconds=seconds,
+        max_gates=max_gates,
+    )
+    if suffix_of(path) == ".html":
+        from minesmith.figures.page import page_text
+
+        write_file(path, page_text(subjects, look, points, title or ""))
+    else:
+        write_file(path, rendered(figure_scene(subjects, look, points, title or ""), suffix_of(path), dpi))
+
+
+def notebook_svg(subject: Subject) -> str:
+    """How a subject shows itself in a notebook."""
+    return svg_text(figure_scene([subject], Look(), None))
+
+
+def _resolved(subject: object, grid: Grid | str | None) -> Subject:
+    if isinstance(subject, str | os.PathLike):
+        return read_subject(subject, grid=grid)
+    if not isinstance(subject, Subject):
+        raise InputError(f"cannot draw a {type(subject).__name__}: give a board, a gadget or a circuit")
+    return subject

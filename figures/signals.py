@@ -1,0 +1,145 @@
+"""Overlays that show structure: wires and their names, ports, gadgets' outlines and peeks."""
+
+import re
+from functools import partial
+
+import numpy as np
+
+from minesmith.figures import glyphs, key
+from minesmith.figures.geometry import Ints, centres, hull
+from minesmith.figures.names import HUES, symbol_of
+from minesmith.figures.painting import Callout, Content, Exit, Outline, Painting
+from minesmith.figures.plate import Plate
+from minesmith.figures.scene import INK, Points, points
+from minesmith.figures.theme import tint
+from minesmith.figures.tracing import INNER, links
+from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.tiling import Cell, Grid
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Shape
+
+# The strength of a wire's colour in its true cells, in their complements, and between its cells.
+_TINTS = (0.58, 0.3, 0.2)
+_BOLD_TINTS = (1.0, 0.8, 0.55)
+_MOST_EXIT_CELLS = 200_000
+
+
+def paint_wires(painting: Painting, *, coloured: bool) -> None:
+    """Write each covered cell's signal in it, and the users' names beside their cells."""
+    plate, wiring = painting.plate, painting.plate.wiring
+    literals = wiring.literals[plate.shown[0]]
+    painting.contents = partial(_contents, plate, literals)
+    for cell, names in wiring.named.items():
+        literal = int(np.append(wiring.literals, INNER)[plate.places([cell])[0]])
+        hue = wiring.hues[literal >> 1] if coloured and literal != INNER else INNER
+        colour = INK if hue == INNER else painting.theme.wire(hue)
+        painting.callouts.append(
+            Callout(cell, ", ".join(_glossed(plate, one, literal) for one in names), colour)
+        )
+        painting.frames.append(cell)
+    if not coloured or not len(wiring.hues):
+        return
+    colours = [painting.theme.wire(hue) for hue in range(HUES)]
+    first = painting.add_fills(
+        *(
+            [tint(colour, strength) for colour in colours for strength in tints]
+            for tints in (_TINTS, _BOLD_TINTS)
+        )
+    )
+    negated = np.zeros(len(wiring.hues), np.int8)
+    for node in wiring.names.given:
+        negated[node : node + 1] = wiring.names[node].negated
+    hues = wiring.hues[literals >> 1]
+    fills = first + 3 * hues + (negated[literals >> 1] ^ literals & 1)
+    painting.fill_covered(fills, (literals != INNER) & (hues != INNER))
+    if not isinstance(plate.subject, Gadget):
+        painting.bands = partial(_bands, plate, first + 2)
+
+
+def _glossed(plate: Plate, name: str, literal: int) -> str:
+    """A name, and the symbol that stands for it in the cells if that is another."""
+    if literal == INNER:
+        return name
+    _, symbol, negated = plate.wiring.names[literal >> 1]
+    primed = negated ^ literal & 1
+    return name if symbol == symbol_of(name) and not primed else f"{name} ({symbol}{'′' * primed})"
+
+
+def _contents(plate: Plate, literals: Ints) -> list[Content | None]:
+    contents: dict[int, Content] = {}
+    for literal in set(literals.tolist()) - {INNER}:
+        name = plate.wiring.names[literal >> 1]
+        contents[literal] = name.symbol, bool(name.negated ^ literal & 1)
+    return [contents.get(literal) for literal in literals.tolist()]
+
+
+def _wire_links(plate: Plate) -> tuple[Ints, Ints]:
+    """The links of plain wire in and about the view, as rows (x, y, x, y), and the node of each."""
+    pairs = links(plate.board, plate.view.grown(2))
+    places = np.searchsorted(plate.covered, pairs)
+    literals = plate.wiring.literals[places]
+    plain = (literals[:, 0] == literals[:, 1] ^ 1) & (plate.wiring.parts[places] < 0).any(axis=1)
+    ys, xs = np.divmod(pairs[plain], plate.board.width)
+    return np.column_stack((xs[:, 0], ys[:, 0], xs[:, 1], ys[:, 1])), literals[plain, 0] >> 1
+
+
+def _bands(plate: Plate, first: int) -> tuple[Ints, Ints]:
+    ends, nodes = _wire_links(plate)
+    inside = plate.view.holds(ends[:, ::2], ends[:, 1::2]).all(axis=1)
+    return ends[inside], first + 3 * plate.wiring.hues[nodes[inside]].astype(int)
+
+
+def paint_exits(painting: Painting) -> None:
+    """Dots where a gadget's wires go on, and where a window cuts a board's."""
+    plate, grid = painting.plate, painting.plate.board.grid
+    if isinstance(plate.subject, Gadget):
+        for port in plate.subject.ports:
+            painting.frames.append(plate.own(port.cell))
+            onward = [cell for cell, value in port.onward if value is not None]
+            if onward:
+                painting.exits.append(
+                    Exit(plate.own(port.cell), _towards(grid, port.cell, onward[-1]), port.name)
+                )
+            else:
+                painting.callouts.append(Callout(plate.own(port.cell), port.name))
+    elif painting.fills.size < min(plate.board.cells.size, _MOST_EXIT_CELLS):
+        for x, y, far_x, far_y in _wire_links(plate)[0].tolist():
+            for near, far in (((x, y), (far_x, far_y)), ((far_x, far_y), (x, y))):
+                if plate.view.holds(*near) and not plate.view.holds(*far):
+                    painting.exits.append(Exit(near, _towards(grid, near, far)))
+
+
+def _towards(grid: Grid, start: Cell, end: Cell) -> Points:
+    step = np.diff(centres(grid, [start, end]), axis=0)[0]
+    return step / np.hypot(*step)
+
+
+def gadget_kind(shape: Shape) -> str:
+    """A shape's name without the number of its variant."""
+    return re.sub(r"-\d+$", "", shape.name)
+
+
+def paint_outlines(painting: Painting, construction: Construction) -> None:
+    painting.outlines = partial(_outlines, painting.plate, construction)
+
+
+def _outlines(plate: Plate, construction: Construction) -> list[Outline]:
+    grid, shapes = plate.board.grid, construction.manifest.shapes
+    near = plate.view.grown(max((max(map(abs, cell)) for one in shapes for cell in one.body), default=0))
+    outlines = []
+    for index, x, y, *_ in construction.manifest.parts:
+        if near.holds(x, y):
+            cells = [(x + dx, y + dy) for dx, dy in shapes[index].body]
+            if cells := [cell for cell in cells if plate.view.holds(*cell)]:
+                outlines.append(Outline(gadget_kind(shapes[index]), hull(grid, cells)))
+    return outlines
+
+
+def paint_peeks(painting: Painting, shown: dict[Cell, str]) -> None:
+    """`shown` gives each peek cell's number, as a sum."""
+    for cell, words in shown.items():
+        painting.rings.append(cell)
+        painting.callouts.append(Callout(cell, words, painting.theme.accent))
+    ring = glyphs.rings(points((0, 0)), key.SAMPLE / 2 - 0.5, painting.theme.accent, 0.9)
+    words = "peek cell, and the number that it shows if it is safe" if shown else "no peek cells"
+    painting.key.append(key.entry(ring, words))

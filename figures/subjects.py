@@ -1,0 +1,68 @@
+"""What can be drawn, and how it is named on a command line."""
+
+import os
+from typing import Any
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.formula import Formula
+from minesmith.circuits.source import parse_source, read_source
+from minesmith.figures.plate import Position
+from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.gadget_file import parse_gadget, read_gadget
+from minesmith.grids.board_file import parse_board, read_board
+from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import GRIDS
+from minesmith.manifests.manifest_file import load, manifest_path
+from minesmith.support.errors import InputError
+from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
+
+Subject = Position | Circuit | Formula
+
+_BOARD_SUFFIXES = (".mine", ".mbf")
+_PLAIN_SUFFIXES = ("", ".txt")
+
+
+def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_options: Any) -> Subject:
+    """A file, a gadget of the catalogue (`and`, or `hex:and`), or an expression, tried in that order.
+
+    A board comes with its manifest if it has one. `board_options` are those of `read_board`.
+    """
+    name = os.fspath(source)
+    if name == "-" or os.path.isfile(name):
+        return _from_file(name, grid, board_options)
+    prefix, _, gadget = name.lower().rpartition(":")
+    if not prefix or prefix in GRIDS:
+        gadgets = catalogue(prefix or grid or "square", variants=True)
+        if gadget in gadgets:
+            return gadgets[gadget]
+        if prefix:
+            raise InputError(f"no gadget {gadget!r}; the {prefix} grid has {', '.join(catalogue(prefix))}")
+    try:
+        return read_source(source)
+    except InputError as error:
+        if error.cause.startswith("no such file") and not suffix_of(name):
+            raise InputError("no such file, and no such gadget (see `minesmith gadget list`)", name) from None
+        raise
+
+
+def _from_file(name: str, grid: Grid | str | None, board_options: dict[str, Any]) -> Subject:
+    suffix = suffix_of(name)
+    if suffix == ".gadget":
+        return read_gadget(name)
+    if name != "-" and suffix in _BOARD_SUFFIXES + _PLAIN_SUFFIXES and manifest_path(name).exists():
+        return load(name)
+    if suffix in _BOARD_SUFFIXES:
+        return read_board(name, grid=grid, **board_options)
+    # Standard input can be read only once.
+    data, shown = read_bytes(name), display_name(name)
+    if suffix not in _PLAIN_SUFFIXES:
+        return parse_source(data, shown)
+    if data.lstrip().lower().startswith(b"format:"):
+        return parse_gadget(decode_text(data, shown), shown)
+    try:
+        return parse_board(decode_text(data, shown), shown, grid=grid, **board_options)
+    except InputError as not_a_board:
+        try:
+            return parse_source(data, shown)
+        except InputError:
+            raise not_a_board from None
