@@ -10,7 +10,7 @@ from minesmith.gadgets.check_layouts import MAX_PATTERNS, Layouts
 from minesmith.gadgets.check_mines import check_mine_count
 from minesmith.gadgets.check_ports import check_ports
 from minesmith.gadgets.check_report import Counterexample, GadgetCheck, GadgetReport
-from minesmith.gadgets.check_scene import Scene, clashing_numbers, in_reading_order
+from minesmith.gadgets.check_scene import Scene, clashing_numbers, in_reading_order, row_text
 from minesmith.gadgets.check_silence import check_silence
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.tiling import Cell
@@ -102,15 +102,15 @@ def _check_relation(layouts: Layouts, found: Relation, deadline: float) -> Gadge
     order = [declared.ports.index(name) for name in found.ports]
     wanted = {tuple(row[index] for index in order) for row in declared.rows}
     for row in sorted(set(found.rows) - wanted):
-        detail = (
-            f"the numbers give {text}: they allow {scene.row_text(row)}, which the declared relation bars"
-        )
+        detail = f"the numbers give {text}: they allow {row_text(scene.gadget, row)}, against the header"
         cells = tuple(port.cell for port in scene.gadget.ports)
-        example = Counterexample(cells, (layouts.rows[row].base,), (scene.row_text(row),))
+        example = Counterexample(cells, (layouts.rows[row].base,), (row_text(scene.gadget, row),))
         return GadgetCheck("relation", False, detail, example)
     for row in sorted(wanted - set(found.rows)):
         clash = clashing_numbers(scene, row, deadline)
-        detail = f"the numbers give {text}: those at {scene.places(clash)} rule out {scene.row_text(row)}"
+        detail = (
+            f"the numbers give {text}: those at {scene.places(clash)} rule out {row_text(scene.gadget, row)}"
+        )
         return GadgetCheck("relation", False, detail, Counterexample(clash))
     return GadgetCheck("relation", True, f"{text}, as declared")
 
@@ -129,12 +129,12 @@ def _check_parsimony(layouts: Layouts) -> GadgetCheck:
     bound, rows = "" if layouts.complete else "at least ", len(layouts.rows)
     detail = (
         f"{bound}{_large(layouts.count)} layouts for {rows} row{'s' * (rows > 1)} of the relation; "
-        f"{scene.row_text(row)} has {bound}{_large(found.count)}. "
+        f"{row_text(scene.gadget, row)} has {bound}{_large(found.count)}. "
         f"The ports do not decide {len(loose)} cell{'s' * (len(loose) > 1)}: {scene.places(loose)}"
     )
     if idle:
         detail += f"; {'all' if len(idle) == len(loose) else len(idle)} of them touch no number"
-    example = Counterexample(in_reading_order(loose), (found.base, other), (scene.row_text(row),) * 2)
+    example = Counterexample(in_reading_order(loose), (found.base, other), (row_text(scene.gadget, row),) * 2)
     return GadgetCheck("parsimony", False, detail, example)
 
 

@@ -8,7 +8,7 @@ from math import prod
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check_report import Layout
-from minesmith.gadgets.check_scene import Constraints, Scene, in_reading_order
+from minesmith.gadgets.check_scene import Constraints, Scene, in_reading_order, row_text
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
@@ -87,7 +87,9 @@ class Layouts:
         return next((layout for total, layout in sums.items() if (total == 1) != opposite), None)
 
     def caption(self, layout: Layout) -> str:
-        return self.scene.row_text(tuple(int(port.cell in layout) for port in self.scene.gadget.ports))
+        return row_text(
+            self.scene.gadget, tuple(int(port.cell in layout) for port in self.scene.gadget.ports)
+        )
 
 
 def _groups(scene: Scene, loose: set[Cell]) -> Iterator[frozenset[Cell]]:

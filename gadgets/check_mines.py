@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check_layouts import Layouts
 from minesmith.gadgets.check_report import Counterexample, GadgetCheck
-from minesmith.gadgets.check_scene import in_reading_order
+from minesmith.gadgets.check_scene import in_reading_order, row_text
 from minesmith.gadgets.wires import period_end
 
 _NAME = "mine count"
@@ -21,12 +21,12 @@ def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tup
     def refusal(detail: str, shown: Sequence[tuple[Row, int]]) -> GadgetCheck:
         mines = [totals[row][total] for row, total in shown]
         cells = (frozenset.union(*mines) - frozenset.intersection(*mines)).intersection(gadget.covered)
-        captions = tuple(f"{scene.row_text(row)}: {total} mines" for row, total in shown)
+        captions = tuple(f"{row_text(gadget, row)}: {total} mines" for row, total in shown)
         return GadgetCheck(_NAME, False, detail, Counterexample(in_reading_order(cells), (*mines,), captions))
 
     for row, found in totals.items():
         if len(found) > 1:
-            detail = f"neither constant nor affine: {min(found)} to {max(found)} with {scene.row_text(row)}"
+            detail = f"neither constant nor affine: {min(found)} to {max(found)} with {row_text(gadget, row)}"
             return refusal(detail, [(row, min(found)), (row, max(found))]), None
     counts = {row: min(found) for row, found in totals.items()}
     formula = whole_formula(counts)
@@ -34,7 +34,7 @@ def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tup
         for row in list(counts):
             if whole_formula(rest := {other: n for other, n in counts.items() if other != row}) is None:
                 counts = rest
-        listed = ", ".join(f"{count} with {scene.row_text(row)}" for row, count in counts.items())
+        listed = ", ".join(f"{count} with {row_text(gadget, row)}" for row, count in counts.items())
         return refusal(f"neither constant nor affine with whole weights: {listed}", [*counts.items()]), None
     if not any(formula[1:]):
         return GadgetCheck(_NAME, True, f"constant: {formula[0]}"), formula

@@ -22,6 +22,11 @@ def in_reading_order(cells: Iterable[Cell]) -> tuple[Cell, ...]:
     return tuple(sorted(cells, key=lambda cell: cell[::-1]))
 
 
+def row_text(gadget: Gadget, row: Row) -> str:
+    settings = (f"{port.name}={value}" for port, value in zip(gadget.ports, row, strict=True))
+    return " ".join(settings) or "no ports"
+
+
 class Scene:
     def __init__(self, gadget: Gadget) -> None:
         self.gadget, self.grid = gadget, gadget.grid
@@ -62,10 +67,6 @@ class Scene:
         ordered = in_reading_order(cells)
         more = len(ordered) - _PLACES_NAMED
         return " ".join(map(self.frame.place, ordered[:_PLACES_NAMED])) + (f" and {more} more" * (more > 0))
-
-    def row_text(self, row: Row) -> str:
-        settings = (f"{port.name}={value}" for port, value in zip(self.gadget.ports, row, strict=True))
-        return " ".join(settings) or "no ports"
 
 
 class Constraints:

@@ -55,9 +55,9 @@ def picture_words(gadget: Gadget) -> dict[Cell, str]:
     )
 
 
-def picture_lines(grid: Grid, frame: Frame, words: dict[Cell, str]) -> list[str]:
+def picture_lines(grid: Grid, frame: Frame, words: dict[Cell, str], gap: int = 1) -> list[str]:
     """Words in columns, with each row indented as the grid sets it."""
-    width = max(map(len, words.values())) + 1
+    width = max(map(len, words.values())) + gap
     step = grid.centre((1, 0))[0] - grid.centre((0, 0))[0]
     lines = []
     for row in frame.rows():

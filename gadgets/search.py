@@ -27,9 +27,12 @@ def search(
     request: Request,
     name: str = "gadget",
     deadline: float | None = None,
-    tick: Callable[[], None] | None = None,
+    tick: Callable[[int], None] = lambda work: None,
 ) -> Answer:
-    """The same request gives the same gadget. `deadline` is a time of `time.monotonic()`."""
+    """The same request gives the same gadget. `deadline` is a time of `time.monotonic()`.
+
+    `tick` is told now and then how much work is done: the solver's propagations, which no clock affects.
+    """
     encoding = Encoding(request)
     if request.unfolds:
         require_unfolding(encoding)
@@ -37,8 +40,12 @@ def search(
     if request.seed:
         random.Random(request.seed).shuffle(clauses)
     with sat.new_solver(clauses) as solver:
+
+        def report() -> None:
+            tick(solver.accum_stats()["propagations"])
+
         while deadline is None or time.monotonic() < deadline:
-            proposed = sat.solve(solver, deadline=deadline, tick=tick)
+            proposed = sat.solve(solver, deadline=deadline, tick=report)
             if not proposed:
                 return Answer(None, proposed is not None)
             model = set(solver.get_model())
@@ -49,8 +56,7 @@ def search(
                 used = sum(any(cell in mines for mines in layouts) for cell in encoding.region)
                 return Answer(pictured(request, name, layouts, phases, peeks), True, used)
             solver.append_formula(encoding.clauses.take())
-            if tick is not None:
-                tick()
+            report()
     return Answer(None, False)
 
 

@@ -1,0 +1,131 @@
+"""`minesmith gadget list|show|check|find`."""
+
+import argparse
+import os
+import re
+from dataclasses import replace
+
+from minesmith.commands import gadget_find
+from minesmith.commands.common import Outcome, add_grid
+from minesmith.commands.gadget_summary import (
+    COLUMNS,
+    gadget_data,
+    report_data,
+    report_text,
+    side_by_side,
+    table_row,
+)
+from minesmith.commands.solver_options import add_seconds
+from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.check import check_gadget
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.gadget_file import RIMS, gadget_text, read_gadget
+from minesmith.grids.symbols import DOT_MEANINGS
+from minesmith.grids.tilings import GRIDS
+from minesmith.support.errors import InputError
+from minesmith.support.writing import write_file
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "examples:\n  minesmith gadget list --grid hex\n  minesmith gadget check mine.gadget"
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    for name, summary, configure_action, act in (
+        ("list", "tabulate a grid's catalogue", _configure_list, _list),
+        ("show", "print a gadget in the .gadget format", _configure_show, _show),
+        ("check", "prove or refute each property of a gadget", _configure_check, _check),
+        ("find", "search for a gadget with a given relation", gadget_find.configure, gadget_find.run),
+    ):
+        action = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        configure_action(action)
+        action.set_defaults(act=act)
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    outcome: Outcome = args.act(args)
+    return outcome
+
+
+def _configure_list(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example:\n  minesmith gadget list --grid tri"
+    add_grid(parser)
+    parser.add_argument("--variants", action="store_true", help="add the placer's numbered variants")
+
+
+def _list(args: argparse.Namespace) -> Outcome:
+    reports = [check_gadget(gadget) for gadget in catalogue(args.grid, variants=args.variants).values()]
+    table = side_by_side(list(zip(COLUMNS, *map(table_row, reports), strict=True)))
+    return Outcome({"gadgets": [*map(report_data, reports)]}, "\n".join(table), int(not all(reports)))
+
+
+def _add_gadget(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
+    meaning = "a file, - for standard input, or a name from the catalogue"
+    parser.add_argument("gadget", metavar="GADGET", nargs=nargs, help=meaning)
+    parser.add_argument(
+        "--grid", type=str.lower, choices=GRIDS, help="if the file names none; default: square"
+    )
+    parser.add_argument("--dot", type=str.lower, choices=DOT_MEANINGS, help="what . means")
+    parser.add_argument(
+        "--rim", type=str.lower, choices=RIMS, help="open: the outermost numbers count unknown mines outside"
+    )
+
+
+def _gadget(argument: str, args: argparse.Namespace) -> Gadget:
+    """A file wins over a catalogue gadget of the same name."""
+    match = re.fullmatch(rf"(?:({'|'.join(GRIDS)}):)?(\w[\w-]*)", argument.lower())
+    if not match or (os.path.exists(argument) and not os.path.isdir(argument)):
+        return read_gadget(argument, grid=args.grid, dot=args.dot, rim=args.rim)
+    grid, name = match[1] or args.grid or "square", match[2]
+    gadgets = catalogue(grid, variants=name[-1].isdigit())
+    if name not in gadgets:
+        raise InputError(
+            f"no such file, and no such {grid} gadget: choose from {', '.join(catalogue(grid))}", argument
+        )
+    return gadgets[name]
+
+
+def _configure_show(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "examples:\n  minesmith gadget show and --grid hex\n  minesmith gadget show pasted.txt -o and.gadget"
+    )
+    _add_gadget(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="write it here instead")
+
+
+def _show(args: argparse.Namespace) -> Outcome:
+    gadget = _gadget(args.gadget, args)
+    if gadget.relation is None and (relation := check_gadget(gadget, unfolding=False).relation).rows:
+        gadget = replace(gadget, relation=relation)
+    text = gadget_text(gadget)
+    if args.output is not None:
+        write_file(args.output, text)
+    return Outcome(gadget_data(gadget) | {"text": text}, f"wrote {args.output}" if args.output else text)
+
+
+def _configure_check(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "examples:\n  minesmith gadget check and\n  minesmith gadget check pasted.txt -o faults.svg"
+    )
+    _add_gadget(parser, "+")
+    parser.add_argument("--balanced", action="store_true", help="require a constant mine count")
+    parser.add_argument("--unfolds", action="store_true", help="require unfolding from outside")
+    parser.add_argument(
+        "-o", "--output", metavar="FIGURE", help="draw the counterexamples, or else the layouts"
+    )
+    add_seconds(parser)
+
+
+def _check(args: argparse.Namespace) -> Outcome:
+    if args.output is not None and len(args.gadget) > 1:
+        raise InputError("a figure shows one gadget: check the files one at a time")
+    options = {"balanced": args.balanced, "unfolding": args.unfolds or None, "seconds": args.seconds}
+    reports = [check_gadget(_gadget(argument, args), **options) for argument in args.gadget]
+    if args.output is not None:
+        from minesmith.commands.gadget_figure import draw_report
+
+        draw_report(reports[0], args.output)
+    data = [*map(report_data, reports)]
+    return Outcome(
+        data[0] if len(data) == 1 else {"ok": all(reports), "gadgets": data},
+        "\n\n".join(map(report_text, reports)),
+        int(not all(reports)),
+    )

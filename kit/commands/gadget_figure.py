@@ -1,0 +1,44 @@
+"""The drawing of a gadget's report."""
+
+from dataclasses import replace
+
+from minesmith.figures.formats import check_figure_name, rendered
+from minesmith.figures.look import Look, figure_scene
+from minesmith.figures.scene import Scene, stacked
+from minesmith.gadgets.check_report import Counterexample, GadgetReport
+from minesmith.gadgets.check_scene import row_text
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.picture_cells import UNLABELLED
+from minesmith.support.errors import InputError
+from minesmith.support.reading import PathLike, display_name, suffix_of
+from minesmith.support.writing import write_file
+
+_MOST_LAYOUTS = 16
+_GAP = 12
+
+
+def draw_report(report: GadgetReport, path: PathLike) -> None:
+    """Draw each failure's counterexample, or the layouts of a gadget that is right."""
+    check_figure_name(path)
+    if suffix_of(path) == ".html":
+        raise InputError("a report is drawn as .svg, .pdf, .png or .tex", display_name(path))
+    scenes = [
+        _scene(report.gadget, check.counterexample, f"{check.name}: {check.detail}")
+        for check in report.failures
+        if check.counterexample
+    ]
+    if not scenes:
+        rows = list(report.row_layouts)[:_MOST_LAYOUTS]
+        captions = tuple(row_text(report.gadget, row) for row in rows)
+        layouts = Counterexample((), tuple(report.row_layouts[row] for row in rows), captions)
+        scenes = [_scene(report.gadget, layouts, f"{report.gadget.name}: {report['relation'].detail}")]
+    write_file(path, rendered(stacked(scenes, _GAP), suffix_of(path), None))
+
+
+def _scene(gadget: Gadget, example: Counterexample, title: str) -> Scene:
+    # A flag that is safe in a layout is drawn as the covered cell that it might be.
+    doubtful = gadget.flags.difference(gadget.flags.intersection(*example.layouts))
+    covered = {**gadget.covered, **dict.fromkeys(sorted(doubtful), UNLABELLED)}
+    shown = replace(gadget, flags=gadget.flags - doubtful, covered=covered, peeks=())
+    look = Look(layouts=example.layouts, titles=example.captions, marks=example.cells)
+    return figure_scene([shown], look, None, title)

@@ -1,0 +1,152 @@
+"""Gadgets and their reports, as terminal text and as JSON. Cells count from the picture's top left."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from minesmith.circuits.relation_text import relation_text
+from minesmith.gadgets.check_mines import formula_text
+from minesmith.gadgets.check_report import Counterexample, GadgetCheck, GadgetReport, Layout
+from minesmith.gadgets.check_scene import in_reading_order
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.gadget_file import picture_lines, picture_words
+from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.wires import Frame, frame_of
+from minesmith.grids.tiling import Cell
+from minesmith.support.exact import exact_text
+
+COLUMNS = ("name", "relation", "size", "covered", "flags", "mines", "unfolds")
+_TERMINAL_WIDTH = 110
+_INDENT = 21
+# A larger picture is cut down to the cells at fault and their surroundings.
+_LARGEST_SIDE = 32
+
+
+def gadget_data(gadget: Gadget) -> dict[str, Any]:
+    frame = frame_of(gadget)
+    width, height = (last + 1 for last in frame.local(frame[2:]))
+    return {
+        "name": gadget.name,
+        "grid": gadget.grid.name,
+        "width": width,
+        "height": height,
+        "covered": len(gadget.covered),
+        "flags": len(gadget.flags),
+        "ports": [
+            {"name": p.name, "cell": frame.local(p.cell), "side": None if p.side is None else SIDES[p.side]}
+            for p in gadget.ports
+        ],
+        "relation": gadget.relation and relation_text(gadget.relation),
+        "centre": gadget.centre and frame.local(gadget.centre),
+        "found": gadget.notes.get("found"),
+    }
+
+
+def report_data(report: GadgetReport) -> dict[str, Any]:
+    frame = frame_of(report.gadget)
+
+    def cells(some: Iterable[Cell]) -> list[Cell]:
+        return [frame.local(cell) for cell in in_reading_order(some) if frame.holds(cell)]
+
+    def example(found: Counterexample | None) -> dict[str, Any] | None:
+        if found is None:
+            return None
+        return {
+            "cells": cells(found.cells),
+            "layouts": [*map(cells, found.layouts)],
+            "captions": found.captions,
+        }
+
+    return {
+        "ok": report.ok,
+        **gadget_data(report.gadget),
+        "relation": relation_text(report.relation),
+        "rows": report.relation.rows,
+        "layouts": exact_text(report.layouts) if report.counted else None,
+        "mine_formula": report.mine_formula,
+        "checks": [
+            check._asdict() | {"counterexample": example(check.counterexample)} for check in report.checks
+        ],
+    }
+
+
+def table_row(report: GadgetReport) -> tuple[str, ...]:
+    """A gadget's line in the table of a catalogue."""
+    data, formula = gadget_data(report.gadget), report.mine_formula
+    return (
+        data["name"],
+        relation_text(report.relation),
+        f"{data['width']}x{data['height']}",
+        str(data["covered"]),
+        str(data["flags"]),
+        formula_text(formula, report.relation.ports) if formula else "-",
+        "yes" if report["unfolding"].ok else "no",
+    )
+
+
+def side_by_side(columns: Sequence[Sequence[str]], gap: str = "  ") -> list[str]:
+    widths = [max(map(len, column)) for column in columns]
+    return [gap.join(map(str.ljust, row, widths)).rstrip() for row in zip_longest(*columns, fillvalue="")]
+
+
+def report_text(report: GadgetReport) -> str:
+    gadget, data = report.gadget, gadget_data(report.gadget)
+    lines = [
+        f"{gadget.name}: {gadget.grid.name} grid, {data['width']}x{data['height']}, "
+        f"{data['covered']:,} covered, {data['flags']:,} flagged"
+    ]
+    if gadget.notes.get("rim") == "open":
+        lines.append("The rim is open: its numbers may count any mines outside the picture.")
+    for check in report.checks:
+        head = f"{_verdict(check):6}{check.name}".ljust(_INDENT)
+        lines += textwrap.wrap(
+            check.detail, _TERMINAL_WIDTH, initial_indent=head, subsequent_indent=" " * _INDENT
+        )
+    faults = [(check.name, check.counterexample) for check in report.failures if check.counterexample]
+    for name, example in faults:
+        lines += ["", f"{name}:", *_example_lines(gadget, example)]
+    if faults:
+        lines += ["", "[ ] marks the cells at fault. In a layout, X is a mine and o is safe."]
+    failed = ", ".join(check.name for check in report.failures if check.ok is False)
+    return "\n".join([*lines, "", "The gadget is right." if report else f"The gadget is refused: {failed}."])
+
+
+def _verdict(check: GadgetCheck) -> str:
+    return "ok" if check.ok else "?" if check.ok is None else "FAIL" if check.required else "no"
+
+
+def _example_lines(gadget: Gadget, example: Counterexample) -> list[str]:
+    frame = frame_of(gadget)
+    window = _window(gadget, frame, example.cells)
+    panels = [
+        [caption, *_panel(gadget, window, example.cells, layout)]
+        for layout, caption in zip(example.layouts, example.captions, strict=True)
+    ] or [_panel(gadget, window, example.cells, None)]
+    lines = side_by_side(panels, "    ")
+    if max(map(len, lines)) > _TERMINAL_WIDTH:
+        lines = [line for panel in panels for line in ("", *panel)][1:]
+    return [f"(from {frame.place(window[:2])} to {frame.place(window[2:])})"] * (window != frame) + lines
+
+
+def _window(gadget: Gadget, frame: Frame, cells: Sequence[Cell]) -> Frame:
+    if max(frame.local(frame[2:])) < _LARGEST_SIDE:
+        return frame
+    xs, ys = zip(*(list(filter(frame.holds, cells)) or [frame[:2]]), strict=True)
+    left, top, right, bottom = Frame(min(xs), min(ys), max(xs), max(ys)).grown(gadget.grid, 3)
+    left, top = max(left, frame.left, xs[0] - _LARGEST_SIDE // 2), max(top, frame.top)
+    return Frame(
+        left,
+        top,
+        min(right, frame.right, left + _LARGEST_SIDE),
+        min(bottom, frame.bottom, top + _LARGEST_SIDE),
+    )
+
+
+def _panel(gadget: Gadget, window: Frame, marked: Sequence[Cell], layout: Layout | None) -> list[str]:
+    words, marks = picture_words(gadget), set(marked)
+    if layout is not None:
+        words |= {cell: "X" if cell in layout else "o" for cell in (*gadget.covered, *gadget.flags - layout)}
+    shown = {cell: words.get(cell, ".") for row in window.rows() for cell in row}
+    shown = {cell: f"[{word}]" if cell in marks else f" {word}" for cell, word in shown.items()}
+    return picture_lines(gadget.grid, window, shown, gap=0)

@@ -1,0 +1,162 @@
+"""From a relation to a checked gadget: by search, or else by composing the catalogue's."""
+
+import shlex
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from minesmith.circuits.relation import Relation
+from minesmith.circuits.relation_text import relation_text
+from minesmith.gadgets.check import check_gadget
+from minesmith.gadgets.find import Finder, box_text
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.wish import named_relation, wish_for
+from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import grid_named
+from minesmith.support.errors import InputError, LimitError
+
+SECONDS = 600
+# About a minute of search, in the SAT solver's propagations.
+_WORK_BEFORE_COMPOSING = 200_000_000
+
+Ending = Literal["found", "smallest", "composed", "impossible", "not found", "timeout", "interrupted"]
+
+
+class Found(NamedTuple):
+    """After "timeout" and "interrupted" the gadget is the best so far. `statement` says what is proved."""
+
+    gadget: Gadget | None
+    outcome: Ending
+    statement: str
+
+
+def find_gadget(
+    relation: str | Relation,
+    *,
+    grid: Grid | str = "square",
+    name: str | None = None,
+    ports: Sequence[str] | None = None,
+    sides: Sequence[str] | None = None,
+    size: int | tuple[int, int] | None = None,
+    box: Sequence[int] | None = None,
+    phases: Sequence[int | None] | None = None,
+    weights: Sequence[int | None] | None = None,
+    balanced: bool = False,
+    peek: bool = False,
+    unfolds: bool = False,
+    shift: tuple[int, int] | None = None,
+    cells: int | None = None,
+    symmetry: str | None = None,
+    changes: int | None = None,
+    seed: int = 0,
+    smallest: bool = False,
+    compose: bool | None = None,
+    seconds: float = SECONDS,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    keep: Callable[[Gadget], None] = lambda gadget: None,
+) -> Found:
+    """A checked gadget for a relation: a name such as "splitter", a formula, or a truth table.
+
+    The options are the flags of `minesmith gadget find`. `keep` is called with each better gadget.
+    Raises LimitError if the time runs out before there is any.
+
+    >>> found = find_gadget("junction", grid="hex", size=3, smallest=True)
+    >>> found.outcome, found.gadget.relation.rows
+    ('smallest', ((0, 0, 1), (0, 1, 0), (1, 0, 0)))
+    """
+    grid, implied = grid_named(grid), dict[str, Any]()
+    if isinstance(relation, str):
+        usual_name, relation, implied = named_relation(relation, ports, grid)
+        name = name or usual_name
+    name = name or "gadget"
+    if not relation.rows or not relation.ports:
+        raise InputError("a gadget needs a relation with at least one port and one row")
+    if balanced and weights is not None:
+        raise InputError("balanced means that every weight is 0: give one or the other")
+    if not seconds > 0:
+        raise InputError("the time limit must be positive")
+    given: dict[str, Any] = {
+        "sides": sides and _side_numbers(sides),
+        "size": (size, size) if isinstance(size, int) else size and tuple(size),
+        "box": box,
+        "phases": phases and tuple(phases),
+        "weights": (0,) * len(relation.ports) if balanced else weights and tuple(weights),
+        "peek": peek or None,
+        "unfolds": unfolds or None,
+        "shift": shift and tuple(shift),
+        "most_cells": cells,
+        "symmetry": symmetry,
+        "most_changes": changes,
+    }
+    settings = {key: value for key, value in given.items() if value is not None}
+    # A composed gadget has the placer's shape and weights.
+    composable = not settings and implied.keys() <= {"sides"} and compose is not False
+    if compose and not composable:
+        raise InputError("a composed gadget takes only a relation, a grid, ports and a name")
+    if compose or (composable and len(relation.ports) > len(SIDES)):
+        return _composed(relation, grid, name, keep, "")
+    wish = wish_for(grid, relation, **(implied | settings), seed=seed)
+    finder = Finder(wish, name, time.time() + seconds, jobs, scheduler, keep)
+    try:
+        if finder.find(_WORK_BEFORE_COMPOSING if composable else None):
+            return _shrunk(finder, seconds) if smallest else _best(finder, "found", "")
+    except TimeoutError:
+        if not composable:
+            cause = f"the search timed out after {seconds:g} s with no gadget: raise --seconds or --jobs"
+            raise LimitError(cause) from None
+        return _composed(relation, grid, name, keep, f"the search timed out after {seconds:g} s; ")
+    if composable:
+        return _composed(relation, grid, name, keep, "a short search found none in one piece; ")
+    return _nothing(finder)
+
+
+def _side_numbers(sides: Sequence[str]) -> tuple[int, ...]:
+    for side in sides:
+        if side.lower() not in SIDES:
+            raise InputError(f"unknown side {side!r}: choose from {', '.join(SIDES)}")
+    return tuple(SIDES.index(side.lower()) for side in sides)
+
+
+def _best(finder: Finder, outcome: Ending, remark: str) -> Found:
+    assert finder.best is not None
+    request, gadget = finder.best
+    return Found(
+        gadget, outcome, f"{finder.cells} flags and covered cells in a {box_text(request.box)} box{remark}"
+    )
+
+
+def _shrunk(finder: Finder, seconds: float) -> Found:
+    try:
+        if finder.shrink():
+            return _best(
+                finder, "smallest", "; a complete search proved it the smallest in that box, on those sides"
+            )
+    except TimeoutError:
+        return _best(finder, "timeout", f"; shrinking timed out after {seconds:g} s, so fewer may do")
+    except KeyboardInterrupt:
+        return _best(finder, "interrupted", "; shrinking was interrupted, so fewer may do")
+    return _best(finder, "found", "; the search for fewer found none, but is incomplete with these options")
+
+
+def _nothing(finder: Finder) -> Found:
+    wish = finder.wish
+    where = f"a {box_text(wish.request.box)} box, on {'any' if wish.any_sides else 'those'} sides"
+    if finder.proved_none():
+        return Found(None, "impossible", f"a complete search proved that no such gadget fits {where}")
+    return Found(None, "not found", f"an incomplete search found no such gadget in {where}")
+
+
+def _composed(relation: Relation, grid: Grid, name: str, keep: Callable[[Gadget], None], why: str) -> Found:
+    from minesmith.placement.compose import composed_gadget
+
+    words = ["minesmith", "gadget", "find", relation_text(relation), f"--grid={grid.name}"]
+    command = shlex.join([*words, f"--ports={','.join(relation.ports)}", "--compose"])
+    gadget = replace(composed_gadget(relation, grid, name), relation=relation, notes={"found": command})
+    keep(check_gadget(gadget, unfolding=False).require())
+    cells = len(gadget.flags) + len(gadget.covered)
+    return Found(
+        gadget, "composed", f"{why}composed from the catalogue, with {cells:,} flags and covered cells"
+    )
