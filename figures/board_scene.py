@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from minesmith.figures import glyphs
-from minesmith.figures.callouts import callout_marks, shortened
-from minesmith.figures.geometry import Ints, by_outline, centres, extent, pitch
+from minesmith.figures.callouts import lettering, shortened
+from minesmith.figures.geometry import KINDS, Ints, by_outline, centres, extent, pitch
 from minesmith.figures.overview import overview_image
-from minesmith.figures.painting import Content, Painting
+from minesmith.figures.painting import Callout, Content, Painting
 from minesmith.figures.scene import (
     INK,
     PAPER,
@@ -59,18 +59,22 @@ def board_scene(
             if small
             else _OVERVIEW_WIDTH / longest
         )
-    unit = min(unit or _LARGEST_UNIT, (width or np.inf) / frame.width)
+    unit = min(unit or _LARGEST_UNIT, ((width or np.inf) - 5) / frame.width)
     image = overview_image(painting) if not small and _too_many_shapes(painting) else None
 
     def build(size: float) -> Scene:
         numbers = small and size >= _SMALLEST_NUMBERED
         ground = [Raster(image, _scaled(frame, size))] if image else _cell_marks(painting, size, numbers)
         exits = list(_exit_marks(painting, size))
-        lines, names = callout_marks(painting, size, [mark.box() for mark in exits], numbers=numbers)
+        callouts = [*painting.callouts, *_outline_callouts(painting, size)]
+        taken = [mark.box() for mark in exits]
+        lines, names, left_out = lettering(painting, callouts, size, width or np.inf, taken, numbers)
         written = _written_marks(painting, size) if numbers else ()
-        return scene_of(
+        scene = scene_of(
             [*ground, *lines, *written, *_emphasis(painting, size, frame, numbers), *exits, *names]
         )
+        note = f"No room for {left_out:,} more {'name' if left_out == 1 else 'names'}."
+        return stacked([scene, paragraph(note, scene.width, 6.5)], 0) if left_out else scene
 
     picture = fitted(build, width or np.inf, unit)
     room = width or max(picture.width, _SMALLEST_KEY)
@@ -83,7 +87,7 @@ def key_scene(painting: Painting, width: float) -> Scene:
 
 
 def _too_many_shapes(painting: Painting) -> bool:
-    return np.count_nonzero(painting.fills) > _MOST_SHAPES
+    return int(np.count_nonzero(painting.fills)) > _MOST_SHAPES
 
 
 def _scaled(box: Box, unit: float) -> Box:
@@ -180,18 +184,28 @@ def _emphasis(painting: Painting, unit: float, frame: Box, numbers: bool) -> lis
     )
 
 
+def _names_fit_between_rows(painting: Painting, unit: float) -> bool:
+    heights = centres(painting.plate.board.grid, KINDS)[:, 1]
+    return unit >= 9 and heights[2:].min() - heights[:2].max() > 0.99
+
+
 def _outline_marks(painting: Painting, unit: float) -> Iterator[Mark]:
     outlines, colour = painting.outlines(), painting.theme.accent
-    yield shape([unit * corners for _, corners in outlines], stroke=colour, width=max(0.07 * unit, 0.3))
-    size, taken = min(max(0.5 * unit, 5.0), TEXT_SIZE), []
-    for name, corners in outlines if unit >= _SMALLEST_NUMBERED / 2 else ():
-        top = corners[corners[:, 1] < corners[:, 1].min() + 0.3]
-        middle = unit * points(((top[:, 0].min() + top[:, 0].max()) / 2, top[:, 1].mean()))
-        label = text(shortened(name), middle - (0, 0.04 * size), size, colour=colour)
-        box = box_around(middle + np.outer((-1, 1), (label.width / 2 + 1, 0.44 * size)))
-        if not any(box.meets(other) for other in taken):
-            taken.append(box)
-            yield from (shape([box.corners()], fill=PAPER), label)
+    yield strokes([edge for one in outlines for edge in unit * one.edges], colour, max(0.06 * unit, 0.3))
+    size = min(0.54 * unit, TEXT_SIZE)
+    for outline in outlines if _names_fit_between_rows(painting, unit) else ():
+        label = text(shortened(outline.name), unit * outline.top, size, colour=colour)
+        if label.width < unit * (np.ptp(outline.edges[..., 0]) + 1):
+            half = label.width / 2 + 1, 0.36 * size
+            yield shape([box_around(np.outer((-1, 1), half)).corners()], unit * outline.top, fill=PAPER)
+            yield label
+
+
+def _outline_callouts(painting: Painting, unit: float) -> list[Callout]:
+    if unit < 1 or _names_fit_between_rows(painting, unit):
+        return []
+    colour = painting.theme.accent
+    return [Callout(one.cell, one.name, colour, corners=one.edges[:, 0]) for one in painting.outlines()]
 
 
 def _exit_marks(painting: Painting, unit: float) -> Iterator[Mark]:

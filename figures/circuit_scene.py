@@ -9,9 +9,11 @@ import numpy as np
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
+from minesmith.figures import glyphs
 from minesmith.figures.callouts import shortened
 from minesmith.figures.circuit_layout import Schematic, lay_out
 from minesmith.figures.circuit_symbols import choose_symbols
+from minesmith.figures.names import Symbol
 from minesmith.figures.scene import (
     INK,
     PAPER,
@@ -66,11 +68,12 @@ def circuit_scene(
     width: float | None,
     *,
     colours: Mapping[int, str],
+    names: Mapping[int, tuple[Symbol, bool]],
     values: Mapping[str, int] | None = None,
     title: str = "",
     max_gates: int = MAX_GATES,
 ) -> Scene:
-    """`colours` are by node. With `values`, the wires that carry 1 are heavy."""
+    """`colours` and the `names` of gates are by node. With `values`, the wires that carry 1 are heavy."""
     circuit = source.circuit if isinstance(source, Formula) else source
     if max(len(circuit.gates), len(circuit.inputs), len(circuit.outputs)) > max_gates:
         raise LimitError(
@@ -88,7 +91,11 @@ def circuit_scene(
             outputs=[(f"{name} = {results[name]}", pin) for name, pin in symbols.outputs]
         )
     schematic = lay_out(len(circuit.inputs), symbols)
-    drawing = _Drawing(schematic, {node: name for node, name in starts.items() if node in schematic.lanes})
+    starts = {node: name for node, name in starts.items() if node in schematic.lanes}
+    carried = {
+        node: (symbol, primed != (node in symbols.flipped)) for node, (symbol, primed) in names.items()
+    }
+    drawing = _Drawing(schematic, starts, carried)
     picture = fitted(partial(drawing.scene, colours=colours, heavy=heavy), width or np.inf, _UNIT)
     headings = [title] * bool(title) + ([_prefix(source)] if isinstance(source, Formula) else [])
     return stacked([*(paragraph(words, width or max(picture.width, 160)) for words in headings), picture], 2)
@@ -107,11 +114,14 @@ def _prefix(formula: Formula) -> str:
 class _Drawing:
     """The schematic's lines and places, in lanes."""
 
-    def __init__(self, schematic: Schematic, starts: Mapping[int, str]) -> None:
+    def __init__(
+        self, schematic: Schematic, starts: Mapping[int, str], names: Mapping[int, tuple[Symbol, bool]]
+    ) -> None:
         self.wires: dict[int, list[list[Point]]] = defaultdict(list)
         self.junctions: dict[int, list[Point]] = defaultdict(list)
         self.bodies: dict[str, list[Point]] = defaultdict(list)
         self.bubbles: list[Point] = []
+        self.gate_names: list[tuple[tuple[Symbol, bool], Point]] = []
         self._lanes = schematic.lanes
         # How far each signal's wire has come, and the tracks at which it would fork if it went on.
         self._ends = dict.fromkeys(starts, 0.0)
@@ -128,7 +138,8 @@ class _Drawing:
                     self.bubbles += [(x + _PIN[gate.kind] - _BUBBLE, lane + side)] * pin.bubble
                 self.bubbles += [(x + _BODY + _BUBBLE, lane)] * gate.bubble
                 self._ends[node] = x + _BODY
-            x += _BODY * bool(column.gates)
+                self.gate_names += [(names[node], (x + _BODY + 1.1, lane - 1.1))] if node in names else []
+            x += _BODY * bool(column.gates) + 0.8 * any(node in names for node in column.gates)
         self.names = [(name, (-0.5, self._lanes[node]), True) for node, name in starts.items()]
         for name, pin, lane in schematic.outputs:
             self.names.append((name, (x + 0.5, lane), False))
@@ -137,10 +148,8 @@ class _Drawing:
     def _feed(self, node: int, track: float, pins: list[int], end: float) -> None:
         lane = self._lanes[node]
         top, bottom = min(lane, *pins), max(lane, *pins)
-        self.wires[node] += [
-            [(self._ends[node], lane), (track, lane)],
-            *([(track, y), (end, y)] for y in pins),
-        ]
+        self.wires[node].append([(self._ends[node], lane), (track, lane)])
+        self.wires[node] += [[(track, y), (end, y)] for y in pins]
         self.wires[node] += [[(track, top), (track, bottom)]] * (top < bottom)
         self.junctions[node] += [self._forks.pop(node)] if node in self._forks else []
         for y in {lane, *pins}:
@@ -167,6 +176,8 @@ class _Drawing:
                 [at for one in nodes for at in self.junctions[one]],
                 fill=colour,
             )
+        for name, at in self.gate_names:
+            yield from glyphs.symbols(*name, points(at), 1.7, INK)
         for kind, places in self.bodies.items():
             yield shape([_BODIES[kind]], places, fill="#f2f2f2", stroke=INK, width=0.14)
         yield strokes([_BACK], INK, 0.14, self.bodies.get("xor", []))

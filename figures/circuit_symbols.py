@@ -28,7 +28,16 @@ class Symbols(NamedTuple):
 
 
 def choose_symbols(circuit: Circuit) -> Symbols:
-    """By De Morgan's laws, with few bubbles."""
+    """By De Morgan's laws, with few bubbles, and fewest on gates' inputs."""
+    return min((_symbols(circuit, eagerness) for eagerness in range(3)), key=_clutter)
+
+
+def _clutter(symbols: Symbols) -> int:
+    return sum(gate.bubble + 2 * sum(pin.bubble for pin in gate.pins) for gate in symbols.gates.values())
+
+
+def _symbols(circuit: Circuit, eagerness: int) -> Symbols:
+    """An AND becomes an OR never (0), if both its inputs are negated (1), or also if one is and it is (2)."""
     needed = _needed_gates(circuit)
     used = {one for gate in needed.values() for one in gate[1:]} | {one for _, one in circuit.outputs}
     flipped: set[int] = set()
@@ -43,7 +52,9 @@ def choose_symbols(circuit: Circuit) -> Symbols:
             gates[node] = GateSymbol("xor", (Pin(left >> 1, False), Pin(right >> 1, False)))
             flip = bubbles == 1
         else:
-            flip = bubbles == 2 or (bubbles == 1 and 2 * node not in used)
+            flip = (bubbles == 2 and eagerness > 0) or (
+                bubbles == 1 and eagerness == 2 and 2 * node not in used
+            )
             gates[node] = GateSymbol("or" if flip else "and", (pin(left, flip), pin(right, flip)))
         flipped |= {node} if flip else set()
     return _bubbles_at_outputs(Symbols(gates, [(name, pin(one)) for name, one in circuit.outputs], flipped))

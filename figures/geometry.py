@@ -94,11 +94,3 @@ def extent(grid: Grid, window: Window) -> Box:
         for first, count in ((window.x, window.width), (window.y, window.height))
     )
     return box_around(points([corner for x in xs for y in ys for corner in grid.polygon((x, y))]))
-
-
-def hull(grid: Grid, cells: Iterable[Cell]) -> Points:
-    """The least convex polygon around some cells."""
-    from scipy.spatial import ConvexHull
-
-    corners = np.unique(points([corner for cell in cells for corner in grid.polygon(cell)]), axis=0)
-    return corners[ConvexHull(corners).vertices]

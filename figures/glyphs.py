@@ -47,14 +47,14 @@ def numbers(number: int, at: Points, unit: float, theme: Theme, colour: str | No
 def symbols(symbol: Symbol, primed: bool, at: Points, unit: float, colour: str) -> list[Mark]:
     """A letter, with its subscript and its prime one above the other."""
     letter = text_width(symbol.letter, "italic")
-    tail = max(_SUBSCRIPT * text_width(symbol.index, "roman"), 0.3 * primed)
+    tail = max(_SUBSCRIPT * text_width(symbol.subscript, "roman"), 0.3 * primed)
     size = unit * min(0.78, _ROOM / (letter + tail))
-    joint = at + (size * (letter - tail) / 2, -0.05 * size * bool(symbol.index))
+    joint = at + (size * (letter - tail) / 2, -0.05 * size * bool(symbol.subscript))
     # An italic f leans over its own width.
     lean = size * (0.16 if symbol.letter.endswith("f") else 0.03)
     return [
         text(symbol.letter, joint, size, colour=colour, face="italic", anchor="end"),
-        text(symbol.index, joint + (0, 0.3 * size), _SUBSCRIPT * size, colour=colour, anchor="start"),
+        text(symbol.subscript, joint + (0, 0.3 * size), _SUBSCRIPT * size, colour=colour, anchor="start"),
         text("′" * primed, joint + (lean, 0), size, colour=colour, anchor="start"),
     ]
 

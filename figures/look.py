@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Protocol
 
 import numpy as np
@@ -12,10 +12,11 @@ from minesmith.circuits.formula import Formula
 from minesmith.figures import overlays, signals
 from minesmith.figures.board_scene import board_scene, key_scene
 from minesmith.figures.circuit_scene import MAX_GATES, circuit_scene
+from minesmith.figures.outlines import part_outlines
 from minesmith.figures.painting import Painting, plain_painting
 from minesmith.figures.peeks import peek_numbers
 from minesmith.figures.plate import Mines, Plate, plate_of
-from minesmith.figures.scene import INK, Scene, flowed, paragraph, stacked
+from minesmith.figures.scene import Scene, flowed, paragraph, stacked
 from minesmith.figures.subjects import Subject
 from minesmith.figures.theme import THEMES, Theme
 from minesmith.gadgets.gadget import Gadget
@@ -66,10 +67,7 @@ def figure_scene(subjects: Sequence[Subject], look: Look, width: float | None, t
     if len(titles) > len(panels):
         raise InputError(f"there are {len(titles)} titles for {len(panels)} panels")
     titles += [""] * (len(panels) - len(titles))
-    if len(panels) == 1:
-        scene = _drawn(panels[0], width, titles[0])
-    else:
-        scene = _in_rows(panels, titles, width)
+    scene = _in_rows(panels, titles, width) if panels[1:] else _drawn(panels[0], width, titles[0])
     if title:
         scene = stacked([paragraph(title, width or max(scene.width, 160), 10), scene], 2)
     return scene.centred(width) if width else scene
@@ -116,7 +114,7 @@ def _panels(subject: Subject, look: Look) -> list[Painting | Panel]:
     layouts = [plate.mask(mines) for mines in look.layouts]
     if look.values is not None:
         layouts.append(overlays.layout_for(plate, look.values, look.seconds))
-    paintings = [painted(plate, look) for _ in layouts or [None]]
+    paintings = [painted(plate, look) for _ in range(len(layouts) or 1)]
     for painting, layout in zip(paintings, layouts, strict=False):
         overlays.paint_layout(painting, layout)
     return [*([_source_panel(plate, look)] if look.circuit else []), *paintings]
@@ -130,7 +128,8 @@ def painted(plate: Plate, look: Look) -> Painting:
         signals.paint_wires(painting, coloured=not shaded if look.wires is None else look.wires)
         signals.paint_exits(painting)
     if look.outlines:
-        signals.paint_outlines(painting, _construction(plate, "outlines need"))
+        manifest = _construction(plate, "outlines need").manifest
+        painting.outlines = cache(partial(part_outlines, manifest, plate.view))
     if look.peeks or isinstance(subject, Gadget) and subject.peeks:
         signals.paint_peeks(painting, peek_numbers(plate))
     if look.probabilities:
@@ -158,7 +157,9 @@ def _circuit_panel(source: Circuit | Formula, look: Look) -> Panel:
     circuit = source.circuit if isinstance(source, Formula) else source
     nodes = range(1, circuit.first_gate if look.wires is None else circuit.node_count * look.wires)
     colours = {node: look.theme.wire(node - 1) for node in nodes}
-    return partial(circuit_scene, source, colours=colours, values=look.values, max_gates=look.max_gates)
+    return partial(
+        circuit_scene, source, colours=colours, names={}, values=look.values, max_gates=look.max_gates
+    )
 
 
 def _source_panel(plate: Plate, look: Look) -> Panel:
@@ -166,12 +167,21 @@ def _source_panel(plate: Plate, look: Look) -> Panel:
     manifest = _construction(plate, "the circuit needs").manifest
     if manifest.source is None:
         raise InputError("the board was assembled by hand, and its manifest holds no circuit")
-    hues = plate.wiring.hues
+    wiring = plate.wiring
+    placed = {
+        node: literal for node, literal in manifest.steps if literal > 1 and literal >> 1 in wiring.names
+    }
     colours = {
-        node: look.theme.wire(hues[literal >> 1]) if literal > 1 and look.wires is not False else INK
-        for node, literal in manifest.steps
+        node: look.theme.wire(wiring.hues[one >> 1])
+        for node, one in placed.items()
+        if look.wires is not False
+    }
+    symbols = {
+        node: wiring.names.symbol(one) for node, one in placed.items() if one >> 1 not in wiring.names.given
     }
     source = Formula(manifest.prefix, manifest.source) if manifest.prefix else manifest.source
     fixed = {name: value for name, value in manifest.options.fix.items() if name in manifest.source.inputs}
     values = None if look.values is None else {**fixed, **look.values}
-    return partial(circuit_scene, source, colours=colours, values=values, max_gates=look.max_gates)
+    return partial(
+        circuit_scene, source, colours=colours, names=symbols, values=values, max_gates=look.max_gates
+    )

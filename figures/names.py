@@ -19,10 +19,10 @@ class Symbol(NamedTuple):
     """A name that fits in a cell: a letter or two, and a subscript."""
 
     letter: str
-    index: str = ""
+    subscript: str = ""
 
     def __str__(self) -> str:
-        return self.letter + self.index
+        return self.letter + self.subscript
 
 
 class Name(NamedTuple):
@@ -36,7 +36,7 @@ def symbol_of(name: str) -> Symbol | None:
     """The name itself as a symbol, if it is short enough. A bare number would read as an open cell.
 
     >>> symbol_of("x_12"), symbol_of("7"), symbol_of("carry")
-    (Symbol(letter='x', index='12'), Symbol(letter='x', index='7'), None)
+    (Symbol(letter='x', subscript='12'), Symbol(letter='x', subscript='7'), None)
     """
     found = re.fullmatch(r"([^\W\d_]{1,3})?[_\[]?([0-9]{0,3})\]?", name)
     if not found or not (found[1] or found[2]) or text_width(found[1] or "", "italic") > _WIDEST_SYMBOL:
@@ -68,9 +68,13 @@ class Names:
         symbol = Symbol(self._letter, str(self._numbers[node]))
         return Name(str(symbol), symbol)
 
-    def literal(self, literal: int) -> str:
+    def __contains__(self, node: int) -> bool:
+        return node in self._names or node in self._numbers
+
+    def symbol(self, literal: int) -> tuple[Symbol, bool]:
+        """A literal's symbol, and whether it is primed."""
         name = self[literal >> 1]
-        return name.full + "′" * (name.negated ^ literal & 1)
+        return name.symbol, bool(name.negated ^ literal & 1)
 
     def _claim(self, name: str) -> Symbol:
         symbol = next(one for one in _symbols_for(name) if one not in self._taken)

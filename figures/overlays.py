@@ -55,7 +55,7 @@ def paint_layout(painting: Painting, layout: Mask) -> None:
     signals = plate.subject.manifest if isinstance(plate.subject, Construction) else None
     named = {*signals.inputs.values(), *signals.outputs.values()} if signals else set()
     painting.callouts = [
-        callout._replace(words=f"{callout.words} = {int(layout[callout.cell[::-1]])}")
+        callout._replace(value=f" = {int(layout[callout.cell[::-1]])}", in_cell=False)
         if callout.cell in named and plate.board[callout.cell] == COVERED
         else callout
         for callout in painting.callouts

@@ -25,11 +25,21 @@ class Callout(NamedTuple):
     cell: Cell
     words: str
     colour: str = INK
+    # What follows the words: the symbol that stands for them in the cells, and the signal's value.
+    gloss: str = ""
+    value: str = ""
+    # Whether the cell's own text says it all.
+    in_cell: bool = False
+    # The corners that its line may start from, if they are not the cell's.
+    corners: Points | None = None
 
 
 class Outline(NamedTuple):
     name: str
-    corners: Points
+    # One of its cells, each of its edges, and the middle of its top.
+    cell: Cell
+    edges: Points
+    top: Points
 
 
 class Exit(NamedTuple):

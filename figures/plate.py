@@ -143,6 +143,10 @@ def _construction_wiring(plate: Plate, construction: Construction) -> Wiring:
                 y, x = divmod(int(plate.covered[places[0]]), plate.board.width)
                 named[x, y] = [name]
         given = wires + given
+    if manifest.kind == "pspace" and manifest.peeks and manifest.peeks[-1].shown > 1:
+        given.append(
+            (f"u{manifest.guesses if (manifest.guesses or 0) > 1 else ''}", manifest.peeks[-1].shown)
+        )
     names = Names(given + [("true", 1)] * (0 in nodes), nodes)
     colours = (np.arange(manifest.netlist.node_count) % HUES).astype(np.int8)
     for node, hue in hues(names.given, [part.signals for part in manifest.parts]).items():

@@ -1,4 +1,4 @@
-"""Overlays that show structure: wires and their names, ports, gadgets' outlines and peeks."""
+"""Overlays that show structure: wires and their names, ports and peeks."""
 
 import re
 from functools import partial
@@ -6,20 +6,18 @@ from functools import partial
 import numpy as np
 
 from minesmith.figures import glyphs, key
-from minesmith.figures.geometry import Ints, centres, hull
-from minesmith.figures.names import HUES, symbol_of
-from minesmith.figures.painting import Callout, Content, Exit, Outline, Painting
+from minesmith.figures.geometry import Ints, centres
+from minesmith.figures.names import HUES, Name
+from minesmith.figures.painting import Callout, Content, Exit, Painting
 from minesmith.figures.plate import Plate
 from minesmith.figures.scene import INK, Points, points
 from minesmith.figures.theme import tint
 from minesmith.figures.tracing import INNER, links
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.manifests.construction import Construction
-from minesmith.manifests.manifest import Shape
 
 # The strength of a wire's colour in its true cells, in their complements, and between its cells.
-_TINTS = (0.58, 0.3, 0.2)
+TINTS = (0.58, 0.3, 0.2)
 _BOLD_TINTS = (1.0, 0.8, 0.55)
 _MOST_EXIT_CELLS = 200_000
 
@@ -29,13 +27,13 @@ def paint_wires(painting: Painting, *, coloured: bool) -> None:
     plate, wiring = painting.plate, painting.plate.wiring
     literals = wiring.literals[plate.shown[0]]
     painting.contents = partial(_contents, plate, literals)
-    for cell, names in wiring.named.items():
-        literal = int(np.append(wiring.literals, INNER)[plate.places([cell])[0]])
-        hue = wiring.hues[literal >> 1] if coloured and literal != INNER else INNER
-        colour = INK if hue == INNER else painting.theme.wire(hue)
-        painting.callouts.append(
-            Callout(cell, ", ".join(_glossed(plate, one, literal) for one in names), colour)
-        )
+    places = plate.places(wiring.named).tolist()
+    for (cell, names), place in zip(wiring.named.items(), places, strict=True):
+        callout = Callout(cell, ", ".join(names))
+        if place >= 0 and (literal := int(wiring.literals[place])) != INNER:
+            colour = painting.theme.wire(wiring.hues[literal >> 1]) if coloured else INK
+            callout = _glossed(callout._replace(colour=colour), wiring.names[literal >> 1], literal)
+        painting.callouts.append(callout)
         painting.frames.append(cell)
     if not coloured or not len(wiring.hues):
         return
@@ -43,7 +41,7 @@ def paint_wires(painting: Painting, *, coloured: bool) -> None:
     first = painting.add_fills(
         *(
             [tint(colour, strength) for colour in colours for strength in tints]
-            for tints in (_TINTS, _BOLD_TINTS)
+            for tints in (TINTS, _BOLD_TINTS)
         )
     )
     negated = np.zeros(len(wiring.hues), np.int8)
@@ -56,29 +54,26 @@ def paint_wires(painting: Painting, *, coloured: bool) -> None:
         painting.bands = partial(_bands, plate, first + 2)
 
 
-def _glossed(plate: Plate, name: str, literal: int) -> str:
-    """A name, and the symbol that stands for it in the cells if that is another."""
-    if literal == INNER:
-        return name
-    _, symbol, negated = plate.wiring.names[literal >> 1]
-    primed = negated ^ literal & 1
-    return name if symbol == symbol_of(name) and not primed else f"{name} ({symbol}{'′' * primed})"
+def _glossed(callout: Callout, name: Name, literal: int) -> Callout:
+    """With the symbol that stands for the name in the cells, unless that is plain."""
+    written = f"{name.symbol}{'′' * (name.negated ^ literal & 1)}"
+    plain = re.sub(r"[\W_]", "", callout.words).startswith(written)
+    return callout._replace(
+        gloss="" if plain else f" ({written})", in_cell=callout.words == written == name.symbol.letter
+    )
 
 
 def _contents(plate: Plate, literals: Ints) -> list[Content | None]:
-    contents: dict[int, Content] = {}
-    for literal in set(literals.tolist()) - {INNER}:
-        name = plate.wiring.names[literal >> 1]
-        contents[literal] = name.symbol, bool(name.negated ^ literal & 1)
+    contents = {one: plate.wiring.names.symbol(one) for one in set(literals.tolist()) - {INNER}}
     return [contents.get(literal) for literal in literals.tolist()]
 
 
 def _wire_links(plate: Plate) -> tuple[Ints, Ints]:
-    """The links of plain wire in and about the view, as rows (x, y, x, y), and the node of each."""
+    """The links outside gadgets, in and about the view, as rows (x, y, x, y), and the node of each."""
     pairs = links(plate.board, plate.view.grown(2))
     places = np.searchsorted(plate.covered, pairs)
-    literals = plate.wiring.literals[places]
-    plain = (literals[:, 0] == literals[:, 1] ^ 1) & (plate.wiring.parts[places] < 0).any(axis=1)
+    literals, parts = plate.wiring.literals[places], plate.wiring.parts[places]
+    plain = (literals[:, 0] == literals[:, 1] ^ 1) & ((parts[:, 0] != parts[:, 1]) | (parts[:, 0] < 0))
     ys, xs = np.divmod(pairs[plain], plate.board.width)
     return np.column_stack((xs[:, 0], ys[:, 0], xs[:, 1], ys[:, 1])), literals[plain, 0] >> 1
 
@@ -112,27 +107,6 @@ def paint_exits(painting: Painting) -> None:
 def _towards(grid: Grid, start: Cell, end: Cell) -> Points:
     step = np.diff(centres(grid, [start, end]), axis=0)[0]
     return step / np.hypot(*step)
-
-
-def gadget_kind(shape: Shape) -> str:
-    """A shape's name without the number of its variant."""
-    return re.sub(r"-\d+$", "", shape.name)
-
-
-def paint_outlines(painting: Painting, construction: Construction) -> None:
-    painting.outlines = partial(_outlines, painting.plate, construction)
-
-
-def _outlines(plate: Plate, construction: Construction) -> list[Outline]:
-    grid, shapes = plate.board.grid, construction.manifest.shapes
-    near = plate.view.grown(max((max(map(abs, cell)) for one in shapes for cell in one.body), default=0))
-    outlines = []
-    for index, x, y, *_ in construction.manifest.parts:
-        if near.holds(x, y):
-            cells = [(x + dx, y + dy) for dx, dy in shapes[index].body]
-            if cells := [cell for cell in cells if plate.view.holds(*cell)]:
-                outlines.append(Outline(gadget_kind(shapes[index]), hull(grid, cells)))
-    return outlines
 
 
 def paint_peeks(painting: Painting, shown: dict[Cell, str]) -> None:

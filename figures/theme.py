@@ -45,7 +45,7 @@ THEMES = {
     ),
     "grey": Theme(
         digits=(INK,) * 12,
-        wires=("#303030", "#8c8c8c", "#5c5c5c"),
+        wires=("#606060", "#9c9c9c", "#7e7e7e"),
         heat=("#f4f4f4", "#303030"),
         steps=("#f4f4f4", "#585858"),
         flag=INK,

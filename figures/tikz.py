@@ -39,7 +39,7 @@ _LINES_A_PATH = 50
 
 
 def tikz_text(scene: Scene) -> str:
-    lines = []
+    lines: list[str] = []
     for mark in scene.marks:
         if isinstance(mark, Shape):
             lines += _shape(mark)
@@ -85,8 +85,9 @@ def _raster(mark: Raster) -> Iterator[str]:
     """An inline image of PDF, so that the figure stays one file."""
     frame, image = mark.frame, mark.image
     palette = bytes(image.getpalette())
-    yield f"\\S{{\\csname pgfsys@invoke\\endcsname{{q {decimal(frame.width)} 0 0 {decimal(frame.height)} 0 0 cm "
-    yield f"BI /W {image.width} /H {image.height} /BPC 8 /F [/AHx /Fl] /CS [/I /RGB {len(palette) // 3 - 1} <"
+    yield f"\\S{{\\csname pgfsys@invoke\\endcsname{{q {decimal(frame.width)} 0 0 {decimal(frame.height)} "
+    yield f"0 0 cm BI /W {image.width} /H {image.height} /BPC 8 /F [/AHx /Fl] "
+    yield f"/CS [/I /RGB {len(palette) // 3 - 1} <"
     yield from textwrap.wrap(palette.hex(), 120)
     yield ">] ID "
     data = zlib.compress(image.tobytes(), 9).hex()

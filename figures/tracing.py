@@ -100,12 +100,12 @@ def _followers(shape: Shape) -> Iterator[tuple[int, int, int]]:
 
 
 def _spread(literals: Ints, pairs: Ints) -> Ints:
-    """Cell i stands for two points of a graph, 2i and 2i + 1, and a link joins each to the other's opposite."""
+    """In a graph where 2i is cell i and 2i + 1 its complement, a link joins each to the other's opposite."""
     from scipy.sparse import coo_matrix
     from scipy.sparse.csgraph import connected_components
 
     size = 2 * len(literals)
-    ends = np.concatenate((2 * pairs + np.int32((0, 1)), 2 * pairs + np.int32((1, 0))))
+    ends = np.concatenate([2 * pairs + sides for sides in np.array([(0, 1), (1, 0)], np.int32)])
     count, classes = connected_components(
         coo_matrix((np.ones(len(ends), np.bool_), ends.T), (size, size)), directed=False
     )

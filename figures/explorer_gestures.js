@@ -1,0 +1,77 @@
+// Mouse, touch and keys, turned into moves of the view and calls of `actions`: point, press and flag.
+
+const DRAG_PIXELS = 6;
+const LONG_PRESS_MILLISECONDS = 500;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function followPointers(view, actions) {
+  const { canvas, board } = view;
+  const pointers = new Map();
+  const under = (event) => board.cellAt(...view.toBoard(event.offsetX, event.offsetY));
+  let press = null;
+  const cancelPress = () => {
+    clearTimeout(press?.timer);
+    press = null;
+  };
+  const flag = (cell) => {
+    cancelPress();
+    actions.flag(cell);
+  };
+  canvas.onpointerdown = (event) => {
+    if (event.button === 2) return flag(under(event));
+    canvas.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
+    cancelPress();
+    if (pointers.size > 1) return;
+    press = { cell: under(event), x: event.offsetX, y: event.offsetY };
+    if (event.pointerType !== "mouse") press.timer = setTimeout(flag, LONG_PRESS_MILLISECONDS, press.cell);
+  };
+  canvas.onpointermove = (event) => {
+    const [before, now] = [pointers.get(event.pointerId), [event.offsetX, event.offsetY]];
+    if (!before) return actions.point(under(event));
+    if (press && Math.hypot(now[0] - press.x, now[1] - press.y) < DRAG_PIXELS) return;
+    cancelPress();
+    const other = [...pointers.values()].find((point) => point !== before);
+    pointers.set(event.pointerId, now);
+    view.pan((now[0] - before[0]) / pointers.size, (now[1] - before[1]) / pointers.size);
+    if (!other) return;
+    const span = (point) => Math.hypot(point[0] - other[0], point[1] - other[1]) || 1;
+    view.zoom(span(now) / span(before), (now[0] + other[0]) / 2, (now[1] + other[1]) / 2);
+  };
+  canvas.onpointerup = canvas.onpointercancel = (event) => {
+    pointers.delete(event.pointerId);
+    if (press && event.type === "pointerup") actions.press(press.cell);
+    cancelPress();
+  };
+  canvas.oncontextmenu = (event) => event.preventDefault();
+  const wheel = (event) => {
+    event.preventDefault();
+    view.zoom(2 ** (-event.deltaY / (event.deltaMode ? 10 : 300)), event.offsetX, event.offsetY);
+  };
+  canvas.addEventListener("wheel", wheel, { passive: false });
+}
+
+function followKeys(view, actions) {
+  const { canvas, board } = view;
+  const move = ([dx, dy], leap) => {
+    if (view.cursor < 0) return board.covered[0] ?? board.view[1] * board.width + board.view[0];
+    let [x, y] = board.position(view.cursor);
+    while (board.holds((x += dx), (y += dy))) {
+      if (!leap || board.cells[y * board.width + x] === COVERED) return y * board.width + x;
+    }
+    return view.cursor;
+  };
+  canvas.onkeydown = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key in ARROWS) {
+      actions.point(move(ARROWS[event.key], event.shiftKey));
+      view.bringIn(view.cursor);
+    } else if (event.key === "Enter" || event.key === " ") actions.press(view.cursor);
+    else if (event.key.toLowerCase() === "f") actions.flag(view.cursor);
+    else if (event.key === "+" || event.key === "=") view.zoom(1.5);
+    else if (event.key === "-") view.zoom(1 / 1.5);
+    else if (event.key === "0") view.fit(board.view);
+    else return;
+    event.preventDefault();
+  };
+}
