@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.grids.board import Mask
-from minesmith.solver.unfold_clues import batches, distinct
+from minesmith.solver.unfold_clues import Places, batches, distinct
+from minesmith.solver.unfold_zeros import ranges
 from minesmith.verifier.forms import Forms, Integers, Terms, constants, variable_counts
 from minesmith.verifier.network import Network, Sums
 from minesmith.verifier.parts import NO_PART, Group
@@ -16,7 +17,6 @@ from minesmith.verifier.parts import NO_PART, Group
 # Values for some variables.
 World = dict[int, int]
 
-_NEAR_STEPS = 2
 _MAX_CHOICES = 256
 _MAX_WORLDS = 1 << 12
 
@@ -64,7 +64,7 @@ class Nearby:
         anything, so it is passed over.
         """
         wanted = set(variables) - {0}
-        near = [self._parts.worlds(part) for part in self._parts_near(place, wanted)]
+        near = self._relations_near(place, wanted)
         choices = (choice for size in range(len(near) + 1) for choice in combinations(near, size))
         for choice in islice(choices, _MAX_CHOICES):
             worlds = [{0: 1}]
@@ -75,20 +75,33 @@ class Nearby:
                 settings = [dict(zip(free, row, strict=True)) for row in product((0, 1), repeat=len(free))]
                 yield joined(worlds, settings)
 
-    def _parts_near(self, place: int, variables: set[int]) -> list[int]:
-        known, users = self._users
-        spans = np.searchsorted(known, [(variable, variable + 1) for variable in variables])
-        parts = distinct(np.concatenate([users[:0], *(users[slice(*span)] for span in spans.reshape(-1, 2))]))
-        cell, boxes = np.array(self._clues.cell(place)), self._parts.boxes[parts]
-        gaps = np.maximum(boxes[:, :2] - cell, cell - boxes[:, 2:])
-        return parts[(gaps <= _NEAR_STEPS * np.array(self._parts.board.grid.reach)).all(axis=1)].tolist()
+    def _relations_near(self, place: int, variables: set[int]) -> list[list[World]]:
+        """The rows of the parts that touch the place or, failing those, of the parts one step further off.
+
+        A constant may force its wire by a number beside the wire. It would not be a 0, which opens the wire.
+        """
+        places = np.array([place])
+        for _ in range(2 if self._clues.cells[place] else 1):
+            places = distinct(np.append(places, self._clues.around(places)))
+            relations = [self._parts.worlds(part) for part in self._parts_on(places)]
+            if any(rows and not variables.isdisjoint(rows[0]) for rows in relations):
+                return relations
+        return []
+
+    def _parts_on(self, places: Places) -> list[int]:
+        """The parts with a covered cell or a port on one of these places."""
+        port_places, port_parts = self._ports
+        on_ports = ranges(port_places.searchsorted(places), port_places.searchsorted(places, side="right"))
+        parts = {*self._parts.owner[self._parts.index[places]].tolist(), *port_parts[on_ports].tolist()}
+        return sorted(parts - {NO_PART})
 
     @cached_property
-    def _users(self) -> Integers:
-        """Variables in order, over the parts that they occur in."""
+    def _ports(self) -> Integers:
+        """The ports' places in order, over their parts."""
         pairs = [np.zeros((2, 0), np.int64)]
         for group in self._parts.groups:
-            pairs.append(np.array((group.literals.ravel() >> 1, group.parts.repeat(group.slots.shape[1]))))
+            places = group.origins[:, None] + group.ports
+            pairs.append(np.array((places.ravel(), group.parts.repeat(len(group.ports)))))
         table = np.concatenate(pairs, axis=1)
         return np.ascontiguousarray(table[:, table[0].argsort()])
 

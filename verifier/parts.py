@@ -69,8 +69,6 @@ class Parts:
         self.owner = np.full(len(self.places), NO_PART, np.int32)
         count = len(self.manifest.parts)
         self.group_of, self.member_of = np.zeros(count, np.int32), np.zeros(count, np.int32)
-        # Left, top, right and bottom.
-        self.boxes = np.zeros((count, 4), np.int64)
         self.first_private = 1 + self.manifest.netlist.node_count
         self.slot_count = 1
         self.groups: list[Group] = []
@@ -89,14 +87,12 @@ class Parts:
     def _add_group(self, shape: Shape, numbers: list[int]) -> None:
         members = [self.manifest.parts[number] for number in numbers]
         xs, ys = zip(*(shape.body + shape.ports or [(0, 0)]), strict=True)
-        box = min(xs), min(ys), max(xs), max(ys)
-        columns = range(-box[0], self.board.width - box[2])
-        rows = range(-box[1], self.board.height - box[3])
+        columns = range(-min(xs), self.board.width - max(xs))
+        rows = range(-min(ys), self.board.height - max(ys))
         for part in members:
             if part.x not in columns or part.y not in rows:
                 raise Refusal(f"the {shape.name} does not lie on the board", (part.x, part.y))
         origins = np.array([(part.x, part.y) for part in members], np.int64)
-        self.boxes[numbers] = np.tile(origins, 2) + box
         self.group_of[numbers], self.member_of[numbers] = len(self.groups), range(len(numbers))
         forms = shape_forms(shape)
         size = len(numbers), forms.table.shape[1]

@@ -65,7 +65,8 @@ def verify(
     except LimitError:
         if run.ok:
             raise
-    if failed := next((check for check in run.checks if not check.ok), None):
+    if failures := [check for check in run.checks if not check.ok]:
+        failed = next((check for check in failures if check.cell), failures[0])
         text = f"Refused ({failed.name}): {failed.detail}."
     else:
         text = statement(construction, {check.name for check in run.checks}, run.notes)
