@@ -18,6 +18,7 @@ from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 
 SECONDS = 120
+_LONGEST_RELATION = 200
 PROPERTIES = (
     "relation",
     "parsimony",
@@ -97,6 +98,8 @@ def _check_relation(layouts: Layouts, found: Relation, deadline: float) -> Gadge
         detail = f"there is no layout: the numbers at {scene.places(clash)} cannot all hold"
         return GadgetCheck("relation", False, detail, Counterexample(clash))
     text = relation_text(found)
+    if len(text) > _LONGEST_RELATION:
+        text = f"a truth table of {len(found.rows):,} rows"
     if declared is None:
         return GadgetCheck("relation", True, f"{text}, worked out from the numbers")
     order = [declared.ports.index(name) for name in found.ports]

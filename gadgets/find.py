@@ -16,12 +16,13 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.request import Request
 from minesmith.gadgets.search import search
 from minesmith.gadgets.standard import SIDES, Box, standard_for
+from minesmith.gadgets.weights import affine_fit
 from minesmith.gadgets.wish import Wish
 from minesmith.support.parallel import ordered_map
 from minesmith.support.progress import Progress
 
-# Propagations for a search's first try: about a second.
-_FIRST_WORK = 3_000_000
+# Propagations for a search's first try: about three seconds.
+_FIRST_WORK = 10_000_000
 _QUICK_CHANGES = 2
 # Sides further down the list than this are all tried as rarely.
 _FAVOURED_SIDES = 3
@@ -78,7 +79,11 @@ def _try(attempt: _Attempt) -> _Result:
 
 def is_complete(request: Request) -> bool:
     """Whether a search that finds nothing proves that there is nothing."""
-    return request.most_changes is None and request.symmetry == "none" and not request.unfolds
+    rows = request.relation.rows
+    # The search puts whole weights on the first independent ports. A half adder may need them elsewhere.
+    fits = (affine_fit(rows, column) or () for column in zip(*rows, strict=True))
+    whole = all(share.denominator == 1 for fit in fits for share in fit)
+    return whole and request.most_changes is None and request.symmetry == "none" and not request.unfolds
 
 
 def _with_quick(request: Request) -> list[Request]:

@@ -35,8 +35,11 @@ def wire_towards(gadget: Gadget, frame: Frame, cell: Cell, side: int) -> Wire | 
         if wire.side == side and all(at in gadget.covered for at in _inside(wire, frame))
     ]
 
-    def likelihood(wire: Wire) -> int:
-        return 0 if wire.behind not in gadget.covered else 1 + (gadget.covered[wire.behind].letter == letter)
+    def likelihood(wire: Wire) -> tuple[bool, bool, bool]:
+        """A square wire's cell is the first or the second of a pair. The cell behind it tells which."""
+        label = gadget.covered.get(wire.behind)
+        adjacent = wire.behind in gadget.grid.neighbours(cell)
+        return label is not None, label is not None and label.letter == letter, adjacent
 
     return max(fitting, key=likelihood, default=None)
 

@@ -40,10 +40,12 @@ def meanings(text: PictureText, grid: Grid, dot: str | None, name: str) -> dict[
             if word in faults:
                 raise InputError(f"{quoted(word)} {faults[word]}", name, row.line, column)
     labels = [meaning for meaning in known.values() if isinstance(meaning, Label)]
-    if "." in words and dot is None and not labels and not text.is_hakank:
-        line = next(row.line for row in text.rows if "." in row.words)
+    if dot is None and text.is_hakank:
+        dot = "covered"
+    elif dot is None and "." in words and not labels and "format" not in text.header:
+        line, dot = next(row.line for row in text.rows if "." in row.words), "covered"
         warn("taking '.' as covered, since nothing else is; --dot zero|covered settles it", name, line)
-    if dot == "covered" or (dot is None and (text.is_hakank or not labels)):
+    if dot == "covered":
         known["."] = UNLABELLED
     cases = _by_case(labels)
     return {word: cases.get(m, m) if isinstance(m, Label) else m for word, m in known.items()}

@@ -54,8 +54,11 @@ def split_picture(text: str, name: str) -> PictureText:
     check_limit(len(text), _MAX_CHARACTERS, "characters in a gadget file", name)
     header: dict[str, Entry] = {}
     lines: list[tuple[int, str]] = []
+    hashed: list[tuple[int, str]] = []
     for number, written in enumerate(plain_lines(text).split("\n"), 1):
         line = _COMMENT.sub("", written).rstrip()
+        if "#" in written and not line:
+            hashed.append((number, written))
         if match := _ENTRY.fullmatch(line):
             entry = Entry(match[2].strip(), number, len(line) - len(match[2].lstrip()) + 1)
             if header.setdefault(match[1].lower(), entry).value != entry.value:
@@ -63,12 +66,22 @@ def split_picture(text: str, name: str) -> PictureText:
         elif not _DECORATION.fullmatch(line):
             lines.append((number, _ROW_END.sub("", line)))
     size, is_hakank, lines = _without_size(lines, name)
+    if all(line.endswith((",", ";")) for _, line in lines):
+        lines = [(number, line[:-1]) for number, line in lines]
     plain = [line for _, line in lines if not _PROSE.search(line) or len(line.split()) == 1]
     spaced = sum(len(line.split()) > 1 or bool(_SEPARATOR.search(line)) for line in plain)
     packed = bool(plain) and 2 * spaced < len(plain)
     rows = [(row, line) for number, line in lines if (row := _row(number, line, packed)).words]
     check_limit(sum(len(row.words) for row, _ in rows), MAX_PICTURE_CELLS, "cells in a gadget", name)
-    return PictureText(header, _rectangle(rows, size, name), packed, size, is_hakank)
+    picture = _rectangle(rows, size, name)
+    for number, line in hashed:
+        row = _row(number, line, packed)
+        if len(row.words) == len(picture[0].words) <= 2 * (
+            _plain_cells(row) + row.words.count("#") - 1
+        ) and _plain_cells(row):
+            cause = "`#` starts a comment, but this line looks like a row: write ? for a covered cell"
+            raise InputError(cause, name, number, line.index("#") + 1)
+    return PictureText(header, picture, packed, size, is_hakank)
 
 
 def _without_size(
@@ -136,7 +149,11 @@ def _is_caption(row: PictureRow, line: str, width: int | None) -> bool:
     prose = len(_PROSE.findall(line))
     if not prose:
         return False
-    cells = sum(word.isdecimal() or word in (".", "*", "?") for word in row.words)
+    cells = _plain_cells(row)
     if len(row.words) == width:
         return not cells and prose > 1 and 2 * prose >= len(line.split())
     return 2 * cells < len(row.words)
+
+
+def _plain_cells(row: PictureRow) -> int:
+    return sum(word.isdecimal() or word in (".", "*", "?") for word in row.words)

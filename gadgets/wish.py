@@ -10,11 +10,12 @@ from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.request import SYMMETRIES, Request
 from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, Box, standard_for
+from minesmith.gadgets.weights import affine_fit
 from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.reading import quoted
 
-MAX_REACH = 10
+MAX_REACH = 7
 NAMED_RELATIONS = {
     "wire": "a = b",
     "curve": "a = b",
@@ -158,6 +159,10 @@ def _refuse_senseless(request: Request) -> None:
         "a weight cannot exceed the cells in the box": any(
             abs(weight or 0) > len(standard_for(request.grid).cells_in(request.box))
             for weight in request.weights or ()
+        ),
+        "a port that follows linearly from earlier ones has no weight of its own: write 0 or any": any(
+            weight and not (affine_fit(rows, [row[port] for row in rows]) or ())[1 + port]
+            for port, weight in enumerate(request.weights or ())
         ),
         "the shift must be less than the box's reach": max(map(abs, request.shift)) >= max(reach, 1),
         f"a symmetry is one of {', '.join(SYMMETRIES)}": request.symmetry not in SYMMETRIES,

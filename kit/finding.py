@@ -92,10 +92,15 @@ def find_gadget(
         "most_changes": changes,
     }
     settings = {key: value for key, value in given.items() if value is not None}
-    # A composed gadget has the placer's shape and weights.
-    composable = not settings and implied.keys() <= {"sides"} and compose is not False
+    # A composed gadget is balanced, and has the placer's shape.
+    composable = (
+        settings.keys() <= {"weights"}
+        and not any(weights or ())
+        and implied.keys() <= {"sides"}
+        and compose is not False
+    )
     if compose and not composable:
-        raise InputError("a composed gadget takes only a relation, a grid, ports and a name")
+        raise InputError("a composed gadget is balanced, and can be given no shape and no other property")
     if compose or (composable and len(relation.ports) > len(SIDES)):
         return _composed(relation, grid, name, keep, "")
     wish = wish_for(grid, relation, **(implied | settings), seed=seed)
@@ -138,7 +143,7 @@ def _shrunk(finder: Finder, seconds: float) -> Found:
         return _best(finder, "timeout", f"; shrinking timed out after {seconds:g} s, so fewer may do")
     except KeyboardInterrupt:
         return _best(finder, "interrupted", "; shrinking was interrupted, so fewer may do")
-    return _best(finder, "found", "; the search for fewer found none, but is incomplete with these options")
+    return _best(finder, "found", "; the search for fewer found none, but is not complete for this request")
 
 
 def _nothing(finder: Finder) -> Found:
@@ -155,7 +160,7 @@ def _composed(relation: Relation, grid: Grid, name: str, keep: Callable[[Gadget]
     words = ["minesmith", "gadget", "find", relation_text(relation), f"--grid={grid.name}"]
     command = shlex.join([*words, f"--ports={','.join(relation.ports)}", "--compose"])
     gadget = replace(composed_gadget(relation, grid, name), relation=relation, notes={"found": command})
-    keep(check_gadget(gadget, unfolding=False).require())
+    keep(check_gadget(gadget, balanced=True, unfolding=False).require())
     cells = len(gadget.flags) + len(gadget.covered)
     return Found(
         gadget, "composed", f"{why}composed from the catalogue, with {cells:,} flags and covered cells"
