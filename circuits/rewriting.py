@@ -28,15 +28,17 @@ class Rewriter:
         self._chance = Random(0)
         self._absorbed = {node: 1 for node, gate in enumerate(graph.gates) if gate}
         self._progress = Progress("simplifying the logic")
+        self._sweeps = 0
 
     def run(self, sweep: Sweep) -> None:
         graph = self.graph
         order = [node for node, _ in graph.ordered()]
+        self._sweeps += 1
         chained = self._in_long_chains(order)
         for index, node in enumerate(order):
             if graph.gates[node] is not None:
                 self._improve(node, sweep._replace(new_gates=0, sideways=False) if node in chained else sweep)
-            self._progress.update(f"gate {index:,} of {len(order):,}")
+            self._progress.update(f"sweep {self._sweeps}, gate {index:,} of {len(order):,}")
 
     def _in_long_chains(self, order: list[int]) -> set[int]:
         graph = self.graph

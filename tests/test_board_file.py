@@ -190,3 +190,11 @@ def test_public_boards(shared):
     }
     for path in shared.glob("*/*.mine"):
         assert board_bytes(read_board(path)).split() == path.read_bytes().split()
+
+
+def test_the_flag_that_an_error_names_settles_it(cli, tmp_path):
+    (tmp_path / "b.txt").write_text(". 1 . 1 . . .\n")
+    refused = cli("solve", "b.txt")
+    assert refused.status == 2 and "--dot covered" in refused.err
+    solved = cli("solve", "b.txt", "--dot", "covered", "--mines", 2, "--grid", "HEX", "--json")
+    assert (solved.json["layouts"], solved.json["probabilities"]["2,0"]) == ("3", "2/3")
