@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import count
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from minesmith.figures import glyphs
 from minesmith.figures.callouts import lettering, shortened
 from minesmith.figures.geometry import KINDS, Ints, by_outline, centres, extent, pitch
 from minesmith.figures.overview import overview_image
-from minesmith.figures.painting import Callout, Content, Painting
+from minesmith.figures.painting import Callout, Content, Painting, Rank
 from minesmith.figures.scene import (
     INK,
     PAPER,
     TEXT_SIZE,
+    Anchor,
     Box,
     Mark,
     Points,
@@ -35,13 +37,16 @@ from minesmith.figures.theme import is_dark
 from minesmith.grids.board import COVERED, FLAG
 
 # Numbers are drawn in views of up to so many cells, if a cell gets so many points.
-MOST_NUMBERED_CELLS = 40_000
+_MOST_NUMBERED = 40_000
+_MOST_NUMBERED_ON_REQUEST = 250_000
 _SMALLEST_NUMBERED = 5.0
-# With more covered cells and flags than this, the board becomes an image.
+# With more covered cells and flags than this, or smaller ones, the board becomes an image.
+_SMALLEST_SHAPE = 0.4
 _MOST_SHAPES = 20_000
 _UNIT = 14.0
-_LARGEST_UNIT = 26.0
-_OVERVIEW_WIDTH = 720.0
+_LARGEST_UNIT = 20.0
+_OVERVIEW_AREA = 600.0 * 500.0
+_LONGEST_OVERVIEW = 1100.0
 _LONGEST_VIEW = 3000.0
 _SMALLEST_KEY = 240.0
 
@@ -51,21 +56,17 @@ def board_scene(
 ) -> Scene:
     """At most `width` wide. A cell is `unit` points across if that fits, by default a comfortable size."""
     frame = extent(painting.plate.board.grid, painting.plate.view)
-    small = painting.fills.size <= MOST_NUMBERED_CELLS
+    roomy = width is not None and width > (_SMALLEST_NUMBERED + 1) * frame.width
+    small = painting.fills.size <= (_MOST_NUMBERED_ON_REQUEST if roomy else _MOST_NUMBERED)
     if unit is None and width is None:
-        longest = max(frame.width, frame.height)
-        unit = (
-            max(min(_UNIT, _LONGEST_VIEW / longest), _SMALLEST_NUMBERED)
-            if small
-            else _OVERVIEW_WIDTH / longest
-        )
+        unit = _own_unit(frame, small)
     unit = min(unit or _LARGEST_UNIT, ((width or np.inf) - 5) / frame.width)
-    image = overview_image(painting) if not small and _too_many_shapes(painting) else None
+    image = overview_image(painting) if not small and _needs_image(painting, unit) else None
 
     def build(size: float) -> Scene:
         numbers = small and size >= _SMALLEST_NUMBERED
         ground = [Raster(image, _scaled(frame, size))] if image else _cell_marks(painting, size, numbers)
-        exits = list(_exit_marks(painting, size))
+        exits = [*_exit_marks(painting, size), *(() if numbers else _rulers(painting, size))]
         callouts = [*painting.callouts, *_outline_callouts(painting, size)]
         taken = [mark.box() for mark in exits]
         lines, names, left_out = lettering(painting, callouts, size, width or np.inf, taken, numbers)
@@ -73,7 +74,7 @@ def board_scene(
         scene = scene_of(
             [*ground, *lines, *written, *_emphasis(painting, size, frame, numbers), *exits, *names]
         )
-        note = f"No room for {left_out:,} more {'name' if left_out == 1 else 'names'}."
+        note = f"{left_out:,} {'name is' if left_out == 1 else 'names are'} left out for lack of room."
         return stacked([scene, paragraph(note, scene.width, 6.5)], 0) if left_out else scene
 
     picture = fitted(build, width or np.inf, unit)
@@ -82,12 +83,19 @@ def board_scene(
     return stacked([*above, picture, *([key_scene(painting, room)] if key and painting.key else [])], 1)
 
 
+def _own_unit(frame: Box, small: bool) -> float:
+    longest = max(frame.width, frame.height)
+    if small:
+        return max(min(_UNIT, _LONGEST_VIEW / longest), _SMALLEST_NUMBERED)
+    return min((_OVERVIEW_AREA / frame.width / frame.height) ** 0.5, _LONGEST_OVERVIEW / longest)
+
+
 def key_scene(painting: Painting, width: float) -> Scene:
     return flowed([entry.centred(min(width, entry.width)) for entry in painting.key], width, 8, 0, 0.5)
 
 
-def _too_many_shapes(painting: Painting) -> bool:
-    return int(np.count_nonzero(painting.fills)) > _MOST_SHAPES
+def _needs_image(painting: Painting, unit: float) -> bool:
+    return unit < _SMALLEST_SHAPE or int(np.count_nonzero(painting.fills)) > _MOST_SHAPES
 
 
 def _scaled(box: Box, unit: float) -> Box:
@@ -205,7 +213,27 @@ def _outline_callouts(painting: Painting, unit: float) -> list[Callout]:
     if unit < 1 or _names_fit_between_rows(painting, unit):
         return []
     colour = painting.theme.accent
-    return [Callout(one.cell, one.name, colour, corners=one.edges[:, 0]) for one in painting.outlines()]
+    return [
+        Callout(one.cell, one.name, Rank.GADGET, colour, corners=one.edges[:, 0])
+        for one in painting.outlines()
+    ]
+
+
+def _rulers(painting: Painting, unit: float) -> Iterator[Mark]:
+    """Columns and rows along two sides, so that a reader can name a window."""
+    grid, view = painting.plate.board.grid, painting.plate.view
+    frame = _scaled(extent(grid, view), unit)
+    for axis, outwards in enumerate(points([(0, 1), (-1, 0)])):
+        spacing = (70, 30)[axis] / (unit * pitch(grid)[axis])
+        step = next(
+            size for power in count() for first in (1, 2, 5) if (size := first * 10**power) >= spacing
+        )
+        for tick in range(-(-view[axis] // step) * step, view[axis] + view[axis + 2], step):
+            at = np.array((frame.left, frame.bottom))
+            at[axis] = unit * centres(grid, [(tick, tick)])[0, axis]
+            yield strokes([(at, at + 2 * outwards)], painting.theme.edge, 0.4)
+            anchor: Anchor = "end" if axis else "middle"
+            yield text(str(tick), at + (3 if axis else 6) * outwards, 6, colour="#555555", anchor=anchor)
 
 
 def _exit_marks(painting: Painting, unit: float) -> Iterator[Mark]:

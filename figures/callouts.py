@@ -24,7 +24,8 @@ from minesmith.figures.scene import (
 )
 
 _LONGEST_NAME = 40
-_MOST_CALLOUTS = 400
+# The most names on a picture with numbers, and on one without.
+_MOST_NAMES = {True: 200, False: 48}
 # More names than this are set smaller, and may be left out where they would crowd the picture.
 _FEW = 16
 _SMALL_SIZE = 6.5
@@ -63,14 +64,18 @@ def lettering(
     """
     grid, view = painting.plate.board.grid, painting.plate.view
     legible = numbers and unit >= _LEGIBLE
-    callouts = [one for one in callouts if view.holds(*one.cell) and not (legible and one.in_cell)]
+    wanted = [one for one in callouts if view.holds(*one.cell) and not (legible and one.in_cell)]
+    wanted.sort(key=lambda one: one.rank)
+    # Names of one rank stay or go together: a few inputs out of hundreds would only puzzle.
+    most = _MOST_NAMES[numbers]
+    callouts = [one for one in wanted if len(wanted) <= most or one.rank < wanted[most].rank]
     if not callouts:
-        return Lettering([], [], 0)
+        return Lettering([], [], len(wanted))
     size, dearest = (TEXT_SIZE, np.inf) if len(callouts) <= _FEW else (_SMALL_SIZE, _DEAREST)
     ground = _Ground(painting, unit, numbers, taken, width)
     lines: list[Mark] = []
     names: list[Mark] = []
-    for callout in callouts[:_MOST_CALLOUTS]:
+    for callout in callouts:
         words = _words(callout, size, numbers)
         half = np.array((max(words.width + 0.6 * words.size, 1.25 * words.size), 1.25 * words.size)) / 2
         corners = callout.corners
@@ -83,7 +88,7 @@ def lettering(
                 shape([_pill(half)], middle, fill=PAPER, stroke=callout.colour, width=0.08 * words.size)
             )
             names.append(words.placed(1, middle))
-    return Lettering(lines, names, len(callouts) - len(names) // 2)
+    return Lettering(lines, names, len(wanted) - len(names) // 2)
 
 
 def _words(callout: Callout, size: float, numbers: bool) -> Text:
@@ -134,7 +139,9 @@ class _Ground:
             (int(self._frame.height / self._step) + 4, int(self._frame.width / self._step) + 4)
         )
         stride = max(1, int(self._step / unit))
-        inked = painting.fills[::stride, ::stride] > 0
+        inked = painting.fills > 0
+        for axis in (0, 1):
+            inked = np.logical_or.reduceat(inked, np.arange(0, inked.shape[axis], stride), axis)
         if numbers:
             inked |= plate.board.cells[plate.view.slices] > 0
         at = unit * centres(plate.board.grid, np.argwhere(inked)[:, ::-1] * stride + plate.view[:2])

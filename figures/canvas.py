@@ -14,8 +14,10 @@ from matplotlib.image import BboxImage
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from PIL import Image
 
 from minesmith.figures.fonts import font_for
+from minesmith.figures.overview import with_palette
 from minesmith.figures.scene import ANCHOR_SHARE, Points, Raster, Scene, Shape, Text
 
 # Type 42 embeds TrueType fonts, which publishers ask for. The user's own settings must not leak in.
@@ -28,7 +30,14 @@ def pdf_bytes(scene: Scene) -> bytes:
 
 
 def png_bytes(scene: Scene, dpi: float) -> bytes:
-    return _saved(scene, "png", dpi, {"Software": "minesmith"})
+    data = _saved(scene, "png", dpi, {"Software": "minesmith"})
+    if not any(isinstance(mark, Raster) for mark in scene.marks):
+        return data
+    # Resampling gives an overview countless colours, which triple the file and show nothing.
+    stream = io.BytesIO()
+    image = Image.open(io.BytesIO(data)).convert("RGB")
+    with_palette(image, 256).save(stream, "png", dpi=(dpi, dpi))
+    return stream.getvalue()
 
 
 def _saved(scene: Scene, kind: str, dpi: float, metadata: dict[str, str | None]) -> bytes:

@@ -148,8 +148,8 @@ class _Drawing:
     def _feed(self, node: int, track: float, pins: list[int], end: float) -> None:
         lane = self._lanes[node]
         top, bottom = min(lane, *pins), max(lane, *pins)
-        self.wires[node].append([(self._ends[node], lane), (track, lane)])
-        self.wires[node] += [[(track, y), (end, y)] for y in pins]
+        self.wires[node].append([(self._ends[node], lane), (end if lane in pins else track, lane)])
+        self.wires[node] += [[(track, y), (end, y)] for y in pins if y != lane]
         self.wires[node] += [[(track, top), (track, bottom)]] * (top < bottom)
         self.junctions[node] += [self._forks.pop(node)] if node in self._forks else []
         for y in {lane, *pins}:

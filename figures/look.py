@@ -87,6 +87,8 @@ def _in_rows(panels: Sequence[Painting | Panel], titles: Sequence[str], width: f
     """Panels of cells share one scale, and one key."""
     paintings = [panel for panel in panels if isinstance(panel, Painting)]
 
+    align = 0.0 if len(paintings) == len(panels) else 0.5
+
     def at(unit: float | None) -> list[Scene]:
         return [
             board_scene(panel, width, title=title, unit=unit, key=False)
@@ -97,10 +99,10 @@ def _in_rows(panels: Sequence[Painting | Panel], titles: Sequence[str], width: f
 
     if width is None:
         scenes = at(None)
-        body = flowed(scenes, max(_PAGE, sum(scene.width + _GAP for scene in scenes[:3])), _GAP)
+        body = flowed(scenes, max(_PAGE, sum(scene.width + _GAP for scene in scenes[:3])), _GAP, align=align)
     else:
         units = np.linspace(_LARGEST_SHARED, _COMFORTABLE, 4).tolist()
-        tries = [flowed(at(unit), width, _GAP) for unit in units]
+        tries = [flowed(at(unit), width, _GAP, align=align) for unit in units]
         # The fewest rows win, and then the largest cells.
         body = min(zip(tries, units, strict=True), key=lambda one: one[0].height / one[1] ** 1.2)[0]
     keyed = max(paintings, key=lambda painting: len(painting.key), default=None)

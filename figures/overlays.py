@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from minesmith.figures import glyphs, key
-from minesmith.figures.painting import Callout, Painting
+from minesmith.figures.painting import Callout, Painting, Rank
 from minesmith.figures.plate import Plate
 from minesmith.figures.scene import INK, PAPER, paragraph, points
 from minesmith.figures.theme import along, tint
@@ -72,6 +72,7 @@ def paint_probabilities(painting: Painting, seconds: float | None) -> None:
     fills = first + np.array([shades[id(chance)] for chance in chances], np.int32)
     painting.fill_covered(fills, np.ones(len(fills), np.bool_))
     painting.contents = lambda: chances
+    painting.callouts = [callout._replace(gloss="", in_cell=False) for callout in painting.callouts]
     painting.bands = None
     painting.key.append(key.scale(painting.theme.heat, "chance of a mine", "0", "1"))
 
@@ -81,9 +82,10 @@ def _chances(plate: Plate, seconds: float | None) -> list[Fraction]:
     ys, xs = np.divmod(plate.covered[plate.shown[0]], plate.board.width)
     cells = list(zip(xs.tolist(), ys.tolist(), strict=True))
     if isinstance(plate.subject, Gadget):
-        rows = [plate.mask(one) for one in check_gadget(plate.subject, unfolding=False).row_layouts.values()]
-        if not rows:
-            raise InputError("the gadget has no layout")
+        report = check_gadget(plate.subject, unfolding=False)
+        rows = [plate.mask(mines) for mines in report.row_layouts.values()]
+        if not rows or report.layouts != len(rows):
+            raise InputError("probabilities need a gadget that has just one layout for each row")
         return [Fraction(int(count), len(rows)) for count in np.sum(rows, axis=0)[ys, xs]]
     everything = len(cells) == len(plate.covered)
     solution = solve(plate.board, cells=None if everything else cells, seconds=seconds)
@@ -103,7 +105,7 @@ def paint_hint(painting: Painting, seconds: float | None) -> None:
             painting.fills[y - plate.view.y, x - plate.view.x] = fill
     painting.frames += move.numbers
     painting.rings.append(move.cell)
-    painting.callouts.insert(0, Callout(move.cell, move.action, theme.accent))
+    painting.callouts.append(Callout(move.cell, move.action, Rank.MOVE, theme.accent))
     if move.numbers:
         painting.key.append(key.entry([key.swatch(theme.highlight, INK, 0.9)], "the numbers that prove it"))
     painting.key.append(
@@ -124,7 +126,7 @@ def paint_unfolding(painting: Painting, start: Cell | None) -> None:
     painting.fills = np.where(board.cells[plate.view.slices] == COVERED, painting.fills, by_step[order])
     painting.bands = None
     painting.rings.append(start)
-    painting.callouts.insert(0, Callout(start, "first click", theme.accent))
+    painting.callouts.append(Callout(start, "first click", Rank.MOVE, theme.accent))
     painting.key.append(key.entry([key.swatch(PAPER)], "opened by the click"))
     if steps:
         painting.key.append(key.scale(theme.steps, "step", "1", str(steps)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -15,8 +16,20 @@ from minesmith.figures.theme import Theme
 from minesmith.grids.board import COVERED, FLAG, Cells, Mask
 from minesmith.grids.tiling import Cell
 
+FLAG_FILL = 1
+
 # What a covered cell may hold: a symbol and whether it is primed, or a probability.
 Content = tuple[Symbol, bool] | Fraction
+
+
+class Rank(IntEnum):
+    """Which names stay when there are too many."""
+
+    MOVE = 0
+    OUTPUT = 1
+    INPUT = 2
+    PEEK = 3
+    GADGET = 4
 
 
 class Callout(NamedTuple):
@@ -24,6 +37,7 @@ class Callout(NamedTuple):
 
     cell: Cell
     words: str
+    rank: Rank
     colour: str = INK
     # What follows the words: the symbol that stands for them in the cells, and the signal's value.
     gloss: str = ""
@@ -86,6 +100,6 @@ class Painting:
 
 def plain_painting(plate: Plate, theme: Theme) -> Painting:
     by_state = np.zeros(256, np.uint8)
-    by_state[[FLAG, COVERED]] = 1, 2
+    by_state[[FLAG, COVERED]] = FLAG_FILL, FLAG_FILL + 1
     fills = by_state[plate.board.cells[plate.view.slices]]
     return Painting(plate, theme, fills, [PAPER, theme.flagged, theme.covered], [PAPER, "#d9d9d9", "#808080"])

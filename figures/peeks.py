@@ -52,6 +52,8 @@ def _in_part(plate: Plate, shape: Shape, part: Part, peek: Peek, cell: Cell) -> 
         if not mines[own[cell]]:
             inside = sum(mines[own[near]] if near in own else board[near] == FLAG for near in around)
             shows[row] = inside + sum(literal in true for literal in literals)
+    if peek.shown >> 1 not in wiring.names:
+        return _as_sum(shows, [])
     name = wiring.names[peek.shown >> 1]
     ports = [
         (index, name.full, name.negated ^ signal & 1)

@@ -8,17 +8,18 @@ import numpy as np
 from minesmith.figures import glyphs, key
 from minesmith.figures.geometry import Ints, centres
 from minesmith.figures.names import HUES, Name
-from minesmith.figures.painting import Callout, Content, Exit, Painting
+from minesmith.figures.painting import Callout, Content, Exit, Painting, Rank
 from minesmith.figures.plate import Plate
 from minesmith.figures.scene import INK, Points, points
 from minesmith.figures.theme import tint
 from minesmith.figures.tracing import INNER, links
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.tiling import Cell, Grid
+from minesmith.manifests.construction import Construction
 
 # The strength of a wire's colour in its true cells, in their complements, and between its cells.
 TINTS = (0.58, 0.3, 0.2)
-_BOLD_TINTS = (1.0, 0.8, 0.55)
+_BOLD_TINTS = (1.0, 0.9, 0.7)
 _MOST_EXIT_CELLS = 200_000
 
 
@@ -27,9 +28,12 @@ def paint_wires(painting: Painting, *, coloured: bool) -> None:
     plate, wiring = painting.plate, painting.plate.wiring
     literals = wiring.literals[plate.shown[0]]
     painting.contents = partial(_contents, plate, literals)
+    outputs = (
+        set(plate.subject.manifest.outputs.values()) if isinstance(plate.subject, Construction) else set()
+    )
     places = plate.places(wiring.named).tolist()
     for (cell, names), place in zip(wiring.named.items(), places, strict=True):
-        callout = Callout(cell, ", ".join(names))
+        callout = Callout(cell, ", ".join(names), Rank.OUTPUT if cell in outputs else Rank.INPUT)
         if place >= 0 and (literal := int(wiring.literals[place])) != INNER:
             colour = painting.theme.wire(wiring.hues[literal >> 1]) if coloured else INK
             callout = _glossed(callout._replace(colour=colour), wiring.names[literal >> 1], literal)
@@ -96,7 +100,7 @@ def paint_exits(painting: Painting) -> None:
                     Exit(plate.own(port.cell), _towards(grid, port.cell, onward[-1]), port.name)
                 )
             else:
-                painting.callouts.append(Callout(plate.own(port.cell), port.name))
+                painting.callouts.append(Callout(plate.own(port.cell), port.name, Rank.INPUT))
     elif painting.fills.size < min(plate.board.cells.size, _MOST_EXIT_CELLS):
         for x, y, far_x, far_y in _wire_links(plate)[0].tolist():
             for near, far in (((x, y), (far_x, far_y)), ((far_x, far_y), (x, y))):
@@ -113,7 +117,7 @@ def paint_peeks(painting: Painting, shown: dict[Cell, str]) -> None:
     """`shown` gives each peek cell's number, as a sum."""
     for cell, words in shown.items():
         painting.rings.append(cell)
-        painting.callouts.append(Callout(cell, words, painting.theme.accent))
+        painting.callouts.append(Callout(cell, words, Rank.PEEK, painting.theme.accent))
     ring = glyphs.rings(points((0, 0)), key.SAMPLE / 2 - 0.5, painting.theme.accent, 0.9)
     words = "peek cell, and the number that it shows if it is safe" if shown else "no peek cells"
     painting.key.append(key.entry(ring, words))

@@ -48,8 +48,9 @@ def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_op
 def _from_file(name: str, grid: Grid | str | None, board_options: dict[str, Any]) -> Subject:
     suffix = suffix_of(name)
     if suffix == ".gadget":
-        return read_gadget(name)
-    if name != "-" and suffix in _BOARD_SUFFIXES + _PLAIN_SUFFIXES and manifest_path(name).exists():
+        return read_gadget(name, grid=grid)
+    as_saved = name != "-" and all(option is None for option in board_options.values())
+    if as_saved and suffix in _BOARD_SUFFIXES + _PLAIN_SUFFIXES and manifest_path(name).exists():
         return load(name)
     if suffix in _BOARD_SUFFIXES:
         return read_board(name, grid=grid, **board_options)

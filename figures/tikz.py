@@ -18,8 +18,8 @@ _OPENING = r"""% Made by minesmith. Compile it with pdflatex, or \input it after
 \expandafter\ifx\csname @nodocument\endcsname\relax
   \def\minesmithend{\endgroup}\begingroup
 \else
-  \documentclass{article}\usepackage{tikz}
-  \pdfpagewidth=WIDTHbp \pdfpageheight=HEIGHTbp \hoffset=-1in \voffset=-1in
+  \documentclass{article}\paperwidth=WIDTHbp \paperheight=HEIGHTbp \hoffset=-1in \voffset=-1in
+  \usepackage{tikz}
   \def\minesmithend{\egroup\end{document}}\begin{document}\shipout\hbox\bgroup
 \fi
 \ifdefined\minesmithbox\else\csname newbox\endcsname\minesmithbox\fi

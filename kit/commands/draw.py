@@ -24,7 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--window", type=_window, metavar="X,Y,W,H", help="only W columns and H rows, from cell X,Y"
     )
     parser.add_argument("--title", metavar="TEXT", help="a line above the figure")
-    add_style(parser)
+    add_theme(parser)
+    parser.add_argument("--width", metavar="LENGTH", help="column, page, or a length such as 85mm or 3.3in")
     parser.add_argument("--dpi", type=positive_integer, metavar="N", help="of a PNG (default: up to 300)")
     _add_overlays(parser)
     add_seconds(parser)
@@ -42,11 +43,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_style(parser: argparse.ArgumentParser) -> None:
+def add_theme(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--theme", default="colour", metavar="NAME", help="colour (default), or grey for print"
     )
-    parser.add_argument("--width", metavar="LENGTH", help="column, page, or a length such as 85mm or 3.3in")
 
 
 def _add_overlays(parser: argparse.ArgumentParser) -> None:
@@ -117,4 +117,4 @@ def run(args: argparse.Namespace) -> Outcome:
         seconds=args.seconds,
         max_gates=args.max_gates,
     )
-    return Outcome({"file": args.file}, f"Wrote {args.file}.")
+    return Outcome({"file": args.file}, f"wrote {args.file}")
