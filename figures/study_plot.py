@@ -26,14 +26,14 @@ def check_plot_name(path: PathLike) -> None:
 def plot_study(rates: Sequence[ClearRate], path: PathLike) -> None:
     """Draw the result of `study`, with its confidence intervals, as `.svg`, `.pdf` or `.png`."""
     check_plot_name(path)
-    from matplotlib import rc_context
+    from matplotlib import style
     from matplotlib.figure import Figure
 
     panels: dict[str, list[ClearRate]] = {}
     for rate in rates:
         panels.setdefault(f"{rate.size}, {rate.grid} grid", []).append(rate)
     stream = io.BytesIO()
-    with rc_context({"svg.hashsalt": "study", "pdf.fonttype": 42, "font.size": 9}):
+    with style.context(["default", {"svg.hashsalt": "study", "pdf.fonttype": 42, "font.size": 9}]):
         figure = Figure(figsize=(max(5.5, 3.2 * len(panels)), 3.4), dpi=200, layout="constrained")
         row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
         keys = {}

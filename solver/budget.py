@@ -1,12 +1,17 @@
 """The time and memory that one question may take."""
 
 import time
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import Progress
 
 SECONDS = 120.0
 MEGABYTES = 2000
+_ITEMS_A_TICK = 64
+
+Item = TypeVar("Item")
 
 
 class TooWide(LimitError):
@@ -32,6 +37,12 @@ class Budget:
         self._progress.update(state)
         if self.deadline is not None and time.monotonic() > self.deadline:
             raise self.out_of_time()
+
+    def ticking(self, items: Sequence[Item], state: str) -> Iterator[Item]:
+        """The items, with a tick every so often."""
+        for start in range(0, len(items), _ITEMS_A_TICK):
+            self.tick(state)
+            yield from items[start : start + _ITEMS_A_TICK]
 
     def out_of_time(self) -> LimitError:
         return LimitError(f"no exact answer within the limit of {self.seconds:g} s; raise --seconds")

@@ -1,5 +1,6 @@
 """Counting a position of any size: each connected part by the method that suits it, then all together."""
 
+import contextlib
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,11 +17,11 @@ from minesmith.solver.decomposition import decompose
 from minesmith.solver.elimination import Elimination
 from minesmith.solver.presolve import Equation, Ints, Presolved
 from minesmith.solver.tally import NO_LAYOUT, Tally, binomials, weigh_interior
-from minesmith.solver.wide import wide_leaf
+from minesmith.solver.wide import TRIAL, UTMOST, WITHOUT_DIAGRAMS, Effort, wide_leaf
 
-# How long a tree decomposition is tried before looking for a circuit: links, and more for each equation.
-_TRIAL_LINKS = 100_000
-_TRIAL_LINKS_EACH = 100
+_FEW_VARIABLES = 50
+_CELLS_A_WIRED_VARIABLE = 1.7
+_TRIAL_PAIRS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def prepare_counting(presolved: Presolved, cells: Iterable[Cell] | None, budget:
     weights = presolved.weights
     parts = []
     for equations in _components(presolved):
-        part = _part(equations, weights, wanted, budget)
+        part = _part(equations, presolved, wanted, budget)
         if part is None:
             return None
         parts.append(part)
@@ -136,18 +137,20 @@ def _components(presolved: Presolved) -> list[list[Equation]]:
 
 
 def _part(
-    equations: list[Equation], weights: Ints, wanted: Collection[int] | None, budget: Budget
+    equations: list[Equation], presolved: Presolved, wanted: Collection[int] | None, budget: Budget
 ) -> tree.Node | None:
-    try:
-        return decompose(equations, weights, budget, _TRIAL_LINKS + _TRIAL_LINKS_EACH * len(equations))
-    except TooWide:
-        variables = sorted({variable for equation in equations for variable in equation[0]})
-    elimination = Elimination.simplified(equations, variables, weights, budget)
-    # A circuit's board loses most of its variables and all its weights; a game's position does not.
-    weighted = sum(bool(elimination.weights[variable]) for variable in elimination.remaining)
-    if elimination.consistent and 10 * weighted > len(variables):
-        try:
-            return decompose(equations, weights, budget)
-        except TooWide:
-            pass
-    return wide_leaf(elimination, variables, wanted, budget)
+    """Try the methods in turn. Wires mark a circuit, which is seldom narrow but has a structure to find."""
+    variables = sorted({variable for equation in equations for variable in equation[0]})
+
+    def as_circuit(effort: Effort) -> tree.Node | None:
+        return wide_leaf(
+            Elimination(equations, variables, presolved, budget), variables, wanted, effort, budget
+        )
+
+    wired = len(variables) > _FEW_VARIABLES and presolved.sizes[variables].mean() > _CELLS_A_WIRED_VARIABLE
+    if wired:
+        with contextlib.suppress(TooWide):
+            return as_circuit(TRIAL)
+    with contextlib.suppress(TooWide):
+        return decompose(equations, presolved.weights, budget, _TRIAL_PAIRS if wired else float("inf"))
+    return as_circuit(UTMOST if wired else WITHOUT_DIAGRAMS)

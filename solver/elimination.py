@@ -7,16 +7,18 @@ outputs unravels down to its inputs. The number of mines is carried along as a l
 """
 
 import heapq
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from minesmith.solver import relations
 from minesmith.solver.budget import Budget
-from minesmith.solver.presolve import Equation, Ints
+from minesmith.solver.presolve import Equation, Presolved
 from minesmith.solver.relations import Cube, Table
 
-_LARGEST_JOIN = 10
+_INNER_CELLS = 3
+_LONG_WIRE = 8
+_LARGEST_JOIN = 12
 _MOST_RELATIONS = 16
 
 
@@ -45,31 +47,27 @@ class Elimination:
     The solutions are those of `relations` and `checks`, and have `weights[0] + weights @ x` mines.
     """
 
-    def __init__(self, equations: Iterable[Equation], weights: Mapping[int, int], budget: Budget) -> None:
+    def __init__(
+        self, equations: Iterable[Equation], variables: Iterable[int], source: Presolved, budget: Budget
+    ) -> None:
+        """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
         self.consistent = True
         self.relations: dict[int, Relation] = {}
         self.checks: list[Relation] = []
         self.gates: list[Gate] = []
-        self.weights: dict[int, int | Fraction] = {0: 0, **weights}
+        self._sizes = {variable: min(int(source.sizes[variable]), _LONG_WIRE) for variable in variables}
+        self.weights: dict[int, int | Fraction] = {0: 0} | {v: int(source.weights[v]) for v in self._sizes}
         self._budget = budget
         self._aliases: dict[int, int] = {}
         # The remaining variables, and the relations that hold each.
-        self._holders: dict[int, set[int]] = {variable: set() for variable in weights}
+        self._holders: dict[int, set[int]] = {variable: set() for variable in self._sizes}
         self._ties: list[tuple[int, int]] = []
         self._touched: set[int] = set()
         self._added = 0
-        for variables, factors, target in equations:
-            self._add([Relation(relations.equation_table(factors, target), variables)])
+        for scope, factors, target in equations:
+            self._add([Relation(relations.equation_table(factors, target), scope)])
             self._apply_ties()
-
-    @classmethod
-    def simplified(
-        cls, equations: Iterable[Equation], variables: Iterable[int], weights: Ints, budget: Budget
-    ) -> "Elimination":
-        """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
-        elimination = cls(equations, {variable: int(weights[variable]) for variable in variables}, budget)
-        elimination._eliminate_all(linear=True)
-        return elimination
+        self._eliminate_all(linear=True)
 
     @property
     def remaining(self) -> list[int]:
@@ -118,13 +116,22 @@ class Elimination:
                 self._apply_ties()
 
     def _cost(self, variable: int) -> int | None:
+        """Variables of few cells go first, and those that merely link two gadgets last.
+
+        So each gadget is whole before it meets another, and the circuit's own inputs are what remains.
+        """
         held = self._holders.get(variable, ())
-        if len(held) < 2:
-            return 0 if held else None
-        if len(held) > _MOST_RELATIONS:
+        if not 0 < len(held) <= _MOST_RELATIONS:
             return None
-        size = len(set().union(*(self.relations[key].scope for key in held)))
-        return size if size <= _LARGEST_JOIN else None
+        cells = self._sizes[variable]
+        if len(held) == 1:
+            return cells * (_LARGEST_JOIN + 1)
+        scopes = [self.relations[key].scope for key in held]
+        size = len(set().union(*scopes))
+        if size > _LARGEST_JOIN:
+            return None
+        links_only = cells > _INNER_CELLS and size == sum(map(len, scopes)) - len(scopes) + 1
+        return (cells + _LONG_WIRE * links_only) * (_LARGEST_JOIN + 1) + size
 
     def _eliminate(self, variable: int, linear: bool) -> None:
         keys = sorted(self._holders[variable])

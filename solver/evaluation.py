@@ -90,10 +90,12 @@ class Network:
             for place in (place for place in range(amount.bit_length()) if amount >> place & 1):
                 carry = term
                 while carry != nothing:
+                    self._budget.tick("adding up mines")
                     digit = digits.get(place, nothing)
                     digits[place], carry, place = digit ^ carry, digit & carry, place + 1
         groups = {0: passed} if passed != nothing else {}
         for place, digit in digits.items():
+            self._budget.tick("adding up mines")
             halves = ((0, digit ^ everything), (1 << place, digit))
             split = ((total + more, group & half) for total, group in groups.items() for more, half in halves)
             groups = {total: group for total, group in split if group != nothing}

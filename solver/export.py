@@ -87,7 +87,7 @@ def _counter_clauses(board: Board, adders: Adders, budget: Budget) -> Iterator[l
     if not presolved.consistent:
         return iter(())
     variables = range(1, len(presolved.weights))
-    elimination = Elimination.simplified(presolved.equations(), variables, presolved.weights, budget)
+    elimination = Elimination(presolved.equations(), variables, presolved, budget)
     # Any one cell of a class can stand for it.
     literals = np.zeros(len(presolved.weights), int)
     classes, firsts = np.unique(presolved.literals >> 1, return_index=True)

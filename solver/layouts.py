@@ -60,7 +60,7 @@ def find_layout(
     loose = loose_variables(presolved)
     interior = loose[presolved.weights[loose] == 1]
     variables = np.setdiff1d(np.arange(1, len(presolved.weights)), interior, assume_unique=True).tolist()
-    elimination = Elimination.simplified(presolved.equations(), variables, presolved.weights, budget)
+    elimination = Elimination(presolved.equations(), variables, presolved, budget)
     if not elimination.consistent:
         return None
     network = Network(elimination, variables, budget)

@@ -49,7 +49,7 @@ def _all_at_once(position: Presolved, max_layouts: int, budget: Budget) -> _List
     if len(loose_variables(position)) > most_inputs:
         return None
     variables = range(len(position.weights))
-    elimination = Elimination.simplified(position.equations(), variables[1:], position.weights, budget)
+    elimination = Elimination(position.equations(), variables[1:], position, budget)
     elimination.unravel()
     if not elimination.consistent:
         return _NONE

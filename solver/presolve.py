@@ -8,6 +8,7 @@ A literal is 2v for variable v and 2v + 1 for its complement. Variable 0 is the 
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,6 +54,11 @@ class Presolved:
     clues: Ints
     weights: Ints
     base: int
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many cells each variable stands for."""
+        return np.bincount(self.literals >> 1, minlength=len(self.weights))
 
     def literal(self, cell: Cell) -> int:
         """The literal that is true when the cell is a mine."""

@@ -7,11 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from minesmith.grids.board import Mask
-from minesmith.solver.budget import Budget
 from minesmith.solver.evaluation import Network, Value, packed, unpacked
 
-_NODE_BYTES = 50
-_MOST_NODES = 1 << 30
 _OPERATION_CACHE = 1 << 20
 
 
@@ -51,12 +48,12 @@ class TruthTables:
 
 
 class Diagrams:
-    """Binary decision diagrams. Their operations raise MemoryError when the budget's nodes are used up."""
+    """Binary decision diagrams. Their operations raise MemoryError when the nodes are used up."""
 
-    def __init__(self, network: Network, budget: Budget) -> None:
+    def __init__(self, network: Network, nodes: int) -> None:
         from oxidd.bcdd import BCDDManager
 
-        manager = BCDDManager(min(budget.bytes // _NODE_BYTES, _MOST_NODES), _OPERATION_CACHE, 1)
+        manager = BCDDManager(nodes, _OPERATION_CACHE, 1)
         order = _depth_first_inputs(network)
         levels = dict(zip(order, manager.add_vars(len(order)), strict=True))
         self._levels = [levels[variable] for variable in network.inputs]

@@ -8,6 +8,7 @@ The backward pass gives each state the number of ways to complete it, and so eve
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from operator import mul
 from typing import Any, NamedTuple
 
 from minesmith.solver.budget import Budget
@@ -97,10 +98,9 @@ def forward(root: Node, odds: Fraction | None, budget: Budget) -> None:
     for node in reversed(_parents_first(root)):
         polys = [fmpz_poly()] * node.states
         if isinstance(node, Join):
-            budget.tick("counting layouts")
             left, right, low = node.left.polys, node.right.polys, node.left.low + node.right.low
             budget.require(size + node.states * _entry_bytes(node))
-            for state, i, j in node.links:
+            for state, i, j in budget.ticking(node.links, "counting layouts"):
                 polys[state] += left[i] * right[j]
         else:
             assert isinstance(node, Leaf)
@@ -124,37 +124,56 @@ def _entry_bytes(node: Join) -> int:
 def backward(root: Node, outside: list[int], odds: Fraction | None, budget: Budget) -> dict[int, int]:
     """For each variable, the weight of the layouts in which it is 1.
 
-    `outside[k]` weighs an assignment with `root.low + k` mines. On the way down such lists are held as
-    polynomials with the order reversed, which turns each correlation into a product.
+    `outside[k]` weighs an assignment with `root.low + k` mines. Each state below gets such a list in turn.
     """
-    from flint import fmpz_poly
+    from flint import fmpz
 
     marginals: dict[int, int] = {}
-    pending = [(root, [fmpz_poly(outside[::-1])])]
+    pending = [(root, [list(map(fmpz, outside))])]
     while pending:
         node, above = pending.pop()
-        top = node.low + node.span - 1
         if isinstance(node, Leaf):
             weights = [
-                int(above[option.state][top - exponent]) * factor
+                int(above[option.state][exponent - node.low]) * factor
                 for option, (exponent, factor) in zip(node.options, _terms(node, odds), strict=True)
             ]
             marginals.update(node.marginals(weights))
             continue
         assert isinstance(node, Join)
-        budget.tick("finding probabilities")
-        for child, other, mine, theirs in ((node.left, node.right, 1, 2), (node.right, node.left, 2, 1)):
-            end = top - other.low - child.low + 1
-            below = [fmpz_poly()] * child.states
-            for link in node.links:
-                below[link[mine]] += above[link[0]] * other.polys[link[theirs]]
-            pending.append((child, [_window(poly, end - child.span, end) for poly in below]))
+        left, right = node.left, node.right
+        padding = [fmpz(0)] * (node.low - left.low - right.low)
+        above = [padding + row for row in above]
+        pending.append((left, _outside(above, left, right, node.links, budget)))
+        pending.append((right, _outside(above, right, left, [(s, j, i) for s, i, j in node.links], budget)))
     return marginals
 
 
-def _window(poly: Poly, start: int, end: int) -> Poly:
-    poly = poly.truncate(max(end, 0))
-    return poly.right_shift(start) if start >= 0 else poly.left_shift(-start)
+def _outside(
+    above: list[list[Any]], child: Node, other: Node, links: list[tuple[int, int, int]], budget: Budget
+) -> list[list[Any]]:
+    """A child's weights: the parent's, correlated with the other child's polynomials."""
+    from flint import fmpz_poly
+
+    long_bits, short_bits = max(weight.bit_length() for weight in above[0]), other.polys[0].height_bits()
+    span, terms = child.span, other.span
+    # Rough nanoseconds. A product of polynomials pads short coefficients and works out far more than is used.
+    by_terms = span * terms * (150 + long_bits * (short_bits + 64) // 4000)
+    by_product = 2000 + 3 * (span + terms) * (long_bits + short_bits)
+    if by_terms < by_product:
+        counts = [poly.coeffs() for poly in other.polys]
+        sums = [[0] * span for _ in range(child.states)]
+        for state, own, theirs in budget.ticking(links, "finding probabilities"):
+            weights, factors = above[state], counts[theirs]
+            sums[own] = [
+                sum(map(mul, weights[k : k + terms], factors), old) for k, old in enumerate(sums[own])
+            ]
+        return sums
+    polys = list(map(fmpz_poly, above))
+    mirrored = [fmpz_poly([poly[k] for k in reversed(range(terms))]) for poly in other.polys]
+    products = [fmpz_poly()] * child.states
+    for state, own, theirs in budget.ticking(links, "finding probabilities"):
+        products[own] += (polys[state] * mirrored[theirs]).right_shift(terms - 1).truncate(span)
+    return [[poly[k] for k in range(span)] for poly in products]
 
 
 # What is still to be assigned, as a linked list of (node, state, mines, the rest).

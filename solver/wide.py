@@ -1,7 +1,9 @@
 """Counting connected equations that are too wide for a tree decomposition, as a circuit's are."""
 
+import contextlib
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,13 +17,30 @@ from minesmith.solver.tree import Leaf, Option
 _QUICK_INPUTS = 22
 _TABLE_INPUTS = 24
 _FEW_SOLUTIONS = 1000
+_NODE_BYTES = 100
 _BATCH = 4096
 
 
+class Effort(NamedTuple):
+    """The most nodes of decision diagrams, and the most solutions to list when those run out."""
+
+    nodes: int
+    solutions: int
+
+
+WITHOUT_DIAGRAMS = Effort(0, _FEW_SOLUTIONS)
+TRIAL = Effort(1 << 21, _FEW_SOLUTIONS)
+UTMOST = Effort(1 << 30, 100_000)
+
+
 def wide_leaf(
-    elimination: Elimination, variables: Sequence[int], wanted: Collection[int] | None, budget: Budget
+    elimination: Elimination,
+    variables: Sequence[int],
+    wanted: Collection[int] | None,
+    effort: Effort,
+    budget: Budget,
 ) -> Leaf | None:
-    """One leaf for all the variables of a simplified elimination, or None if there is no solution.
+    """One leaf for all the variables of an elimination, or None if there is no solution.
 
     A circuit on few inputs is evaluated on all assignments at once. Otherwise a SAT solver lists the
     solutions of the relations, if they are few. Otherwise the circuit is evaluated on decision diagrams.
@@ -37,16 +56,17 @@ def wide_leaf(
     if len(unravelled.inputs) <= _QUICK_INPUTS:
         return _leaf(unravelled, TruthTables(unravelled, [], np.ones((1, 0), bool)), wanted)
     room = 1 << _TABLE_INPUTS >> (len(simplified.inputs) - len(constrained))
-    room = min(room, budget.bytes // (16 * len(constrained) + 100))
+    room = min(room, effort.solutions, budget.bytes // (16 * len(constrained) + 100))
     solutions = core_solutions(core, constrained, budget)
     rows = list(islice(solutions, min(room, _FEW_SOLUTIONS) + 1))
     if len(rows) > min(room, _FEW_SOLUTIONS):
-        try:
-            return _leaf(unravelled, Diagrams(unravelled, budget), wanted)
-        except (MemoryError, TooWide):
-            rows += islice(solutions, room)
-            if len(rows) > room:
-                raise TooWide from None
+        if effort.nodes:
+            with contextlib.suppress(MemoryError):
+                diagrams = Diagrams(unravelled, min(effort.nodes, budget.bytes // _NODE_BYTES))
+                return _leaf(unravelled, diagrams, wanted)
+        rows += islice(solutions, room + 1 - len(rows))
+        if len(rows) > room:
+            raise TooWide
     return _leaf(simplified, TruthTables(simplified, constrained, np.array(rows)), wanted) if rows else None
 
 

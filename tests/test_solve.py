@@ -29,14 +29,15 @@ def too_wide(*_):
 
 LARGE = [(solve_module, "SMALL_BOARD", 0)]
 WIDE = [*LARGE, (counting, "decompose", too_wide), (presolve, "_SLOW_ROUNDS", 1)]
+WIRED = [(counting, "_FEW_VARIABLES", 0), (counting, "_CELLS_A_WIRED_VARIABLE", 0)]
 METHODS = {
     "sweep": [],
     "tree": [*LARGE, (presolve, "_BAND_CELLS", 8)],
     "tree, barely presolved": [*LARGE, (presolve, "_SLOW_ROUNDS", 1)],
     "truth tables": WIDE,
     "checks": [*WIDE, (elimination, "_LARGEST_JOIN", 0)],
-    "SAT": [*WIDE, (wide, "_QUICK_INPUTS", -1), (elimination, "_LARGEST_JOIN", 0)],
-    "diagrams": [*WIDE, (wide, "_QUICK_INPUTS", -1), (wide, "_FEW_SOLUTIONS", 0)],
+    "SAT": [*WIDE, *WIRED, (wide, "_QUICK_INPUTS", -1), (elimination, "_LARGEST_JOIN", 0)],
+    "diagrams": [*WIDE, *WIRED, (wide, "_QUICK_INPUTS", -1), (wide, "_FEW_SOLUTIONS", 0)],
 }
 
 
