@@ -17,7 +17,7 @@ def _field_numbers(layouts: Layouts, cells: Iterable[Cell]) -> dict[Cell, int]:
     return {cell: min(numbers) for cell, numbers in shown.items() if len(numbers) == 1}
 
 
-def check_self_evidence(layouts: Layouts, deadline: float | None) -> GadgetCheck:
+def check_self_evidence(layouts: Layouts, deadline: float) -> GadgetCheck:
     scene, name = layouts.scene, "self-evidence"
     flags = in_reading_order(scene.gadget.flags)
     if not flags:

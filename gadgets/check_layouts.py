@@ -1,16 +1,15 @@
 """All of a gadget's layouts, held as a product so that even 2^100 of them can be questioned exactly."""
 
-import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from math import prod
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check_report import Layout
-from minesmith.gadgets.check_scene import Constraints, Scene, in_reading_order, row_text
+from minesmith.gadgets.check_scene import Constraints, Scene, check_time, in_reading_order, row_text
 from minesmith.grids.tiling import Cell
-from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
 
 # A group of loose cells with more patterns than this is not listed to the end.
@@ -32,25 +31,35 @@ class RowLayouts:
     def count(self) -> int:
         return prod(map(len, self.groups.values()))
 
+    @cached_property
+    def _group_of(self) -> dict[Cell | None, frozenset[Cell]]:
+        return {cell: group for group in self.groups for cell in group}
+
+    def extremes(self) -> list[Layout]:
+        """A layout with the fewest mines, and one with the most."""
+        steady = self.base.difference(*self.groups)
+        return [steady.union(*(best(one, key=len) for one in self.groups.values())) for best in (min, max)]
+
     def sums(self, cells: Collection[Cell], safe: Cell | None = None) -> dict[int, Layout]:
-        """Each number of mines that some cells can hold while `safe` has none, with a layout for it."""
+        """Each number of mines that a few cells can hold while `safe` has none, with a layout for it."""
         found = {len(self.base.intersection(cells)): self.base}
-        for group, patterns in self.groups.items():
+        for group in dict.fromkeys(filter(None, map(self._group_of.get, (*cells, safe)))):
             shared = group.intersection(cells)
-            if shared or safe in group:
-                before = len(self.base & shared)
-                changes = {len(mines & shared) - before: mines for mines in patterns if safe not in mines}
-                found = {
-                    total + change: layout - group | mines
-                    for total, layout in found.items()
-                    for change, mines in changes.items()
-                }
+            before = len(self.base & shared)
+            changes = {
+                len(mines & shared) - before: mines for mines in self.groups[group] if safe not in mines
+            }
+            found = {
+                total + change: layout - group | mines
+                for total, layout in found.items()
+                for change, mines in changes.items()
+            }
         return {total: layout for total, layout in found.items() if safe not in layout}
 
 
 class Layouts:
-    def __init__(self, scene: Scene, deadline: float | None) -> None:
-        self.scene = scene
+    def __init__(self, scene: Scene, deadline: float) -> None:
+        self.scene, self._deadline = scene, deadline
         self.rows: dict[Row, RowLayouts] = {}
         # False if some group's patterns were cut short. Faults found are then real, but others may be missed.
         self.complete = True
@@ -65,8 +74,6 @@ class Layouts:
                     self.complete &= next(patterns, None) is None
                 self.rows[row] = RowLayouts(bases[row], groups)
                 progress.update(f"{len(self.rows):,} of {len(bases):,} rows")
-                if deadline is not None and time.monotonic() > deadline:
-                    raise LimitError("the gadget check ran out of time: raise --seconds")
 
     @property
     def count(self) -> int:
@@ -74,6 +81,7 @@ class Layouts:
 
     def sums(self, cells: Collection[Cell], safe: Cell | None = None) -> dict[int, Layout]:
         """`RowLayouts.sums` over all rows."""
+        check_time(self._deadline)
         found: dict[int, Layout] = {}
         for row in self.rows.values():
             found = row.sums(cells, safe) | found

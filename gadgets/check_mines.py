@@ -16,7 +16,9 @@ def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tup
     scene, gadget = layouts.scene, layouts.scene.gadget
     ends = (period_end(scene.grid, wire, scene.picture, gadget.centre) for wire in scene.wires if wire)
     counted = {*gadget.covered, *gadget.flags, *filter(None, ends)}
-    totals = {row: found.sums(counted) for row, found in layouts.rows.items()}
+    totals = {
+        row: {len(one & counted): one for one in found.extremes()} for row, found in layouts.rows.items()
+    }
 
     def refusal(detail: str, shown: Sequence[tuple[Row, int]]) -> GadgetCheck:
         mines = [totals[row][total] for row, total in shown]
@@ -29,8 +31,9 @@ def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tup
             detail = f"neither constant nor affine: {min(found)} to {max(found)} with {row_text(gadget, row)}"
             return refusal(detail, [(row, min(found)), (row, max(found))]), None
     counts = {row: min(found) for row, found in totals.items()}
-    formula = whole_formula(counts)
+    formula, deciding = _fitted(counts)
     if formula is None:
+        counts = {row: counts[row] for row in deciding}
         for row in list(counts):
             if whole_formula(rest := {other: n for other, n in counts.items() if other != row}) is None:
                 counts = rest
@@ -59,13 +62,18 @@ def formula_text(formula: Sequence[int], ports: Sequence[str]) -> str:
 
 
 def whole_formula(counts: Mapping[Row, int]) -> tuple[int, ...] | None:
-    """A whole constant and weights that give each row its count, if there are any.
+    """A whole constant and weights that give each row its count, if there are any."""
+    return _fitted(counts)[0]
+
+
+def _fitted(counts: Mapping[Row, int]) -> tuple[tuple[int, ...] | None, list[Row]]:
+    """`whole_formula`, and the few rows that decide it.
 
     The formulas that fit so far are `formula` plus whole multiples of the vectors in `slack`. For each
     row, Euclid's algorithm leaves one vector that changes its value, and that one is used up.
     """
     size = 1 + len(next(iter(counts), ()))
-    formula = [0] * size
+    formula, deciding = [0] * size, []
     slack = [[int(i == j) for j in range(size)] for i in range(size)]
 
     def value(vector: Sequence[int], row: Row) -> int:
@@ -81,6 +89,7 @@ def whole_formula(counts: Mapping[Row, int]) -> tuple[int, ...] | None:
                 times = (count - value(formula, row)) // value(pivot, row)
                 formula = [a + times * b for a, b in zip(formula, pivot, strict=True)]
                 slack.remove(pivot)
+                deciding.append(row)
         if value(formula, row) != count:
-            return None
-    return tuple(formula)
+            return None, [*deciding, row]
+    return tuple(formula), deciding

@@ -26,7 +26,9 @@ def check_ports(layouts: Layouts) -> GadgetCheck:
     ]
     centre = scene.gadget.centre
     fit = f"on the lattice, centre {scene.frame.place(centre)}" if centre else "not on the lattice"
-    return GadgetCheck("ports", True, f"{', '.join(described)}; {fit}" if described else "none")
+    return GadgetCheck(
+        "ports", True, f"{', '.join(described)}; {fit}" if described else "none: no wire leaves the picture"
+    )
 
 
 def _kind(wire: Wire | None) -> str:

@@ -62,7 +62,7 @@ class GadgetReport:
         return {check.name: check for check in self.checks}[name]
 
     def __repr__(self) -> str:
-        verdict = ", ".join(check.name for check in self.failures)
+        verdict = ", ".join(check.name for check in self.failures if check.ok is False)
         return f"<GadgetReport {self.gadget.name}: {f'fails {verdict}' if verdict else 'ok'}>"
 
     def require(self, file: str | None = None) -> Gadget:

@@ -1,5 +1,6 @@
 """A gadget in an open field with its wires continued, and its numbers as constraints."""
 
+import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
@@ -16,6 +17,13 @@ from minesmith.support.errors import LimitError
 # Wires are continued this many steps beyond the picture.
 MARGIN = 4
 _PLACES_NAMED = 6
+_CLASH_QUESTIONS = 20_000
+_OUT_OF_TIME = "the gadget check ran out of time: raise --seconds"
+
+
+def check_time(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise LimitError(_OUT_OF_TIME)
 
 
 def in_reading_order(cells: Iterable[Cell]) -> tuple[Cell, ...]:
@@ -76,7 +84,7 @@ class Constraints:
     """
 
     def __init__(
-        self, scene: Scene, numbers: Mapping[Cell, int], deadline: float | None, trust_flags: bool = True
+        self, scene: Scene, numbers: Mapping[Cell, int], deadline: float, trust_flags: bool = True
     ) -> None:
         from pysat.solvers import Minicard
 
@@ -121,16 +129,24 @@ class Constraints:
 
     def demand_change(self, switch: int, layout: Layout, cells: Iterable[Cell]) -> None:
         """While `switch` is assumed, one of these cells must differ from a layout."""
-        self._solver.add_clause([-switch, *(self.variable[c] * (-1 if c in layout else 1) for c in cells)])
+        self._solver.add_clause([-switch, *self._changes(layout, cells)])
+
+    def _changes(self, layout: Layout, cells: Iterable[Cell]) -> list[int]:
+        return [-self.variable[cell] if cell in layout else self.variable[cell] for cell in cells]
 
     def fixing(self, row: Row) -> list[int]:
         return [port if value else -port for port, value in zip(self.ports, row, strict=True)]
 
-    def layout(self, assumptions: Sequence[int] = ()) -> Layout | None:
+    def holds(self, assumptions: Sequence[int]) -> bool:
+        """Whether there is a layout."""
         found = sat.solve(self._solver, assumptions, self._deadline)
         if found is None:
-            raise LimitError("the gadget check ran out of time: raise --seconds")
-        if not found:
+            raise LimitError(_OUT_OF_TIME)
+        check_time(self._deadline)
+        return found
+
+    def layout(self, assumptions: Sequence[int] = ()) -> Layout | None:
+        if not self.holds(assumptions):
             return None
         return frozenset(
             c for c, value in zip(self._cells, self._solver.get_model(), strict=False) if value > 0
@@ -148,6 +164,8 @@ class Constraints:
         steady, varying = list(cells), set[Cell]()
         while True:
             self.demand_change(switch := self.switch(), base, steady)
+            # The more cells one layout changes, the fewer rounds it takes.
+            self._solver.set_phases(self._changes(base, steady))
             other = self.layout([*assumptions, switch])
             if other is None:
                 return varying
@@ -155,21 +173,27 @@ class Constraints:
             steady = [cell for cell in steady if cell not in varying]
 
 
-def clashing_numbers(scene: Scene, row: Row | None, deadline: float | None) -> tuple[Cell, ...]:
-    """A minimal set of numbers that leave no layout, or none for a row."""
+def clashing_numbers(scene: Scene, row: Row | None, deadline: float) -> tuple[Cell, ...]:
+    """Numbers that leave no layout, or none for a row. The set is minimal if it is small."""
     core: dict[Cell, int] = {}
-    rest = list(in_reading_order(scene.numbers))
-    while True:
+    seeing = {
+        near
+        for cell in (*scene.covered, *scene.onward, *scene.gadget.flags)
+        for near in scene.grid.neighbours(cell)
+    }
+    rest = list(in_reading_order(c for c, number in scene.numbers.items() if number or c in seeing))
+    questions = 0
+    while questions < _CLASH_QUESTIONS:
         with Constraints(scene, core, deadline) as constraints:
             fixed = [] if row is None else constraints.fixing(row)
-            if constraints.layout(fixed) is None:
+            if not constraints.holds(fixed):
                 return in_reading_order(core)
             for index, cell in enumerate(rest):
                 constraints.add_number(cell, scene.numbers[cell])
-                if constraints.layout(fixed) is None:
+                questions += 1
+                if not constraints.holds(fixed):
                     core[cell] = scene.numbers[cell]
                     # Nearest first, which keeps the set small and the next round short.
                     rest = sorted(rest[:index], key=lambda at: abs(at[0] - cell[0]) + abs(at[1] - cell[1]))
                     break
-            else:
-                return ()
+    return in_reading_order([*core, *rest])

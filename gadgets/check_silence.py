@@ -12,11 +12,14 @@ _NAME = "silence"
 def check_silence(layouts: Layouts) -> GadgetCheck:
     scene, gadget = layouts.scene, layouts.scene.gadget
     judged = [cell for cell in scene.covered if not (scene.open_rim and scene.outside([cell]))]
-    shown = {cell: layouts.sums(scene.grid.neighbours(cell), safe=cell) for cell in judged}
-    leaks = tuple(cell for cell in judged if len(shown[cell]) > 1 and cell not in gadget.peeks)
+
+    def shown(cell: Cell) -> dict[int, Layout]:
+        return layouts.sums(scene.grid.neighbours(cell), safe=cell)
+
+    leaks = tuple(cell for cell in judged if cell not in gadget.peeks and len(shown(cell)) > 1)
     if leaks:
-        numbers = sorted(shown[leaks[0]])
-        place, pair = scene.frame.place(leaks[0]), {n: shown[leaks[0]][n] for n in numbers[:2]}
+        numbers = dict(sorted(shown(leaks[0]).items()))
+        place, pair = scene.frame.place(leaks[0]), {n: numbers[n] for n in [*numbers][:2]}
         detail = f"{place} can show {' or '.join(map(str, numbers))}"
         detail += f"; also leaking: {scene.places(leaks[1:])}" * (len(leaks) > 1)
         captions = tuple(f"{layouts.caption(layout)}: {place} shows {n}" for n, layout in pair.items())

@@ -60,12 +60,13 @@ def _describe(request: Request) -> str:
 
 
 def _try(attempt: _Attempt) -> _Result:
-    request, progress, done = attempt.request, Progress("searching"), 0
+    request, done = attempt.request, 0
+    progress = Progress(f"  trying a {_describe(request)}")
 
     def tick(work: int) -> None:
         nonlocal done
         done = work
-        progress.update(_describe(request))
+        progress.update(f"{work // 10**6} million propagations")
         if attempt.work is not None and work > attempt.work:
             raise _Spent
 
@@ -173,7 +174,7 @@ class Finder:
                     return False
                 if time.time() > self.deadline:
                     break
-                self._progress.update(_describe(request))
+                self._progress.update(f"{self.cells} cells so far" if self.best else "no gadget yet")
         raise TimeoutError
 
 

@@ -1,4 +1,3 @@
-import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +6,6 @@ import pytest
 
 from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import relation_from
-from minesmith.commands.gadget_summary import table_row
 from minesmith.gadgets.catalogue import PICTURES, catalogue
 from minesmith.gadgets.check import check_gadget
 from minesmith.gadgets.gadget_file import gadget_text
@@ -77,7 +75,6 @@ def test_a_recorded_command_finds_its_gadget_again(grid, name, cli):
     assert Path(f"{name}.gadget").read_text() == gadget_text(gadget)
 
 
-def test_the_manual_tabulates_the_catalogue(grid):
+def test_the_manual_tabulates_the_catalogue(grid, cli):
     page = (Path(__file__).resolve().parents[1] / "docs" / "gadgets.md").read_text()
-    table = re.search(rf"### The {grid} grid\n\n((?:\|.*\n)+)", page)[1].replace("`", "").splitlines()[2:]
-    assert table == [f"| {' | '.join(table_row(check_gadget(one)))} |" for one in catalogue(grid).values()]
+    assert f"### The {grid} grid\n\n```text\n{cli('gadget', 'list', '--grid', grid).out}```" in page

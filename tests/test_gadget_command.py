@@ -193,3 +193,10 @@ def test_composing_is_the_fallback(monkeypatch):
 def test_senseless_requests_are_refused(cli, words, cause):
     ran = cli("gadget", "find", *words)
     assert ran.status == 2 and cause in ran.err and not ran.out
+
+
+@pytest.mark.parametrize("picture", ["gadgets/and.gadget", "leak.txt"])
+def test_the_tutorial_shows_true_reports(cli, picture):
+    root = Path(__file__).resolve().parents[1]
+    report = cli("gadget", "check", root / "examples" / picture).out
+    assert report and report in (root / "docs" / "tutorial-gadgets.md").read_text()
