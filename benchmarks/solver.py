@@ -1,0 +1,138 @@
+"""The solver's speed and memory targets, with ms-toollib beside it. Exits 1 if one is missed.
+
+Times are seconds of CPU. Each starts from a board in memory and ends with every covered cell's Fraction.
+"""
+
+import argparse
+import resource
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from fractions import Fraction
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+import numpy as np
+
+from minesmith.circuits.source import read_source
+from minesmith.grids.board import COVERED, Board
+from minesmith.grids.board_file import read_board
+from minesmith.grids.tilings import GRIDS, SQUARE
+from minesmith.reductions.reduce import reduce
+from minesmith.solver.generate import generate
+from minesmith.solver.solve import solve
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+from positions import scattered  # noqa: E402
+
+Result = tuple[bool, str]
+
+REPEATS = 3
+GENERATED = [
+    ("count", "circuits/add8.bench", 2**17),
+    ("np", "data/cnf/uf20-01.cnf", 8),
+    ("np", "data/cnf/hole6.cnf", 0),
+    ("count", "data/bench/c432.bench", 2**36),
+    ("count", "data/bench/c880.bench", 2**60),
+    ("np", "data/cnf/uf50-01.cnf", None),
+]
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    started = time.process_time()
+    result = work()
+    return time.process_time() - started, result
+
+
+def all_probabilities(board: Board) -> tuple[int, list[Fraction]]:
+    solution = solve(board, seconds=None)
+    return solution.layouts, list(solution.probabilities.values())
+
+
+def _measure(board: Board) -> tuple[float, int, int, bool]:
+    seconds, (layouts, chances) = timed(partial(all_probabilities, board))
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    # Over one denominator, since adding thousands of long Fractions would take longer than solving.
+    mined = sum(cells * p.numerator * (layouts // p.denominator) for p, cells in Counter(chances).items())
+    flags = int(np.count_nonzero(board.cells > COVERED))
+    return seconds, megabytes, layouts, mined == layouts * (board.mines - flags)
+
+
+def in_new_process(
+    name: str, board: Board, limit: float = float("inf"), layouts: int | None = None
+) -> Result:
+    """The time includes loading SciPy and FLINT, and the memory is the whole process's peak."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        seconds, megabytes, found, exact_sum = pool.submit(_measure, board).result()
+    ok = exact_sum and seconds < limit and megabytes < 2000 and layouts in (None, found)
+    size = f"{found:,}" if found < 1 << 64 else f"2^{found.bit_length() - 1} or more"
+    return ok, f"{name}: {board.cells.size:,} cells, {size} layouts, {seconds:.2f} s, {megabytes} MB"
+
+
+def expert(data: Path) -> Iterator[Result]:
+    import ms_toollib
+
+    ours, theirs, error = [], [], 0.0
+    for path in sorted(data.glob("positions/expert_*.mine")):
+        board = read_board(path)
+        rows = np.where(board.cells >= COVERED, 10, board.cells).tolist()
+        runs = [timed(partial(all_probabilities, board)) for _ in range(REPEATS)]
+        peer = [timed(partial(ms_toollib.cal_probability_onboard, rows, board.mines)) for _ in range(REPEATS)]
+        ours.append(1000 * median(seconds for seconds, _ in runs))
+        theirs.append(1000 * median(seconds for seconds, _ in peer))
+        floats = np.array(peer[0][1][0])[board.cells == COVERED]
+        error = max(error, np.abs(floats - np.array(runs[0][1][1], float)).max())
+    yield error < 1e-9, f"{len(ours)} Expert positions: the largest difference from ms-toollib is {error:.1e}"
+    for name, times in (("ms-toollib", theirs), ("minesmith", ours)):
+        ok = times is theirs or (median(ours) <= 2 * median(theirs) and max(ours) < max(theirs))
+        figures = f"median {median(times):.2f}, 95th percentile {quantiles(times, n=20)[-1]:.2f}"
+        yield ok, f"{name}: {figures}, worst {max(times):.2f} ms"
+
+
+def wide(data: Path) -> Iterator[Result]:
+    for path in sorted(data.glob("positions/wide_*.mine")):
+        yield in_new_process(path.stem, read_board(path), 20)
+
+
+def growth(_: Path) -> Iterator[Result]:
+    for side in (100, 141, 224, 316):
+        yield in_new_process(f"{side}x{side}", scattered(SQUARE, side, side, 1, 0.2, 0.25)[0])
+
+
+def generated(data: Path) -> Iterator[Result]:
+    for kind, name, layouts in GENERATED:
+        for grid in GRIDS:
+            board = reduce(kind, read_source(data / name), grid=grid).board
+            yield in_new_process(f"{kind} {name} {grid}", board, 5, layouts)
+
+
+def no_guess(_: Path) -> Iterator[Result]:
+    for grid in GRIDS:
+        times = [timed(partial(generate, "expert", grid=grid, seed=s, no_guess=True))[0] for s in range(21)]
+        yield (
+            median(times) < 2,
+            f"no-guess Expert, {grid}: median {median(times):.3f}, worst {max(times):.3f} s",
+        )
+
+
+def main() -> int:
+    parts = {part.__name__: part for part in (expert, wide, growth, generated, no_guess)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="holds positions/, circuits/ and data/")
+    parser.add_argument("--part", choices=parts, action="append")
+    args = parser.parse_args()
+    missed = 0
+    for name in args.part or parts:
+        for ok, line in parts[name](args.data):
+            print("ok    " if ok else "MISSED", line, flush=True)
+            missed += not ok
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
