@@ -5,9 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.relation_text import relation_text
-from minesmith.circuits.signals import circuit, inputs
 from minesmith.figures.board_scene import board_scene
+from minesmith.figures.circuit_scene import circuit_scene
 from minesmith.figures.evidence import checked, require, verified
 from minesmith.figures.formats import WIDTHS
 from minesmith.figures.look import Look, figure_scene, painted
@@ -103,8 +104,11 @@ def composition_exhibits(look: Look) -> Iterator[Exhibit]:
     scene = figure_scene([gate], replace(look, layouts=list(rows.values()), titles=titles), PAGE)
     caption = f"The AND gate has {len(rows)} layouts: just one for each pair of inputs."
     yield Exhibit(section, "and-layouts", caption, scene)
-    a, c = inputs("a", "c")
-    plan = figure_scene([circuit(b=(a ^ c) ^ c, d=(a ^ c) ^ a)], look, None)
+    sums = Circuit(
+        ("a", "c"), (Gate("xor", 2, 4), Gate("xor", 2, 6), Gate("xor", 4, 6)), (("d", 8), ("b", 10))
+    )
+    colours = {node: look.theme.pen(hue) for node, hue in enumerate((0, 1, 2, 1, 0), 1)}
+    plan = circuit_scene(sums, None, colours=colours, names={})
     for grid in GRIDS:
         scene = figure_scene([checked(catalogue(grid)[_COMPOSED])], look, PAGE)
         caption = (

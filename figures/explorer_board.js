@@ -35,7 +35,7 @@ class Board {
   readParts(shapes, numbers) {
     this.parts = [];
     this.partOf = new Int32Array(this.covered.length).fill(-1);
-    for (let at = 0; at < numbers.length; ) {
+    for (let at = 0; at < numbers.length;) {
       const [index, x, y] = numbers.subarray(at, (at += 3));
       const shape = shapes[index];
       const places = shape.covered.map(([dx, dy]) => this.placeOf[(y + dy) * this.width + x + dx]);

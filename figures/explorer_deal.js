@@ -18,7 +18,8 @@ const TRIES_MILLISECONDS = 300;
 
 function fromList(dealer, chance) {
   const count = dealer.listed.length;
-  if (!dealer.complete && count) dealer.caveat = `Layouts are drawn from ${count} that were found beforehand.`;
+  if (!dealer.complete && count)
+    dealer.caveat = `Layouts are drawn from ${count} that were found beforehand.`;
   return dealer.listed[Math.floor(chance() * count)] ?? null;
 }
 
@@ -26,7 +27,12 @@ function fromList(dealer, chance) {
 class NetlistDealer {
   static async load(board, netlist, chance) {
     const listed = netlist.listed.map((bits) => Array.from(bits, Number));
-    return Object.assign(new NetlistDealer(), netlist, { board, chance, listed, gates: await unpack(netlist.gates) });
+    return Object.assign(new NetlistDealer(), netlist, {
+      board,
+      chance,
+      listed,
+      gates: await unpack(netlist.gates),
+    });
   }
 
   // Each bit of a word is one trial.
@@ -52,7 +58,9 @@ class NetlistDealer {
     const clashes = [];
     for (const part of this.board.parts) {
       const { rows, layouts } = part.shape;
-      const row = rows.findIndex((bits) => bits.every((bit, port) => bit === (values[part.signals[port]] & 1)));
+      const row = rows.findIndex((bits) =>
+        bits.every((bit, port) => bit === (values[part.signals[port]] & 1)),
+      );
       if (row < 0) clashes.push(part);
       else part.places.forEach((place, index) => (mines[place] = layouts[row][index]));
     }
@@ -86,7 +94,9 @@ function nearest(board, candidates, layout, cell, others) {
   const differs = (other, at) => board.isMine(at, other.mines) !== board.isMine(at, layout.mines);
   // Earlier signals count for more, so that a gate's output gives way to its inputs.
   const distance = (other) => others.reduce((sum, at, index) => sum + differs(other, at) * 2 ** -index, 0);
-  return candidates.filter((other) => differs(other, cell)).sort((a, b) => distance(a) - distance(b))[0] ?? null;
+  return (
+    candidates.filter((other) => differs(other, cell)).sort((a, b) => distance(a) - distance(b))[0] ?? null
+  );
 }
 
 // Walks a graph whose paths are the layouts of the numbers. Each mine is given a weight, `tilt`, that
@@ -97,7 +107,8 @@ class PathDealer {
     const listed = await Promise.all(paths.listed.map((text) => unpack(text, Uint8Array)));
     dealer.listed = listed.map((mines) => ({ mines, clashes: [] }));
     if (paths.literals === undefined) return dealer;
-    for (const key of ["variables", "children", "literals", "weights", "loose"]) dealer[key] = await unpack(paths[key]);
+    for (const key of ["variables", "children", "literals", "weights", "loose"])
+      dealer[key] = await unpack(paths[key]);
     // The logarithm of the ways to put k mines on the cells that touch no number.
     dealer.ways = [0];
     for (let k = 1; k <= dealer.loose.length; k++) {
@@ -113,7 +124,9 @@ class PathDealer {
     const [logs, means, chances] = [0, 0, 0].map(() => new Float64Array(end + 1));
     for (let node = end - 1; node >= 0; node--) {
       const variable = this.variables[node];
-      const [low, high] = [0, 1].map((value) => (forced.get(variable) === 1 - value ? -1 : this.children[2 * node + value]));
+      const [low, high] = [0, 1].map((value) =>
+        forced.get(variable) === 1 - value ? -1 : this.children[2 * node + value],
+      );
       const safe = low < 0 ? -Infinity : logs[low];
       const mine = high < 0 ? -Infinity : logs[high] + this.tilt * this.weights[variable];
       logs[node] = Math.max(safe, mine);
@@ -139,24 +152,28 @@ class PathDealer {
     const values = new Uint8Array(this.weights.length);
     while (weighed && performance.now() < deadline) {
       let left = this.mines;
-      for (let node = 0; node < this.variables.length; ) {
+      for (let node = 0; node < this.variables.length;) {
         const value = (values[this.variables[node]] = Number(this.chance() < weighed.chances[node]));
         left -= value * this.weights[this.variables[node]];
         node = this.children[2 * node + value];
       }
-      if (this.mines !== null && !(this.chance() < Math.exp(this.ways[left] + left * this.tilt - peak))) continue;
+      if (this.mines !== null && !(this.chance() < Math.exp(this.ways[left] + left * this.tilt - peak)))
+        continue;
       this.loose.forEach((variable, index) => {
         const chance = this.mines === null ? 0.5 : left / (this.loose.length - index);
         left -= values[variable] = Number(this.chance() < chance);
       });
       if ([...forced].some(([variable, value]) => values[variable] !== value)) continue;
-      return { mines: Uint8Array.from(this.literals, (literal) => values[literal >> 1] ^ (literal & 1)), clashes: [] };
+      return {
+        mines: Uint8Array.from(this.literals, (literal) => values[literal >> 1] ^ (literal & 1)),
+        clashes: [],
+      };
     }
     return null;
   }
 
   first() {
-    return this.listed[0] ?? null;
+    return this.random();
   }
 
   random() {

@@ -26,7 +26,8 @@ class Logic {
       if (state === UNKNOWN) unknown.push(this.board.placeOf[near]);
       else lacking -= state;
     }
-    if (lacking === 0 || lacking === unknown.length) unknown.forEach((place) => settle(place, Number(lacking > 0)));
+    if (lacking === 0 || lacking === unknown.length)
+      unknown.forEach((place) => settle(place, Number(lacking > 0)));
     return lacking >= 0 && lacking <= unknown.length;
   }
 
@@ -77,7 +78,8 @@ class Logic {
         }
       }
       for (const place of doubtful) {
-        const wrong = this.known[place] === UNKNOWN ? [0, 1].find((value) => this.refutes(place, value)) : undefined;
+        const wrong =
+          this.known[place] === UNKNOWN ? [0, 1].find((value) => this.refutes(place, value)) : undefined;
         if (wrong !== undefined) {
           this.known[place] = 1 - wrong;
           queue.push(place);
@@ -115,11 +117,19 @@ class Game {
       opened.push(...around.filter((near) => near >= 0));
     }
     if (assist && !this.over) {
-      // The first time, the position's own numbers may prove things far from this move.
-      const changed = this.assisted ? opened : Array.from(this.mines.keys());
+      const changed = this.assisted ? opened : opened.concat(this.unexamined());
       this.logic.conclude(changed, (proved) => this.logic.known[proved] || this.reveal(proved));
     }
     this.assisted = assist;
+  }
+
+  // Where logic may start, beside the last move: among gadgets, only at constants and known cells.
+  unexamined() {
+    const { board, logic } = this;
+    const all = Array.from(this.mines.keys());
+    if (!board.parts.length) return all;
+    const starts = board.parts.filter(({ shape }) => shape.rows.length === 1).flatMap(({ places }) => places);
+    return starts.concat(all.filter((place) => logic.known[place] !== UNKNOWN));
   }
 
   reveal(place) {

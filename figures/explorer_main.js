@@ -49,14 +49,27 @@ class Explorer {
       if (signal.role !== role) element(byId("signals"), "h2", HEADINGS[(role = signal.role)]);
       const { name, cell } = signal;
       const row = element(byId("signals"), "div", "", { className: "signal" });
-      signal.colour = this.data.theme.wires[this.board.hues[this.board.literalAt(cell) >> 1]]?.[0] ?? "#999999";
+      signal.colour =
+        this.data.theme.wires[this.board.hues[this.board.literalAt(cell) >> 1]]?.[0] ?? "#999999";
       signal.free = role !== "output" && this.board.cells[cell] === COVERED;
-      const label = element(row, "button", name, { className: "name", title: name, ariaLabel: `Find ${name}` });
+      const label = element(row, "button", name, {
+        className: "name",
+        title: name,
+        ariaLabel: `Find ${name}`,
+      });
       label.style.borderColor = signal.colour;
       label.onclick = () => this.find(cell);
-      const bet = (value) => ({ className: "bet", ariaLabel: `Bet ${name} = ${value}`, onclick: () => this.bet(cell, value) });
+      const bet = (value) => ({
+        className: "bet",
+        ariaLabel: `Bet ${name} = ${value}`,
+        onclick: () => this.bet(cell, value),
+      });
       signal.bets = [0, 1].map((value) => element(row, "button", `bet ${value}`, bet(value)));
-      signal.toggle = element(row, "button", "", { role: "switch", ariaLabel: name, onclick: () => this.toggle(cell) });
+      signal.toggle = element(row, "button", "", {
+        role: "switch",
+        ariaLabel: name,
+        onclick: () => this.toggle(cell),
+      });
       signal.output = element(row, "output", "", { ariaLabel: `Value of ${name}`, ariaLive: "off" });
     }
   }
@@ -80,14 +93,17 @@ class Explorer {
   }
 
   toggle(cell) {
-    const others = this.signals.filter((signal) => signal.free && signal.cell !== cell).map((signal) => signal.cell);
+    const others = this.signals
+      .filter((signal) => signal.free && signal.cell !== cell)
+      .map((signal) => signal.cell);
     const layout = this.layout && this.dealer.toggled(this.layout, cell, others);
     this.explore(layout ?? this.layout, layout ? undefined : "No layout gives that signal its other value.");
   }
 
   deal() {
     const layout = this.dealer.random();
-    if (!layout) return this.refresh(`No layout ${this.dealer.complete ? "exists" : "was found"}, so there is no game.`);
+    if (!layout)
+      return this.refresh(`No layout ${this.dealer.complete ? "exists" : "was found"}, so there is no game.`);
     this.game = new Game(this.board, layout.mines);
     this.refresh();
   }
@@ -124,7 +140,9 @@ class Explorer {
     if (this.view.scale < CLOSE) return this.view.bringIn(cell);
     if (this.game) return byId("flagging").ariaPressed === "true" ? this.flag(cell) : this.open(place);
     const node = this.board.literals[place] >> 1;
-    const input = this.signals.find((signal) => signal.free && this.board.literalAt(signal.cell) >> 1 === node);
+    const input = this.signals.find(
+      (signal) => signal.free && this.board.literalAt(signal.cell) >> 1 === node,
+    );
     if (input && node >= 0) this.toggle(input.cell);
   }
 
@@ -154,7 +172,10 @@ class Explorer {
   describe(cell) {
     const { board } = this;
     const place = board.placeOf[cell];
-    const where = board.position(cell).map((length, axis) => length - this.data.shift[axis]).join(",");
+    const where = board
+      .position(cell)
+      .map((length, axis) => length - this.data.shift[axis])
+      .join(",");
     if (place < 0) return `${where}: ${board.cells[cell] === FLAG ? "flag" : `open, ${board.cells[cell]}`}`;
     const face = this.face(place);
     const hidden = this.game || !this.layout ? "covered" : "safe";
@@ -178,9 +199,16 @@ class Explorer {
       const bets = this.signals.length ? " A bet opens a cell that is safe only if you are right." : "";
       return [`Open every safe cell${left}.${bets}`, ""];
     }
-    if (!layout) return [this.dealer.complete ? "This board has no layout." : "No layout was found in time.", "lost"];
-    if (layout.clashes.length) return ["No layout has these inputs: the ringed gadgets cannot be satisfied.", "lost"];
-    return [this.signals.some((signal) => signal.free) ? "Toggle a signal, and watch the mines move." : "One layout of the board.", ""];
+    if (!layout)
+      return [this.dealer.complete ? "This board has no layout." : "No layout was found in time.", "lost"];
+    if (layout.clashes.length)
+      return ["No layout has these inputs: the ringed gadgets cannot be satisfied.", "lost"];
+    return [
+      this.signals.some((signal) => signal.free)
+        ? "Toggle a signal, and watch the mines move."
+        : "One layout of the board.",
+      "",
+    ];
   }
 
   refresh(notice) {
@@ -201,7 +229,11 @@ class Explorer {
   showSignal({ name, cell, colour, free, role, bets, toggle, output }, clashing) {
     const value = clashing && role === "output" ? UNKNOWN : this.value(cell);
     const words = value === UNKNOWN ? "?" : String(value);
-    Object.assign(toggle, { textContent: words, ariaChecked: value === 1, hidden: !free || Boolean(this.game) });
+    Object.assign(toggle, {
+      textContent: words,
+      ariaChecked: value === 1,
+      hidden: !free || Boolean(this.game),
+    });
     Object.assign(output, { textContent: words, hidden: !toggle.hidden });
     for (const bet of bets) Object.assign(bet, { hidden: !this.game, disabled: value !== UNKNOWN });
     return { cell, colour, words: `${name} = ${words}` };
@@ -213,7 +245,9 @@ async function start() {
   const seed = new URLSearchParams(location.hash.slice(1)).get("seed");
   const chance = randomNumbers(seed === null ? null : Number(seed));
   const board = await Board.load(data);
-  const dealer = await (data.netlist ? NetlistDealer.load(board, data.netlist, chance) : PathDealer.load(board, data.paths, chance));
+  const dealer = await (data.netlist
+    ? NetlistDealer.load(board, data.netlist, chance)
+    : PathDealer.load(board, data.paths, chance));
   new Explorer(data, board, dealer);
   document.body.classList.add("ready");
 }

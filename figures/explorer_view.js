@@ -3,101 +3,24 @@
 
 const CLOSE = 11;
 const CLOSEST = 90;
-const INK = "#1a1a1a";
-const SERIF = '"STIX Two Text", "Times New Roman", serif';
-// What a covered cell shows. An opened one shows OPENED plus its number.
-const [PLAIN, MINE, MARKED, FATAL, OPENED] = [0, 1, 2, 3, 4];
+const MOST_TAGS = 24;
 
 function pixel(colour) {
   const rgb = parseInt(colour.slice(1), 16);
   return 0xff000000 | ((rgb & 255) << 16) | (rgb & 0xff00) | (rgb >> 16);
 }
 
-function trace(pen, corners) {
-  pen.beginPath();
-  for (const [x, y] of corners) pen.lineTo(x, y);
-  pen.closePath();
-}
-
-// Pictures of cells, drawn at 100 units to the cell.
-class Sprites {
-  constructor(board, theme) {
-    Object.assign(this, { board, theme, made: new Map(), size: 0 });
-  }
-
-  resize(pixels) {
-    const size = 2 ** Math.ceil(Math.log2(pixels));
-    if (size !== this.size || this.made.size > 4000) this.made.clear();
-    this.size = size;
-  }
-
-  get(kind, state, face, literal) {
-    const key = (((literal + 1) * 32 + face) * 16 + state) * 4 + kind;
-    if (!this.made.has(key)) this.made.set(key, this.draw(kind, state, face, literal));
-    return this.made.get(key);
-  }
-
-  draw(kind, state, face, literal) {
-    const { theme, board } = this;
-    const canvas = new OffscreenCanvas(2 * this.size, 2 * this.size);
-    const pen = canvas.getContext("2d");
-    pen.setTransform(this.size / 100, 0, 0, this.size / 100, this.size, this.size);
-    const wire = theme.wires[board.hues[literal >> 1]];
-    const number = state !== COVERED ? (state === FLAG ? -1 : state) : face - OPENED;
-    const ground = wire ? wire[board.name(literal).prime ? 2 : 1] : theme.covered;
-    pen.fillStyle = state === FLAG ? theme.flagged : number >= 0 ? (wire?.[3] ?? "#fff") : ground;
-    if (face === FATAL) pen.fillStyle = "#ff5a47";
-    pen.strokeStyle = state === COVERED && number < 0 ? theme.edge : theme.rule;
-    pen.lineWidth = 4;
-    trace(pen, board.grid.outlines[kind].map(([x, y]) => [98 * x, 98 * y]));
-    pen.fill();
-    pen.stroke();
-    if (number > 0) this.number(pen, number);
-    else if (state === FLAG || face === MARKED) this.flag(pen);
-    else if (face === MINE || face === FATAL) this.mine(pen);
-    else if (number < 0 && literal >= 0) this.symbol(pen, board.name(literal));
-    return canvas.transferToImageBitmap();
-  }
-
-  number(pen, number) {
-    pen.font = `bold ${number < 10 ? 62 : 48}px "DejaVu Sans", Verdana, sans-serif`;
-    pen.textAlign = "center";
-    pen.fillStyle = this.theme.digits[number - 1];
-    pen.fillText(number, 0, number < 10 ? 22 : 17);
-  }
-
-  flag(pen) {
-    pen.fillStyle = this.theme.flag;
-    pen.fill(new Path2D("M10 -33V5L-27 -14Z"));
-    pen.fillStyle = INK;
-    pen.fill(new Path2D("M5 -33H12V20L26 25V30H-20V25L5 19Z"));
-  }
-
-  mine(pen) {
-    pen.fillStyle = pen.strokeStyle = INK;
-    pen.lineWidth = 7;
-    pen.stroke(new Path2D("M-35 0H35M0 -35V35M-25 -25L25 25M-25 25L25 -25"));
-    pen.fill(new Path2D("M-24 0a24 24 0 1 0 48 0a24 24 0 1 0 -48 0"));
-    pen.fillStyle = "#fff";
-    pen.fillRect(-13, -13, 10, 10);
-  }
-
-  symbol(pen, { letter, subscript, prime }) {
-    pen.font = `italic 76px ${SERIF}`;
-    const head = pen.measureText(letter).width + 4;
-    const width = head + Math.max(26 * subscript.length, 20 * prime.length);
-    pen.scale(Math.min(1, 84 / width), Math.min(1, 84 / width));
-    pen.fillStyle = INK;
-    pen.fillText(letter, -width / 2, 20);
-    pen.fillText(prime, head - width / 2, 20);
-    pen.font = `52px ${SERIF}`;
-    pen.fillText(subscript, head - width / 2 - 3, 38);
-  }
-}
+const FLAG_PIXEL = pixel("#e4e4e4");
 
 class View {
   constructor(canvas, board, theme) {
-    Object.assign(this, { canvas, board, theme, pen: canvas.getContext("2d"), sprites: new Sprites(board, theme) });
+    Object.assign(this, {
+      canvas,
+      board,
+      theme,
+      pen: canvas.getContext("2d"),
+      sprites: new Sprites(board, theme),
+    });
     // The point of the board in the middle of the screen, and the size of a cell there.
     Object.assign(this, { x: 0, y: 0, scale: CLOSE, cursor: -1, tags: [], alarms: [] });
     this.faces = new Uint8Array(board.covered.length);
@@ -121,20 +44,25 @@ class View {
   paint(face, strong) {
     const { board, theme } = this;
     const wires = theme.wires.map((tints) => [pixel(tints[2]), pixel(tints[0])]);
-    const [greys, flag, fatal] = [[pixel(theme.covered), pixel("#555555")], pixel("#e0e0e0"), pixel("#ff0000")];
+    const [greys, fatal] = [[pixel(theme.covered), pixel("#555555")], pixel("#ff0000")];
     for (let y = 0, dot = 0; y < board.height; y++) {
       for (; dot < this.rowStarts[y + 1]; dot++) {
         const place = board.placeOf[y * board.width + this.dotColumns[dot]];
-        if (place >= 0) this.faces[place] = face(place);
+        this.dotColours[dot] = FLAG_PIXEL;
+        if (place < 0) continue;
+        this.faces[place] = face(place);
         const shades = wires[board.hues[board.literals[place] >> 1]] ?? greys;
-        this.dotColours[dot] = place < 0 ? flag : this.faces[place] === FATAL ? fatal : shades[Number(strong(place))];
+        this.dotColours[dot] = this.faces[place] === FATAL ? fatal : shades[Number(strong(place))];
       }
     }
     this.redraw();
   }
 
   fit([left, top, width, height]) {
-    const [first, last] = [this.board.centre(left, top), this.board.centre(left + width - 1, top + height - 1)];
+    const [first, last] = [
+      this.board.centre(left, top),
+      this.board.centre(left + width - 1, top + height - 1),
+    ];
     [this.x, this.y] = [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2];
     const across = this.canvas.clientWidth / (last[0] - first[0] + 4);
     this.scale = Math.min(across, this.canvas.clientHeight / (last[1] - first[1] + 5), CLOSEST / 2);
@@ -184,7 +112,9 @@ class View {
   draw() {
     const { canvas, pen } = this;
     const ratio = devicePixelRatio;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.ceil(side * ratio) || 1);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(
+      (side) => Math.ceil(side * ratio) || 1,
+    );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
     if (this.scale >= CLOSE) this.drawCells(ratio);
@@ -219,32 +149,39 @@ class View {
         const state = board.cells[y * board.width + x];
         if (state === 0 && scale < 1.6 * CLOSE) continue;
         const place = board.placeOf[y * board.width + x];
-        const sprite = this.sprites.get(board.kind(x, y), state, this.faces[place] ?? 0, board.literals[place] ?? -1);
-        const [centreX, centreY] = board.centre(x, y);
-        pen.drawImage(sprite, (centreX - left - 1) * scale, (centreY - top - 1) * scale, 2 * scale, 2 * scale);
+        const kind = board.kind(x, y);
+        const sprite = this.sprites.get(kind, state, this.faces[place] ?? 0, board.literals[place] ?? -1);
+        const [centre, box] = [board.centre(x, y), this.sprites.boxes[kind]];
+        const [startX, startY] = [centre[0] + box[0] - left, centre[1] + box[1] - top];
+        pen.drawImage(sprite, startX * scale, startY * scale, box[2] * scale, box[3] * scale);
       }
     }
   }
 
   drawDots(ratio) {
     const { width, height } = this.canvas;
-    if (this.image?.width !== width || this.image.height !== height) this.image = new ImageData(width, height);
+    if (this.image?.width !== width || this.image.height !== height)
+      this.image = new ImageData(width, height);
     const pixels = new Int32Array(this.image.data.buffer).fill(-1);
     const { centres, pitch } = this.board.grid;
     const [firstX, lastX, firstY, lastY] = this.visible();
     const [left, top] = this.toBoard(0, 0);
     const scale = this.scale * ratio;
     const size = Math.max(1, Math.round(scale));
+    const { dotColumns, dotColours, rowStarts } = this;
+    const step = pitch[0] * scale;
     for (let y = firstY; y <= lastY; y++) {
-      for (let dot = this.rowStarts[y]; dot < this.rowStarts[y + 1]; dot++) {
-        const x = this.dotColumns[dot];
-        if (x < firstX || x > lastX) continue;
-        const centre = centres[2 * (y & 1) + (x & 1)];
-        const startX = Math.round((centre[0] + (x & ~1) * pitch[0] - left - 0.5) * scale);
-        const startY = Math.round((centre[1] + (y & ~1) * pitch[1] - top - 0.5) * scale);
-        for (let row = Math.max(startY, 0); row < Math.min(startY + size, height); row++) {
-          for (let column = Math.max(startX, 0); column < Math.min(startX + size, width); column++) {
-            pixels[row * width + column] = this.dotColours[dot];
+      const rowCentre = (centres[2 * (y & 1)][1] + centres[2 * (y & 1) + 1][1]) / 2 + (y & ~1) * pitch[1];
+      const firstRow = Math.round((rowCentre - top - 0.5) * scale);
+      const origin = (centres[2 * (y & 1)][0] - left - 0.5) * scale;
+      for (let row = Math.max(firstRow, 0); row < Math.min(firstRow + size, height); row++) {
+        for (let dot = rowStarts[y], end = rowStarts[y + 1]; dot < end && dotColumns[dot] <= lastX; dot++) {
+          if (dotColumns[dot] < firstX) continue;
+          const start = Math.floor(origin + dotColumns[dot] * step);
+          for (let column = Math.max(start, 0); column < start + size && column < width; column++) {
+            const at = row * width + column;
+            // Where cells share a pixel, a flag must not hide a wire.
+            if (dotColours[dot] !== FLAG_PIXEL || pixels[at] === -1) pixels[at] = dotColours[dot];
           }
         }
       }
@@ -261,7 +198,8 @@ class View {
 
   drawMarks() {
     const { board, pen, scale } = this;
-    for (const cell of scale > 2 ? board.peeks.keys() : []) this.ring(cell, scale / 2, this.theme.accent, scale / 10);
+    for (const cell of scale > 2 ? board.peeks.keys() : [])
+      this.ring(cell, scale / 2, this.theme.accent, scale / 10);
     for (const cell of this.alarms) this.ring(cell, Math.max(2.6 * scale, 7), "#e01800", 3);
     if (this.cursor >= 0) this.frame(this.cursor, this.theme.accent);
   }
@@ -269,7 +207,13 @@ class View {
   frame(cell, colour) {
     const { board, pen } = this;
     const [[x, y], size] = [this.toScreen(cell), Math.max(this.scale, 6)];
-    trace(pen, board.grid.outlines[board.kind(...board.position(cell))].map(([dx, dy]) => [x + dx * size, y + dy * size]));
+    trace(
+      pen,
+      board.grid.outlines[board.kind(...board.position(cell))].map(([dx, dy]) => [
+        x + dx * size,
+        y + dy * size,
+      ]),
+    );
     Object.assign(pen, { strokeStyle: colour, lineWidth: 2.5 }).stroke();
   }
 
@@ -278,11 +222,12 @@ class View {
     const { pen, canvas } = this;
     const taken = [];
     pen.font = `italic 16px ${SERIF}`;
-    for (const { cell, words, colour } of this.tags) {
-      const [x, y] = this.toScreen(cell);
-      if (x < 0 || y < 0 || x > canvas.clientWidth || y > canvas.clientHeight || taken.length > 60) continue;
+    const { clientWidth, clientHeight } = canvas;
+    const placed = this.tags.map((tag) => [...this.toScreen(tag.cell), tag]);
+    const inView = placed.filter(([x, y]) => x >= 0 && y >= 0 && x <= clientWidth && y <= clientHeight);
+    for (const [x, y, { words, colour }] of inView.length <= MOST_TAGS ? inView : []) {
       const width = Math.min(pen.measureText(words).width, 240) + 10;
-      const [left, top] = [Math.min(x + this.scale / 2, canvas.clientWidth - width), y - this.scale / 2 - 20];
+      const [left, top] = [Math.min(x + this.scale / 2, clientWidth - width), y - this.scale / 2 - 20];
       if (taken.some(([a, b, c]) => left < a + c && a < left + width && Math.abs(top - b) < 22)) continue;
       taken.push([left, top, width]);
       pen.beginPath();

@@ -61,8 +61,11 @@ def symbols(symbol: Symbol, primed: bool, at: Points, unit: float, colour: str) 
 
 def fractions(value: Fraction, at: Points, unit: float, colour: str) -> list[Mark]:
     """Exact if that can be read; otherwise a rounded percentage, which is never 0% or 100%."""
-    if value.denominator == 1:
-        return [text(str(value), at, 0.62 * unit, colour=colour)]
+    if value == 1:
+        # A 1 would read as an open cell.
+        return mines(at, unit, colour)
+    if value == 0:
+        return [text("0", at, 0.62 * unit, colour=colour)]
     if value.denominator < 10_000:
         wide = text_width(str(value.denominator), "roman")
         size = unit * min(0.47, _ROOM / wide)

@@ -158,7 +158,7 @@ def _circuit_panel(source: Circuit | Formula, look: Look) -> Panel:
             raise InputError(f"a circuit has no {option} to draw: that needs a board")
     circuit = source.circuit if isinstance(source, Formula) else source
     nodes = range(1, circuit.first_gate if look.wires is None else circuit.node_count * look.wires)
-    colours = {node: look.theme.wire(node - 1) for node in nodes}
+    colours = {node: look.theme.pen(node - 1) for node in nodes}
     return partial(
         circuit_scene, source, colours=colours, names={}, values=look.values, max_gates=look.max_gates
     )
@@ -174,9 +174,7 @@ def _source_panel(plate: Plate, look: Look) -> Panel:
         node: literal for node, literal in manifest.steps if literal > 1 and literal >> 1 in wiring.names
     }
     colours = {
-        node: look.theme.wire(wiring.hues[one >> 1])
-        for node, one in placed.items()
-        if look.wires is not False
+        node: look.theme.pen(wiring.hues[one >> 1]) for node, one in placed.items() if look.wires is not False
     }
     symbols = {
         node: wiring.names.symbol(one) for node, one in placed.items() if one >> 1 not in wiring.names.given

@@ -19,7 +19,7 @@ from minesmith.support.errors import LimitError
 
 # A browser holds five bytes for each cell.
 MOST_CELLS = 50_000_000
-_SCRIPTS = ("board", "deal", "game", "view", "gestures", "main")
+_SCRIPTS = ("board", "deal", "game", "sprites", "view", "gestures", "main")
 
 
 def page_text(subjects: Sequence[Subject], look: Look, width: float | None, title: str) -> str:

@@ -1,5 +1,6 @@
 """A plate is what boards, constructions and gadgets have in common for drawing: cells, and their signals."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,8 @@ from minesmith.support.errors import InputError
 Position = Board | Construction | Gadget
 # A mask of the board, or the cells that are mines.
 Mines = Mask | Collection[Cell]
+# In a gadget, so many cells with one letter are a wire, even if it reaches no port.
+_SHORTEST_WIRE = 12
 
 
 class Wiring(NamedTuple):
@@ -117,9 +120,9 @@ def _gadget_wiring(plate: Plate, gadget: Gadget) -> Wiring:
     literals[plate.places(map(plate.own, gadget.covered))] = [
         2 * nodes[letter] + primed if letter else INNER for letter, primed in gadget.covered.values()
     ]
-    colours = np.array(
-        [node % HUES if letter in at_ports else INNER for letter, node in nodes.items()], np.int8
-    )
+    sizes = Counter(label.letter for label in gadget.covered.values())
+    wired = [letter in at_ports or sizes[letter] >= _SHORTEST_WIRE for letter in nodes]
+    colours = np.where(wired, (np.cumsum(wired) - 1) % HUES, INNER).astype(np.int8)
     names = Names([(letter, 2 * node) for letter, node in nodes.items()], ())
     return Wiring(literals, np.full_like(literals, -1), names, colours, {})
 

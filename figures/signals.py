@@ -35,7 +35,7 @@ def paint_wires(painting: Painting, *, coloured: bool) -> None:
     for (cell, names), place in zip(wiring.named.items(), places, strict=True):
         callout = Callout(cell, ", ".join(names), Rank.OUTPUT if cell in outputs else Rank.INPUT)
         if place >= 0 and (literal := int(wiring.literals[place])) != INNER:
-            colour = painting.theme.wire(wiring.hues[literal >> 1]) if coloured else INK
+            colour = painting.theme.pen(wiring.hues[literal >> 1]) if coloured else INK
             callout = _glossed(callout._replace(colour=colour), wiring.names[literal >> 1], literal)
         painting.callouts.append(callout)
         painting.frames.append(cell)

@@ -20,6 +20,8 @@ class Theme:
     flag: str
     accent: str
     highlight: str
+    # For thin lines, where wires' own colours would be too faint.
+    line: str | None = None
     covered: str = "#c8c8c8"
     flagged: str = "#e6e6e6"
     rule: str = "#d4d4d4"
@@ -27,6 +29,9 @@ class Theme:
 
     def wire(self, index: int) -> str:
         return self.wires[index % len(self.wires)]
+
+    def pen(self, index: int) -> str:
+        return self.line or self.wire(index)
 
 
 _CLASSIC = ("#1f3fe0", "#1b7a2b", "#d92114", "#10107a", "#7d1010", "#0a7c80", "#000000", "#666666")
@@ -51,6 +56,7 @@ THEMES = {
         flag=INK,
         accent="#000000",
         highlight="#e8e8e8",
+        line=INK,
     ),
 }
 _SPELLINGS = {"color": "colour", "gray": "grey", "greyscale": "grey", "grayscale": "grey"}
