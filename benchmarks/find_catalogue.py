@@ -87,6 +87,13 @@ def gate_wishes():
     yield "adder", "c = a ^ b, c = d", "wens", {}
 
 
+def ring_wishes():
+    """What composite_gadgets.py needs to build the gates and the crossover of one-click boards."""
+    for sides in ("wen", "wes", "nse", "nsw"):
+        yield "junction", "one(a, b, c)", sides, {}
+        yield "splitter", "a = b = c", sides, {}
+
+
 def in_stock(stock, request):
     def fits(wanted, actual):
         return all(one in (None, other) for one, other in zip(wanted or (), actual, strict=False))
@@ -123,6 +130,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=20, help="for each search")
     parser.add_argument("--polish", type=float, default=0.5, help="seconds spent on shrinking each variant")
     parser.add_argument("--larger", action="store_true", help="try larger boxes for variants too")
+    parser.add_argument("--most-weight", type=int, default=1, help="of the variants that unfold")
     parser.add_argument("--only", nargs="*")
     args = parser.parse_args()
     folder = PICTURES / args.grid.name
@@ -131,12 +139,15 @@ def main():
     stock = Stock(filter(None, pieces), args.unfolds)
     wishes = [(True, *wish) for wish in principal_wishes(args.grid)]
     if args.unfolds:
-        wishes = [(False, *wish[1:]) for wish in wishes if wish[1] == "crossover"]
+        wishes = [(False, *wish) for wish in ring_wishes()]
     wishes += [(False, *wish) for wish in (*fitting_wishes(), *gate_wishes())]
     for principal, name, relation, sides, settings in wishes:
         sides = tuple("eswn".index(side) for side in sides)
         request = Request(args.grid, relation_from(relation), sides, SMALL[0], most_changes=2, **settings)
         request = replace(request, unfolds=args.unfolds)
+        # An unfolding gate is too large for a blind search, and each variant's search is slow.
+        if args.unfolds and (name in ("and", "adder") or max(map(abs, filter(None, request.weights or ())), default=0) > args.most_weight):
+            continue
         if args.only and name not in args.only:
             continue
         if (folder / f"{name}.gadget").exists() if principal else in_stock(stock, request):
@@ -144,7 +155,7 @@ def main():
         if not principal:
             name = next(f"{name}-{n}" for n in count(1) if not (folder / f"{name}-{n}.gadget").exists())
         started = time.monotonic()
-        for box in LARGER if principal or args.larger else SMALL:
+        for box in [*SMALL, LARGER[-1]] if args.unfolds else LARGER if principal or args.larger else SMALL:
             gadget = smallest(replace(request, box=box), name, args.seconds, 4 if principal else args.polish)
             if gadget:
                 write_file(folder / f"{name}.gadget", gadget_text(gadget))

@@ -43,15 +43,6 @@ class Clauses:
                 self.add(-result, literal)
         return self._conjunctions[key]
 
-    def implying(self, clauses: Sequence[Sequence[int]]) -> int:
-        """A literal that can be true only if all these clauses hold."""
-        if any(all(literal == FALSE for literal in clause) for clause in clauses):
-            return FALSE
-        result = self.variable()
-        for clause in clauses:
-            self.add(-result, *clause)
-        return result
-
     def parity(self, literals: Sequence[int]) -> int:
         """A literal that is true exactly when an odd number of these are."""
         result = FALSE

@@ -1,5 +1,6 @@
 """A gadget request as clauses: one variable for each cell and row, "a mine in this row"."""
 
+from functools import cached_property
 from itertools import combinations, product
 
 from minesmith.gadgets.clauses import FALSE, TRUE, Clauses
@@ -65,7 +66,6 @@ class Encoding:
                 ]
 
     def _fill_region(self) -> None:
-        symmetries = self._symmetries()
         for cell in self.region:
             if cell not in self.mines:
                 # The rim's constant numbers leave a cell at the box's edge no choice but flag or open.
@@ -74,12 +74,13 @@ class Encoding:
                 else:
                     self.mines[cell] = [self.clauses.variable()] * len(self.rows)
                 self.open[cell] = self.clauses.all_of([-mine for mine in self.mines[cell]])
-        for (cell_images, row_images), cell in product(symmetries, self.region):
+        for (cell_images, row_images), cell in product(self._symmetries, self.region):
             for row, image in enumerate(row_images):
                 one, other = self.mine(cell, row), self.mine(cell_images[cell], image)
                 self.clauses.add(-one, other)
                 self.clauses.add(one, -other)
 
+    @cached_property
     def _symmetries(self) -> list[tuple[dict[Cell, Cell], list[int]]]:
         """The maps of cells and rows that the gadget is asked to be invariant under."""
         request, found = self.request, []
@@ -120,12 +121,18 @@ class Encoding:
 
     def _keep_silent(self) -> None:
         for cell in self.region + self.rim:
+            if self._mirrors_another(cell):
+                continue
             exempt = [chosen[cell] for chosen in self.telling if cell in chosen]
             for one, other in combinations(range(len(self.rows)), 2):
                 unless = [self.mine(cell, one), self.mine(cell, other), *exempt]
                 nearby = self.request.grid.neighbours(cell)
                 gained, lost = self._gained(nearby, one, other), self._gained(nearby, other, one)
                 self.clauses.equal_counts(gained, lost, unless, self.request.most_changes)
+
+    def _mirrors_another(self, cell: Cell) -> bool:
+        """Whether symmetry gives a cell the counts of an earlier one, which is then enough to constrain."""
+        return any(images.get(cell, cell) < cell for images, _ in self._symmetries)
 
     def _gained(self, cells: list[Cell], before: int, after: int) -> list[int]:
         """Which cells gain a mine between two rows. Counting these, not mines, keeps flags out of it."""
@@ -156,4 +163,3 @@ class Encoding:
                 self.clauses.add(-self.clauses.parity(left + right))
             else:
                 self.clauses.equal_counts(left + [TRUE] * -surplus, right + [TRUE] * surplus)
-

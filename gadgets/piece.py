@@ -50,12 +50,9 @@ class Piece:
         ]
         if len(self.rows) == 1:
             # A constant's row fits any formula. Count its wire as if it could change, as the verifier does.
-            wire = extra + [(port, kind) for port, (_, kind) in enumerate(self.mouths)]
-            inner = len(self.flags) + sum(
-                row[0] for cell, row in self.covered.items() if cell not in dict(self.mouths)
-            )
+            wire = extra + [(0, values[0] ^ self.rows[0][0]) for values in self.covered.values()]
             weights = [sum(1 - 2 * k for p, k in wire if p == port) for port in range(len(self.sides))]
-            return inner + sum(kind for _, kind in wire), *weights
+            return len(self.flags) + sum(kind for _, kind in wire), *weights
         counts = [
             len(self.flags)
             + sum(values[index] for values in self.covered.values())
@@ -137,13 +134,13 @@ def piece_of(gadget: Gadget) -> Piece | None:
         phases.append(1 ^ kind ^ value)
         for cell, kind in wire.items():
             expected = None if kind is None else tuple(row[index] ^ kind ^ phases[-1] for row in rows)
-            if cell not in frame:
+            distance = abs(standard.unit(cell)[side % 2])
+            if cell not in frame and distance >= abs(standard.unit(centred(port.cell))[side % 2]):
                 (flags.add(cell) if expected is None else covered.setdefault(cell, expected))
             if (cell in flags) if expected is None else (covered.get(cell) == expected):
                 plain.add(cell)
             else:
                 # The box must hold this cell, and a plain mouth beyond it if it should be covered.
-                distance = abs(standard.unit(cell)[side % 2])
                 least[side] = max(least[side], distance + (kind is not None))
     odd = [cell for cell in flags if cell not in plain]
     odd += [near for cell in covered if cell not in plain for near in grid.neighbours(cell)]

@@ -11,7 +11,9 @@ from minesmith.grids.tiling import Cell, Grid
 # For each kind of symmetry, where it takes the four sides.
 SYMMETRIES = {
     "none": (),
-    "mirror": ((2, 1, 0, 3), (1, 0, 3, 2)),
+    "mirror": ((2, 1, 0, 3),),
+    "both-mirrors": ((2, 1, 0, 3), (0, 3, 2, 1)),
+    "diagonal": ((1, 0, 3, 2),),
     "half-turn": ((2, 3, 0, 1),),
     "quarter-turn": ((1, 2, 3, 0),),
 }

@@ -10,7 +10,7 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.picturing import pictured
 from minesmith.gadgets.refinement import refine
 from minesmith.gadgets.request import Request
-from minesmith.gadgets.sweep import require_unfolding
+from minesmith.gadgets.sweep_clauses import SweepClauses
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
 
@@ -34,8 +34,7 @@ def search(
     `tick` is told now and then how much work is done: the solver's propagations, which no clock affects.
     """
     encoding = Encoding(request)
-    if request.unfolds:
-        require_unfolding(encoding)
+    sweep = SweepClauses(encoding) if request.unfolds else None
     clauses = encoding.clauses.take()
     if request.seed:
         random.Random(request.seed).shuffle(clauses)
@@ -50,7 +49,8 @@ def search(
                 return Answer(None, proposed is not None)
             model = set(solver.get_model())
             layouts = _layouts(encoding, model)
-            if not refine(encoding, layouts):
+            stuck = sweep is not None and sweep.refine(layouts)
+            if not refine(encoding, layouts) and not stuck:
                 phases = [int(phase in model) for phase in encoding.phases]
                 peeks = [cell for chosen in encoding.telling for cell in chosen if chosen[cell] in model]
                 used = sum(any(cell in mines for mines in layouts) for cell in encoding.region)

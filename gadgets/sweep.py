@@ -7,18 +7,33 @@ That face can then be entered across either wire. Every face has a north-west co
 the whole board unfolds.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import cached_property
+from typing import NamedTuple
 
-from minesmith.gadgets.clauses import FALSE, TRUE
-from minesmith.gadgets.encoding import Encoding
 from minesmith.gadgets.standard import EAST, SOUTH, Box, Standard
 from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell
 
-# The search allows a gadget this many rounds of deductions.
-_ROUNDS = 9
+
+class Rule(NamedTuple):
+    """One number, or the difference of two that overlap.
+
+    It applies when the unsettled cells among `mines` are all flags and those among `safe` all open.
+    """
+
+    clues: list[Cell]
+    mines: list[Cell]
+    safe: list[Cell]
+
+
+class Step(NamedTuple):
+    """A rule as it acts on one gadget."""
+
+    needs: set[Cell]
+    settles: set[Cell]
 
 
 @dataclass(frozen=True)
@@ -27,105 +42,91 @@ class Sweep:
     box: Box
     sides: Sequence[int]
 
-    def clues(self) -> list[Cell]:
-        """The cells whose numbers count nothing of any other gadget."""
-        return self.standard.cells_in(self.box.grown(2))
-
-    def onward_wires(self) -> list[list[Cell]]:
+    @cached_property
+    def onward_wires(self) -> list[set[Cell]]:
         """For the east and south ports, the cells along the wire just outside the box."""
         reach = self.standard.wire_reach
         beyond = self._outside(3 - reach)
         return [
-            [c for c, unit in beyond if unit[side] > 0 and abs(unit[1 - side]) <= reach]
+            {cell for cell, unit in beyond if unit[side] > 0 and abs(unit[1 - side]) <= reach}
             for side in (EAST, SOUTH)
             if side in self.sides
         ]
 
-    def far_face(self) -> list[Cell]:
-        if EAST not in self.sides or SOUTH not in self.sides:
-            return []
-        return [cell for cell, unit in self._outside(3) if min(unit) > self.standard.wire_reach]
+    @cached_property
+    def goal(self) -> set[Cell]:
+        """The cells that must end up settled, unless they are covered."""
+        return set(self.standard.cells_in(self.box)).union(*self.onward_wires)
+
+    @cached_property
+    def far_face(self) -> set[Cell]:
+        if len(self.onward_wires) < 2:
+            return set()
+        return {cell for cell, unit in self._outside(3) if min(unit) > self.standard.wire_reach}
 
     def _outside(self, units: int) -> list[tuple[Cell, Cell]]:
         cells = [(cell, self.standard.unit(cell)) for cell in self.standard.cells_in(self.box.grown(units))]
         return [(cell, unit) for cell, unit in cells if not self.box.holds(unit)]
 
-    def rules(self, unsettled: Collection[Cell]) -> Iterator[tuple[list[Cell], list[Cell], list[Cell]]]:
-        """Triples (numbers, mines, safe): one number, or the difference of two that overlap.
-
-        A rule applies when the unsettled cells among `mines` are all flags and those among `safe` all open.
-        """
+    def rules(self, covered: Collection[Cell]) -> list[Rule]:
+        """The rules that could apply if these cells are covered. No number counts another gadget's cells."""
+        unknown = self.goal.union(self.far_face, covered)
         seen = {
-            clue: [near for near in self.standard.grid.neighbours(clue) if near in unsettled]
-            for clue in self.clues()
+            clue: [near for near in self.standard.grid.neighbours(clue) if near in unknown]
+            for clue in self.standard.cells_in(self.box.grown(2))
+            if clue not in covered
         }
-        seen = {clue: cells for clue, cells in seen.items() if cells}
+        watchers = defaultdict(list)
         for clue, cells in seen.items():
-            yield [clue], cells, []
-            yield [clue], [], cells
-        for (one, first), (other, second) in product(seen.items(), repeat=2):
-            if first != second and not set(first).isdisjoint(second):
-                yield (
-                    [one, other],
-                    [c for c in first if c not in second],
-                    [c for c in second if c not in first],
+            for cell in cells:
+                watchers[cell].append(clue)
+        rules = []
+        for one, first in seen.items():
+            rules += [Rule([one], first, []), Rule([one], [], first)]
+            for other in sorted({clue for cell in first for clue in watchers[cell]}):
+                second = seen[other]
+                rules.append(
+                    Rule(
+                        [one, other],
+                        [c for c in first if c not in second],
+                        [c for c in second if c not in first],
+                    )
                 )
+        return [
+            rule
+            for rule in rules
+            if (cells := rule.mines + rule.safe) and not any(c in covered for c in cells)
+        ]
+
+    @staticmethod
+    def steps(rules: Sequence[Rule], flags: Collection[Cell], covered: Collection[Cell]) -> list[Step]:
+        return [
+            Step(
+                {*clues, *(c for c in mines if c not in flags), *(c for c in safe if c in flags)},
+                {*mines, *safe},
+            )
+            for clues, mines, safe in rules
+            if not any(c in flags for c in clues) and not any(c in covered for c in (*clues, *mines, *safe))
+        ]
+
+    def stuck(self, unsettled: set[Cell], steps: Sequence[Step]) -> set[Cell]:
+        """The cells that the steps never settle."""
+        left = set(unsettled)
+        while True:
+            before = len(left)
+            for needs, settles in steps:
+                if left.isdisjoint(needs):
+                    left -= settles
+            if any(left.isdisjoint(wire) for wire in self.onward_wires):
+                left -= self.far_face
+            if len(left) == before:
+                return left
+            steps = [step for step in steps if not left.isdisjoint(step.settles)]
 
     def unfolds(self, flags: Collection[Cell], covered: Collection[Cell]) -> bool:
         """Whether a gadget with these cells, its wires' included, passes the sweep on."""
-        wires, face = self.onward_wires(), self.far_face()
-        goal = {*self.standard.cells_in(self.box), *(cell for wire in wires for cell in wire)}
-        unsettled = {*goal, *face, *covered}
-        rules = [
-            rule for rule in self.rules(unsettled) if not any(c in covered for part in rule for c in part)
-        ]
-        while True:
-            before = len(unsettled)
-            for clues, mines, safe in rules:
-                if (
-                    not any(clue in unsettled or clue in flags for clue in clues)
-                    and all(cell in flags for cell in mines if cell in unsettled)
-                    and not any(cell in flags for cell in safe if cell in unsettled)
-                ):
-                    unsettled.difference_update(mines, safe)
-            if any(all(cell in covered or cell not in unsettled for cell in wire) for wire in wires):
-                unsettled.difference_update(face)
-            if len(unsettled) == before:
-                return all(cell in covered for cell in goal & unsettled)
-
-
-def require_unfolding(encoding: Encoding) -> None:
-    """Add the sweep to a search, with a variable for each cell and round: "settled by now"."""
-    clauses, request = encoding.clauses, encoding.request
-    sweep = Sweep(encoding.standard, request.box, request.sides)
-    wires, face = sweep.onward_wires(), sweep.far_face()
-    flag = {cell: clauses.all_of(mines) for cell, mines in encoding.mines.items()}
-    fixed_wire = {cell for cell in encoding.wire_cells}
-    goal = [
-        cell for cell in (*encoding.region, *(c for wire in wires for c in wire)) if cell not in fixed_wire
-    ]
-    rules = [
-        rule
-        for rule in sweep.rules({*goal, *face, *fixed_wire})
-        if not any(cell in fixed_wire for part in rule for cell in part)
-    ]
-    settled = dict.fromkeys([*goal, *face], FALSE)
-    for _ in range(_ROUNDS):
-        reasons: dict[Cell, list[int]] = {cell: [] for cell in settled}
-        for clues, mines, safe in rules:
-            needs = [[settled.get(clue, TRUE)] for clue in clues] + [[encoding.is_open(c)] for c in clues]
-            needs += [[settled[cell], flag.get(cell, FALSE)] for cell in mines]
-            needs += [[settled[cell], encoding.is_open(cell)] for cell in safe]
-            applies = clauses.implying(needs)
-            for cell in mines + safe:
-                reasons[cell].append(applies)
-        crossings = [clauses.implying([[settled[c]] for c in wire if c in settled]) for wire in wires]
-        for cell in face:
-            reasons[cell] += crossings
-        settled = {cell: clauses.implying([[settled[cell], *reasons[cell]]]) for cell in settled}
-    for cell in goal:
-        clauses.add(settled[cell], -encoding.is_open(cell))
-        clauses.add(settled[cell], -flag.get(cell, FALSE))
+        steps = self.steps(self.rules(covered), flags, covered)
+        return self.stuck((self.goal | self.far_face).difference(covered), steps).isdisjoint(self.goal)
 
 
 def outer_zeros(board: Board) -> int:

@@ -27,6 +27,7 @@ class Run(NamedTuple):
     line: int
     first: int
     last: int
+    level: int
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def compacted(sketch: Sketch, standard: Standard, corridors: bool) -> Drawing:
     def run(axis: int, before: Placed, after: Placed) -> None:
         first = before.point[axis] * standard.period + before.fitted.piece.box[axis] + 1
         last = after.point[axis] * standard.period - after.fitted.piece.box[axis + 2] - 1
-        runs.append(Run(axis, before.point[1 - axis], first, last))
+        runs.append(Run(axis, before.point[1 - axis], first, last, before.fitted.levels[axis]))
 
     for station, footprint in prints.items():
         assert station.fitted is not None

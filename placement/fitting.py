@@ -110,13 +110,15 @@ class _Fitter:
             tables[station, back] = self._at(
                 station, node, back, dict(zip((w.side for w in wires), below, strict=True))
             )
-        first = tree[0][2][0]
+        # A composite gadget's port may have no wire inside, and then keeps its weight.
+        first = next(iter(tree[0][2]), None)
         total, choice = min(
             tables[root, -1][0].items(),
-            key=lambda item: item[1].cost + self.trims.cost(first.side, 0, 0, -item[0]),
+            key=lambda item: item[1].cost + self.trims.cost(first.side if first else 0, 0, 0, -item[0]),
         )
         self._apply(choice)
-        self.trimmed[first][1] -= total
+        if first:
+            self.trimmed[first][1] -= total
 
     @staticmethod
     def _sides(station: Station, node: int, back: int) -> list[int]:

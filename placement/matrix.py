@@ -32,7 +32,7 @@ class Bar(NamedTuple):
 
     kind: BarKind
     pins: tuple[Pin, ...]
-    # The node that a clause forbids, a peek's index, or 1 for the constant that drives node 0.
+    # The node that a clause forbids, a peek's or a port's index, or 1 for the constant that drives node 0.
     subject: int = 0
 
 
@@ -133,7 +133,9 @@ def matrix_of(logic: Logic, wide_gates: bool, clauses: bool) -> Matrix:
     if FALSE in needed or not circuit.inputs:
         needed.add(FALSE)
         gates.append((0, "constant", [TRUE], 1))
-    ports: list[tuple[int, BarKind, list[int], int]] = [(-1, "port", [port], 0) for port in logic.ports]
+    ports: list[tuple[int, BarKind, list[int], int]] = [
+        (-1, "port", [p], i) for i, p in enumerate(logic.ports)
+    ]
     nodes = sorted(needed.union(range(1, circuit.first_gate)))
     return _wired(nodes, [entry[1:] for entry in sorted(ports + gates + wanted, key=lambda entry: entry[0])])
 

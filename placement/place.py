@@ -13,7 +13,7 @@ from minesmith.gadgets.standard import standard_for
 from minesmith.gadgets.stock import Stock
 from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.placement.layout import Goal, lay_out
+from minesmith.placement.layout import Goal, Layout, lay_out
 from minesmith.placement.matrix import Logic, split_ties
 from minesmith.placement.stamping import stamp
 
@@ -47,9 +47,7 @@ def catalogue_stock(grid: Grid, unfolding: bool) -> Stock:
 def place(logic: Logic, grid: Grid, goal: Goal, stock: Stock | None = None) -> Placement:
     """A board whose layouts are the assignments of the logic's inputs that meet its ties."""
     standard = standard_for(grid)
-    stock = stock or catalogue_stock(grid, goal.unfolds)
-    candidates = list(_simplified(logic, goal.effort))
-    chosen, layout = lay_out([simpler for simpler, _ in candidates], standard, stock, goal)
+    layout, images = simplified_layout(logic, grid, goal, stock)
     pieces = [
         Standing(
             piece,
@@ -59,13 +57,21 @@ def place(logic: Logic, grid: Grid, goal: Goal, stock: Stock | None = None) -> P
         )
         for (piece, levels), point, station in layout.drawing.pieces
     ]
-    images = [
-        layout.images[literal // 2] ^ (literal & 1)
-        if literal is not None and literal // 2 in layout.images
-        else None
-        for literal in candidates[chosen][1]
-    ]
     return Placement(stamp(layout.drawing, standard, layout.frame), layout.netlist, pieces, images)
+
+
+def simplified_layout(
+    logic: Logic, grid: Grid, goal: Goal, stock: Stock | None
+) -> tuple[Layout, list[int | None]]:
+    """The smallest layout found, and the literal of its netlist for each literal of the logic."""
+    logics, images = zip(*_simplified(logic, goal.effort), strict=True)
+    chosen, layout = lay_out(logics, standard_for(grid), stock or catalogue_stock(grid, goal.unfolds), goal)
+    return layout, [
+        None
+        if literal is None or literal // 2 not in layout.images
+        else layout.images[literal // 2] ^ literal & 1
+        for literal in images[chosen]
+    ]
 
 
 def _simplified(logic: Logic, effort: int) -> Iterator[tuple[Logic, list[int | None]]]:

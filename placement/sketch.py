@@ -28,6 +28,7 @@ class Station:
     gate: int | None = None
     tie: int | None = None
     peek: int | None = None
+    port: int | None = None
     # The next station to the east, south, west and north.
     links: list["Station | None"] = field(default_factory=lambda: [None] * 4)
     fitted: Fitted | None = None
@@ -88,8 +89,8 @@ class _Netlist:
 def sketch_of(plan: Plan, inputs: tuple[str, ...]) -> Sketch:
     netlist = _Netlist(plan, inputs)
     # Gates come first, in the matrix's order, since other bars only read their literals.
-    by_origin = sorted(range(len(plan.bars)), key=lambda i: (plan.bars[i].origin < 0, plan.bars[i].origin))
-    literals = {index: netlist.bar(plan.bars[index]) for index in by_origin}
+    turns = [(planned.bar.kind not in ("and", "xor"), planned.origin) for planned in plan.bars]
+    literals = {i: netlist.bar(plan.bars[i]) for i in sorted(range(len(turns)), key=turns.__getitem__)}
     remaining = Counter(stop.pin.net for planned in plan.bars for stop in planned.stops)
     # The lowest station so far of the net that is alive in each column, and that net's literal.
     alive: list[tuple[Station, int] | None] = [None] * (max(plan.columns) + 1)
@@ -129,7 +130,9 @@ def _station(
     bar, (pin, task) = planned.bar, planned.stops[place]
     need = need_for(task, upright)
     if task.job == "join":
-        return Station(pin.net, need, (value,) * len(need.sides))
+        return Station(
+            pin.net, need, (value,) * len(need.sides), port=bar.subject if bar.kind == "port" else None
+        )
     signals = (*(wires[place - (side == WEST)] for side in task.along), *[value] * len(upright))
     station = Station(pin.net, need, signals)
     if task.job == "peek":

@@ -135,7 +135,7 @@ def _wire_cells(runs: list[Run], standard: Standard, frame: Frame) -> Iterator[t
     for start in range(0, len(runs), _RUNS_AT_ONCE):
         table = np.array(runs[start : start + _RUNS_AT_ONCE])
         for axis, period in enumerate(standard.periods):
-            _, lines, firsts, lasts = table[table[:, 0] == axis].T
+            _, lines, firsts, lasts, _ = table[table[:, 0] == axis].T
             for index, (x, y) in enumerate(period):
                 unit = standard.unit((x, y))[axis]
                 lows, highs = -((unit - firsts) // standard.period), (lasts - unit) // standard.period

@@ -19,6 +19,7 @@ from minesmith.reductions.design import Design
 from minesmith.reductions.padding import started
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS
+from minesmith.support.progress import warn
 
 
 def assemble(
@@ -35,6 +36,8 @@ def assemble(
     if TRUE in named and FLAG not in placement.board.cells:
         # With no flag to stand for the constant 1, it needs a wire.
         placement = place(replace(logic, kept=[*logic.kept, TRUE]), grid, goal, stock)
+    for name in sorted(set(options.gadgets) - {one.piece.name for one in placement.pieces}):
+        warn(f"this board has no use for gadget {name}")
     construction = Construction(placement.board, _manifest(design, placement))
     return started(construction, max_cells) if options.one_click else construction
 

@@ -55,7 +55,13 @@ def reduce(
     one_click = one_click or chance is not None
     if not isinstance(source, Circuit | Formula):
         source = read_source(source)
-    stock, names = None, ()
+    stock = None
+    names: tuple[str, ...] = ()
+    if gadgets is not None:
+        from minesmith.placement.user_gadgets import read_gadgets, stock_with
+
+        own = read_gadgets(gadgets, grid)
+        stock, names = stock_with(grid, own, one_click), tuple(gadget.name for gadget in own)
     options = Options(dict(fix or {}), output, predict, switch, one_click, chance, effort, names)
     return assemble(_design(kind.lower(), source, options), grid, stock=stock, max_cells=max_cells)
 
