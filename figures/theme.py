@@ -35,8 +35,8 @@ class Theme:
 
 
 _CLASSIC = ("#1f3fe0", "#1b7a2b", "#d92114", "#10107a", "#7d1010", "#0a7c80", "#000000", "#666666")
-# The first six are Okabe and Ito's, and the others are from Paul Tol's muted scheme.
-_WIRES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255")
+# From Okabe and Ito's palette and Paul Tol's muted scheme, with similar hues far apart in the order.
+_WIRES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#332288", "#999933", "#d55e00", "#56b4e9", "#882255")
 
 THEMES = {
     "colour": Theme(
