@@ -1,1 +1,133 @@
-"""A construction kit for Minesweeper hardness proofs."""
+"""A construction kit for Minesweeper hardness proofs.
+
+The names in `__all__` are the public API. The subpackages behind them may change in any release.
+
+>>> import minesmith
+>>> built = minesmith.reduce("count", "a & (b | c)", grid="hex")
+>>> minesmith.verify(built).ok
+True
+>>> minesmith.solve(built.board).probabilities[built.manifest.outputs["f"]]
+Fraction(3, 8)
+"""
+
+import importlib
+import typing
+
+from minesmith.support import version as _version
+
+__version__ = _version.VERSION
+
+__all__ = [
+    "COVERED", "FLAG", "Assembly", "Board", "Circuit", "Construction", "Formula", "Gadget", "GadgetReport",
+    "Hint", "InputError", "LimitError", "MinesmithError", "Play", "Quantifier", "Report", "Signal",
+    "Solution", "area_of", "best_move", "build", "catalogue", "check_gadget", "circuit", "construction_of",
+    "decode", "draw", "encode", "explain", "export", "find_clash", "find_gadget", "find_layout",
+    "flag_cell", "gadget_text", "generate", "hint", "inputs", "layouts", "load", "majority", "open_cell",
+    "parse_board", "parse_expression", "parse_gadget", "play", "plot_study", "qbf_truth", "read_board",
+    "read_gadget", "read_layout", "read_source", "reduce", "save", "solve", "study", "trace", "unfold",
+    "value", "verify", "verify_layout", "write_board", "write_figures", "write_layout",
+]  # fmt: skip
+
+# A module is loaded when one of its names is first used. So the command starts fast,
+# and importing the verifier loads none of the code that builds boards.
+_MODULES = {
+    "circuits.circuit": "Circuit",
+    "circuits.expression": "parse_expression",
+    "circuits.formula": "Formula Quantifier",
+    "circuits.signals": "Signal circuit inputs",
+    "circuits.source": "read_source",
+    "circuits.ssat": "value",
+    "figures.draw": "draw",
+    "figures.figure_set": "write_figures",
+    "figures.study_plot": "plot_study",
+    "finding": "find_gadget",
+    "gadgets.catalogue": "catalogue",
+    "gadgets.check": "check_gadget",
+    "gadgets.check_report": "GadgetReport",
+    "gadgets.gadget": "Gadget",
+    "gadgets.gadget_file": "gadget_text parse_gadget read_gadget",
+    "grids.board": "COVERED FLAG Board",
+    "grids.board_file": "parse_board read_board write_board",
+    "grids.layout_file": "read_layout write_layout",
+    "manifests.construction": "Construction",
+    "manifests.manifest_file": "load save",
+    "placement.assembly": "Assembly",
+    "reductions.area": "area_of",
+    "reductions.backwards": "majority qbf_truth",
+    "reductions.by_hand": "construction_of",
+    "reductions.custom": "build",
+    "reductions.reduce": "reduce",
+    "solver.clash": "find_clash",
+    "solver.explain": "explain",
+    "solver.export": "export",
+    "solver.generate": "generate",
+    "solver.hint": "Hint hint",
+    "solver.layouts": "find_layout layouts",
+    "solver.moves": "flag_cell open_cell",
+    "solver.play": "Play best_move play",
+    "solver.solve": "Solution solve",
+    "solver.study": "study",
+    "solver.unfold": "unfold",
+    "support.errors": "InputError LimitError MinesmithError",
+    "tracing": "trace",
+    "verifier.layout": "verify_layout",
+    "verifier.report": "Report",
+    "verifier.signals": "decode encode",
+    "verifier.verify": "verify",
+}
+
+if typing.TYPE_CHECKING:
+    from minesmith.circuits.circuit import Circuit
+    from minesmith.circuits.expression import parse_expression
+    from minesmith.circuits.formula import Formula, Quantifier
+    from minesmith.circuits.signals import Signal, circuit, inputs
+    from minesmith.circuits.source import read_source
+    from minesmith.circuits.ssat import value
+    from minesmith.figures.draw import draw
+    from minesmith.figures.figure_set import write_figures
+    from minesmith.figures.study_plot import plot_study
+    from minesmith.finding import find_gadget
+    from minesmith.gadgets.catalogue import catalogue
+    from minesmith.gadgets.check import check_gadget
+    from minesmith.gadgets.check_report import GadgetReport
+    from minesmith.gadgets.gadget import Gadget
+    from minesmith.gadgets.gadget_file import gadget_text, parse_gadget, read_gadget
+    from minesmith.grids.board import COVERED, FLAG, Board
+    from minesmith.grids.board_file import parse_board, read_board, write_board
+    from minesmith.grids.layout_file import read_layout, write_layout
+    from minesmith.manifests.construction import Construction
+    from minesmith.manifests.manifest_file import load, save
+    from minesmith.placement.assembly import Assembly
+    from minesmith.reductions.area import area_of
+    from minesmith.reductions.backwards import majority, qbf_truth
+    from minesmith.reductions.by_hand import construction_of
+    from minesmith.reductions.custom import build
+    from minesmith.reductions.reduce import reduce
+    from minesmith.solver.clash import find_clash
+    from minesmith.solver.explain import explain
+    from minesmith.solver.export import export
+    from minesmith.solver.generate import generate
+    from minesmith.solver.hint import Hint, hint
+    from minesmith.solver.layouts import find_layout, layouts
+    from minesmith.solver.moves import flag_cell, open_cell
+    from minesmith.solver.play import Play, best_move, play
+    from minesmith.solver.solve import Solution, solve
+    from minesmith.solver.study import study
+    from minesmith.solver.unfold import unfold
+    from minesmith.support.errors import InputError, LimitError, MinesmithError
+    from minesmith.tracing import trace
+    from minesmith.verifier.layout import verify_layout
+    from minesmith.verifier.report import Report
+    from minesmith.verifier.signals import decode, encode
+    from minesmith.verifier.verify import verify
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names.split():
+                globals()[name] = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

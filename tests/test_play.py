@@ -19,7 +19,7 @@ from minesmith.solver.play_search import search
 from minesmith.solver.play_symmetry import symmetric_cells
 from minesmith.solver.play_table import Table
 from minesmith.support.errors import InputError, LimitError
-from minesmith.trace import trace
+from minesmith.tracing import trace
 
 
 def blank(width, height, mines, grid="square"):

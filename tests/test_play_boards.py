@@ -29,7 +29,7 @@ from minesmith.solver.play import best_move, play
 from minesmith.solver.play_layouts import game_of
 from minesmith.solver.play_search import search
 from minesmith.support.errors import InputError
-from minesmith.trace import trace
+from minesmith.tracing import trace
 from minesmith.verifier.verify import verify
 
 pytestmark = pytest.mark.parametrize("grid", GRIDS)

@@ -15,7 +15,7 @@ from minesmith.solver.play import MAX_LAYOUTS, Play, play
 from minesmith.support.errors import InputError
 from minesmith.support.exact import exact_text
 from minesmith.support.progress import warn
-from minesmith.trace import Step, trace
+from minesmith.tracing import Step, trace
 
 _CELLS_LISTED = 40
 
