@@ -12,7 +12,7 @@ from minesmith.support.reading import PathLike, suffix_of
 from minesmith.support.writing import check_writable, write_file
 
 # The strengths are ordered, so they are shades of one hue, which also survive greyscale print.
-_SHADES = dict(zip(LOGICS, ("#c6dbef", "#85b6db", "#3f86c0", "#0b4a8b"), strict=True))
+_SHADES = dict(zip(LOGICS, ("#c6dbef", "#9ac4e2", "#62a2d1", "#2f74b5", "#0a3f7c"), strict=True))
 # Without dates, equal rates give equal bytes.
 _METADATA: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
 

@@ -13,17 +13,19 @@ from minesmith.support.errors import InputError, LimitError
 # Each strength proves all that those before it do.
 LOGICS = {
     "single": "one number at a time",
-    "pair": "two numbers at a time",
+    "subset": "two numbers, if one touches all the covered cells that the other does",
+    "pair": "any two numbers",
     "frontier": "all the numbers together",
     "full": "all the numbers and the mine total",
 }
+_ORDER = list(LOGICS)
 MOST_CELLS = 1 << 16
 
 
 def strength(logic: str) -> int:
     if logic not in LOGICS:
         raise InputError(f"unknown logic {logic!r}: choose from {', '.join(LOGICS)}")
-    return list(LOGICS).index(logic)
+    return _ORDER.index(logic)
 
 
 def check_playable(cells: int) -> None:
@@ -47,7 +49,7 @@ def play_out(known: Knowledge, strongest: int) -> int | None:
     needed = 0
     while known.area.everything.bit_count() - known.opened.bit_count() > known.total:
         for level in range(strongest + 1):
-            safe, mines = _proved(known, level)
+            safe, mines = _proved(known, _ORDER[level])
             if safe or mines:
                 break
         else:
@@ -58,16 +60,17 @@ def play_out(known: Knowledge, strongest: int) -> int | None:
     return needed
 
 
-def _proved(known: Knowledge, level: int) -> tuple[int, int]:
+def _proved(known: Knowledge, logic: str) -> tuple[int, int]:
     """The cells that one strength shows to be safe, and to be mines."""
-    if level == 0:
+    if logic == "single":
         return known.forced()
     safe = mines = 0
-    if level == 1:
+    if logic in ("subset", "pair"):
         for proof in pair_proofs(known, known.clues()):
-            safe, mines = safe | proof.safe, mines | proof.mines
+            if logic in ("pair", proof.rule):
+                safe, mines = safe | proof.safe, mines | proof.mines
         return safe, mines
-    total = known.total if level == 3 else None
+    total = known.total if logic == "full" else None
     try:
         layouts, groups = sweep(known, total)
     except TooWide:

@@ -21,7 +21,7 @@ from minesmith.solver import sweep
 from minesmith.solver.bitboard import bit_grid, to_bits
 from minesmith.solver.dealing import Dealer
 from minesmith.solver.generate import generate
-from minesmith.solver.logic import first_position, play_out
+from minesmith.solver.logic import first_position, play_out, strength
 from minesmith.solver.moves import layout_fault, open_cell
 from minesmith.solver.solve import solve
 from minesmith.solver.study import ClearRate, study
@@ -52,7 +52,7 @@ def test_full_logic_clears_exactly_the_games_that_brute_force_does(most_moves, g
     game = generate((4, 3, mines), grid=grid, seed=seed, rule="safe", first_click="corner")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sweep, "_MOST_MOVES", most_moves)
-        needed = play_out(first_position(bit_grid(grid, 4, 3), to_bits(game.layout), 0), 3)
+        needed = play_out(first_position(bit_grid(grid, 4, 3), to_bits(game.layout), 0), strength("full"))
     assert (needed is not None) == clears(game, safe_by_brute_force)
 
 
@@ -110,7 +110,7 @@ def test_stronger_logic_clears_more_and_jobs_change_nothing():
     cleared = [rate.cleared for rate in rates]
     assert cleared == sorted(set(cleared))
     assert study(["8x8x14"], rules=["zero"], games=300, jobs=2) == rates
-    assert study(["8x8x14"], rules=["zero"], logics=["pair"], games=300) == rates[1:2]
+    assert study(["8x8x14"], rules=["zero"], logics=["pair"], games=300) == rates[2:3]
 
 
 def test_wilson_interval():

@@ -65,6 +65,21 @@ def test_solve_with_a_density_or_a_first_click(cli):
     assert ran.json == {"layouts": "2", "probabilities": {"3,0": "1/2"}}
 
 
+def test_solve_names_a_generated_boards_signals(cli):
+    cli("reduce", "count", "a & ~b & c", "--fix", "c=1", "-o", "f.mine")
+    data = cli("solve", "f.mine", "--json").json
+    assert (data["inputs"], data["outputs"]) == ({"a": "1/2", "b": "1/2", "c": "1"}, {"f": "1/4"})
+    Path("f.manifest.json").write_text("{")
+    ran = cli("solve", "f.mine", "--json")
+    assert ran.json["layouts"] == "4" and "outputs" not in ran.json and "warning" in ran.err
+
+
+@pytest.mark.parametrize(("name", "files"), [("g.mbf", ["g.mbf"]), ("g.mine.gz", ["g.mine.gz", "g.layout"])])
+def test_generate_writes_each_file_once(cli, name, files):
+    assert cli("generate", "-o", name, "--json").json["files"] == files
+    assert sorted(path.name for path in Path().iterdir()) == sorted(files)
+
+
 def test_counts_of_any_length_are_printed(cli):
     board = write("200x100x9000\n" + ("H" * 200 + "\n") * 100)
     data = cli("solve", board, "--cell", "0,0", "--json").json
@@ -123,7 +138,7 @@ def test_study_plots_the_same_bytes_twice(cli, name):
         for _ in "ab"
     ]
     assert runs[0] == runs[1]
-    assert len(runs[0][0].json["rates"]) == 16 and runs[0][0].json["rates"][0]["published"] == "403/500"
+    assert len(runs[0][0].json["rates"]) == 20 and runs[0][0].json["rates"][0]["published"] == "403/500"
 
 
 def test_public_cases(cli, shared):

@@ -11,11 +11,11 @@ from minesmith.grids.board_file import board_bytes
 from minesmith.grids.layout_file import layout_bytes, layout_path
 from minesmith.grids.tilings import SQUARE
 from minesmith.solver.dealing import PRESETS
-from minesmith.solver.generate import generate
+from minesmith.solver.generate import Game, generate
 from minesmith.solver.logic import LOGICS
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
-from minesmith.support.reading import PathLike, suffix_of
+from minesmith.support.reading import suffix_of
 from minesmith.support.writing import write_files
 
 
@@ -60,24 +60,31 @@ def run(args: argparse.Namespace) -> Outcome:
         logic=args.logic or "full",
         seconds=args.seconds,
     )
-    board, position = game.board, board_bytes(game.board)
-    files: dict[PathLike, bytes] = {}
-    if args.layout or args.output:
-        target = args.layout or layout_path(args.output)
-        files[target] = layout_bytes(game.layout, target)
-    if args.output and suffix_of(args.output) == ".mbf":
-        files[args.output] = layout_bytes(game.layout, args.output)
-    elif args.output:
-        if os.path.abspath(args.output) == os.path.abspath(target):
-            raise InputError("the position and the layout need different names", args.output)
-        files = {args.output: position} | files
+    board = game.board
+    files = _files(game, args.output, args.layout)
     if board.grid != SQUARE and ".mbf" in map(suffix_of, files):
         warn(f"an .mbf file does not record its grid: read it with --grid {board.grid.name}")
-    write_files(files)
+    write_files(dict(files.items()))
     data: dict[str, Any] = {"width": board.width, "height": board.height, "mines": board.mines}
-    data |= {"grid": board.grid.name, "first_click": game.first_click, "files": [os.fspath(f) for f in files]}
+    data |= {"grid": board.grid.name, "first_click": game.first_click, "files": list(files)}
     if not args.output:
-        return Outcome(data | {"board": position.decode()}, position.decode())
+        position = board_bytes(board).decode()
+        return Outcome(data | {"board": position}, position)
     return Outcome(
         data, f"wrote {' and '.join(data['files'])}; the first click is {cell_name(game.first_click)}"
     )
+
+
+def _files(game: Game, output: str | None, layout: str | None) -> dict[str, bytes]:
+    """An `.mbf` output is the layout itself. Any other is the position, and has the layout beside it."""
+    files = {}
+    if output and suffix_of(output) == ".mbf":
+        files[output] = layout_bytes(game.layout, output)
+    elif output:
+        layout = layout or os.fspath(layout_path(output))
+        if os.path.abspath(output) == os.path.abspath(layout):
+            raise InputError("the position and the layout need different names", output)
+        files[output] = board_bytes(game.board)
+    if layout:
+        files[layout] = layout_bytes(game.layout, layout)
+    return files

@@ -12,15 +12,17 @@ from minesmith.commands.board_input import add_board, board_from
 from minesmith.commands.common import Outcome, cell_argument, positive_integer
 from minesmith.commands.solver_options import add_budget, add_rule, budget_from
 from minesmith.commands.solver_text import cell_name, cell_names, chance_text, count_text, no_layout, table
-from minesmith.grids.board import COVERED, Board, Mask, cells_of
+from minesmith.grids.board import COVERED, FLAG, Board, Mask, cells_of
 from minesmith.grids.board_file import SYMBOLS
 from minesmith.grids.tiling import Cell
+from minesmith.manifests.manifest_file import load, manifest_path
 from minesmith.solver.explain import PATTERNS, Explanation, explain
 from minesmith.solver.layouts import layouts
 from minesmith.solver.solve import Solution, solve
 from minesmith.support.errors import InputError
 from minesmith.support.exact import exact_text
 from minesmith.support.numbers import probability
+from minesmith.support.progress import warn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +72,10 @@ def run(args: argparse.Namespace) -> Outcome:
         return no_layout(board, {"layouts": "0", "probabilities": {}}, limits)
     data = _data(solution) if args.json else {}
     lines = [] if args.json else list(_summary(solution, each_cell=bool(args.cell)))
+    if signals := {} if args.cell else _signals(args.board, board, solution):
+        data |= {side: {name: exact_text(p) for name, p in named.items()} for side, named in signals.items()}
+        rows = ([side[:-1], n, chance_text(p)] for side, named in signals.items() for n, p in named.items())
+        lines += "", *table([["signal", "name", "chance of 1"], *rows])
     if args.layouts:
         found = list(islice(layouts(board, **limits), args.layouts))
         data["listed"] = [cells_of(layout & (board.cells == COVERED)) for layout in found if args.json]
@@ -79,6 +85,24 @@ def run(args: argparse.Namespace) -> Outcome:
         data["explanation"] = _explanation_data(explanation)
         lines += _explanation_text(explanation, solution.layouts)
     return Outcome(data, "\n".join(lines))
+
+
+def _signals(path: str, board: Board, solution: Solution) -> dict[str, dict[str, Fraction]]:
+    """The probabilities by signal name, if the board's manifest stands beside it."""
+    if path == "-" or not manifest_path(path).is_file():
+        return {}
+    try:
+        manifest = load(path).manifest
+    except InputError as error:
+        warn(f"{error.cause}; no signals are named", error.file, error.line)
+        return {}
+    return {
+        side: {
+            name: solution.probabilities.get(cell, Fraction(board[cell] == FLAG))
+            for name, cell in named.items()
+        }
+        for side, named in (("inputs", manifest.inputs), ("outputs", manifest.outputs))
+    }
 
 
 def _by_chance(probabilities: Mapping[Cell, Fraction]) -> list[tuple[Fraction, list[Cell]]]:
