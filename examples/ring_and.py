@@ -6,39 +6,27 @@ one(~a, r, p), one(~b, r, q) and one(p, q, t) force r = a & b, with one layout f
 """
 
 import sys
-from contextlib import suppress
 
 from minesmith.gadgets.gadget_file import gadget_text
 from minesmith.gadgets.standard import standard_for
 from minesmith.placement.assembly import Assembly
-from minesmith.support.errors import InputError
 
 
-def ring(grid, pitch):
+def ring_and(grid):
     assembly = Assembly(grid)
     # Positions are counted in periods of wire, along the grid's two axes.
     at = standard_for(assembly.grid).point
     # Mirrored and turned so far, a gadget has those axes exchanged.
     transposed = {"mirror": True, "turns": assembly.grid.turns // 2 + 1}
-    left, right, bottom = (
-        assembly.place("junction", at(*point)) for point in ((-pitch, 0), (pitch, 0), (0, pitch))
-    )
+    left, right, bottom = (assembly.place("junction", at(*point)) for point in ((-8, 0), (8, 0), (0, 8)))
     splitter = assembly.place("splitter", at(0, 0), **transposed)
-    terminal = assembly.place("terminal", at(0, 2 * pitch), turns=assembly.grid.turns // 2 + 1)
+    terminal = assembly.place("terminal", at(0, 19), turns=assembly.grid.turns // 2 + 1)
     assembly.connect(left["b"], splitter["b"])
     assembly.connect(right["a"], splitter["c"])
     assembly.connect(left["c"], bottom["a"])
     assembly.connect(right["c"], bottom["b"])
     assembly.connect(bottom["c"], terminal["a"])
     return assembly.gadget("ring-and", {"a": ~left["a"], "b": ~right["b"], "c": splitter["a"]})
-
-
-def ring_and(grid):
-    """The smallest ring that has room for its curves, inverters and ballast."""
-    for pitch in range(3, 16):
-        with suppress(InputError):
-            return ring(grid, pitch)
-    return ring(grid, 16)
 
 
 if __name__ == "__main__":

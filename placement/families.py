@@ -1,16 +1,16 @@
 """The families of gadgets that the placer uses, and the least that it needs of each."""
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.gadgets.stock import Need, Offer, Stock
-from minesmith.placement.bodies import port_wire
-from minesmith.placement.heads import plus
+from minesmith.placement.bodies import Body, body_of, port_wire
+from minesmith.placement.heads import plain_wire, plus
+from minesmith.placement.moves import move_through
 from minesmith.placement.needs import CROSSING, Job, Task, need_for
 from minesmith.placement.nets import ports_in_step
 
@@ -92,13 +92,19 @@ def roles(gadget: Gadget, need: Need) -> Iterator[Role]:
                     yield Role(ports, negated)
 
 
-def family_of(gadget: Gadget, piece: Piece | None) -> str | None:
-    """None if the placer has no use for it. `piece` is the gadget on the lattice, if it lies there."""
+def family_of(gadget: Gadget) -> str | None:
+    """None if the placer has no use for it."""
     family = next((name for name, groups in FAMILIES.items() if any(roles(gadget, groups[0][0].need))), None)
-    if family != "curve" or plus(*(port_wire(gadget, port).step for port in gadget.ports)) != (0, 0):
-        return family
-    assert gadget.relation is not None
-    first = (piece or gadget.relation).rows[0]
-    if first[0] != first[1]:
-        return "inverter"
-    return "ballast" if piece and sum(piece.mine_formula[1:]) else None
+    if family == "curve" and plus(*(port_wire(gadget, port).step for port in gadget.ports)) == (0, 0):
+        return _straight_family(body_of(gadget))
+    return family
+
+
+def _straight_family(body: Body) -> str | None:
+    """Set a straight piece beside the plain wire that it replaces. A shifter replaces none."""
+    move = move_through(body, 0)
+    heads = list(islice(plain_wire(body.grid).beyond(body.mouths[0].facing), sum(map(abs, move.offset))))
+    if body.mouths[1] not in heads:
+        return "inverter" if body.rows[0][0] != body.rows[0][1] else None
+    odd = (heads.index(body.mouths[1]) + 1) % 2
+    return "inverter" if move.flip != odd else "ballast" if move.weight != -odd else None

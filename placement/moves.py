@@ -49,9 +49,9 @@ def moves_on(grid: Grid) -> Mapping[Kind, list[Move]]:
     plain = plain_wire(grid)
     steps = [plain_body(plain, head_of(wire)) for anchor in ANCHORS for wire in wires_from(grid, anchor)]
     unit = min(len(body.halo - plain.joint(body.mouths[0])) for body in steps)
-    moves = [_move(body, 0, unit) for body in steps]
+    moves = [move_through(body, 0, unit) for body in steps]
     for gadget in filter(_carries_one_signal, catalogue(grid, variants=True).values()):
-        moves += [_move(body, entry, unit) for body in body_of(gadget).images() for entry in (0, 1)]
+        moves += [move_through(body, entry, unit) for body in body_of(gadget).images() for entry in (0, 1)]
     best: dict[tuple[Kind, Kind, Cell, int, int], Move] = {}
     for move in sorted(moves, key=lambda move: move.cost):
         best.setdefault((move.before, move.after, move.offset, move.flip, move.weight), move)
@@ -61,7 +61,8 @@ def moves_on(grid: Grid) -> Mapping[Kind, list[Move]]:
     return dict(by_kind)
 
 
-def _move(body: Body, entry: int, unit: int) -> Move:
+def move_through(body: Body, entry: int, unit: int = 1) -> Move:
+    """The move through a body with one signal. Each `unit` cells of its claim cost 1."""
     plain = plain_wire(body.grid)
     head = body.mouths[entry].facing
     later = body.mouths[1 - entry]

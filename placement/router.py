@@ -17,7 +17,7 @@ from minesmith.placement.heads import Head, plain_wire
 from minesmith.placement.moves import Move, moves_on
 
 # How far the weight so far may stray from the range between 0 and the goal's.
-_STRAY = 2
+_STRAY = 1
 # One search tries so many moves, at up to so much more than the flood's cost.
 _MAX_TRIES = 600
 _DETOUR = 20

@@ -49,19 +49,18 @@ def stock_with(grid: Grid, gadgets: Sequence[Gadget] = (), unfolding: bool = Fal
     members: dict[str, list[Gadget]] = {}
     for gadget in gadgets:
         gadget = _checked(gadget, grid, unfolding)
-        piece = piece_of(gadget)
-        if (family := family_of(gadget, piece)) is None:
+        if (family := family_of(gadget)) is None:
             _refuse_unless_copied(gadget)
             continue
         members.setdefault(family, []).append(gadget)
-        if piece is not None:
+        if piece := piece_of(gadget):
             stock.add(piece)
     for family, own in members.items():
         _complete(stock, family, own, unfolding)
     # A clause is an AND with a tied output, and would take its place.
     replaced = {*members, *["clause"] * ("and" in members)}
     for gadget in catalogue(grid, variants=True).values():
-        if (piece := piece_of(gadget)) and family_of(gadget, piece) not in replaced:
+        if (piece := piece_of(gadget)) and family_of(gadget) not in replaced:
             stock.add(piece)
     return stock
 

@@ -122,8 +122,8 @@ def _piece_for(pose: _Pose) -> Piece | None:
     for port in sorted(set(range(len(body.ports))) - set(role.ports)):
         if (cap := _terminal_for(bodies, port)) is None:
             return None
-        links.append(Link(End(0, port), End(len(bodies), 0)))
-        bodies.append(cap)
+        links.append(Link(End(0, port), End(len(bodies), 0, cap[1])))
+        bodies.append(cap[0])
     free = [None] * len(role.ports)
     demands = zip(*role, want.need.sides, want.phases or free, want.weights or free, strict=True)
     openings = [Opening(End(0, port, negated), *rest) for port, negated, *rest in demands]
@@ -135,14 +135,14 @@ def _piece_for(pose: _Pose) -> Piece | None:
     return piece_of(composite(body.name, wired, ports, (0, 0)))
 
 
-def _terminal_for(bodies: list[Body], port: int) -> Body | None:
-    """A terminal on the wire of one of the first body's ports, as near as it fits."""
+def _terminal_for(bodies: list[Body], port: int) -> tuple[Body, int] | None:
+    """A terminal on the wire of one of the first body's ports, as near as it fits, and 1 if it is negated."""
     plain, mouth = plain_wire(bodies[0].grid), bodies[0].mouths[port]
     images = list(body_of(catalogue(plain.grid)["terminal"]).images())
-    for head in (mouth, *islice(plain.beyond(mouth), 8)):
+    for between, head in enumerate((mouth, *islice(plain.beyond(mouth), 8))):
         for image in images:
             if plain.kind(image.mouths[0]) == plain.kind(head.facing):
                 cap = image.mapped(partial(plus, minus(head.onward, image.mouths[0].cell)))
                 if not any(map(cap.overlap, bodies)):
-                    return cap
+                    return cap, bodies[0].negated_at(port) ^ cap.negated_at(0) ^ (between + 1) % 2
     return None
