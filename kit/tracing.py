@@ -81,17 +81,18 @@ class _Narrator:
         else:
             words = f"Open {place}, which is safe{f' because {guard}' if guard else ''}."
         words += f" It shows {number}"
+        told = [guard]
         if cell in self._shown and (bit := _value(self._shown[cell][1], after)) is not None:
             words += f", so {self._shown[cell][0]} is {bit}"
-        learnt = [
-            f"{name} = {bit}"
-            for name, ones in self._signals
-            if _value(ones, before) is None and (bit := _value(ones, after)) is not None
-        ]
-        news = ", ".join(fact for fact in dict.fromkeys(learnt) if fact != guard)
-        return Step(
-            cell, number, chance, after.bit_count(), words + (f". Now known: {news}." if news else ".")
-        )
+            told.append(f"{self._shown[cell][0]} = {bit}")
+        if news := [fact for fact in self._learnt(before, after) if fact not in told]:
+            words += f". Now known: {', '.join(dict.fromkeys(news))}"
+        return Step(cell, number, chance, after.bit_count(), f"{words}.")
+
+    def _learnt(self, before: int, after: int) -> Iterator[str]:
+        for name, ones in self._signals:
+            if _value(ones, before) is None and (bit := _value(ones, after)) is not None:
+                yield f"{name} = {bit}"
 
     def _equal_to(self, safe: int) -> Iterator[str]:
         """Statements about signals that hold in exactly these layouts."""

@@ -20,7 +20,7 @@ from minesmith.support.errors import InputError, LimitError
 _Listing = tuple[Iterable[int], int]
 
 _NONE: _Listing = ((), 0)
-_TABLE_INPUTS = 20
+_TABLE_INPUTS = 22
 _TOTALS_DIFFER = "the layouts differ in their number of mines: give the total in the header, or with --mines"
 
 

@@ -18,6 +18,7 @@ from theorems import (
 
 from minesmith.circuits.expression import parse_expression
 from minesmith.circuits.source import read_source
+from minesmith.grids.board import COVERED, FLAG
 from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.manifest import Options
 from minesmith.reductions.assemble import assemble
@@ -94,7 +95,29 @@ def test_a_share_left_out_is_refused_and_wins_too_much(grid):
     early = pspace_design(parse_expression("exists a; random x; exists b: b ^ x"), Options())
     built = assemble(replace(early, prefix=formula.prefix), GRIDS[grid])
     assert play(built.board).win == Fraction(1, 4) > pspace_win(formula) == Fraction(3, 16)
-    assert not verify(built).ok
+    assert not verify(built, max_layouts=1).ok
+
+
+def without_flag(board, cell):
+    """The same layouts, if the numbers nearby prove the cell safe; but it is left for the player to open."""
+    cells = board.cells.copy()
+    cells[cell[::-1]] = COVERED
+    for x, y in board.neighbours(cell):
+        cells[y, x] -= cells[y, x] < COVERED
+    return replace(board, cells=cells, mines=board.mines - 1)
+
+
+def test_a_leaking_gate_is_refused_and_wins_too_much(grid):
+    built = reduce("pp", parse_expression("a & b ^ c"), grid=grid)
+    shapes = built.manifest.shapes
+    gates = [part for part in built.manifest.parts if part.gate]
+    cells = [(part.x + dx, part.y + dy) for part in gates for dx, dy in shapes[part.shape].body]
+    boards = (without_flag(built.board, cell) for cell in cells if built.board[cell] == FLAG)
+    leaking = next(board for board in boards if (result := play(board)).layouts == 8 and result.win > HALF)
+    assert play(built.board).win == HALF
+    report = verify(replace(built, board=leaking), max_layouts=1)
+    (failed,) = (check for check in report.checks if not check.ok)
+    assert leaking[failed.cell] != built.board[failed.cell]
 
 
 def random_best_player(seed, calls):
