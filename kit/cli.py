@@ -2,16 +2,20 @@
 
 import argparse
 import importlib
+import io
 import json
 import logging
 import os
+import signal
 import sys
+import traceback
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 from minesmith.support.progress import log
 from minesmith.support.version import VERSION
+from minesmith.support.writing import failures_named
 
 COMMANDS = {
     "reduce": "build a board and its manifest from a circuit or formula",
@@ -29,6 +33,7 @@ COMMANDS = {
     "draw": "draw a board, a gadget or a circuit",
     "figures": "make the whole figure set for a paper",
 }
+_BUG = 70
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
@@ -48,7 +53,8 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
 
-def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
+def command_parser(chosen: str | None) -> argparse.ArgumentParser:
+    """The whole command line's parser. Only the chosen command is imported, so that each starts fast."""
     parser = _Parser(
         prog="minesmith",
         description="A construction kit for Minesweeper hardness proofs.",
@@ -56,12 +62,10 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"minesmith {VERSION}")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    chosen = next((word for word in argv if not word.startswith("-")), None)
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )
-        # Only the chosen command is imported, so that each starts fast.
         if name == chosen:
             module = importlib.import_module(f"minesmith.commands.{name}")
             module.configure(subparser)
@@ -97,11 +101,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(argv: Sequence[str]) -> int:
-    args = _parser(argv).parse_args(argv, argparse.Namespace(json=False))
+    chosen = next((word for word in argv if not word.startswith("-")), None)
+    args = command_parser(chosen).parse_args(argv, argparse.Namespace(json=False))
     outcome = args.run(args)
     text = json.dumps(outcome.data) if args.json else outcome.text
     if text:
-        print(text.rstrip("\n"), flush=True)
+        with failures_named("<stdout>"):
+            print(text.rstrip("\n"), flush=True)
     return int(outcome.status)
 
 
@@ -110,14 +116,31 @@ def _report(error: MinesmithError) -> int:
     return error.exit_status
 
 
+def _report_bug(error: Exception) -> int:
+    """Python's own status for an uncaught error is 1, which would read as a failed check."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    print(f"minesmith: {place.filename}:{place.lineno}: internal error: {error!r}", file=sys.stderr)
+    return _BUG
+
+
 def run() -> NoReturn:
     """The entry point of the installed command."""
+    # With stderr closed, `print` would send errors to stdout.
+    sys.stderr = sys.stderr or io.StringIO()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
-    status = main()
     try:
-        sys.stdout.flush()
-    except OSError:
-        # Python would flush again on the way out, and print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = main()
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        status = _report_bug(error)
+    # Shutting down takes a moment, in which Ctrl-C would print a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            # Python would flush again on the way out, and print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)

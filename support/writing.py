@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import os
 import secrets
+import shutil
 import signal
 import threading
 from collections.abc import Iterator, Mapping
@@ -21,39 +22,58 @@ def write_file(path: PathLike, content: bytes | str) -> None:
 def write_files(contents: Mapping[PathLike, bytes | str]) -> None:
     """Write files that belong together. None is replaced until all are on the disk."""
     staged: dict[Path, Path] = {}
-    path: PathLike = ""
     try:
         for path, content in contents.items():
             check_writable(path)
-            data = content.encode() if isinstance(content, str) else content
-            if os.fspath(path).lower().endswith(".gz"):
-                data = gzip.compress(data, compresslevel=6, mtime=0)
-            if os.path.exists(path) and not os.path.isfile(path):
-                # A device or a pipe must be written to, not replaced.
-                Path(path).write_bytes(data)
-                continue
-            target = Path(os.path.realpath(path))
-            staged[target] = target.with_name(f".minesmith-{secrets.token_hex(6)}.tmp")
-            with open(staged[target], "xb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
+            with failures_named(path):
+                _stage(path, content.encode() if isinstance(content, str) else content, staged)
         with _interrupts_deferred():
-            for path, temporary in staged.items():
-                os.replace(temporary, path)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"cannot write: {error.strerror}", os.fspath(path)) from None
+            for target, temporary in staged.items():
+                with failures_named(target):
+                    os.replace(temporary, target)
     finally:
         for temporary in staged.values():
             with contextlib.suppress(OSError):
                 temporary.unlink()
 
 
+def _stage(path: PathLike, data: bytes, staged: dict[Path, Path]) -> None:
+    """Put the data in a temporary file beside its target, and note that in `staged`."""
+    if os.fspath(path).lower().endswith(".gz"):
+        data = gzip.compress(data, compresslevel=6, mtime=0)
+    if os.path.exists(path) and not os.path.isfile(path):
+        # A device or a pipe must be written to, not replaced.
+        Path(path).write_bytes(data)
+        return
+    target = Path(os.path.realpath(path))
+    if target in staged:
+        raise InputError("cannot write two outputs to one file", os.fspath(path))
+    staged[target] = target.with_name(f".minesmith-{secrets.token_hex(6)}.tmp")
+    with open(staged[target], "xb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+    # A new file has no mode to keep, and some file systems have no modes at all.
+    with contextlib.suppress(OSError):
+        shutil.copymode(target, staged[target])
+
+
+@contextlib.contextmanager
+def failures_named(path: PathLike) -> Iterator[None]:
+    """Report a failed write as an InputError about `path`. A closed pipe is no fault, and passes."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write: {error.strerror}", os.fspath(path)) from None
+
+
 def check_writable(path: PathLike) -> None:
     """Refuse an output name that cannot work, so that long work need not end in that."""
-    if os.path.isdir(path):
+    if os.fspath(path) in ("", "-"):
+        raise InputError(f"cannot write to {os.fspath(path)!r}: give a file's name")
+    if os.path.isdir(path) or os.fspath(path).endswith(("/", os.sep)):
         raise InputError("cannot write: it is a folder", os.fspath(path))
     if not Path(path).parent.is_dir():
         raise InputError(f"cannot write: no such folder {Path(path).parent}", os.fspath(path))
