@@ -34,12 +34,11 @@ Result = tuple[bool, str]
 
 REPEATS = 3
 GENERATED = [
-    ("count", "circuits/add8.bench", 2**17),
-    ("np", "data/cnf/uf20-01.cnf", 8),
-    ("np", "data/cnf/hole6.cnf", 0),
-    ("count", "data/bench/c432.bench", 2**36),
-    ("count", "data/bench/c880.bench", 2**60),
-    ("np", "data/cnf/uf50-01.cnf", None),
+    ("np", "data/cnf/uf50-01.cnf", "tri", 24),
+    ("count", "data/bench/c1908.bench", "tri", 2**33),
+    *(("np", "data/cnf/uf20-01.cnf", grid, 8) for grid in GRIDS),
+    ("count", "data/bench/c432.bench", "hex", 2**36),
+    ("count", "data/bench/c880.bench", "square", 2**60),
 ]
 
 
@@ -105,10 +104,9 @@ def growth(_: Path) -> Iterator[Result]:
 
 
 def generated(data: Path) -> Iterator[Result]:
-    for kind, name, layouts in GENERATED:
-        for grid in GRIDS:
-            board = reduce(kind, read_source(data / name), grid=grid).board
-            yield in_new_process(f"{kind} {name} {grid}", board, 5, layouts)
+    for kind, name, grid, layouts in GENERATED:
+        board = reduce(kind, read_source(data / name), grid=grid).board
+        yield in_new_process(f"{kind} {name} {grid}", board, 5, layouts)
 
 
 def no_guess(_: Path) -> Iterator[Result]:

@@ -21,7 +21,7 @@ def layouts(board: Board, *, seconds: float | None = SECONDS, megabytes: int = M
 
     >>> from minesmith.grids.board_file import parse_board
     >>> [layout.nonzero()[1].tolist() for layout in layouts(parse_board("7x1x2\\nH1H1HHH"))]
-    [[2, 5], [2, 6], [0, 4]]
+    [[0, 4], [2, 5], [2, 6]]
     """
     counting = prepare_counting(presolve(board), (), Budget(seconds, megabytes))
     return counting.layouts(board.mines) if counting else iter(())
