@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from minesmith.figures import glyphs, key
-from minesmith.figures.painting import Callout, Painting, Rank
+from minesmith.figures.painting import COVERED_FILL, Callout, Painting, Rank
 from minesmith.figures.plate import Plate
 from minesmith.figures.scene import INK, PAPER, paragraph, points
 from minesmith.figures.theme import along, tint
@@ -22,6 +22,7 @@ from minesmith.support.errors import InputError
 from minesmith.verifier.signals import encode
 
 _SHADES = 60
+_STAYS_COVERED = "#383838"
 _NO_LAYOUT = "the board has no layout"
 _REASON_WIDTH = 232.0
 
@@ -120,16 +121,20 @@ def paint_unfolding(painting: Painting, start: Cell | None) -> None:
     unfolding = unfold(board, start)
     order, steps = unfolding.order[plate.view.slices], unfolding.steps
     shades = [along(theme.steps, shade / _SHADES) for shade in range(_SHADES + 1)]
-    never = tint(theme.accent, 0.75)
+    never = tint(theme.accent, 0.6)
     first = painting.add_fills([never, PAPER, *shades])
     by_step = np.r_[first + 1, first + 2 + np.linspace(0, _SHADES, steps).round(), first].astype(np.uint8)
     painting.fills = np.where(board.cells[plate.view.slices] == COVERED, painting.fills, by_step[order])
+    # Covered cells must not pass for a step, in grey least of all.
+    painting.palette[COVERED_FILL] = painting.bold_palette[COVERED_FILL] = _STAYS_COVERED
     painting.bands = None
     painting.rings.append(start)
     painting.callouts.append(Callout(start, "first click", Rank.MOVE, theme.accent))
     painting.key.append(key.entry([key.swatch(PAPER)], "opened by the click"))
     if steps:
         painting.key.append(key.scale(theme.steps, "step", "1", str(steps)))
+    if (painting.fills == COVERED_FILL).any():
+        painting.key.append(key.entry([key.swatch(_STAYS_COVERED)], "stays covered"))
     if ((order == NEVER) & unfolding.stuck[plate.view.slices]).any():
         painting.key.append(key.entry([key.swatch(never)], "never reached"))
 

@@ -16,7 +16,7 @@ from minesmith.figures.theme import Theme
 from minesmith.grids.board import COVERED, FLAG, Cells, Mask
 from minesmith.grids.tiling import Cell
 
-FLAG_FILL = 1
+FLAG_FILL, COVERED_FILL = 1, 2
 
 # What a covered cell may hold: a symbol and whether it is primed, or a probability.
 Content = tuple[Symbol, bool] | Fraction
@@ -100,6 +100,6 @@ class Painting:
 
 def plain_painting(plate: Plate, theme: Theme) -> Painting:
     by_state = np.zeros(256, np.uint8)
-    by_state[[FLAG, COVERED]] = FLAG_FILL, FLAG_FILL + 1
+    by_state[[FLAG, COVERED]] = FLAG_FILL, COVERED_FILL
     fills = by_state[plate.board.cells[plate.view.slices]]
     return Painting(plate, theme, fills, [PAPER, theme.flagged, theme.covered], [PAPER, "#d9d9d9", "#808080"])

@@ -1,8 +1,10 @@
 """What can be drawn, and how it is named on a command line."""
 
+import contextlib
 import os
 from typing import Any
 
+from minesmith.circuits.aiger import BINARY_MARK
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.source import parse_source, read_source
@@ -56,14 +58,16 @@ def _from_file(name: str, grid: Grid | str | None, board_options: dict[str, Any]
         return read_board(name, grid=grid, **board_options)
     # Standard input can be read only once.
     data, shown = read_bytes(name), display_name(name)
-    if suffix not in _PLAIN_SUFFIXES:
+    if suffix not in _PLAIN_SUFFIXES or BINARY_MARK.match(data):
         return parse_source(data, shown)
-    if data.lstrip().lower().startswith(b"format:"):
-        return parse_gadget(decode_text(data, shown), shown)
+    text = decode_text(data, shown)
+    if text.lstrip().lower().startswith("format:"):
+        return parse_gadget(text, shown)
     try:
-        return parse_board(decode_text(data, shown), shown, grid=grid, **board_options)
-    except InputError as not_a_board:
-        try:
+        return parse_board(text, shown, grid=grid, **board_options)
+    except InputError:
+        with contextlib.suppress(InputError):
             return parse_source(data, shown)
-        except InputError:
-            raise not_a_board from None
+        with contextlib.suppress(InputError):
+            return parse_gadget(text, shown, grid=grid)
+        raise

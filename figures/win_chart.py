@@ -136,4 +136,4 @@ def _markers(measured: Sequence[Measurement], theme: Theme) -> Iterator[Mark]:
 
 
 def _marker(grid: Grid, index: int, at: Points, theme: Theme, size: float) -> Mark:
-    return shape([size * outline(grid, (0, 0))], at, stroke=theme.wire(index), width=0.8)
+    return shape([size * outline(grid, (0, 0))], at, stroke=theme.pen(index), width=0.6)
