@@ -120,7 +120,6 @@ class Clues:
         unknown, need = self.unknown[clues], self.need[clues]
         safe, full = need == 0, need == np.bitwise_count(unknown)
         mines, safes = [(clues[full], unknown[full])], [(clues[safe], unknown[safe])]
-        clues = clues[~(safe | full)]
         parity = self.parity(clues)
         partners = clues[:, None] + self._partners[parity]
         row, column = np.nonzero(self.speaks(partners))

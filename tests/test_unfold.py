@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pysat.card import CardEnc
 from pysat.solvers import Minisat22
@@ -13,6 +13,20 @@ from minesmith.grids.tilings import GRIDS
 from minesmith.solver.unfold import unfold
 from minesmith.solver.unfold_zeros import zero_region_size
 from minesmith.support.errors import InputError
+
+# A number that has only covered cells left is opened after the number that it helps.
+LATE_HELP = """11x11
+0000001F10H
+0001111H100
+0001FH1110H
+0001H11F1H0
+000H0011100
+110000HH000
+F1000111000
+H11111F1000
+00HF3221000
+002F4F20000
+00113F20H00"""
 
 
 @st.composite
@@ -72,6 +86,7 @@ def closure(board, known, rule):
 
 
 @settings(max_examples=150)
+@example(parse_board(LATE_HELP))
 @given(positions())
 def test_simple_rules_reach_what_a_plain_loop_reaches(board):
     reached = unfold(board, (0, 0), exact=False).order >= 0

@@ -19,6 +19,8 @@ from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.from_json import parse_manifest
 from minesmith.manifests.to_json import manifest_text
+from minesmith.placement.assembly import Assembly
+from minesmith.reductions.by_hand import construction_of
 from minesmith.reductions.custom import build
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import InputError
@@ -238,6 +240,24 @@ def test_encode_and_decode_go_there_and_back(grid):
         assert (layout is not None) == (a ^ b) & c
         assert layout is None or decode(made, layout=layout).inputs == {"a": a, "b": b, "c": c, "d": 0}
     assert encode(made, {"a": 1, "b": 0, "c": 1, "d": 1}) is None
+
+
+def test_a_ring_of_junctions_placed_by_hand_is_an_and():
+    assembly = Assembly("square")
+    left, right, bottom = (assembly.place("junction", at) for at in ((-24, 0), (24, 0), (0, 24)))
+    splitter = assembly.place("splitter", (0, 0), mirror=True, turns=3)
+    a, b = assembly.place("terminal", (-48, 0)), assembly.place("terminal", (48, 0), turns=2)
+    f, t = assembly.place("terminal", (0, -24), turns=1), assembly.place("terminal", (0, 48), turns=3)
+    for link in (
+        (left["b"], splitter["b"]), (right["a"], splitter["c"]), (splitter["a"], f["a"]),
+        (left["c"], bottom["a"]), (right["c"], bottom["b"]), (bottom["c"], t["a"]),
+        (a["a"], ~left["a"]), (b["a"], ~right["b"]),
+    ):  # fmt: skip
+        assembly.connect(*link)
+    ring = construction_of(assembly, inputs={"a": a["a"], "b": b["a"]}, outputs={"f": f["a"]})
+    assert verify(ring, against=read_source("a & b"))
+    assert "is not the output f" in verify(ring, against=read_source("a | b")).statement
+    assert not verify(replace(ring, board=replace(ring.board, mines=ring.board.mines + 1)))
 
 
 def test_against_another_format(shared):

@@ -1,5 +1,6 @@
 """The verifier on boards drawn by hand, each lacking at most one property."""
 
+import json
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -163,10 +164,14 @@ def test_a_false_manifest_is_refused(check, wrong):
     assert check in failures(verify(wrong))
 
 
-def test_the_first_click_chance_must_be_exact():
+def test_the_unfolding_is_recorded_and_its_chance_must_be_exact(cli, tmp_path):
     drawing = Drawing(". . . . .\n. . . . .\nA a . A a\n. . . . .\n. . . . .", PAIRS)
     drawing.part("end", (0, 2, 1, 2), [(1, 2)], (2,))
     wire = drawing.construction("assembled", Circuit(("a",), (), ()), {}, {}, start=(0, 0))
+    save(wire, "wire.mine")
+    assert cli("verify", "wire.mine", "--steps", "steps.json").status == 0
+    steps = json.loads((tmp_path / "steps.json").read_text())
+    assert steps["order"][0] == [0] * 5 and steps["order"][2] == [-1, -1, 1, -1, -1]
     assert zero_region_size(wire.board, (0, 0)) == 5
     assert verify(edited(wire, first_click_chance=Fraction(1, 5))).unfolding.complete
     assert not verify(edited(wire, first_click_chance=Fraction(2, 5)))
@@ -188,6 +193,18 @@ def test_against(kind):
 def test_an_assembled_board_must_be_settled_by_its_inputs():
     loose = edited(conjunction("assembled"), inputs={"a": (3, 3)}, outputs={"f": (3, 3)})
     assert "two layouts differ" in verify(loose, against=parse_expression("a")).statement
+
+
+def test_an_assembled_board_with_no_layout_computes_nothing():
+    drawing = Drawing(". . . . .\n. A . A .\n. . . . .\n. . . . .\n. . . . .", [{"a": 0}])
+    drawing.part("constant", (1, 1, 1, 1), [(1, 1)], (2,))
+    drawing.part("constant", (3, 1, 3, 1), [(3, 1)], (3,))
+    clash = drawing.construction("assembled", Circuit(("a",), (), ()), {}, {"f": (1, 1)})
+    cells = clash.board.cells.copy()
+    cells[:3, 2] = 1
+    clash = replace(clash, board=replace(clash.board, cells=cells, mines=1))
+    assert verify(clash)
+    assert "has no layout" in verify(clash, against=parse_expression("1")).statement
 
 
 def test_an_assembled_board_must_keep_its_fixed_signals():

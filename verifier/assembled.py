@@ -48,7 +48,7 @@ def check_assembly(network: Network, source: Circuit, budget: Budget) -> str:
         nets.read(network.signal_at(cell), logic.inputs[name]) for name, cell in manifest.inputs.items()
     ]
     if not nets.settle():
-        raise _not_settled(network, nets, budget)
+        _settle_vacuously(network, nets, budget)
     if (assignment := logic.unimplied(wanted, demands)) is not None:
         raise Refusal(f"the input cells cannot hold {settings(assignment)}")
     for part, rows in zip(manifest.parts, nets.relations, strict=True):
@@ -150,8 +150,8 @@ def _rows(signals: tuple[int, ...], rows: tuple[tuple[int, ...], ...]) -> Iterat
             yield world
 
 
-def _not_settled(network: Network, nets: _Nets, budget: Budget) -> Refusal | LimitError:
-    """Look for two solutions with the same inputs."""
+def _settle_vacuously(network: Network, nets: _Nets, budget: Budget) -> None:
+    """Nets that the inputs do not settle are a fault, unless there is no solution at all."""
     manifest = network.manifest
     loose = [net for net in nets.users if net not in nets.known]
     logic = Logic([*map(str, nets.users), *(f"{net}'" for net in loose)], budget)
@@ -159,15 +159,18 @@ def _not_settled(network: Network, nets: _Nets, budget: Budget) -> Refusal | Lim
     first.known |= {net: logic.inputs[str(net)] for net in nets.users}
     second.known = first.known | {net: logic.inputs[f"{net}'"] for net in loose}
     solutions = [copy.holds(rows) for copy in (first, second) for rows in nets.relations]
+    if logic.unimplied(solutions, [FALSE]) is None:
+        nets.known |= dict.fromkeys(loose, FALSE)
+        return
     same = [logic.xor(first.known[net], second.known[net]) ^ 1 for net in loose]
     if (assignment := logic.unimplied(solutions, same)) is None:
-        return LimitError(
+        raise LimitError(
             f"no group of parts with up to {_MAX_JOINT_ROWS:,} joint rows settles the nets from the inputs"
         )
     net = next(net for net in loose if assignment[str(net)] != assignment[f"{net}'"])
     signals = [first.signal(network.signal_at(cell)) for cell in manifest.inputs.values()]
     inputs = dict(zip(manifest.inputs, logic.values(signals, assignment), strict=True))
     part = manifest.parts[nets.users[net][0]]
-    return Refusal(
+    raise Refusal(
         f"two layouts differ in the net {node_name(manifest, net)}, {when(inputs)}", (part.x, part.y)
     )
