@@ -15,16 +15,13 @@ from pathlib import Path
 from minesmith.manifests.manifest_file import save
 from minesmith.reductions.reduce import reduce
 
-# Zooms in and out for 60 frames, and returns the mean time from one frame to the next.
-_ZOOM = """async () => {
+_FRAMES = 60
+_ZOOM = """async (frames) => {
   const board = document.getElementById("board");
-  const frame = () => new Promise(requestAnimationFrame);
-  const start = await frame();
-  for (let step = 0; step < 60; step++) {
+  for (let step = 0; step < frames; step++) {
     board.dispatchEvent(new WheelEvent("wheel", { deltaY: step % 2 ? 1 : -1, clientX: 800, clientY: 400 }));
-    await frame();
+    await new Promise(requestAnimationFrame);
   }
-  return (await frame() - start) / 61;
 }"""
 
 
@@ -47,23 +44,35 @@ def built(source: Path, grid: str, path: Path) -> Path:
 
 
 def frames(file: Path, chromium: str) -> None:
+    """Times are the CPU time of the page's own thread, which also paints the canvas."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(
             viewport={"width": 1366, "height": 768}
         )
-        start = time.perf_counter()
         page.goto(file.as_uri())
         page.wait_for_selector("body.ready")
-        print(f"  loading: {time.perf_counter() - start:.1f} s")
-        print(f"  a frame of the whole board: {page.evaluate(_ZOOM):.0f} ms")
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def busy() -> float:
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return 1000 * next(one["value"] for one in metrics if one["name"] == "TaskDuration")
+
+        def report(task: str, script: str, times: int) -> None:
+            before = busy()
+            page.evaluate(script, times)
+            print(f"  {task}: {(busy() - before) / times:.0f} ms")
+
+        report("a frame of the whole board", _ZOOM, _FRAMES)
         page.locator(".name").first.click()
-        print(f"  a frame close up: {page.evaluate(_ZOOM):.0f} ms")
-        toggle = (
-            "(one) => { const start = performance.now(); one.click(); return performance.now() - start; }"
+        report("a frame close up", _ZOOM, _FRAMES)
+        report(
+            "toggling an input",
+            "(times) => { while (times--) document.querySelector('[role=switch]').click(); }",
+            10,
         )
-        print(f"  toggling an input: {page.get_by_role('switch').first.evaluate(toggle):.0f} ms")
 
 
 def main() -> None:

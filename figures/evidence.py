@@ -1,5 +1,7 @@
 """The checks that every object of the figure set passes just before it is drawn."""
 
+from typing import Any
+
 from minesmith.circuits.expression import parse_expression
 from minesmith.gadgets.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
@@ -21,10 +23,8 @@ def checked(gadget: Gadget) -> Gadget:
     return gadget
 
 
-def verified(
-    kind: str, formula: str, grid: Grid | str = "square", *, one_click: bool = False
-) -> Construction:
-    construction = reduce(kind, parse_expression(formula), grid=grid, one_click=one_click)
+def verified(kind: str, formula: str, grid: Grid | str = "square", **options: Any) -> Construction:
+    construction = reduce(kind, parse_expression(formula), grid=grid, **options)
     report = verify(construction, against=parse_expression(formula))
     failures = ", ".join(check.name for check in report.checks if not check.ok)
     require(report.ok, f"{failures} of the {kind} board of {formula}")

@@ -158,13 +158,13 @@ def board_exhibits(look: Look) -> Iterator[Exhibit]:
 
 
 def _unfolding_exhibit(section: str, look: Look) -> Exhibit:
-    board = verified("count", "a & b", one_click=True)
+    board = verified("pp", "a & b", one_click=True)
     assert board.manifest.start
     unfolding = unfold(board.board, board.manifest.start)
     require(unfolding.complete, "the one-click board does not unfold")
     caption = (
         f"One click on a covered board, and {unfolding.steps} steps of local reasoning, "
-        "reach the whole position of a ∧ b. Only the cells that carry signals stay covered."
+        "reach the whole PP board of a ∧ b. Each region that wires enclose is entered across a wire."
     )
     return Exhibit(section, "unfolding", caption, figure_scene([board], replace(look, unfolding=True), PAGE))
 

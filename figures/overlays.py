@@ -1,6 +1,7 @@
 """Overlays that show what the solver finds: a layout, probabilities, a hint, an unfolding."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -125,6 +126,7 @@ def paint_unfolding(painting: Painting, start: Cell | None) -> None:
     first = painting.add_fills([never, PAPER, *shades])
     by_step = np.r_[first + 1, first + 2 + np.linspace(0, _SHADES, steps).round(), first].astype(np.uint8)
     painting.fills = np.where(board.cells[plate.view.slices] == COVERED, painting.fills, by_step[order])
+    painting.theme = replace(theme, digits=(INK,) * len(theme.digits))
     # Covered cells must not pass for a step, in grey least of all.
     painting.palette[COVERED_FILL] = painting.bold_palette[COVERED_FILL] = _STAYS_COVERED
     painting.bands = None

@@ -74,7 +74,10 @@ def measurements() -> Iterator[Measurement]:
             source = Formula(tuple(Quantifier("random", name) for name in source.inputs), source)
         guesses, chance = sum(one.kind == "exists" for one in source.prefix), value(source)
         for grid in GRIDS.values():
-            played, claimed = play(verified(kind, formula, grid).board).win, theorem(kind, guesses, chance)
+            played, claimed = (
+                play(verified(kind, formula, grid, effort=0).board).win,
+                theorem(kind, guesses, chance),
+            )
             require(
                 played == claimed,
                 f"best play on the {grid.name} board of {formula} wins {played}, not {claimed}",

@@ -1,32 +1,34 @@
 import csv
 import re
+import shutil
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
-from test_draw import latex, needs_latex
+from test_draw import latex
 
 from minesmith.figures import evidence, win_chart
-from minesmith.figures.figure_set import write_figures
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import MinesmithError
 
 
-def test_the_set_is_whole_and_its_latex_compiles(tmp_path):
+def test_the_set_is_whole_and_its_latex_compiles(cli, tmp_path):
     folder = tmp_path / "new" / "set"
-    files = {path.name for path in write_figures(folder)}
+    made = cli("figures", "-o", "new/set", "--json").json
+    files = {Path(file).name for file in made["files"]}
     names = {f"{grid}-{name}" for grid in GRIDS for name in catalogue(grid)}
     names |= {"np", "count", "pp", "pspace", "unfolding", "five-cells", "win-probabilities", "and-layouts"}
     assert {f"{name}.{suffix}" for name in names for suffix in ("svg", "pdf", "png", "tex")} <= files
-    assert files == {path.name for path in folder.iterdir()}
+    assert set(made["figures"]) == names and files == {path.name for path in folder.iterdir()}
     assert (
         set(re.findall(r'(?:href|src)="(.*?)"', (folder / "index.html").read_text(encoding="utf-8"))) <= files
     )
     assert set(re.findall(r"\\minesweeperfigure\{(.*?)\}", (folder / "figures.tex").read_text())) == names
     rows = list(csv.DictReader((folder / "win-probabilities.csv").read_text().splitlines()))
     assert {row["played"] for row in rows if row["formula"] == "exists y; random x: y ^ x"} == {"3/8"}
-    if needs_latex.args[0]:
+    if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is absent")
     assert "Output written" in latex(folder, "figures.tex")
 
