@@ -5,14 +5,14 @@ Sets of cells are the bits of an integer, so each move is tried on all cells at 
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, reduce
+from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
 from minesmith.gadgets.wires import Frame
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.tiling import Cell
 from minesmith.placement.heads import Kind, plus
-from minesmith.placement.moves import Move, moves_on
+from minesmith.placement.moves import Move, Moves
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import Progress
 
@@ -33,9 +33,9 @@ class Tip(NamedTuple):
 class Space:
     """An area's cells as bits, and the rules by which a tip moves in it."""
 
-    def __init__(self, grid: Grid, area: Frame, weights: range | None) -> None:
+    def __init__(self, moves: Moves, area: Frame, weights: range | None) -> None:
         """`weights` are those that a tip may have; None keeps no count."""
-        self.grid, self.area, self.weights = grid, area, weights
+        self.moves, self.area, self.weights = moves, area, weights
         self._width, self._height = area.local((area.right + 1, area.bottom + 1))
         check_limit(self._width * self._height, MAX_AREA, "cells to search for one wire")
         self.stride = self._width + _GUTTER
@@ -69,15 +69,6 @@ class Space:
 
 def _shifted(bits: int, places: int) -> int:
     return bits << places if places >= 0 else bits >> -places
-
-
-@cache
-def _arrivals(grid: Grid) -> dict[Kind, list[Move]]:
-    arrivals = defaultdict(list)
-    for moves in moves_on(grid).values():
-        for move in moves:
-            arrivals[move.after].append(move)
-    return arrivals
 
 
 # A tip but for its cell.
@@ -134,7 +125,7 @@ class Flood:
             for digit in range(level.bit_length()):
                 if level >> digit & 1:
                     self._digits[state][digit] |= cells
-            for move in _arrivals(space.grid)[state[0]]:
+            for move in space.moves.arriving[state[0]]:
                 dx, dy = move.offset
                 if sources := _shifted(cells, -dx - dy * space.stride) & self.room(move):
                     flip = state[1] ^ move.flip

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.wires import wires_from
 from minesmith.grids.tiling import Cell, Grid
@@ -43,22 +44,34 @@ def _carries_one_signal(gadget: Gadget) -> bool:
     return rows in (((0, 0), (1, 1)), ((0, 1), (1, 0)))
 
 
+class Moves(NamedTuple):
+    """The moves from, and to, each kind of head. The plain cell comes last."""
+
+    grid: Grid
+    leaving: Mapping[Kind, list[Move]]
+    arriving: Mapping[Kind, list[Move]]
+
+
 @cache
-def moves_on(grid: Grid) -> Mapping[Kind, list[Move]]:
-    """For each kind of head, the cheapest move to each outcome. The plain cell comes last."""
+def moves_on(grid: Grid, unfolding: bool) -> Moves:
+    """The cheapest move to each outcome. With `unfolding`, only gadgets that unfold from outside."""
     plain = plain_wire(grid)
     steps = [plain_body(plain, head_of(wire)) for anchor in ANCHORS for wire in wires_from(grid, anchor)]
     unit = min(len(body.halo - plain.joint(body.mouths[0])) for body in steps)
     moves = [move_through(body, 0, unit) for body in steps]
     for gadget in filter(_carries_one_signal, catalogue(grid, variants=True).values()):
-        moves += [move_through(body, entry, unit) for body in body_of(gadget).images() for entry in (0, 1)]
+        if not unfolding or check_gadget(gadget, unfolding=True):
+            moves += [
+                move_through(body, entry, unit) for body in body_of(gadget).images() for entry in (0, 1)
+            ]
     best: dict[tuple[Kind, Kind, Cell, int, int], Move] = {}
     for move in sorted(moves, key=lambda move: move.cost):
         best.setdefault((move.before, move.after, move.offset, move.flip, move.weight), move)
-    by_kind = defaultdict(list)
+    leaving, arriving = defaultdict(list), defaultdict(list)
     for move in sorted(best.values(), key=lambda move: move.body.plain):
-        by_kind[move.before].append(move)
-    return dict(by_kind)
+        leaving[move.before].append(move)
+        arriving[move.after].append(move)
+    return Moves(grid, leaving, arriving)
 
 
 def move_through(body: Body, entry: int, unit: int = 1) -> Move:

@@ -11,10 +11,10 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from minesmith.gadgets.wires import Frame
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.tiling import Cell
 from minesmith.placement.flood import Flood, Space, Tip
 from minesmith.placement.heads import Head, plain_wire
-from minesmith.placement.moves import Move, moves_on
+from minesmith.placement.moves import Move, Moves
 
 # How far the weight so far may stray from the range between 0 and the goal's.
 _STRAY = 1
@@ -34,11 +34,11 @@ class Goal(NamedTuple):
     weight: int | None = None
 
 
-def route(grid: Grid, area: Frame, blocked: Collection[Cell], start: Head, goal: Goal) -> Route | None:
+def route(moves: Moves, area: Frame, blocked: Collection[Cell], start: Head, goal: Goal) -> Route | None:
     """The moves of a wire that stays in an area and touches no blocked cell, each with the tip before it."""
-    plain, weight = plain_wire(grid), goal.weight or 0
+    plain, weight = plain_wire(moves.grid), goal.weight or 0
     weights = range(min(weight, 0) - _STRAY, max(weight, 0) + _STRAY + 1)
-    space = Space(grid, area, None if goal.weight is None else weights)
+    space = Space(moves, area, None if goal.weight is None else weights)
     goals = [
         Tip(goal.head.cell, plain.kind(goal.head), flip, weight)
         for flip in (0, 1)
@@ -118,7 +118,7 @@ class _Gap:
     def _moves(self, tip: Tip, budget: int) -> Iterator[Move]:
         """The moves after which the flood puts the goal within a budget."""
         place = self._space.place(tip.cell)
-        for move in moves_on(self._space.grid)[tip.kind]:
+        for move in self._space.moves.leaving[tip.kind]:
             if (
                 self._flood.room(move) >> place & 1
                 and self._flood.cost(self._space.after(tip, move), budget - move.cost) is not None

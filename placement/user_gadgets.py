@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.catalogue import catalogue, stock_gadgets
 from minesmith.gadgets.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.gadget_file import read_gadget
@@ -59,7 +59,7 @@ def stock_with(grid: Grid, gadgets: Sequence[Gadget] = (), unfolding: bool = Fal
         _complete(stock, family, own, unfolding)
     # A clause is an AND with a tied output, and would take its place.
     replaced = {*members, *["clause"] * ("and" in members)}
-    for gadget in catalogue(grid, variants=True).values():
+    for gadget in stock_gadgets(grid, unfolding):
         if (piece := piece_of(gadget)) and family_of(gadget) not in replaced:
             stock.add(piece)
     return stock

@@ -10,6 +10,7 @@ from minesmith.gadgets.wires import Frame
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.bodies import Body
 from minesmith.placement.heads import Head, halo, motion, plain_wire
+from minesmith.placement.moves import Moves, moves_on
 from minesmith.placement.nets import End, Form, Link, Part, mine_count, parts_of, port_name
 from minesmith.placement.router import Goal, Route, route
 from minesmith.support.errors import InputError
@@ -108,10 +109,14 @@ def axis_head(grid: Grid, centre: Cell, side: int, reach: int) -> Head:
 
 
 def wire_up(
-    bodies: Sequence[Body], links: Sequence[Link], openings: Sequence[Opening] = (), centre: Cell = (0, 0)
+    bodies: Sequence[Body],
+    links: Sequence[Link],
+    openings: Sequence[Opening] = (),
+    centre: Cell = (0, 0),
+    unfolding: bool = False,
 ) -> Wired:
     """Every port must be on one link or opening. A net that has no opening gets the weight 0."""
-    wiring = _Wiring(bodies, parts_of(bodies, links))
+    wiring = _Wiring(bodies, parts_of(bodies, links), moves_on(bodies[0].grid, unfolding))
     for link in links:
         wiring.add_link(link)
     exits = [wiring.add_opening(opening, centre) for opening in openings]
@@ -126,8 +131,8 @@ def wire_up(
 
 
 class _Wiring:
-    def __init__(self, bodies: Sequence[Body], parts: list[Part]) -> None:
-        self._bodies, self.parts = bodies, parts
+    def __init__(self, bodies: Sequence[Body], parts: list[Part], moves: Moves) -> None:
+        self._bodies, self.parts, self._moves = bodies, parts, moves
         self._grid, self._plain = bodies[0].grid, plain_wire(bodies[0].grid)
         self._fixed = {cell for body in bodies for cell in body.halo}
         self._frame = frame_around(self._fixed)
@@ -217,7 +222,7 @@ class _Wiring:
         near = frame_around(ends).grown(self._grid, _MARGIN)
         far = frame_around([*ends, self._frame[:2], self._frame[2:]]).grown(self._grid, 2 * _MARGIN)
         for area in (near, far):
-            if (moves := route(self._grid, area, blocked, wire.start.head, goal)) is not None:
+            if (moves := route(self._moves, area, blocked, wire.start.head, goal)) is not None:
                 wire.take(moves)
                 return True
         return False

@@ -17,6 +17,7 @@ from minesmith.placement.composite import composite
 from minesmith.placement.families import Role, Want, roles
 from minesmith.placement.flood import Flood, Space, Tip
 from minesmith.placement.heads import minus, plain_wire, plus
+from minesmith.placement.moves import Moves, moves_on
 from minesmith.placement.nets import End, Link
 from minesmith.placement.wiring import Opening, Unroutable, axis_head, frame_around, wire_up
 from minesmith.support.progress import Progress
@@ -42,9 +43,11 @@ class _Pose(NamedTuple):
 def wrapped(gadget: Gadget, wants: Sequence[Want], unfolding: bool) -> Piece | None:
     """A small piece that holds a gadget and meets one of the wants, if the search finds one."""
     pieces, progress = [], Progress(f"leading the wires of gadget {gadget.name} to the lattice")
-    for attempt, pose in enumerate(islice(_poses(gadget, wants), _MAX_ATTEMPTS), 1):
+    for attempt, pose in enumerate(
+        islice(_poses(gadget, wants, moves_on(gadget.grid, unfolding)), _MAX_ATTEMPTS), 1
+    ):
         progress.update(f"attempt {attempt}")
-        piece = _piece_for(pose)
+        piece = _piece_for(pose, unfolding)
         if piece is not None and any(want.met_by(Stock([piece], unfolding)) for want in wants):
             pieces.append(piece)
             if len(pieces) == _COMPARED:
@@ -52,12 +55,12 @@ def wrapped(gadget: Gadget, wants: Sequence[Want], unfolding: bool) -> Piece | N
     return min(pieces, key=bulk, default=None)
 
 
-def _poses(gadget: Gadget, wants: Sequence[Want]) -> list[_Pose]:
+def _poses(gadget: Gadget, wants: Sequence[Want], moves: Moves) -> list[_Pose]:
     """The likeliest first, judged by what their wires would cost if nothing were in the way."""
     body, standard = body_of(gadget), standard_for(gadget.grid)
     images = list(body.images())
     reach = max(standard.box_around([cell for image in images for cell in image.halo])) + _OFF_CENTRE + _ROOM
-    floods = [_flood_from(body, side, reach) for side in range(4)]
+    floods = [_flood_from(moves, side, reach) for side in range(4)]
     cells = standard.cells_in(Box(*[_OFF_CENTRE] * 4))
     parts = [(want, _distinct(roles(gadget, want.need), want)) for want in wants]
     poses = []
@@ -89,10 +92,10 @@ def _distinct(all_roles: Iterator[Role], want: Want) -> list[Role]:
     return list({role.ports: role for role in all_roles}.values())
 
 
-def _flood_from(body: Body, side: int, reach: int) -> Flood:
-    grid = body.grid
+def _flood_from(moves: Moves, side: int, reach: int) -> Flood:
+    grid = moves.grid
     area = frame_around(axis_head(grid, (0, 0), any_side, reach + 4).cell for any_side in range(4))
-    space, head = Space(grid, area.grown(grid, 4), None), axis_head(grid, (0, 0), side, reach)
+    space, head = Space(moves, area.grown(grid, 4), None), axis_head(grid, (0, 0), side, reach)
     return Flood(
         space, space.all_but(()), [Tip(head.cell, plain_wire(grid).kind(head), flip) for flip in (0, 1)]
     )
@@ -116,7 +119,7 @@ def _planar(ring: list[int], role: Role, want: Want) -> bool:
     return sides[first:] + sides[:first] == sorted(sides)
 
 
-def _piece_for(pose: _Pose) -> Piece | None:
+def _piece_for(pose: _Pose, unfolding: bool) -> Piece | None:
     body, want, role = pose.image.mapped(partial(plus, pose.offset)), pose.want, pose.role
     bodies, links = [body], []
     for port in sorted(set(range(len(body.ports))) - set(role.ports)):
@@ -128,7 +131,7 @@ def _piece_for(pose: _Pose) -> Piece | None:
     demands = zip(*role, want.need.sides, want.phases or free, want.weights or free, strict=True)
     openings = [Opening(End(0, port, negated), *rest) for port, negated, *rest in demands]
     try:
-        wired = wire_up(bodies, links, openings)
+        wired = wire_up(bodies, links, openings, unfolding=unfolding)
     except Unroutable:
         return None
     ports = {body.ports[opening.end.port]: wired.signal(opening.end) for opening in openings}
