@@ -26,8 +26,12 @@ PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"
 SMALL = [Box(2, 2, 2, 2)]
 LARGER = [
     *SMALL,
-    *(Box(*reaches) for reaches in ((2, 2, 2, 4), (2, 4, 2, 2), (4, 2, 2, 2), (2, 2, 4, 2), (3, 2, 3, 2), (3, 3, 3, 3))),
+    *(
+        Box(*reaches)
+        for reaches in ((2, 2, 2, 4), (2, 4, 2, 2), (4, 2, 2, 2), (2, 2, 4, 2), (3, 2, 3, 2), (3, 3, 3, 3))
+    ),
 ]
+UNFOLDING = [*SMALL, Box(2, 3, 2, 2), Box(3, 3, 3, 3)]
 
 
 def principal_wishes(grid):
@@ -92,6 +96,8 @@ def ring_wishes():
     for sides in ("wen", "wes", "nse", "nsw"):
         yield "junction", "one(a, b, c)", sides, {}
         yield "splitter", "a = b = c", sides, {}
+    for sides, phases in product(("wen", "wes", "nse", "nsw"), product((0, 1), repeat=3)):
+        yield "junction", "one(a, b, c)", sides, {"phases": phases, "weights": (0, 0, 0)}
 
 
 def in_stock(stock, request):
@@ -146,7 +152,10 @@ def main():
         request = Request(args.grid, relation_from(relation), sides, SMALL[0], most_changes=2, **settings)
         request = replace(request, unfolds=args.unfolds)
         # An unfolding gate is too large for a blind search, and each variant's search is slow.
-        if args.unfolds and (name in ("and", "adder") or max(map(abs, filter(None, request.weights or ())), default=0) > args.most_weight):
+        if args.unfolds and (
+            name in ("and", "adder")
+            or max(map(abs, filter(None, request.weights or ())), default=0) > args.most_weight
+        ):
             continue
         if args.only and name not in args.only:
             continue
@@ -155,7 +164,7 @@ def main():
         if not principal:
             name = next(f"{name}-{n}" for n in count(1) if not (folder / f"{name}-{n}.gadget").exists())
         started = time.monotonic()
-        for box in [*SMALL, LARGER[-1]] if args.unfolds else LARGER if principal or args.larger else SMALL:
+        for box in UNFOLDING if args.unfolds else LARGER if principal or args.larger else SMALL:
             gadget = smallest(replace(request, box=box), name, args.seconds, 4 if principal else args.polish)
             if gadget:
                 write_file(folder / f"{name}.gadget", gadget_text(gadget))

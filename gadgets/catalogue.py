@@ -29,3 +29,10 @@ def catalogue(grid: Grid | str = "square", *, variants: bool = False) -> Mapping
 @cache
 def _read(path: Path) -> Gadget:
     return read_gadget(path)
+
+
+def stock_gadgets(grid: Grid, unfolding: bool) -> list[Gadget]:
+    """The gadgets that the placer can use. Composites take long to read, and only one click needs any."""
+    unused = ("composed-",) if unfolding else ("composed-", "ring-")
+    paths = sorted((PICTURES / grid.name).glob("*.gadget"), key=lambda path: path.stem)
+    return [_read(path) for path in paths if not path.stem.startswith(unused) and "-off-" not in path.stem]

@@ -69,6 +69,8 @@ class Piece:
     @cached_property
     def unfolds(self) -> bool:
         """Whether it passes on the sweep that unfolds a one-click board."""
+        if not self.standard.crossable:
+            return False
         wires = {c: kind for side in self.sides for c, kind in self.standard.stub(side, self.box, 6).items()}
         flags = {*self.flags, *(cell for cell, kind in wires.items() if kind is None)}
         return Sweep(self.standard, self.box, self.sides).unfolds(
@@ -115,7 +117,9 @@ def piece_of(gadget: Gadget) -> Piece | None:
         return None
 
     def centred(cell: Cell) -> Cell:
-        return grid.moved(cell, centre, (0, 0)) or cell
+        if grid.parity(centre):
+            return grid.moved(cell, centre, (0, 0)) or cell
+        return cell[0] - centre[0], cell[1] - centre[1]
 
     rows = gadget.relation.rows
     covered = {centred(cell): values for cell, values in row_values(gadget).items()}
@@ -173,7 +177,7 @@ def row_values(gadget: Gadget) -> dict[Cell, Row]:
     for port in gadget.ports:
         for cell, value in port.onward:
             literals[cell] = 1 if value is None else mine[port.cell] * (1 if value else -1)
-    for cell in {near for cell in mine for near in gadget.grid.neighbours(cell)}.intersection(gadget.numbers):
+    for cell in {near for one in mine for near in gadget.grid.neighbours(one)}.intersection(gadget.numbers):
         nearby = [literals[near] for near in gadget.grid.neighbours(cell) if near in literals]
         clauses.exactly(nearby, gadget.numbers[cell])
     models = []

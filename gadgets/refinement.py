@@ -45,7 +45,7 @@ def _least_change(solver: Any, agree: Mapping[Cell, int]) -> list[Cell]:
 
 
 def _rule_out(encoding: Encoding, before: Mapping[Cell, bool]) -> None:
-    """No row may have these values on cells that are not open, unless a number would notice their reversal."""
+    """No row may have these values on cells that are not open, unless a number would see them reversed."""
     own = encoding.region + encoding.rim
     change: Counter[Cell] = Counter()
     for cell, mine in before.items():

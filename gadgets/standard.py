@@ -81,9 +81,15 @@ class Standard:
 
     def cells_in(self, box: Box) -> list[Cell]:
         """The cells of a box about the origin, in reading order."""
-        reach = 3 * max(box) + 3
-        rows = range(-box.north, box.south + 1)
-        return [(x, y) for y in rows for x in range(-reach, reach + 1) if box.holds(self.unit((x, y)))]
+        if box not in self._boxes:
+            reach = 3 * max(box) + 3
+            cells = ((x, y) for y in range(-box.north, box.south + 1) for x in range(-reach, reach + 1))
+            self._boxes[box] = [cell for cell in cells if box.holds(self.unit(cell))]
+        return list(self._boxes[box])
+
+    @cached_property
+    def _boxes(self) -> dict[Box, list[Cell]]:
+        return {}
 
     def box_around(self, cells: list[Cell]) -> Box:
         """The smallest box about the origin that holds these cells."""
@@ -92,10 +98,16 @@ class Standard:
 
     def oriented(self, cell: Cell, orientation: Orientation) -> Cell:
         """A cell's image under a symmetry that keeps cell (0, 0) in place."""
-        image = self.grid.oriented(cell, *orientation)
-        moved = self.grid.moved(image, self.grid.oriented((0, 0), *orientation), (0, 0))
-        assert moved is not None
-        return moved
+        if (cell, orientation) not in self._images:
+            image = self.grid.oriented(cell, *orientation)
+            moved = self.grid.moved(image, self.grid.oriented((0, 0), *orientation), (0, 0))
+            assert moved is not None
+            self._images[cell, orientation] = moved
+        return self._images[cell, orientation]
+
+    @cached_property
+    def _images(self) -> dict[tuple[Cell, Orientation], Cell]:
+        return {}
 
     @cached_property
     def symmetries(self) -> dict[Orientation, tuple[int, ...]]:
@@ -159,6 +171,11 @@ class Standard:
         """The covered cells of a wire beyond a box that finish its last period: none, or one."""
         first, kind = next(item for item in self.stub(side, box, 3).items() if item[1] is not None)
         return {first: int(side < WEST)} if kind == (side < WEST) else {}
+
+    @cached_property
+    def crossable(self) -> bool:
+        """Whether a wire has open cells along its axis, through which local reasoning can cross it."""
+        return len(self.cells_in(Box(self.period - 1, 0, 0, 0))) > len(self.pair)
 
     @cached_property
     def wire_reach(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -39,7 +40,9 @@ class Stock:
 
     def add(self, piece: Piece) -> None:
         self._offers.clear()
-        for image in piece.orientations():
+        # A composite was put together for the sweep's direction, and testing its other images is slow.
+        composite = self._unfolding and piece.name.startswith("ring-")
+        for image in (piece, piece.transposed) if composite else piece.orientations():
             self._pieces[frozenset(image.sides), len(image.rows)].append(image)
 
     def offers(self, need: Need) -> list[Offer]:
@@ -49,12 +52,13 @@ class Stock:
             pieces = self._pieces[frozenset(need.sides), len(need.rows)]
             for piece in sorted(pieces, key=lambda one: (bulk(one), len(one.flags) + len(one.covered))):
                 for offer in _matches(piece, need):
-                    if not self._unfolding or piece.unfolds:
-                        best.setdefault(offer[1:], offer)
+                    if offer[1:] not in best and (not self._unfolding or piece.unfolds):
+                        best[offer[1:]] = offer
             self._offers[need] = list(best.values())
         return self._offers[need]
 
 
+@cache
 def bulk(piece: Piece) -> int:
     """The units that a piece takes, with its share of the rim. Reaching less than 2 rarely saves any."""
     east, south, west, north = (max(reach, 2) for reach in piece.box)

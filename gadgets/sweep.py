@@ -68,35 +68,30 @@ class Sweep:
         cells = [(cell, self.standard.unit(cell)) for cell in self.standard.cells_in(self.box.grown(units))]
         return [(cell, unit) for cell, unit in cells if not self.box.holds(unit)]
 
-    def rules(self, covered: Collection[Cell]) -> list[Rule]:
-        """The rules that could apply if these cells are covered. No number counts another gadget's cells."""
+    def rules(self, covered: Collection[Cell], flags: Collection[Cell] = ()) -> list[Rule]:
+        """The rules that these covered cells and flags allow. No number counts another gadget's cells."""
         unknown = self.goal.union(self.far_face, covered)
         seen = {
             clue: [near for near in self.standard.grid.neighbours(clue) if near in unknown]
             for clue in self.standard.cells_in(self.box.grown(2))
-            if clue not in covered
+            if clue not in covered and clue not in flags
         }
+        # Only numbers that count the same covered cells have a difference without any.
+        shared = {clue: [cell for cell in cells if cell in covered] for clue, cells in seen.items()}
         watchers = defaultdict(list)
         for clue, cells in seen.items():
             for cell in cells:
                 watchers[cell].append(clue)
         rules = []
         for one, first in seen.items():
-            rules += [Rule([one], first, []), Rule([one], [], first)]
+            if not shared[one]:
+                rules += [Rule([one], first, []), Rule([one], [], first)]
             for other in sorted({clue for cell in first for clue in watchers[cell]}):
-                second = seen[other]
-                rules.append(
-                    Rule(
-                        [one, other],
-                        [c for c in first if c not in second],
-                        [c for c in second if c not in first],
-                    )
-                )
-        return [
-            rule
-            for rule in rules
-            if (cells := rule.mines + rule.safe) and not any(c in covered for c in cells)
-        ]
+                if shared[one] == shared[other]:
+                    second = seen[other]
+                    mines, safe = [c for c in first if c not in second], [c for c in second if c not in first]
+                    rules.append(Rule([one, other], mines, safe))
+        return [rule for rule in rules if rule.mines or rule.safe]
 
     @staticmethod
     def steps(rules: Sequence[Rule], flags: Collection[Cell], covered: Collection[Cell]) -> list[Step]:
@@ -125,7 +120,7 @@ class Sweep:
 
     def unfolds(self, flags: Collection[Cell], covered: Collection[Cell]) -> bool:
         """Whether a gadget with these cells, its wires' included, passes the sweep on."""
-        steps = self.steps(self.rules(covered), flags, covered)
+        steps = self.steps(self.rules(covered, flags), flags, covered)
         return self.stuck((self.goal | self.far_face).difference(covered), steps).isdisjoint(self.goal)
 
 

@@ -97,7 +97,8 @@ class _Room:
         if not station.inline and box in self._plain:
             return self._plain[box]
         own = [2 * reach + self.margin for reach in box]
-        claim, distances = list(own), {}
+        claim = list(own)
+        distances: dict[int, list[int]] = {}
         for side, row in station.inline.items():
             edge = own[side]
             distances[side] = []

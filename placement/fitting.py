@@ -12,11 +12,11 @@ from typing import NamedTuple
 from minesmith.gadgets.stock import Offer, Stock, bulk
 from minesmith.placement.needs import CROSSING
 from minesmith.placement.sketch import Fitted, Sketch, Station
-from minesmith.placement.trims import Trims
+from minesmith.placement.trims import trims_for
 from minesmith.support.errors import InputError
 
 # How many sums of weights a subtree keeps. Those far from 0 would need ballast anyway.
-_KEPT_SUMS = 7
+_KEPT_SUMS = 5
 # Inline pieces are tried on every wire for these weights. Any rest is cancelled on one wire.
 _TRIM_WEIGHTS = (0, 1, -1)
 
@@ -90,7 +90,7 @@ def _fitted(offer: Offer, station: Station) -> Fitted:
 
 class _Fitter:
     def __init__(self, stock: Stock) -> None:
-        self.trims = Trims(stock)
+        self.trims = trims_for(stock)
         self.offers: dict[Station, list[Offer]] = {}
         self.trimmed: dict[_Wire, list[int]] = {}
 
@@ -215,7 +215,9 @@ def _offer(table: _Table, total: int, choice: _Choice) -> None:
 def _combined(left: _Table, right: _Table) -> _Table:
     table: _Table = {}
     for (one, first), (other, second) in product(left.items(), right.items()):
-        _offer(table, one + other, _Choice(first.cost + second.cost, None, (first, second)))
+        cost = first.cost + second.cost
+        if one + other not in table or cost < table[one + other].cost:
+            table[one + other] = _Choice(cost, None, (first, second))
     return table
 
 

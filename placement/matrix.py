@@ -143,7 +143,7 @@ def matrix_of(logic: Logic, wide_gates: bool, clauses: bool) -> Matrix:
 def _wired(nodes: list[int], entries: list[tuple[BarKind, list[int], int]]) -> Matrix:
     matrix = Matrix(nodes)
     nets = {node: net for net, node in enumerate(nodes)}
-    tapped = set()
+    tapped: set[int] = set()
     for kind, literals, subject in entries:
         pins = [Pin(nets[literal // 2], literal & 1) for literal in literals]
         if (kind == "peek" and pins[0].net == pins[1].net) or (kind == "port" and pins[0].net in tapped):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.optimise import optimise
-from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.catalogue import stock_gadgets
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import standard_for
 from minesmith.gadgets.stock import Stock
@@ -16,6 +16,7 @@ from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.layout import Goal, Layout, lay_out
 from minesmith.placement.matrix import Logic, split_ties
 from minesmith.placement.stamping import stamp
+from minesmith.support.errors import InputError
 
 
 class Standing(NamedTuple):
@@ -41,7 +42,7 @@ class Placement:
 
 @cache
 def catalogue_stock(grid: Grid, unfolding: bool) -> Stock:
-    return Stock(filter(None, map(piece_of, catalogue(grid, variants=True).values())), unfolding)
+    return Stock(filter(None, map(piece_of, stock_gadgets(grid, unfolding))), unfolding)
 
 
 def place(logic: Logic, grid: Grid, goal: Goal, stock: Stock | None = None) -> Placement:
@@ -64,6 +65,11 @@ def simplified_layout(
     logic: Logic, grid: Grid, goal: Goal, stock: Stock | None
 ) -> tuple[Layout, list[int | None]]:
     """The smallest layout found, and the literal of its netlist for each literal of the logic."""
+    if goal.unfolds and not standard_for(grid).crossable:
+        raise InputError(
+            f"one click cannot work on the {grid.name} grid: its wire is an unbroken line of covered cells, "
+            "so no number on one side counts a cell on the other"
+        )
     logics, images = zip(*_simplified(logic, goal.effort), strict=True)
     chosen, layout = lay_out(logics, standard_for(grid), stock or catalogue_stock(grid, goal.unfolds), goal)
     return layout, [

@@ -9,14 +9,14 @@ from minesmith.gadgets.standard import NORTH, SOUTH
 from minesmith.gadgets.stock import Stock, bulk
 from minesmith.placement.arrangement import Arrangement
 from minesmith.placement.matrix import Bar, Matrix, Pin
-from minesmith.placement.needs import Task, need_for, tasks_of
+from minesmith.placement.needs import CROSSING, Task, need_for, tasks_of
 from minesmith.support.errors import InputError
 
 # Columns are spread out, to leave a spare one on each side of every net.
 _SPREAD = 4
 # What a detour costs, beside a piece's bulk: a terminal, or a link bar with a column of its own.
 _CAP_COST = 36
-_LINK_COST = 150
+_LINK_COST = 120
 
 
 class Stop(NamedTuple):
@@ -107,7 +107,10 @@ def cheapest_fix(stock: Stock, task: Task, upright: tuple[int, ...], must_link: 
             if set(upright) <= set(sides) and not must_link:
                 fixes.append(_Fix(size + _CAP_COST * len(caps), caps))
             if len(sides) == 1:
-                fixes.append(_Fix(size + _LINK_COST, link=sides[0]))
+                # A net that goes on past a bar in its middle must then cross it.
+                crossings = stock.offers(CROSSING)[:1] if len(task.along) == len(upright) == 2 else []
+                cost = size + _LINK_COST + sum(bulk(offer.piece) for offer in crossings)
+                fixes.append(_Fix(cost, link=sides[0]))
     return min(fixes, key=lambda fix: fix.cost, default=None)
 
 

@@ -4,7 +4,7 @@ A wire's *phase* is 0 where its level is its node, and 1 where it is the node's 
 """
 
 import heapq
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.stock import Need, Stock, bulk
@@ -72,6 +72,11 @@ class Trims:
         flip, weight = self._passes[side, phase]
         # The weight changes sign with the phase.
         return phase ^ (flip & crossings), weight * (crossings % 2 if flip else crossings)
+
+
+@lru_cache(maxsize=8)
+def trims_for(stock: Stock) -> Trims:
+    return Trims(stock)
 
 
 def _passing(crossover: Piece, side: int, phase: int) -> tuple[int, int]:

@@ -18,7 +18,7 @@ class Area(NamedTuple):
 
 
 def area_of(construction: Construction) -> Area:
-    """Gates include ties and peeks; wire includes curves, splitters, inverters and ballast; empty is zeros."""
+    """Ties and peeks count as gates; curves, splitters, inverters and ballast as wire; zeros as empty."""
     board, manifest = construction.board, construction.manifest
     origins = defaultdict(list)
     for part in manifest.parts:

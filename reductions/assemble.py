@@ -1,5 +1,6 @@
 """From a design to a board and its manifest."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from minesmith.grids.board import COVERED, FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Part, Peek, Shape
-from minesmith.placement.layout import Goal
+from minesmith.placement.layout import MAX_EFFORT, Goal
 from minesmith.placement.matrix import Logic
 from minesmith.placement.place import Placement, Standing, place
 from minesmith.reductions.design import Design
@@ -27,8 +28,8 @@ def assemble(
 ) -> Construction:
     """Simplify, place and route a design. `stock` stands in for the catalogue."""
     options = design.options
-    if not isinstance(options.effort, int) or options.effort < 0:
-        raise InputError("the effort must be a whole number, 0 or more")
+    if options.effort not in range(MAX_EFFORT + 1):
+        raise InputError(f"the effort must be a whole number from 0 to {MAX_EFFORT}")
     named = [*design.inputs.values(), *design.outputs.values()]
     logic = Logic(design.logic, [literal for literal in named if literal > TRUE], design.ties, design.peeks)
     goal = Goal(options.effort, options.one_click, max_cells)
@@ -92,7 +93,8 @@ def _shape(piece: Piece) -> Shape:
     rows, layouts = zip(
         *sorted(zip(rows, zip(*piece.covered.values(), strict=True), strict=True)), strict=True
     )
-    name = piece.name.rstrip("0123456789").removesuffix("-") or piece.name
+    # A variant is shown under the name of its family.
+    name = re.sub(r"^ring-|-\d+$", "", piece.name)
     return Shape(name, (*piece.covered, *piece.flags), mouths, rows, tuple(piece.covered), layouts)
 
 

@@ -19,6 +19,7 @@ from minesmith.reductions.pp import pp_design
 from minesmith.reductions.pspace import pspace_design
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS
+from minesmith.support.numbers import probability
 from minesmith.support.reading import PathLike
 
 _OF_CIRCUITS = {"np": np_design, "count": count_design, "pp": pp_design}
@@ -49,9 +50,9 @@ def reduce(
     3
     """
     grid = grid_named(grid)
-    chance = None if first_click is None else Fraction(str(first_click))
-    if chance is not None and not 0 <= chance < 1:
-        raise InputError("the chance for --first-click must be at least 0 and below 1")
+    chance = None if first_click is None else probability(str(first_click), "--first-click", None)
+    if chance == 1:
+        raise InputError("the chance for --first-click must be below 1")
     one_click = one_click or chance is not None
     if not isinstance(source, Circuit | Formula):
         source = read_source(source)

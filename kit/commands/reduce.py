@@ -4,11 +4,11 @@ import argparse
 
 from minesmith.commands.common import Outcome, add_grid, assignments, positive_integer
 from minesmith.manifests.manifest_file import manifest_path, save
+from minesmith.placement.layout import MAX_EFFORT
 from minesmith.reductions.area import area_of
 from minesmith.reductions.reduce import reduce
 from minesmith.support.exact import exact_text
 from minesmith.support.limits import MAX_CELLS
-from minesmith.support.numbers import probability
 from minesmith.support.writing import check_writable
 
 
@@ -30,7 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--switch", action="store_true", help="pspace: the variant whose best move answers a QBF")
     add("--one-click", action="store_true", help="make the position unfold from one click")
     add("--first-click", metavar="P", help="pad until a first click unfolds it with probability P")
-    add("--effort", type=int, choices=range(4), default=1, help="time spent on a smaller board; default: 1")
+    add(
+        "--effort",
+        type=int,
+        choices=range(MAX_EFFORT + 1),
+        default=1,
+        help="time spent on a smaller board; default: 1",
+    )
     add("--gadgets", metavar="DIR", help="build with the gadgets in this folder, after checking them")
     add(
         "--max-cells",
@@ -52,16 +58,19 @@ def run(args: argparse.Namespace) -> Outcome:
         predict=args.predict,
         switch=args.switch,
         one_click=args.one_click,
-        first_click=None
-        if args.first_click is None
-        else probability(args.first_click, "--first-click", None),
+        first_click=args.first_click,
         effort=args.effort,
         gadgets=args.gadgets,
         max_cells=args.max_cells,
     )
     save(construction, args.board)
     board, manifest, area = construction.board, construction.manifest, area_of(construction)._asdict()
-    data = {"width": board.width, "height": board.height, "mines": board.mines, "area": area}
+    data: dict[str, object] = {
+        "width": board.width,
+        "height": board.height,
+        "mines": board.mines,
+        "area": area,
+    }
     lines = [
         f"wrote {args.board} and {manifest_path(args.board)}",
         f"{board.width} x {board.height} = {board.cells.size:,} {board.grid.name} cells, {board.mines:,} mines",
@@ -72,7 +81,5 @@ def run(args: argparse.Namespace) -> Outcome:
         lines.append("start: open {},{}".format(*manifest.start))
     if (chance := manifest.first_click_chance) is not None:
         data["first_click"] = exact_text(chance)
-        lines.append(
-            f"a first click is a zero of the outer region with probability {chance} ({float(chance):.4%})"
-        )
+        lines.append(f"first click: unfolds with probability at least {chance} ({float(chance):.4%})")
     return Outcome(data, "\n".join(lines))

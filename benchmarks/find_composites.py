@@ -1,0 +1,156 @@
+"""Build the gates and the crossover that unfold from one click, out of junctions and splitters.
+
+    python benchmarks/find_composites.py square
+
+A blind search finds no crossover that unfolds, since its inner numbers are walled in by flags. These are
+rings of small gadgets with room between them for zeros. Run `find_catalogue.py GRID --unfolds` first.
+"""
+
+import argparse
+from dataclasses import replace
+from itertools import count, product
+from pathlib import Path
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.relation import Relation
+from minesmith.gadgets.gadget_file import gadget_text
+from minesmith.gadgets.piece import piece_of
+from minesmith.gadgets.standard import EAST, SOUTH, standard_for
+from minesmith.gadgets.stock import Need
+from minesmith.grids.tilings import grid_named
+from minesmith.placement.compaction import compacted
+from minesmith.placement.compose import drawn_gadget
+from minesmith.placement.fitting import fit
+from minesmith.placement.place import catalogue_stock
+from minesmith.placement.sketch import Sketch, Station
+from minesmith.support.errors import InputError
+from minesmith.support.writing import write_file
+
+PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"
+# A tile is a kind, then its signals to the east, south, west and north; upper case negates, "." is none.
+# "=" is a curve or splitter, "1" a junction (exactly one), and "!" a clause (not both).
+KINDS = {
+    "=": lambda values: len(set(values)) == 1,
+    "1": lambda values: sum(values) == 1,
+    "!": lambda values: not all(values),
+}
+# The ring's wires p, q, r, s are the four cases of (a, b). Inside it, u makes sure that just one holds.
+RINGS = [
+    (
+        "crossover",
+        ["=pp.. =ppp. 1q.pb =qqq. =.qq.", "1.rap 1ur.p ..... 1.sUq 1cs.q", "=r..r =r.rr 1sdr. =s.ss =..ss"],
+    ),
+    ("and", ["1rpa. 1bqr.", "=pp.p !..pq"]),
+    ("and", ["1rpa. =rrr.", "!q..p 1.bqr"]),
+    (
+        "and",
+        ["=pp.. =ppp. 1q.pb =qqq. =.qq.", "1.rap 1ur.p ..... 1.sUq =q..q", "=r..r =r.rr 1sdr. =..ss ....."],
+    ),
+    ("adder", ["1rpa. 1bqr.", "=p..p 1.cpq"]),
+]
+
+
+def images(rows):
+    """A map and its mirror images. Each needs its own pieces, since the sweep has a direction."""
+    tiles = [row.split() for row in rows]
+    across = [[tile[0] + tile[3] + tile[2] + tile[1] + tile[4] for tile in row[::-1]] for row in tiles]
+    for one in (tiles, across):
+        yield one
+        yield [[tile[:2] + tile[4] + tile[3] + tile[2] for tile in row] for row in one[::-1]]
+
+
+def transposed(tiles):
+    return [
+        [tile[0] + tile[2] + tile[1] + tile[4] + tile[3] for tile in column]
+        for column in zip(*tiles, strict=True)
+    ]
+
+
+def sketched(tiles):
+    """The stations of a map, and the value of each literal in each solution."""
+    names = sorted({letter.lower() for row in tiles for tile in row for letter in tile[1:]} - {"."})
+    literal = {name: 2 * node for node, name in enumerate(names, 1)}
+    literal |= {name.upper(): value ^ 1 for name, value in literal.items()}
+    stations = {}
+    for y, row in enumerate(tiles):
+        for x, tile in enumerate(row):
+            if tile[0] in KINDS:
+                sides = tuple(side for side in range(4) if tile[1 + side] != ".")
+                rows = tuple(filter(KINDS[tile[0]], product((0, 1), repeat=len(sides))))
+                stations[x, y] = Station(
+                    x, Need(sides, rows), tuple(literal[tile[1 + side]] for side in sides)
+                )
+    for (x, y), station in stations.items():
+        for side, line in (
+            (EAST, [(k, y) for k in range(x + 1, 9)]),
+            (SOUTH, [(x, k) for k in range(y + 1, 9)]),
+        ):
+            other = next((stations[spot] for spot in line if spot in stations), None)
+            if other and side in station.need.sides:
+                station.join(side, other)
+    circuit = Circuit(tuple(names), (), ())
+    values = [
+        signals
+        for signals in map(circuit.simulate, product((0, 1), repeat=len(names)))
+        if all(tuple(signals[s] for s in one.signals) in one.need.rows for one in stations.values())
+    ]
+    bars = [[one for (_, row), one in stations.items() if row == y] for y in range(len(tiles))]
+    return Sketch(bars, list(range(len(tiles[0]))), circuit, {}), values
+
+
+def built(name, tiles, grid, corridors):
+    standard = standard_for(grid)
+    sketch, values = sketched(tiles)
+    fit(sketch, catalogue_stock(grid, True))
+    drawing = compacted(sketch, standard, corridors)
+    ports, signals = [], []
+    for placed in drawing.pieces:
+        if placed.station:
+            for side, signal in zip(placed.station.need.sides, placed.station.signals, strict=True):
+                if not placed.station.links[side]:
+                    ports.append((placed, side))
+                    signals.append(signal)
+    values.sort(key=lambda row: [row[signal] for signal in signals])
+    relation = Relation(tuple("abcd"[: len(ports)]), tuple(tuple(row[s] for s in signals) for row in values))
+    centre = [next(placed.point[axis] for placed, side in ports if side % 2 != axis) for axis in (0, 1)]
+    gadget = drawn_gadget(name, relation, standard, drawing, values, ports)
+    command = f"python benchmarks/find_composites.py {grid.name}"
+    return replace(gadget, centre=standard.point(*centre), notes={"found": command})
+
+
+def smallest_that_unfolds(name, maps, grid):
+    found = []
+    for tiles, corridors in product(maps, (False, True)):
+        try:
+            gadget = built(name, tiles, grid, corridors)
+        except InputError:
+            continue
+        if piece_of(gadget).unfolds:
+            found.append(gadget)
+    return min(found, key=lambda gadget: len(gadget.numbers), default=None)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("grid", type=grid_named)
+    grid = parser.parse_args().grid
+    folder = PICTURES / grid.name
+    for old in folder.glob("ring-*.gadget"):
+        old.unlink()
+    for kind, rows in RINGS:
+        maps = list(images(rows))
+        # A crossover has no direction, so the best of its images is enough.
+        for group in [maps + list(map(transposed, maps))] if kind == "crossover" else [[one] for one in maps]:
+            name = next(
+                f"ring-{kind}-{n}" for n in count(1) if not (folder / f"ring-{kind}-{n}.gadget").exists()
+            )
+            gadget = smallest_that_unfolds(name, group, grid)
+            piece = gadget and piece_of(gadget)
+            rivals = piece and catalogue_stock(grid, True).offers(Need(piece.sides, piece.rows))
+            print(name, piece and tuple(piece.box), "not needed" if rivals else "", flush=True)
+            if gadget and not rivals:
+                write_file(folder / f"{name}.gadget", gadget_text(gadget))
+
+
+if __name__ == "__main__":
+    main()
