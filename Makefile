@@ -11,14 +11,15 @@ demo: $(BIN)/pip
 	$(BIN)/minesmith reduce count examples/majority.bench -o demo/majority.mine
 	$(BIN)/minesmith verify demo/majority.mine --against examples/majority.bench
 	$(BIN)/minesmith solve demo/majority.mine
-	$(BIN)/minesmith draw demo/majority.mine -o demo/majority.svg
+	$(BIN)/minesmith draw demo/majority.mine --circuit -o demo/majority.svg
+	$(BIN)/minesmith draw demo/majority.mine -o demo/majority.html
 
 test: $(BIN)/pip
 	$(INSTALL) '.[test]'
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p minesmith
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --durations 5
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
