@@ -73,7 +73,8 @@ def run(args: argparse.Namespace) -> Outcome:
     }
     lines = [
         f"wrote {args.board} and {manifest_path(args.board)}",
-        f"{board.width} x {board.height} = {board.cells.size:,} {board.grid.name} cells, {board.mines:,} mines",
+        f"{board.width} x {board.height} = {board.cells.size:,} {board.grid.name} cells, "
+        f"{board.mines:,} mines",
         "area: " + ", ".join(f"{name} {cells / board.cells.size:.0%}" for name, cells in area.items()),
     ]
     if manifest.start is not None:
