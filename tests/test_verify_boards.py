@@ -264,3 +264,9 @@ def test_against_another_format(shared):
     made = reduce("count", shared / "data/bench/c17.bench")
     assert verify(made, against=read_source(shared / "data/verilog/c17.v"))
     assert not verify(made, against=read_source(shared / "circuits/fulladder.bench"))
+
+
+def test_a_one_click_board_unfolds_with_the_chance_asked_for():
+    right = reduce("count", "a & b", first_click="0.9", effort=0)
+    assert verify(right).unfolding.complete and right.manifest.first_click_chance >= Fraction(9, 10)
+    assert failures(verify(edited(right, first_click_chance=Fraction(99, 100)))).keys() == {"one-click"}
