@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from gadget_samples import AND, CROSSOVER, WIRE
@@ -7,15 +8,17 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.gadget_file import gadget_text, parse_gadget
 from minesmith.grids.tilings import GRIDS, SQUARE
 from minesmith.placement.assembly import Assembly
-from minesmith.placement.families import family_of
+from minesmith.placement.families import FAMILIES, family_of
 from minesmith.placement.user_gadgets import read_gadgets, stock_with
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError
 from minesmith.verifier.verify import verify
 
-# Its pp board has every kind of gate, and crossings.
+# Its pp board has curves and splitters.
 BUSY = "(a & b) ^ (c | a) ^ (b & c & d)"
+# Three clauses on the same three variables need a crossing, unless wires pass through gates.
+TANGLED = "(a | b | c) & (~a | ~b | c) & (a | ~b | ~c)"
 
 
 def turned(grid, name, turns=1):
@@ -40,17 +43,17 @@ def shapes_on(made):
 def test_pasted_gadgets_off_the_lattice_stand_in(tmp_path):
     (tmp_path / "my-and.gadget").write_text(AND)
     (tmp_path / "my-crossover.gadget").write_text(CROSSOVER)
-    made = reduce("pp", BUSY, gadgets=tmp_path)
+    made = reduce("np", TANGLED, gadgets=tmp_path, effort=0)
     shapes = shapes_on(made)
     assert {"my-and", "my-crossover"} <= shapes and not {"and", "crossover"} & shapes
-    assert solve(made.board).layouts == 16
+    assert solve(made.board).layouts == 5
 
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_turned_gates_stand_in_on_every_grid(grid, tmp_path):
     names = {"and", "adder", "crossover", "peek"}
     folder = folder_of(tmp_path, *(turned(grid, name) for name in sorted(names)))
-    shapes = shapes_on(reduce("pp", BUSY, grid=grid, gadgets=folder))
+    shapes = shapes_on(reduce("pp", f"({TANGLED}) ^ d", grid=grid, gadgets=folder, effort=0))
     assert {f"my-{name}" for name in names} <= shapes and not names & shapes
 
 
@@ -78,7 +81,8 @@ def test_wire_gadgets_stand_in(tmp_path):
 
 def test_a_crossover_of_six_gadgets_stands_in(tmp_path):
     folder = folder_of(tmp_path, catalogue()["composed-crossover"])
-    assert "composed-crossover" in shapes_on(reduce("pp", BUSY, gadgets=folder))
+    every_pair = " & ".join(f"({one} | {other})" for one, other in combinations("abcdef", 2))
+    assert "composed-crossover" in shapes_on(reduce("np", every_pair, gadgets=folder, effort=0))
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -120,6 +124,14 @@ def test_a_copy_of_the_catalogue_is_a_good_folder(tmp_path, caplog):
     folder = folder_of(tmp_path, *catalogue().values())
     assert verify(reduce("count", BUSY, gadgets=folder))
     assert "never uses a gadget like junction" in caplog.text
+
+
+def test_a_one_click_board_unfolds_through_a_users_gate(tmp_path):
+    stock = stock_with(SQUARE, (), unfolding=True)
+    offers = [offer for want in FAMILIES["and"][0] for offer in stock.offers(want.need)]
+    own = replace(catalogue(variants=True)[offers[0].piece.name], name="my-and")
+    made = reduce("count", "a & b", one_click=True, gadgets=folder_of(tmp_path, own))
+    assert "my-and" in shapes_on(made) and made.manifest.start is not None
 
 
 def test_one_click_refuses_a_gadget_that_does_not_unfold():
