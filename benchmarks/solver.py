@@ -14,11 +14,13 @@ from fractions import Fraction
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
 from statistics import median, quantiles
 from typing import Any
 
 import numpy as np
 
+from minesmith.circuits.dimacs import parse_dimacs
 from minesmith.circuits.source import read_source
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.board_file import read_board
@@ -109,6 +111,18 @@ def generated(data: Path) -> Iterator[Result]:
         yield in_new_process(f"{kind} {name} {grid}", board, 5, layouts)
 
 
+def million(_: Path) -> Iterator[Result]:
+    """A random 3-SAT formula that "all true" satisfies. Its board is mostly crossovers."""
+    chance, variables = Random(1), 92
+    clauses = []
+    while len(clauses) < 7 * variables:
+        clause = [v * chance.choice((1, -1)) for v in chance.sample(range(1, variables + 1), 3)]
+        if max(clause) > 0:
+            clauses.append("{} {} {} 0\n".format(*clause))
+    formula = parse_dimacs(f"p cnf {variables} {len(clauses)}\n{''.join(clauses)}", "random")
+    yield in_new_process(f"np random 3-SAT, {variables} variables", reduce("np", formula).board, 5)
+
+
 def no_guess(_: Path) -> Iterator[Result]:
     for grid in GRIDS:
         times = [timed(partial(generate, "expert", grid=grid, seed=s, no_guess=True))[0] for s in range(21)]
@@ -119,7 +133,7 @@ def no_guess(_: Path) -> Iterator[Result]:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (expert, wide, growth, generated, no_guess)}
+    parts = {part.__name__: part for part in (expert, wide, growth, generated, million, no_guess)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds positions/, circuits/ and data/")
     parser.add_argument("--part", choices=parts, action="append")

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import Progress
@@ -10,6 +10,7 @@ from minesmith.support.progress import Progress
 SECONDS = 120.0
 MEGABYTES = 2000
 _ITEMS_A_TICK = 64
+_TOO_WIDE = "the position is too entangled to count in the memory allowed; raise --megabytes"
 
 Item = TypeVar("Item")
 
@@ -17,8 +18,9 @@ Item = TypeVar("Item")
 class TooWide(LimitError):
     """One method ran out of room. Another may still succeed."""
 
-    def __init__(self) -> None:
-        super().__init__("the position is too entangled to count in the memory allowed; raise --megabytes")
+    def __init__(self, cause: str = _TOO_WIDE, *place: Any) -> None:
+        # Unpickling, as from a worker process, passes the arguments back.
+        super().__init__(cause, *place)
 
 
 class Budget:

@@ -29,8 +29,8 @@ class Effort(NamedTuple):
 
 
 WITHOUT_DIAGRAMS = Effort(0, _FEW_SOLUTIONS)
-TRIAL = Effort(1 << 21, _FEW_SOLUTIONS)
-UTMOST = Effort(1 << 30, 100_000)
+TRIAL = Effort(1 << 21, 30_000)
+UTMOST = Effort(1 << 30, 300_000)
 
 
 def wide_leaf(

@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
@@ -176,8 +177,9 @@ def test_limits_stop_the_count():
     mines[1::2, 1::2] = False
     cells = lattice.cells.copy()
     cells[1::2, 1::2] = neighbour_counts(SQUARE, mines)[1::2, 1::2]
-    with pytest.raises(LimitError, match="--megabytes"):
+    with pytest.raises(LimitError, match="--megabytes") as raised:
         solve(Board(SQUARE, cells, int(mines.sum())), megabytes=1)
+    assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
 
 
 def test_public_positions_sum_to_their_totals(shared):
