@@ -107,10 +107,11 @@ def test_the_plain_check_fails_on_a_wrong_board():
         assert_keeps_promises(miscounted, read_source("a & b"), {})
 
 
-@settings(max_examples=8)
+@pytest.mark.parametrize("grid", ["square", "tri"])
+@settings(max_examples=6)
 @given(circuit=circuits(), kind=st.sampled_from(["np", "count"]))
-def test_one_click_boards_unfold_and_keep_every_promise(circuit, kind):
-    construction = reduce(kind, circuit, one_click=True)
+def test_one_click_boards_unfold_and_keep_every_promise(grid, circuit, kind):
+    construction = reduce(kind, circuit, grid=grid, one_click=True, effort=0)
     assert_keeps_promises(
         construction, circuit, dict.fromkeys(dict(circuit.outputs), 1) if kind == "np" else {}
     )
