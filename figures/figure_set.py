@@ -35,6 +35,8 @@ _PREAMBLE = r"""\documentclass[twocolumn]{article}
 \setlength{\textheight}{9in}\setlength{\topmargin}{-0.5in}
 \setcounter{totalnumber}{6}\setcounter{topnumber}{6}\renewcommand{\topfraction}{1}
 \renewcommand{\textfraction}{0}\renewcommand{\dbltopfraction}{1}
+% LaTeX's own limits allow for fewer figures in a row.
+\extrafloats{100}\maxdeadcycles=1000
 """
 
 
@@ -111,5 +113,6 @@ def _document(shown: Sequence[Exhibit]) -> Iterator[str]:
         for _, name, caption, scene, _ in members:
             kind, place = ("figure", "!htbp") if scene.width <= COLUMN + 1 else ("figure*", "!tp")
             yield f"\\begin{{{kind}}}[{place}]\n  \\centering\\minesweeperfigure{{{name}}}"
-            yield f"  \\caption{{{tex_text(caption)}}}\\label{{fig:{name}}}\n\\end{{{kind}}}"
+            words = tex_text(caption).replace(" = ", "~=~")
+            yield f"  \\caption{{{words}}}\\label{{fig:{name}}}\n\\end{{{kind}}}"
     yield "\\end{document}"

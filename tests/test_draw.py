@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from handmade import crossing
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -99,7 +100,7 @@ def test_every_number_stands_on_its_cell(grid):
 @settings(max_examples=20)
 @given(circuits(), st.sampled_from(list(GRIDS)), st.sampled_from(["count", "np", "pp"]))
 def test_traced_signals_and_peeks_agree_with_every_layout(circuit, grid, kind):
-    built = reduce(kind, circuit, grid=grid, output="f" if kind == "pp" else None)
+    built = reduce(kind, circuit, grid=grid, effort=0, output="f" if kind == "pp" else None)
     plate = plate_of(built)
     literals, parts, names, *_ = plate.wiring
     assert (literals[parts < 0] != INNER).all()
@@ -279,11 +280,14 @@ def test_values_show_their_layout():
 
 
 def test_a_window_shows_where_wires_go_on():
-    built = reduce("count", "a ^ b & c")
-    plate = plate_of(built)
-    y, x = divmod(int(plate.covered[plate.wiring.parts < 0][0]), built.board.width)
-    assert len(painted(plate_of(built, (x, y, 1, 1)), Look()).exits) == 2
-    assert not painted(plate, Look()).exits
+    exits = painted(plate_of(crossing(), (2, 2, 8, 9)), Look()).exits
+    assert {(cell, tuple(direction)) for cell, direction, _ in exits} == {
+        ((2, 7), (-1, 0)),
+        ((7, 2), (0, -1)),
+        ((8, 7), (1, 0)),
+        ((7, 10), (0, 1)),
+    }
+    assert not painted(plate_of(crossing()), Look()).exits
 
 
 def test_a_huge_board_is_one_small_image_that_keeps_its_wires(tmp_path):

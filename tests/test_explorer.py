@@ -2,6 +2,7 @@ import shutil
 from collections import Counter
 
 import pytest
+from handmade import conjunction
 from test_draw import AWKWARD, FIVE_CELLS, awkward_circuit
 
 from minesmith.figures.draw import draw
@@ -90,6 +91,26 @@ def test_a_right_bet_on_f_shows_the_inputs_and_wins(explore, grid):
         ends[f] += 1
         click(page, "#deal")
     assert ends[0] and ends[1] and page.inner_text("#score") == f"Won {ends[0]} of 10."
+
+
+def test_a_choice_on_a_pspace_board_shows_the_random_variable(explore):
+    page = explore(reduce("pspace", "exists y; random 1/3 x: y ^ x"))
+    page.click("#play")
+    seen = set()
+    for _ in range(16):
+        click(page, '[aria-label="Bet y = 1"]')
+        if "You lost" not in (status := page.inner_text("#status")):
+            seen.add((value(page, "x"), value(page, "c") == "?", "You won" in status))
+        click(page, "#deal")
+    # The coin is told exactly when f holds.
+    assert seen == {("0", False, True), ("1", True, False)}
+
+
+def test_a_board_assembled_by_hand_can_be_toggled(explore):
+    page = explore(conjunction("assembled"), values={"a": 1, "c": 0})
+    assert value(page, "f") == "0"
+    page.get_by_role("switch", name="c").click()
+    assert value(page, "f") == "1"
 
 
 def test_a_wrong_input_shows_where_an_np_board_clashes(explore):
