@@ -124,8 +124,8 @@ class Sweep:
         return self.stuck((self.goal | self.far_face).difference(covered), steps).isdisjoint(self.goal)
 
 
-def outer_zeros(board: Board) -> int:
-    """How many zeros a click on the north-west corner opens at once."""
-    from minesmith.solver.unfold_zeros import zero_region_size
+def starting_zeros(board: Board) -> int:
+    """From how many zeros a board unfolds, given that the sweep from its north-west corner does."""
+    from minesmith.solver.unfold import unfolding_zeros
 
-    return zero_region_size(board, (0, 0))
+    return unfolding_zeros(board, (0, 0))

@@ -109,7 +109,7 @@ class Manifest:
     guesses: int | None = None
     bets: tuple[Cell, Cell] | None = None
     start: Cell | None = None
-    # With `--first-click`: the chance that a uniformly random first click unfolds the board is at least this.
+    # With `--first-click`: the exact share of the cells that are zeros from which the position unfolds.
     first_click_chance: Fraction | None = None
     version: str = VERSION
 

@@ -6,7 +6,7 @@ from math import ceil, isqrt
 
 import numpy as np
 
-from minesmith.gadgets.sweep import outer_zeros
+from minesmith.gadgets.sweep import starting_zeros
 from minesmith.grids.board import Board
 from minesmith.manifests.construction import Construction
 from minesmith.support.errors import LimitError
@@ -16,12 +16,13 @@ def started(construction: Construction, max_cells: int) -> Construction:
     """The board with its start cell, padded to the east and south as `--first-click` asks.
 
     The sweep starts from the zeros around the whole drawing, and the corner is one of them.
+    Padding joins those zeros, so it changes nothing for a click elsewhere.
     """
     board, manifest = construction.board, replace(construction.manifest, start=(0, 0))
     chance = manifest.options.first_click
     if chance is None:
         return Construction(board, manifest)
-    others = board.cells.size - outer_zeros(board)
+    others = board.cells.size - starting_zeros(board)
     needed = ceil(others / (1 - chance))
     width = max(board.width, min(isqrt(needed), -(-needed // board.height)))
     height = max(board.height, -(-needed // width))

@@ -1,5 +1,6 @@
 """Unfolding: reaching a position from a covered board by local reasoning alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,22 +66,41 @@ def unfold(board: Board, start: Cell | Mask, *, exact: bool = True) -> Unfolding
     return _Player(board).run(given, exact)
 
 
+def unfolding_zeros(board: Board, start: Cell) -> int:
+    """From how many zeros the whole position unfolds, given that it does from the zero at `start`.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> unfolding_zeros(parse_board("8x3\\n00000000\\n11101110\\n1F101F10"), (0, 0))
+    12
+    """
+    # Padding to the east and south is one region, which a strip of it can stand for.
+    columns, rows = (np.flatnonzero(board.cells.any(axis=axis)) for axis in (0, 1))
+    width = int(columns.max(initial=start[0])) + 1 + board.grid.reach[0]
+    height = int(rows.max(initial=start[1])) + 1 + board.grid.reach[1]
+    core = Board(board.grid, board.cells[:height, :width], None)
+    player = _Player(core)
+    regions, unfolds = player.regions, player.regions_that_unfold(start)
+    zeros, padding = int(np.count_nonzero(regions.painted(unfolds))), board.cells.size - core.cells.size
+    return zeros + padding if padding and unfolds[regions.at(core.width - 1, core.height - 1)] else zeros
+
+
 class _Player:
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._regions = ZeroRegions(board)
-        self._opened = np.full(self._regions.count, NEVER, np.int32)
+        self.regions = ZeroRegions(board)
+        self._opened = np.full(self.regions.count, NEVER, np.int32)
         # Only a region's own zeros see its inner ones, so those are left out as if off the board.
         self._zeros = board.cells == 0
         shore = self._zeros & (neighbour_counts(board.grid, ~self._zeros) > 0)
         self._clues = clues = Clues(board, self._zeros & ~shore)
         clues.cells[clues.known] = OUTSIDE
         ys, xs = np.nonzero(shore)
-        regions = self._regions.at(xs, ys)
+        regions = self.regions.at(xs, ys)
         self._shores = clues.place(xs, ys)[np.argsort(regions, kind="stable")]
-        self._shore_bounds = np.append(0, np.bincount(regions, minlength=self._regions.count).cumsum())
+        self._shore_bounds = np.append(0, np.bincount(regions, minlength=self.regions.count).cumsum())
         self._order = np.full(clues.cells.size, NEVER, np.int32)
         self._step = 0
+        self._settled: list[Places] = []
         self._left = int(np.count_nonzero(~clues.known & (clues.cells != COVERED)))
         self._ball = clues.ball(RADIUS)
         self._verdicts: dict[bytes, bool] = {}
@@ -88,34 +108,72 @@ class _Player:
     def run(self, given: Mask, exact: bool) -> Unfolding:
         clues, progress = self._clues, Progress("unfolding")
         first = np.flatnonzero(clues.spread(given & (self._board.cells != COVERED), False))
-        changed = self._settle(first)
-        untried = [changed]
-        while self._left:
-            self._step += 1
-            found = clues.consequences(changed)
-            if exact and not found.size:
-                found, untried = self._exact_consequences(distinct(np.concatenate(untried))), []
-            if not found.size:
-                break
-            changed = self._settle(found)
-            untried.append(changed)
+        for step, _ in enumerate(self._steps(first, exact)):
+            self._step = step
             progress.update(f"{self._left:,} cells to go")
         order = clues.cropped(self._order)
-        order[self._zeros] = self._regions.painted(self._opened)
+        order[self._zeros] = self.regions.painted(self._opened)
         return Unfolding(self._board, order)
+
+    def regions_that_unfold(self, start: Cell) -> Mask:
+        """For each region of zeros, whether a click on it leads to `start`, and so to all that follows."""
+        unfolds, stalls = np.zeros((2, self.regions.count), np.bool_)
+        unfolds[self.regions.at(*start)] = True
+        progress = Progress("trying first clicks")
+        # In reading order, a region's neighbours to the north and west are decided before it.
+        for region in range(self.regions.count):
+            if unfolds[region] or stalls[region]:
+                continue
+            reached = []
+            for found in self._steps(self._shores[self._shore_bounds[region], None], exact=True):
+                reached.append(self._regions_among(found))
+                if unfolds[reached[-1]].any():
+                    unfolds[region] = True
+                    break
+            else:
+                # A click on a region that this one opens can lead no farther.
+                stalls[np.concatenate(reached)] = True
+            self._cover_again()
+            progress.update(f"{region + 1:,} of {self.regions.count:,} regions")
+        return unfolds
+
+    def _steps(self, found: Places, exact: bool) -> Iterator[Places]:
+        """Unfold from these places. Yields what each step has found, just before it is settled."""
+        untried = []
+        while found.size:
+            yield found
+            changed = self._settle(found)
+            if not self._left:
+                return
+            untried.append(changed)
+            found = self._clues.consequences(changed)
+            if exact and not found.size:
+                found, untried = self._exact_consequences(distinct(np.concatenate(untried))), []
+
+    def _are_zeros(self, places: Places) -> Mask:
+        return (self._clues.cells[places] == 0) | (self._clues.cells[places] == OUTSIDE)
+
+    def _regions_among(self, places: Places) -> Places:
+        return distinct(self.regions.at(*self._clues.coordinates(places[self._are_zeros(places)])))
+
+    def _cover_again(self) -> None:
+        while self._settled:
+            places = self._settled.pop()
+            self._left += len(places)
+            self._clues.forget(places)
 
     def _settle(self, places: Places) -> Places:
         """Settle places, let zeros cascade, and return the clues that changed."""
-        clues = self._clues
-        zeros = (clues.cells[places] == 0) | (clues.cells[places] == OUTSIDE)
+        zeros = self._are_zeros(places)
         if zeros.any():
-            regions = distinct(self._regions.at(*clues.coordinates(places[zeros])))
+            regions = self._regions_among(places)
             self._opened[regions] = self._step
             shore = self._shores[ranges(self._shore_bounds[regions], self._shore_bounds[regions + 1])]
             places = distinct(np.concatenate([places[~zeros], *map(self._cascade, batches(shore))]))
         self._order[places] = self._step
         self._left -= len(places)
-        return clues.settle(places)
+        self._settled.append(places)
+        return self._clues.settle(places)
 
     def _cascade(self, zeros: Places) -> Places:
         near = np.append(zeros, self._clues.around(zeros))

@@ -112,6 +112,14 @@ class Clues:
         clues = distinct(np.concatenate(changed))
         return clues[self.speaks(clues)]
 
+    def forget(self, places: Places) -> None:
+        """Undo `settle`."""
+        self.known[places] = False
+        for batch in batches(places):
+            near = self.around(batch)
+            np.add.at(self.unknown, near.ravel(), self._back[self.parity(batch)].ravel())
+            np.add.at(self.need, near[self.cells[batch] == FLAG].ravel(), np.int8(1))
+
     def consequences(self, clues: Places) -> Places:
         """The flags and open cells that follow from one of these clues, alone or with any one other."""
         return distinct(np.concatenate([clues[:0], *map(self._consequences, batches(clues))]))

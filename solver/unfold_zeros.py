@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
 
 
 def ranges(starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[np.int64]:
@@ -55,22 +54,6 @@ class ZeroRegions:
         """The regions of these zeros."""
         return self._labels[np.searchsorted(self._stops, y * self._width + x + self._margin, side="right")]
 
-    def size(self, region: int) -> int:
-        return int((self._stops - self._starts)[self._labels == region].sum())
-
     def painted(self, values: NDArray[Any]) -> NDArray[Any]:
         """For every zero in reading order, its region's value."""
         return np.repeat(values[self._labels], self._stops - self._starts)
-
-
-def zero_region_size(board: Board, cell: Cell) -> int:
-    """How many zeros a click on this cell opens.
-
-    >>> from minesmith.grids.board_file import parse_board
-    >>> zero_region_size(parse_board("6x1x1\\n001F10"), (0, 0))
-    2
-    """
-    if board[cell] != 0:
-        return 0
-    regions = ZeroRegions(board)
-    return regions.size(regions.at(*cell))

@@ -1,17 +1,21 @@
+from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from pysat.card import CardEnc
 from pysat.solvers import Minisat22
 
+from minesmith import reduce, verify
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.board_file import parse_board
 from minesmith.grids.tilings import GRIDS
-from minesmith.solver.unfold import unfold
-from minesmith.solver.unfold_zeros import zero_region_size
+from minesmith.manifests.construction import Construction
+from minesmith.solver.unfold import unfold, unfolding_zeros
+from minesmith.solver.unfold_zeros import ZeroRegions
 from minesmith.support.errors import InputError
 
 # A number that has only covered cells left is opened after the number that it helps.
@@ -85,6 +89,15 @@ def closure(board, known, rule):
     return known
 
 
+def every_click(board):
+    """For each zero, the order of a whole unfolding from it. One serves all the zeros of its cascade."""
+    left = board.cells == 0
+    while left.any():
+        order = unfold(board, cells_of(left)[0]).order
+        yield from [order] * np.count_nonzero(left & (order == 0))
+        left &= order != 0
+
+
 @settings(max_examples=150)
 @example(parse_board(LATE_HELP))
 @given(positions())
@@ -118,7 +131,39 @@ def test_zero_region_is_a_flood_fill(board):
     while edge:
         region |= edge
         edge = {near for cell in edge for near in board.neighbours(cell) if board[near] == 0} - region
-    assert zero_region_size(board, (0, 0)) == len(region)
+    regions = ZeroRegions(board)
+    if region:
+        assert np.count_nonzero(regions.painted(np.arange(regions.count) == regions.at(0, 0))) == len(region)
+
+
+@settings(max_examples=40)
+@given(positions(), st.integers(0, 4), st.integers(0, 4), st.integers(0, 100))
+def test_the_zeros_counted_are_those_whose_click_leads_to_the_start(board, east, south, pick):
+    padding = ((0, south), (0, east))
+    flags, hidden = (np.pad(board.cells == kind, padding) for kind in (FLAG, COVERED))
+    cells = np.where(hidden, COVERED, np.where(flags, FLAG, neighbour_counts(board.grid, flags)))
+    board = Board(board.grid, cells, None)
+    zeros = cells_of(cells == 0)
+    assume(zeros)
+    x, y = zeros[pick % len(zeros)]
+    assert unfolding_zeros(board, (x, y)) == sum(order[y, x] >= 0 for order in every_click(board))
+
+
+@pytest.mark.parametrize("grid", ["square", "tri"])
+def test_the_first_click_chance_is_exact_and_one_region_off_is_refused(grid):
+    made = reduce("count", "(a ^ b) & (a | c) & (b | c)", grid=grid, first_click="0.8", effort=0)
+    board, chance = made.board, made.manifest.first_click_chance
+    clicks = list(every_click(board))
+    regions = {id(order): order for order in clicks}
+    unfolds = {key: ((order >= 0) | (board.cells == COVERED)).all() for key, order in regions.items()}
+    assert chance == Fraction(sum(int(unfolds[id(order)]) for order in clicks), board.cells.size)
+    assert verify(made).ok
+    enclosed = {unfolds[key]: order for key, order in regions.items() if order[0, 0] != 0}
+    assert enclosed.keys() == {False, True}
+    for counts, order in enclosed.items():
+        share = Fraction(int(np.count_nonzero((order == 0) & (board.cells == 0))), board.cells.size)
+        wrong = replace(made.manifest, first_click_chance=chance - share if counts else chance + share)
+        assert not verify(Construction(board, wrong)).ok
 
 
 def test_a_wire_is_crossed_through_its_gaps():

@@ -15,7 +15,6 @@ from minesmith.grids.tilings import HEX
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Options, Peek
 from minesmith.manifests.manifest_file import save
-from minesmith.solver.unfold_zeros import zero_region_size
 from minesmith.verifier.verify import verify
 
 PAIRS = [{"a": a, "b": b} for a, b in product((0, 1), repeat=2)]
@@ -172,11 +171,10 @@ def test_the_unfolding_is_recorded_and_its_chance_must_be_exact(cli, tmp_path):
     assert cli("verify", "wire.mine", "--steps", "steps.json").status == 0
     steps = json.loads((tmp_path / "steps.json").read_text())
     assert steps["order"][0] == [0] * 5 and steps["order"][2] == [-1, -1, 1, -1, -1]
-    assert zero_region_size(wire.board, (0, 0)) == 5
-    assert verify(edited(wire, first_click_chance=Fraction(1, 5))).unfolding.complete
-    assert not verify(edited(wire, first_click_chance=Fraction(2, 5)))
+    assert verify(edited(wire, first_click_chance=Fraction(2, 5))).unfolding.complete
+    assert not verify(edited(wire, first_click_chance=Fraction(1, 5)))
     assert not verify(
-        edited(wire, first_click_chance=Fraction(1, 5), options=Options(first_click=Fraction(1, 2)))
+        edited(wire, first_click_chance=Fraction(2, 5), options=Options(first_click=Fraction(1, 2)))
     )
 
 

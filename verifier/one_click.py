@@ -6,8 +6,7 @@ import numpy as np
 
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
-from minesmith.solver.unfold import RADIUS, Unfolding, unfold
-from minesmith.solver.unfold_zeros import zero_region_size
+from minesmith.solver.unfold import RADIUS, Unfolding, unfold, unfolding_zeros
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import at, counted
 
@@ -42,13 +41,10 @@ def check_one_click(construction: Construction, unfolding: Unfolding) -> str:
     claimed, asked = manifest.first_click_chance, manifest.options.first_click
     if claimed is None and asked is None:
         return detail
-    chance = Fraction(zero_region_size(board, manifest.start), board.cells.size)
+    chance = Fraction(unfolding_zeros(board, manifest.start), board.cells.size)
+    finding = f"a random first click is a zero that unfolds it with chance {chance}"
     if claimed != chance:
-        raise Refusal(
-            f"the start's zeros are {chance} of the board, and the manifest says {claimed}", manifest.start
-        )
+        raise Refusal(f"{finding}, and the manifest says {claimed}", manifest.start)
     if asked is not None and chance < asked:
-        raise Refusal(
-            f"the start's zeros are {chance} of the board, less than the {asked} asked for", manifest.start
-        )
-    return f"{detail}; a random first click does as well with a chance of at least {chance}"
+        raise Refusal(f"{finding}, less than the {asked} asked for", manifest.start)
+    return f"{detail}; {finding}"

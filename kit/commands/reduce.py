@@ -82,5 +82,5 @@ def run(args: argparse.Namespace) -> Outcome:
         lines.append("start: open {},{}".format(*manifest.start))
     if (chance := manifest.first_click_chance) is not None:
         data["first_click"] = exact_text(chance)
-        lines.append(f"first click: unfolds with chance at least {chance} ({float(chance):.4%})")
+        lines.append(f"first click: a zero that unfolds it with chance {chance} ({float(chance):.4%})")
     return Outcome(data, "\n".join(lines))
