@@ -104,15 +104,18 @@ def find_gadget(
     if compose or (composable and len(relation.ports) > len(SIDES)):
         return _composed(relation, grid, name, keep, "")
     wish = wish_for(grid, relation, **(implied | settings), seed=seed)
-    finder = Finder(wish, name, time.time() + seconds, jobs, scheduler, keep)
+    # On a slow machine, half the time is left for composing.
+    started, patience = time.time(), seconds / 2 if composable else seconds
+    finder = Finder(wish, name, started + patience, jobs, scheduler, keep)
     try:
         if finder.find(_WORK_BEFORE_COMPOSING if composable else None):
+            finder.deadline = started + seconds
             return _shrunk(finder, seconds) if smallest else _best(finder, "found", "")
     except TimeoutError:
         if not composable:
             cause = f"the search timed out after {seconds:g} s with no gadget: raise --seconds or --jobs"
             raise LimitError(cause) from None
-        return _composed(relation, grid, name, keep, f"the search timed out after {seconds:g} s; ")
+        return _composed(relation, grid, name, keep, f"the search timed out after {patience:g} s; ")
     if composable:
         return _composed(relation, grid, name, keep, "a short search found none in one piece; ")
     return _nothing(finder)
