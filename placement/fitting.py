@@ -6,6 +6,7 @@ each narrows its offers in turn, and the trees with the least freedom go first.
 """
 
 from collections import defaultdict
+from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from minesmith.support.errors import InputError
 _KEPT_SUMS = 5
 # Inline pieces are tried on every wire for these weights. Any rest is cancelled on one wire.
 _TRIM_WEIGHTS = (0, 1, -1)
+
+_Effect = tuple[tuple[int, ...], int]
 
 
 class _Wire(NamedTuple):
@@ -35,7 +38,7 @@ class _Pick(NamedTuple):
 
     station: Station
     ports: tuple[int, ...]
-    effect: tuple[tuple[int, ...], int]
+    effect: _Effect
 
 
 class _Trim(NamedTuple):
@@ -135,18 +138,18 @@ class _Fitter:
         sides = station.need.sides
         ports = tuple(sides.index(side) for side in self._sides(station, node, back))
         tables: list[_Table] = [{}, {}]
-        seen = set()
-        for offer in self.offers[station]:
-            effect = _effect(offer, station, ports)
-            if effect in seen:
-                continue
-            seen.add(effect)
+        # Offers that differ only in weight share the best choices below them.
+        joined: dict[tuple[int, ...], _Table] = {}
+        for effect, cost in _effects(self.offers[station], ports, station.signals[ports[0]] & 1).items():
             phases = {sides[port]: phase for port, phase in zip(ports, effect[0], strict=True)}
-            partial = {effect[1]: _Choice(bulk(offer.piece), _Pick(station, ports, effect))}
-            for side, choices in below.items():
-                partial = _combined(partial, choices[phases[side]])
-            for total, choice in partial.items():
-                _offer(tables[phases.get(back, 0)], total, choice)
+            wanted = tuple(phases[side] for side in below)
+            if wanted not in joined:
+                joined[wanted] = reduce(
+                    _combined, (below[side][phases[side]] for side in below), {0: _Choice(0)}
+                )
+            table, pick = tables[phases.get(back, 0)], _Pick(station, ports, effect)
+            for total, choice in joined[wanted].items():
+                _offer(table, total + effect[1], cost, pick, choice)
         return [_pruned(table) for table in tables]
 
     def _across(self, wire: _Wire, below: list[_Table]) -> list[_Table]:
@@ -155,10 +158,9 @@ class _Fitter:
         for phase, flip in product((0, 1), repeat=2):
             arriving, crossed = self.trims.crossed(wire.side, phase ^ flip, len(wire.crossings))
             for weight in _TRIM_WEIGHTS:
-                cost = self.trims.cost(wire.side, phase, flip, weight)
+                cost, trim = self.trims.cost(wire.side, phase, flip, weight), _Trim(wire, flip, weight)
                 for total, choice in below[arriving].items():
-                    trim = _Choice(choice.cost + cost, _Trim(wire, flip, weight), (choice,))
-                    _offer(tables[phase], total + crossed + weight, trim)
+                    _offer(tables[phase], total + crossed + weight, cost, trim, choice)
         return [_pruned(table) for table in tables]
 
     def _apply(self, root: _Choice) -> None:
@@ -170,8 +172,9 @@ class _Fitter:
                 self.trimmed[decision.wire] = [decision.flip, decision.weight]
             elif decision is not None:
                 station, ports, effect = decision
+                negated = station.signals[ports[0]] & 1
                 self.offers[station] = [
-                    o for o in self.offers[station] if _effect(o, station, ports) == effect
+                    o for o in self.offers[station] if _effect(o, ports, negated) == effect
                 ]
 
     def lay(self, wire: _Wire, flip: int, weight: int) -> None:
@@ -200,16 +203,23 @@ def _wire_from(start: Station, side: int) -> _Wire:
     return _Wire(start, side, tuple(crossings), end)
 
 
-def _effect(offer: Offer, station: Station, ports: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
+def _effect(offer: Offer, ports: tuple[int, ...], negated: int) -> _Effect:
     """An offer's phases and total weight on some ports, as their node sees them."""
-    negated = station.signals[ports[0]] & 1
-    weight = sum(offer.weights[port] for port in ports)
-    return tuple(offer.phases[port] ^ negated for port in ports), -weight if negated else weight
+    weight = sum([offer.weights[port] for port in ports])
+    return tuple([offer.phases[port] ^ negated for port in ports]), -weight if negated else weight
 
 
-def _offer(table: _Table, total: int, choice: _Choice) -> None:
-    if total not in table or choice.cost < table[total].cost:
-        table[total] = choice
+def _effects(offers: list[Offer], ports: tuple[int, ...], negated: int) -> dict[_Effect, int]:
+    """The least bulk for each effect. Offers come smallest first."""
+    costs: dict[_Effect, int] = {}
+    for offer in offers:
+        costs.setdefault(_effect(offer, ports, negated), bulk(offer.piece))
+    return costs
+
+
+def _offer(table: _Table, total: int, cost: int, decision: _Pick | _Trim, below: _Choice) -> None:
+    if total not in table or cost + below.cost < table[total].cost:
+        table[total] = _Choice(cost + below.cost, decision, (below,))
 
 
 def _combined(left: _Table, right: _Table) -> _Table:

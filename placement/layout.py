@@ -30,6 +30,7 @@ _WORK = (0, 1, 5, 25)
 MAX_EFFORT = len(_WORK) - 1
 # Squeezing rarely halves an estimate, so one this far over the limit is refused at once.
 _HOPELESS = 2
+_QUICK_CELLS = 1_000_000
 
 
 class Goal(NamedTuple):
@@ -57,8 +58,11 @@ def lay_out(logics: Sequence[Logic], standard: Standard, stock: Stock, goal: Goa
     searches = [_Search(logic, standard, stock, goal, progress) for logic in logics]
     least = min(search.estimate for search in searches)
     _refuse_past(least, _HOPELESS * goal.max_cells, goal)
-    layouts = [(index, one.best()) for index, one in enumerate(searches) if one.estimate * 10 <= least * 11]
-    index, layout = min(layouts, key=lambda item: item[1].cells)
+    ranked = sorted(range(len(searches)), key=lambda index: searches[index].estimate)
+    # The estimates are rough, so a close second is worth laying out too, unless that takes long.
+    close = [index for index in ranked if searches[index].estimate * 10 <= least * 11]
+    tried = close[:1] if least > _QUICK_CELLS * _WORK[goal.effort] else close
+    index, layout = min(((index, searches[index].best()) for index in tried), key=lambda item: item[1].cells)
     _refuse_past(layout.cells, goal.max_cells, goal)
     return index, layout
 
