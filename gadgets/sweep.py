@@ -68,20 +68,21 @@ class Sweep:
         cells = [(cell, self.standard.unit(cell)) for cell in self.standard.cells_in(self.box.grown(units))]
         return [(cell, unit) for cell, unit in cells if not self.box.holds(unit)]
 
-    def rules(self, covered: Collection[Cell], flags: Collection[Cell] = ()) -> list[Rule]:
-        """The rules that these covered cells and flags allow. No number counts another gadget's cells."""
+    def _seen(self, covered: Collection[Cell], flags: Collection[Cell]) -> dict[Cell, list[Cell]]:
+        """Each number's neighbours that are unknown when the sweep arrives."""
         unknown = self.goal.union(self.far_face, covered)
-        seen = {
+        return {
             clue: [near for near in self.standard.grid.neighbours(clue) if near in unknown]
             for clue in self.standard.cells_in(self.box.grown(2))
             if clue not in covered and clue not in flags
         }
+
+    def rules(self, covered: Collection[Cell]) -> list[Rule]:
+        """The rules that these covered cells allow. No number counts another gadget's cells."""
+        seen = self._seen(covered, ())
         # Only numbers that count the same covered cells have a difference without any.
         shared = {clue: [cell for cell in cells if cell in covered] for clue, cells in seen.items()}
-        watchers = defaultdict(list)
-        for clue, cells in seen.items():
-            for cell in cells:
-                watchers[cell].append(clue)
+        watchers = _watchers(seen)
         rules = []
         for one, first in seen.items():
             if not shared[one]:
@@ -119,9 +120,70 @@ class Sweep:
             steps = [step for step in steps if not left.isdisjoint(step.settles)]
 
     def unfolds(self, flags: Collection[Cell], covered: Collection[Cell]) -> bool:
-        """Whether a gadget with these cells, its wires' included, passes the sweep on."""
-        steps = self.steps(self.rules(covered, flags), flags, covered)
-        return self.stuck((self.goal | self.far_face).difference(covered), steps).isdisjoint(self.goal)
+        """Whether a gadget with these cells, its wires' included, passes the sweep on.
+
+        It agrees with `stuck`, but lists no rules beforehand: a large gadget needs few of them.
+        """
+        unknown = self.goal.union(self.far_face, covered)
+        front = _Front(self._seen(covered, flags), unknown, set(flags), set(covered))
+        front.advance()
+        if any(front.has_settled(wire) for wire in self.onward_wires):
+            front.settle(self.far_face.difference(covered))
+            front.advance()
+        return front.has_settled(self.goal)
+
+
+class _Front:
+    """The rules at work on one gadget. A number is looked at again only when what it sees has changed."""
+
+    def __init__(
+        self, seen: dict[Cell, list[Cell]], unknown: set[Cell], flags: set[Cell], covered: set[Cell]
+    ) -> None:
+        self._unknown, self._flags, self._covered = unknown, flags, covered
+        self._seen = {clue: set(cells) for clue, cells in seen.items()}
+        self._watchers = _watchers(seen)
+        self._changed = seen.keys() - unknown
+
+    def has_settled(self, cells: set[Cell]) -> bool:
+        return cells & self._unknown <= self._covered
+
+    def settle(self, cells: set[Cell]) -> None:
+        for cell in cells & self._unknown:
+            self._unknown.remove(cell)
+            self._changed.update(self._watchers[cell], (cell,))
+            for clue in self._watchers[cell]:
+                self._seen[clue].remove(cell)
+
+    def advance(self) -> None:
+        # Differences cost more, so they wait until no single number helps.
+        waiting: set[Cell] = set()
+        while self._changed or waiting:
+            alone = bool(self._changed)
+            clue = (self._changed if alone else waiting).pop()
+            if clue in self._unknown or not (cells := self._seen.get(clue)):
+                continue
+            if not alone:
+                for other in {one for cell in cells for one in self._watchers[cell]} - self._unknown:
+                    self._compare(cells, self._seen[other])
+            elif not self._compare(cells, set()):
+                waiting.add(clue)
+
+    def _compare(self, first: set[Cell], second: set[Cell]) -> bool:
+        """Settle the cells that just one of two numbers sees, if their difference tells."""
+        cells = first ^ second
+        tells = cells.isdisjoint(self._covered) and cells & self._flags in (first - second, second - first)
+        if tells:
+            self.settle(cells)
+        return tells
+
+
+def _watchers(seen: dict[Cell, list[Cell]]) -> dict[Cell, list[Cell]]:
+    """For each cell, the numbers that see it."""
+    watchers = defaultdict(list)
+    for clue, cells in seen.items():
+        for cell in cells:
+            watchers[cell].append(clue)
+    return watchers
 
 
 def starting_zeros(board: Board) -> int:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from pysat.card import CardEnc
 from pysat.solvers import Minisat22
 
 from minesmith import reduce, verify
+from minesmith.gadgets.standard import Box, standard_for
+from minesmith.gadgets.sweep import Sweep
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.board_file import parse_board
 from minesmith.grids.tilings import GRIDS
@@ -164,6 +167,18 @@ def test_the_first_click_chance_is_exact_and_one_region_off_is_refused(grid):
         share = Fraction(int(np.count_nonzero((order == 0) & (board.cells == 0))), board.cells.size)
         wrong = replace(made.manifest, first_click_chance=chance - share if counts else chance + share)
         assert not verify(Construction(board, wrong)).ok
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(["square", "tri"]), st.sets(st.integers(0, 3)), st.integers(0, 10**6))
+def test_a_sweep_passes_where_its_listed_rules_do(grid, sides, seed):
+    sweep, random = Sweep(standard_for(GRIDS[grid]), Box(2, 2, 1, 1), sorted(sides)), Random(seed)
+    cells = random.sample(sorted(sweep.goal), random.randrange(len(sweep.goal) // 2))
+    hidden = random.randrange(4)
+    covered, flags = set(cells[:hidden]), set(cells[hidden:])
+    steps = sweep.steps(sweep.rules(covered), flags, covered)
+    stuck = sweep.stuck((sweep.goal | sweep.far_face) - covered, steps)
+    assert sweep.unfolds(flags, covered) == stuck.isdisjoint(sweep.goal)
 
 
 def test_a_wire_is_crossed_through_its_gaps():
