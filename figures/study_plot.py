@@ -27,6 +27,7 @@ def plot_study(rates: Sequence[ClearRate], path: PathLike) -> None:
     """Draw the result of `study`, with its confidence intervals, as `.svg`, `.pdf` or `.png`."""
     check_plot_name(path)
     from matplotlib import style
+    from matplotlib.artist import Artist
     from matplotlib.figure import Figure
 
     panels: dict[str, list[ClearRate]] = {}
@@ -36,12 +37,12 @@ def plot_study(rates: Sequence[ClearRate], path: PathLike) -> None:
     with style.context(["default", {"svg.hashsalt": "study", "pdf.fonttype": 42, "font.size": 9}]):
         figure = Figure(figsize=(max(5.5, 3.2 * len(panels)), 3.4), dpi=200, layout="constrained")
         row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-        keys = {}
+        keys: dict[str, Artist] = {}
         for axes, (title, panel) in zip(row, panels.items(), strict=True):
             _draw_panel(axes, title, panel)
             keys |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
         row[0].set_ylabel("games cleared by logic alone (%)")
-        figure.legend(keys.values(), keys, loc="outside lower center", ncols=len(keys), frameon=False)
+        figure.legend(keys.values(), list(keys), loc="outside lower center", ncols=len(keys), frameon=False)
         figure.savefig(stream, format=suffix_of(path)[1:], metadata=_METADATA[suffix_of(path)])
     write_file(path, stream.getvalue())
 

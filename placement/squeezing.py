@@ -141,8 +141,10 @@ def squeezed(matrix: Matrix, start: Arrangement, moves: int, rng: random.Random)
     """Arrangements without overlap, none larger than the one before, found in about so many moves."""
     annealer = _Annealer(matrix, start, rng)
     batch = 2 * len(annealer.track)
+    # A move looks at every segment on a track, so long tracks get fewer moves.
+    moves //= 1 + len(matrix.nodes) // len(annealer.members[0]) // 40
     best, patience, axis = start, 6, 1
-    while moves > 0:
+    while moves >= batch:
         if len(annealer.members[axis]) > 1:
             annealer.remove_track(axis)
         clashing = annealer.clashing()

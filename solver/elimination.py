@@ -56,7 +56,8 @@ class Elimination:
         self.checks: list[Relation] = []
         self.gates: list[Gate] = []
         self._sizes = {variable: min(int(source.sizes[variable]), _LONG_WIRE) for variable in variables}
-        self.weights: dict[int, int | Fraction] = {0: 0} | {v: int(source.weights[v]) for v in self._sizes}
+        self.weights: dict[int, int | Fraction] = {0: 0}
+        self.weights.update((variable, int(source.weights[variable])) for variable in self._sizes)
         self._budget = budget
         self._aliases: dict[int, int] = {}
         # The remaining variables, and the relations that hold each.

@@ -86,7 +86,7 @@ class Network:
             weight = self._weights[variable]
             offset += min(weight, 0)
             term = passed & (value if weight > 0 else value ^ everything)
-            amount = int(abs(weight) * scale)
+            amount = abs(int(weight * scale))
             for place in (place for place in range(amount.bit_length()) if amount >> place & 1):
                 carry = term
                 while carry != nothing:
