@@ -15,6 +15,7 @@ from minesmith.placement.needs import CROSSING
 from minesmith.placement.sketch import Fitted, Sketch, Station
 from minesmith.placement.trims import trims_for
 from minesmith.support.errors import InputError
+from minesmith.support.progress import Progress
 
 # How many sums of weights a subtree keeps. Those far from 0 would need ballast anyway.
 _KEPT_SUMS = 5
@@ -78,7 +79,9 @@ def fit(sketch: Sketch, stock: Stock) -> None:
     def freedom(node: int) -> int:
         return sum(len(set(station.signals)) == 1 for station in members[node])
 
-    for node in sorted(members, key=freedom):
+    progress = Progress("fitting gadgets")
+    for done, node in enumerate(sorted(members, key=freedom)):
+        progress.update(f"signal {done:,} of {len(members):,}")
         fitter.fit_signal(members[node][0], node)
     for station, offers in fitter.offers.items():
         station.fitted = _fitted(offers[0], station)

@@ -132,7 +132,7 @@ class _Search:
         return best
 
     def _drawn(self, arrangement: Arrangement) -> Layout:
-        self._progress.update(f"fitting gadgets to {arrangement.tiles:,} tiles")
+        self._progress.update(f"drawing {arrangement.tiles:,} tiles")
         sketch = sketch_of(plan_for(self._matrix, arrangement, self._stock), self._logic.circuit.inputs)
         fit(sketch, self._stock)
         drawing = compacted(sketch, self._standard, self._goal.unfolds)
