@@ -13,14 +13,11 @@ import sys
 from dataclasses import replace
 from itertools import product
 
-from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.gadget_file import gadget_text
+from minesmith import Assembly, InputError, catalogue, gadget_text
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, standard_for
 from minesmith.gadgets.stock import bulk
 from minesmith.grids.tilings import grid_named
-from minesmith.placement.assembly import Assembly
-from minesmith.support.errors import InputError
 
 # The gadget in each column and row, and the side on which it has no port.
 LADDER = {

@@ -7,9 +7,8 @@ one(~a, r, p), one(~b, r, q) and one(p, q, t) force r = a & b, with one layout f
 
 import sys
 
-from minesmith.gadgets.gadget_file import gadget_text
+from minesmith import Assembly, gadget_text
 from minesmith.gadgets.standard import standard_for
-from minesmith.placement.assembly import Assembly
 
 
 def ring_and(grid):
