@@ -78,10 +78,33 @@ def unfolding_zeros(board: Board, start: Cell) -> int:
     width = int(columns.max(initial=start[0])) + 1 + board.grid.reach[0]
     height = int(rows.max(initial=start[1])) + 1 + board.grid.reach[1]
     core = Board(board.grid, board.cells[:height, :width], None)
-    player = _Player(core)
-    regions, unfolds = player.regions, player.regions_that_unfold(start)
+    regions, unfolds = _regions_that_unfold(core, start)
     zeros, padding = int(np.count_nonzero(regions.painted(unfolds))), board.cells.size - core.cells.size
     return zeros + padding if padding and unfolds[regions.at(core.width - 1, core.height - 1)] else zeros
+
+
+def _regions_that_unfold(board: Board, start: Cell) -> tuple[ZeroRegions, Mask]:
+    """The regions of zeros, and for each whether a click on it leads to `start`, and so to all the rest."""
+    # Clicks that stall may each open much the same vast area, so one player keeps what they opened.
+    # A click that stalls even with that help stalls alone too.
+    helped, alone = _Player(board), _Player(board)
+    regions, progress = alone.regions, Progress("trying first clicks")
+    unfolds, stalls = np.zeros((2, regions.count), np.bool_)
+    unfolds[regions.at(*start)] = True
+    # Gadgets pass an unfolding on to the south-east, so the regions there are decided first.
+    for done, region in enumerate(reversed(range(regions.count)), 1):
+        if unfolds[region] or stalls[region]:
+            continue
+        opened = helped.click(region, unfolds)
+        if opened is None:
+            opened = alone.click(region, unfolds)
+            alone.take_back(0)
+        if opened is None:
+            unfolds[region] = True
+        else:
+            stalls[opened] = True
+        progress.update(f"{done:,} of {regions.count:,} regions")
+    return regions, unfolds
 
 
 class _Player:
@@ -115,27 +138,24 @@ class _Player:
         order[self._zeros] = self.regions.painted(self._opened)
         return Unfolding(self._board, order)
 
-    def regions_that_unfold(self, start: Cell) -> Mask:
-        """For each region of zeros, whether a click on it leads to `start`, and so to all that follows."""
-        unfolds, stalls = np.zeros((2, self.regions.count), np.bool_)
-        unfolds[self.regions.at(*start)] = True
-        progress = Progress("trying first clicks")
-        # In reading order, a region's neighbours to the north and west are decided before it.
-        for region in range(self.regions.count):
-            if unfolds[region] or stalls[region]:
-                continue
-            reached = []
-            for found in self._steps(self._shores[self._shore_bounds[region], None], exact=True):
-                reached.append(self._regions_among(found))
-                if unfolds[reached[-1]].any():
-                    unfolds[region] = True
-                    break
-            else:
-                # A click on a region that this one opens can lead no farther.
-                stalls[np.concatenate(reached)] = True
-            self._cover_again()
-            progress.update(f"{region + 1:,} of {self.regions.count:,} regions")
-        return unfolds
+    def click(self, region: int, goals: Mask) -> Places | None:
+        """Play on from a region of zeros, and return the regions opened.
+
+        If it reaches a region among `goals`, all of it is taken back and the result is None.
+        """
+        before, opened = len(self._settled), []
+        for found in self._steps(self._shores[self._shore_bounds[region], None], exact=True):
+            opened.append(self._regions_among(found))
+            if goals[opened[-1]].any():
+                self.take_back(before)
+                return None
+        return np.concatenate(opened)
+
+    def take_back(self, steps_kept: int) -> None:
+        while len(self._settled) > steps_kept:
+            places = self._settled.pop()
+            self._left += len(places)
+            self._clues.forget(places)
 
     def _steps(self, found: Places, exact: bool) -> Iterator[Places]:
         """Unfold from these places. Yields what each step has found, just before it is settled."""
@@ -155,12 +175,6 @@ class _Player:
 
     def _regions_among(self, places: Places) -> Places:
         return distinct(self.regions.at(*self._clues.coordinates(places[self._are_zeros(places)])))
-
-    def _cover_again(self) -> None:
-        while self._settled:
-            places = self._settled.pop()
-            self._left += len(places)
-            self._clues.forget(places)
 
     def _settle(self, places: Places) -> Places:
         """Settle places, let zeros cascade, and return the clues that changed."""

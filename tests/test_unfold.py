@@ -35,6 +35,16 @@ H11111F1000
 002F4F20000
 00113F20H00"""
 
+# Two clicks reach the first zero together, and neither does alone.
+STALL_APART = """9x7
+222110111
+FF3F311F2
+334FF112F
+1F2222121
+222012F10
+2F212F210
+F22F21100"""
+
 
 @st.composite
 def positions(draw):
@@ -140,6 +150,7 @@ def test_zero_region_is_a_flood_fill(board):
 
 
 @settings(max_examples=40)
+@example(parse_board(STALL_APART), 0, 0, 0)
 @given(positions(), st.integers(0, 4), st.integers(0, 4), st.integers(0, 100))
 def test_the_zeros_counted_are_those_whose_click_leads_to_the_start(board, east, south, pick):
     padding = ((0, south), (0, east))
