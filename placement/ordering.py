@@ -102,12 +102,14 @@ def _sifted(matrix: Matrix, taps: Sequence[Sequence[int]], order: list[int], ste
         rank[lower], rank[upper] = place, place + 1
         return growth
 
+    # A narrow window lets a long circuit have several whole passes: one wide spot would widen all of it.
+    window = min(max(steps // (16 * len(order)), 6), _SIFT_WINDOW)
     improved = True
     while improved:
         improved = False
         for bar in list(order):
             start = rank[bar]
-            low, high = max(start - _SIFT_WINDOW, 0), min(start + _SIFT_WINDOW, len(order) - 1)
+            low, high = max(start - window, 0), min(start + window, len(order) - 1)
             steps -= 2 * (high - low)
             if steps < 0:
                 return order

@@ -98,6 +98,12 @@ def test_custom_peeks_are_the_only_telling_cells(grid):
     assert set(construction.manifest.peeks[1].cells) <= board.telling_cells(board.layouts())
 
 
+def test_against_may_be_an_expression():
+    construction = reduce("count", "a & b")
+    assert verify(construction, against="~(~a | ~b)").ok
+    assert not verify(construction, against="a | b").ok
+
+
 def test_the_plain_check_fails_on_a_wrong_board():
     construction = reduce("count", "a & b")
     with pytest.raises(AssertionError):

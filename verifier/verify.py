@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
+from minesmith.circuits.source import read_source
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
 from minesmith.solver.unfold import Unfolding
 from minesmith.support.errors import LimitError
+from minesmith.support.reading import PathLike
 from minesmith.verifier.against import check_against, pairing_note, renamed
 from minesmith.verifier.assembled import check_assembly, check_bare_nets
 from minesmith.verifier.balance import check_balance
@@ -48,17 +50,19 @@ _METHODS = {
 def verify(
     construction: Construction,
     *,
-    against: Circuit | Formula | None = None,
+    against: Circuit | Formula | PathLike | None = None,
     seconds: float = SECONDS,
     max_layouts: int = MAX_LAYOUTS,
 ) -> Report:
     """Prove, from the board's own cells, all that its manifest claims, or say where it goes wrong.
 
-    `against` must be equivalent to the board's circuit; signals are paired by name, or by position
-    if no name is shared.
+    `against`, which may be a file's name or an expression, must be equivalent to the board's circuit.
+    Signals are paired by name, or by position if no name is shared.
     Hard SAT questions may take `seconds` in all, after which LimitError is raised. A pp or pspace
     board with at most `max_layouts` layouts is also played.
     """
+    if not isinstance(against, Circuit | Formula | None):
+        against = read_source(against)
     run = _Run(construction, Budget(seconds))
     try:
         run.prove(against, max_layouts)
