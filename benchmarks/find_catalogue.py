@@ -1,6 +1,6 @@
 """Search for the gadgets that the catalogue lacks, and write their pictures.
 
-    python benchmarks/find_catalogue.py square [--unfolds] [--seconds 20] [--only NAME...]
+    python benchmarks/find_catalogue.py square [--unfolds [--deep]] [--seconds 20] [--only NAME...]
 
 Run on an empty `gadgets/pictures/GRID` it finds the whole catalogue. Each picture records the one
 `minesmith gadget find` command that gives it again.
@@ -31,7 +31,11 @@ LARGER = [
         for reaches in ((2, 2, 2, 4), (2, 4, 2, 2), (4, 2, 2, 2), (2, 2, 4, 2), (3, 2, 3, 2), (3, 3, 3, 3))
     ),
 ]
-UNFOLDING = [*SMALL, Box(2, 3, 2, 2), Box(3, 3, 3, 3)]
+# On the square grid these fit the rows, 9 cells apart, of the crossover that unfolds.
+UNFOLDING = {
+    "square": [*SMALL, Box(2, 3, 2, 2), Box(4, 2, 2, 2), Box(4, 3, 2, 2), Box(4, 3, 4, 2)],
+    "tri": [*SMALL, Box(2, 3, 2, 2), Box(3, 3, 3, 3)],
+}
 
 
 def principal_wishes(grid):
@@ -92,12 +96,10 @@ def gate_wishes():
 
 
 def ring_wishes():
-    """What composite_gadgets.py needs to build the gates and the crossover of one-click boards."""
+    """What find_composites.py needs to build the gates and the crossover of one-click boards."""
     for sides in ("wen", "wes", "nse", "nsw"):
         yield "junction", "one(a, b, c)", sides, {}
         yield "splitter", "a = b = c", sides, {}
-    for sides, phases in product(("wen", "wes", "nse", "nsw"), product((0, 1), repeat=3)):
-        yield "junction", "one(a, b, c)", sides, {"phases": phases, "weights": (0, 0, 0)}
 
 
 def in_stock(stock, request):
@@ -133,6 +135,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grid", type=grid_named)
     parser.add_argument("--unfolds", action="store_true", help="variants for one-click boards")
+    parser.add_argument("--deep", action="store_true", help="with --unfolds: slower, but finds smaller ones")
     parser.add_argument("--seconds", type=float, default=20, help="for each search")
     parser.add_argument("--polish", type=float, default=0.5, help="seconds spent on shrinking each variant")
     parser.add_argument("--larger", action="store_true", help="try larger boxes for variants too")
@@ -150,7 +153,7 @@ def main():
     for principal, name, relation, sides, settings in wishes:
         sides = tuple("eswn".index(side) for side in sides)
         request = Request(args.grid, relation_from(relation), sides, SMALL[0], most_changes=2, **settings)
-        request = replace(request, unfolds=args.unfolds)
+        request = replace(request, unfolds=args.unfolds, deep=args.deep)
         # An unfolding gate is too large for a blind search, and each variant's search is slow.
         if args.unfolds and (
             name in ("and", "adder")
@@ -164,7 +167,8 @@ def main():
         if not principal:
             name = next(f"{name}-{n}" for n in count(1) if not (folder / f"{name}-{n}.gadget").exists())
         started = time.monotonic()
-        for box in UNFOLDING if args.unfolds else LARGER if principal or args.larger else SMALL:
+        boxes = LARGER if principal or args.larger else SMALL
+        for box in UNFOLDING[args.grid.name] if args.unfolds else boxes:
             gadget = smallest(replace(request, box=box), name, args.seconds, 4 if principal else args.polish)
             if gadget:
                 write_file(folder / f"{name}.gadget", gadget_text(gadget))

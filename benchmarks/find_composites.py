@@ -1,9 +1,9 @@
 """Build the gates and the crossover that unfold from one click, out of junctions and splitters.
 
-    python benchmarks/find_composites.py square
+    python benchmarks/find_composites.py tri
 
-A blind search finds no crossover that unfolds, since its inner numbers are walled in by flags. These are
-rings of small gadgets with room between them for zeros. Run `find_catalogue.py GRID --unfolds` first.
+They are rings of small gadgets with room between them for zeros, for a grid where no search has found
+these in one piece. Run `find_catalogue.py GRID --unfolds` first.
 """
 
 import argparse

@@ -49,6 +49,16 @@ class Encoding:
     def around(self, cell: Cell, row: int) -> list[int]:
         return [self.mine(near, row) for near in self.request.grid.neighbours(cell)]
 
+    def only_copies(self) -> int:
+        """A literal: each covered cell is a copy of a port, or of its negation."""
+        columns = [*zip(*self.rows, strict=True), (1,) * len(self.rows)]
+        signs = sorted({tuple(sign * (2 * v - 1) for v in column) for column in columns for sign in (1, -1)})
+        wanted, all_of = self.clauses.variable(), self.clauses.all_of
+        for cell in self.region:
+            ways = [all_of([m * s for m, s in zip(self.mines[cell], way, strict=True)]) for way in signs]
+            self.clauses.add(-wanted, *ways)
+        return wanted
+
     def _phases(self) -> list[int]:
         phases = self.request.phases or [None] * len(self.request.sides)
         return [self.clauses.variable() if phase is None else TRUE if phase else FALSE for phase in phases]
@@ -84,7 +94,7 @@ class Encoding:
     def _symmetries(self) -> list[tuple[dict[Cell, Cell], list[int]]]:
         """The maps of cells and rows that the gadget is asked to be invariant under."""
         request, found = self.request, []
-        if request.symmetry == "none" or any(abs(phase) != TRUE for phase in self.phases):
+        if request.symmetry == "none":
             return []
         mouths = [mouth for mouth, _ in self.mouths]
         flips = [odd ^ (phase == TRUE) for (_, odd), phase in zip(self.mouths, self.phases, strict=True)]
@@ -93,6 +103,8 @@ class Encoding:
             cells = {cell: self.standard.oriented(cell, orientation) for cell in self.region}
             if wanted and set(cells.values()) == set(cells) and {cells[m] for m in mouths} == set(mouths):
                 sources = [[cells[mouth] for mouth in mouths].index(mouth) for mouth in mouths]
+                if any(abs(self.phases[port]) != TRUE for port, one in enumerate(sources) if one != port):
+                    continue
                 images = [
                     tuple(row[source] ^ flips[source] ^ flips[port] for port, source in enumerate(sources))
                     for row in self.rows

@@ -71,11 +71,17 @@ class Piece:
         """Whether it passes on the sweep that unfolds a one-click board."""
         if not self.standard.crossable:
             return False
-        wires = {c: kind for side in self.sides for c, kind in self.standard.stub(side, self.box, 6).items()}
-        flags = {*self.flags, *(cell for cell, kind in wires.items() if kind is None)}
-        return Sweep(self.standard, self.box, self.sides).unfolds(
-            flags, {*self.covered, *wires.keys() - flags}
-        )
+        levels = dict(zip(self.sides, self.rows[0], strict=True))
+        layout = {cell: values[0] for cell, values in self.covered.items()}
+        flags = set(self.flags)
+        for side in self.sides:
+            for cell, kind in self.standard.stub(side, self.box, 6).items():
+                if kind is None:
+                    flags.add(cell)
+                else:
+                    layout[cell] = levels[side] ^ kind
+        mines = flags.union(cell for cell, mine in layout.items() if mine)
+        return Sweep(self.standard, self.box, self.sides).unfolds(mines, set(layout))
 
     @cached_property
     def transposed(self) -> "Piece":

@@ -41,11 +41,13 @@ class Request:
     unfolds: bool = False
     # At most so many flags and covered cells in the box.
     most_cells: int | None = None
-    # The next two make a search quicker but incomplete. The first needs `phases`. The second caps
-    # how many of a safe cell's neighbours gain a mine between two rows.
+    # The next two make a search quicker but incomplete. The first needs the phases of the ports that it
+    # moves. The second caps how many of a safe cell's neighbours gain a mine between two rows.
     symmetry: str = "none"
     most_changes: int | None = None
     seed: int = 0
+    # With `unfolds`: a step may rest on all the numbers nearby, and not just on one or two.
+    deep: bool = False
 
     def wire(self, port: int, length: int) -> dict[Cell, int | None]:
         """A port's mouth, then `length` units of its wire beyond the box, as `Standard.wire` gives them."""
@@ -75,5 +77,6 @@ class Request:
             "seed": self.seed or None,
         }
         words = [f"--{name}={value}" for name, value in options.items() if value is not None]
-        words += [flag for flag, wanted in (("--peek", self.peek), ("--unfolds", self.unfolds)) if wanted]
+        flags = {"--peek": self.peek, "--unfolds": self.unfolds, "--deep": self.deep}
+        words += filter(flags.get, flags)
         return shlex.join(["minesmith", "gadget", "find", relation_text(self.relation), *words])

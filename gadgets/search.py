@@ -10,7 +10,8 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.picturing import pictured
 from minesmith.gadgets.refinement import refine
 from minesmith.gadgets.request import Request
-from minesmith.gadgets.sweep_clauses import SweepClauses
+from minesmith.gadgets.reversal_clauses import ReversalClauses
+from minesmith.gadgets.rule_clauses import RuleClauses
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
 
@@ -34,7 +35,9 @@ def search(
     `tick` is told now and then how much work is done: the solver's propagations, which no clock affects.
     """
     encoding = Encoding(request)
-    sweep = SweepClauses(encoding) if request.unfolds else None
+    sweep = (ReversalClauses if request.deep else RuleClauses)(encoding) if request.unfolds else None
+    # A crossover that unfolds is found far sooner among the pictures that never mix its two signals.
+    hunches = [encoding.only_copies()] if sweep and _is_crossing(request) else []
     clauses = encoding.clauses.take()
     if request.seed:
         random.Random(request.seed).shuffle(clauses)
@@ -44,7 +47,10 @@ def search(
             tick(solver.accum_stats()["propagations"])
 
         while deadline is None or time.monotonic() < deadline:
-            proposed = sat.solve(solver, deadline=deadline, tick=report)
+            proposed = sat.solve(solver, hunches, deadline, report)
+            if proposed is False and hunches:
+                hunches = []
+                continue
             if not proposed:
                 return Answer(None, proposed is not None)
             model = set(solver.get_model())
@@ -58,6 +64,13 @@ def search(
             solver.append_formula(encoding.clauses.take())
             report()
     return Answer(None, False)
+
+
+def _is_crossing(request: Request) -> bool:
+    """Whether the ports are copies of two or more signals that have nothing to do with each other."""
+    rows = request.relation.rows
+    signals = {tuple(value ^ column[0] for value in column) for column in zip(*rows, strict=True)}
+    return len(signals) > 1 and len(rows) == 2 ** len(signals) and not request.peek
 
 
 def _layouts(encoding: Encoding, model: set[int]) -> list[set[Cell]]:

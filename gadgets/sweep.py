@@ -2,38 +2,22 @@
 
 A one-click board keeps a corridor of zeros around every gadget and wire. When the sweep reaches a
 gadget, all that lies outside its box is settled, except along its east and south wires (whose phase is
-not yet known) and in the face between those two. The gadget must settle itself and pass the phase on.
-That face can then be entered across either wire. Every face has a north-west corner, so by induction
-the whole board unfolds.
+not yet known) and in the face between those two. The gadget must settle itself, those wires as far as
+the next gadget's rim, and the zeros of that face, all without a number that counts the next gadget's cells.
+Every face has a north-west corner, so by induction the whole board unfolds.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
 
-from minesmith.gadgets.standard import EAST, SOUTH, Box, Standard
+from minesmith.gadgets.doubts import Doubts, watchers
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, Standard
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.tiling import Cell, Grid
 
-
-class Rule(NamedTuple):
-    """One number, or the difference of two that overlap.
-
-    It applies when the unsettled cells among `mines` are all flags and those among `safe` all open.
-    """
-
-    clues: list[Cell]
-    mines: list[Cell]
-    safe: list[Cell]
-
-
-class Step(NamedTuple):
-    """A rule as it acts on one gadget."""
-
-    needs: set[Cell]
-    settles: set[Cell]
+# How far a number may be from a cell that it helps to settle. The verifier allows one step more.
+REACH = 3
 
 
 @dataclass(frozen=True)
@@ -43,111 +27,90 @@ class Sweep:
     sides: Sequence[int]
 
     @cached_property
-    def onward_wires(self) -> list[set[Cell]]:
-        """For the east and south ports, the cells along the wire just outside the box."""
-        reach = self.standard.wire_reach
-        beyond = self._outside(3 - reach)
-        return [
-            {cell for cell, unit in beyond if unit[side] > 0 and abs(unit[1 - side]) <= reach}
-            for side in (EAST, SOUTH)
-            if side in self.sides
-        ]
-
-    @cached_property
     def goal(self) -> set[Cell]:
         """The cells that must end up settled, unless they are covered."""
-        return set(self.standard.cells_in(self.box)).union(*self.onward_wires)
+        # On the tri grid, only a gadget's own numbers can tell a wire's flag in its rim from the open
+        # cell beside it, on the wire's south or east side. So those two are left to that gadget.
+        own = set(self.standard.cells_in(self.box.grown(1)))
+        arriving = own.intersection(cell for cell, across in self._along(WEST, NORTH) if across > 0)
+        onward = {cell for cell, across in self._along(EAST, SOUTH) if across <= 0 or cell in self.clues}
+        return set(self.standard.cells_in(self.box)) | arriving | onward | self._far_face & self.clues
 
     @cached_property
-    def far_face(self) -> set[Cell]:
-        if len(self.onward_wires) < 2:
-            return set()
-        return {cell for cell, unit in self._outside(3) if min(unit) > self.standard.wire_reach}
+    def unknown(self) -> set[Cell]:
+        """The cells that are not settled when the sweep arrives, beside the covered ones."""
+        return self.goal.union(self._far_face, (cell for cell, _ in self._along(EAST, SOUTH)))
 
-    def _outside(self, units: int) -> list[tuple[Cell, Cell]]:
-        cells = [(cell, self.standard.unit(cell)) for cell in self.standard.cells_in(self.box.grown(units))]
+    def _along(self, *sides: int) -> Iterator[tuple[Cell, int]]:
+        """The cells along the wires that leave by these sides, and how far each is off the axis."""
+        for side in set(sides).intersection(self.sides):
+            for cell, unit in self._surroundings:
+                ahead, across = unit[side % 2] * (1 if side < WEST else -1), unit[1 - side % 2]
+                if ahead > self.box[side] and abs(across) <= self.standard.wire_reach:
+                    yield cell, across
+
+    @cached_property
+    def _far_face(self) -> set[Cell]:
+        if EAST not in self.sides or SOUTH not in self.sides:
+            return set()
+        return {cell for cell, unit in self._surroundings if min(unit) > self.standard.wire_reach}
+
+    @cached_property
+    def _surroundings(self) -> list[tuple[Cell, Cell]]:
+        """The cells of the rim, the corridor and the nearest other rim, each with its units."""
+        cells = [(cell, self.standard.unit(cell)) for cell in self.standard.cells_in(self.box.grown(3))]
         return [(cell, unit) for cell, unit in cells if not self.box.holds(unit)]
 
-    def _seen(self, covered: Collection[Cell], flags: Collection[Cell]) -> dict[Cell, list[Cell]]:
+    @cached_property
+    def clues(self) -> set[Cell]:
+        """The cells whose numbers count no other gadget's cells."""
+        return set(self.standard.cells_in(self.box.grown(2)))
+
+    def seen(self, covered: Collection[Cell], mines: Collection[Cell]) -> dict[Cell, list[Cell]]:
         """Each number's neighbours that are unknown when the sweep arrives."""
-        unknown = self.goal.union(self.far_face, covered)
+        unknown = self.unknown.union(covered)
         return {
             clue: [near for near in self.standard.grid.neighbours(clue) if near in unknown]
             for clue in self.standard.cells_in(self.box.grown(2))
-            if clue not in covered and clue not in flags
+            if clue not in covered and clue not in mines
         }
 
-    def rules(self, covered: Collection[Cell]) -> list[Rule]:
-        """The rules that these covered cells allow. No number counts another gadget's cells."""
-        seen = self._seen(covered, ())
-        # Only numbers that count the same covered cells have a difference without any.
-        shared = {clue: [cell for cell in cells if cell in covered] for clue, cells in seen.items()}
-        watchers = _watchers(seen)
-        rules = []
-        for one, first in seen.items():
-            if not shared[one]:
-                rules += [Rule([one], first, []), Rule([one], [], first)]
-            for other in sorted({clue for cell in first for clue in watchers[cell]}):
-                if shared[one] == shared[other]:
-                    second = seen[other]
-                    mines, safe = [c for c in first if c not in second], [c for c in second if c not in first]
-                    rules.append(Rule([one, other], mines, safe))
-        return [rule for rule in rules if rule.mines or rule.safe]
+    def near(self, cell: Cell) -> list[Cell]:
+        """The cells whose numbers may help to settle this one."""
+        return [clue for clue in _ball(self.standard.grid, cell) if clue in self.clues]
 
-    @staticmethod
-    def steps(rules: Sequence[Rule], flags: Collection[Cell], covered: Collection[Cell]) -> list[Step]:
-        return [
-            Step(
-                {*clues, *(c for c in mines if c not in flags), *(c for c in safe if c in flags)},
-                {*mines, *safe},
-            )
-            for clues, mines, safe in rules
-            if not any(c in flags for c in clues) and not any(c in covered for c in (*clues, *mines, *safe))
-        ]
+    def unfolds(self, mines: Set[Cell], covered: Set[Cell]) -> bool:
+        """Whether a gadget passes the sweep on, given one layout and the covered cells, wires included."""
+        unsettled, doubts = self.after_simple_rules(mines, covered)
+        return self.goal.isdisjoint(doubts.stuck(unsettled))
 
-    def stuck(self, unsettled: set[Cell], steps: Sequence[Step]) -> set[Cell]:
-        """The cells that the steps never settle."""
-        left = set(unsettled)
-        while True:
-            before = len(left)
-            for needs, settles in steps:
-                if left.isdisjoint(needs):
-                    left -= settles
-            if any(left.isdisjoint(wire) for wire in self.onward_wires):
-                left -= self.far_face
-            if len(left) == before:
-                return left
-            steps = [step for step in steps if not left.isdisjoint(step.settles)]
+    def after_simple_rules(self, mines: Set[Cell], covered: Set[Cell]) -> tuple[set[Cell], Doubts]:
+        """The open cells and flags that one number or two never settle. That is cheap, and leaves few."""
+        unknown = self.unknown.union(covered)
+        seen = {clue: set(cells) for clue, cells in self.seen(covered, mines).items()}
+        _Front(seen, unknown, set(mines - covered), set(covered)).advance()
+        return unknown - covered, Doubts(seen, mines, covered, self.near)
 
-    def unfolds(self, flags: Collection[Cell], covered: Collection[Cell]) -> bool:
-        """Whether a gadget with these cells, its wires' included, passes the sweep on.
 
-        It agrees with `stuck`, but lists no rules beforehand: a large gadget needs few of them.
-        """
-        unknown = self.goal.union(self.far_face, covered)
-        front = _Front(self._seen(covered, flags), unknown, set(flags), set(covered))
-        front.advance()
-        if any(front.has_settled(wire) for wire in self.onward_wires):
-            front.settle(self.far_face.difference(covered))
-            front.advance()
-        return front.has_settled(self.goal)
+@cache
+def _ball(grid: Grid, cell: Cell) -> list[Cell]:
+    return sorted(grid.ball(cell, REACH))
 
 
 class _Front:
-    """The rules at work on one gadget. A number is looked at again only when what it sees has changed."""
+    """The simple rules at work. They take settled cells out of `unknown` and `seen`.
+
+    A number is looked at again only when what it sees has changed.
+    """
 
     def __init__(
-        self, seen: dict[Cell, list[Cell]], unknown: set[Cell], flags: set[Cell], covered: set[Cell]
+        self, seen: dict[Cell, set[Cell]], unknown: set[Cell], flags: set[Cell], covered: set[Cell]
     ) -> None:
-        self._unknown, self._flags, self._covered = unknown, flags, covered
-        self._seen = {clue: set(cells) for clue, cells in seen.items()}
-        self._watchers = _watchers(seen)
+        self._seen, self._unknown, self._flags, self._covered = seen, unknown, flags, covered
+        self._watchers = watchers(seen)
         self._changed = seen.keys() - unknown
 
-    def has_settled(self, cells: set[Cell]) -> bool:
-        return cells & self._unknown <= self._covered
-
-    def settle(self, cells: set[Cell]) -> None:
+    def _settle(self, cells: set[Cell]) -> None:
         for cell in cells & self._unknown:
             self._unknown.remove(cell)
             self._changed.update(self._watchers[cell], (cell,))
@@ -173,17 +136,8 @@ class _Front:
         cells = first ^ second
         tells = cells.isdisjoint(self._covered) and cells & self._flags in (first - second, second - first)
         if tells:
-            self.settle(cells)
+            self._settle(cells)
         return tells
-
-
-def _watchers(seen: dict[Cell, list[Cell]]) -> dict[Cell, list[Cell]]:
-    """For each cell, the numbers that see it."""
-    watchers = defaultdict(list)
-    for clue, cells in seen.items():
-        for cell in cells:
-            watchers[cell].append(clue)
-    return watchers
 
 
 def starting_zeros(board: Board) -> int:

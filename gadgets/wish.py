@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import permutations, repeat
 from typing import Any
 
 from minesmith.circuits.relation import Relation
@@ -166,8 +166,11 @@ def _refuse_senseless(request: Request) -> None:
         ),
         "the shift must be less than the box's reach": max(map(abs, request.shift)) >= max(reach, 1),
         f"a symmetry is one of {', '.join(SYMMETRIES)}": request.symmetry not in SYMMETRIES,
-        "a symmetry needs a phase for every port": request.symmetry != "none"
-        and None in (request.phases or [None]),
+        "a symmetry needs a phase for every port that it moves": any(
+            phase is None and images[side] != side
+            for images in SYMMETRIES.get(request.symmetry, ())
+            for side, phase in zip(request.sides, request.phases or repeat(None), strict=False)
+        ),
         "the cells and the changes cannot be negative": min(
             request.most_cells or 0, request.most_changes or 0
         )

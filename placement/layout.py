@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.gadgets.standard import EAST, NORTH, WEST, Box, Standard
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, Standard
 from minesmith.gadgets.stock import Stock
 from minesmith.placement.arrangement import Arrangement, greedy_arrangement
 from minesmith.placement.compaction import Drawing, compacted, transposed
 from minesmith.placement.fitting import fit
 from minesmith.placement.matrix import Logic, Matrix, matrix_of
-from minesmith.placement.needs import Job, Task
+from minesmith.placement.needs import Job, Task, need_for
 from minesmith.placement.ordering import cut_profile, good_order
 from minesmith.placement.plan import cheapest_fix, plan_for
 from minesmith.placement.sketch import sketch_of
@@ -100,7 +100,17 @@ class _Search:
             return cheapest_fix(self._stock, Task(job, along), (NORTH,)) is not None
 
         wide = can("and in", WEST, EAST) and can("and in", EAST, WEST) and can("and out", WEST, EAST)
-        return matrix_of(self._logic, wide, can("clause", WEST) or can("clause", EAST))
+        matrix = matrix_of(self._logic, wide, can("clause", WEST) or can("clause", EAST))
+
+        def lets_pass(job: Job) -> bool:
+            return bool(self._stock.offers(need_for(Task(job, (WEST, EAST)), (NORTH, SOUTH))))
+
+        for index, bar in enumerate(matrix.bars):
+            if bar.kind == "xor" and not lets_pass("xor"):
+                matrix.cramped[index] = [pin.net for pin in bar.pins]
+            elif bar.kind == "and" and not wide and not lets_pass("and out"):
+                matrix.cramped[index] = [bar.pins[0].net]
+        return matrix
 
     def best(self) -> Layout:
         """Arrange greedily, squeeze, then climb on the true area, which depends on the pieces that fit."""

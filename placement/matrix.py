@@ -42,6 +42,8 @@ class Matrix:
     nodes: list[int] = field(default_factory=list)
     # Gates come after the gates that feed them.
     bars: list[Bar] = field(default_factory=list)
+    # Bars whose gate lets no wire pass, each with the nets that can end at the gate. It stands in the middle.
+    cramped: dict[int, list[int]] = field(default_factory=dict)
 
     def new_net(self, node: int) -> int:
         self.nodes.append(node)

@@ -1,11 +1,11 @@
 """Making an arrangement smaller: take out a row or a column, then anneal until nothing overlaps.
 
 Nets and bars are alike here. Each is a segment on a track, and reaches from the first to the last
-track of the segments that it meets. The cost is their length, plus a price on each overlap.
+track of the segments that it meets. The cost is their length, plus a price on each overlap and detour.
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from minesmith.placement.arrangement import Arrangement
 from minesmith.placement.matrix import Matrix
@@ -13,6 +13,8 @@ from minesmith.placement.matrix import Matrix
 # For each pair of segments that overlap, and for each tile that they share. A tile of length costs 1.
 _CLASH_PRICE = 24
 _OVERLAP_PRICE = 3
+# For each gate that needs a detour, with a column of its own.
+_DETOUR_PRICE = 14
 
 
 class _Annealer:
@@ -23,7 +25,24 @@ class _Annealer:
         self.nets = len(matrix.nodes)
         self.meets = [[self.nets + bar for bar in bars] for bars in matrix.bars_of_nets()]
         self.meets += [[pin.net for pin in bar.pins] for bar in matrix.bars]
+        # For each segment, the cramped bars whose need for a detour it can change.
+        self.sways: list[set[int]] = [set() for _ in self.meets]
+        self.hosts = {self.nets + bar: nets for bar, nets in matrix.cramped.items()}
+        for bar, hosts in self.hosts.items():
+            for segment in (*self.meets[bar], *(other for net in hosts for other in self.meets[net])):
+                self.sways[segment].add(bar)
         self.reset(start)
+
+    def detours(self, bars: Iterable[int]) -> int:
+        """How many of these cramped bars have no host that lies in their middle and ends there."""
+        track, low, high = self.track, self.low, self.high
+        return sum(
+            not any(
+                low[bar] < track[net] < high[bar] and track[bar] in (low[net], high[net])
+                for net in self.hosts[bar]
+            )
+            for bar in bars
+        )
 
     def reset(self, arrangement: Arrangement) -> None:
         self.track = arrangement.columns + arrangement.rows
@@ -90,6 +109,9 @@ class _Annealer:
             lines, across, source = members[segment >= nets], members[segment < nets], track[segment]
             first, last = low[segment], high[segment]
             change = price(segment, lines[target], first, last) - price(segment, lines[source], first, last)
+            swayed = self.sways[segment]
+            if swayed:
+                change -= _DETOUR_PRICE * self.detours(swayed)
             lines[source].remove(segment)
             lines[target].append(segment)
             track[segment] = target
@@ -102,7 +124,7 @@ class _Annealer:
                         line = across[track[other]]
                         change += price(other, line, first, last) - price(other, line, before, after)
                         low[other], high[other] = first, last
-            return change
+            return change + _DETOUR_PRICE * self.detours(swayed) if swayed else change
 
         for _ in range(moves):
             if focus and chance() < 0.5:

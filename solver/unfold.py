@@ -18,6 +18,7 @@ from minesmith.support.sat import new_solver, solve
 # A step may use the open numbers that are this many steps from the cell that it settles.
 RADIUS = 4
 NEVER = -1
+_WINDOWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,20 +203,26 @@ class _Player:
             found.append(distinct(near[~clues.known[near] & (clues.cells[near] != COVERED)]))
         fringe = distinct(np.concatenate(found))
         fringe = fringe[clues.speaks(clues.around(fringe)).any(axis=1)]
-        return np.array([place for place in fringe.tolist() if self._follows(place)], np.int64)
+        return np.concatenate([fringe[:0], *map(self._following, batches(fringe, _WINDOWS_AT_ONCE))])
 
-    def _follows(self, place: int) -> bool:
-        clues = self._clues
-        window = place + self._ball[clues.parity(place)]
-        speaking, mine = window[clues.speaks(window)], bool(clues.cells[place] == FLAG)
-        picture = (speaking - place, clues.unknown[speaking], clues.need[speaking])
-        key = bytes((mine, clues.parity(place))) + np.concatenate(picture).tobytes()
-        if key not in self._verdicts:
-            variables = {place: 1}
-            with new_solver() as solver:
-                for clue in speaking.tolist():
-                    cells = [variables.setdefault(near, len(variables) + 1) for near in clues.subjects(clue)]
-                    solver.append_formula(exactly(int(clues.need[clue]), cells))
-                # Numbers that contradict each other prove nothing.
-                self._verdicts[key] = not solve(solver, [-1 if mine else 1]) and bool(solve(solver))
-        return self._verdicts[key]
+    def _following(self, places: Places) -> Places:
+        """Those that follow from the numbers near them. Gadgets repeat, so each picture is solved once."""
+        clues, parities = self._clues, self._clues.parity(places)
+        windows = places[:, None] + self._ball[parities]
+        speaking = clues.speaks(windows)
+        pictures = np.where(speaking, clues.unknown[windows] | clues.need[windows].astype(np.uint16) << 12, 0)
+        pictures = np.column_stack((pictures, parities, clues.cells[places] == FLAG)).astype(np.uint16)
+        keys = pictures.view(f"V{pictures.shape[1] * pictures.itemsize}").ravel().tolist()
+        for index, key in enumerate(keys):
+            if key not in self._verdicts:
+                self._verdicts[key] = self._follows(int(places[index]), windows[index][speaking[index]])
+        return places[[self._verdicts[key] for key in keys]]
+
+    def _follows(self, place: int, speaking: Places) -> bool:
+        clues, variables = self._clues, {place: 1}
+        with new_solver() as solver:
+            for clue in speaking.tolist():
+                cells = [variables.setdefault(near, len(variables) + 1) for near in clues.subjects(clue)]
+                solver.append_formula(exactly(int(clues.need[clue]), cells))
+            # Numbers that contradict each other prove nothing.
+            return not solve(solver, [-1 if clues.cells[place] == FLAG else 1]) and bool(solve(solver))

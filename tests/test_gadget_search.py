@@ -1,7 +1,7 @@
 """The search and its parts, each beside brute force."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 
 import pytest
 from gadget_samples import all_layouts
@@ -13,12 +13,15 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check import check_gadget
 from minesmith.gadgets.check_mines import whole_formula
 from minesmith.gadgets.clauses import FALSE, TRUE, Clauses
+from minesmith.gadgets.encoding import Encoding
 from minesmith.gadgets.picturing import pictured
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.request import Request
-from minesmith.gadgets.search import search
+from minesmith.gadgets.reversal_clauses import ReversalClauses
+from minesmith.gadgets.search import Answer, search
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, standard_for
 from minesmith.gadgets.sweep import Sweep
+from minesmith.gadgets.sweep_rules import rules_for, steps_of
 from minesmith.gadgets.weights import affine_fit, row_balances
 from minesmith.gadgets.wires import axis_phase, wires_from
 from minesmith.grids.tilings import GRIDS, HEX, SQUARE
@@ -204,24 +207,62 @@ def test_what_passes_the_sweep_unfolds_for_the_solver_too(grid):
     assert (True, False) not in verdicts and {(True, True), (False, False)} <= verdicts
 
 
+@pytest.mark.parametrize("name", ["junction", "splitter", "curve", "inverter"])
+def test_no_clause_against_a_stuck_candidate_loses_a_gadget_that_unfolds(name):
+    """The clauses are learnt from other candidates, and then the search is held to a known answer."""
+    gadget = catalogue("square")[name]
+    request = Request(SQUARE, gadget.relation, piece_of(gadget).sides, Box(2, 2, 2, 2), unfolds=True)
+    answer = piece_of(search(replace(request, seed=1, deep=True)).gadget)
+    encoding = Encoding(request)
+    sweep, rows, refused = ReversalClauses(encoding), range(len(encoding.rows)), 0
+    with sat.new_solver(encoding.clauses.take()) as solver:
+        while refused < 20 and solver.solve():
+            model = set(solver.get_model())
+            mines = encoding.mines.items()
+            if not sweep.refine([{cell for cell, lits in mines if lits[row] in model} for row in rows]):
+                solver.add_clause([-one if one in model else one for _, lits in mines for one in lits])
+            refused += 1
+            solver.append_formula(encoding.clauses.take())
+        values = dict(answer.covered) | dict.fromkeys(answer.flags, [1] * len(rows))
+        assert solver.solve(
+            [
+                encoding.mine(cell, row) * (1 if cell in values and values[cell][row] else -1)
+                for cell in encoding.standard.cells_in(answer.box)
+                for row in rows
+            ]
+        )
+
+
+def test_a_symmetry_leaves_the_phase_of_a_port_on_its_axis_to_the_search():
+    request = Request(SQUARE, relation_from("a = b = c"), (NORTH, WEST, EAST), Box(2, 2, 2, 2), (None, 0, 1))
+    gadget = search(replace(request, symmetry="mirror")).gadget
+    assert check_gadget(gadget, unfolding=False) and gadget.flags == {(-x, y) for x, y in gadget.flags}
+
+
 @settings(max_examples=25)
 @given(st.sampled_from(list(GRIDS.values())), st.randoms(use_true_random=True))
-def test_each_step_of_the_sweep_follows_from_its_numbers(grid, rng):
+def test_each_simple_rule_follows_from_its_numbers(grid, rng):
     sweep = Sweep(standard_for(grid), Box(1, 1, 1, 1), (WEST,))
     flags = {cell for cell in sweep.goal if rng.random() < 0.4}
-    rules = sweep.rules(())
-    for rule in rng.sample(rules, 30):
-        for needs, settles in sweep.steps([rule], flags, ()):
+    for rule in rng.sample(rules_for(sweep, ()), 30):
+        for needs, settles in steps_of([rule], flags, ()):
             unknown = sorted({n for clue in rule.clues for n in grid.neighbours(clue)} & sweep.goal - needs)
             for values in product((0, 1), repeat=len(unknown)) if len(unknown) < 9 else ():
-                other = flags.difference(unknown) | {
-                    c for c, value in zip(unknown, values, strict=True) if value
-                }
+                other = flags.difference(unknown) | set(compress(unknown, values))
                 if all(
                     len(other & set(grid.neighbours(c))) == len(flags & set(grid.neighbours(c)))
                     for c in rule.clues
                 ):
                     assert other & settles == flags & settles
+
+
+def test_deep_steps_admit_a_gadget_that_the_simple_rules_do_not():
+    relation, sides = relation_from("a | b, b = c"), (WEST, NORTH, SOUTH)
+    request = Request(SQUARE, relation, sides, Box(2, 2, 2, 2), weights=(1, None, None), unfolds=True)
+    assert search(request) == Answer(None, True)
+    gadget = search(replace(request, deep=True)).gadget
+    assert piece_of(gadget).unfolds and check_gadget(gadget, unfolding=True)
+    assert gadget.notes["found"].endswith("--unfolds --deep")
 
 
 def test_a_search_for_unfolding_passes_the_sweep():

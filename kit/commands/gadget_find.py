@@ -63,6 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--weights", type=_numbers("numbers or any"), metavar="W,W", help="mines that each port adds, or any")
     add("--peek", action="store_true", help="two cells show the second port to one who knows the first")
     add("--unfolds", action="store_true", help="fit for one-click boards")
+    add("--deep", action="store_true", help="like --unfolds, with steps that rest on many numbers: slower")
 
     add = parser.add_argument_group("shape").add_argument
     add("--size", type=_size, metavar="WxH", help="the largest box (default: grow from 5x5 to 11x11)")

@@ -1,4 +1,4 @@
-"""The one-click sweep as a demand on a search.
+"""The one-click sweep as a demand on a search, met by its simple rules.
 
 A candidate that does not unfold has a set of cells none of which can be settled before the others.
 Such a set is ruled out by asking for a rule that enters it from outside, as answer-set solvers do.
@@ -10,25 +10,26 @@ from collections.abc import Collection, Sequence
 
 from minesmith.gadgets.clauses import FALSE
 from minesmith.gadgets.encoding import Encoding
-from minesmith.gadgets.sweep import Step, Sweep
+from minesmith.gadgets.sweep import Sweep
+from minesmith.gadgets.sweep_rules import Step, rules_for, steps_of, stuck_after
 from minesmith.grids.tiling import Cell
 
 _SETS_A_ROUND = 6
 
 
-class SweepClauses:
+class RuleClauses:
     def __init__(self, encoding: Encoding) -> None:
         self._encoding, clauses = encoding, encoding.clauses
         self._sweep = Sweep(encoding.standard, encoding.request.box, encoding.request.sides)
         wires = set(encoding.wire_cells)
         self._goal = self._sweep.goal - wires
-        self._rules = self._sweep.rules(wires)
+        self._rules = rules_for(self._sweep, wires)
         self._flag = defaultdict(
             lambda: FALSE, {c: clauses.all_of(mines) for c, mines in encoding.mines.items()}
         )
         self._covered = {
             cell: clauses.all_of([-self._flag[cell], -encoding.is_open(cell)])
-            for cell in sorted(self._goal | self._sweep.far_face)
+            for cell in sorted(self._sweep.unknown - wires)
         }
         self._possible = [
             clauses.all_of([*map(encoding.is_open, clues), *(-self._covered[cell] for cell in mines + safe)])
@@ -46,8 +47,8 @@ class SweepClauses:
         """Add clauses against a candidate, given by each row's mines, if it does not unfold. True if so."""
         flags = set.intersection(*layouts)
         covered = set.union(*layouts) - flags | set(self._encoding.wire_cells)
-        steps = self._sweep.steps(self._rules, flags - covered, covered)
-        stuck = self._sweep.stuck((self._goal | self._sweep.far_face) - covered, steps)
+        steps = steps_of(self._rules, flags - covered, covered)
+        stuck = stuck_after(self._sweep.unknown - covered, steps)
         if stuck.isdisjoint(self._goal):
             return False
         found = {
@@ -63,7 +64,7 @@ class SweepClauses:
         for cell in sorted(stuck, key=lambda one: (-abs(one[0] - near[0]) - abs(one[1] - near[1]), one)):
             if cell in stuck:
                 steps = [step for step in steps if not step.settles.isdisjoint(stuck)]
-                smaller = self._sweep.stuck(stuck - {cell}, steps)
+                smaller = stuck_after(stuck - {cell}, steps)
                 stuck = stuck if smaller.isdisjoint(self._goal) else smaller
         return frozenset(stuck)
 
