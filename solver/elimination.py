@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from minesmith.solver import relations
 from minesmith.solver.budget import Budget
+from minesmith.solver.clusters import clusters
 from minesmith.solver.presolve import Equation, Presolved
 from minesmith.solver.relations import Cube, Table
 
@@ -48,7 +49,7 @@ class Elimination:
     """
 
     def __init__(
-        self, equations: Iterable[Equation], variables: Iterable[int], source: Presolved, budget: Budget
+        self, equations: Sequence[Equation], variables: Iterable[int], source: Presolved, budget: Budget
     ) -> None:
         """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
         self.consistent = True
@@ -65,9 +66,14 @@ class Elimination:
         self._ties: list[tuple[int, int]] = []
         self._touched: set[int] = set()
         self._added = 0
-        for scope, factors, target in equations:
-            self._add([Relation(relations.equation_table(factors, target), scope)])
-            self._apply_ties()
+        single_cells = {variable for variable, size in self._sizes.items() if size == 1}
+        for inner, group in clusters(equations, single_cells):
+            parts = [
+                Relation(relations.equation_table(factors, total), scope) for scope, factors, total in group
+            ]
+            for part in [] if inner and self._eliminate_together(inner, parts) else parts:
+                self._add([part])
+                self._apply_ties()
         self._eliminate_all(linear=True)
 
     @property
@@ -158,6 +164,26 @@ class Elimination:
             self._remove(key)
         del self._holders[variable]
         self._insert(table, scope, position)
+
+    def _eliminate_together(self, inner: set[int], parts: Sequence[Relation]) -> bool:
+        """Take a small gadget's inner variables out in one step, if the others determine them."""
+        if not self.consistent or len({one for part in parts for one in part.scope}) > _LARGEST_JOIN:
+            return False
+        table, scope = self._joined(parts)
+        hidden = relations.hidden(table, tuple([int(self.weights[v]) if v in inner else None for v in scope]))
+        if hidden is None:
+            return False
+        outer = tuple([variable for variable in scope if variable not in inner])
+        for variable, factor in zip(outer, hidden.factors, strict=True):
+            self.weights[variable] += factor
+        for position, cubes in hidden.definitions:
+            self.gates.append(Gate(scope[position], outer, cubes))
+            self.weights[scope[position]] = 0
+            del self._holders[scope[position]]
+        self._insert(hidden.table, outer, 0)
+        self._apply_ties()
+        self._budget.tick("merging gadgets")
+        return True
 
     def _joined(self, parts: Sequence[Relation]) -> Relation:
         """The join, with variables in order of first use so that equal shapes share a cache entry."""

@@ -3,7 +3,7 @@
 A generated board repeats a few gadgets thousands of times, so every operation here is cached.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -135,16 +135,48 @@ def _cover(size: int, inside: Table, outside: Table) -> tuple[Cube, ...]:
 @_cached
 def affine(table: Table, size: int, position: int) -> tuple[int | Fraction, ...] | None:
     """A position as a constant, given first, plus multiples of the others, if it is such a sum."""
+    others = [i for i in range(1, size) if i != position]
+    factors = _fitted({row: row >> position & 1 for row in table}, others)
+    return factors and (*factors[:position], 0, *factors[position:])
+
+
+def _fitted(values: Mapping[int, int], positions: Sequence[int]) -> tuple[int | Fraction, ...] | None:
+    """A constant and a factor for each position that give each row's value, if there are any."""
     from flint import fmpq_mat
 
-    others = [i for i in range(1, size) if i != position]
-    matrix = fmpq_mat([[1, *(row >> i & 1 for i in (*others, position))] for row in sorted(table)])
+    matrix = fmpq_mat([[1, *(row >> i & 1 for i in positions), values[row]] for row in sorted(values)])
     reduced, rank = matrix.rref()
-    factors: list[int | Fraction] = [0] * size
+    factors: list[int | Fraction] = [0] * (1 + len(positions))
     for row in reduced.tolist()[:rank]:
         pivot = next(column for column, entry in enumerate(row) if entry)
-        if pivot > len(others):
+        if pivot > len(positions):
             return None
         value = Fraction(int(row[-1].p), int(row[-1].q))
-        factors[(0, *others)[pivot]] = int(value) if value.denominator == 1 else value
+        factors[pivot] = int(value) if value.denominator == 1 else value
     return tuple(factors)
+
+
+class Hidden(NamedTuple):
+    """A relation on its outer positions alone, and the inner ones in terms of those."""
+
+    table: Table
+    definitions: tuple[tuple[int, tuple[Cube, ...]], ...]
+    # The weighted sum of the inner positions: a constant, then a factor for each other outer one.
+    factors: tuple[int | Fraction, ...]
+
+
+@_cached
+def hidden(table: Table, weights: tuple[int | None, ...]) -> Hidden | None:
+    """Project away the positions that have a weight, if the rest determine them and their sum is affine."""
+    inner = {position: weight for position, weight in enumerate(weights) if weight is not None}
+    outer = [position for position in range(len(weights)) if position not in inner]
+    visible = _projected(table, outer)
+    if not table or len(visible) < len(table):
+        return None
+    sums = {row: sum(weight for at, weight in inner.items() if row >> at & 1) for row in table}
+    factors = _fitted(sums, outer[1:])
+    if factors is None:
+        return None
+    size = len(outer)
+    definitions = ((at, definition(_projected(table, [*outer, at]), size + 1, size)) for at in inner)
+    return Hidden(visible, tuple(definitions), factors)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from test_solve import METHODS, WIRED, patched
 
 from minesmith.circuits.expression import parse_expression
@@ -17,6 +19,7 @@ from minesmith.solver.export import export
 from minesmith.solver.layouts import find_layout, layouts
 from minesmith.solver.moves import layout_fault
 from minesmith.solver.presolve import presolve
+from minesmith.solver.relations import hidden
 from minesmith.solver.solve import solve
 
 INPUTS = 6
@@ -60,3 +63,24 @@ def test_a_balanced_boards_total_costs_nothing_and_still_counts(grid):
     assert export(board).clauses == export(board, total=False).clauses
     wrong = replace(board, mines=board.mines + 1)
     assert find_layout(wrong) is None and solve(wrong).layouts == 0
+
+
+@given(
+    st.frozensets(st.integers(0, 31), max_size=6),
+    st.lists(st.none() | st.integers(-2, 2), min_size=5, max_size=5),
+)
+def test_hidden_positions_come_back_with_their_weighted_sum(rows, weights):
+    weights, table = (None, *weights), frozenset(2 * row for row in rows)
+    outer = [at for at, weight in enumerate(weights) if weight is None]
+    visible = {row: [row >> at & 1 for at in outer] for row in table}
+    found = hidden(table, weights)
+    if len(set(map(tuple, visible.values()))) < len(table):
+        assert found is None
+    elif len(table) in (1, 2):
+        assert found is not None
+    for row, bits in visible.items() if found else ():
+        assert sum(bit << at for at, bit in enumerate(bits)) in found.table and len(found.table) == len(table)
+        for at, cubes in found.definitions:
+            assert row >> at & 1 == any(all(bits[one >> 1] != one & 1 for one in cube) for cube in cubes)
+        total = sum(weight for at, weight in enumerate(weights) if weight and row >> at & 1)
+        assert total == sum(factor * bit for factor, bit in zip(found.factors, [1, *bits[1:]], strict=True))
