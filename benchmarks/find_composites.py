@@ -1,14 +1,15 @@
-"""Build the gates and the crossover that unfold from one click, out of junctions and splitters.
+"""Build adders that unfold from one click, out of three junctions and a curve.
 
     python benchmarks/find_composites.py tri
 
-They are rings of small gadgets with room between them for zeros, for a grid where no search has found
-these in one piece. Run `find_catalogue.py GRID --unfolds` first.
+They are rings with room inside for zeros, for a grid where no search has found such an adder in one
+piece. Run `find_catalogue.py GRID --unfolds` first.
 """
 
 import argparse
+import contextlib
 from dataclasses import replace
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 
 from minesmith.circuits.circuit import Circuit
@@ -28,26 +29,9 @@ from minesmith.support.writing import write_file
 
 PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"
 # A tile is a kind, then its signals to the east, south, west and north; upper case negates, "." is none.
-# "=" is a curve or splitter, "1" a junction (exactly one), and "!" a clause (not both).
-KINDS = {
-    "=": lambda values: len(set(values)) == 1,
-    "1": lambda values: sum(values) == 1,
-    "!": lambda values: not all(values),
-}
-# The ring's wires p, q, r, s are the four cases of (a, b). Inside it, u makes sure that just one holds.
-RINGS = [
-    (
-        "crossover",
-        ["=pp.. =ppp. 1q.pb =qqq. =.qq.", "1.rap 1ur.p ..... 1.sUq 1cs.q", "=r..r =r.rr 1sdr. =s.ss =..ss"],
-    ),
-    ("and", ["1rpa. 1bqr.", "=pp.p !..pq"]),
-    ("and", ["1rpa. =rrr.", "!q..p 1.bqr"]),
-    (
-        "and",
-        ["=pp.. =ppp. 1q.pb =qqq. =.qq.", "1.rap 1ur.p ..... 1.sUq =q..q", "=r..r =r.rr 1sdr. =..ss ....."],
-    ),
-    ("adder", ["1rpa. 1bqr.", "=p..p 1.cpq"]),
-]
+# "=" is a curve, and "1" a junction (exactly one).
+KINDS = {"=": lambda values: len(set(values)) == 1, "1": lambda values: sum(values) == 1}
+ADDER = ["1rpa. 1bqr.", "=p..p 1.cpq"]
 
 
 def images(rows):
@@ -57,13 +41,6 @@ def images(rows):
     for one in (tiles, across):
         yield one
         yield [[tile[:2] + tile[4] + tile[3] + tile[2] for tile in row] for row in one[::-1]]
-
-
-def transposed(tiles):
-    return [
-        [tile[0] + tile[2] + tile[1] + tile[4] + tile[3] for tile in column]
-        for column in zip(*tiles, strict=True)
-    ]
 
 
 def sketched(tiles):
@@ -118,38 +95,25 @@ def built(name, tiles, grid, corridors):
     return replace(gadget, centre=standard.point(*centre), notes={"found": command})
 
 
-def smallest_that_unfolds(name, maps, grid):
+def smallest_that_unfolds(name, tiles, grid):
     found = []
-    for tiles, corridors in product(maps, (False, True)):
-        try:
-            gadget = built(name, tiles, grid, corridors)
-        except InputError:
-            continue
-        if piece_of(gadget).unfolds:
-            found.append(gadget)
-    return min(found, key=lambda gadget: len(gadget.numbers), default=None)
+    for corridors in (False, True):
+        with contextlib.suppress(InputError):
+            found.append(built(name, tiles, grid, corridors))
+    passing = (gadget for gadget in found if piece_of(gadget).unfolds)
+    return min(passing, key=lambda gadget: len(gadget.numbers), default=None)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grid", type=grid_named)
     grid = parser.parse_args().grid
-    folder = PICTURES / grid.name
-    for old in folder.glob("ring-*.gadget"):
-        old.unlink()
-    for kind, rows in RINGS:
-        maps = list(images(rows))
-        # A crossover has no direction, so the best of its images is enough.
-        for group in [maps + list(map(transposed, maps))] if kind == "crossover" else [[one] for one in maps]:
-            name = next(
-                f"ring-{kind}-{n}" for n in count(1) if not (folder / f"ring-{kind}-{n}.gadget").exists()
-            )
-            gadget = smallest_that_unfolds(name, group, grid)
-            piece = gadget and piece_of(gadget)
-            rivals = piece and catalogue_stock(grid, True).offers(Need(piece.sides, piece.rows))
-            print(name, piece and tuple(piece.box), "not needed" if rivals else "", flush=True)
-            if gadget and not rivals:
-                write_file(folder / f"{name}.gadget", gadget_text(gadget))
+    for number, tiles in enumerate(images(ADDER), 1):
+        name = f"ring-adder-{number}"
+        gadget = smallest_that_unfolds(name, tiles, grid)
+        print(name, gadget and tuple(piece_of(gadget).box), flush=True)
+        if gadget:
+            write_file(PICTURES / grid.name / f"{name}.gadget", gadget_text(gadget))
 
 
 if __name__ == "__main__":

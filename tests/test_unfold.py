@@ -12,7 +12,9 @@ from pysat.formula import IDPool
 from pysat.solvers import Minisat22
 
 from minesmith import reduce, verify
-from minesmith.gadgets.standard import Box, standard_for
+from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.piece import piece_of
+from minesmith.gadgets.standard import EAST, SOUTH, Box, standard_for
 from minesmith.gadgets.sweep import REACH, Sweep
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.board_file import parse_board
@@ -203,6 +205,32 @@ def test_a_sweep_passes_where_a_plain_loop_does(grid, sides, seed):
     unsettled, doubts = sweep.after_simple_rules(mines, covered)
     assert doubts.stuck(unsettled) == unknown - covered
     assert sweep.unfolds(mines, covered) == (unknown & sweep.goal <= covered)
+
+
+def opens_its_far_face(piece):
+    """Whether the solver gets from three faces to the fourth, with all covered past the corridor."""
+    standard, middle = piece.standard, 30
+    layout = {cell: values[0] for cell, values in piece.covered.items()}
+    flags = set(piece.flags)
+    for side, level in zip(piece.sides, piece.rows[0], strict=True):
+        wire = standard.stub(side, piece.box, 6).items()
+        layout |= {cell: level ^ kind for cell, kind in wire if kind is not None}
+        flags |= {cell for cell, kind in wire if kind is None}
+    mines = flags.union(filter(layout.get, layout))
+    cells, given = np.full((2 * middle, 2 * middle), COVERED), np.zeros((2 * middle, 2 * middle), bool)
+    inside = set(standard.cells_in(piece.box))
+    for cell in set(standard.cells_in(piece.box.grown(2))) - layout.keys():
+        at = cell[1] + middle, cell[0] + middle
+        cells[at] = FLAG if cell in flags else len(mines.intersection(standard.grid.neighbours(cell)))
+        given[at] = cell not in inside and min(standard.unit(cell)) < 0
+    return unfold(Board(standard.grid, cells, None), given).complete
+
+
+def test_a_corner_opens_its_far_face_with_no_help_from_the_next_gadgets():
+    pieces = filter(None, map(piece_of, catalogue("square", variants=True).values()))
+    corners = [piece for piece in pieces if {EAST, SOUTH} <= set(piece.sides) and max(piece.box) < 7]
+    verdicts = {(piece.unfolds, opens_its_far_face(piece)) for piece in corners}
+    assert (True, False) not in verdicts and {(True, True), (False, False)} <= verdicts
 
 
 def test_a_wire_is_crossed_through_its_gaps():
