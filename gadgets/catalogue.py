@@ -32,7 +32,11 @@ def _read(path: Path) -> Gadget:
 
 
 def stock_gadgets(grid: Grid, unfolding: bool) -> list[Gadget]:
-    """The gadgets that the placer can use. Composites take long to read, and only one click needs any."""
+    """The gadgets that the placer can use.
+
+    Rings and deep variants serve one click only. They are bulky, and would widen a plain board's rows.
+    """
     unused = ("composed-",) if unfolding else ("composed-", "ring-")
     paths = sorted((PICTURES / grid.name).glob("*.gadget"), key=lambda path: path.stem)
-    return [_read(path) for path in paths if not path.stem.startswith(unused) and "-off-" not in path.stem]
+    gadgets = [_read(path) for path in paths if not path.stem.startswith(unused) and "-off-" not in path.stem]
+    return [gadget for gadget in gadgets if unfolding or "--deep" not in gadget.notes["found"]]
