@@ -166,9 +166,12 @@ def test_the_zeros_counted_are_those_whose_click_leads_to_the_start(board, east,
     assert unfolding_zeros(board, (x, y)) == sum(order[y, x] >= 0 for order in every_click(board))
 
 
-@pytest.mark.parametrize("grid", ["square", "tri"])
-def test_the_first_click_chance_is_exact_and_one_region_off_is_refused(grid):
-    made = reduce("count", "(a ^ b) & (a | c) & (b | c)", grid=grid, first_click="0.8", effort=0)
+# Each board has an enclosed region that unfolds it, and one that does not.
+@pytest.mark.parametrize(
+    ("grid", "formula"), [("square", "(a | b) & (a ^ b) | c & a"), ("tri", "~(a & c | b | c)")]
+)
+def test_the_first_click_chance_is_exact_and_one_region_off_is_refused(grid, formula):
+    made = reduce("count", formula, grid=grid, first_click="0.8", effort=0)
     board, chance = made.board, made.manifest.first_click_chance
     clicks = list(every_click(board))
     regions = {id(order): order for order in clicks}
@@ -176,7 +179,7 @@ def test_the_first_click_chance_is_exact_and_one_region_off_is_refused(grid):
     assert chance == Fraction(sum(int(unfolds[id(order)]) for order in clicks), board.cells.size)
     assert verify(made).ok
     enclosed = {unfolds[key]: order for key, order in regions.items() if order[0, 0] != 0}
-    assert enclosed
+    assert enclosed.keys() == {False, True}
     for counts, order in enclosed.items():
         share = Fraction(int(np.count_nonzero((order == 0) & (board.cells == 0))), board.cells.size)
         wrong = replace(made.manifest, first_click_chance=chance - share if counts else chance + share)
