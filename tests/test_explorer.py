@@ -144,13 +144,14 @@ def test_touch_flags_pans_pinches_and_opens(explore):
     box = page.locator("#board").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     session = page.context.new_cdp_session(page)
-    # On a busy machine, any touch could last as long as a long press.
-    page.evaluate("window.setTimeout = () => 0")
 
     def gesture(*steps):
         for kind, xs in zip(
             ["touchStart", *["touchMove"] * (len(steps) - 1), "touchEnd"], [*steps, []], strict=True
         ):
+            if kind == "touchEnd":
+                # After a finger lifts at speed, Chromium may give the next tap no click.
+                page.wait_for_timeout(150)
             session.send(
                 "Input.dispatchTouchEvent",
                 {"type": kind, "touchPoints": [{"x": x + dx, "y": y} for dx in xs]},
