@@ -6,6 +6,7 @@ from typing import Any
 
 from minesmith.gadgets.clauses import Clauses
 from minesmith.grids.tiling import Cell
+from minesmith.support import sat
 
 
 class Doubts:
@@ -100,7 +101,7 @@ class Doubts:
         self._solver.append_formula(self._clauses.take())
         same = [self._as_in(mines, cell) for cell in free]
         self._solver.set_phases(same)
-        if not self._solver.solve(facts):
+        if not sat.solve(self._solver, facts):
             return None
         model = self._solver.get_model()
         return {cell for cell, literal in zip(free, same, strict=True) if model[abs(literal) - 1] != literal}

@@ -35,6 +35,8 @@ def solve(
             answer: bool | None = solver.solve_limited(list(assumptions))
         except pysolvers.error as error:
             if "interrupt" in str(error).lower():
+                # Ctrl-C jumps out of the solver at any point. Freeing what is left can crash, so it is kept.
+                solver.delete = lambda: None
                 raise KeyboardInterrupt from None
             raise
         if answer is not None or (deadline is not None and time.monotonic() > deadline):

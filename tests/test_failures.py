@@ -12,6 +12,7 @@ import pytest
 from project import ENVIRONMENT
 
 import minesmith
+from minesmith.support import sat
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
 needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
@@ -181,6 +182,24 @@ def test_ctrl_c_during_a_sat_call(earlier):
     time.sleep(0.3)
     process.send_signal(signal.SIGINT)
     assert ended(process) == (130, "minesmith: interrupted\n")
+
+
+def test_an_interrupted_solver_is_never_freed(monkeypatch):
+    import pysolvers
+
+    def interrupted(*_):
+        raise pysolvers.error("Caught keyboard interrupt")
+
+    freed = []
+    monkeypatch.setattr(pysolvers, "cadical195_del", lambda *arguments: freed.append(arguments))
+    with sat.new_solver([[1]]) as solver:
+        assert sat.solve(solver)
+    assert len(freed) == 1
+    monkeypatch.setattr(pysolvers, "cadical195_solve_lim", interrupted)
+    with pytest.raises(KeyboardInterrupt), sat.new_solver([[1]]) as solver:
+        sat.solve(solver)
+    del solver
+    assert len(freed) == 1
 
 
 def test_a_bug_is_one_line_and_no_verdict():
