@@ -20,6 +20,7 @@ from minesmith.gadgets.search import search
 from minesmith.gadgets.standard import Box, standard_for
 from minesmith.gadgets.stock import Need, Stock
 from minesmith.grids.tilings import grid_named
+from minesmith.placement.families import Want
 from minesmith.support.writing import write_file
 
 PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"
@@ -96,25 +97,15 @@ def gate_wishes():
 
 
 def ring_wishes():
-    """What find_composites.py needs to build the gates and the crossover of one-click boards."""
+    """Junctions and splitters on every three sides, from which find_composites.py builds its rings."""
     for sides in ("wen", "wes", "nse", "nsw"):
         yield "junction", "one(a, b, c)", sides, {}
         yield "splitter", "a = b = c", sides, {}
 
 
 def in_stock(stock, request):
-    def fits(wanted, actual):
-        return all(one in (None, other) for one, other in zip(wanted or (), actual, strict=False))
-
-    relation = request.relation
-    for offer in stock.offers(Need(request.sides, relation.rows, request.peek)):
-        columns = list(zip(*relation.rows, strict=True))
-        totals = [
-            sum(w for w, other in zip(offer.weights, columns, strict=True) if other == c) for c in columns
-        ]
-        if fits(request.phases, offer.phases) and fits(request.weights, totals):
-            return True
-    return False
+    need = Need(request.sides, request.relation.rows, request.peek)
+    return Want(need, request.phases, request.weights).met_by(stock)
 
 
 def smallest(request, name, seconds, polish):
@@ -154,7 +145,7 @@ def main():
         sides = tuple("eswn".index(side) for side in sides)
         request = Request(args.grid, relation_from(relation), sides, SMALL[0], most_changes=2, **settings)
         request = replace(request, unfolds=args.unfolds, deep=args.deep)
-        # An unfolding gate is too large for a blind search, and each variant's search is slow.
+        # An unfolding gate needs a search of its own, and each variant's search is slow.
         if args.unfolds and (
             name in ("and", "adder")
             or max(map(abs, filter(None, request.weights or ())), default=0) > args.most_weight

@@ -10,7 +10,8 @@ import argparse
 import contextlib
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
+
+from find_catalogue import PICTURES
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.relation import Relation
@@ -27,8 +28,7 @@ from minesmith.placement.sketch import Sketch, Station
 from minesmith.support.errors import InputError
 from minesmith.support.writing import write_file
 
-PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"
-# A tile is a kind, then its signals to the east, south, west and north; upper case negates, "." is none.
+# A tile is a kind, then its signals to the east, south, west and north; "." is none.
 # "=" is a curve, and "1" a junction (exactly one).
 KINDS = {"=": lambda values: len(set(values)) == 1, "1": lambda values: sum(values) == 1}
 ADDER = ["1rpa. 1bqr.", "=p..p 1.cpq"]
@@ -45,26 +45,18 @@ def images(rows):
 
 def sketched(tiles):
     """The stations of a map, and the value of each literal in each solution."""
-    names = sorted({letter.lower() for row in tiles for tile in row for letter in tile[1:]} - {"."})
+    names = sorted({letter for row in tiles for tile in row for letter in tile[1:]} - {"."})
     literal = {name: 2 * node for node, name in enumerate(names, 1)}
-    literal |= {name.upper(): value ^ 1 for name, value in literal.items()}
     stations = {}
     for y, row in enumerate(tiles):
         for x, tile in enumerate(row):
-            if tile[0] in KINDS:
-                sides = tuple(side for side in range(4) if tile[1 + side] != ".")
-                rows = tuple(filter(KINDS[tile[0]], product((0, 1), repeat=len(sides))))
-                stations[x, y] = Station(
-                    x, Need(sides, rows), tuple(literal[tile[1 + side]] for side in sides)
-                )
+            sides = tuple(side for side in range(4) if tile[1 + side] != ".")
+            rows = tuple(filter(KINDS[tile[0]], product((0, 1), repeat=len(sides))))
+            stations[x, y] = Station(x, Need(sides, rows), tuple(literal[tile[1 + side]] for side in sides))
     for (x, y), station in stations.items():
-        for side, line in (
-            (EAST, [(k, y) for k in range(x + 1, 9)]),
-            (SOUTH, [(x, k) for k in range(y + 1, 9)]),
-        ):
-            other = next((stations[spot] for spot in line if spot in stations), None)
-            if other and side in station.need.sides:
-                station.join(side, other)
+        for side, spot in ((EAST, (x + 1, y)), (SOUTH, (x, y + 1))):
+            if spot in stations and side in station.need.sides:
+                station.join(side, stations[spot])
     circuit = Circuit(tuple(names), (), ())
     values = [
         signals

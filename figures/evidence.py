@@ -24,8 +24,9 @@ def checked(gadget: Gadget) -> Gadget:
 
 
 def verified(kind: str, formula: str, grid: Grid | str = "square", **options: Any) -> Construction:
-    construction = reduce(kind, parse_expression(formula), grid=grid, **options)
-    report = verify(construction, against=parse_expression(formula))
+    source = parse_expression(formula)
+    construction = reduce(kind, source, grid=grid, **options)
+    report = verify(construction, against=source)
     failures = ", ".join(check.name for check in report.checks if not check.ok)
     require(report.ok, f"{failures} of the {kind} board of {formula}")
     return construction

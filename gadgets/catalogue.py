@@ -22,8 +22,12 @@ def catalogue(grid: Grid | str = "square", *, variants: bool = False) -> Mapping
     >>> catalogue("hex")["and"].relation.rows
     ((0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 1))
     """
-    paths = sorted((PICTURES / grid_named(grid).name).glob("*.gadget"), key=lambda path: path.stem)
+    paths = _paths(grid_named(grid))
     return MappingProxyType({p.stem: _read(p) for p in paths if variants or not p.stem[-1].isdigit()})
+
+
+def _paths(grid: Grid) -> list[Path]:
+    return sorted((PICTURES / grid.name).glob("*.gadget"), key=lambda path: path.stem)
 
 
 @cache
@@ -37,6 +41,6 @@ def stock_gadgets(grid: Grid, unfolding: bool) -> list[Gadget]:
     Rings and deep variants serve one click only. They are bulky, and would widen a plain board's rows.
     """
     unused = ("composed-",) if unfolding else ("composed-", "ring-")
-    paths = sorted((PICTURES / grid.name).glob("*.gadget"), key=lambda path: path.stem)
+    paths = _paths(grid)
     gadgets = [_read(path) for path in paths if not path.stem.startswith(unused) and "-off-" not in path.stem]
     return [gadget for gadget in gadgets if unfolding or "--deep" not in gadget.notes["found"]]

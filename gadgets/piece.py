@@ -9,7 +9,7 @@ from minesmith.gadgets.clauses import Clauses
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import Box, Standard, standard_for
 from minesmith.gadgets.sweep import Sweep
-from minesmith.gadgets.weights import affine_fit
+from minesmith.gadgets.weights import mine_formula_of
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
 from minesmith.support.errors import InputError
@@ -59,12 +59,7 @@ class Piece:
             + sum(row[port] ^ kind for port, kind in extra)
             for index, row in enumerate(self.rows)
         ]
-        fit = affine_fit(self.rows, counts)
-        if fit is None or any(value.denominator != 1 for value in fit):
-            raise InputError(
-                f"the mine count of gadget {self.name} is not a whole affine function of its ports"
-            )
-        return tuple(map(int, fit))
+        return mine_formula_of(self.name, self.rows, counts)
 
     @cached_property
     def unfolds(self) -> bool:

@@ -1,10 +1,10 @@
 """Parsimony by refinement: find a layout of a candidate that is no row, and rule out its cause."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from minesmith.gadgets.clauses import Clauses
+from minesmith.gadgets.doubts import noticing
 from minesmith.gadgets.encoding import Encoding
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
@@ -47,11 +47,8 @@ def _least_change(solver: Any, agree: Mapping[Cell, int]) -> list[Cell]:
 def _rule_out(encoding: Encoding, before: Mapping[Cell, bool]) -> None:
     """No row may have these values on cells that are not open, unless a number would see them reversed."""
     own = encoding.region + encoding.rim
-    change: Counter[Cell] = Counter()
-    for cell, mine in before.items():
-        for near in encoding.request.grid.neighbours(cell):
-            change[near] += -1 if mine else 1
-    escapes = [encoding.is_open(cell) for cell in (*before, *(cell for cell in own if change[cell]))]
+    noticed = noticing(before.keys(), set(filter(before.get, before)), encoding.request.grid.neighbours)
+    escapes = [encoding.is_open(cell) for cell in (*before, *(cell for cell in own if cell in noticed))]
     mouths = [mouth for mouth, _ in encoding.mouths]
     for row, values in enumerate(encoding.rows):
         differs = [encoding.mine(cell, row) * (-1 if mine else 1) for cell, mine in before.items()]

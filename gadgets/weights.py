@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import lcm
 
 from minesmith.circuits.relation import Row
+from minesmith.support.errors import InputError
 
 
 def _eliminate(rows: Sequence[Row]) -> tuple[dict[int, list[Fraction]], list[list[Fraction]]]:
@@ -40,6 +41,14 @@ def affine_fit(rows: Sequence[Row], counts: Sequence[int]) -> tuple[Fraction, ..
     if any(map(total, cancelling)):
         return None
     return tuple(total(isolating.get(column, ())) for column in range(len(rows[0]) + 1))
+
+
+def mine_formula_of(name: str, rows: Sequence[Row], counts: Sequence[int]) -> tuple[int, ...]:
+    """`affine_fit` for a gadget that is to be placed, whose weights must be whole."""
+    fit = affine_fit(rows, counts)
+    if fit is None or any(value.denominator != 1 for value in fit):
+        raise InputError(f"the mine count of gadget {name} is not a whole affine function of its ports")
+    return tuple(map(int, fit))
 
 
 def row_balances(

@@ -1,6 +1,6 @@
 """Plain wire as a picture meets it: from any cell, in any direction that the grid allows."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import count, islice, product, repeat
 from typing import NamedTuple
@@ -39,9 +39,13 @@ class Frame(NamedTuple):
         return "{},{}".format(*self.local(cell))
 
 
-def frame_of(gadget: Gadget) -> Frame:
-    xs, ys = zip(*gadget.numbers, *gadget.flags, *gadget.covered, strict=True)
+def frame_around(cells: Iterable[Cell]) -> Frame:
+    xs, ys = zip(*cells, strict=True)
     return Frame(min(xs), min(ys), max(xs), max(ys))
+
+
+def frame_of(gadget: Gadget) -> Frame:
+    return frame_around((*gadget.numbers, *gadget.flags, *gadget.covered))
 
 
 class Wire(NamedTuple):

@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
+from minesmith.grids.board import Board
 from minesmith.grids.board_file import board_bytes, read_unchecked_board
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.from_json import parse_manifest
+from minesmith.manifests.manifest import Manifest
 from minesmith.manifests.to_json import manifest_text
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, display_name, read_text
@@ -45,7 +47,11 @@ def load(path: PathLike) -> Construction:
     board = read_unchecked_board(path)
     if not os.path.exists(beside):
         raise InputError(f"no such file: it is the manifest that {display_name(path)} needs", str(beside))
-    return Construction(board, parse_manifest(read_text(beside), board, str(beside)))
+    return Construction(board, read_manifest(beside, board))
+
+
+def read_manifest(path: Path, board: Board) -> Manifest:
+    return parse_manifest(read_text(path), board, str(path))
 
 
 def _refuse_manifest_name(path: PathLike) -> None:

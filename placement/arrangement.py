@@ -20,6 +20,12 @@ class Arrangement:
         return (max(self.columns) + 1) * (max(self.rows) + 1)
 
 
+def dense(tracks: Sequence[int]) -> list[int]:
+    """Rows or columns numbered again in the same order, with no gaps."""
+    places = {track: place for place, track in enumerate(sorted(set(tracks)))}
+    return [places[track] for track in tracks]
+
+
 def greedy_arrangement(matrix: Matrix, order: Sequence[int], rng: random.Random) -> Arrangement:
     """Go down the bars, give each new net the free column nearest its partners, then lift the bars."""
     taps = matrix.bars_of_nets()

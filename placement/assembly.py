@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.wires import frame_around
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.bodies import Body, body_of
 from minesmith.placement.composite import composite
 from minesmith.placement.nets import End, Link, body_name, port_name
-from minesmith.placement.wiring import Opening, Wired, frame_around, wire_up
+from minesmith.placement.wiring import Opening, Wired, wire_up
 from minesmith.support.errors import InputError
 
 

@@ -13,7 +13,7 @@ from itertools import dropwhile, islice, product, takewhile
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.piece import row_values
-from minesmith.gadgets.weights import affine_fit
+from minesmith.gadgets.weights import mine_formula_of
 from minesmith.gadgets.wires import Wire, frame_of, wire_of
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.heads import ANCHORS, Head, Plain, halo, head_of, motion, plain_wire
@@ -94,14 +94,8 @@ class Body:
             # Counting a constant's cells as its wire gives even a board with no layout one total.
             against = sum(values[0] != self.rows[0][0] for values in self.covered.values())
             return len(self.flags) + against, len(self.covered) - 2 * against, *[0] * (len(self.ports) - 1)
-        fit = affine_fit(
-            self.rows, [len(self.flags) + sum(row) for row in zip(*self.covered.values(), strict=True)]
-        )
-        if fit is None or any(value.denominator != 1 for value in fit):
-            raise InputError(
-                f"the mine count of gadget {self.name} is not a whole affine function of its ports"
-            )
-        return tuple(map(int, fit))
+        counts = [len(self.flags) + sum(row) for row in zip(*self.covered.values(), strict=True)]
+        return mine_formula_of(self.name, self.rows, counts)
 
 
 def plain_body(plain: Plain, head: Head) -> Body:

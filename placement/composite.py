@@ -7,11 +7,11 @@ from itertools import islice
 from minesmith.circuits.relation import Relation, Row
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.picturing import ONWARD_UNITS, PortWire, framed
-from minesmith.gadgets.wires import Frame
+from minesmith.gadgets.wires import Frame, frame_around
 from minesmith.grids.tiling import Cell
 from minesmith.placement.heads import Plain, halo, plain_wire
 from minesmith.placement.nets import Part, body_name
-from minesmith.placement.wiring import Stub, Wired, frame_around
+from minesmith.placement.wiring import Stub, Wired
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 

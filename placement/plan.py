@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from minesmith.gadgets.standard import NORTH, SOUTH
 from minesmith.gadgets.stock import Stock, bulk
-from minesmith.placement.arrangement import Arrangement
+from minesmith.placement.arrangement import Arrangement, dense
 from minesmith.placement.matrix import Bar, Matrix, Pin
 from minesmith.placement.needs import CROSSING, Task, need_for, tasks_of
 from minesmith.support.errors import InputError
@@ -74,8 +74,7 @@ def plan_for(matrix: Matrix, arrangement: Arrangement, stock: Stock) -> Plan:
         if not ways:
             raise InputError(f"no gadget in stock can serve as this circuit's {bar.kind}")
         _add(plan, bar, index, *min(ways, key=lambda way: way[0])[1:])
-    dense = {column: place for place, column in enumerate(sorted(set(plan.columns)))}
-    return Plan(plan.nodes, [dense[column] for column in plan.columns], plan.bars)
+    return Plan(plan.nodes, dense(plan.columns), plan.bars)
 
 
 def _ways(

@@ -7,7 +7,7 @@ track of the segments that it meets. The cost is their length, plus a price on e
 import random
 from collections.abc import Iterable, Iterator
 
-from minesmith.placement.arrangement import Arrangement
+from minesmith.placement.arrangement import Arrangement, dense
 from minesmith.placement.matrix import Matrix
 
 # For each pair of segments that overlap, and for each tile that they share. A tile of length costs 1.
@@ -57,7 +57,7 @@ class _Annealer:
             self.members[segment >= self.nets][track].append(segment)
 
     def arrangement(self) -> Arrangement:
-        return Arrangement(_dense(self.track[: self.nets]), _dense(self.track[self.nets :]))
+        return Arrangement(dense(self.track[: self.nets]), dense(self.track[self.nets :]))
 
     def clashing(self) -> list[int]:
         found = set()
@@ -152,11 +152,6 @@ class _Annealer:
                 for one in in_way:
                     shift(one, target)
                 shift(segment, source)
-
-
-def _dense(tracks: list[int]) -> list[int]:
-    places = {track: place for place, track in enumerate(sorted(set(tracks)))}
-    return [places[track] for track in tracks]
 
 
 def squeezed(matrix: Matrix, start: Arrangement, moves: int, rng: random.Random) -> Iterator[Arrangement]:

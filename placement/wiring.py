@@ -1,12 +1,12 @@
 """Routing all the wires between placed bodies, and cancelling each net's weight."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import dist
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import SIDES, WEST, standard_for
-from minesmith.gadgets.wires import Frame
+from minesmith.gadgets.wires import frame_around
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.bodies import Body
 from minesmith.placement.heads import Head, halo, motion, plain_wire
@@ -89,11 +89,6 @@ class _Wire:
             return self.start
         port = 1 - self.route[-1][1].entry
         return Stub(self.parts[-1].body.mouths[port], self.parts[-1].at_mouth(port))
-
-
-def frame_around(cells: Iterable[Cell]) -> Frame:
-    xs, ys = zip(*cells, strict=True)
-    return Frame(min(xs), min(ys), max(xs), max(ys))
 
 
 def axis_head(grid: Grid, centre: Cell, side: int, reach: int) -> Head:

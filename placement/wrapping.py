@@ -11,6 +11,7 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import Box, standard_for
 from minesmith.gadgets.stock import Stock, bulk
+from minesmith.gadgets.wires import frame_around
 from minesmith.grids.tiling import Cell
 from minesmith.placement.bodies import Body, body_of
 from minesmith.placement.composite import composite
@@ -19,7 +20,7 @@ from minesmith.placement.flood import Flood, Space, Tip
 from minesmith.placement.heads import minus, plain_wire, plus
 from minesmith.placement.moves import Moves, moves_on
 from minesmith.placement.nets import End, Link
-from minesmith.placement.wiring import Opening, Unroutable, axis_head, frame_around, wire_up
+from minesmith.placement.wiring import Opening, Unroutable, axis_head, wire_up
 from minesmith.support.progress import Progress
 
 # The smallest of so many wrappings is taken, and the search ends after so many attempts.

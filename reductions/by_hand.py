@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.gadgets.wires import Frame
+from minesmith.gadgets.wires import Frame, frame_around
 from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
@@ -14,7 +14,7 @@ from minesmith.placement.assembly import Assembly, Pin, closed
 from minesmith.placement.bodies import Body
 from minesmith.placement.heads import minus
 from minesmith.placement.nets import End
-from minesmith.placement.wiring import Wired, frame_around
+from minesmith.placement.wiring import Wired
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
 

@@ -71,7 +71,9 @@ class Elimination:
             parts = [
                 Relation(relations.equation_table(factors, total), scope) for scope, factors, total in group
             ]
-            for part in [] if inner and self._eliminate_together(inner, parts) else parts:
+            if inner and self._eliminate_together(inner, parts):
+                continue
+            for part in parts:
                 self._add([part])
                 self._apply_ties()
         self._eliminate_all(linear=True)

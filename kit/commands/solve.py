@@ -15,7 +15,7 @@ from minesmith.commands.solver_text import cell_name, cell_names, chance_text, c
 from minesmith.grids.board import COVERED, FLAG, Board, Mask, cells_of
 from minesmith.grids.board_file import SYMBOLS
 from minesmith.grids.tiling import Cell
-from minesmith.manifests.manifest_file import load, manifest_path
+from minesmith.manifests.manifest_file import manifest_path, read_manifest
 from minesmith.solver.explain import PATTERNS, Explanation, explain
 from minesmith.solver.layouts import layouts
 from minesmith.solver.solve import Solution, solve
@@ -92,7 +92,7 @@ def _signals(path: str, board: Board, solution: Solution) -> dict[str, dict[str,
     if path == "-" or not manifest_path(path).is_file():
         return {}
     try:
-        manifest = load(path).manifest
+        manifest = read_manifest(manifest_path(path), board)
     except InputError as error:
         warn(f"{error.cause}; no signals are named", error.file, error.line)
         return {}
