@@ -17,8 +17,8 @@ from pathlib import Path
 from minesmith.cli import main as command
 from minesmith.finding import find_gadget
 from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.check import check_gadget
-from minesmith.gadgets.gadget_file import gadget_text, read_gadget
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.files.gadget_file import gadget_text, read_gadget
 from minesmith.grids.tilings import GRIDS
 
 PUBLISHED = {"minesweeper_kaye_wire": 2, "minesweeper_kaye_splitter": 131_072, "minethegap-and-lr": 5}

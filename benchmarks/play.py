@@ -16,10 +16,10 @@ from minesmith.circuits.source import read_source
 from minesmith.grids.board_file import parse_board
 from minesmith.grids.tilings import GRIDS
 from minesmith.reductions.reduce import reduce
-from minesmith.solver.play import play
+from minesmith.solver.play.best import play
 from minesmith.verifier.verify import verify
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "helpers"))
 from theorems import HALF, pp_win, pspace_win, random_circuit, random_formula, variants  # noqa: E402
 
 MOST_LAYOUTS = 1 << 16

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from minesmith.circuits.circuit import Circuit, Gate
-from minesmith.circuits.optimise import optimise
+from minesmith.circuits.simplify.optimise import optimise
 from minesmith.circuits.source import read_source
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.board_file import read_board, write_board

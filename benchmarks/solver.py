@@ -20,16 +20,16 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.circuits.dimacs import parse_dimacs
+from minesmith.circuits.readers.dimacs import parse_dimacs
 from minesmith.circuits.source import read_source
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.board_file import read_board
 from minesmith.grids.tilings import GRIDS, SQUARE
 from minesmith.reductions.reduce import reduce
-from minesmith.solver.generate import generate
+from minesmith.solver.games.generate import generate
 from minesmith.solver.solve import solve
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "helpers"))
 from positions import scattered  # noqa: E402
 
 Result = tuple[bool, str]

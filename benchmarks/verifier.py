@@ -12,7 +12,7 @@ from typing import Any
 from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.manifest_file import load, save
 from minesmith.reductions.reduce import reduce
-from minesmith.solver.unfold import unfold
+from minesmith.solver.unfold.unfold import unfold
 from minesmith.verifier.verify import verify
 
 INPUTS = {

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import TRUE
-from minesmith.circuits.expression import evaluate, is_variable, tokens_of
-from minesmith.circuits.infix import Token
+from minesmith.circuits.readers.expression import evaluate, is_variable, tokens_of
+from minesmith.circuits.readers.infix import Token
 from minesmith.circuits.relation import Relation, Row
 from minesmith.circuits.truth_tables import all_ones, variable_tables
 from minesmith.support.errors import InputError

@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from minesmith.circuits.aiger import BINARY_MARK, parse_ascii_aiger, parse_binary_aiger
-from minesmith.circuits.bench import parse_bench
-from minesmith.circuits.blif import parse_blif
 from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.dimacs import parse_dimacs
-from minesmith.circuits.expression import parse_expression, without_title
 from minesmith.circuits.formula import Formula
-from minesmith.circuits.verilog import parse_verilog
+from minesmith.circuits.readers.aiger import BINARY_MARK, parse_ascii_aiger, parse_binary_aiger
+from minesmith.circuits.readers.bench import parse_bench
+from minesmith.circuits.readers.blif import parse_blif
+from minesmith.circuits.readers.dimacs import parse_dimacs
+from minesmith.circuits.readers.expression import parse_expression, without_title
+from minesmith.circuits.readers.verilog import parse_verilog
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
 

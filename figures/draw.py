@@ -3,13 +3,13 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 
-from minesmith.figures.circuit_scene import MAX_GATES
-from minesmith.figures.formats import check_figure_name, length, rendered
-from minesmith.figures.look import Look, figure_scene
-from minesmith.figures.plate import Mines
+from minesmith.figures.board.plate import Mines
+from minesmith.figures.circuit.scene import MAX_GATES
+from minesmith.figures.compose import Look, figure_scene
+from minesmith.figures.render.formats import check_figure_name, length, rendered
+from minesmith.figures.render.svg import svg_text
+from minesmith.figures.scene.theme import theme_named
 from minesmith.figures.subjects import Subject, read_subject
-from minesmith.figures.svg import svg_text
-from minesmith.figures.theme import theme_named
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import InputError
@@ -78,7 +78,7 @@ def draw(
         max_gates=max_gates,
     )
     if suffix_of(path) == ".html":
-        from minesmith.figures.page import page_text
+        from minesmith.figures.explorer.page import page_text
 
         write_file(path, page_text(subjects, look, points, title or ""))
     else:

@@ -4,13 +4,13 @@ import contextlib
 import os
 from typing import Any
 
-from minesmith.circuits.aiger import BINARY_MARK
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
+from minesmith.circuits.readers.aiger import BINARY_MARK
 from minesmith.circuits.source import parse_source, read_source
-from minesmith.figures.plate import Position
+from minesmith.figures.board.plate import Position
 from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.gadget_file import parse_gadget, read_gadget
+from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import GRIDS

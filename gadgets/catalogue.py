@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 
+from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.gadget_file import read_gadget
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 

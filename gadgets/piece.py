@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.clauses import Clauses
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.one_click.contract import Sweep
+from minesmith.gadgets.search.clauses import Clauses
 from minesmith.gadgets.standard import Box, Standard, standard_for
-from minesmith.gadgets.sweep import Sweep
 from minesmith.gadgets.weights import mine_formula_of
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat

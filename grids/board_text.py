@@ -9,7 +9,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
-from minesmith.support.numbers import whole_number
+from minesmith.support.numerals import whole_number
 from minesmith.support.progress import warn
 from minesmith.support.reading import quoted
 

@@ -32,26 +32,26 @@ __all__ = [
 # and importing the verifier loads none of the code that builds boards.
 _MODULES = {
     "circuits.circuit": "Circuit",
-    "circuits.expression": "parse_expression",
+    "circuits.readers.expression": "parse_expression",
     "circuits.formula": "Formula Quantifier",
     "circuits.signals": "Signal circuit inputs",
     "circuits.source": "read_source",
     "circuits.ssat": "value",
     "figures.draw": "draw",
-    "figures.figure_set": "write_figures",
-    "figures.study_plot": "plot_study",
+    "figures.paper.figure_set": "write_figures",
+    "figures.paper.study_plot": "plot_study",
     "finding": "find_gadget",
     "gadgets.catalogue": "catalogue",
-    "gadgets.check": "check_gadget",
-    "gadgets.check_report": "GadgetReport",
+    "gadgets.check.check": "check_gadget",
+    "gadgets.check.report": "GadgetReport",
     "gadgets.gadget": "Gadget",
-    "gadgets.gadget_file": "gadget_text parse_gadget read_gadget",
+    "gadgets.files.gadget_file": "gadget_text parse_gadget read_gadget",
     "grids.board": "COVERED FLAG Board",
     "grids.board_file": "parse_board read_board write_board",
     "grids.layout_file": "read_layout write_layout",
     "manifests.construction": "Construction",
     "manifests.manifest_file": "load save",
-    "placement.assembly": "Assembly",
+    "placement.manual.assembly": "Assembly",
     "reductions.area": "area_of",
     "reductions.backwards": "majority qbf_truth",
     "reductions.by_hand": "construction_of",
@@ -60,17 +60,17 @@ _MODULES = {
     "solver.clash": "find_clash",
     "solver.explain": "explain",
     "solver.export": "export",
-    "solver.generate": "generate",
+    "solver.games.generate": "generate",
     "solver.hint": "Hint hint",
     "solver.layouts": "find_layout layouts",
-    "solver.moves": "flag_cell open_cell",
-    "solver.play": "Play best_move play",
+    "solver.games.moves": "flag_cell open_cell",
+    "solver.play.best": "Play best_move play",
     "solver.solve": "Solution solve",
-    "solver.study": "study",
-    "solver.unfold": "unfold",
+    "solver.games.study": "study",
+    "solver.unfold.unfold": "unfold",
     "support.errors": "InputError LimitError MinesmithError",
     "tracing": "trace",
-    "verifier.layout": "verify_layout",
+    "verifier.layout_check": "verify_layout",
     "verifier.report": "Report",
     "verifier.signals": "decode encode",
     "verifier.verify": "verify",
@@ -78,26 +78,26 @@ _MODULES = {
 
 if typing.TYPE_CHECKING:
     from minesmith.circuits.circuit import Circuit
-    from minesmith.circuits.expression import parse_expression
     from minesmith.circuits.formula import Formula, Quantifier
+    from minesmith.circuits.readers.expression import parse_expression
     from minesmith.circuits.signals import Signal, circuit, inputs
     from minesmith.circuits.source import read_source
     from minesmith.circuits.ssat import value
     from minesmith.figures.draw import draw
-    from minesmith.figures.figure_set import write_figures
-    from minesmith.figures.study_plot import plot_study
+    from minesmith.figures.paper.figure_set import write_figures
+    from minesmith.figures.paper.study_plot import plot_study
     from minesmith.finding import find_gadget
     from minesmith.gadgets.catalogue import catalogue
-    from minesmith.gadgets.check import check_gadget
-    from minesmith.gadgets.check_report import GadgetReport
+    from minesmith.gadgets.check.check import check_gadget
+    from minesmith.gadgets.check.report import GadgetReport
+    from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget, read_gadget
     from minesmith.gadgets.gadget import Gadget
-    from minesmith.gadgets.gadget_file import gadget_text, parse_gadget, read_gadget
     from minesmith.grids.board import COVERED, FLAG, Board
     from minesmith.grids.board_file import parse_board, read_board, write_board
     from minesmith.grids.layout_file import read_layout, write_layout
     from minesmith.manifests.construction import Construction
     from minesmith.manifests.manifest_file import load, save
-    from minesmith.placement.assembly import Assembly
+    from minesmith.placement.manual.assembly import Assembly
     from minesmith.reductions.area import area_of
     from minesmith.reductions.backwards import majority, qbf_truth
     from minesmith.reductions.by_hand import construction_of
@@ -106,17 +106,17 @@ if typing.TYPE_CHECKING:
     from minesmith.solver.clash import find_clash
     from minesmith.solver.explain import explain
     from minesmith.solver.export import export
-    from minesmith.solver.generate import generate
+    from minesmith.solver.games.generate import generate
+    from minesmith.solver.games.moves import flag_cell, open_cell
+    from minesmith.solver.games.study import study
     from minesmith.solver.hint import Hint, hint
     from minesmith.solver.layouts import find_layout, layouts
-    from minesmith.solver.moves import flag_cell, open_cell
-    from minesmith.solver.play import Play, best_move, play
+    from minesmith.solver.play.best import Play, best_move, play
     from minesmith.solver.solve import Solution, solve
-    from minesmith.solver.study import study
-    from minesmith.solver.unfold import unfold
+    from minesmith.solver.unfold.unfold import unfold
     from minesmith.support.errors import InputError, LimitError, MinesmithError
     from minesmith.tracing import trace
-    from minesmith.verifier.layout import verify_layout
+    from minesmith.verifier.layout_check import verify_layout
     from minesmith.verifier.report import Report
     from minesmith.verifier.signals import decode, encode
     from minesmith.verifier.verify import verify

@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import relation_text
-from minesmith.gadgets.check import check_gadget
-from minesmith.gadgets.find import Finder, box_text
+from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.search.schedule import Finder, box_text
+from minesmith.gadgets.search.wish import named_relation, wish_for
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wish import named_relation, wish_for
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.support.errors import InputError, LimitError
@@ -160,7 +160,7 @@ def _nothing(finder: Finder) -> Found:
 
 
 def _composed(relation: Relation, grid: Grid, name: str, keep: Callable[[Gadget], None], why: str) -> Found:
-    from minesmith.placement.compose import composed_gadget
+    from minesmith.placement.auto.relation_gadget import composed_gadget
 
     words = ["minesmith", "gadget", "find", relation_text(relation), f"--grid={grid.name}"]
     command = shlex.join([*words, f"--ports={','.join(relation.ports)}", "--compose"])

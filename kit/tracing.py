@@ -9,10 +9,10 @@ from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.play import MAX_LAYOUTS, check_unopened
-from minesmith.solver.play_game import Game
-from minesmith.solver.play_layouts import game_of
-from minesmith.solver.play_line import Opening, winning_line
+from minesmith.solver.play.best import MAX_LAYOUTS, check_unopened
+from minesmith.solver.play.game import Game
+from minesmith.solver.play.line import Opening, winning_line
+from minesmith.solver.play.listing import game_of
 
 
 @dataclass(frozen=True)

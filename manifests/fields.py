@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NoReturn, TypeVar
 
 from minesmith.support.errors import MinesmithError
-from minesmith.support.numbers import probability
+from minesmith.support.numerals import probability
 
 T = TypeVar("T")
 

@@ -13,9 +13,9 @@ from minesmith.grids.board import COVERED, FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Part, Peek, Shape
-from minesmith.placement.layout import MAX_EFFORT, Goal
-from minesmith.placement.matrix import Logic
-from minesmith.placement.place import Placement, Standing, place
+from minesmith.placement.auto.matrix import Logic
+from minesmith.placement.auto.optimise import MAX_EFFORT, Goal
+from minesmith.placement.auto.place import Placement, Standing, place
 from minesmith.reductions.design import Design
 from minesmith.reductions.padding import started
 from minesmith.support.errors import InputError

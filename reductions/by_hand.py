@@ -10,11 +10,11 @@ from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Options, Part, Peek, Shape
-from minesmith.placement.assembly import Assembly, Pin, closed
-from minesmith.placement.bodies import Body
-from minesmith.placement.heads import minus
-from minesmith.placement.nets import End
-from minesmith.placement.wiring import Wired
+from minesmith.placement.manual.assembly import Assembly, Pin, closed
+from minesmith.placement.manual.bodies import Body
+from minesmith.placement.manual.nets import End
+from minesmith.placement.manual.wire_ends import minus
+from minesmith.placement.manual.wiring import Wired
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
 

@@ -6,7 +6,7 @@ from math import ceil, isqrt
 
 import numpy as np
 
-from minesmith.gadgets.sweep import starting_zeros
+from minesmith.gadgets.one_click.contract import starting_zeros
 from minesmith.grids.board import Board
 from minesmith.manifests.construction import Construction
 from minesmith.support.errors import LimitError

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.expression import quantified
 from minesmith.circuits.formula import Formula
+from minesmith.circuits.readers.expression import quantified
 from minesmith.circuits.source import read_source
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
@@ -19,7 +19,7 @@ from minesmith.reductions.pp import pp_design
 from minesmith.reductions.pspace import pspace_design
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS
-from minesmith.support.numbers import probability
+from minesmith.support.numerals import probability
 from minesmith.support.reading import PathLike
 
 _OF_CIRCUITS = {"np": np_design, "count": count_design, "pp": pp_design}
@@ -59,7 +59,7 @@ def reduce(
     stock = None
     names: tuple[str, ...] = ()
     if gadgets is not None:
-        from minesmith.placement.user_gadgets import read_gadgets, stock_with
+        from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
 
         own = read_gadgets(gadgets, grid)
         stock, names = stock_with(grid, own, one_click), tuple(gadget.name for gadget in own)

@@ -11,12 +11,12 @@ import numpy as np
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.counting import prepare_counting
-from minesmith.solver.cropping import Area, cropped
-from minesmith.solver.elimination import Relation
+from minesmith.solver.count.circuit.elimination import Relation
+from minesmith.solver.count.circuit.tables import equation_table
+from minesmith.solver.count.parts import prepare_counting
+from minesmith.solver.count.presolve import clue_equations, presolve
+from minesmith.solver.deduce.cropping import Area, cropped
 from minesmith.solver.layouts import find_layout
-from minesmith.solver.presolve import clue_equations, presolve
-from minesmith.solver.relations import equation_table
 from minesmith.support import sat
 from minesmith.support.errors import LimitError
 

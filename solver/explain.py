@@ -9,9 +9,9 @@ import numpy as np
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.counting import prepare_counting
-from minesmith.solver.presolve import presolve
-from minesmith.solver.tally import binomials
+from minesmith.solver.count.parts import prepare_counting
+from minesmith.solver.count.presolve import presolve
+from minesmith.solver.count.tally import binomials
 
 PATTERNS = 50
 

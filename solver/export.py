@@ -11,8 +11,8 @@ from minesmith.grids.board import COVERED, Board, cells_of
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, Budget
 from minesmith.solver.cnf import Adders
-from minesmith.solver.elimination import Elimination
-from minesmith.solver.presolve import clue_equations, presolve
+from minesmith.solver.count.circuit.elimination import Elimination
+from minesmith.solver.count.presolve import clue_equations, presolve
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.version import VERSION
 

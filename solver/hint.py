@@ -8,13 +8,13 @@ import numpy as np
 
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.tiling import Cell
-from minesmith.solver.bitboard import members
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.clash import clashing_numbers, listed
-from minesmith.solver.cropping import tiles
-from minesmith.solver.knowledge import Knowledge
+from minesmith.solver.deduce.bitboard import members
+from minesmith.solver.deduce.cropping import tiles
+from minesmith.solver.deduce.knowledge import Knowledge
+from minesmith.solver.deduce.rules import Proof, pair_proofs, single_proofs, total_proofs
 from minesmith.solver.layouts import find_layout
-from minesmith.solver.rules import Proof, pair_proofs, single_proofs, total_proofs
 from minesmith.solver.solve import SMALL_BOARD, solve
 from minesmith.support.errors import LimitError
 

@@ -9,11 +9,11 @@ from minesmith.grids.board import Board, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
 from minesmith.solver.cnf import Adders
-from minesmith.solver.counting import loose_variables, prepare_counting
-from minesmith.solver.elimination import Elimination
-from minesmith.solver.evaluation import Network
-from minesmith.solver.presolve import Ints, Presolved, presolve
-from minesmith.solver.search import models, relation_clauses
+from minesmith.solver.count.circuit.elimination import Elimination
+from minesmith.solver.count.circuit.evaluation import Network
+from minesmith.solver.count.circuit.listing import models, relation_clauses
+from minesmith.solver.count.parts import loose_variables, prepare_counting
+from minesmith.solver.count.presolve import Ints, Presolved, presolve
 
 
 def layouts(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGABYTES) -> Iterator[Mask]:

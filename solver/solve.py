@@ -13,12 +13,12 @@ import numpy as np
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
-from minesmith.solver.counting import prepare_counting
+from minesmith.solver.count.frontier import sweep_tally
+from minesmith.solver.count.parts import prepare_counting
+from minesmith.solver.count.presolve import cell_literal, presolve
+from minesmith.solver.count.tally import NO_LAYOUT, Tally
+from minesmith.solver.deduce.knowledge import Knowledge
 from minesmith.solver.first_click import cases
-from minesmith.solver.knowledge import Knowledge
-from minesmith.solver.presolve import cell_literal, presolve
-from minesmith.solver.sweep import sweep_tally
-from minesmith.solver.tally import NO_LAYOUT, Tally
 from minesmith.support.errors import InputError
 
 # Up to this many cells a sweep is tried first.

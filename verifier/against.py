@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import groupby
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.expression import quantified
 from minesmith.circuits.formula import Formula, Quantifier
+from minesmith.circuits.readers.expression import quantified
 from minesmith.manifests.manifest import Manifest
 from minesmith.verifier.budget import Budget
 from minesmith.verifier.logic import Logic

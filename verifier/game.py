@@ -9,7 +9,7 @@ from minesmith.circuits.formula import Formula, Quantifier
 from minesmith.circuits.ssat import value
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
-from minesmith.solver.play import play
+from minesmith.solver.play.best import play
 from minesmith.support.errors import LimitError
 from minesmith.support.exact import exact_text
 from minesmith.verifier.pspace import FAIR, rewritten, variables_of

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minesmith.grids.board import Mask
-from minesmith.solver.unfold_clues import Clues, Places, distinct, exactly
+from minesmith.solver.unfold.clues import Clues, Places, distinct, exactly
 from minesmith.support.sat import new_solver
 from minesmith.verifier.budget import Budget
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.grids.board import Mask
-from minesmith.solver.unfold_clues import Places, batches, distinct
-from minesmith.solver.unfold_zeros import ranges
+from minesmith.solver.unfold.clues import Places, batches, distinct
+from minesmith.solver.unfold.zeros import ranges
 from minesmith.verifier.forms import Forms, Integers, Terms, constants, variable_counts
 from minesmith.verifier.network import Network, Sums
 from minesmith.verifier.parts import NO_PART, Group

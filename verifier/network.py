@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from minesmith.grids.board import COVERED
 from minesmith.grids.tiling import Cell
-from minesmith.solver.unfold_clues import Places, distinct
+from minesmith.solver.unfold.clues import Places, distinct
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
 from minesmith.verifier.forms import (

@@ -6,7 +6,7 @@ import numpy as np
 
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
-from minesmith.solver.unfold import RADIUS, Unfolding, unfold, unfolding_zeros
+from minesmith.solver.unfold.unfold import RADIUS, Unfolding, unfold, unfolding_zeros
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import at, counted
 

@@ -10,7 +10,7 @@ from minesmith.grids.board import COVERED, FLAG, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Shape
-from minesmith.solver.unfold_clues import Clues, Places
+from minesmith.solver.unfold.clues import Clues, Places
 from minesmith.verifier.forms import Integers, ShapeForms, shape_forms
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import part_name

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from minesmith.grids.tiling import Cell
-from minesmith.solver.unfold import Unfolding
+from minesmith.solver.unfold.unfold import Unfolding
 from minesmith.verifier.wording import at
 
 

@@ -7,8 +7,8 @@ from minesmith.grids.board import COVERED, FLAG, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import MEGABYTES, SECONDS
+from minesmith.solver.games.moves import layout_fault
 from minesmith.solver.layouts import find_layout
-from minesmith.solver.moves import layout_fault
 from minesmith.support.errors import InputError
 from minesmith.verifier.wording import listed
 

@@ -7,7 +7,7 @@ from minesmith.circuits.formula import Formula
 from minesmith.circuits.source import read_source
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
-from minesmith.solver.unfold import Unfolding
+from minesmith.solver.unfold.unfold import Unfolding
 from minesmith.support.errors import LimitError
 from minesmith.support.reading import PathLike
 from minesmith.verifier.against import check_against, pairing_note, renamed
@@ -15,16 +15,16 @@ from minesmith.verifier.assembled import check_assembly, check_bare_nets
 from minesmith.verifier.balance import check_balance
 from minesmith.verifier.budget import Budget
 from minesmith.verifier.claim import Claim, check_keys
-from minesmith.verifier.evidence import check_evidence
 from minesmith.verifier.gates import check_gates
 from minesmith.verifier.nearby import Nearby
 from minesmith.verifier.network import Network
-from minesmith.verifier.numbers import check_numbers
+from minesmith.verifier.numbers_hold import check_numbers
 from minesmith.verifier.one_click import check_one_click, claims_one_click, run_unfolding
 from minesmith.verifier.parsimony import check_parsimony
 from minesmith.verifier.parts import Parts
 from minesmith.verifier.ranges import check_ranges
 from minesmith.verifier.report import Check, Refusal, Report
+from minesmith.verifier.self_evidence import check_evidence
 from minesmith.verifier.silence import check_silence
 from minesmith.verifier.statement import statement
 from minesmith.verifier.wording import counted

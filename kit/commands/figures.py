@@ -5,7 +5,7 @@ from pathlib import Path
 
 from minesmith.commands.common import Outcome
 from minesmith.commands.draw import add_theme
-from minesmith.figures.figure_set import write_figures
+from minesmith.figures.paper.figure_set import write_figures
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -17,9 +17,9 @@ from minesmith.commands.gadget_summary import (
 )
 from minesmith.commands.solver_options import add_seconds
 from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.check import check_gadget
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.files.gadget_file import RIMS, gadget_text, read_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.gadget_file import RIMS, gadget_text, read_gadget
 from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import InputError

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from minesmith.figures.formats import check_figure_name, rendered
-from minesmith.figures.look import Look, figure_scene
-from minesmith.figures.scene import Scene, stacked
-from minesmith.gadgets.check_report import Counterexample, GadgetReport
-from minesmith.gadgets.check_scene import row_text
+from minesmith.figures.compose import Look, figure_scene
+from minesmith.figures.render.formats import check_figure_name, rendered
+from minesmith.figures.scene.scene import Scene, stacked
+from minesmith.gadgets.check.report import Counterexample, GadgetReport
+from minesmith.gadgets.check.surroundings import row_text
+from minesmith.gadgets.files.picture_cells import UNLABELLED
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.picture_cells import UNLABELLED
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, display_name, suffix_of
 from minesmith.support.writing import write_file

@@ -11,10 +11,10 @@ from minesmith.commands.common import Outcome, add_grid, positive_integer
 from minesmith.commands.gadget_summary import gadget_data
 from minesmith.commands.solver_options import add_workers
 from minesmith.finding import SECONDS, find_gadget
+from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.gadget_file import gadget_text
-from minesmith.gadgets.request import SYMMETRIES
-from minesmith.gadgets.wish import NAMED_RELATIONS
+from minesmith.gadgets.search.request import SYMMETRIES
+from minesmith.gadgets.search.wish import NAMED_RELATIONS
 from minesmith.support.errors import InputError
 from minesmith.support.reading import read_text
 from minesmith.support.writing import check_writable, write_file

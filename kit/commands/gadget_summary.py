@@ -6,11 +6,11 @@ from itertools import zip_longest
 from typing import Any
 
 from minesmith.circuits.relation_text import relation_text
-from minesmith.gadgets.check_mines import formula_text
-from minesmith.gadgets.check_report import Counterexample, GadgetCheck, GadgetReport, Layout
-from minesmith.gadgets.check_scene import in_reading_order
+from minesmith.gadgets.check.mine_count import formula_text
+from minesmith.gadgets.check.report import Counterexample, GadgetCheck, GadgetReport, Layout
+from minesmith.gadgets.check.surroundings import in_reading_order
+from minesmith.gadgets.files.gadget_file import picture_lines, picture_words
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.gadget_file import picture_lines, picture_words
 from minesmith.gadgets.standard import SIDES
 from minesmith.gadgets.wires import Frame, frame_of
 from minesmith.grids.tiling import Cell

@@ -10,9 +10,9 @@ from minesmith.commands.solver_text import cell_name
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.layout_file import layout_bytes, layout_path
 from minesmith.grids.tilings import SQUARE
-from minesmith.solver.dealing import PRESETS
-from minesmith.solver.generate import Game, generate
-from minesmith.solver.logic import LOGICS
+from minesmith.solver.games.dealing import PRESETS
+from minesmith.solver.games.generate import Game, generate
+from minesmith.solver.games.strengths import LOGICS
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import suffix_of

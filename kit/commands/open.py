@@ -11,7 +11,7 @@ from minesmith.commands.solver_text import cell_name
 from minesmith.grids.board import COVERED
 from minesmith.grids.board_file import board_bytes, write_board
 from minesmith.grids.layout_file import layout_path, read_layout
-from minesmith.solver.moves import flag_cell, layout_fault, open_cell
+from minesmith.solver.games.moves import flag_cell, layout_fault, open_cell
 from minesmith.support.errors import InputError
 from minesmith.support.reading import display_name
 

@@ -11,7 +11,7 @@ from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest_file import load, manifest_path
-from minesmith.solver.play import MAX_LAYOUTS, Play, play
+from minesmith.solver.play.best import MAX_LAYOUTS, Play, play
 from minesmith.support.errors import InputError
 from minesmith.support.exact import exact_text
 from minesmith.support.progress import warn

@@ -4,7 +4,7 @@ import argparse
 
 from minesmith.commands.common import Outcome, add_grid, assignments, positive_integer
 from minesmith.manifests.manifest_file import manifest_path, save
-from minesmith.placement.layout import MAX_EFFORT
+from minesmith.placement.auto.optimise import MAX_EFFORT
 from minesmith.reductions.area import area_of
 from minesmith.reductions.reduce import reduce
 from minesmith.support.exact import exact_text

@@ -21,7 +21,7 @@ from minesmith.solver.layouts import layouts
 from minesmith.solver.solve import Solution, solve
 from minesmith.support.errors import InputError
 from minesmith.support.exact import exact_text
-from minesmith.support.numbers import probability
+from minesmith.support.numerals import probability
 from minesmith.support.progress import warn
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from minesmith.commands.common import cell_argument, positive_integer
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS
-from minesmith.solver.dealing import STARTS
 from minesmith.solver.first_click import RULES
+from minesmith.solver.games.dealing import STARTS
 
 
 def add_seconds(parser: argparse.ArgumentParser) -> None:

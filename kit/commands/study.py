@@ -6,11 +6,11 @@ from typing import Any
 from minesmith.commands.common import Outcome, add_grid, positive_integer
 from minesmith.commands.solver_options import add_rule, add_start, add_workers
 from minesmith.commands.solver_text import table
-from minesmith.figures.study_plot import check_plot_name, plot_study
-from minesmith.solver.dealing import PRESETS
+from minesmith.figures.paper.study_plot import check_plot_name, plot_study
 from minesmith.solver.first_click import RULES
-from minesmith.solver.logic import LOGICS
-from minesmith.solver.study import GAMES, ClearRate, study
+from minesmith.solver.games.dealing import PRESETS
+from minesmith.solver.games.strengths import LOGICS
+from minesmith.solver.games.study import GAMES, ClearRate, study
 from minesmith.support.exact import exact_text
 
 

@@ -10,10 +10,10 @@ from minesmith.commands.common import Outcome, positive_integer
 from minesmith.grids.layout_file import read_layout
 from minesmith.manifests.manifest_file import load
 from minesmith.solver.budget import SECONDS
-from minesmith.solver.unfold import Unfolding
+from minesmith.solver.unfold.unfold import Unfolding
 from minesmith.support.errors import InputError
 from minesmith.support.writing import check_writable, write_file
-from minesmith.verifier.layout import verify_layout
+from minesmith.verifier.layout_check import verify_layout
 from minesmith.verifier.one_click import claims_one_click
 from minesmith.verifier.report import Report
 from minesmith.verifier.verify import MAX_LAYOUTS, verify

@@ -1,0 +1,96 @@
+"""ISCAS `.bench` netlists."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from minesmith.circuits.builder import Builder
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.readers.netlist import LATCH, PRIMITIVES, Netlist, sequential
+from minesmith.support.errors import InputError
+from minesmith.support.reading import quoted
+
+_NAME = r"[^\s(),=]+"
+_PORT = re.compile(r"(input|output)\s*\((.*)\)", re.IGNORECASE)
+_GATE = re.compile(rf"({_NAME})\s*=\s*(\w+)\s*(?:(0x[0-9a-f]+)\s*)?(?:\((.*)\))?", re.IGNORECASE)
+# A line on top is a title unless it looks like a mistyped statement.
+_STATEMENT = re.compile(rf"{_NAME}\s*=|\w+\(|(input|output)\s*\(", re.IGNORECASE)
+_SYNONYMS = {"buff": "buf", "inv": "not", "nxor": "xnor", "vcc": "vdd"}
+
+
+def parse_bench(text: str, name: str = "<bench>") -> Circuit:
+    """The circuit in a `.bench` file.
+
+    >>> parse_bench("INPUT(a)\\nINPUT(b)\\nOUTPUT(y)\\ny = NAND(a, b)")(a=1, b=1)
+    {'y': 0}
+    """
+    netlist = Netlist(name)
+    last = 0
+    for number, line in _statements(text):
+        if port := _PORT.fullmatch(line):
+            add = netlist.add_input if port[1].lower() == "input" else netlist.add_output
+            for signal in _names(port[2], name, number):
+                add(signal, number)
+        elif gate := _GATE.fullmatch(line):
+            _add_gate(netlist, gate, number)
+        elif last or _STATEMENT.match(line):
+            cause = f"expected INPUT(a), OUTPUT(y) or y = GATE(a, b), found {quoted(line)}"
+            raise InputError(cause, name, number)
+        else:
+            continue
+        last = number
+    return netlist.circuit(last or 1)
+
+
+def _statements(text: str) -> list[tuple[int, str]]:
+    """Numbered lines without comments. A line that ends in a comma goes on."""
+    statements: list[tuple[int, list[str]]] = []
+    goes_on = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if line := re.split(r"#|(?:^|\s)//", line, maxsplit=1)[0].strip().rstrip("; \t"):
+            if not goes_on:
+                statements.append((number, []))
+            statements[-1][1].append(line)
+            goes_on = line.endswith(",") and bool(_STATEMENT.match(statements[-1][1][0]))
+    return [(number, " ".join(lines)) for number, lines in statements]
+
+
+def _names(text: str, file: str, line: int) -> list[str]:
+    names = [word.strip() for word in text.split(",")]
+    for name in names:
+        if not re.fullmatch(_NAME, name):
+            raise InputError(f"expected a signal's name, found {quoted(name)}", file, line)
+    return names
+
+
+def _add_gate(netlist: Netlist, gate: re.Match[str], line: int) -> None:
+    net, word, table, arguments = gate.groups()
+    kind = _SYNONYMS.get(word.lower(), word.lower())
+    if LATCH.search(kind):
+        raise sequential(net, netlist.file, line)
+    operands = _names(arguments, netlist.file, line) if arguments and arguments.strip() else []
+    if kind == "lut" and table:
+        if int(table, 16).bit_length() > 1 << len(operands):
+            raise InputError(f"the table has too many bits for {len(operands)} inputs", netlist.file, line)
+        netlist.drive(net, partial(_lookup, int(table, 16)), operands, line)
+        return
+    if kind not in PRIMITIVES or table:
+        known = ", ".join(PRIMITIVES).upper()
+        raise InputError(f"unknown gate {quoted(word)}: the gates are {known} and LUT", netlist.file, line)
+    logic, arity = PRIMITIVES[kind]
+    if not operands if arity is None else len(operands) != arity:
+        wanted = "at least 1" if arity is None else arity
+        raise InputError(f"{word} has {len(operands)} inputs, but takes {wanted}", netlist.file, line)
+    netlist.drive(net, logic, operands, line)
+
+
+def _lookup(table: int, builder: Builder, operands: Sequence[int]) -> int:
+    """Bit i of the table is the output where the operands, lowest first, spell i."""
+    values = [int(bit) for bit in reversed(f"{table:b}")]
+    for operand in operands:
+        values += [0] * (len(values) % 2)
+        values = [
+            low if low == high else PRIMITIVES["mux"].logic(builder, (operand, low, high))
+            for low, high in zip(values[::2], values[1::2], strict=True)
+        ]
+    return values[0]

@@ -1,0 +1,1 @@
+"""Simplifying a circuit in steps that can be checked locally."""

@@ -1,0 +1,123 @@
+"""The cheapest ways to compute a window's root from its divisors with a few gates."""
+
+from typing import Literal, NamedTuple
+
+from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.circuits.simplify.window import Window
+
+_Joint = Literal["and", "or", "xor"]
+# The rows that a literal leaves to be settled, the literal, and the gates that it retains.
+_Unate = tuple[int, int, int]
+
+_UNATE_TRIED = 5
+_UNATE_PAIRED = 12
+_XORS_TRIED = 10
+
+
+class Step(NamedTuple):
+    """`literal OPERATOR rest`, where the operator is "and", "or" or "xor"."""
+
+    operator: _Joint
+    literal: int
+
+
+class Recipe(NamedTuple):
+    """Steps from the outermost, around a last literal."""
+
+    steps: tuple[Step, ...]
+    last: int
+    # The freed gates that it retains, as bits.
+    retains: int
+
+
+def cheapest_recipes(window: Window, most_cost: int, most_gates: int) -> list[Recipe]:
+    """The recipes of the least cost found, up to `most_cost`. New and retained gates each cost 1."""
+    if not window.on or not window.off:
+        return [Recipe((), TRUE if window.on else FALSE, 0)]
+    search = _Search(window, most_cost)
+    search.explore(window.on, window.off, (), 0, most_gates, may_xor=True)
+    return search.recipes
+
+
+class _Search:
+    def __init__(self, window: Window, most_cost: int) -> None:
+        self.divisors = window.divisors
+        self.cost = most_cost
+        self.recipes: list[Recipe] = []
+
+    def offer(self, steps: tuple[Step, ...], last: int, retains: int) -> None:
+        cost = len(steps) + retains.bit_count()
+        if cost < self.cost:
+            self.cost, self.recipes = cost, []
+        if cost == self.cost:
+            self.recipes.append(Recipe(steps, last, retains))
+
+    def explore(
+        self, on: int, off: int, steps: tuple[Step, ...], retains: int, gates: int, may_xor: bool
+    ) -> None:
+        """Finish `steps` with up to `gates` more, by anything that is 1 on `on` and 0 on `off`."""
+        ors, ands = self.unate(on, off)
+        for left, literal, kept in ors:
+            if not left:
+                self.offer(steps, literal, retains | kept)
+        spare = min(gates, self.cost - len(steps) - retains.bit_count())
+        if spare < 1:
+            return
+        self.close_with_xor(on, off, steps, retains)
+        unate: dict[_Joint, list[_Unate]] = {"or": ors, "and": ands}
+        for operator, entries in unate.items():
+            entries = [entry for entry in entries if entry[0] and self.affords(steps, retains | entry[2], 1)]
+            entries.sort(key=lambda entry: entry[0].bit_count())
+            self.close_with_pair(operator, entries[:_UNATE_PAIRED], steps, retains)
+            for left, literal, kept in entries[:_UNATE_TRIED] if spare > 1 else ():
+                if self.affords(steps, retains | kept, 2):
+                    rows = (left, off) if operator == "or" else (on, left)
+                    self.explore(*rows, (*steps, Step(operator, literal)), retains | kept, gates - 1, may_xor)
+        if may_xor and spare > 1:
+            for table, literal, kept in self.divisors[:_XORS_TRIED]:
+                flipped = table & (on | off)
+                if flipped not in (on, off) and self.affords(steps, retains | kept, 2):
+                    deeper = (*steps, Step("xor", literal))
+                    self.explore(on ^ flipped, off ^ flipped, deeper, retains | kept, gates - 1, False)
+
+    def unate(self, on: int, off: int) -> tuple[list[_Unate], list[_Unate]]:
+        """Literals that imply the target, to be ORed in, and those that it implies, to be ANDed in."""
+        ors: list[_Unate] = []
+        ands: list[_Unate] = []
+        for table, literal, kept in self.divisors:
+            high, low = table & on, table & off
+            if not low:
+                if high:
+                    ors.append((on ^ high, literal, kept))
+            elif not high:
+                if low == off:
+                    ors.append((0, literal ^ 1, kept))
+                else:
+                    ands.append((off ^ low, literal ^ 1, kept))
+            elif high == on:
+                if low != off:
+                    ands.append((low, literal, kept))
+            elif low == off:
+                ors.append((high, literal ^ 1, kept))
+        return ors, ands
+
+    def affords(self, steps: tuple[Step, ...], retains: int, gates: int) -> bool:
+        return len(steps) + gates + retains.bit_count() <= self.cost
+
+    def close_with_pair(
+        self, operator: _Joint, entries: list[_Unate], steps: tuple[Step, ...], retains: int
+    ) -> None:
+        for index, (left, literal, kept) in enumerate(entries):
+            for other_left, other, other_kept in entries[:index]:
+                if not left & other_left:
+                    self.offer((*steps, Step(operator, literal)), other, retains | kept | other_kept)
+
+    def close_with_xor(self, on: int, off: int, steps: tuple[Step, ...], retains: int) -> None:
+        care = on | off
+        wanted: dict[int, tuple[int, int]] = {}
+        for table, literal, kept in self.divisors:
+            table &= care
+            if partner := wanted.get(table):
+                self.offer((*steps, Step("xor", literal)), partner[0], retains | kept | partner[1])
+            wanted[table ^ on] = literal, kept
+            wanted[table ^ off] = literal ^ 1, kept

@@ -1,0 +1,146 @@
+"""The logic around one gate, as truth tables over a few signals that cut it off from the inputs."""
+
+from random import Random
+from typing import NamedTuple
+
+from minesmith.circuits.simplify.graph import Graph
+from minesmith.circuits.truth_tables import all_ones, variable_tables
+
+_MOST_INNER_GATES = 40
+_MOST_DIVISORS = 60
+_MOST_USERS_SCANNED = 30
+_MOST_CONJUNCTS = 32
+
+
+class Divisor(NamedTuple):
+    """A signal from which the root could be computed."""
+
+    table: int
+    literal: int
+    # One bit for each gate that would go with the root, but stays if this signal is used.
+    retains: int
+
+
+class Window(NamedTuple):
+    # The rows that can occur, where the root is 1 and where it is 0.
+    on: int
+    off: int
+    # Nearest to the root first.
+    divisors: list[Divisor]
+    # The gates that only the root needs, itself included.
+    freed: list[int]
+
+
+def window_at(graph: Graph, root: int, most_leaves: int, chance: Random, trees: bool) -> Window | None:
+    """The root's window. Unless `trees`, None where no signal is used twice, since nothing can be saved."""
+    leaves, inner = _cut(graph, root, most_leaves, chance)
+    sides = _side_gates(graph, root, leaves, inner)
+    freed = _freed(graph, root, inner)
+    ones = all_ones(len(leaves))
+    tables, retains = _tabulate(graph, leaves, [*reversed(sides), *inner], freed)
+    possible = _possible_rows(graph, leaves, tables, ones)
+    if not trees and not sides and len(leaves) > len(inner) and possible == ones:
+        return None
+    nodes = [*list(inner)[1:], *leaves, *sides]
+    divisors = [Divisor(tables[node], 2 * node, retains[node]) for node in nodes]
+    return Window(tables[root] & possible, ~tables[root] & possible, divisors, freed)
+
+
+def _tabulate(
+    graph: Graph, leaves: dict[int, None], pending: list[int], freed: list[int]
+) -> tuple[dict[int, int], dict[int, int]]:
+    """The truth table of each leaf and pending gate, and the freed gates that it retains."""
+    bits = {node: 1 << index for index, node in enumerate(freed)}
+    ones = all_ones(len(leaves))
+    tables = dict(zip(leaves, variable_tables(len(leaves)), strict=True))
+    retains = dict.fromkeys(leaves, 0)
+    while pending:
+        node = pending[-1]
+        operator, left, right = graph.gate(node)
+        if left >> 1 not in tables or right >> 1 not in tables:
+            pending.append(right >> 1 if left >> 1 in tables else left >> 1)
+        elif pending.pop() not in tables:
+            first = tables[left >> 1] ^ ones if left & 1 else tables[left >> 1]
+            second = tables[right >> 1] ^ ones if right & 1 else tables[right >> 1]
+            tables[node] = first & second if operator == "and" else first ^ second
+            retains[node] = retains[left >> 1] | retains[right >> 1] | bits.get(node, 0)
+    return tables, retains
+
+
+def _possible_rows(graph: Graph, leaves: dict[int, None], tables: dict[int, int], ones: int) -> int:
+    """A leaf that is a wide AND implies each of its terms, though the window has no room for them all."""
+    gates = graph.gates
+    impossible = 0
+    # For a literal outside the window, the rows that force it to 1.
+    forced: dict[int, int] = {}
+    for leaf in leaves:
+        terms = [2 * leaf]
+        for term in terms:
+            gate = gates[term >> 1]
+            if gate and not term & 1 and gate[0] == "and" and len(terms) < _MOST_CONJUNCTS:
+                terms += gate[1:]
+        for term in terms[1:]:
+            if term >> 1 in tables:
+                impossible |= tables[leaf] & (tables[term >> 1] ^ (0 if term & 1 else ones))
+            else:
+                forced[term] = forced.get(term, 0) | tables[leaf]
+                impossible |= tables[leaf] & forced.get(term ^ 1, 0)
+    return ones ^ impossible
+
+
+def _cut(
+    graph: Graph, root: int, most_leaves: int, chance: Random
+) -> tuple[dict[int, None], dict[int, None]]:
+    """Grow from the root, first through gates that add the fewest leaves, so as to take in paths that meet.
+
+    Among equals, a much-used signal is likely to stay a leaf. Chance gives each visit another window.
+    """
+    gates, users = graph.gates, graph.users
+    leaves = {root: 0.0}
+    inner: dict[int, None] = {}
+    while len(inner) < _MOST_INNER_GATES:
+        best, lowest = 0, float(most_leaves + 2 - len(leaves))
+        for leaf, reluctance in leaves.items():
+            if gate := gates[leaf]:
+                left, right = gate[1] >> 1, gate[2] >> 1
+                added = (left not in leaves and left not in inner) + (
+                    right not in leaves and right not in inner
+                )
+                if added + reluctance < lowest:
+                    best, lowest = leaf, added + reluctance
+        if not best:
+            break
+        del leaves[best]
+        inner[best] = None
+        for literal in graph.gate(best)[1:]:
+            if (operand := literal >> 1) not in leaves and operand not in inner:
+                leaves[operand] = 1 - (1 + chance.random()) / 2 / len(users[operand])
+    return dict.fromkeys(leaves), inner
+
+
+def _side_gates(graph: Graph, root: int, leaves: dict[int, None], inner: dict[int, None]) -> list[int]:
+    """Gates that the root does not use, but that depend only on the window, and not on the root."""
+    nodes = [*list(inner)[1:], *leaves]
+    start = len(nodes)
+    known = set(nodes)
+    for node in nodes:
+        if len(graph.users[node]) <= _MOST_USERS_SCANNED:
+            for user in graph.users[node]:
+                if user not in known and user != root and len(nodes) < _MOST_DIVISORS:
+                    _, left, right = graph.gate(user)
+                    if left >> 1 in known and right >> 1 in known:
+                        known.add(user)
+                        nodes.append(user)
+    return nodes[start:]
+
+
+def _freed(graph: Graph, root: int, inner: dict[int, None]) -> list[int]:
+    freed = [root]
+    lost: dict[int, int] = {}
+    for node in freed:
+        for literal in graph.gate(node)[1:]:
+            operand = literal >> 1
+            lost[operand] = lost.get(operand, 0) + 1
+            if operand in inner and lost[operand] == graph.uses(operand):
+                freed.append(operand)
+    return freed

@@ -1,0 +1,219 @@
+"""Names beside their cells, each where it hides least and meets no other."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minesmith.figures.board.geometry import Ints, centres, extent, outline
+from minesmith.figures.board.painting import Callout, Painting
+from minesmith.figures.scene.scene import (
+    INK,
+    PAPER,
+    TEXT_SIZE,
+    Box,
+    Mark,
+    Points,
+    Text,
+    circle,
+    points,
+    shape,
+    strokes,
+    text,
+)
+
+_LONGEST_NAME = 40
+# The most names on a picture with numbers, and on one without.
+_MOST_NAMES = {True: 200, False: 48}
+# More names than this are set smaller, and may be left out where they would crowd the picture.
+_FEW = 16
+_SMALL_SIZE = 6.5
+_LEGIBLE = 9.0
+# Costs are in points of line: for a square point of ink hidden, a point of line through ink, and a meeting.
+_HIDING = 12.0
+_STRIKING = 4.0
+_CROSSING = 150.0
+_DEAREST = 190.0
+_SLIDES = np.array(sorted(np.arange(-12, 13) / 2, key=abs))
+
+
+def shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 10]}…{name[-9:]}"
+
+
+class Lettering(NamedTuple):
+    """The lines go beneath the cells' text, and the names above it."""
+
+    lines: list[Mark]
+    names: list[Mark]
+    left_out: int
+
+
+def lettering(
+    painting: Painting,
+    callouts: Sequence[Callout],
+    unit: float,
+    width: float,
+    taken: Sequence[Box],
+    numbers: bool,
+) -> Lettering:
+    """Names that find no clear room within the width are left out.
+
+    `numbers` says whether cells have text in them.
+    """
+    grid, view = painting.plate.board.grid, painting.plate.view
+    legible = numbers and unit >= _LEGIBLE
+    wanted = [one for one in callouts if view.holds(*one.cell) and not (legible and one.in_cell)]
+    wanted.sort(key=lambda one: one.rank)
+    # Names of one rank stay or go together: a few inputs out of hundreds would only puzzle.
+    most = _MOST_NAMES[numbers]
+    callouts = [one for one in wanted if len(wanted) <= most or one.rank < wanted[most].rank]
+    if not callouts:
+        return Lettering([], [], len(wanted))
+    size, dearest = (TEXT_SIZE, np.inf) if len(callouts) <= _FEW else (_SMALL_SIZE, _DEAREST)
+    ground = _Ground(painting, unit, numbers, taken, width)
+    lines: list[Mark] = []
+    names: list[Mark] = []
+    for callout in callouts:
+        words = _words(callout, size, numbers)
+        half = np.array((max(words.width + 0.6 * words.size, 1.25 * words.size), 1.25 * words.size)) / 2
+        corners = callout.corners
+        if corners is None:
+            corners = centres(grid, [callout.cell]) + outline(grid, callout.cell)
+        if place := ground.take_place(unit * corners, half, dearest):
+            middle, start, end = place
+            lines += _leader(start, end, callout.colour, numbers)
+            names.append(
+                shape([_pill(half)], middle, fill=PAPER, stroke=callout.colour, width=0.08 * words.size)
+            )
+            names.append(words.placed(1, middle))
+    return Lettering(lines, names, len(wanted) - len(names) // 2)
+
+
+def _words(callout: Callout, size: float, numbers: bool) -> Text:
+    if callout.corners is not None:
+        return text(shortened(callout.words), (0, 0), _SMALL_SIZE, colour=callout.colour)
+    return text(
+        shortened(callout.words) + callout.gloss * numbers + callout.value, (0, 0), size, face="italic"
+    )
+
+
+def _leader(start: Points, end: Points, colour: str, numbers: bool) -> list[Mark]:
+    if numbers:
+        return [strokes([(start, end)], PAPER, 1.1), strokes([(start, end)], colour, 0.6)]
+    # Among bare wires, a coloured line would pass for one more.
+    return [
+        strokes([(start, end)], INK, 0.3),
+        shape([circle(1.2, 10)], start, fill=colour, stroke=INK, width=0.3),
+    ]
+
+
+def _pill(half: Points) -> Points:
+    arc = circle(2.5, 16)
+    quarters = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+    return np.vstack(
+        [
+            arc[np.arange(4 * turn, 4 * turn + 5) % 16] + (half - 2.5) * signs
+            for turn, signs in enumerate(quarters)
+        ]
+    )
+
+
+class _Ground:
+    """The picture beneath the names, as a coarse map of its ink, and the names and lines so far."""
+
+    def __init__(
+        self, painting: Painting, unit: float, numbers: bool, taken: Sequence[Box], width: float
+    ) -> None:
+        plate = painting.plate
+        self._unit = unit
+        self._frame = Box(*(unit * edge for edge in extent(plate.board.grid, plate.view)))
+        self._middle, self._reach = (self._frame.left + self._frame.right) / 2, width / 2 - 2.5
+        self._boxes = np.array(taken).reshape(-1, 4)
+        self._lines = points([])
+        self._step = max(unit / 5, 1.0)
+        # A border of blank squares stands for the margins.
+        self._origin = np.array(self._frame[:2]) - self._step
+        self._ink = np.zeros(
+            (int(self._frame.height / self._step) + 4, int(self._frame.width / self._step) + 4)
+        )
+        stride = max(1, int(self._step / unit))
+        inked = painting.fills > 0
+        for axis in (0, 1):
+            inked = np.logical_or.reduceat(inked, np.arange(0, inked.shape[axis], stride), axis)
+        if numbers:
+            inked |= plate.board.cells[plate.view.slices] > 0
+        at = unit * centres(plate.board.grid, np.argwhere(inked)[:, ::-1] * stride + plate.view[:2])
+        for offset in product(np.linspace(-0.24, 0.24, 4 if unit > 2 else 1), repeat=2):
+            self._ink[self._squares(at + unit * np.array(offset))] = 1
+        self._sums = np.pad(self._ink.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
+
+    def _squares(self, places: Points) -> tuple[Ints, Ints]:
+        squares = (
+            ((places - self._origin) // self._step).clip(0, np.array(self._ink.shape[::-1]) - 1).astype(int)
+        )
+        return squares[..., 1], squares[..., 0]
+
+    def take_place(
+        self, corners: Points, half: Points, dearest: float
+    ) -> tuple[Points, Points, Points] | None:
+        """The middle of a name for the cell with these corners, and the two ends of its line."""
+        middles = np.vstack(list(self._places(corners.mean(axis=0), half, np.ptp(corners, axis=0) / 2)))
+        slack = max(0.0, self._reach - half[0])
+        middles[:, 0] = middles[:, 0].clip(self._middle - slack, self._middle + slack)
+        low, high = middles - half, middles + half
+        # From a corner, a line can run between the numbers.
+        starts = corners[np.linalg.norm(corners - middles[:, None], axis=2).argmin(axis=1)]
+        ends = np.clip(starts, low + 1, high - 1)
+        lengths = np.linalg.norm(ends - starts, axis=1)
+        along = starts[:, None] + (ends - starts)[:, None] * np.linspace(0.02, 0.98, 48)[:, None]
+        costs = lengths * (1 + _STRIKING * self._ink[self._squares(along)].mean(axis=1))
+        costs += _HIDING * self._hidden(low, high)
+        costs += _CROSSING * _within(self._lines[-4000:], low[:, None], high[:, None]).any(axis=1)
+        on_names = _within(along[:, ::3, None], self._boxes[:, :2], self._boxes[:, 2:])
+        costs += _CROSSING * on_names.any(axis=(1, 2))
+        costs[
+            _within(middles[:, None], self._boxes[:, :2] - half - 1, self._boxes[:, 2:] + half + 1).any(
+                axis=1
+            )
+        ] = np.inf
+        best = int(costs.argmin())
+        if costs[best] >= dearest:
+            return None
+        self._boxes = np.vstack((self._boxes, (*low[best], *high[best])))
+        self._lines = np.vstack(
+            (self._lines, np.linspace(starts[best], ends[best], 2 + int(lengths[best] / 6)))
+        )
+        return middles[best], starts[best], ends[best]
+
+    def _hidden(self, low: Points, high: Points) -> Points:
+        """The inked area under each box."""
+        (top, left), (bottom, right), sums = self._squares(low), self._squares(high), self._sums
+        squares = (
+            sums[bottom + 1, right + 1] - sums[top, right + 1] - sums[bottom + 1, left] + sums[top, left]
+        )
+        return squares * self._step**2
+
+    def _places(self, target: Points, half: Points, spread: Points) -> Iterator[Points]:
+        """Rings about the target, then the margins on all four sides."""
+        directions = circle(1, 24)
+        reach = np.abs(directions / (half + spread)).max(axis=1, keepdims=True)
+        for ring in range(7):
+            yield (
+                target
+                + directions / reach
+                + directions * (0.2 * self._unit + 3 + ring * max(self._unit, 8) / 2)
+            )
+        frame = self._frame.grown(3)
+        for axis in (0, 1):
+            depths = half[axis] + np.arange(1 + 2 * axis) * (2 * half[axis] + 1.5)
+            for edge in (*(frame[axis] - depths), *(frame[axis + 2] + depths)):
+                margin = np.empty((len(_SLIDES), 2))
+                margin[:, axis] = edge
+                margin[:, 1 - axis] = target[1 - axis] + _SLIDES * (half[1 - axis] + 0.6)
+                yield margin
+
+
+def _within(places: Points, low: Points, high: Points) -> Any:
+    return ((places > low) & (places < high)).all(axis=-1)

@@ -1,0 +1,61 @@
+"""The outlines of the gadgets on a board."""
+
+import re
+from collections import Counter
+from functools import cache
+
+import numpy as np
+
+from minesmith.figures.board.geometry import Window, centres, window_around
+from minesmith.figures.board.painting import Outline
+from minesmith.figures.scene.scene import Points, points
+from minesmith.gadgets.standard import standard_for
+from minesmith.grids.tiling import Cell, Grid
+from minesmith.manifests.manifest import Manifest, Shape
+
+
+def gadget_kind(shape: Shape) -> str:
+    """A shape's name without the number of its variant."""
+    return re.sub(r"-\d+$", "", shape.name)
+
+
+def part_outlines(manifest: Manifest, view: Window) -> list[Outline]:
+    """Each part's box, along the edges of cells, as far as it is in view."""
+    grid = manifest.grid
+    boxes = cache(
+        lambda index, x, y: _box(grid, [(x + dx, y + dy) for dx, dy in manifest.shapes[index].body])
+    )
+    borders = cache(lambda cells: _border(grid, cells))
+    near = view.grown(max((max(map(abs, cell)) for one in manifest.shapes for cell in one.body), default=0))
+    outlines = []
+    for index, x, y, *_ in manifest.parts:
+        if near.holds(x, y) and manifest.shapes[index].body:
+            left, top = x & ~1, y & ~1
+            box = boxes(index, x & 1, y & 1)
+            if cells := tuple(cell for cell in box if view.holds(cell[0] + left, cell[1] + top)):
+                shift = centres(grid, [(left, top)]) - centres(grid, [(0, 0)])
+                edges, middle = borders(cells)
+                first = cells[0][0] + left, cells[0][1] + top
+                outlines.append(
+                    Outline(gadget_kind(manifest.shapes[index]), first, edges + shift, middle + shift)
+                )
+    return outlines
+
+
+def _box(grid: Grid, body: list[Cell]) -> list[Cell]:
+    """The cells of the least box along the wires' two directions that holds a body."""
+    unit = standard_for(grid).unit
+    units, rows = window_around(map(unit, body)), window_around(body)
+    columns = range(rows.x - rows.height - 2, rows.x + rows.width + rows.height + 2)
+    return [
+        (x, y) for y in range(rows.y, rows.y + rows.height) for x in columns if units.holds(*unit((x, y)))
+    ]
+
+
+def _border(grid: Grid, cells: tuple[Cell, ...]) -> tuple[Points, Points]:
+    sides: Counter[tuple[tuple[float, float], ...]] = Counter()
+    for corners in map(grid.polygon, cells):
+        sides.update(tuple(sorted(pair)) for pair in zip(corners, corners[1:] + corners[:1], strict=True))
+    edges = np.array([side for side, uses in sides.items() if uses == 1])
+    highest = points(edges)[points(edges)[:, 1] < edges[..., 1].min() + 0.3]
+    return edges, points((highest.min(axis=0) + highest.max(axis=0)) / 2)

@@ -1,0 +1,105 @@
+"""What a plate shows, cell by cell, before its size is known."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from minesmith.figures.board.geometry import Ints
+from minesmith.figures.board.plate import Plate
+from minesmith.figures.scene.names import Symbol
+from minesmith.figures.scene.scene import INK, PAPER, Points, Scene
+from minesmith.figures.scene.theme import Theme
+from minesmith.grids.board import COVERED, FLAG, Cells, Mask
+from minesmith.grids.tiling import Cell
+
+FLAG_FILL, COVERED_FILL = 1, 2
+
+# What a covered cell may hold: a symbol and whether it is primed, or a probability.
+Content = tuple[Symbol, bool] | Fraction
+
+
+class Rank(IntEnum):
+    """Which names stay when there are too many."""
+
+    MOVE = 0
+    OUTPUT = 1
+    INPUT = 2
+    PEEK = 3
+    GADGET = 4
+
+
+class Callout(NamedTuple):
+    """Words beside a cell, with a line to it."""
+
+    cell: Cell
+    words: str
+    rank: Rank
+    colour: str = INK
+    # What follows the words: the symbol that stands for them in the cells, and the signal's value.
+    gloss: str = ""
+    value: str = ""
+    # Whether the cell's own text says it all.
+    in_cell: bool = False
+    # The corners that its line may start from, if they are not the cell's.
+    corners: Points | None = None
+
+
+class Outline(NamedTuple):
+    name: str
+    # One of its cells, each of its edges, and the middle of its top.
+    cell: Cell
+    edges: Points
+    top: Points
+
+
+class Exit(NamedTuple):
+    """A wire that leaves the view from a cell, along a vector of length 1."""
+
+    cell: Cell
+    direction: Points
+    name: str = ""
+
+
+@dataclass(eq=False)
+class Painting:
+    """`fills` and `mines` cover the plate's view. Other cells are those of its board."""
+
+    plate: Plate
+    theme: Theme
+    fills: Cells
+    # Each fill as it is beneath text, and as it is in a picture too small for any.
+    palette: list[str]
+    bold_palette: list[str]
+    # For the covered cells in view. It is only called if cells are large enough to write in.
+    contents: Callable[[], Sequence[Content | None]] = tuple
+    mines: Mask | None = None
+    # Pairs of cells (x, y, x, y) along wires, and the fill of each.
+    bands: Callable[[], tuple[Ints, Ints]] | None = None
+    rings: list[Cell] = field(default_factory=list)
+    frames: list[Cell] = field(default_factory=list)
+    callouts: list[Callout] = field(default_factory=list)
+    outlines: Callable[[], Sequence[Outline]] = tuple
+    exits: list[Exit] = field(default_factory=list)
+    key: list[Scene] = field(default_factory=list)
+
+    def add_fills(self, colours: Sequence[str], bold: Sequence[str] | None = None) -> int:
+        """Extend the palette, and return the first new fill."""
+        first = len(self.palette)
+        self.palette += colours
+        self.bold_palette += bold or colours
+        return first
+
+    def fill_covered(self, fills: Ints, where: Mask) -> None:
+        """Both have an entry for each covered cell in view."""
+        self.fills.ravel()[self.plate.shown[1][where]] = fills[where]
+
+
+def plain_painting(plate: Plate, theme: Theme) -> Painting:
+    by_state = np.zeros(256, np.uint8)
+    by_state[[FLAG, COVERED]] = FLAG_FILL, COVERED_FILL
+    fills = by_state[plate.board.cells[plate.view.slices]]
+    return Painting(plate, theme, fills, [PAPER, theme.flagged, theme.covered], [PAPER, "#d9d9d9", "#808080"])

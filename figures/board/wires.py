@@ -1,0 +1,115 @@
+"""Following the wires of a board, to learn which signal each covered cell carries."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from minesmith.figures.board.geometry import KINDS, Ints, Window, cell_rows
+from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Manifest, Shape
+
+# A covered cell that carries no one signal, such as those inside a gate.
+INNER = -1
+_BAND_CELLS = 1 << 21
+
+
+class Traced(NamedTuple):
+    """For the covered cells in reading order: the literal that makes each a mine, and its part or -1."""
+
+    literals: Ints
+    parts: Ints
+
+
+def links(board: Board, window: Window) -> Ints:
+    """The pairs of covered cells of which a number in the window says "exactly one", as flat indices."""
+    around = window.grown(max(board.grid.reach)).within(Window(0, 0, board.width, board.height))
+    # An even corner keeps each cell's neighbours.
+    left, top = around.x & ~1, around.y & ~1
+    cells = board.cells[top : around.y + around.height, left : around.x + around.width]
+    covered = cells == COVERED
+    telling = (neighbour_counts(board.grid, covered) == 2) & (cells < COVERED)
+    telling &= neighbour_counts(board.grid, cells == FLAG) + 1 == cells
+    ys, xs = np.nonzero(telling)
+    inside = window.holds(xs + left, ys + top)
+    xs, ys = xs[inside], ys[inside]
+    steps = np.array([board.grid.offsets(*kind) for kind in KINDS], np.int32)[2 * (ys & 1) + (xs & 1)]
+    near_xs, near_ys = xs[:, None] + steps[..., 0], ys[:, None] + steps[..., 1]
+    hit = np.pad(covered, 2)[near_ys + 2, near_xs + 2]
+    pairs = ((near_ys[hit] + top) * board.width + near_xs[hit] + left).reshape(-1, 2)
+    keys = np.sort(pairs[:, 0] * board.cells.size + pairs[:, 1])
+    return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) != 0], board.cells.size))
+
+
+def part_cells(construction: Construction, covered: Ints) -> Iterator[tuple[Shape, Ints, Ints]]:
+    """Each shape, with its parts' indices and, for each of those, its covered cells' places in `covered`.
+
+    The shape's ports follow its own cells. A cell that the board does not cover has the place -1.
+    """
+    manifest, width = construction.manifest, construction.board.width
+    table = np.array([part[:3] for part in manifest.parts], np.int64).reshape(-1, 3)
+    for index, shape in enumerate(manifest.shapes):
+        parts = np.flatnonzero(table[:, 0] == index)
+        flat = (table[parts, 1:] @ (1, width))[:, None] + cell_rows(shape.covered + shape.ports) @ (1, width)
+        yield shape, parts, places_in(covered, flat)
+
+
+def places_in(covered: Ints, flat: Ints) -> Ints:
+    """Where flat indices stand in the sorted list of covered cells, or -1."""
+    if not len(covered):
+        return np.full(np.shape(flat), -1)
+    places = np.searchsorted(covered, flat).clip(max=len(covered) - 1)
+    return np.where(covered[places] == flat, places, -1)
+
+
+def trace(construction: Construction, covered: Ints) -> Traced:
+    """Parts name the signals of their own cells, and the numbers carry those along the plain wire."""
+    # The last place takes whatever is written to -1.
+    literals, owners = np.full((2, len(covered) + 1), INNER, np.int32)
+    for shape, parts, places in part_cells(construction, covered):
+        signals = _signals(construction.manifest, parts, len(shape.ports))
+        owners[places[:, : len(shape.covered)]] = parts[:, None]
+        for column, port, negated in _followers(shape):
+            literals[places[:, column]] = signals[:, port] ^ negated
+    literals, owners = literals[:-1], owners[:-1]
+    board = construction.board
+    rows = max(1, _BAND_CELLS // board.width)
+    pairs = []
+    for top in range(0, board.height, rows):
+        found = np.searchsorted(covered, links(board, Window(0, top, board.width, rows))).astype(np.int32)
+        pairs.append(found[(owners[found] < 0).any(axis=1)])
+    return Traced(_spread(literals, np.concatenate(pairs)), owners)
+
+
+def _signals(manifest: Manifest, parts: Ints, ports: int) -> Ints:
+    return np.array([manifest.parts[part].signals for part in parts.tolist()]).reshape(len(parts), ports)
+
+
+def _followers(shape: Shape) -> Iterator[tuple[int, int, int]]:
+    """The cells that always equal a port or its complement, as (column of `part_cells`, port, negated)."""
+    columns: dict[tuple[int, ...], tuple[int, int]] = {}
+    for port, values in enumerate(zip(*shape.rows, strict=True)):
+        columns.setdefault(values, (port, 0))
+        columns.setdefault(tuple(1 - value for value in values), (port, 1))
+    for column, values in enumerate(zip(*shape.layouts, strict=True)):
+        if values in columns:
+            yield column, *columns[values]
+    for port in range(len(shape.ports)):
+        yield len(shape.covered) + port, port, 0
+
+
+def _spread(literals: Ints, pairs: Ints) -> Ints:
+    """In a graph where 2i is cell i and 2i + 1 its complement, a link joins each to the other's opposite."""
+    from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    size = 2 * len(literals)
+    ends = np.concatenate([2 * pairs + sides for sides in np.array([(0, 1), (1, 0)], np.int32)])
+    count, classes = connected_components(
+        coo_matrix((np.ones(len(ends), np.bool_), ends.T), (size, size)), directed=False
+    )
+    known = np.flatnonzero(literals != INNER)
+    of_class = np.full(count, INNER, np.int32)
+    of_class[classes[2 * known]], of_class[classes[2 * known + 1]] = literals[known], literals[known] ^ 1
+    return np.where(literals == INNER, of_class[classes[::2]], literals)

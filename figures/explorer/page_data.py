@@ -1,0 +1,204 @@
+"""What the explorer's script is told about a board."""
+
+import base64
+import zlib
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from minesmith.figures.board.geometry import KINDS, centres, outline, pitch
+from minesmith.figures.board.outlines import gadget_kind
+from minesmith.figures.board.peeks import peek_numbers
+from minesmith.figures.board.plate import Plate
+from minesmith.figures.board.wire_overlays import TINTS
+from minesmith.figures.compose import Look
+from minesmith.figures.explorer.layout_diagram import layout_paths
+from minesmith.figures.scene.names import HUES
+from minesmith.figures.scene.theme import tint
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.board import Board, Mask
+from minesmith.grids.tiling import Cell
+from minesmith.manifests.manifest import Manifest
+from minesmith.solver.count.presolve import presolve
+from minesmith.solver.layouts import layouts
+from minesmith.support.errors import LimitError
+
+# Layouts to fall back on where the page cannot draw one itself: so many, in so many cells all told.
+_SAMPLES = 256
+_SAMPLE_CELLS = 200_000_000
+
+Data = dict[str, Any]
+
+
+def page_data(plate: Plate, look: Look, window: tuple[int, ...]) -> Data:
+    board, grid, theme = plate.board, plate.board.grid, look.theme
+    wired = bool(look.wires) or not isinstance(plate.subject, Board)
+    return {
+        "width": board.width,
+        "height": board.height,
+        "cells": _packed(board.cells, np.uint8),
+        "view": plate.view,
+        "window": window,
+        "shift": plate.shift,
+        "grid": {
+            "pitch": pitch(grid).tolist(),
+            "centres": centres(grid, KINDS).tolist(),
+            "outlines": [outline(grid, kind).round(6).tolist() for kind in KINDS],
+            "offsets": [grid.offsets(*kind) for kind in KINDS],
+        },
+        "theme": {
+            **{
+                name: getattr(theme, name)
+                for name in ("digits", "flag", "accent", "covered", "flagged", "edge", "rule")
+            },
+            "wires": [
+                [theme.wire(hue), *(tint(theme.wire(hue), one) for one in TINTS)] for hue in range(HUES)
+            ],
+        },
+        "wiring": _wiring(plate, coloured=look.wires is not False) if wired else None,
+        "signals": _signals(plate),
+        "values": dict(look.values or {}),
+        "peeks": [(_flat(plate, cell), words) for cell, words in peek_numbers(plate).items()],
+        **_logic(plate, look.seconds),
+    }
+
+
+def _packed(values: ArrayLike, kind: Any = "<i4") -> str:
+    return base64.b64encode(zlib.compress(np.asarray(values, kind).tobytes(), 6)).decode()
+
+
+def _flat(plate: Plate, cell: Cell) -> int:
+    return cell[1] * plate.board.width + cell[0]
+
+
+def _wiring(plate: Plate, *, coloured: bool) -> Data:
+    literals, _, names, hues, _ = plate.wiring
+    nodes = [node in names and names[node] for node in range(len(hues))]
+    return {
+        "literals": _packed(literals),
+        "hues": _packed(hues if coloured else np.full_like(hues, -1)),
+        "names": [name and (name.full, *name.symbol, name.negated) for name in nodes],
+    }
+
+
+def _signals(plate: Plate) -> list[Data]:
+    """The rows of the side panel. The construction's own free wires are listed with the inputs."""
+    subject = plate.subject
+    if isinstance(subject, Board):
+        return []
+    if isinstance(subject, Gadget):
+        named = [(port.name, plate.own(port.cell), "port") for port in subject.ports]
+    else:
+        manifest = subject.manifest
+        own = {*manifest.inputs.values(), *manifest.outputs.values()}
+        named = [(name, cell, "input") for name, cell in manifest.inputs.items()]
+        named += [(names[0], cell, "input") for cell, names in plate.wiring.named.items() if cell not in own]
+        named += [(name, cell, "output") for name, cell in manifest.outputs.items()]
+    return [{"name": name, "cell": _flat(plate, cell), "role": role} for name, cell, role in named]
+
+
+def _logic(plate: Plate, seconds: float | None) -> Data:
+    subject = plate.subject
+    if isinstance(subject, Gadget):
+        return _gadget_logic(plate, subject)
+    if isinstance(subject, Board):
+        return {"shapes": [], "parts": _packed([]), "paths": _paths(plate, seconds)}
+    manifest = subject.manifest
+    parts = {
+        "shapes": [
+            {
+                "name": gadget_kind(one),
+                "covered": one.covered,
+                "rows": one.rows,
+                "layouts": one.layouts,
+                "ports": len(one.ports),
+            }
+            for one in manifest.shapes
+        ],
+        "parts": _packed([number for part in manifest.parts for number in (*part[:3], *part.signals)]),
+        "bets": [_flat(plate, cell) for cell in manifest.bets or ()],
+    }
+    if manifest.kind == "assembled":
+        return parts | {"paths": _paths(plate, seconds)}
+    return parts | {"netlist": _netlist(plate, manifest, seconds)}
+
+
+def _gadget_logic(plate: Plate, gadget: Gadget) -> Data:
+    """One part, whose ports are the free wires."""
+    rows = check_gadget(gadget, unfolding=False).row_layouts
+    covered = sorted(gadget.covered)
+    shape = {
+        "name": gadget.name,
+        "covered": [plate.own(cell) for cell in covered],
+        "rows": list(rows),
+        "layouts": [[int(cell in mines) for cell in covered] for mines in rows.values()],
+        "ports": len(gadget.ports),
+    }
+    netlist = {"wires": len(gadget.ports), "gates": _packed([]), "ties": [], "onlyListed": True}
+    return {
+        "shapes": [shape],
+        "parts": _packed([0, 0, 0, *range(2, 2 * len(gadget.ports) + 2, 2)]),
+        "netlist": netlist | {"listed": ["".join(map(str, row)) for row in rows], "complete": True},
+    }
+
+
+def _netlist(plate: Plate, manifest: Manifest, seconds: float | None) -> Data:
+    netlist, literals = manifest.netlist, plate.wiring.literals
+    data = {
+        "wires": len(netlist.inputs),
+        "gates": _packed([(gate.operator == "xor", *gate[1:]) for gate in netlist.gates]),
+        "ties": manifest.ties,
+    }
+    if not manifest.ties:
+        return data | {"listed": [], "complete": False}
+    nodes, firsts = np.unique(literals >> 1, return_index=True)
+    places = firsts[(nodes > 0) & (nodes < netlist.first_gate)]
+    found, complete = _some_layouts(plate, seconds)
+    return data | {
+        "listed": [_bits(mines[places] ^ literals[places] & 1) for mines in found],
+        "complete": complete,
+    }
+
+
+def _paths(plate: Plate, seconds: float | None) -> Data:
+    merged = presolve(plate.board)
+    found, complete = _some_layouts(plate, seconds, 1)
+    if not found:
+        return {"listed": [], "complete": complete}
+    equations = merged.equations()
+    tied = {variable for variables, _, _ in equations for variable in variables}
+    loose = np.setdiff1d(np.arange(1, len(merged.weights)), list(tied))
+    single = merged.weights[loose] == 1
+    paths = layout_paths(equations, loose[~single].tolist())
+    if paths is None:
+        found, complete = _some_layouts(plate, seconds)
+    data = {"listed": [_packed(mines, np.uint8) for mines in found], "complete": complete}
+    if paths is None:
+        return data
+    return data | {
+        "variables": _packed(paths.variables),
+        "children": _packed(paths.children),
+        "literals": _packed(merged.literals),
+        "weights": _packed(merged.weights),
+        "loose": _packed(loose[single]),
+        "mines": None if plate.board.mines is None else plate.board.mines - merged.base,
+    }
+
+
+def _some_layouts(plate: Plate, seconds: float | None, most: int = _SAMPLES) -> tuple[list[Mask], bool]:
+    """The covered cells of the first few layouts, and whether there are no more."""
+    most = max(1, min(most, _SAMPLE_CELLS // plate.board.cells.size))
+    found = []
+    try:
+        for layout in islice(layouts(plate.board, seconds=seconds), most + 1):
+            found.append(layout.ravel()[plate.covered])
+    except LimitError:
+        return found, False
+    return found[:most], len(found) <= most
+
+
+def _bits(values: Any) -> str:
+    return "".join(map(str, values.astype(int).tolist()))

@@ -1,0 +1,1 @@
+"""The figure set for a paper, and its charts."""

@@ -1,0 +1,193 @@
+"""The figures of the set, in order, each with its caption."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from minesmith.circuits.circuit import Circuit, Gate
+from minesmith.circuits.relation_text import relation_text
+from minesmith.figures.board.plate import plate_of
+from minesmith.figures.board.scene import board_scene
+from minesmith.figures.board.solver_overlays import paint_layout
+from minesmith.figures.circuit.scene import circuit_scene
+from minesmith.figures.compose import Look, figure_scene, painted
+from minesmith.figures.paper.checks import checked, require, verified
+from minesmith.figures.paper.win_chart import Measurement, win_chart
+from minesmith.figures.render.formats import WIDTHS
+from minesmith.figures.scene.scene import Scene, stacked
+from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.board_file import parse_board
+from minesmith.grids.tilings import GRIDS
+from minesmith.manifests.construction import Construction
+from minesmith.solver.games.moves import layout_fault
+from minesmith.solver.layouts import layouts
+from minesmith.solver.play.best import play
+from minesmith.solver.solve import solve
+from minesmith.solver.unfold.unfold import unfold
+
+COLUMN, PAGE = WIDTHS["column"], WIDTHS["page"]
+LEGEND = (
+    "A cell marked x is a mine exactly when x is 1, and one marked x′ exactly when x is 0. "
+    "Ports, inputs and outputs have heavy frames, and dots show where a wire goes on. Zeros are blank."
+)
+_COMPOSED = "composed-crossover"
+_GADGET_UNIT = 14.0
+_GRID_WORDS = {"square": "square", "hex": "hexagonal", "tri": "triangular"}
+# Wires first, then logic.
+_GADGETS = {
+    "wire": "A wire",
+    "curve": "A curve",
+    "shifter": "A phase shifter",
+    "inverter": "An inverter",
+    "ballast": "Ballast, which evens out the mine total,",
+    "splitter": "A splitter",
+    "terminal": "A terminal",
+    "constant": "A constant",
+    "junction": "A junction",
+    "and": "An AND gate",
+    "adder": "An adder modulo 2",
+    "crossover": "A crossover",
+    "peek": "A peek",
+}
+
+
+class Exhibit(NamedTuple):
+    section: str
+    name: str
+    caption: str
+    scene: Scene
+    # A board to explore in a page of its own.
+    board: Construction | None = None
+
+
+def gadget_exhibits(look: Look) -> Iterator[Exhibit]:
+    for grid in GRIDS:
+        gadgets, section = catalogue(grid), f"Gadgets on the {_GRID_WORDS[grid]} grid"
+        for name in dict.fromkeys([*_GADGETS, *gadgets]):
+            if name != _COMPOSED:
+                gadget = checked(gadgets[name])
+                scene = board_scene(painted(plate_of(gadget), look), COLUMN, unit=_GADGET_UNIT)
+                yield Exhibit(section, f"{grid}-{name}", _gadget_caption(gadget), scene.centred(COLUMN))
+
+
+def _gadget_caption(gadget: Gadget) -> str:
+    assert gadget.relation
+    kind = _GADGETS.get(gadget.name, f"The gadget {gadget.name}")
+    what = f"{kind} on the {_GRID_WORDS[gadget.grid.name]} grid"
+    if gadget.peeks:
+        guard, shown = gadget.relation.ports[:2]
+        return f"{what}. A player who knows {guard} opens the safe ringed cell, and learns {shown}."
+    relation = relation_text(gadget.relation)
+    return (
+        f"{what}: {f'{gadget.relation.ports[0]} is free' if relation == 'free' else _in_symbols(relation)}."
+    )
+
+
+def _in_symbols(expression: str) -> str:
+    return (
+        expression.replace("!=", "≠")
+        .replace("one(", "exactly one of (")
+        .translate(str.maketrans("~&|^", "¬∧∨⊕"))
+    )
+
+
+def composition_exhibits(look: Look) -> Iterator[Exhibit]:
+    section = "Gadgets at work"
+    gate = checked(catalogue()["and"])
+    rows = check_gadget(gate).row_layouts
+    titles = [
+        ", ".join(f"{port.name} = {bit}" for port, bit in zip(gate.ports, row, strict=True)) for row in rows
+    ]
+    scene = figure_scene([gate], replace(look, layouts=list(rows.values()), titles=titles), PAGE)
+    caption = f"The AND gate has {len(rows)} layouts: just one for each pair of inputs."
+    yield Exhibit(section, "and-layouts", caption, scene)
+    sums = Circuit(
+        ("a", "c"), (Gate("xor", 2, 4), Gate("xor", 2, 6), Gate("xor", 4, 6)), (("d", 8), ("b", 10))
+    )
+    colours = {node: look.theme.pen(hue) for node, hue in enumerate((0, 1, 2, 1, 0), 1)}
+    plan = circuit_scene(sums, None, colours=colours, names={})
+    for grid in GRIDS:
+        scene = figure_scene([checked(catalogue(grid)[_COMPOSED])], look, PAGE)
+        caption = (
+            f"A crossover of three splitters and three adders on the {_GRID_WORDS[grid]} grid. "
+            "Adding c to a ⊕ c gives b = a, and adding a to it gives d = c."
+        )
+        yield Exhibit(section, f"{grid}-{_COMPOSED}", caption, stacked([plan, scene]))
+
+
+def board_exhibits(look: Look) -> Iterator[Exhibit]:
+    section, beside = "The constructions", replace(look, circuit=True)
+    formula = "(a | b) & (~a | c) & (b ^ c)"
+    board = verified("np", formula)
+    caption = (
+        f"Consistency is NP-complete: the board of {_in_symbols(formula)}, with its gadgets named. "
+        f"Its {solve(board.board).layouts} layouts are the satisfying assignments."
+    )
+    yield Exhibit(section, "np", caption, figure_scene([board], replace(beside, outlines=True), PAGE), board)
+
+    formula = "a & (b | c)"
+    board = verified("count", formula)
+    chance = solve(board.board).probabilities[board.manifest.outputs["f"]]
+    caption = (
+        f"Mine probabilities are #P-hard: on the board of f = {_in_symbols(formula)}, "
+        f"the output's cell is a mine with probability {chance}, which is Pr[f = 1]."
+    )
+    yield Exhibit(
+        section, "count", caption, figure_scene([board], replace(look, probabilities=True), PAGE), board
+    )
+
+    board = verified("pp", formula)
+    caption = (
+        f"Best play is PP-hard: the board of f = {_in_symbols(formula)}. Whoever guesses f learns "
+        "every input from the peeks, so best play bets on the likelier value "
+        f"and wins with probability {play(board.board).win}."
+    )
+    yield Exhibit(section, "pp", caption, figure_scene([board], replace(beside, peeks=True), PAGE), board)
+
+    board = verified("pspace", "exists y; random x: y ^ x")
+    caption = (
+        "Best play is PSPACE-hard: the player chooses y by guessing it, and only then sees the random x. "
+        "The last peek shows u = c ∧ f, so the coin c need not be guessed if f holds. "
+        f"Best play wins with probability {play(board.board).win}."
+    )
+    yield Exhibit(section, "pspace", caption, figure_scene([board], replace(beside, peeks=True), PAGE), board)
+    yield _unfolding_exhibit(section, look)
+
+
+def _unfolding_exhibit(section: str, look: Look) -> Exhibit:
+    board = verified("pp", "a & b", one_click=True)
+    assert board.manifest.start
+    unfolding = unfold(board.board, board.manifest.start)
+    require(unfolding.complete, "the one-click board does not unfold")
+    caption = (
+        f"One click on a covered board, and {unfolding.steps} steps of local reasoning, "
+        "reach the whole PP board of a ∧ b. Each region that wires enclose is entered across a wire."
+    )
+    return Exhibit(section, "unfolding", caption, figure_scene([board], replace(look, unfolding=True), PAGE))
+
+
+def probability_exhibits(look: Look, measured: Sequence[Measurement]) -> Iterator[Exhibit]:
+    section, board = "Probabilities", parse_board("7x1x2\nH1H1HHH")
+    found, chances = list(layouts(board)), solve(board).probabilities
+    require(not any(layout_fault(board, one) for one in found), "a layout of the five cells is none")
+    counted = {(x, y): Fraction(sum(int(one[y, x]) for one in found), len(found)) for x, y in chances}
+    require(counted == dict(chances), "the five cells' probabilities are not the shares of their layouts")
+    paintings = [painted(plate_of(board), look) for _ in found]
+    for painting, layout in zip(paintings, found, strict=True):
+        paint_layout(painting, layout)
+    panels = [board_scene(painting, COLUMN, key=False) for painting in paintings]
+    panels.append(figure_scene([board], replace(look, probabilities=True), COLUMN))
+    caption = (
+        f"Five covered cells hold two mines in {len(found)} ways. The cell between the numbers is a mine "
+        f"with probability {chances[2, 0]}, not 1/2, since cells that touch no number count too."
+    )
+    yield Exhibit(section, "five-cells", caption, stacked(panels))
+    caption = (
+        f"The chance of winning under best play, found by exact search on {len(measured)} verified boards. "
+        "Each equals its theorem's value as a fraction: max(p, 1 − p) on a PP board, and on a PSPACE board "
+        "(1 + v)/2, halved for each of its e chosen variables."
+    )
+    yield Exhibit(section, "win-probabilities", caption, win_chart(measured, look.theme).centred(PAGE))

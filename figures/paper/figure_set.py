@@ -1,0 +1,118 @@
+"""The whole set of figures for a paper, with an index page and a LaTeX file."""
+
+import csv
+import io
+import os
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
+from pathlib import Path
+
+from minesmith.figures.compose import Look
+from minesmith.figures.explorer.page import escaped, page_text, plain_page
+from minesmith.figures.paper import exhibits
+from minesmith.figures.paper.exhibits import COLUMN, LEGEND, Exhibit
+from minesmith.figures.paper.win_chart import Measurement, measurements
+from minesmith.figures.render.formats import rendered
+from minesmith.figures.render.tex_text import tex_text
+from minesmith.figures.scene.theme import theme_named
+from minesmith.support.errors import InputError
+from minesmith.support.progress import Progress
+from minesmith.support.reading import PathLike
+from minesmith.support.writing import write_files
+
+_SUFFIXES = (".svg", ".pdf", ".png", ".tex")
+_TITLE = "Minesweeper hardness in figures"
+_CREDIT = (
+    "The results are those of M. de Bondt, The computational complexity of Minesweeper (arXiv 1204.4659), "
+    "which extends R. Kaye, Minesweeper is NP-complete (2000). The gadgets and boards are minesmith's own, "
+    "not the papers', and each was verified just before it was drawn."
+)
+_PREAMBLE = r"""\documentclass[twocolumn]{article}
+\usepackage{graphicx,tikz}
+% For TikZ figures in this document's fonts, define this as \input{#1.tex}.
+\newcommand{\minesweeperfigure}[1]{\includegraphics{#1.pdf}}
+\setlength{\textwidth}{502pt}\setlength{\columnsep}{18pt}\setlength{\oddsidemargin}{-16pt}
+\setlength{\textheight}{9in}\setlength{\topmargin}{-0.5in}
+\setcounter{totalnumber}{6}\setcounter{topnumber}{6}\renewcommand{\topfraction}{1}
+\renewcommand{\textfraction}{0}\renewcommand{\dbltopfraction}{1}
+% LaTeX's own limits allow for fewer figures in a row.
+\extrafloats{100}\maxdeadcycles=1000
+"""
+
+
+def write_figures(folder: PathLike, *, theme: str = "colour") -> list[Path]:
+    """Verify and draw the whole figure set into a folder, and list the files.
+
+    Each figure comes as SVG, PDF, PNG and TikZ. `index.html` and `figures.tex` show them all with their
+    captions. If any check fails, nothing is written.
+    """
+    look, home = Look(theme_named(theme)), _checked_folder(folder)
+    progress = Progress("figures")
+    measured = []
+    for measurement in measurements():
+        measured.append(measurement)
+        progress.update(f"{len(measured)} boards played")
+    shown, files = [], dict[str, bytes | str]()
+    for exhibit in chain(
+        exhibits.gadget_exhibits(look),
+        exhibits.composition_exhibits(look),
+        exhibits.board_exhibits(look),
+        exhibits.probability_exhibits(look, measured),
+    ):
+        shown.append(exhibit)
+        files |= {exhibit.name + suffix: rendered(exhibit.scene, suffix) for suffix in _SUFFIXES}
+        if exhibit.board:
+            files[f"{exhibit.name}.html"] = page_text([exhibit.board], look, None, "")
+        progress.update(f"{len(shown)} drawn")
+    files["win-probabilities.csv"] = _table(measured)
+    files["index.html"] = plain_page(_TITLE, "\n".join(_index(shown)))
+    files["figures.tex"] = _PREAMBLE + "".join(f"{line}\n" for line in _document(shown))
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder: {error.strerror}", os.fspath(folder)) from None
+    write_files({home / name: content for name, content in files.items()})
+    return [home / name for name in files]
+
+
+def _checked_folder(folder: PathLike) -> Path:
+    home = Path(folder)
+    if (home / "__init__.py").exists():
+        raise InputError("this folder is a Python package: choose another for the figures", os.fspath(folder))
+    nearest = next(one for one in (home.absolute(), *home.absolute().parents) if one.exists())
+    if not nearest.is_dir():
+        raise InputError(f"cannot make the folder: {nearest.name} is a file", os.fspath(folder))
+    return home
+
+
+def _table(measured: Sequence[Measurement]) -> str:
+    stream = io.StringIO()
+    rows = [one._asdict() | {"grid": one.grid.name} for one in measured]
+    writer = csv.DictWriter(stream, Measurement._fields, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return stream.getvalue()
+
+
+def _index(shown: Sequence[Exhibit]) -> Iterator[str]:
+    yield f"<h1>{_TITLE}</h1>\n<p>{escaped(_CREDIT)}</p>\n<p>{escaped(LEGEND)}</p>"
+    for section, numbered in groupby(enumerate(shown, 1), lambda item: item[1].section):
+        yield f"<h2>{escaped(section)}</h2>"
+        for number, (_, name, caption, _, board) in numbered:
+            links = [f'<a href="{name}{suffix}">{name}{suffix}</a>' for suffix in _SUFFIXES]
+            links += [f'<a href="{name}.html">explore and play</a>'] * bool(board)
+            yield f'<figure><img src="{name}.svg" alt="{escaped(caption)}">'
+            yield f"<figcaption><b>Figure {number}.</b> {escaped(caption)}"
+            yield f"<small>{' · '.join(links)}</small></figcaption></figure>"
+
+
+def _document(shown: Sequence[Exhibit]) -> Iterator[str]:
+    yield f"\\begin{{document}}\n\\section*{{{_TITLE}}}\n{tex_text(_CREDIT)}\n\n{tex_text(LEGEND)}"
+    for section, members in groupby(shown, lambda exhibit: exhibit.section):
+        yield f"\n% {section}"
+        for _, name, caption, scene, _ in members:
+            kind, place = ("figure", "!htbp") if scene.width <= COLUMN + 1 else ("figure*", "!tp")
+            yield f"\\begin{{{kind}}}[{place}]\n  \\centering\\minesweeperfigure{{{name}}}"
+            words = tex_text(caption).replace(" = ", "~=~")
+            yield f"  \\caption{{{words}}}\\label{{fig:{name}}}\n\\end{{{kind}}}"
+    yield "\\end{document}"

@@ -1,0 +1,142 @@
+"""Win probabilities found by playing boards, set against the theorems."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.formula import Formula, Quantifier
+from minesmith.circuits.readers.expression import parse_expression
+from minesmith.circuits.ssat import value
+from minesmith.figures.board.geometry import outline
+from minesmith.figures.paper.checks import require, verified
+from minesmith.figures.scene import legend
+from minesmith.figures.scene.scene import (
+    INK,
+    Box,
+    Mark,
+    Points,
+    Scene,
+    beside,
+    flowed,
+    points,
+    scene_of,
+    shape,
+    stacked,
+    strokes,
+    text,
+)
+from minesmith.figures.scene.theme import Theme
+from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import GRIDS
+from minesmith.solver.play.best import play
+
+_PP = ("a & ~a", "a & b & c", "a & b", "a & (b | c)", "a ^ b", "a | b & c", "a | b", "a | b | c", "a | ~a")
+_PSPACE = (
+    "random x, z: x & z",
+    "random x: x",
+    "random 2/3 x: x",
+    "random x: x | ~x",
+    "exists y; random x: y & x & ~x",
+    "exists y; random 1/3 x: y & x",
+    "exists y; random x: y ^ x",
+    "exists y; random x, z: y & x | ~y & (x | z)",
+    "random x; exists y: y ^ x",
+    "exists y, w; random x, z: (y ^ x) & (w ^ z)",
+    "exists y; random x; exists w: (y ^ x) & (w ^ x)",
+    "exists y; forall x; exists w: y & (w ^ x)",
+)
+_SIDE = 140.0
+_TICKS = [Fraction(quarter, 4) for quarter in range(5)]
+
+
+class Measurement(NamedTuple):
+    """`value` is Pr[f = 1] for pp, and the formula's value for pspace."""
+
+    kind: str
+    formula: str
+    grid: Grid
+    guesses: int
+    value: Fraction
+    theorem: Fraction
+    played: Fraction
+
+
+def theorem(kind: str, guesses: int, chance: Fraction) -> Fraction:
+    return max(chance, 1 - chance) if kind == "pp" else (1 + chance) / 2 ** (guesses + 1)
+
+
+def measurements() -> Iterator[Measurement]:
+    """Build, verify and play a board for each formula on each grid. A disagreement is an error."""
+    for kind, formula in [("pp", one) for one in _PP] + [("pspace", one) for one in _PSPACE]:
+        source = parse_expression(formula)
+        if isinstance(source, Circuit):
+            source = Formula(tuple(Quantifier("random", name) for name in source.inputs), source)
+        guesses, chance = sum(one.kind == "exists" for one in source.prefix), value(source)
+        for grid in GRIDS.values():
+            played, claimed = (
+                play(verified(kind, formula, grid, effort=0).board).win,
+                theorem(kind, guesses, chance),
+            )
+            require(
+                played == claimed,
+                f"best play on the {grid.name} board of {formula} wins {played}, not {claimed}",
+            )
+            yield Measurement(kind, formula, grid, guesses, chance, claimed, played)
+
+
+def win_chart(measured: Sequence[Measurement], theme: Theme) -> Scene:
+    pp = [
+        *_curve(lambda chance: theorem("pp", 0, chance)),
+        text("max(p, 1 − p)", _at(0.5, 0.86), face="italic"),
+    ]
+    pspace: list[Mark] = []
+    for guesses in sorted({one.guesses for one in measured}):
+        pspace += _curve(lambda chance, e=guesses: theorem("pspace", e, chance))
+        pspace.append(text(f"e = {guesses}", _at(1.06, 0.5**guesses), face="italic", anchor="start"))
+    panels = [
+        scene_of(
+            [*_axes(title, across), *curves, *_markers([one for one in measured if one.kind == kind], theme)]
+        )
+        for kind, title, across, curves in (
+            ("pp", "PP boards", "p, the chance that f = 1", pp),
+            ("pspace", "PSPACE boards", "v, the formula's value", pspace),
+        )
+    ]
+    entries = [legend.entry([strokes([[(-5, 0), (4, 0)]], INK, 0.8)], "theorem")]
+    for index, grid in enumerate(GRIDS.values()):
+        entries.append(
+            legend.entry([_marker(grid, index, points((0, 0)), theme, 7)], f"played, {grid.name} grid")
+        )
+    return stacked([beside(panels, 24), flowed(entries, 3 * _SIDE, align=0.5)])
+
+
+def _at(x: float | Fraction, y: float | Fraction) -> Points:
+    return _SIDE * points((float(x), -float(y)))
+
+
+def _curve(function: Callable[..., Fraction]) -> list[Mark]:
+    return [strokes([[_at(tick, function(tick))[0] for tick in _TICKS]], INK, 0.8)]
+
+
+def _axes(title: str, across: str) -> Iterator[Mark]:
+    frame = Box(-9, -_SIDE - 9, _SIDE + 7, 0)
+    for tick in _TICKS:
+        (x, y), words = _at(tick, tick)[0], str(tick)
+        yield strokes([[(frame.left, y), (frame.right, y)], [(x, frame.top), (x, 0)]], "#e2e2e2", 0.4)
+        yield text(words, (x, 7), 8)
+        yield text(words, (frame.left - 3, y), 8, anchor="end")
+    yield strokes([frame.corners()[[0, 3, 2]]], INK, 0.6)
+    yield text(across, (_SIDE / 2, 18))
+    yield text(f"{title}: the chance of winning", (_SIDE / 2, frame.top - 8))
+
+
+def _markers(measured: Sequence[Measurement], theme: Theme) -> Iterator[Mark]:
+    """Each grid's cell is its marker. They differ in size, since they lie on one another."""
+    for index, grid in enumerate(GRIDS.values()):
+        at = points([_at(one.value, one.played) for one in measured if one.grid == grid])
+        yield _marker(grid, index, at, theme, 11.5 * 0.62**index - 0.4 * index)
+
+
+def _marker(grid: Grid, index: int, at: Points, theme: Theme, size: float) -> Mark:
+    return shape([size * outline(grid, (0, 0))], at, stroke=theme.pen(index), width=0.6)

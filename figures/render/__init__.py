@@ -1,0 +1,1 @@
+"""A scene in each file format."""

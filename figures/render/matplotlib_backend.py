@@ -1,0 +1,129 @@
+"""A scene as PDF or PNG, through matplotlib."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import style
+from matplotlib.artist import Artist
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.image import BboxImage
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from PIL import Image
+
+from minesmith.figures.board.overview import with_palette
+from minesmith.figures.scene.fonts import font_for
+from minesmith.figures.scene.scene import ANCHOR_SHARE, Points, Raster, Scene, Shape, Text
+
+# Type 42 embeds TrueType fonts, which publishers ask for. The user's own settings must not leak in.
+_STYLE: list[Any] = ["default", {"pdf.fonttype": 42, "path.simplify": False, "path.snap": False}]
+_STAMPS_A_PATH = 2000
+
+
+def pdf_bytes(scene: Scene) -> bytes:
+    return _saved(scene, "pdf", 72, {"CreationDate": None, "Creator": "minesmith"})
+
+
+def png_bytes(scene: Scene, dpi: float) -> bytes:
+    data = _saved(scene, "png", dpi, {"Software": "minesmith"})
+    if not any(isinstance(mark, Raster) for mark in scene.marks):
+        return data
+    # Resampling gives an overview countless colours, which triple the file and show nothing.
+    stream = io.BytesIO()
+    image = Image.open(io.BytesIO(data)).convert("RGB")
+    with_palette(image, 256).save(stream, "png", dpi=(dpi, dpi))
+    return stream.getvalue()
+
+
+def _saved(scene: Scene, kind: str, dpi: float, metadata: dict[str, str | None]) -> bytes:
+    stream = io.BytesIO()
+    with style.context(_STYLE):
+        figure = Figure(figsize=(max(scene.width / 72, 1 / dpi), max(scene.height / 72, 1 / dpi)), dpi=dpi)
+        figure.add_artist(_Painter(scene, text_as_outlines=kind == "png"))
+        figure.savefig(stream, format=kind, dpi=dpi, metadata=metadata)
+    return stream.getvalue()
+
+
+class _Painter(Artist):
+    """One artist for the whole scene: an artist for each digit would take a millisecond each."""
+
+    def __init__(self, scene: Scene, *, text_as_outlines: bool) -> None:
+        super().__init__()
+        self._scene = scene
+        # Glyphs that are rasterised as text snap to whole pixels, off the middle of their cells.
+        self._text_as_outlines = text_as_outlines
+
+    def draw(self, renderer: Any) -> None:
+        scale = renderer.points_to_pixels(1.0)
+        to_page = Affine2D().translate(0, -self._scene.height).scale(scale, -scale)
+        for mark in self._scene.marks:
+            if isinstance(mark, Shape):
+                _draw_shape(renderer, mark, to_page)
+            elif isinstance(mark, Text):
+                self._draw_text(renderer, mark, to_page)
+            else:
+                self._draw_raster(renderer, mark, to_page)
+
+    def _draw_text(self, renderer: Any, mark: Text, to_page: Affine2D) -> None:
+        file, words = font_for(mark.text, mark.face)
+        font = FontProperties(fname=file, size=mark.size)
+        starts = mark.at - (mark.width * ANCHOR_SHARE[mark.anchor], 0)
+        context = _context(renderer, mark.colour, 0)
+        if self._text_as_outlines:
+            outline = TextPath((0, 0), words.replace("$", r"\$"), prop=font)
+            glyphs = Path(np.multiply(outline.vertices, (1, -1)), outline.codes)
+            for path in _stamped(glyphs, starts):
+                renderer.draw_path(context, path, to_page, to_rgba(mark.colour))
+        else:
+            for x, y in to_page.transform(starts).tolist():
+                renderer.draw_text(context, x, y, words, font, 0)
+        context.restore()
+
+    def _draw_raster(self, renderer: Any, mark: Raster, to_page: Affine2D) -> None:
+        frame = mark.frame
+        box = TransformedBbox(Bbox.from_extents(frame.left, frame.bottom, frame.right, frame.top), to_page)
+        image = BboxImage(box, interpolation="antialiased", origin="upper")
+        image.set_figure(self.figure)
+        image.set_data(np.asarray(mark.image.convert("RGB")))
+        if self._text_as_outlines:
+            image.draw(renderer)
+            return
+        # A PDF takes the pixels as they are, where matplotlib would resample them to 72 an inch.
+        pixels = np.asarray(mark.image.convert("RGBA"))[::-1]
+        context = renderer.new_gc()
+        renderer.draw_image(context, box.x0, box.y0, pixels, Affine2D().scale(box.width, box.height))
+        context.restore()
+
+
+def _draw_shape(renderer: Any, mark: Shape, to_page: Affine2D) -> None:
+    lines = [
+        Path(np.vstack((line, line[:1])), closed=True) if mark.closed else Path(line) for line in mark.lines
+    ]
+    context = _context(renderer, mark.stroke or "black", mark.width)
+    for first in range(0, len(lines), _STAMPS_A_PATH):
+        for path in _stamped(Path.make_compound_path(*lines[first : first + _STAMPS_A_PATH]), mark.at):
+            renderer.draw_path(context, path, to_page, to_rgba(mark.fill) if mark.fill else None)
+    context.restore()
+
+
+def _context(renderer: Any, colour: str, width: float) -> Any:
+    context = renderer.new_gc()
+    context.set_foreground(colour)
+    context.set_linewidth(width)
+    context.set_joinstyle("round")
+    context.set_capstyle("round")
+    return context
+
+
+def _stamped(stamp: Any, places: Points) -> Sequence[Path]:
+    """Copies of a path, in batches that the rasteriser can hold."""
+    batches = np.split(places, range(_STAMPS_A_PATH, len(places), _STAMPS_A_PATH))
+    return [
+        Path((batch[:, None] + stamp.vertices).reshape(-1, 2), np.tile(stamp.codes, len(batch)))
+        for batch in batches
+    ]

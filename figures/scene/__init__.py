@@ -1,0 +1,1 @@
+"""A figure as shapes and text, before any file format."""

@@ -1,0 +1,130 @@
+"""What signals are called in a figure, and which colour each has."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from minesmith.figures.scene.fonts import text_width
+from minesmith.manifests.manifest import FreeWire, Manifest
+
+# How many colours the richest theme has.
+HUES = 9
+# Past this many parts, choosing colours costs more than it shows.
+_MOST_COLOURED_PARTS = 20_000
+_WIDEST_SYMBOL = 1.25
+
+
+class Symbol(NamedTuple):
+    """A name that fits in a cell: a letter or two, and a subscript."""
+
+    letter: str
+    subscript: str = ""
+
+    def __str__(self) -> str:
+        return self.letter + self.subscript
+
+
+class Name(NamedTuple):
+    full: str
+    symbol: Symbol
+    # Whether the name belongs to the complement of its node.
+    negated: int = 0
+
+
+def symbol_of(name: str) -> Symbol | None:
+    """The name itself as a symbol, if it is short enough. A bare number would read as an open cell.
+
+    >>> symbol_of("x_12"), symbol_of("7"), symbol_of("carry")
+    (Symbol(letter='x', subscript='12'), Symbol(letter='x', subscript='7'), None)
+    """
+    found = re.fullmatch(r"([^\W\d_]{1,3})?[_\[]?([0-9]{0,3})\]?", name)
+    if not found or not (found[1] or found[2]) or text_width(found[1] or "", "italic") > _WIDEST_SYMBOL:
+        return None
+    return Symbol(found[1] or "x", found[2])
+
+
+class Names:
+    """Every node's name. Those that the user did not name are numbered, and no two share a symbol."""
+
+    def __init__(self, given: Sequence[tuple[str, int]], others: Sequence[int], letter: str = "g") -> None:
+        """`given` pairs names with literals, most important first; `others` are the rest of the nodes."""
+        self._names: dict[int, Name] = {}
+        self._taken: set[Symbol] = set()
+        chosen: dict[int, tuple[str, int]] = {}
+        for name, literal in given:
+            chosen.setdefault(literal >> 1, (name, literal & 1))
+        # Names that fit keep themselves, whatever their place in the order.
+        for node, (name, negated) in sorted(chosen.items(), key=lambda item: symbol_of(item[1][0]) is None):
+            self._names[node] = Name(name, self._claim(name), negated)
+        self.given = list(chosen)
+        letters = {symbol.letter for symbol in self._taken}
+        self._letter = next(one for one in (letter, *"ghwvq", "gg") if one not in letters or one == "gg")
+        self._numbers = {node: n for n, node in enumerate((n for n in others if n not in chosen), 1)}
+
+    def __getitem__(self, node: int) -> Name:
+        if node in self._names:
+            return self._names[node]
+        symbol = Symbol(self._letter, str(self._numbers[node]))
+        return Name(str(symbol), symbol)
+
+    def __contains__(self, node: int) -> bool:
+        return node in self._names or node in self._numbers
+
+    def symbol(self, literal: int) -> tuple[Symbol, bool]:
+        """A literal's symbol, and whether it is primed."""
+        name = self[literal >> 1]
+        return name.symbol, bool(name.negated ^ literal & 1)
+
+    def _claim(self, name: str) -> Symbol:
+        symbol = next(one for one in _symbols_for(name) if one not in self._taken)
+        self._taken.add(symbol)
+        return symbol
+
+
+def _symbols_for(name: str) -> Iterator[Symbol]:
+    if own := symbol_of(name):
+        yield own
+    letter = next((one for one in name if one.isalpha()), "x")
+    yield Symbol(letter, "".join(re.findall("[0-9]", name))[-3:])
+    yield from (Symbol(letter, str(index)) for index in count(1))
+
+
+def free_wire_names(manifest: Manifest) -> list[str]:
+    """A name for each free wire, in the letters of the theorems where the user gave none."""
+    shares: dict[str | None, int] = {}
+    for wire in manifest.free_wires:
+        shares[wire.variable] = shares.get(wire.variable, 0) + (wire.role == "share")
+    taken = {*manifest.inputs, *manifest.outputs}
+    names = []
+    for wire in manifest.free_wires:
+        if wire.variable is not None and shares[wire.variable] <= 1:
+            names.append(wire.variable)
+            continue
+        stem = wire.variable or _letter(wire, manifest)
+        numbered = wire.role == "result share" or (wire.role == "share" and shares[wire.variable] > 1)
+        joint = "." if stem[-1].isdigit() else ""
+        choices = (f"{stem}{joint}{index or ''}" for index in count(int(numbered)))
+        names.append(next(name for name in choices if name not in taken))
+        taken.add(names[-1])
+    return names
+
+
+def _letter(wire: FreeWire, manifest: Manifest) -> str:
+    choice = "s" if manifest.options.switch else "t"
+    return {"choice": choice, "share": "w", "coin": "c", "result share": "u"}.get(wire.role, "x")
+
+
+def hues(first: Sequence[int], meetings: Sequence[Sequence[int]]) -> Mapping[int, int]:
+    """A colour for each node: in turn, but skipping those of the nodes that it meets at a part."""
+    met: dict[int, set[int]] = {node: set() for node in first}
+    for literals in meetings if len(meetings) <= _MOST_COLOURED_PARTS else ():
+        for literal in literals:
+            met.setdefault(literal >> 1, set()).update(other >> 1 for other in literals)
+    chosen: dict[int, int] = {}
+    uses = [0] * HUES
+    for node, others in met.items():
+        near = [chosen[other] for other in others if other in chosen]
+        chosen[node] = min(range(HUES), key=lambda hue: (near.count(hue), uses[hue]))
+        uses[chosen[node]] += 1
+    return chosen

@@ -1,0 +1,238 @@
+"""One description of a figure, which every file format renders. Lengths are points, and y runs downwards."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from minesmith.figures.scene.fonts import Face, printable, text_width
+
+Points = NDArray[np.float64]
+Anchor = Literal["start", "middle", "end"]
+
+# The size of names, keys and titles, whatever the size of the cells.
+TEXT_SIZE = 8.5
+INK = "#1a1a1a"
+PAPER = "#ffffff"
+ANCHOR_SHARE = {"start": 0.0, "middle": 0.5, "end": 1.0}
+_MARGIN = 2.0
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def meets(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+    def corners(self) -> Points:
+        left, top, right, bottom = self
+        return points([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
+def points(pairs: ArrayLike) -> Points:
+    return np.asarray(pairs, np.float64).reshape(-1, 2)
+
+
+def box_around(places: Points) -> Box:
+    return Box(*places.min(axis=0).tolist(), *places.max(axis=0).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """Polygons or open lines, stamped once at each point of `at`."""
+
+    lines: Sequence[Points]
+    at: Points
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 0.0
+    closed: bool = True
+
+    def box(self) -> Box:
+        stamp = box_around(np.concatenate(self.lines)).grown(self.width / 2)
+        return Box(*np.add(stamp, box_around(self.at)).tolist())
+
+    def placed(self, scale: float, shift: Points) -> "Shape":
+        lines = [line * scale for line in self.lines]
+        return replace(self, lines=lines, at=self.at * scale + shift, width=self.width * scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Plain text, set once with its baseline at each point of `at`."""
+
+    text: str
+    at: Points
+    size: float
+    colour: str
+    face: Face
+    anchor: Anchor
+
+    @property
+    def width(self) -> float:
+        return self.size * text_width(self.text, self.face)
+
+    def box(self) -> Box:
+        left = -self.width * ANCHOR_SHARE[self.anchor]
+        stamp = left, -0.75 * self.size, left + self.width, 0.22 * self.size
+        return Box(*np.add(stamp, box_around(self.at)).tolist())
+
+    def placed(self, scale: float, shift: Points) -> "Text":
+        return replace(self, at=self.at * scale + shift, size=self.size * scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """A Pillow image with a palette, stretched over a box."""
+
+    image: Any
+    frame: Box
+
+    def box(self) -> Box:
+        return self.frame
+
+    def placed(self, scale: float, shift: Points) -> "Raster":
+        return replace(self, frame=box_around(self.frame.corners() * scale + shift))
+
+
+Mark = Shape | Text | Raster
+
+
+def shape(lines: Iterable[ArrayLike], at: ArrayLike = (0, 0), **style: Any) -> Shape:
+    return Shape([points(line) for line in lines], points(at), **style)
+
+
+def strokes(lines: Iterable[ArrayLike], colour: str, width: float, at: ArrayLike = (0, 0)) -> Shape:
+    return shape(lines, at, stroke=colour, width=width, closed=False)
+
+
+def text(
+    words: str,
+    at: ArrayLike,
+    size: float = TEXT_SIZE,
+    *,
+    colour: str = INK,
+    face: Face = "roman",
+    anchor: Anchor = "middle",
+) -> Text:
+    """Text that is centred vertically on `at`."""
+    drop = size * (0.365 if face == "digit" else 0.29)
+    return Text(printable(words), points(at) + (0, drop), size, colour, face, anchor)
+
+
+def circle(radius: float, corners: int = 20) -> Points:
+    angles = np.arange(corners) * 2 * np.pi / corners
+    return radius * np.column_stack((np.cos(angles), np.sin(angles)))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Marks from the bottom up. They lie between (0, 0) and (width, height)."""
+
+    marks: Sequence[Mark]
+    width: float
+    height: float
+
+    @cached_property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    def placed(self, x: float, y: float, scale: float = 1.0) -> list[Mark]:
+        return [mark.placed(scale, np.array((x, y))) for mark in self.marks]
+
+    def scaled(self, scale: float) -> "Scene":
+        return Scene(self.placed(0, 0, scale), self.width * scale, self.height * scale)
+
+    def centred(self, width: float) -> "Scene":
+        """Exactly this wide: with margins if it is narrower, and shrunk if it is wider."""
+        if self.width > width:
+            return self.scaled(width / self.width)
+        return Scene(self.placed((width - self.width) / 2, 0), width, self.height)
+
+
+def scene_of(marks: Iterable[Mark]) -> Scene:
+    """The scene that just holds these marks, less those that draw nothing."""
+    kept = [mark for mark in marks if _draws(mark)]
+    box = box_around(points([mark.box() for mark in kept] or [0, 0])).grown(_MARGIN)
+    return Scene([mark.placed(1, -np.array(box[:2])) for mark in kept], box.width, box.height)
+
+
+def _draws(mark: Mark) -> bool:
+    if isinstance(mark, Raster):
+        return True
+    return len(mark.at) > 0 and bool(mark.lines if isinstance(mark, Shape) else mark.text.strip())
+
+
+def beside(scenes: Sequence[Scene], gap: float = 10.0, align: float = 0.0) -> Scene:
+    """From left to right. `align` is 0 for level tops, 0.5 for level middles and 1 for level bottoms."""
+    height = max(scene.height for scene in scenes)
+    marks, x = [], 0.0
+    for scene in scenes:
+        marks += scene.placed(x, align * (height - scene.height))
+        x += scene.width + gap
+    return Scene(marks, x - gap, height)
+
+
+def stacked(scenes: Sequence[Scene], gap: float = 4.0) -> Scene:
+    """From top to bottom, centred."""
+    width = max(scene.width for scene in scenes)
+    marks, y = [], 0.0
+    for scene in scenes:
+        marks += scene.placed((width - scene.width) / 2, y)
+        y += scene.height + gap
+    return Scene(marks, width, y - gap)
+
+
+def flowed(
+    scenes: Sequence[Scene], width: float, gap: float = 10.0, leading: float = 8.0, align: float = 0.0
+) -> Scene:
+    """In rows no wider than `width`, like words."""
+    rows: list[list[Scene]] = [[]]
+    for scene in scenes:
+        if rows[-1] and sum(one.width + gap for one in rows[-1]) + scene.width > width + 1e-6:
+            rows.append([])
+        rows[-1].append(scene)
+    return stacked([beside(row, gap, align) for row in rows], leading)
+
+
+def paragraph(words: str, width: float, size: float = TEXT_SIZE) -> Scene:
+    """Centred lines of text."""
+    lines: list[str] = []
+    for word in words.split(" "):
+        if lines and size * text_width(f"{lines[-1]} {word}", "roman") <= width - 2 * _MARGIN:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return scene_of(text(line, (0, 1.2 * size * row), size) for row, line in enumerate(lines))
+
+
+def fitted(build: Callable[[float], Scene], width: float, unit: float) -> Scene:
+    """What `build` gives for the greatest unit, up to this one, at which it fits a width.
+
+    Text keeps its size while cells shrink, so the width is not proportional to the unit.
+    """
+    scene = build(unit)
+    for _ in range(6):
+        if scene.width <= width:
+            break
+        unit *= 0.99 * width / scene.width
+        scene = build(unit)
+    return scene.centred(min(width, scene.width))

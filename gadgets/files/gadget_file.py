@@ -1,0 +1,173 @@
+"""`.gadget` files: a header of `key: value` lines, a blank line, then the picture."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import PurePath
+
+from minesmith.circuits.relation_text import relation_text
+from minesmith.gadgets.files.header import FORMAT, GadgetHeader
+from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, varying_cells, with_rim
+from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings
+from minesmith.gadgets.files.picture_text import PictureText, split_picture
+from minesmith.gadgets.gadget import Gadget, Label
+from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.wires import Frame, frame_of
+from minesmith.grids.symbols import DOT_MEANINGS
+from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.tilings import GRIDS, SQUARE, grid_named
+from minesmith.support.errors import InputError
+from minesmith.support.progress import warn
+from minesmith.support.reading import PathLike, display_name, read_text
+
+RIMS = ("closed", "open")
+
+
+def gadget_text(gadget: Gadget) -> str:
+    """A gadget in the `.gadget` format."""
+    frame = frame_of(gadget)
+    ports = [
+        f"{port.name} {frame.place(port.cell)}{'' if port.side is None else f' {SIDES[port.side]}'}"
+        for port in gadget.ports
+    ]
+    header = {
+        "format": FORMAT,
+        "name": gadget.name,
+        "grid": gadget.grid.name,
+        "parity": str(gadget.grid.parity(frame[:2])),
+        "ports": "; ".join(ports) or "none",
+        "relation": gadget.relation and relation_text(gadget.relation),
+        "peeks": "; ".join(map(frame.place, gadget.peeks)),
+        "centre": gadget.centre and frame.place(gadget.centre),
+        **gadget.notes,
+    }
+    lines = [f"{key}: {' '.join(value.split())}" for key, value in header.items() if value]
+    return "\n".join([*lines, "", *picture_lines(gadget.grid, frame, picture_words(gadget))]) + "\n"
+
+
+def picture_words(gadget: Gadget) -> dict[Cell, str]:
+    """The word that is written for each cell."""
+    letters = _writable_letters(gadget)
+    return (
+        {cell: str(number or ".") for cell, number in gadget.numbers.items()}
+        | dict.fromkeys(gadget.flags, "*")
+        | {cell: letters[letter] + "'" * primed or "?" for cell, (letter, primed) in gadget.covered.items()}
+    )
+
+
+def picture_lines(grid: Grid, frame: Frame, words: dict[Cell, str], gap: int = 1) -> list[str]:
+    """Words in columns, with each row indented as the grid sets it."""
+    width = max(map(len, words.values())) + gap
+    step = grid.centre((1, 0))[0] - grid.centre((0, 0))[0]
+    lines = []
+    for row in frame.rows():
+        indent = round(width * (grid.centre((0, row[0][1]))[0] - grid.centre((0, 0))[0]) / step)
+        lines.append((" " * indent + "".join(words.get(cell, ".").ljust(width) for cell in row)).rstrip())
+    return lines
+
+
+def _writable_letters(gadget: Gadget) -> dict[str, str]:
+    """A signal's name may be no word of a picture, or differ from another only in case."""
+    letters = sorted({label.letter for label in gadget.covered.values()}, reverse=True)
+    taken = {name.lower() for name in (*letters, *(port.name for port in gadget.ports))}
+    spare = (f"s{number}" for number in count(1) if f"s{number}" not in taken)
+    written: dict[str, str] = {}
+    for letter in letters:
+        clashes = letter.lower() in map(str.lower, written)
+        written[letter] = next(spare) if letter and (clashes or not LETTER.fullmatch(letter)) else letter
+    return written
+
+
+def parse_gadget(
+    text: str,
+    name: str = "<gadget>",
+    *,
+    grid: Grid | str | None = None,
+    dot: str | None = None,
+    rim: str | None = None,
+) -> Gadget:
+    """The gadget that a file's text, or a bare picture, describes. Ports and centre may be left out.
+
+    `dot` is "zero" or "covered". `rim` is "open" if the outermost numbers may count any mines outside
+    the picture, and "closed" if they count only plain wires. Row y of the picture is row y + parity.
+
+    >>> wire = parse_gadget("1 1 1  1 1 1  1\\n1 x x' 1 x x' 1\\n1 1 1  1 1 1  1")
+    >>> [(port.name, port.cell) for port in wire.ports], wire.centre
+    ([('x', (1, 1)), ('x2', (4, 1))], (3, 1))
+    """
+    picture = split_picture(text, name)
+    header = GadgetHeader(picture.header, name)
+    tiling = _grid(picture, header, grid, name)
+    words = meanings(picture, tiling, header.choice("dot", DOT_MEANINGS, dot), name)
+    rim = header.choice("rim", RIMS, rim) or ("closed" if picture.size else None)
+    with header.reading("name") as title:
+        notes = header.notes | ({"rim": rim} if rim else {})
+        empty = Gadget(title or PurePath(name).name.partition(".")[0], tiling, {}, frozenset(), {}, (), None)
+    readings = _readings(replace(empty, notes=notes), picture, header, words)
+    gadget = next(readings)
+    if other := next(readings, None):
+        gadget = other if varying_cells(gadget) is None and varying_cells(other) is not None else gadget
+    explained = "format" in header and "ports" in header and all(port.onward for port in gadget.ports)
+    if rim is None and not explained and needs_open_rim(gadget):
+        warn("the rim seems to count mines outside the picture; --rim open|closed settles it", name)
+        gadget = with_rim(gadget, "open")
+    return gadget if "centre" in header else replace(gadget, centre=centre_of(gadget))
+
+
+def read_gadget(
+    path: PathLike, *, grid: Grid | str | None = None, dot: str | None = None, rim: str | None = None
+) -> Gadget:
+    """The gadget in a file, or on standard input for `-`. The options are those of `parse_gadget`."""
+    return parse_gadget(read_text(path), display_name(path), grid=grid, dot=dot, rim=rim)
+
+
+def _staggered_parity(picture: PictureText) -> int | None:
+    """The first row's parity, if every other row is indented."""
+    even, odd = ({row.columns[0] for row in picture.rows[start::2]} for start in (0, 1))
+    return int(min(even) > min(odd)) if len(even) == len(odd) == 1 and even != odd else None
+
+
+def _is_staggered(grid: Grid) -> bool:
+    return grid.centre((0, 1))[0] != grid.centre((0, 0))[0]
+
+
+def _grid(picture: PictureText, header: GadgetHeader, given: Grid | str | None, name: str) -> Grid:
+    given = given or (picture.size and picture.size.grid)
+    if named := header.choice("grid", GRIDS, grid_named(given).name if given else None):
+        return GRIDS[named]
+    if len(picture.rows) < 4 or _staggered_parity(picture) is None:
+        return SQUARE
+    grid = next(filter(_is_staggered, GRIDS.values()))
+    warn(f"taking the grid as {grid.name}, since every other row is indented; --grid settles it", name)
+    return grid
+
+
+def _readings(
+    empty: Gadget, picture: PictureText, header: GadgetHeader, words: dict[str, Meaning]
+) -> Iterator[Gadget]:
+    """The gadget for each parity that the file leaves possible. At least one, or an error."""
+    declared, grid = header.choice("parity", ("0", "1")), empty.grid
+    shown = _staggered_parity(picture) if _is_staggered(grid) else None
+    if not grid.parity((0, 1)) or picture.size:
+        parities = [0]
+    else:
+        parities = [int(declared)] if declared else [0, 1] if shown is None else [shown]
+    errors = []
+    for parity in parities:
+        cells = {
+            (x, y): words[word]
+            for y, row in enumerate(picture.rows, parity)
+            for x, word in enumerate(row.words)
+        }
+        bare = replace(
+            empty,
+            numbers={cell: meaning for cell, meaning in cells.items() if isinstance(meaning, int)},
+            flags=frozenset(cell for cell, meaning in cells.items() if meaning is None),
+            covered={cell: meaning for cell, meaning in cells.items() if isinstance(meaning, Label)},
+        )
+        try:
+            yield header.applied(bare)
+        except InputError as error:
+            errors.append(error)
+    if len(errors) == len(parities):
+        raise errors[0]

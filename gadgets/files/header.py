@@ -1,0 +1,156 @@
+"""The header of a gadget file, read line by line, with every fault placed."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+
+from minesmith.circuits.relation_text import MAX_PORTS, relation_from
+from minesmith.gadgets.files.infer_ports import Exits, port_on, wire_towards
+from minesmith.gadgets.files.picture_text import Entry
+from minesmith.gadgets.gadget import Gadget, Port
+from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.wires import frame_of
+from minesmith.grids.tiling import Cell
+from minesmith.support.errors import InputError, MinesmithError
+from minesmith.support.limits import check_limit
+from minesmith.support.reading import quoted
+
+FORMAT = "1"
+_KEYS = ("format", "name", "grid", "parity", "ports", "relation", "peeks", "centre", "dot", "rim")
+_ALIASES = {"center": "centre", "port": "ports", "peek": "peeks"}
+_SIDE_NAMES = (*SIDES, "right", "down", "left", "up")
+_CELL = r"\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?"
+_PORT = re.compile(
+    rf"([^\s;,=:()]+)(?:\s*(?:[=:]|at\s)?\s*{_CELL})?(?:\s*\b({'|'.join(_SIDE_NAMES)})\b)?[\s;,]*",
+    re.IGNORECASE,
+)
+
+
+class GadgetHeader:
+    def __init__(self, entries: Mapping[str, Entry], file: str) -> None:
+        self._entries = {_ALIASES.get(key, key): entry for key, entry in entries.items() if entry.value}
+        self._file = file
+        with self.reading("format") as version:
+            if version not in (None, FORMAT):
+                raise InputError(f"format {quoted(version or '')} is unknown: this release reads {FORMAT}")
+        for key in self.notes:
+            # A relation under a mistyped key would go unchecked.
+            for meant in difflib.get_close_matches(key, _KEYS, 1, 0.8) if key != "found" else ():
+                raise InputError(f"unknown key `{key}`: did you mean `{meant}`?", file, entries[key].line, 1)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    @cached_property
+    def notes(self) -> dict[str, str]:
+        return {key: entry.value for key, entry in self._entries.items() if key not in _KEYS}
+
+    @contextmanager
+    def reading(self, key: str) -> Iterator[str | None]:
+        """A key's value. An error in the block is placed on its line."""
+        entry = self._entries.get(key)
+        try:
+            yield entry and entry.value
+        except MinesmithError as error:
+            raise type(error)(error.cause, self._file, *(entry[1:] if entry else ())) from None
+
+    def choice(self, key: str, choices: Collection[str], given: str | None = None) -> str | None:
+        """One of some words, from the header or else as the caller gives it."""
+        with self.reading(key) as value:
+            words = [word.lower() for word in (value, given) if word is not None]
+            for word in words:
+                if word not in choices:
+                    raise InputError(f"unknown {key} {quoted(word)}: choose from {', '.join(choices)}")
+            if len(set(words)) > 1:
+                raise InputError(f"the file says {key} {words[0]}, but --{key} says {words[1]}")
+        return words[0] if words else None
+
+    def applied(self, picture: Gadget) -> Gadget:
+        """A bare picture with its ports, relation, peeks and declared centre."""
+        reader = _PortReader(picture)
+        with self.reading("ports") as text:
+            ports = reader.exits.ports() if text is None else reader.declared(text)
+            check_limit(len(ports), MAX_PORTS, "ports")
+        with self.reading("relation") as text:
+            if text is not None and "ports" not in self:
+                ports += reader.unwired(text, ports)
+            relation = None if text is None else relation_from(text, [port.name for port in ports])
+        with self.reading("peeks") as text:
+            peeks = () if text is None else tuple(map(reader.covered, reader.cells(text, 2)))
+            if peeks and len(ports) < 2:
+                raise InputError("a peek needs two ports: its guard, then the wire that it shows")
+        with self.reading("centre") as text:
+            centre = None if text is None else reader.cells(text, 1)[0]
+        return replace(picture, ports=tuple(ports), relation=relation, peeks=peeks, centre=centre)
+
+
+class _PortReader:
+    def __init__(self, picture: Gadget) -> None:
+        self._picture, self._frame = picture, frame_of(picture)
+
+    @cached_property
+    def exits(self) -> Exits:
+        return Exits(self._picture)
+
+    def _cell(self, x: str, y: str) -> Cell:
+        cell = self._frame.left + int(x), self._frame.top + int(y)
+        if not self._frame.holds(cell):
+            last = self._frame.place(self._frame[2:])
+            raise InputError(f"cell {x},{y} is outside the picture, which runs from 0,0 to {last}")
+        return cell
+
+    def cells(self, text: str, count: int) -> list[Cell]:
+        found = re.findall(_CELL, text)
+        if len(found) != count or re.sub(_CELL, "", text).strip(" \t;,"):
+            raise InputError(f"expected {'; '.join(['X,Y'] * count)}, found {quoted(text)}")
+        return [self._cell(x, y) for x, y in found]
+
+    def covered(self, cell: Cell) -> Cell:
+        if cell not in self._picture.covered:
+            raise InputError(f"cell {self._frame.place(cell)} is not covered (columns and rows count from 0)")
+        return cell
+
+    def declared(self, text: str) -> list[Port]:
+        ports: list[Port] = []
+        while text and text.lower() != "none" * (not ports):
+            match = _PORT.match(text)
+            if not match:
+                raise InputError(f"expected NAME X,Y SIDE, found {quoted(text)}")
+            name, x, y, word = match.groups()
+            side = None if word is None else _SIDE_NAMES.index(word.lower()) % len(SIDES)
+            port = self._by_name(name, side) if x is None else self._at(name, self._cell(x, y), side)
+            if any(
+                other.name == name or (other.cell, other.side) == (port.cell, port.side) for other in ports
+            ):
+                raise InputError(f"port {name} repeats an earlier one")
+            ports.append(port)
+            check_limit(len(ports), MAX_PORTS, "ports")
+            text = text[match.end() :]
+        return ports
+
+    def _at(self, name: str, cell: Cell, side: int | None) -> Port:
+        self.covered(cell)
+        if side is None:
+            return self.exits.port_at(name, cell)
+        wire = wire_towards(self._picture, self._frame, cell, side)
+        if wire is None:
+            raise InputError(f"no plain wire runs {SIDES[side]} from port {name} to the edge")
+        return port_on(wire, name, self._frame)
+
+    def _by_name(self, name: str, side: int | None) -> Port:
+        found = [port for port in self.exits.ports() if side in (None, port.side)]
+        named = [port for port in found if port.name == name] or (found if side is not None else [])
+        if len(named) == 1:
+            return named[0]._replace(name=name)
+        cell = self.exits.outermost(name)
+        if side is not None or cell is None:
+            raise InputError(f"cannot tell where port {quoted(name)} is: write NAME X,Y SIDE")
+        return Port(name, cell)
+
+    def unwired(self, relation: str, ports: Sequence[Port]) -> list[Port]:
+        """Ports for the letters that a relation names but no wire carries out of the picture."""
+        names = sorted(set(re.findall(r"\w+", relation)) - {port.name for port in ports})
+        return [Port(name, cell) for name in names if (cell := self.exits.outermost(name))]

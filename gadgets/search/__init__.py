@@ -1,0 +1,1 @@
+"""The SAT search for gadgets."""

@@ -1,0 +1,64 @@
+"""Parsimony by refinement: find a layout of a candidate that is no row, and rule out its cause."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from minesmith.gadgets.one_click.exact_rules import noticing
+from minesmith.gadgets.search.clauses import Clauses
+from minesmith.gadgets.search.encoding import Encoding
+from minesmith.grids.tiling import Cell
+from minesmith.support import sat
+
+
+def refine(encoding: Encoding, layouts: Sequence[Collection[Cell]]) -> bool:
+    """Add clauses against the stray layouts of a candidate, given by each row's mines. True if it has any.
+
+    Flags count as covered here, so a candidate that passes is self-evident too.
+    """
+    clauses = Clauses()
+    unknown = {cell: clauses.variable() for cell in encoding.mines if any(cell in mines for mines in layouts)}
+    unknown |= {cell: clauses.variable() for cell in encoding.wire_cells if cell not in unknown}
+    own = encoding.region + encoding.rim
+    for cell in own:
+        if cell not in unknown:
+            nearby = [near for near in encoding.request.grid.neighbours(cell) if near in unknown]
+            clauses.exactly([unknown[near] for near in nearby], sum(near in layouts[0] for near in nearby))
+    agreements = [{cell: v if cell in mines else -v for cell, v in unknown.items()} for mines in layouts]
+    for agree in agreements:
+        clauses.add(*(-agree[cell] for cell in own if cell in unknown))
+    with sat.new_solver(clauses.take()) as solver:
+        if not sat.solve(solver):
+            return False
+        for mines, agree in zip(layouts, agreements, strict=True):
+            _rule_out(encoding, {cell: cell in mines for cell in _least_change(solver, agree)})
+    return True
+
+
+def _least_change(solver: Any, agree: Mapping[Cell, int]) -> list[Cell]:
+    """A minimal set of cells in which some model differs from a row."""
+    sat.solve(solver)
+    model = set(solver.get_model())
+    for literal in agree.values():
+        if literal not in model and sat.solve(solver, [literal, *(k for k in agree.values() if k in model)]):
+            model = set(solver.get_model())
+    return [cell for cell, literal in agree.items() if literal not in model]
+
+
+def _rule_out(encoding: Encoding, before: Mapping[Cell, bool]) -> None:
+    """No row may have these values on cells that are not open, unless a number would see them reversed."""
+    own = encoding.region + encoding.rim
+    noticed = noticing(before.keys(), set(filter(before.get, before)), encoding.request.grid.neighbours)
+    escapes = [encoding.is_open(cell) for cell in (*before, *(cell for cell in own if cell in noticed))]
+    mouths = [mouth for mouth, _ in encoding.mouths]
+    for row, values in enumerate(encoding.rows):
+        differs = [encoding.mine(cell, row) * (-1 if mine else 1) for cell, mine in before.items()]
+        reversed_ports = tuple(value ^ (mouth in before) for value, mouth in zip(values, mouths, strict=True))
+        if reversed_ports == values or reversed_ports not in encoding.rows:
+            encoding.clauses.add(*escapes, *differs)
+            continue
+        # The reversal is harmless if it gives just the row with those ports.
+        other = encoding.rows.index(reversed_ports)
+        for cell in own:
+            here, there = encoding.mine(cell, row), encoding.mine(cell, other) * (-1 if cell in before else 1)
+            encoding.clauses.add(*escapes, *differs, -here, there)
+            encoding.clauses.add(*escapes, *differs, here, -there)

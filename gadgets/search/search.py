@@ -1,0 +1,89 @@
+"""Finding a gadget with SAT: propose a picture, and refine until one is parsimonious."""
+
+import random
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from minesmith.gadgets.from_rows import pictured
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.refinement import refine
+from minesmith.gadgets.search.request import Request
+from minesmith.gadgets.search.reversal_clauses import ReversalClauses
+from minesmith.gadgets.search.rule_clauses import RuleClauses
+from minesmith.grids.tiling import Cell
+from minesmith.support import sat
+
+
+class Answer(NamedTuple):
+    gadget: Gadget | None
+    # With no gadget: True if the request has no answer, False if time ran out.
+    finished: bool
+    # The flags and covered cells in the request's box.
+    cells: int = 0
+
+
+def search(
+    request: Request,
+    name: str = "gadget",
+    deadline: float | None = None,
+    tick: Callable[[int], None] = lambda work: None,
+) -> Answer:
+    """The same request gives the same gadget. `deadline` is a time of `time.monotonic()`.
+
+    `tick` is told now and then how much work is done: the solver's propagations, which no clock affects.
+    """
+    encoding = Encoding(request)
+    sweep = (ReversalClauses if request.deep else RuleClauses)(encoding) if request.unfolds else None
+    # A crossover that unfolds is found far sooner among the pictures that never mix its two signals.
+    hunches = [encoding.only_copies()] if sweep and _is_crossing(request) else []
+    clauses = encoding.clauses.take()
+    if request.seed:
+        random.Random(request.seed).shuffle(clauses)
+    with sat.new_solver(clauses) as solver:
+
+        def report() -> None:
+            tick(solver.accum_stats()["propagations"])
+
+        while deadline is None or time.monotonic() < deadline:
+            proposed = sat.solve(solver, hunches, deadline, report)
+            if proposed is False and hunches:
+                hunches = []
+                continue
+            if not proposed:
+                return Answer(None, proposed is not None)
+            model = set(solver.get_model())
+            layouts = _layouts(encoding, model)
+            stuck = sweep is not None and sweep.refine(layouts)
+            if not refine(encoding, layouts) and not stuck:
+                phases = [int(phase in model) for phase in encoding.phases]
+                peeks = [cell for chosen in encoding.telling for cell in chosen if chosen[cell] in model]
+                used = sum(any(cell in mines for mines in layouts) for cell in encoding.region)
+                return Answer(pictured(request, name, layouts, phases, peeks), True, used)
+            solver.append_formula(encoding.clauses.take())
+            report()
+    return Answer(None, False)
+
+
+def _is_crossing(request: Request) -> bool:
+    """Whether the ports are copies of two or more signals that have nothing to do with each other."""
+    rows = request.relation.rows
+    signals = {tuple(value ^ column[0] for value in column) for column in zip(*rows, strict=True)}
+    return len(signals) > 1 and len(rows) == 2 ** len(signals) and not request.peek
+
+
+def _layouts(encoding: Encoding, model: set[int]) -> list[set[Cell]]:
+    """Each row's mines. A flag that could be an open number becomes one, which can only help parsimony."""
+    layouts = [
+        {cell for cell, mines in encoding.mines.items() if mines[row] in model}
+        for row in range(len(encoding.rows))
+    ]
+    if encoding.request.unfolds or len(layouts) == 1:
+        return layouts
+    needless = {
+        cell
+        for cell in set(encoding.region).difference(encoding.wire_cells).intersection(*layouts)
+        if len({len(mines.intersection(encoding.request.grid.neighbours(cell))) for mines in layouts}) == 1
+    }
+    return [mines - needless for mines in layouts]

@@ -1,0 +1,1 @@
+"""Fitting a user's gadgets to the placer."""

@@ -1,0 +1,98 @@
+"""A user's own gadgets in place of the catalogue's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from minesmith.gadgets.catalogue import catalogue, stock_gadgets
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.files.gadget_file import read_gadget
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.piece import piece_of
+from minesmith.gadgets.stock import Stock
+from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import grid_named
+from minesmith.placement.adapt.families import FAMILIES, family_of
+from minesmith.placement.adapt.wrapping import wrapped
+from minesmith.support.errors import InputError
+from minesmith.support.progress import warn
+from minesmith.support.reading import PathLike
+
+MAX_PORTS = 8
+
+
+def read_gadgets(folder: PathLike, grid: Grid | str = "square") -> list[Gadget]:
+    """The checked gadgets for one grid among a folder's `.gadget` files, in the order of their names."""
+    grid, folder = grid_named(grid), Path(folder)
+    try:
+        paths = sorted(
+            path for path in folder.iterdir() if path.suffix.lower() == ".gadget" and path.name[0] != "."
+        )
+    except OSError as error:
+        raise InputError(f"cannot read this folder of gadgets: {error.strerror}", str(folder)) from None
+    gadgets = {path: read_gadget(path) for path in paths}
+    if not gadgets:
+        raise InputError("this folder holds no .gadget file", str(folder))
+    if all(gadget.grid != grid for gadget in gadgets.values()):
+        others = " and ".join(sorted({gadget.grid.name for gadget in gadgets.values()}))
+        raise InputError(f"no gadget here is for the {grid.name} grid, only for {others}", str(folder))
+    return [
+        check_gadget(gadget, unfolding=False).require(str(path))
+        for path, gadget in gadgets.items()
+        if gadget.grid == grid
+    ]
+
+
+def stock_with(grid: Grid, gadgets: Sequence[Gadget] = (), unfolding: bool = False) -> Stock:
+    """The catalogue's stock, but that the families of these gadgets have only them."""
+    stock = Stock([], unfolding)
+    members: dict[str, list[Gadget]] = {}
+    for gadget in gadgets:
+        gadget = _checked(gadget, grid, unfolding)
+        if (family := family_of(gadget)) is None:
+            _refuse_unless_copied(gadget)
+            continue
+        members.setdefault(family, []).append(gadget)
+        if piece := piece_of(gadget):
+            stock.add(piece)
+    for family, own in members.items():
+        _complete(stock, family, own, unfolding)
+    # A clause is an AND with a tied output, and would take its place.
+    replaced = {*members, *["clause"] * ("and" in members)}
+    for gadget in stock_gadgets(grid, unfolding):
+        if (piece := piece_of(gadget)) and family_of(gadget) not in replaced:
+            stock.add(piece)
+    return stock
+
+
+def _checked(gadget: Gadget, grid: Grid, unfolding: bool) -> Gadget:
+    if gadget.grid != grid:
+        raise InputError(f"gadget {gadget.name} is for the {gadget.grid.name} grid, not {grid.name}")
+    if not 0 < len(gadget.ports) <= MAX_PORTS:
+        raise InputError(
+            f"gadget {gadget.name} has {len(gadget.ports)} ports; the placer takes 1 to {MAX_PORTS}"
+        )
+    return check_gadget(gadget, unfolding=unfolding).require()
+
+
+def _refuse_unless_copied(gadget: Gadget) -> None:
+    """A copy of the whole catalogue is a natural start for a folder, so its idle gadgets may stay."""
+    cause = f"the placer never uses a gadget like {gadget.name}"
+    original = catalogue(gadget.grid, variants=True).get(gadget.name)
+    if original is None or replace(original, notes=gadget.notes) != gadget:
+        raise InputError(f"{cause}: it uses {', '.join(sorted(FAMILIES))}")
+    warn(cause)
+
+
+def _complete(stock: Stock, family: str, gadgets: list[Gadget], unfolding: bool) -> None:
+    """Add wrapped gadgets until the stock has all that the placer needs of their family."""
+    for wants in FAMILIES[family]:
+        if any(want.met_by(stock) for want in wants):
+            continue
+        piece = next(filter(None, (wrapped(gadget, wants, unfolding) for gadget in gadgets)), None)
+        if piece is None:
+            fault = "unfolds from one click" if unfolding else "fits the lattice"
+            raise InputError(
+                f"no way was found to lead the wires of gadget {gadgets[0].name} so that it {fault}"
+            )
+        stock.add(piece)

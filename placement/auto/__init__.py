@@ -1,0 +1,1 @@
+"""Placing and routing a circuit automatically."""

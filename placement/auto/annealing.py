@@ -1,0 +1,188 @@
+"""Making an arrangement smaller: take out a row or a column, then anneal until nothing overlaps.
+
+Nets and bars are alike here. Each is a segment on a track, and reaches from the first to the last
+track of the segments that it meets. The cost is their length, plus a price on each overlap and detour.
+"""
+
+import random
+from collections.abc import Iterable, Iterator
+
+from minesmith.placement.auto.arrangement import Arrangement, dense
+from minesmith.placement.auto.matrix import Matrix
+
+# For each pair of segments that overlap, and for each tile that they share. A tile of length costs 1.
+_CLASH_PRICE = 24
+_OVERLAP_PRICE = 3
+# For each gate that needs a detour, with a column of its own.
+_DETOUR_PRICE = 14
+
+
+class _Annealer:
+    """Segments are numbered nets first, then bars. Axis 0 holds the columns and axis 1 the rows."""
+
+    def __init__(self, matrix: Matrix, start: Arrangement, rng: random.Random) -> None:
+        self.rng = rng
+        self.nets = len(matrix.nodes)
+        self.meets = [[self.nets + bar for bar in bars] for bars in matrix.bars_of_nets()]
+        self.meets += [[pin.net for pin in bar.pins] for bar in matrix.bars]
+        # For each segment, the cramped bars whose need for a detour it can change.
+        self.sways: list[set[int]] = [set() for _ in self.meets]
+        self.hosts = {self.nets + bar: nets for bar, nets in matrix.cramped.items()}
+        for bar, hosts in self.hosts.items():
+            for segment in (*self.meets[bar], *(other for net in hosts for other in self.meets[net])):
+                self.sways[segment].add(bar)
+        self.reset(start)
+
+    def detours(self, bars: Iterable[int]) -> int:
+        """How many of these cramped bars have no host that lies in their middle and ends there."""
+        track, low, high = self.track, self.low, self.high
+        return sum(
+            not any(
+                low[bar] < track[net] < high[bar] and track[bar] in (low[net], high[net])
+                for net in self.hosts[bar]
+            )
+            for bar in bars
+        )
+
+    def reset(self, arrangement: Arrangement) -> None:
+        self.track = arrangement.columns + arrangement.rows
+        self._index()
+
+    def _index(self) -> None:
+        self.low = [min(self.track[other] for other in others) for others in self.meets]
+        self.high = [max(self.track[other] for other in others) for others in self.meets]
+        sizes = max(self.track[: self.nets]) + 1, max(self.track[self.nets :]) + 1
+        self.members: list[list[list[int]]] = [[[] for _ in range(size)] for size in sizes]
+        for segment, track in enumerate(self.track):
+            self.members[segment >= self.nets][track].append(segment)
+
+    def arrangement(self) -> Arrangement:
+        return Arrangement(dense(self.track[: self.nets]), dense(self.track[self.nets :]))
+
+    def clashing(self) -> list[int]:
+        found = set()
+        for members in (members for axis in self.members for members in axis):
+            ordered = sorted(members, key=self.low.__getitem__)
+            for one, other in zip(ordered, ordered[1:], strict=False):
+                if self.low[other] <= self.high[one]:
+                    found |= {one, other}
+        return sorted(found)
+
+    def remove_track(self, axis: int) -> None:
+        """Merge a lightly used track into a neighbour."""
+        tracks = self.members[axis]
+        candidates = sorted(self.rng.sample(range(len(tracks)), min(len(tracks), 12)))
+        gone = min(candidates, key=lambda t: sum(self.high[s] - self.low[s] + 2 for s in tracks[t]))
+        for segment in range(self.nets, len(self.track)) if axis else range(self.nets):
+            self.track[segment] -= self.track[segment] >= max(gone, 1)
+        self._index()
+
+    def anneal(self, moves: int, coolness: int, focus: list[int]) -> None:
+        """Try so many moves, half of them at or next to the segments in `focus`.
+
+        A move that costs 1 more is taken with the chance 1 - coolness/16.
+        """
+        track, low, high, meets, members, nets = (
+            self.track,
+            self.low,
+            self.high,
+            self.meets,
+            self.members,
+            self.nets,
+        )
+        chance = self.rng.random
+        # Ratios of whole numbers, so that no machine's `exp` changes a board.
+        odds = [(16 - coolness) ** rise / 16**rise for rise in range(60)]
+
+        def price(segment: int, line: list[int], first: int, last: int) -> int:
+            total = last - first
+            for other in line:
+                if low[other] <= last and high[other] >= first and other != segment:
+                    shared = (last if last < high[other] else high[other]) - (
+                        first if first > low[other] else low[other]
+                    )
+                    total += _CLASH_PRICE + _OVERLAP_PRICE * shared
+            return total
+
+        def shift(segment: int, target: int) -> int:
+            """Move a segment, and return the change of cost."""
+            lines, across, source = members[segment >= nets], members[segment < nets], track[segment]
+            first, last = low[segment], high[segment]
+            change = price(segment, lines[target], first, last) - price(segment, lines[source], first, last)
+            swayed = self.sways[segment]
+            if swayed:
+                change -= _DETOUR_PRICE * self.detours(swayed)
+            lines[source].remove(segment)
+            lines[target].append(segment)
+            track[segment] = target
+            for other in meets[segment]:
+                before, after = low[other], high[other]
+                if not (before < source < after and before <= target <= after):
+                    tracks = [track[one] for one in meets[other]]
+                    first, last = min(tracks), max(tracks)
+                    if first != before or last != after:
+                        line = across[track[other]]
+                        change += price(other, line, first, last) - price(other, line, before, after)
+                        low[other], high[other] = first, last
+            return change + _DETOUR_PRICE * self.detours(swayed) if swayed else change
+
+        for _ in range(moves):
+            if focus and chance() < 0.5:
+                segment = focus[int(chance() * len(focus))]
+                if chance() < 0.5:
+                    segment = meets[segment][int(chance() * len(meets[segment]))]
+            else:
+                segment = int(chance() * len(track))
+            lines, source = members[segment >= nets], track[segment]
+            # Aim near the segment's own track, or near that of a segment which it is joined to.
+            other = meets[segment][int(chance() * len(meets[segment]))]
+            centre = track[meets[other][int(chance() * len(meets[other]))]]
+            target = centre + int((chance() - 0.5) * (6 if chance() < 0.7 else 40))
+            if target == source or not 0 <= target < len(lines):
+                continue
+            in_way = [one for one in lines[target] if low[one] <= high[segment] and high[one] >= low[segment]]
+            if len(in_way) > 2:
+                continue
+            if chance() < 0.15:
+                in_way = []
+            change = shift(segment, target)
+            for one in in_way:
+                change += shift(one, source)
+            if change > 0 and (change >= len(odds) or chance() >= odds[change]):
+                for one in in_way:
+                    shift(one, target)
+                shift(segment, source)
+
+
+def squeezed(matrix: Matrix, start: Arrangement, moves: int, rng: random.Random) -> Iterator[Arrangement]:
+    """Arrangements without overlap, none larger than the one before, found in about so many moves."""
+    annealer = _Annealer(matrix, start, rng)
+    batch = 2 * len(annealer.track)
+    # A move looks at every segment on a track, so long tracks get fewer moves.
+    moves //= 1 + len(matrix.nodes) // len(annealer.members[0]) // 40
+    best, patience, axis = start, 6, 1
+    while moves >= batch:
+        if len(annealer.members[axis]) > 1:
+            annealer.remove_track(axis)
+        clashing = annealer.clashing()
+        for spent in range(patience):
+            if not clashing or moves <= 0:
+                break
+            annealer.anneal(batch, 5 + 8 * spent // patience, clashing)
+            moves -= batch
+            clashing = annealer.clashing()
+        moves -= batch // 4
+        if clashing:
+            patience += patience // 4
+            axis ^= 1
+        else:
+            best = annealer.arrangement()
+            yield best
+        annealer.reset(best)
+
+
+def shaken(matrix: Matrix, start: Arrangement, rng: random.Random) -> Arrangement | None:
+    """A nearby arrangement that is no larger, or None if the shake left an overlap."""
+    annealer = _Annealer(matrix, start, rng)
+    annealer.anneal(min(2 * len(annealer.track), 60), 6, [])
+    return None if annealer.clashing() else annealer.arrangement()

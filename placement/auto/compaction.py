@@ -1,0 +1,162 @@
+"""Giving a fitted sketch its coordinates: push every bar up, then every net to the west.
+
+Room is measured in half units. Each piece claims half of the line of numbers around its box, and
+each wire its own rim; claims may touch but not overlap.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Standard
+from minesmith.placement.auto.sketch import Fitted, Sketch, Station
+
+
+class Placed(NamedTuple):
+    """A piece at a lattice point. Inline pieces have no station."""
+
+    fitted: Fitted
+    point: tuple[int, int]
+    station: Station | None
+
+
+class Run(NamedTuple):
+    """Plain wire along an axis, on a line of the lattice, between two units inclusive."""
+
+    axis: int
+    line: int
+    first: int
+    last: int
+    level: int
+
+
+@dataclass(frozen=True)
+class Drawing:
+    pieces: list[Placed]
+    runs: list[Run]
+
+
+class _Footprint(NamedTuple):
+    """A station with its inline pieces: its claim towards each side, and their distances in periods."""
+
+    claim: tuple[int, ...]
+    distances: dict[int, list[int]]
+
+
+def compacted(sketch: Sketch, standard: Standard, corridors: bool) -> Drawing:
+    """`corridors` keeps a line of zeros around everything, along which one click can spread."""
+    room = _Room(standard, corridors)
+    prints = {station: room.footprint(station) for bar in sketch.bars for station in bar}
+    souths = _push_up(sketch, prints, room)
+    easts = _push_west(sketch, prints, souths, room)
+    pieces: list[Placed] = []
+    # For each station and side, the outermost piece there.
+    ends: dict[tuple[Station, int], Placed] = {}
+    runs = []
+
+    def run(axis: int, before: Placed, after: Placed) -> None:
+        first = before.point[axis] * standard.period + before.fitted.piece.box[axis] + 1
+        last = after.point[axis] * standard.period - after.fitted.piece.box[axis + 2] - 1
+        runs.append(Run(axis, before.point[1 - axis], first, last, before.fitted.levels[axis]))
+
+    for station, footprint in prints.items():
+        assert station.fitted is not None
+        x, y = easts[station.net], souths[station]
+        centre = Placed(station.fitted, (x, y), station)
+        pieces.append(centre)
+        for side in station.need.sides:
+            outer = centre
+            for fitted, distance in zip(
+                station.inline.get(side, ()), footprint.distances.get(side, ()), strict=True
+            ):
+                step = distance if side < WEST else -distance
+                inner, outer = outer, Placed(fitted, (x, y + step) if side % 2 else (x + step, y), None)
+                pieces.append(outer)
+                run(side % 2, *((inner, outer) if side < WEST else (outer, inner)))
+            neighbour = station.links[side]
+            if side < WEST:
+                ends[station, side] = outer
+            elif neighbour is not None:
+                run(side % 2, ends.pop((neighbour, side ^ 2)), outer)
+    return Drawing(pieces, runs)
+
+
+class _Room:
+    def __init__(self, standard: Standard, corridors: bool) -> None:
+        self.step = 2 * standard.period
+        self.margin = 4 if corridors else 2
+        self.wire = max(3, 2 * standard.wire_reach + 2) + corridors * (1 + standard.wire_reach)
+        self._plain: dict[object, _Footprint] = {}
+
+    def periods(self, half_units: int) -> int:
+        return -(-half_units // self.step)
+
+    def footprint(self, station: Station) -> _Footprint:
+        assert station.fitted is not None
+        box = station.fitted.piece.box
+        if not station.inline and box in self._plain:
+            return self._plain[box]
+        own = [2 * reach + self.margin for reach in box]
+        claim = list(own)
+        distances: dict[int, list[int]] = {}
+        for side, row in station.inline.items():
+            edge = own[side]
+            distances[side] = []
+            for piece, _ in row:
+                reaches = [2 * reach + self.margin for reach in piece.box]
+                distances[side].append(self.periods(edge + reaches[side ^ 2]))
+                reaches[side] = edge = distances[side][-1] * self.step + reaches[side]
+                reaches[side ^ 2] = 0
+                claim = list(map(max, claim, reaches))
+        footprint = _Footprint(tuple(claim), distances)
+        if not station.inline:
+            self._plain[box] = footprint
+        return footprint
+
+
+def _push_up(sketch: Sketch, prints: dict[Station, _Footprint], room: _Room) -> dict[Station, int]:
+    floor = [0] * (max(sketch.columns) + 1)
+    souths = {}
+    for bar in sketch.bars:
+        columns = [sketch.columns[station.net] for station in bar]
+        low, high = columns[0], columns[-1] + 1
+        south = room.periods(
+            max(
+                max(floor[low:high]) + room.wire,
+                *(floor[c] + prints[one].claim[NORTH] for c, one in zip(columns, bar, strict=True)),
+            )
+        )
+        floor[low:high] = [south * room.step + room.wire] * (high - low)
+        for column, station in zip(columns, bar, strict=True):
+            floor[column] = south * room.step + prints[station].claim[SOUTH]
+            souths[station] = south
+    return souths
+
+
+def _push_west(
+    sketch: Sketch, prints: dict[Station, _Footprint], souths: dict[Station, int], room: _Room
+) -> dict[int, int]:
+    nets: dict[int, list[tuple[int, int, tuple[int, ...]]]] = defaultdict(list)
+    for station, (claim, _) in prints.items():
+        middle = souths[station] * room.step
+        nets[station.net].append((middle - claim[NORTH], middle + claim[SOUTH], claim))
+    wall = [0] * max(spans[-1][1] for spans in nets.values())
+    easts = {}
+    for net in sorted(nets, key=sketch.columns.__getitem__):
+        spans = nets[net]
+        top, bottom = spans[0][0], spans[-1][1]
+        needed = max(max(wall[low:high]) + claim[WEST] for low, high, claim in spans)
+        easts[net] = room.periods(max(needed, max(wall[top:bottom]) + room.wire))
+        wall[top:bottom] = [easts[net] * room.step + room.wire] * (bottom - top)
+        for low, high, claim in spans:
+            wall[low:high] = [easts[net] * room.step + claim[EAST]] * (high - low)
+    return easts
+
+
+def transposed(drawing: Drawing) -> Drawing:
+    """The drawing with its axes exchanged."""
+    pieces = [
+        Placed(Fitted(piece.transposed, {side ^ 1: level for side, level in levels.items()}), (y, x), station)
+        for (piece, levels), (x, y), station in drawing.pieces
+    ]
+    return Drawing(pieces, [run._replace(axis=1 - run.axis) for run in drawing.runs])

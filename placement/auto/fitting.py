@@ -1,0 +1,238 @@
+"""Choosing a piece for each station, so that wires meet in phase and each signal's weights cancel.
+
+A signal's wires form a tree, and one pass of dynamic programming over it finds the cheapest choice.
+An inverter or ballast goes in only where no choice of pieces will do. A gate lies on several trees:
+each narrows its offers in turn, and the trees with the least freedom go first.
+"""
+
+from collections import defaultdict
+from functools import reduce
+from itertools import product
+from typing import NamedTuple
+
+from minesmith.gadgets.stock import Offer, Stock, bulk
+from minesmith.placement.auto.needs import CROSSING
+from minesmith.placement.auto.sketch import Fitted, Sketch, Station
+from minesmith.placement.auto.trims import trims_for
+from minesmith.support.errors import InputError
+from minesmith.support.progress import Progress
+
+# How many sums of weights a subtree keeps. Those far from 0 would need ballast anyway.
+_KEPT_SUMS = 5
+# Inline pieces are tried on every wire for these weights. Any rest is cancelled on one wire.
+_TRIM_WEIGHTS = (0, 1, -1)
+
+_Effect = tuple[tuple[int, ...], int]
+
+
+class _Wire(NamedTuple):
+    """From one station to the next that is no crossing."""
+
+    start: Station
+    side: int
+    crossings: tuple[Station, ...]
+    end: Station
+
+
+class _Pick(NamedTuple):
+    """A station's phases on some of its ports, and the sum of their weights."""
+
+    station: Station
+    ports: tuple[int, ...]
+    effect: _Effect
+
+
+class _Trim(NamedTuple):
+    """The change of phase and the weight that a wire's inline pieces must give."""
+
+    wire: _Wire
+    flip: int
+    weight: int
+
+
+class _Choice(NamedTuple):
+    """A subtree's cost, and how to rebuild it: a decision, and the choices that it builds on."""
+
+    cost: int
+    decision: _Pick | _Trim | None = None
+    parts: tuple["_Choice", ...] = ()
+
+
+# Choices by the sum of their weights.
+_Table = dict[int, _Choice]
+
+
+def fit(sketch: Sketch, stock: Stock) -> None:
+    """Set every station's `fitted`, and its `inline` where needed."""
+    fitter = _Fitter(stock)
+    members: dict[int, list[Station]] = defaultdict(list)
+    for station in (one for bar in sketch.bars for one in bar if one.need is not CROSSING):
+        fitter.offers[station] = stock.offers(station.need)
+        if not fitter.offers[station]:
+            raise InputError("no gadget in stock can serve as a terminal, curve or splitter of this circuit")
+        if station.peek is not None and station.signals[0] // 2 == station.signals[1] // 2:
+            # Its two wires are on one tree, where they are chosen apart.
+            fitter.offers[station] = fitter.offers[station][:1]
+        for node in dict.fromkeys(literal // 2 for literal in station.signals):
+            members[node].append(station)
+
+    def freedom(node: int) -> int:
+        return sum(len(set(station.signals)) == 1 for station in members[node])
+
+    progress = Progress("fitting gadgets")
+    for done, node in enumerate(sorted(members, key=freedom)):
+        progress.update(f"signal {done:,} of {len(members):,}")
+        fitter.fit_signal(members[node][0], node)
+    for station, offers in fitter.offers.items():
+        station.fitted = _fitted(offers[0], station)
+    for wire, (flip, weight) in fitter.trimmed.items():
+        fitter.lay(wire, flip, weight)
+
+
+def _fitted(offer: Offer, station: Station) -> Fitted:
+    ports = zip(station.need.sides, station.signals, offer.phases, strict=True)
+    return Fitted(offer.piece, {side: literal ^ phase for side, literal, phase in ports})
+
+
+class _Fitter:
+    def __init__(self, stock: Stock) -> None:
+        self.trims = trims_for(stock)
+        self.offers: dict[Station, list[Offer]] = {}
+        self.trimmed: dict[_Wire, list[int]] = {}
+
+    def fit_signal(self, root: Station, node: int) -> None:
+        # Each entry: a station, the side towards its parent, and its wires to children.
+        tree: list[tuple[Station, int, list[_Wire]]] = []
+        pending = [(root, -1)]
+        while pending:
+            station, back = pending.pop()
+            sides = [side for side in self._sides(station, node, back) if side != back]
+            wires = [_wire_from(station, side) for side in sides if station.links[side]]
+            tree.append((station, back, wires))
+            pending += [(wire.end, wire.side ^ 2) for wire in wires]
+        tables: dict[tuple[Station, int], list[_Table]] = {}
+        for station, back, wires in reversed(tree):
+            below = [self._across(wire, tables.pop((wire.end, wire.side ^ 2))) for wire in wires]
+            tables[station, back] = self._at(
+                station, node, back, dict(zip((w.side for w in wires), below, strict=True))
+            )
+        # A composite gadget's port may have no wire inside, and then keeps its weight.
+        first = next(iter(tree[0][2]), None)
+        total, choice = min(
+            tables[root, -1][0].items(),
+            key=lambda item: item[1].cost + self.trims.cost(first.side if first else 0, 0, 0, -item[0]),
+        )
+        self._apply(choice)
+        if first:
+            self.trimmed[first][1] -= total
+
+    @staticmethod
+    def _sides(station: Station, node: int, back: int) -> list[int]:
+        """The sides on which a station carries the signal."""
+        ports = zip(station.need.sides, station.signals, strict=True)
+        sides = [side for side, literal in ports if literal // 2 == node]
+        if station.peek is not None and station.signals[0] // 2 == station.signals[1] // 2:
+            # A peek may show its own guard; its two wires still meet elsewhere.
+            return sides[:1] if back == sides[0] else sides[1:]
+        return sides
+
+    def _at(self, station: Station, node: int, back: int, below: dict[int, list[_Table]]) -> list[_Table]:
+        """A subtree's choices, for each phase of the port towards its parent."""
+        sides = station.need.sides
+        ports = tuple(sides.index(side) for side in self._sides(station, node, back))
+        tables: list[_Table] = [{}, {}]
+        # Offers that differ only in weight share the best choices below them.
+        joined: dict[tuple[int, ...], _Table] = {}
+        for effect, cost in _effects(self.offers[station], ports, station.signals[ports[0]] & 1).items():
+            phases = {sides[port]: phase for port, phase in zip(ports, effect[0], strict=True)}
+            wanted = tuple(phases[side] for side in below)
+            if wanted not in joined:
+                joined[wanted] = reduce(
+                    _combined, (below[side][phases[side]] for side in below), {0: _Choice(0)}
+                )
+            table, pick = tables[phases.get(back, 0)], _Pick(station, ports, effect)
+            for total, choice in joined[wanted].items():
+                _offer(table, total + effect[1], cost, pick, choice)
+        return [_pruned(table) for table in tables]
+
+    def _across(self, wire: _Wire, below: list[_Table]) -> list[_Table]:
+        """The same choices seen from the start of the wire, for each phase there."""
+        tables: list[_Table] = [{}, {}]
+        for phase, flip in product((0, 1), repeat=2):
+            arriving, crossed = self.trims.crossed(wire.side, phase ^ flip, len(wire.crossings))
+            for weight in _TRIM_WEIGHTS:
+                cost, trim = self.trims.cost(wire.side, phase, flip, weight), _Trim(wire, flip, weight)
+                for total, choice in below[arriving].items():
+                    _offer(tables[phase], total + crossed + weight, cost, trim, choice)
+        return [_pruned(table) for table in tables]
+
+    def _apply(self, root: _Choice) -> None:
+        pending = [root]
+        while pending:
+            _, decision, parts = pending.pop()
+            pending += parts
+            if isinstance(decision, _Trim):
+                self.trimmed[decision.wire] = [decision.flip, decision.weight]
+            elif decision is not None:
+                station, ports, effect = decision
+                negated = station.signals[ports[0]] & 1
+                self.offers[station] = [
+                    o for o in self.offers[station] if _effect(o, ports, negated) == effect
+                ]
+
+    def lay(self, wire: _Wire, flip: int, weight: int) -> None:
+        """Put in a wire's inline pieces, and give its crossings their levels."""
+        assert wire.start.fitted is not None
+        side, level = wire.side, wire.start.fitted.levels[wire.side]
+        for piece, flips in self.trims.pieces(side, level & 1, flip, weight):
+            wire.start.inline.setdefault(side, []).append(
+                Fitted(piece, {side ^ 2: level, side: level ^ flips})
+            )
+            level ^= flips
+        for crossing in wire.crossings:
+            crossing.fitted = crossing.fitted or Fitted(self.trims.crossover, {})
+            crossing.fitted.levels[side ^ 2] = level
+            level ^= self.trims.crossed(side, 0, 1)[0]
+            crossing.fitted.levels[side] = level
+
+
+def _wire_from(start: Station, side: int) -> _Wire:
+    crossings = []
+    end = start.links[side]
+    while end is not None and end.need is CROSSING:
+        crossings.append(end)
+        end = end.links[side]
+    assert end is not None
+    return _Wire(start, side, tuple(crossings), end)
+
+
+def _effect(offer: Offer, ports: tuple[int, ...], negated: int) -> _Effect:
+    """An offer's phases and total weight on some ports, as their node sees them."""
+    weight = sum([offer.weights[port] for port in ports])
+    return tuple([offer.phases[port] ^ negated for port in ports]), -weight if negated else weight
+
+
+def _effects(offers: list[Offer], ports: tuple[int, ...], negated: int) -> dict[_Effect, int]:
+    """The least bulk for each effect. Offers come smallest first."""
+    costs: dict[_Effect, int] = {}
+    for offer in offers:
+        costs.setdefault(_effect(offer, ports, negated), bulk(offer.piece))
+    return costs
+
+
+def _offer(table: _Table, total: int, cost: int, decision: _Pick | _Trim, below: _Choice) -> None:
+    if total not in table or cost + below.cost < table[total].cost:
+        table[total] = _Choice(cost + below.cost, decision, (below,))
+
+
+def _combined(left: _Table, right: _Table) -> _Table:
+    table: _Table = {}
+    for (one, first), (other, second) in product(left.items(), right.items()):
+        cost = first.cost + second.cost
+        if one + other not in table or cost < table[one + other].cost:
+            table[one + other] = _Choice(cost, None, (first, second))
+    return table
+
+
+def _pruned(table: _Table) -> _Table:
+    return dict(sorted(table.items(), key=lambda item: item[1].cost + 12 * abs(item[0]))[:_KEPT_SUMS])

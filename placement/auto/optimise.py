@@ -1,0 +1,153 @@
+"""Placing and routing: from logic to the smallest drawing that the effort allows.
+
+All budgets count steps, never seconds, so the same input gives the same board on any machine.
+"""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, Standard
+from minesmith.gadgets.stock import Stock
+from minesmith.placement.auto.annealing import shaken, squeezed
+from minesmith.placement.auto.arrangement import Arrangement, greedy_arrangement
+from minesmith.placement.auto.compaction import Drawing, compacted, transposed
+from minesmith.placement.auto.fitting import fit
+from minesmith.placement.auto.matrix import Logic, Matrix, matrix_of
+from minesmith.placement.auto.needs import Job, Task, need_for
+from minesmith.placement.auto.ordering import cut_profile, good_order
+from minesmith.placement.auto.plan import cheapest_fix, plan_for
+from minesmith.placement.auto.sketch import sketch_of
+from minesmith.placement.auto.stamping import Frame, frame_for
+from minesmith.support.errors import LimitError
+from minesmith.support.limits import MAX_CELLS
+from minesmith.support.progress import Progress
+
+# What each effort multiplies the budgets by.
+_WORK = (0, 1, 5, 25)
+MAX_EFFORT = len(_WORK) - 1
+# Squeezing rarely halves an estimate, so one this far over the limit is refused at once.
+_HOPELESS = 2
+_QUICK_CELLS = 1_000_000
+
+
+class Goal(NamedTuple):
+    effort: int = 1
+    unfolds: bool = False
+    max_cells: int = MAX_CELLS
+
+
+@dataclass(frozen=True)
+class Layout:
+    drawing: Drawing
+    frame: Frame
+    netlist: Circuit
+    # The netlist's literal for each node of the logic that has one.
+    images: dict[int, int]
+
+    @property
+    def cells(self) -> int:
+        return self.frame.width * self.frame.height
+
+
+def lay_out(logics: Sequence[Logic], standard: Standard, stock: Stock, goal: Goal) -> tuple[int, Layout]:
+    """The index of the best of some equivalent logics, and its layout."""
+    progress = Progress("placing")
+    searches = [_Search(logic, standard, stock, goal, progress) for logic in logics]
+    least = min(search.estimate for search in searches)
+    _refuse_past(least, _HOPELESS * goal.max_cells, goal)
+    ranked = sorted(range(len(searches)), key=lambda index: searches[index].estimate)
+    # The estimates are rough, so a close second is worth laying out too, unless that takes long.
+    close = [index for index in ranked if searches[index].estimate * 10 <= least * 11]
+    tried = close[:1] if least > _QUICK_CELLS * _WORK[goal.effort] else close
+    index, layout = min(((index, searches[index].best()) for index in tried), key=lambda item: item[1].cells)
+    _refuse_past(layout.cells, goal.max_cells, goal)
+    return index, layout
+
+
+def _refuse_past(cells: int, bound: int, goal: Goal) -> None:
+    if cells > bound:
+        raise LimitError(
+            f"the board would have about {cells:,} cells, "
+            f"over the limit of {goal.max_cells:,}: raise --max-cells"
+        )
+
+
+class _Search:
+    def __init__(
+        self, logic: Logic, standard: Standard, stock: Stock, goal: Goal, progress: Progress
+    ) -> None:
+        self._logic, self._standard, self._stock, self._goal, self._progress = (
+            logic,
+            standard,
+            stock,
+            goal,
+            progress,
+        )
+        self._work, self._rng = _WORK[goal.effort], random.Random(0)
+        self._matrix = self._matrix_for_stock()
+        self._bars = len(self._matrix.bars)
+        self._order = good_order(self._matrix, self._work * min(2_000 * self._bars, 1_500_000))
+        progress.update(f"ordered {self._bars:,} gates")
+        width = max(cut_profile(self._matrix.bars_of_nets(), self._order))
+        # A small gadget with its share of the rim, in about three rows for every four bars.
+        self.estimate = width * self._bars * len(standard.cells_in(Box(3, 3, 2, 2))) * 3 // 4
+
+    def _matrix_for_stock(self) -> Matrix:
+        def can(job: Job, *along: int) -> bool:
+            return cheapest_fix(self._stock, Task(job, along), (NORTH,)) is not None
+
+        wide = can("and in", WEST, EAST) and can("and in", EAST, WEST) and can("and out", WEST, EAST)
+        matrix = matrix_of(self._logic, wide, can("clause", WEST) or can("clause", EAST))
+
+        def lets_pass(job: Job) -> bool:
+            return bool(self._stock.offers(need_for(Task(job, (WEST, EAST)), (NORTH, SOUTH))))
+
+        for index, bar in enumerate(matrix.bars):
+            if bar.kind == "xor" and not lets_pass("xor"):
+                matrix.cramped[index] = [pin.net for pin in bar.pins]
+            elif bar.kind == "and" and not wide and not lets_pass("and out"):
+                matrix.cramped[index] = [bar.pins[0].net]
+        return matrix
+
+    def best(self) -> Layout:
+        """Arrange greedily, squeeze, then climb on the true area, which depends on the pieces that fit."""
+        matrix, rng, bars = self._matrix, self._rng, self._bars
+        tries = 1 + min(6 * self._work, 20_000 // bars)
+        # A composite gadget's ports must stay on top.
+        orders = [self._order] if self._logic.ports else [self._order, self._order[::-1]]
+        starts = [greedy_arrangement(matrix, orders[turn % len(orders)], rng) for turn in range(tries)]
+        starts.sort(key=lambda start: start.tiles)
+        if not self._logic.ports:
+            moves = self._work * min(15 * bars * bars, 150_000)
+            for smaller in squeezed(matrix, starts[0], moves, rng):
+                self._progress.update(f"squeezed to {smaller.tiles:,} tiles")
+                starts.insert(0, smaller)
+        # Drawing takes time in step with the tiles.
+        drawings = self._work * min(2 * bars, 3_000 // (starts[0].tiles + 150))
+        arrangement, best = min(
+            ((start, self._drawn(start)) for start in starts[: 1 + drawings // 3]),
+            key=lambda item: item[1].cells,
+        )
+        for _ in range(0 if self._logic.ports else drawings):
+            nearby = shaken(matrix, arrangement, rng)
+            if (
+                nearby is not None
+                and nearby != arrangement
+                and (layout := self._drawn(nearby)).cells <= best.cells
+            ):
+                arrangement, best = nearby, layout
+        return best
+
+    def _drawn(self, arrangement: Arrangement) -> Layout:
+        self._progress.update(f"drawing {arrangement.tiles:,} tiles")
+        sketch = sketch_of(plan_for(self._matrix, arrangement, self._stock), self._logic.circuit.inputs)
+        fit(sketch, self._stock)
+        drawing = compacted(sketch, self._standard, self._goal.unfolds)
+        layouts = [
+            Layout(one, frame_for(one, self._standard, 1 + self._goal.unfolds), sketch.netlist, sketch.images)
+            for one in (drawing, transposed(drawing))
+        ]
+        return min(layouts, key=lambda layout: (layout.cells, layout.frame.height))

@@ -1,0 +1,145 @@
+"""Printing a drawing onto a board. Every number is computed from the mines of the pieces' rows.
+
+No assignment is needed, so a circuit with no solution is printed like any other: the wires are counted
+at level 1, and each piece adds what its own first row differs by, which is the same in every row.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minesmith.gadgets.piece import Piece
+from minesmith.gadgets.standard import Box, Standard
+from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.tiling import Cell
+from minesmith.placement.auto.compaction import Drawing, Run
+
+Indices = NDArray[np.int64]
+_RUNS_AT_ONCE = 50_000
+
+
+class Frame(NamedTuple):
+    """A board's size, and the cell where the lattice's origin falls."""
+
+    width: int
+    height: int
+    origin: Cell
+
+    def cell(self, standard: Standard, point: tuple[int, int]) -> Cell:
+        x, y = standard.point(*point)
+        return x + self.origin[0], y + self.origin[1]
+
+
+@cache
+def _bounds(standard: Standard, box: Box) -> tuple[int, int, int, int]:
+    xs, ys = zip(*standard.cells_in(box), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def frame_for(drawing: Drawing, standard: Standard, margin: int) -> Frame:
+    """The smallest board that holds each piece with `margin` units around it."""
+    points = defaultdict(list)
+    for placed in drawing.pieces:
+        points[placed.fitted.piece.box].append(placed.point)
+    corners = []
+    for box, group in points.items():
+        cells = np.array(group) @ np.array(standard.steps)
+        left, top, right, bottom = _bounds(standard, box.grown(margin))
+        corners += [cells.min(axis=0) + (left, top), cells.max(axis=0) + (right, bottom)]
+    (left, top), (right, bottom) = np.min(corners, axis=0).tolist(), np.max(corners, axis=0).tolist()
+    # The board's first cell must be like the origin.
+    if standard.grid.parity((left, top)):
+        left, top = (left, top - 1) if standard.grid.parity((left - 1, top)) else (left - 1, top)
+    return Frame(right - left + 1, bottom - top + 1, (-left, -top))
+
+
+class _Print(NamedTuple):
+    """A piece as offsets from its centre."""
+
+    flags: list[Cell]
+    covered: list[Cell]
+    # Mouths that are mines at level 1.
+    mines: list[Cell]
+    additions: dict[Cell, int]
+
+
+@cache
+def _print_of(piece: Piece) -> _Print:
+    standard, grid = piece.standard, piece.standard.grid
+    change = {cell: values[0] for cell, values in piece.covered.items()} | dict.fromkeys(piece.flags, 1)
+    for side, level, mouth in zip(piece.sides, piece.rows[0], piece.mouths, strict=True):
+        for cell, kind in [mouth, *standard.stub(side, piece.box, 3).items()]:
+            if kind is not None:
+                change[cell] = (level ^ kind) - (1 ^ kind)
+    additions = {
+        cell: sum(change.get(near, 0) for near in grid.neighbours(cell))
+        for cell in standard.cells_in(piece.box.grown(1))
+        if cell not in change
+    }
+    mines = [cell for cell, kind in piece.mouths if not kind]
+    return _Print(list(piece.flags), list(piece.covered), mines, {c: n for c, n in additions.items() if n})
+
+
+def stamp(drawing: Drawing, standard: Standard, frame: Frame) -> Board:
+    shape = frame.height, frame.width
+    kinds = np.zeros(frame.height * frame.width, np.uint8)
+    mines = np.zeros(frame.height * frame.width, np.uint8)
+    for index, where in _wire_cells(drawing.runs, standard, frame):
+        kinds[where] = COVERED if index < 2 else FLAG
+        mines[where] = index != 1
+    total = int(np.count_nonzero(mines))
+    points = defaultdict(list)
+    for (piece, levels), point, _ in drawing.pieces:
+        points[piece].append(point)
+        # Each signal's weights cancel, so the total may be taken with every node at 0.
+        total += sum(
+            w * (levels[side] & 1) for side, w in zip(piece.sides, piece.mine_formula[1:], strict=True)
+        )
+    centres = {
+        piece: _flat(np.array(group) @ np.array(standard.steps) + frame.origin, frame)
+        for piece, group in points.items()
+    }
+
+    def copies(piece: Piece, cells: Iterable[Cell]) -> Indices:
+        return centres[piece][:, None] + _flat(np.array(list(cells), np.int64).reshape(-1, 2), frame)
+
+    for piece in points:
+        kinds[copies(piece, _print_of(piece).flags)] = FLAG
+        kinds[copies(piece, _print_of(piece).covered)] = COVERED
+        mines[copies(piece, _print_of(piece).mines)] = 1
+        counted_as_wire = sum(
+            1 - k for side in piece.sides for k in standard.to_period_end(side, piece.box).values()
+        )
+        total += len(points[piece]) * (piece.mine_formula[0] - counted_as_wire)
+    numbers = neighbour_counts(standard.grid, mines.view(np.bool_).reshape(shape)).reshape(-1)
+    for piece in points:
+        # One cell at a time, since two copies may share a rim cell. A byte wraps round to subtract.
+        for cell, addition in _print_of(piece).additions.items():
+            numbers[copies(piece, [cell])] += addition % 256
+    np.copyto(numbers, kinds, where=kinds > 0)
+    numbers.flags.writeable = False
+    return Board(standard.grid, numbers.reshape(shape), total)
+
+
+def _flat(cells: Indices, frame: Frame) -> Indices:
+    return cells[:, 1] * frame.width + cells[:, 0]
+
+
+def _wire_cells(runs: list[Run], standard: Standard, frame: Frame) -> Iterator[tuple[int, Indices]]:
+    """For each cell of a wire's period, its index there and all its copies on the board."""
+    strides = _flat(np.array(standard.steps), frame)
+    for start in range(0, len(runs), _RUNS_AT_ONCE):
+        table = np.array(runs[start : start + _RUNS_AT_ONCE])
+        for axis, period in enumerate(standard.periods):
+            _, lines, firsts, lasts, _ = table[table[:, 0] == axis].T
+            for index, (x, y) in enumerate(period):
+                unit = standard.unit((x, y))[axis]
+                lows, highs = -((unit - firsts) // standard.period), (lasts - unit) // standard.period
+                counts = highs - lows + 1
+                steps = np.arange(counts.sum()) + np.repeat(lows - (np.cumsum(counts) - counts), counts)
+                offset = (y + frame.origin[1]) * frame.width + x + frame.origin[0]
+                yield index, offset + steps * strides[axis] + np.repeat(lines, counts) * strides[1 - axis]

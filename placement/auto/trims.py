@@ -1,0 +1,87 @@
+"""What a straight wire does to phase and weight: through inverters and ballast, and through crossings.
+
+A wire's *phase* is 0 where its level is its node, and 1 where it is the node's negation.
+"""
+
+import heapq
+from functools import cached_property, lru_cache
+
+from minesmith.gadgets.piece import Piece
+from minesmith.gadgets.stock import Need, Stock, bulk
+from minesmith.placement.auto.needs import CROSSING
+from minesmith.support.errors import InputError
+
+_Chain = tuple[int, list[tuple[Piece, int]]]
+
+
+class Trims:
+    def __init__(self, stock: Stock) -> None:
+        self._stock = stock
+        self._chains: dict[tuple[int, int, int, int], _Chain] = {}
+        self._passes: dict[tuple[int, int], tuple[int, int]] = {}
+
+    def cost(self, side: int, phase: int, flip: int, weight: int) -> int:
+        return self._chain(side, phase, flip, weight)[0]
+
+    def pieces(self, side: int, phase: int, flip: int, weight: int) -> list[tuple[Piece, int]]:
+        """The smallest row of pieces with this effect, each with its own change of phase."""
+        return self._chain(side, phase, flip, weight)[1]
+
+    def _chain(self, side: int, phase: int, flip: int, weight: int) -> _Chain:
+        key = side, phase, flip, weight
+        if key not in self._chains:
+            self._chains[key] = self._shortest(side, phase, (phase ^ flip, weight))
+        return self._chains[key]
+
+    def _shortest(self, side: int, phase: int, goal: tuple[int, int]) -> _Chain:
+        offers = self._stock.offers(Need((side ^ 2, side), ((0, 0), (1, 1))))
+        queue: list[tuple[int, tuple[int, int], tuple[int, ...]]] = [(0, (phase, 0), ())]
+        seen = set()
+        while queue:
+            cost, state, path = heapq.heappop(queue)
+            if state == goal:
+                return cost, [(offers[i].piece, offers[i].phases[0] ^ offers[i].phases[1]) for i in path]
+            if state not in seen and abs(state[1]) <= abs(goal[1]) + 4:
+                seen.add(state)
+                for index, (piece, phases, weights) in enumerate(offers):
+                    if phases[0] == state[0]:
+                        after = phases[1], state[1] + sum(weights)
+                        heapq.heappush(queue, (cost + bulk(piece), after, (*path, index)))
+        raise InputError("the stock lacks an inverter or ballast that the circuit needs")
+
+    @cached_property
+    def crossover(self) -> Piece:
+        """The smallest crossover whose weights do not pile up along a wire."""
+        offers = self._stock.offers(CROSSING)
+        if not offers:
+            raise InputError("the circuit needs a crossover, and there is none in stock")
+
+        def drift(piece: Piece) -> list[int]:
+            return [
+                abs(weight) * (1 - flip) for flip, weight in (_passing(piece, side, 0) for side in (0, 1))
+            ]
+
+        return min((offer.piece for offer in offers), key=lambda piece: (any(drift(piece)), bulk(piece)))
+
+    def crossed(self, side: int, phase: int, crossings: int) -> tuple[int, int]:
+        """The phase after so many crossings towards a side, and the weight that they add."""
+        if not crossings:
+            return phase, 0
+        if (side, phase) not in self._passes:
+            self._passes[side, phase] = _passing(self.crossover, side, phase)
+        flip, weight = self._passes[side, phase]
+        # The weight changes sign with the phase.
+        return phase ^ (flip & crossings), weight * (crossings % 2 if flip else crossings)
+
+
+@lru_cache(maxsize=8)
+def trims_for(stock: Stock) -> Trims:
+    return Trims(stock)
+
+
+def _passing(crossover: Piece, side: int, phase: int) -> tuple[int, int]:
+    """The change of phase and the weight of one crossing."""
+    entry, leaving = crossover.sides.index(side ^ 2), crossover.sides.index(side)
+    flip = crossover.rows[0][entry] ^ crossover.rows[0][leaving]
+    weights = crossover.mine_formula[1:]
+    return flip, (weights[entry] + weights[leaving] * (1 - 2 * flip)) * (1 - 2 * phase)

@@ -1,0 +1,1 @@
+"""Gadgets placed by hand, and the router that joins them."""

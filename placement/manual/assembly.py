@@ -1,0 +1,173 @@
+"""Composing gadgets by hand: place them, say which ports meet, and let the wires find their way."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.wires import frame_around
+from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.tilings import grid_named
+from minesmith.placement.manual.as_gadget import composite
+from minesmith.placement.manual.bodies import Body, body_of
+from minesmith.placement.manual.nets import End, Link, body_name, port_name
+from minesmith.placement.manual.wiring import Opening, Wired, wire_up
+from minesmith.support.errors import InputError
+
+
+@dataclass(frozen=True, repr=False)
+class Pin:
+    """A port of a placed gadget. `~pin` is its negation."""
+
+    _assembly: "Assembly"
+    _end: End
+
+    def __invert__(self) -> "Pin":
+        return replace(self, _end=self._end._replace(negated=self._end.negated ^ 1))
+
+    def __repr__(self) -> str:
+        return f"<{'~' * self._end.negated}{port_name(self._assembly._bodies, self._end)}>"
+
+
+class Placed(dict[str, Pin]):
+    """A placed gadget's ports, by name."""
+
+    def __missing__(self, name: str) -> Pin:
+        raise InputError(f"the gadget has no port {name!r}: its ports are {', '.join(self)}")
+
+
+class Assembly:
+    """Gadgets placed on a grid, and the connections between their ports.
+
+    Wires are routed when a result is asked for, so they avoid every gadget, whatever the order of the calls.
+
+    >>> assembly = Assembly("square")
+    >>> gate = assembly.place("and", (0, 0))
+    >>> assembly.gadget("or", {"a": ~gate["a"], "b": ~gate["b"], "c": ~gate["c"]}).relation.rows
+    ((0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 1))
+    """
+
+    def __init__(self, grid: Grid | str = "square") -> None:
+        self.grid = grid_named(grid)
+        self._bodies: list[Body] = []
+        self._links: list[Link] = []
+
+    def __repr__(self) -> str:
+        return f"<Assembly on {self.grid.name}: {len(self._bodies)} gadgets, {len(self._links)} connections>"
+
+    def place(self, gadget: Gadget | str, at: Cell, *, turns: int = 0, mirror: bool = False) -> Placed:
+        """Put a gadget, or the catalogue's of that name, with its centre on the cell `at`.
+
+        It is first mirrored left to right, then turned clockwise by `turns` right angles on the square
+        grid, or sixths of a turn on the others. Where the triangle `at` points the wrong way, the gadget
+        goes one cell further right.
+        """
+        body = body_of(self._gadget_for(gadget)).placed(
+            _checked_cell(at), _whole(turns, "turns"), bool(mirror)
+        )
+        for other in self._bodies:
+            if clash := body.overlap(other):
+                x, y = min(clash)
+                raise InputError(f"the {body_name(body)} overlaps the {body_name(other)}, at {x},{y}")
+        self._bodies.append(body)
+        index = len(self._bodies) - 1
+        return Placed({name: Pin(self, End(index, port)) for port, name in enumerate(body.ports)})
+
+    def connect(self, one: Pin, other: Pin) -> None:
+        """Join two ports by a wire that makes them equal. `connect(a, ~b)` makes them opposite."""
+        link = Link(self._end_of(one), self._end_of(other))
+        self._check_unused(link)
+        self._links.append(link)
+
+    def gadget(
+        self,
+        name: str,
+        ports: Mapping[str, Pin],
+        *,
+        sides: Mapping[str, str] | None = None,
+        centre: Cell | None = None,
+    ) -> Gadget:
+        """The assembly as one gadget, whose ports are the ones left unconnected, under these names.
+
+        Their wires run straight out. With `sides` ("east", "south", "west" or "north" for each port) they
+        are led to the axes through `centre`, by default the middle, and the mine count is made constant.
+        """
+        if not ports or not all(isinstance(port, str) and port.isidentifier() for port in ports):
+            raise InputError("a gadget needs ports, each named by a word")
+        ends = [self._end_of(pin) for pin in ports.values()]
+        if sides is None:
+            if centre is not None:
+                raise InputError("a centre needs sides for the ports")
+            wired = self._wired([Opening(end) for end in ends])
+        else:
+            if sides.keys() != ports.keys() or len(set(sides.values()) & set(SIDES)) < len(sides):
+                raise InputError(f"each port needs a side of its own, from {', '.join(SIDES)}")
+            centre = self._middle() if centre is None else _checked_cell(centre)
+            openings = [
+                Opening(end, SIDES.index(sides[port]), weight=0)
+                for port, end in zip(ports, ends, strict=True)
+            ]
+            wired = self._wired(openings, centre)
+        return composite(name, wired, dict(zip(ports, map(wired.signal, ends), strict=True)), centre)
+
+    def _gadget_for(self, gadget: Gadget | str) -> Gadget:
+        if isinstance(gadget, Gadget):
+            if gadget.grid != self.grid:
+                raise InputError(
+                    f"gadget {gadget.name} is for the {gadget.grid.name} grid, not {self.grid.name}"
+                )
+            return gadget
+        stock = catalogue(self.grid, variants=True)
+        if gadget not in stock:
+            raise InputError(
+                f"the catalogue has no gadget {gadget!r}: choose from {', '.join(catalogue(self.grid))}"
+            )
+        return stock[gadget]
+
+    def _end_of(self, pin: Pin) -> End:
+        if not isinstance(pin, Pin) or pin._assembly is not self:
+            raise InputError('a port is written gadget["a"], for a gadget placed in this assembly')
+        return pin._end
+
+    def _check_unused(self, ends: Iterable[End]) -> set[tuple[int, int]]:
+        """Returns the ports that are in use with these."""
+        used = {end[:2] for link in self._links for end in link}
+        for end in ends:
+            if end[:2] in used:
+                raise InputError(f"{port_name(self._bodies, end)} is used twice: a splitter shares a signal")
+            used.add(end[:2])
+        return used
+
+    def _middle(self) -> Cell:
+        frame = frame_around(cell for body in self._bodies for cell in body.halo)
+        return (frame.left + frame.right) // 4 * 2, (frame.top + frame.bottom) // 4 * 2
+
+    def _wired(self, openings: Sequence[Opening] = (), centre: Cell = (0, 0)) -> Wired:
+        if not self._bodies:
+            raise InputError("the assembly is empty: place a gadget")
+        used = self._check_unused(opening.end for opening in openings)
+        for index, body in enumerate(self._bodies):
+            for port in range(len(body.ports)):
+                if (index, port) not in used:
+                    name = port_name(self._bodies, End(index, port))
+                    raise InputError(f"{name} is left open: connect it, if only to a terminal")
+        return wire_up(self._bodies, self._links, openings, centre)
+
+
+def closed(assembly: Assembly, *named: Mapping[str, Pin]) -> tuple[Wired, list[dict[str, End]]]:
+    """An assembly with no open port, routed, and the ends that some named ports stand for."""
+    ends = [{name: assembly._end_of(pin) for name, pin in pins.items()} for pins in named]
+    return assembly._wired(), ends
+
+
+def _whole(value: int, what: str) -> int:
+    if not isinstance(value, int):
+        raise InputError(f"{what} must be a whole number, not {value!r}")
+    return value
+
+
+def _checked_cell(cell: Cell) -> Cell:
+    if not isinstance(cell, Sequence) or len(cell) != 2:
+        raise InputError(f"a cell is a pair (x, y), not {cell!r}")
+    return _whole(cell[0], "x"), _whole(cell[1], "y")

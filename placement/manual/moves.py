@@ -1,0 +1,103 @@
+"""The moves that a wire can make: a plain cell, or a curve, shifter, inverter or ballast."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import NamedTuple
+
+from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.wires import wires_from
+from minesmith.grids.tiling import Cell, Grid
+from minesmith.placement.manual.bodies import Body, body_of, plain_body
+from minesmith.placement.manual.wire_ends import ANCHORS, Kind, head_of, minus, plain_wire, plus
+
+# What a fitting costs beyond its room, so that wires run straight where they can.
+_FITTING_COST = 2
+
+
+class Move(NamedTuple):
+    """A body that continues a wire. Offsets count from the cell of the head that it follows."""
+
+    body: Body
+    # The port that the wire enters by.
+    entry: int
+    before: Kind
+    after: Kind
+    offset: Cell
+    # 1 if the new head's cell is opposite to the old one's.
+    flip: int
+    # The mines that it adds when the old head's cell is a mine, less those when it is not.
+    weight: int
+    # The part of its halo that is new, as runs (dx, dy, length).
+    claim: tuple[tuple[int, int, int], ...]
+    cost: int
+
+    def laid(self, cell: Cell) -> Body:
+        """Its body, following a head at this cell."""
+        return self.body.mapped(partial(plus, minus(cell, self.body.mouths[self.entry].onward)))
+
+
+def _carries_one_signal(gadget: Gadget) -> bool:
+    rows = gadget.relation.rows if gadget.relation else ()
+    return rows in (((0, 0), (1, 1)), ((0, 1), (1, 0)))
+
+
+class Moves(NamedTuple):
+    """The moves from, and to, each kind of head. The plain cell comes last."""
+
+    grid: Grid
+    leaving: Mapping[Kind, list[Move]]
+    arriving: Mapping[Kind, list[Move]]
+
+
+@cache
+def moves_on(grid: Grid, unfolding: bool) -> Moves:
+    """The cheapest move to each outcome. With `unfolding`, only gadgets that unfold from outside."""
+    plain = plain_wire(grid)
+    steps = [plain_body(plain, head_of(wire)) for anchor in ANCHORS for wire in wires_from(grid, anchor)]
+    unit = min(len(body.halo - plain.joint(body.mouths[0])) for body in steps)
+    moves = [move_through(body, 0, unit) for body in steps]
+    for gadget in filter(_carries_one_signal, catalogue(grid, variants=True).values()):
+        if not unfolding or check_gadget(gadget, unfolding=True):
+            moves += [
+                move_through(body, entry, unit) for body in body_of(gadget).images() for entry in (0, 1)
+            ]
+    best: dict[tuple[Kind, Kind, Cell, int, int], Move] = {}
+    for move in sorted(moves, key=lambda move: move.cost):
+        best.setdefault((move.before, move.after, move.offset, move.flip, move.weight), move)
+    leaving, arriving = defaultdict(list), defaultdict(list)
+    for move in sorted(best.values(), key=lambda move: move.body.plain):
+        leaving[move.before].append(move)
+        arriving[move.after].append(move)
+    return Moves(grid, leaving, arriving)
+
+
+def move_through(body: Body, entry: int, unit: int = 1) -> Move:
+    """The move through a body with one signal. Each `unit` cells of its claim cost 1."""
+    plain = plain_wire(body.grid)
+    head = body.mouths[entry].facing
+    later = body.mouths[1 - entry]
+    # The old head's cell is a mine in the row where the entry's mouth is safe.
+    row = body.covered[head.onward].index(0)
+    claim = {minus(cell, head.cell) for cell in body.halo - plain.joint(head)}
+    return Move(
+        body,
+        entry,
+        plain.kind(head),
+        plain.kind(later),
+        minus(later.cell, head.cell),
+        1 - body.covered[later.cell][row],
+        sum(values[row] - values[1 - row] for values in body.covered.values()),
+        _runs(claim),
+        -(-len(claim) // unit) + _FITTING_COST * (not body.plain),
+    )
+
+
+def _runs(cells: set[Cell]) -> tuple[tuple[int, int, int], ...]:
+    runs = []
+    for x, y in sorted(cells):
+        if (x - 1, y) not in cells:
+            runs.append((x, y, next(n for n in range(1, len(cells) + 1) if (x + n, y) not in cells)))
+    return tuple(runs)

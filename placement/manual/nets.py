@@ -1,0 +1,125 @@
+"""The nets that links make of some bodies' ports, and the mine count as a form over them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations
+from math import lcm
+from typing import NamedTuple
+
+from minesmith.circuits.relation import Row
+from minesmith.gadgets.weights import affine_fit
+from minesmith.placement.manual.bodies import Body
+from minesmith.support.errors import InputError
+
+# A weight for each net, counted from 1, and a constant at 0.
+Form = Counter[int]
+
+
+class End(NamedTuple):
+    """A port of one of the bodies, or its negation."""
+
+    body: int
+    port: int
+    negated: int = 0
+
+
+class Link(NamedTuple):
+    start: End
+    end: End
+
+
+class Part(NamedTuple):
+    """A body with a literal at each port: twice a net, plus one if negated."""
+
+    body: Body
+    signals: tuple[int, ...]
+
+    def at_mouth(self, port: int) -> int:
+        """The literal that is 1 when a port's mouth is a mine."""
+        return self.signals[port] ^ self.body.negated_at(port)
+
+    def form(self, formula: Sequence[int]) -> Form:
+        """A constant and a weight for each port, as a form over the nets."""
+        form = Counter({0: formula[0]})
+        for signal, weight in zip(self.signals, formula[1:], strict=True):
+            form[0] += weight * (signal & 1)
+            form[signal >> 1] += -weight if signal & 1 else weight
+        return form
+
+
+def port_name(bodies: Sequence[Body], end: End) -> str:
+    body = bodies[end.body]
+    return f"port {body.ports[end.port]} of the {body_name(body)}"
+
+
+def body_name(body: Body) -> str:
+    return f"{body.name} at {body.pivot[0]},{body.pivot[1]}"
+
+
+def ports_in_step(rows: Sequence[Row]) -> list[tuple[int, int, int]]:
+    """The pairs of ports that carry one signal, each with 1 if they are opposite."""
+    pairs = combinations(range(len(rows[0])), 2)
+    return [(a, b, rows[0][a] ^ rows[0][b]) for a, b in pairs if len({row[a] ^ row[b] for row in rows}) == 1]
+
+
+def parts_of(bodies: Sequence[Body], links: Iterable[Link]) -> list[Part]:
+    """Give each port its net."""
+    pairs = [
+        Link(End(index, one), End(index, other, opposite))
+        for index, body in enumerate(bodies)
+        for one, other, opposite in ports_in_step(body.rows)
+    ]
+    joined = defaultdict(list)
+    for start, end in (*pairs, *links):
+        joined[start[:2]].append((end[:2], start.negated ^ end.negated))
+        joined[end[:2]].append((start[:2], start.negated ^ end.negated))
+    ports = [[(index, port) for port in range(len(body.ports))] for index, body in enumerate(bodies)]
+    literals: dict[tuple[int, int], int] = {}
+    nets = 0
+    for first in (port for own in ports for port in own):
+        if first in literals:
+            continue
+        nets += 1
+        pending = [(first, 2 * nets)]
+        while pending:
+            port, literal = pending.pop()
+            if port not in literals:
+                literals[port] = literal
+                pending += [(other, literal ^ opposite) for other, opposite in joined[port]]
+            elif literals[port] != literal:
+                raise InputError(f"a loop of wire makes {port_name(bodies, End(*port))} its own negation")
+    return [
+        Part(body, tuple(map(literals.__getitem__, own))) for body, own in zip(bodies, ports, strict=True)
+    ]
+
+
+def mine_count(parts: Iterable[Part], nets: Collection[int]) -> Form:
+    """The parts' mines. Where relations such as a junction's a + b + c = 1 can lighten `nets`, they do."""
+    total: Form = Counter()
+    zeros: list[Form] = []
+    for part in parts:
+        total.update(part.form(part.body.mine_formula))
+        zeros += [] if part.body.plain else map(part.form, _vanishing(part.body.rows))
+
+    def load(form: Form) -> int:
+        return sum(abs(form[net]) for net in nets)
+
+    while True:
+        others = [total.copy() for _ in zeros]
+        for other, zero in zip(others, zeros, strict=True):
+            other.update(zero)
+        if (best := min([total, *others], key=load)) is total:
+            return total
+        total = best
+
+
+def _vanishing(rows: Sequence[Row]) -> list[list[int]]:
+    """Formulas over several ports that are 0 in every row, with both signs."""
+    formulas = []
+    for port, column in enumerate(zip(*rows, strict=True)):
+        fit = list(affine_fit(rows, column) or ())
+        fit[1 + port] -= 1
+        if sum(map(bool, fit[1:])) > 2:
+            scale = lcm(*(value.denominator for value in fit))
+            formulas += [[int(sign * scale * value) for value in fit] for sign in (1, -1)]
+    return formulas

@@ -1,0 +1,1 @@
+"""Exact counting of layouts, part by part."""

@@ -1,0 +1,196 @@
+"""Counting a game's position in one sweep along its frontier.
+
+This is the tree method on a path, stripped of all set-up: frontiers in play are short and thin. Cells that
+touch the same numbers form a group. A state packs the mines still owed to each number begun, and a
+polynomial in the number of mines is one integer with its coefficients side by side.
+"""
+
+from collections.abc import Iterable
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from minesmith.solver.budget import TooWide
+from minesmith.solver.count.tally import NO_LAYOUT, Tally, binomials, weigh_interior
+from minesmith.solver.deduce.bitboard import members
+from minesmith.solver.deduce.knowledge import Clue, Knowledge
+
+_FIELD = 5
+# A move on a long polynomial counts for more.
+_MOST_MOVES = 30_000
+_BITS_A_MOVE = 500
+_WAYS = [[comb(cells, mines) for mines in range(cells + 1)] for cells in range(13)]
+
+# A state, the polynomial of the ways to reach it, the next state, the mines laid, and the ways to lay them.
+_Move = tuple[int, int, int, int, int]
+
+
+class Swept(NamedTuple):
+    """Disjoint sets of unknown cells, each with the number of layouts that mine any one of its cells."""
+
+    layouts: int
+    groups: list[tuple[int, int]]
+
+
+def sweep(known: Knowledge, total: int | None) -> Swept:
+    """Count the layouts with `total` mines, or with any number. Raises TooWide if it is no quick job."""
+    clues = list(dict.fromkeys(known.clues().values()))
+    if any(not 0 <= mines <= cells.bit_count() for cells, mines in clues):
+        return Swept(0, [])
+    groups = _groups(clues)
+    interior = known.unknown & ~sum(cells for cells, _ in groups)
+    size = interior.bit_count()
+    # Without a counter the coefficients may as well lie on top of each other.
+    slot = 0 if total is None else known.unknown.bit_count() - size + 4
+    parts = _forward(clues, groups, slot)
+    if parts is None:
+        return Swept(0, [])
+    whole = 1
+    for _, poly, _ in parts:
+        whole *= poly
+    if total is None:
+        outside = [1 << size]
+        layouts, inside = whole << size, whole << size >> 1
+    else:
+        spare = total - known.mines.bit_count() - sum(low for _, _, low in parts)
+        counts = _coefficients(whole, slot)
+        outside = binomials(size, spare, len(counts))
+        layouts, inside = weigh_interior(counts, outside, size, spare)
+    if not layouts:
+        return Swept(0, [])
+    result = [(interior, inside)] if interior else []
+    for layers, poly, low in parts:
+        others = _coefficients(whole // poly, slot)
+        length = len(outside) - len(others) + 1
+        weights = [sum(map(int.__mul__, others, outside[k:])) for k in range(length)]
+        result += _backward(layers, weights, low, slot)
+    return Swept(layouts, result)
+
+
+def _groups(clues: list[Clue]) -> list[tuple[int, list[int]]]:
+    """Each group's cells and clues, in an order that keeps few clues unfinished at a time."""
+    touching: dict[int, list[int]] = {}
+    for number, (cells, _) in enumerate(clues):
+        while cells:
+            cell = cells & -cells
+            touching.setdefault(cell, []).append(number)
+            cells ^= cell
+    left = [cells for cells, _ in clues]
+    groups, begun, waiting = [], {}, dict.fromkeys(range(len(clues)))
+    while waiting:
+        first = next(iter(waiting))
+        begun = {first: left[first].bit_count()}
+        while begun:
+            cells = left[min(begun, key=begun.__getitem__)]
+            numbers = touching[cells & -cells]
+            group = 0
+            while cells:
+                cell = cells & -cells
+                if touching[cell] == numbers:
+                    group |= cell
+                cells ^= cell
+            groups.append((group, numbers))
+            for number in numbers:
+                left[number] ^= group
+                if left[number]:
+                    begun[number] = left[number].bit_count()
+                else:
+                    begun.pop(number, None)
+                    del waiting[number]
+    return groups
+
+
+_Layers = list[tuple[int, list[_Move]]]
+
+
+def _forward(
+    clues: list[Clue], groups: list[tuple[int, list[int]]], slot: int
+) -> list[tuple[_Layers, int, int]] | None:
+    """For each connected part: its moves group by group, its polynomial over x^low, and low."""
+    parts = []
+    layers: _Layers = []
+    polys = {0: 1}
+    room = [cells.bit_count() for cells, _ in clues]
+    shifts: dict[int, int] = {}
+    fields, allowed = 0, _MOST_MOVES
+    for cells, numbers in groups:
+        size = cells.bit_count()
+        owed = units = over = 0
+        for number in numbers:
+            if number not in shifts:
+                shifts[number], fields = fields, fields + _FIELD
+                owed |= clues[number][1] << shifts[number]
+            room[number] -= size
+            units |= 1 << shifts[number]
+            over |= (15 - room[number]) << shifts[number]
+            if not room[number]:
+                del shifts[number]
+        # A field's top bit is lost if its debt goes below zero, and set by `over` if it cannot be paid.
+        guards = units << 4
+        reached: dict[int, int] = {}
+        moves = []
+        for state, poly in polys.items():
+            after = state + owed + guards
+            for mines, ways in enumerate(_WAYS[size]):
+                if after & guards != guards:
+                    break
+                target = after ^ guards
+                if not (target + over) & guards:
+                    reached[target] = reached.get(target, 0) + (poly * ways << mines * slot)
+                    moves.append((state, poly, target, mines, ways))
+                after -= units
+        if not moves:
+            return None
+        allowed -= len(moves) * (1 + poly.bit_length() // _BITS_A_MOVE)
+        if allowed < 0:
+            raise TooWide
+        layers.append((cells, moves))
+        polys = reached
+        if not shifts:
+            poly = polys[0]
+            low = ((poly & -poly).bit_length() - 1) // slot if slot else 0
+            parts.append((layers, poly >> low * slot, low))
+            layers, polys, fields = [], {0: 1}, 0
+    return parts
+
+
+def _backward(layers: _Layers, weights: list[int], low: int, slot: int) -> Iterable[tuple[int, int]]:
+    """Each group's mined layouts, where a pattern of this part with `low + k` mines weighs `weights[k]`."""
+    later = {0: 1}
+    for cells, moves in reversed(layers):
+        earlier: dict[int, int] = {}
+        mined = 0
+        for state, poly, target, mines, ways in moves:
+            if target in later:
+                rest = later[target] * ways << mines * slot
+                earlier[state] = earlier.get(state, 0) + rest
+                if mines:
+                    mined += poly * mines * rest
+        later = earlier
+        counts = _coefficients(mined >> low * slot, slot)
+        yield cells, sum(map(int.__mul__, counts, weights)) // cells.bit_count()
+
+
+def _coefficients(poly: int, slot: int) -> list[int]:
+    if not slot:
+        return [poly]
+    mask = (1 << slot) - 1
+    return [poly >> shift & mask for shift in range(0, poly.bit_length(), slot)]
+
+
+def sweep_tally(known: Knowledge, covered: int) -> Tally:
+    """The tally of a position, for the cells that it has `covered`."""
+    swept = sweep(known, known.total) if known.propagate() else Swept(0, [])
+    if not swept.layouts:
+        return NO_LAYOUT
+    literals = known.area.mask(known.mines).ravel().astype(np.int32)
+    for variable, (cells, _) in enumerate(swept.groups, 1):
+        if cells.bit_count() > 12:
+            literals[known.area.mask(cells).ravel()] = 2 * variable
+        else:
+            for index in members(cells):
+                literals[index] = 2 * variable
+    indices = known.area.mask(covered).ravel().nonzero()[0]
+    ones = [0, *(mined for _, mined in swept.groups)]
+    return Tally(swept.layouts, swept.layouts, indices, literals[indices], ones)

@@ -1,0 +1,156 @@
+"""Counting a position of any size: each connected part by the method that suits it, then all together."""
+
+import contextlib
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from minesmith.grids.board import Mask
+from minesmith.grids.tiling import Cell
+from minesmith.solver.budget import Budget, TooWide
+from minesmith.solver.count import tree
+from minesmith.solver.count.circuit.count import TRIAL, UTMOST, WITHOUT_DIAGRAMS, Effort, wide_leaf
+from minesmith.solver.count.circuit.elimination import Elimination
+from minesmith.solver.count.decomposition import decompose
+from minesmith.solver.count.presolve import Equation, Ints, Presolved
+from minesmith.solver.count.tally import NO_LAYOUT, Tally, binomials, weigh_interior
+
+_FEW_VARIABLES = 50
+_CELLS_A_WIRED_VARIABLE = 1.7
+_TRIAL_PAIRS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Counting:
+    """A tree over all variables but the `interior` ones, which weigh one mine and are in no equation."""
+
+    presolved: Presolved
+    root: tree.Node
+    interior: Ints
+    budget: Budget
+
+    def tally(self, density: Fraction | None) -> Tally:
+        """Weigh the layouts: alike, or without a counter by the chance of each at this mine density."""
+        presolved, root, size = self.presolved, self.root, len(self.interior)
+        if presolved.board.mines is None:
+            odds = Fraction(1) if density is None else density / (1 - density)
+            tree.forward(root, Fraction(1), self.budget)
+            layouts = int(root.polys[0][0]) << size
+            if odds != 1:
+                tree.forward(root, odds, self.budget)
+            outside = [odds.numerator + odds.denominator]
+            total, inside = int(root.polys[0][0]) * outside[0], int(root.polys[0][0]) * odds.numerator
+            marginals = tree.backward(root, outside, odds, self.budget)
+        else:
+            counts, spare = self._counts, presolved.board.mines - presolved.base - root.low
+            self.budget.require(size * len(counts) // 4)
+            outside = binomials(size, spare, len(counts))
+            layouts, inside = weigh_interior(counts, outside, size, spare)
+            if not layouts:
+                return NO_LAYOUT
+            total, marginals = layouts, tree.backward(root, outside, None, self.budget)
+        # Interior variables share one entry, since there may be millions.
+        kinds = np.zeros(len(presolved.weights), np.int32)
+        kinds[self.interior] = 1
+        kinds[list(marginals)] = np.arange(2, len(marginals) + 2)
+        literals = 2 * kinds[presolved.literals >> 1] + (presolved.literals & 1)
+        return Tally(layouts, total, presolved.covered, literals, [0, inside, *marginals.values()])
+
+    def totals(self) -> dict[int, int]:
+        """How many layouts of the numbers have each number of mines."""
+        from flint import fmpz_poly
+
+        self.budget.require(len(self.interior) ** 2 // 4)
+        poly = fmpz_poly(self._counts) * fmpz_poly([1, 1]) ** len(self.interior)
+        low = self.presolved.base + self.root.low
+        return {low + k: int(count) for k, count in enumerate(poly.coeffs()) if count}
+
+    def total_range(self) -> tuple[int, int]:
+        """The fewest and the most mines that the numbers allow."""
+        counts, low = self._counts, self.presolved.base + self.root.low
+        return low, low + len(counts) - 1 + len(self.interior)
+
+    def layouts(self, mines: int | None) -> Iterator[Mask]:
+        """Every layout with so many mines, once. Time between layouts is the caller's, and not limited."""
+        counts = self._counts
+        self.budget.deadline = None
+        interior = self.interior.tolist()
+        for own in (self.root.low + k for k, count in enumerate(counts) if count):
+            wanted = range(len(interior) + 1) if mines is None else [mines - self.presolved.base - own]
+            for rest in (rest for rest in wanted if 0 <= rest <= len(interior)):
+                for chosen in tree.assignments(self.root, own):
+                    for others in combinations(interior, rest):
+                        values = np.zeros(len(self.presolved.weights), bool)
+                        values[[*chosen, *others]] = True
+                        yield self.presolved.layout(values)
+
+    @cached_property
+    def _counts(self) -> list[int]:
+        tree.forward(self.root, None, self.budget)
+        return [int(count) for count in self.root.polys[0].coeffs()]
+
+
+def prepare_counting(presolved: Presolved, cells: Iterable[Cell] | None, budget: Budget) -> Counting | None:
+    """None if the numbers have no layout. Probabilities will be right for `cells`, or for all if None."""
+    if not presolved.consistent:
+        return None
+    wanted = None if cells is None else {presolved.literal(cell) >> 1 for cell in cells}
+    weights = presolved.weights
+    parts = []
+    for equations in _components(presolved):
+        part = _part(equations, presolved, wanted, budget)
+        if part is None:
+            return None
+        parts.append(part)
+    loose = loose_variables(presolved)
+    single = presolved.weights[loose] == 1
+    parts += [
+        tree.variable_leaf(variable, int(weights[variable]), (0, 0)) for variable in loose[~single].tolist()
+    ]
+    return Counting(presolved, tree.product(parts), loose[single], budget)
+
+
+def loose_variables(presolved: Presolved) -> Ints:
+    """The variables that are in no equation."""
+    loose = np.ones(len(presolved.weights), bool)
+    loose[0] = loose[presolved.matrix.indices] = False
+    return np.flatnonzero(loose)
+
+
+def _components(presolved: Presolved) -> list[list[Equation]]:
+    """The equations in connected groups, smallest first."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    starts, variables = presolved.matrix.indptr, presolved.matrix.indices
+    firsts = variables[np.repeat(starts[:-1], np.diff(starts))]
+    graph = coo_array((np.ones(len(firsts), bool), (firsts, variables)), shape=(len(presolved.weights),) * 2)
+    labels = connected_components(graph, directed=False)[1]
+    groups: dict[int, list[Equation]] = {}
+    for equation in presolved.equations():
+        groups.setdefault(labels[equation[0][0] if equation[0] else 0], []).append(equation)
+    return sorted(groups.values(), key=len)
+
+
+def _part(
+    equations: list[Equation], presolved: Presolved, wanted: Collection[int] | None, budget: Budget
+) -> tree.Node | None:
+    """Try the methods in turn. Wires mark a circuit, which is seldom narrow but has a structure to find."""
+    variables = sorted({variable for equation in equations for variable in equation[0]})
+
+    def as_circuit(effort: Effort) -> tree.Node | None:
+        return wide_leaf(
+            Elimination(equations, variables, presolved, budget), variables, wanted, effort, budget
+        )
+
+    wired = len(variables) > _FEW_VARIABLES and presolved.sizes[variables].mean() > _CELLS_A_WIRED_VARIABLE
+    if wired:
+        with contextlib.suppress(TooWide):
+            return as_circuit(TRIAL)
+    with contextlib.suppress(TooWide):
+        return decompose(equations, presolved.weights, budget, _TRIAL_PAIRS if wired else float("inf"))
+    return as_circuit(UTMOST if wired else WITHOUT_DIAGRAMS)

@@ -1,0 +1,1 @@
+"""Local rules of deduction on small positions."""

@@ -1,0 +1,1 @@
+"""Ordinary games: dealing, moves and clear rates."""

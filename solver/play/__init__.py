@@ -1,0 +1,1 @@
+"""Best play: exact win probabilities and best moves."""

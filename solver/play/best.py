@@ -1,0 +1,116 @@
+"""Best play: the highest chance of clearing a position, and every move that keeps it.
+
+A move whose number is certain, given that it is safe, can be put off to the end at no loss. So of the
+layouts S, best play wins
+
+    W(S) = max(1, max of W(S, c) over the cells c that can show two numbers in S)
+    W(S, c) = the sum, over the numbers k that c shows in S, of W(S where c shows k)
+
+A covered cell c, silent or not, is a best move when W(S, c) = W(S).
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from minesmith.grids.board import COVERED, Board
+from minesmith.grids.tiling import Cell
+from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
+from minesmith.solver.play.branch_and_bound import search
+from minesmith.solver.play.dynamic import Table
+from minesmith.solver.play.game import Game
+from minesmith.solver.play.listing import game_of, size_text
+from minesmith.solver.play.symmetry import symmetric_cells
+from minesmith.support.errors import InputError, LimitError
+
+MAX_LAYOUTS = 1 << 18
+# With more covered cells than this, looking for a symmetry costs more than it is likely to save.
+_MOST_SYMMETRIC_CELLS = 1000
+
+
+@dataclass(frozen=True)
+class Play:
+    """Best play wins `won` of the `layouts`. `best` holds every best move, in reading order."""
+
+    win: Fraction
+    best: tuple[Cell, ...]
+    layouts: int
+    won: int
+
+
+def play(
+    board: Board,
+    *,
+    first_click_safe: bool = False,
+    max_layouts: int = MAX_LAYOUTS,
+    seconds: float | None = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> Play:
+    """The exact win probability under best play, and every best move.
+
+    With `first_click_safe` the board must be fully covered, and only the layouts in which the first
+    cell opened is safe count. A position with no layout has `layouts == 0`. One whose layouts differ
+    in their number of mines is refused.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> play(parse_board("7x1x2\\nH1H1HHH"))
+    Play(win=Fraction(2, 3), best=((0, 0), (4, 0), (6, 0)), layouts=3, won=2)
+    """
+    if first_click_safe:
+        check_unopened(board)
+    budget = Budget(seconds, megabytes)
+    game = game_of(board, max_layouts, budget)
+    if game is None:
+        return Play(Fraction(0), (), 0, 0)
+    won, best = best_play(game, game.everything, budget)
+    # On a fully covered board every cell is safe in equally many layouts.
+    count = game.safe[game.class_of((0, 0))].bit_count() if first_click_safe else game.count
+    return Play(Fraction(won, count), tuple(best), count, won)
+
+
+def best_move(
+    board: Board,
+    *,
+    max_layouts: int = MAX_LAYOUTS,
+    seconds: float | None = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> Cell:
+    """A best player: the first best move that can show two numbers, or else the first best move.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> best_move(parse_board("7x1x2\\nH1H1HHH"))
+    (4, 0)
+    """
+    budget = Budget(seconds, megabytes)
+    game = game_of(board, max_layouts, budget)
+    best = [] if game is None else best_play(game, game.everything, budget)[1]
+    if game is None or not best:
+        raise InputError("there is no move: the position has no layout, or is already cleared")
+    return next((cell for cell in best if cell in game.informative), best[0])
+
+
+def best_play(game: Game, layouts: int, budget: Budget) -> tuple[int, list[Cell]]:
+    """W and the best moves, when only these layouts are still possible."""
+    moves = list(dict.fromkeys(game.informative.values()))
+    table = Table(layouts, moves, budget)
+    classes = game.classes
+    if not table.is_small() and layouts == game.everything and len(classes) <= _MOST_SYMMETRIC_CELLS:
+        classes = np.array([game.class_of(cell) for cell in symmetric_cells(game.board).values()])
+    distinct, candidate_of = np.unique(classes, return_inverse=True)
+    candidates = [game.safe[one] for one in distinct]
+    try:
+        won, is_best = (
+            table.solve(candidates) if table.is_small() else search(layouts, moves, candidates, budget)
+        )
+    except LimitError as error:
+        raise LimitError(f"the game has {size_text(game.count)}: {error.cause}") from None
+    return won, game.cells(np.array(is_best, bool)[candidate_of])
+
+
+def check_unopened(board: Board) -> None:
+    """Refuse a board on which a safe first click means nothing."""
+    if (board.cells != COVERED).any():
+        raise InputError("a safe first click needs a fully covered board")
+    if board.mines == board.cells.size:
+        raise InputError("the first click cannot be safe: every cell is a mine")

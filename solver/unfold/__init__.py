@@ -1,0 +1,1 @@
+"""Reaching a position from one click by local reasoning."""

@@ -1,0 +1,160 @@
+import dataclasses
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from minesmith.circuits.readers.expression import parse_expression
+from minesmith.grids.board_file import parse_board
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.from_json import parse_manifest
+from minesmith.manifests.manifest import FreeWire, Manifest, Options, Part, Peek, Shape
+from minesmith.manifests.manifest_file import load, manifest_path, save
+from minesmith.manifests.to_json import manifest_text
+from minesmith.support.errors import InputError
+
+BOARD = parse_board("4x2x3 hex\nHH1F\n1HH1\n")
+FORMULA = parse_expression("exists y; random 1/3 χ: y ^ χ")
+FULL = Manifest(
+    kind="pspace",
+    grid=BOARD.grid,
+    inputs={"y": (0, 0), "χ": (1, 0)},
+    outputs={"f": (2, 1)},
+    source=FORMULA.circuit,
+    netlist=FORMULA.circuit,
+    free_wires=(FreeWire("choice", "y"), FreeWire("share", "χ", 1, 0)),
+    shapes=(Shape("wire", ((-1, 0), (0, 0)), ((0, 0),), ((0,), (1,)), ((0, 0),), ((0,), (1,))),),
+    parts=(Part(0, 1, 0, (2,)), Part(0, 2, 1, (7,), 3, 6)),
+    ties=(6,),
+    peeks=(Peek(2, 4, ((0, 0), (1, 0))),),
+    steps=((3, 6),),
+    prefix=FORMULA.prefix,
+    named_peeks=(("y", "f"),),
+    options=Options({"z": 1}, "f", True, True, True, Fraction(9, 10), 2, ("and",)),
+    guesses=0,
+    bets=((0, 0), (1, 0)),
+    start=(3, 1),
+    first_click_chance=Fraction(99, 100),
+    version="0.0.1",
+)
+PLAIN = Manifest("assembled", BOARD.grid, {}, {}, None, FORMULA.circuit, (), (), ())
+TEXT = manifest_text(Construction(BOARD, FULL))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    save(Construction(BOARD, FULL), tmp_path / "b.mine")
+    return tmp_path / "b.mine"
+
+
+def test_the_full_example_sets_every_field():
+    for full, plain in ((FULL, PLAIN), (FULL.options, PLAIN.options)):
+        same = {f.name for f in dataclasses.fields(full) if getattr(full, f.name) == getattr(plain, f.name)}
+        assert same <= {"grid", "netlist"}
+
+
+@pytest.mark.parametrize("manifest", [FULL, PLAIN])
+@pytest.mark.parametrize("name", ["b.mine", "b.mine.gz", "b.MINE"])
+def test_there_and_back(tmp_path, manifest, name):
+    save(Construction(BOARD, manifest), tmp_path / name)
+    assert {path.name for path in tmp_path.iterdir()} == {name, "b.manifest.json"}
+    assert load(tmp_path / name) == Construction(BOARD, manifest)
+
+
+def test_keys_for_scripts():
+    full = json.loads(TEXT)
+    assert (full["format"], full["kind"], full["grid"], full["guesses"]) == (1, "pspace", "hex", 0)
+    assert full["inputs"] == {"y": [0, 0], "χ": [1, 0]}
+    assert (full["bets"], full["start"]) == ({"0": [0, 0], "1": [1, 0]}, [3, 1])
+    assert not {"bets", "start", "guesses"} & json.loads(manifest_text(Construction(BOARD, PLAIN))).keys()
+
+
+def test_manifest_path_keeps_other_dots():
+    assert manifest_path("a.b/c.d") == Path("a.b/c.d.manifest.json")
+
+
+@pytest.mark.parametrize(
+    "board, line", [("4x2x3\nHH1F\n1HH1", 4), ("3x2x3 hex\nHH1\n1HH", 5), ("4x1x3 hex\nHH1F", 6)]
+)
+def test_another_boards_manifest(saved, board, line):
+    saved.write_text(board)
+    with pytest.raises(InputError, match=rf"b.manifest.json:{line}: .*another board"):
+        load(saved)
+
+
+@pytest.mark.parametrize("board", ["4x2x4 hex\nHH1F\n1HH1", "4x2x3 hex\n6H1F\n1HH1", "4x2 hex\nHH1F\n1HH1"])
+def test_a_changed_board_is_left_to_the_verifier(saved, board):
+    saved.write_text(board)
+    assert load(saved).board != BOARD
+
+
+def test_missing_manifest(saved):
+    manifest_path(saved).unlink()
+    with pytest.raises(InputError, match="b.manifest.json: no such file"):
+        load(saved)
+
+
+def test_failed_save_leaves_the_earlier_board(saved):
+    before = saved.read_bytes()
+    manifest_path(saved).unlink()
+    manifest_path(saved).mkdir()
+    with pytest.raises(InputError):
+        save(Construction(parse_board("1x1\nH"), PLAIN), saved)
+    assert saved.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "old, new, cause",
+    [
+        ('"format": 1', '"format": 2', ":2: .*upgrade"),
+        ('"format": 1', '"format": true', "whole number"),
+        ('"format": 1', '"format": 1, "kind": "np"', "'kind' twice"),
+        ('"format": 1', '"format": ' + "9" * 5000, "too long"),
+        ('"format": 1', '"format": ' + "[" * 200_000, "too deep"),
+        ('"start": [3, 1]', '"start": [4, 1]', r"start\[0\]"),
+        ('"ties": [6]', '"ties": [8]', r"ties\[0\]"),
+        ("[0,1,0,[2]", "[1,1,0,[2]", r"parts\[0\]"),
+        ("[0,1,0,[2]", "[0,0,0,[2]", r"parts\[0\]"),
+        ("[7],3,6", "[7,7],3,6", r"parts\[1\]"),
+        ("[7],3,6", "[7],4,6", r"parts\[1\]"),
+        ('["xor",2,4]', '["xor",2,6]', "earlier signals"),
+        ('"1/3"', '"4/3"', "probability"),
+        ('"1/3"', '"1e-999999999"', "probability"),
+        ('["exists","y"', '["exists","q"', "no input"),
+        ("\n}", "", "truncated"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_damage_is_named(old, new, cause):
+    assert old in TEXT
+    with pytest.raises(InputError, match=cause):
+        parse_manifest(TEXT.replace(old, new), BOARD)
+
+
+def _places(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from _places(value[key])
+
+
+@settings(max_examples=400)
+@given(
+    st.integers(0, 999), st.sampled_from([None, True, -1, 1, 1.0, 2**70, "", "x", [], [[]], [0, 0], {}, ...])
+)
+def test_any_edit_is_refused_or_read_faithfully(index, value):
+    document = json.loads(TEXT)
+    places = list(_places(document))
+    holder, key = places[index % len(places)]
+    if value is ...:
+        del holder[key]
+    else:
+        holder[key] = value
+    try:
+        manifest = parse_manifest(json.dumps(document, indent=1), BOARD)
+    except InputError as error:
+        assert error.line and error.file
+    else:
+        assert parse_manifest(manifest_text(Construction(BOARD, manifest)), BOARD) == manifest

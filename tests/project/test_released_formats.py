@@ -1,0 +1,28 @@
+"""Files as the first release wrote them. They must always open, so they are never made again."""
+
+from pathlib import Path
+
+import pytest
+
+FILES = Path(__file__).parents[1] / "format_1"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "win"),
+    [("np", "a ^ b", "1/2"), ("pp", "a & b", "3/4"), ("pspace", "exists y; random 1/3 x: y ^ x", "5/12")],
+)
+def test_boards_and_manifests(cli, name, source, win):
+    board = FILES / f"{name}.mine"
+    assert cli("verify", board, "--against", source, "--json").json["ok"]
+    assert cli("play", board, "--json").json["win"] == win
+    assert cli("draw", board, "-o", "board.svg").status == 0
+
+
+def test_a_layout(cli):
+    decoded = cli("decode", FILES / "np.mine", "--layout", FILES / "np.layout", "--json").json
+    assert (decoded["inputs"], decoded["outputs"]) == ({"a": 1, "b": 0}, {"f": 1})
+
+
+def test_a_gadget(cli):
+    ran = cli("gadget", "check", FILES / "and.gadget")
+    assert ran.status == 0 and "c = a & b" in ran.out

@@ -1,0 +1,86 @@
+"""The solver on generated boards, against the circuits' own truth tables."""
+
+import random
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from counting_methods import METHODS, WIRED, patched
+from hypothesis import given
+from hypothesis import strategies as st
+
+from minesmith.circuits.readers.expression import parse_expression
+from minesmith.circuits.truth_tables import all_ones, variable_tables
+from minesmith.grids.tilings import GRIDS
+from minesmith.reductions.reduce import reduce
+from minesmith.solver.budget import Budget
+from minesmith.solver.count.circuit.elimination import Elimination
+from minesmith.solver.count.circuit.tables import hidden
+from minesmith.solver.count.presolve import presolve
+from minesmith.solver.export import export
+from minesmith.solver.games.moves import layout_fault
+from minesmith.solver.layouts import find_layout, layouts
+from minesmith.solver.solve import solve
+
+INPUTS = 6
+
+
+def random_function(seed):
+    """An expression in which wires must cross, and its truth table."""
+    chance = random.Random(seed)
+    terms = [chance.sample(range(INPUTS), 3) for _ in range(5)] + [range(3), range(3, INPUTS)]
+    text = " ^ ".join(
+        "({} & {} | {})".format(*(f"{chance.choice(['', '~'])}x{i}" for i in term)) for term in terms
+    )
+    tables = {f"x{i}": table for i, table in enumerate(variable_tables(INPUTS))}
+    return parse_expression(text), eval(text, tables) & all_ones(INPUTS)
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("kind", ["count", "np"])
+def test_every_method_gives_the_circuits_probabilities(grid, kind):
+    circuit, table = random_function(len(grid))
+    built = reduce(kind, circuit, grid=grid)
+    count = 1 << INPUTS if kind == "count" else table.bit_count()
+    answers = []
+    for method in ("tree", "truth tables", "diagrams"):
+        with patched(METHODS[method] + ([] if method == "tree" else WIRED)):
+            answers.append(solve(built.board))
+    assert answers[0].layouts == count and answers.count(answers[0]) == 3
+    cell = built.manifest.outputs["f"]
+    assert solve(built.board, cells=[cell]).probabilities[cell] == Fraction(table.bit_count(), count)
+    found = list(layouts(built.board))
+    assert len({layout.tobytes() for layout in found}) == len(found) == count
+    assert not any(layout_fault(built.board, layout) for layout in [*found, find_layout(built.board)])
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+def test_a_balanced_boards_total_costs_nothing_and_still_counts(grid):
+    board = reduce("count", random_function(0)[0], grid=grid).board
+    presolved = presolve(board)
+    elimination = Elimination(presolved.equations(), range(1, len(presolved.weights)), presolved, Budget())
+    assert not any(elimination.weights[variable] for variable in elimination.remaining)
+    assert export(board).clauses == export(board, total=False).clauses
+    wrong = replace(board, mines=board.mines + 1)
+    assert find_layout(wrong) is None and solve(wrong).layouts == 0
+
+
+@given(
+    st.frozensets(st.integers(0, 31), max_size=6),
+    st.lists(st.none() | st.integers(-2, 2), min_size=5, max_size=5),
+)
+def test_hidden_positions_come_back_with_their_weighted_sum(rows, weights):
+    weights, table = (None, *weights), frozenset(2 * row for row in rows)
+    outer = [at for at, weight in enumerate(weights) if weight is None]
+    visible = {row: [row >> at & 1 for at in outer] for row in table}
+    found = hidden(table, weights)
+    if len(set(map(tuple, visible.values()))) < len(table):
+        assert found is None
+    elif len(table) in (1, 2):
+        assert found is not None
+    for row, bits in visible.items() if found else ():
+        assert sum(bit << at for at, bit in enumerate(bits)) in found.table and len(found.table) == len(table)
+        for at, cubes in found.definitions:
+            assert row >> at & 1 == any(all(bits[one >> 1] != one & 1 for one in cube) for cube in cubes)
+        total = sum(weight for at, weight in enumerate(weights) if weight and row >> at & 1)
+        assert total == sum(factor * bit for factor, bit in zip(found.factors, [1, *bits[1:]], strict=True))

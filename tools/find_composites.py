@@ -1,0 +1,112 @@
+"""Build adders that unfold from one click, out of three junctions and a curve.
+
+    python tools/find_composites.py tri
+
+They are rings with room inside for zeros, for a grid where no search has found such an adder in one
+piece. Run `find_catalogue.py GRID --unfolds` first.
+"""
+
+import argparse
+import contextlib
+from dataclasses import replace
+from itertools import product
+
+from find_catalogue import PICTURES
+
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.relation import Relation
+from minesmith.gadgets.files.gadget_file import gadget_text
+from minesmith.gadgets.piece import piece_of
+from minesmith.gadgets.standard import EAST, SOUTH, standard_for
+from minesmith.gadgets.stock import Need
+from minesmith.grids.tilings import grid_named
+from minesmith.placement.auto.compaction import compacted
+from minesmith.placement.auto.fitting import fit
+from minesmith.placement.auto.place import catalogue_stock
+from minesmith.placement.auto.relation_gadget import drawn_gadget
+from minesmith.placement.auto.sketch import Sketch, Station
+from minesmith.support.errors import InputError
+from minesmith.support.writing import write_file
+
+# A tile is a kind, then its signals to the east, south, west and north; "." is none.
+# "=" is a curve, and "1" a junction (exactly one).
+KINDS = {"=": lambda values: len(set(values)) == 1, "1": lambda values: sum(values) == 1}
+ADDER = ["1rpa. 1bqr.", "=p..p 1.cpq"]
+
+
+def images(rows):
+    """A map and its mirror images. Each needs its own pieces, since the sweep has a direction."""
+    tiles = [row.split() for row in rows]
+    across = [[tile[0] + tile[3] + tile[2] + tile[1] + tile[4] for tile in row[::-1]] for row in tiles]
+    for one in (tiles, across):
+        yield one
+        yield [[tile[:2] + tile[4] + tile[3] + tile[2] for tile in row] for row in one[::-1]]
+
+
+def sketched(tiles):
+    """The stations of a map, and the value of each literal in each solution."""
+    names = sorted({letter for row in tiles for tile in row for letter in tile[1:]} - {"."})
+    literal = {name: 2 * node for node, name in enumerate(names, 1)}
+    stations = {}
+    for y, row in enumerate(tiles):
+        for x, tile in enumerate(row):
+            sides = tuple(side for side in range(4) if tile[1 + side] != ".")
+            rows = tuple(filter(KINDS[tile[0]], product((0, 1), repeat=len(sides))))
+            stations[x, y] = Station(x, Need(sides, rows), tuple(literal[tile[1 + side]] for side in sides))
+    for (x, y), station in stations.items():
+        for side, spot in ((EAST, (x + 1, y)), (SOUTH, (x, y + 1))):
+            if spot in stations and side in station.need.sides:
+                station.join(side, stations[spot])
+    circuit = Circuit(tuple(names), (), ())
+    values = [
+        signals
+        for signals in map(circuit.simulate, product((0, 1), repeat=len(names)))
+        if all(tuple(signals[s] for s in one.signals) in one.need.rows for one in stations.values())
+    ]
+    bars = [[one for (_, row), one in stations.items() if row == y] for y in range(len(tiles))]
+    return Sketch(bars, list(range(len(tiles[0]))), circuit, {}), values
+
+
+def built(name, tiles, grid, corridors):
+    standard = standard_for(grid)
+    sketch, values = sketched(tiles)
+    fit(sketch, catalogue_stock(grid, True))
+    drawing = compacted(sketch, standard, corridors)
+    ports, signals = [], []
+    for placed in drawing.pieces:
+        if placed.station:
+            for side, signal in zip(placed.station.need.sides, placed.station.signals, strict=True):
+                if not placed.station.links[side]:
+                    ports.append((placed, side))
+                    signals.append(signal)
+    values.sort(key=lambda row: [row[signal] for signal in signals])
+    relation = Relation(tuple("abcd"[: len(ports)]), tuple(tuple(row[s] for s in signals) for row in values))
+    centre = [next(placed.point[axis] for placed, side in ports if side % 2 != axis) for axis in (0, 1)]
+    gadget = drawn_gadget(name, relation, standard, drawing, values, ports)
+    command = f"python tools/find_composites.py {grid.name}"
+    return replace(gadget, centre=standard.point(*centre), notes={"found": command})
+
+
+def smallest_that_unfolds(name, tiles, grid):
+    found = []
+    for corridors in (False, True):
+        with contextlib.suppress(InputError):
+            found.append(built(name, tiles, grid, corridors))
+    passing = (gadget for gadget in found if piece_of(gadget).unfolds)
+    return min(passing, key=lambda gadget: len(gadget.numbers), default=None)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("grid", type=grid_named)
+    grid = parser.parse_args().grid
+    for number, tiles in enumerate(images(ADDER), 1):
+        name = f"ring-adder-{number}"
+        gadget = smallest_that_unfolds(name, tiles, grid)
+        print(name, gadget and tuple(piece_of(gadget).box), flush=True)
+        if gadget:
+            write_file(PICTURES / grid.name / f"{name}.gadget", gadget_text(gadget))
+
+
+if __name__ == "__main__":
+    main()
