@@ -3,9 +3,10 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 
-from minesmith.figures.board.plate import Mines
-from minesmith.figures.circuit.scene import MAX_GATES
-from minesmith.figures.compose import Look, figure_scene
+from minesmith.figures.board.view import Mines
+from minesmith.figures.circuit.circuit_scene import MAX_GATES
+from minesmith.figures.options import FigureOptions
+from minesmith.figures.panels import figure_scene
 from minesmith.figures.render.formats import check_figure_name, length, rendered
 from minesmith.figures.render.svg import svg_text
 from minesmith.figures.scene.theme import theme_named
@@ -60,7 +61,7 @@ def draw(
     subjects = [_resolved(one, grid) for one in (subject if isinstance(subject, list | tuple) else [subject])]
     if not subjects:
         raise InputError("there is nothing to draw")
-    look = Look(
+    options = FigureOptions(
         theme=theme_named(theme),
         window=window,
         wires=wires,
@@ -80,14 +81,14 @@ def draw(
     if suffix_of(path) == ".html":
         from minesmith.figures.explorer.page import page_text
 
-        write_file(path, page_text(subjects, look, points, title or ""))
+        write_file(path, page_text(subjects, options, points, title or ""))
     else:
-        write_file(path, rendered(figure_scene(subjects, look, points, title or ""), suffix_of(path), dpi))
+        write_file(path, rendered(figure_scene(subjects, options, points, title or ""), suffix_of(path), dpi))
 
 
 def notebook_svg(subject: Subject) -> str:
     """How a subject shows itself in a notebook."""
-    return svg_text(figure_scene([subject], Look(), None))
+    return svg_text(figure_scene([subject], FigureOptions(), None))
 
 
 def _resolved(subject: object, grid: Grid | str | None) -> Subject:

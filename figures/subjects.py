@@ -8,7 +8,7 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.readers.aiger import BINARY_MARK
 from minesmith.circuits.source import parse_source, read_source
-from minesmith.figures.board.plate import Position
+from minesmith.figures.board.view import Position
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.grids.board_file import parse_board, read_board

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minesmith.figures.board.geometry import Ints, centres, extent, outline
-from minesmith.figures.board.painting import Callout, Painting
+from minesmith.figures.board.layers import Callout, Layers
 from minesmith.figures.scene.scene import (
     INK,
     PAPER,
     TEXT_SIZE,
-    Box,
+    Bounds,
     Mark,
     Points,
     Text,
@@ -42,7 +42,7 @@ def shortened(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 10]}…{name[-9:]}"
 
 
-class Lettering(NamedTuple):
+class PlacedCallouts(NamedTuple):
     """The lines go beneath the cells' text, and the names above it."""
 
     lines: list[Mark]
@@ -50,29 +50,29 @@ class Lettering(NamedTuple):
     left_out: int
 
 
-def lettering(
-    painting: Painting,
+def place_callouts(
+    layers: Layers,
     callouts: Sequence[Callout],
     unit: float,
     width: float,
-    taken: Sequence[Box],
+    taken: Sequence[Bounds],
     numbers: bool,
-) -> Lettering:
+) -> PlacedCallouts:
     """Names that find no clear room within the width are left out.
 
     `numbers` says whether cells have text in them.
     """
-    grid, view = painting.plate.board.grid, painting.plate.view
+    grid, window = layers.view.board.grid, layers.view.window
     legible = numbers and unit >= _LEGIBLE
-    wanted = [one for one in callouts if view.holds(*one.cell) and not (legible and one.in_cell)]
-    wanted.sort(key=lambda one: one.rank)
-    # Names of one rank stay or go together: a few inputs out of hundreds would only puzzle.
+    wanted = [one for one in callouts if window.holds(*one.cell) and not (legible and one.in_cell)]
+    wanted.sort(key=lambda one: one.priority)
+    # Names of one priority stay or go together: a few inputs out of hundreds would only puzzle.
     most = _MOST_NAMES[numbers]
-    callouts = [one for one in wanted if len(wanted) <= most or one.rank < wanted[most].rank]
+    callouts = [one for one in wanted if len(wanted) <= most or one.priority < wanted[most].priority]
     if not callouts:
-        return Lettering([], [], len(wanted))
+        return PlacedCallouts([], [], len(wanted))
     size, dearest = (TEXT_SIZE, np.inf) if len(callouts) <= _FEW else (_SMALL_SIZE, _DEAREST)
-    ground = _Ground(painting, unit, numbers, taken, width)
+    ground = _InkMap(layers, unit, numbers, taken, width)
     lines: list[Mark] = []
     names: list[Mark] = []
     for callout in callouts:
@@ -88,7 +88,7 @@ def lettering(
                 shape([_pill(half)], middle, fill=PAPER, stroke=callout.colour, width=0.08 * words.size)
             )
             names.append(words.placed(1, middle))
-    return Lettering(lines, names, len(wanted) - len(names) // 2)
+    return PlacedCallouts(lines, names, len(wanted) - len(names) // 2)
 
 
 def _words(callout: Callout, size: float, numbers: bool) -> Text:
@@ -120,15 +120,15 @@ def _pill(half: Points) -> Points:
     )
 
 
-class _Ground:
+class _InkMap:
     """The picture beneath the names, as a coarse map of its ink, and the names and lines so far."""
 
     def __init__(
-        self, painting: Painting, unit: float, numbers: bool, taken: Sequence[Box], width: float
+        self, layers: Layers, unit: float, numbers: bool, taken: Sequence[Bounds], width: float
     ) -> None:
-        plate = painting.plate
+        view = layers.view
         self._unit = unit
-        self._frame = Box(*(unit * edge for edge in extent(plate.board.grid, plate.view)))
+        self._frame = Bounds(*(unit * edge for edge in extent(view.board.grid, view.window)))
         self._middle, self._reach = (self._frame.left + self._frame.right) / 2, width / 2 - 2.5
         self._boxes = np.array(taken).reshape(-1, 4)
         self._lines = points([])
@@ -139,12 +139,12 @@ class _Ground:
             (int(self._frame.height / self._step) + 4, int(self._frame.width / self._step) + 4)
         )
         stride = max(1, int(self._step / unit))
-        inked = painting.fills > 0
+        inked = layers.fills > 0
         for axis in (0, 1):
             inked = np.logical_or.reduceat(inked, np.arange(0, inked.shape[axis], stride), axis)
         if numbers:
-            inked |= plate.board.cells[plate.view.slices] > 0
-        at = unit * centres(plate.board.grid, np.argwhere(inked)[:, ::-1] * stride + plate.view[:2])
+            inked |= view.board.cells[view.window.slices] > 0
+        at = unit * centres(view.board.grid, np.argwhere(inked)[:, ::-1] * stride + view.window[:2])
         for offset in product(np.linspace(-0.24, 0.24, 4 if unit > 2 else 1), repeat=2):
             self._ink[self._squares(at + unit * np.array(offset))] = 1
         self._sums = np.pad(self._ink.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.figures.scene.scene import Box, Points, box_around, points
+from minesmith.figures.scene.scene import Bounds, Points, bounds_around, points
 from minesmith.grids.tiling import Cell, Grid
 
 Ints = NDArray[Any]
@@ -88,9 +88,9 @@ def _kinds(rows: Ints) -> Ints:
     return 2 * (rows[:, 1] & 1) + (rows[:, 0] & 1)
 
 
-def extent(grid: Grid, window: Window) -> Box:
+def extent(grid: Grid, window: Window) -> Bounds:
     xs, ys = (
         {first, min(first + 1, first + count - 1), max(first, first + count - 2), first + count - 1}
         for first, count in ((window.x, window.width), (window.y, window.height))
     )
-    return box_around(points([corner for x in xs for y in ys for corner in grid.polygon((x, y))]))
+    return bounds_around(points([corner for x in xs for y in ys for corner in grid.polygon((x, y))]))

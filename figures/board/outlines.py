@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from minesmith.figures.board.geometry import Window, centres, window_around
-from minesmith.figures.board.painting import Outline
+from minesmith.figures.board.layers import Outline
 from minesmith.figures.scene.scene import Points, points
 from minesmith.gadgets.standard import standard_for
 from minesmith.grids.tiling import Cell, Grid
@@ -19,20 +19,20 @@ def gadget_kind(shape: Shape) -> str:
     return re.sub(r"-\d+$", "", shape.name)
 
 
-def part_outlines(manifest: Manifest, view: Window) -> list[Outline]:
+def part_outlines(manifest: Manifest, window: Window) -> list[Outline]:
     """Each part's box, along the edges of cells, as far as it is in view."""
     grid = manifest.grid
     boxes = cache(
         lambda index, x, y: _box(grid, [(x + dx, y + dy) for dx, dy in manifest.shapes[index].body])
     )
     borders = cache(lambda cells: _border(grid, cells))
-    near = view.grown(max((max(map(abs, cell)) for one in manifest.shapes for cell in one.body), default=0))
+    near = window.grown(max((max(map(abs, cell)) for one in manifest.shapes for cell in one.body), default=0))
     outlines = []
     for index, x, y, *_ in manifest.parts:
         if near.holds(x, y) and manifest.shapes[index].body:
             left, top = x & ~1, y & ~1
             box = boxes(index, x & 1, y & 1)
-            if cells := tuple(cell for cell in box if view.holds(cell[0] + left, cell[1] + top)):
+            if cells := tuple(cell for cell in box if window.holds(cell[0] + left, cell[1] + top)):
                 shift = centres(grid, [(left, top)]) - centres(grid, [(0, 0)])
                 edges, middle = borders(cells)
                 first = cells[0][0] + left, cells[0][1] + top

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.figures.board.painting import FLAG_FILL, Painting
+from minesmith.figures.board.layers import FLAG_FILL, Layers
 from minesmith.figures.scene.theme import channels
 
 _LONGEST_SIDE = 3000
@@ -15,12 +15,12 @@ _COLOURS = 128
 _WEIGHT = 8
 
 
-def overview_image(painting: Painting) -> Any:
+def overview_image(layers: Layers) -> Any:
     """A pixel for each cell, or for each block of cells. A wire through a block gives it its colour."""
     from PIL import Image
 
-    fills = painting.fills
-    palette = np.array([channels(colour) for colour in painting.bold_palette], np.uint8)
+    fills = layers.fills
+    palette = np.array([channels(colour) for colour in layers.bold_palette], np.uint8)
     density = min(_LONGEST_SIDE / max(fills.shape), (_PIXELS / fills.size) ** 0.5)
     block = math.ceil(1 / density)
     if block == 1:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from minesmith.figures.circuit.symbols import GateSymbol, Pin, Symbols
+from minesmith.figures.circuit.gate_symbols import Connection, GateSymbol, GateSymbols
 
 # A gate's symbol needs this many lanes to itself.
 _GATE_LANES = 4
@@ -29,10 +29,10 @@ class Schematic:
 
     lanes: dict[int, int]
     columns: list[Column] = field(default_factory=list)
-    outputs: list[tuple[str, Pin, int]] = field(default_factory=list)
+    outputs: list[tuple[str, Connection, int]] = field(default_factory=list)
 
 
-def lay_out(inputs: int, symbols: Symbols) -> Schematic:
+def arrange(inputs: int, symbols: GateSymbols) -> Schematic:
     gates = symbols.gates
     depth: dict[int, int] = defaultdict(int)
     levels: dict[int, list[int]] = defaultdict(list)
@@ -115,7 +115,7 @@ def _tracks(pins: dict[int, list[int]], lanes: dict[int, int]) -> dict[int, tupl
     return tracks
 
 
-def _add_outputs(outputs: list[tuple[str, Pin]], schematic: Schematic) -> None:
+def _add_outputs(outputs: list[tuple[str, Connection]], schematic: Schematic) -> None:
     """An output stays in its signal's lane, unless another output is too near for both their names."""
     lanes = schematic.lanes
     sources = {lanes[pin.node] for _, pin in outputs}

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from minesmith.figures.board.plate import Position, plate_of
 from minesmith.figures.board.solver_overlays import layout_for
-from minesmith.figures.compose import Look, figure_scene
+from minesmith.figures.board.view import Position, view_of
 from minesmith.figures.explorer.page_data import page_data
+from minesmith.figures.options import FigureOptions
+from minesmith.figures.panels import figure_scene
 from minesmith.figures.render.svg import svg_text
 from minesmith.figures.scene.fonts import printable
 from minesmith.figures.subjects import Subject
@@ -22,27 +23,27 @@ MOST_CELLS = 50_000_000
 _SCRIPTS = ("board", "deal", "game", "sprites", "view", "gestures", "main")
 
 
-def page_text(subjects: Sequence[Subject], look: Look, width: float | None, title: str) -> str:
+def page_text(subjects: Sequence[Subject], options: FigureOptions, width: float | None, title: str) -> str:
     subject = subjects[0]
     still = (
-        look.outlines,
-        look.circuit,
-        look.layouts,
-        look.marks,
-        look.probabilities,
-        look.hint,
-        look.unfolding,
+        options.outlines,
+        options.circuit,
+        options.layouts,
+        options.marks,
+        options.probabilities,
+        options.hint,
+        options.unfolding,
     )
     if len(subjects) > 1 or not isinstance(subject, Position) or any(still):
         return plain_page(
-            title or "Figure", f"<figure>{svg_text(figure_scene(subjects, look, width, title))}</figure>"
+            title or "Figure", f"<figure>{svg_text(figure_scene(subjects, options, width, title))}</figure>"
         )
-    plate = plate_of(subject)
-    if plate.board.cells.size > MOST_CELLS:
+    view = view_of(subject)
+    if view.board.cells.size > MOST_CELLS:
         raise LimitError(f"a page holds at most {MOST_CELLS:,} cells: draw a picture or a window instead")
-    if look.values is not None:
-        layout_for(plate, look.values, look.seconds)
-    data = page_data(plate, look, plate_of(subject, look.window).view)
+    if options.values is not None:
+        layout_for(view, options.values, options.seconds)
+    data = page_data(view, options, view_of(subject, options.window).window)
     return Template(_asset("explorer.html")).substitute(
         title=escaped(title or _title(subject)),
         style=_asset("explorer.css"),

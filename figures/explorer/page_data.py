@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from minesmith.figures.board.geometry import KINDS, centres, outline, pitch
 from minesmith.figures.board.outlines import gadget_kind
 from minesmith.figures.board.peeks import peek_numbers
-from minesmith.figures.board.plate import Plate
+from minesmith.figures.board.view import BoardView
 from minesmith.figures.board.wire_overlays import TINTS
-from minesmith.figures.compose import Look
 from minesmith.figures.explorer.layout_diagram import layout_paths
+from minesmith.figures.options import FigureOptions
 from minesmith.figures.scene.names import HUES
 from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.check.check import check_gadget
@@ -33,16 +33,16 @@ _SAMPLE_CELLS = 200_000_000
 Data = dict[str, Any]
 
 
-def page_data(plate: Plate, look: Look, window: tuple[int, ...]) -> Data:
-    board, grid, theme = plate.board, plate.board.grid, look.theme
-    wired = bool(look.wires) or not isinstance(plate.subject, Board)
+def page_data(view: BoardView, options: FigureOptions, window: tuple[int, ...]) -> Data:
+    board, grid, theme = view.board, view.board.grid, options.theme
+    wired = bool(options.wires) or not isinstance(view.subject, Board)
     return {
         "width": board.width,
         "height": board.height,
         "cells": _packed(board.cells, np.uint8),
-        "view": plate.view,
+        "view": view.window,
         "window": window,
-        "shift": plate.shift,
+        "shift": view.shift,
         "grid": {
             "pitch": pitch(grid).tolist(),
             "centres": centres(grid, KINDS).tolist(),
@@ -58,11 +58,11 @@ def page_data(plate: Plate, look: Look, window: tuple[int, ...]) -> Data:
                 [theme.wire(hue), *(tint(theme.wire(hue), one) for one in TINTS)] for hue in range(HUES)
             ],
         },
-        "wiring": _wiring(plate, coloured=look.wires is not False) if wired else None,
-        "signals": _signals(plate),
-        "values": dict(look.values or {}),
-        "peeks": [(_flat(plate, cell), words) for cell, words in peek_numbers(plate).items()],
-        **_logic(plate, look.seconds),
+        "wiring": _wiring(view, coloured=options.wires is not False) if wired else None,
+        "signals": _signals(view),
+        "values": dict(options.values or {}),
+        "peeks": [(_flat(view, cell), words) for cell, words in peek_numbers(view).items()],
+        **_logic(view, options.seconds),
     }
 
 
@@ -70,12 +70,12 @@ def _packed(values: ArrayLike, kind: Any = "<i4") -> str:
     return base64.b64encode(zlib.compress(np.asarray(values, kind).tobytes(), 6)).decode()
 
 
-def _flat(plate: Plate, cell: Cell) -> int:
-    return cell[1] * plate.board.width + cell[0]
+def _flat(view: BoardView, cell: Cell) -> int:
+    return cell[1] * view.board.width + cell[0]
 
 
-def _wiring(plate: Plate, *, coloured: bool) -> Data:
-    literals, _, names, hues, _ = plate.wiring
+def _wiring(view: BoardView, *, coloured: bool) -> Data:
+    literals, _, names, hues, _ = view.signals
     nodes = [node in names and names[node] for node in range(len(hues))]
     return {
         "literals": _packed(literals),
@@ -84,28 +84,28 @@ def _wiring(plate: Plate, *, coloured: bool) -> Data:
     }
 
 
-def _signals(plate: Plate) -> list[Data]:
+def _signals(view: BoardView) -> list[Data]:
     """The rows of the side panel. The construction's own free wires are listed with the inputs."""
-    subject = plate.subject
+    subject = view.subject
     if isinstance(subject, Board):
         return []
     if isinstance(subject, Gadget):
-        named = [(port.name, plate.own(port.cell), "port") for port in subject.ports]
+        named = [(port.name, view.to_board(port.cell), "port") for port in subject.ports]
     else:
         manifest = subject.manifest
         own = {*manifest.inputs.values(), *manifest.outputs.values()}
         named = [(name, cell, "input") for name, cell in manifest.inputs.items()]
-        named += [(names[0], cell, "input") for cell, names in plate.wiring.named.items() if cell not in own]
+        named += [(names[0], cell, "input") for cell, names in view.signals.named.items() if cell not in own]
         named += [(name, cell, "output") for name, cell in manifest.outputs.items()]
-    return [{"name": name, "cell": _flat(plate, cell), "role": role} for name, cell, role in named]
+    return [{"name": name, "cell": _flat(view, cell), "role": role} for name, cell, role in named]
 
 
-def _logic(plate: Plate, seconds: float | None) -> Data:
-    subject = plate.subject
+def _logic(view: BoardView, seconds: float | None) -> Data:
+    subject = view.subject
     if isinstance(subject, Gadget):
-        return _gadget_logic(plate, subject)
+        return _gadget_logic(view, subject)
     if isinstance(subject, Board):
-        return {"shapes": [], "parts": _packed([]), "paths": _paths(plate, seconds)}
+        return {"shapes": [], "parts": _packed([]), "paths": _paths(view, seconds)}
     manifest = subject.manifest
     parts = {
         "shapes": [
@@ -119,20 +119,20 @@ def _logic(plate: Plate, seconds: float | None) -> Data:
             for one in manifest.shapes
         ],
         "parts": _packed([number for part in manifest.parts for number in (*part[:3], *part.signals)]),
-        "bets": [_flat(plate, cell) for cell in manifest.bets or ()],
+        "bets": [_flat(view, cell) for cell in manifest.bets or ()],
     }
     if manifest.kind == "assembled":
-        return parts | {"paths": _paths(plate, seconds)}
-    return parts | {"netlist": _netlist(plate, manifest, seconds)}
+        return parts | {"paths": _paths(view, seconds)}
+    return parts | {"netlist": _netlist(view, manifest, seconds)}
 
 
-def _gadget_logic(plate: Plate, gadget: Gadget) -> Data:
+def _gadget_logic(view: BoardView, gadget: Gadget) -> Data:
     """One part, whose ports are the free wires."""
     rows = check_gadget(gadget, unfolding=False).row_layouts
     covered = sorted(gadget.covered)
     shape = {
         "name": gadget.name,
-        "covered": [plate.own(cell) for cell in covered],
+        "covered": [view.to_board(cell) for cell in covered],
         "rows": list(rows),
         "layouts": [[int(cell in mines) for cell in covered] for mines in rows.values()],
         "ports": len(gadget.ports),
@@ -145,8 +145,8 @@ def _gadget_logic(plate: Plate, gadget: Gadget) -> Data:
     }
 
 
-def _netlist(plate: Plate, manifest: Manifest, seconds: float | None) -> Data:
-    netlist, literals = manifest.netlist, plate.wiring.literals
+def _netlist(view: BoardView, manifest: Manifest, seconds: float | None) -> Data:
+    netlist, literals = manifest.netlist, view.signals.literals
     data = {
         "wires": len(netlist.inputs),
         "gates": _packed([(gate.operator == "xor", *gate[1:]) for gate in netlist.gates]),
@@ -156,16 +156,16 @@ def _netlist(plate: Plate, manifest: Manifest, seconds: float | None) -> Data:
         return data | {"listed": [], "complete": False}
     nodes, firsts = np.unique(literals >> 1, return_index=True)
     places = firsts[(nodes > 0) & (nodes < netlist.first_gate)]
-    found, complete = _some_layouts(plate, seconds)
+    found, complete = _some_layouts(view, seconds)
     return data | {
         "listed": [_bits(mines[places] ^ literals[places] & 1) for mines in found],
         "complete": complete,
     }
 
 
-def _paths(plate: Plate, seconds: float | None) -> Data:
-    merged = presolve(plate.board)
-    found, complete = _some_layouts(plate, seconds, 1)
+def _paths(view: BoardView, seconds: float | None) -> Data:
+    merged = presolve(view.board)
+    found, complete = _some_layouts(view, seconds, 1)
     if not found:
         return {"listed": [], "complete": complete}
     equations = merged.equations()
@@ -174,7 +174,7 @@ def _paths(plate: Plate, seconds: float | None) -> Data:
     single = merged.weights[loose] == 1
     paths = layout_paths(equations, loose[~single].tolist())
     if paths is None:
-        found, complete = _some_layouts(plate, seconds)
+        found, complete = _some_layouts(view, seconds)
     data = {"listed": [_packed(mines, np.uint8) for mines in found], "complete": complete}
     if paths is None:
         return data
@@ -184,17 +184,17 @@ def _paths(plate: Plate, seconds: float | None) -> Data:
         "literals": _packed(merged.literals),
         "weights": _packed(merged.weights),
         "loose": _packed(loose[single]),
-        "mines": None if plate.board.mines is None else plate.board.mines - merged.base,
+        "mines": None if view.board.mines is None else view.board.mines - merged.base,
     }
 
 
-def _some_layouts(plate: Plate, seconds: float | None, most: int = _SAMPLES) -> tuple[list[Mask], bool]:
+def _some_layouts(view: BoardView, seconds: float | None, most: int = _SAMPLES) -> tuple[list[Mask], bool]:
     """The covered cells of the first few layouts, and whether there are no more."""
-    most = max(1, min(most, _SAMPLE_CELLS // plate.board.cells.size))
+    most = max(1, min(most, _SAMPLE_CELLS // view.board.cells.size))
     found = []
     try:
-        for layout in islice(layouts(plate.board, seconds=seconds), most + 1):
-            found.append(layout.ravel()[plate.covered])
+        for layout in islice(layouts(view.board, seconds=seconds), most + 1):
+            found.append(layout.ravel()[view.covered])
     except LimitError:
         return found, False
     return found[:most], len(found) <= most

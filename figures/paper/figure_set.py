@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 
-from minesmith.figures.compose import Look
 from minesmith.figures.explorer.page import escaped, page_text, plain_page
-from minesmith.figures.paper import exhibits
-from minesmith.figures.paper.exhibits import COLUMN, LEGEND, Exhibit
+from minesmith.figures.options import FigureOptions
+from minesmith.figures.paper import contents
+from minesmith.figures.paper.contents import COLUMN, LEGEND, CaptionedFigure
 from minesmith.figures.paper.win_chart import Measurement, measurements
 from minesmith.figures.render.formats import rendered
 from minesmith.figures.render.tex_text import tex_text
@@ -46,23 +46,23 @@ def write_figures(folder: PathLike, *, theme: str = "colour") -> list[Path]:
     Each figure comes as SVG, PDF, PNG and TikZ. `index.html` and `figures.tex` show them all with their
     captions. If any check fails, nothing is written.
     """
-    look, home = Look(theme_named(theme)), _checked_folder(folder)
+    options, home = FigureOptions(theme_named(theme)), _checked_folder(folder)
     progress = Progress("figures")
     measured = []
     for measurement in measurements():
         measured.append(measurement)
         progress.update(f"{len(measured)} boards played")
     shown, files = [], dict[str, bytes | str]()
-    for exhibit in chain(
-        exhibits.gadget_exhibits(look),
-        exhibits.composition_exhibits(look),
-        exhibits.board_exhibits(look),
-        exhibits.probability_exhibits(look, measured),
+    for figure in chain(
+        contents.gadget_figures(options),
+        contents.composition_figures(options),
+        contents.board_figures(options),
+        contents.probability_figures(options, measured),
     ):
-        shown.append(exhibit)
-        files |= {exhibit.name + suffix: rendered(exhibit.scene, suffix) for suffix in _SUFFIXES}
-        if exhibit.board:
-            files[f"{exhibit.name}.html"] = page_text([exhibit.board], look, None, "")
+        shown.append(figure)
+        files |= {figure.name + suffix: rendered(figure.scene, suffix) for suffix in _SUFFIXES}
+        if figure.board:
+            files[f"{figure.name}.html"] = page_text([figure.board], options, None, "")
         progress.update(f"{len(shown)} drawn")
     files["win-probabilities.csv"] = _table(measured)
     files["index.html"] = plain_page(_TITLE, "\n".join(_index(shown)))
@@ -94,7 +94,7 @@ def _table(measured: Sequence[Measurement]) -> str:
     return stream.getvalue()
 
 
-def _index(shown: Sequence[Exhibit]) -> Iterator[str]:
+def _index(shown: Sequence[CaptionedFigure]) -> Iterator[str]:
     yield f"<h1>{_TITLE}</h1>\n<p>{escaped(_CREDIT)}</p>\n<p>{escaped(LEGEND)}</p>"
     for section, numbered in groupby(enumerate(shown, 1), lambda item: item[1].section):
         yield f"<h2>{escaped(section)}</h2>"
@@ -106,9 +106,9 @@ def _index(shown: Sequence[Exhibit]) -> Iterator[str]:
             yield f"<small>{' · '.join(links)}</small></figcaption></figure>"
 
 
-def _document(shown: Sequence[Exhibit]) -> Iterator[str]:
+def _document(shown: Sequence[CaptionedFigure]) -> Iterator[str]:
     yield f"\\begin{{document}}\n\\section*{{{_TITLE}}}\n{tex_text(_CREDIT)}\n\n{tex_text(LEGEND)}"
-    for section, members in groupby(shown, lambda exhibit: exhibit.section):
+    for section, members in groupby(shown, lambda figure: figure.section):
         yield f"\n% {section}"
         for _, name, caption, scene, _ in members:
             kind, place = ("figure", "!htbp") if scene.width <= COLUMN + 1 else ("figure*", "!tp")

@@ -13,7 +13,7 @@ from minesmith.figures.paper.checks import require, verified
 from minesmith.figures.scene import legend
 from minesmith.figures.scene.scene import (
     INK,
-    Box,
+    Bounds,
     Mark,
     Points,
     Scene,
@@ -120,7 +120,7 @@ def _curve(function: Callable[..., Fraction]) -> list[Mark]:
 
 
 def _axes(title: str, across: str) -> Iterator[Mark]:
-    frame = Box(-9, -_SIDE - 9, _SIDE + 7, 0)
+    frame = Bounds(-9, -_SIDE - 9, _SIDE + 7, 0)
     for tick in _TICKS:
         (x, y), words = _at(tick, tick)[0], str(tick)
         yield strokes([[(frame.left, y), (frame.right, y)], [(x, frame.top), (x, 0)]], "#e2e2e2", 0.4)

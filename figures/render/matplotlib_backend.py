@@ -18,7 +18,7 @@ from PIL import Image
 
 from minesmith.figures.board.overview import with_palette
 from minesmith.figures.scene.fonts import font_for
-from minesmith.figures.scene.scene import ANCHOR_SHARE, Points, Raster, Scene, Shape, Text
+from minesmith.figures.scene.scene import ANCHOR_SHARE, Points, Polylines, Raster, Scene, Text
 
 # Type 42 embeds TrueType fonts, which publishers ask for. The user's own settings must not leak in.
 _STYLE: list[Any] = ["default", {"pdf.fonttype": 42, "path.simplify": False, "path.snap": False}]
@@ -62,7 +62,7 @@ class _Painter(Artist):
         scale = renderer.points_to_pixels(1.0)
         to_page = Affine2D().translate(0, -self._scene.height).scale(scale, -scale)
         for mark in self._scene.marks:
-            if isinstance(mark, Shape):
+            if isinstance(mark, Polylines):
                 _draw_shape(renderer, mark, to_page)
             elif isinstance(mark, Text):
                 self._draw_text(renderer, mark, to_page)
@@ -100,7 +100,7 @@ class _Painter(Artist):
         context.restore()
 
 
-def _draw_shape(renderer: Any, mark: Shape, to_page: Affine2D) -> None:
+def _draw_shape(renderer: Any, mark: Polylines, to_page: Affine2D) -> None:
     lines = [
         Path(np.vstack((line, line[:1])), closed=True) if mark.closed else Path(line) for line in mark.lines
     ]

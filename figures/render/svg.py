@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.figures.scene.scene import PAPER, Points, Raster, Scene, Shape, Text
+from minesmith.figures.scene.scene import PAPER, Points, Polylines, Raster, Scene, Text
 
 _SERIF = "'STIX Two Text',STIXGeneral,'Times New Roman',Times,'Liberation Serif',serif"
 _FACES = {
@@ -27,7 +27,7 @@ def svg_text(scene: Scene) -> str:
     drawing.update({"stroke-linejoin": "round", "stroke-linecap": "round"})
     drawing.add(drawing.rect(size=(width, height), fill=PAPER))
     for mark in scene.marks:
-        if isinstance(mark, Shape):
+        if isinstance(mark, Polylines):
             drawing.add(_path(drawing, mark))
         elif isinstance(mark, Text):
             drawing.add(_texts(drawing, mark))
@@ -45,7 +45,7 @@ def _pairs(places: Points) -> list[str]:
     return [f"{decimal(x)} {decimal(y)}" for x, y in places.tolist()]
 
 
-def _path(drawing: Any, mark: Shape) -> Any:
+def _path(drawing: Any, mark: Polylines) -> Any:
     steps = []
     for line in mark.lines:
         # Rounding the corners, and not the steps between them, keeps errors from adding up.

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from minesmith.figures.render.svg import decimal
 from minesmith.figures.render.tex_text import tex_text
-from minesmith.figures.scene.scene import ANCHOR_SHARE, Points, Raster, Scene, Shape, Text
+from minesmith.figures.scene.scene import ANCHOR_SHARE, Points, Polylines, Raster, Scene, Text
 from minesmith.figures.scene.theme import channels
 
 # LaTeX empties \@nodocument at \begin{document}, so it tells whether a document is under way.
@@ -41,7 +41,7 @@ _LINES_A_PATH = 50
 def tikz_text(scene: Scene) -> str:
     lines: list[str] = []
     for mark in scene.marks:
-        if isinstance(mark, Shape):
+        if isinstance(mark, Polylines):
             lines += _shape(mark)
         elif isinstance(mark, Text):
             lines += _text(mark)
@@ -60,7 +60,7 @@ def _stamps(places: Points) -> list[str]:
     return ["".join(stamps[first : first + 8]) for first in range(0, len(stamps), 8)]
 
 
-def _shape(mark: Shape) -> Iterator[str]:
+def _shape(mark: Polylines) -> Iterator[str]:
     style = [f"fill={_colour(mark.fill)}"] if mark.fill else []
     if mark.stroke:
         style += [f"draw={_colour(mark.stroke)}", f"line width={decimal(mark.width)}bp"]

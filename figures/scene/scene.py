@@ -21,7 +21,7 @@ ANCHOR_SHARE = {"start": 0.0, "middle": 0.5, "end": 1.0}
 _MARGIN = 2.0
 
 
-class Box(NamedTuple):
+class Bounds(NamedTuple):
     left: float
     top: float
     right: float
@@ -35,10 +35,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
-    def grown(self, by: float) -> "Box":
-        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+    def grown(self, by: float) -> "Bounds":
+        return Bounds(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
-    def meets(self, other: "Box") -> bool:
+    def meets(self, other: "Bounds") -> bool:
         across = self.left < other.right and other.left < self.right
         return across and self.top < other.bottom and other.top < self.bottom
 
@@ -51,12 +51,12 @@ def points(pairs: ArrayLike) -> Points:
     return np.asarray(pairs, np.float64).reshape(-1, 2)
 
 
-def box_around(places: Points) -> Box:
-    return Box(*places.min(axis=0).tolist(), *places.max(axis=0).tolist())
+def bounds_around(places: Points) -> Bounds:
+    return Bounds(*places.min(axis=0).tolist(), *places.max(axis=0).tolist())
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class Polylines:
     """Polygons or open lines, stamped once at each point of `at`."""
 
     lines: Sequence[Points]
@@ -66,11 +66,11 @@ class Shape:
     width: float = 0.0
     closed: bool = True
 
-    def box(self) -> Box:
-        stamp = box_around(np.concatenate(self.lines)).grown(self.width / 2)
-        return Box(*np.add(stamp, box_around(self.at)).tolist())
+    def bounds(self) -> Bounds:
+        stamp = bounds_around(np.concatenate(self.lines)).grown(self.width / 2)
+        return Bounds(*np.add(stamp, bounds_around(self.at)).tolist())
 
-    def placed(self, scale: float, shift: Points) -> "Shape":
+    def placed(self, scale: float, shift: Points) -> "Polylines":
         lines = [line * scale for line in self.lines]
         return replace(self, lines=lines, at=self.at * scale + shift, width=self.width * scale)
 
@@ -90,10 +90,10 @@ class Text:
     def width(self) -> float:
         return self.size * text_width(self.text, self.face)
 
-    def box(self) -> Box:
+    def bounds(self) -> Bounds:
         left = -self.width * ANCHOR_SHARE[self.anchor]
         stamp = left, -0.75 * self.size, left + self.width, 0.22 * self.size
-        return Box(*np.add(stamp, box_around(self.at)).tolist())
+        return Bounds(*np.add(stamp, bounds_around(self.at)).tolist())
 
     def placed(self, scale: float, shift: Points) -> "Text":
         return replace(self, at=self.at * scale + shift, size=self.size * scale)
@@ -104,23 +104,23 @@ class Raster:
     """A Pillow image with a palette, stretched over a box."""
 
     image: Any
-    frame: Box
+    frame: Bounds
 
-    def box(self) -> Box:
+    def bounds(self) -> Bounds:
         return self.frame
 
     def placed(self, scale: float, shift: Points) -> "Raster":
-        return replace(self, frame=box_around(self.frame.corners() * scale + shift))
+        return replace(self, frame=bounds_around(self.frame.corners() * scale + shift))
 
 
-Mark = Shape | Text | Raster
+Mark = Polylines | Text | Raster
 
 
-def shape(lines: Iterable[ArrayLike], at: ArrayLike = (0, 0), **style: Any) -> Shape:
-    return Shape([points(line) for line in lines], points(at), **style)
+def shape(lines: Iterable[ArrayLike], at: ArrayLike = (0, 0), **style: Any) -> Polylines:
+    return Polylines([points(line) for line in lines], points(at), **style)
 
 
-def strokes(lines: Iterable[ArrayLike], colour: str, width: float, at: ArrayLike = (0, 0)) -> Shape:
+def strokes(lines: Iterable[ArrayLike], colour: str, width: float, at: ArrayLike = (0, 0)) -> Polylines:
     return shape(lines, at, stroke=colour, width=width, closed=False)
 
 
@@ -152,8 +152,8 @@ class Scene:
     height: float
 
     @cached_property
-    def box(self) -> Box:
-        return Box(0, 0, self.width, self.height)
+    def bounds(self) -> Bounds:
+        return Bounds(0, 0, self.width, self.height)
 
     def placed(self, x: float, y: float, scale: float = 1.0) -> list[Mark]:
         return [mark.placed(scale, np.array((x, y))) for mark in self.marks]
@@ -171,14 +171,14 @@ class Scene:
 def scene_of(marks: Iterable[Mark]) -> Scene:
     """The scene that just holds these marks, less those that draw nothing."""
     kept = [mark for mark in marks if _draws(mark)]
-    box = box_around(points([mark.box() for mark in kept] or [0, 0])).grown(_MARGIN)
+    box = bounds_around(points([mark.bounds() for mark in kept] or [0, 0])).grown(_MARGIN)
     return Scene([mark.placed(1, -np.array(box[:2])) for mark in kept], box.width, box.height)
 
 
 def _draws(mark: Mark) -> bool:
     if isinstance(mark, Raster):
         return True
-    return len(mark.at) > 0 and bool(mark.lines if isinstance(mark, Shape) else mark.text.strip())
+    return len(mark.at) > 0 and bool(mark.lines if isinstance(mark, Polylines) else mark.text.strip())
 
 
 def beside(scenes: Sequence[Scene], gap: float = 10.0, align: float = 0.0) -> Scene:

@@ -5,7 +5,7 @@ import argparse
 from minesmith.commands.board_input import add_board_options
 from minesmith.commands.common import Outcome, assignments, cell_argument, positive_integer
 from minesmith.commands.solver_options import add_seconds
-from minesmith.figures.circuit.scene import MAX_GATES
+from minesmith.figures.circuit.circuit_scene import MAX_GATES
 from minesmith.figures.draw import draw
 from minesmith.figures.render.formats import SUFFIXES, check_figure_name
 from minesmith.figures.subjects import read_subject

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from minesmith.figures.compose import Look, figure_scene
+from minesmith.figures.options import FigureOptions
+from minesmith.figures.panels import figure_scene
 from minesmith.figures.render.formats import check_figure_name, rendered
 from minesmith.figures.scene.scene import Scene, stacked
 from minesmith.gadgets.check.report import Counterexample, GadgetReport
@@ -40,5 +41,5 @@ def _scene(gadget: Gadget, example: Counterexample, title: str) -> Scene:
     doubtful = gadget.flags.difference(gadget.flags.intersection(*example.layouts))
     covered = {**gadget.covered, **dict.fromkeys(sorted(doubtful), UNLABELLED)}
     shown = replace(gadget, flags=gadget.flags - doubtful, covered=covered, peeks=())
-    look = Look(layouts=example.layouts, titles=example.captions, marks=example.cells)
-    return figure_scene([shown], look, None, title)
+    options = FigureOptions(layouts=example.layouts, titles=example.captions, marks=example.cells)
+    return figure_scene([shown], options, None, title)

@@ -19,14 +19,15 @@ from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.peeks import peek_numbers
-from minesmith.figures.board.plate import plate_of
-from minesmith.figures.board.wires import INNER
-from minesmith.figures.circuit.scene import _Drawing
-from minesmith.figures.circuit.schematic import lay_out
-from minesmith.figures.circuit.symbols import choose_symbols
-from minesmith.figures.compose import Look, figure_scene, painted
+from minesmith.figures.board.signal_tracing import INNER
+from minesmith.figures.board.view import view_of
+from minesmith.figures.circuit.circuit_scene import _Geometry
+from minesmith.figures.circuit.gate_symbols import choose_symbols
+from minesmith.figures.circuit.schematic import arrange
 from minesmith.figures.draw import draw
 from minesmith.figures.explorer.layout_diagram import DEAD, layout_paths
+from minesmith.figures.options import FigureOptions
+from minesmith.figures.panels import figure_scene, layers_of
 from minesmith.figures.scene import glyphs
 from minesmith.figures.scene.names import Names
 from minesmith.figures.scene.scene import Text, points
@@ -72,7 +73,7 @@ def texts(scene):
 def test_every_number_stands_on_its_cell(grid):
     board = reduce("count", "a & ~b", grid=grid).board
     drawn = {}
-    for mark in texts(figure_scene([board], Look(), None)):
+    for mark in texts(figure_scene([board], FigureOptions(), None)):
         drawn |= {(x, y - 0.365 * mark.size): int(mark.text) for x, y in mark.at.tolist()}
     cells = cells_of((board.cells > 0) & (board.cells < COVERED))
     places, expected = points(list(drawn)), 14 * centres(board.grid, cells)
@@ -86,17 +87,17 @@ def test_every_number_stands_on_its_cell(grid):
 @given(circuits(), st.sampled_from(list(GRIDS)), st.sampled_from(["count", "np", "pp"]))
 def test_traced_signals_and_peeks_agree_with_every_layout(circuit, grid, kind):
     built = reduce(kind, circuit, grid=grid, effort=0, output="f" if kind == "pp" else None)
-    plate = plate_of(built)
-    literals, parts, names, *_ = plate.wiring
+    view = view_of(built)
+    literals, parts, names, *_ = view.signals
     assert (literals[parts < 0] != INNER).all()
     for values in assignments(circuit):
         if (layout := encode(built, values)) is None:
             continue
         truth = np.array(built.manifest.netlist.simulate(list(values.values())))
         traced = literals != INNER
-        assert (truth[literals[traced]] == layout.ravel()[plate.covered[traced]]).all()
+        assert (truth[literals[traced]] == layout.ravel()[view.covered[traced]]).all()
         numbers = neighbour_counts(built.board.grid, layout)
-        for (x, y), words in peek_numbers(plate).items():
+        for (x, y), words in peek_numbers(view).items():
             plain = re.sub(r"(\d) ([a-z])", r"\1 * \2", words).replace("−", "-")
             assert layout[y, x] or eval(plain, {}, values | circuit(values)) == numbers[y, x]
     assert all(node in names for node in set((literals[literals != INNER] >> 1).tolist()))
@@ -116,8 +117,8 @@ def test_gate_symbols_compute_the_circuit(circuit):
 @settings(max_examples=150)
 @given(circuits(14))
 def test_schematic_wires_only_ever_cross(circuit):
-    schematic = lay_out(len(circuit.inputs), choose_symbols(circuit))
-    drawing = _Drawing(schematic, {node: "" for node in schematic.lanes if node < circuit.first_gate}, {})
+    schematic = arrange(len(circuit.inputs), choose_symbols(circuit))
+    drawing = _Geometry(schematic, {node: "" for node in schematic.lanes if node < circuit.first_gate}, {})
     lines = [(node, np.sort(line, axis=0)) for node, own in drawing.wires.items() for line in own]
     for (node, line), (other, second) in product(lines, repeat=2):
         assert node == other or not any(((second[0] <= end) & (end <= second[1])).all() for end in line)
@@ -191,11 +192,11 @@ def test_grey_theme_has_no_colour(tmp_path, options):
 @pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize("width", [240, 468])
 def test_names_are_readable_apart_and_inside(grid, width):
-    scene = figure_scene([reduce("count", awkward_circuit(), grid=grid)], Look(), width)
+    scene = figure_scene([reduce("count", awkward_circuit(), grid=grid)], FigureOptions(), width)
     names = [mark for mark in texts(scene) if mark.face == "italic" and mark.text.split(" (")[0] in AWKWARD]
     assert scene.width == width and len(names) == len(AWKWARD) - 1 and min(one.size for one in names) > 8
-    assert not any(one.box().meets(other.box()) for one, other in combinations(names, 2))
-    boxes = np.array([mark.box() for mark in scene.marks])
+    assert not any(one.bounds().meets(other.bounds()) for one, other in combinations(names, 2))
+    boxes = np.array([mark.bounds() for mark in scene.marks])
     assert (boxes[:, :2] >= 0).all() and (boxes[:, 2:] <= (scene.width, scene.height)).all()
 
 
@@ -231,9 +232,9 @@ def test_tikz_compiles_alone_and_by_input(tmp_path):
 
 
 def test_probabilities_are_exact_where_they_fit():
-    shown = [mark.text for mark in texts(figure_scene([FIVE_CELLS], Look(probabilities=True), None))]
+    shown = [mark.text for mark in texts(figure_scene([FIVE_CELLS], FigureOptions(probabilities=True), None))]
     assert shown[:5] == ["1", "1", "3", "2", "3"]
-    assert painted(plate_of(FIVE_CELLS, (2, 0, 3, 1)), Look(probabilities=True)).contents() == [
+    assert layers_of(view_of(FIVE_CELLS, (2, 0, 3, 1)), FigureOptions(probabilities=True)).contents() == [
         Fraction(2, 3),
         Fraction(1, 3),
     ]
@@ -246,33 +247,34 @@ def test_probabilities_are_exact_where_they_fit():
 
 
 def test_hint_marks_its_cell_and_its_proof():
-    painting = painted(plate_of(parse_board("5x2\nHHHHH\n11211")), Look(hint=True))
-    assert painting.rings == [(2, 0)] and sorted(painting.frames) == [(0, 1), (1, 1)]
+    layers = layers_of(view_of(parse_board("5x2\nHHHHH\n11211")), FigureOptions(hint=True))
+    assert layers.rings == [(2, 0)] and sorted(layers.frames) == [(0, 1), (1, 1)]
 
 
 def test_unfolding_tells_steps_from_cells_never_reached():
-    painting = painted(plate_of(parse_board("7x1\n001F1H0")), Look(unfolding=True))
-    fills = painting.fills[0].tolist()
+    layers = layers_of(view_of(parse_board("7x1\n001F1H0")), FigureOptions(unfolding=True))
+    fills = layers.fills[0].tolist()
     assert fills[0] == fills[2] != fills[3] != fills[4] == fills[6]
 
 
 def test_values_show_their_layout():
     built = reduce("count", "a & b")
     shown = [
-        mark.text for mark in texts(figure_scene([built], Look(values={"a": 1, "b": 0}, circuit=True), None))
+        mark.text
+        for mark in texts(figure_scene([built], FigureOptions(values={"a": 1, "b": 0}, circuit=True), None))
     ]
     assert [shown.count(words) for words in ("a = 1", "b = 0", "f = 0")] == [2, 2, 2]
 
 
 def test_a_window_shows_where_wires_go_on():
-    exits = painted(plate_of(crossing(), (2, 2, 8, 9)), Look()).exits
+    exits = layers_of(view_of(crossing(), (2, 2, 8, 9)), FigureOptions()).exits
     assert {(cell, tuple(direction)) for cell, direction, _ in exits} == {
         ((2, 7), (-1, 0)),
         ((7, 2), (0, -1)),
         ((8, 7), (1, 0)),
         ((7, 10), (0, 1)),
     }
-    assert not painted(plate_of(crossing()), Look()).exits
+    assert not layers_of(view_of(crossing()), FigureOptions()).exits
 
 
 def test_a_huge_board_is_one_small_image_that_keeps_its_wires(tmp_path):
@@ -282,14 +284,14 @@ def test_a_huge_board_is_one_small_image_that_keeps_its_wires(tmp_path):
     draw(Board(SQUARE, cells, None), tmp_path / "a.svg")
     tags = [element.tag for element in ElementTree.parse(tmp_path / "a.svg").iter()]
     assert tags.count(f"{SVG}image") == 1 and len(tags) < 200 and (tmp_path / "a.svg").stat().st_size < 50_000
-    image = figure_scene([Board(SQUARE, cells, None)], Look(), None).marks[0].image
+    image = figure_scene([Board(SQUARE, cells, None)], FigureOptions(), None).marks[0].image
     assert np.asarray(image.convert("L"))[:, image.width // 2].min() < 140
 
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_every_gadget_shows_its_ports(grid):
     for gadget in catalogue(grid).values():
-        shown = [mark.text for mark in texts(figure_scene([gadget], Look(), 240))]
+        shown = [mark.text for mark in texts(figure_scene([gadget], FigureOptions(), 240))]
         assert {port.name for port in gadget.ports} <= set(shown)
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 from figure_samples import latex
 
-from minesmith.figures.paper import checks as evidence
-from minesmith.figures.paper import win_chart
+from minesmith.figures.paper import checks, win_chart
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import MinesmithError
@@ -43,11 +42,11 @@ def test_a_failed_check_writes_nothing(cli, tmp_path, monkeypatch):
 def test_broken_objects_are_refused(monkeypatch):
     gadget = catalogue()["and"]
     with pytest.raises(MinesmithError, match="of and on the square grid"):
-        evidence.checked(replace(gadget, relation=catalogue()["adder"].relation))
-    other = evidence.reduce("count", "a | b")
-    monkeypatch.setattr(evidence, "reduce", lambda *_, **__: other)
+        checks.checked(replace(gadget, relation=catalogue()["adder"].relation))
+    other = checks.reduce("count", "a | b")
+    monkeypatch.setattr(checks, "reduce", lambda *_, **__: other)
     with pytest.raises(MinesmithError, match="count board of a & b"):
-        evidence.verified("count", "a & b")
+        checks.verified("count", "a & b")
 
 
 @pytest.mark.parametrize(("file", "cause"), [("set/__init__.py", "Python package"), ("set", "is a file")])

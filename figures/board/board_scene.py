@@ -1,4 +1,4 @@
-"""From a painting to a scene, with as much detail as its size allows."""
+"""From a layers to a scene, with as much detail as its size allows."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,22 +6,22 @@ from itertools import count
 
 import numpy as np
 
-from minesmith.figures.board.callouts import lettering, shortened
+from minesmith.figures.board.callouts import place_callouts, shortened
 from minesmith.figures.board.geometry import KINDS, Ints, by_outline, centres, extent, pitch
+from minesmith.figures.board.layers import Callout, Content, Layers, Priority
 from minesmith.figures.board.overview import overview_image
-from minesmith.figures.board.painting import Callout, Content, Painting, Rank
 from minesmith.figures.scene import glyphs
 from minesmith.figures.scene.scene import (
     INK,
     PAPER,
     TEXT_SIZE,
     Anchor,
-    Box,
+    Bounds,
     Mark,
     Points,
     Raster,
     Scene,
-    box_around,
+    bounds_around,
     circle,
     fitted,
     flowed,
@@ -52,27 +52,27 @@ _SMALLEST_KEY = 240.0
 
 
 def board_scene(
-    painting: Painting, width: float | None, *, title: str = "", unit: float | None = None, key: bool = True
+    layers: Layers, width: float | None, *, title: str = "", unit: float | None = None, key: bool = True
 ) -> Scene:
     """At most `width` wide. A cell is `unit` points across if that fits, by default a comfortable size."""
-    frame = extent(painting.plate.board.grid, painting.plate.view)
+    frame = extent(layers.view.board.grid, layers.view.window)
     roomy = width is not None and width > (_SMALLEST_NUMBERED + 1) * frame.width
-    small = painting.fills.size <= (_MOST_NUMBERED_ON_REQUEST if roomy else _MOST_NUMBERED)
+    small = layers.fills.size <= (_MOST_NUMBERED_ON_REQUEST if roomy else _MOST_NUMBERED)
     if unit is None and width is None:
         unit = _own_unit(frame, small)
     unit = min(unit or _LARGEST_UNIT, ((width or np.inf) - 5) / frame.width)
-    image = overview_image(painting) if not small and _needs_image(painting, unit) else None
+    image = overview_image(layers) if not small and _needs_image(layers, unit) else None
 
     def build(size: float) -> Scene:
         numbers = small and size >= _SMALLEST_NUMBERED
-        ground = [Raster(image, _scaled(frame, size))] if image else _cell_marks(painting, size, numbers)
-        exits = [*_exit_marks(painting, size), *(() if numbers else _rulers(painting, size))]
-        callouts = [*painting.callouts, *_outline_callouts(painting, size)]
-        taken = [mark.box() for mark in exits]
-        lines, names, left_out = lettering(painting, callouts, size, width or np.inf, taken, numbers)
-        written = _written_marks(painting, size) if numbers else ()
+        ground = [Raster(image, _scaled(frame, size))] if image else _cell_marks(layers, size, numbers)
+        exits = [*_exit_marks(layers, size), *(() if numbers else _rulers(layers, size))]
+        callouts = [*layers.callouts, *_outline_callouts(layers, size)]
+        taken = [mark.bounds() for mark in exits]
+        lines, names, left_out = place_callouts(layers, callouts, size, width or np.inf, taken, numbers)
+        written = _written_marks(layers, size) if numbers else ()
         scene = scene_of(
-            [*ground, *lines, *written, *_emphasis(painting, size, frame, numbers), *exits, *names]
+            [*ground, *lines, *written, *_emphasis(layers, size, frame, numbers), *exits, *names]
         )
         note = f"{left_out:,} {'name is' if left_out == 1 else 'names are'} left out for lack of room."
         return stacked([scene, paragraph(note, scene.width, 6.5)], 0) if left_out else scene
@@ -80,87 +80,87 @@ def board_scene(
     picture = fitted(build, width or np.inf, unit)
     room = width or max(picture.width, _SMALLEST_KEY)
     above = [paragraph(title, width or picture.width + 20)] if title else []
-    return stacked([*above, picture, *([key_scene(painting, room)] if key and painting.key else [])], 1)
+    return stacked([*above, picture, *([key_scene(layers, room)] if key and layers.key else [])], 1)
 
 
-def _own_unit(frame: Box, small: bool) -> float:
+def _own_unit(frame: Bounds, small: bool) -> float:
     longest = max(frame.width, frame.height)
     if small:
         return max(min(_UNIT, _LONGEST_VIEW / longest), _SMALLEST_NUMBERED)
     return min((_OVERVIEW_AREA / frame.width / frame.height) ** 0.5, _LONGEST_OVERVIEW / longest)
 
 
-def key_scene(painting: Painting, width: float) -> Scene:
-    return flowed([entry.centred(min(width, entry.width)) for entry in painting.key], width, 8, 0, 0.5)
+def key_scene(layers: Layers, width: float) -> Scene:
+    return flowed([entry.centred(min(width, entry.width)) for entry in layers.key], width, 8, 0, 0.5)
 
 
-def _needs_image(painting: Painting, unit: float) -> bool:
-    return unit < _SMALLEST_SHAPE or int(np.count_nonzero(painting.fills)) > _MOST_SHAPES
+def _needs_image(layers: Layers, unit: float) -> bool:
+    return unit < _SMALLEST_SHAPE or int(np.count_nonzero(layers.fills)) > _MOST_SHAPES
 
 
-def _scaled(box: Box, unit: float) -> Box:
-    return Box(*(unit * edge for edge in box))
+def _scaled(box: Bounds, unit: float) -> Bounds:
+    return Bounds(*(unit * edge for edge in box))
 
 
-def _polygons(painting: Painting, cells: Ints, unit: float, **style: object) -> Iterator[Mark]:
-    for corners, at in by_outline(painting.plate.board.grid, cells):
+def _polygons(layers: Layers, cells: Ints, unit: float, **style: object) -> Iterator[Mark]:
+    for corners, at in by_outline(layers.view.board.grid, cells):
         yield shape([unit * corners], unit * at, **style)
 
 
-def _cell_marks(painting: Painting, unit: float, numbers: bool) -> Iterator[Mark]:
-    plate, theme, view = painting.plate, painting.theme, painting.plate.view
-    states = plate.board.cells[view.slices]
-    palette = painting.palette if numbers else painting.bold_palette
-    # Cells are laid in this order, so that the darker edges are not painted over.
+def _cell_marks(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
+    view, theme, window = layers.view, layers.theme, layers.view.window
+    states = view.board.cells[window.slices]
+    palette = layers.palette if numbers else layers.bold_palette
+    # Cells are laid in this order, so that the darker edges are not layers_of over.
     for chosen, edge in (
         (states < COVERED, theme.rule),
         (states == FLAG, "#b4b4b4"),
         (states == COVERED, theme.edge),
     ):
-        if edge == theme.edge and painting.bands:
-            yield from _band_marks(painting, unit, palette, 0.56 if numbers else 0.7)
-        for fill in np.unique(painting.fills[chosen]).tolist():
+        if edge == theme.edge and layers.ribbons:
+            yield from _ribbon_marks(layers, unit, palette, 0.56 if numbers else 0.7)
+        for fill in np.unique(layers.fills[chosen]).tolist():
             if numbers or fill:
                 stroke = edge if numbers else palette[fill]
-                cells = view.cells(chosen & (painting.fills == fill))
+                cells = window.cells(chosen & (layers.fills == fill))
                 yield from _polygons(
-                    painting, cells, unit, fill=palette[fill], stroke=stroke, width=0.03 * unit
+                    layers, cells, unit, fill=palette[fill], stroke=stroke, width=0.03 * unit
                 )
-    if painting.mines is not None and not numbers:
-        at = unit * centres(plate.board.grid, view.cells(painting.mines & (states == COVERED)))
+    if layers.mines is not None and not numbers:
+        at = unit * centres(view.board.grid, window.cells(layers.mines & (states == COVERED)))
         yield shape([circle(0.36 * unit, 8)], at, fill=INK)
 
 
-def _band_marks(painting: Painting, unit: float, palette: list[str], width: float) -> Iterator[Mark]:
+def _ribbon_marks(layers: Layers, unit: float, palette: list[str], width: float) -> Iterator[Mark]:
     """A ribbon from each cell of a wire to the next, for the eye to follow across the numbers between."""
-    assert painting.bands
-    ends, fills = painting.bands()
-    starts, stops = (unit * centres(painting.plate.board.grid, ends[:, side : side + 2]) for side in (0, 2))
+    assert layers.ribbons
+    ends, fills = layers.ribbons()
+    starts, stops = (unit * centres(layers.view.board.grid, ends[:, side : side + 2]) for side in (0, 2))
     kinds = np.column_stack((fills, (stops - starts).round(3)))
     for fill, dx, dy in np.unique(kinds, axis=0).tolist():
         at = starts[(kinds == (fill, dx, dy)).all(axis=1)]
         yield strokes([[(0, 0), (dx, dy)]], palette[int(fill)], width * unit, at)
 
 
-def _written_marks(painting: Painting, unit: float) -> Iterator[Mark]:
-    plate, view = painting.plate, painting.plate.view
-    states = plate.board.cells[view.slices]
-    dark = np.array([is_dark(colour) for colour in painting.palette])[painting.fills]
+def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
+    view, window = layers.view, layers.view.window
+    states = view.board.cells[window.slices]
+    dark = np.array([is_dark(colour) for colour in layers.palette])[layers.fills]
 
     def at(mask: np.ndarray) -> Points:
-        return unit * centres(plate.board.grid, view.cells(mask))
+        return unit * centres(view.board.grid, window.cells(mask))
 
     for number in range(1, COVERED):
-        yield glyphs.numbers(number, at((states == number) & ~dark), unit, painting.theme)
-        yield glyphs.numbers(number, at((states == number) & dark), unit, painting.theme, PAPER)
-    yield from glyphs.flags(at(states == FLAG), unit, painting.theme)
+        yield glyphs.numbers(number, at((states == number) & ~dark), unit, layers.theme)
+        yield glyphs.numbers(number, at((states == number) & dark), unit, layers.theme, PAPER)
+    yield from glyphs.flags(at(states == FLAG), unit, layers.theme)
     covered = states == COVERED
-    mined = covered & (painting.mines if painting.mines is not None else False)
+    mined = covered & (layers.mines if layers.mines is not None else False)
     yield from glyphs.mines(at(mined & ~dark), unit)
     yield from glyphs.mines(at(mined & dark), unit, PAPER)
     groups: dict[tuple[Content, bool], list[int]] = {}
     for index, entry in enumerate(
-        zip(painting.contents(), dark[covered].tolist(), mined[covered], strict=False)
+        zip(layers.contents(), dark[covered].tolist(), mined[covered], strict=False)
     ):
         if entry[0] is not None and not entry[2]:
             groups.setdefault((entry[0], entry[1]), []).append(index)
@@ -173,74 +173,74 @@ def _written_marks(painting: Painting, unit: float) -> Iterator[Mark]:
             yield from glyphs.symbols(*content, places[indices], unit, colour)
 
 
-def _emphasis(painting: Painting, unit: float, frame: Box, numbers: bool) -> list[Mark]:
+def _emphasis(layers: Layers, unit: float, frame: Bounds, numbers: bool) -> list[Mark]:
     """Frames, outlines and rings."""
-    grid, view = painting.plate.board.grid, painting.plate.view
+    grid, window = layers.view.board.grid, layers.view.window
     marks: list[Mark] = (
-        [] if numbers else [shape([unit * frame.corners()], stroke=painting.theme.rule, width=0.5)]
+        [] if numbers else [shape([unit * frame.corners()], stroke=layers.theme.rule, width=0.5)]
     )
     frames, rings = (
-        [cell for cell in cells if view.holds(*cell)] for cells in (painting.frames, painting.rings)
+        [cell for cell in cells if window.holds(*cell)] for cells in (layers.frames, layers.rings)
     )
     if numbers:
-        marks += _polygons(painting, np.array(frames), unit, stroke=INK, width=0.085 * unit)
+        marks += _polygons(layers, np.array(frames), unit, stroke=INK, width=0.085 * unit)
     if unit >= 1:
-        marks += _outline_marks(painting, unit)
+        marks += _outline_marks(layers, unit)
     radius = 0.5 * unit if numbers else max(0.8 * unit, 2.5)
     return marks + glyphs.rings(
-        unit * centres(grid, rings), radius, painting.theme.accent, max(0.08 * unit, 0.7)
+        unit * centres(grid, rings), radius, layers.theme.accent, max(0.08 * unit, 0.7)
     )
 
 
-def _names_fit_between_rows(painting: Painting, unit: float) -> bool:
-    heights = centres(painting.plate.board.grid, KINDS)[:, 1]
+def _names_fit_between_rows(layers: Layers, unit: float) -> bool:
+    heights = centres(layers.view.board.grid, KINDS)[:, 1]
     return unit >= 9 and heights[2:].min() - heights[:2].max() > 0.99
 
 
-def _outline_marks(painting: Painting, unit: float) -> Iterator[Mark]:
-    outlines, colour = painting.outlines(), painting.theme.accent
+def _outline_marks(layers: Layers, unit: float) -> Iterator[Mark]:
+    outlines, colour = layers.outlines(), layers.theme.accent
     yield strokes([edge for one in outlines for edge in unit * one.edges], colour, max(0.06 * unit, 0.3))
     size = min(0.54 * unit, TEXT_SIZE)
-    for outline in outlines if _names_fit_between_rows(painting, unit) else ():
+    for outline in outlines if _names_fit_between_rows(layers, unit) else ():
         label = text(shortened(outline.name), unit * outline.top, size, colour=colour)
         if label.width < unit * (np.ptp(outline.edges[..., 0]) + 1):
             half = label.width / 2 + 1, 0.36 * size
-            yield shape([box_around(np.outer((-1, 1), half)).corners()], unit * outline.top, fill=PAPER)
+            yield shape([bounds_around(np.outer((-1, 1), half)).corners()], unit * outline.top, fill=PAPER)
             yield label
 
 
-def _outline_callouts(painting: Painting, unit: float) -> list[Callout]:
-    if unit < 1 or _names_fit_between_rows(painting, unit):
+def _outline_callouts(layers: Layers, unit: float) -> list[Callout]:
+    if unit < 1 or _names_fit_between_rows(layers, unit):
         return []
-    colour = painting.theme.accent
+    colour = layers.theme.accent
     return [
-        Callout(one.cell, one.name, Rank.GADGET, colour, corners=one.edges[:, 0])
-        for one in painting.outlines()
+        Callout(one.cell, one.name, Priority.GADGET, colour, corners=one.edges[:, 0])
+        for one in layers.outlines()
     ]
 
 
-def _rulers(painting: Painting, unit: float) -> Iterator[Mark]:
+def _rulers(layers: Layers, unit: float) -> Iterator[Mark]:
     """Columns and rows along two sides, so that a reader can name a window."""
-    grid, view = painting.plate.board.grid, painting.plate.view
-    frame = _scaled(extent(grid, view), unit)
+    grid, window = layers.view.board.grid, layers.view.window
+    frame = _scaled(extent(grid, window), unit)
     for axis, outwards in enumerate(points([(0, 1), (-1, 0)])):
         spacing = (70, 30)[axis] / (unit * pitch(grid)[axis])
         step = next(
             size for power in count() for first in (1, 2, 5) if (size := first * 10**power) >= spacing
         )
-        for tick in range(-(-view[axis] // step) * step, view[axis] + view[axis + 2], step):
+        for tick in range(-(-window[axis] // step) * step, window[axis] + window[axis + 2], step):
             at = np.array((frame.left, frame.bottom))
             at[axis] = unit * centres(grid, [(tick, tick)])[0, axis]
-            yield strokes([(at, at + 2 * outwards)], painting.theme.edge, 0.4)
+            yield strokes([(at, at + 2 * outwards)], layers.theme.edge, 0.4)
             anchor: Anchor = "end" if axis else "middle"
             yield text(str(tick), at + (3 if axis else 6) * outwards, 6, colour="#555555", anchor=anchor)
 
 
-def _exit_marks(painting: Painting, unit: float) -> Iterator[Mark]:
-    grid, view = painting.plate.board.grid, painting.plate.view
-    frame = extent(grid, view)
-    for cell, direction, name in painting.exits:
-        if not view.holds(*cell):
+def _exit_marks(layers: Layers, unit: float) -> Iterator[Mark]:
+    grid, window = layers.view.board.grid, layers.view.window
+    frame = extent(grid, window)
+    for cell, direction, name in layers.exits:
+        if not window.holds(*cell):
             continue
         start = centres(grid, [cell])[0]
         edges = np.where(direction > 0, frame[2:], frame[:2])

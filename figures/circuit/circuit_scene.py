@@ -10,8 +10,8 @@ import numpy as np
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.figures.board.callouts import shortened
-from minesmith.figures.circuit.schematic import Schematic, lay_out
-from minesmith.figures.circuit.symbols import choose_symbols
+from minesmith.figures.circuit.gate_symbols import choose_symbols
+from minesmith.figures.circuit.schematic import Schematic, arrange
 from minesmith.figures.scene import glyphs
 from minesmith.figures.scene.names import Symbol
 from minesmith.figures.scene.scene import (
@@ -90,12 +90,12 @@ def circuit_scene(
         symbols = symbols._replace(
             outputs=[(f"{name} = {results[name]}", pin) for name, pin in symbols.outputs]
         )
-    schematic = lay_out(len(circuit.inputs), symbols)
+    schematic = arrange(len(circuit.inputs), symbols)
     starts = {node: name for node, name in starts.items() if node in schematic.lanes}
     carried = {
         node: (symbol, primed != (node in symbols.flipped)) for node, (symbol, primed) in names.items()
     }
-    drawing = _Drawing(schematic, starts, carried)
+    drawing = _Geometry(schematic, starts, carried)
     picture = fitted(partial(drawing.scene, colours=colours, heavy=heavy), width or np.inf, _UNIT)
     headings = [title] * bool(title) + ([_prefix(source)] if isinstance(source, Formula) else [])
     return stacked([*(paragraph(words, width or max(picture.width, 160)) for words in headings), picture], 2)
@@ -111,7 +111,7 @@ def _prefix(formula: Formula) -> str:
     return "; ".join(runs + ["…"] * (len(formula.prefix) > _MOST_QUANTIFIERS))
 
 
-class _Drawing:
+class _Geometry:
     """The schematic's lines and places, in lanes."""
 
     def __init__(

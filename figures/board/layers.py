@@ -1,4 +1,4 @@
-"""What a plate shows, cell by cell, before its size is known."""
+"""What a view shows, cell by cell, before its size is known."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.figures.board.geometry import Ints
-from minesmith.figures.board.plate import Plate
+from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene.names import Symbol
 from minesmith.figures.scene.scene import INK, PAPER, Points, Scene
 from minesmith.figures.scene.theme import Theme
@@ -22,7 +22,7 @@ FLAG_FILL, COVERED_FILL = 1, 2
 Content = tuple[Symbol, bool] | Fraction
 
 
-class Rank(IntEnum):
+class Priority(IntEnum):
     """Which names stay when there are too many."""
 
     MOVE = 0
@@ -37,7 +37,7 @@ class Callout(NamedTuple):
 
     cell: Cell
     words: str
-    rank: Rank
+    priority: Priority
     colour: str = INK
     # What follows the words: the symbol that stands for them in the cells, and the signal's value.
     gloss: str = ""
@@ -56,7 +56,7 @@ class Outline(NamedTuple):
     top: Points
 
 
-class Exit(NamedTuple):
+class WireExit(NamedTuple):
     """A wire that leaves the view from a cell, along a vector of length 1."""
 
     cell: Cell
@@ -65,10 +65,10 @@ class Exit(NamedTuple):
 
 
 @dataclass(eq=False)
-class Painting:
-    """`fills` and `mines` cover the plate's view. Other cells are those of its board."""
+class Layers:
+    """`fills` and `mines` cover the view's window. Other cells are those of its board."""
 
-    plate: Plate
+    view: BoardView
     theme: Theme
     fills: Cells
     # Each fill as it is beneath text, and as it is in a picture too small for any.
@@ -78,12 +78,12 @@ class Painting:
     contents: Callable[[], Sequence[Content | None]] = tuple
     mines: Mask | None = None
     # Pairs of cells (x, y, x, y) along wires, and the fill of each.
-    bands: Callable[[], tuple[Ints, Ints]] | None = None
+    ribbons: Callable[[], tuple[Ints, Ints]] | None = None
     rings: list[Cell] = field(default_factory=list)
     frames: list[Cell] = field(default_factory=list)
     callouts: list[Callout] = field(default_factory=list)
     outlines: Callable[[], Sequence[Outline]] = tuple
-    exits: list[Exit] = field(default_factory=list)
+    exits: list[WireExit] = field(default_factory=list)
     key: list[Scene] = field(default_factory=list)
 
     def add_fills(self, colours: Sequence[str], bold: Sequence[str] | None = None) -> int:
@@ -95,11 +95,11 @@ class Painting:
 
     def fill_covered(self, fills: Ints, where: Mask) -> None:
         """Both have an entry for each covered cell in view."""
-        self.fills.ravel()[self.plate.shown[1][where]] = fills[where]
+        self.fills.ravel()[self.view.covered_in_window[1][where]] = fills[where]
 
 
-def plain_painting(plate: Plate, theme: Theme) -> Painting:
+def plain_layers(view: BoardView, theme: Theme) -> Layers:
     by_state = np.zeros(256, np.uint8)
     by_state[[FLAG, COVERED]] = FLAG_FILL, COVERED_FILL
-    fills = by_state[plate.board.cells[plate.view.slices]]
-    return Painting(plate, theme, fills, [PAPER, theme.flagged, theme.covered], [PAPER, "#d9d9d9", "#808080"])
+    fills = by_state[view.board.cells[view.window.slices]]
+    return Layers(view, theme, fills, [PAPER, theme.flagged, theme.covered], [PAPER, "#d9d9d9", "#808080"])

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.relation_text import relation_text
-from minesmith.figures.board.plate import plate_of
-from minesmith.figures.board.scene import board_scene
-from minesmith.figures.board.solver_overlays import paint_layout
-from minesmith.figures.circuit.scene import circuit_scene
-from minesmith.figures.compose import Look, figure_scene, painted
+from minesmith.figures.board.board_scene import board_scene
+from minesmith.figures.board.solver_overlays import add_layout
+from minesmith.figures.board.view import view_of
+from minesmith.figures.circuit.circuit_scene import circuit_scene
+from minesmith.figures.options import FigureOptions
+from minesmith.figures.panels import figure_scene, layers_of
 from minesmith.figures.paper.checks import checked, require, verified
 from minesmith.figures.paper.win_chart import Measurement, win_chart
 from minesmith.figures.render.formats import WIDTHS
@@ -54,7 +55,7 @@ _GADGETS = {
 }
 
 
-class Exhibit(NamedTuple):
+class CaptionedFigure(NamedTuple):
     section: str
     name: str
     caption: str
@@ -63,14 +64,16 @@ class Exhibit(NamedTuple):
     board: Construction | None = None
 
 
-def gadget_exhibits(look: Look) -> Iterator[Exhibit]:
+def gadget_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     for grid in GRIDS:
         gadgets, section = catalogue(grid), f"Gadgets on the {_GRID_WORDS[grid]} grid"
         for name in dict.fromkeys([*_GADGETS, *gadgets]):
             if name != _COMPOSED:
                 gadget = checked(gadgets[name])
-                scene = board_scene(painted(plate_of(gadget), look), COLUMN, unit=_GADGET_UNIT)
-                yield Exhibit(section, f"{grid}-{name}", _gadget_caption(gadget), scene.centred(COLUMN))
+                scene = board_scene(layers_of(view_of(gadget), options), COLUMN, unit=_GADGET_UNIT)
+                yield CaptionedFigure(
+                    section, f"{grid}-{name}", _gadget_caption(gadget), scene.centred(COLUMN)
+                )
 
 
 def _gadget_caption(gadget: Gadget) -> str:
@@ -94,39 +97,41 @@ def _in_symbols(expression: str) -> str:
     )
 
 
-def composition_exhibits(look: Look) -> Iterator[Exhibit]:
+def composition_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     section = "Gadgets at work"
     gate = checked(catalogue()["and"])
     rows = check_gadget(gate).row_layouts
     titles = [
         ", ".join(f"{port.name} = {bit}" for port, bit in zip(gate.ports, row, strict=True)) for row in rows
     ]
-    scene = figure_scene([gate], replace(look, layouts=list(rows.values()), titles=titles), PAGE)
+    scene = figure_scene([gate], replace(options, layouts=list(rows.values()), titles=titles), PAGE)
     caption = f"The AND gate has {len(rows)} layouts: just one for each pair of inputs."
-    yield Exhibit(section, "and-layouts", caption, scene)
+    yield CaptionedFigure(section, "and-layouts", caption, scene)
     sums = Circuit(
         ("a", "c"), (Gate("xor", 2, 4), Gate("xor", 2, 6), Gate("xor", 4, 6)), (("d", 8), ("b", 10))
     )
-    colours = {node: look.theme.pen(hue) for node, hue in enumerate((0, 1, 2, 1, 0), 1)}
+    colours = {node: options.theme.pen(hue) for node, hue in enumerate((0, 1, 2, 1, 0), 1)}
     plan = circuit_scene(sums, None, colours=colours, names={})
     for grid in GRIDS:
-        scene = figure_scene([checked(catalogue(grid)[_COMPOSED])], look, PAGE)
+        scene = figure_scene([checked(catalogue(grid)[_COMPOSED])], options, PAGE)
         caption = (
             f"A crossover of three splitters and three adders on the {_GRID_WORDS[grid]} grid. "
             "Adding c to a ⊕ c gives b = a, and adding a to it gives d = c."
         )
-        yield Exhibit(section, f"{grid}-{_COMPOSED}", caption, stacked([plan, scene]))
+        yield CaptionedFigure(section, f"{grid}-{_COMPOSED}", caption, stacked([plan, scene]))
 
 
-def board_exhibits(look: Look) -> Iterator[Exhibit]:
-    section, beside = "The constructions", replace(look, circuit=True)
+def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
+    section, beside = "The constructions", replace(options, circuit=True)
     formula = "(a | b) & (~a | c) & (b ^ c)"
     board = verified("np", formula)
     caption = (
         f"Consistency is NP-complete: the board of {_in_symbols(formula)}, with its gadgets named. "
         f"Its {solve(board.board).layouts} layouts are the satisfying assignments."
     )
-    yield Exhibit(section, "np", caption, figure_scene([board], replace(beside, outlines=True), PAGE), board)
+    yield CaptionedFigure(
+        section, "np", caption, figure_scene([board], replace(beside, outlines=True), PAGE), board
+    )
 
     formula = "a & (b | c)"
     board = verified("count", formula)
@@ -135,8 +140,8 @@ def board_exhibits(look: Look) -> Iterator[Exhibit]:
         f"Mine probabilities are #P-hard: on the board of f = {_in_symbols(formula)}, "
         f"the output's cell is a mine with probability {chance}, which is Pr[f = 1]."
     )
-    yield Exhibit(
-        section, "count", caption, figure_scene([board], replace(look, probabilities=True), PAGE), board
+    yield CaptionedFigure(
+        section, "count", caption, figure_scene([board], replace(options, probabilities=True), PAGE), board
     )
 
     board = verified("pp", formula)
@@ -145,7 +150,9 @@ def board_exhibits(look: Look) -> Iterator[Exhibit]:
         "every input from the peeks, so best play bets on the likelier value "
         f"and wins with probability {play(board.board).win}."
     )
-    yield Exhibit(section, "pp", caption, figure_scene([board], replace(beside, peeks=True), PAGE), board)
+    yield CaptionedFigure(
+        section, "pp", caption, figure_scene([board], replace(beside, peeks=True), PAGE), board
+    )
 
     board = verified("pspace", "exists y; random x: y ^ x")
     caption = (
@@ -153,11 +160,13 @@ def board_exhibits(look: Look) -> Iterator[Exhibit]:
         "The last peek shows u = c ∧ f, so the coin c need not be guessed if f holds. "
         f"Best play wins with probability {play(board.board).win}."
     )
-    yield Exhibit(section, "pspace", caption, figure_scene([board], replace(beside, peeks=True), PAGE), board)
-    yield _unfolding_exhibit(section, look)
+    yield CaptionedFigure(
+        section, "pspace", caption, figure_scene([board], replace(beside, peeks=True), PAGE), board
+    )
+    yield _unfolding_figure(section, options)
 
 
-def _unfolding_exhibit(section: str, look: Look) -> Exhibit:
+def _unfolding_figure(section: str, options: FigureOptions) -> CaptionedFigure:
     board = verified("pp", "a & b", one_click=True)
     assert board.manifest.start
     unfolding = unfold(board.board, board.manifest.start)
@@ -166,28 +175,32 @@ def _unfolding_exhibit(section: str, look: Look) -> Exhibit:
         f"One click on a covered board, and {unfolding.steps} steps of local reasoning, "
         "reach the whole PP board of a ∧ b. Each region that wires enclose is entered across a wire."
     )
-    return Exhibit(section, "unfolding", caption, figure_scene([board], replace(look, unfolding=True), PAGE))
+    return CaptionedFigure(
+        section, "unfolding", caption, figure_scene([board], replace(options, unfolding=True), PAGE)
+    )
 
 
-def probability_exhibits(look: Look, measured: Sequence[Measurement]) -> Iterator[Exhibit]:
+def probability_figures(options: FigureOptions, measured: Sequence[Measurement]) -> Iterator[CaptionedFigure]:
     section, board = "Probabilities", parse_board("7x1x2\nH1H1HHH")
     found, chances = list(layouts(board)), solve(board).probabilities
     require(not any(layout_fault(board, one) for one in found), "a layout of the five cells is none")
     counted = {(x, y): Fraction(sum(int(one[y, x]) for one in found), len(found)) for x, y in chances}
     require(counted == dict(chances), "the five cells' probabilities are not the shares of their layouts")
-    paintings = [painted(plate_of(board), look) for _ in found]
-    for painting, layout in zip(paintings, found, strict=True):
-        paint_layout(painting, layout)
-    panels = [board_scene(painting, COLUMN, key=False) for painting in paintings]
-    panels.append(figure_scene([board], replace(look, probabilities=True), COLUMN))
+    boards = [layers_of(view_of(board), options) for _ in found]
+    for layers, layout in zip(boards, found, strict=True):
+        add_layout(layers, layout)
+    panels = [board_scene(layers, COLUMN, key=False) for layers in boards]
+    panels.append(figure_scene([board], replace(options, probabilities=True), COLUMN))
     caption = (
         f"Five covered cells hold two mines in {len(found)} ways. The cell between the numbers is a mine "
         f"with probability {chances[2, 0]}, not 1/2, since cells that touch no number count too."
     )
-    yield Exhibit(section, "five-cells", caption, stacked(panels))
+    yield CaptionedFigure(section, "five-cells", caption, stacked(panels))
     caption = (
         f"The chance of winning under best play, found by exact search on {len(measured)} verified boards. "
         "Each equals its theorem's value as a fraction: max(p, 1 − p) on a PP board, and on a PSPACE board "
         "(1 + v)/2, halved for each of its e chosen variables."
     )
-    yield Exhibit(section, "win-probabilities", caption, win_chart(measured, look.theme).centred(PAGE))
+    yield CaptionedFigure(
+        section, "win-probabilities", caption, win_chart(measured, options.theme).centred(PAGE)
+    )

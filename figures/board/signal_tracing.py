@@ -15,7 +15,7 @@ INNER = -1
 _BAND_CELLS = 1 << 21
 
 
-class Traced(NamedTuple):
+class TracedSignals(NamedTuple):
     """For the covered cells in reading order: the literal that makes each a mine, and its part or -1."""
 
     literals: Ints
@@ -63,7 +63,7 @@ def places_in(covered: Ints, flat: Ints) -> Ints:
     return np.where(covered[places] == flat, places, -1)
 
 
-def trace(construction: Construction, covered: Ints) -> Traced:
+def trace(construction: Construction, covered: Ints) -> TracedSignals:
     """Parts name the signals of their own cells, and the numbers carry those along the plain wire."""
     # The last place takes whatever is written to -1.
     literals, owners = np.full((2, len(covered) + 1), INNER, np.int32)
@@ -79,7 +79,7 @@ def trace(construction: Construction, covered: Ints) -> Traced:
     for top in range(0, board.height, rows):
         found = np.searchsorted(covered, links(board, Window(0, top, board.width, rows))).astype(np.int32)
         pairs.append(found[(owners[found] < 0).any(axis=1)])
-    return Traced(_spread(literals, np.concatenate(pairs)), owners)
+    return TracedSignals(_spread(literals, np.concatenate(pairs)), owners)
 
 
 def _signals(manifest: Manifest, parts: Ints, ports: int) -> Ints:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from minesmith.circuits.circuit import Circuit, Gate
 
 
-class Pin(NamedTuple):
+class Connection(NamedTuple):
     """Where a wire ends: the node that it comes from, and whether a bubble negates it."""
 
     node: int
@@ -15,41 +15,41 @@ class Pin(NamedTuple):
 
 class GateSymbol(NamedTuple):
     kind: str
-    pins: tuple[Pin, ...]
+    pins: tuple[Connection, ...]
     bubble: bool = False
 
 
-class Symbols(NamedTuple):
+class GateSymbols(NamedTuple):
     """The gates that some output needs, by node. The wire of a node in `flipped` carries its complement."""
 
     gates: dict[int, GateSymbol]
-    outputs: list[tuple[str, Pin]]
+    outputs: list[tuple[str, Connection]]
     flipped: set[int]
 
 
-def choose_symbols(circuit: Circuit) -> Symbols:
+def choose_symbols(circuit: Circuit) -> GateSymbols:
     """By De Morgan's laws, with few bubbles, and fewest on gates' inputs."""
     return min((_symbols(circuit, eagerness) for eagerness in range(3)), key=_clutter)
 
 
-def _clutter(symbols: Symbols) -> int:
+def _clutter(symbols: GateSymbols) -> int:
     return sum(gate.bubble + 2 * sum(pin.bubble for pin in gate.pins) for gate in symbols.gates.values())
 
 
-def _symbols(circuit: Circuit, eagerness: int) -> Symbols:
+def _symbols(circuit: Circuit, eagerness: int) -> GateSymbols:
     """An AND becomes an OR never (0), if both its inputs are negated (1), or also if one is and it is (2)."""
     needed = _needed_gates(circuit)
     used = {one for gate in needed.values() for one in gate[1:]} | {one for _, one in circuit.outputs}
     flipped: set[int] = set()
 
-    def pin(literal: int, negate: bool = False) -> Pin:
-        return Pin(literal >> 1, bool(literal & 1) ^ (literal >> 1 in flipped) ^ negate)
+    def pin(literal: int, negate: bool = False) -> Connection:
+        return Connection(literal >> 1, bool(literal & 1) ^ (literal >> 1 in flipped) ^ negate)
 
     gates = {}
     for node, (operator, left, right) in needed.items():
         bubbles = pin(left).bubble + pin(right).bubble
         if operator == "xor":
-            gates[node] = GateSymbol("xor", (Pin(left >> 1, False), Pin(right >> 1, False)))
+            gates[node] = GateSymbol("xor", (Connection(left >> 1, False), Connection(right >> 1, False)))
             flip = bubbles == 1
         else:
             flip = (bubbles == 2 and eagerness > 0) or (
@@ -57,7 +57,9 @@ def _symbols(circuit: Circuit, eagerness: int) -> Symbols:
             )
             gates[node] = GateSymbol("or" if flip else "and", (pin(left, flip), pin(right, flip)))
         flipped |= {node} if flip else set()
-    return _bubbles_at_outputs(Symbols(gates, [(name, pin(one)) for name, one in circuit.outputs], flipped))
+    return _bubbles_at_outputs(
+        GateSymbols(gates, [(name, pin(one)) for name, one in circuit.outputs], flipped)
+    )
 
 
 def _needed_gates(circuit: Circuit) -> dict[int, Gate]:
@@ -69,7 +71,7 @@ def _needed_gates(circuit: Circuit) -> dict[int, Gate]:
     return {node: gate for node, gate in numbered if node in needed}
 
 
-def _bubbles_at_outputs(symbols: Symbols) -> Symbols:
+def _bubbles_at_outputs(symbols: GateSymbols) -> GateSymbols:
     """If every end of a gate's wire has a bubble, one at its start serves for all."""
     ends: dict[int, set[bool]] = defaultdict(set)
     for pins in (*(gate.pins for gate in symbols.gates.values()), [pin for _, pin in symbols.outputs]):
@@ -77,10 +79,10 @@ def _bubbles_at_outputs(symbols: Symbols) -> Symbols:
             ends[node].add(bubble)
     moved = {node for node in symbols.gates if ends[node] == {True}}
 
-    def cleared(pin: Pin) -> Pin:
-        return Pin(pin.node, pin.bubble and pin.node not in moved)
+    def cleared(pin: Connection) -> Connection:
+        return Connection(pin.node, pin.bubble and pin.node not in moved)
 
-    return Symbols(
+    return GateSymbols(
         {
             node: GateSymbol(gate.kind, tuple(map(cleared, gate.pins)), node in moved)
             for node, gate in symbols.gates.items()

@@ -1,4 +1,4 @@
-"""A plate is what boards, constructions and gadgets have in common for drawing: cells, and their signals."""
+"""A view is what boards, constructions and gadgets have in common for drawing: cells, and their signals."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.figures.board.geometry import Ints, Window, cell_rows, window_around
-from minesmith.figures.board.wires import INNER, places_in, trace
+from minesmith.figures.board.signal_tracing import INNER, places_in, trace
 from minesmith.figures.scene.names import HUES, Names, free_wire_names, hues
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import COVERED, FLAG, Board, Mask
@@ -24,7 +24,7 @@ Mines = Mask | Collection[Cell]
 _SHORTEST_WIRE = 12
 
 
-class Wiring(NamedTuple):
+class CellSignals(NamedTuple):
     """For the covered cells in reading order: their literals, and the part of each or -1."""
 
     literals: Ints
@@ -37,12 +37,12 @@ class Wiring(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Plate:
-    """`shift` takes the subject's own cells to those of `board`, and `view` is the part that shows."""
+class BoardView:
+    """`shift` takes the subject's own cells to those of `board`, and `window` is the part that shows."""
 
     subject: Position
     board: Board
-    view: Window
+    window: Window
     shift: Cell = (0, 0)
 
     @cached_property
@@ -50,18 +50,18 @@ class Plate:
         return np.flatnonzero(self.board.cells == COVERED)
 
     @cached_property
-    def shown(self) -> tuple[Ints, Ints]:
+    def covered_in_window(self) -> tuple[Ints, Ints]:
         """The covered cells in view: their places in `covered`, and their flat indices in the view."""
-        if self.view[2:] == (self.board.width, self.board.height):
+        if self.window[2:] == (self.board.width, self.board.height):
             return np.arange(len(self.covered)), self.covered
-        mask = self.board.cells[self.view.slices] == COVERED
-        return self.places(self.view.cells(mask)), np.flatnonzero(mask)
+        mask = self.board.cells[self.window.slices] == COVERED
+        return self.places(self.window.cells(mask)), np.flatnonzero(mask)
 
     def places(self, cells: Iterable[Cell] | Ints) -> Ints:
         """Where cells of `board` stand in `covered`, or -1."""
         return places_in(self.covered, cell_rows(cells) @ (1, self.board.width))
 
-    def own(self, cell: Cell) -> Cell:
+    def to_board(self, cell: Cell) -> Cell:
         """A cell of the subject as a cell of `board`."""
         return cell[0] + self.shift[0], cell[1] + self.shift[1]
 
@@ -73,69 +73,71 @@ class Plate:
                 )
             return mines
         mask = np.zeros(self.board.cells.shape, np.bool_)
-        for x, y in filter(self.board.__contains__, map(self.own, mines)):
+        for x, y in filter(self.board.__contains__, map(self.to_board, mines)):
             mask[y, x] = True
         return mask
 
     @cached_property
-    def wiring(self) -> Wiring:
+    def signals(self) -> CellSignals:
         if isinstance(self.subject, Construction):
-            return _construction_wiring(self, self.subject)
-        return _gadget_wiring(self, self.subject) if isinstance(self.subject, Gadget) else _bare_wiring(self)
+            return _construction_signals(self, self.subject)
+        return (
+            _gadget_signals(self, self.subject) if isinstance(self.subject, Gadget) else _bare_signals(self)
+        )
 
 
-def plate_of(subject: Position, window: tuple[int, int, int, int] | None = None) -> Plate:
+def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) -> BoardView:
     if isinstance(subject, Gadget):
-        plate = _gadget_plate(subject)
+        view = _gadget_view(subject)
     else:
         board = subject if isinstance(subject, Board) else subject.board
-        plate = Plate(subject, board, Window(0, 0, board.width, board.height))
+        view = BoardView(subject, board, Window(0, 0, board.width, board.height))
     if window is None:
-        return plate
-    view = Window(*plate.own((window[0], window[1])), *window[2:]).within(plate.view)
-    if min(view.width, view.height) < 1:
-        raise InputError(f"the window holds no cell of the {plate.view.width}x{plate.view.height} board")
-    return Plate(subject, plate.board, view, plate.shift)
+        return view
+    window = Window(*view.to_board((window[0], window[1])), *window[2:]).within(view.window)
+    if min(window.width, window.height) < 1:
+        raise InputError(f"the window holds no cell of the {view.window.width}x{view.window.height} board")
+    return BoardView(subject, view.board, window, view.shift)
 
 
-def _gadget_plate(gadget: Gadget) -> Plate:
+def _gadget_view(gadget: Gadget) -> BoardView:
     states = {cell: number for cell, number in gadget.numbers.items() if number}
     states |= dict.fromkeys(gadget.flags, FLAG) | dict.fromkeys(gadget.covered, COVERED)
     frame = window_around(states or [(0, 0)])
     # An even shift keeps each cell's shape and neighbours.
     left, top = frame.x & ~1, frame.y & ~1
-    view = frame._replace(x=frame.x - left, y=frame.y - top)
-    cells = np.zeros((view.y + view.height, view.x + view.width), np.uint8)
+    window = frame._replace(x=frame.x - left, y=frame.y - top)
+    cells = np.zeros((window.y + window.height, window.x + window.width), np.uint8)
     for (x, y), state in states.items():
         cells[y - top, x - left] = state
-    return Plate(gadget, Board(gadget.grid, cells, None), view, (-left, -top))
+    return BoardView(gadget, Board(gadget.grid, cells, None), window, (-left, -top))
 
 
-def _gadget_wiring(plate: Plate, gadget: Gadget) -> Wiring:
+def _gadget_signals(view: BoardView, gadget: Gadget) -> CellSignals:
     at_ports = [gadget.covered[port.cell].letter for port in gadget.ports if port.cell in gadget.covered]
     letters = dict.fromkeys([*at_ports, *sorted(label.letter for label in gadget.covered.values())])
     letters.pop("", None)
     nodes = {letter: node for node, letter in enumerate(letters)}
-    literals = np.empty(len(plate.covered), np.int32)
-    literals[plate.places(map(plate.own, gadget.covered))] = [
+    literals = np.empty(len(view.covered), np.int32)
+    literals[view.places(map(view.to_board, gadget.covered))] = [
         2 * nodes[letter] + primed if letter else INNER for letter, primed in gadget.covered.values()
     ]
     sizes = Counter(label.letter for label in gadget.covered.values())
     wired = [letter in at_ports or sizes[letter] >= _SHORTEST_WIRE for letter in nodes]
     colours = np.where(wired, (np.cumsum(wired) - 1) % HUES, INNER).astype(np.int8)
     names = Names([(letter, 2 * node) for letter, node in nodes.items()], ())
-    return Wiring(literals, np.full_like(literals, -1), names, colours, {})
+    return CellSignals(literals, np.full_like(literals, -1), names, colours, {})
 
 
-def _construction_wiring(plate: Plate, construction: Construction) -> Wiring:
+def _construction_signals(view: BoardView, construction: Construction) -> CellSignals:
     manifest = construction.manifest
-    literals, parts = trace(construction, plate.covered)
+    literals, parts = trace(construction, view.covered)
     named: dict[Cell, list[str]] = {}
     given = []
     for name, cell in (*manifest.inputs.items(), *manifest.outputs.items()):
-        state = plate.board[cell]
+        state = view.board[cell]
         named.setdefault(cell, []).append(name if state == COVERED else f"{name} = {int(state == FLAG)}")
-        if state == COVERED and (literal := int(literals[plate.places([cell])[0]])) != INNER:
+        if state == COVERED and (literal := int(literals[view.places([cell])[0]])) != INNER:
             given.append((name, literal))
     nodes = np.unique(literals[literals != INNER] >> 1).tolist()
     if manifest.kind != "assembled":
@@ -143,7 +145,7 @@ def _construction_wiring(plate: Plate, construction: Construction) -> Wiring:
         known = {literal >> 1 for _, literal in given}
         for name, literal in wires:
             if literal >> 1 not in known and len(places := np.flatnonzero(literals == literal)):
-                y, x = divmod(int(plate.covered[places[0]]), plate.board.width)
+                y, x = divmod(int(view.covered[places[0]]), view.board.width)
                 named[x, y] = [name]
         given = wires + given
     if manifest.kind == "pspace" and manifest.peeks and manifest.peeks[-1].shown > 1:
@@ -155,14 +157,14 @@ def _construction_wiring(plate: Plate, construction: Construction) -> Wiring:
     for node, hue in hues(names.given, [part.signals for part in manifest.parts]).items():
         if node < len(colours):
             colours[node] = hue
-    return Wiring(literals, parts, names, colours, named)
+    return CellSignals(literals, parts, names, colours, named)
 
 
-def _bare_wiring(plate: Plate) -> Wiring:
+def _bare_signals(view: BoardView) -> CellSignals:
     """With no manifest, a signal is a set of cells that the numbers tie together."""
     from minesmith.solver.count.presolve import presolve
 
-    merged = presolve(plate.board)
+    merged = presolve(view.board)
     if not merged.consistent:
         raise InputError("the board has no layout, so it has no wires to colour")
     variables, firsts, inverse, sizes = np.unique(
@@ -175,4 +177,4 @@ def _bare_wiring(plate: Plate) -> Wiring:
     count = int(wired.sum())
     given = [(letter, 2 * node) for node, letter in enumerate("xyz"[: count * (count <= 3)])]
     colours = (np.arange(count) % HUES).astype(np.int8)
-    return Wiring(literals, np.full_like(literals, -1), Names(given, range(count), "x"), colours, {})
+    return CellSignals(literals, np.full_like(literals, -1), Names(given, range(count), "x"), colours, {})
