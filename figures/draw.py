@@ -58,9 +58,7 @@ def draw(
     """
     check_figure_name(path)
     points = None if width is None else length(width)
-    subjects = [_resolved(one, grid) for one in (subject if isinstance(subject, list | tuple) else [subject])]
-    if not subjects:
-        raise InputError("there is nothing to draw")
+    subjects = _subjects(subject, grid)
     options = FigureOptions(
         theme=theme_named(theme),
         window=window,
@@ -78,17 +76,34 @@ def draw(
         seconds=seconds,
         max_gates=max_gates,
     )
-    if suffix_of(path) == ".html":
+    write_file(path, _file_content(subjects, options, suffix_of(path), points, dpi, title or ""))
+
+
+def _file_content(
+    subjects: Sequence[Subject],
+    options: FigureOptions,
+    suffix: str,
+    width: float | None,
+    dpi: float | None,
+    title: str,
+) -> bytes | str:
+    if suffix == ".html":
         from minesmith.figures.explorer.page import page_text
 
-        write_file(path, page_text(subjects, options, points, title or ""))
-    else:
-        write_file(path, rendered(figure_scene(subjects, options, points, title or ""), suffix_of(path), dpi))
+        return page_text(subjects, options, width, title)
+    return rendered(figure_scene(subjects, options, width, title), suffix, dpi)
 
 
 def notebook_svg(subject: Subject) -> str:
     """How a subject shows itself in a notebook."""
     return svg_text(figure_scene([subject], FigureOptions(), None))
+
+
+def _subjects(given: object, grid: Grid | str | None) -> list[Subject]:
+    listed = given if isinstance(given, list | tuple) else [given]
+    if not listed:
+        raise InputError("there is nothing to draw")
+    return [_resolved(one, grid) for one in listed]
 
 
 def _resolved(subject: object, grid: Grid | str | None) -> Subject:

@@ -1,4 +1,4 @@
-"""From subjects and the options of `draw` to one scene."""
+"""The scene of a whole figure: a panel for each subject or layout, set in rows."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -31,13 +31,15 @@ _LARGEST_SHARED = 14.0
 
 
 class Panel(Protocol):
+    """A panel that is no board, as a function from its greatest width to its scene."""
+
     def __call__(self, width: float | None, *, title: str) -> Scene: ...
 
 
 def figure_scene(
     subjects: Sequence[Subject], options: FigureOptions, width: float | None, title: str = ""
 ) -> Scene:
-    """A panel for each subject, or for each of its layouts, in rows. With a width, exactly that wide."""
+    """A panel for each subject, or for each of its layouts, in rows. A `width` is met exactly."""
     panels = [panel for subject in subjects for panel in _panels(subject, options)]
     titles = list(options.titles) or [
         _own_title(subject) for subject in subjects if len(subjects) == len(panels) > 1
@@ -60,7 +62,7 @@ def _drawn(panel: Layers | Panel, width: float | None, title: str) -> Scene:
 
 
 def _in_rows(panels: Sequence[Layers | Panel], titles: Sequence[str], width: float | None) -> Scene:
-    """Panels of cells share one scale, and one key."""
+    """Several panels as one scene. Boards share one scale and one key."""
     boards = [panel for panel in panels if isinstance(panel, Layers)]
 
     align = 0.0 if len(boards) == len(panels) else 0.5
@@ -99,6 +101,7 @@ def _panels(subject: Subject, options: FigureOptions) -> list[Layers | Panel]:
 
 
 def layers_of(view: BoardView, options: FigureOptions) -> Layers:
+    """The layers of a view, with the overlays that the options ask for."""
     subject = view.subject
     layers = plain_layers(view, options.theme)
     if options.wires or not isinstance(subject, Board):
@@ -108,7 +111,7 @@ def layers_of(view: BoardView, options: FigureOptions) -> Layers:
     if options.outlines:
         manifest = _construction(view, "outlines need").manifest
         layers.outlines = cache(partial(part_outlines, manifest, view.window))
-    if options.peeks or isinstance(subject, Gadget) and subject.peeks:
+    if options.peeks or (isinstance(subject, Gadget) and subject.peeks):
         wire_overlays.add_peeks(layers, peek_numbers(view))
     if options.probabilities:
         solver_overlays.add_probabilities(layers, options.seconds)
@@ -116,9 +119,10 @@ def layers_of(view: BoardView, options: FigureOptions) -> Layers:
         solver_overlays.add_unfolding(layers, None if options.unfolding is True else options.unfolding)
     if options.hint:
         solver_overlays.add_hint(layers, options.seconds)
-    for cell in options.marks if not isinstance(subject, Gadget) else ():
-        view.board[cell]
-    layers.rings += map(view.to_board, options.marks)
+    for x, y in options.marks:
+        if not isinstance(subject, Gadget) and (x, y) not in view.board:
+            raise InputError(f"cell {x},{y} is outside the {view.board.width}x{view.board.height} board")
+        layers.rings.append(view.to_board((x, y)))
     return layers
 
 

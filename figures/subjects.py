@@ -25,7 +25,7 @@ _PLAIN_SUFFIXES = ("", ".txt")
 
 
 def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_options: Any) -> Subject:
-    """A file, a gadget of the catalogue (`and`, or `hex:and`), or an expression, tried in that order.
+    """Read a file, a gadget of the catalogue (`and`, or `hex:and`), or an expression, tried in that order.
 
     A board comes with its manifest if it has one. `board_options` are those of `read_board`.
     """

@@ -1,4 +1,4 @@
-"""From a layers to a scene, with as much detail as its size allows."""
+"""The scene of a board's layers, with as much detail as its size allows."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -54,7 +54,10 @@ _SMALLEST_KEY = 240.0
 def board_scene(
     layers: Layers, width: float | None, *, title: str = "", unit: float | None = None, key: bool = True
 ) -> Scene:
-    """At most `width` wide. A cell is `unit` points across if that fits, by default a comfortable size."""
+    """A board's picture with its title and key, at most `width` wide.
+
+    A cell is `unit` points across if that fits, and by default a comfortable size.
+    """
     frame = extent(layers.view.board.grid, layers.view.window)
     roomy = width is not None and width > (_SMALLEST_NUMBERED + 1) * frame.width
     small = layers.fills.size <= (_MOST_NUMBERED_ON_REQUEST if roomy else _MOST_NUMBERED)
@@ -65,15 +68,13 @@ def board_scene(
 
     def build(size: float) -> Scene:
         numbers = small and size >= _SMALLEST_NUMBERED
-        ground = [Raster(image, _scaled(frame, size))] if image else _cell_marks(layers, size, numbers)
+        cells = [Raster(image, _scaled(frame, size))] if image else _cell_marks(layers, size, numbers)
         exits = [*_exit_marks(layers, size), *(() if numbers else _rulers(layers, size))]
         callouts = [*layers.callouts, *_outline_callouts(layers, size)]
         taken = [mark.bounds() for mark in exits]
         lines, names, left_out = place_callouts(layers, callouts, size, width or np.inf, taken, numbers)
         written = _written_marks(layers, size) if numbers else ()
-        scene = scene_of(
-            [*ground, *lines, *written, *_emphasis(layers, size, frame, numbers), *exits, *names]
-        )
+        scene = scene_of([*cells, *lines, *written, *_emphasis(layers, size, frame, numbers), *exits, *names])
         note = f"{left_out:,} {'name is' if left_out == 1 else 'names are'} left out for lack of room."
         return stacked([scene, paragraph(note, scene.width, 6.5)], 0) if left_out else scene
 
@@ -84,6 +85,7 @@ def board_scene(
 
 
 def _own_unit(frame: Bounds, small: bool) -> float:
+    """The size of a cell when no width is asked for."""
     longest = max(frame.width, frame.height)
     if small:
         return max(min(_UNIT, _LONGEST_VIEW / longest), _SMALLEST_NUMBERED)
@@ -108,6 +110,7 @@ def _polygons(layers: Layers, cells: Ints, unit: float, **style: object) -> Iter
 
 
 def _cell_marks(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
+    """The cells' polygons, in their fills."""
     view, theme, window = layers.view, layers.theme, layers.view.window
     states = view.board.cells[window.slices]
     palette = layers.palette if numbers else layers.bold_palette
@@ -143,6 +146,7 @@ def _ribbon_marks(layers: Layers, unit: float, palette: list[str], width: float)
 
 
 def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
+    """What stands in the cells: numbers, flags, mines, and signals or probabilities."""
     view, window = layers.view, layers.view.window
     states = view.board.cells[window.slices]
     dark = np.array([is_dark(colour) for colour in layers.palette])[layers.fills]
@@ -174,7 +178,7 @@ def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
 
 
 def _emphasis(layers: Layers, unit: float, frame: Bounds, numbers: bool) -> list[Mark]:
-    """Frames, outlines and rings."""
+    """The frames and rings of cells, and the outlines of gadgets."""
     grid, window = layers.view.board.grid, layers.view.window
     marks: list[Mark] = (
         [] if numbers else [shape([unit * frame.corners()], stroke=layers.theme.rule, width=0.5)]
@@ -237,6 +241,7 @@ def _rulers(layers: Layers, unit: float) -> Iterator[Mark]:
 
 
 def _exit_marks(layers: Layers, unit: float) -> Iterator[Mark]:
+    """Three dots beyond the picture's edge for each wire that goes on, and its name."""
     grid, window = layers.view.board.grid, layers.view.window
     frame = extent(grid, window)
     for cell, direction, name in layers.exits:

@@ -1,4 +1,4 @@
-"""Names beside their cells, each where it hides least and meets no other."""
+"""Placing callouts: names beside their cells, each where it hides least and meets no other."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -43,7 +43,7 @@ def shortened(name: str) -> str:
 
 
 class PlacedCallouts(NamedTuple):
-    """The lines go beneath the cells' text, and the names above it."""
+    """The marks of the callouts that found room. Lines go beneath the cells' text, and names above it."""
 
     lines: list[Mark]
     names: list[Mark]
@@ -58,9 +58,9 @@ def place_callouts(
     taken: Sequence[Bounds],
     numbers: bool,
 ) -> PlacedCallouts:
-    """Names that find no clear room within the width are left out.
+    """Place callouts greedily, by priority, clear of the boxes already `taken` and within the width.
 
-    `numbers` says whether cells have text in them.
+    Those that find no room are counted. `numbers` says whether cells have text in them.
     """
     grid, window = layers.view.board.grid, layers.view.window
     legible = numbers and unit >= _LEGIBLE
@@ -72,7 +72,7 @@ def place_callouts(
     if not callouts:
         return PlacedCallouts([], [], len(wanted))
     size, dearest = (TEXT_SIZE, np.inf) if len(callouts) <= _FEW else (_SMALL_SIZE, _DEAREST)
-    ground = _InkMap(layers, unit, numbers, taken, width)
+    ink = _InkMap(layers, unit, numbers, taken, width)
     lines: list[Mark] = []
     names: list[Mark] = []
     for callout in callouts:
@@ -81,7 +81,7 @@ def place_callouts(
         corners = callout.corners
         if corners is None:
             corners = centres(grid, [callout.cell]) + outline(grid, callout.cell)
-        if place := ground.take_place(unit * corners, half, dearest):
+        if place := ink.take_place(unit * corners, half, dearest):
             middle, start, end = place
             lines += _leader(start, end, callout.colour, numbers)
             names.append(
@@ -100,6 +100,7 @@ def _words(callout: Callout, size: float, numbers: bool) -> Text:
 
 
 def _leader(start: Points, end: Points, colour: str, numbers: bool) -> list[Mark]:
+    """The line from a cell to its name."""
     if numbers:
         return [strokes([(start, end)], PAPER, 1.1), strokes([(start, end)], colour, 0.6)]
     # Among bare wires, a coloured line would pass for one more.
@@ -110,6 +111,7 @@ def _leader(start: Points, end: Points, colour: str, numbers: bool) -> list[Mark
 
 
 def _pill(half: Points) -> Points:
+    """A rounded box with this half width and half height."""
     arc = circle(2.5, 16)
     quarters = ((1, 1), (-1, 1), (-1, -1), (1, -1))
     return np.vstack(
@@ -121,7 +123,7 @@ def _pill(half: Points) -> Points:
 
 
 class _InkMap:
-    """The picture beneath the names, as a coarse map of its ink, and the names and lines so far."""
+    """A coarse map of a picture's ink, with the names and lines that have been placed on it."""
 
     def __init__(
         self, layers: Layers, unit: float, numbers: bool, taken: Sequence[Bounds], width: float
@@ -196,7 +198,7 @@ class _InkMap:
         return squares * self._step**2
 
     def _places(self, target: Points, half: Points, spread: Points) -> Iterator[Points]:
-        """Rings about the target, then the margins on all four sides."""
+        """Candidates for a name's middle: rings about the target, then the margins on all four sides."""
         directions = circle(1, 24)
         reach = np.abs(directions / (half + spread)).max(axis=1, keepdims=True)
         for ring in range(7):

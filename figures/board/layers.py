@@ -1,4 +1,4 @@
-"""What a view shows, cell by cell, before its size is known."""
+"""The fills, text and annotations of a board's figure, cell by cell, before its size is known."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ Content = tuple[Symbol, bool] | Fraction
 
 
 class Priority(IntEnum):
-    """Which names stay when there are too many."""
+    """The kinds of callout, in the order in which they are kept when there are too many."""
 
     MOVE = 0
     OUTPUT = 1
@@ -49,6 +49,8 @@ class Callout(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """The border of one gadget on a board."""
+
     name: str
     # One of its cells, each of its edges, and the middle of its top.
     cell: Cell
@@ -57,7 +59,7 @@ class Outline(NamedTuple):
 
 
 class WireExit(NamedTuple):
-    """A wire that leaves the view from a cell, along a vector of length 1."""
+    """A wire that leaves the window from a cell, along a vector of length 1."""
 
     cell: Cell
     direction: Points
@@ -66,7 +68,10 @@ class WireExit(NamedTuple):
 
 @dataclass(eq=False)
 class Layers:
-    """`fills` and `mines` cover the view's window. Other cells are those of its board."""
+    """Everything that is drawn on a view. Each overlay adds to it.
+
+    `fills` and `mines` are arrays of the view's window. All cells are those of the view's board.
+    """
 
     view: BoardView
     theme: Theme
@@ -74,7 +79,7 @@ class Layers:
     # Each fill as it is beneath text, and as it is in a picture too small for any.
     palette: list[str]
     bold_palette: list[str]
-    # For the covered cells in view. It is only called if cells are large enough to write in.
+    # For the covered cells in the window. It is only called if cells are large enough to write in.
     contents: Callable[[], Sequence[Content | None]] = tuple
     mines: Mask | None = None
     # Pairs of cells (x, y, x, y) along wires, and the fill of each.
@@ -94,11 +99,12 @@ class Layers:
         return first
 
     def fill_covered(self, fills: Ints, where: Mask) -> None:
-        """Both have an entry for each covered cell in view."""
+        """Recolour the covered cells that `where` picks. Both arrays follow the window's covered cells."""
         self.fills.ravel()[self.view.covered_in_window[1][where]] = fills[where]
 
 
 def plain_layers(view: BoardView, theme: Theme) -> Layers:
+    """The layers of a view with no overlay: white, but for flags and covered cells."""
     by_state = np.zeros(256, np.uint8)
     by_state[[FLAG, COVERED]] = FLAG_FILL, COVERED_FILL
     fills = by_state[view.board.cells[view.window.slices]]

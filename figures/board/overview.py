@@ -30,11 +30,12 @@ def overview_image(layers: Layers) -> Any:
         image.putpalette(palette.tobytes())
         return image
     rows = block * max(1, _BAND_CELLS // (block * fills.shape[1]))
-    bands = [_pooled(fills[top : top + rows], 255 - palette, block) for top in range(0, len(fills), rows)]
-    return with_palette(Image.fromarray(np.concatenate(bands)), _COLOURS)
+    strips = [_pooled(fills[top : top + rows], 255 - palette, block) for top in range(0, len(fills), rows)]
+    return with_palette(Image.fromarray(np.concatenate(strips)), _COLOURS)
 
 
 def with_palette(image: Any, colours: int) -> Any:
+    """An image reduced to so many colours, with white kept white."""
     from PIL import Image
 
     reduced = image.quantize(colours, Image.Quantize.FASTOCTREE)
@@ -46,6 +47,7 @@ def with_palette(image: Any, colours: int) -> Any:
 
 
 def _pooled(fills: Any, inks: Any, block: int) -> Any:
+    """The mean colour of each block of cells, weighted so that thin wires stay visible."""
     # A fourth channel counts the cells that have ink. Flags count for little, or they would fade the wires.
     table = np.column_stack((inks, _WEIGHT * inks.any(axis=1))).astype(np.uint8)
     table[FLAG_FILL] = *(inks[FLAG_FILL] // 2), 1

@@ -64,7 +64,10 @@ def _in_part(view: BoardView, shape: Shape, part: Part, peek: Peek, cell: Cell) 
 
 
 def _as_sum(shows: Mapping[Row, int], ports: Sequence[tuple[int, str, int]]) -> str:
-    """`ports` are the candidates: a column of the rows, its signal's name, and whether it is negated."""
+    """The number shown in each row as a formula of one signal, such as "3 + z", or else as a list.
+
+    `ports` are the candidates: a column of the rows, its signal's name, and whether it is negated.
+    """
     for column, name, negated in ports:
         pairs = sorted({(row[column] ^ negated, number) for row, number in shows.items()})
         if [value for value, _ in pairs] == [0, 1] and (step := pairs[1][1] - pairs[0][1]):

@@ -64,7 +64,7 @@ def places_in(covered: Ints, flat: Ints) -> Ints:
 
 
 def trace(construction: Construction, covered: Ints) -> TracedSignals:
-    """Parts name the signals of their own cells, and the numbers carry those along the plain wire."""
+    """Each covered cell's signal. Parts name those of their own cells, and plain wire carries them on."""
     # The last place takes whatever is written to -1.
     literals, owners = np.full((2, len(covered) + 1), INNER, np.int32)
     for shape, parts, places in part_cells(construction, covered):

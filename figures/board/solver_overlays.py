@@ -52,6 +52,7 @@ def layout_for(view: BoardView, values: Mapping[str, int], seconds: float | None
 
 
 def add_layout(layers: Layers, layout: Mask) -> None:
+    """Show a layout's mines, and the values that it gives the inputs and outputs."""
     view = layers.view
     layers.mines = layout[view.window.slices]
     signals = view.subject.manifest if isinstance(view.subject, Construction) else None
@@ -66,6 +67,7 @@ def add_layout(layers: Layers, layout: Mask) -> None:
 
 
 def add_probabilities(layers: Layers, seconds: float | None) -> None:
+    """Shade each covered cell by its chance of a mine, and write that in it."""
     chances = _chances(layers.view, seconds)
     # Cells of one wire share a Fraction, and long ones are slow to divide.
     distinct = {id(chance): chance for chance in chances}
@@ -80,7 +82,7 @@ def add_probabilities(layers: Layers, seconds: float | None) -> None:
 
 
 def _chances(view: BoardView, seconds: float | None) -> list[Fraction]:
-    """For the covered cells in view."""
+    """The chance of a mine in each covered cell of the window."""
     ys, xs = np.divmod(view.covered[view.covered_in_window[0]], view.board.width)
     cells = list(zip(xs.tolist(), ys.tolist(), strict=True))
     if isinstance(view.subject, Gadget):
@@ -97,6 +99,7 @@ def _chances(view: BoardView, seconds: float | None) -> list[Fraction]:
 
 
 def add_hint(layers: Layers, seconds: float | None) -> None:
+    """Ring the next move, frame the numbers that prove it, and give the reason in the key."""
     view, theme = layers.view, layers.theme
     move = hint(_whole_board(view, "a hint"), seconds=seconds)
     if move is None:
@@ -118,6 +121,7 @@ def add_hint(layers: Layers, seconds: float | None) -> None:
 
 
 def add_unfolding(layers: Layers, start: Cell | None) -> None:
+    """Shade each cell by the step at which play from one click reaches it."""
     view, theme = layers.view, layers.theme
     board = _whole_board(view, "an unfolding")
     start = start or _first_click(view)

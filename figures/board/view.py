@@ -1,4 +1,4 @@
-"""A view is what boards, constructions and gadgets have in common for drawing: cells, and their signals."""
+"""One view of a board, a construction or a gadget: its cells, the window shown, and its signals."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -15,6 +15,7 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import COVERED, FLAG, Board, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import InputError
 
 Position = Board | Construction | Gadget
@@ -25,8 +26,9 @@ _SHORTEST_WIRE = 12
 
 
 class CellSignals(NamedTuple):
-    """For the covered cells in reading order: their literals, and the part of each or -1."""
+    """The signal that each covered cell carries, with the signals' names and colours."""
 
+    # For the covered cells in reading order: the literal that makes each a mine, and its part or -1.
     literals: Ints
     parts: Ints
     names: Names
@@ -38,7 +40,10 @@ class CellSignals(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class BoardView:
-    """`shift` takes the subject's own cells to those of `board`, and `window` is the part that shows."""
+    """A subject's cells as a board, and the window of them that a figure shows.
+
+    A gadget's cells may have negative coordinates, so `shift` is added to them to give those of `board`.
+    """
 
     subject: Position
     board: Board
@@ -47,11 +52,12 @@ class BoardView:
 
     @cached_property
     def covered(self) -> Ints:
+        """The flat indices of the board's covered cells, in reading order."""
         return np.flatnonzero(self.board.cells == COVERED)
 
     @cached_property
     def covered_in_window(self) -> tuple[Ints, Ints]:
-        """The covered cells in view: their places in `covered`, and their flat indices in the view."""
+        """The window's covered cells: their places in `covered`, and their flat indices in the window."""
         if self.window[2:] == (self.board.width, self.board.height):
             return np.arange(len(self.covered)), self.covered
         mask = self.board.cells[self.window.slices] == COVERED
@@ -66,6 +72,7 @@ class BoardView:
         return cell[0] + self.shift[0], cell[1] + self.shift[1]
 
     def mask(self, mines: Mines) -> Mask:
+        """A layout as a mask of `board`."""
         if isinstance(mines, np.ndarray) and mines.dtype == np.bool_:
             if mines.shape != self.board.cells.shape:
                 raise InputError(
@@ -87,6 +94,7 @@ class BoardView:
 
 
 def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) -> BoardView:
+    """The view of a whole subject, or of a window (x, y, width, height) in the subject's own coordinates."""
     if isinstance(subject, Gadget):
         view = _gadget_view(subject)
     else:
@@ -114,6 +122,7 @@ def _gadget_view(gadget: Gadget) -> BoardView:
 
 
 def _gadget_signals(view: BoardView, gadget: Gadget) -> CellSignals:
+    """A signal for each letter of a gadget's picture."""
     at_ports = [gadget.covered[port.cell].letter for port in gadget.ports if port.cell in gadget.covered]
     letters = dict.fromkeys([*at_ports, *sorted(label.letter for label in gadget.covered.values())])
     letters.pop("", None)
@@ -130,16 +139,10 @@ def _gadget_signals(view: BoardView, gadget: Gadget) -> CellSignals:
 
 
 def _construction_signals(view: BoardView, construction: Construction) -> CellSignals:
+    """The signals that the manifest's parts give their cells, followed along the wires."""
     manifest = construction.manifest
     literals, parts = trace(construction, view.covered)
-    named: dict[Cell, list[str]] = {}
-    given = []
-    for name, cell in (*manifest.inputs.items(), *manifest.outputs.items()):
-        state = view.board[cell]
-        named.setdefault(cell, []).append(name if state == COVERED else f"{name} = {int(state == FLAG)}")
-        if state == COVERED and (literal := int(literals[view.places([cell])[0]])) != INNER:
-            given.append((name, literal))
-    nodes = np.unique(literals[literals != INNER] >> 1).tolist()
+    named, given = _interface_names(view, manifest, literals)
     if manifest.kind != "assembled":
         wires = [(name, 2 * node) for node, name in enumerate(free_wire_names(manifest), 1)]
         known = {literal >> 1 for _, literal in given}
@@ -147,12 +150,11 @@ def _construction_signals(view: BoardView, construction: Construction) -> CellSi
             if literal >> 1 not in known and len(places := np.flatnonzero(literals == literal)):
                 y, x = divmod(int(view.covered[places[0]]), view.board.width)
                 named[x, y] = [name]
-        given = wires + given
-    if manifest.kind == "pspace" and manifest.peeks and manifest.peeks[-1].shown > 1:
-        given.append(
-            (f"u{manifest.guesses if (manifest.guesses or 0) > 1 else ''}", manifest.peeks[-1].shown)
-        )
-    names = Names(given + [("true", 1)] * (0 in nodes), nodes)
+        given = [*wires, *given, *_last_peek_name(manifest)]
+    nodes = np.unique(literals[literals != INNER] >> 1).tolist()
+    if 0 in nodes:
+        given.append(("true", 1))
+    names = Names(given, nodes)
     colours = (np.arange(manifest.netlist.node_count) % HUES).astype(np.int8)
     for node, hue in hues(names.given, [part.signals for part in manifest.parts]).items():
         if node < len(colours):
@@ -160,8 +162,29 @@ def _construction_signals(view: BoardView, construction: Construction) -> CellSi
     return CellSignals(literals, parts, names, colours, named)
 
 
+def _interface_names(
+    view: BoardView, manifest: Manifest, literals: Ints
+) -> tuple[dict[Cell, list[str]], list[tuple[str, int]]]:
+    """The names of the inputs and outputs: by cell, and paired with their literals."""
+    named: dict[Cell, list[str]] = {}
+    given = []
+    for name, cell in (*manifest.inputs.items(), *manifest.outputs.items()):
+        state = view.board[cell]
+        named.setdefault(cell, []).append(name if state == COVERED else f"{name} = {int(state == FLAG)}")
+        if state == COVERED and (literal := int(literals[view.places([cell])[0]])) != INNER:
+            given.append((name, literal))
+    return named, given
+
+
+def _last_peek_name(manifest: Manifest) -> list[tuple[str, int]]:
+    """The name and literal of the last share of the result, which a pspace board's last peek shows."""
+    if manifest.kind != "pspace" or not manifest.peeks or manifest.peeks[-1].shown <= 1:
+        return []
+    return [(f"u{manifest.guesses if (manifest.guesses or 0) > 1 else ''}", manifest.peeks[-1].shown)]
+
+
 def _bare_signals(view: BoardView) -> CellSignals:
-    """With no manifest, a signal is a set of cells that the numbers tie together."""
+    """The signals of a board with no manifest: each is a set of cells that the numbers tie together."""
     from minesmith.solver.count.presolve import presolve
 
     merged = presolve(view.board)

@@ -57,7 +57,7 @@ def add_wires(layers: Layers, *, coloured: bool) -> None:
 
 
 def _glossed(callout: Callout, name: Name, literal: int) -> Callout:
-    """With the symbol that stands for the name in the cells, unless that is plain."""
+    """A callout with the symbol that stands for its name in the cells, unless that is obvious."""
     written = f"{name.symbol}{'′' * (name.negated ^ literal & 1)}"
     plain = re.sub(r"[\W_]", "", callout.words).startswith(written)
     return callout._replace(
@@ -71,7 +71,7 @@ def _contents(view: BoardView, literals: Ints) -> list[Content | None]:
 
 
 def _wire_links(view: BoardView) -> tuple[Ints, Ints]:
-    """The links outside gadgets, in and about the view, as rows (x, y, x, y), and the node of each."""
+    """The links outside gadgets, in and about the window, as rows (x, y, x, y), and the node of each."""
     pairs = links(view.board, view.window.grown(2))
     places = np.searchsorted(view.covered, pairs)
     literals, parts = view.signals.literals[places], view.signals.parts[places]
@@ -87,7 +87,7 @@ def _ribbons(view: BoardView, first: int) -> tuple[Ints, Ints]:
 
 
 def add_exits(layers: Layers) -> None:
-    """Dots where a gadget's wires go on, and where a window cuts a board's."""
+    """Mark where a gadget's wires go on, or where a window cuts a board's."""
     view, grid = layers.view, layers.view.board.grid
     if isinstance(view.subject, Gadget):
         for port in view.subject.ports:
@@ -112,7 +112,7 @@ def _towards(grid: Grid, start: Cell, end: Cell) -> Points:
 
 
 def add_peeks(layers: Layers, shown: dict[Cell, str]) -> None:
-    """`shown` gives each peek cell's number, as a sum."""
+    """Ring each peek cell, and write beside it the number that it shows."""
     for cell, words in shown.items():
         layers.rings.append(cell)
         layers.callouts.append(Callout(cell, words, Priority.PEEK, layers.theme.accent))

@@ -73,7 +73,10 @@ def circuit_scene(
     title: str = "",
     max_gates: int = MAX_GATES,
 ) -> Scene:
-    """`colours` and the `names` of gates are by node. With `values`, the wires that carry 1 are heavy."""
+    """A circuit's schematic, beneath its title and quantifiers.
+
+    `colours` and the `names` of gates are by node. With `values`, the wires that carry 1 are heavy.
+    """
     circuit = source.circuit if isinstance(source, Formula) else source
     if max(len(circuit.gates), len(circuit.inputs), len(circuit.outputs)) > max_gates:
         raise LimitError(

@@ -28,7 +28,7 @@ class GateSymbols(NamedTuple):
 
 
 def choose_symbols(circuit: Circuit) -> GateSymbols:
-    """By De Morgan's laws, with few bubbles, and fewest on gates' inputs."""
+    """Symbols for a circuit's gates, chosen by De Morgan's laws to have few bubbles, above all on inputs."""
     return min((_symbols(circuit, eagerness) for eagerness in range(3)), key=_clutter)
 
 
@@ -37,7 +37,10 @@ def _clutter(symbols: GateSymbols) -> int:
 
 
 def _symbols(circuit: Circuit, eagerness: int) -> GateSymbols:
-    """An AND becomes an OR never (0), if both its inputs are negated (1), or also if one is and it is (2)."""
+    """Symbols with ANDs turned into ORs as eagerly as asked.
+
+    That is never (0), if both inputs are negated (1), or also if one input and the output are (2).
+    """
     needed = _needed_gates(circuit)
     used = {one for gate in needed.values() for one in gate[1:]} | {one for _, one in circuit.outputs}
     flipped: set[int] = set()
@@ -72,7 +75,7 @@ def _needed_gates(circuit: Circuit) -> dict[int, Gate]:
 
 
 def _bubbles_at_outputs(symbols: GateSymbols) -> GateSymbols:
-    """If every end of a gate's wire has a bubble, one at its start serves for all."""
+    """The symbols with one bubble at a gate's output wherever every end of its wire had one."""
     ends: dict[int, set[bool]] = defaultdict(set)
     for pins in (*(gate.pins for gate in symbols.gates.values()), [pin for _, pin in symbols.outputs]):
         for node, bubble in pins:

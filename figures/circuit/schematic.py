@@ -17,6 +17,8 @@ _GATE_LANES = 4
 
 @dataclass
 class Column:
+    """The gates of one depth, and the tracks that feed them."""
+
     # By node, each with its upper pin first.
     gates: dict[int, GateSymbol] = field(default_factory=dict)
     # For each signal that feeds these gates: its track, and the lanes of the pins that it feeds.
@@ -25,7 +27,7 @@ class Column:
 
 @dataclass
 class Schematic:
-    """The last column has no gates. It feeds the outputs, which each have a lane."""
+    """The columns, and each node's lane. The last column has no gates, and feeds the outputs."""
 
     lanes: dict[int, int]
     columns: list[Column] = field(default_factory=list)
@@ -33,6 +35,7 @@ class Schematic:
 
 
 def arrange(inputs: int, symbols: GateSymbols) -> Schematic:
+    """Give every gate a column and a lane."""
     gates = symbols.gates
     depth: dict[int, int] = defaultdict(int)
     levels: dict[int, list[int]] = defaultdict(list)
@@ -79,6 +82,7 @@ def _column(
 def _free_lane(
     inputs: tuple[int, int], lanes: dict[int, int], live: dict[int, int], ending: set[int], crowded: set[int]
 ) -> int:
+    """The lane for a gate that keeps its input wires shortest."""
     upper, lower = (lanes[node] for node in inputs)
 
     def fits(lane: int) -> bool:
@@ -103,7 +107,7 @@ def _outwards(lane: int) -> Iterator[int]:
 
 
 def _tracks(pins: dict[int, list[int]], lanes: dict[int, int]) -> dict[int, tuple[int, list[int]]]:
-    """Short spans lie nearest to the gates, and spans that do not meet share a track."""
+    """A track for each signal. Short spans lie nearest the gates, and those that do not meet share one."""
     spans = {node: (min(lanes[node], *fed), max(lanes[node], *fed)) for node, fed in pins.items()}
     used: dict[int, list[tuple[int, int]]] = defaultdict(list)
     tracks = {}
@@ -116,7 +120,7 @@ def _tracks(pins: dict[int, list[int]], lanes: dict[int, int]) -> dict[int, tupl
 
 
 def _add_outputs(outputs: list[tuple[str, Connection]], schematic: Schematic) -> None:
-    """An output stays in its signal's lane, unless another output is too near for both their names."""
+    """Give each output a lane: its signal's own, unless another output is too near for both names."""
     lanes = schematic.lanes
     sources = {lanes[pin.node] for _, pin in outputs}
     taken: set[int] = set()

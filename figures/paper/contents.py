@@ -56,6 +56,8 @@ _GADGETS = {
 
 
 class CaptionedFigure(NamedTuple):
+    """One figure of the set."""
+
     section: str
     name: str
     caption: str

@@ -51,7 +51,10 @@ _TICKS = [Fraction(quarter, 4) for quarter in range(5)]
 
 
 class Measurement(NamedTuple):
-    """`value` is Pr[f = 1] for pp, and the formula's value for pspace."""
+    """One board's chance of winning, as played and as its theorem gives it.
+
+    `value` is Pr[f = 1] for pp, and the formula's value for pspace.
+    """
 
     kind: str
     formula: str
@@ -132,7 +135,7 @@ def _axes(title: str, across: str) -> Iterator[Mark]:
 
 
 def _markers(measured: Sequence[Measurement], theme: Theme) -> Iterator[Mark]:
-    """Each grid's cell is its marker. They differ in size, since they lie on one another."""
+    """The measured points, each drawn as its grid's cell. Sizes differ, since they lie on one another."""
     for index, grid in enumerate(GRIDS.values()):
         at = points([_at(one.value, one.played) for one in measured if one.grid == grid])
         yield _marker(grid, index, at, theme, 11.5 * 0.62**index - 0.4 * index)

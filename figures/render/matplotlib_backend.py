@@ -50,7 +50,7 @@ def _saved(scene: Scene, kind: str, dpi: float, metadata: dict[str, str | None])
 
 
 class _Painter(Artist):
-    """One artist for the whole scene: an artist for each digit would take a millisecond each."""
+    """One matplotlib artist that draws a whole scene. An artist for each digit would take 1 ms each."""
 
     def __init__(self, scene: Scene, *, text_as_outlines: bool) -> None:
         super().__init__()

@@ -11,7 +11,7 @@ _FALLBACK = "DejaVuSans.ttf"
 
 
 def printable(text: str) -> str:
-    """Control characters have no glyph, and XML forbids them."""
+    """The text with code points for its control characters, which have no glyph and which XML forbids."""
     return "".join(letter if letter.isprintable() else code_point(letter) for letter in text)
 
 
@@ -28,7 +28,7 @@ def font_for(text: str, face: Face) -> tuple[Path, str]:
 
 
 def text_width(text: str, face: Face) -> float:
-    """In units of the font's size."""
+    """The width of a line of text, in units of the font's size."""
     path, text = font_for(printable(text), face)
     return sum(_advance(path.name, letter) for letter in text)
 

@@ -34,7 +34,7 @@ def mines(at: Points, unit: float, colour: str = INK) -> list[Mark]:
 
 
 def rings(at: Points, radius: float, colour: str, width: float) -> list[Mark]:
-    """With a white edge, to stand out on any ground."""
+    """A ring about each point, with a white edge to stand out on any fill."""
     ring = [circle(radius, 28)]
     return [shape(ring, at, stroke=PAPER, width=1.6 * width), shape(ring, at, stroke=colour, width=width)]
 
@@ -60,7 +60,7 @@ def symbols(symbol: Symbol, primed: bool, at: Points, unit: float, colour: str) 
 
 
 def fractions(value: Fraction, at: Points, unit: float, colour: str) -> list[Mark]:
-    """Exact if that can be read; otherwise a rounded percentage, which is never 0% or 100%."""
+    """A probability: a fraction if that can be read, or else a percentage that is never 0% or 100%."""
     if value == 1:
         # A 1 would read as an open cell.
         return mines(at, unit, colour)

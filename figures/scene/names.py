@@ -26,6 +26,8 @@ class Symbol(NamedTuple):
 
 
 class Name(NamedTuple):
+    """A signal's name in full, and as it is written in cells."""
+
     full: str
     symbol: Symbol
     # Whether the name belongs to the complement of its node.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -22,6 +21,8 @@ _MARGIN = 2.0
 
 
 class Bounds(NamedTuple):
+    """An upright rectangle in a drawing."""
+
     left: float
     top: float
     right: float
@@ -145,15 +146,11 @@ def circle(radius: float, corners: int = 20) -> Points:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Marks from the bottom up. They lie between (0, 0) and (width, height)."""
+    """A figure as a list of marks, from the bottom up, between (0, 0) and (width, height)."""
 
     marks: Sequence[Mark]
     width: float
     height: float
-
-    @cached_property
-    def bounds(self) -> Bounds:
-        return Bounds(0, 0, self.width, self.height)
 
     def placed(self, x: float, y: float, scale: float = 1.0) -> list[Mark]:
         return [mark.placed(scale, np.array((x, y))) for mark in self.marks]
@@ -162,7 +159,7 @@ class Scene:
         return Scene(self.placed(0, 0, scale), self.width * scale, self.height * scale)
 
     def centred(self, width: float) -> "Scene":
-        """Exactly this wide: with margins if it is narrower, and shrunk if it is wider."""
+        """The scene at exactly this width: with margins if it is narrower, and shrunk if it is wider."""
         if self.width > width:
             return self.scaled(width / self.width)
         return Scene(self.placed((width - self.width) / 2, 0), width, self.height)
@@ -182,7 +179,7 @@ def _draws(mark: Mark) -> bool:
 
 
 def beside(scenes: Sequence[Scene], gap: float = 10.0, align: float = 0.0) -> Scene:
-    """From left to right. `align` is 0 for level tops, 0.5 for level middles and 1 for level bottoms."""
+    """Scenes from left to right. `align` is 0 for level tops, 0.5 for middles and 1 for bottoms."""
     height = max(scene.height for scene in scenes)
     marks, x = [], 0.0
     for scene in scenes:
@@ -192,7 +189,7 @@ def beside(scenes: Sequence[Scene], gap: float = 10.0, align: float = 0.0) -> Sc
 
 
 def stacked(scenes: Sequence[Scene], gap: float = 4.0) -> Scene:
-    """From top to bottom, centred."""
+    """Scenes from top to bottom, centred."""
     width = max(scene.width for scene in scenes)
     marks, y = [], 0.0
     for scene in scenes:
@@ -204,7 +201,7 @@ def stacked(scenes: Sequence[Scene], gap: float = 4.0) -> Scene:
 def flowed(
     scenes: Sequence[Scene], width: float, gap: float = 10.0, leading: float = 8.0, align: float = 0.0
 ) -> Scene:
-    """In rows no wider than `width`, like words."""
+    """Scenes in rows no wider than `width`, like words."""
     rows: list[list[Scene]] = [[]]
     for scene in scenes:
         if rows[-1] and sum(one.width + gap for one in rows[-1]) + scene.width > width + 1e-6:
