@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Pictured
@@ -45,6 +46,10 @@ class Board(Pictured):
     def height(self) -> int:
         return int(self.cells.shape[0])
 
+    @property
+    def bounds(self) -> Rectangle:
+        return Rectangle(0, 0, self.width, self.height)
+
     def __contains__(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
@@ -82,11 +87,10 @@ def neighbour_counts(grid: Grid, mask: Mask) -> Cells:
     reach_x, reach_y = grid.reach
     padded = np.pad(mask.astype(np.uint8, copy=False), ((reach_y, reach_y), (reach_x, reach_x)))
     counts = np.zeros((height, width), np.uint8)
-    stride = 2 if grid.parity((0, 1)) or grid.parity((1, 0)) else 1
-    for y in range(stride):
-        for x in range(stride):
-            view = counts[y::stride, x::stride]
-            for dx, dy in grid.offsets(x, y):
-                top, left = reach_y + dy, reach_x + dx
-                view += padded[top + y : top + height : stride, left + x : left + width : stride]
+    columns, rows = grid.period
+    for (x, y), steps in zip(grid.kinds, grid.steps, strict=True):
+        view = counts[y::rows, x::columns]
+        for dx, dy in steps:
+            top, left = reach_y + dy, reach_x + dx
+            view += padded[top + y : top + height : rows, left + x : left + width : columns]
     return counts

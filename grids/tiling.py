@@ -1,107 +1,150 @@
-"""A tiling lists its faces' corners. Neighbours, parities and symmetries are derived here."""
+"""A grid: a periodic table of the steps from each cell to its neighbours, and what follows from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
+from math import gcd, lcm
+from typing import Any, overload
 
-Cell = tuple[int, int]
-Point = tuple[int, int]
+import numpy as np
+from numpy.typing import NDArray
+
+from minesmith.grids.faces import UNIT_SQUARES, Faces, Point, Polygon, cells_in_block
+from minesmith.grids.faces import Cell as Cell
+from minesmith.support.errors import InputError
+
+# Twice the matrix of a linear map, row by row. Doubling keeps sixth turns whole.
+Doubled = tuple[int, int, int, int]
+
+# A number is one character of a board file.
+MAX_DEGREE = 12
+MAX_PERIOD = 12
+MAX_REACH = 8
+
+_IDENTITY: Doubled = (2, 0, 0, 2)
+_MIRROR: Doubled = (-2, 0, 0, 2)
+# The clockwise turns that a grid is tried with, and how many of each make a full circle. Sixth turns
+# come in two forms, for coordinates whose unit of length is the longer across, or down.
+_TURNS: tuple[tuple[Doubled, int], ...] = (
+    ((1, -1, 3, 1), 6),
+    ((1, -3, 1, 1), 6),
+    ((0, -2, 2, 0), 4),
+    ((-2, 0, 0, -2), 2),
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Grid:
-    """A periodic tiling whose cells are addressed as (column, row).
+    """Cells addressed as (column, row), and which of them are neighbours.
 
-    Corners have integer coordinates, so geometry is exact; `scale` makes them lengths for drawing.
-    Moving by two columns or two rows must map the tiling to itself.
+    The grid repeats after `period` columns and rows. Each cell of one period, in reading order, is
+    a *kind*, and `steps[kind]` leads from a cell of that kind to its neighbours. Neighbours need not
+    touch: the rules come from the steps alone, and `faces` only say where the cells lie.
+
+    >>> rook = Grid("orthogonal", (1, 1), (((1, 0), (-1, 0), (0, 1), (0, -1)),))
+    >>> rook.neighbours((5, 5)), rook.turns
+    ([(5, 4), (4, 5), (6, 5), (5, 6)], 4)
     """
 
     name: str
-    corners: Callable[[int, int], tuple[Point, ...]] = field(compare=False, repr=False)
-    scale: tuple[float, float] = field(compare=False, repr=False)
-    # Twice the matrix of the smallest clockwise turn about the origin, row by row.
-    doubled_turn: tuple[int, int, int, int] = field(compare=False, repr=False)
-    turns: int = field(compare=False, repr=False)
+    period: Cell
+    steps: tuple[tuple[Cell, ...], ...]
+    faces: Faces = UNIT_SQUARES
+
+    def __post_init__(self) -> None:
+        steps = (sorted(((dx, dy) for dx, dy in kind), key=lambda step: step[::-1]) for kind in self.steps)
+        object.__setattr__(self, "steps", tuple(map(tuple, steps)))
+        object.__setattr__(self, "period", tuple(self.period))
+        self._check_period()
+        for cell in self.kinds:
+            self._check_steps(cell)
+
+    @classmethod
+    def of_faces(cls, name: str, faces: Faces, shared_corners: int = 1) -> "Grid":
+        """The grid whose neighbours share a corner, or with `shared_corners=2` an edge."""
+        steps = tuple(faces.touching(cell, shared_corners) for cell in cells_in_block(*faces.period))
+        return cls(name, faces.period, steps, faces)
+
+    def __hash__(self) -> int:
+        # Grids key many caches, so the hash is kept cheap. Equality looks at everything.
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return f"Grid(name={self.name!r})"
+
+    def _check_period(self) -> None:
+        columns, rows = self.period
+        if not 1 <= min(self.period) <= max(self.period) <= MAX_PERIOD:
+            raise InputError(f"a period has 1 to {MAX_PERIOD} columns and rows, not {columns}x{rows}")
+        if len(self.steps) != columns * rows:
+            raise InputError(
+                f"a period of {columns}x{rows} needs steps for {columns * rows} cells, not {len(self.steps)}"
+            )
+        if columns % self.faces.period[0] or rows % self.faces.period[1]:
+            raise InputError(f"the polygons do not repeat after {columns}x{rows} cells")
+
+    def _check_steps(self, cell: Cell) -> None:
+        x, y = cell
+        steps = self.offsets(x, y)
+        if not 1 <= len(steps) <= MAX_DEGREE:
+            raise InputError(f"cell {x},{y} has {len(steps)} neighbours; a cell has 1 to {MAX_DEGREE}")
+        for dx, dy in steps:
+            if (dx, dy) == (0, 0):
+                raise InputError(f"cell {x},{y} is its own neighbour")
+            if steps.count((dx, dy)) > 1:
+                raise InputError(f"cell {x},{y} has the step {dx},{dy} twice")
+            if max(abs(dx), abs(dy)) > MAX_REACH:
+                raise InputError(f"cell {x},{y} has the step {dx},{dy}, of more than {MAX_REACH} cells")
+            if (-dx, -dy) not in self.offsets(x + dx, y + dy):
+                other = self.kinds[self.kind(x + dx, y + dy)]
+                raise InputError(
+                    f"being neighbours is mutual, but cell {x},{y} has the step {dx},{dy} "
+                    f"and cell {other[0]},{other[1]} lacks {-dx},{-dy}"
+                )
+
+    # Neighbours
 
     @cached_property
-    def _offsets(self) -> dict[Cell, tuple[Cell, ...]]:
-        nearby = [(dx, dy) for dy in range(-2, 3) for dx in range(-2, 3) if (dx, dy) != (0, 0)]
-        return {
-            (x, y): tuple(
-                (dx, dy) for dx, dy in nearby if set(self.corners(x, y)) & set(self.corners(x + dx, y + dy))
-            )
-            for y in (0, 1)
-            for x in (0, 1)
-        }
+    def kinds(self) -> tuple[Cell, ...]:
+        """One cell of each kind: those of the period at the origin, in reading order."""
+        return tuple(cells_in_block(*self.period))
+
+    @overload
+    def kind(self, x: int, y: int) -> int: ...
+    @overload
+    def kind(self, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]: ...
+    def kind(self, x: Any, y: Any) -> Any:
+        """A cell's index in `kinds`, `steps` and `step_table`. Arrays give an array."""
+        columns, rows = self.period
+        return y % rows * columns + x % columns
 
     def offsets(self, x: int, y: int) -> tuple[Cell, ...]:
-        """The steps from a cell to its neighbours, in reading order. They depend on x and y modulo 2."""
-        return self._offsets[x & 1, y & 1]
+        """The steps from a cell to its neighbours, in reading order."""
+        return self.steps[self.kind(x, y)]
 
     def neighbours(self, cell: Cell) -> list[Cell]:
-        """The cells that share a corner with this one, in the endless grid."""
+        """A cell's neighbours in the endless grid, in reading order."""
         x, y = cell
-        return [(x + dx, y + dy) for dx, dy in self._offsets[x & 1, y & 1]]
+        columns, rows = self.period
+        return [(x + dx, y + dy) for dx, dy in self.steps[y % rows * columns + x % columns]]
 
-    @property
+    @cached_property
     def degree(self) -> int:
-        return len(self.offsets(0, 0))
+        """The most neighbours that any cell has."""
+        return max(map(len, self.steps))
+
+    @cached_property
+    def step_table(self) -> NDArray[np.int64]:
+        """`steps` as an array [kind, side, (dx, dy)]. Short rows end in (0, 0), the cell itself."""
+        table = np.array([[*kind, *[(0, 0)] * (self.degree - len(kind))] for kind in self.steps], np.int64)
+        table.flags.writeable = False
+        return table
 
     @cached_property
     def reach(self) -> Cell:
         """How many columns and rows away a neighbour can be."""
-        steps = [step for offsets in self._offsets.values() for step in offsets]
+        steps = [step for kind in self.steps for step in kind]
         return max(dx for dx, _ in steps), max(dy for _, dy in steps)
-
-    def parity(self, cell: Cell) -> int:
-        """0 if the cell's neighbours lie as those of (0, 0) do, otherwise 1."""
-        return int(self.offsets(*cell) != self.offsets(0, 0))
-
-    def polygon(self, cell: Cell) -> list[tuple[float, float]]:
-        """A cell's outline for drawing, with y downwards."""
-        return [(x * self.scale[0], y * self.scale[1]) for x, y in self.corners(*cell)]
-
-    def centre(self, cell: Cell) -> Point:
-        """The sum of a cell's corners: its centre, scaled so as to be exact."""
-        xs, ys = zip(*self.corners(*cell), strict=True)
-        return sum(xs), sum(ys)
-
-    @cached_property
-    def _centres(self) -> dict[Cell, Point]:
-        return {cell: self.centre(cell) for cell in (*self._offsets, (2, 2))}
-
-    def cell_at(self, centre: Point) -> Cell | None:
-        """The cell with this centre, if there is one."""
-        (left, top), (right, bottom) = self._centres[0, 0], self._centres[2, 2]
-        for x, y in self._offsets:
-            columns, x_rest = divmod(centre[0] - self._centres[x, y][0], right - left)
-            rows, y_rest = divmod(centre[1] - self._centres[x, y][1], bottom - top)
-            if x_rest == y_rest == 0:
-                return x + 2 * columns, y + 2 * rows
-        return None
-
-    def oriented(self, cell: Cell, turns: int = 0, mirror: bool = False) -> Cell:
-        """A cell's image when the plane is mirrored left to right, then turned clockwise."""
-        x, y = self.centre(cell)
-        if mirror:
-            x = -x
-        a, b, c, d = self.doubled_turn
-        for _ in range(turns % self.turns):
-            x, y = (a * x + b * y) // 2, (c * x + d * y) // 2
-        image = self.cell_at((x, y))
-        assert image is not None
-        return image
-
-    def moved(self, cell: Cell, source: Cell, target: Cell) -> Cell | None:
-        """A cell's image under the slide that takes `source` to `target`, if that keeps the tiling."""
-        (x, y), (sx, sy), (tx, ty) = self.centre(cell), self.centre(source), self.centre(target)
-        if self.corners(*target)[0] != self._slid_corner(source, tx - sx, ty - sy):
-            return None
-        return self.cell_at((x + tx - sx, y + ty - sy))
-
-    def _slid_corner(self, cell: Cell, dx: int, dy: int) -> Point:
-        corners = self.corners(*cell)
-        return corners[0][0] + dx // len(corners), corners[0][1] + dy // len(corners)
 
     def ball(self, cell: Cell, radius: int) -> set[Cell]:
         """The cells within `radius` steps from neighbour to neighbour."""
@@ -110,3 +153,117 @@ class Grid:
             edge = {near for one in edge for near in self.neighbours(one)} - reached
             reached |= edge
         return reached
+
+    def aligned(self, corner: Cell) -> Cell:
+        """The nearest cell of kind 0 at or before a corner. A board cut from there keeps its grid."""
+        return corner[0] - corner[0] % self.period[0], corner[1] - corner[1] % self.period[1]
+
+    def parity(self, cell: Cell) -> int:
+        """A number, from 0, shared by just those cells from which the whole table of steps looks alike.
+
+        So a pattern keeps its meaning when it is shifted to a cell of the same parity.
+        """
+        return self.parities[self.kind(*cell)]
+
+    @cached_property
+    def parities(self) -> tuple[int, ...]:
+        """Each kind's parity."""
+        views = [tuple(self.offsets(x + dx, y + dy) for dx, dy in self.kinds) for x, y in self.kinds]
+        distinct = list(dict.fromkeys(views))
+        return tuple(map(distinct.index, views))
+
+    # Geometry
+
+    def corners(self, x: int, y: int) -> Polygon:
+        """A cell's outline in exact coordinates."""
+        return self.faces.corners(x, y)
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        return self.faces.scale
+
+    def polygon(self, cell: Cell) -> list[tuple[float, float]]:
+        """A cell's outline for drawing, with y downwards."""
+        return [(x * self.scale[0], y * self.scale[1]) for x, y in self.corners(*cell)]
+
+    def centre(self, cell: Cell) -> Point:
+        """A cell's centre, scaled so as to be exact."""
+        return self.faces.centre(cell)
+
+    def cell_at(self, centre: Point) -> Cell | None:
+        """The cell with this centre, if there is one."""
+        return self.faces.cell_at(centre)
+
+    # Symmetries
+
+    @property
+    def doubled_turn(self) -> Doubled:
+        """The smallest clockwise turn about the origin that keeps the grid."""
+        return self._smallest_turn[0]
+
+    @property
+    def turns(self) -> int:
+        """How many of the smallest turn make a full circle: 1 if the grid has no turn."""
+        return self._smallest_turn[1]
+
+    @cached_property
+    def mirrors(self) -> tuple[bool, ...]:
+        """The values that `oriented` takes for `mirror`: True only if the grid is its own mirror image."""
+        return (False, True) if self._is_kept_by(_MIRROR) else (False,)
+
+    def oriented(self, cell: Cell, turns: int = 0, mirror: bool = False) -> Cell:
+        """A cell's image when the plane is mirrored left to right, then turned clockwise."""
+        if mirror not in self.mirrors:
+            raise InputError(f"the {self.name} grid is not its own mirror image")
+        x, y = self.centre(cell)
+        if mirror:
+            x = -x
+        (a, b, c, d), full_circle = self._smallest_turn
+        for _ in range(turns % full_circle):
+            x, y = (a * x + b * y) // 2, (c * x + d * y) // 2
+        image = self.cell_at((x, y))
+        assert image is not None
+        return image
+
+    def moved(self, cell: Cell, source: Cell, target: Cell) -> Cell | None:
+        """A cell's image under the slide that takes `source` to `target`, if that keeps the grid."""
+        kinds = self.kind(*source), self.kind(*target)
+        if kinds not in self._slides:
+            self._slides[kinds] = self._keeps_neighbours(partial(self._slid, source, target), periods=1)
+        return self._slid(source, target, cell) if self._slides[kinds] else None
+
+    @cached_property
+    def _slides(self) -> dict[tuple[int, int], bool]:
+        """Whether the slide from one kind to another keeps the grid, for the pairs asked about so far."""
+        return {}
+
+    def _slid(self, source: Cell, target: Cell, cell: Cell) -> Cell | None:
+        (x, y), (sx, sy), (tx, ty) = self.centre(cell), self.centre(source), self.centre(target)
+        return self.cell_at((x + tx - sx, y + ty - sy))
+
+    @cached_property
+    def _smallest_turn(self) -> tuple[Doubled, int]:
+        return next((turn for turn in _TURNS if self._is_kept_by(turn[0])), (_IDENTITY, 1))
+
+    def _is_kept_by(self, doubled: Doubled) -> bool:
+        a, b, c, d = doubled
+
+        def image(cell: Cell) -> Cell | None:
+            x, y = self.centre(cell)
+            (new_x, x_rest), (new_y, y_rest) = divmod(a * x + b * y, 2), divmod(c * x + d * y, 2)
+            return None if x_rest or y_rest else self.cell_at((new_x, new_y))
+
+        # The map repeats after as many periods as it takes to send a period's sides to whole periods.
+        (left, top), (right, bottom) = self.centre((0, 0)), self.centre(self.period)
+        width, height = right - left, bottom - top
+        sides = ((a * width, width), (c * width, height), (b * height, width), (d * height, height))
+        return self._keeps_neighbours(image, lcm(*(2 * span // gcd(side, 2 * span) for side, span in sides)))
+
+    def _keeps_neighbours(self, image: Callable[[Cell], Cell | None], periods: int) -> bool:
+        """Whether a map that repeats after so many periods takes each cell's neighbours to its image's."""
+        for y in range(periods * self.period[1]):
+            for x in range(periods * self.period[0]):
+                target = image((x, y))
+                if target is None or set(map(image, self.neighbours((x, y)))) != set(self.neighbours(target)):
+                    return False
+        return True

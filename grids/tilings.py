@@ -2,29 +2,25 @@
 
 from math import sqrt
 
-from minesmith.grids.tiling import Grid, Point
+from minesmith.grids.faces import UNIT_SQUARES, Faces
+from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError
 
-
-def _square_corners(x: int, y: int) -> tuple[Point, ...]:
-    return tuple((2 * x + dx, 2 * y + dy) for dx, dy in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
-
-
-def _hex_corners(x: int, y: int) -> tuple[Point, ...]:
-    around = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
-    return tuple((2 * x + y % 2 + dx, 3 * y + dy) for dx, dy in around)
-
-
-def _tri_corners(x: int, y: int) -> tuple[Point, ...]:
-    if (x + y) % 2 == 0:
-        return (x, y), (x + 1, y + 1), (x - 1, y + 1)
-    return (x, y + 1), (x - 1, y), (x + 1, y)
-
+_HEXAGONS = (
+    ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)),
+    ((1, 1), (2, 2), (2, 4), (1, 5), (0, 4), (0, 2)),
+)
+_TRIANGLES = (
+    ((0, 0), (1, 1), (-1, 1)),
+    ((1, 1), (0, 0), (2, 0)),
+    ((0, 2), (-1, 1), (1, 1)),
+    ((1, 1), (2, 2), (0, 2)),
+)
 
 # The scales give each grid an inscribed circle about one unit across, so one font size suits all.
-SQUARE = Grid("square", _square_corners, (0.5, 0.5), (0, -2, 2, 0), 4)
-HEX = Grid("hex", _hex_corners, (0.5, 0.5 / sqrt(3)), (1, -1, 3, 1), 6)
-TRI = Grid("tri", _tri_corners, (0.75, 0.75 * sqrt(3)), (1, -3, 1, 1), 6)
+SQUARE = Grid.of_faces("square", UNIT_SQUARES)
+HEX = Grid.of_faces("hex", Faces((1, 2), _HEXAGONS, (2, 6), (0.5, 0.5 / sqrt(3))))
+TRI = Grid.of_faces("tri", Faces((2, 2), _TRIANGLES, (2, 2), (0.75, 0.75 * sqrt(3))))
 
 GRIDS = {grid.name: grid for grid in (SQUARE, HEX, TRI)}
 
