@@ -6,7 +6,7 @@ from functools import cached_property
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.one_click.contract import Sweep
+from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.search.clauses import Clauses
 from minesmith.gadgets.standard import Box, Standard, standard_for
 from minesmith.gadgets.weights import mine_formula_of
@@ -63,7 +63,7 @@ class Piece:
 
     @cached_property
     def unfolds(self) -> bool:
-        """Whether it passes on the sweep that unfolds a one-click board."""
+        """Whether it meets the unfolding contract of one-click boards."""
         if not self.standard.crossable:
             return False
         levels = dict(zip(self.sides, self.rows[0], strict=True))
@@ -76,7 +76,7 @@ class Piece:
                 else:
                     layout[cell] = levels[side] ^ kind
         mines = flags.union(cell for cell, mine in layout.items() if mine)
-        return Sweep(self.standard, self.box, self.sides).unfolds(mines, set(layout))
+        return UnfoldingContract(self.standard, self.box, self.sides).is_met(mines, set(layout))
 
     @cached_property
     def transposed(self) -> "Piece":

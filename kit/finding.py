@@ -2,7 +2,7 @@
 
 import shlex
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -10,8 +10,9 @@ from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import relation_text
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.search.named import named_relation
 from minesmith.gadgets.search.schedule import Finder, box_text
-from minesmith.gadgets.search.wish import named_relation, wish_for
+from minesmith.gadgets.search.space import search_space
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
@@ -25,7 +26,10 @@ Ending = Literal["found", "smallest", "composed", "impossible", "not found", "ti
 
 
 class Found(NamedTuple):
-    """After "timeout" and "interrupted" the gadget is the best so far. `statement` says what is proved."""
+    """How a search ended, and a `statement` of what is proved.
+
+    After "timeout" and "interrupted" the gadget is the best so far.
+    """
 
     gadget: Gadget | None
     outcome: Ending
@@ -68,59 +72,96 @@ def find_gadget(
     >>> found.outcome, found.gadget.relation.rows
     ('smallest', ((0, 0, 1), (0, 1, 0), (1, 0, 0)))
     """
-    grid, implied = grid_named(grid), dict[str, Any]()
-    if isinstance(relation, str):
-        usual_name, relation, implied = named_relation(relation, ports, grid)
-        name = name or usual_name
-    name = name or "gadget"
-    if not relation.rows or not relation.ports:
-        raise InputError("a gadget needs a relation with at least one port and one row")
-    if balanced and weights is not None:
-        raise InputError("balanced means that every weight is 0: give one or the other")
+    grid = grid_named(grid)
+    usual_name, relation, implied = _resolved(relation, ports, grid)
+    name = name or usual_name
     if not seconds > 0:
         raise InputError("the time limit must be positive")
-    given: dict[str, Any] = {
-        "sides": sides and _side_numbers(sides),
-        "size": (size, size) if isinstance(size, int) else size and tuple(size),
-        "box": box,
-        "phases": phases and tuple(phases),
-        "weights": (0,) * len(relation.ports) if balanced else weights and tuple(weights),
-        "peek": peek or None,
-        "unfolds": unfolds or deep or None,
-        "deep": deep or None,
-        "shift": shift and tuple(shift),
-        "most_cells": cells,
-        "symmetry": symmetry,
-        "most_changes": changes,
-    }
-    settings = {key: value for key, value in given.items() if value is not None}
-    # A composed gadget is balanced, and has the placer's shape.
-    composable = (
-        settings.keys() <= {"weights"}
-        and not any(weights or ())
-        and implied.keys() <= {"sides"}
-        and compose is not False
+    settings = _given(
+        sides=None if sides is None else _side_numbers(sides),
+        size=(size, size) if isinstance(size, int) else size,
+        box=box,
+        phases=phases,
+        weights=_weights(weights, balanced, relation),
+        peek=peek,
+        unfolds=unfolds or deep,
+        deep=deep,
+        shift=shift,
+        most_cells=cells,
+        symmetry=symmetry,
+        most_changes=changes,
     )
+    composable = compose is not False and _composition_suits(settings, implied)
     if compose and not composable:
         raise InputError("a composed gadget is balanced, and can be given no shape and no other property")
     if compose or (composable and len(relation.ports) > len(SIDES)):
         return _composed(relation, grid, name, keep, "")
-    wish = wish_for(grid, relation, **(implied | settings), seed=seed)
-    # On a slow machine, half the time is left for composing.
-    started, patience = time.time(), seconds / 2 if composable else seconds
-    finder = Finder(wish, name, started + patience, jobs, scheduler, keep)
-    try:
-        if finder.find(_WORK_BEFORE_COMPOSING if composable else None):
-            finder.deadline = started + seconds
-            return _shrunk(finder, seconds) if smallest else _best(finder, "found", "")
-    except TimeoutError:
-        if not composable:
-            cause = f"the search timed out after {seconds:g} s with no gadget: raise --seconds or --jobs"
-            raise LimitError(cause) from None
-        return _composed(relation, grid, name, keep, f"the search timed out after {patience:g} s; ")
+    space = search_space(grid, relation, **(implied | settings), seed=seed)
+    finder = Finder(space, name, time.time() + seconds, jobs, scheduler, keep)
     if composable:
-        return _composed(relation, grid, name, keep, "a short search found none in one piece; ")
-    return _nothing(finder)
+        if why := _short_search(finder, seconds):
+            return _composed(relation, grid, name, keep, why)
+    elif not _full_search(finder, seconds):
+        return _nothing(finder)
+    return _shrunk(finder, seconds) if smallest else _best(finder, "found", "")
+
+
+def _resolved(
+    relation: str | Relation, ports: Sequence[str] | None, grid: Grid
+) -> tuple[str, Relation, dict[str, Any]]:
+    """A default name, the relation, and the settings that its name implies."""
+    name, implied = "gadget", dict[str, Any]()
+    if isinstance(relation, str):
+        name, relation, implied = named_relation(relation, ports, grid)
+    if not relation.rows or not relation.ports:
+        raise InputError("a gadget needs a relation with at least one port and one row")
+    return name, relation, implied
+
+
+def _weights(
+    weights: Sequence[int | None] | None, balanced: bool, relation: Relation
+) -> Sequence[int | None] | None:
+    if balanced and weights is not None:
+        raise InputError("balanced means that every weight is 0: give one or the other")
+    return (0,) * len(relation.ports) if balanced else weights
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    """The options that were set, with lists as tuples, since a request is hashed."""
+    return {
+        key: tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
+        for key, value in options.items()
+        if value is not None and value is not False
+    }
+
+
+def _composition_suits(settings: Mapping[str, Any], implied: Mapping[str, Any]) -> bool:
+    """Whether a composed gadget would do: it is balanced, and has the shape that the placer gives it."""
+    return (
+        settings.keys() <= {"weights"}
+        and not any(settings.get("weights", ()))
+        and implied.keys() <= {"sides"}
+    )
+
+
+def _short_search(finder: Finder, seconds: float) -> str | None:
+    """Search for half the time at most, which leaves the rest for composing. Says why if it fails."""
+    deadline = finder.deadline
+    finder.deadline = min(deadline, time.time() + seconds / 2)
+    try:
+        return None if finder.find(_WORK_BEFORE_COMPOSING) else "a short search found none in one piece; "
+    except TimeoutError:
+        return f"the search timed out after {seconds / 2:g} s; "
+    finally:
+        finder.deadline = deadline
+
+
+def _full_search(finder: Finder, seconds: float) -> bool:
+    try:
+        return finder.find()
+    except TimeoutError:
+        cause = f"the search timed out after {seconds:g} s with no gadget: raise --seconds or --jobs"
+        raise LimitError(cause) from None
 
 
 def _side_numbers(sides: Sequence[str]) -> tuple[int, ...]:
@@ -152,8 +193,8 @@ def _shrunk(finder: Finder, seconds: float) -> Found:
 
 
 def _nothing(finder: Finder) -> Found:
-    wish = finder.wish
-    where = f"a {box_text(wish.request.box)} box, on {'any' if wish.any_sides else 'those'} sides"
+    space = finder.space
+    where = f"a {box_text(space.request.box)} box, on {'any' if space.any_sides else 'those'} sides"
     if finder.proved_none():
         return Found(None, "impossible", f"a complete search proved that no such gadget fits {where}")
     return Found(None, "not found", f"an incomplete search found no such gadget in {where}")

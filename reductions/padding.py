@@ -6,23 +6,23 @@ from math import ceil, isqrt
 
 import numpy as np
 
-from minesmith.gadgets.one_click.contract import starting_zeros
 from minesmith.grids.board import Board
 from minesmith.manifests.construction import Construction
+from minesmith.solver.unfold.unfold import unfolding_zeros
 from minesmith.support.errors import LimitError
 
 
 def started(construction: Construction, max_cells: int) -> Construction:
     """The board with its start cell, padded to the east and south as `--first-click` asks.
 
-    The sweep starts from the zeros around the whole drawing, and the corner is one of them.
+    Unfolding starts from the zeros around the whole drawing, and the corner is one of them.
     Padding joins those zeros, so it changes nothing for a click elsewhere.
     """
     board, manifest = construction.board, replace(construction.manifest, start=(0, 0))
     chance = manifest.options.first_click
     if chance is None:
         return Construction(board, manifest)
-    others = board.cells.size - starting_zeros(board)
+    others = board.cells.size - unfolding_zeros(board, (0, 0))
     needed = ceil(others / (1 - chance))
     width = max(board.width, min(isqrt(needed), -(-needed // board.height)))
     height = max(board.height, -(-needed // width))

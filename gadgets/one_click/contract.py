@@ -1,6 +1,6 @@
-"""The sweep by which a one-click board unfolds, from north-west to south-east, as one gadget meets it.
+"""What one gadget must do so that a board unfolds from one click, in a wave from north-west to south-east.
 
-A one-click board keeps a corridor of zeros around every gadget and wire. When the sweep reaches a
+A one-click board keeps a corridor of zeros around every gadget and wire. When the wave reaches a
 gadget, all that lies outside its box is settled, except along its east and south wires (whose phase is
 not yet known) and in the face between those two. The gadget must settle itself, those wires as far as
 the next gadget's rim, and the zeros of that face, all without a number that counts the next gadget's cells.
@@ -11,9 +11,9 @@ from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from minesmith.gadgets.one_click.exact_rules import Doubts, watchers
+from minesmith.gadgets.one_click.exact_rules import ExactRules
+from minesmith.gadgets.one_click.simple_rules import SimpleRules
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, Standard
-from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell, Grid
 
 # How far a number may be from a cell that it helps to settle. The verifier allows one step more.
@@ -21,7 +21,9 @@ REACH = 3
 
 
 @dataclass(frozen=True)
-class Sweep:
+class UnfoldingContract:
+    """What is given to a gadget with this box and these sides, and what it must settle in return."""
+
     standard: Standard
     box: Box
     sides: Sequence[int]
@@ -38,7 +40,7 @@ class Sweep:
 
     @cached_property
     def unknown(self) -> set[Cell]:
-        """The cells that are not settled when the sweep arrives, beside the covered ones."""
+        """The cells that are not settled when the wave arrives, beside the covered ones."""
         return self.goal.union(self._far_face, (cell for cell, _ in self._along(EAST, SOUTH)))
 
     def _along(self, *sides: int) -> Iterator[tuple[Cell, int]]:
@@ -67,7 +69,7 @@ class Sweep:
         return set(self.standard.cells_in(self.box.grown(2)))
 
     def seen(self, covered: Collection[Cell], mines: Collection[Cell]) -> dict[Cell, list[Cell]]:
-        """Each number's neighbours that are unknown when the sweep arrives."""
+        """Each number's neighbours that are unknown when the wave arrives."""
         unknown = self.unknown.union(covered)
         return {
             clue: [near for near in self.standard.grid.neighbours(clue) if near in unknown]
@@ -79,69 +81,24 @@ class Sweep:
         """The cells whose numbers may help to settle this one."""
         return [clue for clue in _ball(self.standard.grid, cell) if clue in self.clues]
 
-    def unfolds(self, mines: Set[Cell], covered: Set[Cell]) -> bool:
-        """Whether a gadget passes the sweep on, given one layout and the covered cells, wires included."""
-        unsettled, doubts = self.after_simple_rules(mines, covered)
-        return self.goal.isdisjoint(doubts.stuck(unsettled))
+    def is_met(self, mines: Set[Cell], covered: Set[Cell]) -> bool:
+        """Whether a gadget passes the wave on, given one layout and the covered cells, wires included."""
+        unsettled, exact = self.after_simple_rules(mines, covered)
+        return self.goal.isdisjoint(exact.stuck(unsettled))
 
-    def after_simple_rules(self, mines: Set[Cell], covered: Set[Cell]) -> tuple[set[Cell], Doubts]:
-        """The open cells and flags that one number or two never settle. That is cheap, and leaves few."""
-        unknown = self.unknown.union(covered)
-        seen = {clue: set(cells) for clue, cells in self.seen(covered, mines).items()}
-        _Front(seen, unknown, set(mines - covered), set(covered)).advance()
-        return unknown - covered, Doubts(seen, mines, covered, self.near)
+    def simple_rules(self, mines: Set[Cell], covered: Set[Cell]) -> SimpleRules:
+        return SimpleRules(self.seen(covered, mines), mines - covered, covered)
+
+    def after_simple_rules(self, mines: Set[Cell], covered: Set[Cell]) -> tuple[set[Cell], ExactRules]:
+        """The few open cells and flags that the cheap rules leave, and the exact rules for those."""
+        unsettled = self.simple_rules(mines, covered).stuck(self.unknown - covered)
+        seen = {
+            clue: [cell for cell in cells if cell in unsettled or cell in covered]
+            for clue, cells in self.seen(covered, mines).items()
+        }
+        return unsettled, ExactRules(seen, mines, covered, self.near)
 
 
 @cache
 def _ball(grid: Grid, cell: Cell) -> list[Cell]:
     return sorted(grid.ball(cell, REACH))
-
-
-class _Front:
-    """The simple rules at work. They take settled cells out of `unknown` and `seen`.
-
-    A number is looked at again only when what it sees has changed.
-    """
-
-    def __init__(
-        self, seen: dict[Cell, set[Cell]], unknown: set[Cell], flags: set[Cell], covered: set[Cell]
-    ) -> None:
-        self._seen, self._unknown, self._flags, self._covered = seen, unknown, flags, covered
-        self._watchers = watchers(seen)
-        self._changed = seen.keys() - unknown
-
-    def _settle(self, cells: set[Cell]) -> None:
-        for cell in cells & self._unknown:
-            self._unknown.remove(cell)
-            self._changed.update(self._watchers[cell], (cell,))
-            for clue in self._watchers[cell]:
-                self._seen[clue].remove(cell)
-
-    def advance(self) -> None:
-        # Differences cost more, so they wait until no single number helps.
-        waiting: set[Cell] = set()
-        while self._changed or waiting:
-            alone = bool(self._changed)
-            clue = (self._changed if alone else waiting).pop()
-            if clue in self._unknown or not (cells := self._seen.get(clue)):
-                continue
-            if not alone:
-                for other in {one for cell in cells for one in self._watchers[cell]} - self._unknown:
-                    self._compare(cells, self._seen[other])
-            elif not self._compare(cells, set()):
-                waiting.add(clue)
-
-    def _compare(self, first: set[Cell], second: set[Cell]) -> bool:
-        """Settle the cells that just one of two numbers sees, if their difference tells."""
-        cells = first ^ second
-        tells = cells.isdisjoint(self._covered) and cells & self._flags in (first - second, second - first)
-        if tells:
-            self._settle(cells)
-        return tells
-
-
-def starting_zeros(board: Board) -> int:
-    """From how many zeros a board unfolds, given that the sweep from its north-west corner does."""
-    from minesmith.solver.unfold.unfold import unfolding_zeros
-
-    return unfolding_zeros(board, (0, 0))

@@ -1,68 +1,57 @@
-"""The sweep's simple rules, one number or the difference of two, listed so that a search can demand them."""
+"""The two cheap rules of Minesweeper: one number settles its cells, or the difference of two does."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Set
 
-from minesmith.gadgets.one_click.contract import Sweep
-from minesmith.gadgets.one_click.exact_rules import watchers
 from minesmith.grids.tiling import Cell
 
 
-class Rule(NamedTuple):
-    """One number, or the difference of two that overlap.
-
-    It applies when the unsettled cells among `mines` are all flags and those among `safe` all open.
-    """
-
-    clues: list[Cell]
-    mines: list[Cell]
-    safe: list[Cell]
+def watchers(seen: Mapping[Cell, Collection[Cell]]) -> dict[Cell, list[Cell]]:
+    """For each cell, the numbers that see it."""
+    found = defaultdict(list)
+    for clue, cells in seen.items():
+        for cell in cells:
+            found[cell].append(clue)
+    return found
 
 
-class Step(NamedTuple):
-    """A rule as it acts on one gadget."""
+class SimpleRules:
+    """The rules at work on one gadget. `seen` gives each number's unknown neighbours."""
 
-    needs: set[Cell]
-    settles: set[Cell]
+    def __init__(self, seen: Mapping[Cell, Collection[Cell]], flags: Set[Cell], covered: Set[Cell]) -> None:
+        self._seen = {clue: set(cells) for clue, cells in seen.items()}
+        self._flags, self._covered = flags, covered
+        self._watchers = watchers(seen)
 
+    def stuck(self, unsettled: Set[Cell], essential: Set[Cell] = frozenset()) -> set[Cell]:
+        """The unsettled cells that the rules never settle, or none if they settle an essential one.
 
-def rules_for(sweep: Sweep, covered: Collection[Cell]) -> list[Rule]:
-    """The rules that these covered cells allow. No number counts another gadget's cells."""
-    seen = sweep.seen(covered, ())
-    # Only numbers that count the same covered cells have a difference without any.
-    shared = {clue: [cell for cell in cells if cell in covered] for clue, cells in seen.items()}
-    watching = watchers(seen)
-    rules = []
-    for one, first in seen.items():
-        if not shared[one]:
-            rules += [Rule([one], first, []), Rule([one], [], first)]
-        for other in sorted({clue for cell in first for clue in watching[cell]}):
-            if shared[one] == shared[other]:
-                second = seen[other]
-                mines, safe = [c for c in first if c not in second], [c for c in second if c not in first]
-                rules.append(Rule([one, other], mines, safe))
-    return [rule for rule in rules if rule.mines or rule.safe]
+        A number is looked at again only when what it sees has changed. Differences cost more, so they
+        wait until no single number helps.
+        """
+        unknown = {*unsettled, *self._covered}
+        changed = {clue for cell in unsettled for clue in self._watchers[cell]}
+        waiting: set[Cell] = set()
+        while changed or waiting:
+            alone = bool(changed)
+            clue = (changed if alone else waiting).pop()
+            if clue in unknown or not (cells := self._seen[clue] & unknown):
+                continue
+            settled = self._told(cells, set()) if alone else self._told_by_differences(cells, unknown)
+            if not settled.isdisjoint(essential):
+                return set()
+            if alone and not settled:
+                waiting.add(clue)
+            unknown -= settled
+            changed.update(settled & self._seen.keys(), *(self._watchers[cell] for cell in settled))
+        return unknown - self._covered
 
+    def _told_by_differences(self, cells: set[Cell], unknown: set[Cell]) -> set[Cell]:
+        overlapping = {clue for cell in cells for clue in self._watchers[cell]} - unknown
+        return set().union(*(self._told(cells, self._seen[other] & unknown) for other in overlapping))
 
-def steps_of(rules: Sequence[Rule], flags: Collection[Cell], covered: Collection[Cell]) -> list[Step]:
-    return [
-        Step(
-            {*clues, *(c for c in mines if c not in flags), *(c for c in safe if c in flags)},
-            {*mines, *safe},
-        )
-        for clues, mines, safe in rules
-        if not any(c in flags for c in clues) and not any(c in covered for c in (*clues, *mines, *safe))
-    ]
-
-
-def stuck_after(unsettled: set[Cell], steps: Sequence[Step]) -> set[Cell]:
-    """The cells that the steps never settle."""
-    left = set(unsettled)
-    while True:
-        before = len(left)
-        for needs, settles in steps:
-            if left.isdisjoint(needs):
-                left -= settles
-        if len(left) == before:
-            return left
-        steps = [step for step in steps if not left.isdisjoint(step.settles)]
+    def _told(self, first: set[Cell], second: set[Cell]) -> set[Cell]:
+        """The cells that just one of two numbers sees, if their difference settles them."""
+        cells = first ^ second
+        tells = cells.isdisjoint(self._covered) and cells & self._flags in (first - second, second - first)
+        return cells if tells else set()

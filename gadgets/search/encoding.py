@@ -14,7 +14,7 @@ STUB_UNITS = 12
 
 
 class Encoding:
-    """Constant numbers, silence and the mine count. Parsimony is left to refinement."""
+    """The clauses for constant numbers, silence and the mine count. Parsimony is left to refinement."""
 
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -152,7 +152,7 @@ class Encoding:
         return [gain for gain in gains if gain != FALSE]
 
     def _keep_zeros_away(self) -> None:
-        """A zero would open its neighbours. Only a constant's wire could otherwise touch one."""
+        """Allow no zero beside a wire, which it would open. Only a constant's wire could touch one."""
         for cell in {near for wire in self.wire_cells for near in self.request.grid.neighbours(wire)}:
             if cell in self.region:
                 self.clauses.add(-self.is_open(cell), *self.around(cell, 0))

@@ -1,4 +1,4 @@
-"""Parsimony by refinement: find a layout of a candidate that is no row, and rule out its cause."""
+"""The refinement step of CEGAR for parsimony: find a layout that is no row, and rule out its cause."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -45,19 +45,19 @@ def _least_change(solver: Any, agree: Mapping[Cell, int]) -> list[Cell]:
 
 
 def _rule_out(encoding: Encoding, before: Mapping[Cell, bool]) -> None:
-    """No row may have these values on cells that are not open, unless a number would see them reversed."""
+    """No row may have these values on cells that are not open, unless a number would see them inverted."""
     own = encoding.region + encoding.rim
     noticed = noticing(before.keys(), set(filter(before.get, before)), encoding.request.grid.neighbours)
     escapes = [encoding.is_open(cell) for cell in (*before, *(cell for cell in own if cell in noticed))]
     mouths = [mouth for mouth, _ in encoding.mouths]
     for row, values in enumerate(encoding.rows):
         differs = [encoding.mine(cell, row) * (-1 if mine else 1) for cell, mine in before.items()]
-        reversed_ports = tuple(value ^ (mouth in before) for value, mouth in zip(values, mouths, strict=True))
-        if reversed_ports == values or reversed_ports not in encoding.rows:
+        swapped_ports = tuple(value ^ (mouth in before) for value, mouth in zip(values, mouths, strict=True))
+        if swapped_ports == values or swapped_ports not in encoding.rows:
             encoding.clauses.add(*escapes, *differs)
             continue
-        # The reversal is harmless if it gives just the row with those ports.
-        other = encoding.rows.index(reversed_ports)
+        # The swap is harmless if it gives just the row with those ports.
+        other = encoding.rows.index(swapped_ports)
         for cell in own:
             here, there = encoding.mine(cell, row), encoding.mine(cell, other) * (-1 if cell in before else 1)
             encoding.clauses.add(*escapes, *differs, -here, there)

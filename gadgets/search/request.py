@@ -21,7 +21,10 @@ SYMMETRIES = {
 
 @dataclass(frozen=True)
 class Request:
-    """Every answer is parsimonious, self-evident, silent (a peek's two cells aside) and affine."""
+    """One search, with every choice fixed.
+
+    Any answer is parsimonious, self-evident, silent (a peek's two cells aside) and affine.
+    """
 
     grid: Grid
     relation: Relation
@@ -37,7 +40,7 @@ class Request:
     # How many units east and south the last port's wire is moved off the lattice, for a phase shifter.
     shift: Cell = (0, 0)
     peek: bool = False
-    # It must pass on the sweep that unfolds a one-click board.
+    # It must meet the unfolding contract of one-click boards.
     unfolds: bool = False
     # At most so many flags and covered cells in the box.
     most_cells: int | None = None

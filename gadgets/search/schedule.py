@@ -1,4 +1,4 @@
-"""Many searches for one wish: quick settings first, growing boxes, and restarts with more and more work.
+"""Many searches for one gadget: quick settings first, growing boxes, and restarts with more and more work.
 
 Work is counted by the SAT solver and results are taken in order, so the gadget does not depend on the
 clock or on the number of workers.
@@ -15,7 +15,7 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.search import search
-from minesmith.gadgets.search.wish import Wish
+from minesmith.gadgets.search.space import SearchSpace
 from minesmith.gadgets.standard import SIDES, Box, standard_for
 from minesmith.gadgets.weights import affine_fit
 from minesmith.support.parallel import ordered_map
@@ -96,9 +96,12 @@ def _with_quick(request: Request) -> list[Request]:
 
 @dataclass
 class Finder:
-    """Its methods raise TimeoutError at the deadline. `best` and `keep` get each better gadget first."""
+    """Runs a space's searches in turns. Each better gadget goes to `keep`, and becomes `best`.
 
-    wish: Wish
+    Its methods raise TimeoutError at the deadline.
+    """
+
+    space: SearchSpace
     name: str
     deadline: float
     jobs: int = 1
@@ -119,20 +122,20 @@ class Finder:
 
     def find(self, most_work: int | None = None) -> bool:
         """Search until there is a gadget, every request is refuted, or the work is spent."""
-        wish = self.wish
-        if wish.pinned:
-            return self._first({wish.request: 0}, most_work, restarts=False)
+        space = self.space
+        if space.pinned:
+            return self._first({space.request: 0}, most_work, restarts=False)
         delays = {
             request: box_rank + min(side_rank, _FAVOURED_SIDES) + 2 * slow
-            for box_rank, box in enumerate(wish.boxes)
-            for side_rank, sides in enumerate(wish.arrangements())
-            for slow, request in enumerate(_with_quick(replace(wish.request, box=box, sides=sides)))
+            for box_rank, box in enumerate(space.boxes)
+            for side_rank, sides in enumerate(space.arrangements())
+            for slow, request in enumerate(_with_quick(replace(space.request, box=box, sides=sides)))
         }
         return self._first(delays, most_work)
 
     def proved_none(self) -> bool:
         """Whether complete searches have refuted the largest box, with every choice of sides."""
-        requests = [replace(self.wish.request, sides=sides) for sides in self.wish.arrangements()]
+        requests = [replace(self.space.request, sides=sides) for sides in self.space.arrangements()]
         return all(is_complete(request) and request in self.refuted for request in requests)
 
     def shrink(self) -> bool:
@@ -140,7 +143,7 @@ class Finder:
         assert self.best is not None
         while True:
             found, _ = self.best
-            fewer = replace(self.wish.request, box=found.box, sides=found.sides, most_cells=self.cells - 1)
+            fewer = replace(self.space.request, box=found.box, sides=found.sides, most_cells=self.cells - 1)
             if not self._first(dict.fromkeys(_with_quick(fewer), 0), None):
                 return is_complete(fewer) and fewer in self.refuted
 
@@ -168,7 +171,8 @@ class Finder:
                     return True
                 if finished:
                     del left[request]
-                    self.refuted.update([request] * (gadget is None))
+                    if gadget is None:
+                        self.refuted.add(request)
                 work += spent
                 if not left or (most_work is not None and work > most_work):
                     return False
@@ -179,6 +183,6 @@ class Finder:
 
 
 def _passes(request: Request, gadget: Gadget) -> bool:
-    """The checker has the last word. A shifter has no centre, from which its weights could be measured."""
+    """Whether the checker accepts a gadget. A shifter has no centre, so its weights cannot be measured."""
     balanced = request.weights is not None and set(request.weights) == {0} and not any(request.shift)
     return check_gadget(gadget, balanced=balanced, unfolding=request.unfolds).ok

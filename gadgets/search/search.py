@@ -1,17 +1,17 @@
-"""Finding a gadget with SAT: propose a picture, and refine until one is parsimonious."""
+"""Finding a gadget by CEGAR: SAT proposes a picture, and each fault in it gives new clauses."""
 
 import random
 import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from minesmith.gadgets.from_rows import pictured
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
+from minesmith.gadgets.search.picture import pictured
 from minesmith.gadgets.search.refinement import refine
 from minesmith.gadgets.search.request import Request
-from minesmith.gadgets.search.reversal_clauses import ReversalClauses
-from minesmith.gadgets.search.rule_clauses import RuleClauses
+from minesmith.gadgets.search.simple_rule_clauses import SimpleRuleClauses
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
 
@@ -30,14 +30,16 @@ def search(
     deadline: float | None = None,
     tick: Callable[[int], None] = lambda work: None,
 ) -> Answer:
-    """The same request gives the same gadget. `deadline` is a time of `time.monotonic()`.
+    """A gadget for a request, always the same one. `deadline` is a time of `time.monotonic()`.
 
     `tick` is told now and then how much work is done: the solver's propagations, which no clock affects.
     """
     encoding = Encoding(request)
-    sweep = (ReversalClauses if request.deep else RuleClauses)(encoding) if request.unfolds else None
+    unfolding = (
+        (ExactRuleClauses if request.deep else SimpleRuleClauses)(encoding) if request.unfolds else None
+    )
     # A crossover that unfolds is found far sooner among the pictures that never mix its two signals.
-    hunches = [encoding.only_copies()] if sweep and _is_crossing(request) else []
+    assumptions = [encoding.only_copies()] if unfolding and _is_crossing(request) else []
     clauses = encoding.clauses.take()
     if request.seed:
         random.Random(request.seed).shuffle(clauses)
@@ -47,15 +49,15 @@ def search(
             tick(solver.accum_stats()["propagations"])
 
         while deadline is None or time.monotonic() < deadline:
-            proposed = sat.solve(solver, hunches, deadline, report)
-            if proposed is False and hunches:
-                hunches = []
+            proposed = sat.solve(solver, assumptions, deadline, report)
+            if proposed is False and assumptions:
+                assumptions = []
                 continue
             if not proposed:
                 return Answer(None, proposed is not None)
             model = set(solver.get_model())
             layouts = _layouts(encoding, model)
-            stuck = sweep is not None and sweep.refine(layouts)
+            stuck = unfolding is not None and unfolding.refine(layouts)
             if not refine(encoding, layouts) and not stuck:
                 phases = [int(phase in model) for phase in encoding.phases]
                 peeks = [cell for chosen in encoding.telling for cell in chosen if chosen[cell] in model]

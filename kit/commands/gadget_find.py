@@ -13,8 +13,8 @@ from minesmith.commands.solver_options import add_workers
 from minesmith.finding import SECONDS, find_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.search.named import NAMED_RELATIONS
 from minesmith.gadgets.search.request import SYMMETRIES
-from minesmith.gadgets.search.wish import NAMED_RELATIONS
 from minesmith.support.errors import InputError
 from minesmith.support.reading import read_text
 from minesmith.support.writing import check_writable, write_file

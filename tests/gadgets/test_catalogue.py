@@ -11,7 +11,7 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.from_rows import PortWire, framed
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.search.wish import NAMED_RELATIONS
+from minesmith.gadgets.search.named import NAMED_RELATIONS
 from minesmith.grids.tilings import GRIDS
 
 pytestmark = pytest.mark.parametrize("grid", GRIDS)

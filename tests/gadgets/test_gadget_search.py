@@ -1,7 +1,7 @@
 """The search and its parts, each beside brute force."""
 
 from dataclasses import replace
-from itertools import compress, product
+from itertools import product
 
 import pytest
 from gadget_samples import all_layouts
@@ -12,14 +12,14 @@ from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.mine_count import whole_formula
-from minesmith.gadgets.from_rows import pictured
-from minesmith.gadgets.one_click.contract import Sweep
-from minesmith.gadgets.one_click.simple_rules import rules_for, steps_of
+from minesmith.gadgets.one_click.contract import UnfoldingContract
+from minesmith.gadgets.one_click.exact_rules import ExactRules
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.search.clauses import FALSE, TRUE, Clauses
 from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
+from minesmith.gadgets.search.picture import pictured
 from minesmith.gadgets.search.request import Request
-from minesmith.gadgets.search.reversal_clauses import ReversalClauses
 from minesmith.gadgets.search.search import Answer, search
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, standard_for
 from minesmith.gadgets.weights import affine_fit, row_balances
@@ -201,7 +201,7 @@ def test_the_search_keeps_a_symmetry():
 
 
 @pytest.mark.parametrize("grid", ["square", "tri"])
-def test_what_passes_the_sweep_unfolds_for_the_solver_too(grid):
+def test_what_meets_the_contract_unfolds_for_the_solver_too(grid):
     pieces = [(gadget, piece_of(gadget)) for gadget in catalogue(grid).values()]
     verdicts = {(piece.unfolds, check_gadget(gadget)["unfolding"].ok) for gadget, piece in pieces if piece}
     assert (True, False) not in verdicts and {(True, True), (False, False)} <= verdicts
@@ -214,12 +214,12 @@ def test_no_clause_against_a_stuck_candidate_loses_a_gadget_that_unfolds(name):
     request = Request(SQUARE, gadget.relation, piece_of(gadget).sides, Box(2, 2, 2, 2), unfolds=True)
     answer = piece_of(search(replace(request, seed=1, deep=True)).gadget)
     encoding = Encoding(request)
-    sweep, rows, refused = ReversalClauses(encoding), range(len(encoding.rows)), 0
+    unfolding, rows, refused = ExactRuleClauses(encoding), range(len(encoding.rows)), 0
     with sat.new_solver(encoding.clauses.take()) as solver:
         while refused < 20 and solver.solve():
             model = set(solver.get_model())
             mines = encoding.mines.items()
-            if not sweep.refine([{cell for cell, lits in mines if lits[row] in model} for row in rows]):
+            if not unfolding.refine([{cell for cell, lits in mines if lits[row] in model} for row in rows]):
                 solver.add_clause([-one if one in model else one for _, lits in mines for one in lits])
             refused += 1
             solver.append_formula(encoding.clauses.take())
@@ -241,19 +241,13 @@ def test_a_symmetry_leaves_the_phase_of_a_port_on_its_axis_to_the_search():
 
 @settings(max_examples=25)
 @given(st.sampled_from(list(GRIDS.values())), st.randoms(use_true_random=True))
-def test_each_simple_rule_follows_from_its_numbers(grid, rng):
-    sweep = Sweep(standard_for(grid), Box(1, 1, 1, 1), (WEST,))
-    flags = {cell for cell in sweep.goal if rng.random() < 0.4}
-    for rule in rng.sample(rules_for(sweep, ()), 30):
-        for needs, settles in steps_of([rule], flags, ()):
-            unknown = sorted({n for clue in rule.clues for n in grid.neighbours(clue)} & sweep.goal - needs)
-            for values in product((0, 1), repeat=len(unknown)) if len(unknown) < 9 else ():
-                other = flags.difference(unknown) | set(compress(unknown, values))
-                if all(
-                    len(other & set(grid.neighbours(c))) == len(flags & set(grid.neighbours(c)))
-                    for c in rule.clues
-                ):
-                    assert other & settles == flags & settles
+def test_what_the_simple_rules_settle_the_exact_rules_settle_too(grid, rng):
+    contract = UnfoldingContract(standard_for(grid), Box(1, 1, 1, 1), ())
+    flags = {cell for cell in sorted(contract.goal) if rng.random() < 0.4}
+    covered = set(rng.sample(sorted(contract.goal), 2))
+    unsettled = contract.unknown - covered
+    exact = ExactRules(contract.seen(covered, flags), flags, covered, contract.near)
+    assert exact.stuck(unsettled) <= contract.simple_rules(flags, covered).stuck(unsettled)
 
 
 def test_deep_steps_admit_a_gadget_that_the_simple_rules_do_not():
@@ -265,7 +259,7 @@ def test_deep_steps_admit_a_gadget_that_the_simple_rules_do_not():
     assert gadget.notes["found"].endswith("--unfolds --deep")
 
 
-def test_a_search_for_unfolding_passes_the_sweep():
+def test_a_search_for_unfolding_meets_the_contract():
     request = Request(SQUARE, relation_from("a = b"), (EAST, SOUTH), Box(2, 2, 2, 2), unfolds=True)
     gadget = search(request).gadget
     assert piece_of(gadget).unfolds and check_gadget(gadget, unfolding=True)

@@ -11,7 +11,7 @@ from minesmith.finding import find_gadget
 from minesmith.gadgets.check.check import PROPERTIES, check_gadget
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.search import schedule as find
-from minesmith.gadgets.search.wish import NAMED_RELATIONS
+from minesmith.gadgets.search.named import NAMED_RELATIONS
 from minesmith.grids.tilings import GRIDS
 
 

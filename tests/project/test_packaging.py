@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "solver": "grids",
     "gadgets": "grids circuits solver",
     "placement": "grids circuits gadgets",
-    "reductions": "grids circuits manifests gadgets placement",
+    "reductions": "grids circuits manifests solver gadgets placement",
     "verifier": "grids circuits manifests solver",
     "figures": "grids circuits manifests solver gadgets placement reductions verifier",
     "kit": "grids circuits manifests solver gadgets placement reductions verifier figures",

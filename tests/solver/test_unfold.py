@@ -13,7 +13,7 @@ from pysat.solvers import Minisat22
 
 from minesmith import reduce, verify
 from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.one_click.contract import REACH, Sweep
+from minesmith.gadgets.one_click.contract import REACH, UnfoldingContract
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, SOUTH, Box, standard_for
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
@@ -188,16 +188,19 @@ def test_the_first_click_chance_is_exact_and_one_region_off_is_refused(grid, for
 
 @settings(max_examples=25)
 @given(st.sampled_from(["square", "tri"]), st.sets(st.integers(0, 3)), st.integers(0, 10**6))
-def test_a_sweep_passes_where_a_plain_loop_does(grid, sides, seed):
-    sweep, random = Sweep(standard_for(GRIDS[grid]), Box(2, 2, 1, 1), sorted(sides)), Random(seed)
-    cells = random.sample(sorted(sweep.goal), random.randrange(len(sweep.goal) // 2))
+def test_the_contract_is_met_where_a_plain_loop_does(grid, sides, seed):
+    contract, random = (
+        UnfoldingContract(standard_for(GRIDS[grid]), Box(2, 2, 1, 1), sorted(sides)),
+        Random(seed),
+    )
+    cells = random.sample(sorted(contract.goal), random.randrange(len(contract.goal) // 2))
     covered, mines = set(cells[: random.randrange(4)]), set(cells[random.randrange(3) :])
-    unknown = set(sweep.unknown)
+    unknown = set(contract.unknown)
 
     def follows(cell):
         ids = IDPool()
         with Minisat22([[ids.id(cell) * (-1 if cell in mines else 1)]]) as solver:
-            for clue in GRIDS[grid].ball(cell, REACH) & sweep.clues - unknown - mines:
+            for clue in GRIDS[grid].ball(cell, REACH) & contract.clues - unknown - mines:
                 if counted := unknown.intersection(GRIDS[grid].neighbours(clue)):
                     number = CardEnc.equals(list(map(ids.id, counted)), len(counted & mines), vpool=ids)
                     solver.append_formula(number.clauses)
@@ -205,9 +208,9 @@ def test_a_sweep_passes_where_a_plain_loop_does(grid, sides, seed):
 
     while found := set(filter(follows, unknown - covered)):
         unknown -= found
-    unsettled, doubts = sweep.after_simple_rules(mines, covered)
-    assert doubts.stuck(unsettled) == unknown - covered
-    assert sweep.unfolds(mines, covered) == (unknown & sweep.goal <= covered)
+    unsettled, exact = contract.after_simple_rules(mines, covered)
+    assert exact.stuck(unsettled) == unknown - covered
+    assert contract.is_met(mines, covered) == (unknown & contract.goal <= covered)
 
 
 def opens_its_far_face(piece):

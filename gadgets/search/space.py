@@ -1,75 +1,20 @@
-"""What a user wants of a gadget. It may leave open the sides and the box, which a request fixes."""
+"""The requests that would satisfy a user, who may leave the sides and the box open."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import permutations, repeat
 from typing import Any
 
 from minesmith.circuits.relation import Relation
-from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.search.request import SYMMETRIES, Request
 from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, Box, standard_for
 from minesmith.gadgets.weights import affine_fit
 from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError, LimitError
-from minesmith.support.reading import quoted
 
 MAX_REACH = 7
-NAMED_RELATIONS = {
-    "wire": "a = b",
-    "curve": "a = b",
-    "shifter": "a = b",
-    "inverter": "a != b",
-    "ballast": "a = b",
-    "splitter": "a = b = c",
-    "terminal": "a | ~a",
-    "constant": "a = 1",
-    "junction": "one(a, b, c)",
-    "and": "c = a & b",
-    "or": "c = a | b",
-    "nand": "c = ~(a & b)",
-    "nor": "c = ~(a | b)",
-    "adder": "c = a ^ b",
-    "xnor": "c = ~(a ^ b)",
-    "clause": "a | b",
-    "crossover": "a = b, c = d",
-    "peek": "(g | ~g) & (z | ~z)",
-    "majority": "d = a & b | a & c | b & c",
-    "mux": "y = ~s & a | s & b",
-}
-_ALIASES = {"not": "inverter", "xor": "adder", "multiplexer": "mux"}
 _USUAL_SIDES = ((EAST,), (WEST, EAST), (WEST, EAST, SOUTH), (WEST, EAST, NORTH, SOUTH))
 _SIZES = range(5, 12)
-
-
-def named_relation(
-    text: str, ports: Sequence[str] | None, grid: Grid
-) -> tuple[str, Relation, dict[str, Any]]:
-    """A name for a gadget, its relation, and the settings that the name implies."""
-    word = text.strip().lower()
-    name = _ALIASES.get(word, word)
-    if name not in NAMED_RELATIONS or text.strip() in (ports or ()):
-        if ports is None and re.fullmatch(r"[^\W\d][\w-]+", word):
-            raise InputError(f"no relation is named {quoted(text)}: choose from {', '.join(NAMED_RELATIONS)}")
-        return "gadget", relation_from(text, ports), {}
-    relation = relation_from(NAMED_RELATIONS[name])
-    if ports is not None:
-        if len(set(ports)) != len(ports) or len(ports) != len(relation.ports):
-            raise InputError(f"{name} needs {len(relation.ports)} different names for its ports")
-        relation = replace(relation, ports=tuple(ports))
-    straight = {"sides": (WEST, EAST), "phases": (0, 0)}
-    implied: dict[str, dict[str, Any]] = {
-        "wire": straight,
-        "inverter": straight,
-        "ballast": straight | {"weights": (1, 0)},
-        "curve": {"sides": (WEST, SOUTH)},
-        # Where a wire's covered cells are evenly spaced, a shift along it is no gadget at all.
-        "shifter": {"sides": (WEST, EAST), "shift": (1, 0) if standard_for(grid).period > 2 else (0, 1)},
-        "crossover": {"sides": _USUAL_SIDES[3]},
-        "peek": {"peek": True},
-    }
-    return name, relation, implied.get(name, {})
 
 
 def box_of(width: int, height: int) -> Box:
@@ -78,8 +23,8 @@ def box_of(width: int, height: int) -> Box:
 
 
 @dataclass(frozen=True)
-class Wish:
-    """`request` holds all settings. Its sides, or its box, count only where they are not left open."""
+class SearchSpace:
+    """A request, with the other sides and boxes that may stand in for its own."""
 
     request: Request
     any_sides: bool
@@ -112,7 +57,7 @@ class Wish:
         return frozenset(frozenset(zip(sides, row, strict=True)) for row in request.relation.rows)
 
 
-def wish_for(
+def search_space(
     grid: Grid,
     relation: Relation,
     *,
@@ -120,8 +65,8 @@ def wish_for(
     size: tuple[int, int] | None = None,
     box: Sequence[int] | None = None,
     **settings: Any,
-) -> Wish:
-    """A wish for a gadget in one piece. `settings` are fields of `Request`."""
+) -> SearchSpace:
+    """The requests for a gadget in one piece. `settings` are fields of `Request`."""
     count = len(relation.ports)
     if count > len(SIDES):
         raise InputError(
@@ -138,7 +83,7 @@ def wish_for(
         boxes = [box_of(n, n) for n in _SIZES if n <= min(size) and (n, n) != size] + [box_of(*size)]
     request = Request(grid, relation, tuple(sides or _USUAL_SIDES[count - 1]), boxes[-1], **settings)
     _refuse_senseless(request)
-    return Wish(request, sides is None, tuple(boxes), pinned=box is not None and sides is not None)
+    return SearchSpace(request, sides is None, tuple(boxes), pinned=box is not None and sides is not None)
 
 
 def _refuse_senseless(request: Request) -> None:
@@ -178,5 +123,6 @@ def _refuse_senseless(request: Request) -> None:
         "a peek needs four rows, in which its first two ports are free": request.peek
         and not len(rows) == len({row[:2] for row in rows}) == 4,
     }
-    for cause in filter(faults.get, faults):
-        raise InputError(cause)
+    for cause, found in faults.items():
+        if found:
+            raise InputError(cause)
