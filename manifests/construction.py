@@ -9,5 +9,7 @@ from minesmith.support.notebook import Pictured
 
 @dataclass(frozen=True)
 class Construction(Pictured):
+    """A board and its manifest, as `reduce` and `load` return them."""
+
     board: Board
     manifest: Manifest

@@ -26,7 +26,7 @@ def parse_manifest(text: str, board: Board, name: str = "<manifest>") -> Manifes
     try:
         top = Field(json.loads(text, object_pairs_hook=_without_repeats))
         _check_belongs(top, board)
-        return _Reader(top, board).manifest()
+        return _ManifestReader(top, board).manifest()
     except json.JSONDecodeError as error:
         raise InputError(f"damaged or truncated JSON: {error.msg}", name, error.lineno) from None
     except FieldError as error:
@@ -36,7 +36,7 @@ def parse_manifest(text: str, board: Board, name: str = "<manifest>") -> Manifes
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A person might read one of two values, and the verifier the other."""
+    """An object, refused if a key is repeated: a person might read one value and the verifier the other."""
     entries = dict(pairs)
     if len(entries) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -65,8 +65,8 @@ def _check_belongs(top: Field, board: Board) -> None:
             )
 
 
-class _Reader:
-    """Knows the ranges of cells and literals."""
+class _ManifestReader:
+    """Takes a manifest's fields, with cells held to the board and literals to the netlist."""
 
     def __init__(self, top: Field, board: Board) -> None:
         self.top = top
@@ -131,7 +131,7 @@ class _Reader:
             field.refuse(f"is wrong: {error.cause}")
 
     def parts(self, field: Field, shapes: tuple[Shape, ...]) -> tuple[Part, ...]:
-        """There can be 500,000, so each is checked in one expression."""
+        """The parts. There can be 500,000, so each is checked in one expression."""
         if type(field.value) is not list:
             field.refuse("must be a list")
         origins = [self.origins(shape) for shape in shapes]

@@ -50,7 +50,7 @@ class Part(NamedTuple):
 
 
 class Peek(NamedTuple):
-    """`cells[v]` is safe exactly when `guard` is v, and then its number gives `shown` away."""
+    """Two telling cells. `cells[v]` is safe exactly when `guard` is v, and its number then gives `shown`."""
 
     guard: int
     shown: int
@@ -86,6 +86,8 @@ class Options:
 
 @dataclass(frozen=True, repr=False)
 class Manifest:
+    """A board's claim, and the hints from which the verifier proves it."""
+
     kind: Kind
     grid: Grid
     inputs: Mapping[str, Cell]

@@ -40,7 +40,7 @@ def save(construction: Construction, path: PathLike) -> None:
 def load(path: PathLike) -> Construction:
     """The board at `path`, with the manifest beside it.
 
-    Whether the board keeps the manifest's promises is for `verify` to say.
+    Only their grids and sizes are compared. The verifier's `belonging` compares the rest.
     """
     _refuse_manifest_name(path)
     beside = manifest_path(path)

@@ -7,36 +7,46 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula, Quantifier
 from minesmith.circuits.readers.expression import quantified
 from minesmith.manifests.manifest import Manifest
-from minesmith.verifier.budget import Budget
-from minesmith.verifier.logic import Logic
+from minesmith.support.progress import warn
+from minesmith.verifier.equivalence import Prover
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import listed, when
+from minesmith.verifier.sat_time import SatTime
+from minesmith.verifier.statement import restrictions
+from minesmith.verifier.wording import one_word, some_names, when
 
 
-def renamed(other: Circuit | Formula, inputs: Collection[str], outputs: Collection[str]) -> Formula:
-    """The other circuit under the board's names. If it has none of them, signals are paired by position."""
-    formula = other if isinstance(other, Formula) else quantified(other, {})
-    circuit = formula.circuit
-    new_inputs = _paired("input", circuit.inputs, inputs)
-    new_outputs = _paired("output", dict(circuit.outputs), outputs)
-    return Formula(
-        tuple(quantifier._replace(variable=new_inputs[quantifier.variable]) for quantifier in formula.prefix),
-        Circuit(
-            tuple(new_inputs.values()),
+class Pairing:
+    """The user's circuit, with its signals paired with the board's: by name or, sharing none, by position."""
+
+    def __init__(self, manifest: Manifest, given: Circuit | Formula) -> None:
+        self._manifest = manifest
+        formula = given if isinstance(given, Formula) else quantified(given, {})
+        circuit, source = formula.circuit, manifest.source
+        if manifest.kind != "pspace" and any(quantifier.kind != "exists" for quantifier in formula.prefix):
+            raise Refusal(f"the given formula has quantifiers, which no {manifest.kind} board computes")
+        # From the user's names to the board's.
+        self._inputs = _paired("input", circuit.inputs, source.inputs if source else manifest.inputs)
+        self._outputs = _paired(
+            "output", dict(circuit.outputs), dict(source.outputs) if source else manifest.outputs
+        )
+        self.prefix = [entry._replace(variable=self._inputs[entry.variable]) for entry in formula.prefix]
+        self.circuit = Circuit(
+            tuple(self._inputs.values()),
             circuit.gates,
-            tuple((new_outputs[name], literal) for name, literal in circuit.outputs),
-        ),
-    )
+            tuple((self._outputs[name], literal) for name, literal in circuit.outputs),
+        )
 
-
-def pairing_note(other: Circuit | Formula, manifest: Manifest) -> str:
-    circuit = other.circuit if isinstance(other, Formula) else other
-    sides = (
-        ("inputs", circuit.inputs, manifest.inputs),
-        ("outputs", dict(circuit.outputs), manifest.outputs),
-    )
-    roles = [role for role, given, own in sides if own and own.keys().isdisjoint(given)]
-    return f", whose {' and '.join(roles)} have other names and were paired by position" if roles else ""
+    def conclude(self) -> str:
+        """The sentence that says of which formula the claim holds. Warns if that is not the one given."""
+        sides = {"inputs": self._inputs, "outputs": self._outputs}
+        roles = [role for role, names in sides.items() if list(names) != list(names.values())]
+        paired = f", whose {' and '.join(roles)} were paired by position" if roles else ""
+        inputs, outputs = ({own: given for given, own in names.items()} for names in sides.values())
+        changes = " and ".join(restrictions(self._manifest, self.circuit, inputs, outputs))
+        if not changes:
+            return f"All of this holds for the given circuit{paired}"
+        warn(f"the board is not of the given circuit as it stands, but of that circuit with {changes}")
+        return f"All of this holds for the given circuit{paired}, but only with {changes}"
 
 
 def _paired(role: str, given: Collection[str], own: Collection[str]) -> dict[str, str]:
@@ -45,26 +55,23 @@ def _paired(role: str, given: Collection[str], own: Collection[str]) -> dict[str
     if len(given) == len(own) and set(given).isdisjoint(own):
         return dict(zip(given, own, strict=True))
     raise Refusal(
-        f"the {role}s differ: only the board has {listed(sorted(set(own) - set(given)))};"
-        f" only the given circuit has {listed(sorted(set(given) - set(own)))}"
+        f"the {role}s differ: only the board has {some_names(sorted(set(own) - set(given)))};"
+        f" only the given circuit has {some_names(sorted(set(given) - set(own)))}"
     )
 
 
-def check_against(manifest: Manifest, source: Circuit, other: Circuit | Formula, budget: Budget) -> str:
-    given = renamed(other, source.inputs, dict(source.outputs))
-    logic = Logic(source.inputs, budget)
-    ours = logic.include(source, list(logic.inputs.values()), sweep=False)
-    theirs = logic.include(given.circuit, [logic.inputs[name] for name in given.circuit.inputs])
+def check_against(manifest: Manifest, source: Circuit, given: Pairing, sat_time: SatTime) -> str:
+    prover = Prover(source.inputs, sat_time)
+    ours = prover.include(source, list(prover.inputs.values()), merge=False)
+    theirs = prover.include(given.circuit, [prover.inputs[name] for name in given.circuit.inputs])
     their_outputs = dict(given.circuit.outputs)
     pairs = {name: (ours[literal], theirs[their_outputs[name]]) for name, literal in source.outputs}
     # A difference that the patterns already show should not wait for a hard proof.
-    for name in sorted(pairs, key=lambda name: logic.look_equal(*pairs[name])):
-        if (assignment := logic.difference(*pairs[name])) is not None:
+    for name in sorted(pairs, key=lambda name: prover.look_equal(*pairs[name])):
+        if (assignment := prover.difference(*pairs[name])) is not None:
             own = source(assignment)[name]
-            detail = f"{name} is {own} on the board and {1 - own} in the given circuit {when(assignment)}"
-            raise Refusal(detail, manifest.outputs.get(name))
-    if manifest.kind != "pspace" and any(quantifier.kind != "exists" for quantifier in given.prefix):
-        raise Refusal(f"the given formula has quantifiers, which a {manifest.kind} board does not compute")
+            detail = f"is {own} on the board and {1 - own} in the given circuit {when(assignment)}"
+            raise Refusal(f"{one_word(name)} {detail}", manifest.outputs.get(name))
     if manifest.kind == "pspace" and _blocks(manifest.prefix) != _blocks(given.prefix):
         raise Refusal(
             f"the prefixes differ: the board's is {_text(manifest.prefix)},"
@@ -74,7 +81,7 @@ def check_against(manifest: Manifest, source: Circuit, other: Circuit | Formula,
 
 
 def _blocks(prefix: Iterable[Quantifier]) -> list[tuple[str, Mapping[str, object]]]:
-    """Within a run of one quantifier the order means nothing."""
+    """A prefix as its runs of one quantifier, within which the order means nothing."""
     return [
         (kind, {name: None if kind == "exists" else chance for _, name, chance in block})
         for kind, block in groupby(prefix, key=lambda quantifier: quantifier.kind)
@@ -82,6 +89,7 @@ def _blocks(prefix: Iterable[Quantifier]) -> list[tuple[str, Mapping[str, object
 
 
 def _text(prefix: Iterable[Quantifier]) -> str:
-    return listed(
-        f"{kind} {chance} {name};" if kind == "random" else f"{kind} {name};" for kind, name, chance in prefix
-    ).rstrip(";")
+    return "; ".join(
+        f"{kind} {chance} {one_word(name)}" if kind == "random" else f"{kind} {one_word(name)}"
+        for kind, name, chance in prefix
+    )

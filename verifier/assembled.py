@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import LimitError
-from minesmith.verifier.budget import Budget
 from minesmith.verifier.claim import check_names
-from minesmith.verifier.logic import Logic
-from minesmith.verifier.nearby import World, joined
-from minesmith.verifier.network import Network
+from minesmith.verifier.equivalence import Prover
+from minesmith.verifier.nearby import Valuation, joined
+from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.report import Refusal
+from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.specification import fixed_signals
-from minesmith.verifier.wording import counted, node_name, settings, when
+from minesmith.verifier.wording import counted, node_name, one_word, when
 
 _MAX_JOINT_ROWS = 1024
 
 
-def check_bare_nets(network: Network) -> str:
-    """Without gates or ties, the netlist claims nothing beyond the parts' relations."""
+def check_bare_nets(network: CellNetwork) -> str:
+    """Check that the netlist claims nothing beyond the parts' relations, and that named cells are on nets."""
     manifest = network.manifest
     if manifest.netlist.gates or manifest.ties or manifest.steps:
         raise Refusal("an assembled board's netlist has nets only: no gates, ties or steps")
@@ -34,41 +34,41 @@ def check_bare_nets(network: Network) -> str:
     return f"each of {counted(len(cells), 'named cell')} carries a net or a constant"
 
 
-def check_assembly(network: Network, source: Circuit, budget: Budget) -> str:
-    manifest, logic = network.manifest, Logic(source.inputs, budget)
-    images = logic.include(source, list(logic.inputs.values()), sweep=False)
+def check_assembly(network: CellNetwork, source: Circuit, sat_time: SatTime) -> str:
+    manifest, prover = network.manifest, Prover(source.inputs, sat_time)
+    images = prover.include(source, list(prover.inputs.values()), merge=False)
     outputs = {name: images[literal] for name, literal in source.outputs}
-    check_names("input", manifest.inputs, logic.inputs)
+    check_names("input", manifest.inputs, prover.inputs)
     check_names("output", manifest.outputs, outputs)
     fixed_inputs, fixed_outputs = fixed_signals(manifest, source)
-    wanted = [logic.inputs[name] ^ value ^ 1 for name, value in fixed_inputs.items()]
+    wanted = [prover.inputs[name] ^ value ^ 1 for name, value in fixed_inputs.items()]
     wanted += [outputs[name] ^ value ^ 1 for name, value in fixed_outputs.items()]
-    nets = _Nets(manifest, logic)
+    nets = _Nets(manifest, prover)
     demands = [
-        nets.read(network.signal_at(cell), logic.inputs[name]) for name, cell in manifest.inputs.items()
+        nets.read(network.signal_at(cell), prover.inputs[name]) for name, cell in manifest.inputs.items()
     ]
     if not nets.settle():
-        _settle_vacuously(network, nets, budget)
-    if (assignment := logic.unimplied(wanted, demands)) is not None:
-        raise Refusal(f"the input cells cannot hold {settings(assignment)}")
+        _settle_vacuously(network, nets, sat_time)
+    if (assignment := prover.unimplied(wanted, demands)) is not None:
+        raise Refusal(f"the input cells cannot hold their values {when(assignment)}")
     for part, rows in zip(manifest.parts, nets.relations, strict=True):
         demands.append(nets.holds(rows))
-        if (assignment := logic.unimplied(wanted, demands[-1:])) is not None:
+        if (assignment := prover.unimplied(wanted, demands[-1:])) is not None:
             raise Refusal(f"the board has no layout {when(assignment)}", (part.x, part.y))
-    if (assignment := logic.unimplied(demands, wanted)) is not None:
+    if (assignment := prover.unimplied(demands, wanted)) is not None:
         raise Refusal(f"the board has a layout {when(assignment)}, against the fixed signals")
     for name, cell in manifest.outputs.items():
-        agrees = logic.xor(nets.signal(network.signal_at(cell)), outputs[name]) ^ 1
-        if (assignment := logic.unimplied(wanted, [agrees])) is not None:
-            raise Refusal(f"this cell is not the output {name} {when(assignment)}", cell)
+        agrees = prover.xor(nets.signal(network.signal_at(cell)), outputs[name]) ^ 1
+        if (assignment := prover.unimplied(wanted, [agrees])) is not None:
+            raise Refusal(f"this cell is not the output {one_word(name)} {when(assignment)}", cell)
     return "the solutions are the allowed assignments of the inputs, one for each, with the circuit's outputs"
 
 
 class _Nets:
     """Functions of the inputs that the nets equal in every solution."""
 
-    def __init__(self, manifest: Manifest, logic: Logic) -> None:
-        self._logic = logic
+    def __init__(self, manifest: Manifest, prover: Prover) -> None:
+        self._prover = prover
         self.known = {0: FALSE}
         self.relations = [
             list(_rows(part.signals, manifest.shapes[part.shape].rows)) for part in manifest.parts
@@ -79,14 +79,15 @@ class _Nets:
                 self.users[net].append(number)
 
     def signal(self, literal: int) -> int:
-        return self.known[literal >> 1] ^ literal & 1
+        return self.known[literal >> 1] ^ (literal & 1)
 
     def read(self, literal: int, value: int) -> int:
         """Take a net to be an input. Returns what that demands, if the net was already known."""
-        self.known.setdefault(literal >> 1, value ^ literal & 1)
-        return self._logic.xor(self.signal(literal), value) ^ 1
+        self.known.setdefault(literal >> 1, value ^ (literal & 1))
+        return self._prover.xor(self.signal(literal), value) ^ 1
 
-    def holds(self, rows: list[World]) -> int:
+    def holds(self, rows: list[Valuation]) -> int:
+        """The signal that is 1 when the nets are in one of a part's rows."""
         return self._function(rows, sorted(rows[0]) if rows else [])
 
     def settle(self) -> bool:
@@ -117,7 +118,7 @@ class _Nets:
             pending.extend(near)
         return []
 
-    def _learn(self, rows: list[World]) -> list[int]:
+    def _learn(self, rows: list[Valuation]) -> list[int]:
         """Define the nets that these rows make functions of known nets."""
         nets = sorted(rows[0]) if rows else []
         given = [net for net in nets if net in self.known]
@@ -132,44 +133,44 @@ class _Nets:
             self.known[net] = self._function([row for row in rows if row[net]], given)
         return found
 
-    def _function(self, rows: list[World], nets: list[int]) -> int:
+    def _function(self, rows: list[Valuation], nets: list[int]) -> int:
         """The signal that is 1 when these nets are as in one of the rows."""
         if not rows or not nets:
             return TRUE if rows else FALSE
-        logic, switch = self._logic, self.known[nets[0]]
+        prover, switch = self._prover, self.known[nets[0]]
         low, high = (
             self._function([row for row in rows if row[nets[0]] == value], nets[1:]) for value in (0, 1)
         )
-        return low if low == high else logic.or_(logic.and_(switch, high), logic.and_(switch ^ 1, low))
+        return low if low == high else prover.or_(prover.and_(switch, high), prover.and_(switch ^ 1, low))
 
 
-def _rows(signals: tuple[int, ...], rows: tuple[tuple[int, ...], ...]) -> Iterator[World]:
+def _rows(signals: tuple[int, ...], rows: tuple[tuple[int, ...], ...]) -> Iterator[Valuation]:
     for row in rows:
-        values = {(signal >> 1, value ^ signal & 1) for signal, value in zip(signals, row, strict=True)}
-        if len(world := dict(values)) == len(values):
-            yield world
+        values = {(signal >> 1, value ^ (signal & 1)) for signal, value in zip(signals, row, strict=True)}
+        if len(valuation := dict(values)) == len(values):
+            yield valuation
 
 
-def _settle_vacuously(network: Network, nets: _Nets, budget: Budget) -> None:
-    """Nets that the inputs do not settle are a fault, unless there is no solution at all."""
+def _settle_vacuously(network: CellNetwork, nets: _Nets, sat_time: SatTime) -> None:
+    """Give the unsettled nets any value if the parts have no solution at all, and refuse them otherwise."""
     manifest = network.manifest
     loose = [net for net in nets.users if net not in nets.known]
-    logic = Logic([*map(str, nets.users), *(f"{net}'" for net in loose)], budget)
-    first, second = _Nets(manifest, logic), _Nets(manifest, logic)
-    first.known |= {net: logic.inputs[str(net)] for net in nets.users}
-    second.known = first.known | {net: logic.inputs[f"{net}'"] for net in loose}
+    prover = Prover([*map(str, nets.users), *(f"{net}'" for net in loose)], sat_time)
+    first, second = _Nets(manifest, prover), _Nets(manifest, prover)
+    first.known |= {net: prover.inputs[str(net)] for net in nets.users}
+    second.known = first.known | {net: prover.inputs[f"{net}'"] for net in loose}
     solutions = [copy.holds(rows) for copy in (first, second) for rows in nets.relations]
-    if logic.unimplied(solutions, [FALSE]) is None:
+    if prover.unimplied(solutions, [FALSE]) is None:
         nets.known |= dict.fromkeys(loose, FALSE)
         return
-    same = [logic.xor(first.known[net], second.known[net]) ^ 1 for net in loose]
-    if (assignment := logic.unimplied(solutions, same)) is None:
+    same = [prover.xor(first.known[net], second.known[net]) ^ 1 for net in loose]
+    if (assignment := prover.unimplied(solutions, same)) is None:
         raise LimitError(
             f"no group of parts with up to {_MAX_JOINT_ROWS:,} joint rows settles the nets from the inputs"
         )
     net = next(net for net in loose if assignment[str(net)] != assignment[f"{net}'"])
     signals = [first.signal(network.signal_at(cell)) for cell in manifest.inputs.values()]
-    inputs = dict(zip(manifest.inputs, logic.values(signals, assignment), strict=True))
+    inputs = dict(zip(manifest.inputs, prover.values(signals, assignment), strict=True))
     part = manifest.parts[nets.users[net][0]]
     raise Refusal(
         f"two layouts differ in the net {node_name(manifest, net)}, {when(inputs)}", (part.x, part.y)

@@ -6,15 +6,15 @@ from fractions import Fraction
 import numpy as np
 
 from minesmith.grids.board import FLAG
-from minesmith.verifier.network import Network
-from minesmith.verifier.parts import Group
+from minesmith.verifier.network import CellNetwork
+from minesmith.verifier.parts import PartGroup
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import counted, listed
+from minesmith.verifier.wording import counted, examples, one_word
 
 Form = dict[int, Fraction]
 
 
-def check_balance(network: Network) -> str:
+def check_balance(network: CellNetwork) -> str:
     board = network.parts.board
     sums = network.cells.sum(axis=0)
     total = {int(variable): Fraction(int(sums[variable]), network.scale) for variable in np.flatnonzero(sums)}
@@ -30,19 +30,19 @@ def check_balance(network: Network) -> str:
     return f"every layout of the numbers alone has {counted(board.mines or 0, 'mine')}"
 
 
-def _unbalanced(network: Network, total: Form, variable: int) -> Refusal:
+def _unbalanced(network: CellNetwork, total: Form, variable: int) -> Refusal:
     row = np.flatnonzero(network.cells[:, [variable]].toarray())[:1]
     names = {net: name for net in total for name in network.named({net: 0})}
     terms = (
-        f"{'+' if weight > 0 else '-'} {abs(weight)}*{names.get(net, 'cell')}"
+        f"{'+' if weight > 0 else '-'} {abs(weight)}*{one_word(names.get(net, 'cell'))}"
         for net, weight in sorted(total.items())
         if net
     )
     cell = network.clues.cell(network.parts.places[row[0]]) if row.size else None
-    return Refusal(f"the mine total varies: it is {total.get(0, 0)} {listed(terms)}", cell)
+    return Refusal(f"the mine total varies: it is {total.get(0, 0)} {examples(terms)}", cell)
 
 
-def _solved_relations(network: Network) -> dict[int, Form]:
+def _solved_relations(network: CellNetwork) -> dict[int, Form]:
     """The parts' linear relations, each solved for its highest variable.
 
     One that contradicts the earlier ones is left out, or a board with no layout could have any total.
@@ -59,7 +59,7 @@ def _solved_relations(network: Network) -> dict[int, Form]:
     return solved
 
 
-def _linear_relations(group: Group) -> Iterator[tuple[int, Form]]:
+def _linear_relations(group: PartGroup) -> Iterator[tuple[int, Form]]:
     """For each part, forms that are 0 in all the rows that it can take."""
     from flint import fmpz_mat
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest
-from minesmith.verifier.budget import Budget
-from minesmith.verifier.logic import Logic
-from minesmith.verifier.network import Network
+from minesmith.verifier.equivalence import Prover
+from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.pspace import pspace_specification
 from minesmith.verifier.report import Refusal
+from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.specification import Drafting, circuit_specification, pp_specification
-from minesmith.verifier.wording import counted, listed, node_name, when
+from minesmith.verifier.wording import counted, node_name, one_word, some_names, when
 
 _SPECIFICATIONS = {
     "np": circuit_specification,
@@ -23,10 +23,10 @@ _SPECIFICATIONS = {
 
 
 def check_keys(manifest: Manifest) -> None:
-    """Refuse what a manifest of this kind has no business to say, since no proof would cover it."""
+    """Refuse the keys and options that no check of this kind of board would cover."""
     kind, options = manifest.kind, manifest.options
     if kind != "assembled" and (kind not in _SPECIFICATIONS or manifest.source is None):
-        raise Refusal(f"a {kind} board without a source is no construction")
+        raise Refusal(f"a board of kind {one_word(kind)} without a source is no construction")
     for key, present, kinds in (
         ("a prefix", manifest.prefix, ["pspace"]),
         ("guesses", manifest.guesses is not None, ["pspace"]),
@@ -35,21 +35,27 @@ def check_keys(manifest: Manifest) -> None:
         ("named peeks", manifest.named_peeks, ["custom"]),
     ):
         if present and kind not in kinds:
-            raise Refusal(f"the manifest has {key}, which a {kind} board cannot have")
+            raise Refusal(f"the manifest has {key}, which no {kind} board can have")
+    if kind == "assembled" and options.output is not None:
+        raise Refusal("the manifest has --output, which no assembled board can have")
+    if manifest.source is None and options.fix:
+        raise Refusal("the manifest has --fix, but no circuit whose signals could be fixed")
 
 
 def check_names(role: str, named: Mapping[str, Cell], expected: Mapping[str, int]) -> None:
     if named.keys() != expected.keys():
-        odd = listed(sorted(named.keys() ^ expected.keys()))
+        odd = some_names(sorted(named.keys() ^ expected.keys()))
         raise Refusal(f"the manifest's {role}s and the source's differ in {odd}")
 
 
 class Claim:
-    def __init__(self, network: Network, source: Circuit, budget: Budget) -> None:
+    """The netlist and the construction built afresh, side by side in one prover."""
+
+    def __init__(self, network: CellNetwork, source: Circuit, sat_time: SatTime) -> None:
         self._network, self._manifest = network, network.manifest
-        self._logic = logic = Logic(self._manifest.netlist.inputs, budget)
-        self._netlist = logic.include(self._manifest.netlist, list(logic.inputs.values()), sweep=False)
-        draft = Drafting(self._manifest, source, logic, self._netlist)
+        self._prover = prover = Prover(self._manifest.netlist.inputs, sat_time)
+        self._netlist = prover.include(self._manifest.netlist, list(prover.inputs.values()), merge=False)
+        draft = Drafting(self._manifest, source, prover, self._netlist)
         self._wanted = _SPECIFICATIONS[self._manifest.kind](draft)
         draft.wires.check_all_taken()
 
@@ -73,12 +79,12 @@ class Claim:
         )
 
     def _check_ties(self) -> None:
-        logic, placed = self._logic, [self._netlist[tie] for tie in self._manifest.ties]
-        if (assignment := logic.unimplied(placed, self._wanted.ties)) is not None:
+        prover, placed = self._prover, [self._netlist[tie] for tie in self._manifest.ties]
+        if (assignment := prover.unimplied(placed, self._wanted.ties)) is not None:
             raise Refusal(f"the board has a layout {when(assignment)}, which the construction forbids")
-        if (assignment := logic.unimplied(self._wanted.ties, placed)) is not None:
+        if (assignment := prover.unimplied(self._wanted.ties, placed)) is not None:
             parts = [part for part in self._manifest.parts if part.tie is not None]
-            holding = logic.values((self._netlist[part.tie or 0] for part in parts), assignment)
+            holding = prover.values((self._netlist[part.tie or 0] for part in parts), assignment)
             cell = next(
                 ((part.x, part.y) for part, holds in zip(parts, holding, strict=True) if not holds), None
             )
@@ -86,26 +92,26 @@ class Claim:
 
     def _check_signals(self, role: str, cells: Mapping[str, Cell], wanted: Mapping[str, int]) -> None:
         check_names(role, cells, wanted)
-        tied = self._logic.conjuncts(self._wanted.ties)
+        tied = self._prover.conjuncts(self._wanted.ties)
         for name, cell in cells.items():
             actual = self._netlist[self._network.signal_at(cell)]
             # A flag or an open cell stands for a signal that is tied. Other ties must not help,
             # or on a board with no layout any cell would do for any signal.
-            if actual in (FALSE, TRUE) and self._logic.conjuncts([wanted[name] ^ actual ^ 1]) <= tied:
+            if actual in (FALSE, TRUE) and self._prover.conjuncts([wanted[name] ^ actual ^ 1]) <= tied:
                 continue
-            if (assignment := self._logic.difference(actual, wanted[name])) is not None:
-                raise Refusal(f"this cell is not the {role} {name} {when(assignment)}", cell)
+            if (assignment := self._prover.difference(actual, wanted[name])) is not None:
+                raise Refusal(f"this cell is not the {role} {one_word(name)} {when(assignment)}", cell)
 
     def _check_peeks(self) -> None:
-        """Order does not matter, nor does negating a guard or what it shows."""
-        logic, peeks = self._logic, self._manifest.peeks
+        """Match the board's peeks with the construction's, in any order and up to negation."""
+        prover, peeks = self._prover, self._manifest.peeks
         missing: dict[tuple[int, int], list[tuple[int, int]]] = {}
         for guard, shown in self._wanted.peeks:
-            missing.setdefault((logic.likeness(guard), logic.likeness(shown)), []).append((guard, shown))
+            missing.setdefault((prover.likeness(guard), prover.likeness(shown)), []).append((guard, shown))
         for peek in peeks:
             placed = self._netlist[peek.guard], self._netlist[peek.shown]
-            rivals = missing.get((logic.likeness(placed[0]), logic.likeness(placed[1])), [])
-            match = next((pair for pair in rivals if all(map(logic.equal_or_opposite, placed, pair))), None)
+            rivals = missing.get((prover.likeness(placed[0]), prover.likeness(placed[1])), [])
+            match = next((pair for pair in rivals if all(map(prover.equal_or_opposite, placed, pair))), None)
             if match is None:
                 guard_name, shown_name = (node_name(self._manifest, side >> 1) for side in peek[:2])
                 detail = f"the construction has no peek by which {guard_name} shows {shown_name}"
@@ -130,6 +136,6 @@ class Claim:
         for value, cell in enumerate(bets):
             if cell not in safe_when:
                 raise Refusal(f"the bet on {value} is not a peek's cell", cell)
-            assignment = self._logic.difference(self._netlist[safe_when[cell]], signal ^ value ^ 1)
+            assignment = self._prover.difference(self._netlist[safe_when[cell]], signal ^ value ^ 1)
             if assignment is not None:
                 raise Refusal(f"this cell is no bet on {value} {when(assignment)}", cell)

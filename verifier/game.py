@@ -19,14 +19,14 @@ from minesmith.verifier.wording import counted
 
 
 def layout_count(manifest: Manifest, source: Circuit) -> int:
-    """By the structure that has been proved: a share's ties keep b of its 2^bits numbers."""
+    """How many layouts the construction has. A chance a/b keeps b of the numbers that its bits can hold."""
     variables = variables_of(manifest, source) if manifest.kind == "pspace" else []
     sizes = [variable.chance.denominator for variable in variables if variable.chance is not None]
-    return prod(sizes) << len(manifest.free_wires) - sum((size - 1).bit_length() for size in sizes)
+    return prod(sizes) * 2 ** (len(manifest.free_wires) - sum((size - 1).bit_length() for size in sizes))
 
 
 def check_game(construction: Construction, source: Circuit, max_layouts: int) -> str:
-    """Raises LimitError if the game is too large to play."""
+    """Play the board and compare with the theorem. Raises LimitError if the game is too large."""
     manifest = construction.manifest
     layouts = layout_count(manifest, source)
     if layouts > max_layouts:

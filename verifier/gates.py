@@ -5,13 +5,18 @@ from collections.abc import Iterable
 from minesmith.circuits.circuit import FALSE
 from minesmith.circuits.truth_tables import all_ones, variable_tables
 from minesmith.manifests.manifest import Manifest, Part
-from minesmith.verifier.logic import conjuncts
+from minesmith.verifier.equivalence import conjuncts
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import counted, node_name, part_name, when
+from minesmith.verifier.wording import counted, net_name, node_name, part_name, when
 
 
 def check_gates(manifest: Manifest) -> str:
-    netlist = manifest.netlist
+    _check_relations(manifest)
+    gates, ties = _check_nets(manifest), _check_ties(manifest)
+    return f"the parts are the netlist's {counted(gates, 'wired gate')} and {counted(ties, 'tie')}"
+
+
+def _check_relations(manifest: Manifest) -> None:
     allowed: dict[tuple[int, tuple[int, ...]], int] = {}
     for part in manifest.parts:
         nodes = list(dict.fromkeys(signal >> 1 for signal in part.signals))
@@ -20,22 +25,33 @@ def check_gates(manifest: Manifest) -> str:
             allowed[part.shape, wiring] = _table_of_rows(manifest.shapes[part.shape].rows, wiring, len(nodes))
         if wrong := allowed[part.shape, wiring] ^ _table_of_role(manifest, part, nodes):
             raise _wrong_relation(manifest, part, nodes, wrong, allowed[part.shape, wiring])
+
+
+def _check_nets(manifest: Manifest) -> int:
+    """Check that each free wire is on the board and each other net is computed. Counts the latter."""
     wired = {signal >> 1 for part in manifest.parts for signal in part.signals}
     computed = {part.gate for part in manifest.parts} - {None}
-    free = set(range(1, netlist.first_gate))
-    for node in sorted(free - wired)[:1]:
-        raise Refusal(f"the free wire {node_name(manifest, node)} is not on the board")
-    for node in sorted(wired - free - computed)[:1]:
+    free = set(range(1, manifest.netlist.first_gate))
+    if absent := free - wired:
+        raise Refusal(f"the free wire {node_name(manifest, min(absent))} is not on the board")
+    if uncomputed := wired - free - computed:
+        node = min(uncomputed)
         part = next(part for part in manifest.parts if {2 * node, 2 * node + 1} & set(part.signals))
         raise Refusal(f"no part computes {node_name(manifest, node)}", (part.x, part.y))
+    return len(computed)
+
+
+def _check_ties(manifest: Manifest) -> int:
+    """Check that the parts enforce just the manifest's ties, and count them."""
+    netlist = manifest.netlist
     enforced = conjuncts(
         netlist.gates, netlist.first_gate, (part.tie for part in manifest.parts if part.tie is not None)
     )
-    for tie in sorted(enforced ^ conjuncts(netlist.gates, netlist.first_gate, manifest.ties))[:1]:
+    if unmatched := enforced ^ conjuncts(netlist.gates, netlist.first_gate, manifest.ties):
+        tie = min(unmatched)
         fault = "is not among the manifest's ties" if tie in enforced else "is enforced by no part"
-        raise Refusal(f"the tie {node_name(manifest, tie >> 1)}={tie & 1 ^ 1} {fault}")
-    gates, ties = counted(len(computed), "wired gate"), counted(len(enforced), "tie")
-    return f"the parts are the netlist's {gates} and {ties}"
+        raise Refusal(f"the tie {node_name(manifest, tie >> 1)}={1 - (tie & 1)} {fault}")
+    return len(enforced)
 
 
 def _table_of_rows(rows: Iterable[tuple[int, ...]], wiring: tuple[int, ...], nodes: int) -> int:
@@ -44,7 +60,7 @@ def _table_of_rows(rows: Iterable[tuple[int, ...]], wiring: tuple[int, ...], nod
     for row in rows:
         matches = ones
         for literal, value in zip(wiring, row, strict=True):
-            matches &= tables[literal >> 1] ^ (0 if value ^ literal & 1 else ones)
+            matches &= tables[literal >> 1] ^ (0 if value ^ (literal & 1) else ones)
         allowed |= matches
     return allowed
 
@@ -91,7 +107,7 @@ def _wrong_relation(manifest: Manifest, part: Part, nodes: list[int], wrong: int
     row = wrong & -wrong
     tables = variable_tables(len(nodes))
     values = {
-        node_name(manifest, node): int(table & row != 0) for node, table in zip(nodes, tables, strict=True)
+        net_name(manifest, node): int(table & row != 0) for node, table in zip(nodes, tables, strict=True)
     }
     fault = "has a layout" if allowed & row else "has no layout"
     return Refusal(

@@ -9,7 +9,7 @@ import numpy as np
 from minesmith.grids.board import Mask
 from minesmith.solver.unfold.clues import Clues, Places, distinct, exactly
 from minesmith.support.sat import new_solver
-from minesmith.verifier.budget import Budget
+from minesmith.verifier.sat_time import SatTime
 
 _MAX_CLUES = 20_000
 _GROWTH = 1.3
@@ -17,7 +17,7 @@ _GROWTH = 1.3
 
 @dataclass(frozen=True)
 class Lemma:
-    """The numbers at these offsets from the anchor leave no layout but the allowed ones."""
+    """Numbers, as offsets from an anchor, that leave some cells no values but the allowed ones."""
 
     anchor: int
     offsets: list[int]
@@ -35,7 +35,7 @@ class Lemma:
         return applies
 
 
-class Escape(NamedTuple):
+class Counterexample(NamedTuple):
     """A layout of the numbers near some cells that gives them values that are not allowed."""
 
     values: list[int]
@@ -44,11 +44,11 @@ class Escape(NamedTuple):
 
 
 def prove(
-    clues: Clues, anchor: int, places: list[int], allowed: Sequence[Sequence[int]], budget: Budget
-) -> Lemma | Escape:
+    clues: Clues, anchor: int, places: list[int], allowed: Sequence[Sequence[int]], sat_time: SatTime
+) -> Lemma | Counterexample:
     """Show that unknown cells take one of the allowed lists of values, in a window that grows at need."""
     with new_solver() as solver:
-        window = _Window(clues, solver, budget)
+        window = _NumberWindow(clues, solver, sat_time)
         variables = [window.variable(place) for place in places]
         for values in allowed:
             solver.add_clause(
@@ -56,22 +56,22 @@ def prove(
             )
         while True:
             more = window.grow()
-            if (core := window.honest_core(set(places))) is not None:
+            if (core := window.consistent_core(set(places))) is not None:
                 return Lemma(anchor, [clue - anchor for clue in core])
             if not more:
                 mines = [place for place, variable in window.variables.items() if variable in window.model]
-                return Escape([int(variable in window.model) for variable in variables], mines)
+                return Counterexample([int(variable in window.model) for variable in variables], mines)
 
 
 # True when the cells take none of the allowed values.
 _DENIED = 1
 
 
-class _Window:
+class _NumberWindow:
     """Numbers in a solver, each behind a switch."""
 
-    def __init__(self, clues: Clues, solver: Any, budget: Budget) -> None:
-        self._clues, self._solver, self._budget = clues, solver, budget
+    def __init__(self, clues: Clues, solver: Any, sat_time: SatTime) -> None:
+        self._clues, self._solver, self._sat_time = clues, solver, sat_time
         self.variables: dict[int, int] = {}
         self.model: set[int] = set()
         self._switches: dict[int, int] = {}
@@ -102,7 +102,7 @@ class _Window:
         for clause in exactly(int(self._clues.need[clue]), cells):
             self._solver.add_clause([-switch, *clause])
 
-    def honest_core(self, own: set[int]) -> list[int] | None:
+    def consistent_core(self, own: set[int]) -> list[int] | None:
         """Numbers that prove the fact and do not contradict each other, as clashing ties would."""
         core = self._lean_core(list(self._switches), own)
         if core is None or self._holds(core):
@@ -114,7 +114,7 @@ class _Window:
         return None
 
     def _lean_core(self, clues: list[int], own: set[int]) -> list[int] | None:
-        """Numbers that see other cells are the likeliest to differ elsewhere, so few of them are kept."""
+        """Numbers that prove the fact. Few of them see other cells, since those tend to differ elsewhere."""
         strangers = {clue: len(set(self._subjects[clue]) - own) for clue in clues}
         core = self._core(sorted(clues, key=strangers.__getitem__))
         if core is None:
@@ -133,4 +133,4 @@ class _Window:
         return [clue for clue in clues if self._switches[clue] in needed]
 
     def _holds(self, clues: list[int], *more: int) -> bool:
-        return self._budget.solve(self._solver, [*more, *map(self._switches.__getitem__, clues)])
+        return self._sat_time.solve(self._solver, [*more, *map(self._switches.__getitem__, clues)])

@@ -11,18 +11,18 @@ from minesmith.grids.board import Mask
 from minesmith.solver.unfold.clues import Places, batches, distinct
 from minesmith.solver.unfold.zeros import ranges
 from minesmith.verifier.forms import Forms, Integers, Terms, constants, variable_counts
-from minesmith.verifier.network import Network, Sums
-from minesmith.verifier.parts import NO_PART, Group
+from minesmith.verifier.network import CellNetwork, Sums
+from minesmith.verifier.parts import NO_PART, PartGroup
 
 # Values for some variables.
-World = dict[int, int]
+Valuation = dict[int, int]
 
 _MAX_CHOICES = 256
-_MAX_WORLDS = 1 << 12
+_MAX_VALUATIONS = 1 << 12
 
 
-def value_in(form: Terms, world: World) -> int:
-    return sum(coefficient * world[variable] for variable, coefficient in form.items())
+def value_in(form: Terms, valuation: Valuation) -> int:
+    return sum(coefficient * valuation[variable] for variable, coefficient in form.items())
 
 
 class Tabulated(NamedTuple):
@@ -36,11 +36,13 @@ class Tabulated(NamedTuple):
 
 
 class Nearby:
-    def __init__(self, network: Network) -> None:
+    """Lists the values that a form's variables can take, from the rows of the parts near its cell."""
+
+    def __init__(self, network: CellNetwork) -> None:
         self._network, self._parts, self._clues = network, network.parts, network.clues
 
     def tabulate(self, sums: Sums) -> Iterator[Tabulated]:
-        """The quick way, for sums that a single part next to them accounts for."""
+        """Evaluate, all at once, the sums whose variables belong to one part next to them."""
         parts, count = self._parts, len(self._parts.group_of)
         for batch in batches(np.arange(len(sums.places)), 1 << 18):
             places = sums.places[batch]
@@ -57,8 +59,8 @@ class Nearby:
                 whole &= own_whole & group.possible[members].any(axis=1)
                 yield Tabulated(chosen[whole], values[whole], own[whole], group.possible[members[whole]])
 
-    def cases(self, place: int, variables: Iterable[int]) -> Iterator[list[World]]:
-        """The general way: ever shorter lists, each holding all the values that the variables can take.
+    def cases(self, place: int, variables: Iterable[int]) -> Iterator[list[Valuation]]:
+        """Lists of valuations, each of which holds all the values that the variables can take.
 
         Each list comes from a choice of nearby parts. A choice that allows no values would prove
         anything, so it is passed over.
@@ -67,15 +69,15 @@ class Nearby:
         near = self._relations_near(place, wanted)
         choices = (choice for size in range(len(near) + 1) for choice in combinations(near, size))
         for choice in islice(choices, _MAX_CHOICES):
-            worlds = [{0: 1}]
+            valuations = [{0: 1}]
             for rows in choice:
-                worlds = joined(worlds, rows) if len(worlds) <= _MAX_WORLDS else worlds
-            free = sorted(wanted - worlds[0].keys()) if worlds else []
-            if 0 < len(worlds) << len(free) <= _MAX_WORLDS:
+                valuations = joined(valuations, rows) if len(valuations) <= _MAX_VALUATIONS else valuations
+            free = sorted(wanted - valuations[0].keys()) if valuations else []
+            if 0 < len(valuations) << len(free) <= _MAX_VALUATIONS:
                 settings = [dict(zip(free, row, strict=True)) for row in product((0, 1), repeat=len(free))]
-                yield joined(worlds, settings)
+                yield joined(valuations, settings)
 
-    def _relations_near(self, place: int, variables: set[int]) -> list[list[World]]:
+    def _relations_near(self, place: int, variables: set[int]) -> list[list[Valuation]]:
         """The rows of the parts that touch the place or, failing those, of the parts one step further off.
 
         A constant may force its wire by a number beside the wire. It would not be a 0, which opens the wire.
@@ -83,7 +85,7 @@ class Nearby:
         places = np.array([place])
         for _ in range(2 if self._clues.cells[place] else 1):
             places = distinct(np.append(places, self._clues.around(places)))
-            relations = [self._parts.worlds(part) for part in self._parts_on(places)]
+            relations = [self._parts.valuations(part) for part in self._parts_on(places)]
             if any(rows and not variables.isdisjoint(rows[0]) for rows in relations):
                 return relations
         return []
@@ -106,20 +108,20 @@ class Nearby:
         return np.ascontiguousarray(table[:, table[0].argsort()])
 
 
-def joined(left: list[World], right: list[World]) -> list[World]:
-    """The unions of a world from each list that agree. Within a list all have the same variables."""
+def joined(left: list[Valuation], right: list[Valuation]) -> list[Valuation]:
+    """The unions of a valuation from each list that agree. Within a list all have the same variables."""
     shared = sorted(left[0].keys() & right[0].keys()) if left and right else []
-    by_shared: dict[tuple[int, ...], list[World]] = {}
-    for world in right:
-        by_shared.setdefault(tuple(world[variable] for variable in shared), []).append(world)
+    by_shared: dict[tuple[int, ...], list[Valuation]] = {}
+    for valuation in right:
+        by_shared.setdefault(tuple(valuation[variable] for variable in shared), []).append(valuation)
     return [
-        world | other
-        for world in left
-        for other in by_shared.get(tuple(world[variable] for variable in shared), ())
+        valuation | other
+        for valuation in left
+        for other in by_shared.get(tuple(valuation[variable] for variable in shared), ())
     ]
 
 
-def _in_rows(forms: Forms, group: Group, members: Integers) -> tuple[Integers, Mask]:
+def _in_rows(forms: Forms, group: PartGroup, members: Integers) -> tuple[Integers, Mask]:
     """Each form's value in each row of its part, and whether the part holds all the form's variables."""
     literals = group.literals[members]
     owners = np.repeat(np.arange(len(members)), np.diff(forms.indptr))

@@ -4,6 +4,7 @@ A plain wire's cells are merged by the numbers that see just two of them. What i
 numbers is then written over wires and parts, and joins wires to ports.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 from math import lcm
 from typing import Any, NamedTuple
@@ -29,7 +30,7 @@ from minesmith.verifier.forms import (
 )
 from minesmith.verifier.parts import NO_PART, Parts
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import node_name
+from minesmith.verifier.wording import net_name
 
 _BAND = 1 << 21
 _UNLABELLED = -1
@@ -58,12 +59,16 @@ def _stacked(pieces: list[Sums], width: int) -> Sums:
     return Sums(np.concatenate(places), vstack(forms, format="csr"))
 
 
-class Network:
-    """All forms are multiplied by `scale`, which makes their coefficients whole.
+class CellNetwork:
+    """A board's covered cells as affine forms over the nets, and the sums that are left to be proved.
 
-    `cells` has each covered cell's form. `numbers` has, where it is not plainly 0, a number's mines less
-    the number; `ports`, a port's cell less its signal; `shown`, the mines in the covered cells round a
-    covered cell, where they depend on more than that cell.
+    - `cells`: the form of each covered cell.
+    - `numbers`: the mines round a number, less that number. Each must be 0.
+    - `ports`: a port's cell, less the port's signal. Each must be 0.
+    - `shown`: the mines round a covered cell. Each must be constant where that cell is safe.
+
+    Sums that plainly meet their condition are left out. All forms are multiplied by `scale`, which makes
+    their coefficients whole.
     """
 
     def __init__(self, parts: Parts) -> None:
@@ -78,8 +83,8 @@ class Network:
         numbers, shown = self._neighbour_sums(cells)
         ports = self._port_differences(cells)
         self.classes, labels = self._join([self._equal_ports(), ports, numbers])
-        for row in np.flatnonzero(cells @ (labels == _UNLABELLED))[:1]:
-            raise Refusal("no number ties this covered cell to a part", self.clues.cell(parts.places[row]))
+        if (loose := parts.places[np.flatnonzero(cells @ (labels == _UNLABELLED))]).size:
+            raise Refusal("no number ties this covered cell to a part", self.clues.cell(loose[0]))
         to_nets = literal_forms(np.maximum(labels, 0), parts.first_private + parts.slot_count)
         self.cells = cells @ to_nets
         self.numbers = Sums(numbers.places, numbers.forms @ to_nets).nonzero()
@@ -98,22 +103,24 @@ class Network:
         return {variable: coefficient for variable, coefficient in total.items() if coefficient}
 
     def signal_at(self, cell: Cell) -> int:
-        """The netlist literal that is 1 exactly when a cell is a mine."""
+        """The netlist literal that is 1 exactly when a cell is a mine. Its form must be 0, 1, x or 1 - x."""
         state = self.parts.board[cell]
         if state != COVERED:
             return int(state > COVERED)
         form = self.form(self.clues.place(*cell))
-        negated = form.pop(0, 0) // self.scale
-        if len(form) > 1 or max(form, default=0) >= self.parts.first_private:
-            raise Refusal("the manifest names this cell for a signal, but it is on no wire", cell)
-        return 2 * (max(form, default=1) - 1) + negated
+        net, one = max(form, default=0), self.scale
+        if form in ({}, {0: one}):
+            return int(bool(form))
+        if 0 < net < self.parts.first_private and form in ({net: one}, {0: one, net: -one}):
+            return 2 * (net - 1) + (0 in form)
+        raise Refusal("the manifest names this cell for a signal, but it is on no wire", cell)
 
     def named(self, values: dict[int, int]) -> dict[str, int]:
         """The nets among some variables' values, by name."""
         nets = sorted(variable for variable in values if 0 < variable < self.parts.first_private)
-        return {node_name(self.manifest, net - 1): values[net] for net in nets}
+        return {net_name(self.manifest, net - 1): values[net] for net in nets}
 
-    def _bands(self, task: str) -> Any:
+    def _bands(self, task: str) -> Iterator[Places]:
         """The numbers and covered cells that touch a covered cell, a band of the board at a time."""
         clues, progress = self.clues, Progress(task)
         for start in range(0, clues.cells.size, _BAND):
@@ -219,14 +226,14 @@ class Network:
                 break
             merged = equal_classes(len(class_labels), left, right)
             known = class_labels != _UNLABELLED
-            inherited = class_labels[known] ^ merged[known] & 1
+            inherited = class_labels[known] ^ (merged[known] & 1)
             class_labels = np.full(int(merged.max()) // 2 + 1, _UNLABELLED)
             class_labels[merged[known] >> 1] = inherited
-            classes = merged[classes >> 1] ^ classes & 1
+            classes = merged[classes >> 1] ^ (classes & 1)
             forms = forms @ literal_forms(merged, len(class_labels))
             forms = forms[np.diff(forms.indptr) > 1]
         found = (labels == _UNLABELLED) & (class_labels[classes >> 1] != _UNLABELLED)
-        labels[found] = class_labels[classes[found] >> 1] ^ classes[found] & 1
+        labels[found] = class_labels[classes[found] >> 1] ^ (classes[found] & 1)
         return classes, labels
 
 

@@ -3,66 +3,67 @@
 import numpy as np
 
 from minesmith.support.progress import Progress
-from minesmith.verifier.budget import Budget
-from minesmith.verifier.lemmas import Escape, prove
-from minesmith.verifier.network import Network
-from minesmith.verifier.parts import Group, Parts
+from minesmith.verifier.lemmas import Counterexample, prove
+from minesmith.verifier.network import CellNetwork
+from minesmith.verifier.parts import PartGroup, Parts
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import at, counted, listed, node_name
+from minesmith.verifier.sat_time import SatTime
+from minesmith.verifier.wording import at, counted, examples, node_name
 
 
-def check_parsimony(network: Network, budget: Budget) -> str:
+def check_parsimony(network: CellNetwork, sat_time: SatTime) -> str:
     parts, progress = network.parts, Progress("proving gadgets")
     for done, group in enumerate(parts.groups):
-        _check_rows(parts, group, budget)
+        _check_rows(parts, group, sat_time)
         progress.update(f"{done:,} of {len(parts.groups):,} shapes")
-    nets = _check_joined(network)
+    nets = check_joined(network)
     return (
         f"the layouts are exactly the solutions of {counted(len(parts.group_of), 'part')}"
         f" on {counted(nets, 'net')}, one for each"
     )
 
 
-def _check_rows(parts: Parts, group: Group, budget: Budget) -> None:
+def _check_rows(parts: Parts, group: PartGroup, sat_time: SatTime) -> None:
     allowed = [row + layout for row, layout in zip(group.shape.rows, group.shape.layouts, strict=True)]
     offsets = np.append(group.ports, group.covered)
     members = np.arange(len(group.parts))
     while members.size:
         anchor = int(group.origins[members[0]])
-        proof = prove(parts.clues, anchor, (anchor + offsets).tolist(), allowed, budget)
-        if isinstance(proof, Escape):
+        proof = prove(parts.clues, anchor, (anchor + offsets).tolist(), allowed, sat_time)
+        if isinstance(proof, Counterexample):
             raise _extra_layout(parts, group, members[0], proof)
         members = members[~proof.applies(parts.clues, group.origins[members])]
 
 
-def _extra_layout(parts: Parts, group: Group, member: int, escape: Escape) -> Refusal:
+def _extra_layout(parts: Parts, group: PartGroup, member: int, counterexample: Counterexample) -> Refusal:
     ports = len(group.ports)
-    row, layout = tuple(escape.values[:ports]), escape.values[ports:]
+    row, layout = tuple(counterexample.values[:ports]), counterexample.values[ports:]
     cells = [
         parts.clues.cell(place) for place in group.origins[member] + np.append(group.covered, group.ports)
     ]
-    mines = listed(at(cell) for cell, mine in zip(cells, layout, strict=False) if mine)
+    mines = examples(at(cell) for cell, mine in zip(cells, layout, strict=False) if mine)
     if row in group.shape.rows:
         expected = group.shape.layouts[group.shape.rows.index(row)]
         cells = [cell for cell, one, other in zip(cells, layout, expected, strict=False) if one != other]
     fault = "a second layout" if row in group.shape.rows else "a layout outside its relation"
     return Refusal(
         f"the numbers round {parts.name(group.parts[member])} allow {fault}:"
-        f" ports {listed(map(str, row))}, mines {mines}",
+        f" ports {examples(map(str, row))}, mines {mines}",
         cells[0],
     )
 
 
-def _check_joined(network: Network) -> int:
-    """Returns the number of nets."""
+def check_joined(network: CellNetwork) -> int:
+    """Check that the numbers make all ports of a net agree. Returns the number of nets."""
     columns = [np.zeros((3, 0), np.int64)]
     for group in network.parts.groups:
         literals, slots = (array[:, : len(group.ports)] for array in (group.literals, group.slots))
-        ports = literals >> 1, network.classes[slots] ^ literals & 1, group.origins[:, None] + group.ports
+        ports = literals >> 1, network.classes[slots] ^ (literals & 1), group.origins[:, None] + group.ports
         columns.append(np.reshape(ports, (3, -1)))
     table = np.concatenate(columns, axis=1)
     nets, classes, places = table[:, np.lexsort((table[2], table[0]))]
-    for port in np.flatnonzero((nets[1:] == nets[:-1]) & (classes[1:] != classes[:-1]))[:1]:
+    if (apart := (nets[1:] == nets[:-1]) & (classes[1:] != classes[:-1])).any():
+        port = apart.argmax()
         name, other = node_name(network.manifest, nets[port] - 1), network.clues.cell(places[port])
         raise Refusal(
             f"this port and the one at {at(other)} should both carry {name}, but no wire makes them agree",

@@ -13,7 +13,7 @@ from minesmith.manifests.manifest import Shape
 from minesmith.solver.unfold.clues import Clues, Places
 from minesmith.verifier.forms import Integers, ShapeForms, shape_forms
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import part_name
+from minesmith.verifier.wording import one_word, part_name
 
 NO_PART = -1
 
@@ -24,7 +24,7 @@ def net_literal(signal: int) -> int:
 
 
 @dataclass(frozen=True)
-class Group:
+class PartGroup:
     """The parts of one shape. Arrays have a row for each."""
 
     shape: Shape
@@ -50,15 +50,18 @@ class Group:
                 possible &= (difference > 1) | (difference == unequal)
         return possible
 
-    def worlds(self, member: int) -> list[dict[int, int]]:
+    def valuations(self, member: int) -> list[dict[int, int]]:
         """The values of one part's variables in each row that it can take."""
         literals = self.literals[member]
-        values = self.forms.table[self.possible[member]] ^ literals & 1
+        values = self.forms.table[self.possible[member]] ^ (literals & 1)
         return [dict(zip((literals >> 1).tolist(), row, strict=True)) for row in values.tolist()]
 
 
 class Parts:
-    """Covered cells are numbered from 1 in reading order; `index` gives 0 for any other place."""
+    """A manifest's parts on their board, and which part owns each covered cell.
+
+    Covered cells are numbered from 1 in reading order; `index` gives 0 for any other place.
+    """
 
     def __init__(self, construction: Construction) -> None:
         self.board, self.manifest = construction.board, construction.manifest
@@ -71,15 +74,15 @@ class Parts:
         self.group_of, self.member_of = np.zeros(count, np.int32), np.zeros(count, np.int32)
         self.first_private = 1 + self.manifest.netlist.node_count
         self.slot_count = 1
-        self.groups: list[Group] = []
+        self.groups: list[PartGroup] = []
         by_shape = defaultdict(list)
         for number, part in enumerate(self.manifest.parts):
             by_shape[part.shape].append(number)
         for shape, numbers in by_shape.items():
             self._add_group(self.manifest.shapes[shape], numbers)
 
-    def worlds(self, part: int) -> list[dict[int, int]]:
-        return self.groups[self.group_of[part]].worlds(self.member_of[part])
+    def valuations(self, part: int) -> list[dict[int, int]]:
+        return self.groups[self.group_of[part]].valuations(self.member_of[part])
 
     def name(self, part: int) -> str:
         return part_name(self.manifest, self.manifest.parts[part])
@@ -91,7 +94,7 @@ class Parts:
         rows = range(-min(ys), self.board.height - max(ys))
         for part in members:
             if part.x not in columns or part.y not in rows:
-                raise Refusal(f"the {shape.name} does not lie on the board", (part.x, part.y))
+                raise Refusal(f"the part {one_word(shape.name)} does not lie on the board", (part.x, part.y))
         origins = np.array([(part.x, part.y) for part in members], np.int64)
         self.group_of[numbers], self.member_of[numbers] = len(self.groups), range(len(numbers))
         forms = shape_forms(shape)
@@ -101,7 +104,7 @@ class Parts:
         literals = 2 * (self.first_private + slots)
         literals[:, : len(shape.ports)] = [[*map(net_literal, part.signals)] for part in members]
         covered, ports = self._offsets(shape.covered), self._offsets(shape.ports)
-        group = Group(
+        group = PartGroup(
             shape, forms, np.array(numbers), self.clues.place(*origins.T), covered, ports, slots, literals
         )
         self.groups.append(group)
@@ -110,7 +113,7 @@ class Parts:
     def _offsets(self, cells: tuple[Cell, ...]) -> Places:
         return np.array([self.clues.place(*cell) - self.clues.place(0, 0) for cell in cells], np.int64)
 
-    def _claim_cells(self, group: Group) -> None:
+    def _claim_cells(self, group: PartGroup) -> None:
         flags = self._offsets(tuple(sorted(set(group.shape.body) - set(group.shape.covered))))
         for offsets, state, word in (
             (flags, FLAG, "a flag"),
@@ -127,8 +130,9 @@ class Parts:
         self._refuse_any(group, places, taken | (self.owner[cells] != claims), "overlaps another part")
         self.owner[cells] = group.parts[:, None]
 
-    def _refuse_any(self, group: Group, places: Places, wrong: Mask, fault: str) -> None:
-        for member, column in np.argwhere(wrong)[:1]:
+    def _refuse_any(self, group: PartGroup, places: Places, wrong: Mask, fault: str) -> None:
+        if wrong.any():
+            member, column = np.argwhere(wrong)[0]
             raise Refusal(
                 f"{self.name(group.parts[member])} {fault}", self.clues.cell(places[member, column])
             )

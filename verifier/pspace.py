@@ -9,18 +9,23 @@ from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.specification import Drafting, Specification
+from minesmith.verifier.wording import one_word
 
 FAIR = Fraction(1, 2)
 
 
 class Variable(NamedTuple):
+    """A variable of the formula that is played."""
+
     # None for a variant's extra variable.
     name: str | None
     # The chance of a 1. None for a chosen variable.
     chance: Fraction | None
 
 
-class Gates(Protocol):
+class GateMaker(Protocol):
+    """A `Prover` or a `Builder`."""
+
     def and_(self, left: int, right: int) -> int: ...
     def or_(self, left: int, right: int) -> int: ...
     def xor(self, left: int, right: int) -> int: ...
@@ -35,7 +40,7 @@ def variables_of(manifest: Manifest, source: Circuit) -> list[Variable]:
         if not (
             kind == "exists" or (kind == "random" and 0 <= chance <= 1) or (kind, chance) == ("forall", FAIR)
         ):
-            raise Refusal(f"the prefix gives {name} no proper quantifier")
+            raise Refusal(f"the prefix gives {one_word(name)} no proper quantifier")
     prefix = [quantifier for quantifier in manifest.prefix if quantifier.variable not in options.fix]
     kinds = [quantifier.kind for quantifier in prefix]
     variables = [
@@ -53,7 +58,7 @@ def variables_of(manifest: Manifest, source: Circuit) -> list[Variable]:
     return variables
 
 
-def rewritten(gates: Gates, manifest: Manifest, f: int, signals: dict[Variable, int]) -> int:
+def rewritten(gates: GateMaker, manifest: Manifest, f: int, signals: dict[Variable, int]) -> int:
     """The formula that is played: f itself, or a variant's rewrite of it."""
     if manifest.options.predict:
         return gates.xor(f, signals[Variable(None, None)]) ^ 1
@@ -67,7 +72,7 @@ def rewritten(gates: Gates, manifest: Manifest, f: int, signals: dict[Variable, 
 
 
 def pspace_specification(draft: Drafting) -> Specification:
-    logic, wires = draft.logic, draft.wires
+    prover, wires = draft.prover, draft.wires
     claim = Specification({}, {})
     choices: list[int] = []
     signals: dict[Variable, int] = {}
@@ -82,8 +87,8 @@ def pspace_specification(draft: Drafting) -> Specification:
     name, f = draft.f(claim.inputs)
     claim.outputs = {name: f}
     shares = [wires.take(FreeWire("result share", None, 0, holder)) for holder in range(len(choices) - 1)]
-    prize = logic.and_(wires.take(FreeWire("coin")), rewritten(logic, draft.manifest, f, signals))
-    shares.append(logic.xor(reduce(logic.xor, shares, FALSE), prize))
+    prize = prover.and_(wires.take(FreeWire("coin")), rewritten(prover, draft.manifest, f, signals))
+    shares.append(prover.xor(reduce(prover.xor, shares, FALSE), prize))
     claim.peeks += zip(choices or [TRUE], shares, strict=True)
     claim.guesses = len(choices)
     claim.bet = choices[0] if draft.manifest.options.switch else None
@@ -99,12 +104,12 @@ def _hidden(
     for bit in range((chance.denominator - 1).bit_length()):
         shares = [draft.wires.take(FreeWire("share", name, bit, holder)) for holder in holders]
         claim.peeks += zip(holders.values(), shares, strict=True)
-        bits.append(reduce(draft.logic.xor, shares))
-    claim.ties.append(_below(draft.logic, bits, chance.denominator))
-    return bits[0] if chance == FAIR else _below(draft.logic, bits, chance.numerator)
+        bits.append(reduce(draft.prover.xor, shares))
+    claim.ties.append(_below(draft.prover, bits, chance.denominator))
+    return bits[0] if chance == FAIR else _below(draft.prover, bits, chance.numerator)
 
 
-def _below(gates: Gates, bits: Sequence[int], bound: int) -> int:
+def _below(gates: GateMaker, bits: Sequence[int], bound: int) -> int:
     """Whether the number with these bits, lowest first, is less than the bound."""
     if bound >> len(bits):
         return TRUE

@@ -1,10 +1,11 @@
-"""A manifest made in Python has met no reader, so nothing in it may be used as an index unchecked."""
+"""The range of every index in a manifest. One that was made in Python has met no reader's checks."""
 
 from minesmith.grids.board import FLAG, cells_of
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Shape
 from minesmith.support.errors import LimitError
 from minesmith.verifier.report import Refusal
+from minesmith.verifier.wording import one_word
 
 MAX_PORTS = 12
 
@@ -12,7 +13,8 @@ MAX_PORTS = 12
 def check_ranges(construction: Construction) -> None:
     board, manifest = construction.board, construction.manifest
     if manifest.grid != board.grid:
-        raise Refusal(f"the board's grid is {board.grid.name}, and the manifest's {manifest.grid.name}")
+        own, claimed = one_word(board.grid.name), one_word(manifest.grid.name)
+        raise Refusal(f"the board's grid is {own}, and the manifest's {claimed}")
     if board.cells.max() > FLAG:
         raise Refusal("this cell is no number, flag or covered cell", cells_of(board.cells > FLAG)[0])
     for shape in manifest.shapes:
@@ -25,23 +27,30 @@ def check_ranges(construction: Construction) -> None:
     literals = _literals(manifest)
     if literals and not 0 <= min(literals) <= max(literals) < 2 * manifest.netlist.node_count:
         raise Refusal("the manifest names a signal that its netlist does not have")
-    cells = [*manifest.inputs.values(), *manifest.outputs.values(), *(manifest.bets or ())]
-    cells += [cell for peek in manifest.peeks for cell in peek.cells]
+    pairs = [peek.cells for peek in manifest.peeks] + ([] if manifest.bets is None else [manifest.bets])
+    if any(len(pair) != 2 for pair in pairs):
+        raise Refusal("a peek, like the bets, needs one cell for 0 and one for 1")
+    cells = [
+        *manifest.inputs.values(),
+        *manifest.outputs.values(),
+        *(cell for pair in pairs for cell in pair),
+    ]
     for cell in cells + ([] if manifest.start is None else [manifest.start]):
         if cell not in board:
             raise Refusal("the manifest names this cell, which is off the board", cell)
 
 
 def _check_shape(shape: Shape) -> None:
+    name = one_word(shape.name)
     if len(shape.ports) > MAX_PORTS:
-        raise LimitError(f"the gadget {shape.name} has more than {MAX_PORTS} ports")
+        raise LimitError(f"the gadget {name} has more than {MAX_PORTS} ports")
     if not shape.rows or len(set(shape.rows)) != len(shape.rows) or len(shape.layouts) != len(shape.rows):
-        raise Refusal(f"the gadget {shape.name} does not have distinct rows with one layout each")
+        raise Refusal(f"the gadget {name} does not have distinct rows with one layout each")
     for rows, cells in ((shape.rows, shape.ports), (shape.layouts, shape.covered)):
         if any(len(row) != len(cells) or not set(row) <= {0, 1} for row in rows):
-            raise Refusal(f"a row of the gadget {shape.name} does not give 0 or 1 for each of its cells")
+            raise Refusal(f"a row of the gadget {name} does not give 0 or 1 for each of its cells")
     if not set(shape.covered) <= set(shape.body):
-        raise Refusal(f"the gadget {shape.name} has a covered cell outside its body")
+        raise Refusal(f"the gadget {name} has a covered cell outside its body")
 
 
 def _literals(manifest: Manifest) -> list[int]:

@@ -21,7 +21,7 @@ class Check(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    """`statement` says what was proved, or why not. A report is true only if every check passed."""
+    """The checks of a board, and a `statement` of what was proved or why not. True only if all passed."""
 
     statement: str
     checks: tuple[Check, ...]

@@ -5,15 +5,15 @@ import numpy as np
 from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.solver.unfold.clues import Clues, Places, batches, distinct
 from minesmith.support.progress import Progress
-from minesmith.verifier.budget import Budget
-from minesmith.verifier.lemmas import Escape, prove
+from minesmith.verifier.lemmas import Counterexample, prove
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import at, counted, listed
+from minesmith.verifier.sat_time import SatTime
+from minesmith.verifier.wording import at, counted, examples
 
 _MINES_SHOWN = 24
 
 
-def check_evidence(board: Board, budget: Budget) -> str:
+def check_evidence(board: Board, sat_time: SatTime) -> str:
     clues, progress = Clues(board, board.cells < COVERED), Progress("proving flags")
     flags = np.flatnonzero(clues.cells == FLAG)
     for batch in batches(flags):
@@ -23,9 +23,9 @@ def check_evidence(board: Board, budget: Budget) -> str:
     for alike in _by_surroundings(clues, flags[~clues.known[flags]]):
         while (alike := alike[~clues.known[alike]]).size:
             flag = int(alike[0])
-            proof = prove(clues, flag, [flag], [[1]], budget)
-            if isinstance(proof, Escape):
-                mines = listed(at(clues.cell(place)) for place in proof.mines[:_MINES_SHOWN])
+            proof = prove(clues, flag, [flag], [[1]], sat_time)
+            if isinstance(proof, Counterexample):
+                mines = examples(at(clues.cell(place)) for place in proof.mines[:_MINES_SHOWN])
                 detail = (
                     f"the numbers round this flag also hold with no mine under it (nearest mines: {mines})"
                 )

@@ -1,4 +1,4 @@
-"""From a layout to the circuit's signals, and back. Both ways use the board and the named cells alone."""
+"""From a layout to the circuit's signals, and back. Both ways read the manifest's named cells."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,8 @@ from minesmith.solver.budget import MEGABYTES, SECONDS
 from minesmith.solver.games.moves import layout_fault
 from minesmith.solver.layouts import find_layout
 from minesmith.support.errors import InputError
-from minesmith.verifier.wording import listed
+from minesmith.verifier.belonging import check_belongs
+from minesmith.verifier.wording import some_names
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ def decode(
     >>> decode(reduce("np", parse_expression("a & ~b")))
     Decoded(inputs={'a': 1, 'b': 0}, outputs={'f': 1})
     """
+    check_belongs(construction)
     board, manifest = construction.board, construction.manifest
     if layout is not None and (fault := layout_fault(board, layout)):
         raise InputError(f"the layout does not fit the board: {fault}")
@@ -64,15 +66,16 @@ def encode(
     >>> decode(both, layout=encode(both, {"a": 1, "b": 1})).outputs
     {'f': 1}
     """
+    check_belongs(construction)
     board, cells = construction.board, construction.manifest.inputs
     for name, value in values.items():
         if name not in cells:
-            raise InputError(f"the board has no input {name!r}; its inputs: {listed(cells)}")
+            raise InputError(f"the board has no input {name!r}; its inputs: {some_names(cells)}")
         if value not in (0, 1):
             raise InputError(f"input {name!r} needs a value, 0 or 1")
     given = {**construction.manifest.options.fix, **values}
     if missing := [name for name, cell in cells.items() if name not in given and board[cell] == COVERED]:
-        raise InputError(f"these inputs need a value: {listed(missing)}")
+        raise InputError(f"these inputs need a value: {some_names(missing)}")
     mines: dict[Cell, bool] = {cell: board[cell] == FLAG for cell in cells.values() if board[cell] != COVERED}
     for name, value in values.items():
         if mines.setdefault(cells[name], bool(value)) != value:

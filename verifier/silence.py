@@ -6,14 +6,14 @@ from minesmith.grids.board import COVERED
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Peek
 from minesmith.support.progress import Progress
-from minesmith.verifier.nearby import Nearby, World, value_in
-from minesmith.verifier.network import Network
+from minesmith.verifier.nearby import Nearby, Valuation, value_in
+from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.parts import net_literal
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import counted, node_name, when
 
 
-def check_silence(network: Network, nearby: Nearby) -> str:
+def check_silence(network: CellNetwork, nearby: Nearby) -> str:
     peeks, progress = network.manifest.peeks, Progress("checking peeks")
     for done, peek in enumerate(peeks):
         for value, cell in enumerate(peek.cells):
@@ -32,39 +32,46 @@ def check_silence(network: Network, nearby: Nearby) -> str:
     return f"{silent} can show one number only{rest}"
 
 
-def _check_silent(network: Network, nearby: Nearby, place: int) -> None:
+def _check_silent(network: CellNetwork, nearby: Nearby, place: int) -> None:
     own, around = network.form(place), network.mines_around(place)
     detail = "this cell's number depends on too many signals to be silent"
-    for worlds in nearby.cases(place, [*own, *around]):
-        numbers = {value_in(around, world): world for world in worlds if not value_in(own, world)}
+    for valuations in nearby.cases(place, [*own, *around]):
+        numbers = {
+            value_in(around, valuation): valuation for valuation in valuations if not value_in(own, valuation)
+        }
         if len(numbers) <= 1:
             return
-        shows = (f"{mines // network.scale} {when(network.named(world))}" for mines, world in numbers.items())
+        shows = (
+            f"{mines // network.scale} {when(network.named(valuation))}"
+            for mines, valuation in numbers.items()
+        )
         detail = f"this cell leaks: it shows {', and '.join(shows)}"
     raise Refusal(detail, network.clues.cell(place))
 
 
-def _check_peek_cell(network: Network, nearby: Nearby, peek: Peek, value: int, cell: Cell) -> None:
+def _check_peek_cell(network: CellNetwork, nearby: Nearby, peek: Peek, value: int, cell: Cell) -> None:
     if network.parts.board[cell] != COVERED:
         raise Refusal("a peek's cell must be covered", cell)
     place = network.clues.place(*cell)
     own, around = network.form(place), network.mines_around(place)
     guard, shown = net_literal(peek.guard), net_literal(peek.shown)
 
-    def fault_in(worlds: list[World]) -> str | None:
+    def fault_in(valuations: list[Valuation]) -> str | None:
         seen = set()
-        for world in worlds:
-            safe = not value_in(own, world)
-            if safe != (world[guard >> 1] ^ guard & 1 == value):
-                return f"is {'safe' if safe else 'a mine'} {when(network.named(world))}, against its guard"
+        for valuation in valuations:
+            safe = not value_in(own, valuation)
+            if safe != ((valuation[guard >> 1] ^ (guard & 1)) == value):
+                return (
+                    f"is {'safe' if safe else 'a mine'} {when(network.named(valuation))}, against its guard"
+                )
             if safe:
-                seen.add((value_in(around, world), world[shown >> 1]))
+                seen.add((value_in(around, valuation), valuation[shown >> 1]))
         if all(len(set(column)) == len(seen) for column in zip(*seen, strict=True)):
             return None
         return f"does not show {node_name(network.manifest, peek.shown >> 1)}, and that alone"
 
     fault: str | None = "depends on too many signals"
-    for worlds in nearby.cases(place, [*own, *around, guard >> 1, shown >> 1]):
-        if (fault := fault_in(worlds)) is None:
+    for valuations in nearby.cases(place, [*own, *around, guard >> 1, shown >> 1]):
+        if (fault := fault_in(valuations)) is None:
             return
     raise Refusal(f"this peek cell {fault}", cell)

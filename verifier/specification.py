@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.manifests.manifest import FreeWire, Manifest
-from minesmith.verifier.logic import Logic, Unequal
+from minesmith.verifier.equivalence import Prover, Unequal
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import node_name, when
+from minesmith.verifier.wording import node_name, one_word, when
 
 
 @dataclass
 class Specification:
-    """Literals are those of a `Logic` whose inputs are the netlist's."""
+    """The signals, ties and peeks of a construction, as literals of a `Prover` over the free wires."""
 
     inputs: dict[str, int]
     outputs: dict[str, int]
@@ -24,7 +24,7 @@ class Specification:
     bet: int | None = None
 
 
-class Wires:
+class FreeWires:
     """The free wires by role. A construction must take each exactly once."""
 
     def __init__(self, manifest: Manifest) -> None:
@@ -36,22 +36,21 @@ class Wires:
     def take(self, role: FreeWire) -> int:
         if role not in self._untaken:
             seen = "" if role.holder is None else f" that choice {role.holder} sees"
-            of = "" if role.variable is None else f" of {role.variable}"
+            of = "" if role.variable is None else f" of {one_word(role.variable)}"
             raise Refusal(f"the board lacks a free wire: the {role.role}{of}{seen}")
         return self._untaken.pop(role)
 
     def check_all_taken(self) -> None:
-        for literal in self._untaken.values():
-            raise Refusal(
-                f"the construction has no use for the free wire {node_name(self._manifest, literal >> 1)}"
-            )
+        if self._untaken:
+            name = node_name(self._manifest, min(self._untaken.values()) >> 1)
+            raise Refusal(f"the construction has no use for the free wire {name}")
 
 
 class Drafting:
     """The steps that the constructions share."""
 
-    def __init__(self, manifest: Manifest, source: Circuit, logic: Logic, netlist: Sequence[int]) -> None:
-        self.manifest, self.source, self.logic, self.wires = manifest, source, logic, Wires(manifest)
+    def __init__(self, manifest: Manifest, source: Circuit, prover: Prover, netlist: Sequence[int]) -> None:
+        self.manifest, self.source, self.prover, self.wires = manifest, source, prover, FreeWires(manifest)
         self._netlist = netlist
         self.fixed_inputs, self.fixed_outputs = fixed_signals(manifest, source)
 
@@ -68,7 +67,7 @@ class Drafting:
         if len(steps) != len(self.manifest.steps) or not steps.keys() <= set(range(self.source.node_count)):
             raise Refusal("the manifest's steps are not about distinct signals of the source")
         try:
-            images = self.logic.include(
+            images = self.prover.include(
                 self.source, [inputs[name] for name in self.source.inputs], steps=steps
             )
         except Unequal as step:
@@ -91,7 +90,9 @@ def fixed_signals(manifest: Manifest, source: Circuit) -> tuple[dict[str, int], 
     fix, inputs, outputs = manifest.options.fix, set(source.inputs), dict(source.outputs)
     for name, value in fix.items():
         if value not in (0, 1) or (name not in inputs and name not in outputs):
-            raise Refusal(f"the options fix {name}={value}, which is no setting of a signal of the source")
+            raise Refusal(
+                f"--fix {one_word(name)} does not set a signal of the source to 0 or 1"
+            )
     return (
         {name: int(value) for name, value in fix.items() if name in inputs},
         {name: int(value) for name, value in fix.items() if name not in inputs},
@@ -113,15 +114,15 @@ def circuit_specification(draft: Drafting) -> Specification:
     if manifest.kind == "np" and not tied:
         tied = dict.fromkeys(shown, 1)
     signals = outputs | inputs
-    for name in sorted({name for pair in manifest.named_peeks for name in pair} - signals.keys())[:1]:
-        raise Refusal(f"a peek names {name}, which is no signal of the source")
+    if unknown := {name for pair in manifest.named_peeks for name in pair} - signals.keys():
+        raise Refusal(f"a peek names {one_word(min(unknown))}, which is no signal of the source")
     ties = [outputs[name] ^ value ^ 1 for name, value in tied.items()]
     peeks = [(signals[guard], signals[shown]) for guard, shown in manifest.named_peeks]
     return Specification(inputs, {name: outputs[name] for name in shown}, ties, peeks)
 
 
 def pp_specification(draft: Drafting) -> Specification:
-    """Whoever guesses f right is shown every input."""
+    """The count board, with a peek by which f shows each input."""
     inputs = draft.plain_inputs()
     name, f = draft.f(inputs)
     peeks = [(f, wire) for variable, wire in inputs.items() if variable not in draft.fixed_inputs]

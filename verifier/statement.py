@@ -1,8 +1,12 @@
-"""The sentence that says what was proved."""
+"""The sentences that say what was proved."""
 
+from collections.abc import Mapping
+
+from minesmith.circuits.circuit import Circuit
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
-from minesmith.verifier.wording import at, counted, listed, settings
+from minesmith.verifier.specification import fixed_signals
+from minesmith.verifier.wording import at, counted, one_word, settings
 
 _MEANINGS = {
     "np": "Its layouts correspond one to one with the input assignments that meet the tied outputs",
@@ -11,32 +15,51 @@ _MEANINGS = {
     "pp": "Its layouts correspond one to one with the input assignments,"
     " and best play wins max(Pr[f = 0], Pr[f = 1])",
     "pspace": "Its layouts correspond one to one with the allowed values of the choices, shares and coin,"
-    " and best play wins 2^-{guesses} * (1 + v)/2, where v is the value of the {rewritten}formula",
+    " and best play wins 2^-{guesses} * (1 + v)/2, where v is the value of the {rewritten}formula"
+    " with any universal taken as a fair coin",
     "assembled": "Its layouts correspond one to one with the solutions of its parts' relations",
 }
 
 
 def statement(construction: Construction, passed: set[str], notes: list[str]) -> str:
+    """What holds of a board that has passed these checks and failed none."""
     board, manifest = construction.board, construction.manifest
-    options, size = manifest.options, f"{board.width}x{board.height} {board.grid.name}"
+    options, size = manifest.options, f"{board.width}x{board.height} {one_word(board.grid.name)}"
     peeks = f" except for {counted(len(manifest.peeks), 'peek')}" if manifest.peeks else ""
     rewritten = "rewritten " if options.predict or options.switch else ""
     sentences = [
-        f"The {size} board is {_subject(manifest)} ({_options(manifest)})",
+        f"The {size} board is {_subject(manifest)} (options: {_options(manifest)})",
         _MEANINGS[manifest.kind].format(guesses=manifest.guesses, rewritten=rewritten),
     ]
     if "circuit" in passed:
         if manifest.kind == "assembled":
             sentences[-1] += ", and with the circuit's allowed input assignments"
-        sentences.append("Each input's and output's cell is a mine exactly when that signal is 1")
+        sentences.append("Each named input's and output's cell is a mine exactly when that signal is 1")
     sentences.append(f"It is parsimonious, balanced, self-evident and silent{peeks}")
     if manifest.start is not None:
         sentences.append(f"It unfolds from one click at {at(manifest.start)}")
     return " ".join(f"{sentence}." for sentence in sentences + notes)
 
 
+def restrictions(
+    manifest: Manifest, source: Circuit, inputs: Mapping[str, str], outputs: Mapping[str, str]
+) -> list[str]:
+    """How the options make the board's formula differ from its source, with the signals renamed."""
+    options, found = manifest.options, []
+    fixed_inputs, fixed_outputs = fixed_signals(manifest, source)
+    if fixed_inputs:
+        found.append(f"{settings({inputs[name]: value for name, value in fixed_inputs.items()})} put in")
+    if fixed_outputs:
+        found.append(f"{settings({outputs[name]: value for name, value in fixed_outputs.items()})} required")
+    if options.output is not None and len(source.outputs) > 1:
+        found.append(f"the output {one_word(outputs[options.output])} picked from {len(source.outputs):,}")
+    if options.predict or options.switch:
+        found.append(f"the rewrite of {'--predict' if options.predict else '--switch'}")
+    return found
+
+
 def _subject(manifest: Manifest) -> str:
-    if manifest.kind == "assembled" or manifest.source is None:
+    if manifest.kind == "assembled":
         return f"assembled from {counted(len(manifest.parts), 'part')}"
     inputs, outputs = counted(len(manifest.inputs), "input"), counted(len(manifest.outputs), "output")
     return f"the {manifest.kind} construction for the manifest's circuit, with {inputs} and {outputs}"
@@ -46,10 +69,10 @@ def _options(manifest: Manifest) -> str:
     options = manifest.options
     flags = (
         (options.fix, f"--fix {settings(options.fix)}"),
-        (options.output is not None, f"--output {options.output}"),
+        (options.output is not None, f"--output {one_word(options.output or '')}"),
         (options.predict, "--predict"),
         (options.switch, "--switch"),
         (options.one_click, "--one-click"),
         (options.first_click is not None, f"--first-click {options.first_click}"),
     )
-    return f"options: {listed(text for given, text in flags if given)}"
+    return " ".join(text for given, text in flags if given) or "none"

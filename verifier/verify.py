@@ -10,20 +10,20 @@ from minesmith.solver.budget import SECONDS
 from minesmith.solver.unfold.unfold import Unfolding
 from minesmith.support.errors import LimitError
 from minesmith.support.reading import PathLike
-from minesmith.verifier.against import check_against, pairing_note, renamed
+from minesmith.verifier.against import Pairing, check_against
 from minesmith.verifier.assembled import check_assembly, check_bare_nets
 from minesmith.verifier.balance import check_balance
-from minesmith.verifier.budget import Budget
 from minesmith.verifier.claim import Claim, check_keys
 from minesmith.verifier.gates import check_gates
 from minesmith.verifier.nearby import Nearby
-from minesmith.verifier.network import Network
+from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.numbers_hold import check_numbers
 from minesmith.verifier.one_click import check_one_click, claims_one_click, run_unfolding
 from minesmith.verifier.parsimony import check_parsimony
 from minesmith.verifier.parts import Parts
 from minesmith.verifier.ranges import check_ranges
 from minesmith.verifier.report import Check, Refusal, Report
+from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.self_evidence import check_evidence
 from minesmith.verifier.silence import check_silence
 from minesmith.verifier.statement import statement
@@ -41,7 +41,7 @@ _METHODS = {
     "nets": "affine forms",
     "circuit": "structural hashing, and SAT gate by gate",
     "self-evident": "one- and two-number rules, and local SAT proofs",
-    "against": "SAT sweeping",
+    "against": "simulation, and SAT on signals that look equal",
     "one-click": "unfolding from a covered board",
     "play": "exhaustive best play",
 }
@@ -63,9 +63,9 @@ def verify(
     """
     if not isinstance(against, Circuit | Formula | None):
         against = read_source(against)
-    run = _Run(construction, Budget(seconds))
+    run = _ProofRun(construction, against, SatTime(seconds))
     try:
-        run.prove(against, max_layouts)
+        run.prove(max_layouts)
     except LimitError:
         if run.ok:
             raise
@@ -77,9 +77,15 @@ def verify(
     return Report(text, tuple(run.checks), run.unfolding)
 
 
-class _Run:
-    def __init__(self, construction: Construction, budget: Budget) -> None:
-        self._construction, self._budget = construction, budget
+class _ProofRun:
+    """The checks of one board, in order. A check runs only if those that it rests on have passed."""
+
+    def __init__(
+        self, construction: Construction, against: Circuit | Formula | None, sat_time: SatTime
+    ) -> None:
+        self._construction, self._manifest = construction, construction.manifest
+        self._against, self._sat_time = against, sat_time
+        self._pairing: Pairing | None = None
         self.checks: list[Check] = []
         self.notes: list[str] = []
         self.unfolding: Unfolding | None = None
@@ -88,22 +94,22 @@ class _Run:
     def ok(self) -> bool:
         return all(check.ok for check in self.checks)
 
-    def prove(self, against: Circuit | Formula | None, max_layouts: int) -> None:
-        manifest, budget = self._construction.manifest, self._budget
-        source = manifest.source
-        if not (self._check("structure", self._trace) and self._prove_network(against)):
+    def prove(self, max_layouts: int) -> None:
+        manifest, source = self._manifest, self._manifest.source
+        if not (self._check("structure", self._trace) and self._prove_layouts()):
             return
+        self._prove_circuit()
         # On a large board the network is worth freeing before the next arrays are made.
         del self._network
-        self._check("self-evident", lambda: check_evidence(self._construction.board, budget))
-        if self.ok and against is not None:
-            if source is not None:
-                self._check("against", lambda: check_against(manifest, source, against, budget))
-            self.notes.append(f"All of this holds for the given circuit{pairing_note(against, manifest)}")
+        self._check("self-evident", lambda: check_evidence(self._construction.board, self._sat_time))
+        if self.ok and self._against is not None and source is not None:
+            self._check("against", lambda: check_against(manifest, source, self._pair(), self._sat_time))
         if self.ok and claims_one_click(manifest):
             self._check("one-click", self._unfold)
         if self.ok and source is not None and manifest.kind in ("pp", "pspace"):
             self._play(source, max_layouts)
+        if self.ok and self._pairing is not None:
+            self.notes.append(self._pairing.conclude())
 
     def _check(self, name: str, proof: Callable[[], str]) -> bool:
         try:
@@ -114,36 +120,36 @@ class _Run:
 
     def _trace(self) -> str:
         check_ranges(self._construction)
-        check_keys(self._construction.manifest)
+        check_keys(self._manifest)
         parts = Parts(self._construction)
-        self._network = Network(parts)
+        self._network = CellNetwork(parts)
         cells = counted(len(parts.places) - 1, "covered cell")
         return f"each of {cells} is in one of {counted(len(parts.group_of), 'part')} or on a wire to one"
 
-    def _prove_network(self, against: Circuit | Formula | None) -> bool:
-        """Returns whether the layouts are known, without which no other check means anything."""
-        network, budget = self._network, self._budget
-        manifest, nearby = network.manifest, Nearby(network)
+    def _prove_layouts(self) -> bool:
+        """Check the layouts, balance and silence. Returns whether the layouts are the parts' solutions."""
+        network, nearby = self._network, Nearby(self._network)
         if not (
             self._check("numbers", lambda: check_numbers(network, nearby))
-            and self._check("parsimonious", lambda: check_parsimony(network, budget))
+            and self._check("parsimonious", lambda: check_parsimony(network, self._sat_time))
         ):
             return False
         self._check("balanced", lambda: check_balance(network))
         self._check("silent", lambda: check_silence(network, nearby))
-        source = manifest.source
-        if manifest.kind != "assembled":
-            if self._check("gates", lambda: check_gates(manifest)) and source is not None:
-                self._check("circuit", lambda: Claim(network, source, budget).check())
-        elif self._check("nets", lambda: check_bare_nets(network)):
-            if source is not None:
-                self._check("circuit", lambda: check_assembly(network, source, budget))
-            elif against is not None:
-                names = manifest.inputs, manifest.outputs
-                self._check(
-                    "circuit", lambda: check_assembly(network, renamed(against, *names).circuit, budget)
-                )
         return True
+
+    def _prove_circuit(self) -> None:
+        network, source, sat_time = self._network, self._manifest.source, self._sat_time
+        if self._manifest.kind != "assembled":
+            if self._check("gates", lambda: check_gates(self._manifest)) and source is not None:
+                self._check("circuit", lambda: Claim(network, source, sat_time).check())
+        elif self._check("nets", lambda: check_bare_nets(network)) and (source or self._against):
+            self._check("circuit", lambda: check_assembly(network, source or self._pair().circuit, sat_time))
+
+    def _pair(self) -> Pairing:
+        assert self._against is not None
+        self._pairing = Pairing(self._manifest, self._against)
+        return self._pairing
 
     def _unfold(self) -> str:
         self.unfolding = run_unfolding(self._construction)

@@ -1,11 +1,28 @@
-"""The phrases that reports share."""
+"""The phrases that reports share.
 
+A name comes from the manifest, so it may be written to mislead. It enters a report only through `one_word`.
+"""
+
+import re
 from collections.abc import Iterable, Mapping
+from urllib.parse import quote
 
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest, Part
 
 _LISTED = 64
+# A letter or digit of any script, but for the four Hangul fillers, which print as blanks.
+_LETTER = r"[^\W\u115f\u1160\u3164\uffa0]"
+_PLAIN_NAME = re.compile(rf"{_LETTER}+([-.]{_LETTER}+|\[\d+\]|\(\d+\))*")
+
+
+def one_word(name: str) -> str:
+    """A name as a single word. Any but a plain one is put in quotes and escaped as in a URL.
+
+    >>> print(one_word("sum[3]"), one_word("f. It is proved"))
+    sum[3] "f.%20It%20is%20proved"
+    """
+    return name if _PLAIN_NAME.fullmatch(name) else f'"{quote(name, "/$[]", errors="surrogatepass")}"'
 
 
 def at(cell: Cell) -> str:
@@ -16,29 +33,39 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(words: Iterable[str]) -> str:
+def examples(words: Iterable[str]) -> str:
+    """The first of some words, and how many more there are. Not for a list whose every entry matters."""
     shown = list(words)
     rest = f" and {len(shown) - _LISTED:,} more" if len(shown) > _LISTED else ""
     return " ".join(shown[:_LISTED]) + rest if shown else "none"
 
 
+def some_names(names: Iterable[str]) -> str:
+    return examples(map(one_word, names))
+
+
 def settings(values: Mapping[str, int]) -> str:
-    return listed(f"{name}={value}" for name, value in values.items())
+    return " ".join(f"{one_word(name)}={int(value)}" for name, value in values.items())
 
 
 def when(values: Mapping[str, int]) -> str:
     if len(values) > _LISTED:
-        ones = " ".join(name for name, value in values.items() if value)
-        return f"when just these are 1: {ones or 'none'}"
+        ones = " ".join(one_word(name) for name, value in values.items() if value)
+        return f"when just these are 1: {ones}" if ones else "when all are 0"
     return f"when {settings(values)}" if values else "in any case"
 
 
-def node_name(manifest: Manifest, node: int) -> str:
+def net_name(manifest: Manifest, node: int) -> str:
+    """A node's name as the manifest has it, for use as a key."""
     inputs = manifest.netlist.inputs
     if node == 0:
         return "constant"
     return inputs[node - 1] if node <= len(inputs) else f"gate{node}"
 
 
+def node_name(manifest: Manifest, node: int) -> str:
+    return one_word(net_name(manifest, node))
+
+
 def part_name(manifest: Manifest, part: Part) -> str:
-    return f"the {manifest.shapes[part.shape].name} at {at((part.x, part.y))}"
+    return f"the part {one_word(manifest.shapes[part.shape].name)} at {at((part.x, part.y))}"

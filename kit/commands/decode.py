@@ -1,13 +1,13 @@
 """`minesmith decode`."""
 
 import argparse
-from collections.abc import Mapping
 
 from minesmith.commands.common import Outcome
 from minesmith.commands.solver_options import add_budget
 from minesmith.grids.layout_file import read_layout
-from minesmith.manifests.manifest_file import load
+from minesmith.verifier.belonging import load_matching
 from minesmith.verifier.signals import Decoded, decode
+from minesmith.verifier.wording import settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    construction = load(args.board)
+    construction = load_matching(args.board)
     layout = None if args.layout is None else read_layout(args.layout)
     decoded = decode(construction, layout=layout, seconds=args.seconds, megabytes=args.megabytes)
     return signals_outcome(decoded, "The board has no layout.")
@@ -28,8 +28,5 @@ def signals_outcome(decoded: Decoded | None, otherwise: str) -> Outcome:
     if decoded is None:
         return Outcome({"consistent": False, "inputs": {}, "outputs": {}}, otherwise, 1)
     data = {"consistent": True, "inputs": decoded.inputs, "outputs": decoded.outputs}
-    return Outcome(data, f"inputs:{_settings(decoded.inputs)}\noutputs:{_settings(decoded.outputs)}")
-
-
-def _settings(values: Mapping[str, int]) -> str:
-    return "".join(f" {name}={value}" for name, value in values.items())
+    lines = f"inputs: {settings(decoded.inputs)}", f"outputs: {settings(decoded.outputs)}"
+    return Outcome(data, "\n".join(map(str.rstrip, lines)))

@@ -6,7 +6,7 @@ from minesmith.commands.common import Outcome, assignments
 from minesmith.commands.decode import signals_outcome
 from minesmith.commands.solver_options import add_budget
 from minesmith.grids.layout_file import layout_bytes, layout_rows, write_layout
-from minesmith.manifests.manifest_file import load
+from minesmith.verifier.belonging import load_matching
 from minesmith.support.progress import log
 from minesmith.support.writing import check_writable
 from minesmith.verifier.signals import decode, encode
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    values, construction = assignments(args.values), load(args.board)
+    values, construction = assignments(args.values), load_matching(args.board)
     to_file = args.file not in (None, "-")
     if to_file:
         check_writable(args.file)

@@ -10,8 +10,8 @@ from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.truth_tables import all_ones, variable_tables
 from minesmith.support.errors import LimitError
-from minesmith.verifier.budget import Budget
-from minesmith.verifier.logic import Logic, Unequal
+from minesmith.verifier.equivalence import Prover, Unequal
+from minesmith.verifier.sat_time import SatTime
 
 
 def random_circuit(generator, inputs, gates):
@@ -28,16 +28,16 @@ def test_differences_and_implications_match_truth_tables(seed):
     generator = random.Random(seed)
     circuit = random_circuit(generator, 4, 30)
     tables = circuit.simulate(variable_tables(4), all_ones(4))
-    logic = Logic(circuit.inputs, Budget(10))
-    literals = logic.include(circuit, list(logic.inputs.values()), sweep=bool(seed % 2))
+    prover = Prover(circuit.inputs, SatTime(10))
+    literals = prover.include(circuit, list(prover.inputs.values()), merge=bool(seed % 2))
     for _ in range(20):
         one, other, third = (generator.randrange(len(tables)) for _ in range(3))
-        found = logic.difference(literals[one], literals[other])
+        found = prover.difference(literals[one], literals[other])
         assert (found is None) == (tables[one] == tables[other])
         if found is not None:
             values = circuit.simulate(list(found.values()))
             assert values[one] != values[other]
-        found = logic.unimplied([literals[one], literals[other]], [literals[third]])
+        found = prover.unimplied([literals[one], literals[other]], [literals[third]])
         assert (found is None) == (not tables[one] & tables[other] & ~tables[third])
         if found is not None:
             values = circuit.simulate(list(found.values()))
@@ -53,25 +53,25 @@ def needle():
 
 def test_a_rare_difference_is_found():
     circuit, literal = needle()
-    logic = Logic(circuit.inputs, Budget(10))
-    literals = logic.include(circuit, list(logic.inputs.values()))
-    assert list(logic.difference(literals[literal], 0).values()) == [1, 0] * 32
+    prover = Prover(circuit.inputs, SatTime(10))
+    literals = prover.include(circuit, list(prover.inputs.values()))
+    assert list(prover.difference(literals[literal], 0).values()) == [1, 0] * 32
 
 
 def test_a_rarely_false_step_is_refused():
     circuit, literal = needle()
-    logic = Logic(circuit.inputs, Budget(10))
+    prover = Prover(circuit.inputs, SatTime(10))
     with pytest.raises(Unequal):
-        logic.include(circuit, list(logic.inputs.values()), steps={literal >> 1: 0})
+        prover.include(circuit, list(prover.inputs.values()), steps={literal >> 1: 0})
 
 
 def test_a_hard_question_ends_at_the_limit_and_is_not_called_proved():
     holes = 11
-    logic = Logic([f"{pigeon},{hole}" for pigeon in range(holes + 1) for hole in range(holes)], Budget(0))
-    wires = list(logic.inputs.values())
+    prover = Prover([f"{pigeon},{hole}" for pigeon in range(holes + 1) for hole in range(holes)], SatTime(0))
+    wires = list(prover.inputs.values())
     nests = [wires[start : start + holes] for start in range(0, len(wires), holes)]
     clauses = [
-        logic.and_(one, other) ^ 1
+        prover.and_(one, other) ^ 1
         for hole in zip(*nests, strict=True)
         for one in hole
         for other in hole
@@ -80,7 +80,7 @@ def test_a_hard_question_ends_at_the_limit_and_is_not_called_proved():
     for nest in nests:
         housed = 0
         for wire in nest:
-            housed = logic.or_(housed, wire)
+            housed = prover.or_(housed, wire)
         clauses.append(housed)
     with pytest.raises(LimitError, match="--seconds"):
-        logic.unimplied(clauses, [0])
+        prover.unimplied(clauses, [0])

@@ -9,7 +9,9 @@ from minesmith.support.progress import Progress
 from minesmith.support.sat import solve
 
 
-class Budget:
+class SatTime:
+    """Runs SAT searches, and charges only the undecided ones against a limit in seconds."""
+
     def __init__(self, seconds: float) -> None:
         self._seconds = self._left = seconds
         self._progress = Progress("proving")

@@ -9,7 +9,7 @@ from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit, Gate, Operator
 from minesmith.support.progress import Progress
 from minesmith.support.sat import new_solver
-from minesmith.verifier.budget import Budget
+from minesmith.verifier.sat_time import SatTime
 
 # A value for each input.
 Assignment = dict[str, int]
@@ -23,7 +23,7 @@ _CANDIDATES = 3
 
 
 class Unequal(Exception):
-    """A step is false."""
+    """A node of a circuit differs, on this assignment, from the signal that a step pairs it with."""
 
     def __init__(self, node: int, assignment: Assignment) -> None:
         self.node, self.assignment = node, assignment
@@ -44,11 +44,11 @@ def conjuncts(gates: Sequence[Gate], first_gate: int, literals: Iterable[int]) -
     return leaves
 
 
-class Logic:
+class Prover:
     """One graph for the signals to be compared. Random patterns only suggest what is worth proving."""
 
-    def __init__(self, inputs: Sequence[str], budget: Budget) -> None:
-        self._builder, self._budget = Builder(inputs), budget
+    def __init__(self, inputs: Sequence[str], sat_time: SatTime) -> None:
+        self._builder, self._sat_time = Builder(inputs), sat_time
         self.inputs = self._builder.inputs
         self._first_gate = len(inputs) + 1
         self._merged: dict[int, int] = {}
@@ -58,17 +58,17 @@ class Logic:
         for word in (0, *(_random_word(generator) for _ in inputs)):
             self._record(word)
 
-    def gate(self, operator: Operator, left: int, right: int, *, sweep: bool = True) -> int:
-        """With `sweep`, a gate that can be proved equal to an older signal gives way to it."""
+    def gate(self, operator: Operator, left: int, right: int, *, merge: bool = True) -> int:
+        """A gate's literal. With `merge`, that of an older signal if the two can be proved equal."""
         literal = self._builder.gate(operator, left, right)
         node = literal >> 1
         if node == len(self._patterns):
             operator, left, right = self._builder.gates[-1]
             words = self._pattern(left), self._pattern(right)
             rivals = self._record(words[0] & words[1] if operator == "and" else words[0] ^ words[1])
-            if sweep and self._patterns[node] not in (0, _ONES) and not self._budget.spent:
-                self._sweep(node, rivals)
-        return self._merged.get(node, 2 * node) ^ literal & 1
+            if merge and self._patterns[node] not in (0, _ONES) and not self._sat_time.spent:
+                self._merge_with_equal(node, rivals)
+        return self._merged.get(node, 2 * node) ^ (literal & 1)
 
     def and_(self, left: int, right: int) -> int:
         return self.gate("and", left, right)
@@ -84,7 +84,7 @@ class Logic:
         circuit: Circuit,
         inputs: Sequence[int],
         *,
-        sweep: bool = True,
+        merge: bool = True,
         steps: Mapping[int, int] | None = None,
     ) -> list[int]:
         """The literal here of each of a circuit's own. `steps` has literals that its nodes should equal."""
@@ -96,7 +96,7 @@ class Logic:
             else:
                 operator, left, right = circuit.gates[node - circuit.first_gate]
                 literal = self.gate(
-                    operator, literals[left], literals[right], sweep=sweep and node not in steps
+                    operator, literals[left], literals[right], merge=merge and node not in steps
                 )
             if node in steps:
                 if (assignment := self.difference(literal, steps[node])) is not None:
@@ -124,11 +124,11 @@ class Logic:
         return self._pattern(one) == self._pattern(other)
 
     def equal_or_opposite(self, one: int, other: int) -> bool:
-        return self.difference(one, other ^ (self._pattern(one) ^ self._pattern(other)) & 1) is None
+        return self.difference(one, other ^ ((self._pattern(one) ^ self._pattern(other)) & 1)) is None
 
     def likeness(self, literal: int) -> int:
         """A key that equal and opposite signals share."""
-        return self._pattern(literal ^ self._pattern(literal) & 1)
+        return self._pattern(literal ^ (self._pattern(literal) & 1))
 
     def unimplied(self, premises: Iterable[int], goals: Iterable[int]) -> Assignment | None:
         """Inputs that meet every premise and not every goal. Shared conjuncts need no search."""
@@ -141,7 +141,7 @@ class Logic:
             for premise in sorted(given):
                 solver.add_clause([_signed(variables, premise)])
             for goal in left:
-                if self._budget.solve(solver, [_signed(variables, goal ^ 1)]):
+                if self._sat_time.solve(solver, [_signed(variables, goal ^ 1)]):
                     model = set(solver.get_model())
                     return {
                         name: int(variables.get(wire >> 1) in model) for name, wire in self.inputs.items()
@@ -168,7 +168,7 @@ class Logic:
         alike.append(literal ^ negated)
         return rivals
 
-    def _sweep(self, node: int, rivals: list[int]) -> None:
+    def _merge_with_equal(self, node: int, rivals: list[int]) -> None:
         for rival in rivals:
             if rival >> 1 not in self._merged and self._locally_equal(2 * node, rival):
                 self._merged[node] = rival
@@ -181,13 +181,13 @@ class Logic:
                 variables = self._encode(solver, [one, other], size)
                 left, right = _signed(variables, one), _signed(variables, other)
                 solver.append_formula([[left, right], [-left, -right]])
-                answer = self._budget.attempt(solver)
+                answer = self._sat_time.attempt(solver)
             if not answer or len(variables) <= size:
                 return answer is False
         return False
 
     def _encode(self, solver: Any, roots: list[int], limit: int | None = None) -> dict[int, int]:
-        """Clauses for the gates nearest the roots, or for all above them. Returns the nodes' variables."""
+        """Add Tseitin clauses for the roots' cones, up to `limit` nodes. Returns the nodes' variables."""
         variables = {
             node: number for number, node in enumerate(dict.fromkeys([0, *(r >> 1 for r in roots)]), 1)
         }
