@@ -12,10 +12,12 @@ from minesmith.figures.render.svg import svg_text
 from minesmith.figures.scene.theme import theme_named
 from minesmith.figures.subjects import Subject, read_subject
 from minesmith.grids.tiling import Cell, Grid
+from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, suffix_of
 from minesmith.support.writing import write_file
+from minesmith.verifier.belonging import warn_if_foreign
 
 
 def draw(
@@ -103,7 +105,11 @@ def _subjects(given: object, grid: Grid | str | None) -> list[Subject]:
     listed = given if isinstance(given, list | tuple) else [given]
     if not listed:
         raise InputError("there is nothing to draw")
-    return [_resolved(one, grid) for one in listed]
+    subjects = [_resolved(one, grid) for one in listed]
+    for subject in subjects:
+        if isinstance(subject, Construction):
+            warn_if_foreign(subject)
+    return subjects
 
 
 def _resolved(subject: object, grid: Grid | str | None) -> Subject:

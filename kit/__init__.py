@@ -50,7 +50,7 @@ _MODULES = {
     "grids.board_file": "parse_board read_board write_board",
     "grids.layout_file": "read_layout write_layout",
     "manifests.construction": "Construction",
-    "manifests.manifest_file": "load save",
+    "manifests.manifest_file": "save",
     "placement.manual.assembly": "Assembly",
     "reductions.area": "area_of",
     "reductions.backwards": "majority qbf_truth",
@@ -70,6 +70,7 @@ _MODULES = {
     "solver.unfold.unfold": "unfold",
     "support.errors": "InputError LimitError MinesmithError",
     "tracing": "trace",
+    "verifier.belonging": "load",
     "verifier.layout_check": "verify_layout",
     "verifier.report": "Report",
     "verifier.signals": "decode encode",
@@ -96,7 +97,7 @@ if typing.TYPE_CHECKING:
     from minesmith.grids.board_file import parse_board, read_board, write_board
     from minesmith.grids.layout_file import read_layout, write_layout
     from minesmith.manifests.construction import Construction
-    from minesmith.manifests.manifest_file import load, save
+    from minesmith.manifests.manifest_file import save
     from minesmith.placement.manual.assembly import Assembly
     from minesmith.reductions.area import area_of
     from minesmith.reductions.backwards import majority, qbf_truth
@@ -116,6 +117,7 @@ if typing.TYPE_CHECKING:
     from minesmith.solver.unfold.unfold import unfold
     from minesmith.support.errors import InputError, LimitError, MinesmithError
     from minesmith.tracing import trace
+    from minesmith.verifier.belonging import load
     from minesmith.verifier.layout_check import verify_layout
     from minesmith.verifier.report import Report
     from minesmith.verifier.signals import decode, encode

@@ -13,6 +13,7 @@ from minesmith.solver.play.best import MAX_LAYOUTS, check_unopened
 from minesmith.solver.play.game import Game
 from minesmith.solver.play.line import Opening, winning_line
 from minesmith.solver.play.listing import game_of
+from minesmith.verifier.belonging import check_belongs
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ def trace(
     ...     print(step.words)
     Guess: open 0,0, safe with probability 1/2. It shows 1.
     """
+    if isinstance(subject, Construction):
+        check_belongs(subject)
     board, manifest = (subject, None) if isinstance(subject, Board) else (subject.board, subject.manifest)
     if first_click_safe:
         check_unopened(board)

@@ -134,7 +134,7 @@ class _ManifestReader:
         """The parts. There can be 500,000, so each is checked in one expression."""
         if type(field.value) is not list:
             field.refuse("must be a list")
-        origins = [self.origins(shape) for shape in shapes]
+        origins = [shape.origins(self.board.width, self.board.height) for shape in shapes]
         nodes = self.netlist.node_count
         parts: list[Part] = []
         for entry in field.value:
@@ -155,11 +155,6 @@ class _ManifestReader:
                 )
             parts.append(Part(shape, x, y, tuple(signals), gate, tie))
         return tuple(parts)
-
-    def origins(self, shape: Shape) -> tuple[range, range]:
-        """The columns and rows from which a shape lies within the board."""
-        xs, ys = zip(*(shape.body + shape.ports or [(0, 0)]), strict=True)
-        return range(-min(xs), self.board.width - max(xs)), range(-min(ys), self.board.height - max(ys))
 
 
 def _circuit(field: Field) -> Circuit:

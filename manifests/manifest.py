@@ -34,6 +34,11 @@ class Shape(NamedTuple):
     covered: tuple[Cell, ...]
     layouts: tuple[Row, ...]
 
+    def origins(self, width: int, height: int) -> tuple[range, range]:
+        """The columns and rows from which the shape lies within a board of this size."""
+        xs, ys = zip(*(self.body + self.ports or [(0, 0)]), strict=True)
+        return range(-min(xs), width - max(xs)), range(-min(ys), height - max(ys))
+
 
 class Part(NamedTuple):
     """A shape on the board."""

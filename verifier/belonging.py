@@ -3,16 +3,16 @@
 A hash would not do: older manifests have none, and a position stays its manifest's while it is played.
 """
 
-import os
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask
+from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests import manifest_file
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Shape
+from minesmith.solver.budget import SECONDS
 from minesmith.solver.unfold.clues import Clues
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import warn
@@ -20,10 +20,11 @@ from minesmith.support.reading import PathLike
 from minesmith.verifier.nearby import Nearby
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.numbers_hold import check_numbers
-from minesmith.verifier.parsimony import check_joined
+from minesmith.verifier.parsimony import check_parsimony
 from minesmith.verifier.parts import Parts
 from minesmith.verifier.ranges import check_ranges
 from minesmith.verifier.report import Refusal
+from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.wording import part_name
 
 # Constructions that have passed, by their ids. One command may ask about the same one many times.
@@ -33,14 +34,10 @@ _MATCHED: WeakValueDictionary[int, Construction] = WeakValueDictionary()
 def load(path: PathLike) -> Construction:
     """The board at `path`, with the manifest beside it.
 
-    A manifest that does not describe the board gets a warning. `verify` then says what is wrong, and
-    the other functions refuse the pair.
+    A manifest that does not describe the board gets a warning. `verify` then says what is wrong.
     """
     construction = manifest_file.load(path)
-    try:
-        check_belongs(construction, path)
-    except InputError as error:
-        warn(error.cause, error.file)
+    warn_if_foreign(construction, path)
     return construction
 
 
@@ -51,21 +48,15 @@ def load_matching(path: PathLike) -> Construction:
     return construction
 
 
-def manifest_beside(board: Board, path: PathLike, otherwise: str) -> Construction | None:
-    """A board read from `path`, with its manifest if it has one. A bad one gets a warning, `otherwise`."""
-    if os.fspath(path) == "-" or not (beside := manifest_file.manifest_path(path)).is_file():
-        return None
+def warn_if_foreign(construction: Construction, path: PathLike | None = None) -> None:
     try:
-        construction = Construction(board, manifest_file.read_manifest(beside, board))
         check_belongs(construction, path)
     except InputError as error:
-        warn(f"{error.cause}; {otherwise}", error.file, error.line)
-        return None
-    return construction
+        warn(error.cause, error.file)
 
 
 def check_belongs(construction: Construction, path: PathLike | None = None) -> None:
-    """Raise InputError unless the manifest's parts and wires are those of the board, read from `path`."""
+    """Raise InputError unless the board's layouts are those of the manifest's parts. `path` names it."""
     if _MATCHED.get(id(construction)) is construction:
         return
     try:
@@ -84,55 +75,67 @@ def _check_match(construction: Construction) -> None:
     try:
         network = CellNetwork(Parts(construction))
         check_numbers(network, Nearby(network))
-        check_joined(network)
+        check_parsimony(network, SatTime(SECONDS))
     except Refusal:
         # Moves cut the wires, so a position in play is compared by its parts alone.
-        if not _is_in_play(construction):
+        if not _shows_moves(construction):
             raise
+        _check_parts_remain(construction)
 
 
-def _is_in_play(construction: Construction) -> bool:
-    """Whether the board shows signs of moves. Refuses a part that moves cannot have left as it is."""
+def _shows_moves(construction: Construction) -> bool:
+    """Whether a part's cell is no longer covered, or one number settles a cell that is no constant's."""
     board, manifest = construction.board, construction.manifest
-    plain, moved = board.cells == COVERED, False
+    varying = board.cells == COVERED
     for part in manifest.parts:
         shape = manifest.shapes[part.shape]
-        cells = _placed(part, shape.covered + shape.ports)
-        flags = set(_placed(part, shape.body)) - set(cells)
-        fits = all(cell in board for cell in (*cells, *flags)) and all(board[cell] == FLAG for cell in flags)
-        if fits and any(board[cell] != COVERED for cell in cells):
-            fits, moved = _has_a_row(board, part, shape, flags), True
-        if not fits:
+        for x, y in _placed(part, shape.covered + shape.ports):
+            if board.cells[y, x] != COVERED:
+                return True
+            if len(shape.rows) == 1:
+                varying[y, x] = False
+    clues = Clues(board, board.cells != COVERED)
+    decisive = (clues.need == 0) | (clues.need == np.bitwise_count(clues.unknown))
+    numbers = np.flatnonzero(decisive & (clues.cells < COVERED) & (clues.unknown != 0))
+    return bool(clues.spread(varying, False)[clues.around(numbers)].any())
+
+
+def _check_parts_remain(construction: Construction) -> None:
+    """Refuse a part that no moves could have turned into what the board shows."""
+    board, manifest = construction.board, construction.manifest
+    margin = 2 * max(board.grid.reach)
+    radii = [margin + np.abs([(0, 0), *shape.body, *shape.ports]).max() for shape in manifest.shapes]
+    seen = set()
+    for part in manifest.parts:
+        rows, columns = (
+            slice(max(at - radii[part.shape], 0), at + radii[part.shape] + 1) for at in (part.y, part.x)
+        )
+        view = part.shape, board.cells[rows, columns].tobytes()
+        if view not in seen and not _has_a_row(board, part, manifest.shapes[part.shape]):
             raise Refusal(f"the board does not hold {part_name(manifest, part)}")
-        for x, y in cells:
-            plain[y, x] = False
-    return moved or _settles_one_of(board, plain)
+        seen.add(view)
 
 
-def _has_a_row(board: Board, part: Part, shape: Shape, flags: set[Cell]) -> bool:
-    """Whether a row of the part leaves its open cells safe, and could meet the numbers next to it."""
+def _has_a_row(board: Board, part: Part, shape: Shape) -> bool:
+    """Whether the part's flags stand, and one of its rows agrees with the open cells in and next to it."""
     cells = _placed(part, shape.covered + shape.ports)
+    flags = set(_placed(part, shape.body)) - set(cells)
     near = {*cells, *(other for cell in cells for other in board.neighbours(cell))}
     numbers = [cell for cell in near if board[cell] < COVERED]
 
     def could_hold(number: Cell, mines: dict[Cell, int]) -> bool:
-        hidden = [cell for cell in board.neighbours(number) if board[cell] >= COVERED]
-        least, most = (sum(mines.get(cell, unknown) for cell in hidden) for unknown in (0, 1))
+        around = board.neighbours(number)
+        least = sum(mines.get(cell, board[cell] == FLAG) for cell in around)
+        most = sum(mines.get(cell, board[cell] >= COVERED) for cell in around)
         return not mines.get(number) and least <= board[number] <= most
 
     rows = (
-        dict.fromkeys(flags, 1) | dict(zip(cells, layout + row, strict=True))
+        dict(zip(cells, layout + row, strict=True))
         for layout, row in zip(shape.layouts, shape.rows, strict=True)
     )
-    return any(all(could_hold(number, mines) for number in numbers) for mines in rows)
-
-
-def _settles_one_of(board: Board, cells: Mask) -> bool:
-    """Whether a single number settles one of these covered cells, as it does next to a move on a wire."""
-    clues = Clues(board, board.cells != COVERED)
-    decisive = (clues.need == 0) | (clues.need == np.bitwise_count(clues.unknown))
-    numbers = np.flatnonzero(decisive & (clues.cells < COVERED) & (clues.unknown != 0))
-    return bool(clues.spread(cells, False)[clues.around(numbers)].any())
+    return all(board[flag] == FLAG for flag in flags) and any(
+        all(could_hold(number, mines) for number in numbers) for mines in rows
+    )
 
 
 def _placed(part: Part, offsets: tuple[Cell, ...]) -> list[Cell]:

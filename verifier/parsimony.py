@@ -16,7 +16,7 @@ def check_parsimony(network: CellNetwork, sat_time: SatTime) -> str:
     for done, group in enumerate(parts.groups):
         _check_rows(parts, group, sat_time)
         progress.update(f"{done:,} of {len(parts.groups):,} shapes")
-    nets = check_joined(network)
+    nets = _check_joined(network)
     return (
         f"the layouts are exactly the solutions of {counted(len(parts.group_of), 'part')}"
         f" on {counted(nets, 'net')}, one for each"
@@ -53,7 +53,7 @@ def _extra_layout(parts: Parts, group: PartGroup, member: int, counterexample: C
     )
 
 
-def check_joined(network: CellNetwork) -> int:
+def _check_joined(network: CellNetwork) -> int:
     """Check that the numbers make all ports of a net agree. Returns the number of nets."""
     columns = [np.zeros((3, 0), np.int64)]
     for group in network.parts.groups:

@@ -13,7 +13,7 @@ from minesmith.manifests.manifest import Shape
 from minesmith.solver.unfold.clues import Clues, Places
 from minesmith.verifier.forms import Integers, ShapeForms, shape_forms
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import one_word, part_name
+from minesmith.verifier.wording import part_name
 
 NO_PART = -1
 
@@ -89,12 +89,6 @@ class Parts:
 
     def _add_group(self, shape: Shape, numbers: list[int]) -> None:
         members = [self.manifest.parts[number] for number in numbers]
-        xs, ys = zip(*(shape.body + shape.ports or [(0, 0)]), strict=True)
-        columns = range(-min(xs), self.board.width - max(xs))
-        rows = range(-min(ys), self.board.height - max(ys))
-        for part in members:
-            if part.x not in columns or part.y not in rows:
-                raise Refusal(f"the part {one_word(shape.name)} does not lie on the board", (part.x, part.y))
         origins = np.array([(part.x, part.y) for part in members], np.int64)
         self.group_of[numbers], self.member_of[numbers] = len(self.groups), range(len(numbers))
         forms = shape_forms(shape)

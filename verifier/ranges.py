@@ -1,5 +1,7 @@
 """The range of every index in a manifest. One that was made in Python has met no reader's checks."""
 
+from itertools import chain
+
 from minesmith.grids.board import FLAG, cells_of
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Shape
@@ -19,22 +21,22 @@ def check_ranges(construction: Construction) -> None:
         raise Refusal("this cell is no number, flag or covered cell", cells_of(board.cells > FLAG)[0])
     for shape in manifest.shapes:
         _check_shape(shape)
+    origins = [shape.origins(board.width, board.height) for shape in manifest.shapes]
     for part in manifest.parts:
         if not 0 <= part.shape < len(manifest.shapes):
             raise Refusal("the part has no shape", (part.x, part.y))
         if len(part.signals) != len(manifest.shapes[part.shape].ports):
             raise Refusal("the part does not have one signal for each port", (part.x, part.y))
+        columns, rows = origins[part.shape]
+        if part.x not in columns or part.y not in rows:
+            raise Refusal("the part does not lie on the board", (part.x, part.y))
     literals = _literals(manifest)
     if literals and not 0 <= min(literals) <= max(literals) < 2 * manifest.netlist.node_count:
         raise Refusal("the manifest names a signal that its netlist does not have")
     pairs = [peek.cells for peek in manifest.peeks] + ([] if manifest.bets is None else [manifest.bets])
     if any(len(pair) != 2 for pair in pairs):
         raise Refusal("a peek, like the bets, needs one cell for 0 and one for 1")
-    cells = [
-        *manifest.inputs.values(),
-        *manifest.outputs.values(),
-        *(cell for pair in pairs for cell in pair),
-    ]
+    cells = [*manifest.inputs.values(), *manifest.outputs.values(), *chain(*pairs)]
     for cell in cells + ([] if manifest.start is None else [manifest.start]):
         if cell not in board:
             raise Refusal("the manifest names this cell, which is off the board", cell)

@@ -90,9 +90,7 @@ def fixed_signals(manifest: Manifest, source: Circuit) -> tuple[dict[str, int], 
     fix, inputs, outputs = manifest.options.fix, set(source.inputs), dict(source.outputs)
     for name, value in fix.items():
         if value not in (0, 1) or (name not in inputs and name not in outputs):
-            raise Refusal(
-                f"--fix {one_word(name)} does not set a signal of the source to 0 or 1"
-            )
+            raise Refusal(f"--fix {one_word(name)} does not set a signal of the source to 0 or 1")
     return (
         {name: int(value) for name, value in fix.items() if name in inputs},
         {name: int(value) for name, value in fix.items() if name not in inputs},

@@ -1,4 +1,4 @@
-"""The BOARD argument of every command that reads a board without its manifest."""
+"""The BOARD argument of every command that needs no manifest."""
 
 import argparse
 import contextlib
@@ -7,6 +7,10 @@ from minesmith.grids.board import Board
 from minesmith.grids.board_file import read_board
 from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS
 from minesmith.grids.tilings import GRIDS
+from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest_file import manifest_path, read_manifest
+from minesmith.support.errors import InputError
+from minesmith.support.progress import warn
 
 
 def add_board(parser: argparse.ArgumentParser) -> None:
@@ -33,3 +37,19 @@ def add_board_options(parser: argparse.ArgumentParser) -> None:
 def board_from(args: argparse.Namespace) -> Board:
     grid = getattr(args, "board_grid", None)
     return read_board(args.board, grid=grid, mines=args.mines, dot=args.dot, star=args.star)
+
+
+def with_manifest(path: str, board: Board, otherwise: str) -> Construction | None:
+    """The board with the manifest beside it, if any. A bad one gets a warning that ends in `otherwise`."""
+    if path == "-" or not manifest_path(path).is_file():
+        return None
+    # Most boards have no manifest, and need not wait for the verifier to load.
+    from minesmith.verifier.belonging import check_belongs
+
+    try:
+        construction = Construction(board, read_manifest(manifest_path(path), board))
+        check_belongs(construction, path)
+    except InputError as error:
+        warn(f"{error.cause}; {otherwise}", error.file, error.line)
+        return None
+    return construction

@@ -6,9 +6,9 @@ from minesmith.commands.common import Outcome, assignments
 from minesmith.commands.decode import signals_outcome
 from minesmith.commands.solver_options import add_budget
 from minesmith.grids.layout_file import layout_bytes, layout_rows, write_layout
-from minesmith.verifier.belonging import load_matching
 from minesmith.support.progress import log
 from minesmith.support.writing import check_writable
+from minesmith.verifier.belonging import load_matching
 from minesmith.verifier.signals import decode, encode
 
 _NO_LAYOUT = "The board has no layout with these inputs."

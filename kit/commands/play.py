@@ -4,17 +4,12 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
-from minesmith.commands.board_input import add_board, board_from
+from minesmith.commands.board_input import add_board, board_from, with_manifest
 from minesmith.commands.common import Outcome, positive_integer
 from minesmith.commands.solver_options import add_budget
-from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell
-from minesmith.manifests.construction import Construction
-from minesmith.manifests.manifest_file import load, manifest_path
 from minesmith.solver.play.best import MAX_LAYOUTS, Play, play
-from minesmith.support.errors import InputError
 from minesmith.support.exact import exact_text
-from minesmith.support.progress import warn
 from minesmith.tracing import Step, trace
 
 _CELLS_LISTED = 40
@@ -60,23 +55,13 @@ def run(args: argparse.Namespace) -> Outcome:
         return Outcome(data, "no layout agrees with the position", 1)
     lines = [_win_text(result), _moves_text(result.best)]
     if args.trace:
-        subject = _with_names(args.board, board)
+        subject = with_manifest(args.board, board, "the trace names no variables") or board
         steps = trace(subject, seed=args.seed, first_click_safe=args.first_click_safe, **limits)
         data["trace"] = [_step_data(step) for step in steps]
         lines += ["", "One game, in which every guess comes off:"]
         lines += [f"{index:3}. {step.words}" for index, step in enumerate(steps, 1)]
         lines.append("One layout is left. Opening its safe cells wins.")
     return Outcome(data, "\n".join(lines))
-
-
-def _with_names(path: str, board: Board) -> Construction | Board:
-    """The board with its manifest, if one stands beside it. The game itself never depends on that."""
-    try:
-        if path != "-" and manifest_path(path).is_file():
-            return Construction(board, load(path).manifest)
-    except InputError as error:
-        warn(f"{error.cause}; the trace names no variables", error.file, error.line)
-    return board
 
 
 def _win_text(result: Play) -> str:

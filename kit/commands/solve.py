@@ -8,21 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.commands.board_input import add_board, board_from
+from minesmith.commands.board_input import add_board, board_from, with_manifest
 from minesmith.commands.common import Outcome, cell_argument, positive_integer
 from minesmith.commands.solver_options import add_budget, add_rule, budget_from
 from minesmith.commands.solver_text import cell_name, cell_names, chance_text, count_text, no_layout, table
 from minesmith.grids.board import COVERED, FLAG, Board, Mask, cells_of
 from minesmith.grids.board_file import SYMBOLS
 from minesmith.grids.tiling import Cell
-from minesmith.manifests.manifest_file import manifest_path, read_manifest
 from minesmith.solver.explain import PATTERNS, Explanation, explain
 from minesmith.solver.layouts import layouts
 from minesmith.solver.solve import Solution, solve
 from minesmith.support.errors import InputError
 from minesmith.support.exact import exact_text
 from minesmith.support.numerals import probability
-from minesmith.support.progress import warn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -89,13 +87,10 @@ def run(args: argparse.Namespace) -> Outcome:
 
 def _signals(path: str, board: Board, solution: Solution) -> dict[str, dict[str, Fraction]]:
     """The probabilities by signal name, if the board's manifest stands beside it."""
-    if path == "-" or not manifest_path(path).is_file():
+    construction = with_manifest(path, board, "no signals are named")
+    if construction is None:
         return {}
-    try:
-        manifest = read_manifest(manifest_path(path), board)
-    except InputError as error:
-        warn(f"{error.cause}; no signals are named", error.file, error.line)
-        return {}
+    manifest = construction.manifest
     return {
         side: {
             name: solution.probabilities.get(cell, Fraction(board[cell] == FLAG))
