@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -71,9 +72,8 @@ def recorded_commands() -> Results:
             if program == "minesmith":
                 with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
                     path = Path(folder, f"{name}.gadget")
-                    again = command([*words, "-o", str(path)]) == 0 and path.read_text() == gadget_text(
-                        gadget
-                    )
+                    expected = gadget_text(replace(gadget, notes={"found": gadget.notes["found"]}))
+                    again = command([*words, "-o", str(path)]) == 0 and path.read_text() == expected
                 same += again
                 if not again:
                     yield f"{grid} {name}: its command gives another gadget", False

@@ -1,9 +1,13 @@
-"""The gadgets that ship with the kit: one text picture each, under `pictures/GRID`."""
+"""The gadgets that ship with the kit, as text pictures.
 
-from collections.abc import Mapping
+The principal ones lie in `pictures/GRID`, and their variants in `pictures/GRID/stock`. A variant's header
+gives its `family`, and its `use`: on `any` board, on `one-click` boards only, or for `routing` by hand.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from types import MappingProxyType
 
 from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.gadget import Gadget
@@ -13,21 +17,39 @@ from minesmith.grids.tilings import grid_named
 PICTURES = Path(__file__).parent / "pictures"
 
 
+class _Catalogue(Mapping[str, Gadget]):
+    """Gadgets in the order of their names. The stem of a gadget's file finds it too."""
+
+    def __init__(self, paths: list[Path]) -> None:
+        self._by_stem = {path.stem: _read(path) for path in paths}
+        self._by_name = {gadget.name: gadget for gadget in self._by_stem.values()}
+
+    def __getitem__(self, name: str) -> Gadget:
+        return self._by_name[name] if name in self._by_name else self._by_stem[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._by_name))
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
 def catalogue(grid: Grid | str = "square", *, variants: bool = False) -> Mapping[str, Gadget]:
     """A grid's gadgets by name.
 
-    `variants` adds the placer's stock of the same relations with other sides, phases and weights.
-    Their names end in a number.
+    `variants` adds the placer's stock of the same relations with other sides, phases and weights. Each
+    answers to a short name, and to the name of its file, which says what it is.
 
     >>> catalogue("hex")["and"].relation.rows
     ((0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 1))
+    >>> catalogue(variants=True)["curve_nw_p00_w0"]
+    <Gadget curve-1 on square>
     """
-    paths = _paths(grid_named(grid))
-    return MappingProxyType({p.stem: _read(p) for p in paths if variants or not p.stem[-1].isdigit()})
-
-
-def _paths(grid: Grid) -> list[Path]:
-    return sorted((PICTURES / grid.name).glob("*.gadget"), key=lambda path: path.stem)
+    folder = PICTURES / grid_named(grid).name
+    return _Catalogue(sorted(folder.glob("**/*.gadget" if variants else "*.gadget")))
 
 
 @cache
@@ -36,11 +58,17 @@ def _read(path: Path) -> Gadget:
 
 
 def stock_gadgets(grid: Grid, unfolding: bool) -> list[Gadget]:
-    """The gadgets that the placer can use.
+    """The gadgets that the placer draws on, each under its family's name.
 
-    Rings and deep variants serve one click only. They are bulky, and would widen a plain board's rows.
+    Those for one click are bulky, and would widen a plain board's rows.
     """
-    unused = ("composed-",) if unfolding else ("composed-", "ring-")
-    paths = _paths(grid)
-    gadgets = [_read(path) for path in paths if not path.stem.startswith(unused) and "-off-" not in path.stem]
-    return [gadget for gadget in gadgets if unfolding or "--deep" not in gadget.notes["found"]]
+    uses = ("any", "one-click") if unfolding else ("any",)
+    return [gadget for gadget in routing_gadgets(grid) if gadget.notes.get("use", "any") in uses]
+
+
+def routing_gadgets(grid: Grid) -> list[Gadget]:
+    """The gadgets that routing by hand draws on, which is all of them, each under its family's name."""
+    return [
+        replace(gadget, name=gadget.notes.get("family", name))
+        for name, gadget in catalogue(grid, variants=True).items()
+    ]

@@ -40,9 +40,7 @@ class Stock:
 
     def add(self, piece: Piece) -> None:
         self._offers.clear()
-        # A composite was put together for the sweep's direction, and testing its other images is slow.
-        composite = self._unfolding and piece.name.startswith("ring-")
-        for image in (piece, piece.transposed) if composite else piece.orientations():
+        for image in piece.orientations():
             self._pieces[frozenset(image.sides), len(image.rows)].append(image)
 
     def offers(self, need: Need) -> list[Offer]:

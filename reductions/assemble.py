@@ -1,6 +1,5 @@
 """From a design to a board and its manifest."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -93,9 +92,7 @@ def _shape(piece: Piece) -> Shape:
     rows, layouts = zip(
         *sorted(zip(rows, zip(*piece.covered.values(), strict=True), strict=True)), strict=True
     )
-    # A variant is shown under the name of its family.
-    name = re.sub(r"^ring-|-\d+$", "", piece.name)
-    return Shape(name, (*piece.covered, *piece.flags), mouths, rows, tuple(piece.covered), layouts)
+    return Shape(piece.name, (*piece.covered, *piece.flags), mouths, rows, tuple(piece.covered), layouts)
 
 
 def _mouth_signals(standing: Standing) -> tuple[int, ...]:

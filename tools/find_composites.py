@@ -11,11 +11,10 @@ import contextlib
 from dataclasses import replace
 from itertools import product
 
-from find_catalogue import PICTURES
+from wanted import rings
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.relation import Relation
-from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, SOUTH, standard_for
 from minesmith.gadgets.stock import Need
@@ -26,7 +25,6 @@ from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.auto.relation_gadget import drawn_gadget
 from minesmith.placement.auto.sketch import Sketch, Station
 from minesmith.support.errors import InputError
-from minesmith.support.writing import write_file
 
 # A tile is a kind, then its signals to the east, south, west and north; "." is none.
 # "=" is a curve, and "1" a junction (exactly one).
@@ -35,7 +33,7 @@ ADDER = ["1rpa. 1bqr.", "=p..p 1.cpq"]
 
 
 def images(rows):
-    """A map and its mirror images. Each needs its own pieces, since the sweep has a direction."""
+    """A map and its mirror images. Each needs its own pieces, since unfolding has a direction."""
     tiles = [row.split() for row in rows]
     across = [[tile[0] + tile[3] + tile[2] + tile[1] + tile[4] for tile in row[::-1]] for row in tiles]
     for one in (tiles, across):
@@ -100,12 +98,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grid", type=grid_named)
     grid = parser.parse_args().grid
-    for number, tiles in enumerate(images(ADDER), 1):
-        name = f"ring-adder-{number}"
-        gadget = smallest_that_unfolds(name, tiles, grid)
-        print(name, gadget and tuple(piece_of(gadget).box), flush=True)
+    for row, tiles in zip(rings(), images(ADDER), strict=True):
+        gadget = smallest_that_unfolds(row.family, tiles, grid)
+        print(row.file_stem(True), gadget and tuple(piece_of(gadget).box), flush=True)
         if gadget:
-            write_file(PICTURES / grid.name / f"{name}.gadget", gadget_text(gadget))
+            row.save(gadget, True, "one-click")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The outlines of the gadgets on a board."""
 
-import re
 from collections import Counter
 from functools import cache
 
@@ -11,12 +10,7 @@ from minesmith.figures.board.layers import Outline
 from minesmith.figures.scene.scene import Points, points
 from minesmith.gadgets.standard import standard_for
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.manifests.manifest import Manifest, Shape
-
-
-def gadget_kind(shape: Shape) -> str:
-    """A shape's name without the number of its variant."""
-    return re.sub(r"-\d+$", "", shape.name)
+from minesmith.manifests.manifest import Manifest
 
 
 def part_outlines(manifest: Manifest, window: Window) -> list[Outline]:
@@ -36,9 +30,7 @@ def part_outlines(manifest: Manifest, window: Window) -> list[Outline]:
                 shift = centres(grid, [(left, top)]) - centres(grid, [(0, 0)])
                 edges, middle = borders(cells)
                 first = cells[0][0] + left, cells[0][1] + top
-                outlines.append(
-                    Outline(gadget_kind(manifest.shapes[index]), first, edges + shift, middle + shift)
-                )
+                outlines.append(Outline(manifest.shapes[index].name, first, edges + shift, middle + shift))
     return outlines
 
 

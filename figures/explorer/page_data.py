@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minesmith.figures.board.geometry import KINDS, centres, outline, pitch
-from minesmith.figures.board.outlines import gadget_kind
 from minesmith.figures.board.peeks import peek_numbers
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.board.wire_overlays import TINTS
@@ -110,7 +109,7 @@ def _logic(view: BoardView, seconds: float | None) -> Data:
     parts = {
         "shapes": [
             {
-                "name": gadget_kind(one),
+                "name": one.name,
                 "covered": one.covered,
                 "rows": one.rows,
                 "layouts": one.layouts,

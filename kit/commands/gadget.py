@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> Outcome:
 def _configure_list(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  minesmith gadget list --grid tri"
     add_grid(parser)
-    parser.add_argument("--variants", action="store_true", help="add the placer's numbered variants")
+    parser.add_argument("--variants", action="store_true", help="add the placer's stock of variants")
 
 
 def _list(args: argparse.Namespace) -> Outcome:
@@ -75,7 +75,7 @@ def _gadget(argument: str, args: argparse.Namespace) -> Gadget:
     if not match or (os.path.exists(argument) and not os.path.isdir(argument)):
         return read_gadget(argument, grid=args.grid, dot=args.dot, rim=args.rim)
     grid, name = match[1] or args.grid or "square", match[2]
-    gadgets = catalogue(grid, variants=name[-1].isdigit())
+    gadgets = catalogue(grid, variants=name not in catalogue(grid))
     if name not in gadgets:
         raise InputError(
             f"no such file, and no such {grid} gadget: choose from {', '.join(catalogue(grid))}", argument

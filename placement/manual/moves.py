@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
-from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.wires import wires_from
@@ -59,7 +59,7 @@ def moves_on(grid: Grid, unfolding: bool) -> Moves:
     steps = [plain_body(plain, head_of(wire)) for anchor in ANCHORS for wire in wires_from(grid, anchor)]
     unit = min(len(body.halo - plain.joint(body.mouths[0])) for body in steps)
     moves = [move_through(body, 0, unit) for body in steps]
-    for gadget in filter(_carries_one_signal, catalogue(grid, variants=True).values()):
+    for gadget in filter(_carries_one_signal, routing_gadgets(grid)):
         if not unfolding or check_gadget(gadget, unfolding=True):
             moves += [
                 move_through(body, entry, unit) for body in body_of(gadget).images() for entry in (0, 1)

@@ -7,7 +7,7 @@ from gadget_samples import AND, CROSSOVER, WIRE
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.grids.tilings import GRIDS, SQUARE
-from minesmith.placement.adapt.families import FAMILIES, family_of
+from minesmith.placement.adapt.families import family_of
 from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
 from minesmith.placement.manual.assembly import Assembly
 from minesmith.reductions.reduce import reduce
@@ -127,9 +127,7 @@ def test_a_copy_of_the_catalogue_is_a_good_folder(tmp_path, caplog):
 
 
 def test_a_one_click_board_unfolds_through_a_users_gate(tmp_path):
-    stock = stock_with(SQUARE, (), unfolding=True)
-    offers = [offer for want in FAMILIES["and"][0] for offer in stock.offers(want.need)]
-    own = replace(catalogue(variants=True)[offers[0].piece.name], name="my-and")
+    own = replace(catalogue(variants=True)["and_wes_p10x_unfolds"], name="my-and")
     made = reduce("count", "a & b", one_click=True, gadgets=folder_of(tmp_path, own))
     assert "my-and" in shapes_on(made) and made.manifest.start is not None
 
