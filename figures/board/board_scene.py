@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from minesmith.figures.board.callouts import place_callouts, shortened
-from minesmith.figures.board.geometry import KINDS, Ints, by_outline, centres, extent, pitch
+from minesmith.figures.board.geometry import Ints, by_outline, centres, extent, pitch
 from minesmith.figures.board.layers import Callout, Content, Layers, Priority
 from minesmith.figures.board.overview import overview_image
 from minesmith.figures.scene import glyphs
@@ -35,6 +35,7 @@ from minesmith.figures.scene.scene import (
 )
 from minesmith.figures.scene.theme import is_dark
 from minesmith.grids.board import COVERED, FLAG
+from minesmith.grids.faces import cells_in_block
 
 # Numbers are drawn in views of up to so many cells, if a cell gets so many points.
 _MOST_NUMBERED = 40_000
@@ -197,8 +198,11 @@ def _emphasis(layers: Layers, unit: float, frame: Bounds, numbers: bool) -> list
 
 
 def _names_fit_between_rows(layers: Layers, unit: float) -> bool:
-    heights = centres(layers.view.board.grid, KINDS)[:, 1]
-    return unit >= 9 and heights[2:].min() - heights[:2].max() > 0.99
+    """Whether rows lie far enough apart for a gadget's name to stand between their numbers."""
+    grid = layers.view.board.grid
+    columns, rows = grid.period
+    heights = centres(grid, cells_in_block(columns, rows + 1))[:, 1].reshape(-1, columns)
+    return unit >= 9 and (heights[1:].min(axis=1) - heights[:-1].max(axis=1)).min() > 0.99
 
 
 def _outline_marks(layers: Layers, unit: float) -> Iterator[Mark]:

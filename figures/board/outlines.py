@@ -5,16 +5,18 @@ from functools import cache
 
 import numpy as np
 
-from minesmith.figures.board.geometry import Window, centres, window_around
+from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.layers import Outline
 from minesmith.figures.scene.scene import Points, points
+from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.standard import standard_for
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.manifest import Manifest
 
 
-def part_outlines(manifest: Manifest, window: Window) -> list[Outline]:
-    """Each part's box, along the edges of cells, as far as it is in view."""
+def part_outlines(manifest: Manifest, window: Rectangle) -> list[Outline]:
+    """Each part's box, along the edges of cells, as far as it is in the window."""
     grid = manifest.grid
     boxes = cache(
         lambda index, x, y: _box(grid, [(x + dx, y + dy) for dx, dy in manifest.shapes[index].body])
@@ -24,8 +26,8 @@ def part_outlines(manifest: Manifest, window: Window) -> list[Outline]:
     outlines = []
     for index, x, y, *_ in manifest.parts:
         if near.holds(x, y) and manifest.shapes[index].body:
-            left, top = x & ~1, y & ~1
-            box = boxes(index, x & 1, y & 1)
+            left, top = grid.aligned((x, y))
+            box = boxes(index, x - left, y - top)
             if cells := tuple(cell for cell in box if window.holds(cell[0] + left, cell[1] + top)):
                 shift = centres(grid, [(left, top)]) - centres(grid, [(0, 0)])
                 edges, middle = borders(cells)
@@ -35,9 +37,14 @@ def part_outlines(manifest: Manifest, window: Window) -> list[Outline]:
 
 
 def _box(grid: Grid, body: list[Cell]) -> list[Cell]:
-    """The cells of the least box along the wires' two directions that holds a body."""
+    """The cells of the least box along the wires' two directions that holds a body.
+
+    On a grid with no catalogue, those are the directions of rows and columns.
+    """
+    if not catalogue(grid):
+        return [cell for row in Rectangle.around(body).rows() for cell in row]
     unit = standard_for(grid).unit
-    units, rows = window_around(map(unit, body)), window_around(body)
+    units, rows = Rectangle.around(map(unit, body)), Rectangle.around(body)
     columns = range(rows.x - rows.height - 2, rows.x + rows.width + rows.height + 2)
     return [
         (x, y) for y in range(rows.y, rows.y + rows.height) for x in columns if units.holds(*unit((x, y)))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.figures.board.geometry import KINDS, Ints, Window, cell_rows
+from minesmith.figures.board.geometry import Ints, cell_rows
 from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.rectangle import Rectangle
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Shape
 
@@ -22,21 +23,21 @@ class TracedSignals(NamedTuple):
     parts: Ints
 
 
-def links(board: Board, window: Window) -> Ints:
+def links(board: Board, window: Rectangle) -> Ints:
     """The pairs of covered cells of which a number in the window says "exactly one", as flat indices."""
-    around = window.grown(max(board.grid.reach)).within(Window(0, 0, board.width, board.height))
-    # An even corner keeps each cell's neighbours.
-    left, top = around.x & ~1, around.y & ~1
-    cells = board.cells[top : around.y + around.height, left : around.x + around.width]
+    grid = board.grid
+    around = window.grown_by_steps(grid, 1).within(board.bounds).aligned(grid)
+    (left, top), cells = around.corner, board.cells[around.slices]
     covered = cells == COVERED
-    telling = (neighbour_counts(board.grid, covered) == 2) & (cells < COVERED)
-    telling &= neighbour_counts(board.grid, cells == FLAG) + 1 == cells
+    telling = (neighbour_counts(grid, covered) == 2) & (cells < COVERED)
+    telling &= neighbour_counts(grid, cells == FLAG) + 1 == cells
     ys, xs = np.nonzero(telling)
     inside = window.holds(xs + left, ys + top)
     xs, ys = xs[inside], ys[inside]
-    steps = np.array([board.grid.offsets(*kind) for kind in KINDS], np.int32)[2 * (ys & 1) + (xs & 1)]
+    steps = grid.step_table.astype(np.int32)[grid.kind(xs, ys)]
     near_xs, near_ys = xs[:, None] + steps[..., 0], ys[:, None] + steps[..., 1]
-    hit = np.pad(covered, 2)[near_ys + 2, near_xs + 2]
+    margin = max(grid.reach)
+    hit = np.pad(covered, margin)[near_ys + margin, near_xs + margin]
     pairs = ((near_ys[hit] + top) * board.width + near_xs[hit] + left).reshape(-1, 2)
     keys = np.sort(pairs[:, 0] * board.cells.size + pairs[:, 1])
     return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) != 0], board.cells.size))
@@ -77,7 +78,7 @@ def trace(construction: Construction, covered: Ints) -> TracedSignals:
     rows = max(1, _BAND_CELLS // board.width)
     pairs = []
     for top in range(0, board.height, rows):
-        found = np.searchsorted(covered, links(board, Window(0, top, board.width, rows))).astype(np.int32)
+        found = np.searchsorted(covered, links(board, Rectangle(0, top, board.width, rows))).astype(np.int32)
         pairs.append(found[(owners[found] < 0).any(axis=1)])
     return TracedSignals(_spread(literals, np.concatenate(pairs)), owners)
 

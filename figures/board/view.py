@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.figures.board.geometry import Ints, Window, cell_rows, window_around
+from minesmith.figures.board.geometry import Ints, cell_rows
 from minesmith.figures.board.signal_tracing import INNER, places_in, trace
 from minesmith.figures.scene.names import HUES, Names, free_wire_names, hues
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import COVERED, FLAG, Board, Mask
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
@@ -47,7 +48,7 @@ class BoardView:
 
     subject: Position
     board: Board
-    window: Window
+    window: Rectangle
     shift: Cell = (0, 0)
 
     @cached_property
@@ -58,7 +59,7 @@ class BoardView:
     @cached_property
     def covered_in_window(self) -> tuple[Ints, Ints]:
         """The window's covered cells: their places in `covered`, and their flat indices in the window."""
-        if self.window[2:] == (self.board.width, self.board.height):
+        if self.window == self.board.bounds:
             return np.arange(len(self.covered)), self.covered
         mask = self.board.cells[self.window.slices] == COVERED
         return self.places(self.window.cells(mask)), np.flatnonzero(mask)
@@ -99,10 +100,10 @@ def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) 
         view = _gadget_view(subject)
     else:
         board = subject if isinstance(subject, Board) else subject.board
-        view = BoardView(subject, board, Window(0, 0, board.width, board.height))
+        view = BoardView(subject, board, board.bounds)
     if window is None:
         return view
-    window = Window(*view.to_board((window[0], window[1])), *window[2:]).within(view.window)
+    window = Rectangle(*view.to_board((window[0], window[1])), *window[2:]).within(view.window)
     if min(window.width, window.height) < 1:
         raise InputError(f"the window holds no cell of the {view.window.width}x{view.window.height} board")
     return BoardView(subject, view.board, window, view.shift)
@@ -111,11 +112,10 @@ def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) 
 def _gadget_view(gadget: Gadget) -> BoardView:
     states = {cell: number for cell, number in gadget.numbers.items() if number}
     states |= dict.fromkeys(gadget.flags, FLAG) | dict.fromkeys(gadget.covered, COVERED)
-    frame = window_around(states or [(0, 0)])
-    # An even shift keeps each cell's shape and neighbours.
-    left, top = frame.x & ~1, frame.y & ~1
+    frame = Rectangle.around(states or [(0, 0)])
+    left, top = gadget.grid.aligned(frame.corner)
     window = frame._replace(x=frame.x - left, y=frame.y - top)
-    cells = np.zeros((window.y + window.height, window.x + window.width), np.uint8)
+    cells = np.zeros((window.bottom, window.right), np.uint8)
     for (x, y), state in states.items():
         cells[y - top, x - left] = state
     return BoardView(gadget, Board(gadget.grid, cells, None), window, (-left, -top))

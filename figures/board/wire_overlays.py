@@ -72,7 +72,7 @@ def _contents(view: BoardView, literals: Ints) -> list[Content | None]:
 
 def _wire_links(view: BoardView) -> tuple[Ints, Ints]:
     """The links outside gadgets, in and about the window, as rows (x, y, x, y), and the node of each."""
-    pairs = links(view.board, view.window.grown(2))
+    pairs = links(view.board, view.window.grown_by_steps(view.board.grid, 1))
     places = np.searchsorted(view.covered, pairs)
     literals, parts = view.signals.literals[places], view.signals.parts[places]
     plain = (literals[:, 0] == literals[:, 1] ^ 1) & ((parts[:, 0] != parts[:, 1]) | (parts[:, 0] < 0))

@@ -6,10 +6,14 @@ from minesmith.circuits.readers.expression import parse_expression
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import HEX, SQUARE, TRI
 from minesmith.manifests.construction import Construction
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import MinesmithError
 from minesmith.verifier.verify import verify
+
+# The grids that the figure set shows, and what its captions call them.
+GRID_WORDS = {SQUARE: "square", HEX: "hexagonal", TRI: "triangular"}
 
 
 def require(holds: bool, failure: str) -> None:

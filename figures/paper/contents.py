@@ -13,7 +13,7 @@ from minesmith.figures.board.view import view_of
 from minesmith.figures.circuit.circuit_scene import circuit_scene
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene, layers_of
-from minesmith.figures.paper.checks import checked, require, verified
+from minesmith.figures.paper.checks import GRID_WORDS, checked, require, verified
 from minesmith.figures.paper.win_chart import Measurement, win_chart
 from minesmith.figures.render.formats import WIDTHS
 from minesmith.figures.scene.scene import Scene, stacked
@@ -21,7 +21,6 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board_file import parse_board
-from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.construction import Construction
 from minesmith.solver.games.moves import layout_fault
 from minesmith.solver.layouts import layouts
@@ -36,7 +35,6 @@ LEGEND = (
 )
 _COMPOSED = "composed-crossover"
 _GADGET_UNIT = 14.0
-_GRID_WORDS = {"square": "square", "hex": "hexagonal", "tri": "triangular"}
 # Wires first, then logic.
 _GADGETS = {
     "wire": "A wire",
@@ -67,21 +65,21 @@ class CaptionedFigure(NamedTuple):
 
 
 def gadget_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
-    for grid in GRIDS:
-        gadgets, section = catalogue(grid), f"Gadgets on the {_GRID_WORDS[grid]} grid"
+    for grid in GRID_WORDS:
+        gadgets, section = catalogue(grid), f"Gadgets on the {GRID_WORDS[grid]} grid"
         for name in dict.fromkeys([*_GADGETS, *gadgets]):
             if name != _COMPOSED:
                 gadget = checked(gadgets[name])
                 scene = board_scene(layers_of(view_of(gadget), options), COLUMN, unit=_GADGET_UNIT)
                 yield CaptionedFigure(
-                    section, f"{grid}-{name}", _gadget_caption(gadget), scene.centred(COLUMN)
+                    section, f"{grid.name}-{name}", _gadget_caption(gadget), scene.centred(COLUMN)
                 )
 
 
 def _gadget_caption(gadget: Gadget) -> str:
     assert gadget.relation
     kind = _GADGETS.get(gadget.name, f"The gadget {gadget.name}")
-    what = f"{kind} on the {_GRID_WORDS[gadget.grid.name]} grid"
+    what = f"{kind} on the {GRID_WORDS[gadget.grid]} grid"
     if gadget.peeks:
         guard, shown = gadget.relation.ports[:2]
         return f"{what}. A player who knows {guard} opens the safe ringed cell, and learns {shown}."
@@ -114,13 +112,13 @@ def composition_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     )
     colours = {node: options.theme.pen(hue) for node, hue in enumerate((0, 1, 2, 1, 0), 1)}
     plan = circuit_scene(sums, None, colours=colours, names={})
-    for grid in GRIDS:
+    for grid in GRID_WORDS:
         scene = figure_scene([checked(catalogue(grid)[_COMPOSED])], options, PAGE)
         caption = (
-            f"A crossover of three splitters and three adders on the {_GRID_WORDS[grid]} grid. "
+            f"A crossover of three splitters and three adders on the {GRID_WORDS[grid]} grid. "
             "Adding c to a ⊕ c gives b = a, and adding a to it gives d = c."
         )
-        yield CaptionedFigure(section, f"{grid}-{_COMPOSED}", caption, stacked([plan, scene]))
+        yield CaptionedFigure(section, f"{grid.name}-{_COMPOSED}", caption, stacked([plan, scene]))
 
 
 def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:

@@ -9,7 +9,7 @@ from minesmith.circuits.formula import Formula, Quantifier
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.circuits.ssat import value
 from minesmith.figures.board.geometry import outline
-from minesmith.figures.paper.checks import require, verified
+from minesmith.figures.paper.checks import GRID_WORDS, require, verified
 from minesmith.figures.scene import legend
 from minesmith.figures.scene.scene import (
     INK,
@@ -28,7 +28,6 @@ from minesmith.figures.scene.scene import (
 )
 from minesmith.figures.scene.theme import Theme
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import GRIDS
 from minesmith.solver.play.best import play
 
 _PP = ("a & ~a", "a & b & c", "a & b", "a & (b | c)", "a ^ b", "a | b & c", "a | b", "a | b | c", "a | ~a")
@@ -76,7 +75,7 @@ def measurements() -> Iterator[Measurement]:
         if isinstance(source, Circuit):
             source = Formula(tuple(Quantifier("random", name) for name in source.inputs), source)
         guesses, chance = sum(one.kind == "exists" for one in source.prefix), value(source)
-        for grid in GRIDS.values():
+        for grid in GRID_WORDS:
             played, claimed = (
                 play(verified(kind, formula, grid, effort=0).board).win,
                 theorem(kind, guesses, chance),
@@ -107,7 +106,7 @@ def win_chart(measured: Sequence[Measurement], theme: Theme) -> Scene:
         )
     ]
     entries = [legend.entry([strokes([[(-5, 0), (4, 0)]], INK, 0.8)], "theorem")]
-    for index, grid in enumerate(GRIDS.values()):
+    for index, grid in enumerate(GRID_WORDS):
         entries.append(
             legend.entry([_marker(grid, index, points((0, 0)), theme, 7)], f"played, {grid.name} grid")
         )
@@ -136,7 +135,7 @@ def _axes(title: str, across: str) -> Iterator[Mark]:
 
 def _markers(measured: Sequence[Measurement], theme: Theme) -> Iterator[Mark]:
     """The measured points, each drawn as its grid's cell. Sizes differ, since they lie on one another."""
-    for index, grid in enumerate(GRIDS.values()):
+    for index, grid in enumerate(GRID_WORDS):
         at = points([_at(one.value, one.played) for one in measured if one.grid == grid])
         yield _marker(grid, index, at, theme, 11.5 * 0.62**index - 0.4 * index)
 
