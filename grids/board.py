@@ -54,8 +54,7 @@ class Board(Pictured):
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
     def __getitem__(self, cell: Cell) -> int:
-        if cell not in self:
-            raise InputError(f"cell {cell[0]},{cell[1]} is outside the {self.width}x{self.height} board")
+        self.require(cell)
         return int(self.cells[cell[1], cell[0]])
 
     def __eq__(self, other: object) -> bool:
@@ -70,6 +69,11 @@ class Board(Pictured):
 
     def __repr__(self) -> str:
         return f"<Board {self.width}x{self.height} {self.grid.name}, mines={self.mines}>"
+
+    def require(self, cell: Cell) -> None:
+        """Refuse a cell that is not on the board."""
+        if cell not in self:
+            raise InputError(f"cell {cell[0]},{cell[1]} is outside the {self.width}x{self.height} board")
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         return [near for near in self.grid.neighbours(cell) if near in self]

@@ -128,6 +128,10 @@ class Grid:
         columns, rows = self.period
         return [(x + dx, y + dy) for dx, dy in self.steps[y % rows * columns + x % columns]]
 
+    def always_has(self, step: Cell) -> bool:
+        """Whether this step leads from every cell to a neighbour."""
+        return all(step in kind for kind in self.steps)
+
     @cached_property
     def degree(self) -> int:
         """The most neighbours that any cell has."""

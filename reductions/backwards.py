@@ -8,12 +8,12 @@ So there is at most one call for each covered cell, and a bounded amount of work
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import combinations
 
 from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
+from minesmith.support.cardinality import exactly
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 from minesmith.support.sat import new_solver, solve
@@ -114,21 +114,14 @@ def _numbers_allowed(board: Board, cell: Cell, radius: int) -> list[int]:
         for x in range(max(0, cell[0] - radius), min(board.width, cell[0] + radius + 1)):
             if board[x, y] < COVERED:
                 covered, flags = surroundings((x, y))
-                clauses += _exactly(covered, board[x, y] - flags)
+                clauses += exactly(covered, board[x, y] - flags)
     covered, flags = surroundings(cell)
     numbers = []
     with new_solver(clauses) as solver:
         for mines in range(len(covered) + 1):
             selector = len(variables) + 1 + mines
-            for clause in _exactly(covered, mines):
+            for clause in exactly(covered, mines):
                 solver.add_clause([-selector, *clause])
             if solve(solver, [selector]):
                 numbers.append(flags + mines)
     return numbers
-
-
-def _exactly(variables: list[int], mines: int) -> list[list[int]]:
-    if not 0 <= mines <= len(variables):
-        return [[]]
-    at_most = [[-one for one in some] for some in combinations(variables, mines + 1)]
-    return at_most + [list(some) for some in combinations(variables, len(variables) - mines + 1)]

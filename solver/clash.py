@@ -3,21 +3,23 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import isqrt
-from typing import Any
 
 import numpy as np
 
 from minesmith.grids.board import COVERED, Board
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.count.circuit.elimination import Relation
 from minesmith.solver.count.circuit.tables import equation_table
 from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import clue_equations, presolve
-from minesmith.solver.deduce.cropping import Area, cropped
+from minesmith.solver.deduce.cropping import cropped
 from minesmith.solver.layouts import find_layout
 from minesmith.support import sat
+from minesmith.support.cores import minimal_core
 from minesmith.support.errors import LimitError
 
 # Beyond these the contradiction is a theorem about the whole board, as an unsatisfiable formula's is.
@@ -77,8 +79,8 @@ def clashing_numbers(board: Board, assumptions: Mapping[Cell, bool]) -> tuple[Ce
     """A minimal set of numbers that contradict each other or the assumptions, if a small one can be found."""
     left, top = 0, 0
     if np.count_nonzero(board.cells == COVERED) > _MOST_COVERED:
-        left, top, right, bottom = _suspect_area(board, assumptions)
-        board = cropped(board, (left, top, right, bottom))
+        area = _suspect_area(board, assumptions)
+        (left, top), board = area.corner, cropped(board, area)
         if np.count_nonzero(board.cells == COVERED) > _MOST_COVERED:
             return ()
     system = clue_equations(board)
@@ -97,38 +99,27 @@ def clashing_numbers(board: Board, assumptions: Mapping[Cell, bool]) -> tuple[Ce
             for cube in Relation(table, scope).forbidden():
                 solver.add_clause([-first - row, *(at >> 1 if at & 1 else -(at >> 1) for at in cube)])
         else:
-            rows = [switch - first for switch in _minimal_core(solver, range(first, first + len(starts) - 1))]
+            switches = range(first, first + len(starts) - 1)
+            core = minimal_core(switches, partial(sat.quick_core, solver), _MOST_NUMBERS)
+            rows = [switch - first for switch in core or ()]
     ys, xs = np.divmod(system.clues[rows], board.width)
     return tuple(zip((xs + left).tolist(), (ys + top).tolist(), strict=True))
 
 
-def _minimal_core(solver: Any, switches: Sequence[int]) -> list[int]:
-    def core(assumed: Sequence[int]) -> list[int] | None:
-        # With its deadline past, the search gets one slice of conflicts.
-        return sorted(solver.get_core()) if sat.solve(solver, assumed, deadline=0.0) is False else None
-
-    needed = core(switches) or []
-    if len(needed) > _MOST_NUMBERS:
-        return []
-    for switch in reversed(needed):
-        if switch in needed:
-            needed = core([other for other in needed if other != switch]) or needed
-    return needed
-
-
-def _suspect_area(board: Board, assumptions: Mapping[Cell, bool]) -> Area:
+def _suspect_area(board: Board, assumptions: Mapping[Cell, bool]) -> Rectangle:
     """A rectangle about the assumption, or else one in which `presolve` alone meets the contradiction."""
-    area = (0, 0, board.width, board.height)
+    area = board.bounds
     if assumptions:
-        (x, y), reach = next(iter(assumptions)), isqrt(_MOST_COVERED) // 2 - 1
-        return max(0, x - reach) & ~1, max(0, y - reach) & ~1, x + reach, y + reach
+        radius = isqrt(_MOST_COVERED) // 2 - max(board.grid.period)
+        return Rectangle.around([next(iter(assumptions))]).grown(radius).within(area).aligned(board.grid)
     if presolve(board).consistent:
         return area
     step = 1 << max(board.width, board.height).bit_length()
     while (step := step // 2) >= 16:
-        for side, move in enumerate((step, step, -step, -step)):
-            left, top, right, bottom = (edge + move * (index == side) for index, edge in enumerate(area))
-            smaller = (left, top, right, bottom)
-            if left < right and top < bottom and not presolve(cropped(board, smaller)).consistent:
-                area = smaller
+        for dx, dy in ((step, 0), (0, step), (-step, 0), (0, -step)):
+            smaller = area.within(area._replace(x=area.x + dx, y=area.y + dy))
+            if min(smaller.width, smaller.height) > 0:
+                smaller = smaller.aligned(board.grid)
+                if not presolve(cropped(board, smaller)).consistent:
+                    area = smaller
     return area

@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
 
 import numpy as np
 
 from minesmith.grids.board import COVERED, Board, cells_of
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, Budget
-from minesmith.solver.cnf import Adders
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.presolve import clue_equations, presolve
+from minesmith.support.cardinality import Adders, exactly
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.version import VERSION
 
@@ -44,7 +43,7 @@ def export(board: Board, *, total: bool | None = None, megabytes: int = MEGABYTE
     cells = tuple(cells_of(board.cells == COVERED))
     adders = Adders(len(cells))
     equations = clue_equations(board).equations()
-    pieces = [_exactly(len(variables), mines).format(*variables) for variables, _, mines in equations]
+    pieces = [_number_template(len(variables), mines).format(*variables) for variables, _, mines in equations]
     counted = total is not False and board.mines is not None
     if counted:
         pieces += map(_line, _counter_clauses(board, adders, budget))
@@ -69,14 +68,11 @@ def _line(literals: Iterable[object]) -> str:
 
 
 @cache
-def _exactly(cells: int, mines: int) -> str:
-    """A format string: no `mines + 1` of the cells are all mines, and too many are never all safe."""
-    if not 0 <= mines <= cells:
-        return _line([])
+def _number_template(cells: int, mines: int) -> str:
+    """A number's clauses as a format string, with a field for each of its covered cells."""
     return "".join(
-        _line(f"{sign}{{{cell}}}" for cell in group)
-        for sign, size in (("-", mines + 1), ("", cells - mines + 1))
-        for group in combinations(range(cells), size)
+        _line(f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in clause)
+        for clause in exactly(range(1, cells + 1), mines)
     )
 
 

@@ -26,7 +26,7 @@ def cases(board: Board, click: Cell, rule: str) -> Iterator[dict[Cell, bool]]:
     mines that starts the board, since any of those may have come from under the click.
     """
     check_rule(rule)
-    board[click]
+    board.require(click)
     if rule == "moved" and board.mines is None:
         raise InputError("the rule 'moved' needs a board with a mine total")
     safe = [] if rule == "any" else [click, *board.neighbours(click)] if rule == "zero" else [click]

@@ -11,7 +11,7 @@ from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.clash import clashing_numbers, listed
 from minesmith.solver.deduce.bitboard import members
-from minesmith.solver.deduce.cropping import tiles
+from minesmith.solver.deduce.cropping import overlapping_parts
 from minesmith.solver.deduce.knowledge import Knowledge
 from minesmith.solver.deduce.rules import Proof, pair_proofs, single_proofs, total_proofs
 from minesmith.solver.layouts import find_layout
@@ -80,7 +80,7 @@ def _by_rule(board: Board, budget: Budget) -> Hint | None:
 
 def _proofs(board: Board, budget: Budget) -> Iterator[tuple[Cell, Knowledge, Proof]]:
     # Sets of cells are only quick on a small board, so a large one is searched piece by piece.
-    for origin, known in tiles(board):
+    for origin, known in overlapping_parts(board):
         budget.tick("looking for a simple proof")
         clues = known.clues()
         for proof in (*single_proofs(clues), *pair_proofs(known, clues)):

@@ -8,12 +8,12 @@ import numpy as np
 from minesmith.grids.board import Board, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
-from minesmith.solver.cnf import Adders
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.circuit.evaluation import Network
 from minesmith.solver.count.circuit.listing import models, relation_clauses
 from minesmith.solver.count.parts import loose_variables, prepare_counting
 from minesmith.solver.count.presolve import Ints, Presolved, presolve
+from minesmith.support.cardinality import Adders
 
 
 def layouts(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGABYTES) -> Iterator[Mask]:
@@ -25,19 +25,6 @@ def layouts(board: Board, *, seconds: float | None = SECONDS, megabytes: int = M
     """
     counting = prepare_counting(presolve(board), (), Budget(seconds, megabytes))
     return counting.layouts(board.mines) if counting else iter(())
-
-
-def mine_totals(
-    board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGABYTES
-) -> dict[int, int]:
-    """For each mine total, how many layouts of the numbers alone have it. The counter is ignored.
-
-    >>> from minesmith.grids.board_file import parse_board
-    >>> mine_totals(parse_board("5x1\\nH1H1H"))
-    {1: 1, 2: 1}
-    """
-    counting = prepare_counting(presolve(board), (), Budget(seconds, megabytes))
-    return counting.totals() if counting else {}
 
 
 def find_layout(

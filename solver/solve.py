@@ -58,7 +58,7 @@ def solve(
     budget = Budget(seconds, megabytes)
     named = None if cells is None else [(x, y) for x, y in cells]
     for cell in named or ():
-        board[cell]
+        board.require(cell)
     if density is not None:
         density = Fraction(str(density))
         if board.mines is not None:

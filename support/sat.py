@@ -43,3 +43,8 @@ def solve(
             return answer
         if tick is not None:
             tick()
+
+
+def quick_core(solver: Any, assumptions: Sequence[int]) -> list[int] | None:
+    """Assumptions that cannot all hold, or None if one slice of conflicts does not refute them."""
+    return sorted(solver.get_core() or ()) if solve(solver, assumptions, deadline=0.0) is False else None

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minesmith.grids.board import Mask
-from minesmith.solver.unfold.clues import Clues, Places, distinct, exactly
+from minesmith.solver.unfold.clues import Clues, Places, distinct
+from minesmith.support.cardinality import exactly
 from minesmith.support.sat import new_solver
 from minesmith.verifier.sat_time import SatTime
 
@@ -99,7 +100,7 @@ class _NumberWindow:
         self._subjects[clue] = self._clues.subjects(clue)
         cells = [self.variable(place) for place in self._subjects[clue]]
         self._switches[clue] = switch = self._fresh()
-        for clause in exactly(int(self._clues.need[clue]), cells):
+        for clause in exactly(cells, int(self._clues.need[clue])):
             self._solver.add_clause([-switch, *clause])
 
     def consistent_core(self, own: set[int]) -> list[int] | None:

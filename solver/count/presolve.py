@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from minesmith.grids.board import COVERED, FLAG, Board, Mask, neighbour_counts
 from minesmith.grids.tiling import Cell
 from minesmith.support.progress import Progress
+from minesmith.support.tied_literals import merge_tied_literals
 
 Ints = NDArray[Any]
 # The sum of coefficient * variable over the two tuples is the last number.
@@ -103,8 +104,8 @@ def presolve(board: Board, assumptions: Mapping[Cell, bool] | None = None) -> Pr
         ties += [_ties(block) for block in blocks]
         if not any(pairs.size for pairs in ties):
             break
-        renaming = _merged(np.concatenate(ties, axis=1), count)
-        if renaming is None:
+        renaming, consistent = merge_tied_literals(np.concatenate(ties, axis=1), count)
+        if not consistent:
             return _finished(board, covered, literals, blocks, count, consistent=False)
         ties, before, count = [], count, int(renaming.max() >> 1) + 1
         literals = renaming[literals >> 1] ^ (literals & 1)
@@ -134,7 +135,8 @@ def _clue_blocks(board: Board, covered: Ints) -> Iterator[_Block]:
     wanted &= board.cells < COVERED
     reach_x, reach_y = grid.reach
     stride = width + 2 * reach_x
-    steps = np.array([[dy * stride + dx for dx, dy in grid.offsets(x, y)] for y in (0, 1) for x in (0, 1)])
+    # The table's padding leads to the number itself, which has no variable.
+    steps = grid.step_table @ (1, stride)
     rows = max(1, _BAND_CELLS // width)
     for top in range(0, height, rows):
         bottom = min(height, top + rows)
@@ -145,7 +147,7 @@ def _clue_blocks(board: Board, covered: Ints) -> Iterator[_Block]:
         clues = np.flatnonzero(wanted[top:bottom]) + top * width
         ys, xs = np.divmod(clues, width)
         centres = (ys - top + reach_y) * stride + xs + reach_x
-        around = variable_at[centres[:, None] + steps[2 * (ys & 1) + (xs & 1)]]
+        around = variable_at[centres[:, None] + steps[grid.kind(xs, ys)]]
         present = around > 0
         starts = np.concatenate([[0], present.sum(axis=1).cumsum()]).astype(np.int32)
         matrix = csr_array(
@@ -195,25 +197,6 @@ def _ties(block: _Block) -> Ints:
     keys = np.sort(np.concatenate([left.astype(np.int64) << 32 | right for left, right in found]))
     keys = keys[np.diff(keys, prepend=-1) != 0]
     return np.stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32)
-
-
-def _merged(ties: Ints, count: int) -> Ints | None:
-    """Each variable's literal once tied ones are one, or None if a literal is tied to its complement."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    ends = np.concatenate([ties, ties ^ 1], axis=1)
-    graph = coo_array((np.ones(ends.shape[1], bool), (ends[0], ends[1])), shape=(2 * count, 2 * count))
-    groups, labels = connected_components(graph, directed=False)
-    plain, complement = labels[::2], labels[1::2]
-    if (plain == complement).any():
-        return None
-    # SciPy labels components in order of their first node, so the constant stays variable 0.
-    assert plain[0] == 0
-    lower = np.minimum(plain, complement)
-    used = np.zeros(groups, bool)
-    used[lower] = True
-    return 2 * (used.cumsum(dtype=np.int32) - 1)[lower] + (plain > complement)
 
 
 def _substituted(blocks: list[_Block], renaming: Ints, count: int) -> list[_Block]:

@@ -41,10 +41,11 @@ class BitGrid:
         self.around = _Neighbourhoods(self)
         having: dict[Cell, Mask] = {}
         ys, xs = np.ogrid[:height, :width]
-        for x, y in ((0, 0), (1, 0), (0, 1), (1, 1)):
-            for dx, dy in grid.offsets(x, y):
+        kinds = grid.kind(xs, ys)
+        for kind, steps in enumerate(grid.steps):
+            for dx, dy in steps:
                 inside = (xs + dx >= 0) & (xs + dx < width) & (ys + dy >= 0) & (ys + dy < height)
-                having[dx, dy] = having.get((dx, dy), False) | (inside & (xs % 2 == x) & (ys % 2 == y))
+                having[dx, dy] = having.get((dx, dy), False) | (inside & (kinds == kind))
         # Each step to a neighbour, and the cells that have a neighbour there.
         self._steps = [(dy * width + dx, to_bits(cells)) for (dx, dy), cells in having.items()]
 

@@ -3,40 +3,43 @@
 from collections.abc import Iterator
 
 from minesmith.grids.board import COVERED, Board
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.solver.deduce.bitboard import to_bits
 from minesmith.solver.deduce.knowledge import Knowledge
 
-# Left, top, right and bottom. Left and top must be even, or the tiling would shift.
-Area = tuple[int, int, int, int]
-
-_TILE = 64
-_OVERLAP = 10
+_PART_SIDE = 64
 
 
-def cropped(board: Board, area: Area) -> Board:
-    """Part of a board, with no counter. Numbers that may see past a cut are covered."""
-    left, top, right, bottom = area
+def cropped(board: Board, area: Rectangle) -> Board:
+    """Part of a board, with no counter. Numbers that may see past a cut are covered.
+
+    The area must be aligned to the grid, or the part's cells would have other neighbours.
+    """
+    assert area == area.aligned(board.grid)
     reach_x, reach_y = board.grid.reach
-    cells = board.cells[top:bottom, left:right].copy()
+    cells = board.cells[area.slices].copy()
     for cut, rim in (
-        (left > 0, cells[:, :reach_x]),
-        (top > 0, cells[:reach_y]),
-        (right < board.width, cells[:, -reach_x:]),
-        (bottom < board.height, cells[-reach_y:]),
+        (area.x > 0, cells[:, :reach_x]),
+        (area.y > 0, cells[:reach_y]),
+        (area.right < board.width, cells[:, ::-1][:, :reach_x]),
+        (area.bottom < board.height, cells[::-1][:reach_y]),
     ):
         if cut:
             rim[rim < COVERED] = COVERED
     return Board(board.grid, cells, None)
 
 
-def tiles(board: Board) -> Iterator[tuple[Cell, Knowledge]]:
-    """Small overlapping parts, with their corners. Any two numbers that share a cell are in one of them."""
-    for top in range(0, max(board.height - _OVERLAP, 1), _TILE):
-        for left in range(0, max(board.width - _OVERLAP, 1), _TILE):
-            right, bottom = left + _TILE + _OVERLAP, top + _TILE + _OVERLAP
-            cells = board.cells[top:bottom, left:right]
+def overlapping_parts(board: Board) -> Iterator[tuple[Cell, Knowledge]]:
+    """Small parts of a board, with their corners. Any two numbers that share a cell are in one of them."""
+    across, down = board.grid.aligned((_PART_SIDE, _PART_SIDE))
+    # Such numbers are two steps apart at most, and each sees one step further.
+    overlap_x, overlap_y = (4 * reach for reach in board.grid.reach)
+    for top in range(0, max(board.height - overlap_y, 1), down):
+        for left in range(0, max(board.width - overlap_x, 1), across):
+            area = Rectangle(left, top, across + overlap_x, down + overlap_y)
+            cells = board.cells[area.slices]
             if (cells == COVERED).any():
                 known = Knowledge.of(Board(board.grid, cells, None))
-                known.opened = to_bits(cropped(board, (left, top, right, bottom)).cells < COVERED)
-                yield (left, top), known
+                known.opened = to_bits(cropped(board, area).cells < COVERED)
+                yield area.corner, known

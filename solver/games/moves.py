@@ -35,7 +35,7 @@ def flag_cell(board: Board, cell: Cell, layout: Mask) -> Board:
 
 
 def _is_mine(board: Board, cell: Cell, layout: Mask) -> bool:
-    board[cell]
+    board.require(cell)
     if fault := layout_fault(board, layout):
         raise InputError(f"the layout does not fit the board: {fault}")
     return bool(layout[cell[1], cell[0]])
@@ -53,13 +53,12 @@ def open_cell(board: Board, cell: Cell, layout: Mask) -> Board:
     if _is_mine(board, cell, layout):
         raise InputError(f"cell {cell[0]},{cell[1]} is a mine")
     numbers, cells = neighbour_counts(board.grid, layout), board.cells.copy()
-    steps = np.array([board.grid.offsets(x, y) for y in (0, 1) for x in (0, 1)])
     xs, ys = np.array([cell[0]]), np.array([cell[1]])
     while len(xs):
         cells[ys, xs] = numbers[ys, xs]
         zeros = numbers[ys, xs] == 0
         xs, ys = xs[zeros], ys[zeros]
-        around = steps[2 * (ys & 1) + (xs & 1)]
+        around = board.grid.step_table[board.grid.kind(xs, ys)]
         xs, ys = xs[:, None] + around[..., 0], ys[:, None] + around[..., 1]
         reached = (ys * board.width + xs)[(xs >= 0) & (xs < board.width) & (ys >= 0) & (ys < board.height)]
         ys, xs = np.divmod(np.unique(reached[cells.ravel()[reached] == COVERED]), board.width)

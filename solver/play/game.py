@@ -98,14 +98,15 @@ class Game:
         """A row for each covered cell: its class, then its covered neighbours' in order, padded with 0."""
         grid, width = self.board.grid, self.board.width
         ys, xs = np.divmod(self.covered, width)
-        offsets = np.array([grid.offsets(x, y) for y in (0, 1) for x in (0, 1)])
+        kinds = grid.kind(xs, ys)
         rows = np.zeros((len(self.covered), 1 + grid.degree), np.int32)
         rows[:, 0] = self.classes
         for side in range(grid.degree):
-            dx, dy = offsets[2 * (ys & 1) + (xs & 1), side].T
+            dx, dy = grid.step_table[kinds, side].T
             near = (ys + dy) * width + xs + dx
             index = self.covered.searchsorted(near).clip(max=len(self.covered) - 1)
             present = (xs + dx >= 0) & (xs + dx < width) & (self.covered[index] == near)
+            present &= (dx != 0) | (dy != 0)
             rows[present, 1 + side] = self.classes[index[present]]
         rows[:, 1:].sort(axis=1)
         return rows

@@ -15,7 +15,7 @@ def symmetric_cells(board: Board) -> dict[Cell, Cell]:
     least = {cell: cell for cell in cells_of(covered)}
     labels = {**dict.fromkeys(least, COVERED), **{(x, y): lacking[y, x] for x, y in cells_of(clues)}}
     corner = min(labels, key=grid.centre)
-    for mirror in (False, True):
+    for mirror in grid.mirrors:
         for turns in range(grid.turns):
             turned = {cell: grid.oriented(cell, turns, mirror) for cell in labels}
             source = min(turned.values(), key=grid.centre)

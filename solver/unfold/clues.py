@@ -1,8 +1,6 @@
 """What the open numbers say about the unknown cells, held in flat arrays, and the two simple rules."""
 
-from collections.abc import Iterator
-from functools import cache
-from itertools import combinations
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,28 +28,36 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate((values[:1], values[1:][values[1:] != values[:-1]]))
 
 
+def _padded(rows: Sequence[Sequence[int]], dtype: type) -> NDArray[Any]:
+    """Rows of unequal length as one array, filled up with zeros."""
+    width = max(map(len, rows))
+    return np.array([[*row, *[0] * (width - len(row))] for row in rows], dtype)
+
+
 class Clues:
     """A board of which some cells are known. Each known number is a clue about the others.
 
     Bit k of `unknown[place]` is set if the place's k-th neighbour is not known, and `need[place]`
-    is its number less the known flags around it.
+    is its number less the known flags around it. Tables have a row for each of the grid's parities.
+    A short row is padded with the offset 0, the place itself, for which no bit is ever set.
     """
 
     def __init__(self, board: Board, known: Mask) -> None:
         self.board = board
-        self._margin = tuple(_MARGIN_STEPS * reach for reach in board.grid.reach)
-        self._width = board.width + board.width % 2 + 2 * self._margin[0]
+        grid = board.grid
+        self._margin = tuple(_MARGIN_STEPS * reach for reach in grid.reach)
+        self._width = board.width + 2 * self._margin[0]
         self.cells = self.spread(board.cells, OUTSIDE)
         self.known = self.spread(known & (board.cells != COVERED), True)
-        corners = [(x, y) for y in (0, 1) for x in (0, 1)]
-        self._parities = np.array([board.grid.parity(corner) for corner in corners], np.uint8)
-        # A cell of each parity, where the grid has two.
-        self._samples = [corners[0], corners[int(self._parities.argmax())]]
-        self.steps = np.array([self._offsets(board.grid.neighbours(at), at) for at in self._samples])
-        self.bits = (1 << np.arange(board.grid.degree)).astype(np.uint16)
-        self._back = np.array([self._bits_seen_from_neighbours(at) for at in self._samples], np.uint16)
-        pairs = zip(*map(self._overlaps, self._samples), strict=True)
-        self._partners, self._only_here, self._only_there = map(np.array, pairs)
+        # Parities repeat after one period's rows of places.
+        kinds = grid.kind(*self.coordinates(np.arange(grid.period[1] * self._width)))
+        self._parities = np.array(grid.parities, np.uint8)[kinds]
+        self._samples = [grid.kinds[grid.parities.index(parity)] for parity in sorted(set(grid.parities))]
+        self.steps = _padded([self._offsets(grid.neighbours(at), at) for at in self._samples], np.int64)
+        self.bits = (1 << np.arange(grid.degree)).astype(np.uint16)
+        self._back = _padded([self._bits_seen_from_neighbours(at) for at in self._samples], np.uint16)
+        overlaps = zip(*map(self._overlaps, self._samples), strict=True)
+        self._partners, self._only_here, self._only_there = (_padded(rows, np.int64) for rows in overlaps)
         self.unknown = np.zeros(self.cells.size, np.uint16)
         self.need = self.cells.astype(np.int8)
         self._count_neighbours()
@@ -65,7 +71,7 @@ class Clues:
     def cropped(self, array: NDArray[Any]) -> NDArray[Any]:
         """An array indexed by place, as one indexed by [y, x]."""
         left, top = self._margin
-        return array.reshape(-1, self._width)[top:-top, left : left + self.board.width]
+        return array.reshape(-1, self._width)[top : top + self.board.height, left : left + self.board.width]
 
     def place(self, x: Any, y: Any) -> Any:
         return (y + self._margin[1]) * self._width + x + self._margin[0]
@@ -78,10 +84,11 @@ class Clues:
         return self.coordinates(int(place))
 
     def parity(self, places: Any) -> Any:
-        return self._parities[(places // self._width & 1) * 2 + (places & 1)]
+        """`Grid.parity` of a place, or of an array of them."""
+        return self._parities[places % len(self._parities)]
 
     def around(self, places: Places) -> Places:
-        """A row of neighbours for each place."""
+        """A row of neighbours for each place, padded with the place itself."""
         near = self.steps.take(self.parity(places), axis=0)
         near += places[:, None]
         return near
@@ -89,7 +96,7 @@ class Clues:
     def ball(self, radius: int) -> Places:
         """For each parity, the offsets to the places within so many steps."""
         grid = self.board.grid
-        return np.array([self._offsets(sorted(grid.ball(at, radius)), at) for at in self._samples])
+        return _padded([self._offsets(sorted(grid.ball(at, radius)), at) for at in self._samples], np.int64)
 
     def speaks(self, places: Places) -> Mask:
         """Which places hold a known number with an unknown neighbour."""
@@ -97,7 +104,7 @@ class Clues:
 
     def subjects(self, place: int) -> list[int]:
         """The unknown neighbours of a place."""
-        return (place + self.steps[self.parity(place)][self.unknown[place] & self.bits != 0]).tolist()
+        return (place + self.steps[self.parity(place)][(self.unknown[place] & self.bits) != 0]).tolist()
 
     def settle(self, places: Places) -> Places:
         """Make these distinct unknown places known. Returns the clues that are new or changed."""
@@ -140,7 +147,7 @@ class Clues:
         # and the cells that the other alone sees are safe.
         for (larger, its_own), (smaller, others_own) in (sides, sides[::-1]):
             tight = self.need[larger] - self.need[smaller] == np.bitwise_count(its_own)
-            tight &= its_own | others_own != 0
+            tight &= (its_own | others_own) != 0
             mines.append((larger[tight], its_own[tight]))
             safes.append((smaller[tight], others_own[tight]))
         flags, numbers = self._named(mines), self._named(safes)
@@ -148,7 +155,7 @@ class Clues:
 
     def _named(self, masked: list[tuple[Places, NDArray[np.uint16]]]) -> Places:
         places, masks = map(np.concatenate, zip(*masked, strict=True))
-        return self.around(places)[masks[:, None] & self.bits != 0]
+        return self.around(places)[(masks[:, None] & self.bits) != 0]
 
     def _offsets(self, cells: list[Cell], origin: Cell) -> list[int]:
         return [self.place(*cell) - self.place(*origin) for cell in cells]
@@ -176,26 +183,13 @@ class Clues:
         hidden = (~self.known).view(np.uint8).reshape(-1, self._width)
         flagged = (self.known & (self.cells == FLAG)).view(np.int8).reshape(-1, self._width)
         (left, top), width, height = self._margin, self.board.width, self.board.height
-        stride = 2 if self._parities.any() else 1
-        for x, y in np.ndindex(stride, stride):
-            unknown = self.cropped(self.unknown)[y::stride, x::stride]
-            need = self.cropped(self.need)[y::stride, x::stride]
-            for bit, (dx, dy) in zip(self.bits, self.board.grid.offsets(x, y), strict=True):
-                rows = slice(top + dy + y, top + dy + height, stride)
-                columns = slice(left + dx + x, left + dx + width, stride)
+        grid = self.board.grid
+        across, down = grid.period
+        for (x, y), steps in zip(grid.kinds, grid.steps, strict=True):
+            unknown = self.cropped(self.unknown)[y::down, x::across]
+            need = self.cropped(self.need)[y::down, x::across]
+            for bit, (dx, dy) in zip(self.bits, steps, strict=False):
+                rows = slice(top + dy + y, top + dy + height, down)
+                columns = slice(left + dx + x, left + dx + width, across)
                 unknown |= hidden[rows, columns] * bit
                 need -= flagged[rows, columns]
-
-
-def exactly(count: int, variables: list[int]) -> list[list[int]]:
-    """Clauses that hold when exactly `count` of a cell's neighbours do."""
-    return [[sign * variables[index] for index in subset] for sign, subset in _exactly(count, len(variables))]
-
-
-@cache
-def _exactly(count: int, size: int) -> list[tuple[int, tuple[int, ...]]]:
-    if not 0 <= count <= size:
-        return [(1, ())]
-    return [(-1, subset) for subset in combinations(range(size), count + 1)] + [
-        (1, subset) for subset in combinations(range(size), size - count + 1)
-    ]

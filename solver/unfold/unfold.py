@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from minesmith.grids.board import COVERED, FLAG, Board, Mask, neighbour_counts
 from minesmith.grids.tiling import Cell
-from minesmith.solver.unfold.clues import OUTSIDE, Clues, Places, batches, distinct, exactly
+from minesmith.solver.unfold.clues import OUTSIDE, Clues, Places, batches, distinct
 from minesmith.solver.unfold.zeros import ZeroRegions, ranges
+from minesmith.support.cardinality import exactly
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 from minesmith.support.sat import new_solver, solve
@@ -74,14 +75,21 @@ def unfolding_zeros(board: Board, start: Cell) -> int:
     >>> unfolding_zeros(parse_board("8x3\\n00000000\\n11101110\\n1F101F10"), (0, 0))
     12
     """
-    # Padding to the east and south is one region, which a strip of it can stand for.
-    columns, rows = (np.flatnonzero(board.cells.any(axis=axis)) for axis in (0, 1))
-    width = int(columns.max(initial=start[0])) + 1 + board.grid.reach[0]
-    height = int(rows.max(initial=start[1])) + 1 + board.grid.reach[1]
-    core = Board(board.grid, board.cells[:height, :width], None)
+    core = _without_padding(board, start)
     regions, unfolds = _regions_that_unfold(core, start)
     zeros, padding = int(np.count_nonzero(regions.painted(unfolds))), board.cells.size - core.cells.size
     return zeros + padding if padding and unfolds[regions.at(core.width - 1, core.height - 1)] else zeros
+
+
+def _without_padding(board: Board, start: Cell) -> Board:
+    """The board with its zeros to the east and south cut down to a strip, if that keeps them one region."""
+    grid = board.grid
+    if not (grid.always_has((1, 0)) and grid.always_has((0, 1))):
+        return board
+    columns, rows = (np.flatnonzero(board.cells.any(axis=axis)) for axis in (0, 1))
+    width = int(columns.max(initial=start[0])) + 1 + grid.reach[0]
+    height = int(rows.max(initial=start[1])) + 1 + grid.reach[1]
+    return Board(grid, board.cells[:height, :width], None)
 
 
 def _regions_that_unfold(board: Board, start: Cell) -> tuple[ZeroRegions, Mask]:
@@ -109,6 +117,8 @@ def _regions_that_unfold(board: Board, start: Cell) -> tuple[ZeroRegions, Mask]:
 
 
 class _Player:
+    """Plays a position from a covered board, step by step, and can take steps back."""
+
     def __init__(self, board: Board) -> None:
         self._board = board
         self.regions = ZeroRegions(board)
@@ -144,8 +154,9 @@ class _Player:
 
         If it reaches a region among `goals`, all of it is taken back and the result is None.
         """
-        before, opened = len(self._settled), []
-        for found in self._steps(self._shores[self._shore_bounds[region], None], exact=True):
+        before, opened = len(self._settled), [np.array([region])]
+        shore = self._shores[self._shore_bounds[region] : self._shore_bounds[region + 1]]
+        for found in self._steps(shore[:1], exact=True):
             opened.append(self._regions_among(found))
             if goals[opened[-1]].any():
                 self.take_back(before)
@@ -223,6 +234,6 @@ class _Player:
         with new_solver() as solver:
             for clue in speaking.tolist():
                 cells = [variables.setdefault(near, len(variables) + 1) for near in clues.subjects(clue)]
-                solver.append_formula(exactly(int(clues.need[clue]), cells))
+                solver.append_formula(exactly(cells, int(clues.need[clue])))
             # Numbers that contradict each other prove nothing.
             return not solve(solver, [-1 if clues.cells[place] == FLAG else 1]) and bool(solve(solver))

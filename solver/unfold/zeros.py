@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.grids.board import Board
+from minesmith.grids.tiling import Cell
 
 
 def ranges(starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[np.int64]:
@@ -15,40 +16,60 @@ def ranges(starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[np.int64]:
 
 
 class ZeroRegions:
-    """A numbering of the connected regions of open zeros."""
+    """A numbering of the connected regions of open zeros.
+
+    A run is a stretch of zeros in one row, each a neighbour of the next. It is held as its first
+    place and the place past its last, in a board with margins that is laid out row after row.
+    """
 
     def __init__(self, board: Board) -> None:
         from scipy.sparse import coo_array
         from scipy.sparse.csgraph import connected_components
 
         self._board = board
-        self._margin = board.grid.reach[0]
+        self._margin = max(1, board.grid.reach[0])
         self._width = board.width + 2 * self._margin
-        zeros = np.pad(board.cells == 0, ((0, 0), (self._margin, self._margin))).ravel()
-        changes = np.flatnonzero(zeros[1:] != zeros[:-1]) + 1
-        self._starts, self._stops = changes[::2], changes[1::2]
+        self._starts, self._stops = self._runs()
         runs = len(self._starts)
-        pairs = np.concatenate([self._touching(dy) for dy in range(board.grid.reach[1] + 1)], axis=1)
+        # Being neighbours is mutual, so the steps onward in reading order are enough.
+        onward = {(dx, dy) for kind in board.grid.steps for dx, dy in kind if (dy, dx) > (0, 0)}
+        pairs = np.concatenate([self._joined_by(step) for step in sorted(onward)], axis=1)
         graph = coo_array((np.ones(pairs.shape[1], np.bool_), tuple(pairs)), shape=(runs, runs))
         self.count, self._labels = connected_components(graph, directed=False)
 
-    def _touching(self, dy: int) -> NDArray[np.int64]:
-        """The pairs of runs that touch, the second being `dy` rows below the first."""
-        columns = [
-            [dx for dx, down in self._board.grid.offsets(x, y) if down == dy] for y in (0, 1) for x in (0, 1)
+    def _runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        grid = self._board.grid
+        zeros = np.pad(self._board.cells == 0, ((0, 0), (self._margin, self._margin))).ravel()
+        changes = np.flatnonzero(zeros[1:] != zeros[:-1]) + 1
+        starts, stops = changes[::2], changes[1::2]
+        if grid.always_has((1, 0)):
+            return starts, stops
+        inner = np.flatnonzero(zeros[:-1] & zeros[1:])
+        cuts = inner[self._columns_to_step(inner, (1, 0)) > 0] + 1
+        return np.sort(np.append(starts, cuts)), np.sort(np.append(stops, cuts))
+
+    def _joined_by(self, step: Cell) -> NDArray[np.int64]:
+        """Two rows of runs: from some cell of the first, the step leads to a neighbour in the second."""
+        shift = step[1] * self._width + step[0]
+        first = np.searchsorted(self._stops, self._starts + shift, side="right")
+        beyond = np.searchsorted(self._starts, self._stops + shift, side="left")
+        pairs = np.array((np.repeat(np.arange(len(first)), beyond - first), ranges(first, beyond)))
+        if self._board.grid.always_has(step):
+            return pairs
+        here, there = pairs
+        start = np.maximum(self._starts[here], self._starts[there] - shift)
+        stop = np.minimum(self._stops[here], self._stops[there] - shift)
+        return pairs[:, start + self._columns_to_step(start, step) < stop]
+
+    def _columns_to_step(self, places: NDArray[np.int64], step: Cell) -> NDArray[np.int64]:
+        """How far to the right of each place the first cell with this step is: a whole row if none is."""
+        grid = self._board.grid
+        distances = [
+            next((dx for dx in range(grid.period[0]) if step in grid.offsets(x + dx, y)), self._width)
+            for x, y in grid.kinds
         ]
-
-        def farthest(places: NDArray[np.int64], pick: Any) -> NDArray[np.int64]:
-            y, x = np.divmod(places, self._width)
-            return (
-                places
-                + dy * self._width
-                + np.array([*map(pick, columns)])[y % 2 * 2 + (x - self._margin) % 2]
-            )
-
-        first = np.searchsorted(self._stops, farthest(self._starts, min), side="right")
-        beyond = np.searchsorted(self._starts, farthest(self._stops - 1, max), side="right")
-        return np.array((np.repeat(np.arange(len(first)), beyond - first), ranges(first, beyond)))
+        ys, xs = np.divmod(places, self._width)
+        return np.array(distances)[grid.kind(xs - self._margin, ys)]
 
     def at(self, x: Any, y: Any) -> Any:
         """The regions of these zeros."""

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from odd_grids import CAIRO, KNIGHT, LOPSIDED, OCTAGON, ODD_GRIDS
+from positions import every_grid
 
 from minesmith import COVERED, Board, InputError
 from minesmith.grids.board import cells_of, neighbour_counts
@@ -16,7 +17,6 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import GRIDS, grid_named
 
 each_grid = pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
-every_grid = pytest.mark.parametrize("grid", [*GRIDS.values(), *ODD_GRIDS.values()], ids=[*GRIDS, *ODD_GRIDS])
 CELLS = list(product(range(-3, 4), repeat=2))
 
 

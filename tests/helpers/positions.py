@@ -5,10 +5,15 @@ from fractions import Fraction
 from itertools import product
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
+from odd_grids import ODD_GRIDS
 
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.tilings import GRIDS
+
+ALL_GRIDS = GRIDS | ODD_GRIDS
+every_grid = pytest.mark.parametrize("grid", ALL_GRIDS.values(), ids=ALL_GRIDS)
 
 
 def scattered(grid, width, height, seed, density=0.2, opened=0.3):
@@ -23,8 +28,8 @@ def scattered(grid, width, height, seed, density=0.2, opened=0.3):
 def positions(draw, spoil=True):
     """Up to 12 covered cells. Some have flags, no counter, or a wrong number or total."""
     chance = random.Random(draw(st.integers(0, 1 << 30)))
-    grid = chance.choice(list(GRIDS.values()))
-    width, height = chance.randint(1, 7), chance.randint(1, 4)
+    grid = chance.choice(list(ALL_GRIDS.values()))
+    width, height = chance.randint(1, 7), chance.randint(1, 3 + grid.reach[1])
     board, mines = scattered(grid, width, height, chance.getrandbits(30), chance.uniform(0.15, 0.5))
     cells, total = board.cells.copy(), board.mines
     covered = cells_of(cells == COVERED)

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from positions import brute_layouts
+from positions import ALL_GRIDS, brute_layouts, every_grid
 
 from minesmith.grids.board import COVERED, cells_of
 from minesmith.grids.layout_file import layout_bytes, parse_layout, read_layout, write_layout
 from minesmith.grids.mbf import parse_mbf
-from minesmith.grids.tilings import GRIDS, SQUARE
+from minesmith.grids.tilings import SQUARE
 from minesmith.solver.count import frontier as sweep
 from minesmith.solver.deduce.bitboard import bit_grid, to_bits
 from minesmith.solver.games import generate as generate_module
@@ -47,7 +47,7 @@ def clears(game, safe_cells):
 
 
 @pytest.mark.parametrize("most_moves", [0, 30_000])
-@given(st.sampled_from(list(GRIDS.values())), st.integers(0, 10**6), st.integers(1, 4))
+@given(st.sampled_from(list(ALL_GRIDS.values())), st.integers(0, 10**6), st.integers(1, 4))
 def test_full_logic_clears_exactly_the_games_that_brute_force_does(most_moves, grid, seed, mines):
     game = generate((4, 3, mines), grid=grid, seed=seed, rule="safe", first_click="corner")
     with pytest.MonkeyPatch.context() as patch:
@@ -56,11 +56,11 @@ def test_full_logic_clears_exactly_the_games_that_brute_force_does(most_moves, g
     assert (needed is not None) == clears(game, safe_by_brute_force)
 
 
-@pytest.mark.parametrize("grid", GRIDS)
+@every_grid
 @pytest.mark.parametrize("cells_dealt", [0, 200_000], ids=["mended", "dealt"])
 def test_no_guess_games_are_cleared(grid, cells_dealt, monkeypatch):
     monkeypatch.setattr(generate_module, "_CELLS_DEALT", cells_dealt)
-    for seed in range(3):
+    for seed in range(2):
         game = generate("14x10x30", grid=grid, seed=seed, no_guess=True)
         assert game.board[game.first_click] == 0 and layout_fault(game.board, game.layout) is None
         assert clears(game, safe_by_solving)

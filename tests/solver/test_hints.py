@@ -4,11 +4,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from positions import brute_layouts, brute_probabilities, positions, scattered
+from positions import brute_layouts, brute_probabilities, every_grid, positions, scattered
 
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.board_file import parse_board
-from minesmith.grids.tilings import GRIDS, SQUARE
+from minesmith.grids.tilings import SQUARE
 from minesmith.solver import clash as clash_module
 from minesmith.solver.clash import find_clash
 from minesmith.solver.deduce import cropping
@@ -68,13 +68,13 @@ def test_named_rules(text, expected):
     assert (move.action, move.cell, move.rule) == expected
 
 
-@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
+@every_grid
 def test_hints_step_through_a_game_whatever_the_tiles(grid, monkeypatch):
     board, mines = scattered(grid, 16, 14, 3, 0.2, 0.35)
     for _ in range(25):
         move = hint(board)
         with monkeypatch.context() as patch:
-            patch.setattr(cropping, "_TILE", 2)
+            patch.setattr(cropping, "_PART_SIDE", max(2, *grid.period))
             tiled = hint(board)
         assert (tiled.cell, tiled.rule) == (move.cell, move.rule)
         x, y = move.cell
@@ -96,7 +96,7 @@ def test_a_clash_is_minimal_or_blames_the_total(board):
         )
 
 
-@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
+@every_grid
 def test_a_clash_is_found_in_a_large_board(grid, monkeypatch):
     monkeypatch.setattr(clash_module, "_MOST_COVERED", 1000)
     _, mines = scattered(grid, 150, 130, 0)

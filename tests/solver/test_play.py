@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from positions import brute_layouts, positions, scattered
+from positions import ALL_GRIDS, brute_layouts, positions, scattered
 
 from minesmith.grids.board import COVERED, Board, cells_of
 from minesmith.grids.board_file import parse_board, write_board
@@ -23,7 +23,7 @@ from minesmith.tracing import trace
 
 
 def blank(width, height, mines, grid="square"):
-    return Board(GRIDS[grid], np.full((height, width), COVERED), mines)
+    return Board(ALL_GRIDS[grid], np.full((height, width), COVERED), mines)
 
 
 def by_the_rules(board):
@@ -75,7 +75,7 @@ def test_listing_layouts_one_by_one_gives_the_same_game(board):
         check(board)
 
 
-@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("grid", ALL_GRIDS)
 @pytest.mark.parametrize(
     "size", [(3, 3, 2), (4, 2, 3), (2, 4, 2), (3, 2, 2), (7, 1, 2), (2, 2, 0), (2, 2, 4)]
 )

@@ -9,15 +9,17 @@ import pytest
 from counting_methods import METHODS, patched, too_wide
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from positions import brute_layouts, brute_probabilities, positions, scattered
+from positions import brute_layouts, brute_probabilities, every_grid, positions, scattered
 
 from minesmith.grids.board import COVERED, Board, cells_of, neighbour_counts
 from minesmith.grids.board_file import parse_board, read_board
-from minesmith.grids.tilings import GRIDS, HEX, SQUARE
+from minesmith.grids.tilings import HEX, SQUARE
 from minesmith.solver import layouts as layouts_module
+from minesmith.solver.budget import Budget
 from minesmith.solver.count import presolve
+from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.games.moves import layout_fault
-from minesmith.solver.layouts import find_layout, layouts, mine_totals
+from minesmith.solver.layouts import find_layout, layouts
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError, LimitError
 
@@ -35,7 +37,7 @@ def test_each_method_agrees_with_brute_force(method, board):
     assert Counter(listed) == Counter(expected)
 
 
-@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
+@every_grid
 @pytest.mark.parametrize("seed", range(3))
 def test_methods_agree_beyond_brute_force(grid, seed):
     board, _ = scattered(grid, 8, 7, seed, 0.3, 0.5)
@@ -61,8 +63,10 @@ def test_find_layout_honours_assumptions_and_counter(changes, board, data):
 
 
 @given(positions())
-def test_mine_totals(board):
-    assert mine_totals(board) == Counter(map(len, brute_layouts(replace(board, mines=None))))
+def test_layouts_are_counted_by_mine_total(board):
+    counting = prepare_counting(presolve.presolve(board), (), Budget())
+    totals = counting.totals() if counting else {}
+    assert totals == Counter(map(len, brute_layouts(replace(board, mines=None))))
 
 
 @pytest.mark.parametrize("method", ["tree", "truth tables"])

@@ -3,10 +3,12 @@ from fractions import Fraction
 from itertools import combinations
 from random import Random
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
+from positions import ALL_GRIDS
 from pysat.card import CardEnc
 from pysat.formula import IDPool
 from pysat.solvers import Minisat22
@@ -51,8 +53,8 @@ F22F21100"""
 
 @st.composite
 def positions(draw):
-    grid = draw(st.sampled_from(list(GRIDS.values())))
     random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    grid = ALL_GRIDS[random.choice(list(ALL_GRIDS))]
     shape = random.integers(1, 12, 2)
     mines = random.random(shape) < random.choice([0.05, 0.12, 0.25])
     mines[0, 0] = False
@@ -141,15 +143,15 @@ def test_each_step_follows_from_the_earlier_ones(board):
         assert now & found and now <= found | cascaded
 
 
+@settings(max_examples=100)
 @given(positions())
-def test_zero_region_is_a_flood_fill(board):
-    region, edge = set(), {(0, 0)} if board[0, 0] == 0 else set()
-    while edge:
-        region |= edge
-        edge = {near for cell in edge for near in board.neighbours(cell) if board[near] == 0} - region
+def test_zero_regions_are_the_components_of_the_zeros(board):
+    zeros = cells_of(board.cells == 0)
+    graph = nx.Graph({cell: [near for near in board.neighbours(cell) if board[near] == 0] for cell in zeros})
     regions = ZeroRegions(board)
-    if region:
-        assert np.count_nonzero(regions.painted(np.arange(regions.count) == regions.at(0, 0))) == len(region)
+    assert regions.count == nx.number_connected_components(graph)
+    assert all(regions.at(*one) == regions.at(*other) for one, other in graph.edges)
+    assert regions.painted(np.arange(regions.count)).tolist() == [regions.at(*cell) for cell in zeros]
 
 
 @settings(max_examples=40)

@@ -1,10 +1,28 @@
-"""Sums as clauses. Every auxiliary variable is defined by the others, so no model is gained or lost."""
+"""Cardinality constraints and weighted sums as clauses on DIMACS literals.
+
+Every auxiliary variable is defined by the others, so no model is gained or lost.
+"""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from math import lcm
+
+
+def exactly(literals: Sequence[int], count: int) -> list[list[int]]:
+    """Clauses that hold when exactly `count` of the literals do: the binomial encoding.
+
+    It adds no variable, and suits a dozen literals at most. An impossible count gives the empty clause.
+
+    >>> exactly([1, 2, -3], 1)
+    [[-1, -2], [-1, 3], [-2, 3], [1, 2, -3]]
+    """
+    if not 0 <= count <= len(literals):
+        return [[]]
+    at_most = combinations([-literal for literal in literals], count + 1)
+    at_least = combinations(literals, len(literals) - count + 1)
+    return [*map(list, at_most), *map(list, at_least)]
 
 
 class Adders:
