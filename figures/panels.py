@@ -119,10 +119,10 @@ def layers_of(view: BoardView, options: FigureOptions) -> Layers:
         solver_overlays.add_unfolding(layers, None if options.unfolding is True else options.unfolding)
     if options.hint:
         solver_overlays.add_hint(layers, options.seconds)
-    for x, y in options.marks:
-        if not isinstance(subject, Gadget) and (x, y) not in view.board:
-            raise InputError(f"cell {x},{y} is outside the {view.board.width}x{view.board.height} board")
-        layers.rings.append(view.to_board((x, y)))
+    for cell in options.marks:
+        if not isinstance(subject, Gadget):
+            view.board.require(cell)
+        layers.rings.append(view.to_board(cell))
     return layers
 
 

@@ -10,6 +10,7 @@ from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
 from minesmith.grids.rectangle import Rectangle
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Shape
+from minesmith.support.tied_literals import merge_tied_literals
 
 # A covered cell that carries no one signal, such as those inside a gate.
 INNER = -1
@@ -101,16 +102,9 @@ def _followers(shape: Shape) -> Iterator[tuple[int, int, int]]:
 
 
 def _spread(literals: Ints, pairs: Ints) -> Ints:
-    """In a graph where 2i is cell i and 2i + 1 its complement, a link joins each to the other's opposite."""
-    from scipy.sparse import coo_matrix
-    from scipy.sparse.csgraph import connected_components
-
-    size = 2 * len(literals)
-    ends = np.concatenate([2 * pairs + sides for sides in np.array([(0, 1), (1, 0)], np.int32)])
-    count, classes = connected_components(
-        coo_matrix((np.ones(len(ends), np.bool_), ends.T), (size, size)), directed=False
-    )
-    known = np.flatnonzero(literals != INNER)
-    of_class = np.full(count, INNER, np.int32)
-    of_class[classes[2 * known]], of_class[classes[2 * known + 1]] = literals[known], literals[known] ^ 1
-    return np.where(literals == INNER, of_class[classes[::2]], literals)
+    """The literals, carried to every cell that a chain of linked pairs ties to a known one."""
+    tied, _ = merge_tied_literals(np.array([2 * pairs[:, 0], 2 * pairs[:, 1] + 1]), len(literals))
+    known = literals != INNER
+    of_tied = np.full(2 * len(literals), INNER, np.int32)
+    of_tied[tied[known]], of_tied[tied[known] ^ 1] = literals[known], literals[known] ^ 1
+    return np.where(known, literals, of_tied[tied])

@@ -9,6 +9,7 @@ from odd_grids import ODD_GRIDS, each_odd_grid
 from minesmith.figures.board.geometry import centres, extent
 from minesmith.figures.board.signal_tracing import links
 from minesmith.figures.board.view import view_of
+from minesmith.figures.draw import draw
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
 from minesmith.figures.scene.scene import Polylines, Text, points
@@ -76,3 +77,9 @@ def test_a_gadget_keeps_its_neighbours_wherever_it_lies(grid):
     )
     view = view_of(gadget)
     assert sorted(view.board.neighbours(view.to_board(cell))) == sorted(cells_of(view.board.cells == 1))
+
+
+@each_odd_grid
+def test_overlays_draw(tmp_path, grid):
+    draw(position(grid), tmp_path / "a.svg", wires=True, hint=True, probabilities=True, width="column")
+    assert "chance of a mine" in (tmp_path / "a.svg").read_text(encoding="utf-8")
