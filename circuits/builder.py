@@ -7,7 +7,7 @@ from minesmith.circuits.circuit import FALSE, TRUE, Circuit, Gate, Operator
 
 
 class Builder:
-    """Works on literals: negate one with `literal ^ 1`."""
+    """A circuit under construction. Its methods take and return literals: negate one with `literal ^ 1`."""
 
     def __init__(self, inputs: Iterable[str]) -> None:
         self.inputs = {name: 2 * node for node, name in enumerate(inputs, 1)}
@@ -33,6 +33,10 @@ class Builder:
         if left == FALSE:
             return right ^ negated
         return self._shared(Gate("xor", left, right)) ^ negated
+
+    def mux(self, select: int, low: int, high: int) -> int:
+        """`high` if `select` is 1, and otherwise `low`."""
+        return self.or_(self.and_(select ^ 1, low), self.and_(select, high))
 
     def gate(self, operator: Operator, left: int, right: int) -> int:
         return self.and_(left, right) if operator == "and" else self.xor(left, right)

@@ -6,10 +6,13 @@ A literal is twice a node, plus one if negated: 0 is false and 1 is true.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Pictured
+
+if TYPE_CHECKING:
+    import networkx
 
 FALSE = 0
 TRUE = 1
@@ -67,10 +70,39 @@ class Circuit(Pictured):
             values += (word, word ^ ones)
         return values
 
+    def to_networkx(self) -> "networkx.MultiDiGraph":
+        """The circuit as a directed acyclic graph, with edges along the flow of signals.
+
+        Nodes keep their numbers, and one more follows for each output. Each has a `kind`: "constant" (node 0,
+        present only if used), "input", "and", "xor" or "output". Inputs and outputs have a `name`, and each
+        edge says whether it is `negated`.
+
+        >>> graph = Circuit(("a", "b"), (Gate("and", 2, 5),), (("f", 6),)).to_networkx()
+        >>> list(graph.edges(data="negated")), graph.nodes[4]
+        ([(1, 3, False), (2, 3, True), (3, 4, False)], {'kind': 'output', 'name': 'f'})
+        """
+        import networkx
+
+        graph = networkx.MultiDiGraph()
+        for node, name in enumerate(self.inputs, 1):
+            graph.add_node(node, kind="input", name=name)
+        wires = []
+        for node, (operator, left, right) in enumerate(self.gates, self.first_gate):
+            graph.add_node(node, kind=operator)
+            wires += [(left, node), (right, node)]
+        for node, (name, literal) in enumerate(self.outputs, self.node_count):
+            graph.add_node(node, kind="output", name=name)
+            wires.append((literal, node))
+        for literal, node in wires:
+            graph.add_edge(literal >> 1, node, negated=bool(literal & 1))
+        if 0 in graph:
+            graph.nodes[0]["kind"] = "constant"
+        return graph
+
     def __call__(self, values: Mapping[str, int] | None = None, /, **named: int) -> dict[str, int]:
         given = {**(values or {}), **named}
-        for name in given.keys() - set(self.inputs):
-            raise InputError(f"the circuit has no input {name!r}")
+        if unknown := given.keys() - set(self.inputs):
+            raise InputError(f"the circuit has no input {min(unknown, key=str)!r}")
         for name in self.inputs:
             if given.get(name) not in (0, 1):
                 raise InputError(f"input {name!r} needs a value, 0 or 1")

@@ -18,7 +18,7 @@ class Quantifier(NamedTuple):
 
 @dataclass(frozen=True)
 class Formula(Pictured):
-    """`prefix` names every input of the circuit once, outermost first."""
+    """A circuit under quantifiers. `prefix` names every input of the circuit once, outermost first."""
 
     prefix: tuple[Quantifier, ...]
     circuit: Circuit

@@ -7,7 +7,7 @@ Row = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Relation:
-    """`rows` holds the allowed values of `ports`, sorted."""
+    """The values that named ports may take together. `rows` holds them, sorted."""
 
     ports: tuple[str, ...]
     rows: tuple[Row, ...]

@@ -46,7 +46,7 @@ def relation_from(text: str, ports: Sequence[str] | None = None) -> Relation:
 
 
 def _from_table(text: str, ports: Sequence[str] | None) -> Relation:
-    """Rows are words such as `011`, or groups such as `0 1 1` apart by commas, semicolons or lines."""
+    """The relation in a truth table, whose rows are words such as `011` or groups such as `0 1 1`."""
     words = re.findall("[01]+", text)
     if all(len(word) == 1 for word in words) and (ports is None or len(ports) > 1):
         separator = "[;/\n]" if re.search("[;/\n]", text.strip()) else ","

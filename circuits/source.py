@@ -12,14 +12,24 @@ from minesmith.circuits.readers.bench import parse_bench
 from minesmith.circuits.readers.blif import parse_blif
 from minesmith.circuits.readers.dimacs import parse_dimacs
 from minesmith.circuits.readers.expression import parse_expression, without_title
+from minesmith.circuits.readers.foreign import FOREIGN_FORMATS
+from minesmith.circuits.readers.qcir import parse_qcir
 from minesmith.circuits.readers.verilog import parse_verilog
 from minesmith.support.errors import InputError
-from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
+from minesmith.support.foreign import refuse_foreign
+from minesmith.support.reading import (
+    PathLike,
+    decode_text,
+    display_name,
+    line_starting,
+    read_bytes,
+    suffix_of,
+)
 
 _Parser = Callable[[str, str], Circuit | Formula]
 
 
-class _Format(NamedTuple):
+class _SourceFormat(NamedTuple):
     parse: _Parser
     suffixes: tuple[str, ...]
     # What a line of such a file starts with.
@@ -27,13 +37,16 @@ class _Format(NamedTuple):
 
 
 _FORMATS = (
-    _Format(parse_dimacs, (".cnf", ".dimacs", ".qdimacs", ".sdimacs"), r"p[ \t]+\w*[cd]nf[ \t]+\d"),
-    _Format(parse_bench, (".bench",), r"(input|output)[ \t]*\("),
-    _Format(parse_blif, (".blif", ".eblif"), r"\.(model|inputs|outputs|names)\b"),
-    _Format(parse_ascii_aiger, (".aag", ".aig"), r"aag[ \t]+\d"),
-    _Format(parse_verilog, (".v", ".sv", ".vg"), r"(.{0,200}\*[/)][ \t]*)?module\s+[^\s(;]+\s*[(;#]"),
+    _SourceFormat(parse_dimacs, (".cnf", ".dimacs", ".qdimacs", ".sdimacs"), r"p[ \t]+\w*[cd]nf[ \t]+\d"),
+    _SourceFormat(parse_qcir, (".qcir",), r"#[ \t]*qcir-|(free|exists|forall)[ \t]*\("),
+    _SourceFormat(parse_bench, (".bench",), r"(input|output)[ \t]*\("),
+    _SourceFormat(parse_blif, (".blif", ".eblif"), r"\.(model|inputs|outputs|names)\b"),
+    _SourceFormat(parse_ascii_aiger, (".aag", ".aig"), r"aag[ \t]+\d"),
+    _SourceFormat(parse_verilog, (".v", ".sv", ".vg"), r"(.{0,200}\*[/)][ \t]*)?module\s+[^\s(;]+\s*[(;#]"),
 )
-_BARE_CLAUSE = r"(-?[1-9]\d*[ \t]+)+0[ \t]*$"
+# How far into an unreadable file another format's signature is sought.
+_SIGNATURE_BYTES = 1 << 16
+_BARE_CLAUSE = r"(x[ \t]*)?(-?[1-9]\d*[ \t]+)+0[ \t]*$"
 _LONE_VALUE = re.compile(r"[^\W\d](_?\d)?|[01]|true|false", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[\w.-]+|.*\.[^\W\d]\w*|\S*[/\\]\S*|[.~]*/.*")
 
@@ -68,32 +81,32 @@ def parse_source(data: bytes, name: str) -> Circuit | Formula:
     """The circuit or formula in a file's content."""
     if BINARY_MARK.match(data):
         return parse_binary_aiger(data, name)
-    text = decode_text(data, name)
-    if not text.strip():
-        raise InputError("the file is empty", name, 1)
-    return _parser_for(text, suffix_of(name))(text, name)
+    try:
+        text = decode_text(data, name)
+        if not text or text.isspace():
+            raise InputError("the file is empty", name, 1)
+        return _parser_for(text, suffix_of(name))(text, name)
+    except InputError:
+        refuse_foreign(FOREIGN_FORMATS, data[:_SIGNATURE_BYTES].decode("latin-1"), name)
+        raise
 
 
 def _parser_for(text: str, suffix: str) -> _Parser:
-    """The name decides, unless the content shows only another format's signature."""
+    """The reader for a file. Its name decides, unless the content shows only another format's signature."""
     named = next((form for form in _FORMATS if suffix in form.suffixes), None)
-    if named and _line_starting(named.signature, text):
+    if named and line_starting(named.signature, text):
         return named.parse
-    seen = {line.start(): form for form in _FORMATS if (line := _line_starting(form.signature, text))}
+    seen = {line.start(): form for form in _FORMATS if (line := line_starting(form.signature, text))}
     if seen:
         return seen[min(seen)].parse
     if named:
         return named.parse
-    return parse_dimacs if _line_starting(_BARE_CLAUSE, text) else _parse_expression_file
-
-
-def _line_starting(pattern: str, text: str) -> re.Match[str] | None:
-    return re.search(rf"^[ \t]*+(?:{pattern})", text, re.MULTILINE | re.IGNORECASE)
+    return parse_dimacs if line_starting(_BARE_CLAUSE, text) else _parse_expression_file
 
 
 def _parse_expression_file(text: str, name: str) -> Circuit | Formula:
     try:
         return parse_expression(without_title(text), name)
     except InputError as error:
-        formats = "an expression, since it is not DIMACS, bench, BLIF, AIGER or Verilog"
+        formats = "an expression, since it is not DIMACS, QCIR, bench, BLIF, AIGER or Verilog"
         raise InputError(f"{error.cause} (read as {formats})", name, error.line, error.column) from None

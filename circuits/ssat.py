@@ -61,7 +61,7 @@ def _inputs_read(circuit: Circuit) -> set[str]:
 
 
 class _Evaluation:
-    """Values are whole numbers: each coin below multiplies them by its denominator."""
+    """One formula's evaluation. Values stay whole: each coin multiplies them by its denominator."""
 
     def __init__(self, circuit: Circuit, prefix: Sequence[Quantifier]) -> None:
         self._circuit = circuit

@@ -12,6 +12,7 @@ from minesmith.figures.board.view import Position
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.grids.board_file import parse_board, read_board
+from minesmith.grids.mbf import MBF_SUFFIXES
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.manifest_file import load, manifest_path
@@ -20,7 +21,7 @@ from minesmith.support.reading import PathLike, decode_text, display_name, read_
 
 Subject = Position | Circuit | Formula
 
-_BOARD_SUFFIXES = (".mine", ".mbf")
+_BOARD_SUFFIXES = (".mine", *MBF_SUFFIXES)
 _PLAIN_SUFFIXES = ("", ".txt")
 
 

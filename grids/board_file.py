@@ -1,33 +1,45 @@
 """`.mine` files, and boards typed by hand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minesmith.grids.board import COVERED, FLAG, Board, Cells, neighbour_counts
 from minesmith.grids.board_text import Header, parse_header, split_board
-from minesmith.grids.mbf import parse_mbf
+from minesmith.grids.mbf import is_mbf_name, parse_mbf
 from minesmith.grids.symbols import CELL_VALUES, DOT_MEANINGS, STAR_MEANINGS, SYMBOLS, cells_from
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import SQUARE, grid_named
+from minesmith.grids.tilings import GRIDS, SQUARE, grid_named
 from minesmith.support.errors import InputError
-from minesmith.support.reading import PathLike, decode_text, display_name, plain_lines, read_bytes, suffix_of
+from minesmith.support.foreign import ForeignFormat, refuse_foreign
+from minesmith.support.reading import PathLike, decode_text, display_name, plain_lines, read_bytes
 from minesmith.support.writing import write_file
 
-_FIRST_LINE = re.compile(rb"([0-9a-z ]{3,80})(\r?\n)")
+_FIRST_LINE = re.compile(rb"([-0-9a-z_ ]{3,80})(\r?\n)")
 _CELLS_AT_ONCE = 1 << 20
+_SIGNATURE_LENGTH = 1000
+_RETYPE = "write the board's rows, with H for a covered cell"
+_FOREIGN_FORMATS = (
+    ForeignFormat("a pzprv3 puzzle", (), r"pzprv3[.0-9]*$", _RETYPE),
+    ForeignFormat("a puzz.link address", (), r"https?://\S+\?mines/\S+\s*\Z", _RETYPE),
+    ForeignFormat("a game of Tatham's Mines", (), r"SAVEFILE:|\d+x\d+(n\d+)?[:#]\S+\s*\Z", _RETYPE),
+    ForeignFormat(
+        "a replay", (".avf", ".rmv", ".mvf", ".evf", ".rawvf"), r"RawVF_Version:", "save it as .mbf"
+    ),
+)
 
 
-class _Settings(NamedTuple):
+class _BoardOptions(NamedTuple):
     grid: Grid | str | None = None
     mines: int | None = None
     dot: str | None = None
     star: str | None = None
 
 
-class _Read(NamedTuple):
+class _BoardWithLines(NamedTuple):
     board: Board
     # The line of each row.
     lines: Sequence[int]
@@ -47,7 +59,7 @@ def parse_board(
     >>> parse_board("? 1 0\\n? 1 0", mines=1) == parse_board("3x2x1\\nH10\\nH10")
     True
     """
-    return _checked(_from_text(plain_lines(text), name, _Settings(grid, mines, dot, star)), name)
+    return _checked(_from_text(plain_lines(text), name, _BoardOptions(grid, mines, dot, star)), name)
 
 
 def read_board(
@@ -63,12 +75,12 @@ def read_board(
     `grid` serves where the header names none, and `mines` replaces its total. `dot` ("zero" or
     "covered") and `star` ("flag" or "covered") say what `.` and `*` mean.
     """
-    return _checked(_from_file(path, _Settings(grid, mines, dot, star)), display_name(path))
+    return _checked(_from_file(path, _BoardOptions(grid, mines, dot, star)), display_name(path))
 
 
-def read_unchecked_board(path: PathLike) -> Board:
+def read_unchecked_board(path: PathLike, grid: Grid | None = None) -> Board:
     """Like `read_board`, but a number may exceed its cell's neighbours, for a verifier to refuse."""
-    return _from_file(path, _Settings()).board
+    return _from_file(path, _BoardOptions(grid)).board
 
 
 def board_bytes(board: Board) -> bytes:
@@ -97,18 +109,20 @@ def _blocks(width: int, height: int) -> list[slice]:
     return [slice(top, min(top + step, height)) for top in range(0, height, step)]
 
 
-def _from_file(path: PathLike, settings: _Settings) -> _Read:
+def _from_file(path: PathLike, settings: _BoardOptions) -> _BoardWithLines:
     name, data = display_name(path), read_bytes(path)
-    if suffix_of(path) == ".mbf":
+    if is_mbf_name(path):
         layout = parse_mbf(data, name)
         height, width = layout.shape
         size = Header(width, height, int(layout.sum()), None, 1)
-        return _Read(_board(np.full(layout.shape, COVERED, np.uint8), size, settings, name), ())
+        return _BoardWithLines(_board(np.full(layout.shape, COVERED, np.uint8), size, settings, name), ())
     first = _FIRST_LINE.match(data)
-    if first and (header := parse_header(first[1].decode(), name, 1)):
+    if first and (header := parse_header(first[1].decode(), name, 1, _known_grids(settings))):
         cells = _clean_cells(data, first.end(), header, first[2])
         if cells is not None:
-            return _Read(_board(cells, header, settings, name), range(2, header.height + 2))
+            return _BoardWithLines(_board(cells, header, settings, name), range(2, header.height + 2))
+    # A replay is no text, so its name is looked at before it is decoded.
+    refuse_foreign(_FOREIGN_FORMATS, "", name)
     text = decode_text(data, name)
     del data, first
     return _from_text(text, name, settings)
@@ -128,16 +142,24 @@ def _clean_cells(data: bytes, start: int, header: Header, line_end: bytes) -> Ce
     return cells
 
 
-def _from_text(text: str, name: str, settings: _Settings) -> _Read:
+def _from_text(text: str, name: str, settings: _BoardOptions) -> _BoardWithLines:
     for meaning, meanings in ((settings.dot, DOT_MEANINGS), (settings.star, STAR_MEANINGS)):
         if meaning not in (None, *meanings):
             raise InputError(f"unknown meaning {meaning!r}: choose from {', '.join(meanings)}")
-    parts = split_board(text, name)
+    refuse_foreign(_FOREIGN_FORMATS, text[:_SIGNATURE_LENGTH], name)
+    parts = split_board(text, name, _known_grids(settings))
     cells = cells_from(parts, _grid(parts.header, settings, name), name, settings.dot, settings.star)
-    return _Read(_board(cells, parts.header, settings, name), [row.line for row in parts.rows])
+    return _BoardWithLines(_board(cells, parts.header, settings, name), [row.line for row in parts.rows])
 
 
-def _grid(header: Header | None, settings: _Settings, name: str) -> Grid:
+def _known_grids(settings: _BoardOptions) -> Mapping[str, Grid]:
+    """The grids that a header may name: the built-in ones, and any that the caller has made."""
+    if isinstance(settings.grid, Grid):
+        return {**GRIDS, settings.grid.name.lower(): settings.grid}
+    return GRIDS
+
+
+def _grid(header: Header | None, settings: _BoardOptions, name: str) -> Grid:
     asked = None if settings.grid is None else grid_named(settings.grid)
     if header and header.grid:
         if asked not in (None, header.grid):
@@ -146,7 +168,7 @@ def _grid(header: Header | None, settings: _Settings, name: str) -> Grid:
     return asked or SQUARE
 
 
-def _board(cells: Cells, header: Header | None, settings: _Settings, name: str) -> Board:
+def _board(cells: Cells, header: Header | None, settings: _BoardOptions, name: str) -> Board:
     if settings.mines is not None and settings.mines < 0:
         raise InputError("the mine total cannot be negative")
     mines = header.mines if header and settings.mines is None else settings.mines
@@ -155,11 +177,11 @@ def _board(cells: Cells, header: Header | None, settings: _Settings, name: str) 
     return Board(_grid(header, settings, name), cells, mines)
 
 
-def _checked(read: _Read, name: str) -> Board:
+def _checked(read: _BoardWithLines, name: str) -> Board:
     """The board, unless a number is above its cell's count of neighbours."""
     board = read.board
-    columns, rows = _alike(board.width), _alike(board.height)
-    most = neighbour_counts(board.grid, np.ones((rows[-1] + 1, columns[-1] + 1), bool))[:, columns]
+    columns, rows = map(_alike, (board.width, board.height), board.grid.period, board.grid.reach)
+    most = neighbour_counts(board.grid, np.ones((rows.max() + 1, columns.max() + 1), bool))[:, columns]
     for block in _blocks(board.width, board.height):
         cells = board.cells[block]
         too_high = (cells > most[rows[block]]) & (cells < COVERED)
@@ -170,12 +192,11 @@ def _checked(read: _Read, name: str) -> Board:
     return board
 
 
-def _alike(length: int) -> Cells:
-    """For each row or column, one in a tiny board with the same parity and nearness to the rim."""
-    if length <= 7:
-        return np.arange(length, dtype=np.uint8)
-    places = np.full(length, 2, np.uint8)
-    places[1::2] = 3
-    places[:2] = 0, 1
-    places[-2:] = 4 + length % 2, 5 + length % 2
+def _alike(length: int, period: int, reach: int) -> NDArray[np.intp]:
+    """For each row or column, one in a tiny board with the same kinds of cell and nearness to the rim."""
+    places = np.arange(length)
+    cut = max(0, (length - 2 * reach) // period - 1) * period
+    inner = slice(reach, length - reach if cut else reach)
+    places[inner] = reach + (places[inner] - reach) % period
+    places[inner.stop :] -= cut
     return places

@@ -5,7 +5,7 @@
     .*..
 
 The header gives the format's version, then width, height and mines.
-A name ending in `.mbf` selects that format instead.
+A name ending in `.mbf` or `.abf` selects that format instead.
 """
 
 import re
@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 
 from minesmith.grids.board import Mask
-from minesmith.grids.mbf import looks_like_mbf, mbf_bytes, parse_mbf
+from minesmith.grids.mbf import is_mbf_name, looks_like_mbf, mbf_bytes, parse_mbf
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
-from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
+from minesmith.support.reading import PathLike, decode_text, display_name, numbered_lines, read_bytes
 from minesmith.support.writing import write_file
 
 FORMAT = 1
@@ -28,7 +28,7 @@ _STRAY = re.compile(r"[^.*]")
 def layout_path(board_path: PathLike) -> Path:
     """The layout that lies beside a board. An `.mbf` file is its own."""
     path = Path(board_path)
-    if suffix_of(path) == ".mbf":
+    if is_mbf_name(path):
         return path
     return path.parent / (re.sub(r"(\.mine)?(\.gz)?$", "", path.name, flags=re.IGNORECASE) + ".layout")
 
@@ -39,8 +39,9 @@ def parse_layout(text: str, name: str = "<layout>") -> Mask:
     >>> parse_layout("layout 1 3x1x1\\n.*.").tolist()
     [[False, True, False]]
     """
-    lines = [(number, line.partition("#")[0].strip()) for number, line in enumerate(text.split("\n"), 1)]
-    lines = [(number, line) for number, line in lines if line]
+    lines = [
+        (number, bare) for number, line in numbered_lines(text) if (bare := line.partition("#")[0].strip())
+    ]
     header, header_line = None, None
     for position, (number, line) in enumerate(lines):
         if header := _HEADER.fullmatch(line):
@@ -78,7 +79,7 @@ def _rows(lines: list[tuple[int, str]], name: str) -> list[str]:
 def read_layout(path: PathLike) -> Mask:
     """The mines in a layout or `.mbf` file, as a boolean array `[y, x]`."""
     data, name = read_bytes(path), display_name(path)
-    if suffix_of(path) == ".mbf" or looks_like_mbf(data):
+    if is_mbf_name(path) or looks_like_mbf(data):
         return parse_mbf(data, name)
     return parse_layout(decode_text(data, name), name)
 
@@ -91,7 +92,7 @@ def layout_rows(layout: Mask) -> bytes:
 
 def layout_bytes(layout: Mask, path: PathLike = "") -> bytes:
     """A layout file's content, in the format that its name selects."""
-    if suffix_of(path) == ".mbf":
+    if is_mbf_name(path):
         return mbf_bytes(layout)
     height, width = layout.shape
     return f"layout {FORMAT} {width}x{height}x{np.count_nonzero(layout)}\n".encode() + layout_rows(layout)

@@ -5,15 +5,25 @@ import numpy as np
 from minesmith.grids.board import Mask
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
+from minesmith.support.reading import PathLike, suffix_of
+
+# Minesweeper Arbiter saves the same bytes as `.abf`.
+MBF_SUFFIXES = (".mbf", ".abf")
 
 _HEADER = 4
 _LONGEST_SIDE = 255
+_UTF_16_STARTS = (b"\xff\xfe", b"\xfe\xff", b"\0")
+
+
+def is_mbf_name(path: PathLike) -> bool:
+    """Whether a file's name selects this format."""
+    return suffix_of(path) in MBF_SUFFIXES
 
 
 def looks_like_mbf(data: bytes) -> bool:
     """Whether the length is exactly what the header announces, and the content is not by chance text."""
     announced = _HEADER + 2 * int.from_bytes(data[2:_HEADER])
-    return len(data) == announced and min(data) < ord("\t")
+    return len(data) == announced and min(data) < ord("\t") and not data.startswith(_UTF_16_STARTS)
 
 
 def parse_mbf(data: bytes, name: str = "<mbf>") -> Mask:

@@ -5,6 +5,7 @@ import numpy as np
 from minesmith.grids.board import COVERED, FLAG, Cells, neighbour_counts
 from minesmith.grids.board_text import BoardText
 from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import SQUARE
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 
@@ -13,6 +14,7 @@ SYMBOLS = b"0123456789abcHF"
 DOT_MEANINGS = {"zero": 0, "covered": COVERED}
 STAR_MEANINGS = {"flag": FLAG, "covered": COVERED}
 
+_TOOLLIB_CODES = {10: COVERED, 11: FLAG, 12: COVERED}
 _DOT = len(SYMBOLS)
 _STAR = _DOT + 1
 _VALUES = {
@@ -34,6 +36,8 @@ def cells_from(text: BoardText, grid: Grid, name: str, dot: str | None, star: st
     cells = np.empty((len(text.rows), len(text.rows[0].cells)), np.uint8)
     for y, row in enumerate(text.rows):
         cells[y] = np.frombuffer(row.cells.encode().translate(CELL_VALUES), np.uint8)
+    if text.is_nested_list and grid == SQUARE and not (cells >= COVERED).any():
+        _read_toollib_codes(cells, name, text.rows[0].line)
     if line := _first_line(text, "."):
         dot = dot or ("covered" if text.is_hakank else _plain_dot(cells, grid, name, line))
         cells[cells == _DOT] = DOT_MEANINGS[dot]
@@ -43,12 +47,20 @@ def cells_from(text: BoardText, grid: Grid, name: str, dot: str | None, star: st
     return cells
 
 
+def _read_toollib_codes(cells: Cells, name: str, line: int) -> None:
+    """Replace the numbers by which ms-toollib marks unopened cells, and which no square cell can show."""
+    if cells.max() >= min(_TOOLLIB_CODES):
+        warn("taking 10 and 12 as covered and 11 as a flag, as ms-toollib writes them", name, line)
+        for code, value in _TOOLLIB_CODES.items():
+            cells[cells == code] = value
+
+
 def _first_line(text: BoardText, symbol: str) -> int | None:
     return next((line for line, cells in text.rows if symbol in cells), None)
 
 
 def _plain_dot(cells: Cells, grid: Grid, name: str, line: int) -> str:
-    """A dot stands for whichever of the two has no other character on the board."""
+    """The meaning of `.`: zero or covered, whichever has no other character on the board."""
     has_zeros, has_covered = (cells == 0).any(), (cells == COVERED).any()
     if has_zeros and not has_covered and not (cells == _STAR).any():
         warn("taking '.' as covered, since zeros are written 0; --dot zero|covered settles it", name, line)
@@ -64,7 +76,7 @@ def _plain_dot(cells: Cells, grid: Grid, name: str, line: int) -> str:
 
 
 def _plain_star(cells: Cells, grid: Grid, name: str, line: int) -> str:
-    """A star is a flag, unless nothing else is covered and the stars cannot all be mines."""
+    """The meaning of `*`: a flag, unless nothing else is covered and the stars cannot all be mines."""
     if (cells == COVERED).any():
         return "flag"
     numbers = cells < COVERED

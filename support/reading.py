@@ -1,30 +1,28 @@
 """Reading files as people save them: gzip, any common encoding, any line ending."""
 
-import codecs
 import gzip
 import io
+import json
 import os
+import re
 import sys
 import zlib
+from collections.abc import Iterator
 from typing import IO
 
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import MAX_FILE_BYTES
+from minesmith.support.progress import warn
 
 PathLike = str | os.PathLike[str]
 
 _QUOTED_LENGTH = 60
-_SAMPLE_BYTES = 4096
+# More than the gates of any binary AIGER file within the limits, so a blank block is never data.
 _BLOCK_BYTES = 1 << 22
 _GZIP_MARK = b"\x1f\x8b\x08"
-
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_OTHER_PACKINGS = {b"\xfd7zXZ\0": "xz", b"BZh91AY&SY": "bzip2", b"PK\3\4": "zip", b"\x28\xb5\x2f\xfd": "zstd"}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_VISIBLE = re.compile(r"\S")
 
 
 def display_name(path: PathLike) -> str:
@@ -43,7 +41,7 @@ def read_bytes(path: PathLike) -> bytes:
         else:
             _refuse_past_limit(os.stat(path).st_size, name)
             with open(path, "rb") as stream:
-                data = stream.read() if os.path.isfile(path) else _drain(stream, name)
+                data = _drain(stream, name)
     except FileNotFoundError:
         raise InputError("no such file", name) from None
     except OSError as error:
@@ -53,15 +51,24 @@ def read_bytes(path: PathLike) -> bytes:
             data = _drain(gzip.GzipFile(fileobj=io.BytesIO(data)), name)
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"damaged or truncated gzip file: {error}", name) from None
+    for mark, packing in _OTHER_PACKINGS.items():
+        if data.startswith(mark):
+            raise InputError(f"this is a {packing} archive, and only gzip is read: unpack it first", name)
     return data
 
 
 def _drain(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
-    """All of a stream of unknown length. One read of the limit would reserve that much memory."""
+    """All of a stream, with each wholly blank block cut to one byte, so that memory follows the content."""
     content = io.BytesIO()
+    size = 0
     while block := stream.read(_BLOCK_BYTES):
+        size += len(block)
+        _refuse_past_limit(size, name)
+        if len(block) == _BLOCK_BYTES and block.isspace():
+            block = b"\n" if b"\n" in block or b"\r" in block else b" "
         content.write(block)
-        _refuse_past_limit(content.tell(), name)
+    if skipped := size - content.tell():
+        warn(f"skipping {skipped:,} bytes of blank space, which line numbers will leave out", name)
     return content.getvalue()
 
 
@@ -72,17 +79,11 @@ def _refuse_past_limit(size: int, name: str) -> None:
 
 def decode_text(data: bytes, name: str) -> str:
     """Text with `\\n` line ends and no byte-order mark."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
-    # UTF-16 without a mark: the high byte of each ASCII character is zero.
-    even, odd = data[0:_SAMPLE_BYTES:2], data[1:_SAMPLE_BYTES:2]
-    if encoding == "utf-8" and len(data) % 2 == 0 and 2 * abs(even.count(0) - odd.count(0)) > len(odd):
-        encoding = "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            raise InputError(f"not valid {encoding} text: {error.reason}", name) from None
-        text = data.decode("cp1252", errors="replace")
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    # chardet gives no verdict on a few bytes with a control character among them.
+    text = data.decode(found or json.detect_encoding(data), errors="replace")
     if "\0" in text:
         raise InputError("not a text file", name, text.count("\n", 0, text.index("\0")) + 1)
     return plain_lines(text)
@@ -91,6 +92,27 @@ def decode_text(data: bytes, name: str) -> str:
 def plain_lines(text: str) -> str:
     """Text without byte-order marks, DOS's end-of-file mark, or any line end but `\\n`."""
     return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number from 1. They come one by one, so a reader can stop early.
+
+    >>> list(numbered_lines("a\\n \\n b"))
+    [(1, 'a'), (3, ' b')]
+    """
+    number, end = 1, 0
+    while visible := _VISIBLE.search(text, end):
+        number += text.count("\n", end, visible.start())
+        start = text.rfind("\n", end, visible.start()) + 1
+        end = text.find("\n", start)
+        if end < 0:
+            end = len(text)
+        yield number, text[start:end]
+
+
+def line_starting(pattern: str, text: str) -> re.Match[str] | None:
+    """The first line that starts with the pattern, in any letter case and after any indentation."""
+    return re.search(rf"^[ \t]*+(?:{pattern})", text, re.MULTILINE | re.IGNORECASE)
 
 
 def read_text(path: PathLike) -> str:

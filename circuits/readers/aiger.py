@@ -31,15 +31,17 @@ def parse_ascii_aiger(text: str, name: str = "<aiger>") -> Circuit:
     if header is None:
         raise InputError("no `aag M I L O A` line: this is not AIGER", name, 1)
     title_lines = text.count("\n", 0, header.start())
-    return _Reader(text[header.start() :].encode(errors="replace"), name, title_lines).circuit(binary=False)
+    return _AigerReader(text[header.start() :].encode(errors="replace"), name, title_lines).circuit(
+        binary=False
+    )
 
 
 def parse_binary_aiger(data: bytes, name: str = "<aiger>") -> Circuit:
     """The circuit in an `aig` file."""
-    return _Reader(data, name, 0).circuit(binary=True)
+    return _AigerReader(data, name, 0).circuit(binary=True)
 
 
-class _Reader:
+class _AigerReader:
     def __init__(self, data: bytes, file: str, line: int) -> None:
         self.data = data
         self.position = 0
@@ -149,7 +151,8 @@ class _Reader:
         """Names by keys such as `i0`, up to the comment section."""
         symbols: dict[str, str] = {}
         for text in self.lines():
-            if text.split()[0].lower() == "c" or text.startswith(("c\0", "cn\0")):
+            # ABC and Yosys put binary extensions right after the `c`.
+            if text[0] in "cC":
                 break
             symbol = _SYMBOL.fullmatch(text)
             if symbol is None:

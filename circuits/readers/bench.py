@@ -1,14 +1,14 @@
 """ISCAS `.bench` netlists."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.netlist import LATCH, PRIMITIVES, Netlist, sequential
 from minesmith.support.errors import InputError
-from minesmith.support.reading import quoted
+from minesmith.support.reading import numbered_lines, quoted
 
 _NAME = r"[^\s(),=]+"
 _PORT = re.compile(r"(input|output)\s*\((.*)\)", re.IGNORECASE)
@@ -26,10 +26,10 @@ def parse_bench(text: str, name: str = "<bench>") -> Circuit:
     """
     netlist = Netlist(name)
     last = 0
-    for number, line in _statements(text):
+    for number, line in statements(text):
         if port := _PORT.fullmatch(line):
             add = netlist.add_input if port[1].lower() == "input" else netlist.add_output
-            for signal in _names(port[2], name, number):
+            for signal in signal_names(port[2], name, number):
                 add(signal, number)
         elif gate := _GATE.fullmatch(line):
             _add_gate(netlist, gate, number)
@@ -42,20 +42,23 @@ def parse_bench(text: str, name: str = "<bench>") -> Circuit:
     return netlist.circuit(last or 1)
 
 
-def _statements(text: str) -> list[tuple[int, str]]:
+def statements(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines without comments. A line that ends in a comma goes on."""
-    statements: list[tuple[int, list[str]]] = []
-    goes_on = False
-    for number, line in enumerate(text.split("\n"), 1):
+    start = 0
+    pieces: list[str] = []
+    for number, line in numbered_lines(text):
         if line := re.split(r"#|(?:^|\s)//", line, maxsplit=1)[0].strip().rstrip("; \t"):
-            if not goes_on:
-                statements.append((number, []))
-            statements[-1][1].append(line)
-            goes_on = line.endswith(",") and bool(_STATEMENT.match(statements[-1][1][0]))
-    return [(number, " ".join(lines)) for number, lines in statements]
+            start = start if pieces else number
+            pieces.append(line)
+            if not (line.endswith(",") and _STATEMENT.match(pieces[0])):
+                yield start, " ".join(pieces)
+                pieces = []
+    if pieces:
+        yield start, " ".join(pieces)
 
 
-def _names(text: str, file: str, line: int) -> list[str]:
+def signal_names(text: str, file: str, line: int) -> list[str]:
+    """The names in a list with commas."""
     names = [word.strip() for word in text.split(",")]
     for name in names:
         if not re.fullmatch(_NAME, name):
@@ -68,7 +71,7 @@ def _add_gate(netlist: Netlist, gate: re.Match[str], line: int) -> None:
     kind = _SYNONYMS.get(word.lower(), word.lower())
     if LATCH.search(kind):
         raise sequential(net, netlist.file, line)
-    operands = _names(arguments, netlist.file, line) if arguments and arguments.strip() else []
+    operands = signal_names(arguments, netlist.file, line) if arguments and arguments.strip() else []
     if kind == "lut" and table:
         if int(table, 16).bit_length() > 1 << len(operands):
             raise InputError(f"the table has too many bits for {len(operands)} inputs", netlist.file, line)
@@ -85,12 +88,12 @@ def _add_gate(netlist: Netlist, gate: re.Match[str], line: int) -> None:
 
 
 def _lookup(table: int, builder: Builder, operands: Sequence[int]) -> int:
-    """Bit i of the table is the output where the operands, lowest first, spell i."""
+    """A look-up table as gates. Its bit i is the output where the operands, lowest first, spell i."""
     values = [int(bit) for bit in reversed(f"{table:b}")]
     for operand in operands:
         values += [0] * (len(values) % 2)
         values = [
-            low if low == high else PRIMITIVES["mux"].logic(builder, (operand, low, high))
+            low if low == high else builder.mux(operand, low, high)
             for low, high in zip(values[::2], values[1::2], strict=True)
         ]
     return values[0]

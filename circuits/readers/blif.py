@@ -10,13 +10,15 @@ from minesmith.circuits.readers.hierarchy import Instance, Module, flatten
 from minesmith.circuits.readers.netlist import PRIMITIVES, Net, sequential
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
-from minesmith.support.reading import quoted
+from minesmith.support.reading import numbered_lines, quoted
 
 # Timing and annotation, which do not change the logic.
 _IGNORED = re.compile(
     r"\.(area|attr|clock\w*|cname|cycle|delay|param|wire\w*"
     r"|(default_)?(max_)?(input|output)_(arrival|required|drive|load))"
 )
+# `write_blif -impltf` uses these without defining them.
+_YOSYS_CONSTANTS = {"$false": "gnd", "$true": "vdd"}
 _COMMAND = re.compile(r"\.[a-z]", re.IGNORECASE)
 
 
@@ -26,7 +28,7 @@ def parse_blif(text: str, name: str = "<blif>") -> Circuit:
     >>> parse_blif(".model nand\\n.inputs a b\\n.outputs y\\n.names a b y\\n11 0\\n.end")(a=1, b=1)
     {'y': 0}
     """
-    reader = _Reader(name)
+    reader = _BlifReader(name)
     for line, words in _statements(text):
         reader.read(line, words)
     return reader.circuit()
@@ -37,7 +39,7 @@ def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
     words: list[str] = []
     start = 0
     goes_on = False
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in numbered_lines(text):
         if line := line.partition("#")[0].strip():
             if words and (not goes_on or _COMMAND.match(line)):
                 yield start, words
@@ -67,7 +69,7 @@ class _Cover:
         return builder.any_of(products) ^ (self.value == "0")
 
 
-class _Reader:
+class _BlifReader:
     def __init__(self, file: str) -> None:
         self.file = file
         self.line = 1
@@ -156,7 +158,14 @@ class _Reader:
             raise self.error("no `.model`: this is not BLIF")
         if self.cover and self.cover.width and not self.cover.rows:
             raise self.error("the file is truncated: it ends in a `.names` with no rows")
-        circuit = flatten(self.models, next(iter(self.models))).circuit(self.line)
+        top = next(iter(self.models))
+        for title, model in self.models.items():
+            if title != top and any(instance.module == top for instance in model.instances):
+                warn(f"taking the first model, {quoted(top)}, though {quoted(title)} uses it", self.file)
+            for net, constant in _YOSYS_CONSTANTS.items():
+                if net not in model.drivers and net not in model.inputs:
+                    model.drive(net, PRIMITIVES[constant].logic, (), 1)
+        circuit = flatten(self.models, top).circuit(self.line)
         if self.model is not None:
             warn("no `.end`: is the file truncated?", self.file, self.line)
         return circuit

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice, pairwise
 from typing import Any
 
 from minesmith.circuits.builder import Builder
@@ -12,10 +13,13 @@ from minesmith.circuits.readers.infix import Grammar, Token, postfix
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_GATES, MAX_VARIABLES, check_limit
 from minesmith.support.numerals import probability
-from minesmith.support.reading import plain_lines, quoted
+from minesmith.support.reading import numbered_lines, plain_lines, quoted
 
 OUTPUT = "f"
 
+# A body of more is past the limit on gates, whatever its prefix.
+_MOST_TOKENS = 2 * MAX_GATES + 4 * MAX_VARIABLES
+_MOST_TITLE_WORDS = 1000
 _GRAMMAR = Grammar(
     binary={"<->": 1, "->": 2, "|": 3, "^": 4, "&": 5},
     prefix=frozenset("~"),
@@ -57,7 +61,8 @@ def parse_expression(text: str, name: str = "<expression>") -> Circuit | Formula
     >>> parse_expression("exists y; random 1/3 x: y ^ x").prefix[1]
     Quantifier(kind='random', variable='x', probability=Fraction(1, 3))
     """
-    *tokens, end = tokens_of(text, name)
+    *tokens, end = islice(tokens_of(text, name), _MOST_TOKENS + 2)
+    check_limit(len(tokens), _MOST_TOKENS, "names and operators", name)
     prefix, start = _prefix(tokens, end)
     body = tokens[start:]
     names = dict.fromkeys([*prefix, *(token.text for token in body if is_variable(token))])
@@ -77,7 +82,7 @@ def quantified(circuit: Circuit, prefix: Mapping[str, Quantifier]) -> Formula:
 def tokens_of(text: str, name: str) -> Iterator[Token]:
     """The tokens of a text, and one more that marks its end."""
     end = Token("end", "", name, 1, 1)
-    for number, line in enumerate(plain_lines(text).split("\n"), 1):
+    for number, line in numbered_lines(plain_lines(text)):
         for match in _TOKEN.finditer(line):
             word = match[0]
             if not word.startswith(("#", "//")):
@@ -89,16 +94,14 @@ def tokens_of(text: str, name: str) -> Iterator[Token]:
 
 def without_title(text: str) -> str:
     """A file's text with its title blanked: lines on top that no expression could start with."""
-    lines = text.rstrip().split("\n")
-    for index, line in enumerate(lines[:-1]):
-        kinds = [token.kind for token in tokens_of(line, "")]
-        is_prose = kinds[:2] in (["value", "value"], ["value", ":"]) and _GRAMMAR.binary.keys().isdisjoint(
-            kinds
-        )
-        if not is_prose and kinds != ["end"]:
+    title_lines = 0
+    for (number, line), _ in pairwise(numbered_lines(text)):
+        kinds = [token.kind for token in islice(tokens_of(line, ""), _MOST_TITLE_WORDS)]
+        starts_as_prose = kinds[:2] in (["value", "value"], ["value", ":"])
+        if kinds != ["end"] and not (starts_as_prose and _GRAMMAR.binary.keys().isdisjoint(kinds)):
             break
-        lines[index] = ""
-    return "\n".join(lines)
+        title_lines = number
+    return "\n" * title_lines + text.split("\n", title_lines)[-1]
 
 
 def is_variable(token: Token) -> bool:

@@ -2,11 +2,12 @@
 
 import graphlib
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from minesmith.circuits.readers.netlist import LATCH, PRIMITIVES, Net, Netlist, sequential
+from minesmith.circuits.readers.yosys import CELL_OUTPUT, YOSYS_CELLS, yosys_command
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_GATES, MAX_NESTING, check_limit
 from minesmith.support.reading import quoted
@@ -17,6 +18,8 @@ ONE = 1
 
 
 class Instance(NamedTuple):
+    """One use of a module or cell."""
+
     module: str
     name: str
     # A port, by name or position, to the nets at its bits.
@@ -26,6 +29,8 @@ class Instance(NamedTuple):
 
 @dataclass
 class Module(Netlist):
+    """A netlist with ports, which may use other modules."""
+
     # Each port's bits, lowest first.
     ports: dict[str, list[str]] = field(default_factory=dict)
     instances: list[Instance] = field(default_factory=list)
@@ -37,6 +42,8 @@ class Module(Netlist):
 
 def flatten(modules: Mapping[str, Module], top: str) -> Netlist:
     """The top module, with a copy of every module that it uses. A copy's nets are (number, net)."""
+    for module in modules.values():
+        _resolve_yosys_cells(module, modules)
     _check_hierarchy(modules, top)
     root = modules[top]
     flat = Netlist(root.file, root.inputs, root.outputs, dict(root.drivers))
@@ -55,8 +62,24 @@ def flatten(modules: Mapping[str, Module], top: str) -> Netlist:
     return flat
 
 
+def _resolve_yosys_cells(module: Module, defined: Container[str]) -> None:
+    """Turn each instance of a built-in cell into a gate, unless the file defines that cell itself."""
+    instances, module.instances = module.instances, []
+    for instance in instances:
+        cell = YOSYS_CELLS.get(instance.module)
+        if cell is None or instance.module in defined:
+            module.instances.append(instance)
+            continue
+        ports = {port: [port] for port in (*cell.inputs, CELL_OUTPUT)}
+        outline = Module(module.file, dict.fromkeys(cell.inputs, instance.line), ports=ports)
+        nets = dict(_wiring(outline, instance))
+        if CELL_OUTPUT in nets:
+            operands = [nets.get(port, f"port {port} of {instance.module}") for port in cell.inputs]
+            module.drive(nets[CELL_OUTPUT], cell.logic, operands, instance.line)
+
+
 def _check_hierarchy(modules: Mapping[str, Module], top: str) -> None:
-    """Sizes are summed before anything is copied, since a short file can describe 2^100 gates."""
+    """Refuse undefined, recursive and oversized modules before copying: a short file can hold 2^100 gates."""
     file = modules[top].file
     uses: dict[str, list[str]] = {}
     pending = [top]
@@ -88,10 +111,10 @@ def _check_defined(instance: Instance, modules: Mapping[str, Module], file: str)
     if instance.module not in modules:
         if LATCH.search(instance.module):
             raise sequential(instance.name, file, instance.line)
-        cause = (
-            f"{quoted(instance.module)} is undefined: it is no primitive, and the file does not describe it"
-        )
-        raise InputError(cause, file, instance.line)
+        # Names with a dollar are Yosys's own, and need no library.
+        command = yosys_command(file, with_library=not instance.module.startswith("$"))
+        cause = f"{quoted(instance.module)} is undefined: the file does not describe this cell"
+        raise InputError(f"{cause}; flatten the design into BLIF with: {command}", file, instance.line)
 
 
 def _wiring(module: Module, instance: Instance) -> list[tuple[str, Net]]:

@@ -12,22 +12,22 @@ from minesmith.support.limits import MAX_GATES, MAX_VARIABLES, check_limit
 from minesmith.support.progress import warn
 from minesmith.support.reading import quoted
 
-Logic = Callable[[Builder, Sequence[int]], int]
+GateLogic = Callable[[Builder, Sequence[int]], int]
 # A signal's name. Signals of sub-circuits are (instance, name), and unnamed ones are numbers.
 Net = Hashable
+
+# The net of Verilog's x and z bits, which nothing drives.
+UNKNOWN = -1
 
 _LOOP_NAMES_SHOWN = 6
 
 
 class Primitive(NamedTuple):
-    logic: Logic
+    """A kind of gate that netlist formats have built in."""
+
+    logic: GateLogic
     # None for any number from one.
     arity: int | None = None
-
-
-def _mux(builder: Builder, operands: Sequence[int]) -> int:
-    select, low, high = operands
-    return builder.or_(builder.and_(select ^ 1, low), builder.and_(select, high))
 
 
 PRIMITIVES = {
@@ -39,17 +39,19 @@ PRIMITIVES = {
     "xnor": Primitive(lambda builder, operands: builder.parity_of(operands) ^ 1),
     "buf": Primitive(lambda _, operands: operands[0], 1),
     "not": Primitive(lambda _, operands: operands[0] ^ 1, 1),
-    "mux": Primitive(_mux, 3),
+    "mux": Primitive(lambda builder, operands: builder.mux(*operands), 3),
     "gnd": Primitive(lambda _, operands: FALSE, 0),
     "vdd": Primitive(lambda _, operands: TRUE, 0),
 }
 
 
-LATCH = re.compile(r"dff|latch|flip_?flop", re.IGNORECASE)
+LATCH = re.compile(r"dff|latch|flip_?flop|^\$_?(ff|sr)(_|$)", re.IGNORECASE)
 
 
 class Driver(NamedTuple):
-    logic: Logic
+    """The gate that gives a net its value."""
+
+    logic: GateLogic
     operands: Sequence[Net]
     line: int
 
@@ -61,7 +63,7 @@ def sequential(latch: str, file: str, line: int, advice: str = "") -> InputError
 
 @dataclass
 class Netlist:
-    """Each mapping is in the file's order. Inputs and outputs map to their lines."""
+    """Inputs, outputs and the driver of each net, in the file's order. The first two map to their lines."""
 
     file: str
     inputs: dict[str, int] = field(default_factory=dict)
@@ -78,7 +80,7 @@ class Netlist:
             warn(f"output {quoted(name)} is listed twice", self.file, line)
         self.outputs.setdefault(name, line)
 
-    def drive(self, net: Net, logic: Logic, operands: Sequence[Net], line: int) -> None:
+    def drive(self, net: Net, logic: GateLogic, operands: Sequence[Net], line: int) -> None:
         self._refuse_second_driver(net, line)
         self.drivers[net] = Driver(logic, operands, line)
         check_limit(len(self.drivers), MAX_GATES, "gates", self.file, line)
@@ -92,37 +94,58 @@ class Netlist:
             raise InputError(cause, self.file, line)
 
     def circuit(self, last_line: int) -> Circuit:
-        """The gates keep the file's order, except that each follows its operands."""
+        """The circuit, with gates in the file's order except that each follows its operands.
+
+        An undriven net is an error only if an output depends on it, since synthesis leaves unused ones.
+        """
         builder = Builder(self.inputs)
-        literals: dict[Net, int] = {name: builder.inputs[name] for name in self.inputs}
+        values: dict[Net, int | InputError] = {name: builder.inputs[name] for name in self.inputs}
         for net in self.drivers:
-            if net not in literals:
-                self._build(net, builder, literals)
-        for name, line in self.outputs.items():
-            if name not in literals:
-                raise InputError(f"output {quoted(name)} is undefined: nothing drives it", self.file, line)
+            if net not in values:
+                self._build(net, builder, values)
         if not self.outputs:
             raise InputError("the circuit has no output: is the file truncated?", self.file, last_line)
-        return builder.build((name, literals[name]) for name in self.outputs)
+        outputs = []
+        for name, line in self.outputs.items():
+            value = values[name] if name in values else self._undriven(name, line)
+            if isinstance(value, InputError):
+                raise value
+            outputs.append((name, value))
+        return builder.build(outputs)
 
-    def _build(self, root: Net, builder: Builder, literals: dict[Net, int]) -> None:
+    def _build(self, root: Net, builder: Builder, values: dict[Net, int | InputError]) -> None:
+        """Give a net and all that it needs a value: a literal, or the error of an undriven net behind it."""
         path: dict[Net, Iterator[Net]] = {root: iter(self.drivers[root].operands)}
         stack = [root]
         while stack:
             net = stack[-1]
-            logic, operands, line = self.drivers[net]
-            operand = next((operand for operand in path[net] if operand not in literals), None)
+            operand = next((near for near in path[net] if near not in values and near in self.drivers), None)
             if operand is None:
-                literals[net] = logic(builder, [literals[operand] for operand in operands])
-                check_limit(len(builder.gates), MAX_GATES, "gates", self.file, line)
+                values[net] = self._value(self.drivers[net], builder, values)
                 del path[stack.pop()]
             elif operand in path:
-                raise InputError(_loop_text(stack[stack.index(operand) :]), self.file, line)
-            elif operand not in self.drivers:
-                raise InputError(f"{_shown(operand)} is undefined: nothing drives it", self.file, line)
+                raise InputError(_loop_text(stack[stack.index(operand) :]), self.file, self.drivers[net].line)
             else:
                 path[operand] = iter(self.drivers[operand].operands)
                 stack.append(operand)
+
+    def _value(
+        self, driver: Driver, builder: Builder, values: dict[Net, int | InputError]
+    ) -> int | InputError:
+        literals = []
+        for operand in driver.operands:
+            value = values[operand] if operand in values else self._undriven(operand, driver.line)
+            if isinstance(value, InputError):
+                return value
+            literals.append(value)
+        literal = driver.logic(builder, literals)
+        check_limit(len(builder.gates), MAX_GATES, "gates", self.file, driver.line)
+        return literal
+
+    def _undriven(self, net: Net, line: int) -> InputError:
+        if _name(net) == UNKNOWN:
+            return InputError("an output depends on an x or z bit, which has no value", self.file, line)
+        return InputError(f"{_shown(net)} is undefined: nothing drives it", self.file, line)
 
 
 def _name(net: Net) -> Net:

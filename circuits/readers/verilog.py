@@ -8,8 +8,9 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.hierarchy import ONE, ZERO, Instance, Module, flatten
 from minesmith.circuits.readers.infix import Token
 from minesmith.circuits.readers.netlist import PRIMITIVES, Net, sequential
-from minesmith.circuits.readers.verilog_tokens import Tokens, behavioural, is_name, yosys_command
+from minesmith.circuits.readers.verilog_tokens import Tokens, behavioural, is_name
 from minesmith.circuits.readers.verilog_values import Scope, Value
+from minesmith.circuits.readers.yosys import yosys_command
 from minesmith.support.progress import warn
 from minesmith.support.reading import quoted
 
@@ -63,7 +64,7 @@ class _ModuleReader:
         self.header()
         while self.tokens.keyword() != "endmodule":
             self.statement()
-        self.scope.check_escaped_names(self.tokens.take())
+        self.tokens.take()
         self.add_ports()
         return self.module
 
@@ -114,7 +115,7 @@ class _ModuleReader:
         tokens.expect(";")
 
     def refuse_behaviour(self) -> None:
-        """A block that waits for a clock edge is sequential, and its first target is a latch."""
+        """Refuse a behavioural block. If it waits for a clock edge, name its first target as a latch."""
         tokens = self.tokens
         start, clocked, depth = tokens.take(), False, 0
         latch = None
@@ -159,7 +160,7 @@ class _ModuleReader:
         return name
 
     def skip_delay(self, is_allowed: bool) -> None:
-        """After a module's name the same syntax sets parameters."""
+        """Pass over a `#` delay. After a module's name the same syntax sets parameters, which are refused."""
         if self.tokens.peek().kind == "#":
             if not is_allowed:
                 raise behavioural(self.tokens.peek(), "a parameter")
@@ -183,11 +184,12 @@ class _ModuleReader:
         if tokens.peek().kind == "[":
             raise behavioural(start, "an array of instances")
         connections = self.connections()
-        if gate is None:
+        # Primitives have no port names, so this is a library cell that is named like one.
+        if gate is None or any(isinstance(port, str) for port in connections):
             wires = {port: value.bits for port, value in connections.items() if value}
             self.module.instances.append(Instance(kind.text, start.text, wires, start.line))
             return
-        terminals = [value for port, value in connections.items() if value and isinstance(port, int)]
+        terminals = [value for value in connections.values() if value]
         if len(terminals) < max(2, len(connections)):
             raise start.error(f"`{gate}` takes an output and then its inputs, by position")
         if any(bit != ZERO for value in terminals for bit in value.bits[1:]):
@@ -218,7 +220,7 @@ class _ModuleReader:
         return connections
 
     def add_ports(self) -> None:
-        """Ports take the header's order. One that the header leaves out comes last."""
+        """Give the module its ports in the header's order. One that the header leaves out comes last."""
         module = self.module
         for port, token in self.listed.items():
             if port not in self.directions:

@@ -1,10 +1,10 @@
 """Verilog's tokens, and the refusal of what is not gate-level."""
 
 import re
-import shlex
 from collections.abc import Iterator
 
 from minesmith.circuits.readers.infix import Token
+from minesmith.circuits.readers.yosys import yosys_command
 from minesmith.support.errors import InputError
 from minesmith.support.numerals import whole_number
 from minesmith.support.reading import quoted
@@ -80,11 +80,6 @@ def is_name(token: Token) -> bool:
     return token.kind in ("word", "escaped")
 
 
-def yosys_command(file: str) -> str:
-    source = "design.v" if file.startswith("<") else file
-    return f"yosys -p 'synth -flatten -auto-top; write_blif design.blif' {shlex.quote(source)}"
-
-
 def behavioural(token: Token, what: str | None = None) -> InputError:
     """The error for valid Verilog that is more than gates."""
     cause = f"{what or quoted(token.text)} is behavioural Verilog, and only gates and `assign` are read"
@@ -92,7 +87,7 @@ def behavioural(token: Token, what: str | None = None) -> InputError:
 
 
 def _tokens(text: str, file: str) -> Iterator[Token]:
-    """Whatever stands before the first line of code is a title."""
+    """The tokens of a text. Whatever stands before the first line of code is a title."""
     code = _CODE.search(text)
     start = code.start() if code else 0
     line = last = text.count("\n", 0, start) + 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.readers.hierarchy import ONE, ZERO, Module
 from minesmith.circuits.readers.infix import Grammar, Token, postfix
-from minesmith.circuits.readers.netlist import PRIMITIVES, Net
+from minesmith.circuits.readers.netlist import PRIMITIVES, UNKNOWN, Net
 from minesmith.circuits.readers.verilog_tokens import Tokens, behavioural, is_name
 from minesmith.support.limits import MAX_DIGITS, MAX_VARIABLES, check_limit
 from minesmith.support.numerals import whole_number
@@ -32,13 +32,13 @@ _GRAMMAR = Grammar(
     brackets={"(": ")", "{": "}", "repeat": "}", "?": ":"},
 )
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "%", "<", ">", "<=", ">=", "<<", ">>", "`"})
-_CONSTANT = re.compile(r"(?:([0-9]*)'([bodh]))?([0-9a-f]+)")
+_CONSTANT = re.compile(r"(?:([0-9]*)'([bodh]))?([0-9a-fxz?]+)")
 _BASES = {"b": 2, "o": 8, "d": 10, "h": 16, None: 10}
 _UNSIZED_BITS = 32
 
 
 class Value(NamedTuple):
-    """Bits from the lowest. Verilog widens operands first, so `~a` fills a wider target with ones."""
+    """An expression's bits from the lowest, and the bit that widens it: ones for `~a`, else zeros."""
 
     bits: Sequence[Net]
     fill: Net = ZERO
@@ -55,6 +55,8 @@ class Scope:
         self.module = module
         # Each name's declared (highest, lowest) indices, or None if it is one bit.
         self.ranges: dict[str, tuple[int, int] | None] = {}
+        # The signal to which each bit in use belongs.
+        self._owners: dict[str, str] = {}
 
     def declare(self, name: Token, span: tuple[int, int] | None) -> None:
         if self.ranges.setdefault(name.text, span) != span:
@@ -67,20 +69,18 @@ class Scope:
         if span is None:
             if chosen:
                 raise name.error(f"{quoted(name.text)} is not declared as a vector")
-            return [name.text]
+            return [self._claim(name.text, name)]
         high, low = chosen or span
         step = 1 if span[0] >= span[1] else -1
         if not all(min(span) <= index <= max(span) for index in (high, low)) or (high - low) * step < 0:
             raise name.error(f"{quoted(name.text)} is declared [{span[0]}:{span[1]}], which has no such part")
-        return [f"{name.text}[{index}]" for index in range(low, high + step, step)]
+        return [self._claim(f"{name.text}[{index}]", name) for index in range(low, high + step, step)]
 
-    def check_escaped_names(self, end: Token) -> None:
-        """An escaped `\\a[0]` is not bit 0 of `a`, but both would be called a[0]."""
-        for name in self.ranges:
-            vector, bracket, index = name.removesuffix("]").rpartition("[")
-            span = self.ranges.get(vector)
-            if bracket and span and index.isdecimal() and min(span) <= whole_number(index) <= max(span):
-                raise end.error(f"{quoted(name)} names both an escaped signal and a bit of a vector")
+    def _claim(self, bit: str, name: Token) -> str:
+        """A bit's name, unless an escaped `\\a[0]` and bit 0 of a vector `a` would share it."""
+        if self._owners.setdefault(bit, name.text) != name.text:
+            raise name.error(f"{quoted(bit)} names both an escaped signal and a bit of a vector: rename one")
+        return bit
 
     def target(self) -> Sequence[Net]:
         """The bits of an expression that is to be driven."""
@@ -164,13 +164,25 @@ class Scope:
 
 
 def _constant(token: Token) -> Value:
+    """The bits of a number such as `4'b10x1`. An x or z bit is an undriven net."""
     text = re.sub(r"[\s_]", "", token.text.lower())
     check_limit(len(text), MAX_DIGITS, "digits in a number", token.file, token.line)
     match = _CONSTANT.fullmatch(text)
     base = _BASES[match[2]] if match else 0
-    if not match or any(int(digit, 16) >= base for digit in match[3]) or (match[1] and not int(match[1])):
-        raise token.error(f"{quoted(token.text)} is not an unsigned constant of 0s and 1s, such as 1'b0")
-    number = int(match[3], base)
+    known = re.sub("[xz?]", "0", match[3]) if match else ""
+    if not match or any(int(digit, 16) >= base for digit in known) or (match[1] and not int(match[1])):
+        raise token.error(f"{quoted(token.text)} is not an unsigned constant such as 1'b0")
+    number = int(known, base)
     width = int(match[1]) if match[1] else max(_UNSIZED_BITS, number.bit_length())
     check_limit(width, MAX_VARIABLES, "bits in a vector", token.file, token.line)
-    return Value([ONE if number >> position & 1 else ZERO for position in range(width)])
+    digits = match[3][::-1]
+    if base == 10 and known != match[3]:
+        return Value([UNKNOWN] * width)
+
+    def bit(position: int) -> Net:
+        # A leading x fills the whole width.
+        if digits[min(position // (base.bit_length() - 1), len(digits) - 1)] in "xz?":
+            return UNKNOWN
+        return ONE if number >> position & 1 else ZERO
+
+    return Value([bit(position) for position in range(width)])

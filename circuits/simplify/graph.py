@@ -7,10 +7,10 @@ from minesmith.circuits.circuit import FALSE, TRUE, Circuit, Gate, Operator
 
 
 class Graph:
-    """Nodes keep their numbers for life, and new ones come last, so numbers give no order: `places` does."""
+    """An editable circuit. Nodes keep their numbers and new ones come last, so `places` orders them."""
 
     def __init__(self, circuit: Circuit, keep: Sequence[int]) -> None:
-        """The circuit must come from a Builder, which leaves no equal or trivial gates."""
+        """The gates that `keep` needs, of a Builder's circuit, which has no equal or trivial ones."""
         self.inputs = circuit.inputs
         # None for the constant, the inputs and removed gates.
         self.gates: list[Gate | None] = [*[None] * circuit.first_gate, *circuit.gates]
@@ -87,7 +87,7 @@ class Graph:
             self.release(new >> 1)
 
     def _redirect(self, old: int, new: int) -> list[tuple[int, int]]:
-        """Returns the users that have become trivial or equal to another gate, with their literals."""
+        """Move a node's users to a literal. Returns those now trivial or duplicate, with their values."""
         self._moved[old] = new
         self.pins[new >> 1] += self.pins[old]
         self.pins[old] = 0

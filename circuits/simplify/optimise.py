@@ -6,13 +6,13 @@ from itertools import chain
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.simplify.graph import Graph
-from minesmith.circuits.simplify.rewriting import Rewriter, Sweep
+from minesmith.circuits.simplify.rewriting import Rewriter, RewritingPass
 
 # The new circuit, and for each old literal the new one, if that signal is still there.
 Simplified = tuple[Circuit, list[int | None]]
 
-_OPENING = [Sweep(4, 2, sideways=False)], [Sweep(8, 3, sideways=False)]
-_ROUND = [Sweep(6, 2, sideways=True), Sweep(8, 3, sideways=True)]
+_OPENING = [RewritingPass(4, 2, sideways=False)], [RewritingPass(8, 3, sideways=False)]
+_ROUND = [RewritingPass(6, 2, sideways=True), RewritingPass(8, 3, sideways=True)]
 # Work is counted in visits to gates, never in seconds, so that results repeat. All grow with effort.
 _VISITS = 40_000
 _ROUNDS = 5
@@ -35,13 +35,13 @@ def optimise(circuit: Circuit, keep: Sequence[int], effort: int = 1) -> Simplifi
     best = _snapshot(graph, circuit, shared)
     rewriter = Rewriter(graph)
     visits = idle = 0
-    for sweeps in chain(_OPENING, (_ROUND for _ in range(_ROUNDS * effort**2))):
+    for passes in chain(_OPENING, (_ROUND for _ in range(_ROUNDS * effort**2))):
         if visits >= _VISITS * effort or idle >= _IDLE_ROUNDS * effort:
             break
-        for sweep in sweeps:
-            rewriter.run(sweep)
+        for rewriting in passes:
+            rewriter.run(rewriting)
         result = _snapshot(graph, circuit, shared)
-        visits += len(sweeps) * len(result[0].gates)
+        visits += len(passes) * len(result[0].gates)
         idle += 1
         # A round that saves nothing has only made the circuit less like the user's.
         if len(result[0].gates) < len(best[0].gates):

@@ -1,11 +1,11 @@
-"""The cheapest ways to compute a window's root from its divisors with a few gates."""
+"""Resubstitution: the cheapest ways to compute a window's root from its divisors with a few gates."""
 
 from typing import Literal, NamedTuple
 
 from minesmith.circuits.circuit import FALSE, TRUE
-from minesmith.circuits.simplify.window import Window
+from minesmith.circuits.simplify.window import LogicWindow
 
-_Joint = Literal["and", "or", "xor"]
+_Connective = Literal["and", "or", "xor"]
 # The rows that a literal leaves to be settled, the literal, and the gates that it retains.
 _Unate = tuple[int, int, int]
 
@@ -14,38 +14,38 @@ _UNATE_PAIRED = 12
 _XORS_TRIED = 10
 
 
-class Step(NamedTuple):
-    """`literal OPERATOR rest`, where the operator is "and", "or" or "xor"."""
+class RecipeGate(NamedTuple):
+    """One gate of a recipe: `literal OPERATOR rest`, where the operator is "and", "or" or "xor"."""
 
-    operator: _Joint
+    operator: _Connective
     literal: int
 
 
 class Recipe(NamedTuple):
-    """Steps from the outermost, around a last literal."""
+    """A way to compute the root: a chain of gates from the outermost, around a last literal."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[RecipeGate, ...]
     last: int
     # The freed gates that it retains, as bits.
     retains: int
 
 
-def cheapest_recipes(window: Window, most_cost: int, most_gates: int) -> list[Recipe]:
+def cheapest_recipes(window: LogicWindow, most_cost: int, most_gates: int) -> list[Recipe]:
     """The recipes of the least cost found, up to `most_cost`. New and retained gates each cost 1."""
     if not window.on or not window.off:
         return [Recipe((), TRUE if window.on else FALSE, 0)]
-    search = _Search(window, most_cost)
+    search = _RecipeSearch(window, most_cost)
     search.explore(window.on, window.off, (), 0, most_gates, may_xor=True)
     return search.recipes
 
 
-class _Search:
-    def __init__(self, window: Window, most_cost: int) -> None:
+class _RecipeSearch:
+    def __init__(self, window: LogicWindow, most_cost: int) -> None:
         self.divisors = window.divisors
         self.cost = most_cost
         self.recipes: list[Recipe] = []
 
-    def offer(self, steps: tuple[Step, ...], last: int, retains: int) -> None:
+    def offer(self, steps: tuple[RecipeGate, ...], last: int, retains: int) -> None:
         cost = len(steps) + retains.bit_count()
         if cost < self.cost:
             self.cost, self.recipes = cost, []
@@ -53,7 +53,7 @@ class _Search:
             self.recipes.append(Recipe(steps, last, retains))
 
     def explore(
-        self, on: int, off: int, steps: tuple[Step, ...], retains: int, gates: int, may_xor: bool
+        self, on: int, off: int, steps: tuple[RecipeGate, ...], retains: int, gates: int, may_xor: bool
     ) -> None:
         """Finish `steps` with up to `gates` more, by anything that is 1 on `on` and 0 on `off`."""
         ors, ands = self.unate(on, off)
@@ -64,7 +64,7 @@ class _Search:
         if spare < 1:
             return
         self.close_with_xor(on, off, steps, retains)
-        unate: dict[_Joint, list[_Unate]] = {"or": ors, "and": ands}
+        unate: dict[_Connective, list[_Unate]] = {"or": ors, "and": ands}
         for operator, entries in unate.items():
             entries = [entry for entry in entries if entry[0] and self.affords(steps, retains | entry[2], 1)]
             entries.sort(key=lambda entry: entry[0].bit_count())
@@ -72,12 +72,14 @@ class _Search:
             for left, literal, kept in entries[:_UNATE_TRIED] if spare > 1 else ():
                 if self.affords(steps, retains | kept, 2):
                     rows = (left, off) if operator == "or" else (on, left)
-                    self.explore(*rows, (*steps, Step(operator, literal)), retains | kept, gates - 1, may_xor)
+                    self.explore(
+                        *rows, (*steps, RecipeGate(operator, literal)), retains | kept, gates - 1, may_xor
+                    )
         if may_xor and spare > 1:
             for table, literal, kept in self.divisors[:_XORS_TRIED]:
                 flipped = table & (on | off)
                 if flipped not in (on, off) and self.affords(steps, retains | kept, 2):
-                    deeper = (*steps, Step("xor", literal))
+                    deeper = (*steps, RecipeGate("xor", literal))
                     self.explore(on ^ flipped, off ^ flipped, deeper, retains | kept, gates - 1, False)
 
     def unate(self, on: int, off: int) -> tuple[list[_Unate], list[_Unate]]:
@@ -101,23 +103,23 @@ class _Search:
                 ors.append((high, literal ^ 1, kept))
         return ors, ands
 
-    def affords(self, steps: tuple[Step, ...], retains: int, gates: int) -> bool:
+    def affords(self, steps: tuple[RecipeGate, ...], retains: int, gates: int) -> bool:
         return len(steps) + gates + retains.bit_count() <= self.cost
 
     def close_with_pair(
-        self, operator: _Joint, entries: list[_Unate], steps: tuple[Step, ...], retains: int
+        self, operator: _Connective, entries: list[_Unate], steps: tuple[RecipeGate, ...], retains: int
     ) -> None:
         for index, (left, literal, kept) in enumerate(entries):
             for other_left, other, other_kept in entries[:index]:
                 if not left & other_left:
-                    self.offer((*steps, Step(operator, literal)), other, retains | kept | other_kept)
+                    self.offer((*steps, RecipeGate(operator, literal)), other, retains | kept | other_kept)
 
-    def close_with_xor(self, on: int, off: int, steps: tuple[Step, ...], retains: int) -> None:
+    def close_with_xor(self, on: int, off: int, steps: tuple[RecipeGate, ...], retains: int) -> None:
         care = on | off
         wanted: dict[int, tuple[int, int]] = {}
         for table, literal, kept in self.divisors:
             table &= care
             if partner := wanted.get(table):
-                self.offer((*steps, Step("xor", literal)), partner[0], retains | kept | partner[1])
+                self.offer((*steps, RecipeGate("xor", literal)), partner[0], retains | kept | partner[1])
             wanted[table ^ on] = literal, kept
             wanted[table ^ off] = literal ^ 1, kept

@@ -1,4 +1,4 @@
-"""Sweeps that replace each gate by an equal and cheaper combination of signals near it."""
+"""Passes that replace each gate by an equal and cheaper combination of signals near it."""
 
 from collections import Counter
 from random import Random
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from minesmith.circuits.simplify.graph import Graph
 from minesmith.circuits.simplify.resubstitution import Recipe, cheapest_recipes
-from minesmith.circuits.simplify.window import Window, window_at
+from minesmith.circuits.simplify.window import LogicWindow, window_at
 from minesmith.support.progress import Progress
 
 # Regrouping a longer AND or XOR would leave a verifier no inner signal to match.
@@ -15,7 +15,9 @@ _LONG_CHAIN = 16
 _MOST_ABSORBED = 100
 
 
-class Sweep(NamedTuple):
+class RewritingPass(NamedTuple):
+    """The settings of one visit to every gate: the most leaves of a window, and gates of a recipe."""
+
     leaves: int
     new_gates: int
     # Whether to make changes that save nothing, since they open the way to others.
@@ -23,22 +25,26 @@ class Sweep(NamedTuple):
 
 
 class Rewriter:
+    """Runs passes of resubstitution over a graph."""
+
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self._chance = Random(0)
         self._absorbed = {node: 1 for node, gate in enumerate(graph.gates) if gate}
         self._progress = Progress("simplifying the logic")
-        self._sweeps = 0
+        self._passes = 0
 
-    def run(self, sweep: Sweep) -> None:
+    def run(self, settings: RewritingPass) -> None:
         graph = self.graph
         order = [node for node, _ in graph.ordered()]
-        self._sweeps += 1
+        self._passes += 1
         chained = self._in_long_chains(order)
         for index, node in enumerate(order):
             if graph.gates[node] is not None:
-                self._improve(node, sweep._replace(new_gates=0, sideways=False) if node in chained else sweep)
-            self._progress.update(f"sweep {self._sweeps}, gate {index:,} of {len(order):,}")
+                self._improve(
+                    node, settings._replace(new_gates=0, sideways=False) if node in chained else settings
+                )
+            self._progress.update(f"pass {self._passes}, gate {index:,} of {len(order):,}")
 
     def _in_long_chains(self, order: list[int]) -> set[int]:
         graph = self.graph
@@ -54,11 +60,11 @@ class Rewriter:
         sizes = Counter(tops.values())
         return {node for node, top in tops.items() if sizes[top] > _LONG_CHAIN}
 
-    def _improve(self, root: int, sweep: Sweep) -> None:
-        window = window_at(self.graph, root, sweep.leaves, self._chance, trees=sweep.sideways)
+    def _improve(self, root: int, settings: RewritingPass) -> None:
+        window = window_at(self.graph, root, settings.leaves, self._chance, trees=settings.sideways)
         if window is None:
             return
-        recipes = cheapest_recipes(window, len(window.freed) - (not sweep.sideways), sweep.new_gates)
+        recipes = cheapest_recipes(window, len(window.freed) - (not settings.sideways), settings.new_gates)
         if recipes:
             recipe = min(recipes, key=self._rank)
             absorbed = self._absorbed_by(recipe, window)
@@ -76,11 +82,11 @@ class Rewriter:
             graph.release(node)
 
     def _rank(self, recipe: Recipe) -> tuple[int, int, float]:
-        """ANDs regroup more freely than XORs, and the recipe that changes most explores best."""
+        """A key that sorts the best first: ANDs regroup more freely than XORs, and large changes explore."""
         xors = sum(step.operator == "xor" for step in recipe.steps)
         return xors, -len(recipe.steps), self._chance.random()
 
-    def _absorbed_by(self, recipe: Recipe, window: Window) -> int:
+    def _absorbed_by(self, recipe: Recipe, window: LogicWindow) -> int:
         gone = (node for index, node in enumerate(window.freed) if not recipe.retains >> index & 1)
         return sum(self._absorbed.get(node, 0) for node in gone)
 

@@ -21,7 +21,9 @@ class Divisor(NamedTuple):
     retains: int
 
 
-class Window(NamedTuple):
+class LogicWindow(NamedTuple):
+    """One gate, the root, as a function of a cut, with the signals from which it could be rebuilt."""
+
     # The rows that can occur, where the root is 1 and where it is 0.
     on: int
     off: int
@@ -31,7 +33,7 @@ class Window(NamedTuple):
     freed: list[int]
 
 
-def window_at(graph: Graph, root: int, most_leaves: int, chance: Random, trees: bool) -> Window | None:
+def window_at(graph: Graph, root: int, most_leaves: int, chance: Random, trees: bool) -> LogicWindow | None:
     """The root's window. Unless `trees`, None where no signal is used twice, since nothing can be saved."""
     leaves, inner = _cut(graph, root, most_leaves, chance)
     sides = _side_gates(graph, root, leaves, inner)
@@ -43,7 +45,7 @@ def window_at(graph: Graph, root: int, most_leaves: int, chance: Random, trees: 
         return None
     nodes = [*list(inner)[1:], *leaves, *sides]
     divisors = [Divisor(tables[node], 2 * node, retains[node]) for node in nodes]
-    return Window(tables[root] & possible, ~tables[root] & possible, divisors, freed)
+    return LogicWindow(tables[root] & possible, ~tables[root] & possible, divisors, freed)
 
 
 def _tabulate(
@@ -68,7 +70,7 @@ def _tabulate(
 
 
 def _possible_rows(graph: Graph, leaves: dict[int, None], tables: dict[int, int], ones: int) -> int:
-    """A leaf that is a wide AND implies each of its terms, though the window has no room for them all."""
+    """The rows that can occur. A leaf that is a wide AND implies its terms, even those outside the window."""
     gates = graph.gates
     impossible = 0
     # For a literal outside the window, the rows that force it to 1.
@@ -91,8 +93,9 @@ def _possible_rows(graph: Graph, leaves: dict[int, None], tables: dict[int, int]
 def _cut(
     graph: Graph, root: int, most_leaves: int, chance: Random
 ) -> tuple[dict[int, None], dict[int, None]]:
-    """Grow from the root, first through gates that add the fewest leaves, so as to take in paths that meet.
+    """The leaves and inner gates of a reconvergence-driven cut.
 
+    It grows from the root, first through gates that add the fewest leaves, so as to take in paths that meet.
     Among equals, a much-used signal is likely to stay a leaf. Chance gives each visit another window.
     """
     gates, users = graph.gates, graph.users

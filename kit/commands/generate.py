@@ -9,13 +9,13 @@ from minesmith.commands.solver_options import add_rule, add_seconds, add_start
 from minesmith.commands.solver_text import cell_name
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.layout_file import layout_bytes, layout_path
+from minesmith.grids.mbf import is_mbf_name
 from minesmith.grids.tilings import SQUARE
 from minesmith.solver.games.dealing import PRESETS
 from minesmith.solver.games.generate import Game, generate
 from minesmith.solver.games.strengths import LOGICS
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
-from minesmith.support.reading import suffix_of
 from minesmith.support.writing import write_files
 
 
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> Outcome:
     )
     board = game.board
     files = _files(game, args.output, args.layout)
-    if board.grid != SQUARE and ".mbf" in map(suffix_of, files):
+    if board.grid != SQUARE and any(map(is_mbf_name, files)):
         warn(f"an .mbf file does not record its grid: read it with --grid {board.grid.name}")
     write_files(dict(files.items()))
     data: dict[str, Any] = {"width": board.width, "height": board.height, "mines": board.mines}
@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> Outcome:
 def _files(game: Game, output: str | None, layout: str | None) -> dict[str, bytes]:
     """An `.mbf` output is the layout itself. Any other is the position, and has the layout beside it."""
     files = {}
-    if output and suffix_of(output) == ".mbf":
+    if output and is_mbf_name(output):
         files[output] = layout_bytes(game.layout, output)
     elif output:
         layout = layout or os.fspath(layout_path(output))

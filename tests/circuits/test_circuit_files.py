@@ -4,6 +4,7 @@ import random
 import re
 from fractions import Fraction
 
+import networkx
 import pytest
 from hypothesis import given, settings
 from mangling import SAVINGS, damaged
@@ -93,6 +94,17 @@ def test_a_lone_variable(text):
         ("p cnf 2 2\n1 2 0\n-1", 1, "closing 0"),
         ("p cnf 2 2\n1\n2 0\n-1", 1, "closing 0"),
         ("p cnf 2 2\n1 2\n-1 0\n", 1, "closing 0"),
+        ("p cnf 3 2\nx1 -2 0\n1 3 0\n", 3, ""),
+        ("p cnf 3 1\nX 1 2\n3 0\n-1 0\n", 2, ""),
+        ("x -1 2 0\np cnf 3 1\n1 3 0\n", 3, ""),
+        ("p cnf 2 1\nx 0\n", 0, ""),
+        ("p cnf 2 1\nx1 1 2 0\n", 2, ""),
+        ("x1 2 0\n", 2, "no `p cnf`"),
+        ("p cnf 2 1\nc p show 1 0\n1 2 0", 3, "t:2: warning: ignoring `c p show`: the count is neither"),
+        ("c ind 1 0\np cnf 2 1\n1 2 0", 3, "t:1: warning: ignoring `c ind`"),
+        ("p cnf 2 1\n1 2 0\nc p weight -1 1e-3 0", 3, "t:3: warning: ignoring `c p weight`"),
+        ("p cnf 2 1\nw 1 0.3\n1 2 0", 3, "neither projected nor weighted"),
+        ("c index of 3 files\np cnf 2 1\n1 2 0", 3, ""),
     ],
 )
 def test_dimacs(text, models, warning, caplog):
@@ -124,6 +136,11 @@ def test_quantifier_lines():
         ("INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(y)\ny = MUX(c, a, b)", [0b11001010]),
         (".inputs a\n.outputs p q r s\n.names p\n.names q\n 1\n.names r\n0\n.conn a s\n.end", [0, 3, 0, 2]),
         (".model m\n.inputs a b\n.outputs y\n.area 4\n.names a b y\n1 - 0\n-1 0\n.exdc\n.names y\n.end", [1]),
+        (".inputs a\n.outputs y\n.names u t\n1 1\n.names t a s\n11 1\n.names a y\n0 1\n.end", [1]),
+        (".inputs a\n.outputs y\n.gate $_ANDNOT_ A=$true B=a Y=y\n.end", [1]),
+        ("module m(input a, output y); wire [2:0] t = {2'bx1, a}; assign y = t[1] ^ t[0]; endmodule", [1]),
+        ("module m(input a, output y); \\$_NOT_ g(a, y); endmodule", [1]),
+        (b"aig 1 1 0 1 0\n3\ncm\0\0\0\1\n\xff", [1]),
         ("aag 1 1 0 3 0\n2\n0\n1\n3\n", [0, 3, 1]),
         ("aag 1 1 0 0 0 1\n2\n3\n", [1]),
         (
@@ -175,6 +192,59 @@ def test_verilog_expressions(text, function):
         assert sum(outputs[f"y[{bit}]"] << bit for bit in range(4)) == function(a, b, s) & 15
 
 
+def test_qcir():
+    text = (
+        "A title\n#QCIR-G14 9\nFORALL(f, 2)\nfree(c)\noutput(-g)\n"
+        "g = ite(f, -2,\n h) # why\nh = or(k, z)\nk = xor(t, - c)\nt = and()\nz = or()\n"
+    )
+    formula = read(text)
+    assert [quantifier[:2] for quantifier in formula.prefix] == [
+        ("exists", "c"),
+        ("forall", "f"),
+        ("forall", "2"),
+    ]
+    for f, two, c in itertools.product((0, 1), repeat=3):
+        assert formula.circuit({"f": f, "2": two, "c": c}) == {"f": two if f else 1 - c}
+
+
+@pytest.mark.parametrize(
+    "name, text, title",
+    [
+        ("t.wcnf", "5 1 2 0\n", "WCNF"),
+        ("t.WCNF.gz", "5 1 2 0\n", "WCNF"),
+        ("t.cnf", "h 1 2 0\n5 1 0\n", "WCNF"),
+        ("t", "p wcnf 2 1\n5 1 0", "WCNF"),
+        ("t", "p dnf 2 1\n1 2 0", "DNF"),
+        ("t", "p knf 2 1\nk 1 1 2 0", "KNF"),
+        ("t", "p cnf 2 1\na 1 0\nd 2 1 0\n1 2 0", "DQDIMACS"),
+        ("t", "* #variable= 1 #constraint= 1\n+1 x1 >= 1;", "OPB"),
+        ("t", "(declare-const p Bool)\n(assert p)", "SMT-LIB"),
+        ("t", ".i 1\n.o 1\n1 1\n.e", "PLA"),
+        ("t.vhd", "library ieee;\nuse ieee.all;", "VHDL"),
+    ],
+)
+def test_known_formats_are_refused_by_name(name, text, title):
+    with pytest.raises(InputError, match=f"this is {title}"):
+        read(text, name)
+
+
+def test_the_graph_of_a_circuit_computes_it():
+    source = read("INPUT(a, b, c)\nOUTPUT(y, k, a)\ny = XOR(t, c)\nt = OR(a, b)\nk = vdd")
+    graph = source.to_networkx()
+    for bits in itertools.product((0, 1), repeat=3):
+        given, values = dict(zip("abc", bits, strict=True)), {}
+        for node in networkx.topological_sort(graph):
+            kind, name = graph.nodes[node]["kind"], graph.nodes[node].get("name")
+            operands = [values[tail] ^ negated for tail, _, negated in graph.in_edges(node, data="negated")]
+            values[node] = (
+                given[name] if kind == "input" else all(operands) if kind == "and" else sum(operands) % 2
+            )
+        outputs = {
+            data["name"]: values[node] for node, data in graph.nodes.items() if data["kind"] == "output"
+        }
+        assert outputs == source(given)
+
+
 BENCH = "INPUT(a)\nOUTPUT(y)\n"
 BLIF = ".model m\n.inputs a\n.outputs y\n"
 VERILOG = "module m(input a, output y);\n"
@@ -190,7 +260,20 @@ VERILOG = "module m(input a, output y);\n"
         ("p cnf 2 3\n", 1, "truncated"),
         ("p cnf 2 1\n1 2 0\n0\n", 3, "lone 0"),
         ("p cnf 2 1\n1 x 0", 2, "expected a literal"),
-        ("p wcnf 2 1\n5 1 0", 1, "expected `p cnf"),
+        ("p cnf 2\n1 0", 1, "expected `p cnf"),
+        ("p cnf 2 1\n1\nx1 2 0\n2 0", 4, "before an XOR clause"),
+        ("p cnf 2 2\nx1 0 2 0", 2, "a line of its own"),
+        ("k 1 1 2 0\np cnf 2 1\n2 0", 1, "before"),
+        ("exists(a)\noutput(g)\ng = and(a, b)", 3, "'b' is undefined"),
+        ("exists(a)\nforall(a)\noutput(a)", 2, "quantified twice"),
+        ("exists(a)\noutput(a)\noutput(-a)", 3, "one output"),
+        ("exists(a)\noutput(g)\ng = ite(a, a)", 3, "expected"),
+        ("#QCIR-G14\noutput(g)\ng = forall(a; a)", 3, "non-prenex"),
+        (BLIF + ".names a u t\n11 1\n.names t y\n1 1\n.end", 4, "'u' is undefined"),
+        (BLIF + ".subckt $_AND_ A=a Y=y\n.end", 4, "port B of .* is undefined"),
+        (BLIF + ".subckt $_NOT_ A=a Z=y\n.end", 4, "no port 'Z'"),
+        (BLIF + ".subckt $_FF_ D=a Q=y\n.end", 4, "first latch is 'y'"),
+        (VERILOG + "NOR g(.A(a), .B(a), .Y(y));\nendmodule", 2, "'NOR' is undefined.*read_liberty"),
         ("p cnf 2 1\n1 0\np cnf 2 1", 3, "second"),
         ("1 0\np cnf 2 1\n2 0", 1, "before"),
         ("p cnf 2 1\ne 1 0\na 1 0\n1 0", 3, "quantified twice"),
@@ -236,10 +319,11 @@ VERILOG = "module m(input a, output y);\n"
         (VERILOG + "not (y, a); /* and", 2, "never closed"),
         (VERILOG + "assign y = a;\nassign y = 0;\nendmodule", 3, "driven twice"),
         (VERILOG + "assign y = ~y;\nendmodule", 2, "loop runs through 'y'"),
-        (VERILOG + "assign y = 1'bx;\nendmodule", 2, "0s and 1s"),
+        (VERILOG + "assign y = 1'bx;\nendmodule", 2, "x or z bit"),
+        (VERILOG + "assign y = 1'b2;\nendmodule", 2, "unsigned constant"),
         (VERILOG + "wire [1:0] t;\nassign y = t[2];\nendmodule", 3, "no such part"),
         (VERILOG + "wire [1:0] t;\nand (y, t, a);\nendmodule", 3, "one bit"),
-        (VERILOG + "wire [1:0] t;\nwire \\t[0] ;\nendmodule", 4, "names both"),
+        (VERILOG + "wire [1:0] t = a;\nassign y = \\t[0] ;\nendmodule", 3, "names both"),
         (VERILOG + "assign ~y = a;\nendmodule", 2, "named signal"),
         ("module m(a, y);\noutput y;\nendmodule", 1, "neither input nor output"),
     ],
@@ -280,7 +364,14 @@ def test_a_long_chain_is_no_nesting():
 
 
 @given(
-    damaged([BINARY, b"p cnf 2 1\ne 1 0\nr 1/3 2 0\n1 2 0", *(text.encode() for text in SAMPLES.values())])
+    damaged(
+        [
+            BINARY,
+            b"p cnf 2 1\ne 1 0\nr 1/3 2 0\n1 2 0\nx1 2 0",
+            b"forall(a)\noutput(-g)\ng = ite(a, -a, a)",
+            *(text.encode() for text in SAMPLES.values()),
+        ]
+    )
 )
 @settings(max_examples=1500)
 def test_damage_gives_a_circuit_or_an_error(data):

@@ -1,8 +1,12 @@
+import json
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mangling import SAVINGS, damaged
+from odd_grids import ODD_GRIDS
 
 from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
 from minesmith.grids.board_file import board_bytes, parse_board, read_board, write_board
@@ -21,8 +25,8 @@ def file(tmp_path_factory):
 
 @st.composite
 def boards(draw):
-    grid = draw(st.sampled_from(list(GRIDS.values())))
-    shape = draw(st.integers(1, 11)), draw(st.integers(1, 11))
+    grid = draw(st.sampled_from([*GRIDS.values(), *ODD_GRIDS.values()]))
+    shape = draw(st.integers(1, 14)), draw(st.integers(1, 14))
     rng = np.random.default_rng(draw(st.integers(0, 999)))
     mines = rng.random(shape) < draw(st.sampled_from([0.2, 0.9]))
     cells = np.where(mines, FLAG, neighbour_counts(grid, mines))
@@ -34,7 +38,7 @@ def boards(draw):
 @settings(max_examples=150)
 def test_there_and_back_however_saved(file, board, saving):
     file.write_bytes(SAVINGS[saving](board_bytes(board).decode()))
-    assert read_board(file) == board
+    assert read_board(file, grid=None if board.grid in GRIDS.values() else board.grid) == board
 
 
 @given(boards(), st.sampled_from(["", " ", "\t", ",", "; "]))
@@ -68,6 +72,11 @@ def test_a_board_of_several_blocks(file):
         "4x3x2,,,\nH,F,1,0\nH,2,1,0\n1,1,0,0\n,,,",
         '4x3x2\n[["H", "F", 1, 0],\n ["H", 2, 1, 0],\n [1, 1, 0, 0]]',
         "４x３x２\nＨＦ１０\nＨ２１０\n１１００",
+        '4x3x2\n[["H","F",1,0],["H",2,1,0],[1,1,0,0]]',
+        "4x3x2\n" + json.dumps([list(row) for row in TEXT.split()[1:]], indent=2),
+        "4x3x2\n((H, F, 1, 0), (H, 2, 1, 0),\n(1, 1, 0, 0))",
+        "4x3x2\n[H F 1 0; H 2 1 0; 1 1 0 0]",
+        "4x3x2\n" + re.sub(r"(\d)", "\\1\ufe0f\u20e3", "🟦🚩10\n🟦210\n1100"),
         "9x9 was too big\n4x3x2\nHF10\nH210\n1100",
     ],
 )
@@ -81,6 +90,13 @@ def test_typed_by_hand(text, caplog):
     [
         ("3x4x2\nHF10\nH210\n1100", TEXT, "wrong way round"),
         ("Puzzle 7\nH1\n11", "H1\n11", "as a title"),
+        (TEXT + "Game 4 of 9\n1234\n", TEXT, "5: warning: ignoring the text after the last row"),
+        ("1100\n" + TEXT, TEXT, "as a title"),
+        ("H,1,\nH,1,", "H1\nH1", "column 3"),
+        ("H\t1\t\nH\t1\t", "H1\nH1", "column 3"),
+        ("\tH\t1\n\tH\t1", "H1\nH1", "column 1"),
+        ("H,1\n,\nH,1", "H1\nH1", "2: warning: dropping a row"),
+        ("[[1, 10], [11, 12]]", "1H\nFH", "ms-toollib"),
         ("H1.\n11.", "H10\n110", "--dot"),
         (".10\n.10", "H10\nH10", "--dot"),
         ("*1\n11", "F1\n11", "--star flag"),
@@ -122,8 +138,13 @@ def test_two_digit_numbers():
         ("3x1\nHHH\nHHH", 3, "gives 1 rows"),
         ("4x2\nHHH\nHHH", 1, "gives 4 columns"),
         ("0x3", 1, "at least one"),
-        ("2x1 octagon\nHH", 1, "hex or tri"),
+        ("2x1 penrose\nHH", 1, "hex, tri"),
         ("2x1x-1\nHH", 1, "WIDTHxHEIGHTxMINES"),
+        ("H21\n3x1\nH21", 2, "'3x1' could be the header or a row"),
+        ("1⬜\n⬛1", 2, "either of"),
+        ("[[1, 1],\n [1],\n [1, 1]]", 2, "ragged"),
+        ("pzprv3\nmines\n1\n2\n1 .\n. .", 1, "pzprv3"),
+        ("9x9:4,4,m0123abc", 1, "Tatham"),
         ("hex\nH1\n11", 1, "header"),
         ("1x1\nH\n1x1\nH", 3, "the one header"),
         ("HX1\nHH1", 1, "'X' is no cell"),
@@ -152,11 +173,14 @@ def test_a_number_may_reach_its_neighbour_count_and_no_more(board, data):
     x, y = data.draw(st.integers(0, board.width - 1)), data.draw(st.integers(0, board.height - 1))
     cells = board.cells.copy()
     cells[y, x] = len(board.neighbours((x, y)))
-    assert parse_board(board_bytes(Board(board.grid, cells, None)).decode())[x, y] == cells[y, x]
+    assert (
+        parse_board(board_bytes(Board(board.grid, cells, None)).decode(), grid=board.grid)[x, y]
+        == cells[y, x]
+    )
     cells[y, x] += 1
     if cells[y, x] < COVERED:
         with pytest.raises(InputError, match=f"cell {x},{y} shows"):
-            parse_board(board_bytes(Board(board.grid, cells, None)).decode())
+            parse_board(board_bytes(Board(board.grid, cells, None)).decode(), grid=board.grid)
 
 
 def test_a_huge_header_is_refused_at_once():
@@ -164,9 +188,10 @@ def test_a_huge_header_is_refused_at_once():
         parse_board("1000000x1000000x1\nH")
 
 
-def test_mbf_is_a_covered_board(tmp_path):
-    (tmp_path / "b.MBF").write_bytes(bytes([3, 2, 0, 1, 2, 1]))
-    assert read_board(tmp_path / "b.MBF") == parse_board("3x2x1\nHHH\nHHH")
+@pytest.mark.parametrize("name", ["b.MBF", "b.abf"])
+def test_mbf_is_a_covered_board(tmp_path, name):
+    (tmp_path / name).write_bytes(bytes([3, 2, 0, 1, 2, 1]))
+    assert read_board(tmp_path / name) == parse_board("3x2x1\nHHH\nHHH")
 
 
 @given(damaged([TEXT.encode(), HAKANK.encode(), b"3x2 tri\r\nH1H\r\nF2H\r\n", b"? * 1\n? 2 1\n"]))

@@ -1,7 +1,11 @@
+import bz2
 import gzip
+import lzma
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from minesmith.support import reading
 from minesmith.support.errors import InputError, LimitError
@@ -33,7 +37,36 @@ def test_numbers_are_exact_and_bounded():
         whole_number("1" * 1001)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize(
+    "text", ["a&b\n", "¬a&b", "¬a&b\n", "4×1\nH100\n", "# “x” – €\na\n", "a\n" * 110_000 + "é"], ids=len
+)
+def test_short_texts_and_late_accents_are_not_taken_for_another_encoding(text, encoding):
+    assert reading.decode_text(text.encode(encoding), "t") == text
+
+
+def test_a_comment_in_an_unknown_encoding_does_no_harm():
+    assert reading.decode_text("# 覚え書き。\na & b\n".encode("shift_jis"), "t").endswith("\na & b\n")
+
+
+@given(st.text("a \t\n"))
+def test_numbered_lines_are_those_that_are_not_blank(text):
+    expected = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    assert list(reading.numbered_lines(text)) == expected
+
+
+def test_blank_space_is_not_kept(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(reading, "_BLOCK_BYTES", 100)
+    (tmp_path / "t").write_bytes(gzip.compress(b"a" * 100 + b" " * 1000 + b"b" * 100 + b"\n" * 5000 + b"c"))
+    data = reading.read_bytes(tmp_path / "t")
+    assert len(data) < 300 and [len(line.split()) for line in data.splitlines() if line] == [2, 1]
+    assert "blank space" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_text_however_saved(tmp_path, encoding, pack):
     (tmp_path / "text").write_bytes(pack("café\r\na & b\rc\n".encode(encoding)))
@@ -42,7 +75,13 @@ def test_text_however_saved(tmp_path, encoding, pack):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(gzip.compress(b"abc" * 99, mtime=0)[:-9], "truncated gzip"), (b"one\ntw\0o", "2: not a text")],
+    [
+        (gzip.compress(b"abc" * 99, mtime=0)[:-9], "truncated gzip"),
+        (b"one\ntw\0o", "2: not a text"),
+        (lzma.compress(b"a"), "xz archive"),
+        (bz2.compress(b"a"), "bzip2 archive"),
+    ],
+    ids=["gzip", "binary", "xz", "bzip2"],
 )
 def test_unreadable_files(tmp_path, content, cause):
     (tmp_path / "text").write_bytes(content)
