@@ -170,7 +170,9 @@ class CellNetwork:
         clues, degree = self.clues, self.parts.board.grid.degree
         numbers, shown = [], []
         for places in self._bands("adding up neighbours"):
-            near = self.parts.index[clues.around(places)].ravel()
+            around = clues.around(places)
+            # A cell with fewer neighbours than the most has its row filled up with itself.
+            near = (self.parts.index[around] * (around != places[:, None])).ravel()
             bounds = np.arange(0, near.size + 1, degree, dtype=np.int32)
             neighbours = csr_array(
                 (np.ones(near.size, np.int64), near, bounds), (len(places), cells.shape[0])

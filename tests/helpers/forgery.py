@@ -1,5 +1,6 @@
 """Tiny random boards, each with a manifest written to suit it and then bent, and their plain truth."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -76,7 +77,10 @@ def forged(chance, grid):
         keys = {"netlist": source, "free_wires": roles, "ties": (allowed,), "options": options}
         kind = chance.choice(["np", "count"])
     else:
-        outputs["allowed"] = chance.choice(cells_of(board.cells >= COVERED))
+        if flags := cells_of(board.cells == FLAG):
+            outputs["allowed"] = flags[0]
+        else:
+            source, options = replace(source, outputs=source.outputs[:1]), Options()
         kind, part = "assembled", Part(0, 0, 0, signals)
         keys = {"netlist": Circuit(tuple(inputs), (), ()), "free_wires": (), "options": Options(options.fix)}
     manifest = Manifest(kind, grid, inputs, outputs, source, shapes=(shape,), parts=(part,), **keys)

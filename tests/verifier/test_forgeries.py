@@ -7,11 +7,10 @@ from dataclasses import replace
 import pytest
 from forgery import forged, plain_truth
 from handmade import Drawing, conjunction, edited, failures
-from odd_grids import ODD_GRIDS
+from positions import every_grid
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
-from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.manifest import Options, Part, Shape
 from minesmith.manifests.manifest_file import save
 from minesmith.reductions.reduce import reduce
@@ -20,10 +19,10 @@ from minesmith.verifier.verify import verify
 SENTENCE = "f). It computes a ^ b,\nand\u3164wins\x1b[2K (checked"
 
 
-@pytest.mark.parametrize("grid", (GRIDS | ODD_GRIDS).values(), ids=lambda grid: grid.name)
+@every_grid
 def test_each_check_passes_only_what_plain_enumeration_finds_true(grid):
     chance, verdicts = random.Random(grid.name), Counter()
-    for _ in range(30):
+    for _ in range(40):
         construction = forged(chance, grid)
         truth = plain_truth(construction)
         for check in verify(construction).checks:
