@@ -23,7 +23,8 @@ _PLAIN = str.maketrans(
 )
 _INNER_LIST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _LIST_PUNCTUATION = "[](){},; \t\n"
-_TWO_DIGITS = {"10": "a", "11": "b", "12": "c"}
+# Numbers of several characters. A table of floats writes 3.0 for 3.
+_NUMBERS = {f"{number}{point}": f"{number:x}" for number in range(13) for point in ("", ".0")}
 # Lines of a file with their numbers.
 Lines = list[tuple[int, str]]
 
@@ -41,7 +42,7 @@ def cells_in(line: str) -> str | None:
     words = SEPARATOR.split(line.translate(_PLAIN).strip().rstrip(",; \t"))
     if len(words) == 1:
         return words[0]
-    words = [_TWO_DIGITS.get(word, word) for word in words]
+    words = [_NUMBERS.get(word, word) for word in words]
     return "".join(words) if all(len(word) == 1 for word in words) else None
 
 

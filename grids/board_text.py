@@ -32,6 +32,7 @@ _HEADER = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|%)")
+_MARKDOWN_FENCE = "```"
 _TITLE_LETTERS = 3
 
 
@@ -93,7 +94,7 @@ def split_board(text: str, name: str, grids: Mapping[str, Grid] = GRIDS) -> Boar
 def _without_comment(line: str) -> str:
     if "#" in line or "/" in line or "%" in line:
         line = _COMMENT.split(line, maxsplit=1)[0]
-    return line.strip()
+    return "" if line.lstrip().startswith(_MARKDOWN_FENCE) else line.strip()
 
 
 def _check_above_header(above: Lines, written: str, header: Header, name: str) -> None:

@@ -77,6 +77,7 @@ def test_a_board_of_several_blocks(file):
         "4x3x2\n((H, F, 1, 0), (H, 2, 1, 0),\n(1, 1, 0, 0))",
         "4x3x2\n[H F 1 0; H 2 1 0; 1 1 0 0]",
         "4x3x2\n" + re.sub(r"(\d)", "\\1\ufe0f\u20e3", "🟦🚩10\n🟦210\n1100"),
+        "```text\n4x3x2\nH,F,1.0,0.0\nH,2.0,1.0,0.0\n1,1,0,0\n```",
         "9x9 was too big\n4x3x2\nHF10\nH210\n1100",
     ],
 )
