@@ -8,13 +8,12 @@ one(~a, r, p), one(~b, r, q) and one(p, q, t) force r = a & b, with one layout f
 import sys
 
 from minesmith import Assembly, gadget_text
-from minesmith.gadgets.standard import standard_for
 
 
 def ring_and(grid):
     assembly = Assembly(grid)
     # Positions are counted in periods of wire, along the grid's two axes.
-    at = standard_for(assembly.grid).point
+    at = assembly.point
     # Mirrored and turned so far, a gadget has those axes exchanged.
     transposed = {"mirror": True, "turns": assembly.grid.turns // 2 + 1}
     left, right, bottom = (assembly.place("junction", at(*point)) for point in ((-8, 0), (8, 0), (0, 8)))

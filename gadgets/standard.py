@@ -11,11 +11,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from minesmith.gadgets.plain_wire import Wire
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import HEX, SQUARE, TRI
+from minesmith.support.errors import InputError
 
 SIDES = ("east", "south", "west", "north")
 EAST, SOUTH, WEST, NORTH = range(4)
+_UNIT_STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
 class Box(NamedTuple):
@@ -34,12 +37,16 @@ class Box(NamedTuple):
 
 
 class Orientation(NamedTuple):
+    """A mirror image left to right, then so many of the grid's smallest clockwise turns."""
+
     turns: int = 0
     mirror: bool = False
 
 
 @dataclass(frozen=True)
 class Standard:
+    """A grid's plain wire, and the lattice of the two axes that it runs along."""
+
     grid: Grid
     # One period of wire along each axis, in cells and in units.
     steps: tuple[Cell, Cell]
@@ -112,7 +119,7 @@ class Standard:
     @cached_property
     def symmetries(self) -> dict[Orientation, tuple[int, ...]]:
         """The symmetries that map the axes to the axes, each with the image of every side."""
-        ends = [self.point(*step) for step in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+        ends = [self.point(*step) for step in _UNIT_STEPS]
         found = {}
         for mirror in (False, True):
             for turns in range(self.grid.turns):
@@ -123,16 +130,25 @@ class Standard:
         return found
 
     @cached_property
+    def axis_wires(self) -> tuple[Wire, Wire]:
+        """The wires that run east and south, each seen from its first even cell."""
+        ends = tuple(self.point(*step) for step in _UNIT_STEPS)
+        even, odd = self.pair
+        # Along the east wire, a covered cell's flags stand in its column.
+        beside = [tuple(flag for flag in self.flags if flag[0] == x) for x, _ in self.pair]
+        east = Wire(self.grid, ends, ends[EAST], even, beside[0], odd, beside[1])
+        swap = next(key for key, sides in self.symmetries.items() if sides[:2] == (SOUTH, EAST))
+        return east, east.mapped(lambda cell: self.oriented(cell, swap))
+
+    @cached_property
     def periods(self) -> tuple[tuple[Cell, ...], ...]:
         """For each axis, one period of wire: the even cell, the odd cell, then the flags."""
-        swap = next(key for key, sides in self.symmetries.items() if sides[:2] == (SOUTH, EAST))
-        along_east = (*self.pair, *self.flags)
-        return along_east, tuple(self.oriented(cell, swap) for cell in along_east)
+        return tuple((wire.cell, wire.onward, *wire.flags, *wire.onward_flags) for wire in self.axis_wires)
 
     def wire(self, side: int, reach: int) -> dict[Cell, int | None]:
-        """The plain wire from the origin to `reach` units towards a side, nearest cells first.
+        """The cells of an axis's wire from the origin to `reach` units towards a side, nearest first.
 
-        An even cell maps to 0, an odd cell to 1 and a flag to None.
+        Each maps to its place in a period: 0 for an even cell, 1 for an odd one, and None for a flag.
         """
         if (side, reach) not in self._wires:
             self._wires[side, reach] = self._wire(side, reach)
@@ -190,5 +206,11 @@ _STANDARDS = {
 }
 
 
+def has_standard(grid: Grid) -> bool:
+    return grid in _STANDARDS
+
+
 def standard_for(grid: Grid) -> Standard:
+    if not has_standard(grid):
+        raise InputError(f"the {grid.name} grid has no plain wire, and so no catalogue of gadgets")
     return _STANDARDS[grid]

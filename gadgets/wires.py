@@ -1,16 +1,16 @@
 """Plain wire as a picture meets it: from any cell, in any direction that the grid allows."""
 
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache
-from itertools import count, islice, product, repeat
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from functools import cache, partial
+from itertools import islice, product
+from typing import Any, NamedTuple
 
 from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.standard import WEST, standard_for
+from minesmith.gadgets.motions import minus, motion, plus
+from minesmith.gadgets.plain_wire import Wire as Wire
+from minesmith.gadgets.standard import EAST, WEST, has_standard, standard_for
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
-
-# A cell of a wire, and the value of the port that makes it a mine; None for a flag.
-WireCell = tuple[Cell, int | None]
 
 
 class Frame(NamedTuple):
@@ -21,7 +21,11 @@ class Frame(NamedTuple):
     right: int
     bottom: int
 
-    def holds(self, cell: Cell) -> bool:
+    def grown_by_steps(self, grid: Grid, steps: int) -> Rectangle:
+        return Rectangle.around([self[:2], self[2:]]).grown_by_steps(grid, steps)
+
+    def holds(self, x: Any, y: int | None = None) -> bool:
+        cell = x if y is None else (x, y)
         return self.left <= cell[0] <= self.right and self.top <= cell[1] <= self.bottom
 
     def grown(self, grid: Grid, steps: int) -> "Frame":
@@ -48,76 +52,30 @@ def frame_of(gadget: Gadget) -> Frame:
     return frame_around((*gadget.numbers, *gadget.flags, *gadget.covered))
 
 
-class Wire(NamedTuple):
-    """A plain wire that starts at a port's cell."""
-
-    # None on the third axis of the hex and tri grids.
-    side: int | None
-    step: Cell
-    # The first period: the port's cell and its flags, then the next covered cell and its flags.
-    period: tuple[WireCell, ...]
-
-    def cells(self, first_period: int = 0) -> Iterator[WireCell]:
-        """All its cells, without end."""
-        dx, dy = self.step
-        for index in count(first_period):
-            for (x, y), value in self.period:
-                yield (x + index * dx, y + index * dy), value
-
-    def line(self, first_period: int = 0) -> Iterator[tuple[Cell, int]]:
-        """Its covered cells, without end."""
-        return ((cell, value) for cell, value in self.cells(first_period) if value is not None)
-
-    @property
-    def behind(self) -> Cell:
-        """Where the covered cell before the port's would be."""
-        return next(islice(self.line(-1), 1, None))[0]
-
-    def within(self, frame: Frame) -> Iterator[WireCell]:
-        """Its cells up to the end of the period in which it leaves a frame."""
-        for index, (cell, value) in enumerate(self.cells()):
-            if index % len(self.period) == 0 and not frame.holds(cell):
-                return
-            yield cell, value
-
-
 def wires_from(grid: Grid, cell: Cell) -> list[Wire]:
-    """Every plain wire that could start at a cell."""
-    dx, dy = cell[0] & ~1, cell[1] & ~1
-    return [
-        wire._replace(period=tuple(((x + dx, y + dy), value) for (x, y), value in wire.period))
-        for wire in _wires_from(grid, (cell[0] & 1, cell[1] & 1))
-    ]
+    """Every plain wire that could start at a cell. A grid with no port standard has none."""
+    if not has_standard(grid):
+        return []
+    corner = grid.aligned(cell)
+    return [wire.mapped(partial(plus, corner)) for wire in _wires_from(grid, minus(cell, corner))]
 
 
 @cache
 def _wires_from(grid: Grid, cell: Cell) -> list[Wire]:
-    standard = standard_for(grid)
-    sides = [standard.point(*step) for step in ((1, 0), (0, 1), (-1, 0), (0, -1))]
-    # Along the east wire, a covered cell's flags stand in its column.
-    groups = [[one, *(flag for flag in standard.flags if flag[0] == one[0])] for one in standard.pair]
-    groups += [[(x + standard.steps[0][0], y) for x, y in group] for group in groups]
+    east = standard_for(grid).axis_wires[EAST]
     wires = []
-    for turns, mirror, first in product(range(grid.turns), (False, True), (0, 1)):
-        source = grid.oriented(groups[first][0], turns, mirror)
-        if grid.moved(source, source, cell) is not None:
-            same, opposite, ((x, y), *_) = (
-                [grid.moved(grid.oriented(at, turns, mirror), source, cell) or at for at in group]
-                for group in groups[first : first + 3]
-            )
-            period = [(same[0], 1), *zip(sorted(same[1:]), repeat(None))]
-            period += [(opposite[0], 0), *zip(sorted(opposite[1:]), repeat(None))]
-            step = x - cell[0], y - cell[1]
-            wires.append(Wire(sides.index(step) if step in sides else None, step, tuple(period)))
+    for turns, mirror, wire in product(range(grid.turns), grid.mirrors, (east, next(east.beyond()))):
+        if image := motion(grid, wire.cell, cell, turns, mirror):
+            wires.append(wire.mapped(image))
     return list(dict.fromkeys(wires))
 
 
-def wire_of(grid: Grid, port: Port, picture: Collection[Cell], frame: Frame) -> Wire | None:
+def wire_of(grid: Grid, port: Port, picture: Collection[Cell], frame: Frame | Rectangle) -> Wire | None:
     """The plain wire of which a port's onward cells are the first beyond the picture, if there is one."""
     listed = {cell for cell, _ in port.onward}
     for wire in wires_from(grid, port.cell):
         if port.side in (None, wire.side) and any(value is not None for _, value in port.onward):
-            far = wire.within(frame.grown(grid, 2 * len(listed) + 2))
+            far = wire.within(frame.grown_by_steps(grid, 2 * len(listed) + 2))
             beyond = dict(item for item in far if item[0] not in picture)
             counted = (
                 cell

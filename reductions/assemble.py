@@ -12,9 +12,9 @@ from minesmith.grids.board import COVERED, FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Part, Peek, Shape
-from minesmith.placement.auto.matrix import Logic
-from minesmith.placement.auto.optimise import MAX_EFFORT, Goal
-from minesmith.placement.auto.place import Placement, Standing, place
+from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.auto.optimise import MAX_EFFORT, PlacerOptions
+from minesmith.placement.auto.place import BoardPiece, Placement, place
 from minesmith.reductions.design import Design
 from minesmith.reductions.padding import started
 from minesmith.support.errors import InputError
@@ -30,12 +30,14 @@ def assemble(
     if options.effort not in range(MAX_EFFORT + 1):
         raise InputError(f"the effort must be a whole number from 0 to {MAX_EFFORT}")
     named = [*design.inputs.values(), *design.outputs.values()]
-    logic = Logic(design.logic, [literal for literal in named if literal > TRUE], design.ties, design.peeks)
-    goal = Goal(options.effort, options.one_click, max_cells)
-    placement = place(logic, grid, goal, stock)
+    logic = TiedCircuit(
+        design.logic, [literal for literal in named if literal > TRUE], design.ties, design.peeks
+    )
+    placing = PlacerOptions(options.effort, options.one_click, max_cells)
+    placement = place(logic, grid, placing, stock)
     if TRUE in named and FLAG not in placement.board.cells:
         # With no flag to stand for the constant 1, it needs a wire.
-        placement = place(replace(logic, kept=[*logic.kept, TRUE]), grid, goal, stock)
+        placement = place(replace(logic, kept=[*logic.kept, TRUE]), grid, placing, stock)
     for name in sorted(set(options.gadgets) - {one.piece.name for one in placement.pieces}):
         warn(f"this board has no use for gadget {name}")
     construction = Construction(placement.board, _manifest(design, placement))
@@ -43,7 +45,7 @@ def assemble(
 
 
 def _manifest(design: Design, placement: Placement) -> Manifest:
-    def placed(literal: int) -> int:
+    def image_of(literal: int) -> int:
         image = placement.images[literal]
         assert image is not None
         return image
@@ -57,10 +59,10 @@ def _manifest(design: Design, placement: Placement) -> Manifest:
     )
     peeking = {one.peek: one for one in placement.pieces if one.peek is not None}
     peeks = tuple(
-        _peek(peeking[i], placed(guard), placed(shown)) for i, (guard, shown) in enumerate(design.peeks)
+        _peek(peeking[i], image_of(guard), image_of(shown)) for i, (guard, shown) in enumerate(design.peeks)
     )
     signals = [
-        {name: placed(literal) for name, literal in names.items()}
+        {name: image_of(literal) for name, literal in names.items()}
         for names in (design.inputs, design.outputs)
     ]
     cells = _cells(placement, (literal for names in signals for literal in names.values()))
@@ -95,17 +97,17 @@ def _shape(piece: Piece) -> Shape:
     return Shape(piece.name, (*piece.covered, *piece.flags), mouths, rows, tuple(piece.covered), layouts)
 
 
-def _mouth_signals(standing: Standing) -> tuple[int, ...]:
-    return tuple(level ^ odd for level, (_, odd) in zip(standing.levels, standing.piece.mouths, strict=True))
+def _mouth_signals(placed: BoardPiece) -> tuple[int, ...]:
+    return tuple(level ^ odd for level, (_, odd) in zip(placed.levels, placed.piece.mouths, strict=True))
 
 
-def _at(standing: Standing, offset: Cell) -> Cell:
-    return standing.centre[0] + offset[0], standing.centre[1] + offset[1]
+def _at(placed: BoardPiece, offset: Cell) -> Cell:
+    return placed.centre[0] + offset[0], placed.centre[1] + offset[1]
 
 
-def _peek(standing: Standing, guard: int, shown: int) -> Peek:
-    negated = standing.levels[0] ^ guard
-    low, high = (_at(standing, standing.piece.peeks[value ^ negated]) for value in (0, 1))
+def _peek(placed: BoardPiece, guard: int, shown: int) -> Peek:
+    negated = placed.levels[0] ^ guard
+    low, high = (_at(placed, placed.piece.peeks[value ^ negated]) for value in (0, 1))
     return Peek(guard, shown, (low, high))
 
 
@@ -119,15 +121,13 @@ def _cells(placement: Placement, literals: Iterable[int]) -> Mapping[int, Cell]:
             y, x = divmod(int(np.argmax(matches)), placement.board.width)
             cells[constant] = x, y
     # An end of a wire is the easiest place to find in a picture.
-    for standing in sorted(placement.pieces, key=lambda one: len(one.levels)):
+    for placed in sorted(placement.pieces, key=lambda one: len(one.levels)):
         for side, signal, (mouth, _) in zip(
-            standing.piece.sides, _mouth_signals(standing), standing.piece.mouths, strict=True
+            placed.piece.sides, _mouth_signals(placed), placed.piece.mouths, strict=True
         ):
             if signal in wanted:
-                cells.setdefault(signal, _at(standing, mouth))
+                cells.setdefault(signal, _at(placed, mouth))
             if signal ^ 1 in wanted and signal ^ 1 not in cells:
-                stub = standing.piece.standard.stub(side, standing.piece.box, 3)
-                cells[signal ^ 1] = _at(
-                    standing, next(cell for cell, kind in stub.items() if kind is not None)
-                )
+                stub = placed.piece.standard.stub(side, placed.piece.box, 3)
+                cells[signal ^ 1] = _at(placed, next(cell for cell, kind in stub.items() if kind is not None))
     return cells

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.gadgets.wires import Frame, frame_around
+from minesmith.gadgets.motions import minus
 from minesmith.grids.board import COVERED, FLAG, Board
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Options, Part, Peek, Shape
-from minesmith.placement.manual.assembly import Assembly, Pin, closed
+from minesmith.placement.manual.assembly import Assembly, PlacedPort
 from minesmith.placement.manual.bodies import Body
 from minesmith.placement.manual.nets import End
-from minesmith.placement.manual.wire_ends import minus
 from minesmith.placement.manual.wiring import Wired
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
@@ -22,8 +22,8 @@ from minesmith.support.limits import MAX_CELLS, check_limit
 def construction_of(
     assembly: Assembly,
     *,
-    inputs: Mapping[str, Pin] | None = None,
-    outputs: Mapping[str, Pin] | None = None,
+    inputs: Mapping[str, PlacedPort] | None = None,
+    outputs: Mapping[str, PlacedPort] | None = None,
     circuit: Circuit | None = None,
     fix: Mapping[str, int] | None = None,
 ) -> Construction:
@@ -39,10 +39,10 @@ def construction_of(
     'assembled'
     """
     _check_claim(inputs or {}, outputs or {}, circuit, fix or {})
-    wired, named = closed(assembly, inputs or {}, outputs or {})
-    frame = frame_around(cell for part in wired.parts for cell in part.body.halo)
-    # Moving by even numbers keeps every tiling.
-    frame = frame._replace(left=frame.left & ~1, top=frame.top & ~1)
+    wired, named = assembly.closed(inputs or {}, outputs or {})
+    frame = Rectangle.around(cell for part in wired.parts for cell in part.body.halo)
+    # An even corner keeps each of the three tilings.
+    frame = Rectangle.around([(frame.x & ~1, frame.y & ~1), (frame.right - 1, frame.bottom - 1)])
     shapes: dict[Shape, int] = {}
     parts, peeks = [], []
     # The total rests on the junctions' relations. Where constants contradict one, the first part counts.
@@ -81,7 +81,10 @@ def construction_of(
 
 
 def _check_claim(
-    inputs: Mapping[str, Pin], outputs: Mapping[str, Pin], circuit: Circuit | None, fix: Mapping[str, int]
+    inputs: Mapping[str, PlacedPort],
+    outputs: Mapping[str, PlacedPort],
+    circuit: Circuit | None,
+    fix: Mapping[str, int],
 ) -> None:
     if not all(isinstance(name, str) and name for name in (*inputs, *outputs)):
         raise InputError("inputs and outputs need names")
@@ -102,7 +105,7 @@ def _check_claim(
 def _shape(body: Body, origin: Cell) -> Shape:
     """Its ports are the mouths, or the cells after them where the mouths are negated."""
     covered = sorted(body.covered)
-    ports = [mouth[body.negated_at(port)] for port, mouth in enumerate(body.mouths)]
+    ports = [body.port_cell(port) for port in range(len(body.ports))]
     cells, port_cells, covered_cells = (
         tuple(minus(cell, origin) for cell in some)
         for some in (sorted([*covered, *body.flags]), ports, covered)
@@ -112,17 +115,15 @@ def _shape(body: Body, origin: Cell) -> Shape:
 
 
 def _cell_of(wired: Wired, end: End) -> Cell:
-    body = wired.parts[end.body].body
-    return body.mouths[end.port][body.negated_at(end.port) ^ end.negated]
+    return wired.parts[end.body].body.port_cell(end.port, end.negated)
 
 
-def _board(wired: Wired, frame: Frame) -> Board:
-    width, height = frame.local((frame.right + 1, frame.bottom + 1))
-    check_limit(width * height, MAX_CELLS, "cells")
+def _board(wired: Wired, frame: Rectangle) -> Board:
+    check_limit(frame.width * frame.height, MAX_CELLS, "cells")
     states = wired.numbers()
     for body, _ in wired.parts:
         states |= dict.fromkeys(body.covered, COVERED) | dict.fromkeys(body.flags, FLAG)
-    cells = np.zeros((height, width), np.uint8)
+    cells = np.zeros((frame.height, frame.width), np.uint8)
     for (x, y), state in states.items():
-        cells[y - frame.top, x - frame.left] = state
+        cells[y - frame.y, x - frame.x] = state
     return Board(wired.parts[0].body.grid, cells, wired.mines[0])

@@ -17,7 +17,7 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, SOUTH, standard_for
-from minesmith.gadgets.stock import Need
+from minesmith.gadgets.stock import SideRelation
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.auto.compaction import compacted
 from minesmith.placement.auto.fitting import fit
@@ -50,16 +50,18 @@ def sketched(tiles):
         for x, tile in enumerate(row):
             sides = tuple(side for side in range(4) if tile[1 + side] != ".")
             rows = tuple(filter(KINDS[tile[0]], product((0, 1), repeat=len(sides))))
-            stations[x, y] = Station(x, Need(sides, rows), tuple(literal[tile[1 + side]] for side in sides))
+            stations[x, y] = Station(
+                x, SideRelation(sides, rows), tuple(literal[tile[1 + side]] for side in sides)
+            )
     for (x, y), station in stations.items():
         for side, spot in ((EAST, (x + 1, y)), (SOUTH, (x, y + 1))):
-            if spot in stations and side in station.need.sides:
+            if spot in stations and side in station.relation.sides:
                 station.join(side, stations[spot])
     circuit = Circuit(tuple(names), (), ())
     values = [
         signals
         for signals in map(circuit.simulate, product((0, 1), repeat=len(names)))
-        if all(tuple(signals[s] for s in one.signals) in one.need.rows for one in stations.values())
+        if all(tuple(signals[s] for s in one.signals) in one.relation.rows for one in stations.values())
     ]
     bars = [[one for (_, row), one in stations.items() if row == y] for y in range(len(tiles))]
     return Sketch(bars, list(range(len(tiles[0]))), circuit, {}), values
@@ -73,7 +75,7 @@ def built(name, tiles, grid, corridors):
     ports, signals = [], []
     for placed in drawing.pieces:
         if placed.station:
-            for side, signal in zip(placed.station.need.sides, placed.station.signals, strict=True):
+            for side, signal in zip(placed.station.relation.sides, placed.station.signals, strict=True):
                 if not placed.station.links[side]:
                     ports.append((placed, side))
                     signals.append(signal)

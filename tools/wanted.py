@@ -13,8 +13,8 @@ from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.files.gadget_file import gadget_text, read_gadget
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.standard import Box, standard_for
-from minesmith.gadgets.stock import Need
-from minesmith.placement.adapt.families import Want
+from minesmith.gadgets.stock import SideRelation
+from minesmith.placement.adapt.families import Requirement
 from minesmith.support.writing import write_file
 
 PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"
@@ -53,8 +53,8 @@ class Wanted(NamedTuple):
 
     def is_in(self, stock, grid):
         request = self.request(grid, None)
-        need = Need(request.sides, request.relation.rows, request.peek)
-        return Want(need, self.phases, self.weights).met_by(stock)
+        relation = SideRelation(request.sides, request.relation.rows, request.peek)
+        return Requirement(relation, self.phases, self.weights).met_by(stock)
 
     def path(self, grid, unfolds):
         return PICTURES / grid.name / "stock" / f"{self.file_stem(unfolds)}.gadget"

@@ -6,95 +6,105 @@ from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import Need, Offer, Stock
-from minesmith.placement.auto.needs import CROSSING, Job, Task, need_for
+from minesmith.gadgets.stock import Match, SideRelation, Stock
+from minesmith.placement.auto.pin_uses import CROSSING, PinKind, PinUse, relation_for
 from minesmith.placement.manual.bodies import Body, body_of, port_wire
 from minesmith.placement.manual.moves import move_through
 from minesmith.placement.manual.nets import ports_in_step
-from minesmith.placement.manual.wire_ends import plain_wire, plus
 
 
-class Want(NamedTuple):
-    """A need, with the phase of each port and the weight of each signal where they matter."""
+class Requirement(NamedTuple):
+    """A relation that the stock must match, with the ports' phases and signals' weights that matter."""
 
-    need: Need
+    relation: SideRelation
     phases: tuple[int | None, ...] | None = None
     # A signal's weight stands at its first port.
     weights: tuple[int | None, ...] | None = None
 
     def met_by(self, stock: Stock) -> bool:
-        return any(map(self._suits, stock.offers(self.need)))
+        return any(map(self._suits, stock.matches(self.relation)))
 
-    def _suits(self, offer: Offer) -> bool:
-        totals = list(offer.weights)
-        for first, other, _ in ports_in_step(self.need.rows):
-            totals[first] += offer.weights[other]
+    def _suits(self, match: Match) -> bool:
+        totals = list(match.weights)
+        for first, other, _ in ports_in_step(self.relation.rows):
+            totals[first] += match.weights[other]
         pairs = [
-            *zip(self.phases or (), offer.phases, strict=False),
+            *zip(self.phases or (), match.phases, strict=False),
             *zip(self.weights or (), totals, strict=False),
         ]
         return all(wanted in (None, actual) for wanted, actual in pairs)
 
 
-def _wants(job: Job, *alongs: tuple[int, ...]) -> list[Want]:
-    return [Want(need_for(Task(job, along), (end,))) for along in alongs for end in (NORTH, SOUTH)]
+def _requirements(kind: PinKind, *alongs: tuple[int, ...]) -> list[Requirement]:
+    return [
+        Requirement(relation_for(PinUse(kind, along), (end,))) for along in alongs for end in (NORTH, SOUTH)
+    ]
 
 
-def _joining(*sides: int) -> Need:
-    return need_for(Task("join", ()), sides)
+def _joining(*sides: int) -> SideRelation:
+    return relation_for(PinUse("join", ()), sides)
 
 
-def _crossings() -> list[Want]:
+def _crossings() -> list[Requirement]:
     """Along each axis the weight is 0, or the level inverts so that weights cancel in pairs."""
     ways = (((None, None), (0, None)), ((0, 1), (None, None)))
-    return [Want(CROSSING, one[0] + other[0], one[1] + other[1]) for one, other in product(ways, repeat=2)]
+    return [
+        Requirement(CROSSING, one[0] + other[0], one[1] + other[1]) for one, other in product(ways, repeat=2)
+    ]
 
 
 _AXES = ((WEST, EAST), (NORTH, SOUTH))
 
-# For each family, groups of wants. The stock must meet one want of each group.
-FAMILIES: dict[str, list[list[Want]]] = {
-    "peek": [_wants("peek", (WEST,), (EAST,))],
+# For each family, groups of requirements. The stock must meet one requirement of each group.
+FAMILIES: dict[str, list[list[Requirement]]] = {
+    "peek": [_requirements("peek", (WEST,), (EAST,))],
     "crossover": [_crossings()],
-    "and": [_wants("and out", (WEST, EAST)) + _wants("and in", (WEST, EAST), (EAST, WEST))],
-    "adder": [_wants("xor", (WEST, EAST))],
-    "clause": [_wants("clause", (WEST,), (EAST,))],
-    "constant": [_wants("constant", ())],
-    "splitter": [[Want(_joining(side, NORTH, SOUTH))] for side in (WEST, EAST)],
-    "curve": [[Want(_joining(*corner))] for corner in product(*_AXES)],
-    "terminal": [[Want(_joining(side))] for side in range(4)],
-    "inverter": [[Want(_joining(*axis), (0, 1))] for axis in _AXES],
-    "ballast": [[Want(_joining(*axis), (0, 0), (weight, None))] for axis in _AXES for weight in (1, -1)],
+    "and": [_requirements("and out", (WEST, EAST)) + _requirements("and in", (WEST, EAST), (EAST, WEST))],
+    "adder": [_requirements("xor", (WEST, EAST))],
+    "clause": [_requirements("clause", (WEST,), (EAST,))],
+    "constant": [_requirements("constant", ())],
+    "splitter": [[Requirement(_joining(side, NORTH, SOUTH))] for side in (WEST, EAST)],
+    "curve": [[Requirement(_joining(*corner))] for corner in product(*_AXES)],
+    "terminal": [[Requirement(_joining(side))] for side in range(4)],
+    "inverter": [[Requirement(_joining(*axis), (0, 1))] for axis in _AXES],
+    "ballast": [
+        [Requirement(_joining(*axis), (0, 0), (weight, None))] for axis in _AXES for weight in (1, -1)
+    ],
 }
 
 
 class Role(NamedTuple):
-    """Which of a gadget's ports serves each port of a need, and 1 where it is negated."""
+    """Which of a gadget's ports serves each port of a relation, and 1 where it is negated."""
 
     ports: tuple[int, ...]
     negated: Row
 
 
-def roles(gadget: Gadget, need: Need) -> Iterator[Role]:
-    """The ways to read a gadget as a need. A port that is left over must repeat one that is used."""
+def roles(gadget: Gadget, relation: SideRelation) -> Iterator[Role]:
+    """The ways to read a gadget as a relation. A port that is left over must repeat one that is used."""
     rows = gadget.relation.rows if gadget.relation else ()
-    if len(rows) != len(need.rows) or bool(gadget.peeks) != need.peek:
+    if len(rows) != len(relation.rows) or bool(gadget.peeks) != relation.peek:
         return
     twins = [{one, other} for one, other, _ in ports_in_step(rows)]
-    for ports in permutations(range(len(gadget.ports)), len(need.sides)):
+    for ports in permutations(range(len(gadget.ports)), len(relation.sides)):
         reached = set(ports).union(*(pair for pair in twins if pair.intersection(ports)))
-        if len(reached) == len(gadget.ports) and not (need.peek and ports[0] and {0, ports[0]} not in twins):
+        if len(reached) == len(gadget.ports) and not (
+            relation.peek and ports[0] and {0, ports[0]} not in twins
+        ):
             for negated in product((0, 1), repeat=len(ports)):
                 if {tuple(row[p] ^ n for p, n in zip(ports, negated, strict=True)) for row in rows} == set(
-                    need.rows
+                    relation.rows
                 ):
                     yield Role(ports, negated)
 
 
 def family_of(gadget: Gadget) -> str | None:
     """None if the placer has no use for it."""
-    family = next((name for name, groups in FAMILIES.items() if any(roles(gadget, groups[0][0].need))), None)
+    family = next(
+        (name for name, groups in FAMILIES.items() if any(roles(gadget, groups[0][0].relation))), None
+    )
     if family == "curve" and plus(*(port_wire(gadget, port).step for port in gadget.ports)) == (0, 0):
         return _straight_family(body_of(gadget))
     return family
@@ -103,7 +113,7 @@ def family_of(gadget: Gadget) -> str | None:
 def _straight_family(body: Body) -> str | None:
     """Set a straight piece beside the plain wire that it replaces. A shifter replaces none."""
     move = move_through(body, 0)
-    heads = list(islice(plain_wire(body.grid).beyond(body.mouths[0].facing), sum(map(abs, move.offset))))
+    heads = list(islice(body.mouths[0].facing.beyond(), sum(map(abs, move.offset))))
     if body.mouths[1] not in heads:
         return "inverter" if body.rows[0][0] != body.rows[0][1] else None
     odd = (heads.index(body.mouths[1]) + 1) % 2

@@ -86,10 +86,10 @@ def _refuse_unless_copied(gadget: Gadget) -> None:
 
 def _complete(stock: Stock, family: str, gadgets: list[Gadget], unfolding: bool) -> None:
     """Add wrapped gadgets until the stock has all that the placer needs of their family."""
-    for wants in FAMILIES[family]:
-        if any(want.met_by(stock) for want in wants):
+    for requirements in FAMILIES[family]:
+        if any(requirement.met_by(stock) for requirement in requirements):
             continue
-        piece = next(filter(None, (wrapped(gadget, wants, unfolding) for gadget in gadgets)), None)
+        piece = next(filter(None, (wrapped(gadget, requirements, unfolding) for gadget in gadgets)), None)
         if piece is None:
             fault = "unfolds from one click" if unfolding else "fits the lattice"
             raise InputError(

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.motions import minus, plus
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import Box, standard_for
 from minesmith.gadgets.stock import Stock, bulk
-from minesmith.gadgets.wires import frame_around
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.adapt.families import Role, Want, roles
-from minesmith.placement.manual.as_gadget import composite
+from minesmith.placement.adapt.families import Requirement, Role, roles
+from minesmith.placement.manual.as_gadget import as_gadget
 from minesmith.placement.manual.bodies import Body, body_of
-from minesmith.placement.manual.flood import Flood, Space, Tip
-from minesmith.placement.manual.moves import Moves, moves_on
+from minesmith.placement.manual.flood import Flood, RoutingArea, Tip
+from minesmith.placement.manual.moves import WireMoves, moves_on
 from minesmith.placement.manual.nets import End, Link
-from minesmith.placement.manual.wire_ends import minus, plain_wire, plus
-from minesmith.placement.manual.wiring import Opening, Unroutable, axis_head, wire_up
+from minesmith.placement.manual.wiring import OpenPort, Unroutable, axis_head, wire_up
 from minesmith.support.progress import Progress
 
 # The smallest of so many wrappings is taken, and the search ends after so many attempts.
@@ -37,91 +37,102 @@ class _Pose(NamedTuple):
     estimate: tuple[int, int]
     image: Body
     offset: Cell
-    want: Want
+    requirement: Requirement
     role: Role
 
 
-def wrapped(gadget: Gadget, wants: Sequence[Want], unfolding: bool) -> Piece | None:
-    """A small piece that holds a gadget and meets one of the wants, if the search finds one."""
+def wrapped(gadget: Gadget, requirements: Sequence[Requirement], unfolding: bool) -> Piece | None:
+    """A small piece that holds a gadget and meets one of the requirements, if the search finds one."""
     pieces, progress = [], Progress(f"leading the wires of gadget {gadget.name} to the lattice")
     for attempt, pose in enumerate(
-        islice(_poses(gadget, wants, moves_on(gadget.grid, unfolding)), _MAX_ATTEMPTS), 1
+        islice(_poses(gadget, requirements, moves_on(gadget.grid, unfolding)), _MAX_ATTEMPTS), 1
     ):
         progress.update(f"attempt {attempt}")
         piece = _piece_for(pose, unfolding)
-        if piece is not None and any(want.met_by(Stock([piece], unfolding)) for want in wants):
+        if piece is not None and any(
+            requirement.met_by(Stock([piece], unfolding)) for requirement in requirements
+        ):
             pieces.append(piece)
             if len(pieces) == _COMPARED:
                 break
     return min(pieces, key=bulk, default=None)
 
 
-def _poses(gadget: Gadget, wants: Sequence[Want], moves: Moves) -> list[_Pose]:
+def _poses(gadget: Gadget, requirements: Sequence[Requirement], moves: WireMoves) -> list[_Pose]:
     """The likeliest first, judged by what their wires would cost if nothing were in the way."""
     body, standard = body_of(gadget), standard_for(gadget.grid)
     images = list(body.images())
     reach = max(standard.box_around([cell for image in images for cell in image.halo])) + _OFF_CENTRE + _ROOM
     floods = [_flood_from(moves, side, reach) for side in range(4)]
     cells = standard.cells_in(Box(*[_OFF_CENTRE] * 4))
-    parts = [(want, _distinct(roles(gadget, want.need), want)) for want in wants]
+    parts = [
+        (requirement, _distinct(roles(gadget, requirement.relation), requirement))
+        for requirement in requirements
+    ]
     poses = []
     for image in images:
         ring = _clockwise(image)
-        cast = [(want, role) for want, some in parts for role in some if _planar(ring, role, want)]
-        tips = [Tip(mouth.cell, plain_wire(body.grid).kind(mouth)) for mouth in image.mouths]
+        cast = [
+            (requirement, role)
+            for requirement, some in parts
+            for role in some
+            if _planar(ring, role, requirement)
+        ]
+        tips = [Tip(mouth.cell, mouth.heading) for mouth in image.mouths]
         for cell in (cell for cell in cells if body.grid.parity(cell) == body.grid.parity(image.pivot)):
             offset = minus(cell, image.pivot)
             costs = [
                 [flood.cost(tip._replace(cell=plus(tip.cell, offset))) for flood in floods] for tip in tips
             ]
             east, south = standard.unit(cell)
-            # Standing nearer to a side shortens that wire, but not the piece.
+            # BoardPiece nearer to a side shortens that wire, but not the piece.
             nearer = east, south, -east, -south
-            for want, role in cast:
-                each = [costs[port][side] for port, side in zip(role.ports, want.need.sides, strict=True)]
+            for requirement, role in cast:
+                each = [
+                    costs[port][side]
+                    for port, side in zip(role.ports, requirement.relation.sides, strict=True)
+                ]
                 if None not in each:
-                    cost = sum(filter(None, each)) + sum(nearer[side] for side in want.need.sides)
+                    cost = sum(filter(None, each)) + sum(nearer[side] for side in requirement.relation.sides)
                     estimate = cost, abs(east) + abs(south)
-                    poses.append(_Pose(estimate, image, offset, want, role))
+                    poses.append(_Pose(estimate, image, offset, requirement, role))
     return sorted(poses, key=lambda pose: pose.estimate)
 
 
-def _distinct(all_roles: Iterator[Role], want: Want) -> list[Role]:
+def _distinct(all_roles: Iterator[Role], requirement: Requirement) -> list[Role]:
     """Negations give other wires only where phases or weights are asked for."""
-    if want.phases or want.weights:
+    if requirement.phases or requirement.weights:
         return list(all_roles)
     return list({role.ports: role for role in all_roles}.values())
 
 
-def _flood_from(moves: Moves, side: int, reach: int) -> Flood:
+def _flood_from(moves: WireMoves, side: int, reach: int) -> Flood:
     grid = moves.grid
-    area = frame_around(axis_head(grid, (0, 0), any_side, reach + 4).cell for any_side in range(4))
-    space, head = Space(moves, area.grown(grid, 4), None), axis_head(grid, (0, 0), side, reach)
-    return Flood(
-        space, space.all_but(()), [Tip(head.cell, plain_wire(grid).kind(head), flip) for flip in (0, 1)]
-    )
+    area = Rectangle.around(axis_head(grid, (0, 0), any_side, reach + 4).cell for any_side in range(4))
+    space, head = RoutingArea(moves, area.grown_by_steps(grid, 4), None), axis_head(grid, (0, 0), side, reach)
+    return Flood(space, space.all_but(()), [Tip(head.cell, head.heading, flip) for flip in (0, 1)])
 
 
 def _clockwise(body: Body) -> list[int]:
     """The ports in the order in which their wires leave."""
 
     def bearing(port: int) -> float:
-        far = next(islice(plain_wire(body.grid).beyond(body.mouths[port]), 100, None))
+        far = next(islice(body.mouths[port].beyond(), 100, None))
         x, y = minus(body.grid.centre(far.cell), body.grid.centre(body.pivot))
         return atan2(y, x)
 
     return sorted(range(len(body.ports)), key=bearing)
 
 
-def _planar(ring: list[int], role: Role, want: Want) -> bool:
+def _planar(ring: list[int], role: Role, requirement: Requirement) -> bool:
     """Whether the wires can reach their sides without crossing."""
-    sides = [want.need.sides[role.ports.index(port)] for port in ring if port in role.ports]
+    sides = [requirement.relation.sides[role.ports.index(port)] for port in ring if port in role.ports]
     first = sides.index(min(sides))
     return sides[first:] + sides[:first] == sorted(sides)
 
 
 def _piece_for(pose: _Pose, unfolding: bool) -> Piece | None:
-    body, want, role = pose.image.mapped(partial(plus, pose.offset)), pose.want, pose.role
+    body, requirement, role = pose.image.mapped(partial(plus, pose.offset)), pose.requirement, pose.role
     bodies, links = [body], []
     for port in sorted(set(range(len(body.ports))) - set(role.ports)):
         if (cap := _terminal_for(bodies, port)) is None:
@@ -129,23 +140,29 @@ def _piece_for(pose: _Pose, unfolding: bool) -> Piece | None:
         links.append(Link(End(0, port), End(len(bodies), 0, cap[1])))
         bodies.append(cap[0])
     free = [None] * len(role.ports)
-    demands = zip(*role, want.need.sides, want.phases or free, want.weights or free, strict=True)
-    openings = [Opening(End(0, port, negated), *rest) for port, negated, *rest in demands]
+    demands = zip(
+        *role,
+        requirement.relation.sides,
+        requirement.phases or free,
+        requirement.weights or free,
+        strict=True,
+    )
+    openings = [OpenPort(End(0, port, negated), *rest) for port, negated, *rest in demands]
     try:
         wired = wire_up(bodies, links, openings, unfolding=unfolding)
     except Unroutable:
         return None
     ports = {body.ports[opening.end.port]: wired.signal(opening.end) for opening in openings}
-    return piece_of(composite(body.name, wired, ports, (0, 0)))
+    return piece_of(as_gadget(body.name, wired, ports, (0, 0)))
 
 
 def _terminal_for(bodies: list[Body], port: int) -> tuple[Body, int] | None:
     """A terminal on the wire of one of the first body's ports, as near as it fits, and 1 if it is negated."""
-    plain, mouth = plain_wire(bodies[0].grid), bodies[0].mouths[port]
-    images = list(body_of(catalogue(plain.grid)["terminal"]).images())
-    for between, head in enumerate((mouth, *islice(plain.beyond(mouth), 8))):
+    mouth = bodies[0].mouths[port]
+    images = list(body_of(catalogue(mouth.grid)["terminal"]).images())
+    for between, head in enumerate((mouth, *islice(mouth.beyond(), 8))):
         for image in images:
-            if plain.kind(image.mouths[0]) == plain.kind(head.facing):
+            if image.mouths[0].heading == head.facing.heading:
                 cap = image.mapped(partial(plus, minus(head.onward, image.mouths[0].cell)))
                 if not any(map(cap.overlap, bodies)):
                     return cap, bodies[0].negated_at(port) ^ cap.negated_at(0) ^ (between + 1) % 2

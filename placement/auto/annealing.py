@@ -18,7 +18,10 @@ _DETOUR_PRICE = 14
 
 
 class _Annealer:
-    """Segments are numbered nets first, then bars. Axis 0 holds the columns and axis 1 the rows."""
+    """Simulated annealing of segments on tracks.
+
+    Segments are numbered nets first, then bars. Axis 0 holds the columns and axis 1 the rows.
+    """
 
     def __init__(self, matrix: Matrix, start: Arrangement, rng: random.Random) -> None:
         self.rng = rng
@@ -82,76 +85,75 @@ class _Annealer:
 
         A move that costs 1 more is taken with the chance 1 - coolness/16.
         """
-        track, low, high, meets, members, nets = (
-            self.track,
-            self.low,
-            self.high,
-            self.meets,
-            self.members,
-            self.nets,
-        )
-        chance = self.rng.random
         # Ratios of whole numbers, so that no machine's `exp` changes a board.
         odds = [(16 - coolness) ** rise / 16**rise for rise in range(60)]
-
-        def price(segment: int, line: list[int], first: int, last: int) -> int:
-            total = last - first
-            for other in line:
-                if low[other] <= last and high[other] >= first and other != segment:
-                    shared = (last if last < high[other] else high[other]) - (
-                        first if first > low[other] else low[other]
-                    )
-                    total += _CLASH_PRICE + _OVERLAP_PRICE * shared
-            return total
-
-        def shift(segment: int, target: int) -> int:
-            """Move a segment, and return the change of cost."""
-            lines, across, source = members[segment >= nets], members[segment < nets], track[segment]
-            first, last = low[segment], high[segment]
-            change = price(segment, lines[target], first, last) - price(segment, lines[source], first, last)
-            swayed = self.sways[segment]
-            if swayed:
-                change -= _DETOUR_PRICE * self.detours(swayed)
-            lines[source].remove(segment)
-            lines[target].append(segment)
-            track[segment] = target
-            for other in meets[segment]:
-                before, after = low[other], high[other]
-                if not (before < source < after and before <= target <= after):
-                    tracks = [track[one] for one in meets[other]]
-                    first, last = min(tracks), max(tracks)
-                    if first != before or last != after:
-                        line = across[track[other]]
-                        change += price(other, line, first, last) - price(other, line, before, after)
-                        low[other], high[other] = first, last
-            return change + _DETOUR_PRICE * self.detours(swayed) if swayed else change
-
         for _ in range(moves):
-            if focus and chance() < 0.5:
-                segment = focus[int(chance() * len(focus))]
-                if chance() < 0.5:
-                    segment = meets[segment][int(chance() * len(meets[segment]))]
-            else:
-                segment = int(chance() * len(track))
-            lines, source = members[segment >= nets], track[segment]
-            # Aim near the segment's own track, or near that of a segment which it is joined to.
-            other = meets[segment][int(chance() * len(meets[segment]))]
-            centre = track[meets[other][int(chance() * len(meets[other]))]]
-            target = centre + int((chance() - 0.5) * (6 if chance() < 0.7 else 40))
-            if target == source or not 0 <= target < len(lines):
+            segment = self._pick(focus)
+            source, target = self.track[segment], self._target(segment)
+            in_way = self._displaced(segment, target)
+            if in_way is None:
                 continue
-            in_way = [one for one in lines[target] if low[one] <= high[segment] and high[one] >= low[segment]]
-            if len(in_way) > 2:
-                continue
-            if chance() < 0.15:
-                in_way = []
-            change = shift(segment, target)
-            for one in in_way:
-                change += shift(one, source)
-            if change > 0 and (change >= len(odds) or chance() >= odds[change]):
+            change = self._shift(segment, target) + sum(self._shift(one, source) for one in in_way)
+            if change > 0 and (change >= len(odds) or self.rng.random() >= odds[change]):
                 for one in in_way:
-                    shift(one, target)
-                shift(segment, source)
+                    self._shift(one, target)
+                self._shift(segment, source)
+
+    def _any(self, segments: list[int]) -> int:
+        return segments[int(self.rng.random() * len(segments))]
+
+    def _pick(self, focus: list[int]) -> int:
+        chance = self.rng.random
+        if focus and chance() < 0.5:
+            segment = self._any(focus)
+            return self._any(self.meets[segment]) if chance() < 0.5 else segment
+        return int(chance() * len(self.track))
+
+    def _target(self, segment: int) -> int:
+        """A track near the segment's own, or near that of a segment which it is joined to."""
+        centre = self.track[self._any(self.meets[self._any(self.meets[segment])])]
+        return centre + int((self.rng.random() - 0.5) * (6 if self.rng.random() < 0.7 else 40))
+
+    def _displaced(self, segment: int, target: int) -> list[int] | None:
+        """The segments that change places with one that moves. None if the move is not worth a try."""
+        lines, low, high = self.members[segment >= self.nets], self.low, self.high
+        if target == self.track[segment] or not 0 <= target < len(lines):
+            return None
+        in_way = [one for one in lines[target] if low[one] <= high[segment] and high[one] >= low[segment]]
+        if len(in_way) > 2:
+            return None
+        return [] if self.rng.random() < 0.15 else in_way
+
+    def _price(self, segment: int, line: list[int], first: int, last: int) -> int:
+        """The cost of a segment that reaches from `first` to `last`, on a track with these members."""
+        low, high, total = self.low, self.high, last - first
+        for other in line:
+            if low[other] <= last and high[other] >= first and other != segment:
+                total += _CLASH_PRICE + _OVERLAP_PRICE * (min(last, high[other]) - max(first, low[other]))
+        return total
+
+    def _shift(self, segment: int, target: int) -> int:
+        """Move a segment, and return the change of cost."""
+        track, low, high, price = self.track, self.low, self.high, self._price
+        lines, across = self.members[segment >= self.nets], self.members[segment < self.nets]
+        source, first, last = track[segment], low[segment], high[segment]
+        change = price(segment, lines[target], first, last) - price(segment, lines[source], first, last)
+        swayed = self.sways[segment]
+        if swayed:
+            change -= _DETOUR_PRICE * self.detours(swayed)
+        lines[source].remove(segment)
+        lines[target].append(segment)
+        track[segment] = target
+        for other in self.meets[segment]:
+            before, after = low[other], high[other]
+            if not (before < source < after and before <= target <= after):
+                tracks = [track[one] for one in self.meets[other]]
+                first, last = min(tracks), max(tracks)
+                if first != before or last != after:
+                    line = across[track[other]]
+                    change += price(other, line, first, last) - price(other, line, before, after)
+                    low[other], high[other] = first, last
+        return change + _DETOUR_PRICE * self.detours(swayed) if swayed else change
 
 
 def squeezed(matrix: Matrix, start: Arrangement, moves: int, rng: random.Random) -> Iterator[Arrangement]:

@@ -10,7 +10,7 @@ from minesmith.placement.auto.ordering import cut_profile
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Nets that share a column do not overlap, and nor do bars that share a row."""
+    """A column for each net and a row for each bar. Those that share a track do not overlap."""
 
     columns: list[int]
     rows: list[int]

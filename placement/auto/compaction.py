@@ -12,7 +12,7 @@ from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Standard
 from minesmith.placement.auto.sketch import Fitted, Sketch, Station
 
 
-class Placed(NamedTuple):
+class DrawnPiece(NamedTuple):
     """A piece at a lattice point. Inline pieces have no station."""
 
     fitted: Fitted
@@ -32,7 +32,9 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True)
 class Drawing:
-    pieces: list[Placed]
+    """Pieces at lattice points, and the plain wire between them."""
+
+    pieces: list[DrawnPiece]
     runs: list[Run]
 
 
@@ -44,17 +46,17 @@ class _Footprint(NamedTuple):
 
 
 def compacted(sketch: Sketch, standard: Standard, corridors: bool) -> Drawing:
-    """`corridors` keeps a line of zeros around everything, along which one click can spread."""
+    """The sketch with coordinates. `corridors` keeps zeros around everything, for one click to follow."""
     room = _Room(standard, corridors)
     prints = {station: room.footprint(station) for bar in sketch.bars for station in bar}
     souths = _push_up(sketch, prints, room)
     easts = _push_west(sketch, prints, souths, room)
-    pieces: list[Placed] = []
+    pieces: list[DrawnPiece] = []
     # For each station and side, the outermost piece there.
-    ends: dict[tuple[Station, int], Placed] = {}
+    ends: dict[tuple[Station, int], DrawnPiece] = {}
     runs = []
 
-    def run(axis: int, before: Placed, after: Placed) -> None:
+    def run(axis: int, before: DrawnPiece, after: DrawnPiece) -> None:
         first = before.point[axis] * standard.period + before.fitted.piece.box[axis] + 1
         last = after.point[axis] * standard.period - after.fitted.piece.box[axis + 2] - 1
         runs.append(Run(axis, before.point[1 - axis], first, last, before.fitted.levels[axis]))
@@ -62,15 +64,15 @@ def compacted(sketch: Sketch, standard: Standard, corridors: bool) -> Drawing:
     for station, footprint in prints.items():
         assert station.fitted is not None
         x, y = easts[station.net], souths[station]
-        centre = Placed(station.fitted, (x, y), station)
+        centre = DrawnPiece(station.fitted, (x, y), station)
         pieces.append(centre)
-        for side in station.need.sides:
+        for side in station.relation.sides:
             outer = centre
             for fitted, distance in zip(
                 station.inline.get(side, ()), footprint.distances.get(side, ()), strict=True
             ):
                 step = distance if side < WEST else -distance
-                inner, outer = outer, Placed(fitted, (x, y + step) if side % 2 else (x + step, y), None)
+                inner, outer = outer, DrawnPiece(fitted, (x, y + step) if side % 2 else (x + step, y), None)
                 pieces.append(outer)
                 run(side % 2, *((inner, outer) if side < WEST else (outer, inner)))
             neighbour = station.links[side]
@@ -82,6 +84,8 @@ def compacted(sketch: Sketch, standard: Standard, corridors: bool) -> Drawing:
 
 
 class _Room:
+    """The room that pieces and wires claim, in half units."""
+
     def __init__(self, standard: Standard, corridors: bool) -> None:
         self.step = 2 * standard.period
         self.margin = 4 if corridors else 2
@@ -156,7 +160,9 @@ def _push_west(
 def transposed(drawing: Drawing) -> Drawing:
     """The drawing with its axes exchanged."""
     pieces = [
-        Placed(Fitted(piece.transposed, {side ^ 1: level for side, level in levels.items()}), (y, x), station)
+        DrawnPiece(
+            Fitted(piece.transposed, {side ^ 1: level for side, level in levels.items()}), (y, x), station
+        )
         for (piece, levels), (x, y), station in drawing.pieces
     ]
     return Drawing(pieces, [run._replace(axis=1 - run.axis) for run in drawing.runs])

@@ -2,7 +2,7 @@
 
 A signal's wires form a tree, and one pass of dynamic programming over it finds the cheapest choice.
 An inverter or ballast goes in only where no choice of pieces will do. A gate lies on several trees:
-each narrows its offers in turn, and the trees with the least freedom go first.
+each narrows its matches in turn, and the trees with the least freedom go first.
 """
 
 from collections import defaultdict
@@ -10,23 +10,23 @@ from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
-from minesmith.gadgets.stock import Offer, Stock, bulk
-from minesmith.placement.auto.needs import CROSSING
+from minesmith.gadgets.stock import Match, Stock, bulk
+from minesmith.placement.auto.inline import inline_pieces_for
+from minesmith.placement.auto.pin_uses import CROSSING
 from minesmith.placement.auto.sketch import Fitted, Sketch, Station
-from minesmith.placement.auto.trims import trims_for
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 
 # How many sums of weights a subtree keeps. Those far from 0 would need ballast anyway.
 _KEPT_SUMS = 5
 # Inline pieces are tried on every wire for these weights. Any rest is cancelled on one wire.
-_TRIM_WEIGHTS = (0, 1, -1)
+_INLINE_WEIGHTS = (0, 1, -1)
 
 _Effect = tuple[tuple[int, ...], int]
 
 
-class _Wire(NamedTuple):
-    """From one station to the next that is no crossing."""
+class _Branch(NamedTuple):
+    """A straight wire from one station to the next that is no crossing."""
 
     start: Station
     side: int
@@ -42,10 +42,10 @@ class _Pick(NamedTuple):
     effect: _Effect
 
 
-class _Trim(NamedTuple):
+class _Inline(NamedTuple):
     """The change of phase and the weight that a wire's inline pieces must give."""
 
-    wire: _Wire
+    wire: _Branch
     flip: int
     weight: int
 
@@ -54,7 +54,7 @@ class _Choice(NamedTuple):
     """A subtree's cost, and how to rebuild it: a decision, and the choices that it builds on."""
 
     cost: int
-    decision: _Pick | _Trim | None = None
+    decision: _Pick | _Inline | None = None
     parts: tuple["_Choice", ...] = ()
 
 
@@ -66,13 +66,13 @@ def fit(sketch: Sketch, stock: Stock) -> None:
     """Set every station's `fitted`, and its `inline` where needed."""
     fitter = _Fitter(stock)
     members: dict[int, list[Station]] = defaultdict(list)
-    for station in (one for bar in sketch.bars for one in bar if one.need is not CROSSING):
-        fitter.offers[station] = stock.offers(station.need)
-        if not fitter.offers[station]:
+    for station in (one for bar in sketch.bars for one in bar if one.relation is not CROSSING):
+        fitter.matches[station] = stock.matches(station.relation)
+        if not fitter.matches[station]:
             raise InputError("no gadget in stock can serve as a terminal, curve or splitter of this circuit")
         if station.peek is not None and station.signals[0] // 2 == station.signals[1] // 2:
             # Its two wires are on one tree, where they are chosen apart.
-            fitter.offers[station] = fitter.offers[station][:1]
+            fitter.matches[station] = fitter.matches[station][:1]
         for node in dict.fromkeys(literal // 2 for literal in station.signals):
             members[node].append(station)
 
@@ -83,31 +83,33 @@ def fit(sketch: Sketch, stock: Stock) -> None:
     for done, node in enumerate(sorted(members, key=freedom)):
         progress.update(f"signal {done:,} of {len(members):,}")
         fitter.fit_signal(members[node][0], node)
-    for station, offers in fitter.offers.items():
-        station.fitted = _fitted(offers[0], station)
-    for wire, (flip, weight) in fitter.trimmed.items():
+    for station, matches in fitter.matches.items():
+        station.fitted = _fitted(matches[0], station)
+    for wire, (flip, weight) in fitter.inlined.items():
         fitter.lay(wire, flip, weight)
 
 
-def _fitted(offer: Offer, station: Station) -> Fitted:
-    ports = zip(station.need.sides, station.signals, offer.phases, strict=True)
-    return Fitted(offer.piece, {side: literal ^ phase for side, literal, phase in ports})
+def _fitted(match: Match, station: Station) -> Fitted:
+    ports = zip(station.relation.sides, station.signals, match.phases, strict=True)
+    return Fitted(match.piece, {side: literal ^ phase for side, literal, phase in ports})
 
 
 class _Fitter:
+    """The matches that each station still has, and the inline pieces that each wire needs."""
+
     def __init__(self, stock: Stock) -> None:
-        self.trims = trims_for(stock)
-        self.offers: dict[Station, list[Offer]] = {}
-        self.trimmed: dict[_Wire, list[int]] = {}
+        self.inline = inline_pieces_for(stock)
+        self.matches: dict[Station, list[Match]] = {}
+        self.inlined: dict[_Branch, list[int]] = {}
 
     def fit_signal(self, root: Station, node: int) -> None:
         # Each entry: a station, the side towards its parent, and its wires to children.
-        tree: list[tuple[Station, int, list[_Wire]]] = []
+        tree: list[tuple[Station, int, list[_Branch]]] = []
         pending = [(root, -1)]
         while pending:
             station, back = pending.pop()
             sides = [side for side in self._sides(station, node, back) if side != back]
-            wires = [_wire_from(station, side) for side in sides if station.links[side]]
+            wires = [_branch_from(station, side) for side in sides if station.links[side]]
             tree.append((station, back, wires))
             pending += [(wire.end, wire.side ^ 2) for wire in wires]
         tables: dict[tuple[Station, int], list[_Table]] = {}
@@ -120,16 +122,16 @@ class _Fitter:
         first = next(iter(tree[0][2]), None)
         total, choice = min(
             tables[root, -1][0].items(),
-            key=lambda item: item[1].cost + self.trims.cost(first.side if first else 0, 0, 0, -item[0]),
+            key=lambda item: item[1].cost + self.inline.cost(first.side if first else 0, 0, 0, -item[0]),
         )
         self._apply(choice)
         if first:
-            self.trimmed[first][1] -= total
+            self.inlined[first][1] -= total
 
     @staticmethod
     def _sides(station: Station, node: int, back: int) -> list[int]:
         """The sides on which a station carries the signal."""
-        ports = zip(station.need.sides, station.signals, strict=True)
+        ports = zip(station.relation.sides, station.signals, strict=True)
         sides = [side for side, literal in ports if literal // 2 == node]
         if station.peek is not None and station.signals[0] // 2 == station.signals[1] // 2:
             # A peek may show its own guard; its two wires still meet elsewhere.
@@ -138,12 +140,12 @@ class _Fitter:
 
     def _at(self, station: Station, node: int, back: int, below: dict[int, list[_Table]]) -> list[_Table]:
         """A subtree's choices, for each phase of the port towards its parent."""
-        sides = station.need.sides
+        sides = station.relation.sides
         ports = tuple(sides.index(side) for side in self._sides(station, node, back))
         tables: list[_Table] = [{}, {}]
-        # Offers that differ only in weight share the best choices below them.
+        # Matches that differ only in weight share the best choices below them.
         joined: dict[tuple[int, ...], _Table] = {}
-        for effect, cost in _effects(self.offers[station], ports, station.signals[ports[0]] & 1).items():
+        for effect, cost in _effects(self.matches[station], ports, station.signals[ports[0]] & 1).items():
             phases = {sides[port]: phase for port, phase in zip(ports, effect[0], strict=True)}
             wanted = tuple(phases[side] for side in below)
             if wanted not in joined:
@@ -152,18 +154,18 @@ class _Fitter:
                 )
             table, pick = tables[phases.get(back, 0)], _Pick(station, ports, effect)
             for total, choice in joined[wanted].items():
-                _offer(table, total + effect[1], cost, pick, choice)
+                _keep_cheaper(table, total + effect[1], cost, pick, choice)
         return [_pruned(table) for table in tables]
 
-    def _across(self, wire: _Wire, below: list[_Table]) -> list[_Table]:
+    def _across(self, wire: _Branch, below: list[_Table]) -> list[_Table]:
         """The same choices seen from the start of the wire, for each phase there."""
         tables: list[_Table] = [{}, {}]
         for phase, flip in product((0, 1), repeat=2):
-            arriving, crossed = self.trims.crossed(wire.side, phase ^ flip, len(wire.crossings))
-            for weight in _TRIM_WEIGHTS:
-                cost, trim = self.trims.cost(wire.side, phase, flip, weight), _Trim(wire, flip, weight)
+            arriving, crossed = self.inline.crossed(wire.side, phase ^ flip, len(wire.crossings))
+            for weight in _INLINE_WEIGHTS:
+                cost, inline = self.inline.cost(wire.side, phase, flip, weight), _Inline(wire, flip, weight)
                 for total, choice in below[arriving].items():
-                    _offer(tables[phase], total + crossed + weight, cost, trim, choice)
+                    _keep_cheaper(tables[phase], total + crossed + weight, cost, inline, choice)
         return [_pruned(table) for table in tables]
 
     def _apply(self, root: _Choice) -> None:
@@ -171,56 +173,56 @@ class _Fitter:
         while pending:
             _, decision, parts = pending.pop()
             pending += parts
-            if isinstance(decision, _Trim):
-                self.trimmed[decision.wire] = [decision.flip, decision.weight]
+            if isinstance(decision, _Inline):
+                self.inlined[decision.wire] = [decision.flip, decision.weight]
             elif decision is not None:
                 station, ports, effect = decision
                 negated = station.signals[ports[0]] & 1
-                self.offers[station] = [
-                    o for o in self.offers[station] if _effect(o, ports, negated) == effect
+                self.matches[station] = [
+                    o for o in self.matches[station] if _effect(o, ports, negated) == effect
                 ]
 
-    def lay(self, wire: _Wire, flip: int, weight: int) -> None:
+    def lay(self, wire: _Branch, flip: int, weight: int) -> None:
         """Put in a wire's inline pieces, and give its crossings their levels."""
         assert wire.start.fitted is not None
         side, level = wire.side, wire.start.fitted.levels[wire.side]
-        for piece, flips in self.trims.pieces(side, level & 1, flip, weight):
+        for piece, flips in self.inline.pieces(side, level & 1, flip, weight):
             wire.start.inline.setdefault(side, []).append(
                 Fitted(piece, {side ^ 2: level, side: level ^ flips})
             )
             level ^= flips
         for crossing in wire.crossings:
-            crossing.fitted = crossing.fitted or Fitted(self.trims.crossover, {})
+            crossing.fitted = crossing.fitted or Fitted(self.inline.crossover, {})
             crossing.fitted.levels[side ^ 2] = level
-            level ^= self.trims.crossed(side, 0, 1)[0]
+            level ^= self.inline.crossed(side, 0, 1)[0]
             crossing.fitted.levels[side] = level
 
 
-def _wire_from(start: Station, side: int) -> _Wire:
+def _branch_from(start: Station, side: int) -> _Branch:
     crossings = []
     end = start.links[side]
-    while end is not None and end.need is CROSSING:
+    while end is not None and end.relation is CROSSING:
         crossings.append(end)
         end = end.links[side]
     assert end is not None
-    return _Wire(start, side, tuple(crossings), end)
+    return _Branch(start, side, tuple(crossings), end)
 
 
-def _effect(offer: Offer, ports: tuple[int, ...], negated: int) -> _Effect:
-    """An offer's phases and total weight on some ports, as their node sees them."""
-    weight = sum([offer.weights[port] for port in ports])
-    return tuple([offer.phases[port] ^ negated for port in ports]), -weight if negated else weight
+def _effect(match: Match, ports: tuple[int, ...], negated: int) -> _Effect:
+    """A match's phases and total weight on some ports, as their node sees them."""
+    weight = sum([match.weights[port] for port in ports])
+    return tuple([match.phases[port] ^ negated for port in ports]), -weight if negated else weight
 
 
-def _effects(offers: list[Offer], ports: tuple[int, ...], negated: int) -> dict[_Effect, int]:
-    """The least bulk for each effect. Offers come smallest first."""
+def _effects(matches: list[Match], ports: tuple[int, ...], negated: int) -> dict[_Effect, int]:
+    """The least bulk for each effect. Matches come smallest first."""
     costs: dict[_Effect, int] = {}
-    for offer in offers:
-        costs.setdefault(_effect(offer, ports, negated), bulk(offer.piece))
+    for match in matches:
+        costs.setdefault(_effect(match, ports, negated), bulk(match.piece))
     return costs
 
 
-def _offer(table: _Table, total: int, cost: int, decision: _Pick | _Trim, below: _Choice) -> None:
+def _keep_cheaper(table: _Table, total: int, cost: int, decision: _Pick | _Inline, below: _Choice) -> None:
     if total not in table or cost + below.cost < table[total].cost:
         table[total] = _Choice(cost + below.cost, decision, (below,))
 

@@ -18,12 +18,14 @@ BarKind = Literal["and", "xor", "clause", "peek", "link", "constant", "terminal"
 
 
 class Pin(NamedTuple):
+    """Where a bar taps a net."""
+
     net: int
     negated: int = 0
 
 
 class Bar(NamedTuple):
-    """What the pins mean depends on the kind.
+    """A gate, tie or peek as a horizontal wire. What its pins mean depends on its kind.
 
     "and", "xor": the output, then the inputs. "clause": not all of them are 1. "peek": the guard, then the
     shown signal. "link": two nets of one signal. "constant": it is 1. "terminal", "port": the wire ends,
@@ -38,6 +40,8 @@ class Bar(NamedTuple):
 
 @dataclass
 class Matrix:
+    """Nets and the bars that tap them, in no particular place yet."""
+
     # The node of the circuit that each net carries.
     nodes: list[int] = field(default_factory=list)
     # Gates come after the gates that feed them.
@@ -58,8 +62,11 @@ class Matrix:
 
 
 @dataclass(frozen=True)
-class Logic:
-    """What a board must hold. Every input gets a wire, and so does each literal in `kept`."""
+class TiedCircuit:
+    """A circuit with its ties and peeks: all that a board must hold.
+
+    Every input gets a wire, and so does each literal in `kept`.
+    """
 
     circuit: Circuit
     kept: Sequence[int] = ()
@@ -91,62 +98,82 @@ def _and_fanins(circuit: Circuit, literal: int) -> list[int]:
     return list(circuit.gates[index][1:])
 
 
-def matrix_of(logic: Logic, wide_gates: bool, clauses: bool) -> Matrix:
-    """`wide_gates` joins a tree of ANDs into one bar; `clauses` ties a NAND without giving it a wire."""
+class _Entry(NamedTuple):
+    """A bar whose pins are still literals of the circuit."""
+
+    # The latest node that it needs.
+    after: int
+    kind: BarKind
+    literals: list[int]
+    subject: int = 0
+
+
+def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
+    """The gate matrix of a circuit.
+
+    `wide_gates` joins a tree of ANDs into one bar; `clauses` ties a NAND without giving it a wire.
+    """
     circuit = logic.circuit
     ties = split_ties(circuit, logic.ties)
     wired = [*logic.kept, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
-    uses = Counter(literal // 2 for literal in (*wired, *ties))
-    for node in reversed(range(circuit.first_gate, circuit.node_count)):
-        if uses[node]:
-            uses.update(literal // 2 for literal in circuit.gates[node - circuit.first_gate][1:])
-
-    def leaves(node: int, widest: int, copy_shared: bool) -> list[int]:
-        found = list(circuit.gates[node - circuit.first_gate][1:])
-        position = 0
-        while wide_gates and position < len(found) < widest:
-            fanins = _and_fanins(circuit, found[position])
-            # Tapping two inputs again is cheaper than carrying their AND down the board.
-            cheap = copy_shared and all(literal // 2 < circuit.first_gate for literal in fanins)
-            fresh = {literal // 2 for literal in fanins}.isdisjoint(literal // 2 for literal in found)
-            if fanins and fresh and (cheap or uses[found[position] // 2] == 1):
-                found[position : position + 1] = fanins
-            else:
-                position += 1
-        return found
-
-    # Each entry: the latest node that it needs, its kind, its literals and its subject.
-    wanted: list[tuple[int, BarKind, list[int], int]] = []
+    uses = _fanouts(circuit, [*wired, *ties])
+    widest_and, widest_clause = (_WIDEST_AND, _WIDEST_CLAUSE) if wide_gates else (2, 2)
+    sinks = []
     for tie in ties:
-        if clauses and uses[tie // 2] == 1 and _and_fanins(circuit, tie ^ 1):
-            wanted.append((tie // 2, "clause", leaves(tie // 2, _WIDEST_CLAUSE, True), tie // 2))
+        node = tie // 2
+        if clauses and uses[node] == 1 and _and_fanins(circuit, tie ^ 1):
+            sinks.append(_Entry(node, "clause", _leaves(circuit, uses, node, widest_clause, True), node))
         else:
-            wanted.append((tie // 2, "constant", [tie], 0))
-    wanted += [(max(peek) // 2, "peek", list(peek), index) for index, peek in enumerate(logic.peeks)]
-    needed = {literal // 2 for literals in (wired, *(entry[2] for entry in wanted)) for literal in literals}
-    gates: list[tuple[int, BarKind, list[int], int]] = []
+            sinks.append(_Entry(node, "constant", [tie]))
+    sinks += [_Entry(max(peek) // 2, "peek", list(peek), index) for index, peek in enumerate(logic.peeks)]
+    needed = {literal // 2 for literal in wired}
+    needed.update(literal // 2 for sink in sinks for literal in sink.literals)
+    gates = []
     for node in reversed(range(circuit.first_gate, circuit.node_count)):
         if node in needed:
             operator, *fanins = circuit.gates[node - circuit.first_gate]
-            inputs = leaves(node, _WIDEST_AND, False) if operator == "and" else fanins
+            inputs = _leaves(circuit, uses, node, widest_and, False) if operator == "and" else fanins
             needed.update(literal // 2 for literal in inputs)
-            gates.append((node, operator, [2 * node, *inputs], 0))
+            gates.append(_Entry(node, operator, [2 * node, *inputs]))
     # A board is never empty.
     if FALSE in needed or not circuit.inputs:
         needed.add(FALSE)
-        gates.append((0, "constant", [TRUE], 1))
-    ports: list[tuple[int, BarKind, list[int], int]] = [
-        (-1, "port", [p], i) for i, p in enumerate(logic.ports)
-    ]
+        gates.append(_Entry(0, "constant", [TRUE], 1))
+    ports = [_Entry(-1, "port", [literal], index) for index, literal in enumerate(logic.ports)]
     nodes = sorted(needed.union(range(1, circuit.first_gate)))
-    return _wired(nodes, [entry[1:] for entry in sorted(ports + gates + wanted, key=lambda entry: entry[0])])
+    return _wired(nodes, sorted(ports + gates + sinks, key=lambda entry: entry.after))
 
 
-def _wired(nodes: list[int], entries: list[tuple[BarKind, list[int], int]]) -> Matrix:
+def _fanouts(circuit: Circuit, roots: Iterable[int]) -> Counter[int]:
+    """How often each node is read, by these literals and the gates that they depend on."""
+    uses = Counter(literal // 2 for literal in roots)
+    for node in reversed(range(circuit.first_gate, circuit.node_count)):
+        if uses[node]:
+            uses.update(literal // 2 for literal in circuit.gates[node - circuit.first_gate][1:])
+    return uses
+
+
+def _leaves(circuit: Circuit, uses: Counter[int], node: int, widest: int, copy_shared: bool) -> list[int]:
+    """The inputs of a tree of ANDs under a node, at most `widest` of them."""
+    found = list(circuit.gates[node - circuit.first_gate][1:])
+    position = 0
+    while position < len(found) < widest:
+        fanins = _and_fanins(circuit, found[position])
+        # Tapping two inputs again is cheaper than carrying their AND down the board.
+        cheap = copy_shared and all(literal // 2 < circuit.first_gate for literal in fanins)
+        fresh = {literal // 2 for literal in fanins}.isdisjoint(literal // 2 for literal in found)
+        if fanins and fresh and (cheap or uses[found[position] // 2] == 1):
+            found[position : position + 1] = fanins
+        else:
+            position += 1
+    return found
+
+
+def _wired(nodes: list[int], entries: list[_Entry]) -> Matrix:
     matrix = Matrix(nodes)
     nets = {node: net for net, node in enumerate(nodes)}
     tapped: set[int] = set()
-    for kind, literals, subject in entries:
+    for _, kind, literals, subject in entries:
         pins = [Pin(nets[literal // 2], literal & 1) for literal in literals]
         if (kind == "peek" and pins[0].net == pins[1].net) or (kind == "port" and pins[0].net in tapped):
             # A bar cannot tap one net twice, and a net has only one north end.

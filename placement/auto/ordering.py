@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+import networkx
 import numpy as np
 
 from minesmith.placement.auto.matrix import Matrix
@@ -33,7 +34,7 @@ def good_order(matrix: Matrix, steps: int) -> list[int]:
         return sum(width * width for width in cut_profile(taps, order))
 
     starts = [list(range(len(matrix.bars))), _depth_first(matrix, taps)]
-    starts += [min(_pulled_together(taps, start), key=cost) for start in starts]
+    starts += [min(_force(taps, start), key=cost) for start in starts]
     starts = sorted(starts, key=cost)[:2]
     return min((_sifted(matrix, taps, start, steps // len(starts)) for start in starts), key=cost)
 
@@ -46,24 +47,19 @@ def _depth_first(matrix: Matrix, taps: Sequence[Sequence[int]]) -> list[int]:
         for index, bar in enumerate(matrix.bars)
         if driver.get(bar.pins[0].net) != index or len(taps[bar.pins[0].net]) == 1
     ]
-    order: list[int] = []
-    seen: set[int] = set()
-    stack = [(root, False) for root in reversed(roots)]
-    while stack:
-        index, fed = stack.pop()
-        if fed:
-            order.append(index)
-        elif index not in seen:
-            seen.add(index)
-            stack.append((index, True))
-            stack += [
-                (driver[pin.net], False) for pin in reversed(matrix.bars[index].pins) if pin.net in driver
-            ]
-    return order
+    top = -1
+    feeders = networkx.DiGraph()
+    feeders.add_edges_from((top, root) for root in roots)
+    for index, bar in enumerate(matrix.bars):
+        feeders.add_edges_from((index, driver[pin.net]) for pin in bar.pins if pin.net in driver)
+    return list(networkx.dfs_postorder_nodes(feeders, top))[:-1]
 
 
-def _pulled_together(taps: Sequence[Sequence[int]], order: list[int]) -> Iterator[list[int]]:
-    """Move each bar to the mean of its nets' centres, again and again. A short net pulls hardest."""
+def _force(taps: Sequence[Sequence[int]], order: list[int]) -> Iterator[list[int]]:
+    """Orders from the FORCE heuristic: each bar moves to the mean of its nets' centres, again and again.
+
+    A short net pulls hardest.
+    """
     sizes = np.array([len(bars) for bars in taps])
     nets = np.repeat(np.arange(len(taps)), sizes)
     bars = np.concatenate([np.array(bars) for bars in taps])
@@ -78,7 +74,7 @@ def _pulled_together(taps: Sequence[Sequence[int]], order: list[int]) -> Iterato
 
 
 def _sifted(matrix: Matrix, taps: Sequence[Sequence[int]], order: list[int], steps: int) -> list[int]:
-    """Slide each bar to the nearby place where the nets are shortest, until none moves."""
+    """Sifting: slide each bar to the nearby place where the nets are shortest, until none moves."""
     order = list(order)
     rank = np.argsort(order).tolist()
     nets = [[pin.net for pin in bar.pins if len(taps[pin.net]) > 1] for bar in matrix.bars]

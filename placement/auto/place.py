@@ -1,4 +1,4 @@
-"""From logic to a board: simplify, lay out, print, and say what stands where."""
+"""From logic to a board: simplify, place, print, and say what stands where."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,13 +13,13 @@ from minesmith.gadgets.standard import standard_for
 from minesmith.gadgets.stock import Stock
 from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.placement.auto.matrix import Logic, split_ties
-from minesmith.placement.auto.optimise import Goal, Layout, lay_out
+from minesmith.placement.auto.matrix import TiedCircuit, split_ties
+from minesmith.placement.auto.optimise import Floorplan, PlacerOptions, smallest_floorplan
 from minesmith.placement.auto.stamping import stamp
 from minesmith.support.errors import InputError
 
 
-class Standing(NamedTuple):
+class BoardPiece(NamedTuple):
     """A piece on the board."""
 
     piece: Piece
@@ -33,9 +33,11 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True)
 class Placement:
+    """A board, with the circuit that it computes and the pieces that do so."""
+
     board: Board
     netlist: Circuit
-    pieces: list[Standing]
+    pieces: list[BoardPiece]
     # The netlist's literal for each literal of the logic, or None where it was simplified away.
     images: list[int | None]
 
@@ -45,42 +47,44 @@ def catalogue_stock(grid: Grid, unfolding: bool) -> Stock:
     return Stock(filter(None, map(piece_of, stock_gadgets(grid, unfolding))), unfolding)
 
 
-def place(logic: Logic, grid: Grid, goal: Goal, stock: Stock | None = None) -> Placement:
+def place(logic: TiedCircuit, grid: Grid, options: PlacerOptions, stock: Stock | None = None) -> Placement:
     """A board whose layouts are the assignments of the logic's inputs that meet its ties."""
     standard = standard_for(grid)
-    layout, images = simplified_layout(logic, grid, goal, stock)
+    floorplan, images = simplified_floorplan(logic, grid, options, stock)
     pieces = [
-        Standing(
+        BoardPiece(
             piece,
-            layout.frame.cell(standard, point),
+            floorplan.bounds.local(standard.point(*point)),
             tuple(levels[side] for side in piece.sides),
             *((station.gate, station.tie, station.peek) if station else ()),
         )
-        for (piece, levels), point, station in layout.drawing.pieces
+        for (piece, levels), point, station in floorplan.drawing.pieces
     ]
-    return Placement(stamp(layout.drawing, standard, layout.frame), layout.netlist, pieces, images)
+    return Placement(stamp(floorplan.drawing, standard, floorplan.bounds), floorplan.netlist, pieces, images)
 
 
-def simplified_layout(
-    logic: Logic, grid: Grid, goal: Goal, stock: Stock | None
-) -> tuple[Layout, list[int | None]]:
-    """The smallest layout found, and the literal of its netlist for each literal of the logic."""
-    if goal.unfolds and not standard_for(grid).crossable:
+def simplified_floorplan(
+    logic: TiedCircuit, grid: Grid, options: PlacerOptions, stock: Stock | None
+) -> tuple[Floorplan, list[int | None]]:
+    """The smallest floorplan found, and the literal of its netlist for each literal of the logic."""
+    if options.unfolds and not standard_for(grid).crossable:
         raise InputError(
             f"one click cannot work on the {grid.name} grid: its wire is an unbroken line of covered cells, "
             "so no number on one side counts a cell on the other"
         )
-    logics, images = zip(*_simplified(logic, goal.effort), strict=True)
-    chosen, layout = lay_out(logics, standard_for(grid), stock or catalogue_stock(grid, goal.unfolds), goal)
-    return layout, [
+    logics, images = zip(*_simplified(logic, options.effort), strict=True)
+    chosen, floorplan = smallest_floorplan(
+        logics, standard_for(grid), stock or catalogue_stock(grid, options.unfolds), options
+    )
+    return floorplan, [
         None
-        if literal is None or literal // 2 not in layout.images
-        else layout.images[literal // 2] ^ literal & 1
+        if literal is None or literal // 2 not in floorplan.images
+        else floorplan.images[literal // 2] ^ literal & 1
         for literal in images[chosen]
     ]
 
 
-def _simplified(logic: Logic, effort: int) -> Iterator[tuple[Logic, list[int | None]]]:
+def _simplified(logic: TiedCircuit, effort: int) -> Iterator[tuple[TiedCircuit, list[int | None]]]:
     """The logic as given and simplified. Fewer gates can mean longer wires, so both are worth a try."""
     logic = replace(logic, ties=split_ties(logic.circuit, logic.ties))
     keep = [*logic.kept, *logic.ties, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
@@ -94,4 +98,7 @@ def _simplified(logic: Logic, effort: int) -> Iterator[tuple[Logic, list[int | N
         if circuit.gates not in seen:
             seen.append(circuit.gates)
             peeks = [(guard, shown) for guard, shown in map(moved, logic.peeks)]
-            yield Logic(circuit, moved(logic.kept), moved(logic.ties), peeks, moved(logic.ports)), images
+            yield (
+                TiedCircuit(circuit, moved(logic.kept), moved(logic.ties), peeks, moved(logic.ports)),
+                images,
+            )

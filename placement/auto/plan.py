@@ -9,7 +9,7 @@ from minesmith.gadgets.standard import NORTH, SOUTH
 from minesmith.gadgets.stock import Stock, bulk
 from minesmith.placement.auto.arrangement import Arrangement, dense
 from minesmith.placement.auto.matrix import Bar, Matrix, Pin
-from minesmith.placement.auto.needs import CROSSING, Task, need_for, tasks_of
+from minesmith.placement.auto.pin_uses import CROSSING, PinUse, relation_for, uses_of
 from minesmith.support.errors import InputError
 
 # Columns are spread out, to leave a spare one on each side of every net.
@@ -23,10 +23,12 @@ class Stop(NamedTuple):
     """Where a bar meets a net."""
 
     pin: Pin
-    task: Task
+    use: PinUse
 
 
 class PlannedBar(NamedTuple):
+    """A bar, with what it does at each net."""
+
     bar: Bar
     # From west to east.
     stops: list[Stop]
@@ -36,6 +38,8 @@ class PlannedBar(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """The bars in order, with the nets and bars that detours add."""
+
     # For each net.
     nodes: list[int]
     columns: list[int]
@@ -43,8 +47,8 @@ class Plan:
     bars: list[PlannedBar]
 
 
-class _Fix(NamedTuple):
-    """How one pin gets the sides that a piece has."""
+class _Detour(NamedTuple):
+    """What a pin takes to get the sides that a piece has: nothing, terminals, or a copy of its net."""
 
     cost: int
     # Sides where the net must go on to a terminal.
@@ -79,59 +83,59 @@ def plan_for(matrix: Matrix, arrangement: Arrangement, stock: Stock) -> Plan:
 
 def _ways(
     stock: Stock, bar: Bar, columns: list[int], uprights: list[tuple[int, ...]], moved: int | None
-) -> Iterator[tuple[int, list[tuple[int, int, Task, _Fix]]]]:
-    """Each way to build a bar, with its cost: for each pin its index, column, task and fix."""
+) -> Iterator[tuple[int, list[tuple[int, int, PinUse, _Detour]]]]:
+    """Each way to build a bar, with its cost: for each pin its index, column, use and detour."""
     order = sorted(range(len(columns)), key=columns.__getitem__)
     for host in (order[-1], order[0])[: 1 + (bar.kind == "clause")]:
         stops = []
-        for pin, task in zip(order, tasks_of(bar, order, host), strict=True):
-            fix = cheapest_fix(stock, task, uprights[pin], pin == moved)
-            if fix is None:
+        for pin, use in zip(order, uses_of(bar, order, host), strict=True):
+            detour = cheapest_detour(stock, use, uprights[pin], pin == moved)
+            if detour is None:
                 break
-            stops.append((pin, columns[pin] + (fix.link is not None and pin != moved), task, fix))
+            stops.append((pin, columns[pin] + (detour.link is not None and pin != moved), use, detour))
         else:
             yield sum(stop[3].cost for stop in stops), stops
 
 
-def cheapest_fix(stock: Stock, task: Task, upright: tuple[int, ...], must_link: bool = False) -> _Fix | None:
-    """The cheapest way to do a task on a net that has these sides, if there is one."""
-    fixes = []
+def cheapest_detour(
+    stock: Stock, use: PinUse, upright: tuple[int, ...], must_link: bool = False
+) -> _Detour | None:
+    """The cheapest way to build a pin on a net that has these sides, if there is one."""
+    detours = []
     for sides in ((), (NORTH,), (SOUTH,), (NORTH, SOUTH)):
-        if not sides and task.job != "join":
+        if not sides and use.kind != "join":
             continue
-        offers = stock.offers(need_for(task, sides))
-        if offers:
-            size = bulk(offers[0].piece)
+        matches = stock.matches(relation_for(use, sides))
+        if matches:
+            size = bulk(matches[0].piece)
             caps = tuple(side for side in sides if side not in upright)
             if set(upright) <= set(sides) and not must_link:
-                fixes.append(_Fix(size + _CAP_COST * len(caps), caps))
+                detours.append(_Detour(size + _CAP_COST * len(caps), caps))
             if len(sides) == 1:
                 # A net that goes on past a bar in its middle must then cross it.
-                crossings = stock.offers(CROSSING)[:1] if len(task.along) == len(upright) == 2 else []
-                cost = size + _LINK_COST + sum(bulk(offer.piece) for offer in crossings)
-                fixes.append(_Fix(cost, link=sides[0]))
-    return min(fixes, key=lambda fix: fix.cost, default=None)
+                crossings = stock.matches(CROSSING)[:1] if len(use.along) == len(upright) == 2 else []
+                cost = size + _LINK_COST + sum(bulk(match.piece) for match in crossings)
+                detours.append(_Detour(cost, link=sides[0]))
+    return min(detours, key=lambda detour: detour.cost, default=None)
 
 
-def _add(plan: Plan, bar: Bar, origin: int, stops: list[tuple[int, int, Task, _Fix]]) -> None:
-    detours: dict[int, list[PlannedBar]] = {NORTH: [], SOUTH: []}
+def _add(plan: Plan, bar: Bar, origin: int, stops: list[tuple[int, int, PinUse, _Detour]]) -> None:
+    extra: dict[int, list[PlannedBar]] = {NORTH: [], SOUTH: []}
     pins = list(bar.pins)
-    for index, column, _, fix in stops:
+    for index, column, _, detour in stops:
         net = pins[index].net
-        for side in fix.caps:
-            detours[side].append(_detour(plan, Bar("terminal", (Pin(net),))))
-        if fix.link is not None:
+        for side in detour.caps:
+            extra[side].append(_extra_bar(plan, Bar("terminal", (Pin(net),))))
+        if detour.link is not None:
             plan.nodes.append(plan.nodes[net])
             plan.columns.append(column)
             pins[index] = Pin(len(plan.nodes) - 1, pins[index].negated)
-            detours[fix.link].append(_detour(plan, Bar("link", (Pin(net), Pin(pins[index].net)))))
+            extra[detour.link].append(_extra_bar(plan, Bar("link", (Pin(net), Pin(pins[index].net)))))
     planned = PlannedBar(bar._replace(pins=tuple(pins)), [Stop(pins[s[0]], s[2]) for s in stops], origin)
-    plan.bars.extend([*detours[NORTH], planned, *detours[SOUTH]])
+    plan.bars.extend([*extra[NORTH], planned, *extra[SOUTH]])
 
 
-def _detour(plan: Plan, bar: Bar) -> PlannedBar:
+def _extra_bar(plan: Plan, bar: Bar) -> PlannedBar:
     order = sorted(range(len(bar.pins)), key=lambda index: plan.columns[bar.pins[index].net])
-    tasks = tasks_of(bar, order, 0)
-    return PlannedBar(
-        bar, [Stop(bar.pins[index], task) for index, task in zip(order, tasks, strict=True)], -1
-    )
+    uses = uses_of(bar, order, 0)
+    return PlannedBar(bar, [Stop(bar.pins[index], use) for index, use in zip(order, uses, strict=True)], -1)

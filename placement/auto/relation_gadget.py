@@ -11,10 +11,10 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import Box, Standard, standard_for
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
-from minesmith.placement.auto.compaction import Drawing, Placed
-from minesmith.placement.auto.matrix import Logic
-from minesmith.placement.auto.optimise import Goal
-from minesmith.placement.auto.place import simplified_layout
+from minesmith.placement.auto.compaction import Drawing, DrawnPiece
+from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.auto.optimise import PlacerOptions
+from minesmith.placement.auto.place import simplified_floorplan
 from minesmith.support.errors import InputError
 
 _ORDERS_TRIED = 24
@@ -30,15 +30,17 @@ def composed_gadget(relation: Relation, grid: Grid | str, name: str = "gadget") 
         key=lambda one: len(one.circuit.gates),
     )
     standard = standard_for(grid_named(grid))
-    layout, _ = simplified_layout(logic, standard.grid, Goal(), None)
+    floorplan, _ = simplified_floorplan(logic, standard.grid, PlacerOptions(), None)
     order = [relation.ports.index(port) for port in logic.circuit.inputs]
-    values = [layout.netlist.simulate([row[port] for port in order]) for row in relation.rows]
+    values = [floorplan.netlist.simulate([row[port] for port in order]) for row in relation.rows]
     ends = {
-        one.station.port: one for one in layout.drawing.pieces if one.station and one.station.port is not None
+        one.station.port: one
+        for one in floorplan.drawing.pieces
+        if one.station and one.station.port is not None
     }
     # A port's first side is the open one.
     ports = [(ends[index], next(iter(ends[index].fitted.levels))) for index in range(len(relation.ports))]
-    return drawn_gadget(name, relation, standard, layout.drawing, values, ports)
+    return drawn_gadget(name, relation, standard, floorplan.drawing, values, ports)
 
 
 def _determining_ports(relation: Relation) -> tuple[int, ...]:
@@ -50,7 +52,7 @@ def _determining_ports(relation: Relation) -> tuple[int, ...]:
     )
 
 
-def _logic(relation: Relation, free: Sequence[int]) -> Logic:
+def _logic(relation: Relation, free: Sequence[int]) -> TiedCircuit:
     builder = Builder(relation.ports[port] for port in free)
     inputs = list(builder.inputs.values())
 
@@ -72,7 +74,7 @@ def _logic(relation: Relation, free: Sequence[int]) -> Logic:
         ports[port] = literal
     keys = (tuple(number >> bit & 1 for bit in range(len(free))) for number in range(1 << len(free)))
     allowed = expanded({key: int(key in rows) for key in keys})
-    return Logic(builder.build(()), ties=[allowed], ports=ports)
+    return TiedCircuit(builder.build(()), ties=[allowed], ports=ports)
 
 
 def drawn_gadget(
@@ -81,7 +83,7 @@ def drawn_gadget(
     standard: Standard,
     drawing: Drawing,
     values: Sequence[Sequence[int]],
-    ports: Sequence[tuple[Placed, int]],
+    ports: Sequence[tuple[DrawnPiece, int]],
 ) -> Gadget:
     """A drawing as one gadget. `values` has each literal's value in each row; a port is a piece's side."""
 

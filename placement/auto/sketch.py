@@ -7,13 +7,13 @@ from typing import NamedTuple
 from minesmith.circuits.circuit import Circuit, Gate, Operator
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import Need
-from minesmith.placement.auto.needs import CROSSING, need_for
+from minesmith.gadgets.stock import SideRelation
+from minesmith.placement.auto.pin_uses import CROSSING, relation_for
 from minesmith.placement.auto.plan import Plan, PlannedBar
 
 
 class Fitted(NamedTuple):
-    """A piece, and for each side the literal that is its port's level."""
+    """A piece chosen for a place, and for each side the literal that is its port's level."""
 
     piece: Piece
     levels: dict[int, int]
@@ -21,9 +21,11 @@ class Fitted(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Station:
+    """A place that needs one piece: a gate, a crossing, a corner, a branch or an end of wire."""
+
     net: int
-    need: Need
-    # The literal at each of the need's sides.
+    relation: SideRelation
+    # The literal at each of the relation's sides.
     signals: tuple[int, ...]
     gate: int | None = None
     tie: int | None = None
@@ -41,6 +43,8 @@ class Station:
 
 @dataclass(frozen=True)
 class Sketch:
+    """Stations joined by straight wires, in order but without coordinates."""
+
     # The stations of each bar from west to east, the bars from top to bottom.
     bars: list[list[Station]]
     columns: list[int]
@@ -66,11 +70,11 @@ class _Netlist:
         """The literals of a bar's pins, and of the wires between them."""
         bar, stops = planned.bar, planned.stops
         values = [self.images.get(self.nodes[stop.pin.net], 0) ^ stop.pin.negated for stop in stops]
-        jobs = [stop.task.job for stop in stops]
+        kinds = [stop.use.kind for stop in stops]
         if bar.kind not in ("and", "xor", "clause"):
-            return values, [values[jobs.index("join")]] if len(stops) > 1 else []
+            return values, [values[kinds.index("join")]] if len(stops) > 1 else []
         goal = (
-            jobs.index("clause") if bar.kind == "clause" else [stop.pin for stop in stops].index(bar.pins[0])
+            kinds.index("clause") if bar.kind == "clause" else [stop.pin for stop in stops].index(bar.pins[0])
         )
         operator: Operator = "xor" if bar.kind == "xor" else "and"
         chains: list[list[int]] = [[], []]
@@ -127,19 +131,22 @@ def _station(
     wires: list[int],
     images: dict[int, int],
 ) -> Station:
-    bar, (pin, task) = planned.bar, planned.stops[place]
-    need = need_for(task, upright)
-    if task.job == "join":
+    bar, (pin, use) = planned.bar, planned.stops[place]
+    relation = relation_for(use, upright)
+    if use.kind == "join":
         return Station(
-            pin.net, need, (value,) * len(need.sides), port=bar.subject if bar.kind == "port" else None
+            pin.net,
+            relation,
+            (value,) * len(relation.sides),
+            port=bar.subject if bar.kind == "port" else None,
         )
-    signals = (*(wires[place - (side == WEST)] for side in task.along), *[value] * len(upright))
-    station = Station(pin.net, need, signals)
-    if task.job == "peek":
+    signals = (*(wires[place - (side == WEST)] for side in use.along), *[value] * len(upright))
+    station = Station(pin.net, relation, signals)
+    if use.kind == "peek":
         station.peek = bar.subject
-    elif task.job == "clause":
+    elif use.kind == "clause":
         station.tie = images[bar.subject] ^ 1
-    elif task.job == "constant":
+    elif use.kind == "constant":
         station.gate, station.tie = (0, None) if bar.subject else (None, value)
     else:
         # A gate is numbered after its inputs.

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import Box, Standard
 from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.placement.auto.compaction import Drawing, Run
 
@@ -22,25 +23,13 @@ Indices = NDArray[np.int64]
 _RUNS_AT_ONCE = 50_000
 
 
-class Frame(NamedTuple):
-    """A board's size, and the cell where the lattice's origin falls."""
-
-    width: int
-    height: int
-    origin: Cell
-
-    def cell(self, standard: Standard, point: tuple[int, int]) -> Cell:
-        x, y = standard.point(*point)
-        return x + self.origin[0], y + self.origin[1]
-
-
 @cache
-def _bounds(standard: Standard, box: Box) -> tuple[int, int, int, int]:
+def _extent(standard: Standard, box: Box) -> tuple[int, int, int, int]:
     xs, ys = zip(*standard.cells_in(box), strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def frame_for(drawing: Drawing, standard: Standard, margin: int) -> Frame:
+def bounds_of(drawing: Drawing, standard: Standard, margin: int) -> Rectangle:
     """The smallest board that holds each piece with `margin` units around it."""
     points = defaultdict(list)
     for placed in drawing.pieces:
@@ -48,27 +37,28 @@ def frame_for(drawing: Drawing, standard: Standard, margin: int) -> Frame:
     corners = []
     for box, group in points.items():
         cells = np.array(group) @ np.array(standard.steps)
-        left, top, right, bottom = _bounds(standard, box.grown(margin))
+        left, top, right, bottom = _extent(standard, box.grown(margin))
         corners += [cells.min(axis=0) + (left, top), cells.max(axis=0) + (right, bottom)]
     (left, top), (right, bottom) = np.min(corners, axis=0).tolist(), np.max(corners, axis=0).tolist()
     # The board's first cell must be like the origin.
     if standard.grid.parity((left, top)):
         left, top = (left, top - 1) if standard.grid.parity((left - 1, top)) else (left - 1, top)
-    return Frame(right - left + 1, bottom - top + 1, (-left, -top))
+    return Rectangle(left, top, right - left + 1, bottom - top + 1)
 
 
-class _Print(NamedTuple):
-    """A piece as offsets from its centre."""
+class _Stencil(NamedTuple):
+    """What a piece puts on a board, as offsets from its centre."""
 
     flags: list[Cell]
     covered: list[Cell]
     # Mouths that are mines at level 1.
     mines: list[Cell]
+    # What it adds to the numbers that the wires alone would give.
     additions: dict[Cell, int]
 
 
 @cache
-def _print_of(piece: Piece) -> _Print:
+def _stencil_of(piece: Piece) -> _Stencil:
     standard, grid = piece.standard, piece.standard.grid
     change = {cell: values[0] for cell, values in piece.covered.items()} | dict.fromkeys(piece.flags, 1)
     for side, level, mouth in zip(piece.sides, piece.rows[0], piece.mouths, strict=True):
@@ -81,14 +71,15 @@ def _print_of(piece: Piece) -> _Print:
         if cell not in change
     }
     mines = [cell for cell, kind in piece.mouths if not kind]
-    return _Print(list(piece.flags), list(piece.covered), mines, {c: n for c, n in additions.items() if n})
+    return _Stencil(list(piece.flags), list(piece.covered), mines, {c: n for c, n in additions.items() if n})
 
 
-def stamp(drawing: Drawing, standard: Standard, frame: Frame) -> Board:
-    shape = frame.height, frame.width
-    kinds = np.zeros(frame.height * frame.width, np.uint8)
-    mines = np.zeros(frame.height * frame.width, np.uint8)
-    for index, where in _wire_cells(drawing.runs, standard, frame):
+def stamp(drawing: Drawing, standard: Standard, bounds: Rectangle) -> Board:
+    """The board of a drawing, cut to these bounds."""
+    shape = bounds.height, bounds.width
+    kinds = np.zeros(bounds.height * bounds.width, np.uint8)
+    mines = np.zeros(bounds.height * bounds.width, np.uint8)
+    for index, where in _wire_cells(drawing.runs, standard, bounds):
         kinds[where] = COVERED if index < 2 else FLAG
         mines[where] = index != 1
     total = int(np.count_nonzero(mines))
@@ -100,17 +91,17 @@ def stamp(drawing: Drawing, standard: Standard, frame: Frame) -> Board:
             w * (levels[side] & 1) for side, w in zip(piece.sides, piece.mine_formula[1:], strict=True)
         )
     centres = {
-        piece: _flat(np.array(group) @ np.array(standard.steps) + frame.origin, frame)
+        piece: _flat(np.array(group) @ np.array(standard.steps) - bounds.corner, bounds)
         for piece, group in points.items()
     }
 
     def copies(piece: Piece, cells: Iterable[Cell]) -> Indices:
-        return centres[piece][:, None] + _flat(np.array(list(cells), np.int64).reshape(-1, 2), frame)
+        return centres[piece][:, None] + _flat(np.array(list(cells), np.int64).reshape(-1, 2), bounds)
 
     for piece in points:
-        kinds[copies(piece, _print_of(piece).flags)] = FLAG
-        kinds[copies(piece, _print_of(piece).covered)] = COVERED
-        mines[copies(piece, _print_of(piece).mines)] = 1
+        kinds[copies(piece, _stencil_of(piece).flags)] = FLAG
+        kinds[copies(piece, _stencil_of(piece).covered)] = COVERED
+        mines[copies(piece, _stencil_of(piece).mines)] = 1
         counted_as_wire = sum(
             1 - k for side in piece.sides for k in standard.to_period_end(side, piece.box).values()
         )
@@ -118,20 +109,20 @@ def stamp(drawing: Drawing, standard: Standard, frame: Frame) -> Board:
     numbers = neighbour_counts(standard.grid, mines.view(np.bool_).reshape(shape)).reshape(-1)
     for piece in points:
         # One cell at a time, since two copies may share a rim cell. A byte wraps round to subtract.
-        for cell, addition in _print_of(piece).additions.items():
+        for cell, addition in _stencil_of(piece).additions.items():
             numbers[copies(piece, [cell])] += addition % 256
     np.copyto(numbers, kinds, where=kinds > 0)
     numbers.flags.writeable = False
     return Board(standard.grid, numbers.reshape(shape), total)
 
 
-def _flat(cells: Indices, frame: Frame) -> Indices:
-    return cells[:, 1] * frame.width + cells[:, 0]
+def _flat(cells: Indices, bounds: Rectangle) -> Indices:
+    return cells[:, 1] * bounds.width + cells[:, 0]
 
 
-def _wire_cells(runs: list[Run], standard: Standard, frame: Frame) -> Iterator[tuple[int, Indices]]:
+def _wire_cells(runs: list[Run], standard: Standard, bounds: Rectangle) -> Iterator[tuple[int, Indices]]:
     """For each cell of a wire's period, its index there and all its copies on the board."""
-    strides = _flat(np.array(standard.steps), frame)
+    strides = _flat(np.array(standard.steps), bounds)
     for start in range(0, len(runs), _RUNS_AT_ONCE):
         table = np.array(runs[start : start + _RUNS_AT_ONCE])
         for axis, period in enumerate(standard.periods):
@@ -141,5 +132,5 @@ def _wire_cells(runs: list[Run], standard: Standard, frame: Frame) -> Iterator[t
                 lows, highs = -((unit - firsts) // standard.period), (lasts - unit) // standard.period
                 counts = highs - lows + 1
                 steps = np.arange(counts.sum()) + np.repeat(lows - (np.cumsum(counts) - counts), counts)
-                offset = (y + frame.origin[1]) * frame.width + x + frame.origin[0]
+                offset = (y - bounds.y) * bounds.width + x - bounds.x
                 yield index, offset + steps * strides[axis] + np.repeat(lines, counts) * strides[1 - axis]

@@ -7,11 +7,11 @@ from itertools import islice
 from minesmith.circuits.relation import Relation, Row
 from minesmith.gadgets.from_rows import ONWARD_UNITS, PortWire, framed
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.wires import Frame, frame_around
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.manual.nets import Part, body_name
-from minesmith.placement.manual.wire_ends import Plain, halo, plain_wire
-from minesmith.placement.manual.wiring import Stub, Wired
+from minesmith.placement.manual.geometry import halo
+from minesmith.placement.manual.nets import WiredBody, body_name
+from minesmith.placement.manual.wiring import LiveWire, Wired
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 
@@ -23,39 +23,34 @@ _SHOWN_CELLS = 2
 _Solution = dict[int, int]
 
 
-def composite(name: str, wired: Wired, ports: Mapping[str, int], centre: Cell | None) -> Gadget:
-    """`ports` gives the name and literal of each of the stubs."""
+def as_gadget(name: str, wired: Wired, ports: Mapping[str, int], centre: Cell | None) -> Gadget:
+    """Wired bodies as one gadget. `ports` gives the name and literal of each wire that leaves."""
     grid = wired.parts[0].body.grid
-    plain = plain_wire(grid)
     by_row = _by_row(name, wired.parts, list(ports.values()))
     relation, solutions = Relation(tuple(ports), tuple(by_row)), [by_row[row] for row in sorted(by_row)]
     cells = _cells(wired.parts, solutions)
-    shown = halo(grid, cells).union(*(plain.run(stub.head, _SHOWN_CELLS) for stub in wired.stubs))
+    shown = halo(grid, cells).union(*(stub.head.ahead(_SHOWN_CELLS) for stub in wired.stubs))
     shown |= {centre} if centre else set()
-    frame = frame_around(shown)
-    wires = [
-        _wire_out(plain, stub, signal, frame)
-        for stub, signal in zip(wired.stubs, ports.values(), strict=True)
-    ]
+    frame = Rectangle.around(shown)
+    wires = [_wire_out(stub, signal, frame) for stub, signal in zip(wired.stubs, ports.values(), strict=True)]
     gadget = framed(grid, name, relation, cells, wires, shown)
     return replace(gadget, peeks=_peek_cells(name, wired.parts, next(iter(ports.values()))), centre=centre)
 
 
-def _wire_out(plain: Plain, stub: Stub, signal: int, frame: Frame) -> PortWire:
+def _wire_out(stub: LiveWire, signal: int, frame: Rectangle) -> PortWire:
     """A port's wire, from a stub to well beyond the frame."""
-    inside = next(index for index, head in enumerate(plain.beyond(stub.head)) if not frame.holds(head.cell))
-    flips = {stub.head.cell: 0, **plain.run(stub.head, inside + 3 * ONWARD_UNITS)}
-    cells = {
-        cell: None if flip is None else int(stub.literal ^ flip == signal) for cell, flip in flips.items()
-    }
-    return PortWire(plain.side(stub.head), cells)
+    inside = next(index for index, head in enumerate(stub.head.beyond()) if not frame.holds(*head.cell))
+    values = {stub.head.cell: 1, **stub.head.ahead(inside + 3 * ONWARD_UNITS)}
+    negated = stub.literal ^ signal
+    cells = {cell: None if value is None else value ^ negated for cell, value in values.items()}
+    return PortWire(stub.head.side, cells)
 
 
 def _column(solutions: Sequence[_Solution], literal: int) -> Row:
     return tuple(solution[literal >> 1] ^ literal & 1 for solution in solutions)
 
 
-def _cells(parts: Sequence[Part], solutions: Sequence[_Solution]) -> dict[Cell, Row]:
+def _cells(parts: Sequence[WiredBody], solutions: Sequence[_Solution]) -> dict[Cell, Row]:
     """The value of each flag and covered cell in each solution."""
     cells: dict[Cell, Row] = {}
     for body, signals in parts:
@@ -65,7 +60,7 @@ def _cells(parts: Sequence[Part], solutions: Sequence[_Solution]) -> dict[Cell, 
     return cells
 
 
-def _by_row(name: str, parts: Sequence[Part], signals: Sequence[int]) -> dict[Row, _Solution]:
+def _by_row(name: str, parts: Sequence[WiredBody], signals: Sequence[int]) -> dict[Row, _Solution]:
     solutions = _solutions(parts)
     by_row = {tuple(solution[s >> 1] ^ s & 1 for s in signals): solution for solution in solutions}
     if not solutions:
@@ -75,7 +70,7 @@ def _by_row(name: str, parts: Sequence[Part], signals: Sequence[int]) -> dict[Ro
     return by_row
 
 
-def _solutions(parts: Sequence[Part]) -> list[_Solution]:
+def _solutions(parts: Sequence[WiredBody]) -> list[_Solution]:
     """Join the parts' relations, always taking a part that brings in the fewest new nets."""
     solutions: list[_Solution] = [{}]
     pending = [part for part in parts if not part.body.plain]
@@ -93,7 +88,7 @@ def _solutions(parts: Sequence[Part]) -> list[_Solution]:
     return solutions
 
 
-def _peek_cells(name: str, parts: Sequence[Part], guard: int) -> tuple[Cell, ...]:
+def _peek_cells(name: str, parts: Sequence[WiredBody], guard: int) -> tuple[Cell, ...]:
     peeks = [part for part in parts if part.body.peeks]
     if not peeks:
         return ()

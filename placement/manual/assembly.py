@@ -5,35 +5,36 @@ from dataclasses import dataclass, replace
 
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wires import frame_around
+from minesmith.gadgets.standard import SIDES, standard_for
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
-from minesmith.placement.manual.as_gadget import composite
+from minesmith.placement.manual.as_gadget import as_gadget
 from minesmith.placement.manual.bodies import Body, body_of
 from minesmith.placement.manual.nets import End, Link, body_name, port_name
-from minesmith.placement.manual.wiring import Opening, Wired, wire_up
+from minesmith.placement.manual.wiring import OpenPort, Wired, wire_up
 from minesmith.support.errors import InputError
 
 
 @dataclass(frozen=True, repr=False)
-class Pin:
-    """A port of a placed gadget. `~pin` is its negation."""
+class PlacedPort:
+    """A port of a placed gadget. `~port` is its negation."""
 
-    _assembly: "Assembly"
-    _end: End
+    assembly: "Assembly"
+    end: End
+    name: str
 
-    def __invert__(self) -> "Pin":
-        return replace(self, _end=self._end._replace(negated=self._end.negated ^ 1))
+    def __invert__(self) -> "PlacedPort":
+        return replace(self, end=self.end._replace(negated=self.end.negated ^ 1))
 
     def __repr__(self) -> str:
-        return f"<{'~' * self._end.negated}{port_name(self._assembly._bodies, self._end)}>"
+        return f"<{'~' * self.end.negated}{self.name}>"
 
 
-class Placed(dict[str, Pin]):
+class PlacedGadget(dict[str, PlacedPort]):
     """A placed gadget's ports, by name."""
 
-    def __missing__(self, name: str) -> Pin:
+    def __missing__(self, name: str) -> PlacedPort:
         raise InputError(f"the gadget has no port {name!r}: its ports are {', '.join(self)}")
 
 
@@ -56,7 +57,7 @@ class Assembly:
     def __repr__(self) -> str:
         return f"<Assembly on {self.grid.name}: {len(self._bodies)} gadgets, {len(self._links)} connections>"
 
-    def place(self, gadget: Gadget | str, at: Cell, *, turns: int = 0, mirror: bool = False) -> Placed:
+    def place(self, gadget: Gadget | str, at: Cell, *, turns: int = 0, mirror: bool = False) -> PlacedGadget:
         """Put a gadget, or the catalogue's of that name, with its centre on the cell `at`.
 
         It is first mirrored left to right, then turned clockwise by `turns` right angles on the square
@@ -71,10 +72,22 @@ class Assembly:
                 x, y = min(clash)
                 raise InputError(f"the {body_name(body)} overlaps the {body_name(other)}, at {x},{y}")
         self._bodies.append(body)
-        index = len(self._bodies) - 1
-        return Placed({name: Pin(self, End(index, port)) for port, name in enumerate(body.ports)})
+        ends = {name: End(len(self._bodies) - 1, port) for port, name in enumerate(body.ports)}
+        return PlacedGadget(
+            {name: PlacedPort(self, end, port_name(self._bodies, end)) for name, end in ends.items()}
+        )
 
-    def connect(self, one: Pin, other: Pin) -> None:
+    def point(self, east: int, south: int) -> Cell:
+        """The cell so many periods of wire from (0, 0) along the grid's two axes.
+
+        Gadgets placed on such cells are in line and in phase with each other.
+
+        >>> Assembly("hex").point(1, 2)
+        (4, 4)
+        """
+        return standard_for(self.grid).point(_whole(east, "east"), _whole(south, "south"))
+
+    def connect(self, one: PlacedPort, other: PlacedPort) -> None:
         """Join two ports by a wire that makes them equal. `connect(a, ~b)` makes them opposite."""
         link = Link(self._end_of(one), self._end_of(other))
         self._check_unused(link)
@@ -83,7 +96,7 @@ class Assembly:
     def gadget(
         self,
         name: str,
-        ports: Mapping[str, Pin],
+        ports: Mapping[str, PlacedPort],
         *,
         sides: Mapping[str, str] | None = None,
         centre: Cell | None = None,
@@ -95,21 +108,26 @@ class Assembly:
         """
         if not ports or not all(isinstance(port, str) and port.isidentifier() for port in ports):
             raise InputError("a gadget needs ports, each named by a word")
-        ends = [self._end_of(pin) for pin in ports.values()]
+        ends = [self._end_of(port) for port in ports.values()]
         if sides is None:
             if centre is not None:
                 raise InputError("a centre needs sides for the ports")
-            wired = self._wired([Opening(end) for end in ends])
+            wired = self._wired([OpenPort(end) for end in ends])
         else:
             if sides.keys() != ports.keys() or len(set(sides.values()) & set(SIDES)) < len(sides):
                 raise InputError(f"each port needs a side of its own, from {', '.join(SIDES)}")
             centre = self._middle() if centre is None else _checked_cell(centre)
             openings = [
-                Opening(end, SIDES.index(sides[port]), weight=0)
+                OpenPort(end, SIDES.index(sides[port]), weight=0)
                 for port, end in zip(ports, ends, strict=True)
             ]
             wired = self._wired(openings, centre)
-        return composite(name, wired, dict(zip(ports, map(wired.signal, ends), strict=True)), centre)
+        return as_gadget(name, wired, dict(zip(ports, map(wired.signal, ends), strict=True)), centre)
+
+    def closed(self, *named: Mapping[str, PlacedPort]) -> tuple[Wired, list[dict[str, End]]]:
+        """For `construction_of`: the routed assembly, and the ends that some named ports stand for."""
+        ends = [{name: self._end_of(port) for name, port in ports.items()} for ports in named]
+        return self._wired(), ends
 
     def _gadget_for(self, gadget: Gadget | str) -> Gadget:
         if isinstance(gadget, Gadget):
@@ -125,10 +143,10 @@ class Assembly:
             )
         return stock[gadget]
 
-    def _end_of(self, pin: Pin) -> End:
-        if not isinstance(pin, Pin) or pin._assembly is not self:
+    def _end_of(self, port: PlacedPort) -> End:
+        if not isinstance(port, PlacedPort) or port.assembly is not self:
             raise InputError('a port is written gadget["a"], for a gadget placed in this assembly')
-        return pin._end
+        return port.end
 
     def _check_unused(self, ends: Iterable[End]) -> set[tuple[int, int]]:
         """Returns the ports that are in use with these."""
@@ -140,10 +158,10 @@ class Assembly:
         return used
 
     def _middle(self) -> Cell:
-        frame = frame_around(cell for body in self._bodies for cell in body.halo)
-        return (frame.left + frame.right) // 4 * 2, (frame.top + frame.bottom) // 4 * 2
+        frame = Rectangle.around(cell for body in self._bodies for cell in body.halo)
+        return (frame.x + frame.right - 1) // 4 * 2, (frame.y + frame.bottom - 1) // 4 * 2
 
-    def _wired(self, openings: Sequence[Opening] = (), centre: Cell = (0, 0)) -> Wired:
+    def _wired(self, openings: Sequence[OpenPort] = (), centre: Cell = (0, 0)) -> Wired:
         if not self._bodies:
             raise InputError("the assembly is empty: place a gadget")
         used = self._check_unused(opening.end for opening in openings)
@@ -153,12 +171,6 @@ class Assembly:
                     name = port_name(self._bodies, End(index, port))
                     raise InputError(f"{name} is left open: connect it, if only to a terminal")
         return wire_up(self._bodies, self._links, openings, centre)
-
-
-def closed(assembly: Assembly, *named: Mapping[str, Pin]) -> tuple[Wired, list[dict[str, End]]]:
-    """An assembly with no open port, routed, and the ends that some named ports stand for."""
-    ends = [{name: assembly._end_of(pin) for name, pin in pins.items()} for pins in named]
-    return assembly._wired(), ends
 
 
 def _whole(value: int, what: str) -> int:

@@ -5,18 +5,20 @@ bodies keep out of each other's halos, but for the joints of their wires, every 
 sees just what it sees in one gadget's picture, or in plain wire.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, islice, product, takewhile
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.gadget import Gadget, Port
+from minesmith.gadgets.motions import motion
 from minesmith.gadgets.piece import row_values
-from minesmith.gadgets.weights import mine_formula_of
-from minesmith.gadgets.wires import Wire, frame_of, wire_of
+from minesmith.gadgets.plain_wire import Wire
+from minesmith.gadgets.solved import SolvedGadget
+from minesmith.gadgets.wires import frame_of, wire_of
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.placement.manual.wire_ends import ANCHORS, Head, Plain, halo, head_of, motion, plain_wire
+from minesmith.placement.manual.geometry import ANCHORS, halo, joint
 from minesmith.support.errors import InputError
 
 # How far each wire is carried on beyond a picture, to let the wires part.
@@ -24,19 +26,15 @@ _SPARE_STEPS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
-    name: str
+class Body(SolvedGadget):
+    """A gadget in its place on the grid, with each wire cut as short as it can be."""
+
     grid: Grid
     ports: tuple[str, ...]
-    rows: tuple[Row, ...]
-    # Each covered cell with its value in each row.
-    covered: Mapping[Cell, Row]
-    flags: tuple[Cell, ...]
     # For each port, the head at which its wire leaves.
-    mouths: tuple[Head, ...]
+    mouths: tuple[Wire, ...]
     # The cell that `place` puts where it is told.
     pivot: Cell
-    peeks: tuple[Cell, ...] = ()
     # True for one cell of plain wire.
     plain: bool = False
 
@@ -48,15 +46,14 @@ class Body:
         """1 if a port's mouth is a mine when the port is 0."""
         return self.covered[self.mouths[port].cell][0] ^ self.rows[0][port]
 
+    def port_cell(self, port: int, negated: int = 0) -> Cell:
+        """The mouth or the cell after it: the one that is a mine when a port, or its negation, is 1."""
+        mouth = self.mouths[port]
+        return mouth.onward if self.negated_at(port) ^ negated else mouth.cell
+
     def mapped(self, image: Callable[[Cell], Cell]) -> "Body":
-        return replace(
-            self,
-            covered={image(cell): values for cell, values in self.covered.items()},
-            flags=tuple(map(image, self.flags)),
-            mouths=tuple(Head(*map(image, mouth)) for mouth in self.mouths),
-            pivot=image(self.pivot),
-            peeks=tuple(map(image, self.peeks)),
-        )
+        mouths = tuple(mouth.mapped(image) for mouth in self.mouths)
+        return self.with_cells_mapped(image, mouths=mouths, pivot=image(self.pivot))
 
     def placed(self, at: Cell, turns: int = 0, mirror: bool = False) -> "Body":
         """With its pivot on `at`, or on the next cell to the right where `at` points the other way."""
@@ -72,38 +69,39 @@ class Body:
 
     def overlap(self, other: "Body") -> set[Cell]:
         """The cells that touch both bodies, but for the joints of ports that face each other along a wire."""
-        shared, plain = self.halo & other.halo, plain_wire(self.grid)
+        shared = self.halo & other.halo
         for mouth in self.mouths if shared else ():
-            for head in (mouth, *islice(plain.beyond(mouth), 2)):
+            for head in (mouth, *islice(mouth.beyond(), 2)):
                 if head.facing in other.mouths:
-                    shared -= plain.joint(mouth) & plain.joint(head)
+                    shared -= joint(mouth) & joint(head)
         return shared
 
     def numbers(self, row: int = 0) -> dict[Cell, int]:
         """The mines round each cell of its halo, when its wires go on."""
         mines = {*self.flags, *(cell for cell, values in self.covered.items() if values[row])}
         for mouth in self.mouths:
-            wire = plain_wire(self.grid).run(mouth, 3)
-            mines.update(cell for cell, flip in wire.items() if flip != self.covered[mouth.cell][row])
+            wire = mouth.ahead(3)
+            mines.update(
+                cell for cell, value in wire.items() if value in (None, self.covered[mouth.cell][row])
+            )
         return {cell: len(mines.intersection(self.grid.neighbours(cell))) for cell in self.halo}
 
-    @cached_property
-    def mine_formula(self) -> tuple[int, ...]:
-        """Its mines, as a constant and a weight for each port."""
-        if len(self.rows) == 1:
-            # Counting a constant's cells as its wire gives even a board with no layout one total.
-            against = sum(values[0] != self.rows[0][0] for values in self.covered.values())
-            return len(self.flags) + against, len(self.covered) - 2 * against, *[0] * (len(self.ports) - 1)
-        counts = [len(self.flags) + sum(row) for row in zip(*self.covered.values(), strict=True)]
-        return mine_formula_of(self.name, self.rows, counts)
 
-
-def plain_body(plain: Plain, head: Head) -> Body:
+def plain_body(head: Wire) -> Body:
     """The cell of plain wire that follows a head."""
-    later = next(plain.beyond(head))
-    covered, flags = {later.cell: (0, 1)}, tuple(plain.flags(later))
-    rows, mouths = ((0, 0), (1, 1)), (head.facing, later)
-    return Body("wire", plain.grid, ("a", "b"), rows, covered, flags, mouths, later.cell, plain=True)
+    later = next(head.beyond())
+    return Body(
+        name="wire",
+        rows=((0, 0), (1, 1)),
+        covered={later.cell: (0, 1)},
+        flags=later.flags,
+        peeks=(),
+        grid=head.grid,
+        ports=("a", "b"),
+        mouths=(head.facing, later),
+        pivot=later.cell,
+        plain=True,
+    )
 
 
 def port_wire(gadget: Gadget, port: Port) -> Wire:
@@ -122,19 +120,19 @@ def body_of(gadget: Gadget) -> Body:
     picture = _Picture(gadget)
     ends = [picture.continued(port) for port in gadget.ports]
     mouths = [picture.mouth(port, end, ends) for port, end in zip(gadget.ports, ends, strict=True)]
-    cut = {cell for mouth in mouths for cell in picture.plain.run(mouth, len(picture.cells))}
+    cut = {cell for mouth in mouths for cell in mouth.ahead(len(picture.cells))}
     kept = {cell: values for cell, values in sorted(picture.cells.items()) if cell not in cut}
     xs, ys = zip(*kept, strict=True)
     body = Body(
-        gadget.name,
-        gadget.grid,
-        tuple(port.name for port in gadget.ports),
-        gadget.relation.rows,
-        {cell: values for cell, values in kept.items() if values is not None},
-        tuple(cell for cell, values in kept.items() if values is None),
-        tuple(mouths),
-        gadget.centre or ((min(xs) + max(xs)) // 2, (min(ys) + max(ys)) // 2),
-        gadget.peeks,
+        name=gadget.name,
+        grid=gadget.grid,
+        ports=tuple(port.name for port in gadget.ports),
+        rows=gadget.relation.rows,
+        covered={cell: values for cell, values in kept.items() if values is not None},
+        flags=tuple(cell for cell, values in kept.items() if values is None),
+        mouths=tuple(mouths),
+        pivot=gadget.centre or ((min(xs) + max(xs)) // 2, (min(ys) + max(ys)) // 2),
+        peeks=gadget.peeks,
     )
     _check_numbers(body, picture)
     return body
@@ -156,48 +154,46 @@ class _Picture:
     """A gadget's covered cells with their values in each row, and its flags with None."""
 
     def __init__(self, gadget: Gadget) -> None:
-        self.gadget, self.plain = gadget, plain_wire(gadget.grid)
+        self.gadget = gadget
         self.cells: dict[Cell, Row | None] = {**dict.fromkeys(gadget.flags), **row_values(gadget)}
 
     def _like(self, cell: Cell, flip: int | None) -> Row | None:
         return None if flip is None else tuple(value ^ flip for value in self.cells[cell] or ())
 
-    def _line(self, head: Head) -> list[Head]:
+    def _line(self, head: Wire) -> list[Wire]:
         """The heads that follow one, as far as the cells are those of plain wire."""
 
-        def fits(before: Head, later: Head) -> bool:
-            flagged = all(self.cells.get(flag, ()) is None for flag in self.plain.flags(later))
+        def fits(before: Wire, later: Wire) -> bool:
+            flagged = all(self.cells.get(flag, ()) is None for flag in later.flags)
             return flagged and self.cells.get(later.cell) == self._like(before.cell, 1)
 
         line = [head]
-        for later in takewhile(lambda later: fits(line[-1], later), self.plain.beyond(head)):
+        for later in takewhile(lambda later: fits(line[-1], later), head.beyond()):
             line.append(later)
         return line[1:]
 
-    def continued(self, port: Port) -> Head:
+    def continued(self, port: Port) -> Wire:
         """Carry a port's wire on beyond the picture. Returns its far end."""
         wire, frame = port_wire(self.gadget, port), frame_of(self.gadget)
-        for cell, value in wire.within(frame.grown(self.gadget.grid, _SPARE_STEPS)):
+        for cell, value in wire.within(frame.grown_by_steps(self.gadget.grid, _SPARE_STEPS)):
             if cell not in self.gadget.covered:
                 self.cells[cell] = self._like(port.cell, None if value is None else 1 - value)
-        beyond = dropwhile(lambda head: head.cell in self.gadget.covered, self.plain.beyond(head_of(wire)))
+        beyond = dropwhile(lambda head: head.cell in self.gadget.covered, wire.beyond())
         return self._line(next(beyond))[-1]
 
-    def _turned_back(self, head: Head) -> Head:
+    def _turned_back(self, head: Wire) -> Wire:
         """The head at the same cell that points the other way."""
-        return next(self.plain.beyond(head.facing))
+        return next(head.facing.beyond())
 
-    def mouth(self, port: Port, end: Head, ends: list[Head]) -> Head:
+    def mouth(self, port: Port, end: Wire, ends: list[Wire]) -> Wire:
         """Where to cut the wire with this far end."""
         line = [self._turned_back(end), *self._line(self._turned_back(end))]
-        own = {cell for head in line for cell in (head.cell, *self.plain.flags(head))}
+        own = {cell for head in line for cell in (head.cell, *head.flags)}
         rest = self.cells.keys() - own
         if not any(other.cell == line[-1].cell for other in ends):
-            rest.update((line[-1].cell, *self.plain.flags(line[-1])))
+            rest.update((line[-1].cell, *line[-1].flags))
         near = halo(self.gadget.grid, rest or [sorted(head.cell for head in line)[len(line) // 2]])
-        touching = [
-            head for head in line if near & halo(self.gadget.grid, (head.cell, *self.plain.flags(head)))
-        ]
+        touching = [head for head in line if near & halo(self.gadget.grid, (head.cell, *head.flags))]
         if not touching or touching[0] in line[:3]:
             raise InputError(
                 f"the wire of port {port.name} of gadget {self.gadget.name} never gets clear of the others"

@@ -9,10 +9,11 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
-from minesmith.gadgets.wires import Frame
+from minesmith.gadgets.motions import plus
+from minesmith.gadgets.plain_wire import Heading
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.manual.moves import Move, Moves
-from minesmith.placement.manual.wire_ends import Kind, plus
+from minesmith.placement.manual.moves import WireMove, WireMoves
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import Progress
 
@@ -22,43 +23,43 @@ _GUTTER = 8
 
 
 class Tip(NamedTuple):
-    """A wire's head, with the flip and the weight of the moves so far."""
+    """The state of a growing wire: its last cell and heading, and the flip and weight of the moves so far."""
 
     cell: Cell
-    kind: Kind
+    heading: Heading
     flip: int = 0
     weight: int = 0
 
 
-class Space:
+class RoutingArea:
     """An area's cells as bits, and the rules by which a tip moves in it."""
 
-    def __init__(self, moves: Moves, area: Frame, weights: range | None) -> None:
+    def __init__(self, moves: WireMoves, area: Rectangle, weights: range | None) -> None:
         """`weights` are those that a tip may have; None keeps no count."""
         self.moves, self.area, self.weights = moves, area, weights
-        self._width, self._height = area.local((area.right + 1, area.bottom + 1))
-        check_limit(self._width * self._height, MAX_AREA, "cells to search for one wire")
-        self.stride = self._width + _GUTTER
+        check_limit(area.width * area.height, MAX_AREA, "cells to search for one wire")
+        self.stride = area.width + _GUTTER
 
     def place(self, cell: Cell) -> int:
         x, y = self.area.local(cell)
         return x + y * self.stride
 
     def all_but(self, cells: Iterable[Cell]) -> int:
-        rows = [(1 << self._width) - 1] * self._height
-        for x, y in map(self.area.local, filter(self.area.holds, cells)):
+        area = self.area
+        rows = [(1 << area.width) - 1] * area.height
+        for x, y in (area.local(cell) for cell in cells if area.holds(*cell)):
             rows[y] &= ~(1 << x)
         return sum(row << y * self.stride for y, row in enumerate(rows))
 
-    def claim(self, cell: Cell, move: Move) -> int:
+    def claim(self, cell: Cell, move: WireMove) -> int:
         place = self.place(cell)
         return sum((1 << length) - 1 << place + dx + dy * self.stride for dx, dy, length in move.claim)
 
-    def added(self, move: Move, flip: int) -> int:
+    def added(self, move: WireMove, flip: int) -> int:
         """The weight that a move adds to a tip with this flip."""
         return 0 if self.weights is None else -move.weight if flip else move.weight
 
-    def after(self, tip: Tip, move: Move) -> Tip:
+    def after(self, tip: Tip, move: WireMove) -> Tip:
         return Tip(
             plus(tip.cell, move.offset),
             move.after,
@@ -71,14 +72,14 @@ def _shifted(bits: int, places: int) -> int:
     return bits << places if places >= 0 else bits >> -places
 
 
-# A tip but for its cell.
-_State = tuple[Kind, int, int]
+# A tip's heading, flip and weight. The flood keeps one set of cells for each.
+_State = tuple[Heading, int, int]
 
 
 class Flood:
-    """Spreads back from some goals through the `free` cells, one cost at a time."""
+    """Dijkstra's distances to some goals through the `free` cells, spread one cost at a time as needed."""
 
-    def __init__(self, space: Space, free: int, goals: Iterable[Tip]) -> None:
+    def __init__(self, space: RoutingArea, free: int, goals: Iterable[Tip]) -> None:
         self._space = space
         # For each length, the cells that begin a free run of it.
         self._runs = [-1, free]
@@ -91,7 +92,7 @@ class Flood:
         for goal in goals:
             self._due[0][goal[1:]] |= 1 << space.place(goal.cell)
 
-    def room(self, move: Move) -> int:
+    def room(self, move: WireMove) -> int:
         """The cells at which a head has room for a move."""
         if id(move) not in self._rooms:
             while len(self._runs) <= max(length for _, _, length in move.claim):
@@ -104,7 +105,7 @@ class Flood:
 
     def cost(self, tip: Tip, most: int | None = None) -> int | None:
         """None if no goal can be reached from a tip, or not for `most`."""
-        if not self._space.area.holds(tip.cell):
+        if not self._space.area.holds(*tip.cell):
             return None
         state, place = tip[1:], self._space.place(tip.cell)
         while not self._seen[state] >> place & 1:

@@ -8,23 +8,24 @@ from typing import NamedTuple
 from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.wires import wires_from
+from minesmith.gadgets.motions import minus, plus
+from minesmith.gadgets.plain_wire import Heading
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.bodies import Body, body_of, plain_body
-from minesmith.placement.manual.wire_ends import ANCHORS, Kind, head_of, minus, plain_wire, plus
+from minesmith.placement.manual.geometry import joint, wire_headings
 
 # What a fitting costs beyond its room, so that wires run straight where they can.
 _FITTING_COST = 2
 
 
-class Move(NamedTuple):
+class WireMove(NamedTuple):
     """A body that continues a wire. Offsets count from the cell of the head that it follows."""
 
     body: Body
     # The port that the wire enters by.
     entry: int
-    before: Kind
-    after: Kind
+    before: Heading
+    after: Heading
     offset: Cell
     # 1 if the new head's cell is opposite to the old one's.
     flip: int
@@ -44,49 +45,47 @@ def _carries_one_signal(gadget: Gadget) -> bool:
     return rows in (((0, 0), (1, 1)), ((0, 1), (1, 0)))
 
 
-class Moves(NamedTuple):
-    """The moves from, and to, each kind of head. The plain cell comes last."""
+class WireMoves(NamedTuple):
+    """The moves from, and to, each heading. The plain cell comes last."""
 
     grid: Grid
-    leaving: Mapping[Kind, list[Move]]
-    arriving: Mapping[Kind, list[Move]]
+    leaving: Mapping[Heading, list[WireMove]]
+    arriving: Mapping[Heading, list[WireMove]]
 
 
 @cache
-def moves_on(grid: Grid, unfolding: bool) -> Moves:
+def moves_on(grid: Grid, unfolding: bool) -> WireMoves:
     """The cheapest move to each outcome. With `unfolding`, only gadgets that unfold from outside."""
-    plain = plain_wire(grid)
-    steps = [plain_body(plain, head_of(wire)) for anchor in ANCHORS for wire in wires_from(grid, anchor)]
-    unit = min(len(body.halo - plain.joint(body.mouths[0])) for body in steps)
+    steps = [plain_body(wire) for wire in wire_headings(grid)]
+    unit = min(len(body.halo - joint(body.mouths[0])) for body in steps)
     moves = [move_through(body, 0, unit) for body in steps]
     for gadget in filter(_carries_one_signal, routing_gadgets(grid)):
         if not unfolding or check_gadget(gadget, unfolding=True):
             moves += [
                 move_through(body, entry, unit) for body in body_of(gadget).images() for entry in (0, 1)
             ]
-    best: dict[tuple[Kind, Kind, Cell, int, int], Move] = {}
+    best: dict[tuple[Heading, Heading, Cell, int, int], WireMove] = {}
     for move in sorted(moves, key=lambda move: move.cost):
         best.setdefault((move.before, move.after, move.offset, move.flip, move.weight), move)
     leaving, arriving = defaultdict(list), defaultdict(list)
     for move in sorted(best.values(), key=lambda move: move.body.plain):
         leaving[move.before].append(move)
         arriving[move.after].append(move)
-    return Moves(grid, leaving, arriving)
+    return WireMoves(grid, leaving, arriving)
 
 
-def move_through(body: Body, entry: int, unit: int = 1) -> Move:
+def move_through(body: Body, entry: int, unit: int = 1) -> WireMove:
     """The move through a body with one signal. Each `unit` cells of its claim cost 1."""
-    plain = plain_wire(body.grid)
     head = body.mouths[entry].facing
     later = body.mouths[1 - entry]
     # The old head's cell is a mine in the row where the entry's mouth is safe.
     row = body.covered[head.onward].index(0)
-    claim = {minus(cell, head.cell) for cell in body.halo - plain.joint(head)}
-    return Move(
+    claim = {minus(cell, head.cell) for cell in body.halo - joint(head)}
+    return WireMove(
         body,
         entry,
-        plain.kind(head),
-        plain.kind(later),
+        head.heading,
+        later.heading,
         minus(later.cell, head.cell),
         1 - body.covered[later.cell][row],
         sum(values[row] - values[1 - row] for values in body.covered.values()),

@@ -1,10 +1,12 @@
 """The nets that links make of some bodies' ports, and the mine count as a form over them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, count, product
 from math import lcm
 from typing import NamedTuple
+
+import networkx
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.weights import affine_fit
@@ -24,11 +26,13 @@ class End(NamedTuple):
 
 
 class Link(NamedTuple):
+    """Two ends that a wire makes equal."""
+
     start: End
     end: End
 
 
-class Part(NamedTuple):
+class WiredBody(NamedTuple):
     """A body with a literal at each port: twice a net, plus one if negated."""
 
     body: Body
@@ -62,38 +66,34 @@ def ports_in_step(rows: Sequence[Row]) -> list[tuple[int, int, int]]:
     return [(a, b, rows[0][a] ^ rows[0][b]) for a, b in pairs if len({row[a] ^ row[b] for row in rows}) == 1]
 
 
-def parts_of(bodies: Sequence[Body], links: Iterable[Link]) -> list[Part]:
+def parts_of(bodies: Sequence[Body], links: Iterable[Link]) -> list[WiredBody]:
     """Give each port its net."""
     pairs = [
         Link(End(index, one), End(index, other, opposite))
         for index, body in enumerate(bodies)
         for one, other, opposite in ports_in_step(body.rows)
     ]
-    joined = defaultdict(list)
-    for start, end in (*pairs, *links):
-        joined[start[:2]].append((end[:2], start.negated ^ end.negated))
-        joined[end[:2]].append((start[:2], start.negated ^ end.negated))
+    # A node is a port with a value, and an edge joins two that hold together.
+    graph = networkx.Graph()
     ports = [[(index, port) for port in range(len(body.ports))] for index, body in enumerate(bodies)]
+    graph.add_nodes_from((port, 0) for own in ports for port in own)
+    for (start, end), value in product((*pairs, *links), (0, 1)):
+        graph.add_edge((start[:2], start.negated ^ value), (end[:2], end.negated ^ value))
     literals: dict[tuple[int, int], int] = {}
-    nets = 0
-    for first in (port for own in ports for port in own):
-        if first in literals:
-            continue
-        nets += 1
-        pending = [(first, 2 * nets)]
-        while pending:
-            port, literal = pending.pop()
-            if port not in literals:
-                literals[port] = literal
-                pending += [(other, literal ^ opposite) for other, opposite in joined[port]]
-            elif literals[port] != literal:
-                raise InputError(f"a loop of wire makes {port_name(bodies, End(*port))} its own negation")
+    nets = count(1)
+    for first in (port for own in ports for port in own if port not in literals):
+        together = networkx.node_connected_component(graph, (first, 0))
+        if (first, 1) in together:
+            raise InputError(f"a loop of wire makes {port_name(bodies, End(*first))} its own negation")
+        net = next(nets)
+        literals |= {port: 2 * net + value for port, value in together}
     return [
-        Part(body, tuple(map(literals.__getitem__, own))) for body, own in zip(bodies, ports, strict=True)
+        WiredBody(body, tuple(map(literals.__getitem__, own)))
+        for body, own in zip(bodies, ports, strict=True)
     ]
 
 
-def mine_count(parts: Iterable[Part], nets: Collection[int]) -> Form:
+def mine_count(parts: Iterable[WiredBody], nets: Collection[int]) -> Form:
     """The parts' mines. Where relations such as a junction's a + b + c = 1 can lighten `nets`, they do."""
     total: Form = Counter()
     zeros: list[Form] = []

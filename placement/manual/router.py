@@ -10,11 +10,11 @@ from itertools import combinations
 from operator import itemgetter
 from typing import NamedTuple
 
-from minesmith.gadgets.wires import Frame
+from minesmith.gadgets.plain_wire import Wire
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.manual.flood import Flood, Space, Tip
-from minesmith.placement.manual.moves import Move, Moves
-from minesmith.placement.manual.wire_ends import Head, plain_wire
+from minesmith.placement.manual.flood import Flood, RoutingArea, Tip
+from minesmith.placement.manual.moves import WireMove, WireMoves
 
 # How far the weight so far may stray from the range between 0 and the goal's.
 _STRAY = 1
@@ -23,28 +23,28 @@ _MAX_TRIES = 600
 _DETOUR = 20
 _MAX_SEARCHES = 24
 
-Route = list[tuple[Tip, Move]]
+Route = list[tuple[Tip, WireMove]]
 
 
-class Goal(NamedTuple):
-    """Where a wire must end. None leaves the flip, or the weight, free; both are as in `Move`."""
+class Destination(NamedTuple):
+    """Where a wire must end. None leaves the flip, or the weight, free; both are as in `WireMove`."""
 
-    head: Head
+    head: Wire
     flip: int | None = None
     weight: int | None = None
 
 
-def route(moves: Moves, area: Frame, blocked: Collection[Cell], start: Head, goal: Goal) -> Route | None:
+def route(
+    moves: WireMoves, area: Rectangle, blocked: Collection[Cell], start: Wire, goal: Destination
+) -> Route | None:
     """The moves of a wire that stays in an area and touches no blocked cell, each with the tip before it."""
-    plain, weight = plain_wire(moves.grid), goal.weight or 0
+    weight = goal.weight or 0
     weights = range(min(weight, 0) - _STRAY, max(weight, 0) + _STRAY + 1)
-    space = Space(moves, area, None if goal.weight is None else weights)
+    space = RoutingArea(moves, area, None if goal.weight is None else weights)
     goals = [
-        Tip(goal.head.cell, plain.kind(goal.head), flip, weight)
-        for flip in (0, 1)
-        if goal.flip in (None, flip)
+        Tip(goal.head.cell, goal.head.heading, flip, weight) for flip in (0, 1) if goal.flip in (None, flip)
     ]
-    whole = _Gap(space, space.all_but(blocked), Tip(start.cell, plain.kind(start)), goals, [], [])
+    whole = _Gap(space, space.all_but(blocked), Tip(start.cell, start.heading), goals, [], [])
     queue: list[tuple[int, _Gap]] = []
     spares: list[_Gap] = []
     gaps = [whole]
@@ -68,7 +68,7 @@ class _Gap:
     """What is left to route between the moves kept at a wire's two ends."""
 
     def __init__(
-        self, space: Space, free: int, start: Tip, goals: list[Tip], first: Route, last: Route
+        self, space: RoutingArea, free: int, start: Tip, goals: list[Tip], first: Route, last: Route
     ) -> None:
         self._space, self._free, self._start, self._goals = space, free, start, goals
         self._first, self._last = first, last
@@ -115,10 +115,10 @@ class _Gap:
         free = self._free & ~sum(space.claim(tip.cell, move) for tip, move in moves)
         return _Gap(space, free, space.after(*moves[-1]), self._goals, self._first + moves, self._last)
 
-    def _moves(self, tip: Tip, budget: int) -> Iterator[Move]:
+    def _moves(self, tip: Tip, budget: int) -> Iterator[WireMove]:
         """The moves after which the flood puts the goal within a budget."""
         place = self._space.place(tip.cell)
-        for move in self._space.moves.leaving[tip.kind]:
+        for move in self._space.moves.leaving[tip.heading]:
             if (
                 self._flood.room(move) >> place & 1
                 and self._flood.cost(self._space.after(tip, move), budget - move.cost) is not None

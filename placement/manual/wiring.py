@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from math import dist
 from typing import NamedTuple
 
+from minesmith.gadgets.motions import motion
+from minesmith.gadgets.plain_wire import Wire
 from minesmith.gadgets.standard import SIDES, WEST, standard_for
-from minesmith.gadgets.wires import frame_around
+from minesmith.gadgets.wires import wires_from
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.bodies import Body
-from minesmith.placement.manual.moves import Moves, moves_on
-from minesmith.placement.manual.nets import End, Form, Link, Part, mine_count, parts_of, port_name
-from minesmith.placement.manual.router import Goal, Route, route
-from minesmith.placement.manual.wire_ends import Head, halo, motion, plain_wire
+from minesmith.placement.manual.geometry import halo, joint
+from minesmith.placement.manual.moves import WireMoves, moves_on
+from minesmith.placement.manual.nets import End, Form, Link, WiredBody, mine_count, parts_of, port_name
+from minesmith.placement.manual.router import Destination, Route, route
 from minesmith.support.errors import InputError
 
 # How many steps a wire may stray from its ends. Failing that, it may go twice as far from all the bodies.
@@ -24,7 +27,7 @@ _RUNWAY = 3
 _MAX_FAILURES = 4
 
 
-class Opening(NamedTuple):
+class OpenPort(NamedTuple):
     """A port whose wire leaves the assembly: straight on, or along an axis through the centre."""
 
     end: End
@@ -34,18 +37,20 @@ class Opening(NamedTuple):
     weight: int | None = None
 
 
-class Stub(NamedTuple):
+class LiveWire(NamedTuple):
     """A head, and the literal that makes its cell a mine."""
 
-    head: Head
+    head: Wire
     literal: int
 
 
 class Wired(NamedTuple):
+    """Bodies with all their wires routed, and their mine count."""
+
     # The bodies that were given, then the wires' fittings and plain cells.
-    parts: list[Part]
+    parts: list[WiredBody]
     # For each opening, where its wire starts to run straight out.
-    stubs: list[Stub]
+    stubs: list[LiveWire]
     mines: Form
 
     def signal(self, end: End) -> int:
@@ -61,12 +66,14 @@ class Unroutable(InputError):
 
 
 @dataclass(eq=False)
-class _Wire:
+class _Connection:
+    """A wire to be routed, and its route once it has one."""
+
     name: str
-    start: Stub
-    goal: Goal
+    start: LiveWire
+    goal: Destination
     route: Route = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
+    parts: list[WiredBody] = field(default_factory=list)
     halo: set[Cell] = field(default_factory=set)
     # How often it has found no way. Each time, more room is kept for it.
     failures: int = 0
@@ -77,21 +84,21 @@ class _Wire:
             body = move.laid(tip.cell)
             entry = literal ^ 1 ^ body.negated_at(move.entry)
             signals = tuple(entry ^ value ^ body.rows[0][move.entry] for value in body.rows[0])
-            self.parts.append(Part(body, signals))
+            self.parts.append(WiredBody(body, signals))
             literal ^= move.flip
         self.halo = {cell for part in self.parts for cell in part.body.halo}
 
-    def without_straight_end(self) -> Stub:
+    def without_straight_end(self) -> LiveWire:
         while self.route and self.route[-1][1].body.plain:
             self.route.pop()
         self.take(self.route)
         if not self.route:
             return self.start
         port = 1 - self.route[-1][1].entry
-        return Stub(self.parts[-1].body.mouths[port], self.parts[-1].at_mouth(port))
+        return LiveWire(self.parts[-1].body.mouths[port], self.parts[-1].at_mouth(port))
 
 
-def axis_head(grid: Grid, centre: Cell, side: int, reach: int) -> Head:
+def axis_head(grid: Grid, centre: Cell, side: int, reach: int) -> Wire:
     """The head on an axis at the end of the last whole period within `reach` units of a centre."""
     line = [item for item in standard_for(grid).wire(side, reach).items() if item[1] is not None]
     index = len(line) - 2 if line[-2][1] == (side < WEST) else len(line) - 3
@@ -100,13 +107,15 @@ def axis_head(grid: Grid, centre: Cell, side: int, reach: int) -> Head:
         raise InputError(
             f"no wires can meet at {centre[0]},{centre[1]}: take the cell beside it as the centre"
         )
-    return Head(slide(line[index][0]), slide(line[index + 1][0]))
+    return next(
+        wire for wire in wires_from(grid, slide(line[index][0])) if wire.onward == slide(line[index + 1][0])
+    )
 
 
 def wire_up(
     bodies: Sequence[Body],
     links: Sequence[Link],
-    openings: Sequence[Opening] = (),
+    openings: Sequence[OpenPort] = (),
     centre: Cell = (0, 0),
     unfolding: bool = False,
 ) -> Wired:
@@ -121,31 +130,35 @@ def wire_up(
         signal = wiring.parts[opening.end.body].signals[opening.end.port] ^ opening.end.negated
         weights[signal >> 1] = opening.weight and opening.weight * (-1) ** (signal & 1)
     mines = wiring.balance({net: weight for net, weight in weights.items() if weight is not None})
-    stubs = [way.without_straight_end() if isinstance(way, _Wire) else way for way in exits]
+    stubs = [way.without_straight_end() if isinstance(way, _Connection) else way for way in exits]
     return Wired(wiring.all_parts(), stubs, mines)
 
 
 class _Wiring:
-    def __init__(self, bodies: Sequence[Body], parts: list[Part], moves: Moves) -> None:
-        self._bodies, self.parts, self._moves = bodies, parts, moves
-        self._grid, self._plain = bodies[0].grid, plain_wire(bodies[0].grid)
-        self._fixed = {cell for body in bodies for cell in body.halo}
-        self._frame = frame_around(self._fixed)
-        self._wires: list[_Wire] = []
+    """Rip-up and reroute for the wires between some bodies."""
 
-    def all_parts(self) -> list[Part]:
+    def __init__(self, bodies: Sequence[Body], parts: list[WiredBody], moves: WireMoves) -> None:
+        self._bodies, self.parts, self._moves = bodies, parts, moves
+        self._grid = bodies[0].grid
+        self._fixed = {cell for body in bodies for cell in body.halo}
+        self._frame = Rectangle.around(self._fixed)
+        self._wires: list[_Connection] = []
+
+    def all_parts(self) -> list[WiredBody]:
         return self.parts + [part for wire in self._wires for part in wire.parts]
 
-    def _stub(self, end: End) -> Stub:
+    def _stub(self, end: End) -> LiveWire:
         part = self.parts[end.body]
-        return Stub(part.body.mouths[end.port], part.at_mouth(end.port))
+        return LiveWire(part.body.mouths[end.port], part.at_mouth(end.port))
 
     def add_link(self, link: Link) -> None:
         start, end = map(self._stub, link)
         name = " to ".join(port_name(self._bodies, one) for one in link)
-        self._wires.append(_Wire(name, start, Goal(end.head.facing, start.literal ^ end.literal ^ 1)))
+        self._wires.append(
+            _Connection(name, start, Destination(end.head.facing, start.literal ^ end.literal ^ 1))
+        )
 
-    def add_opening(self, opening: Opening, centre: Cell) -> _Wire | Stub:
+    def add_opening(self, opening: OpenPort, centre: Cell) -> _Connection | LiveWire:
         start, name = self._stub(opening.end), port_name(self._bodies, opening.end)
         if opening.side is None:
             self._reserve_ray(start.head, name)
@@ -162,14 +175,14 @@ class _Wiring:
             negated = self._bodies[opening.end.body].negated_at(opening.end.port) ^ opening.end.negated
             flip = negated ^ opening.phase ^ (side < WEST)
         self._reserve_ray(head, name)
-        self._wires.append(_Wire(f"{name} to the {SIDES[side]} side", start, Goal(head, flip)))
+        self._wires.append(_Connection(f"{name} to the {SIDES[side]} side", start, Destination(head, flip)))
         return self._wires[-1]
 
-    def _reserve_ray(self, head: Head, name: str) -> None:
-        frame = self._frame.grown(self._grid, _EXIT_ROOM + 3 * _MARGIN)
-        length = frame.right - frame.left + frame.bottom - frame.top
-        ray = halo(self._grid, filter(frame.holds, self._plain.run(head, min(length, 1 << 16))))
-        if clash := (ray - self._plain.joint(head)) & self._fixed:
+    def _reserve_ray(self, head: Wire, name: str) -> None:
+        frame = self._frame.grown_by_steps(self._grid, _EXIT_ROOM + 3 * _MARGIN)
+        length = frame.width + frame.height - 2
+        ray = halo(self._grid, (cell for cell in head.ahead(min(length, 1 << 16)) if frame.holds(*cell)))
+        if clash := (ray - joint(head)) & self._fixed:
             x, y = min(clash, key=lambda cell: (dist(cell, head.cell), cell))
             raise Unroutable(f"the wire that leaves {name} runs into something at {x},{y}")
         self._fixed |= ray
@@ -185,7 +198,7 @@ class _Wiring:
                 )
             order = [failed, *(wire for wire in order if wire is not failed)]
 
-    def _route_in_turn(self, order: list[_Wire]) -> _Wire | None:
+    def _route_in_turn(self, order: list[_Connection]) -> _Connection | None:
         for wire in order:
             wire.take([])
         for done, wire in enumerate(order, 1):
@@ -195,7 +208,7 @@ class _Wiring:
                 return wire
         return None
 
-    def _reservations(self, wire: _Wire, waiting: list[_Wire]) -> Iterator[set[Cell]]:
+    def _reservations(self, wire: _Connection, waiting: list[_Connection]) -> Iterator[set[Cell]]:
         """Less and less room to keep before the ports of the wires that are still waiting."""
         own = self._runways(wire, 0)
         for most in range(max((other.failures for other in waiting), default=-1), -1, -1):
@@ -203,19 +216,21 @@ class _Wiring:
             yield reserved - own
         yield set()
 
-    def _runways(self, wire: _Wire, extra: int) -> set[Cell]:
+    def _runways(self, wire: _Connection, extra: int) -> set[Cell]:
         heads = wire.start.head, wire.goal.head.facing
-        cells = {cell for head in heads for cell in self._plain.run(head, _RUNWAY + 2 * extra)}
+        cells = {cell for head in heads for cell in head.ahead(_RUNWAY + 2 * extra)}
         for _ in range(1 + extra):
             cells = halo(self._grid, cells)
         return cells
 
-    def _route(self, wire: _Wire, goal: Goal, reserved: set[Cell]) -> bool:
-        taken = self._fixed - self._plain.joint(goal.head)
+    def _route(self, wire: _Connection, goal: Destination, reserved: set[Cell]) -> bool:
+        taken = self._fixed - joint(goal.head)
         blocked = taken.union(reserved, *(other.halo for other in self._wires if other is not wire))
         ends = [wire.start.head.cell, goal.head.cell]
-        near = frame_around(ends).grown(self._grid, _MARGIN)
-        far = frame_around([*ends, self._frame[:2], self._frame[2:]]).grown(self._grid, 2 * _MARGIN)
+        near = Rectangle.around(ends).grown_by_steps(self._grid, _MARGIN)
+        far = Rectangle.around(
+            [*ends, self._frame.corner, (self._frame.right - 1, self._frame.bottom - 1)]
+        ).grown_by_steps(self._grid, 2 * _MARGIN)
         for area in (near, far):
             if (moves := route(self._moves, area, blocked, wire.start.head, goal)) is not None:
                 wire.take(moves)

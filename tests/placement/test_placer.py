@@ -11,7 +11,7 @@ from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.placement.auto.annealing import shaken, squeezed
 from minesmith.placement.auto.arrangement import Arrangement, greedy_arrangement
-from minesmith.placement.auto.matrix import Logic
+from minesmith.placement.auto.matrix import TiedCircuit
 from minesmith.placement.auto.matrix import matrix_of as raw_matrix_of
 from minesmith.placement.auto.ordering import _sifted, cut_profile, good_order
 from minesmith.placement.auto.place import _simplified
@@ -19,7 +19,7 @@ from minesmith.placement.auto.relation_gadget import composed_gadget
 
 
 def matrix_of(circuit):
-    logic, _ = next(_simplified(Logic(circuit, list(range(2, 2 * circuit.node_count, 2))), 0))
+    logic, _ = next(_simplified(TiedCircuit(circuit, list(range(2, 2 * circuit.node_count, 2))), 0))
     return raw_matrix_of(logic, True, True)
 
 

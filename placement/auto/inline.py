@@ -7,14 +7,16 @@ import heapq
 from functools import cached_property, lru_cache
 
 from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.stock import Need, Stock, bulk
-from minesmith.placement.auto.needs import CROSSING
+from minesmith.gadgets.stock import SideRelation, Stock, bulk
+from minesmith.placement.auto.pin_uses import CROSSING
 from minesmith.support.errors import InputError
 
 _Chain = tuple[int, list[tuple[Piece, int]]]
 
 
-class Trims:
+class InlinePieces:
+    """The inverters, ballast and crossover of a stock, looked up by their effect on a straight wire."""
+
     def __init__(self, stock: Stock) -> None:
         self._stock = stock
         self._chains: dict[tuple[int, int, int, int], _Chain] = {}
@@ -34,16 +36,16 @@ class Trims:
         return self._chains[key]
 
     def _shortest(self, side: int, phase: int, goal: tuple[int, int]) -> _Chain:
-        offers = self._stock.offers(Need((side ^ 2, side), ((0, 0), (1, 1))))
+        matches = self._stock.matches(SideRelation((side ^ 2, side), ((0, 0), (1, 1))))
         queue: list[tuple[int, tuple[int, int], tuple[int, ...]]] = [(0, (phase, 0), ())]
         seen = set()
         while queue:
             cost, state, path = heapq.heappop(queue)
             if state == goal:
-                return cost, [(offers[i].piece, offers[i].phases[0] ^ offers[i].phases[1]) for i in path]
+                return cost, [(matches[i].piece, matches[i].phases[0] ^ matches[i].phases[1]) for i in path]
             if state not in seen and abs(state[1]) <= abs(goal[1]) + 4:
                 seen.add(state)
-                for index, (piece, phases, weights) in enumerate(offers):
+                for index, (piece, phases, weights) in enumerate(matches):
                     if phases[0] == state[0]:
                         after = phases[1], state[1] + sum(weights)
                         heapq.heappush(queue, (cost + bulk(piece), after, (*path, index)))
@@ -52,8 +54,8 @@ class Trims:
     @cached_property
     def crossover(self) -> Piece:
         """The smallest crossover whose weights do not pile up along a wire."""
-        offers = self._stock.offers(CROSSING)
-        if not offers:
+        matches = self._stock.matches(CROSSING)
+        if not matches:
             raise InputError("the circuit needs a crossover, and there is none in stock")
 
         def drift(piece: Piece) -> list[int]:
@@ -61,7 +63,7 @@ class Trims:
                 abs(weight) * (1 - flip) for flip, weight in (_passing(piece, side, 0) for side in (0, 1))
             ]
 
-        return min((offer.piece for offer in offers), key=lambda piece: (any(drift(piece)), bulk(piece)))
+        return min((match.piece for match in matches), key=lambda piece: (any(drift(piece)), bulk(piece)))
 
     def crossed(self, side: int, phase: int, crossings: int) -> tuple[int, int]:
         """The phase after so many crossings towards a side, and the weight that they add."""
@@ -75,8 +77,8 @@ class Trims:
 
 
 @lru_cache(maxsize=8)
-def trims_for(stock: Stock) -> Trims:
-    return Trims(stock)
+def inline_pieces_for(stock: Stock) -> InlinePieces:
+    return InlinePieces(stock)
 
 
 def _passing(crossover: Piece, side: int, phase: int) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""What a bar needs where it meets each of its nets."""
+"""What a bar does at each of its pins, and the relation that a piece must compute there."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,37 +6,39 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import Need
+from minesmith.gadgets.stock import SideRelation
 from minesmith.placement.auto.matrix import Bar
 
 # "join": every port is the net. "and in": the net and the wire from the first side give the wire to the
 # second. "and out": the two wires give the net. "clause": the wire and the net are not both 1.
-Job = Literal["join", "and in", "and out", "xor", "clause", "peek", "constant"]
+PinKind = Literal["join", "and in", "and out", "xor", "clause", "peek", "constant"]
 
 
-class Task(NamedTuple):
-    job: Job
+class PinUse(NamedTuple):
+    """What a bar does at one pin."""
+
+    kind: PinKind
     # The sides of its horizontal wires, an input first.
     along: tuple[int, ...]
 
 
-CROSSING = Need((WEST, EAST, NORTH, SOUTH), tuple((a, a, b, b) for a, b in product((0, 1), repeat=2)))
+CROSSING = SideRelation((WEST, EAST, NORTH, SOUTH), tuple((a, a, b, b) for a, b in product((0, 1), repeat=2)))
 
 
 @cache
-def need_for(task: Task, upright: tuple[int, ...]) -> Need:
-    """The relation for a task whose net leaves by the sides in `upright`."""
-    count = len(task.along)
+def relation_for(use: PinUse, upright: tuple[int, ...]) -> SideRelation:
+    """The relation at a pin whose net leaves by the sides in `upright`."""
+    count = len(use.along)
     rows = [
         (*values[:count], *[values[count]] * len(upright))
         for values in product((0, 1), repeat=count + 1)
-        if _allows(task.job, values)
+        if _allows(use.kind, values)
     ]
-    return Need(task.along + upright, tuple(rows), task.job == "peek")
+    return SideRelation(use.along + upright, tuple(rows), use.kind == "peek")
 
 
-def _allows(job: Job, values: Sequence[int]) -> bool:
-    match job:
+def _allows(kind: PinKind, values: Sequence[int]) -> bool:
+    match kind:
         case "join":
             return len(set(values)) == 1
         case "and in":
@@ -53,20 +55,20 @@ def _allows(job: Job, values: Sequence[int]) -> bool:
             return True
 
 
-def tasks_of(bar: Bar, order: Sequence[int], host: int) -> list[Task]:
-    """The task at each pin, from west to east. `order` lists the pins so; `host` ends a clause."""
+def uses_of(bar: Bar, order: Sequence[int], host: int) -> list[PinUse]:
+    """What a bar does at each pin, from west to east. `order` lists the pins so; `host` ends a clause."""
     if len(order) == 1:
         along = (NORTH,) if bar.kind == "port" else ()
-        return [Task("constant" if bar.kind == "constant" else "join", along)]
+        return [PinUse("constant" if bar.kind == "constant" else "join", along)]
     goal = order.index(host if bar.kind == "clause" else 1 if bar.kind == "peek" else 0)
-    tasks = []
+    uses = []
     for place in range(len(order)):
         if place in (0, len(order) - 1):
             hosting = place == goal and bar.kind in ("clause", "peek")
-            job: Job = ("clause" if bar.kind == "clause" else "peek") if hosting else "join"
-            tasks.append(Task(job, (WEST if place else EAST,)))
+            kind: PinKind = ("clause" if bar.kind == "clause" else "peek") if hosting else "join"
+            uses.append(PinUse(kind, (WEST if place else EAST,)))
         elif bar.kind == "xor" or place == goal:
-            tasks.append(Task("xor" if bar.kind == "xor" else "and out", (WEST, EAST)))
+            uses.append(PinUse("xor" if bar.kind == "xor" else "and out", (WEST, EAST)))
         else:
-            tasks.append(Task("and in", (WEST, EAST) if place < goal else (EAST, WEST)))
-    return tasks
+            uses.append(PinUse("and in", (WEST, EAST) if place < goal else (EAST, WEST)))
+    return uses
