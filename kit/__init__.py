@@ -11,6 +11,7 @@ Fraction(3, 8)
 """
 
 import importlib
+import sys
 import typing
 
 from minesmith.support import version as _version
@@ -125,11 +126,17 @@ if typing.TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        for module, names in _MODULES.items():
-            if name in names.split():
-                globals()[name] = getattr(importlib.import_module(f"{__name__}.{module}"), name)
-                return globals()[name]
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from minesmith.arguments import checked
+
+        homes = {one: f"{__name__}.{module}" for module, names in _MODULES.items() for one in names.split()}
+        importlib.import_module(homes[name])
+        # All that this has loaded is exported too, so the methods of what a function returns are checked.
+        for one, home in homes.items():
+            if home in sys.modules and one not in globals():
+                globals()[one] = checked(getattr(importlib.import_module(home), one))
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -1,8 +1,6 @@
 """`minesmith gadget list|show|check|find`."""
 
 import argparse
-import os
-import re
 from dataclasses import replace
 
 from minesmith.commands import gadget_find
@@ -18,8 +16,9 @@ from minesmith.commands.gadget_summary import (
 from minesmith.commands.solver_options import add_seconds
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.files.gadget_file import RIMS, gadget_text, read_gadget
+from minesmith.gadgets.files.gadget_file import RIMS, gadget_text
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.lookup import gadget_named
 from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import InputError
@@ -70,17 +69,7 @@ def _add_gadget(parser: argparse.ArgumentParser, nargs: str | None = None) -> No
 
 
 def _gadget(argument: str, args: argparse.Namespace) -> Gadget:
-    """A file wins over a catalogue gadget of the same name."""
-    match = re.fullmatch(rf"(?:({'|'.join(GRIDS)}):)?(\w[\w-]*)", argument.lower())
-    if not match or (os.path.exists(argument) and not os.path.isdir(argument)):
-        return read_gadget(argument, grid=args.grid, dot=args.dot, rim=args.rim)
-    grid, name = match[1] or args.grid or "square", match[2]
-    gadgets = catalogue(grid, variants=name not in catalogue(grid))
-    if name not in gadgets:
-        raise InputError(
-            f"no such file, and no such {grid} gadget: choose from {', '.join(catalogue(grid))}", argument
-        )
-    return gadgets[name]
+    return gadget_named(argument, grid=args.grid, dot=args.dot, rim=args.rim)
 
 
 def _configure_show(parser: argparse.ArgumentParser) -> None:

@@ -36,7 +36,7 @@ def test_type_checkers_see_what_is_exported():
         for node in block.body
         for alias in node.names
     }
-    assert seen == {name: getattr(minesmith, name) for name in minesmith.__all__}
+    assert seen == {name: inspect.unwrap(getattr(minesmith, name)) for name in minesmith.__all__}
 
 
 def test_no_name_is_a_submodule():
