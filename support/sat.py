@@ -1,17 +1,21 @@
-"""SAT calls that stop on Ctrl-C and at a deadline."""
+"""The package's only door to python-sat: solvers, and calls that stop on Ctrl-C and at a deadline."""
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
+
+from minesmith.support.signals import on_main_thread
 
 _CONFLICTS_PER_SLICE = 20_000
 
 
-def new_solver(clauses: Sequence[Sequence[int]] = ()) -> Any:
-    """An incremental CaDiCaL. Use it in a `with` block."""
-    from pysat.solvers import Cadical195
+def new_solver(
+    clauses: Sequence[Sequence[int]] = (), kind: Literal["Cadical195", "Minicard", "Minisat22"] = "Cadical195"
+) -> Any:
+    """An incremental solver. Use it in a `with` block, and search only through `solve`."""
+    from pysat import solvers
 
-    solver = Cadical195()
+    solver = getattr(solvers, kind)()
     for clause in clauses:
         solver.add_clause(list(clause))
     return solver
@@ -25,24 +29,34 @@ def solve(
 ) -> bool | None:
     """Whether there is a model, or None once `time.monotonic()` passes the deadline.
 
-    The search runs in slices of conflicts, so the result does not depend on the clock.
+    The search runs in slices of conflicts, so the result does not depend on the clock. Ctrl-C takes effect
+    between two slices, where the solver is whole.
     """
-    import pysolvers
-
     while True:
         solver.conf_budget(_CONFLICTS_PER_SLICE)
-        try:
-            answer: bool | None = solver.solve_limited(list(assumptions))
-        except pysolvers.error as error:
-            if "interrupt" in str(error).lower():
-                # Ctrl-C jumps out of the solver at any point. Freeing what is left can crash, so it is kept.
-                solver.delete = lambda: None
-                raise KeyboardInterrupt from None
-            raise
+        answer = _solve_slice(solver, list(assumptions))
         if answer is not None or (deadline is not None and time.monotonic() > deadline):
             return answer
         if tick is not None:
             tick()
+
+
+def _solve_slice(solver: Any, assumptions: list[int]) -> bool | None:
+    """One call of the solver, without python-sat's handler for Ctrl-C.
+
+    That handler jumps out of the C++ code at any point and stays installed, so the process crashes then or
+    at the next Ctrl-C. python-sat installs it only on the main thread, and is told that this is another.
+    """
+    from pysat.solvers import MainThread
+
+    if not on_main_thread():
+        return solver.solve_limited(assumptions)
+    check = vars(MainThread)["check"]
+    try:
+        MainThread.check = staticmethod(lambda: False)
+        return solver.solve_limited(assumptions)
+    finally:
+        MainThread.check = check
 
 
 def quick_core(solver: Any, assumptions: Sequence[int]) -> list[int] | None:

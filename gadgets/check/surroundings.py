@@ -4,7 +4,6 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.report import Layout
@@ -86,10 +85,8 @@ class Constraints:
     def __init__(
         self, scene: Scene, numbers: Mapping[Cell, int], deadline: float, trust_flags: bool = True
     ) -> None:
-        from pysat.solvers import Minicard
-
         self._scene, self._deadline = scene, deadline
-        self._solver: Any = Minicard()
+        self._solver = sat.new_solver(kind="Minicard")
         gadget = scene.gadget
         cells = (*scene.covered, *sorted(gadget.flags), *scene.onward, *scene.unseen)
         self.variable = {cell: index for index, cell in enumerate(cells, 1)}

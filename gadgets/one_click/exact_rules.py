@@ -100,9 +100,7 @@ class ExactRules:
         """Where some model of the facts differs from a layout, if there is a model."""
         if self._solver is None:
             # These problems are tiny, and MiniSat costs less for each call than CaDiCaL.
-            from pysat.solvers import Minisat22
-
-            self._solver = Minisat22()
+            self._solver = sat.new_solver(kind="Minisat22")
         self._solver.append_formula(self._clauses.take())
         same = [self._as_in(mines, cell) for cell in free]
         self._solver.set_phases(same)

@@ -2,15 +2,18 @@ import gzip
 import logging
 import os
 import pickle
+import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import product
 
+import pysolvers
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from project import PACKAGES, sources
 from pysat.examples.genhard import PHP
 
 from minesmith.support import sat
@@ -86,3 +89,22 @@ def test_sat_against_brute_force(clauses):
 def test_sat_gives_no_answer_at_its_deadline():
     with sat.new_solver(PHP(12).clauses) as solver:
         assert sat.solve(solver, deadline=time.monotonic()) is None
+
+
+@pytest.mark.parametrize("kind", ["Cadical195", "Minicard", "Minisat22"])
+def test_python_sat_never_installs_its_signal_handler(kind, monkeypatch):
+    """The third argument of its compiled routine asks for the handler."""
+    name, asked = f"{kind.lower()}_solve_lim", []
+    routine = getattr(pysolvers, name)
+    monkeypatch.setattr(pysolvers, name, lambda *given: (asked.append(given[2]), routine(*given))[1])
+    with sat.new_solver([[1]], kind) as solver:
+        assert sat.solve(solver)
+        # A user's own calls keep it.
+        solver.solve_limited()
+    assert asked == [0, 1]
+
+
+def test_the_package_searches_only_through_sat_solve():
+    direct = re.compile(r"solver\.(solve|solve_limited|propagate|process|enum_models)\(")
+    found = [path.name for folder in PACKAGES for path in sources(folder) if direct.search(path.read_text())]
+    assert found == ["sat.py"]
