@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from minesmith.support.errors import InputError, LimitError, MinesmithError
+from minesmith.support.inputs import inputs_protected
 from minesmith.support.progress import log
 from minesmith.support.version import VERSION
 from minesmith.support.writing import failures_named
@@ -103,7 +104,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _dispatch(argv: Sequence[str]) -> int:
     chosen = next((word for word in argv if not word.startswith("-")), None)
     args = command_parser(chosen).parse_args(argv, argparse.Namespace(json=False))
-    outcome = args.run(args)
+    with inputs_protected():
+        outcome = args.run(args)
     text = json.dumps(outcome.data) if args.json else outcome.text
     if text:
         with failures_named("<stdout>"):

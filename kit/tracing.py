@@ -17,8 +17,8 @@ from minesmith.verifier.belonging import check_belongs
 
 
 @dataclass(frozen=True)
-class Step:
-    """`cell` was safe with probability `chance`, showed `number`, and left `layouts` layouts possible."""
+class TracedMove:
+    """A move of a game: `cell` was safe with probability `chance`, showed `number`, and left `layouts`."""
 
     cell: Cell
     number: int
@@ -35,7 +35,7 @@ def trace(
     max_layouts: int = MAX_LAYOUTS,
     seconds: float | None = SECONDS,
     megabytes: int = MEGABYTES,
-) -> list[Step]:
+) -> list[TracedMove]:
     """One game that best play wins, up to the move that leaves a single layout.
 
     `seed` picks the numbers that cells show. Given a construction, the words name its variables.
@@ -62,7 +62,7 @@ def trace(
 
 
 class _Narrator:
-    """The manifest only supplies names and cells. Every value is read off the layouts still possible."""
+    """Puts moves into words. The manifest supplies only names and cells; values come from the layouts."""
 
     def __init__(self, game: Game, manifest: Manifest | None) -> None:
         self._game = game
@@ -73,7 +73,7 @@ class _Narrator:
         if manifest is not None:
             self._learn_names(manifest)
 
-    def step(self, opening: Opening) -> Step:
+    def step(self, opening: Opening) -> TracedMove:
         cell, number, before, after = opening
         safe = self._game.safe[self._game.class_of(cell)]
         chance = Fraction((before & safe).bit_count(), before.bit_count())
@@ -90,7 +90,7 @@ class _Narrator:
             told.append(f"{self._shown[cell][0]} = {bit}")
         if news := [fact for fact in self._learnt(before, after) if fact not in told]:
             words += f". Now known: {', '.join(dict.fromkeys(news))}"
-        return Step(cell, number, chance, after.bit_count(), f"{words}.")
+        return TracedMove(cell, number, chance, after.bit_count(), f"{words}.")
 
     def _learnt(self, before: int, after: int) -> Iterator[str]:
         for name, ones in self._signals:

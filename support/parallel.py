@@ -1,6 +1,8 @@
 """An ordered map over local processes or a Dask cluster. Results do not depend on which is used."""
 
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
@@ -49,8 +51,7 @@ _Workers = Iterator[tuple[Any, Callable[[], int]]]
 def _processes(jobs: int) -> _Workers:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    # The terminal sends Ctrl-C to every worker too. They ignore it, and the parent ends them.
-    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     try:
         yield pool, lambda: jobs
     except BrokenProcessPool:
@@ -60,6 +61,20 @@ def _processes(jobs: int) -> _Workers:
         for process in list(pool._processes.values()):
             process.kill()
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """Make this process end when its parent does, and not before."""
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    # The terminal sends Ctrl-C to every worker too.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 @contextmanager

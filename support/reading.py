@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from minesmith.support.errors import InputError, LimitError
+from minesmith.support.inputs import note_input
 from minesmith.support.limits import MAX_FILE_BYTES
 from minesmith.support.progress import warn
 
@@ -33,6 +34,7 @@ def display_name(path: PathLike) -> str:
 def read_bytes(path: PathLike) -> bytes:
     """The content of a file, or of standard input for `-`, unpacked if it is gzip."""
     name = display_name(path)
+    note_input(path)
     try:
         if os.fspath(path) == "-":
             if sys.stdin is None:

@@ -5,13 +5,13 @@ import gzip
 import os
 import secrets
 import shutil
-import signal
-import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from minesmith.support.errors import InputError
+from minesmith.support.inputs import note_output, note_written
 from minesmith.support.reading import PathLike
+from minesmith.support.signals import cleaned_up, signals_deferred
 
 
 def write_file(path: PathLike, content: bytes | str) -> None:
@@ -22,19 +22,24 @@ def write_file(path: PathLike, content: bytes | str) -> None:
 def write_files(contents: Mapping[PathLike, bytes | str]) -> None:
     """Write files that belong together. None is replaced until all are on the disk."""
     staged: dict[Path, Path] = {}
-    try:
+
+    def remove_temporaries() -> None:
+        for temporary in staged.values():
+            with contextlib.suppress(OSError):
+                temporary.unlink()
+
+    with cleaned_up(remove_temporaries):
         for path, content in contents.items():
             check_writable(path)
             with failures_named(path):
                 _stage(path, content.encode() if isinstance(content, str) else content, staged)
-        with _interrupts_deferred():
+        # A signal between two renames would pair a new board with an old manifest.
+        with signals_deferred():
             for target, temporary in staged.items():
                 with failures_named(target):
                     os.replace(temporary, target)
-    finally:
-        for temporary in staged.values():
-            with contextlib.suppress(OSError):
-                temporary.unlink()
+    for path in contents:
+        note_written(path)
 
 
 def _stage(path: PathLike, data: bytes, staged: dict[Path, Path]) -> None:
@@ -70,26 +75,11 @@ def failures_named(path: PathLike) -> Iterator[None]:
 
 
 def check_writable(path: PathLike) -> None:
-    """Refuse an output name that cannot work, so that long work need not end in that."""
+    """Refuse an output name that cannot work or is an input's, so that long work need not end in that."""
     if os.fspath(path) in ("", "-"):
         raise InputError(f"cannot write to {os.fspath(path)!r}: give a file's name")
     if os.path.isdir(path) or os.fspath(path).endswith(("/", os.sep)):
         raise InputError("cannot write: it is a folder", os.fspath(path))
     if not Path(path).parent.is_dir():
         raise InputError(f"cannot write: no such folder {Path(path).parent}", os.fspath(path))
-
-
-@contextlib.contextmanager
-def _interrupts_deferred() -> Iterator[None]:
-    """Ctrl-C between two renames would pair a new board with an old manifest."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    received: list[int] = []
-    previous = signal.signal(signal.SIGINT, lambda number, _frame: received.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    if received:
-        raise KeyboardInterrupt
+    note_output(path)

@@ -5,11 +5,13 @@ import contextlib
 
 from minesmith.grids.board import Board
 from minesmith.grids.board_file import read_board
+from minesmith.grids.layout_file import layout_path
 from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS
 from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest_file import manifest_path, read_manifest
 from minesmith.support.errors import InputError
+from minesmith.support.inputs import note_input
 from minesmith.support.progress import warn
 
 
@@ -35,6 +37,10 @@ def add_board_options(parser: argparse.ArgumentParser) -> None:
 
 
 def board_from(args: argparse.Namespace) -> Board:
+    """The board that the arguments name. The files that belong to it are inputs too, even if unread."""
+    if args.board != "-":
+        note_input(manifest_path(args.board))
+        note_input(layout_path(args.board))
     grid = getattr(args, "board_grid", None)
     return read_board(args.board, grid=grid, mines=args.mines, dot=args.dot, star=args.star)
 

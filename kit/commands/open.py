@@ -13,7 +13,9 @@ from minesmith.grids.board_file import board_bytes, write_board
 from minesmith.grids.layout_file import layout_path, read_layout
 from minesmith.solver.games.moves import flag_cell, layout_fault, open_cell
 from minesmith.support.errors import InputError
+from minesmith.support.inputs import allow_update
 from minesmith.support.reading import display_name
+from minesmith.support.text import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,22 +35,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Outcome:
     board, (x, y) = board_from(args), args.cell
+    allow_update(args.board)
     source = args.layout or layout_path(args.board)
     if not args.layout and not os.path.exists(source):
         raise InputError("no layout file lies beside it: name one with --layout", display_name(args.board))
     layout = read_layout(source)
     if fault := layout_fault(board, layout):
         raise InputError(f"the layout does not fit the board: {fault}", display_name(source))
-    board[args.cell]
-    data = {"cell": args.cell, "mine": bool(layout[y, x]), "opened": 0, "won": False}
-    if data["mine"] != args.flag:
+    is_mine = board[args.cell] >= COVERED and bool(layout[y, x])
+    data = {"cell": args.cell, "mine": is_mine, "opened": 0, "won": False}
+    if is_mine != args.flag:
         return Outcome(data, f"{cell_name(args.cell)} is {'not ' if args.flag else ''}a mine", 1)
     after = (flag_cell if args.flag else open_cell)(board, args.cell, layout)
-    data["opened"] = int(np.count_nonzero((after.cells < COVERED) & (board.cells == COVERED)))
+    data["opened"] = opened = int(np.count_nonzero((after.cells < COVERED) & (board.cells == COVERED)))
     data["won"] = bool((layout | (after.cells < COVERED)).all())
     if not args.output:
         text = board_bytes(after).decode()
         return Outcome(data | {"board": text}, text)
     write_board(after, args.output)
-    done = "flagged 1 cell" if args.flag else f"opened {data['opened']:,} cell{'s' * (data['opened'] != 1)}"
+    done = "flagged 1 cell" if args.flag else f"opened {counted(opened, 'cell')}"
     return Outcome(data, f"{done}{'; the game is won' if data['won'] else ''}; wrote {args.output}")

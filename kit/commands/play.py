@@ -10,7 +10,7 @@ from minesmith.commands.solver_options import add_budget
 from minesmith.grids.tiling import Cell
 from minesmith.solver.play.best import MAX_LAYOUTS, Play, play
 from minesmith.support.exact import exact_text
-from minesmith.tracing import Step, trace
+from minesmith.tracing import TracedMove, trace
 
 _CELLS_LISTED = 40
 
@@ -76,7 +76,7 @@ def _moves_text(best: Sequence[Cell]) -> str:
     return f"best moves: {cells}{rest}"
 
 
-def _step_data(step: Step) -> dict[str, Any]:
+def _step_data(step: TracedMove) -> dict[str, Any]:
     return {
         "cell": step.cell,
         "number": step.number,

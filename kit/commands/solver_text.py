@@ -10,6 +10,7 @@ from minesmith.grids.tiling import Cell
 from minesmith.solver.clash import Clash, find_clash
 from minesmith.support.errors import LimitError
 from minesmith.support.exact import exact_text
+from minesmith.support.text import listed
 
 # Longer numbers are shortened in text. JSON always has them whole.
 _LONG_COUNT = 10**80
@@ -21,8 +22,7 @@ def cell_name(cell: Cell) -> str:
 
 
 def cell_names(cells: Sequence[Cell], most: int = 12) -> str:
-    more = f" and {len(cells) - most:,} more" if len(cells) > most else ""
-    return (" ".join(map(cell_name, cells[:most])) or "none") + more
+    return listed(map(cell_name, cells), most)
 
 
 def count_text(count: int) -> str:
@@ -42,9 +42,9 @@ def chance_text(chance: Fraction) -> str:
 
 
 def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    listed = list(rows)
-    widths = [max(map(len, column)) for column in zip(*listed, strict=True)]
-    for row in listed:
+    every = list(rows)
+    widths = [max(map(len, column)) for column in zip(*every, strict=True)]
+    for row in every:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
 
 

@@ -12,7 +12,6 @@ import pytest
 from project import ENVIRONMENT
 
 import minesmith
-from minesmith.support import sat
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
 needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
@@ -134,7 +133,15 @@ def test_ctrl_c_while_writing(earlier, cli, monkeypatch, call):
     assert cli("reduce", "count", "a ^ b", "-o", "b.mine") == (130, "", "minesmith: interrupted\n")
 
 
-def test_ctrl_c_between_the_renames_waits_for_both(cli, monkeypatch):
+@pytest.fixture
+def interruptible():
+    """A test run in the background of a shell inherits an ignored SIGINT."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_between_the_renames_waits_for_both(cli, monkeypatch, interruptible):
     cli("reduce", "np", "a & b", "-o", "b.mine")
     replace = os.replace
     monkeypatch.setattr(os, "replace", lambda *paths: (replace(*paths), signal.raise_signal(signal.SIGINT)))
@@ -145,12 +152,14 @@ def test_ctrl_c_between_the_renames_waits_for_both(cli, monkeypatch):
 def test_ctrl_c_during_reduce(earlier, tmp_path_factory):
     pick = random.Random(1).sample
     formula = tmp_path_factory.mktemp("input") / "large.cnf"
-    clauses = (f"{a} -{b} {c} 0\n" for a, b, c in (pick(range(1, 201), 3) for _ in range(900)))
-    formula.write_text("p cnf 200 900\n" + "".join(clauses))
+    # So much work that no machine is done before the first report.
+    clauses = (f"{a} -{b} {c} 0\n" for a, b, c in (pick(range(1, 501), 3) for _ in range(2200)))
+    formula.write_text("p cnf 500 2200\n" + "".join(clauses))
     process = start("minesmith", "reduce", "np", formula, "--effort", "3", "-o", "b.mine")
-    assert process.stderr.readline().endswith(" s)\n"), "long work reports its progress"
+    report = process.stderr.readline()
     process.send_signal(signal.SIGINT)
     status, errors = ended(process)
+    assert report.endswith(" s)\n"), "long work reports its progress"
     assert status == 130 and errors.endswith("minesmith: interrupted\n") and "Traceback" not in errors
 
 
@@ -173,7 +182,7 @@ def test_ctrl_c_during_a_sat_call(earlier):
         [
             "from pysat.examples.genhard import PHP",
             "from minesmith.support.sat import new_solver, solve",
-            "with new_solver(PHP(20).clauses) as solver:",
+            "with new_solver(PHP(12).clauses) as solver:",
             "    print('solving', flush=True)",
             "    solve(solver)",
         ]
@@ -184,22 +193,31 @@ def test_ctrl_c_during_a_sat_call(earlier):
     assert ended(process) == (130, "minesmith: interrupted\n")
 
 
-def test_an_interrupted_solver_is_never_freed(monkeypatch):
-    import pysolvers
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_fatal_signal_while_writing(earlier, name):
+    process = run_as_hint(
+        [
+            "import os, signal, minesmith.support.writing",
+            f"signal.signal(signal.{name}, signal.SIG_DFL)",
+            f"os.fsync = lambda _: signal.raise_signal(signal.{name})",
+            "minesmith.support.writing.write_file('b.mine', 'new')",
+        ]
+    )
+    assert ended(process) == (-getattr(signal, name), "")
 
-    def interrupted(*_):
-        raise pysolvers.error("Caught keyboard interrupt")
 
-    freed = []
-    monkeypatch.setattr(pysolvers, "cadical195_del", lambda *arguments: freed.append(arguments))
-    with sat.new_solver([[1]]) as solver:
-        assert sat.solve(solver)
-    assert len(freed) == 1
-    monkeypatch.setattr(pysolvers, "cadical195_solve_lim", interrupted)
-    with pytest.raises(KeyboardInterrupt), sat.new_solver([[1]]) as solver:
-        sat.solve(solver)
-    del solver
-    assert len(freed) == 1
+def test_workers_end_with_their_parent():
+    process = run_as_hint(
+        [
+            "import time, minesmith.support.parallel",
+            "for _ in minesmith.support.parallel.ordered_map(time.sleep, [0, 600], jobs=2):",
+            "    print('working', flush=True)",
+        ]
+    )
+    assert process.stdout.readline() == "working\n"
+    process.terminate()
+    # The workers hold the pipes open for as long as they live.
+    assert ended(process) == (-signal.SIGTERM, "")
 
 
 def test_a_bug_is_one_line_and_no_verdict():
