@@ -1,4 +1,4 @@
-"""Best play: the published values, the time targets, and a sweep of generated boards against the theorems."""
+"""Best play: the published values, the time targets, and generated boards against the theorems."""
 
 import argparse
 import random
@@ -106,7 +106,7 @@ def pspace_cases(chance: random.Random) -> Iterator[tuple[Any, dict[str, bool], 
                 yield formula, options, pspace_win(formula, **options), count
 
 
-def sweep(grid: str, _data: Path | None) -> Iterator[bool]:
+def theorems(grid: str, _data: Path | None) -> Iterator[bool]:
     for kind, cases in (("pp", pp_cases), ("pspace", pspace_cases)):
         started, agreed = time.process_time(), []
         for source, options, win, count in cases(random.Random(grid)):
@@ -120,7 +120,7 @@ def sweep(grid: str, _data: Path | None) -> Iterator[bool]:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (speed, public, sweep)}
+    parts = {part.__name__: part for part in (speed, public, theorems)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, metavar="DIR", help="the folder of public inputs")
     parser.add_argument("--grid", choices=GRIDS, action="append", help="default: all")

@@ -90,7 +90,7 @@ def expert(data: Path) -> Iterator[Result]:
         error = max(error, np.abs(floats - np.array(runs[0][1][1], float)).max())
     yield error < 1e-9, f"{len(ours)} Expert positions: the largest difference from ms-toollib is {error:.1e}"
     for name, times in (("ms-toollib", theirs), ("minesmith", ours)):
-        ok = times is theirs or (median(ours) <= 2 * median(theirs) and max(ours) < max(theirs))
+        ok = times is theirs or (2 * median(ours) <= median(theirs) and max(ours) < max(theirs))
         figures = f"median {median(times):.2f}, 95th percentile {quantiles(times, n=20)[-1]:.2f}"
         yield ok, f"{name}: {figures}, worst {max(times):.2f} ms"
 

@@ -1,6 +1,7 @@
 """A position: one byte a cell, and the mine total."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,9 @@ from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Pictured
+
+if TYPE_CHECKING:
+    import networkx
 
 # Smaller values are open cells' numbers.
 COVERED = 13
@@ -78,6 +82,30 @@ class Board(Pictured):
     def neighbours(self, cell: Cell) -> list[Cell]:
         return [near for near in self.grid.neighbours(cell) if near in self]
 
+    def to_networkx(self) -> "networkx.Graph":
+        """The position's constraints as a bipartite graph, whose nodes are cells (x, y).
+
+        Covered cells have `bipartite` 0. Numbers have 1, and in `mines` how many of the covered cells joined
+        to them are mines. A number that its flags satisfy and that touches no covered cell is left out.
+        The graph's own `mines` is the total less the flags, or None.
+
+        >>> from minesmith.grids.board_file import parse_board
+        >>> graph = parse_board("4x1x2\\nF2HH").to_networkx()
+        >>> list(graph.edges), graph.nodes[1, 0]["mines"], graph.graph["mines"]
+        ([((2, 0), (1, 0))], 1, 1)
+        """
+        import networkx
+
+        covered, flags = self.cells == COVERED, self.cells == FLAG
+        lacking = self.cells.astype(int) - neighbour_counts(self.grid, flags)
+        telling = (self.cells < COVERED) & ((lacking != 0) | (neighbour_counts(self.grid, covered) > 0))
+        graph = networkx.Graph(mines=None if self.mines is None else self.mines - int(flags.sum()))
+        graph.add_nodes_from(cells_of(covered), bipartite=0)
+        for x, y in cells_of(telling):
+            graph.add_node((x, y), bipartite=1, mines=int(lacking[y, x]))
+            graph.add_edges_from(((x, y), near) for near in self.neighbours((x, y)) if self[near] == COVERED)
+        return graph
+
 
 def cells_of(mask: Mask) -> list[Cell]:
     """The cells where a mask is true, in reading order."""
@@ -98,3 +126,21 @@ def neighbour_counts(grid: Grid, mask: Mask) -> Cells:
             top, left = reach_y + dy, reach_x + dx
             view += padded[top + y : top + height : rows, left + x : left + width : columns]
     return counts
+
+
+def layout_fault(board: Board, layout: Mask) -> str | None:
+    """Why these mines are no layout of the position, or None if they are one."""
+    if layout.shape != board.cells.shape:
+        return f"it is {layout.shape[1]}x{layout.shape[0]}, and the board is {board.width}x{board.height}"
+    opened, counts = board.cells < COVERED, neighbour_counts(board.grid, layout)
+    for wrong, fault in (
+        (opened & layout, "it has a mine on the open cell {}"),
+        ((board.cells == FLAG) & ~layout, "it has no mine under the flag at {}"),
+        (opened & (counts != board.cells), "it disagrees with the number at {}"),
+    ):
+        if wrong.any():
+            y, x = divmod(int(wrong.argmax()), board.width)
+            return fault.format(f"{x},{y}")
+    if board.mines not in (None, mines := int(np.count_nonzero(layout))):
+        return f"it has {mines} mines, and the board has {board.mines}"
+    return None

@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 
 
 class TooWide(LimitError):
-    """One method ran out of room. Another may still succeed."""
+    """The error of a counting method that ran out of room. Another may still succeed."""
 
     def __init__(self, cause: str = _TOO_WIDE, *place: Any) -> None:
         # Unpickling, as from a worker process, passes the arguments back.
@@ -24,7 +24,7 @@ class TooWide(LimitError):
 
 
 class Budget:
-    """Memory decides which method is used; the clock only ever stops the work. So results repeat."""
+    """Limits on one call's time and memory. The clock never chooses a method, so results repeat."""
 
     def __init__(self, seconds: float | None = SECONDS, megabytes: int = MEGABYTES) -> None:
         if (seconds is not None and not seconds > 0) or megabytes <= 0:

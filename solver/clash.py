@@ -12,7 +12,7 @@ from minesmith.grids.board import COVERED, Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.count.circuit.elimination import Relation
+from minesmith.solver.count.circuit.elimination import TableConstraint
 from minesmith.solver.count.circuit.tables import equation_table
 from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import clue_equations, presolve
@@ -29,9 +29,10 @@ _MOST_NUMBERS = 400
 
 @dataclass(frozen=True)
 class Clash:
-    """`numbers` cannot all be right, though without any one of them the rest can.
+    """Why a position has no layout.
 
-    It is empty if the mine total is at fault, or if no small set of numbers was found.
+    `numbers` cannot all be right, though without any one of them the rest can. It
+    is empty if the mine total is at fault, or if no small set of numbers was found.
     """
 
     numbers: tuple[Cell, ...]
@@ -96,7 +97,7 @@ def clashing_numbers(board: Board, assumptions: Mapping[Cell, bool]) -> tuple[Ce
             if not table:
                 rows = [row]
                 break
-            for cube in Relation(table, scope).forbidden():
+            for cube in TableConstraint(table, scope).forbidden():
                 solver.add_clause([-first - row, *(at >> 1 if at & 1 else -(at >> 1) for at in cube)])
         else:
             switches = range(first, first + len(starts) - 1)

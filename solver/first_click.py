@@ -20,7 +20,7 @@ def check_rule(rule: str) -> None:
 
 
 def cases(board: Board, click: Cell, rule: str) -> Iterator[dict[Cell, bool]]:
-    """Assumptions such that a layout's weight is how many of them it meets. Each implies the one before.
+    """A rule as sets of assumptions: a layout's weight is how many it meets. Each implies the one before.
 
     Under "moved", a layout arises when dealt as it is, and also once for each mine in the unbroken run of
     mines that starts the board, since any of those may have come from under the click.

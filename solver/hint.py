@@ -21,8 +21,9 @@ from minesmith.support.errors import LimitError
 
 @dataclass(frozen=True)
 class Hint:
-    """`action` is "open", "flag" or "guess", and `probability` is the cell's chance of being a mine.
+    """A move and its reason.
 
+    `action` is "open", "flag" or "guess", and `probability` is the cell's chance of being a mine.
     `rule` is "single", "subset", "overlap", "total", "enumeration" or "lowest-risk".
     `numbers` are the open cells that the proof rests on.
     """
@@ -63,7 +64,7 @@ def hint(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGA
 
 
 def _by_rule(board: Board, budget: Budget) -> Hint | None:
-    """Within a rule, a safe cell comes before a mine, and then reading order decides."""
+    """The move that the simplest rule proves. Within a rule safe cells come first, in reading order."""
     order = ("single", "subset", "overlap", "total")
     best = None
     for origin, known, proof in _proofs(board, budget):

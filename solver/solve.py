@@ -13,7 +13,7 @@ import numpy as np
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
-from minesmith.solver.count.frontier import sweep_tally
+from minesmith.solver.count.frontier import frontier_tally
 from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import cell_literal, presolve
 from minesmith.solver.count.tally import NO_LAYOUT, Tally
@@ -21,7 +21,7 @@ from minesmith.solver.deduce.knowledge import Knowledge
 from minesmith.solver.first_click import cases
 from minesmith.support.errors import InputError
 
-# Up to this many cells a sweep is tried first.
+# Up to this many cells the frontier method is tried first.
 SMALL_BOARD = 2500
 _LONG_BITS = 4000
 
@@ -86,7 +86,7 @@ def _tally(
         known = Knowledge.of(board)
         covered = known.unknown
         with contextlib.suppress(TooWide):
-            return sweep_tally(known, covered) if known.assume(given) else NO_LAYOUT
+            return frontier_tally(known, covered) if known.assume(given) else NO_LAYOUT
     counting = prepare_counting(presolve(board, given), cells, budget)
     return counting.tally(density) if counting else NO_LAYOUT
 
@@ -145,7 +145,7 @@ class _Probabilities(Mapping[Cell, Fraction]):
 
 @numbers.Rational.register
 class _LowestTerms(NamedTuple):
-    """Fraction takes a Rational's terms as they are, which spares Python's quadratic gcd."""
+    """A fraction known to be reduced. `Fraction` copies its terms, which spares Python's quadratic gcd."""
 
     numerator: int
     denominator: int

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from minesmith.grids.board import Board, Mask
-from minesmith.solver.games.moves import layout_fault
+from minesmith.grids.board import Board, Mask, layout_fault
 from minesmith.verifier.report import Check, Report
 from minesmith.verifier.wording import counted
 

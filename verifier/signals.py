@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from minesmith.grids.board import COVERED, FLAG, Mask
+from minesmith.grids.board import COVERED, FLAG, Mask, layout_fault
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import MEGABYTES, SECONDS
-from minesmith.solver.games.moves import layout_fault
 from minesmith.solver.layouts import find_layout
 from minesmith.support.errors import InputError
 from minesmith.verifier.belonging import check_belongs

@@ -20,9 +20,9 @@ from minesmith.figures.scene.scene import Scene, stacked
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.board import layout_fault
 from minesmith.grids.board_file import parse_board
 from minesmith.manifests.construction import Construction
-from minesmith.solver.games.moves import layout_fault
 from minesmith.solver.layouts import layouts
 from minesmith.solver.play.best import play
 from minesmith.solver.solve import solve

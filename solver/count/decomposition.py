@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from minesmith.solver.budget import Budget, TooWide
-from minesmith.solver.count.elimination_order import WIDEST, Part, plan
+from minesmith.solver.count.elimination_order import WIDEST, Subtree, plan
 from minesmith.solver.count.presolve import Equation, Ints
 from minesmith.solver.count.tree import Join, Leaf, Node, variable_leaf
 
@@ -20,7 +20,10 @@ _OBJECT_BYTES = 150
 
 
 class _Bounds(NamedTuple):
-    """Adding `over` sets a guard bit where a sum is too large; adding `under`, where it is large enough."""
+    """Constants that test all of a state's packed sums at once.
+
+    Adding `over` sets a guard bit where a sum is too large; adding `under`, where it is large enough.
+    """
 
     guards: int
     over: int
@@ -52,7 +55,7 @@ def decompose(
     return tables.tree(parts)
 
 
-def _shifts(parts: list[Part]) -> dict[int, int]:
+def _shifts(parts: list[Subtree]) -> dict[int, int]:
     """A field for each equation. Those that never meet in a node can share one."""
     shifts: dict[int, int] = {}
     for part in reversed(parts):
@@ -70,12 +73,12 @@ class _Tables:
     ) -> None:
         self._targets, self._capacities, self._shifts = targets, capacities, shifts
         self._budget, self._pairs_left, self._bytes = budget, pairs, 0
-        self.states: dict[Part, list[int]] = {}
-        self._leaves: dict[Part, Leaf] = {}
+        self.states: dict[Subtree, list[int]] = {}
+        self._leaves: dict[Subtree, Leaf] = {}
         # Most links turn out to be dead ends, so until then they are packed: state, left, right, and so on.
-        self._links: dict[Part, array[int]] = {}
+        self._links: dict[Subtree, array[int]] = {}
 
-    def _bounds(self, part: Part) -> _Bounds:
+    def _bounds(self, part: Subtree) -> _Bounds:
         guards = over = under = 0
         for row in (*part.begun, *part.finished):
             target, capacity, shift = self._targets[row], self._capacities[row], self._shifts[row]
@@ -84,7 +87,7 @@ class _Tables:
             under |= (_GUARD - max(0, target - capacity + part.begun.get(row, capacity))) << shift
         return _Bounds(guards, over, under)
 
-    def leaf(self, part: Part, column: Mapping[int, int], weight: int) -> None:
+    def leaf(self, part: Subtree, column: Mapping[int, int], weight: int) -> None:
         guards, over, under = self._bounds(part)
         sums = [
             sum(abs(factor) << self._shifts[row] for row, factor in column.items() if (factor > 0) == value)
@@ -95,7 +98,7 @@ class _Tables:
         positions = [states.index(key) if key in states else None for key in sums]
         self._leaves[part] = variable_leaf(part.variable, weight, positions)
 
-    def join(self, part: Part) -> None:
+    def join(self, part: Subtree) -> None:
         """Pair the children's states so that the finished equations hold."""
         left, right = (self.states.pop(child) for child in part.children)
         guards, over, under = self._bounds(part)
@@ -126,7 +129,7 @@ class _Tables:
         self.states[part], self._links[part] = list(states), links
         self._bytes += len(links) // 3 * _PACKED_LINK_BYTES
 
-    def tree(self, parts: list[Part]) -> Node:
+    def tree(self, parts: list[Subtree]) -> Node:
         """The nodes, without the states that are part of no solution."""
         live = {parts[-1]: {0: 0}}
         live |= {part: {state: state for state in range(leaf.states)} for part, leaf in self._leaves.items()}
@@ -142,7 +145,7 @@ class _Tables:
                 if state in renamed
             ]
             kept[part], size = (len(renamed), links), size + len(links)
-        nodes: dict[Part, Node] = dict(self._leaves)
+        nodes: dict[Subtree, Node] = dict(self._leaves)
         for part, (states, links) in reversed(kept.items()):
             nodes[part] = Join(states, nodes[part.children[0]], nodes[part.children[1]], links)
         return nodes[parts[-1]]

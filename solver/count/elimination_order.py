@@ -14,14 +14,14 @@ WIDEST = 40
 
 
 @dataclass(eq=False, slots=True)
-class Part:
+class Subtree:
     """One variable, or two smaller parts. `begun` is the most it can add to each unfinished equation."""
 
     begun: dict[int, int]
     finished: list[int]
     size: int
     variable: int = 0
-    children: tuple["Part", ...] = ()
+    children: tuple["Subtree", ...] = ()
 
 
 def plan(
@@ -29,19 +29,19 @@ def plan(
     targets: Sequence[int],
     capacities: Sequence[int],
     budget: Budget,
-) -> list[Part]:
+) -> list[Subtree]:
     """The parts, children before parents. `columns` gives each variable's coefficient in each equation."""
     # A lone variable has no parent in which its equations could finish.
     if len(columns) < 2 or max(map(len, columns.values())) > WIDEST:
         raise TooWide
-    parts = [Part({row: abs(f) for row, f in column.items()}, [], 1, v) for v, column in columns.items()]
-    holders: list[list[Part]] = [[] for _ in capacities]
+    parts = [Subtree({row: abs(f) for row, f in column.items()}, [], 1, v) for v, column in columns.items()]
+    holders: list[list[Subtree]] = [[] for _ in capacities]
     for part in parts:
         for row in part.begun:
             holders[row].append(part)
     sums = [1 + min(target, most - target) for target, most in zip(targets, capacities, strict=True)]
 
-    def states(part: Part) -> float:
+    def states(part: Subtree) -> float:
         """A bound on the number of the part's states."""
         ranges = (min(sums[row], 1 + held, 1 + capacities[row] - held) for row, held in part.begun.items())
         return 2 ** min(part.size, sum(map(log2, ranges)))
@@ -66,14 +66,14 @@ def plan(
     return parts
 
 
-def _candidates(pool: list[Part], capacities: Sequence[int]) -> Iterator[Part]:
+def _candidates(pool: list[Subtree], capacities: Sequence[int]) -> Iterator[Subtree]:
     """The joins worth comparing. While the smallest tables are tiny, the choice does not matter."""
     few = pool[:2] if pool[0].size + pool[1].size <= 4 else pool
     for first, second in ((a, b) for index, a in enumerate(few) for b in few[:index]):
         held = first.begun | {row: most + first.begun.get(row, 0) for row, most in second.begun.items()}
         begun = {row: most for row, most in held.items() if most < capacities[row]}
         finished = [row for row in held if row not in begun]
-        yield Part(begun, finished, first.size + second.size, children=(first, second))
+        yield Subtree(begun, finished, first.size + second.size, children=(first, second))
 
 
 def _least_fill(neighbours: list[set[int]], bits: list[float], budget: Budget) -> Iterator[int]:

@@ -1,4 +1,4 @@
-"""Counting a game's position in one sweep along its frontier.
+"""Counting a game's position by dynamic programming along its frontier.
 
 This is the tree method on a path, stripped of all set-up: frontiers in play are short and thin. Cells that
 touch the same numbers form a group. A state packs the mines still owed to each number begun, and a
@@ -26,18 +26,18 @@ _WAYS = [[comb(cells, mines) for mines in range(cells + 1)] for cells in range(1
 _Move = tuple[int, int, int, int, int]
 
 
-class Swept(NamedTuple):
-    """Disjoint sets of unknown cells, each with the number of layouts that mine any one of its cells."""
+class FrontierCount(NamedTuple):
+    """The layouts, and disjoint sets of unknown cells, each with the layouts that mine any one of them."""
 
     layouts: int
     groups: list[tuple[int, int]]
 
 
-def sweep(known: Knowledge, total: int | None) -> Swept:
+def count_frontier(known: Knowledge, total: int | None) -> FrontierCount:
     """Count the layouts with `total` mines, or with any number. Raises TooWide if it is no quick job."""
     clues = list(dict.fromkeys(known.clues().values()))
     if any(not 0 <= mines <= cells.bit_count() for cells, mines in clues):
-        return Swept(0, [])
+        return FrontierCount(0, [])
     groups = _groups(clues)
     interior = known.unknown & ~sum(cells for cells, _ in groups)
     size = interior.bit_count()
@@ -45,7 +45,7 @@ def sweep(known: Knowledge, total: int | None) -> Swept:
     slot = 0 if total is None else known.unknown.bit_count() - size + 4
     parts = _forward(clues, groups, slot)
     if parts is None:
-        return Swept(0, [])
+        return FrontierCount(0, [])
     whole = 1
     for _, poly, _ in parts:
         whole *= poly
@@ -58,14 +58,14 @@ def sweep(known: Knowledge, total: int | None) -> Swept:
         outside = binomials(size, spare, len(counts))
         layouts, inside = weigh_interior(counts, outside, size, spare)
     if not layouts:
-        return Swept(0, [])
+        return FrontierCount(0, [])
     result = [(interior, inside)] if interior else []
     for layers, poly, low in parts:
         others = _coefficients(whole // poly, slot)
         length = len(outside) - len(others) + 1
         weights = [sum(map(int.__mul__, others, outside[k:])) for k in range(length)]
         result += _backward(layers, weights, low, slot)
-    return Swept(layouts, result)
+    return FrontierCount(layouts, result)
 
 
 def _groups(clues: list[Clue]) -> list[tuple[int, list[int]]]:
@@ -126,23 +126,10 @@ def _forward(
             over |= (15 - room[number]) << shifts[number]
             if not room[number]:
                 del shifts[number]
-        # A field's top bit is lost if its debt goes below zero, and set by `over` if it cannot be paid.
-        guards = units << 4
-        reached: dict[int, int] = {}
-        moves = []
-        for state, poly in polys.items():
-            after = state + owed + guards
-            for mines, ways in enumerate(_WAYS[size]):
-                if after & guards != guards:
-                    break
-                target = after ^ guards
-                if not (target + over) & guards:
-                    reached[target] = reached.get(target, 0) + (poly * ways << mines * slot)
-                    moves.append((state, poly, target, mines, ways))
-                after -= units
+        moves, reached = _lay_mines(polys, size, owed, units, over, slot)
         if not moves:
             return None
-        allowed -= len(moves) * (1 + poly.bit_length() // _BITS_A_MOVE)
+        allowed -= len(moves) * (1 + moves[-1][1].bit_length() // _BITS_A_MOVE)
         if allowed < 0:
             raise TooWide
         layers.append((cells, moves))
@@ -153,6 +140,30 @@ def _forward(
             parts.append((layers, poly >> low * slot, low))
             layers, polys, fields = [], {0: 1}, 0
     return parts
+
+
+def _lay_mines(
+    polys: dict[int, int], size: int, owed: int, units: int, over: int, slot: int
+) -> tuple[list[_Move], dict[int, int]]:
+    """Every way to lay mines on one group of `size` cells, and the polynomials of the states reached.
+
+    `owed` starts the debts of new numbers, and `units` has a 1 in the field of each number touched. A field's
+    top bit is lost if its debt goes below zero, and is set by adding `over` if the debt cannot be paid.
+    """
+    guards = units << 4
+    reached: dict[int, int] = {}
+    moves = []
+    for state, poly in polys.items():
+        after = state + owed + guards
+        for mines, ways in enumerate(_WAYS[size]):
+            if after & guards != guards:
+                break
+            target = after ^ guards
+            if not (target + over) & guards:
+                reached[target] = reached.get(target, 0) + (poly * ways << mines * slot)
+                moves.append((state, poly, target, mines, ways))
+            after -= units
+    return moves, reached
 
 
 def _backward(layers: _Layers, weights: list[int], low: int, slot: int) -> Iterable[tuple[int, int]]:
@@ -179,18 +190,18 @@ def _coefficients(poly: int, slot: int) -> list[int]:
     return [poly >> shift & mask for shift in range(0, poly.bit_length(), slot)]
 
 
-def sweep_tally(known: Knowledge, covered: int) -> Tally:
+def frontier_tally(known: Knowledge, covered: int) -> Tally:
     """The tally of a position, for the cells that it has `covered`."""
-    swept = sweep(known, known.total) if known.propagate() else Swept(0, [])
-    if not swept.layouts:
+    counted = count_frontier(known, known.total) if known.propagate() else FrontierCount(0, [])
+    if not counted.layouts:
         return NO_LAYOUT
     literals = known.area.mask(known.mines).ravel().astype(np.int32)
-    for variable, (cells, _) in enumerate(swept.groups, 1):
+    for variable, (cells, _) in enumerate(counted.groups, 1):
         if cells.bit_count() > 12:
             literals[known.area.mask(cells).ravel()] = 2 * variable
         else:
             for index in members(cells):
                 literals[index] = 2 * variable
     indices = known.area.mask(covered).ravel().nonzero()[0]
-    ones = [0, *(mined for _, mined in swept.groups)]
-    return Tally(swept.layouts, swept.layouts, indices, literals[indices], ones)
+    ones = [0, *(mined for _, mined in counted.groups)]
+    return Tally(counted.layouts, counted.layouts, indices, literals[indices], ones)

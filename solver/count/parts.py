@@ -95,7 +95,10 @@ class Counting:
 
 
 def prepare_counting(presolved: Presolved, cells: Iterable[Cell] | None, budget: Budget) -> Counting | None:
-    """None if the numbers have no layout. Probabilities will be right for `cells`, or for all if None."""
+    """The counting tree of a position, or None if its numbers have no layout.
+
+    Probabilities will be right for `cells`, or for all cells if that is None.
+    """
     if not presolved.consistent:
         return None
     wanted = None if cells is None else {presolved.literal(cell) >> 1 for cell in cells}
@@ -139,7 +142,10 @@ def _components(presolved: Presolved) -> list[list[Equation]]:
 def _part(
     equations: list[Equation], presolved: Presolved, wanted: Collection[int] | None, budget: Budget
 ) -> tree.Node | None:
-    """Try the methods in turn. Wires mark a circuit, which is seldom narrow but has a structure to find."""
+    """The tree of one connected part, by the first method that fits in memory.
+
+    Wires mark a circuit, which is seldom narrow but has a structure to find.
+    """
     variables = sorted({variable for equation in equations for variable in equation[0]})
 
     def as_circuit(effort: Effort) -> tree.Node | None:

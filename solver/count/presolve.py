@@ -39,8 +39,9 @@ class _Block(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Presolved:
-    """The layouts of the numbers are, one to one, the 0/1 solutions of `matrix @ x == targets`.
+    """A position as linear equations.
 
+    The layouts of the numbers are, one to one, the 0/1 solutions of `matrix @ x == targets`.
     Such a layout has `base + weights @ x` mines, and no weight is negative. `covered` and `clues` hold
     flat indices: of the covered cells, which `literals` follows, and of each equation's number.
     If `consistent` is false there is no layout, and the rest means nothing.

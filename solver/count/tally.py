@@ -13,8 +13,9 @@ _LARGE = 5000
 
 
 class Tally(NamedTuple):
-    """Layouts of weight `total` in all. Those in which variable v is 1 weigh `ones[v]`.
+    """The result of a count.
 
+    The layouts weigh `total` in all, and those in which variable v is 1 weigh `ones[v]`.
     `covered` and `literals` tie cells to variables, as in `Presolved`.
     """
 

@@ -26,7 +26,10 @@ class Option(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """`polys[state]` is stored divided by x^`low`, and its degree is below `span`."""
+    """A set of variables, with a polynomial for each state that counts their assignments by mines.
+
+    `polys[state]` is stored divided by x^`low`, and its degree is below `span`.
+    """
 
     states: int
     polys: list[Poly] = field(init=False)
@@ -36,6 +39,8 @@ class Node:
 
 @dataclass(eq=False, slots=True)
 class Leaf(Node):
+    """A node whose assignments are listed, as options."""
+
     options: list[Option]
     # From the weight of one assignment of each option: the weight of those in which each variable is 1.
     marginals: Callable[[list[int]], dict[int, int]]
@@ -45,6 +50,8 @@ class Leaf(Node):
 
 @dataclass(eq=False, slots=True)
 class Join(Node):
+    """A node that unites the variables of two others."""
+
     left: Node
     right: Node
     # A state, and the states of the left and right child that make it.

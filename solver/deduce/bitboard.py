@@ -17,7 +17,14 @@ Digits = tuple[int, int, int, int]
 
 
 def to_bits(mask: NDArray[Any]) -> int:
+    """The set of the flat indices where an array is not zero."""
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+def to_flags(bits: int, count: int) -> Mask:
+    """Which of the first `count` indices are in a set."""
+    data = np.frombuffer(bits.to_bytes(max(count, bits.bit_length()) // 8 + 1, "little"), np.uint8)
+    return np.unpackbits(data, count=count, bitorder="little").view(bool)
 
 
 def to_digits(cells: Cells) -> Digits:
@@ -56,9 +63,7 @@ class BitGrid:
         return cell[1] * self.width + cell[0]
 
     def mask(self, bits: int) -> Mask:
-        size = self.width * self.height
-        data = np.frombuffer(bits.to_bytes((size + 7) // 8, "little"), np.uint8)
-        return np.unpackbits(data, count=size, bitorder="little").view(bool).reshape(self.height, self.width)
+        return to_flags(bits, self.width * self.height).reshape(self.height, self.width)
 
     def spread(self, bits: int) -> int:
         """The cells that have a neighbour in the set."""

@@ -15,7 +15,10 @@ Clue = tuple[int, int]
 
 @dataclass(slots=True)
 class Knowledge:
-    """Cells that are neither `unknown` nor in `mines` are safe. `numbers` counts only on `opened` cells."""
+    """A small position as sets of cells, which grow as deductions are made.
+
+    Cells that are neither `unknown` nor in `mines` are safe. `numbers` counts only on `opened` cells.
+    """
 
     area: BitGrid
     numbers: Digits

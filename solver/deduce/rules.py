@@ -16,14 +16,14 @@ class Proof(NamedTuple):
 
 
 def single_proofs(clues: Mapping[int, Clue]) -> Iterator[Proof]:
-    """A number has all its mines, or needs all its unknown neighbours."""
+    """Proofs from one number, which has all its mines or needs all its unknown neighbours."""
     for index, (cells, mines) in clues.items():
         if mines in (0, cells.bit_count()):
             yield Proof("single", 0 if mines else cells, cells if mines else 0, (index,))
 
 
 def pair_proofs(known: Knowledge, clues: Mapping[int, Clue]) -> Iterator[Proof]:
-    """One number exceeds another by all the cells that only it touches.
+    """Proofs from two numbers, where one exceeds the other by all the cells that only it touches.
 
     Those are mines, and the cells that only the other touches are safe. In a subset one set is empty.
     """
@@ -46,7 +46,7 @@ def pair_proofs(known: Knowledge, clues: Mapping[int, Clue]) -> Iterator[Proof]:
 
 
 def total_proofs(known: Knowledge, clues: Mapping[int, Clue]) -> Iterator[Proof]:
-    """Numbers with no cell in common, or none at all, account for every mine left or every safe cell left."""
+    """Proofs from the total: numbers that share no cell account for all the mines or safe cells left."""
     if known.total is None:
         return
     by_mines = sorted(clues, key=lambda index: (-clues[index][1], clues[index][0].bit_count()))

@@ -25,7 +25,7 @@ def game_size(size: str | tuple[int, int, int]) -> tuple[int, int, int]:
 
 
 def below(chance: Random, limit: int) -> int:
-    """`random` is the one method whose results Python promises never to change."""
+    """A random integer from 0 to `limit` - 1. Only `Random.random` is promised to repeat in every Python."""
     return int(chance.random() * limit)
 
 
@@ -58,6 +58,7 @@ class Dealer:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
     def click(self, chance: Random) -> Cell:
+        """The cell of the first click."""
         if self.start == "random":
             return below(chance, self.width), below(chance, self.height)
         if isinstance(self.start, str):
@@ -71,6 +72,7 @@ class Dealer:
         return sorted(y * self.width + x for x, y in cells)
 
     def deal(self, click: Cell, chance: Random) -> list[int]:
+        """Random mines that obey the first-click rule."""
         size, spared = self.width * self.height, self.spared(click)
         if self.mines > size - len(spared):
             raise InputError(

@@ -10,8 +10,7 @@ from minesmith.grids.board import COVERED, Board, Mask
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.solver.budget import SECONDS, Budget
-from minesmith.solver.count.circuit.evaluation import unpacked
-from minesmith.solver.deduce.bitboard import bit_grid, members
+from minesmith.solver.deduce.bitboard import bit_grid, members, to_flags
 from minesmith.solver.deduce.knowledge import Knowledge
 from minesmith.solver.games.dealing import Dealer, below, game_size
 from minesmith.solver.games.moves import open_cell
@@ -112,4 +111,4 @@ def _mended(
 
 
 def _one_of(cells: int, chance: Random) -> int:
-    return 1 << int(np.flatnonzero(unpacked([cells], cells.bit_length()))[below(chance, cells.bit_count())])
+    return 1 << int(np.flatnonzero(to_flags(cells, cells.bit_length()))[below(chance, cells.bit_count())])

@@ -2,27 +2,9 @@
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask, neighbour_counts
+from minesmith.grids.board import COVERED, FLAG, Board, Mask, layout_fault, neighbour_counts
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
-
-
-def layout_fault(board: Board, layout: Mask) -> str | None:
-    """Why these mines are no layout of the position, or None if they are one."""
-    if layout.shape != board.cells.shape:
-        return f"it is {layout.shape[1]}x{layout.shape[0]}, and the board is {board.width}x{board.height}"
-    opened, counts = board.cells < COVERED, neighbour_counts(board.grid, layout)
-    for wrong, fault in (
-        (opened & layout, "it has a mine on the open cell {}"),
-        ((board.cells == FLAG) & ~layout, "it has no mine under the flag at {}"),
-        (opened & (counts != board.cells), "it disagrees with the number at {}"),
-    ):
-        if wrong.any():
-            y, x = divmod(int(wrong.argmax()), board.width)
-            return fault.format(f"{x},{y}")
-    if board.mines not in (None, mines := int(np.count_nonzero(layout))):
-        return f"it has {mines} mines, and the board has {board.mines}"
-    return None
 
 
 def flag_cell(board: Board, cell: Cell, layout: Mask) -> Board:

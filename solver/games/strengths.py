@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from minesmith.solver.budget import TooWide
-from minesmith.solver.count.frontier import sweep
+from minesmith.solver.count.frontier import count_frontier
 from minesmith.solver.deduce.bitboard import BitGrid
 from minesmith.solver.deduce.knowledge import Knowledge
 from minesmith.solver.deduce.rules import pair_proofs
@@ -72,7 +72,7 @@ def _proved(known: Knowledge, logic: str) -> tuple[int, int]:
         return safe, mines
     total = known.total if logic == "full" else None
     try:
-        layouts, groups = sweep(known, total)
+        layouts, groups = count_frontier(known, total)
     except TooWide:
         odds = solve(replace(known.board(), mines=total)).probabilities.items()
         layouts, groups = 1, [(1 << known.area.index(cell), int(p)) for cell, p in odds if p.denominator == 1]

@@ -18,7 +18,7 @@ from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.play.branch_and_bound import search
-from minesmith.solver.play.dynamic import Table
+from minesmith.solver.play.dynamic import GuessTable
 from minesmith.solver.play.game import Game
 from minesmith.solver.play.listing import game_of, size_text
 from minesmith.solver.play.symmetry import symmetric_cells
@@ -31,7 +31,7 @@ _MOST_SYMMETRIC_CELLS = 1000
 
 @dataclass(frozen=True)
 class Play:
-    """Best play wins `won` of the `layouts`. `best` holds every best move, in reading order."""
+    """The value of a position: best play wins `won` of the `layouts`. `best` holds every best move."""
 
     win: Fraction
     best: tuple[Cell, ...]
@@ -93,7 +93,7 @@ def best_move(
 def best_play(game: Game, layouts: int, budget: Budget) -> tuple[int, list[Cell]]:
     """W and the best moves, when only these layouts are still possible."""
     moves = list(dict.fromkeys(game.informative.values()))
-    table = Table(layouts, moves, budget)
+    table = GuessTable(layouts, moves, budget)
     classes = game.classes
     if not table.is_small() and layouts == game.everything and len(classes) <= _MOST_SYMMETRIC_CELLS:
         classes = np.array([game.class_of(cell) for cell in symmetric_cells(game.board).values()])

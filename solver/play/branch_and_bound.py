@@ -11,24 +11,25 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from minesmith.solver.budget import Budget
-from minesmith.solver.play.game import Move, as_set, members, observations
+from minesmith.solver.deduce.bitboard import to_bits, to_flags
+from minesmith.solver.play.game import Probe, observations
 
 _ENTRY_BYTES = 200
 _BYTES_BETWEEN_TICKS = 1 << 20
 
 
 def search(
-    layouts: int, moves: Sequence[Move], candidates: Sequence[int], budget: Budget
+    layouts: int, moves: Sequence[Probe], candidates: Sequence[int], budget: Budget
 ) -> tuple[int, list[bool]]:
     """The most that one of the candidates wins, and which do. A candidate is a first move's safe set."""
-    rows = np.flatnonzero(members(layouts, layouts.bit_length()))
+    rows = np.flatnonzero(to_flags(layouts, layouts.bit_length()))
     # Of layouts that no move tells apart at most one is won, so they count as one. This tightens the bounds.
     kinds = observations(moves, rows)
 
     def merged(some: int) -> int:
-        return as_set(np.bincount(kinds[members(some, layouts.bit_length())[rows]]) > 0)
+        return to_bits(np.bincount(kinds[to_flags(some, layouts.bit_length())[rows]]) > 0)
 
-    moves = [Move(merged(safe), tuple(map(merged, outcomes))) for safe, outcomes in moves]
+    moves = [Probe(merged(safe), tuple(map(merged, outcomes))) for safe, outcomes in moves]
     survivors = list(map(merged, candidates))
     tree = _Tree(int(kinds.max()), budget)
     values = {0: 0}
@@ -51,6 +52,8 @@ def _room_to_recurse(frames: int) -> Iterator[None]:
 
 
 class _Tree:
+    """The game tree, with a memo of bounds on W."""
+
     def __init__(self, width: int, budget: Budget) -> None:
         # For a set of layouts: an upper bound on W, and whether it is W itself.
         self._known: dict[int, tuple[int, bool]] = {}
@@ -60,7 +63,7 @@ class _Tree:
         self._tick_every = max(1, _BYTES_BETWEEN_TICKS // entry_bytes)
         self._searched = 0
 
-    def won(self, layouts: int, size: int, moves: Sequence[Move], floor: int) -> int:
+    def won(self, layouts: int, size: int, moves: Sequence[Probe], floor: int) -> int:
         bound, exact = self._known.get(layouts, (size, False))
         if exact or bound <= floor:
             return bound
@@ -77,7 +80,7 @@ class _Tree:
         self._known[layouts] = (value, value > floor)
         return value
 
-    def _best_guess(self, layouts: int, guesses: Sequence[Move], floor: int, bound: int) -> int:
+    def _best_guess(self, layouts: int, guesses: Sequence[Probe], floor: int, bound: int) -> int:
         best = 1
         tried: list[int] = []
         ranked = [((safe := layouts & move.safe).bit_count(), safe, move.outcomes) for move in guesses]
@@ -91,7 +94,7 @@ class _Tree:
                 best = max(best, self._total(parts, size, guesses, max(best, floor)))
         return best
 
-    def _total(self, parts: Sequence[int], total: int, moves: Sequence[Move], floor: int) -> int:
+    def _total(self, parts: Sequence[int], total: int, moves: Sequence[Probe], floor: int) -> int:
         """The sum of W over the parts. `total` starts as their size, and falls as each is bounded."""
         unsettled = []
         for part in parts:
@@ -115,7 +118,7 @@ class _Tree:
         return total
 
 
-def _sort_out(layouts: int, moves: Sequence[Move]) -> tuple[list[int], list[Move]]:
+def _sort_out(layouts: int, moves: Sequence[Probe]) -> tuple[list[int], list[Probe]]:
     """The parts that the safe moves split the layouts into, and the other moves that are not silent."""
     parts = [layouts]
     guesses = []

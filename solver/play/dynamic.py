@@ -14,7 +14,8 @@ import numpy as np
 
 from minesmith.solver.budget import Budget
 from minesmith.solver.count.presolve import Ints
-from minesmith.solver.play.game import Move, members, observations
+from minesmith.solver.deduce.bitboard import to_flags
+from minesmith.solver.play.game import Probe, observations
 
 _TRANSPOSED_BYTES = 1 << 22
 
@@ -27,38 +28,41 @@ class _Positions(NamedTuple):
     best: Ints
 
 
-class Table:
+class GuessTable:
     """The game on a set of layouts, which are numbered afresh."""
 
-    def __init__(self, layouts: int, moves: Sequence[Move], budget: Budget) -> None:
+    def __init__(self, layouts: int, moves: Sequence[Probe], budget: Budget) -> None:
         self._budget = budget
         self._width = layouts.bit_length()
-        self._rows = np.flatnonzero(members(layouts, self._width))
-        self._guesses: dict[int, list[Move]] = {}
+        self._rows = np.flatnonzero(to_flags(layouts, self._width))
+        self._guesses: dict[int, list[Probe]] = {}
         for move in moves:
             if move.tells_apart(layouts):
                 self._guesses.setdefault(layouts & move.safe, []).append(move)
         self._free = self._guesses.pop(layouts, [])
         self._safe_guesses = np.zeros(len(self._rows), np.int64)
         for safe in self._guesses:
-            self._safe_guesses += self._members(safe)
+            self._safe_guesses += self._flags(safe)
 
     def is_small(self) -> bool:
-        """Work is 2^k for a layout with k safe guesses. A pspace board has 4^k layouts or more."""
+        """Whether the table is worth filling.
+
+        Work is 2^k for a layout with k safe guesses. A pspace board has 4^k layouts or more.
+        """
         return 4 ** int(self._safe_guesses.max()) <= len(self._rows)
 
     def solve(self, candidates: Sequence[int]) -> tuple[int, list[bool]]:
         """W, and which of the candidates, each a first move's safe set, reach it."""
-        self._safe = [self._members(safe) for safe in self._guesses]
+        self._safe = [self._flags(safe) for safe in self._guesses]
         self._seen = [observations(moves, self._rows) for moves in self._guesses.values()]
         self._safe_candidates = self._by_layout(candidates)
         self._known: dict[int, _Positions] = {}
         start = self._positions(0, np.arange(len(self._rows)), observations(self._free, self._rows))
         best = np.bitwise_and.reduce(start.best)
-        return int(start.won.sum()), members(best, len(candidates)).tolist()
+        return int(start.won.sum()), to_flags(best, len(candidates)).tolist()
 
-    def _members(self, layouts: int) -> Ints:
-        return members(layouts, self._width)[self._rows]
+    def _flags(self, layouts: int) -> Ints:
+        return to_flags(layouts, self._width)[self._rows]
 
     def _by_layout(self, candidates: Sequence[int]) -> Ints:
         """For each layout, the candidates that are safe in it."""
@@ -69,7 +73,7 @@ class Table:
             self._budget.tick("listing the moves")
             block = np.zeros((min(step, packed.shape[1] - start), len(self._rows)), np.uint8)
             for index, safe in enumerate(candidates[8 * start : 8 * (start + step)]):
-                block[index >> 3] |= self._members(safe).view(np.uint8) << (index & 7)
+                block[index >> 3] |= self._flags(safe).view(np.uint8) << (index & 7)
             packed[:, start : start + step] = block.T
         return np.array([int.from_bytes(row.tobytes(), "little") for row in packed], object)
 

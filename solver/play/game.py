@@ -10,21 +10,11 @@ import numpy as np
 from minesmith.grids.board import Board, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.solver.count.presolve import Ints, cell_literal
+from minesmith.solver.deduce.bitboard import to_flags
 
 
-def members(layouts: int, count: int) -> Mask:
-    """Which of the first `count` layouts are in a set."""
-    packed = np.frombuffer(layouts.to_bytes(max(count, layouts.bit_length()) // 8 + 1, "little"), np.uint8)
-    return np.unpackbits(packed, count=count, bitorder="little").view(bool)
-
-
-def as_set(flags: Mask) -> int:
-    """The set of the places where an array is true."""
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
-
-
-class Move(NamedTuple):
-    """The layouts in which a cell is safe, and their partition by the number that it shows."""
+class Probe(NamedTuple):
+    """What opening a cell does: the layouts in which it is safe, split by the number that it shows."""
 
     safe: int
     outcomes: tuple[int, ...]
@@ -34,19 +24,20 @@ class Move(NamedTuple):
         return sum(bool(layouts & outcome) for outcome in self.outcomes) > 1
 
 
-def observations(moves: Iterable[Move], rows: Ints) -> Ints:
+def observations(moves: Iterable[Probe], rows: Ints) -> Ints:
     """Numbers the layouts in `rows` from 0, alike when every move has the same outcome in them."""
     count = int(rows[-1]) + 1
     seen = np.zeros(len(rows), np.int64)
     for _, outcomes in moves:
-        shown = sum(index * members(outcome, count)[rows] for index, outcome in enumerate(outcomes, 1))
+        shown = sum(index * to_flags(outcome, count)[rows] for index, outcome in enumerate(outcomes, 1))
         seen = np.unique(seen * (len(outcomes) + 1) + shown, return_inverse=True)[1]
     return seen
 
 
 class Game:
-    """Cells that are safe in the same layouts form a class; `safe[k]` is the set for class k.
+    """A position with all its layouts listed, as best play needs it.
 
+    Cells that are safe in the same layouts form a class, and `safe[k]` is that set for class k.
     Classes 0 and 1 are never mines and always mines, and class `k ^ 1` is the complement of class k.
     """
 
@@ -80,14 +71,14 @@ class Game:
         return self._outcomes(self.class_of(cell), map(self.class_of, self.board.neighbours(cell)))
 
     @cached_property
-    def informative(self) -> dict[Cell, Move]:
+    def informative(self) -> dict[Cell, Probe]:
         """The cells that are not silent, in reading order."""
         patterns, pattern_of = np.unique(self._surroundings(), axis=0, return_inverse=True)
         moves = {}
         for index, (own, *around) in enumerate(patterns.tolist()):
             outcomes = self._outcomes(own, around)
             if len(outcomes) > 1:
-                moves[index] = Move(self.safe[own], tuple(outcomes.values()))
+                moves[index] = Probe(self.safe[own], tuple(outcomes.values()))
         pattern_of = pattern_of.ravel()
         chosen = np.isin(pattern_of, list(moves))
         return {

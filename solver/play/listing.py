@@ -13,7 +13,8 @@ from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.circuit.evaluation import Network, packed
 from minesmith.solver.count.parts import loose_variables, prepare_counting
 from minesmith.solver.count.presolve import Presolved, presolve
-from minesmith.solver.play.game import Game, as_set, members
+from minesmith.solver.deduce.bitboard import to_bits, to_flags
+from minesmith.solver.play.game import Game
 from minesmith.support.errors import InputError, LimitError
 
 # Each variable's set of layouts, and how many layouts there are.
@@ -66,8 +67,8 @@ def _all_at_once(position: Presolved, max_layouts: int, budget: Budget) -> _List
         kept = sum(by_total.values())
     count, size = kept.bit_count(), space.everything.bit_length()
     _check_size(count, max_layouts)
-    flags = members(kept, size)
-    inputs = {variable: as_set(members(table, size)[flags]) for variable, table in space.inputs.items()}
+    flags = to_flags(kept, size)
+    inputs = {variable: to_bits(to_flags(table, size)[flags]) for variable, table in space.inputs.items()}
     return _simulated(network, inputs, count, budget), count
 
 
@@ -84,7 +85,7 @@ def _simulated(network: Network, inputs: dict[int, int], count: int, budget: Bud
 
 
 def _one_by_one(position: Presolved, max_layouts: int, budget: Budget) -> _Listing:
-    """The slow way, for when the counter or a constraint rules out nearly all values of the inputs."""
+    """List the layouts singly, for when the counter or a constraint rules out nearly all inputs."""
     # Listing lifts the deadline of the budget that it is given.
     counting = prepare_counting(position, (), copy.copy(budget))
     if counting is None:

@@ -24,8 +24,9 @@ _WINDOWS_AT_ONCE = 4096
 
 @dataclass(frozen=True, eq=False)
 class Unfolding:
-    """`order[y, x]` is the step that settled a cell, or -1. Step 0 is the first click and its cascade.
+    """How a position opens by local reasoning.
 
+    `order[y, x]` is the step that settled a cell, or -1. Step 0 is the first click and its cascade.
     A step settles every cell that one use of a rule gives from the steps before it.
     """
 
@@ -217,7 +218,7 @@ class _Player:
         return np.concatenate([fringe[:0], *map(self._following, batches(fringe, _WINDOWS_AT_ONCE))])
 
     def _following(self, places: Places) -> Places:
-        """Those that follow from the numbers near them. Gadgets repeat, so each picture is solved once."""
+        """The places that follow from the numbers near them. Gadgets repeat, so each view is solved once."""
         clues, parities = self._clues, self._clues.parity(places)
         windows = places[:, None] + self._ball[parities]
         speaking = clues.speaks(windows)

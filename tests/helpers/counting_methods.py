@@ -20,7 +20,7 @@ LARGE = [(solve_module, "SMALL_BOARD", 0)]
 WIDE = [*LARGE, (counting, "decompose", too_wide), (presolve, "_SLOW_ROUNDS", 1)]
 WIRED = [(counting, "_FEW_VARIABLES", 0), (counting, "_CELLS_A_WIRED_VARIABLE", 0)]
 METHODS = {
-    "sweep": [],
+    "frontier": [],
     "tree": [*LARGE, (presolve, "_BAND_CELLS", 8)],
     "tree, barely presolved": [*LARGE, (presolve, "_SLOW_ROUNDS", 1)],
     "truth tables": WIDE,

@@ -19,8 +19,8 @@ from minesmith.manifests.manifest import Options
 from minesmith.reductions.pp import pp_design
 from minesmith.reductions.pspace import pspace_design
 from minesmith.solver.budget import Budget
-from minesmith.solver.play.dynamic import Table
-from minesmith.solver.play.game import Move
+from minesmith.solver.play.dynamic import GuessTable
+from minesmith.solver.play.game import Probe
 from minesmith.support.errors import InputError, LimitError
 
 KINDS = ["exists", "exists", "exists", "forall", HALF, *map(Fraction, ("1/3", "1/4", "3/5", "0", "1"))]
@@ -35,7 +35,7 @@ def played(design):
     for tie in design.ties:
         layouts &= values[tie]
     moves = [
-        Move(
+        Probe(
             values[guard ^ side],
             (values[guard ^ side] & values[shown], values[guard ^ side] & values[shown ^ 1]),
         )
@@ -43,7 +43,7 @@ def played(design):
         for side in (0, 1)
     ]
     guard = 0 if design.bet is None else design.peeks[design.bet][0]
-    won, best = Table(layouts, moves, Budget()).solve([values[guard ^ 1], values[guard]])
+    won, best = GuessTable(layouts, moves, Budget()).solve([values[guard ^ 1], values[guard]])
     return Fraction(won, layouts.bit_count()), best
 
 

@@ -12,16 +12,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from positions import ALL_GRIDS, brute_layouts, every_grid
 
-from minesmith.grids.board import COVERED, cells_of
+from minesmith.grids.board import COVERED, cells_of, layout_fault
 from minesmith.grids.layout_file import layout_bytes, parse_layout, read_layout, write_layout
 from minesmith.grids.mbf import parse_mbf
 from minesmith.grids.tilings import SQUARE
-from minesmith.solver.count import frontier as sweep
+from minesmith.solver.count import frontier
 from minesmith.solver.deduce.bitboard import bit_grid, to_bits
 from minesmith.solver.games import generate as generate_module
 from minesmith.solver.games.dealing import Dealer
 from minesmith.solver.games.generate import generate
-from minesmith.solver.games.moves import layout_fault, open_cell
+from minesmith.solver.games.moves import open_cell
 from minesmith.solver.games.strengths import first_position, play_out, strength
 from minesmith.solver.games.study import ClearRate, study
 from minesmith.solver.solve import solve
@@ -51,7 +51,7 @@ def clears(game, safe_cells):
 def test_full_logic_clears_exactly_the_games_that_brute_force_does(most_moves, grid, seed, mines):
     game = generate((4, 3, mines), grid=grid, seed=seed, rule="safe", first_click="corner")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sweep, "_MOST_MOVES", most_moves)
+        patch.setattr(frontier, "_MOST_MOVES", most_moves)
         needed = play_out(first_position(bit_grid(grid, 4, 3), to_bits(game.layout), 0), strength("full"))
     assert (needed is not None) == clears(game, safe_by_brute_force)
 

@@ -12,11 +12,11 @@ from minesmith.grids.board import COVERED, Board, cells_of
 from minesmith.grids.board_file import parse_board, write_board
 from minesmith.grids.tilings import GRIDS
 from minesmith.solver.budget import Budget
-from minesmith.solver.play import listing as play_layouts
+from minesmith.solver.play import listing
 from minesmith.solver.play.best import best_move, play
 from minesmith.solver.play.branch_and_bound import search
-from minesmith.solver.play.dynamic import Table
-from minesmith.solver.play.game import Move
+from minesmith.solver.play.dynamic import GuessTable
+from minesmith.solver.play.game import Probe
 from minesmith.solver.play.symmetry import symmetric_cells
 from minesmith.support.errors import InputError, LimitError
 from minesmith.tracing import trace
@@ -71,7 +71,7 @@ def test_play_agrees_with_the_rules(board):
 def test_listing_layouts_one_by_one_gives_the_same_game(board):
     assume((board.cells == COVERED).sum() <= 8)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(play_layouts, "_all_at_once", lambda *_: None)
+        patch.setattr(listing, "_all_at_once", lambda *_: None)
         check(board)
 
 
@@ -99,10 +99,12 @@ def test_table_and_search_agree_on_any_game(seed):
     moves = []
     for safe in chance.choices(guards, k=chance.randint(0, 7)):
         shown = chance.getrandbits(count)
-        moves.append(Move(safe, (safe & shown, safe & ~shown)))
+        moves.append(Probe(safe, (safe & shown, safe & ~shown)))
     layouts = chance.getrandbits(count) | chance.getrandbits(count) | 1
     candidates = [*guards, *(chance.getrandbits(count) | chance.getrandbits(count) for _ in range(20))]
-    assert Table(layouts, moves, Budget()).solve(candidates) == search(layouts, moves, candidates, Budget())
+    assert GuessTable(layouts, moves, Budget()).solve(candidates) == search(
+        layouts, moves, candidates, Budget()
+    )
 
 
 def test_published_values():

@@ -11,14 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from positions import brute_layouts, brute_probabilities, every_grid, positions, scattered
 
-from minesmith.grids.board import COVERED, Board, cells_of, neighbour_counts
+from minesmith.grids.board import COVERED, FLAG, Board, cells_of, layout_fault, neighbour_counts
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.tilings import HEX, SQUARE
 from minesmith.solver import layouts as layouts_module
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import presolve
 from minesmith.solver.count.parts import prepare_counting
-from minesmith.solver.games.moves import layout_fault
 from minesmith.solver.layouts import find_layout, layouts
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError, LimitError
@@ -60,6 +59,23 @@ def test_find_layout_honours_assumptions_and_counter(changes, board, data):
     with patched(changes):
         found = find_layout(board, assumed)
     assert frozenset(cells_of(found)) in expected if expected else found is None
+
+
+@given(positions())
+def test_the_constraint_graph_has_the_positions_layouts(board):
+    graph, flags = board.to_networkx(), frozenset(cells_of(board.cells == FLAG))
+    numbers = {cell: data["mines"] for cell, data in graph.nodes.items() if data["bipartite"]}
+    covered = sorted(graph.nodes - numbers.keys())
+    sizes = range(len(covered) + 1)
+    placings = (
+        set(mines) for n in sizes if graph.graph["mines"] in (None, n) for mines in combinations(covered, n)
+    )
+    found = {
+        flags | mines
+        for mines in placings
+        if all(len(mines & set(graph[at])) == numbers[at] for at in numbers)
+    }
+    assert found == set(brute_layouts(board))
 
 
 @given(positions())
@@ -115,7 +131,7 @@ def test_named_cells_may_be_open_or_flagged():
         solve(board, cells=[(5, 0)])
 
 
-@pytest.mark.parametrize("method", ["sweep", "tree"])
+@pytest.mark.parametrize("method", ["frontier", "tree"])
 def test_counts_beyond_floats_and_long_frontiers(method):
     with patched(METHODS[method]):
         overflow = solve(parse_board("50x50x500\n" + "\n".join(["H1H1" + "H" * 46] + ["H" * 50] * 49)))

@@ -1,6 +1,8 @@
 """The solver on generated boards, against the circuits' own truth tables."""
 
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from fractions import Fraction
 
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.circuits.truth_tables import all_ones, variable_tables
+from minesmith.grids.board import layout_fault
 from minesmith.grids.tilings import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.budget import Budget
@@ -18,7 +21,6 @@ from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.circuit.tables import hidden
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.export import export
-from minesmith.solver.games.moves import layout_fault
 from minesmith.solver.layouts import find_layout, layouts
 from minesmith.solver.solve import solve
 
@@ -84,3 +86,26 @@ def test_hidden_positions_come_back_with_their_weighted_sum(rows, weights):
             assert row >> at & 1 == any(all(bits[one >> 1] != one & 1 for one in cube) for cube in cubes)
         total = sum(weight for at, weight in enumerate(weights) if weight and row >> at & 1)
         assert total == sum(factor * bit for factor, bit in zip(found.factors, [1, *bits[1:]], strict=True))
+
+
+_IN_LITTLE_ROOM = """
+import resource
+from types import SimpleNamespace
+import networkx, oxidd
+from minesmith.solver.count.circuit.assignment_sets import Diagrams
+
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+for megabytes in (500, 50):
+    resource.setrlimit(resource.RLIMIT_AS, (used + (megabytes << 20),) * 2)
+    try:
+        diagrams = Diagrams(SimpleNamespace(inputs=[1, 2, 3], gates={}), 1 << 30)
+        print(diagrams.count(diagrams.inputs[1] | diagrams.inputs[2]))
+    except MemoryError:
+        print("refused")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_decision_diagrams_shrink_or_refuse_rather_than_abort():
+    ran = subprocess.run([sys.executable, "-c", _IN_LITTLE_ROOM], capture_output=True, text=True, check=False)
+    assert ran.stdout.split() == ["6", "refused"], ran.stderr

@@ -1,6 +1,7 @@
 """Two ways to hold sets of assignments of a network's inputs: truth tables and decision diagrams."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Protocol
 
@@ -9,10 +10,17 @@ import numpy as np
 from minesmith.grids.board import Mask
 from minesmith.solver.count.circuit.evaluation import Network, Value, packed, unpacked
 
+NODE_BYTES = 100
 _OPERATION_CACHE = 1 << 20
+# OxiDD's default is 1 GiB for each thread. Its operations recurse once for each input.
+_STACK_BYTES = 64 << 20
+# The stack, the operation cache, and the allocator's arenas for the new threads.
+_FIXED_BYTES = 256 << 20
 
 
-class Space(Protocol):
+class AssignmentSets(Protocol):
+    """Sets of assignments: all of them, and for each input those in which it is 1."""
+
     everything: Value
     inputs: dict[int, Value]
 
@@ -23,7 +31,10 @@ class Space(Protocol):
 
 
 class TruthTables:
-    """One bit an assignment. The `listed` inputs take the values in `rows`, and the others all values."""
+    """Sets as integers, with one bit for each assignment.
+
+    The `listed` inputs take the values in `rows`, and the others all values.
+    """
 
     def __init__(self, network: Network, listed: Sequence[int], rows: Mask) -> None:
         self._order, self._listed, self._rows = network.inputs, listed, rows
@@ -53,7 +64,8 @@ class Diagrams:
     def __init__(self, network: Network, nodes: int) -> None:
         from oxidd.bcdd import BCDDManager
 
-        manager = BCDDManager(nodes, _OPERATION_CACHE, 1)
+        os.environ.setdefault("OXIDD_STACK_SIZE", str(_STACK_BYTES))
+        manager = BCDDManager(_nodes_that_fit(nodes), _OPERATION_CACHE, 1)
         order = _depth_first_inputs(network)
         levels = dict(zip(order, manager.add_vars(len(order)), strict=True))
         self._levels = [levels[variable] for variable in network.inputs]
@@ -74,16 +86,35 @@ class Diagrams:
             members &= ~picked
 
 
+def _nodes_that_fit(nodes: int) -> int:
+    """As many of these nodes as the address space has room for. Raises MemoryError if that is none.
+
+    OxiDD ends the process when an allocation fails, so the room is first reserved here, and never touched.
+    """
+    while nodes:
+        try:
+            np.empty(_FIXED_BYTES + nodes * NODE_BYTES, np.uint8)
+        except MemoryError:
+            nodes //= 2
+        else:
+            return nodes
+    raise MemoryError
+
+
 def _depth_first_inputs(network: Network) -> list[int]:
     """The inputs as a walk from the deepest gates meets them, which keeps related inputs together."""
+    import networkx as nx
+
     depths = dict.fromkeys([0, *network.inputs], 0)
     for variable in network.gates:
         depths[variable] = 1 + max((depths[source] for source in network.reads(variable)), default=0)
-    seen: dict[int, None] = {0: None}
-    pending = sorted(depths, key=lambda variable: (depths[variable], variable))
-    while pending:
-        variable = pending.pop()
-        if variable not in seen:
-            seen[variable] = None
-            pending += sorted(network.reads(variable), key=lambda source: (depths[source], source))
-    return [variable for variable in seen if variable and variable not in network.gates]
+
+    def deepest_first(variables: Iterable[int]) -> list[int]:
+        return sorted(variables, key=lambda variable: (depths[variable], variable), reverse=True)
+
+    root = -1
+    reads = {variable: deepest_first(network.reads(variable)) for variable in network.gates}
+    graph = nx.DiGraph({root: deepest_first(depths), **reads})
+    return [
+        variable for variable in nx.dfs_preorder_nodes(graph, root) if variable > 0 and variable not in reads
+    ]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.solver.budget import Budget, TooWide
-from minesmith.solver.count.circuit.assignment_sets import Diagrams, Space, TruthTables
+from minesmith.solver.count.circuit.assignment_sets import NODE_BYTES, AssignmentSets, Diagrams, TruthTables
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.circuit.evaluation import Network
 from minesmith.solver.count.circuit.listing import core_solutions
@@ -17,7 +17,6 @@ from minesmith.solver.count.tree import Leaf, Option
 _QUICK_INPUTS = 22
 _TABLE_INPUTS = 24
 _FEW_SOLUTIONS = 1000
-_NODE_BYTES = 100
 _BATCH = 4096
 
 
@@ -62,7 +61,7 @@ def wide_leaf(
     if len(rows) > min(room, _FEW_SOLUTIONS):
         if effort.nodes:
             with contextlib.suppress(MemoryError):
-                diagrams = Diagrams(unravelled, min(effort.nodes, budget.bytes // _NODE_BYTES))
+                diagrams = Diagrams(unravelled, min(effort.nodes, budget.bytes // NODE_BYTES))
                 return _leaf(unravelled, diagrams, wanted)
         rows += islice(solutions, room + 1 - len(rows))
         if len(rows) > room:
@@ -70,7 +69,7 @@ def wide_leaf(
     return _leaf(simplified, TruthTables(simplified, constrained, np.array(rows)), wanted) if rows else None
 
 
-def _leaf(network: Network, space: Space, wanted: Collection[int] | None) -> Leaf | None:
+def _leaf(network: Network, space: AssignmentSets, wanted: Collection[int] | None) -> Leaf | None:
     groups = network.solutions(space.inputs, space.everything)
     if not groups:
         return None

@@ -23,7 +23,9 @@ _LARGEST_JOIN = 12
 _MOST_RELATIONS = 16
 
 
-class Relation(NamedTuple):
+class TableConstraint(NamedTuple):
+    """A relation on some variables, as the table of the rows that it allows."""
+
     table: Table
     scope: tuple[int, ...]
 
@@ -33,7 +35,7 @@ class Relation(NamedTuple):
         return [[2 * self.scope[at >> 1] ^ (at & 1) for at in cube] for cube in cubes]
 
 
-class Gate(NamedTuple):
+class Definition(NamedTuple):
     """A variable that is 1 exactly when one of the cubes holds. Their positions refer to `scope`."""
 
     variable: int
@@ -53,9 +55,9 @@ class Elimination:
     ) -> None:
         """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
         self.consistent = True
-        self.relations: dict[int, Relation] = {}
-        self.checks: list[Relation] = []
-        self.gates: list[Gate] = []
+        self.relations: dict[int, TableConstraint] = {}
+        self.checks: list[TableConstraint] = []
+        self.gates: list[Definition] = []
         self._sizes = {variable: min(int(source.sizes[variable]), _LONG_WIRE) for variable in variables}
         self.weights: dict[int, int | Fraction] = {0: 0}
         self.weights.update((variable, int(source.weights[variable])) for variable in self._sizes)
@@ -69,7 +71,8 @@ class Elimination:
         single_cells = {variable for variable, size in self._sizes.items() if size == 1}
         for inner, group in clusters(equations, single_cells):
             parts = [
-                Relation(tables.equation_table(factors, total), scope) for scope, factors, total in group
+                TableConstraint(tables.equation_table(factors, total), scope)
+                for scope, factors, total in group
             ]
             if inner and self._eliminate_together(inner, parts):
                 continue
@@ -125,7 +128,9 @@ class Elimination:
                 self._apply_ties()
 
     def _cost(self, variable: int) -> int | None:
-        """Variables of few cells go first, and those that merely link two gadgets last.
+        """A variable's place in the order of elimination.
+
+        Variables of few cells go first, and those that merely link two gadgets last.
 
         So each gadget is whole before it meets another, and the circuit's own inputs are what remains.
         """
@@ -161,13 +166,13 @@ class Elimination:
                 self.weights[other] += weight * factor
         elif weight and linear:
             return
-        self.gates.append(Gate(variable, scope, tables.definition(table, len(scope), position)))
+        self.gates.append(Definition(variable, scope, tables.definition(table, len(scope), position)))
         for key in keys:
             self._remove(key)
         del self._holders[variable]
         self._insert(table, scope, position)
 
-    def _eliminate_together(self, inner: set[int], parts: Sequence[Relation]) -> bool:
+    def _eliminate_together(self, inner: set[int], parts: Sequence[TableConstraint]) -> bool:
         """Take a small gadget's inner variables out in one step, if the others determine them."""
         if not self.consistent or len({one for part in parts for one in part.scope}) > _LARGEST_JOIN:
             return False
@@ -179,7 +184,7 @@ class Elimination:
         for variable, factor in zip(outer, hidden.factors, strict=True):
             self.weights[variable] += factor
         for position, cubes in hidden.definitions:
-            self.gates.append(Gate(scope[position], outer, cubes))
+            self.gates.append(Definition(scope[position], outer, cubes))
             self.weights[scope[position]] = 0
             del self._holders[scope[position]]
         self._insert(hidden.table, outer, 0)
@@ -187,7 +192,7 @@ class Elimination:
         self._budget.tick("merging gadgets")
         return True
 
-    def _joined(self, parts: Sequence[Relation]) -> Relation:
+    def _joined(self, parts: Sequence[TableConstraint]) -> TableConstraint:
         """The join, with variables in order of first use so that equal shapes share a cache entry."""
         positions = {0: 0}
         shape = []
@@ -195,9 +200,9 @@ class Elimination:
             literals = [self.resolve(2 * v) if v in self._aliases else 2 * v for v in scope]
             reads = [2 * positions.setdefault(at >> 1, len(positions)) + (at & 1) for at in literals]
             shape.append((table, tuple(reads)))
-        return Relation(tables.joined(tuple(shape)), tuple(positions))
+        return TableConstraint(tables.joined(tuple(shape)), tuple(positions))
 
-    def _add(self, parts: Sequence[Relation]) -> None:
+    def _add(self, parts: Sequence[TableConstraint]) -> None:
         table, scope = self._joined(parts)
         if table:
             self._insert(table, scope, 0)
@@ -208,7 +213,7 @@ class Elimination:
         ties, blocks = tables.pieces(table, len(scope), without)
         self._queue(ties, scope)
         for positions, block in blocks:
-            relation = Relation(block, tuple([scope[position] for position in positions]))
+            relation = TableConstraint(block, tuple([scope[position] for position in positions]))
             nested = self._nested(relation.scope)
             if nested is not None:
                 self._add([self._remove(nested), relation])
@@ -232,7 +237,7 @@ class Elimination:
                     return key
         return None
 
-    def _remove(self, key: int) -> Relation:
+    def _remove(self, key: int) -> TableConstraint:
         relation = self.relations.pop(key)
         for variable in relation.scope:
             self._holders[variable].remove(key)
@@ -261,5 +266,5 @@ class Elimination:
                 self._add([part])
 
     def _rank(self, literal: int) -> tuple[bool, int, int]:
-        """Of two tied variables, the one in fewer relations is replaced. The constant always stays."""
+        """A variable's claim to stay when tied to another: the constant first, then by relations."""
         return literal < 2, len(self._holders.get(literal >> 1, ())), -literal

@@ -7,11 +7,11 @@ import numpy as np
 
 from minesmith.grids.board import Mask
 from minesmith.solver.budget import Budget
-from minesmith.solver.count.circuit.elimination import Relation
+from minesmith.solver.count.circuit.elimination import TableConstraint
 from minesmith.support import sat
 
 
-def relation_clauses(relations: Iterable[Relation], variables: Sequence[int]) -> Iterator[list[int]]:
+def relation_clauses(relations: Iterable[TableConstraint], variables: Sequence[int]) -> Iterator[list[int]]:
     """DIMACS clauses, in which the variables are numbered from 1 in the order given."""
     numbers = {variable: number for number, variable in enumerate(variables, 1)}
     for relation in relations:
@@ -41,5 +41,7 @@ def models(clauses: Iterable[list[int]], size: int, budget: Budget) -> Iterator[
             solver.add_clause((np.arange(1, size + 1) * np.where(values, -1, 1)).tolist())
 
 
-def core_solutions(relations: Iterable[Relation], variables: Sequence[int], budget: Budget) -> Iterator[Mask]:
+def core_solutions(
+    relations: Iterable[TableConstraint], variables: Sequence[int], budget: Budget
+) -> Iterator[Mask]:
     return models(relation_clauses(relations, variables), len(variables), budget)
