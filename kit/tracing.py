@@ -10,8 +10,8 @@ from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.play.best import MAX_LAYOUTS, check_unopened
-from minesmith.solver.play.game import Game
-from minesmith.solver.play.line import Opening, winning_line
+from minesmith.solver.play.game import ListedGame
+from minesmith.solver.play.line import Reveal, winning_line
 from minesmith.solver.play.listing import game_of
 from minesmith.verifier.belonging import check_belongs
 
@@ -64,7 +64,7 @@ def trace(
 class _Narrator:
     """Puts moves into words. The manifest supplies only names and cells; values come from the layouts."""
 
-    def __init__(self, game: Game, manifest: Manifest | None) -> None:
+    def __init__(self, game: ListedGame, manifest: Manifest | None) -> None:
         self._game = game
         self.favourites: list[Cell] = []
         # Signals by name, and what each peek's cells show, with the layouts in which that is 1.
@@ -73,7 +73,7 @@ class _Narrator:
         if manifest is not None:
             self._learn_names(manifest)
 
-    def step(self, opening: Opening) -> TracedMove:
+    def step(self, opening: Reveal) -> TracedMove:
         cell, number, before, after = opening
         safe = self._game.safe[self._game.class_of(cell)]
         chance = Fraction((before & safe).bit_count(), before.bit_count())

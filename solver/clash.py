@@ -65,12 +65,12 @@ def find_clash(board: Board, *, seconds: float | None = SECONDS, megabytes: int 
             (), False, "the numbers contradict each other, though no small set of them was found at fault"
         )
     if len(numbers) == 1:
-        return Clash(numbers, False, f"the number at {listed(numbers)} cannot be right")
+        return Clash(numbers, False, f"the number at {cell_list(numbers)} cannot be right")
     how_many = "both" if len(numbers) == 2 else "all"
-    return Clash(numbers, False, f"the numbers at {listed(numbers)} cannot {how_many} be right")
+    return Clash(numbers, False, f"the numbers at {cell_list(numbers)} cannot {how_many} be right")
 
 
-def listed(cells: Sequence[Cell]) -> str:
+def cell_list(cells: Sequence[Cell]) -> str:
     """Cells for a sentence."""
     *most, last = (f"{x},{y}" for x, y in cells)
     return f"{' '.join(most)} and {last}" if most else last

@@ -9,7 +9,7 @@ import numpy as np
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.clash import clashing_numbers, listed
+from minesmith.solver.clash import cell_list, clashing_numbers
 from minesmith.solver.deduce.bitboard import members
 from minesmith.solver.deduce.cropping import overlapping_parts
 from minesmith.solver.deduce.knowledge import Knowledge
@@ -94,7 +94,7 @@ def _proofs(board: Board, budget: Budget) -> Iterator[tuple[Cell, Knowledge, Pro
 
 
 def _reason(board: Board, rule: str, numbers: list[Cell], mine: bool) -> str:
-    names = [f"the {board[cell]} at {listed([cell])}" for cell in numbers]
+    names = [f"the {board[cell]} at {cell_list([cell])}" for cell in numbers]
     if rule == "single":
         return f"{names[0]} needs all its covered neighbours" if mine else f"{names[0]} has all its mines"
     if rule == "total":
@@ -123,7 +123,7 @@ def _by_enumeration(
     state = "a mine" if certain[cell] else "safe"
     numbers = list(clashing_numbers(board, {cell: not certain[cell]})) if settled else []
     if numbers:
-        reason = f"it is {state} in every way to satisfy the numbers at {listed(numbers)}"
+        reason = f"it is {state} in every way to satisfy the numbers at {cell_list(numbers)}"
     else:
         numbers = cells_of(
             (board.cells < COVERED) & (neighbour_counts(board.grid, board.cells == COVERED) > 0)

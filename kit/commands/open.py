@@ -8,10 +8,10 @@ import numpy as np
 from minesmith.commands.board_input import add_board, board_from
 from minesmith.commands.common import Outcome, cell_argument
 from minesmith.commands.solver_text import cell_name
-from minesmith.grids.board import COVERED
+from minesmith.grids.board import COVERED, layout_fault
 from minesmith.grids.board_file import board_bytes, write_board
 from minesmith.grids.layout_file import layout_path, read_layout
-from minesmith.solver.games.moves import flag_cell, layout_fault, open_cell
+from minesmith.solver.games.moves import flag_cell, open_cell
 from minesmith.support.errors import InputError
 from minesmith.support.inputs import allow_update
 from minesmith.support.reading import display_name

@@ -19,7 +19,7 @@ from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.play.branch_and_bound import search
 from minesmith.solver.play.dynamic import GuessTable
-from minesmith.solver.play.game import Game
+from minesmith.solver.play.game import ListedGame
 from minesmith.solver.play.listing import game_of, size_text
 from minesmith.solver.play.symmetry import symmetric_cells
 from minesmith.support.errors import InputError, LimitError
@@ -90,7 +90,7 @@ def best_move(
     return next((cell for cell in best if cell in game.informative), best[0])
 
 
-def best_play(game: Game, layouts: int, budget: Budget) -> tuple[int, list[Cell]]:
+def best_play(game: ListedGame, layouts: int, budget: Budget) -> tuple[int, list[Cell]]:
     """W and the best moves, when only these layouts are still possible."""
     moves = list(dict.fromkeys(game.informative.values()))
     table = GuessTable(layouts, moves, budget)

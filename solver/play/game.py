@@ -34,7 +34,7 @@ def observations(moves: Iterable[Probe], rows: Ints) -> Ints:
     return seen
 
 
-class Game:
+class ListedGame:
     """A position with all its layouts listed, as best play needs it.
 
     Cells that are safe in the same layouts form a class, and `safe[k]` is that set for class k.

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import Budget
 from minesmith.solver.play.best import best_play
-from minesmith.solver.play.game import Game
+from minesmith.solver.play.game import ListedGame
 
 
-class Opening(NamedTuple):
+class Reveal(NamedTuple):
     """A cell was opened and showed a number. The sets hold the layouts possible before and after."""
 
     cell: Cell
@@ -19,7 +19,7 @@ class Opening(NamedTuple):
     after: int
 
 
-def winning_line(game: Game, favourites: Sequence[Cell], seed: int, budget: Budget) -> Iterator[Opening]:
+def winning_line(game: ListedGame, favourites: Sequence[Cell], seed: int, budget: Budget) -> Iterator[Reveal]:
     """The moves up to the point where one layout is left. Numbers are drawn with their true odds.
 
     Safe cells that teach something come first. Between equal moves, an earlier favourite is taken.
@@ -30,11 +30,11 @@ def winning_line(game: Game, favourites: Sequence[Cell], seed: int, budget: Budg
         cell = _next_cell(game, layouts, favourites, budget)
         outcomes = {number: layouts & shown for number, shown in game.outcomes(cell).items()}
         (number,) = chance.sample(list(outcomes), 1, counts=[part.bit_count() for part in outcomes.values()])
-        yield Opening(cell, number, layouts, outcomes[number])
+        yield Reveal(cell, number, layouts, outcomes[number])
         layouts = outcomes[number]
 
 
-def _next_cell(game: Game, layouts: int, favourites: Sequence[Cell], budget: Budget) -> Cell:
+def _next_cell(game: ListedGame, layouts: int, favourites: Sequence[Cell], budget: Budget) -> Cell:
     telling = {
         cell: move
         for cell in dict.fromkeys([*favourites, *game.informative])

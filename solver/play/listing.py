@@ -14,7 +14,7 @@ from minesmith.solver.count.circuit.evaluation import Network, packed
 from minesmith.solver.count.parts import loose_variables, prepare_counting
 from minesmith.solver.count.presolve import Presolved, presolve
 from minesmith.solver.deduce.bitboard import to_bits, to_flags
-from minesmith.solver.play.game import Game
+from minesmith.solver.play.game import ListedGame
 from minesmith.support.errors import InputError, LimitError
 
 # Each variable's set of layouts, and how many layouts there are.
@@ -25,13 +25,13 @@ _TABLE_INPUTS = 22
 _TOTALS_DIFFER = "the layouts differ in their number of mines: give the total in the header, or with --mines"
 
 
-def game_of(board: Board, max_layouts: int, budget: Budget) -> Game | None:
+def game_of(board: Board, max_layouts: int, budget: Budget) -> ListedGame | None:
     """The game, or None if the position has no layout."""
     position = presolve(board)
     if not position.consistent:
         return None
     mines, count = _all_at_once(position, max_layouts, budget) or _one_by_one(position, max_layouts, budget)
-    return Game(board, position.covered, position.literals, mines, count) if count else None
+    return ListedGame(board, position.covered, position.literals, mines, count) if count else None
 
 
 def size_text(count: int) -> str:
