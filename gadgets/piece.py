@@ -8,11 +8,11 @@ from minesmith.circuits.relation import Row
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.motions import motion
 from minesmith.gadgets.one_click.contract import UnfoldingContract
-from minesmith.gadgets.search.clauses import Clauses
 from minesmith.gadgets.solved import SolvedGadget
 from minesmith.gadgets.standard import Box, Standard, standard_for
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
+from minesmith.support.cardinality import Clauses
 from minesmith.support.errors import InputError
 
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Mapping, Set
 from typing import Any
 
 from minesmith.gadgets.one_click.simple_rules import watchers
-from minesmith.gadgets.search.clauses import Clauses
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
+from minesmith.support.cardinality import Clauses
 
 
 class ExactRules:

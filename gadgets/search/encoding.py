@@ -3,11 +3,11 @@
 from functools import cached_property
 from itertools import combinations, product
 
-from minesmith.gadgets.search.clauses import FALSE, TRUE, Clauses
 from minesmith.gadgets.search.request import SYMMETRIES, Request
 from minesmith.gadgets.standard import WEST, standard_for
 from minesmith.gadgets.weights import row_balances
 from minesmith.grids.tiling import Cell
+from minesmith.support.cardinality import FALSE, TRUE, Clauses
 
 # Far enough for every number that a search looks at to see all of the wires near it.
 STUB_UNITS = 12

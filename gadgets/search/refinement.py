@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from minesmith.gadgets.one_click.exact_rules import noticing
-from minesmith.gadgets.search.clauses import Clauses
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
+from minesmith.support.cardinality import Clauses
 
 
 def refine(encoding: Encoding, layouts: Sequence[Collection[Cell]]) -> bool:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.simple_rules import watchers
-from minesmith.gadgets.search.clauses import FALSE
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets
 from minesmith.grids.tiling import Cell
+from minesmith.support.cardinality import FALSE
 
 _SETS_A_ROUND = 6
 

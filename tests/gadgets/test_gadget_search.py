@@ -15,7 +15,6 @@ from minesmith.gadgets.check.mine_count import whole_formula
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.exact_rules import ExactRules
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.search.clauses import FALSE, TRUE, Clauses
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
 from minesmith.gadgets.search.picture import pictured
@@ -26,6 +25,7 @@ from minesmith.gadgets.weights import affine_fit, row_balances
 from minesmith.gadgets.wires import axis_phase, wires_from
 from minesmith.grids.tilings import GRIDS, HEX, SQUARE
 from minesmith.support import sat
+from minesmith.support.cardinality import FALSE, TRUE, Clauses
 
 each_grid = pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 literals = st.lists(st.sampled_from([TRUE, FALSE, 2, 3, 4, 5, -2, -3]), max_size=6)
