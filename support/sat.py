@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, Literal
 
 from minesmith.support.signals import on_main_thread
@@ -13,12 +14,28 @@ def new_solver(
     clauses: Sequence[Sequence[int]] = (), kind: Literal["Cadical195", "Minicard", "Minisat22"] = "Cadical195"
 ) -> Any:
     """An incremental solver. Use it in a `with` block, and search only through `solve`."""
-    from pysat import solvers
-
-    solver = getattr(solvers, kind)()
+    solver = _solver_class(kind)()
     for clause in clauses:
         solver.add_clause(list(clause))
     return solver
+
+
+@cache
+def _solver_class(kind: str) -> type:
+    """A class of python-sat, made safe to interrupt while it is freed.
+
+    python-sat forgets a solver only after freeing it. Ctrl-C between the two would have it freed again.
+    """
+    from pysat import solvers
+
+    base = getattr(solvers, kind)
+
+    def delete(solver: Any) -> None:
+        if not solver.freed:
+            solver.freed = True
+            base.delete(solver)
+
+    return type(kind, (base,), {"freed": False, "delete": delete})
 
 
 def solve(

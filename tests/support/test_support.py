@@ -1,3 +1,4 @@
+import gc
 import gzip
 import logging
 import os
@@ -108,3 +109,19 @@ def test_the_package_searches_only_through_sat_solve():
     direct = re.compile(r"solver\.(solve|solve_limited|propagate|process|enum_models)\(")
     found = [path.name for folder in PACKAGES for path in sources(folder) if direct.search(path.read_text())]
     assert found == ["sat.py"]
+
+
+def test_a_solver_interrupted_while_it_is_freed_is_freed_once(monkeypatch):
+    calls = []
+
+    def free(*_):
+        calls.append("free")
+        raise KeyboardInterrupt
+
+    solver = sat.new_solver([[1]])
+    gc.collect()
+    monkeypatch.setattr(pysolvers, "cadical195_del", free)
+    with pytest.raises(KeyboardInterrupt):
+        solver.delete()
+    solver.delete()
+    assert calls == ["free"]
