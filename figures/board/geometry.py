@@ -12,8 +12,6 @@ from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 
 Ints = NDArray[Any]
-# The tiling repeats after two columns and two rows. Cell (x, y) is of kind 2 (y % 2) + x % 2.
-KINDS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 
 def cell_rows(cells: Iterable[Cell] | Ints) -> Ints:

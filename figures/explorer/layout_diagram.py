@@ -1,7 +1,8 @@
 """All the layouts of a position's numbers, as the paths through a layered graph.
 
 The page draws a layout at random by walking it. A node stands for what the equations that are begun
-but not finished still lack, so a long frontier needs few nodes, however many layouts it has.
+but not finished still lack, so a long frontier needs few nodes, however many layouts it has. The solver's
+frontier method counts in the same way, but on cells, and keeps no graph to hand on.
 """
 
 from collections import defaultdict
@@ -14,9 +15,10 @@ MOST_NODES = 300_000
 DEAD = -1
 
 
-class Paths(NamedTuple):
-    """Node i decides `variables[i]`, and leads to `children[2i + value]`: a later node, DEAD, or the end.
+class LayoutDiagram(NamedTuple):
+    """A decision diagram whose paths are layouts.
 
+    Node i decides `variables[i]`, and leads to `children[2i + value]`: a later node, DEAD, or the end.
     The start is node 0 and the end is node `len(variables)`.
     """
 
@@ -24,8 +26,8 @@ class Paths(NamedTuple):
     children: list[int]
 
 
-def layout_paths(equations: Sequence[Equation], others: Sequence[int]) -> Paths | None:
-    """`others` are variables in no equation. None if that takes too many nodes."""
+def layout_diagram(equations: Sequence[Equation], others: Sequence[int]) -> LayoutDiagram | None:
+    """The diagram of the equations' solutions, or None if it is too large. `others` are in no equation."""
     terms: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for index, (variables, factors, _) in enumerate(equations):
         for variable, factor in zip(variables, factors, strict=True):
@@ -33,33 +35,33 @@ def layout_paths(equations: Sequence[Equation], others: Sequence[int]) -> Paths 
     # The least and the most that each equation's undecided variables can still add.
     least = [sum(min(factor, 0) for factor in factors) for _, factors, _ in equations]
     most = [sum(max(factor, 0) for factor in factors) for _, factors, _ in equations]
-    paths = Paths([], [])
+    diagram = LayoutDiagram([], [])
     layer: dict[tuple[tuple[int, int], ...], int] = {(): 0}
     for variable in (*_order(equations, terms), *others):
         for index, factor in terms[variable]:
             least[index] -= min(factor, 0)
             most[index] -= max(factor, 0)
-        first = len(paths.variables) + len(layer)
+        first = len(diagram.variables) + len(layer)
         following: dict[tuple[tuple[int, int], ...], int] = {}
         for state in layer:
-            paths.variables.append(variable)
+            diagram.variables.append(variable)
             for value in (0, 1):
                 lacking = dict(state)
                 for index, factor in terms[variable]:
                     lacking[index] = lacking.get(index, equations[index][2]) - value * factor
                 if all(least[index] <= lacking[index] <= most[index] for index, _ in terms[variable]):
                     key = tuple(item for item in lacking.items() if least[item[0]] < most[item[0]])
-                    paths.children.append(following.setdefault(key, first + len(following)))
+                    diagram.children.append(following.setdefault(key, first + len(following)))
                 else:
-                    paths.children.append(DEAD)
+                    diagram.children.append(DEAD)
         layer = following
-        if len(paths.variables) + len(layer) > MOST_NODES:
+        if len(diagram.variables) + len(layer) > MOST_NODES:
             return None
-    return paths
+    return diagram
 
 
 def _order(equations: Sequence[Equation], terms: dict[int, list[tuple[int, int]]]) -> list[int]:
-    """Finish the unfinished equation that lacks fewest variables, so that few are unfinished at once."""
+    """The order of the variables. Those of the equation nearest its end go first, so few are ever begun."""
     order: dict[int, None] = {}
     for start in range(len(equations)):
         begun = {start}

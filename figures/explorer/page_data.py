@@ -2,32 +2,28 @@
 
 import base64
 import zlib
-from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minesmith.figures.board.geometry import KINDS, centres, outline, pitch
+from minesmith.figures.board.geometry import centres, outline, pitch
 from minesmith.figures.board.peeks import peek_numbers
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.board.wire_overlays import TINTS
-from minesmith.figures.explorer.layout_diagram import layout_paths
+from minesmith.figures.explorer.layout_diagram import layout_diagram
+from minesmith.figures.explorer.samples import tied_inputs, varied_layouts
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.scene.names import HUES
 from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import Board, Mask
+from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest
 from minesmith.solver.count.presolve import presolve
-from minesmith.solver.layouts import layouts
+from minesmith.solver.layouts import find_layout
 from minesmith.support.errors import LimitError
-
-# Layouts to fall back on where the page cannot draw one itself: so many, in so many cells all told.
-_SAMPLES = 256
-_SAMPLE_CELLS = 200_000_000
 
 Data = dict[str, Any]
 
@@ -43,10 +39,11 @@ def page_data(view: BoardView, options: FigureOptions, window: tuple[int, ...]) 
         "window": window,
         "shift": view.shift,
         "grid": {
+            "period": grid.period,
             "pitch": pitch(grid).tolist(),
-            "centres": centres(grid, KINDS).tolist(),
-            "outlines": [outline(grid, kind).round(6).tolist() for kind in KINDS],
-            "offsets": [grid.offsets(*kind) for kind in KINDS],
+            "centres": centres(grid, grid.kinds).tolist(),
+            "outlines": [outline(grid, kind).round(6).tolist() for kind in grid.kinds],
+            "offsets": grid.steps,
         },
         "theme": {
             **{
@@ -122,7 +119,7 @@ def _logic(view: BoardView, seconds: float | None) -> Data:
     }
     if manifest.kind == "assembled":
         return parts | {"paths": _paths(view, seconds)}
-    return parts | {"netlist": _netlist(view, manifest, seconds)}
+    return parts | {"netlist": _netlist(manifest)}
 
 
 def _gadget_logic(view: BoardView, gadget: Gadget) -> Data:
@@ -144,60 +141,41 @@ def _gadget_logic(view: BoardView, gadget: Gadget) -> Data:
     }
 
 
-def _netlist(view: BoardView, manifest: Manifest, seconds: float | None) -> Data:
-    netlist, literals = manifest.netlist, view.signals.literals
-    data = {
+def _netlist(manifest: Manifest) -> Data:
+    netlist = manifest.netlist
+    listed, complete = tied_inputs(netlist, manifest.ties) if manifest.ties else ([], False)
+    return {
         "wires": len(netlist.inputs),
         "gates": _packed([(gate.operator == "xor", *gate[1:]) for gate in netlist.gates]),
         "ties": manifest.ties,
-    }
-    if not manifest.ties:
-        return data | {"listed": [], "complete": False}
-    nodes, firsts = np.unique(literals >> 1, return_index=True)
-    places = firsts[(nodes > 0) & (nodes < netlist.first_gate)]
-    found, complete = _some_layouts(view, seconds)
-    return data | {
-        "listed": [_bits(mines[places] ^ literals[places] & 1) for mines in found],
+        "listed": listed,
         "complete": complete,
     }
 
 
 def _paths(view: BoardView, seconds: float | None) -> Data:
+    """The diagram of a position's layouts, or a list of some if the diagram would be too large."""
+    try:
+        first = find_layout(view.board, seconds=seconds)
+    except LimitError:
+        return {"listed": [], "complete": False}
+    if first is None:
+        return {"listed": [], "complete": True}
     merged = presolve(view.board)
-    found, complete = _some_layouts(view, seconds, 1)
-    if not found:
-        return {"listed": [], "complete": complete}
     equations = merged.equations()
     tied = {variable for variables, _, _ in equations for variable in variables}
     loose = np.setdiff1d(np.arange(1, len(merged.weights)), list(tied))
     single = merged.weights[loose] == 1
-    paths = layout_paths(equations, loose[~single].tolist())
-    if paths is None:
-        found, complete = _some_layouts(view, seconds)
-    data = {"listed": [_packed(mines, np.uint8) for mines in found], "complete": complete}
-    if paths is None:
+    diagram = layout_diagram(equations, loose[~single].tolist())
+    found = [first] if diagram else varied_layouts(view.board, first, seconds)
+    data = {"listed": [_packed(one.ravel()[view.covered], np.uint8) for one in found], "complete": False}
+    if diagram is None:
         return data
     return data | {
-        "variables": _packed(paths.variables),
-        "children": _packed(paths.children),
+        "variables": _packed(diagram.variables),
+        "children": _packed(diagram.children),
         "literals": _packed(merged.literals),
         "weights": _packed(merged.weights),
         "loose": _packed(loose[single]),
         "mines": None if view.board.mines is None else view.board.mines - merged.base,
     }
-
-
-def _some_layouts(view: BoardView, seconds: float | None, most: int = _SAMPLES) -> tuple[list[Mask], bool]:
-    """The covered cells of the first few layouts, and whether there are no more."""
-    most = max(1, min(most, _SAMPLE_CELLS // view.board.cells.size))
-    found = []
-    try:
-        for layout in islice(layouts(view.board, seconds=seconds), most + 1):
-            found.append(layout.ravel()[view.covered])
-    except LimitError:
-        return found, False
-    return found[:most], len(found) <= most
-
-
-def _bits(values: Any) -> str:
-    return "".join(map(str, values.astype(int).tolist()))

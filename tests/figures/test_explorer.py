@@ -1,18 +1,26 @@
 import shutil
 from collections import Counter
 
+import numpy as np
 import pytest
 from figure_samples import AWKWARD, FIVE_CELLS, awkward_circuit
 from handmade import conjunction
+from odd_grids import ODD_GRIDS
+from positions import scattered
 
 from minesmith.figures.draw import draw
 from minesmith.grids.board_file import parse_board
 from minesmith.grids.tilings import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.solve import solve
+from minesmith.verifier.layout_check import verify_layout
 from minesmith.verifier.signals import encode
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+OFFLINE = [
+    "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+    "--disable-component-update", "--disable-sync",
+]  # fmt: skip
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is absent")
 
 # Walks the cursor over a board by keyboard, and returns what the page says of each cell.
@@ -31,7 +39,7 @@ READ_CELLS = """([width, height]) => {
 @pytest.fixture(scope="module")
 def browser():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
 
 
 @pytest.fixture
@@ -210,3 +218,12 @@ def test_random_layouts_are_equally_likely(explore, board):
     assert board.mines is None or {sum("mine" in words for words in layout) for layout in said} == {
         board.mines
     }
+
+
+@pytest.mark.parametrize("grid", ODD_GRIDS.values(), ids=ODD_GRIDS)
+def test_any_grid_has_its_layouts_and_its_cells_under_the_pointer(explore, grid):
+    board, _ = scattered(grid, 7, 6, seed=3)
+    page = explore(board, window=(3, 2, 1, 1))
+    page.hover("#board")
+    assert page.inner_text("#cell").startswith("3,2:")
+    assert verify_layout(board, np.reshape(mines_shown(page, board), (6, 7))).ok

@@ -10,6 +10,15 @@ async function unpack(text, Type = Int32Array) {
   return new Type(await new Response(stream).arrayBuffer());
 }
 
+// Whether a ray from the point crosses an odd number of the polygon's sides.
+function encloses(corners, x, y) {
+  const crossings = corners.filter(([x1, y1], index) => {
+    const [x2, y2] = corners.at(index - 1);
+    return y1 > y !== y2 > y && x < x1 + ((y - y1) * (x2 - x1)) / (y2 - y1);
+  });
+  return crossings.length % 2 === 1;
+}
+
 class Board {
   static async load(data) {
     const board = new Board(data, await unpack(data.cells, Uint8Array));
@@ -23,6 +32,14 @@ class Board {
 
   constructor(data, cells) {
     Object.assign(this, { width: data.width, height: data.height, grid: data.grid, view: data.view, cells });
+    const { period, pitch, centres, outlines } = data.grid;
+    // For each kind of cell, how far its centre lies from its column and row times the pitch.
+    this.shifts = centres.map(([x, y], kind) => [
+      x - (kind % period[0]) * pitch[0],
+      y - Math.floor(kind / period[0]) * pitch[1],
+    ]);
+    const farthest = (points) => Math.max(...points.flat().map(Math.abs));
+    this.radius = farthest(this.shifts) + farthest(outlines.flat());
     this.peeks = new Map(data.peeks);
     this.placeOf = new Int32Array(cells.length).fill(-1);
     const covered = [];
@@ -54,26 +71,36 @@ class Board {
   }
 
   kind(x, y) {
-    return 2 * (y & 1) + (x & 1);
+    const [columns, rows] = this.grid.period;
+    return (y % rows) * columns + (x % columns);
   }
 
   centre(x, y) {
-    const first = this.grid.centres[this.kind(x, y)];
-    return [first[0] + (x & ~1) * this.grid.pitch[0], first[1] + (y & ~1) * this.grid.pitch[1]];
+    const [dx, dy] = this.shifts[this.kind(x, y)];
+    return [x * this.grid.pitch[0] + dx, y * this.grid.pitch[1] + dy];
   }
 
-  // In each of the tilings, a point lies in the cell whose centre is nearest.
-  cellAt(pointX, pointY) {
-    const [column, row] = [pointX, pointY].map((length, axis) => Math.round(length / this.grid.pitch[axis]));
-    let best = [Infinity];
-    for (let y = row - 1; y <= row + 1; y++) {
-      for (let x = column - 2; x <= column + 2; x++) {
+  // The columns and rows whose cells can reach a box of the drawing: first and last of each.
+  reaching(low, high) {
+    return [0, 1].flatMap((axis) => [
+      Math.max(this.view[axis], Math.floor((low[axis] - this.radius) / this.grid.pitch[axis])),
+      Math.min(
+        this.view[axis] + this.view[axis + 2] - 1,
+        Math.ceil((high[axis] + this.radius) / this.grid.pitch[axis]),
+      ),
+    ]);
+  }
+
+  cellAt(...point) {
+    const [firstX, lastX, firstY, lastY] = this.reaching(point, point);
+    for (let y = firstY; y <= lastY; y++) {
+      for (let x = firstX; x <= lastX; x++) {
         const [centreX, centreY] = this.centre(x, y);
-        const distance = Math.hypot(centreX - pointX, centreY - pointY);
-        if (distance < best[0]) best = [distance, x, y];
+        const corners = this.grid.outlines[this.kind(x, y)];
+        if (encloses(corners, point[0] - centreX, point[1] - centreY)) return y * this.width + x;
       }
     }
-    return this.holds(best[1], best[2]) ? best[2] * this.width + best[1] : -1;
+    return -1;
   }
 
   neighbours(cell) {

@@ -30,7 +30,7 @@ class Sprites {
   }
 
   get(kind, state, face, literal) {
-    const key = (((literal + 1) * 32 + face) * 16 + state) * 4 + kind;
+    const key = (((literal + 1) * 32 + face) * 16 + state) * this.boxes.length + kind;
     if (!this.made.has(key)) this.made.set(key, this.draw(kind, state, face, literal));
     return this.made.get(key);
   }

@@ -125,17 +125,9 @@ class View {
     this.drawMarks();
   }
 
-  // The columns and rows on the screen: first and last of each.
   visible() {
-    const [left, top, width, height] = this.board.view;
-    const [across, down] = this.board.grid.pitch;
-    const [low, high] = [this.toBoard(0, 0), this.toBoard(this.canvas.clientWidth, this.canvas.clientHeight)];
-    return [
-      Math.max(left, Math.floor(low[0] / across) - 2),
-      Math.min(left + width - 1, Math.ceil(high[0] / across) + 2),
-      Math.max(top, Math.floor(low[1] / down) - 1),
-      Math.min(top + height - 1, Math.ceil(high[1] / down) + 1),
-    ];
+    const { clientWidth, clientHeight } = this.canvas;
+    return this.board.reaching(this.toBoard(0, 0), this.toBoard(clientWidth, clientHeight));
   }
 
   drawCells(ratio) {
@@ -163,22 +155,22 @@ class View {
     if (this.image?.width !== width || this.image.height !== height)
       this.image = new ImageData(width, height);
     const pixels = new Int32Array(this.image.data.buffer).fill(-1);
-    const { centres, pitch } = this.board.grid;
+    const { board } = this;
+    const { pitch } = board.grid;
     const [firstX, lastX, firstY, lastY] = this.visible();
     const [left, top] = this.toBoard(0, 0);
     const scale = this.scale * ratio;
     const size = Math.max(1, Math.round(scale));
     const { dotColumns, dotColours, rowStarts } = this;
-    const step = pitch[0] * scale;
     for (let y = firstY; y <= lastY; y++) {
-      const rowCentre = (centres[2 * (y & 1)][1] + centres[2 * (y & 1) + 1][1]) / 2 + (y & ~1) * pitch[1];
-      const firstRow = Math.round((rowCentre - top - 0.5) * scale);
-      const origin = (centres[2 * (y & 1)][0] - left - 0.5) * scale;
-      for (let row = Math.max(firstRow, 0); row < Math.min(firstRow + size, height); row++) {
-        for (let dot = rowStarts[y], end = rowStarts[y + 1]; dot < end && dotColumns[dot] <= lastX; dot++) {
-          if (dotColumns[dot] < firstX) continue;
-          const start = Math.floor(origin + dotColumns[dot] * step);
-          for (let column = Math.max(start, 0); column < start + size && column < width; column++) {
+      for (let dot = rowStarts[y], end = rowStarts[y + 1]; dot < end && dotColumns[dot] <= lastX; dot++) {
+        const x = dotColumns[dot];
+        if (x < firstX) continue;
+        const shift = board.shifts[board.kind(x, y)];
+        const startX = Math.floor((x * pitch[0] + shift[0] - left - 0.5) * scale);
+        const startY = Math.floor((y * pitch[1] + shift[1] - top - 0.5) * scale);
+        for (let row = Math.max(startY, 0); row < startY + size && row < height; row++) {
+          for (let column = Math.max(startX, 0); column < startX + size && column < width; column++) {
             const at = row * width + column;
             // Where cells share a pixel, a flag must not hide a wire.
             if (dotColours[dot] !== FLAG_PIXEL || pixels[at] === -1) pixels[at] = dotColours[dot];
