@@ -40,7 +40,7 @@ _PIPE_CLOSED = 141
 
 
 class _Parser(argparse.ArgumentParser):
-    """Every parser, at any depth, takes `--json` and reports bad usage in one line."""
+    """A parser that, at any depth, takes `--json` and reports bad usage in one line."""
 
     def __init__(self, **settings: Any) -> None:
         settings.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
@@ -119,7 +119,7 @@ def _report(error: MinesmithError) -> int:
 
 
 def _report_bug(error: Exception) -> int:
-    """Python's own status for an uncaught error is 1, which would read as a failed check."""
+    """Report an unexpected error in one line. Python's own status for it, 1, would read as a failed check."""
     place = traceback.extract_tb(error.__traceback__)[-1]
     print(f"minesmith: {place.filename}:{place.lineno}: internal error: {error!r}", file=sys.stderr)
     return _BUG

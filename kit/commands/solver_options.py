@@ -43,7 +43,7 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
 
 
 def add_rule(parser: argparse.ArgumentParser, default: str, action: str = "store") -> None:
-    """The command applies the default itself; it is only named here."""
+    """Add `--rule`, the first-click rule. `default` is for the help text: the command applies it."""
     meanings = "; ".join(f"{rule}: {meaning}" for rule, meaning in RULES.items())
     parser.add_argument(
         "--rule", type=str.lower, choices=RULES, action=action, help=f"{meanings} (default: {default})"
@@ -51,7 +51,7 @@ def add_rule(parser: argparse.ArgumentParser, default: str, action: str = "store
 
 
 def add_start(parser: argparse.ArgumentParser) -> None:
-    """What decides a random game, beside its size and rule."""
+    """Add the options that decide a random game, beside its size and rule."""
     parser.add_argument(
         "--first-click",
         type=_start,
