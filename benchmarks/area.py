@@ -13,14 +13,14 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-GRIDS = {"square": 1, "hex": 2, "tri": 3}
-# The construction, the best rival's cells, and the target on the square grid.
-TARGETS = {
-    "circuits/fulladder.bench": ("count", 62_748, 5_000),
-    "data/bench/c17.bench": ("count", 44_730, 4_000),
-    "circuits/add8.bench": ("count", 3_487_176, 50_000),
-    "data/bench/c432.bench": ("count", 40_447_296, 1_000_000),
-    "data/cnf/uf20-01.cnf": ("np", 15_461_160, 500_000),
+GRIDS = ("square", "hex", "tri")
+# The construction, and the cells of the smallest board that a peer builds.
+INPUTS = {
+    "circuits/fulladder.bench": ("count", 62_748),
+    "data/bench/c17.bench": ("count", 44_730),
+    "circuits/add8.bench": ("count", 3_487_176),
+    "data/bench/c432.bench": ("count", 40_447_296),
+    "data/cnf/uf20-01.cnf": ("np", 15_461_160),
 }
 
 
@@ -65,20 +65,19 @@ def row(*values):
 def area(data, folder):
     table(
         "input",
-        "best rival",
+        "smallest peer's cells",
         "grid",
-        "target",
         "cells",
         "gates, crossings, wire, empty (%)",
         "build s",
         "verify s",
     )
-    for name, (kind, rival, target) in TARGETS.items():
-        for grid, factor in GRIDS.items():
+    for name, (kind, peer) in INPUTS.items():
+        for grid in GRIDS:
             built, verified, cells = proved(folder, kind, data / name, "--grid", grid)
             shares = ", ".join(str(round(100 * part / cells)) for part in built.data["area"].values())
-            heading = (Path(name).stem, rival) if factor == 1 else ("", "")
-            row(*heading, grid, target * factor, cells, shares, built.seconds, verified.seconds)
+            heading = (Path(name).stem, peer) if grid == "square" else ("", "")
+            row(*heading, grid, cells, shares, built.seconds, verified.seconds)
 
 
 def one_click(data, folder):
@@ -91,7 +90,7 @@ def one_click(data, folder):
         "build s",
         "verify s",
     )
-    for name, (kind, _, _) in TARGETS.items():
+    for name, (kind, _) in INPUTS.items():
         for grid in ("square", "tri"):
             plain = run("reduce", kind, data / name, "--grid", grid, "-o", folder / "plain.mine").data
             built, verified, cells = proved(folder, kind, data / name, "--grid", grid, "--one-click")

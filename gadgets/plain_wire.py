@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import count, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from minesmith.gadgets.motions import minus, plus
 from minesmith.grids.rectangle import Rectangle
@@ -85,7 +85,7 @@ class Wire(NamedTuple):
         group = 1 + len(self.flags)
         return dict(islice(self.cells(), group, group * (1 + length)))
 
-    def within(self, frame: Rectangle | Any) -> Iterator[WireCell]:
+    def within(self, frame: Rectangle) -> Iterator[WireCell]:
         """Its cells up to the end of the period in which it leaves a rectangle."""
         for cell, value in self.cells():
             if value == 1 and not frame.holds(*cell):

@@ -1,55 +1,25 @@
 """Plain wire as a picture meets it: from any cell, in any direction that the grid allows."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache, partial
 from itertools import islice, product
-from typing import Any, NamedTuple
 
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.motions import minus, motion, plus
-from minesmith.gadgets.plain_wire import Wire as Wire
+from minesmith.gadgets.plain_wire import Wire
 from minesmith.gadgets.standard import EAST, WEST, has_standard, standard_for
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 
 
-class Frame(NamedTuple):
-    """The first and last columns and rows of a picture."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    def grown_by_steps(self, grid: Grid, steps: int) -> Rectangle:
-        return Rectangle.around([self[:2], self[2:]]).grown_by_steps(grid, steps)
-
-    def holds(self, x: Any, y: int | None = None) -> bool:
-        cell = x if y is None else (x, y)
-        return self.left <= cell[0] <= self.right and self.top <= cell[1] <= self.bottom
-
-    def grown(self, grid: Grid, steps: int) -> "Frame":
-        dx, dy = (steps * reach for reach in grid.reach)
-        return Frame(self.left - dx, self.top - dy, self.right + dx, self.bottom + dy)
-
-    def rows(self) -> list[list[Cell]]:
-        return [[(x, y) for x in range(self.left, self.right + 1)] for y in range(self.top, self.bottom + 1)]
-
-    def local(self, cell: Cell) -> Cell:
-        """A cell's column and row in the picture."""
-        return cell[0] - self.left, cell[1] - self.top
-
-    def place(self, cell: Cell) -> str:
-        return "{},{}".format(*self.local(cell))
+def frame_of(gadget: Gadget) -> Rectangle:
+    """The rectangle of a gadget's picture."""
+    return Rectangle.around((*gadget.numbers, *gadget.flags, *gadget.covered))
 
 
-def frame_around(cells: Iterable[Cell]) -> Frame:
-    xs, ys = zip(*cells, strict=True)
-    return Frame(min(xs), min(ys), max(xs), max(ys))
-
-
-def frame_of(gadget: Gadget) -> Frame:
-    return frame_around((*gadget.numbers, *gadget.flags, *gadget.covered))
+def place_in(frame: Rectangle, cell: Cell) -> str:
+    """A cell's column and row in a picture, as files and messages give them."""
+    return "{},{}".format(*frame.local(cell))
 
 
 def wires_from(grid: Grid, cell: Cell) -> list[Wire]:
@@ -70,7 +40,7 @@ def _wires_from(grid: Grid, cell: Cell) -> list[Wire]:
     return list(dict.fromkeys(wires))
 
 
-def wire_of(grid: Grid, port: Port, picture: Collection[Cell], frame: Frame | Rectangle) -> Wire | None:
+def wire_of(grid: Grid, port: Port, picture: Collection[Cell], frame: Rectangle) -> Wire | None:
     """The plain wire of which a port's onward cells are the first beyond the picture, if there is one."""
     listed = {cell for cell, _ in port.onward}
     for wire in wires_from(grid, port.cell):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.stock import Stock
 from minesmith.grids.board import COVERED, FLAG
@@ -17,9 +17,19 @@ from minesmith.placement.auto.optimise import MAX_EFFORT, PlacerOptions
 from minesmith.placement.auto.place import BoardPiece, Placement, place
 from minesmith.reductions.design import Design
 from minesmith.reductions.padding import started
-from minesmith.support.errors import InputError
+from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import MAX_CELLS
 from minesmith.support.progress import warn
+
+
+def check_room_for_inputs(circuit: Circuit, fix: Mapping[str, int], max_cells: int) -> None:
+    """Refuse a circuit whose free inputs alone, at two covered cells each, would pass the limit."""
+    least = 2 * (len(circuit.inputs) - len(fix))
+    if least > max_cells:
+        raise LimitError(
+            f"the board would have {least:,} cells or more, "
+            f"over the limit of {max_cells:,}: raise --max-cells"
+        )
 
 
 def assemble(

@@ -8,7 +8,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.reductions.assemble import assemble
+from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import circuit_design
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS
@@ -30,10 +30,11 @@ def build(
     >>> verify(build(read_source("a | b"), ties={"f": 1}, peeks=[("a", "b")])).ok
     True
     """
+    check_room_for_inputs(circuit, ties or {}, max_cells)
     design = circuit_design("custom", circuit, Options(dict(ties or {}), one_click=one_click, effort=effort))
     signals = {name: design.images[literal] for name, literal in circuit.outputs} | dict(design.inputs)
-    for name in (name for peek in peeks for name in peek if name not in signals):
-        raise InputError(f"cannot peek with {name!r}: the circuit has no such input or output")
+    if unknown := [name for peek in peeks for name in peek if name not in signals]:
+        raise InputError(f"cannot peek with {unknown[0]!r}: the circuit has no such input or output")
     named = tuple((guard, shown) for guard, shown in peeks)
     literals = tuple((signals[guard], signals[shown]) for guard, shown in named)
     return assemble(replace(design, peeks=literals, named_peeks=named), grid_named(grid), max_cells=max_cells)

@@ -11,7 +11,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.reductions.assemble import assemble
+from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import count_design
 from minesmith.reductions.design import Design
 from minesmith.reductions.np import np_design
@@ -56,6 +56,7 @@ def reduce(
     one_click = one_click or chance is not None
     if not isinstance(source, Circuit | Formula):
         source = read_source(source)
+    check_room_for_inputs(source.circuit if isinstance(source, Formula) else source, fix or {}, max_cells)
     stock = None
     names: tuple[str, ...] = ()
     if gadgets is not None:

@@ -13,6 +13,7 @@ from minesmith.gadgets.check.self_evidence import check_self_evidence, check_unf
 from minesmith.gadgets.check.silence import check_silence
 from minesmith.gadgets.check.surroundings import Scene, clashing_numbers, in_reading_order, row_text
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.wires import place_in
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
@@ -158,7 +159,7 @@ def _check_labels(layouts: Layouts) -> GadgetCheck:
             detail = f"the letter {letter} makes {scene.places({cell, other})} {claim}, but they need not be"
             if cell == other:
                 detail = (
-                    f"the cell of port {letter}, {scene.frame.place(cell)}, is labelled as its complement"
+                    f"the cell of port {letter}, {place_in(scene.frame, cell)}, is labelled as its complement"
                 )
             example = Counterexample(in_reading_order({cell, other}), (layout,), (layouts.caption(layout),))
             return GadgetCheck("labels", False, detail, example)

@@ -7,8 +7,9 @@ from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck, Layout
 from minesmith.gadgets.check.surroundings import Scene, in_reading_order
 from minesmith.gadgets.gadget import Port
+from minesmith.gadgets.plain_wire import Wire
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wires import Wire, axis_phase
+from minesmith.gadgets.wires import axis_phase, place_in
 from minesmith.grids.tiling import Cell
 
 # What is wrong, where, and the layouts that show it.
@@ -21,11 +22,11 @@ def check_ports(layouts: Layouts) -> GadgetCheck:
         captions = tuple(map(layouts.caption, shown))
         return GadgetCheck("ports", False, detail, Counterexample(tuple(cells), tuple(shown), captions))
     described = [
-        f"{port.name} at {scene.frame.place(port.cell)} ({_kind(wire)})"
+        f"{port.name} at {place_in(scene.frame, port.cell)} ({_kind(wire)})"
         for port, wire in zip(scene.gadget.ports, scene.wires, strict=True)
     ]
     centre = scene.gadget.centre
-    fit = f"on the lattice, centre {scene.frame.place(centre)}" if centre else "not on the lattice"
+    fit = f"on the lattice, centre {place_in(scene.frame, centre)}" if centre else "not on the lattice"
     return GadgetCheck(
         "ports", True, f"{', '.join(described)}; {fit}" if described else "none: no wire leaves the picture"
     )
@@ -58,10 +59,10 @@ def _faults(layouts: Layouts) -> Iterator[_Fault]:
 def _wire_faults(layouts: Layouts, port: Port, wire: Wire) -> Iterator[_Fault]:
     """The scene takes a wire's onward cells to follow the port. Here that is proved."""
     scene, gadget = layouts.scene, layouts.scene.gadget
-    cells = list(wire.within(scene.frame.grown(scene.grid, 3)))
+    cells = list(wire.within(scene.frame.grown_by_steps(scene.grid, 3)))
     for cell, value in cells:
         if cell in scene.picture:
-            place = f"the wire of port {port.name} at {scene.frame.place(cell)}"
+            place = f"the wire of port {port.name} at {place_in(scene.frame, cell)}"
             if cell not in (gadget.flags if value is None else gadget.covered):
                 yield f"{place} lacks a {'flag' if value is None else 'covered cell'}", [cell], []
             elif (
@@ -90,10 +91,10 @@ def _linked(layouts: Layouts, last: Cell, first: Cell) -> bool:
 
 
 def _centre_faults(scene: Scene, centre: Cell) -> Iterator[_Fault]:
-    gadget, place = scene.gadget, scene.frame.place(centre)
+    gadget, place = scene.gadget, place_in(scene.frame, centre)
     if scene.open_rim:
         yield "a picture with an open rim cannot have a centre", [centre], []
-    if not scene.frame.holds(centre):
+    if not scene.frame.holds(*centre):
         yield f"the centre {place} is outside the picture", [], []
     sides = [wire.side for wire in scene.wires if wire]
     for port, wire in zip(gadget.ports, scene.wires, strict=True):

@@ -44,12 +44,12 @@ def check_unfolding(layouts: Layouts) -> GadgetCheck:
     scene, name = layouts.scene, "unfolding"
     if scene.open_rim:
         return GadgetCheck(name, None, "not decided: what lies outside an open rim is unknown")
-    known = scene.frame.grown(scene.grid, MARGIN - 1)
-    whole = scene.frame.grown(scene.grid, MARGIN)
+    known = scene.frame.grown_by_steps(scene.grid, MARGIN - 1)
+    whole = scene.frame.grown_by_steps(scene.grid, MARGIN)
     # An even corner keeps every cell's neighbours as they are.
-    left, top = whole.left & ~1, whole.top & ~1
-    cells = np.full((whole.bottom - top + 1, whole.right - left + 1), COVERED, np.uint8)
-    cells[known.top - top : known.bottom - top + 1, known.left - left : known.right - left + 1] = 0
+    left, top = whole.x & ~1, whole.y & ~1
+    cells = np.full((whole.bottom - top, whole.right - left), COVERED, np.uint8)
+    cells[known.y - top : known.bottom - top, known.x - left : known.right - left] = 0
     near = scene.outside([*scene.covered, *scene.gadget.flags, *scene.onward])
     # The player may also come to open a covered cell that is always safe.
     safe = [cell for cell in scene.covered if 1 not in layouts.sums([cell])]
@@ -58,7 +58,7 @@ def check_unfolding(layouts: Layouts) -> GadgetCheck:
     values |= {cell: FLAG if value is None else COVERED for cell, (_, value) in scene.onward.items()}
     given = np.ones(cells.shape, np.bool_)
     for (x, y), value in (values | dict.fromkeys(scene.gadget.flags, FLAG)).items():
-        if known.holds((x, y)):
+        if known.holds(x, y):
             cells[y - top, x - left] = value
             given[y - top, x - left] = (x, y) not in scene.picture
     unfolding = unfold(Board(scene.grid, cells, None), given)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck, Layout
+from minesmith.gadgets.wires import place_in
 from minesmith.grids.tiling import Cell
 
 _NAME = "silence"
@@ -19,7 +20,7 @@ def check_silence(layouts: Layouts) -> GadgetCheck:
     leaks = tuple(cell for cell in judged if cell not in gadget.peeks and len(shown(cell)) > 1)
     if leaks:
         numbers = dict(sorted(shown(leaks[0]).items()))
-        place, pair = scene.frame.place(leaks[0]), {n: numbers[n] for n in [*numbers][:2]}
+        place, pair = place_in(scene.frame, leaks[0]), {n: numbers[n] for n in [*numbers][:2]}
         detail = f"{place} can show {' or '.join(map(str, numbers))}"
         detail += f"; also leaking: {scene.places(leaks[1:])}" * (len(leaks) > 1)
         captions = tuple(f"{layouts.caption(layout)}: {place} shows {n}" for n, layout in pair.items())
@@ -29,7 +30,7 @@ def check_silence(layouts: Layouts) -> GadgetCheck:
             captions = tuple(map(layouts.caption, examples))
             return GadgetCheck(_NAME, False, detail, Counterexample((cell,), examples, captions))
         guard, secret = (port.name for port in gadget.ports[:2])
-        places = " and ".join(map(scene.frame.place, gadget.peeks))
+        places = " and ".join(place_in(scene.frame, cell) for cell in gadget.peeks)
         return GadgetCheck(_NAME, True, f"only {places} tell: they show {secret} to one who knows {guard}")
     unjudged = ", not counting those on the open rim" * (len(judged) < len(scene.covered))
     return GadgetCheck(_NAME, True, f"no covered cell can show two numbers{unjudged}")
@@ -39,7 +40,7 @@ def _peek_faults(layouts: Layouts) -> Iterator[tuple[str, Cell, tuple[Layout, ..
     scene, gadget = layouts.scene, layouts.scene.gadget
     guard, secret = gadget.ports[:2]
     for value, cell in enumerate(gadget.peeks):
-        name = f"the peek cell {scene.frame.place(cell)}"
+        name = f"the peek cell {place_in(scene.frame, cell)}"
         if (layout := layouts.disagreement(guard.cell, cell, bool(value))) is not None:
             yield f"{name} is not safe exactly when {guard.name} is {value}", cell, (layout,)
         shown: tuple[dict[int, Layout], dict[int, Layout]] = {}, {}

@@ -8,7 +8,7 @@ from itertools import islice
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.report import Layout
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.wires import frame_of, wire_of
+from minesmith.gadgets.wires import frame_of, place_in, wire_of
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
 from minesmith.support.errors import LimitError
@@ -47,7 +47,9 @@ class Scene:
         self.onward: dict[Cell, tuple[int, int | None]] = {}
         self.collisions: list[Cell] = []
         for index, (port, wire) in enumerate(zip(gadget.ports, self.wires, strict=True)):
-            for cell, value in wire.within(self.frame.grown(self.grid, MARGIN)) if wire else port.onward:
+            for cell, value in (
+                wire.within(self.frame.grown_by_steps(self.grid, MARGIN)) if wire else port.onward
+            ):
                 if cell not in self.picture and self.onward.setdefault(cell, (index, value))[0] != index:
                     self.collisions.append(cell)
         self.numbers = {**self._unwritten_zeros(), **gadget.numbers}
@@ -58,7 +60,7 @@ class Scene:
         for wire in filter(None, self.wires):
             wire_cells += [cell for cell, _ in islice(wire.cells(-1), 3 * len(wire.period))]
         gaps = self.outside([*self.covered, *self.gadget.flags]) - self.outside(wire_cells)
-        return dict.fromkeys(filter(self.frame.holds, gaps), 0)
+        return dict.fromkeys(filter(lambda cell: self.frame.holds(*cell), gaps), 0)
 
     def outside(self, cells: Iterable[Cell]) -> set[Cell]:
         """The neighbours of these cells that belong neither to the picture nor to a wire."""
@@ -73,7 +75,9 @@ class Scene:
     def places(self, cells: Iterable[Cell]) -> str:
         ordered = in_reading_order(cells)
         more = len(ordered) - _PLACES_NAMED
-        return " ".join(map(self.frame.place, ordered[:_PLACES_NAMED])) + (f" and {more} more" * (more > 0))
+        return " ".join(place_in(self.frame, cell) for cell in ordered[:_PLACES_NAMED]) + (
+            f" and {more} more" * (more > 0)
+        )
 
 
 class Constraints:

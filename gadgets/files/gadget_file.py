@@ -12,7 +12,8 @@ from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings
 from minesmith.gadgets.files.picture_text import PictureText, split_picture
 from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wires import Frame, frame_of
+from minesmith.gadgets.wires import frame_of, place_in
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import GRIDS, SQUARE, grid_named
@@ -27,18 +28,18 @@ def gadget_text(gadget: Gadget) -> str:
     """A gadget in the `.gadget` format."""
     frame = frame_of(gadget)
     ports = [
-        f"{port.name} {frame.place(port.cell)}{'' if port.side is None else f' {SIDES[port.side]}'}"
+        f"{port.name} {place_in(frame, port.cell)}{'' if port.side is None else f' {SIDES[port.side]}'}"
         for port in gadget.ports
     ]
     header = {
         "format": FORMAT,
         "name": gadget.name,
         "grid": gadget.grid.name,
-        "parity": str(gadget.grid.parity(frame[:2])),
+        "parity": str(gadget.grid.parity(frame.corner)),
         "ports": "; ".join(ports) or "none",
         "relation": gadget.relation and relation_text(gadget.relation),
-        "peeks": "; ".join(map(frame.place, gadget.peeks)),
-        "centre": gadget.centre and frame.place(gadget.centre),
+        "peeks": "; ".join(place_in(frame, cell) for cell in gadget.peeks),
+        "centre": gadget.centre and place_in(frame, gadget.centre),
         **gadget.notes,
     }
     lines = [f"{key}: {' '.join(value.split())}" for key, value in header.items() if value]
@@ -55,7 +56,7 @@ def picture_words(gadget: Gadget) -> dict[Cell, str]:
     )
 
 
-def picture_lines(grid: Grid, frame: Frame, words: dict[Cell, str], gap: int = 1) -> list[str]:
+def picture_lines(grid: Grid, frame: Rectangle, words: dict[Cell, str], gap: int = 1) -> list[str]:
     """Words in columns, with each row indented as the grid sets it."""
     width = max(map(len, words.values())) + gap
     step = grid.centre((1, 0))[0] - grid.centre((0, 0))[0]

@@ -12,7 +12,7 @@ from minesmith.gadgets.files.infer_ports import Exits, port_on, wire_towards
 from minesmith.gadgets.files.picture_text import Entry
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wires import frame_of
+from minesmith.gadgets.wires import frame_of, place_in
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.limits import check_limit
@@ -96,9 +96,9 @@ class _PortReader:
         return Exits(self._picture)
 
     def _cell(self, x: str, y: str) -> Cell:
-        cell = self._frame.left + int(x), self._frame.top + int(y)
-        if not self._frame.holds(cell):
-            last = self._frame.place(self._frame[2:])
+        cell = self._frame.x + int(x), self._frame.y + int(y)
+        if not self._frame.holds(*cell):
+            last = place_in(self._frame, (self._frame.right - 1, self._frame.bottom - 1))
             raise InputError(f"cell {x},{y} is outside the picture, which runs from 0,0 to {last}")
         return cell
 
@@ -110,7 +110,9 @@ class _PortReader:
 
     def covered(self, cell: Cell) -> Cell:
         if cell not in self._picture.covered:
-            raise InputError(f"cell {self._frame.place(cell)} is not covered (columns and rows count from 0)")
+            raise InputError(
+                f"cell {place_in(self._frame, cell)} is not covered (columns and rows count from 0)"
+            )
         return cell
 
     def declared(self, text: str) -> list[Port]:

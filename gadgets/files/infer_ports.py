@@ -13,20 +13,22 @@ from minesmith.gadgets.check.check import SECONDS, check_gadget
 from minesmith.gadgets.check.surroundings import Constraints, Scene, in_reading_order
 from minesmith.gadgets.from_rows import ONWARD_UNITS
 from minesmith.gadgets.gadget import Gadget, Port
+from minesmith.gadgets.plain_wire import Wire
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.wires import Frame, Wire, axis_phase, frame_of, wires_from
+from minesmith.gadgets.wires import axis_phase, frame_of, wires_from
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 
 _SIDE_ORDER = (WEST, NORTH, EAST, SOUTH, None)
 
 
-def port_on(wire: Wire, name: str, frame: Frame) -> Port:
+def port_on(wire: Wire, name: str, frame: Rectangle) -> Port:
     """The port at the start of a wire."""
-    beyond = (item for item in wire.cells() if not frame.holds(item[0]))
+    beyond = (item for item in wire.cells() if not frame.holds(*item[0]))
     return Port(name, wire.period[0][0], tuple(islice(beyond, 2 * ONWARD_UNITS)), wire.side)
 
 
-def wire_towards(gadget: Gadget, frame: Frame, cell: Cell, side: int) -> Wire | None:
+def wire_towards(gadget: Gadget, frame: Rectangle, cell: Cell, side: int) -> Wire | None:
     """The plain wire that runs from a cell out of the picture towards a side, if there is one."""
     letter = gadget.covered[cell].letter
     fitting = [
@@ -44,8 +46,8 @@ def wire_towards(gadget: Gadget, frame: Frame, cell: Cell, side: int) -> Wire | 
     return max(fitting, key=likelihood, default=None)
 
 
-def _inside(wire: Wire, frame: Frame) -> list[Cell]:
-    return list(takewhile(frame.holds, (cell for cell, _ in wire.line())))
+def _inside(wire: Wire, frame: Rectangle) -> list[Cell]:
+    return list(takewhile(lambda cell: frame.holds(*cell), (cell for cell, _ in wire.line())))
 
 
 def with_rim(gadget: Gadget, rim: str) -> Gadget:
@@ -83,18 +85,18 @@ class Exits:
         if len(self._live) < len(gadget.covered):
             varying = varying_cells(gadget if "rim" in gadget.notes else with_rim(gadget, "open")) or ()
             self._live |= {c for c in varying if any(n in gadget.numbers for n in gadget.grid.neighbours(c))}
-        inner = self._frame.grown(gadget.grid, -2)
+        inner = self._frame.grown_by_steps(gadget.grid, -2)
         # Each starts at its last covered cell in the picture.
         self._wires = [
             wire
-            for cell in in_reading_order(cell for cell in self._live if not inner.holds(cell))
+            for cell in in_reading_order(cell for cell in self._live if not inner.holds(*cell))
             for wire in wires_from(gadget.grid, cell)
             if self._leaves(cell, wire)
         ]
 
     def _leaves(self, cell: Cell, wire: Wire) -> bool:
         gadget, frame = self._gadget, self._frame
-        flags = [at for at, value in wire.within(frame) if value is None and frame.holds(at)]
+        flags = [at for at, value in wire.within(frame) if value is None and frame.holds(*at)]
         return (
             _inside(wire, frame) == [cell]
             and wire.behind in self._live
@@ -123,7 +125,7 @@ class Exits:
 
     def outermost(self, letter: str) -> Cell | None:
         """The unprimed cell with this letter that is nearest to the edge."""
-        left, top, right, bottom = self._frame
+        (left, top), right, bottom = self._frame.corner, self._frame.right - 1, self._frame.bottom - 1
         cells = in_reading_order(c for c, label in self._gadget.covered.items() if label == (letter, False))
         return min(
             cells, key=lambda c: min(c[0] - left, right - c[0], c[1] - top, bottom - c[1]), default=None
@@ -157,7 +159,7 @@ class Exits:
 
     def _bare_cells(self) -> Iterator[Cell]:
         neighbours, covered = self._gadget.grid.neighbours, self._gadget.covered
-        rim = {cell for cell in self._live if not all(map(self._frame.holds, neighbours(cell)))}
+        rim = {cell for cell in self._live if not all(self._frame.holds(*near) for near in neighbours(cell))}
         for wire in self._wires:
             rim.difference_update(takewhile(self._live.__contains__, self._backwards(wire)))
         for start in in_reading_order(rim):
@@ -177,12 +179,14 @@ def centre_of(gadget: Gadget) -> Cell | None:
     if scene.open_rim or not wires or len({wire.side for wire in wires}) < len(gadget.ports):
         return None
     (x, y), (dx, dy) = wires[0].period[0][0], wires[0].step
-    steps = max(scene.frame.right - scene.frame.left, scene.frame.bottom - scene.frame.top)
-    axis = takewhile(scene.frame.holds, ((x - step * dx, y - step * dy) for step in range(steps)))
+    steps = max(scene.frame.width, scene.frame.height) - 1
+    axis = takewhile(
+        lambda cell: scene.frame.holds(*cell), ((x - step * dx, y - step * dy) for step in range(steps))
+    )
     centres = [
         cell
         for cell in in_reading_order({near for one in axis for near in gadget.grid.ball(one, 2)})
-        if scene.frame.holds(cell) and all(axis_phase(gadget.grid, cell, w) is not None for w in wires)
+        if scene.frame.holds(*cell) and all(axis_phase(gadget.grid, cell, w) is not None for w in wires)
     ]
     plain = {cell for wire in wires for cell, _ in wire.within(scene.frame)}
     xs, ys = zip(*({*gadget.flags, *gadget.covered} - plain or plain), strict=True)

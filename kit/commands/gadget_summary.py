@@ -12,7 +12,8 @@ from minesmith.gadgets.check.surroundings import in_reading_order
 from minesmith.gadgets.files.gadget_file import picture_lines, picture_words
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wires import Frame, frame_of
+from minesmith.gadgets.wires import frame_of, place_in
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.support.exact import exact_text
 
@@ -25,12 +26,11 @@ _LARGEST_SIDE = 32
 
 def gadget_data(gadget: Gadget) -> dict[str, Any]:
     frame = frame_of(gadget)
-    width, height = (last + 1 for last in frame.local(frame[2:]))
     return {
         "name": gadget.name,
         "grid": gadget.grid.name,
-        "width": width,
-        "height": height,
+        "width": frame.width,
+        "height": frame.height,
         "covered": len(gadget.covered),
         "flags": len(gadget.flags),
         "ports": [
@@ -47,7 +47,7 @@ def report_data(report: GadgetReport) -> dict[str, Any]:
     frame = frame_of(report.gadget)
 
     def cells(some: Iterable[Cell]) -> list[Cell]:
-        return [frame.local(cell) for cell in in_reading_order(some) if frame.holds(cell)]
+        return [frame.local(cell) for cell in in_reading_order(some) if frame.holds(*cell)]
 
     def example(found: Counterexample | None) -> dict[str, Any] | None:
         if found is None:
@@ -126,24 +126,20 @@ def _example_lines(gadget: Gadget, example: Counterexample) -> list[str]:
     lines = side_by_side(panels, "    ")
     if max(map(len, lines)) > _TERMINAL_WIDTH:
         lines = [line for panel in panels for line in ("", *panel)][1:]
-    return [f"(from {frame.place(window[:2])} to {frame.place(window[2:])})"] * (window != frame) + lines
+    first, last = (place_in(frame, cell) for cell in (window.corner, (window.right - 1, window.bottom - 1)))
+    return [f"(from {first} to {last})"] * (window != frame) + lines
 
 
-def _window(gadget: Gadget, frame: Frame, cells: Sequence[Cell]) -> Frame:
-    if max(frame.local(frame[2:])) < _LARGEST_SIDE:
+def _window(gadget: Gadget, frame: Rectangle, cells: Sequence[Cell]) -> Rectangle:
+    if max(frame.width, frame.height) <= _LARGEST_SIDE:
         return frame
-    xs, ys = zip(*(list(filter(frame.holds, cells)) or [frame[:2]]), strict=True)
-    left, top, right, bottom = Frame(min(xs), min(ys), max(xs), max(ys)).grown(gadget.grid, 3)
-    left, top = max(left, frame.left, xs[0] - _LARGEST_SIDE // 2), max(top, frame.top)
-    return Frame(
-        left,
-        top,
-        min(right, frame.right, left + _LARGEST_SIDE),
-        min(bottom, frame.bottom, top + _LARGEST_SIDE),
-    )
+    marked = [cell for cell in cells if frame.holds(*cell)] or [frame.corner]
+    near = Rectangle.around(marked).grown_by_steps(gadget.grid, 3).within(frame)
+    left = max(near.x, marked[0][0] - _LARGEST_SIDE // 2)
+    return near.within(Rectangle(left, near.y, _LARGEST_SIDE + 1, _LARGEST_SIDE + 1))
 
 
-def _panel(gadget: Gadget, window: Frame, marked: Sequence[Cell], layout: Layout | None) -> list[str]:
+def _panel(gadget: Gadget, window: Rectangle, marked: Sequence[Cell], layout: Layout | None) -> list[str]:
     words, marks = picture_words(gadget), set(marked)
     if layout is not None:
         words |= {cell: "X" if cell in layout else "o" for cell in (*gadget.covered, *gadget.flags - layout)}

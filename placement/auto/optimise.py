@@ -58,10 +58,13 @@ class Floorplan:
 
 
 def smallest_floorplan(
-    logics: Sequence[TiedCircuit], standard: Standard, stock: Stock, options: PlacerOptions
+    logics: Sequence[TiedCircuit],
+    standard: Standard,
+    stock: Stock,
+    options: PlacerOptions,
+    progress: Progress,
 ) -> tuple[int, Floorplan]:
     """The index of the best of some equivalent logics, and its floorplan."""
-    progress = Progress("placing")
     searches = [_MatrixSearch(logic, standard, stock, options, progress) for logic in logics]
     least = min(search.estimate for search in searches)
     _refuse_past(least, _HOPELESS * options.max_cells, options)
@@ -95,6 +98,7 @@ class _MatrixSearch:
         self._work, self._rng = _WORK[options.effort], random.Random(0)
         self._matrix = self._matrix_for_stock()
         self._bars = len(self._matrix.bars)
+        progress.update(f"ordering {self._bars:,} gates")
         self._order = good_order(self._matrix, self._work * min(2_000 * self._bars, 1_500_000))
         progress.update(f"ordered {self._bars:,} gates")
         width = max(cut_profile(self._matrix.bars_of_nets(), self._order))
@@ -151,6 +155,7 @@ class _MatrixSearch:
         self._progress.update(f"drawing {arrangement.tiles:,} tiles")
         sketch = sketch_of(plan_for(self._matrix, arrangement, self._stock), self._logic.circuit.inputs)
         fit(sketch, self._stock)
+        self._progress.update("compacting")
         drawing = compacted(sketch, self._standard, self._options.unfolds)
         floorplans = [
             Floorplan(

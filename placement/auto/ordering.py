@@ -7,6 +7,7 @@ import networkx
 import numpy as np
 
 from minesmith.placement.auto.matrix import Matrix
+from minesmith.support.progress import Progress
 
 _FORCE_ROUNDS = 40
 _SIFT_WINDOW = 60
@@ -30,7 +31,10 @@ def good_order(matrix: Matrix, steps: int) -> list[int]:
     if ports:
         return ports + [index for index in range(len(matrix.bars)) if index not in ports]
 
+    progress = Progress("ordering gates")
+
     def cost(order: list[int]) -> int:
+        progress.update("comparing orders")
         return sum(width * width for width in cut_profile(taps, order))
 
     starts = [list(range(len(matrix.bars))), _depth_first(matrix, taps)]
@@ -100,7 +104,7 @@ def _sifted(matrix: Matrix, taps: Sequence[Sequence[int]], order: list[int], ste
 
     # A narrow window lets a long circuit have several whole passes: one wide spot would widen all of it.
     window = min(max(steps // (16 * len(order)), 6), _SIFT_WINDOW)
-    improved = True
+    improved, progress = True, Progress("ordering gates")
     while improved:
         improved = False
         for bar in list(order):
@@ -109,6 +113,7 @@ def _sifted(matrix: Matrix, taps: Sequence[Sequence[int]], order: list[int], ste
             steps -= 2 * (high - low)
             if steps < 0:
                 return order
+            progress.update("sifting")
             growth = sum(swap(place - 1) for place in range(start, low, -1))
             growths = list(accumulate((swap(place) for place in range(low, high)), initial=growth))
             best = low + growths.index(min(growths))

@@ -17,6 +17,7 @@ from minesmith.placement.auto.matrix import TiedCircuit, split_ties
 from minesmith.placement.auto.optimise import Floorplan, PlacerOptions, smallest_floorplan
 from minesmith.placement.auto.stamping import stamp
 from minesmith.support.errors import InputError
+from minesmith.support.progress import Progress
 
 
 class BoardPiece(NamedTuple):
@@ -72,9 +73,11 @@ def simplified_floorplan(
             f"one click cannot work on the {grid.name} grid: its wire is an unbroken line of covered cells, "
             "so no number on one side counts a cell on the other"
         )
+    progress = Progress("placing")
     logics, images = zip(*_simplified(logic, options.effort), strict=True)
+    progress.update(f"simplified to {len(logics[-1].circuit.gates):,} gates")
     chosen, floorplan = smallest_floorplan(
-        logics, standard_for(grid), stock or catalogue_stock(grid, options.unfolds), options
+        logics, standard_for(grid), stock or catalogue_stock(grid, options.unfolds), options, progress
     )
     return floorplan, [
         None

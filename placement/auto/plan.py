@@ -11,6 +11,7 @@ from minesmith.placement.auto.arrangement import Arrangement, dense
 from minesmith.placement.auto.matrix import Bar, Matrix, Pin
 from minesmith.placement.auto.pin_uses import CROSSING, PinUse, relation_for, uses_of
 from minesmith.support.errors import InputError
+from minesmith.support.progress import Progress
 
 # Columns are spread out, to leave a spare one on each side of every net.
 _SPREAD = 4
@@ -61,7 +62,9 @@ def plan_for(matrix: Matrix, arrangement: Arrangement, stock: Stock) -> Plan:
     rows = arrangement.rows
     extents = [(min(rows[b] for b in bars), max(rows[b] for b in bars)) for bars in matrix.bars_of_nets()]
     plan = Plan(list(matrix.nodes), [_SPREAD * column for column in arrangement.columns], [])
+    progress = Progress("planning gates")
     for index in sorted(range(len(rows)), key=rows.__getitem__):
+        progress.update(f"row {rows[index]}")
         bar = matrix.bars[index]
         uprights = [
             (NORTH,) * (extents[pin.net][0] < rows[index]) + (SOUTH,) * (extents[pin.net][1] > rows[index])

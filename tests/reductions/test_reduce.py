@@ -148,6 +148,13 @@ def test_a_board_past_the_limit_is_refused_with_its_size(cli):
         reduce("count", "a & b", first_click="0.9999", max_cells=100_000)
 
 
+@pytest.mark.parametrize("kind", ["np", "count", "pp", "pspace"])
+def test_inputs_that_cannot_fit_are_refused_before_any_placing(cli, kind):
+    Path("wide.cnf").write_text("p cnf 501 1\n1 2 0\n")
+    ran = cli("reduce", kind, "wide.cnf", "--max-cells", 1000, "-o", "b.mine")
+    assert ran.status == 3 and "1,002 cells or more" in ran.err
+
+
 def test_the_command_gives_the_same_bytes_twice(cli):
     for name in ("one", "two"):
         data = cli(
