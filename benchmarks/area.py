@@ -24,7 +24,7 @@ INPUTS = {
 }
 
 
-class Measurement(NamedTuple):
+class CommandRun(NamedTuple):
     data: dict
     seconds: float
     megabytes: int
@@ -41,7 +41,7 @@ def run(*words):
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"failed: minesmith {' '.join(map(str, words))}\n{out.decode()}")
-    return Measurement(json.loads(out), time.monotonic() - started, usage.ru_maxrss // 1024)
+    return CommandRun(json.loads(out), time.monotonic() - started, usage.ru_maxrss // 1024)
 
 
 def proved(folder, kind, source, *options):
