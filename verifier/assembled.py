@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import LimitError
+from minesmith.support.text import counted
 from minesmith.verifier.claim import check_names
 from minesmith.verifier.equivalence import Prover
 from minesmith.verifier.nearby import Valuation, joined
@@ -13,7 +14,7 @@ from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.specification import fixed_signals
-from minesmith.verifier.wording import counted, node_name, one_word, when
+from minesmith.verifier.wording import node_name, one_word, when
 
 _MAX_JOINT_ROWS = 1024
 

@@ -6,10 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from minesmith.grids.board import FLAG
+from minesmith.support.text import counted, listed
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.parts import PartGroup
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import counted, examples, one_word
+from minesmith.verifier.wording import one_word
 
 Form = dict[int, Fraction]
 
@@ -39,7 +40,7 @@ def _unbalanced(network: CellNetwork, total: Form, variable: int) -> Refusal:
         if net
     )
     cell = network.clues.cell(network.parts.places[row[0]]) if row.size else None
-    return Refusal(f"the mine total varies: it is {total.get(0, 0)} {examples(terms)}", cell)
+    return Refusal(f"the mine total varies: it is {total.get(0, 0)} {listed(terms)}", cell)
 
 
 def _solved_relations(network: CellNetwork) -> dict[int, Form]:

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest
+from minesmith.support.text import counted
 from minesmith.verifier.equivalence import Prover
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.pspace import pspace_specification
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.specification import Drafting, circuit_specification, pp_specification
-from minesmith.verifier.wording import counted, node_name, one_word, some_names, when
+from minesmith.verifier.wording import node_name, one_word, some_names, when
 
 _SPECIFICATIONS = {
     "np": circuit_specification,

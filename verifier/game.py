@@ -12,10 +12,10 @@ from minesmith.manifests.manifest import Manifest
 from minesmith.solver.play.best import play
 from minesmith.support.errors import LimitError
 from minesmith.support.exact import exact_text
+from minesmith.support.text import counted
 from minesmith.verifier.pspace import FAIR, rewritten, variables_of
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.specification import picked_output
-from minesmith.verifier.wording import counted
 
 
 def layout_count(manifest: Manifest, source: Circuit) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from minesmith.circuits.circuit import FALSE
 from minesmith.circuits.truth_tables import all_ones, variable_tables
 from minesmith.manifests.manifest import Manifest, Part
+from minesmith.support.text import counted
 from minesmith.verifier.equivalence import conjuncts
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import counted, net_name, node_name, part_name, when
+from minesmith.verifier.wording import net_name, node_name, part_name, when
 
 
 def check_gates(manifest: Manifest) -> str:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from minesmith.grids.board import Board, Mask, layout_fault
+from minesmith.support.text import counted
 from minesmith.verifier.report import Check, Report
-from minesmith.verifier.wording import counted
 
 
 def verify_layout(board: Board, layout: Mask) -> Report:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from minesmith.grids.board import COVERED
+from minesmith.support.text import counted
 from minesmith.verifier.forms import terms_of
 from minesmith.verifier.nearby import Nearby, Valuation, value_in
 from minesmith.verifier.network import CellNetwork, Sums
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import counted, when
+from minesmith.verifier.wording import when
 
 
 def check_numbers(network: CellNetwork, nearby: Nearby) -> str:

@@ -7,8 +7,9 @@ import numpy as np
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
 from minesmith.solver.unfold.unfold import RADIUS, Unfolding, unfold, unfolding_zeros
+from minesmith.support.text import counted
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import at, counted
+from minesmith.verifier.wording import at
 
 
 def claims_one_click(manifest: Manifest) -> bool:

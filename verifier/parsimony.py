@@ -3,12 +3,13 @@
 import numpy as np
 
 from minesmith.support.progress import Progress
+from minesmith.support.text import counted, listed
 from minesmith.verifier.lemmas import Counterexample, prove
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.parts import PartGroup, Parts
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.wording import at, counted, examples, node_name
+from minesmith.verifier.wording import at, node_name
 
 
 def check_parsimony(network: CellNetwork, sat_time: SatTime) -> str:
@@ -41,14 +42,14 @@ def _extra_layout(parts: Parts, group: PartGroup, member: int, counterexample: C
     cells = [
         parts.clues.cell(place) for place in group.origins[member] + np.append(group.covered, group.ports)
     ]
-    mines = examples(at(cell) for cell, mine in zip(cells, layout, strict=False) if mine)
+    mines = listed(at(cell) for cell, mine in zip(cells, layout, strict=False) if mine)
     if row in group.shape.rows:
         expected = group.shape.layouts[group.shape.rows.index(row)]
         cells = [cell for cell, one, other in zip(cells, layout, expected, strict=False) if one != other]
     fault = "a second layout" if row in group.shape.rows else "a layout outside its relation"
     return Refusal(
         f"the numbers round {parts.name(group.parts[member])} allow {fault}:"
-        f" ports {examples(map(str, row))}, mines {mines}",
+        f" ports {listed(map(str, row))}, mines {mines}",
         cells[0],
     )
 

@@ -5,10 +5,11 @@ import numpy as np
 from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.solver.unfold.clues import Clues, Places, batches, distinct
 from minesmith.support.progress import Progress
+from minesmith.support.text import counted, listed
 from minesmith.verifier.lemmas import Counterexample, prove
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.wording import at, counted, examples
+from minesmith.verifier.wording import at
 
 _MINES_SHOWN = 24
 
@@ -25,7 +26,7 @@ def check_evidence(board: Board, sat_time: SatTime) -> str:
             flag = int(alike[0])
             proof = prove(clues, flag, [flag], [[1]], sat_time)
             if isinstance(proof, Counterexample):
-                mines = examples(at(clues.cell(place)) for place in proof.mines[:_MINES_SHOWN])
+                mines = listed(at(clues.cell(place)) for place in proof.mines[:_MINES_SHOWN])
                 detail = (
                     f"the numbers round this flag also hold with no mine under it (nearest mines: {mines})"
                 )

@@ -6,11 +6,12 @@ from minesmith.grids.board import COVERED
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Peek
 from minesmith.support.progress import Progress
+from minesmith.support.text import counted
 from minesmith.verifier.nearby import Nearby, Valuation, value_in
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.parts import net_literal
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import counted, node_name, when
+from minesmith.verifier.wording import node_name, when
 
 
 def check_silence(network: CellNetwork, nearby: Nearby) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from minesmith.circuits.circuit import Circuit
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
+from minesmith.support.text import counted
 from minesmith.verifier.specification import fixed_signals
-from minesmith.verifier.wording import at, counted, one_word, settings
+from minesmith.verifier.wording import at, one_word, settings
 
 _MEANINGS = {
     "np": "Its layouts correspond one to one with the input assignments that meet the tied outputs",

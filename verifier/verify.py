@@ -10,6 +10,7 @@ from minesmith.solver.budget import SECONDS
 from minesmith.solver.unfold.unfold import Unfolding
 from minesmith.support.errors import LimitError
 from minesmith.support.reading import PathLike
+from minesmith.support.text import counted
 from minesmith.verifier.against import Pairing, check_against
 from minesmith.verifier.assembled import check_assembly, check_bare_nets
 from minesmith.verifier.balance import check_balance
@@ -27,7 +28,6 @@ from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.self_evidence import check_evidence
 from minesmith.verifier.silence import check_silence
 from minesmith.verifier.statement import statement
-from minesmith.verifier.wording import counted
 
 MAX_LAYOUTS = 1 << 16
 

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest, Part
+from minesmith.support.text import listed
 
 _LISTED = 64
 # A letter or digit of any script, but for the four Hangul fillers, which print as blanks.
@@ -29,19 +30,8 @@ def at(cell: Cell) -> str:
     return f"{cell[0]},{cell[1]}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def examples(words: Iterable[str]) -> str:
-    """The first of some words, and how many more there are. Not for a list whose every entry matters."""
-    shown = list(words)
-    rest = f" and {len(shown) - _LISTED:,} more" if len(shown) > _LISTED else ""
-    return " ".join(shown[:_LISTED]) + rest if shown else "none"
-
-
 def some_names(names: Iterable[str]) -> str:
-    return examples(map(one_word, names))
+    return listed(map(one_word, names))
 
 
 def settings(values: Mapping[str, int]) -> str:
