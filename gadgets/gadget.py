@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Relation
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.notebook import Pictured
 
@@ -31,7 +33,10 @@ class Port(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Gadget(Pictured):
-    """Cells are addressed in the endless grid. A cell that is in no field is an open 0."""
+    """A picture whose layouts force a relation on its ports.
+
+    Cells are addressed in the endless grid. One that is not a number, a flag or covered is an open 0.
+    """
 
     name: str
     grid: Grid
@@ -47,6 +52,15 @@ class Gadget(Pictured):
     centre: Cell | None = None
     # Further header lines, such as the command that finds it.
     notes: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def bounds(self) -> Rectangle:
+        """The rectangle that its picture fills."""
+        return Rectangle.around((*self.numbers, *self.flags, *self.covered))
+
+    def place(self, cell: Cell) -> str:
+        """A cell as files and messages write it: `X,Y`, from the picture's top left."""
+        return "{},{}".format(*self.bounds.local(cell))
 
     def __repr__(self) -> str:
         return f"<Gadget {self.name} on {self.grid.name}>"

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from minesmith.circuits.relation import Row
+from minesmith.gadgets.check.constraints import row_values
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.motions import motion
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.solved import SolvedGadget
 from minesmith.gadgets.standard import Box, Standard, standard_for
 from minesmith.grids.tiling import Cell
-from minesmith.support import sat
-from minesmith.support.cardinality import Clauses
-from minesmith.support.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,25 +177,3 @@ class _CentredPicture:
             while standard.mouth(side, Box(*reaches))[0] not in self._plain:
                 reaches[side] += 1
         return Box(*reaches)
-
-
-def row_values(gadget: Gadget) -> dict[Cell, Row]:
-    """Each covered cell's value in each row of a parsimonious gadget."""
-    assert gadget.relation is not None
-    clauses = Clauses()
-    mine = {cell: clauses.variable() for cell in gadget.covered}
-    literals = dict.fromkeys(gadget.flags, 1) | mine
-    for port in gadget.ports:
-        for cell, value in port.onward:
-            literals[cell] = 1 if value is None else mine[port.cell] * (1 if value else -1)
-    for cell in {near for one in mine for near in gadget.grid.neighbours(one)}.intersection(gadget.numbers):
-        nearby = [literals[near] for near in gadget.grid.neighbours(cell) if near in literals]
-        clauses.exactly(nearby, gadget.numbers[cell])
-    models = []
-    with sat.new_solver(clauses.take()) as solver:
-        for row in gadget.relation.rows:
-            ports = [mine[p.cell] * (1 if value else -1) for p, value in zip(gadget.ports, row, strict=True)]
-            if not sat.solve(solver, ports):
-                raise InputError(f"gadget {gadget.name} has no layout for the row {row}")
-            models.append(set(solver.get_model()))
-    return {cell: tuple(int(variable in model) for model in models) for cell, variable in mine.items()}

@@ -1,11 +1,54 @@
-"""Mine counts as affine functions of a gadget's ports."""
+"""Mine counts as affine functions of a gadget's ports, and the linear relations among the ports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import lcm
+from operator import mul
 
 from minesmith.circuits.relation import Row
 from minesmith.support.errors import InputError
+
+
+def whole_formula(counts: Mapping[Row, int]) -> tuple[int, ...] | None:
+    """A whole constant and weights that give each row its count, if there are any."""
+    return whole_fit(counts)[0]
+
+
+def whole_fit(counts: Mapping[Row, int]) -> tuple[tuple[int, ...] | None, list[Row]]:
+    """`whole_formula`, and the few rows that decide it.
+
+    The formulas that fit so far are `formula` plus whole multiples of the vectors in `slack`. For each
+    row, Euclid's algorithm leaves one vector that changes its value, and that one is used up.
+    """
+    size = 1 + len(next(iter(counts), ()))
+    formula, deciding = [0] * size, []
+    slack = [[int(i == j) for j in range(size)] for i in range(size)]
+
+    def value(vector: Sequence[int], row: Row) -> int:
+        return sum(weight * bit for weight, bit in zip(vector, (1, *row), strict=True))
+
+    for row, count in counts.items():
+        while active := sorted((v for v in slack if value(v, row)), key=lambda v: abs(value(v, row))):
+            pivot, *others = active
+            for vector in others:
+                times = value(vector, row) // value(pivot, row)
+                vector[:] = [a - times * b for a, b in zip(vector, pivot, strict=True)]
+            if not others:
+                times = (count - value(formula, row)) // value(pivot, row)
+                formula = [a + times * b for a, b in zip(formula, pivot, strict=True)]
+                slack.remove(pivot)
+                deciding.append(row)
+        if value(formula, row) != count:
+            return None, [*deciding, row]
+    return tuple(formula), deciding
+
+
+def mine_formula_of(name: str, rows: Sequence[Row], counts: Sequence[int]) -> tuple[int, ...]:
+    """`whole_formula` for a gadget that is to be placed, and so must have one."""
+    formula = whole_formula(dict(zip(rows, counts, strict=True)))
+    if formula is None:
+        raise InputError(f"the mine count of gadget {name} is not a whole affine function of its ports")
+    return formula
 
 
 def _eliminate(rows: Sequence[Row]) -> tuple[dict[int, list[Fraction]], list[list[Fraction]]]:
@@ -28,27 +71,17 @@ def _eliminate(rows: Sequence[Row]) -> tuple[dict[int, list[Fraction]], list[lis
     return isolating, [line[ports + 1 :] for line in work]
 
 
-def affine_fit(rows: Sequence[Row], counts: Sequence[int]) -> tuple[Fraction, ...] | None:
-    """A constant, then a weight for each port, that give each row its count; None if there are none.
+def port_dependence(rows: Sequence[Row], port: int) -> tuple[Fraction, ...]:
+    """A constant and weights that give a port's value from the first independent ports.
 
-    A port that is an affine function of earlier ones gets the weight 0.
+    >>> [str(weight) for weight in port_dependence([(0, 1), (1, 0)], 1)]
+    ['1', '-1', '0']
     """
-    isolating, cancelling = _eliminate(rows)
-
-    def total(shares: Sequence[Fraction]) -> Fraction:
-        return sum((share * count for share, count in zip(shares, counts, strict=False)), Fraction(0))
-
-    if any(map(total, cancelling)):
-        return None
-    return tuple(total(isolating.get(column, ())) for column in range(len(rows[0]) + 1))
-
-
-def mine_formula_of(name: str, rows: Sequence[Row], counts: Sequence[int]) -> tuple[int, ...]:
-    """`affine_fit` for a gadget that is to be placed, whose weights must be whole."""
-    fit = affine_fit(rows, counts)
-    if fit is None or any(value.denominator != 1 for value in fit):
-        raise InputError(f"the mine count of gadget {name} is not a whole affine function of its ports")
-    return tuple(map(int, fit))
+    isolating, _ = _eliminate(rows)
+    values = [row[port] for row in rows]
+    return tuple(
+        sum(map(mul, isolating.get(column, ()), values), Fraction(0)) for column in range(len(rows[0]) + 1)
+    )
 
 
 def row_balances(

@@ -4,22 +4,12 @@ from collections.abc import Collection
 from functools import cache, partial
 from itertools import islice, product
 
-from minesmith.gadgets.gadget import Gadget, Port
+from minesmith.gadgets.gadget import Port
 from minesmith.gadgets.motions import minus, motion, plus
 from minesmith.gadgets.plain_wire import Wire
 from minesmith.gadgets.standard import EAST, WEST, has_standard, standard_for
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
-
-
-def frame_of(gadget: Gadget) -> Rectangle:
-    """The rectangle of a gadget's picture."""
-    return Rectangle.around((*gadget.numbers, *gadget.flags, *gadget.covered))
-
-
-def place_in(frame: Rectangle, cell: Cell) -> str:
-    """A cell's column and row in a picture, as files and messages give them."""
-    return "{},{}".format(*frame.local(cell))
 
 
 def wires_from(grid: Grid, cell: Cell) -> list[Wire]:

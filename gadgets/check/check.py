@@ -5,20 +5,21 @@ from collections import Counter
 
 from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import MAX_PORTS, relation_text
+from minesmith.gadgets.check.constraints import SECONDS, refuting_numbers
+from minesmith.gadgets.check.embedding import Embedding, row_text
 from minesmith.gadgets.check.layouts import MAX_PATTERNS, Layouts
 from minesmith.gadgets.check.mine_count import check_mine_count
-from minesmith.gadgets.check.ports import check_ports
-from minesmith.gadgets.check.report import Counterexample, GadgetCheck, GadgetReport
+from minesmith.gadgets.check.ports import check_ports, check_wires
+from minesmith.gadgets.check.report import GadgetCheck, GadgetReport
 from minesmith.gadgets.check.self_evidence import check_self_evidence, check_unfolding
 from minesmith.gadgets.check.silence import check_silence
-from minesmith.gadgets.check.surroundings import Scene, clashing_numbers, in_reading_order, row_text
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.wires import place_in
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
+from minesmith.support.progress import warn
+from minesmith.support.text import counted
 
-SECONDS = 120
 _LONGEST_RELATION = 200
 PROPERTIES = (
     "relation",
@@ -30,6 +31,8 @@ PROPERTIES = (
     "labels",
     "ports",
 )
+# These are proved by the solver, so they stand even if the layouts are too many to list.
+_NEED_NO_LIST = ("relation", "self-evidence")
 
 
 def check_gadget(
@@ -47,34 +50,54 @@ def check_gadget(
     """
     _refuse_malformed(gadget)
     deadline = time.monotonic() + seconds
-    layouts = Layouts(Scene(gadget), deadline)
+    layouts = Layouts(Embedding(gadget), deadline)
     relation = Relation(tuple(port.name for port in gadget.ports), tuple(layouts.rows))
-    checks, formula = [_check_relation(layouts, relation, deadline)], None
+    checks = [_check_relation(layouts, relation, deadline)]
+    formula, exact, reason = None, True, "there is no layout"
     if layouts.rows:
         mine_count, formula = check_mine_count(layouts, balanced)
         checks += [_check_parsimony(layouts), mine_count, check_self_evidence(layouts, deadline)]
-        checks += [check_silence(layouts), _check_labels(layouts), check_ports(layouts)]
-        checks += [] if unfolding is False else [check_unfolding(layouts)]
-    decided = {check.name: check for check in checks}
+        checks += [check_silence(layouts), check_labels(layouts)]
+        if unfolding is not False:
+            checks.append(check_unfolding(layouts))
+        if cut := check_wires(layouts, deadline):
+            # The layouts were listed for whole wires. They exist, but there may be others.
+            exact = not layouts.embedding.counts_onward_cells
+            checks = [check for check in checks if (exact if check.name == "relation" else not check.ok)]
+            formula, reason = None, "it rests on the wires, and one is at fault"
+        checks.append(cut or check_ports(layouts))
     if not layouts.complete:
-        formula = None
-        decided = {
-            name: c for name, c in decided.items() if not c.ok or name in ("relation", "self-evidence")
-        }
-    reason = f"a group of cells has over {MAX_PATTERNS:,} patterns" if layouts.rows else "there is no layout"
-    ordered = (
-        decided.get(name, GadgetCheck(name, None, f"not decided: {reason}"))._replace(
-            required=name != "unfolding" or bool(unfolding)
-        )
-        for name in PROPERTIES
-        if name != "unfolding" or unfolding is not False
-    )
-    examples = {row: found.base & layouts.scene.picture for row, found in layouts.rows.items()}
-    return GadgetReport(gadget, tuple(ordered), relation, layouts.count, layouts.complete, formula, examples)
+        checks = [check for check in checks if not check.ok or check.name in _NEED_NO_LIST]
+        formula, exact, reason = None, False, f"a group of cells has over {MAX_PATTERNS:,} patterns"
+    examples = {row: found.base & layouts.embedding.picture for row, found in layouts.rows.items()}
+    verdicts = _verdicts(checks, reason, unfolding)
+    if gadget.relation is None:
+        _warn_of_constant_ports(gadget, relation)
+    return GadgetReport(gadget, verdicts, relation, layouts.count, exact, formula, examples)
+
+
+def _verdicts(checks: list[GadgetCheck], reason: str, unfolding: bool | None) -> tuple[GadgetCheck, ...]:
+    """A verdict for each property, in order. `reason` says why those without a check are not decided."""
+    verdicts = {name: GadgetCheck(name, None, f"not decided: {reason}") for name in PROPERTIES}
+    verdicts |= {check.name: check for check in checks}
+    if unfolding is False:
+        del verdicts["unfolding"]
+    else:
+        verdicts["unfolding"] = verdicts["unfolding"]._replace(required=bool(unfolding))
+    return tuple(verdicts.values())
+
+
+def _warn_of_constant_ports(gadget: Gadget, relation: Relation) -> None:
+    """Name the ports that have one value in every row, as they do when a wire was overlooked."""
+    columns = zip(relation.ports, zip(*relation.rows, strict=True), strict=False)
+    fixed = [f"{name} = {values[0]}" for name, values in columns if len(set(values)) == 1]
+    if fixed:
+        advice = "if that is not meant, declare `ports`, or show more of each wire"
+        warn(f"the numbers of {gadget.name} hold a port constant ({', '.join(fixed)}): {advice}")
 
 
 def _refuse_malformed(gadget: Gadget) -> None:
-    """Faults of a gadget made in Python that leave nothing to check."""
+    """Raise InputError for a gadget, made in Python, that leaves nothing to check."""
     names = [port.name for port in gadget.ports]
     check_limit(len(names), MAX_PORTS, "ports")
     kinds = Counter([*gadget.numbers, *gadget.flags, *gadget.covered])
@@ -85,19 +108,22 @@ def _refuse_malformed(gadget: Gadget) -> None:
         "a port's cell is not covered": any(port.cell not in gadget.covered for port in gadget.ports),
         "its relation is not on its ports": gadget.relation
         and sorted(gadget.relation.ports) != sorted(names),
+        "a row of its relation is not a bit for each port": gadget.relation
+        and any(len(row) != len(names) or not set(row) <= {0, 1} for row in gadget.relation.rows),
         "a peek needs two ports and two covered cells": gadget.peeks
         and (len(names) < 2 or len(gadget.peeks) != 2 or not set(gadget.peeks) <= set(gadget.covered)),
     }
-    for cause in filter(faults.get, faults):
+    if cause := next(filter(faults.get, faults), None):
         raise InputError(f"gadget {gadget.name} cannot be checked: {cause}")
 
 
 def _check_relation(layouts: Layouts, found: Relation, deadline: float) -> GadgetCheck:
-    scene, declared = layouts.scene, layouts.scene.gadget.relation
+    embedding, gadget = layouts.embedding, layouts.embedding.gadget
+    declared = gadget.relation
     if not found.rows:
-        clash = clashing_numbers(scene, None, deadline)
-        detail = f"there is no layout: the numbers at {scene.places(clash)} cannot all hold"
-        return GadgetCheck("relation", False, detail, Counterexample(clash))
+        clash = refuting_numbers(embedding, None, deadline)
+        detail = f"there is no layout: the numbers at {embedding.places(clash)} cannot all hold"
+        return layouts.fault("relation", detail, clash)
     text = relation_text(found)
     if len(text) > _LONGEST_RELATION:
         text = f"a truth table of {len(found.rows):,} rows"
@@ -105,63 +131,65 @@ def _check_relation(layouts: Layouts, found: Relation, deadline: float) -> Gadge
         return GadgetCheck("relation", True, f"{text}, worked out from the numbers")
     order = [declared.ports.index(name) for name in found.ports]
     wanted = {tuple(row[index] for index in order) for row in declared.rows}
-    for row in sorted(set(found.rows) - wanted):
-        detail = f"the numbers give {text}: they allow {row_text(scene.gadget, row)}, against the header"
-        cells = tuple(port.cell for port in scene.gadget.ports)
-        example = Counterexample(cells, (layouts.rows[row].base,), (row_text(scene.gadget, row),))
-        return GadgetCheck("relation", False, detail, example)
-    for row in sorted(wanted - set(found.rows)):
-        clash = clashing_numbers(scene, row, deadline)
-        detail = (
-            f"the numbers give {text}: those at {scene.places(clash)} rule out {row_text(scene.gadget, row)}"
+    if (row := min(set(found.rows) - wanted, default=None)) is not None:
+        detail = f"the numbers give {text}: they allow {row_text(gadget, row)}, against the header"
+        return layouts.fault(
+            "relation", detail, (port.cell for port in gadget.ports), [layouts.rows[row].base]
         )
-        return GadgetCheck("relation", False, detail, Counterexample(clash))
+    if (row := min(wanted - set(found.rows), default=None)) is not None:
+        clash = refuting_numbers(embedding, row, deadline)
+        detail = (
+            f"the numbers give {text}: those at {embedding.places(clash)} rule out {row_text(gadget, row)}"
+        )
+        return layouts.fault("relation", detail, clash)
     return GadgetCheck("relation", True, f"{text}, as declared")
 
 
 def _check_parsimony(layouts: Layouts) -> GadgetCheck:
-    scene = layouts.scene
+    embedding = layouts.embedding
     crowded = {row: found for row, found in layouts.rows.items() if found.groups}
     if not crowded:
-        detail = f"{layouts.count:,} layout{'s' * (layouts.count > 1)}, one for each row of the relation"
+        detail = f"{counted(layouts.count, 'layout')}, one for each row of the relation"
         return GadgetCheck("parsimony", True, detail)
     loose = {cell for found in crowded.values() for group in found.groups for cell in group}
-    idle = [cell for cell in loose if not any(near in scene.numbers for near in scene.grid.neighbours(cell))]
+    idle = [
+        cell
+        for cell in loose
+        if not any(near in embedding.numbers for near in embedding.grid.neighbours(cell))
+    ]
     row, found = next(iter(crowded.items()))
     group, patterns = next(iter(found.groups.items()))
     other = found.base - group | next(mines for mines in patterns if mines != found.base & group)
     bound, rows = "" if layouts.complete else "at least ", len(layouts.rows)
     detail = (
-        f"{bound}{_large(layouts.count)} layouts for {rows} row{'s' * (rows > 1)} of the relation; "
-        f"{row_text(scene.gadget, row)} has {bound}{_large(found.count)}. "
-        f"The ports do not decide {len(loose)} cell{'s' * (len(loose) > 1)}: {scene.places(loose)}"
+        f"{bound}{_large(layouts.count)} layouts for {counted(rows, 'row')} of the relation; "
+        f"{row_text(embedding.gadget, row)} has {bound}{_large(found.count)}. "
+        f"The ports do not decide {counted(len(loose), 'cell')}: {embedding.places(loose)}"
     )
     if idle:
         detail += f"; {'all' if len(idle) == len(loose) else len(idle)} of them touch no number"
-    example = Counterexample(in_reading_order(loose), (found.base, other), (row_text(scene.gadget, row),) * 2)
-    return GadgetCheck("parsimony", False, detail, example)
+    return layouts.fault("parsimony", detail, loose, [found.base, other])
 
 
 def _large(count: int) -> str:
     return f"{count:,}" if count < 10**30 else f"2^{count.bit_length() - 1} or more"
 
 
-def _check_labels(layouts: Layouts) -> GadgetCheck:
+def check_labels(layouts: Layouts) -> GadgetCheck:
     """Cells with one letter agree, primed ones disagree, and a port's name means that port."""
-    scene, gadget = layouts.scene, layouts.scene.gadget
+    embedding, gadget = layouts.embedding, layouts.embedding.gadget
     first: dict[str, tuple[Cell, bool]] = {port.name: (port.cell, False) for port in gadget.ports}
-    for cell in scene.covered:
+    for cell in embedding.covered:
         letter, primed = gadget.covered[cell]
         other, other_primed = first.setdefault(letter, (cell, primed))
         layout = layouts.disagreement(cell, other, primed != other_primed) if letter else None
         if layout is not None:
             claim = "opposite" if primed != other_primed else "equal"
-            detail = f"the letter {letter} makes {scene.places({cell, other})} {claim}, but they need not be"
+            detail = (
+                f"the letter {letter} makes {embedding.places({cell, other})} {claim}, but they need not be"
+            )
             if cell == other:
-                detail = (
-                    f"the cell of port {letter}, {place_in(scene.frame, cell)}, is labelled as its complement"
-                )
-            example = Counterexample(in_reading_order({cell, other}), (layout,), (layouts.caption(layout),))
-            return GadgetCheck("labels", False, detail, example)
+                detail = f"the cell of port {letter}, {gadget.place(cell)}, is labelled as its complement"
+            return layouts.fault("labels", detail, [cell, other], [layout])
     labelled = any(label.letter for label in gadget.covered.values())
     return GadgetCheck("labels", True, "they hold in every layout" if labelled else "there are none")

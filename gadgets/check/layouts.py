@@ -1,14 +1,15 @@
 """All of a gadget's layouts, held as a product so that even 2^100 of them can be questioned exactly."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from math import prod
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.report import Layout
-from minesmith.gadgets.check.surroundings import Constraints, Scene, check_time, in_reading_order, row_text
+from minesmith.gadgets.check.constraints import Constraints, check_time
+from minesmith.gadgets.check.embedding import Embedding, in_reading_order, row_text
+from minesmith.gadgets.check.report import Counterexample, GadgetCheck, Layout
 from minesmith.grids.tiling import Cell
 from minesmith.support.progress import Progress
 
@@ -58,22 +59,31 @@ class RowLayouts:
 
 
 class Layouts:
-    def __init__(self, scene: Scene, deadline: float) -> None:
-        self.scene, self._deadline = scene, deadline
+    """A gadget's layouts by row, on the claim that its flags are mines and its wires follow their ports."""
+
+    def __init__(self, embedding: Embedding, deadline: float) -> None:
+        self.embedding, self._deadline = embedding, deadline
         self.rows: dict[Row, RowLayouts] = {}
-        # False if some group's patterns were cut short. Faults found are then real, but others may be missed.
-        self.complete = True
-        ports, progress = [port.cell for port in scene.gadget.ports], Progress("checking")
-        with Constraints(scene, scene.numbers, deadline) as constraints:
+        # The cells of groups whose patterns were cut short. Faults found are real, but others may be missed.
+        self._unlisted: set[Cell] = set()
+        ports, progress = [port.cell for port in embedding.gadget.ports], Progress("checking")
+        with Constraints(embedding, embedding.numbers, deadline) as constraints:
+            constraints.assume_claims()
             bases = {tuple(int(c in base) for c in ports): base for base in constraints.patterns(ports)}
             for row in sorted(bases):
                 fixed, groups = constraints.fixing(row), {}
-                for group in _groups(scene, constraints.varying(bases[row], scene.covered, fixed)):
+                for group in _groups(embedding, constraints.varying(bases[row], embedding.covered, fixed)):
                     patterns = constraints.patterns(in_reading_order(group), fixed)
                     groups[group] = [layout & group for layout in islice(patterns, MAX_PATTERNS)]
-                    self.complete &= next(patterns, None) is None
+                    if next(patterns, None) is not None:
+                        self._unlisted |= group
                 self.rows[row] = RowLayouts(bases[row], groups)
                 progress.update(f"{len(self.rows):,} of {len(bases):,} rows")
+
+    @property
+    def complete(self) -> bool:
+        """Whether every group's patterns were listed to the end."""
+        return not self._unlisted
 
     @property
     def count(self) -> int:
@@ -87,6 +97,25 @@ class Layouts:
             found = row.sums(cells, safe) | found
         return found
 
+    def shown_by(self, cell: Cell) -> dict[int, Layout]:
+        """Each number that a cell can show, with a layout for it."""
+        return self.sums(self.embedding.grid.neighbours(cell), safe=cell)
+
+    def constant_numbers(self, cells: Iterable[Cell]) -> dict[Cell, int]:
+        """The numbers of those of these cells that are sure to show the same in every layout."""
+        neighbours, doubtful = self.embedding.grid.neighbours, self._unlisted | self.embedding.unknown
+        shown = {cell: self.shown_by(cell) for cell in cells if doubtful.isdisjoint(neighbours(cell))}
+        return {cell: min(numbers) for cell, numbers in shown.items() if len(numbers) == 1}
+
+    @cached_property
+    def field_numbers(self) -> dict[Cell, int]:
+        """The numbers that a board shows round the picture, beside its flags and its wires."""
+        embedding = self.embedding
+        near = embedding.outside([*embedding.gadget.flags, *embedding.onward])
+        return self.constant_numbers(
+            cell for cell in in_reading_order(near - embedding.unknown) if embedding.field.holds(*cell)
+        )
+
     def disagreement(self, cell: Cell, other: Cell, opposite: bool) -> Layout | None:
         """A layout in which two cells are not equal, or not opposite."""
         if cell == other:
@@ -95,25 +124,32 @@ class Layouts:
         return next((layout for total, layout in sums.items() if (total == 1) != opposite), None)
 
     def caption(self, layout: Layout) -> str:
-        return row_text(
-            self.scene.gadget, tuple(int(port.cell in layout) for port in self.scene.gadget.ports)
+        """The values of the ports in a layout."""
+        gadget = self.embedding.gadget
+        return row_text(gadget, tuple(int(port.cell in layout) for port in gadget.ports))
+
+    def fault(
+        self, name: str, detail: str, cells: Iterable[Cell] = (), shown: Sequence[Layout] = ()
+    ) -> GadgetCheck:
+        """A failed check, with the cells at fault and the layouts that show it."""
+        example = Counterexample(
+            self.embedding.drawn({*cells}), tuple(shown), tuple(map(self.caption, shown))
         )
+        return GadgetCheck(name, False, detail, example)
 
 
-def _groups(scene: Scene, loose: set[Cell]) -> Iterator[frozenset[Cell]]:
-    """Loose cells, joined where they touch one number, or numbers that count the same unseen cell."""
-    left = loose.union(scene.unseen)
+def _groups(embedding: Embedding, loose: set[Cell]) -> list[frozenset[Cell]]:
+    """Loose cells, joined where they touch one number, or numbers that count the same unknown cell."""
+    if not loose:
+        return []
+    import networkx as nx
 
-    def linked(cell: Cell) -> Iterable[Cell]:
-        numbers = (near for near in scene.grid.neighbours(cell) if near in scene.numbers)
-        return left.intersection(near for number in numbers for near in scene.grid.neighbours(number))
-
-    for start in in_reading_order(loose):
-        if start in left:
-            group = [start]
-            left.remove(start)
-            for cell in group:
-                reached = linked(cell)
-                left.difference_update(reached)
-                group.extend(reached)
-            yield frozenset(loose.intersection(group))
+    graph = nx.Graph()
+    graph.add_nodes_from(in_reading_order(loose))
+    graph.add_edges_from(
+        (cell, near)
+        for cell in loose | embedding.unknown
+        for near in embedding.grid.neighbours(cell)
+        if near in embedding.numbers
+    )
+    return [group for part in nx.connected_components(graph) if (group := frozenset(part & loose))]

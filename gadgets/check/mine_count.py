@@ -1,11 +1,12 @@
 """The mine count: constant, a whole affine function of the ports, or neither."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from minesmith.circuits.relation import Row
+from minesmith.gadgets.check.embedding import in_reading_order, row_text
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck
-from minesmith.gadgets.check.surroundings import in_reading_order, row_text
+from minesmith.gadgets.weights import whole_fit, whole_formula
 from minesmith.gadgets.wires import period_end
 
 _NAME = "mine count"
@@ -13,8 +14,10 @@ _NAME = "mine count"
 
 def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tuple[int, ...] | None]:
     """The check, and the formula if there is one."""
-    scene, gadget = layouts.scene, layouts.scene.gadget
-    ends = (period_end(scene.grid, wire, scene.picture, gadget.centre) for wire in scene.wires if wire)
+    embedding, gadget = layouts.embedding, layouts.embedding.gadget
+    ends = (
+        period_end(embedding.grid, wire, embedding.picture, gadget.centre) for wire in embedding.wires if wire
+    )
     counted = {*gadget.covered, *gadget.flags, *filter(None, ends)}
     totals = {
         row: {len(one & counted): one for one in found.extremes()} for row, found in layouts.rows.items()
@@ -31,7 +34,7 @@ def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tup
             detail = f"neither constant nor affine: {min(found)} to {max(found)} with {row_text(gadget, row)}"
             return refusal(detail, [(row, min(found)), (row, max(found))]), None
     counts = {row: min(found) for row, found in totals.items()}
-    formula, deciding = _fitted(counts)
+    formula, deciding = whole_fit(counts)
     if formula is None:
         counts = {row: counts[row] for row in deciding}
         for row in list(counts):
@@ -59,37 +62,3 @@ def formula_text(formula: Sequence[int], ports: Sequence[str]) -> str:
         if weight
     )
     return f"{formula[0]}{''.join(terms)}"
-
-
-def whole_formula(counts: Mapping[Row, int]) -> tuple[int, ...] | None:
-    """A whole constant and weights that give each row its count, if there are any."""
-    return _fitted(counts)[0]
-
-
-def _fitted(counts: Mapping[Row, int]) -> tuple[tuple[int, ...] | None, list[Row]]:
-    """`whole_formula`, and the few rows that decide it.
-
-    The formulas that fit so far are `formula` plus whole multiples of the vectors in `slack`. For each
-    row, Euclid's algorithm leaves one vector that changes its value, and that one is used up.
-    """
-    size = 1 + len(next(iter(counts), ()))
-    formula, deciding = [0] * size, []
-    slack = [[int(i == j) for j in range(size)] for i in range(size)]
-
-    def value(vector: Sequence[int], row: Row) -> int:
-        return sum(weight * bit for weight, bit in zip(vector, (1, *row), strict=True))
-
-    for row, count in counts.items():
-        while active := sorted((v for v in slack if value(v, row)), key=lambda v: abs(value(v, row))):
-            pivot, *others = active
-            for vector in others:
-                times = value(vector, row) // value(pivot, row)
-                vector[:] = [a - times * b for a, b in zip(vector, pivot, strict=True)]
-            if not others:
-                times = (count - value(formula, row)) // value(pivot, row)
-                formula = [a + times * b for a, b in zip(formula, pivot, strict=True)]
-                slack.remove(pivot)
-                deciding.append(row)
-        if value(formula, row) != count:
-            return None, [*deciding, row]
-    return tuple(formula), deciding

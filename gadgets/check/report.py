@@ -33,7 +33,7 @@ class GadgetCheck(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class GadgetReport:
-    """True if every required property holds. `report["silence"]` is one check."""
+    """The verdicts on a gadget. It is true if every required property holds; `report["silence"]` is one."""
 
     gadget: Gadget
     checks: tuple[GadgetCheck, ...]
@@ -61,12 +61,18 @@ class GadgetReport:
     def __getitem__(self, name: str) -> GadgetCheck:
         return {check.name: check for check in self.checks}[name]
 
+    @property
+    def faults(self) -> str:
+        """The required properties that fail, or else those that are not decided. Empty if it is right."""
+        refuted = [check.name for check in self.failures if check.ok is False]
+        return ", ".join(refuted or (f"{check.name} (not decided)" for check in self.failures))
+
     def __repr__(self) -> str:
-        verdict = ", ".join(check.name for check in self.failures if check.ok is False)
-        return f"<GadgetReport {self.gadget.name}: {f'fails {verdict}' if verdict else 'ok'}>"
+        return f"<GadgetReport {self.gadget.name}: {'ok' if self.ok else f'fails {self.faults}'}>"
 
     def require(self, file: str | None = None) -> Gadget:
         """The gadget with its relation filled in. Raises InputError if it has a fault."""
-        for check in self.failures:
+        if not self.ok:
+            check = min(self.failures, key=lambda failure: failure.ok is None)
             raise InputError(f"gadget {self.gadget.name} fails {check.name}: {check.detail}", file)
         return replace(self.gadget, relation=self.relation)

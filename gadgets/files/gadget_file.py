@@ -1,22 +1,22 @@
 """`.gadget` files: a header of `key: value` lines, a blank line, then the picture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
 
 from minesmith.circuits.relation_text import relation_text
+from minesmith.gadgets.check.constraints import varying_cells
 from minesmith.gadgets.files.header import FORMAT, GadgetHeader
-from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, varying_cells, with_rim
+from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, with_rim
 from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings
 from minesmith.gadgets.files.picture_text import PictureText, split_picture
 from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wires import frame_of, place_in
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import GRIDS, SQUARE, grid_named
+from minesmith.grids.tilings import GRIDS, HEX, SQUARE, grid_named
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike, display_name, read_text
@@ -26,24 +26,23 @@ RIMS = ("closed", "open")
 
 def gadget_text(gadget: Gadget) -> str:
     """A gadget in the `.gadget` format."""
-    frame = frame_of(gadget)
     ports = [
-        f"{port.name} {place_in(frame, port.cell)}{'' if port.side is None else f' {SIDES[port.side]}'}"
+        f"{port.name} {gadget.place(port.cell)}{'' if port.side is None else f' {SIDES[port.side]}'}"
         for port in gadget.ports
     ]
     header = {
         "format": FORMAT,
         "name": gadget.name,
         "grid": gadget.grid.name,
-        "parity": str(gadget.grid.parity(frame.corner)),
+        "parity": str(gadget.grid.parity(gadget.bounds.corner)),
         "ports": "; ".join(ports) or "none",
         "relation": gadget.relation and relation_text(gadget.relation),
-        "peeks": "; ".join(place_in(frame, cell) for cell in gadget.peeks),
-        "centre": gadget.centre and place_in(frame, gadget.centre),
+        "peeks": "; ".join(map(gadget.place, gadget.peeks)),
+        "centre": gadget.centre and gadget.place(gadget.centre),
         **gadget.notes,
     }
     lines = [f"{key}: {' '.join(value.split())}" for key, value in header.items() if value]
-    return "\n".join([*lines, "", *picture_lines(gadget.grid, frame, picture_words(gadget))]) + "\n"
+    return "\n".join([*lines, "", *picture_lines(gadget.grid, gadget.bounds, picture_words(gadget))]) + "\n"
 
 
 def picture_words(gadget: Gadget) -> dict[Cell, str]:
@@ -56,19 +55,18 @@ def picture_words(gadget: Gadget) -> dict[Cell, str]:
     )
 
 
-def picture_lines(grid: Grid, frame: Rectangle, words: dict[Cell, str], gap: int = 1) -> list[str]:
-    """Words in columns, with each row indented as the grid sets it."""
+def picture_lines(grid: Grid, bounds: Rectangle, words: Mapping[Cell, str], gap: int = 1) -> list[str]:
+    """Words in columns, with every other row indented if the grid sets it off."""
     width = max(map(len, words.values())) + gap
-    step = grid.centre((1, 0))[0] - grid.centre((0, 0))[0]
-    lines = []
-    for row in frame.rows():
-        indent = round(width * (grid.centre((0, row[0][1]))[0] - grid.centre((0, 0))[0]) / step)
-        lines.append((" " * indent + "".join(words.get(cell, ".").ljust(width) for cell in row)).rstrip())
-    return lines
+    indent = round(width / 2) if _is_staggered(grid) else 0
+    return [
+        (" " * indent * (y % 2) + "".join(words.get(cell, ".").ljust(width) for cell in row)).rstrip()
+        for y, row in enumerate(bounds.rows(), bounds.y)
+    ]
 
 
 def _writable_letters(gadget: Gadget) -> dict[str, str]:
-    """A signal's name may be no word of a picture, or differ from another only in case."""
+    """The word for each letter: itself, unless a picture cannot hold it or has it in another case."""
     letters = sorted({label.letter for label in gadget.covered.values()}, reverse=True)
     taken = {name.lower() for name in (*letters, *(port.name for port in gadget.ports))}
     spare = (f"s{number}" for number in count(1) if f"s{number}" not in taken)
@@ -90,7 +88,8 @@ def parse_gadget(
     """The gadget that a file's text, or a bare picture, describes. Ports and centre may be left out.
 
     `dot` is "zero" or "covered". `rim` is "open" if the outermost numbers may count any mines outside
-    the picture, and "closed" if they count only plain wires. Row y of the picture is row y + parity.
+    the picture, and "closed" if they count only plain wires. The picture's top left is put at
+    the first cell, column by column from the origin, that has its parity.
 
     >>> wire = parse_gadget("1 1 1  1 1 1  1\\n1 x x' 1 x x' 1\\n1 1 1  1 1 1  1")
     >>> [(port.name, port.cell) for port in wire.ports], wire.centre
@@ -104,15 +103,22 @@ def parse_gadget(
     with header.reading("name") as title:
         notes = header.notes | ({"rim": rim} if rim else {})
         empty = Gadget(title or PurePath(name).name.partition(".")[0], tiling, {}, frozenset(), {}, (), None)
-    readings = _readings(replace(empty, notes=notes), picture, header, words)
-    gadget = next(readings)
-    if other := next(readings, None):
-        gadget = other if varying_cells(gadget) is None and varying_cells(other) is not None else gadget
+    readings = list(_readings(replace(empty, notes=notes), picture, header, words))
+    gadget = readings[0] if len(readings) == 1 else _likeliest(readings, name)
     explained = "format" in header and "ports" in header and all(port.onward for port in gadget.ports)
     if rim is None and not explained and needs_open_rim(gadget):
         warn("the rim seems to count mines outside the picture; --rim open|closed settles it", name)
         gadget = with_rim(gadget, "open")
     return gadget if "centre" in header else replace(gadget, centre=centre_of(gadget))
+
+
+def _likeliest(readings: list[Gadget], name: str) -> Gadget:
+    """Of a picture's readings with different parities, the first that has a layout."""
+    possible = [gadget for gadget in readings if varying_cells(gadget) is not None] or readings[:1]
+    if len(possible) > 1:
+        parity = possible[0].grid.parity(possible[0].bounds.corner)
+        warn(f"taking the parity as {parity}, though another fits too; a `parity` line settles it", name)
+    return possible[0]
 
 
 def read_gadget(
@@ -129,36 +135,44 @@ def _staggered_parity(picture: PictureText) -> int | None:
 
 
 def _is_staggered(grid: Grid) -> bool:
-    return grid.centre((0, 1))[0] != grid.centre((0, 0))[0]
+    """Whether odd rows sit half a cell to the right, as on the hex grid."""
+    return grid.period == (1, 2) and grid.centre((0, 1))[0] > grid.centre((0, 0))[0]
 
 
 def _grid(picture: PictureText, header: GadgetHeader, given: Grid | str | None, name: str) -> Grid:
     given = given or (picture.size and picture.size.grid)
-    if named := header.choice("grid", GRIDS, grid_named(given).name if given else None):
-        return GRIDS[named]
+    grid = grid_named(given) if given else None
+    grids = {**GRIDS, grid.name.lower(): grid} if grid else GRIDS
+    if named := header.choice("grid", grids, grid.name if grid else None):
+        return grids[named]
     if len(picture.rows) < 4 or _staggered_parity(picture) is None:
         return SQUARE
-    grid = next(filter(_is_staggered, GRIDS.values()))
-    warn(f"taking the grid as {grid.name}, since every other row is indented; --grid settles it", name)
-    return grid
+    warn(f"taking the grid as {HEX.name}, since every other row is indented; --grid settles it", name)
+    return HEX
+
+
+def _corners(grid: Grid, picture: PictureText, header: GadgetHeader) -> list[Cell]:
+    """Where the picture's top-left cell may lie: one cell for each parity that the file leaves possible."""
+    corners = {grid.parity(cell): cell for cell in sorted(grid.kinds, reverse=True)}
+    declared = header.choice("parity", [str(parity) for parity in range(max(2, len(corners)))])
+    shown = _staggered_parity(picture) if _is_staggered(grid) else None
+    if len(corners) == 1 or picture.size:
+        return [corners[0]]
+    if declared is not None:
+        return [corners[int(declared)]]
+    return [corners[parity] for parity in (sorted(corners) if shown is None else [shown])]
 
 
 def _readings(
     empty: Gadget, picture: PictureText, header: GadgetHeader, words: dict[str, Meaning]
 ) -> Iterator[Gadget]:
     """The gadget for each parity that the file leaves possible. At least one, or an error."""
-    declared, grid = header.choice("parity", ("0", "1")), empty.grid
-    shown = _staggered_parity(picture) if _is_staggered(grid) else None
-    if not grid.parity((0, 1)) or picture.size:
-        parities = [0]
-    else:
-        parities = [int(declared)] if declared else [0, 1] if shown is None else [shown]
-    errors = []
-    for parity in parities:
+    corners, errors = _corners(empty.grid, picture, header), []
+    for left, top in corners:
         cells = {
             (x, y): words[word]
-            for y, row in enumerate(picture.rows, parity)
-            for x, word in enumerate(row.words)
+            for y, row in enumerate(picture.rows, top)
+            for x, word in enumerate(row.words, left)
         }
         bare = replace(
             empty,
@@ -170,5 +184,5 @@ def _readings(
             yield header.applied(bare)
         except InputError as error:
             errors.append(error)
-    if len(errors) == len(parities):
+    if len(errors) == len(corners):
         raise errors[0]

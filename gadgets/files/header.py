@@ -8,11 +8,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from minesmith.circuits.relation_text import MAX_PORTS, relation_from
-from minesmith.gadgets.files.infer_ports import Exits, port_on, wire_towards
+from minesmith.gadgets.files.infer_ports import Exits, port_on, settled, wires_towards
 from minesmith.gadgets.files.picture_text import Entry
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wires import frame_of, place_in
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.limits import check_limit
@@ -30,16 +29,22 @@ _PORT = re.compile(
 
 
 class GadgetHeader:
+    """The entries of a header, with the means to read each and to place its faults."""
+
     def __init__(self, entries: Mapping[str, Entry], file: str) -> None:
-        self._entries = {_ALIASES.get(key, key): entry for key, entry in entries.items() if entry.value}
+        self._entries: dict[str, Entry] = {}
+        for key, entry in entries.items():
+            if entry.value and self._entries.setdefault(_ALIASES.get(key, key), entry).value != entry.value:
+                raise InputError(f"a second `{key}` line disagrees with the first", file, entry.line, 1)
         self._file = file
         with self.reading("format") as version:
             if version not in (None, FORMAT):
                 raise InputError(f"format {quoted(version or '')} is unknown: this release reads {FORMAT}")
         for key in self.notes:
             # A relation under a mistyped key would go unchecked.
-            for meant in difflib.get_close_matches(key, _KEYS, 1, 0.8) if key != "found" else ():
-                raise InputError(f"unknown key `{key}`: did you mean `{meant}`?", file, entries[key].line, 1)
+            if key != "found" and (meant := difflib.get_close_matches(key, _KEYS, 1, 0.8)):
+                line = entries[key].line
+                raise InputError(f"unknown key `{key}`: did you mean `{meant[0]}`?", file, line, 1)
 
     def __contains__(self, key: str) -> bool:
         return key in self._entries
@@ -70,13 +75,13 @@ class GadgetHeader:
 
     def applied(self, picture: Gadget) -> Gadget:
         """A bare picture with its ports, relation, peeks and declared centre."""
-        reader = _PortReader(picture)
+        reader = _PortReader(picture, self._file)
         with self.reading("ports") as text:
-            ports = reader.exits.ports() if text is None else reader.declared(text)
+            ports = reader.exits.ports if text is None else reader.declared(text)
             check_limit(len(ports), MAX_PORTS, "ports")
         with self.reading("relation") as text:
             if text is not None and "ports" not in self:
-                ports += reader.unwired(text, ports)
+                ports = [*ports, *reader.unwired(text, ports)]
             relation = None if text is None else relation_from(text, [port.name for port in ports])
         with self.reading("peeks") as text:
             peeks = () if text is None else tuple(map(reader.covered, reader.cells(text, 2)))
@@ -88,17 +93,20 @@ class GadgetHeader:
 
 
 class _PortReader:
-    def __init__(self, picture: Gadget) -> None:
-        self._picture, self._frame = picture, frame_of(picture)
+    """Reads the cells and ports that a header names in a picture."""
+
+    def __init__(self, picture: Gadget, file: str) -> None:
+        self._picture, self._file = picture, file
 
     @cached_property
     def exits(self) -> Exits:
-        return Exits(self._picture)
+        return Exits(self._picture, self._file)
 
     def _cell(self, x: str, y: str) -> Cell:
-        cell = self._frame.x + int(x), self._frame.y + int(y)
-        if not self._frame.holds(*cell):
-            last = place_in(self._frame, (self._frame.right - 1, self._frame.bottom - 1))
+        bounds = self._picture.bounds
+        cell = bounds.x + int(x), bounds.y + int(y)
+        if not bounds.holds(*cell):
+            last = f"{bounds.width - 1},{bounds.height - 1}"
             raise InputError(f"cell {x},{y} is outside the picture, which runs from 0,0 to {last}")
         return cell
 
@@ -111,39 +119,41 @@ class _PortReader:
     def covered(self, cell: Cell) -> Cell:
         if cell not in self._picture.covered:
             raise InputError(
-                f"cell {place_in(self._frame, cell)} is not covered (columns and rows count from 0)"
+                f"cell {self._picture.place(cell)} is not covered (columns and rows count from 0)"
             )
         return cell
 
     def declared(self, text: str) -> list[Port]:
-        ports: list[Port] = []
-        while text and text.lower() != "none" * (not ports):
-            match = _PORT.match(text)
+        """The ports of a `ports` line."""
+        # For each port, the readings that the picture's cells allow. The numbers choose among them.
+        options: list[list[Port]] = []
+        rest = "" if text.lower() == "none" else text
+        while rest:
+            match = _PORT.match(rest)
             if not match:
-                raise InputError(f"expected NAME X,Y SIDE, found {quoted(text)}")
+                raise InputError(f"expected NAME X,Y SIDE, found {quoted(rest)}")
             name, x, y, word = match.groups()
             side = None if word is None else _SIDE_NAMES.index(word.lower()) % len(SIDES)
-            port = self._by_name(name, side) if x is None else self._at(name, self._cell(x, y), side)
-            if any(
-                other.name == name or (other.cell, other.side) == (port.cell, port.side) for other in ports
-            ):
+            readings = [self._by_name(name, side)] if x is None else self._at(name, self._cell(x, y), side)
+            place = readings[0].cell, readings[0].side
+            if any(other.name == name or (other.cell, other.side) == place for other, *_ in options):
                 raise InputError(f"port {name} repeats an earlier one")
-            ports.append(port)
-            check_limit(len(ports), MAX_PORTS, "ports")
-            text = text[match.end() :]
-        return ports
+            options.append(readings)
+            check_limit(len(options), MAX_PORTS, "ports")
+            rest = rest[match.end() :]
+        return settled(self._picture, options, self._file)
 
-    def _at(self, name: str, cell: Cell, side: int | None) -> Port:
+    def _at(self, name: str, cell: Cell, side: int | None) -> list[Port]:
         self.covered(cell)
         if side is None:
-            return self.exits.port_at(name, cell)
-        wire = wire_towards(self._picture, self._frame, cell, side)
-        if wire is None:
+            return self.exits.readings_at(name, cell)
+        wires = wires_towards(self._picture, cell, side)
+        if not wires:
             raise InputError(f"no plain wire runs {SIDES[side]} from port {name} to the edge")
-        return port_on(wire, name, self._frame)
+        return [port_on(self._picture, wire, name) for wire in wires]
 
     def _by_name(self, name: str, side: int | None) -> Port:
-        found = [port for port in self.exits.ports() if side in (None, port.side)]
+        found = [port for port in self.exits.ports if side in (None, port.side)]
         named = [port for port in found if port.name == name] or (found if side is not None else [])
         if len(named) == 1:
             return named[0]._replace(name=name)

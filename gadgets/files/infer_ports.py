@@ -4,38 +4,37 @@ These are guesses, and the checker tests them like anything that a header declar
 """
 
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice, takewhile
+from functools import cached_property
+from itertools import count, islice, product, takewhile
+from math import prod
 
-from minesmith.gadgets.check.check import SECONDS, check_gadget
-from minesmith.gadgets.check.surroundings import Constraints, Scene, in_reading_order
+from minesmith.gadgets.check.check import check_labels
+from minesmith.gadgets.check.constraints import SECONDS, varying_cells
+from minesmith.gadgets.check.embedding import Embedding, in_reading_order
+from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.from_rows import ONWARD_UNITS
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.plain_wire import Wire
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.wires import axis_phase, frame_of, wires_from
-from minesmith.grids.rectangle import Rectangle
+from minesmith.gadgets.wires import axis_phase, wires_from
 from minesmith.grids.tiling import Cell
+from minesmith.support.progress import warn
 
+_MOST_READINGS = 256
 _SIDE_ORDER = (WEST, NORTH, EAST, SOUTH, None)
 
 
-def port_on(wire: Wire, name: str, frame: Rectangle) -> Port:
+def port_on(gadget: Gadget, wire: Wire, name: str) -> Port:
     """The port at the start of a wire."""
-    beyond = (item for item in wire.cells() if not frame.holds(*item[0]))
-    return Port(name, wire.period[0][0], tuple(islice(beyond, 2 * ONWARD_UNITS)), wire.side)
+    beyond = ((cell, value) for cell, value in wire.cells() if not gadget.bounds.holds(*cell))
+    return Port(name, wire.cell, tuple(islice(beyond, 2 * ONWARD_UNITS)), wire.side)
 
 
-def wire_towards(gadget: Gadget, frame: Rectangle, cell: Cell, side: int) -> Wire | None:
-    """The plain wire that runs from a cell out of the picture towards a side, if there is one."""
+def wires_towards(gadget: Gadget, cell: Cell, side: int) -> list[Wire]:
+    """The plain wires that may run from a cell out of the picture towards a side, the likeliest first."""
     letter = gadget.covered[cell].letter
-    fitting = [
-        wire
-        for wire in wires_from(gadget.grid, cell)
-        if wire.side == side and all(at in gadget.covered for at in _inside(wire, frame))
-    ]
 
     def likelihood(wire: Wire) -> tuple[bool, bool, bool]:
         """A square wire's cell is the first or the second of a pair. The cell behind it tells which."""
@@ -43,23 +42,55 @@ def wire_towards(gadget: Gadget, frame: Rectangle, cell: Cell, side: int) -> Wir
         adjacent = wire.behind in gadget.grid.neighbours(cell)
         return label is not None, label is not None and label.letter == letter, adjacent
 
-    return max(fitting, key=likelihood, default=None)
+    fitting = [
+        wire
+        for wire in wires_from(gadget.grid, cell)
+        if wire.side == side and all(at in gadget.covered for at in _inside(gadget, wire))
+    ]
+    fitting.sort(key=likelihood, reverse=True)
+    return fitting[:1] if any(wire.behind in gadget.covered for wire in fitting) else fitting
 
 
-def _inside(wire: Wire, frame: Rectangle) -> list[Cell]:
-    return list(takewhile(lambda cell: frame.holds(*cell), (cell for cell, _ in wire.line())))
+def _inside(gadget: Gadget, wire: Wire) -> list[Cell]:
+    """A wire's covered cells, up to the edge of the picture."""
+    return list(takewhile(lambda cell: gadget.bounds.holds(*cell), (cell for cell, _ in wire.line())))
+
+
+def settled(gadget: Gadget, options: Sequence[Sequence[Port]], file: str) -> list[Port]:
+    """One of each port's readings: the first choice, unless the numbers let more ports vary with another.
+
+    A tightly cropped picture shows one cell of a wire, and only its numbers tell how the wire goes on.
+    """
+    first = [readings[0] for readings in options]
+    doubtful = [readings[0].cell for readings in options if len(readings) > 1]
+    if not doubtful:
+        return first
+
+    def varying(ports: Sequence[Port]) -> int:
+        cells = varying_cells(replace(gadget, ports=tuple(ports)))
+        return -1 if cells is None else len(cells.intersection(doubtful))
+
+    as_first = varying(first)
+    if as_first == len(set(doubtful)):
+        return first
+    places, advice = " ".join(map(gadget.place, doubtful)), "show one more period of each wire"
+    if prod(map(len, options)) > _MOST_READINGS:
+        warn(f"cannot tell how wires go on from {places}: {advice}", file)
+        return first
+    scores = {ports: varying(ports) for ports in product(*options)}
+    most = max(scores.values())
+    if most == as_first or (most == 0 and not all(port.onward for port in first)):
+        return first
+    best = [ports for ports, score in scores.items() if score == most]
+    best.sort(key=lambda ports: sum(not port.onward for port in ports))
+    wired = [ports for ports in best if all(port.onward for port in ports)]
+    if len(wired) > 1:
+        warn(f"wires can go on from {places} in {len(wired)} ways, and the first is taken: {advice}", file)
+    return list(best[0])
 
 
 def with_rim(gadget: Gadget, rim: str) -> Gadget:
     return replace(gadget, notes={**gadget.notes, "rim": rim})
-
-
-def varying_cells(gadget: Gadget) -> set[Cell] | None:
-    """The covered cells that are not the same in every layout, or None if there is no layout."""
-    scene = Scene(gadget)
-    with Constraints(scene, scene.numbers, time.monotonic() + SECONDS) as constraints:
-        base = constraints.layout()
-        return None if base is None else constraints.varying(base, scene.covered)
 
 
 def needs_open_rim(gadget: Gadget) -> bool:
@@ -73,122 +104,158 @@ def needs_open_rim(gadget: Gadget) -> bool:
     if varying is None or (closed is not None and bare & varying <= closed):
         return False
     # A slip in a number can pass for an open rim, but then the labels seldom hold.
-    return bool(check_gadget(replace(opened, relation=None, peeks=()), unfolding=False)["labels"].ok)
+    layouts = Layouts(Embedding(opened), time.monotonic() + SECONDS)
+    return layouts.complete and bool(check_labels(layouts).ok)
 
 
 class Exits:
     """Where signals leave a picture."""
 
-    def __init__(self, gadget: Gadget) -> None:
-        self._gadget, self._frame = gadget, frame_of(gadget)
+    def __init__(self, gadget: Gadget, file: str) -> None:
+        self._gadget, self._file = gadget, file
+        # The cells that may carry a signal: those with a letter, and those that vary beside a number.
         self._live = {cell for cell, label in gadget.covered.items() if label.letter}
         if len(self._live) < len(gadget.covered):
             varying = varying_cells(gadget if "rim" in gadget.notes else with_rim(gadget, "open")) or ()
             self._live |= {c for c in varying if any(n in gadget.numbers for n in gadget.grid.neighbours(c))}
-        inner = self._frame.grown_by_steps(gadget.grid, -2)
-        # Each starts at its last covered cell in the picture.
+        inner = gadget.bounds.grown_by_steps(gadget.grid, -2)
+        # Each starts at its last covered cell in the picture, and has another behind that.
         self._wires = [
             wire
             for cell in in_reading_order(cell for cell in self._live if not inner.holds(*cell))
-            for wire in wires_from(gadget.grid, cell)
-            if self._leaves(cell, wire)
+            for wire in self._leaving(cell)
+            if wire.behind in self._live
+            and self._live.intersection(gadget.grid.neighbours(cell)) <= {wire.behind}
         ]
 
-    def _leaves(self, cell: Cell, wire: Wire) -> bool:
-        gadget, frame = self._gadget, self._frame
-        flags = [at for at, value in wire.within(frame) if value is None and frame.holds(*at)]
-        return (
-            _inside(wire, frame) == [cell]
-            and wire.behind in self._live
-            and self._live.intersection(gadget.grid.neighbours(cell)) <= {wire.behind}
-            and gadget.flags.issuperset(flags)
-        )
+    def _leaving(self, cell: Cell) -> Iterator[Wire]:
+        """The plain wires whose only covered cell in the picture is this one, and whose flags are there."""
+        gadget, bounds = self._gadget, self._gadget.bounds
+        for wire in wires_from(gadget.grid, cell):
+            flags = [at for at, value in wire.within(bounds) if value is None and bounds.holds(*at)]
+            if _inside(gadget, wire) == [cell] and gadget.flags.issuperset(flags):
+                yield wire
 
     def _backwards(self, wire: Wire) -> Iterator[Cell]:
         """A wire's covered cells, from the edge inwards."""
-        yield wire.period[0][0]
+        yield wire.cell
         for period in count(-1, -1):
             yield from [cell for cell, _ in islice(wire.line(period), 2)][::-1]
 
-    def port_at(self, name: str, cell: Cell) -> Port:
-        """The port at a cell, with the plain wire that leaves from there if there is one."""
-        lines = {wire: _inside(wire, self._frame) for wire in wires_from(self._gadget.grid, cell)}
+    def readings_at(self, name: str, cell: Cell) -> list[Port]:
+        """What a port at a cell may be: on the wire that plainly leaves there, or else bare or cropped."""
+        gadget = self._gadget
+        lines = {wire: _inside(gadget, wire) for wire in wires_from(gadget.grid, cell)}
         fitting = [
             wire
             for wire, line in lines.items()
             for leaving in self._wires
-            if wire == leaving or line[-2:] == [leaving.behind, leaving.period[0][0]]
+            if wire == leaving or line[-2:] == [leaving.behind, leaving.cell]
             if self._live.issuperset(line)
         ]
-        wire = min(fitting, key=lambda one: len(lines[one]), default=None)
-        return Port(name, cell) if wire is None else port_on(wire, name, self._frame)
+        if fitting:
+            return [port_on(gadget, min(fitting, key=lambda one: len(lines[one])), name)]
+        cropped = () if gadget.notes.get("rim") == "open" else self._leaving(cell)
+        return [Port(name, cell), *(port_on(gadget, wire, name) for wire in cropped)]
 
     def outermost(self, letter: str) -> Cell | None:
         """The unprimed cell with this letter that is nearest to the edge."""
-        (left, top), right, bottom = self._frame.corner, self._frame.right - 1, self._frame.bottom - 1
-        cells = in_reading_order(c for c, label in self._gadget.covered.items() if label == (letter, False))
-        return min(
-            cells, key=lambda c: min(c[0] - left, right - c[0], c[1] - top, bottom - c[1]), default=None
-        )
+        bounds = self._gadget.bounds
 
+        def depth(cell: Cell) -> int:
+            x, y = bounds.local(cell)
+            return min(x, bounds.width - 1 - x, y, bounds.height - 1 - y)
+
+        cells = in_reading_order(c for c, label in self._gadget.covered.items() if label == (letter, False))
+        return min(cells, key=depth, default=None)
+
+    @cached_property
     def ports(self) -> list[Port]:
         """One for each plain wire, and for each other cluster of cells on the rim. Letters name them."""
-        cells = [*map(self._port_cell, self._wires), *self._bare_cells()]
-        ports = [self.port_at("", cell) for cell in dict.fromkeys(cells)]
-        ports.sort(key=lambda port: (self._gadget.covered[port.cell].letter, _SIDE_ORDER.index(port.side)))
-        taken = {label.letter for label in self._gadget.covered.values()}
-        spare = (f"{letter}{n if n > 1 else ''}" for n in count(1) for letter in "abcdefgh")
-        seen: Counter[str] = Counter()
-        for index, port in enumerate(ports):
-            name = letter = self._gadget.covered[port.cell].letter
-            if seen[letter] or not letter:
-                names = (f"{letter}{n}" for n in count(2)) if letter else spare
-                name = next(one for one in names if one not in taken)
-            seen[letter] += 1
-            taken.add(name)
-            ports[index] = port._replace(name=name)
-        return ports
+        gadget = self._gadget
+        options = [[self._port_of(wire)] for wire in self._wires]
+        for cell, *others in self._rim_clusters():
+            options.append([Port("", cell)] if others else self.readings_at("", cell))
+        ports = list(dict.fromkeys(map(self._unprimed, settled(gadget, options, self._file))))
+        ports.sort(key=lambda port: (gadget.covered[port.cell].letter, _SIDE_ORDER.index(port.side)))
+        return _named(gadget, ports)
+
+    def _port_of(self, wire: Wire) -> Port:
+        """The port of a wire that leaves: at its last cell in the picture, or at the one behind."""
+        cell, gadget = self._port_cell(wire), self._gadget
+        if cell != wire.cell:
+            wire = next(
+                one
+                for one in wires_from(gadget.grid, cell)
+                if (one.onward, one.step) == (wire.cell, wire.step)
+            )
+        return port_on(gadget, wire, "")
+
+    def _unprimed(self, port: Port) -> Port:
+        """A port without a wire moves to a cell that bears its letter unprimed, if there is one."""
+        label = self._gadget.covered[port.cell]
+        if port.onward or not label.primed:
+            return port
+        return port._replace(cell=self.outermost(label.letter) or port.cell)
 
     def _port_cell(self, wire: Wire) -> Cell:
         """An unprimed cell; without letters, the first of a pair in reading order."""
-        last, following = (cell for cell, _ in islice(wire.line(), 2))
+        last, following = wire.cell, wire.onward
         label, nearby = self._gadget.covered[last], self._gadget.grid.neighbours(last)
         partners = [cell for cell in (wire.behind, following) if cell in nearby]
         second = len(partners) == 1 and partners[0][::-1] < last[::-1]
         return wire.behind if (label.primed if label.letter else second) else last
 
-    def _bare_cells(self) -> Iterator[Cell]:
-        neighbours, covered = self._gadget.grid.neighbours, self._gadget.covered
-        rim = {cell for cell in self._live if not all(self._frame.holds(*near) for near in neighbours(cell))}
+    def _rim_clusters(self) -> list[list[Cell]]:
+        """The groups of neighbouring live cells on the rim that belong to no wire, unprimed cells first."""
+        gadget = self._gadget
+        neighbours = gadget.grid.neighbours
+        rim = {
+            cell for cell in self._live if not all(gadget.bounds.holds(*near) for near in neighbours(cell))
+        }
         for wire in self._wires:
             rim.difference_update(takewhile(self._live.__contains__, self._backwards(wire)))
-        for start in in_reading_order(rim):
-            if start in rim:
-                cluster = [start]
-                for cell in cluster:
-                    rim.discard(cell)
-                    cluster += [near for near in neighbours(cell) if near in rim and near not in cluster]
-                first = min(cluster, key=lambda cell: covered[cell].primed)
-                yield (covered[first].primed and self.outermost(covered[first].letter)) or first
+        if not rim:
+            return []
+        import networkx as nx
+
+        graph = nx.Graph({cell: rim.intersection(neighbours(cell)) for cell in in_reading_order(rim)})
+        return [
+            sorted(in_reading_order(cluster), key=lambda cell: gadget.covered[cell].primed)
+            for cluster in nx.connected_components(graph)
+        ]
+
+
+def _named(gadget: Gadget, ports: Sequence[Port]) -> list[Port]:
+    """Each port takes its cell's letter, with a number from the second on, or else a spare letter."""
+    taken = {label.letter for label in gadget.covered.values()}
+    spare = (f"{letter}{n if n > 1 else ''}" for n in count(1) for letter in "abcdefgh")
+    named: list[Port] = []
+    for port in ports:
+        name, primed = gadget.covered[port.cell]
+        if not name or primed or any(other.name == name for other in named):
+            names = (f"{name}{n}" for n in count(2)) if name else spare
+            name = next(one for one in names if one not in taken)
+        taken.add(name)
+        named.append(port._replace(name=name))
+    return named
 
 
 def centre_of(gadget: Gadget) -> Cell | None:
     """The cell nearest to a picture's middle through which all its wires run as the lattice's axes do."""
-    scene = Scene(gadget)
-    wires = [wire for wire in scene.wires if wire is not None and wire.side is not None]
-    if scene.open_rim or not wires or len({wire.side for wire in wires}) < len(gadget.ports):
+    embedding, bounds = Embedding(gadget), gadget.bounds
+    wires = [wire for wire in embedding.wires if wire is not None and wire.side is not None]
+    if embedding.open_rim or not wires or len({wire.side for wire in wires}) < len(gadget.ports):
         return None
-    (x, y), (dx, dy) = wires[0].period[0][0], wires[0].step
-    steps = max(scene.frame.width, scene.frame.height) - 1
-    axis = takewhile(
-        lambda cell: scene.frame.holds(*cell), ((x - step * dx, y - step * dy) for step in range(steps))
-    )
+    (x, y), (dx, dy) = wires[0].cell, wires[0].step
+    backwards = ((x - step * dx, y - step * dy) for step in count())
+    axis = takewhile(lambda cell: bounds.holds(*cell), backwards)
     centres = [
         cell
-        for cell in in_reading_order({near for one in axis for near in gadget.grid.ball(one, 2)})
-        if scene.frame.holds(*cell) and all(axis_phase(gadget.grid, cell, w) is not None for w in wires)
+        for cell in embedding.drawn({near for one in axis for near in gadget.grid.ball(one, 2)})
+        if all(axis_phase(gadget.grid, cell, wire) is not None for wire in wires)
     ]
-    plain = {cell for wire in wires for cell, _ in wire.within(scene.frame)}
+    plain = {cell for wire in wires for cell, _ in wire.within(bounds)}
     xs, ys = zip(*({*gadget.flags, *gadget.covered} - plain or plain), strict=True)
     middle_x, middle_y = min(xs) + max(xs), min(ys) + max(ys)
     return min(centres, key=lambda c: abs(2 * c[0] - middle_x) + abs(2 * c[1] - middle_y), default=None)

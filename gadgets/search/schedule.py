@@ -17,7 +17,7 @@ from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.search import search
 from minesmith.gadgets.search.space import SearchSpace
 from minesmith.gadgets.standard import SIDES, Box, standard_for
-from minesmith.gadgets.weights import affine_fit
+from minesmith.gadgets.weights import port_dependence
 from minesmith.support.parallel import ordered_map
 from minesmith.support.progress import Progress
 
@@ -82,7 +82,7 @@ def is_complete(request: Request) -> bool:
     """Whether a search that finds nothing proves that there is nothing."""
     rows = request.relation.rows
     # The search puts whole weights on the first independent ports. A half adder may need them elsewhere.
-    fits = (affine_fit(rows, column) or () for column in zip(*rows, strict=True))
+    fits = (port_dependence(rows, port) for port in range(len(rows[0])))
     whole = all(share.denominator == 1 for fit in fits for share in fit)
     return whole and request.most_changes is None and request.symmetry == "none" and not request.unfolds
 

@@ -8,7 +8,7 @@ from typing import Any
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.search.request import SYMMETRIES, Request
 from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, Box, standard_for
-from minesmith.gadgets.weights import affine_fit
+from minesmith.gadgets.weights import port_dependence
 from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError, LimitError
 
@@ -106,7 +106,7 @@ def _refuse_senseless(request: Request) -> None:
             for weight in request.weights or ()
         ),
         "a port that follows linearly from earlier ones has no weight of its own: write 0 or any": any(
-            weight and not (affine_fit(rows, [row[port] for row in rows]) or ())[1 + port]
+            weight and not port_dependence(rows, port)[1 + port]
             for port, weight in enumerate(request.weights or ())
         ),
         "the shift must be less than the box's reach": max(map(abs, request.shift)) >= max(reach, 1),

@@ -6,13 +6,12 @@ from itertools import zip_longest
 from typing import Any
 
 from minesmith.circuits.relation_text import relation_text
+from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.mine_count import formula_text
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck, GadgetReport, Layout
-from minesmith.gadgets.check.surroundings import in_reading_order
 from minesmith.gadgets.files.gadget_file import picture_lines, picture_words
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.wires import frame_of, place_in
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.support.exact import exact_text
@@ -25,29 +24,29 @@ _LARGEST_SIDE = 32
 
 
 def gadget_data(gadget: Gadget) -> dict[str, Any]:
-    frame = frame_of(gadget)
+    bounds = gadget.bounds
     return {
         "name": gadget.name,
         "grid": gadget.grid.name,
-        "width": frame.width,
-        "height": frame.height,
+        "width": bounds.width,
+        "height": bounds.height,
         "covered": len(gadget.covered),
         "flags": len(gadget.flags),
         "ports": [
-            {"name": p.name, "cell": frame.local(p.cell), "side": None if p.side is None else SIDES[p.side]}
+            {"name": p.name, "cell": bounds.local(p.cell), "side": None if p.side is None else SIDES[p.side]}
             for p in gadget.ports
         ],
         "relation": gadget.relation and relation_text(gadget.relation),
-        "centre": gadget.centre and frame.local(gadget.centre),
+        "centre": gadget.centre and bounds.local(gadget.centre),
         "found": gadget.notes.get("found"),
     }
 
 
 def report_data(report: GadgetReport) -> dict[str, Any]:
-    frame = frame_of(report.gadget)
+    bounds = report.gadget.bounds
 
     def cells(some: Iterable[Cell]) -> list[Cell]:
-        return [frame.local(cell) for cell in in_reading_order(some) if frame.holds(*cell)]
+        return [bounds.local(cell) for cell in in_reading_order(some) if bounds.holds(*cell)]
 
     def example(found: Counterexample | None) -> dict[str, Any] | None:
         if found is None:
@@ -108,8 +107,9 @@ def report_text(report: GadgetReport) -> str:
         lines += ["", f"{name}:", *_example_lines(gadget, example)]
     if faults:
         lines += ["", "[ ] marks the cells at fault. In a layout, X is a mine and o is safe."]
-    failed = ", ".join(check.name for check in report.failures if check.ok is False)
-    return "\n".join([*lines, "", "The gadget is right." if report else f"The gadget is refused: {failed}."])
+    return "\n".join(
+        [*lines, "", "The gadget is right." if report else f"The gadget is refused: {report.faults}."]
+    )
 
 
 def _verdict(check: GadgetCheck) -> str:
@@ -117,8 +117,7 @@ def _verdict(check: GadgetCheck) -> str:
 
 
 def _example_lines(gadget: Gadget, example: Counterexample) -> list[str]:
-    frame = frame_of(gadget)
-    window = _window(gadget, frame, example.cells)
+    window = _window(gadget, example.cells)
     panels = [
         [caption, *_panel(gadget, window, example.cells, layout)]
         for layout, caption in zip(example.layouts, example.captions, strict=True)
@@ -126,17 +125,23 @@ def _example_lines(gadget: Gadget, example: Counterexample) -> list[str]:
     lines = side_by_side(panels, "    ")
     if max(map(len, lines)) > _TERMINAL_WIDTH:
         lines = [line for panel in panels for line in ("", *panel)][1:]
-    first, last = (place_in(frame, cell) for cell in (window.corner, (window.right - 1, window.bottom - 1)))
-    return [f"(from {first} to {last})"] * (window != frame) + lines
+    if window == gadget.bounds:
+        return lines
+    return [
+        f"(from {gadget.place(window.corner)} to {gadget.place((window.right - 1, window.bottom - 1))})",
+        *lines,
+    ]
 
 
-def _window(gadget: Gadget, frame: Rectangle, cells: Sequence[Cell]) -> Rectangle:
-    if max(frame.width, frame.height) <= _LARGEST_SIDE:
-        return frame
-    marked = [cell for cell in cells if frame.holds(*cell)] or [frame.corner]
-    near = Rectangle.around(marked).grown_by_steps(gadget.grid, 3).within(frame)
-    left = max(near.x, marked[0][0] - _LARGEST_SIDE // 2)
-    return near.within(Rectangle(left, near.y, _LARGEST_SIDE + 1, _LARGEST_SIDE + 1))
+def _window(gadget: Gadget, cells: Sequence[Cell]) -> Rectangle:
+    """The whole picture, or of a large one the part round the first cells at fault."""
+    bounds = gadget.bounds
+    if max(bounds.width, bounds.height) <= _LARGEST_SIDE:
+        return bounds
+    cells = cells or [bounds.corner]
+    near = Rectangle.around(cells).grown_by_steps(gadget.grid, 3).within(bounds)
+    left = max(near.x, cells[0][0] - _LARGEST_SIDE // 2)
+    return Rectangle(left, near.y, _LARGEST_SIDE, _LARGEST_SIDE).within(near)
 
 
 def _panel(gadget: Gadget, window: Rectangle, marked: Sequence[Cell], layout: Layout | None) -> list[str]:

@@ -5,12 +5,14 @@ from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
+from minesmith.gadgets.check.embedding import Embedding
+from minesmith.gadgets.check.ports import swaps_pairs
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.gadgets.stock import Match, SideRelation, Stock
 from minesmith.placement.auto.pin_uses import CROSSING, PinKind, PinUse, relation_for
-from minesmith.placement.manual.bodies import Body, body_of, port_wire
+from minesmith.placement.manual.bodies import body_of, port_wire
 from minesmith.placement.manual.moves import move_through
 from minesmith.placement.manual.nets import ports_in_step
 
@@ -106,15 +108,17 @@ def family_of(gadget: Gadget) -> str | None:
         (name for name, groups in FAMILIES.items() if any(roles(gadget, groups[0][0].relation))), None
     )
     if family == "curve" and plus(*(port_wire(gadget, port).step for port in gadget.ports)) == (0, 0):
-        return _straight_family(body_of(gadget))
+        return _straight_family(gadget)
     return family
 
 
-def _straight_family(body: Body) -> str | None:
+def _straight_family(gadget: Gadget) -> str | None:
     """Set a straight piece beside the plain wire that it replaces. A shifter replaces none."""
+    body = body_of(gadget)
     move = move_through(body, 0)
     heads = list(islice(body.mouths[0].facing.beyond(), sum(map(abs, move.offset))))
     if body.mouths[1] not in heads:
-        return "inverter" if body.rows[0][0] != body.rows[0][1] else None
+        inverts = body.rows[0][0] != body.rows[0][1] or swaps_pairs(Embedding(gadget), body.rows)
+        return "inverter" if inverts else None
     odd = (heads.index(body.mouths[1]) + 1) % 2
     return "inverter" if move.flip != odd else "ballast" if move.weight != -odd else None

@@ -21,18 +21,24 @@ from minesmith.support.reading import PathLike
 MAX_PORTS = 8
 
 
-def read_gadgets(folder: PathLike, grid: Grid | str = "square") -> list[Gadget]:
-    """The checked gadgets for one grid among a folder's `.gadget` files, in the order of their names."""
-    grid, folder = grid_named(grid), Path(folder)
+def gadget_files(folder: PathLike) -> list[Path]:
+    """A folder's `.gadget` files or, if it has none, its `.txt` pictures. A file stands for itself."""
+    if Path(folder).is_file():
+        return [Path(folder)]
     try:
-        paths = sorted(
-            path for path in folder.iterdir() if path.suffix.lower() == ".gadget" and path.name[0] != "."
-        )
+        visible = sorted(path for path in Path(folder).iterdir() if path.name[0] != ".")
     except OSError as error:
         raise InputError(f"cannot read this folder of gadgets: {error.strerror}", str(folder)) from None
-    gadgets = {path: read_gadget(path) for path in paths}
-    if not gadgets:
-        raise InputError("this folder holds no .gadget file", str(folder))
+    for suffix in (".gadget", ".txt"):
+        if paths := [path for path in visible if path.suffix.lower() == suffix]:
+            return paths
+    raise InputError("this folder holds no .gadget file, and no .txt picture", str(folder))
+
+
+def read_gadgets(folder: PathLike, grid: Grid | str = "square") -> list[Gadget]:
+    """The checked gadgets for one grid among a folder's files, in the order of their names."""
+    grid = grid_named(grid)
+    gadgets = {path: read_gadget(path) for path in gadget_files(folder)}
     if all(gadget.grid != grid for gadget in gadgets.values()):
         others = " and ".join(sorted({gadget.grid.name for gadget in gadgets.values()}))
         raise InputError(f"no gadget here is for the {grid.name} grid, only for {others}", str(folder))

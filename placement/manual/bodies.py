@@ -11,12 +11,12 @@ from functools import cached_property
 from itertools import dropwhile, islice, product, takewhile
 
 from minesmith.circuits.relation import Row
+from minesmith.gadgets.check.constraints import row_values
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.motions import motion
-from minesmith.gadgets.piece import row_values
 from minesmith.gadgets.plain_wire import Wire
 from minesmith.gadgets.solved import SolvedGadget
-from minesmith.gadgets.wires import frame_of, wire_of
+from minesmith.gadgets.wires import wire_of
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.geometry import ANCHORS, halo, joint
 from minesmith.support.errors import InputError
@@ -105,7 +105,7 @@ def plain_body(head: Wire) -> Body:
 
 
 def port_wire(gadget: Gadget, port: Port) -> Wire:
-    wire = wire_of(gadget.grid, port, {*gadget.numbers, *gadget.flags, *gadget.covered}, frame_of(gadget))
+    wire = wire_of(gadget.grid, port, {*gadget.numbers, *gadget.flags, *gadget.covered}, gadget.bounds)
     if wire is None:
         raise InputError(
             f"port {port.name} of gadget {gadget.name} is not on a plain wire that leaves the picture"
@@ -174,7 +174,7 @@ class _Picture:
 
     def continued(self, port: Port) -> Wire:
         """Carry a port's wire on beyond the picture. Returns its far end."""
-        wire, frame = port_wire(self.gadget, port), frame_of(self.gadget)
+        wire, frame = port_wire(self.gadget, port), self.gadget.bounds
         for cell, value in wire.within(frame.grown_by_steps(self.gadget.grid, _SPARE_STEPS)):
             if cell not in self.gadget.covered:
                 self.cells[cell] = self._like(port.cell, None if value is None else 1 - value)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import networkx
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.weights import affine_fit
+from minesmith.gadgets.weights import port_dependence
 from minesmith.placement.manual.bodies import Body
 from minesmith.support.errors import InputError
 
@@ -116,8 +116,8 @@ def mine_count(parts: Iterable[WiredBody], nets: Collection[int]) -> Form:
 def _vanishing(rows: Sequence[Row]) -> list[list[int]]:
     """Formulas over several ports that are 0 in every row, with both signs."""
     formulas = []
-    for port, column in enumerate(zip(*rows, strict=True)):
-        fit = list(affine_fit(rows, column) or ())
+    for port in range(len(rows[0])):
+        fit = list(port_dependence(rows, port))
         fit[1 + port] -= 1
         if sum(map(bool, fit[1:])) > 2:
             scale = lcm(*(value.denominator for value in fit))

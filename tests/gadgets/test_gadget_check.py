@@ -1,6 +1,8 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import product
+from math import inf
+from random import Random
 
 import pytest
 from gadget_samples import (
@@ -8,6 +10,7 @@ from gadget_samples import (
     BALLAST,
     CROSSOVER,
     INVERTER,
+    LETTERED_NOT,
     NOT_AFFINE,
     PEEK,
     WIRE,
@@ -17,15 +20,19 @@ from gadget_samples import (
     labels_hold,
     leaks,
 )
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from odd_grids import ODD_GRIDS
 
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.check.mine_count import whole_formula
+from minesmith.gadgets.check.embedding import Embedding
+from minesmith.gadgets.check.layouts import Layouts
+from minesmith.gadgets.check.self_evidence import check_self_evidence
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget, Label, Port
+from minesmith.gadgets.weights import whole_formula
 from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import InputError, LimitError
 
@@ -117,14 +124,98 @@ def test_a_wire_must_follow_its_port_inside_the_picture():
     assert "does not follow" in check_gadget(parse_gadget(cut, rim="closed"))["ports"].detail
 
 
+CUT_WIRES = {
+    "a wall of flags": "1 1 1 1 3 * 3 1 1 1\na A 1 a A * a A 1 a\n1 1 1 1 3 * 3 1 1 1",
+    "a wall at the edge": "1 1 1 1 3 *\na A 1 a A *\n1 1 1 1 3 *",
+    "a covered link": "1 1 1 1 1 ?\na A 1 a A ?\n1 1 1 1 1 ?",
+    "a covered link inside": "1 1 1 1 1 ? 1\na A 1 a A ? a\n1 1 1 1 1 ? 1",
+}
+
+
+@pytest.mark.parametrize("rim", ["closed", "open"])
+@pytest.mark.parametrize("picture", CUT_WIRES.values(), ids=CUT_WIRES)
+def test_a_cut_wire_is_refused_and_nothing_is_proved_from_it(picture, rim):
+    report = check_gadget(
+        parse_gadget(f"format: 1\nports: a 0,1 west; b 3,1 east\nrelation: a = b\n\n{picture}", rim=rim)
+    )
+    assert report["ports"].ok is False and "port b" in report["ports"].detail
+    assert not report and not any(check.ok for check in report.checks[1:])
+    assert not report["relation"].ok or report.counted
+
+
+def with_covered(gadget, cells):
+    numbers = {cell: number for cell, number in gadget.numbers.items() if cell not in cells}
+    covered = gadget.covered | dict.fromkeys(cells, Label(""))
+    return replace(gadget, numbers=numbers, flags=gadget.flags.difference(cells), covered=covered)
+
+
+def wires_are_whole(gadget, mines):
+    """By enumeration, on a board whose numbers beside the continued wires are those of some mines."""
+    grid, onward = gadget.grid, [(port.cell, *item) for port in gadget.ports for item in port.onward]
+    covered = gadget.covered | {cell: Label("") for _, cell, _ in onward}
+    field = {cell for row in gadget.bounds.grown(3).rows() for cell in row} - {*covered, *gadget.flags}
+    field = {
+        cell
+        for cell in field
+        if cell in gadget.numbers
+        or any(near not in gadget.covered for near in covered.keys() & grid.neighbours(cell))
+    }
+    numbers = {cell: len(mines.intersection(grid.neighbours(cell))) for cell in field}
+    seen = {cell: label for cell, label in covered.items() if field.intersection(grid.neighbours(cell))}
+    return all(
+        (cell in layout) == (value == (port in layout))
+        for layout in all_layouts(replace(gadget, numbers=numbers, covered=seen | gadget.covered, ports=()))
+        for port, cell, value in onward
+        if gadget.bounds.grown(2).holds(*cell)
+    )
+
+
+@pytest.mark.parametrize("grid", ["square", "hex"])
+def test_a_wire_is_called_whole_just_when_enumeration_finds_it_so(grid):
+    wire, rng, verdicts = catalogue(grid)["wire"], Random(1), set()
+    beside = [cell for cell in sorted(wire.grid.ball(wire.ports[1].cell, 2)) if wire.numbers.get(cell)]
+    for _ in range(30):
+        gadget = with_covered(wire, [cell for cell in beside if rng.random() < 0.7])
+        whole = check_gadget(gadget, unfolding=False)["labels"].ok is True
+        assert whole == wires_are_whole(gadget, all_layouts(wire)[0])
+        verdicts.add(whole)
+    assert verdicts == {False, True}
+
+
+def test_a_wires_flags_beyond_the_picture_are_proved_too():
+    embedding = Embedding(catalogue("tri")["wire"])
+    layouts = Layouts(embedding, inf)
+    assert set(embedding.flags) > embedding.gadget.flags and check_self_evidence(layouts, inf).ok
+    layouts.field_numbers.clear()
+    assert not check_self_evidence(layouts, inf).ok
+
+
+def test_a_peek_cell_on_an_open_rim_is_refused():
+    cropped = "peeks: 5,1; 5,0\nrim: open\nports: g 1,1 west; z 10,1 east\n" + PEEK.split("\n", 3)[3]
+    assert "on the open rim" in check_gadget(parse_gadget(cropped))["silence"].detail
+
+
+def test_a_report_does_not_call_an_undecided_gadget_ok():
+    report = check_gadget(parse_gadget(WIRE, "wire", rim="open"), unfolding=True)
+    assert not report and repr(report) == "<GadgetReport wire: fails unfolding (not decided)>"
+    assert repr(check_gadget(parse_gadget(WIRE, "wire"))) == "<GadgetReport wire: ok>"
+
+
+def test_an_inverter_is_pointed_out_whatever_its_letters():
+    for text, inverts in ((LETTERED_NOT, True), (INVERTER, True), (WIRE, False), (BALLAST, False)):
+        assert ("an inverter" in check_gadget(parse_gadget(text))["ports"].detail) == inverts
+
+
 def test_the_numbers_outside_the_picture_must_be_constant():
     text = "ports: x 1,1 west\n1 1 1 1 1 1\n1 x X 1 x X\n1 1 1 1 1 1"
     assert failures(text) == ["ports"]
 
 
-def test_a_constant_forces_its_wire():
+def test_a_constant_forces_its_wire_and_gets_a_warning_unless_declared(caplog):
+    assert check_gadget(catalogue()["constant"]) and not caplog.text
     report = check_gadget(parse_gadget(". 1 1 1 1 1\n. 1 a 1 a' a\n. 1 1 1 1 1"))
     assert report and report.relation.rows == ((1,),) and report.layouts == 1
+    assert "hold a port constant (a = 1)" in caplog.text
 
 
 def test_a_vast_number_of_layouts_is_counted_exactly():
@@ -151,6 +242,7 @@ def test_malformed_values_are_bad_input():
         {"flags": frozenset({(0, 0)})},
         {"ports": (Port("a", (0, 0)),)},
         {"relation": Relation(("p", "q"), ((0, 0),))},
+        {"relation": Relation(("x", "x2"), ((0, 2),))},
         {"peeks": ((1, 1),)},
     ):
         with pytest.raises(InputError, match="cannot be checked"):
@@ -160,7 +252,10 @@ def test_malformed_values_are_bad_input():
 @st.composite
 def random_pictures(draw):
     """Flags and covered cells inside a rim, with the numbers of one layout."""
-    grid, rng = draw(st.sampled_from(list(GRIDS.values()))), draw(st.randoms(use_true_random=True))
+    grid, rng = (
+        draw(st.sampled_from([*GRIDS.values(), *ODD_GRIDS.values()])),
+        draw(st.randoms(use_true_random=True)),
+    )
     dx, dy = grid.reach
     inner = list(product(range(dx, dx + 4), range(dy, dy + 3)))
     kinds = {cell: rng.choice("..*???") for cell in inner}
@@ -190,13 +285,7 @@ def altered_gadgets(draw):
     gadget = gadgets[draw(st.sampled_from(["and", "junction", "peek", "curve", "terminal", "constant"]))]
     inner = sorted(gadget.grid.ball(gadget.centre, 2).intersection([*gadget.numbers, *gadget.flags]))
     cells = draw(st.sets(st.sampled_from(inner), max_size=7))
-    return replace(
-        gadget,
-        numbers={cell: number for cell, number in gadget.numbers.items() if cell not in cells},
-        flags=gadget.flags - cells,
-        covered={**gadget.covered, **dict.fromkeys(cells, Label(""))},
-        peeks=(),
-    )
+    return replace(with_covered(gadget, cells), peeks=())
 
 
 @settings(max_examples=200)
@@ -205,6 +294,7 @@ def test_the_checker_agrees_with_enumeration(gadget):
     report, layouts = check_gadget(gadget, unfolding=False), all_layouts(gadget)
     rows = Counter(tuple(int(port.cell in mines) for port in gadget.ports) for mines in layouts)
     assert report.layouts == len(layouts) and set(report.relation.rows) == set(rows)
+    assume("wire" not in report["ports"].detail or report["ports"].ok)
     assert report["parsimony"].ok == (len(rows) == len(layouts))
     assert set((report["silence"].counterexample or [()])[0]) == leaks(gadget, layouts)
     assert report["labels"].ok == labels_hold(gadget, layouts)

@@ -5,12 +5,14 @@ import pytest
 from gadget_samples import AND, CROSSOVER, INVERTER, WIRE
 from hypothesis import given, settings
 from mangling import SAVINGS, damaged
+from odd_grids import each_odd_grid
 
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget, read_gadget
-from minesmith.gadgets.gadget import Label
+from minesmith.gadgets.gadget import Gadget, Label, Port
 from minesmith.gadgets.piece import piece_of
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 from minesmith.support.reading import decode_text
@@ -117,6 +119,42 @@ def test_the_parity_is_inferred(grid):
         assert parse_gadget(gadget_text(gadget)) == gadget
 
 
+@each_odd_grid
+def test_a_picture_keeps_its_place_in_any_period(grid):
+    for corner in grid.kinds:
+        cells = [cell for row in Rectangle(*corner, 9, 9).rows() for cell in row]
+        mine = cells.pop(40)
+        numbers = {cell: int(mine in grid.neighbours(cell)) for cell in cells}
+        gadget = Gadget("g", grid, numbers, frozenset(), {mine: Label("a")}, (Port("a", mine),), None)
+        again = parse_gadget(gadget_text(gadget), grid=grid)
+        assert gadget_text(again) == gadget_text(gadget)
+        assert check_gadget(again, unfolding=True).relation.rows == ((1,),)
+
+
+@pytest.mark.parametrize(
+    ("text", "sides", "relation"),
+    [
+        ("111\nx1X\n111", [2, 0], "x = x2"),
+        ("1 1 1\n2 * 3\n3 * x\n2 * 3\n1 1 1", [0], "free"),
+        ("1 3 x 2 .\n1 * * 4 2\n2 5 * * X\n1 * * 4 2\n1 3 x 2 .", [3, 0, 1], "x = ~x2 = x3"),
+    ],
+)
+def test_tightly_cropped_pictures_get_all_their_wires(text, sides, relation, caplog):
+    gadget = parse_gadget(text)
+    report = check_gadget(gadget)
+    assert report and report["relation"].detail.startswith(f"{relation},") and not caplog.text
+    assert [port.side for port in gadget.ports] == sides
+    assert parse_gadget(gadget_text(gadget)) == gadget
+
+
+def test_the_published_crops_have_a_plain_wire_for_each_port(shared, caplog):
+    ports = {"or-lur": 3, "split-lud": 3, "split-lurd": 4, "terminal-r": 1, "xor-lr": 3, "xor2-lr": 3}
+    for path in (shared / "data" / "minesweeper" / "minethegap").glob("*.txt"):
+        gadget = read_gadget(path)
+        assert len(gadget.ports) == ports.get(path.stem, 2) and all(port.onward for port in gadget.ports)
+        assert check_gadget(gadget, unfolding=False)["ports"].ok and not caplog.text
+
+
 def test_indented_rows_suggest_the_hex_grid(caplog):
     assert parse_gadget(gadget_text(catalogue("hex")["and"]).partition("\n\n")[2]).grid.name == "hex"
     assert "--grid" in caplog.text
@@ -159,6 +197,7 @@ def test_a_slip_is_not_taken_for_an_open_rim(slip):
         ("grid: cube\n" + WIRE, (1, 7), "unknown grid"),
         ("parity: odd\n" + WIRE, (1, 9), "unknown parity"),
         ("name: a\nname: b\n" + WIRE, (2, 1), "second `name`"),
+        ("centre: 3,1\ncenter: 0,1\n" + WIRE, (2, 1), "second `center`"),
         ("relaton: x\n" + WIRE, (1, 1), "did you mean `relation`"),
         ("relation: x = w\n" + WIRE, (1, 11), "'w' is not one of the ports"),
         ("ports: a 0,0\n" + WIRE, (1, 8), "not covered"),

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.check.mine_count import whole_formula
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.exact_rules import ExactRules
 from minesmith.gadgets.piece import piece_of
@@ -21,7 +20,7 @@ from minesmith.gadgets.search.picture import pictured
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.search import Answer, search
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, standard_for
-from minesmith.gadgets.weights import affine_fit, row_balances
+from minesmith.gadgets.weights import row_balances, whole_formula
 from minesmith.gadgets.wires import axis_phase, wires_from
 from minesmith.grids.tilings import GRIDS, HEX, SQUARE
 from minesmith.support import sat
@@ -68,9 +67,7 @@ def test_clauses_count(left, right, number, cap, sign):
 @given(st.dictionaries(st.tuples(*[st.integers(0, 1)] * 3), st.integers(0, 2), min_size=1))
 def test_weights_agree_with_the_checker(counts):
     rows, totals = list(counts), list(counts.values())
-    fit = affine_fit(rows, totals)
-    if fit is not None:
-        assert [fit[0] + sum(w * bit for w, bit in zip(fit[1:], row, strict=True)) for row in rows] == totals
+    fit = whole_formula(counts)
 
     def balanced(weights):
         sums = [
@@ -79,10 +76,9 @@ def test_weights_agree_with_the_checker(counts):
         ]
         return all(total % 2 == 0 if value is None else total == value for total, value in sums)
 
-    whole = fit is not None and all(share.denominator == 1 for share in fit)
-    assert balanced(None) == whole == (whole_formula(counts) is not None)
+    assert balanced(None) == (fit is not None)
     assert balanced((0, 0, 0)) == (len(set(totals)) == 1)
-    assert not whole or balanced([int(share) for share in fit[1:]])
+    assert fit is None or balanced(fit[1:])
 
 
 @each_grid

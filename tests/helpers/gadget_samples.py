@@ -37,6 +37,14 @@ a  a' 2  a  4  a' 4  a  2  a' a
 .  .  1  *  3  *  3  *  1  .  .
 .  .  1  1  2  1  2  1  1  .  .
 """
+# As in Kaye's paper, the letters mark the same two states on both sides.
+LETTERED_NOT = """
+.  .  .  .  1  1  1  .  .  .  .
+1  1  1  1  2  *  2  1  1  1  1
+x  1  x' x  3  x' 3  x  x' 1  x
+1  1  1  1  2  *  2  1  1  1  1
+.  .  .  .  1  1  1  .  .  .  .
+"""
 BALLAST = """
 .  .  .  .  1  2  3  2  1  .  .
 .  .  1  1  2  *  *  *  1  .  .

@@ -2,7 +2,7 @@ from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from gadget_samples import AND, CROSSOVER, WIRE
+from gadget_samples import AND, CROSSOVER, LETTERED_NOT, WIRE
 
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
@@ -90,6 +90,13 @@ def test_a_family_does_not_depend_on_the_orientation(grid):
     for name in catalogue(grid).keys() - {"composed-crossover"}:
         expected = None if name in ("wire", "shifter", "junction") else name
         assert family_of(catalogue(grid)[name]) == family_of(turned(grid, name)) == expected
+
+
+def test_a_pasted_inverter_is_known_by_its_wires_and_not_by_its_letters(tmp_path):
+    (tmp_path / "my-not.txt").write_text(LETTERED_NOT)
+    [gadget] = read_gadgets(tmp_path)
+    assert gadget.relation.rows == ((0, 0), (1, 1)) and family_of(gadget) == "inverter"
+    assert verify(reduce("pp", BUSY, gadgets=tmp_path, effort=0))
 
 
 def test_a_folder_may_hold_several_grids(tmp_path):
