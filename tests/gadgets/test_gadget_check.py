@@ -29,6 +29,7 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.check.layouts import Layouts
+from minesmith.gadgets.check.ports import check_wires
 from minesmith.gadgets.check.self_evidence import check_self_evidence
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget, Label, Port
@@ -176,7 +177,7 @@ def test_a_wire_is_called_whole_just_when_enumeration_finds_it_so(grid):
     beside = [cell for cell in sorted(wire.grid.ball(wire.ports[1].cell, 2)) if wire.numbers.get(cell)]
     for _ in range(30):
         gadget = with_covered(wire, [cell for cell in beside if rng.random() < 0.7])
-        whole = check_gadget(gadget, unfolding=False)["labels"].ok is True
+        whole = check_wires(Layouts(Embedding(gadget), inf), inf) is None
         assert whole == wires_are_whole(gadget, all_layouts(wire)[0])
         verdicts.add(whole)
     assert verdicts == {False, True}
