@@ -36,7 +36,7 @@ class Lemma:
         return applies
 
 
-class Counterexample(NamedTuple):
+class StrayLayout(NamedTuple):
     """A layout of the numbers near some cells that gives them values that are not allowed."""
 
     values: list[int]
@@ -46,7 +46,7 @@ class Counterexample(NamedTuple):
 
 def prove(
     clues: Clues, anchor: int, places: list[int], allowed: Sequence[Sequence[int]], sat_time: SatTime
-) -> Lemma | Counterexample:
+) -> Lemma | StrayLayout:
     """Show that unknown cells take one of the allowed lists of values, in a window that grows at need."""
     with new_solver() as solver:
         window = _NumberWindow(clues, solver, sat_time)
@@ -61,7 +61,7 @@ def prove(
                 return Lemma(anchor, [clue - anchor for clue in core])
             if not more:
                 mines = [place for place, variable in window.variables.items() if variable in window.model]
-                return Counterexample([int(variable in window.model) for variable in variables], mines)
+                return StrayLayout([int(variable in window.model) for variable in variables], mines)
 
 
 # True when the cells take none of the allowed values.

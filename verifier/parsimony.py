@@ -4,7 +4,7 @@ import numpy as np
 
 from minesmith.support.progress import Progress
 from minesmith.support.text import counted, listed
-from minesmith.verifier.lemmas import Counterexample, prove
+from minesmith.verifier.lemmas import StrayLayout, prove
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.parts import PartGroup, Parts
 from minesmith.verifier.report import Refusal
@@ -31,12 +31,12 @@ def _check_rows(parts: Parts, group: PartGroup, sat_time: SatTime) -> None:
     while members.size:
         anchor = int(group.origins[members[0]])
         proof = prove(parts.clues, anchor, (anchor + offsets).tolist(), allowed, sat_time)
-        if isinstance(proof, Counterexample):
+        if isinstance(proof, StrayLayout):
             raise _extra_layout(parts, group, members[0], proof)
         members = members[~proof.applies(parts.clues, group.origins[members])]
 
 
-def _extra_layout(parts: Parts, group: PartGroup, member: int, counterexample: Counterexample) -> Refusal:
+def _extra_layout(parts: Parts, group: PartGroup, member: int, counterexample: StrayLayout) -> Refusal:
     ports = len(group.ports)
     row, layout = tuple(counterexample.values[:ports]), counterexample.values[ports:]
     cells = [

@@ -6,7 +6,7 @@ from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.solver.unfold.clues import Clues, Places, batches, distinct
 from minesmith.support.progress import Progress
 from minesmith.support.text import counted, listed
-from minesmith.verifier.lemmas import Counterexample, prove
+from minesmith.verifier.lemmas import StrayLayout, prove
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.wording import at
@@ -25,7 +25,7 @@ def check_evidence(board: Board, sat_time: SatTime) -> str:
         while (alike := alike[~clues.known[alike]]).size:
             flag = int(alike[0])
             proof = prove(clues, flag, [flag], [[1]], sat_time)
-            if isinstance(proof, Counterexample):
+            if isinstance(proof, StrayLayout):
                 mines = listed(at(clues.cell(place)) for place in proof.mines[:_MINES_SHOWN])
                 detail = (
                     f"the numbers round this flag also hold with no mine under it (nearest mines: {mines})"

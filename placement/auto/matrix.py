@@ -98,7 +98,7 @@ def _and_fanins(circuit: Circuit, literal: int) -> list[int]:
     return list(circuit.gates[index][1:])
 
 
-class _Entry(NamedTuple):
+class _LiteralBar(NamedTuple):
     """A bar whose pins are still literals of the circuit."""
 
     # The latest node that it needs.
@@ -122,10 +122,12 @@ def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
     for tie in ties:
         node = tie // 2
         if clauses and uses[node] == 1 and _and_fanins(circuit, tie ^ 1):
-            sinks.append(_Entry(node, "clause", _leaves(circuit, uses, node, widest_clause, True), node))
+            sinks.append(_LiteralBar(node, "clause", _leaves(circuit, uses, node, widest_clause, True), node))
         else:
-            sinks.append(_Entry(node, "constant", [tie]))
-    sinks += [_Entry(max(peek) // 2, "peek", list(peek), index) for index, peek in enumerate(logic.peeks)]
+            sinks.append(_LiteralBar(node, "constant", [tie]))
+    sinks += [
+        _LiteralBar(max(peek) // 2, "peek", list(peek), index) for index, peek in enumerate(logic.peeks)
+    ]
     needed = {literal // 2 for literal in wired}
     needed.update(literal // 2 for sink in sinks for literal in sink.literals)
     gates = []
@@ -134,12 +136,12 @@ def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
             operator, *fanins = circuit.gates[node - circuit.first_gate]
             inputs = _leaves(circuit, uses, node, widest_and, False) if operator == "and" else fanins
             needed.update(literal // 2 for literal in inputs)
-            gates.append(_Entry(node, operator, [2 * node, *inputs]))
+            gates.append(_LiteralBar(node, operator, [2 * node, *inputs]))
     # A board is never empty.
     if FALSE in needed or not circuit.inputs:
         needed.add(FALSE)
-        gates.append(_Entry(0, "constant", [TRUE], 1))
-    ports = [_Entry(-1, "port", [literal], index) for index, literal in enumerate(logic.ports)]
+        gates.append(_LiteralBar(0, "constant", [TRUE], 1))
+    ports = [_LiteralBar(-1, "port", [literal], index) for index, literal in enumerate(logic.ports)]
     nodes = sorted(needed.union(range(1, circuit.first_gate)))
     return _wired(nodes, sorted(ports + gates + sinks, key=lambda entry: entry.after))
 
@@ -169,7 +171,7 @@ def _leaves(circuit: Circuit, uses: Counter[int], node: int, widest: int, copy_s
     return found
 
 
-def _wired(nodes: list[int], entries: list[_Entry]) -> Matrix:
+def _wired(nodes: list[int], entries: list[_LiteralBar]) -> Matrix:
     matrix = Matrix(nodes)
     nets = {node: net for net, node in enumerate(nodes)}
     tapped: set[int] = set()

@@ -53,7 +53,7 @@ class Sketch:
     images: dict[int, int]
 
 
-class _Netlist:
+class _RegroupedCircuit:
     """The circuit again, with each wide AND grouped as its bar computes it."""
 
     def __init__(self, plan: Plan, inputs: tuple[str, ...]) -> None:
@@ -91,7 +91,7 @@ class _Netlist:
 
 
 def sketch_of(plan: Plan, inputs: tuple[str, ...]) -> Sketch:
-    netlist = _Netlist(plan, inputs)
+    netlist = _RegroupedCircuit(plan, inputs)
     # Gates come first, in the matrix's order, since other bars only read their literals.
     turns = [(planned.bar.kind not in ("and", "xor"), planned.origin) for planned in plan.bars]
     literals = {i: netlist.bar(plan.bars[i]) for i in sorted(range(len(turns)), key=turns.__getitem__)}

@@ -66,7 +66,7 @@ class Unroutable(InputError):
 
 
 @dataclass(eq=False)
-class _Connection:
+class _WireToRoute:
     """A wire to be routed, and its route once it has one."""
 
     name: str
@@ -120,7 +120,7 @@ def wire_up(
     unfolding: bool = False,
 ) -> Wired:
     """Every port must be on one link or opening. A net that has no opening gets the weight 0."""
-    wiring = _Wiring(bodies, parts_of(bodies, links), moves_on(bodies[0].grid, unfolding))
+    wiring = _Rerouter(bodies, parts_of(bodies, links), moves_on(bodies[0].grid, unfolding))
     for link in links:
         wiring.add_link(link)
     exits = [wiring.add_opening(opening, centre) for opening in openings]
@@ -130,11 +130,11 @@ def wire_up(
         signal = wiring.parts[opening.end.body].signals[opening.end.port] ^ opening.end.negated
         weights[signal >> 1] = opening.weight and opening.weight * (-1) ** (signal & 1)
     mines = wiring.balance({net: weight for net, weight in weights.items() if weight is not None})
-    stubs = [way.without_straight_end() if isinstance(way, _Connection) else way for way in exits]
+    stubs = [way.without_straight_end() if isinstance(way, _WireToRoute) else way for way in exits]
     return Wired(wiring.all_parts(), stubs, mines)
 
 
-class _Wiring:
+class _Rerouter:
     """Rip-up and reroute for the wires between some bodies."""
 
     def __init__(self, bodies: Sequence[Body], parts: list[WiredBody], moves: WireMoves) -> None:
@@ -142,7 +142,7 @@ class _Wiring:
         self._grid = bodies[0].grid
         self._fixed = {cell for body in bodies for cell in body.halo}
         self._frame = Rectangle.around(self._fixed)
-        self._wires: list[_Connection] = []
+        self._wires: list[_WireToRoute] = []
 
     def all_parts(self) -> list[WiredBody]:
         return self.parts + [part for wire in self._wires for part in wire.parts]
@@ -155,10 +155,10 @@ class _Wiring:
         start, end = map(self._stub, link)
         name = " to ".join(port_name(self._bodies, one) for one in link)
         self._wires.append(
-            _Connection(name, start, Destination(end.head.facing, start.literal ^ end.literal ^ 1))
+            _WireToRoute(name, start, Destination(end.head.facing, start.literal ^ end.literal ^ 1))
         )
 
-    def add_opening(self, opening: OpenPort, centre: Cell) -> _Connection | LiveWire:
+    def add_opening(self, opening: OpenPort, centre: Cell) -> _WireToRoute | LiveWire:
         start, name = self._stub(opening.end), port_name(self._bodies, opening.end)
         if opening.side is None:
             self._reserve_ray(start.head, name)
@@ -175,7 +175,7 @@ class _Wiring:
             negated = self._bodies[opening.end.body].negated_at(opening.end.port) ^ opening.end.negated
             flip = negated ^ opening.phase ^ (side < WEST)
         self._reserve_ray(head, name)
-        self._wires.append(_Connection(f"{name} to the {SIDES[side]} side", start, Destination(head, flip)))
+        self._wires.append(_WireToRoute(f"{name} to the {SIDES[side]} side", start, Destination(head, flip)))
         return self._wires[-1]
 
     def _reserve_ray(self, head: Wire, name: str) -> None:
@@ -198,7 +198,7 @@ class _Wiring:
                 )
             order = [failed, *(wire for wire in order if wire is not failed)]
 
-    def _route_in_turn(self, order: list[_Connection]) -> _Connection | None:
+    def _route_in_turn(self, order: list[_WireToRoute]) -> _WireToRoute | None:
         for wire in order:
             wire.take([])
         for done, wire in enumerate(order, 1):
@@ -208,7 +208,7 @@ class _Wiring:
                 return wire
         return None
 
-    def _reservations(self, wire: _Connection, waiting: list[_Connection]) -> Iterator[set[Cell]]:
+    def _reservations(self, wire: _WireToRoute, waiting: list[_WireToRoute]) -> Iterator[set[Cell]]:
         """Less and less room to keep before the ports of the wires that are still waiting."""
         own = self._runways(wire, 0)
         for most in range(max((other.failures for other in waiting), default=-1), -1, -1):
@@ -216,14 +216,14 @@ class _Wiring:
             yield reserved - own
         yield set()
 
-    def _runways(self, wire: _Connection, extra: int) -> set[Cell]:
+    def _runways(self, wire: _WireToRoute, extra: int) -> set[Cell]:
         heads = wire.start.head, wire.goal.head.facing
         cells = {cell for head in heads for cell in head.ahead(_RUNWAY + 2 * extra)}
         for _ in range(1 + extra):
             cells = halo(self._grid, cells)
         return cells
 
-    def _route(self, wire: _Connection, goal: Destination, reserved: set[Cell]) -> bool:
+    def _route(self, wire: _WireToRoute, goal: Destination, reserved: set[Cell]) -> bool:
         taken = self._fixed - joint(goal.head)
         blocked = taken.union(reserved, *(other.halo for other in self._wires if other is not wire))
         ends = [wire.start.head.cell, goal.head.cell]

@@ -19,7 +19,7 @@ _PACKED_LINK_BYTES = 12
 _OBJECT_BYTES = 150
 
 
-class _Bounds(NamedTuple):
+class _SumTests(NamedTuple):
     """Constants that test all of a state's packed sums at once.
 
     Adding `over` sets a guard bit where a sum is too large; adding `under`, where it is large enough.
@@ -78,14 +78,14 @@ class _Tables:
         # Most links turn out to be dead ends, so until then they are packed: state, left, right, and so on.
         self._links: dict[Subtree, array[int]] = {}
 
-    def _bounds(self, part: Subtree) -> _Bounds:
+    def _bounds(self, part: Subtree) -> _SumTests:
         guards = over = under = 0
         for row in (*part.begun, *part.finished):
             target, capacity, shift = self._targets[row], self._capacities[row], self._shifts[row]
             guards |= _GUARD << shift
             over |= (_GUARD - 1 - target) << shift
             under |= (_GUARD - max(0, target - capacity + part.begun.get(row, capacity))) << shift
-        return _Bounds(guards, over, under)
+        return _SumTests(guards, over, under)
 
     def leaf(self, part: Subtree, column: Mapping[int, int], weight: int) -> None:
         guards, over, under = self._bounds(part)

@@ -2,6 +2,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -91,3 +92,21 @@ def test_the_installed_files_are_the_tracked_ones():
     tracked = {name.removeprefix("kit/") for name in listed.splitlines() if (ROOT / name).exists()}
     files = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
     assert {path.relative_to(package).as_posix() for path in files} == tracked
+
+
+def test_no_class_name_is_used_twice():
+    # A checker stands alone, so it may repeat the package's names.
+    trees = (
+        ast.parse(path.read_text()) for folder in PACKAGES.keys() - {"checkers"} for path in sources(folder)
+    )
+    names = Counter(
+        node.name.lstrip("_") for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, uses in names.items() if uses > 1] == []
+
+
+def test_no_module_shadows_the_standard_library():
+    modules = {
+        path.stem for folder in [*PACKAGES, "benchmarks", "examples", "tools"] for path in sources(folder)
+    }
+    assert not modules & sys.stdlib_module_names
