@@ -13,6 +13,7 @@ from minesmith.gadgets.one_click.exact_rules import ExactRules, noticing
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets
 from minesmith.grids.tiling import Cell
+from minesmith.support.cardinality import TRUE
 
 _SETS_A_ROUND = 3
 
@@ -40,10 +41,8 @@ class ExactRuleClauses:
         return bool(found)
 
     def _covered(self, cell: Cell) -> int:
-        flag = self._clauses.all_of([self._encoding.mine(cell, row) for row in self._rows])
-        stays = -self._encoding.is_open(cell)
         # A constant's wire is the same in every row, and stays covered all the same.
-        return stays if cell in self._encoding.wire_cells else self._clauses.all_of([-flag, stays])
+        return TRUE if cell in self._encoding.wire_cells else self._encoding.is_covered(cell)
 
     def _demand_entry(self, cells: Set[Cell], rules: ExactRules, layouts: Sequence[set[Cell]]) -> None:
         """Unless all stay covered, one of these cells must be settled with none of them known."""

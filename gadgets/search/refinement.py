@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from minesmith.gadgets.one_click.exact_rules import noticing
-from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.row_encoding import RowEncoding
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
 from minesmith.support.cardinality import Clauses
 
 
-def refine(encoding: Encoding, layouts: Sequence[Collection[Cell]]) -> bool:
+def refine(encoding: RowEncoding, layouts: Sequence[Collection[Cell]]) -> bool:
     """Add clauses against the stray layouts of a candidate, given by each row's mines. True if it has any.
 
     Flags count as covered here, so a candidate that passes is self-evident too.
@@ -18,14 +18,13 @@ def refine(encoding: Encoding, layouts: Sequence[Collection[Cell]]) -> bool:
     clauses = Clauses()
     unknown = {cell: clauses.variable() for cell in encoding.mines if any(cell in mines for mines in layouts)}
     unknown |= {cell: clauses.variable() for cell in encoding.wire_cells if cell not in unknown}
-    own = encoding.region + encoding.rim
-    for cell in own:
+    for cell in encoding.watched:
         if cell not in unknown:
-            nearby = [near for near in encoding.request.grid.neighbours(cell) if near in unknown]
+            nearby = [near for near in encoding.grid.neighbours(cell) if near in unknown]
             clauses.exactly([unknown[near] for near in nearby], sum(near in layouts[0] for near in nearby))
     agreements = [{cell: v if cell in mines else -v for cell, v in unknown.items()} for mines in layouts]
     for agree in agreements:
-        clauses.add(*(-agree[cell] for cell in own if cell in unknown))
+        clauses.add(*(-agree[cell] for cell in encoding.own if cell in unknown))
     with sat.new_solver(clauses.take()) as solver:
         if not sat.solve(solver):
             return False
@@ -44,21 +43,20 @@ def _least_change(solver: Any, agree: Mapping[Cell, int]) -> list[Cell]:
     return [cell for cell, literal in agree.items() if literal not in model]
 
 
-def _rule_out(encoding: Encoding, before: Mapping[Cell, bool]) -> None:
+def _rule_out(encoding: RowEncoding, before: Mapping[Cell, bool]) -> None:
     """No row may have these values on cells that are not open, unless a number would see them inverted."""
-    own = encoding.region + encoding.rim
-    noticed = noticing(before.keys(), set(filter(before.get, before)), encoding.request.grid.neighbours)
-    escapes = [encoding.is_open(cell) for cell in (*before, *(cell for cell in own if cell in noticed))]
-    mouths = [mouth for mouth, _ in encoding.mouths]
-    for row, values in enumerate(encoding.rows):
+    noticed = noticing(before.keys(), set(filter(before.get, before)), encoding.grid.neighbours)
+    escapes = [
+        encoding.is_open(cell) for cell in (*before, *(cell for cell in encoding.watched if cell in noticed))
+    ]
+    for row in range(len(encoding.rows)):
         differs = [encoding.mine(cell, row) * (-1 if mine else 1) for cell, mine in before.items()]
-        swapped_ports = tuple(value ^ (mouth in before) for value, mouth in zip(values, mouths, strict=True))
-        if swapped_ports == values or swapped_ports not in encoding.rows:
+        other = encoding.row_after_swap(row, before)
+        if other is None:
             encoding.clauses.add(*escapes, *differs)
             continue
         # The swap is harmless if it gives just the row with those ports.
-        other = encoding.rows.index(swapped_ports)
-        for cell in own:
+        for cell in encoding.own:
             here, there = encoding.mine(cell, row), encoding.mine(cell, other) * (-1 if cell in before else 1)
             encoding.clauses.add(*escapes, *differs, -here, there)
             encoding.clauses.add(*escapes, *differs, here, -there)

@@ -51,6 +51,8 @@ class Request:
     seed: int = 0
     # With `unfolds`: a step may rest on all the numbers nearby, and not just on one or two.
     deep: bool = False
+    # No cell shows a higher number, whether it is open or covered and safe.
+    most_number: int | None = None
 
     def wire(self, port: int, length: int) -> dict[Cell, int | None]:
         """A port's mouth, then `length` units of its wire beyond the box, as `Standard.wire` gives them."""
@@ -77,6 +79,7 @@ class Request:
             "cells": self.most_cells,
             "symmetry": None if self.symmetry == "none" else self.symmetry,
             "changes": self.most_changes,
+            "numbers": None if self.most_number is None else f"0-{self.most_number}",
             "seed": self.seed or None,
         }
         words = [f"--{name}={value}" for name, value in options.items() if value is not None]

@@ -12,7 +12,6 @@ from minesmith.gadgets.search.picture import pictured
 from minesmith.gadgets.search.refinement import refine
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.simple_rule_clauses import SimpleRuleClauses
-from minesmith.grids.tiling import Cell
 from minesmith.support import sat
 
 
@@ -40,6 +39,8 @@ def search(
     )
     # A crossover that unfolds is found far sooner among the pictures that never mix its two signals.
     assumptions = [encoding.only_copies()] if unfolding and _is_crossing(request) else []
+    # Unfolding may rest on any flag, and in a constant a flag cannot be told from a covered cell.
+    keeps_flags = request.unfolds or len(encoding.rows) == 1
     clauses = encoding.clauses.take()
     if request.seed:
         random.Random(request.seed).shuffle(clauses)
@@ -56,11 +57,11 @@ def search(
             if not proposed:
                 return Answer(None, proposed is not None)
             model = set(solver.get_model())
-            layouts = _layouts(encoding, model)
+            layouts = encoding.layouts(model, () if keeps_flags else encoding.region)
             stuck = unfolding is not None and unfolding.refine(layouts)
             if not refine(encoding, layouts) and not stuck:
                 phases = [int(phase in model) for phase in encoding.phases]
-                peeks = [cell for chosen in encoding.telling for cell in chosen if chosen[cell] in model]
+                peeks = encoding.telling_cells(model)
                 used = sum(any(cell in mines for mines in layouts) for cell in encoding.region)
                 return Answer(pictured(request, name, layouts, phases, peeks), True, used)
             solver.append_formula(encoding.clauses.take())
@@ -73,19 +74,3 @@ def _is_crossing(request: Request) -> bool:
     rows = request.relation.rows
     signals = {tuple(value ^ column[0] for value in column) for column in zip(*rows, strict=True)}
     return len(signals) > 1 and len(rows) == 2 ** len(signals) and not request.peek
-
-
-def _layouts(encoding: Encoding, model: set[int]) -> list[set[Cell]]:
-    """Each row's mines. A flag that could be an open number becomes one, which can only help parsimony."""
-    layouts = [
-        {cell for cell, mines in encoding.mines.items() if mines[row] in model}
-        for row in range(len(encoding.rows))
-    ]
-    if encoding.request.unfolds or len(layouts) == 1:
-        return layouts
-    needless = {
-        cell
-        for cell in set(encoding.region).difference(encoding.wire_cells).intersection(*layouts)
-        if len({len(mines.intersection(encoding.request.grid.neighbours(cell))) for mines in layouts}) == 1
-    }
-    return [mines - needless for mines in layouts]
