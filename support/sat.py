@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from minesmith.support.signals import on_main_thread
 
@@ -79,3 +79,29 @@ def _solve_slice(solver: Any, assumptions: list[int]) -> bool | None:
 def quick_core(solver: Any, assumptions: Sequence[int]) -> list[int] | None:
     """Assumptions that cannot all hold, or None if one slice of conflicts does not refute them."""
     return sorted(solver.get_core() or ()) if solve(solver, assumptions, deadline=0.0) is False else None
+
+
+class Refutation(NamedTuple):
+    """The groups of clauses that a contradiction needs, and lemmas that lead to it by unit propagation."""
+
+    groups: list[int]
+    lemmas: list[list[int]]
+
+
+def refutation(clauses: list[list[int]], groups: list[list[list[int]]], conflicts: int) -> Refutation | None:
+    """A DRUP proof against some clauses and some of the groups, if so many conflicts find one."""
+    every = [clause for group in (clauses, *groups) for clause in group]
+    first = 1 + max((abs(literal) for clause in every for literal in clause), default=0)
+    with _solver_class("Glucose4")(with_proof=True) as solver:
+        solver.append_formula(clauses)
+        for switch, group in enumerate(groups, first):
+            solver.append_formula([*clause, -switch] for clause in group)
+        solver.conf_budget(conflicts)
+        if _solve_slice(solver, list(range(first, first + len(groups)))) is not False:
+            return None
+        core = set(solver.get_core() or ())
+        learnt = [[*map(int, line.split()[:-1])] for line in solver.get_proof() if not line.startswith("d")]
+    # A lemma holds the switch of each group from which it was derived.
+    kept = (lemma for lemma in learnt if all(abs(literal) < first or -literal in core for literal in lemma))
+    lemmas = ([literal for literal in lemma if abs(literal) < first] for lemma in kept)
+    return Refutation(sorted(switch - first for switch in core), [lemma for lemma in lemmas if lemma])

@@ -1,7 +1,7 @@
 """A board placed by hand computes a circuit: its inputs settle every net, and the outputs are right."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.manifests.manifest import Manifest
@@ -13,7 +13,7 @@ from minesmith.verifier.nearby import Valuation, joined
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.specification import fixed_signals
+from minesmith.verifier.specification import GateMaker, fixed_signals
 from minesmith.verifier.wording import node_name, one_word, when
 
 _MAX_JOINT_ROWS = 1024
@@ -44,7 +44,7 @@ def check_assembly(network: CellNetwork, source: Circuit, sat_time: SatTime) -> 
     fixed_inputs, fixed_outputs = fixed_signals(manifest, source)
     wanted = [prover.inputs[name] ^ value ^ 1 for name, value in fixed_inputs.items()]
     wanted += [outputs[name] ^ value ^ 1 for name, value in fixed_outputs.items()]
-    nets = _Nets(manifest, prover)
+    nets = NetFunctions(manifest, prover)
     demands = [
         nets.read(network.signal_at(cell), prover.inputs[name]) for name, cell in manifest.inputs.items()
     ]
@@ -65,11 +65,11 @@ def check_assembly(network: CellNetwork, source: Circuit, sat_time: SatTime) -> 
     return "the solutions are the allowed assignments of the inputs, one for each, with the circuit's outputs"
 
 
-class _Nets:
+class NetFunctions:
     """Functions of the inputs that the nets equal in every solution."""
 
-    def __init__(self, manifest: Manifest, prover: Prover) -> None:
-        self._prover = prover
+    def __init__(self, manifest: Manifest, gates: GateMaker) -> None:
+        self._gates = gates
         self.known = {0: FALSE}
         self.relations = [
             list(_rows(part.signals, manifest.shapes[part.shape].rows)) for part in manifest.parts
@@ -85,11 +85,11 @@ class _Nets:
     def read(self, literal: int, value: int) -> int:
         """Take a net to be an input. Returns what that demands, if the net was already known."""
         self.known.setdefault(literal >> 1, value ^ (literal & 1))
-        return self._prover.xor(self.signal(literal), value) ^ 1
+        return self._gates.xor(self.signal(literal), value) ^ 1
 
     def holds(self, rows: list[Valuation]) -> int:
         """The signal that is 1 when the nets are in one of a part's rows."""
-        return self._function(rows, sorted(rows[0]) if rows else [])
+        return function_of(self._gates, rows, sorted(rows[0]) if rows else [], self.known)
 
     def settle(self) -> bool:
         """Work outwards from the known nets. Returns whether all were reached."""
@@ -103,7 +103,7 @@ class _Nets:
                     return False
                 pending.extend(part for net in found for part in self.users[net])
             while pending:
-                found = self._learn(self.relations[pending.popleft()])
+                found = self.learn(self.relations[pending.popleft()])
                 pending.extend(part for net in found for part in self.users[net])
         return True
 
@@ -111,7 +111,7 @@ class _Nets:
         rows, members, pending = [{0: 0}], {seed}, deque([seed])
         while pending and 0 < len(rows) <= _MAX_JOINT_ROWS:
             rows = joined(rows, self.relations[pending.popleft()])
-            if found := self._learn(rows):
+            if found := self.learn(rows):
                 return found
             loose = [net for net in (rows[0] if rows else ()) if net not in self.known]
             near = sorted({part for net in loose for part in self.users[net]} - members)
@@ -119,7 +119,7 @@ class _Nets:
             pending.extend(near)
         return []
 
-    def _learn(self, rows: list[Valuation]) -> list[int]:
+    def learn(self, rows: list[Valuation]) -> list[int]:
         """Define the nets that these rows make functions of known nets."""
         nets = sorted(rows[0]) if rows else []
         given = [net for net in nets if net in self.known]
@@ -131,18 +131,20 @@ class _Nets:
             and len({(key, row[net]) for key, row in zip(keys, rows, strict=True)}) == len(set(keys))
         ]
         for net in found:
-            self.known[net] = self._function([row for row in rows if row[net]], given)
+            self.known[net] = function_of(self._gates, [row for row in rows if row[net]], given, self.known)
         return found
 
-    def _function(self, rows: list[Valuation], nets: list[int]) -> int:
-        """The signal that is 1 when these nets are as in one of the rows."""
-        if not rows or not nets:
-            return TRUE if rows else FALSE
-        prover, switch = self._prover, self.known[nets[0]]
-        low, high = (
-            self._function([row for row in rows if row[nets[0]] == value], nets[1:]) for value in (0, 1)
-        )
-        return low if low == high else prover.or_(prover.and_(switch, high), prover.and_(switch ^ 1, low))
+
+def function_of(gates: GateMaker, rows: list[Valuation], nets: list[int], signals: Mapping[int, int]) -> int:
+    """The signal that is 1 when these nets are as in one of the rows, by Shannon expansion."""
+    if not rows or not nets:
+        return TRUE if rows else FALSE
+    switch = signals[nets[0]]
+    low, high = (
+        function_of(gates, [row for row in rows if row[nets[0]] == value], nets[1:], signals)
+        for value in (0, 1)
+    )
+    return low if low == high else gates.or_(gates.and_(switch, high), gates.and_(switch ^ 1, low))
 
 
 def _rows(signals: tuple[int, ...], rows: tuple[tuple[int, ...], ...]) -> Iterator[Valuation]:
@@ -152,12 +154,12 @@ def _rows(signals: tuple[int, ...], rows: tuple[tuple[int, ...], ...]) -> Iterat
             yield valuation
 
 
-def _settle_vacuously(network: CellNetwork, nets: _Nets, sat_time: SatTime) -> None:
+def _settle_vacuously(network: CellNetwork, nets: NetFunctions, sat_time: SatTime) -> None:
     """Give the unsettled nets any value if the parts have no solution at all, and refuse them otherwise."""
     manifest = network.manifest
     loose = [net for net in nets.users if net not in nets.known]
     prover = Prover([*map(str, nets.users), *(f"{net}'" for net in loose)], sat_time)
-    first, second = _Nets(manifest, prover), _Nets(manifest, prover)
+    first, second = NetFunctions(manifest, prover), NetFunctions(manifest, prover)
     first.known |= {net: prover.inputs[str(net)] for net in nets.users}
     second.known = first.known | {net: prover.inputs[f"{net}'"] for net in loose}
     solutions = [copy.holds(rows) for copy in (first, second) for rows in nets.relations]

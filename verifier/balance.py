@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,13 +16,19 @@ from minesmith.verifier.wording import one_word
 Form = dict[int, Fraction]
 
 
+class _Pivot(NamedTuple):
+    """A part's relation, and the same with the earlier pivots taken away so many times each."""
+
+    part: int
+    relation: Form
+    reduced: Form
+    taken: Form
+
+
 def check_balance(network: CellNetwork) -> str:
-    board = network.parts.board
-    sums = network.cells.sum(axis=0)
-    total = {int(variable): Fraction(int(sums[variable]), network.scale) for variable in np.flatnonzero(sums)}
-    total[0] = total.get(0, Fraction(0)) + int(np.count_nonzero(board.cells == FLAG))
+    board, total = network.parts.board, _total(network)
     if len(total) > 1:
-        total = _reduced(total, _solved_relations(network))
+        total, _ = _reduced(total, _pivots(network))
     if varying := total.keys() - {0}:
         raise _unbalanced(network, total, max(varying))
     mines = total.get(0, 0)
@@ -43,21 +50,39 @@ def _unbalanced(network: CellNetwork, total: Form, variable: int) -> Refusal:
     return Refusal(f"the mine total varies: it is {total.get(0, 0)} {listed(terms)}", cell)
 
 
-def _solved_relations(network: CellNetwork) -> dict[int, Form]:
-    """The parts' linear relations, each solved for its highest variable.
+def relations_in_total(network: CellNetwork) -> list[tuple[int, Form]]:
+    """Multiples of parts' linear relations, each with its part, that add up to what varies in the total."""
+    total = _total(network)
+    pivots = _pivots(network) if len(total) > 1 else {}
+    times, found = _reduced(total, pivots)[1], []
+    for variable, pivot in reversed(pivots.items()):
+        if multiple := times.get(variable):
+            found.append((pivot.part, {one: multiple * weight for one, weight in pivot.relation.items()}))
+            _subtract(times, pivot.taken, multiple)
+    return found
+
+
+def _total(network: CellNetwork) -> Form:
+    sums = network.cells.sum(axis=0)
+    total = {int(variable): Fraction(int(sums[variable]), network.scale) for variable in np.flatnonzero(sums)}
+    total[0] = total.get(0, Fraction(0)) + int(np.count_nonzero(network.parts.board.cells == FLAG))
+    return total
+
+
+def _pivots(network: CellNetwork) -> dict[int, _Pivot]:
+    """The parts' linear relations in echelon form, by their highest variables.
 
     One that contradicts the earlier ones is left out, or a board with no layout could have any total.
     """
     manifest = network.manifest
-    solved: dict[int, Form] = {}
+    pivots: dict[int, _Pivot] = {}
     relations = [pair for group in network.parts.groups for pair in _linear_relations(group)]
     relations.sort(key=lambda pair: (manifest.parts[pair[0]].tie is not None, pair[0]))
-    for _, relation in relations:
-        rest = _reduced(relation, solved)
-        if highest := max(rest, default=0):
-            weight = rest.pop(highest)
-            solved[highest] = {variable: -entry / weight for variable, entry in rest.items()}
-    return solved
+    for part, relation in relations:
+        reduced, taken = _reduced(relation, pivots)
+        if highest := max(reduced, default=0):
+            pivots[highest] = _Pivot(part, relation, reduced, taken)
+    return pivots
 
 
 def _linear_relations(group: PartGroup) -> Iterator[tuple[int, Form]]:
@@ -78,11 +103,18 @@ def _linear_relations(group: PartGroup) -> Iterator[tuple[int, Form]]:
                 yield int(group.parts[member]), form
 
 
-def _reduced(form: Form, solved: dict[int, Form]) -> Form:
-    form = dict(form)
-    while ready := sorted(form.keys() & solved.keys(), reverse=True):
+def _reduced(form: Form, pivots: dict[int, _Pivot]) -> tuple[Form, Form]:
+    """A form without the pivots' variables, and how many times each pivot was taken from it."""
+    form, taken = dict(form), dict[int, Fraction]()
+    while ready := sorted(form.keys() & pivots.keys(), reverse=True):
         for variable in ready:
-            weight = form.pop(variable)
-            for lower, entry in solved[variable].items():
-                form[lower] = form.get(lower, Fraction(0)) + weight * entry
-    return {variable: weight for variable, weight in form.items() if weight}
+            multiple = form[variable] / pivots[variable].reduced[variable]
+            _subtract(form, pivots[variable].reduced, multiple)
+            del form[variable]
+            taken[variable] = taken.get(variable, 0) + multiple
+    return {variable: weight for variable, weight in form.items() if weight}, taken
+
+
+def _subtract(form: Form, other: Form, multiple: Fraction) -> None:
+    for variable, weight in other.items():
+        form[variable] = form.get(variable, 0) - multiple * weight

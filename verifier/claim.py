@@ -6,15 +6,15 @@ from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.text import counted
-from minesmith.verifier.equivalence import Prover
+from minesmith.verifier.equivalence import Prover, Unequal
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.pspace import pspace_specification
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.specification import Drafting, circuit_specification, pp_specification
+from minesmith.verifier.specification import Drafting, FreeWires, circuit_specification, pp_specification
 from minesmith.verifier.wording import node_name, one_word, some_names, when
 
-_SPECIFICATIONS = {
+SPECIFICATIONS = {
     "np": circuit_specification,
     "count": circuit_specification,
     "custom": circuit_specification,
@@ -26,7 +26,7 @@ _SPECIFICATIONS = {
 def check_keys(manifest: Manifest) -> None:
     """Refuse the keys and options that no check of this kind of board would cover."""
     kind, options = manifest.kind, manifest.options
-    if kind != "assembled" and (kind not in _SPECIFICATIONS or manifest.source is None):
+    if kind != "assembled" and (kind not in SPECIFICATIONS or manifest.source is None):
         raise Refusal(f"a board of kind {one_word(kind)} without a source is no construction")
     for key, present, kinds in (
         ("a prefix", manifest.prefix, ["pspace"]),
@@ -56,9 +56,24 @@ class Claim:
         self._network, self._manifest = network, network.manifest
         self._prover = prover = Prover(self._manifest.netlist.inputs, sat_time)
         self._netlist = prover.include(self._manifest.netlist, list(prover.inputs.values()), merge=False)
-        draft = Drafting(self._manifest, source, prover, self._netlist)
-        self._wanted = _SPECIFICATIONS[self._manifest.kind](draft)
-        draft.wires.check_all_taken()
+        self._source, wires = source, FreeWires(self._manifest)
+        draft = Drafting(self._manifest, source, prover, wires.take, self._include_source)
+        self._wanted = SPECIFICATIONS[self._manifest.kind](draft)
+        wires.check_all_taken()
+
+    def _include_source(self, inputs: dict[str, int]) -> list[int]:
+        """Feed the source with these signals, proving the manifest's steps on the way."""
+        manifest, source = self._manifest, self._source
+        steps = {node: self._netlist[literal] for node, literal in manifest.steps}
+        if len(steps) != len(manifest.steps) or not steps.keys() <= set(range(source.node_count)):
+            raise Refusal("the manifest's steps are not about distinct signals of the source")
+        try:
+            return self._prover.include(source, [inputs[name] for name in source.inputs], steps=steps)
+        except Unequal as step:
+            gate = dict(manifest.steps)[step.node] >> 1
+            cell = next(((part.x, part.y) for part in manifest.parts if part.gate == gate), None)
+            detail = f"the netlist departs from the source's signal {step.node} {when(step.assignment)}"
+            raise Refusal(detail, cell) from None
 
     def check(self) -> str:
         manifest, wanted = self._manifest, self._wanted

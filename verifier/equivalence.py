@@ -17,7 +17,7 @@ Assignment = dict[str, int]
 _WORD = 256
 # Each entry mixes that many random words by AND, or by OR if negative: long gates need lopsided inputs.
 _BIASES = (1, 1, 1, 1, 3, -3)
-_ONES = (1 << _WORD * len(_BIASES)) - 1
+PATTERN_ONES = (1 << _WORD * len(_BIASES)) - 1
 _WINDOWS = (16, 128, 1024)
 _CANDIDATES = 3
 
@@ -54,8 +54,7 @@ class Prover:
         self._merged: dict[int, int] = {}
         self._patterns: list[int] = []
         self._alike: dict[int, list[int]] = {}
-        generator = random.Random(0)
-        for word in (0, *(_random_word(generator) for _ in inputs)):
+        for word in (0, *random_patterns(len(inputs))):
             self._record(word)
 
     def gate(self, operator: Operator, left: int, right: int, *, merge: bool = True) -> int:
@@ -66,7 +65,7 @@ class Prover:
             operator, left, right = self._builder.gates[-1]
             words = self._pattern(left), self._pattern(right)
             rivals = self._record(words[0] & words[1] if operator == "and" else words[0] ^ words[1])
-            if merge and self._patterns[node] not in (0, _ONES) and not self._sat_time.spent:
+            if merge and self._patterns[node] not in (0, PATTERN_ONES) and not self._sat_time.spent:
                 self._merge_with_equal(node, rivals)
         return self._merged.get(node, 2 * node) ^ (literal & 1)
 
@@ -153,7 +152,7 @@ class Prover:
         return [values[literal] for literal in literals]
 
     def _pattern(self, literal: int) -> int:
-        return self._patterns[literal >> 1] ^ (_ONES if literal & 1 else 0)
+        return self._patterns[literal >> 1] ^ (PATTERN_ONES if literal & 1 else 0)
 
     def _assignment_in(self, patterns: int) -> Assignment:
         pattern = patterns & -patterns
@@ -211,6 +210,12 @@ class Prover:
 
 def _signed(variables: dict[int, int], literal: int) -> int:
     return -variables[literal >> 1] if literal & 1 else variables[literal >> 1]
+
+
+def random_patterns(inputs: int) -> list[int]:
+    """A word of seeded random bits for each input."""
+    generator = random.Random(0)
+    return [_random_word(generator) for _ in range(inputs)]
 
 
 def _random_word(generator: random.Random) -> int:

@@ -65,6 +65,14 @@ def in_step(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
     return len({left ^ right for left, right in zip(one, other, strict=True)}) == 1
 
 
+def literal_of(form: Terms, scale: int) -> int | None:
+    """The literal that a form is, if it is 0, 1, x or 1 - x times the scale."""
+    variable = max(form, default=0)
+    if form == {variable: scale}:
+        return 2 * variable
+    return 2 * variable + 1 if not form or (variable and form == {0: scale, variable: -scale}) else None
+
+
 def literal_forms(literals: NDArray[Any], width: int) -> Forms:
     """A form for each literal. Multiplying by this matrix puts the literals in place of variables."""
     from scipy.sparse import csr_array

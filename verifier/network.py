@@ -25,10 +25,11 @@ from minesmith.verifier.forms import (
     equal_classes,
     in_step,
     literal_forms,
+    literal_of,
     terms_of,
     variable_counts,
 )
-from minesmith.verifier.parts import NO_PART, Parts
+from minesmith.verifier.parts import NO_PART, Parts, net_literal
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import net_name
 
@@ -107,13 +108,11 @@ class CellNetwork:
         state = self.parts.board[cell]
         if state != COVERED:
             return int(state > COVERED)
-        form = self.form(self.clues.place(*cell))
-        net, one = max(form, default=0), self.scale
-        if form in ({}, {0: one}):
-            return int(bool(form))
-        if 0 < net < self.parts.first_private and form in ({net: one}, {0: one, net: -one}):
-            return 2 * (net - 1) + (0 in form)
-        raise Refusal("the manifest names this cell for a signal, but it is on no wire", cell)
+        literal = literal_of(self.form(self.clues.place(*cell)), self.scale)
+        if literal is None or literal >> 1 >= self.parts.first_private:
+            raise Refusal("the manifest names this cell for a signal, but it is on no wire", cell)
+        # The constant variable is 1 in forms and 0 in circuits.
+        return literal ^ 1 if literal >> 1 == 0 else literal - net_literal(0)
 
     def named(self, values: dict[int, int]) -> dict[str, int]:
         """The nets among some variables' values, by name."""

@@ -4,7 +4,8 @@ import numpy as np
 
 from minesmith.support.progress import Progress
 from minesmith.support.text import counted, listed
-from minesmith.verifier.lemmas import StrayLayout, prove
+from minesmith.verifier.forms import Integers
+from minesmith.verifier.lemmas import Lemma, StrayLayout, prove
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.parts import PartGroup, Parts
 from minesmith.verifier.report import Refusal
@@ -15,7 +16,7 @@ from minesmith.verifier.wording import at, node_name
 def check_parsimony(network: CellNetwork, sat_time: SatTime) -> str:
     parts, progress = network.parts, Progress("proving gadgets")
     for done, group in enumerate(parts.groups):
-        _check_rows(parts, group, sat_time)
+        row_lemmas(parts, group, sat_time)
         progress.update(f"{done:,} of {len(parts.groups):,} shapes")
     nets = _check_joined(network)
     return (
@@ -24,16 +25,20 @@ def check_parsimony(network: CellNetwork, sat_time: SatTime) -> str:
     )
 
 
-def _check_rows(parts: Parts, group: PartGroup, sat_time: SatTime) -> None:
+def row_lemmas(parts: Parts, group: PartGroup, sat_time: SatTime) -> list[tuple[Integers, Lemma]]:
+    """Lemmas that hold the parts of a group to their rows, each with the members to which it applies."""
     allowed = [row + layout for row, layout in zip(group.shape.rows, group.shape.layouts, strict=True)]
     offsets = np.append(group.ports, group.covered)
-    members = np.arange(len(group.parts))
+    members, lemmas = np.arange(len(group.parts)), []
     while members.size:
         anchor = int(group.origins[members[0]])
         proof = prove(parts.clues, anchor, (anchor + offsets).tolist(), allowed, sat_time)
         if isinstance(proof, StrayLayout):
             raise _extra_layout(parts, group, members[0], proof)
-        members = members[~proof.applies(parts.clues, group.origins[members])]
+        applies = proof.applies(parts.clues, group.origins[members])
+        lemmas.append((members[applies], proof))
+        members = members[~applies]
+    return lemmas
 
 
 def _extra_layout(parts: Parts, group: PartGroup, member: int, counterexample: StrayLayout) -> Refusal:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.specification import Drafting, Specification
+from minesmith.verifier.specification import Drafting, GateMaker, Specification
 from minesmith.verifier.wording import one_word
 
 FAIR = Fraction(1, 2)
@@ -21,14 +21,6 @@ class Variable(NamedTuple):
     name: str | None
     # The chance of a 1. None for a chosen variable.
     chance: Fraction | None
-
-
-class GateMaker(Protocol):
-    """A `Prover` or a `Builder`."""
-
-    def and_(self, left: int, right: int) -> int: ...
-    def or_(self, left: int, right: int) -> int: ...
-    def xor(self, left: int, right: int) -> int: ...
 
 
 def variables_of(manifest: Manifest, source: Circuit) -> list[Variable]:
@@ -72,13 +64,13 @@ def rewritten(gates: GateMaker, manifest: Manifest, f: int, signals: dict[Variab
 
 
 def pspace_specification(draft: Drafting) -> Specification:
-    prover, wires = draft.prover, draft.wires
+    gates = draft.gates
     claim = Specification({}, {})
     choices: list[int] = []
     signals: dict[Variable, int] = {}
     for variable in variables_of(draft.manifest, draft.source):
         if variable.chance is None:
-            choices.append(wires.take(FreeWire("choice", variable.name)))
+            choices.append(draft.take(FreeWire("choice", variable.name)))
             signals[variable] = choices[-1]
         else:
             signals[variable] = _hidden(draft, claim, variable.name, variable.chance, choices)
@@ -86,9 +78,9 @@ def pspace_specification(draft: Drafting) -> Specification:
     claim.inputs = named | draft.fixed_inputs
     name, f = draft.f(claim.inputs)
     claim.outputs = {name: f}
-    shares = [wires.take(FreeWire("result share", None, 0, holder)) for holder in range(len(choices) - 1)]
-    prize = prover.and_(wires.take(FreeWire("coin")), rewritten(prover, draft.manifest, f, signals))
-    shares.append(prover.xor(reduce(prover.xor, shares, FALSE), prize))
+    shares = [draft.take(FreeWire("result share", None, 0, holder)) for holder in range(len(choices) - 1)]
+    prize = gates.and_(draft.take(FreeWire("coin")), rewritten(gates, draft.manifest, f, signals))
+    shares.append(gates.xor(reduce(gates.xor, shares, FALSE), prize))
     claim.peeks += zip(choices or [TRUE], shares, strict=True)
     claim.guesses = len(choices)
     claim.bet = choices[0] if draft.manifest.options.switch else None
@@ -102,11 +94,11 @@ def _hidden(
     holders: dict[int | None, int] = dict(enumerate(choices)) if choices else {None: TRUE}
     bits = []
     for bit in range((chance.denominator - 1).bit_length()):
-        shares = [draft.wires.take(FreeWire("share", name, bit, holder)) for holder in holders]
+        shares = [draft.take(FreeWire("share", name, bit, holder)) for holder in holders]
         claim.peeks += zip(holders.values(), shares, strict=True)
-        bits.append(reduce(draft.prover.xor, shares))
-    claim.ties.append(_below(draft.prover, bits, chance.denominator))
-    return bits[0] if chance == FAIR else _below(draft.prover, bits, chance.numerator)
+        bits.append(reduce(draft.gates.xor, shares))
+    claim.ties.append(_below(draft.gates, bits, chance.denominator))
+    return bits[0] if chance == FAIR else _below(draft.gates, bits, chance.numerator)
 
 
 def _below(gates: GateMaker, bits: Sequence[int], bound: int) -> int:

@@ -1,18 +1,18 @@
 """What each construction should put on the board, built afresh from the source and the options."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.manifests.manifest import FreeWire, Manifest
-from minesmith.verifier.equivalence import Prover, Unequal
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import node_name, one_word, when
+from minesmith.verifier.wording import node_name, one_word
 
 
 @dataclass
 class Specification:
-    """The signals, ties and peeks of a construction, as literals of a `Prover` over the free wires."""
+    """The signals, ties and peeks of a construction, as literals over the free wires."""
 
     inputs: dict[str, int]
     outputs: dict[str, int]
@@ -46,36 +46,52 @@ class FreeWires:
             raise Refusal(f"the construction has no use for the free wire {name}")
 
 
-class Drafting:
-    """The steps that the constructions share."""
+class GateMaker(Protocol):
+    """Anything that builds gates on literals."""
 
-    def __init__(self, manifest: Manifest, source: Circuit, prover: Prover, netlist: Sequence[int]) -> None:
-        self.manifest, self.source, self.prover, self.wires = manifest, source, prover, FreeWires(manifest)
-        self._netlist = netlist
+    def and_(self, left: int, right: int) -> int: ...
+    def or_(self, left: int, right: int) -> int: ...
+    def xor(self, left: int, right: int) -> int: ...
+
+
+class Drafting:
+    """The steps that the constructions share.
+
+    `take` gives the free wire that has a role. `feed` copies the source in, fed by these signals, and
+    returns the image of each of its literals.
+    """
+
+    def __init__(
+        self,
+        manifest: Manifest,
+        source: Circuit,
+        gates: GateMaker,
+        take: Callable[[FreeWire], int],
+        feed: Callable[[dict[str, int]], Sequence[int]],
+    ) -> None:
+        self.manifest, self.source, self.gates, self.take, self._feed = manifest, source, gates, take, feed
         self.fixed_inputs, self.fixed_outputs = fixed_signals(manifest, source)
 
     def plain_inputs(self) -> dict[str, int]:
         fixed = self.fixed_inputs
         return {
-            name: fixed[name] if name in fixed else self.wires.take(FreeWire("input", name))
+            name: fixed[name] if name in fixed else self.take(FreeWire("input", name))
             for name in self.source.inputs
         }
 
     def outputs(self, inputs: dict[str, int]) -> dict[str, int]:
-        """Feed the source with these signals, proving the manifest's steps on the way."""
-        steps = {node: self._netlist[literal] for node, literal in self.manifest.steps}
-        if len(steps) != len(self.manifest.steps) or not steps.keys() <= set(range(self.source.node_count)):
-            raise Refusal("the manifest's steps are not about distinct signals of the source")
-        try:
-            images = self.prover.include(
-                self.source, [inputs[name] for name in self.source.inputs], steps=steps
-            )
-        except Unequal as step:
-            gate = dict(self.manifest.steps)[step.node] >> 1
-            cell = next(((part.x, part.y) for part in self.manifest.parts if part.gate == gate), None)
-            detail = f"the netlist departs from the source's signal {step.node} {when(step.assignment)}"
-            raise Refusal(detail, cell) from None
+        images = self._feed(inputs)
         return {name: images[literal] for name, literal in self.source.outputs}
+
+    def shown_outputs(self) -> list[str]:
+        if self.manifest.options.output is None:
+            return [name for name, _ in self.source.outputs]
+        return [picked_output(self.manifest, self.source)]
+
+    def tied_outputs(self) -> dict[str, int]:
+        if self.manifest.kind == "np" and not self.fixed_outputs:
+            return dict.fromkeys(self.shown_outputs(), 1)
+        return self.fixed_outputs
 
     def f(self, inputs: dict[str, int]) -> tuple[str, int]:
         """The one output that a game is played on."""
@@ -107,10 +123,7 @@ def picked_output(manifest: Manifest, source: Circuit) -> str:
 def circuit_specification(draft: Drafting) -> Specification:
     """np, count and custom boards: free inputs, the circuit, and ties on its outputs."""
     manifest, inputs = draft.manifest, draft.plain_inputs()
-    outputs, tied = draft.outputs(inputs), draft.fixed_outputs
-    shown = list(outputs) if manifest.options.output is None else [picked_output(manifest, draft.source)]
-    if manifest.kind == "np" and not tied:
-        tied = dict.fromkeys(shown, 1)
+    outputs, shown, tied = draft.outputs(inputs), draft.shown_outputs(), draft.tied_outputs()
     signals = outputs | inputs
     if unknown := {name for pair in manifest.named_peeks for name in pair} - signals.keys():
         raise Refusal(f"a peek names {one_word(min(unknown))}, which is no signal of the source")
