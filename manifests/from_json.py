@@ -11,7 +11,7 @@ from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell
 from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.fields import Field, FieldError
-from minesmith.manifests.manifest import FreeWire, Kind, Manifest, Options, Part, Peek, Shape
+from minesmith.manifests.manifest import FreeWire, Kind, Manifest, Options, Part, Peek, Promise, Shape
 from minesmith.manifests.to_json import FORMAT
 from minesmith.support.errors import InputError
 from minesmith.support.reading import quoted
@@ -101,6 +101,7 @@ class _ManifestReader:
             start=top.get("start").maybe(self.cell),
             first_click_chance=top.get("first_click_chance").maybe(Field.chance),
             version=top["version"].text(),
+            waived=top.get("waived", []).each(lambda promise: promise.one_of(get_args(Promise))),
         )
 
     def cell(self, field: Field) -> Cell:
@@ -207,4 +208,5 @@ def _options(field: Field) -> Options:
         first_click=field.get("first_click").maybe(Field.chance),
         effort=field.get("effort", Options.effort).integer(),
         gadgets=field.get("gadgets", []).each(Field.text),
+        textbook=field.get("textbook", False).flag(),
     )

@@ -18,6 +18,8 @@ from minesmith.support.version import VERSION
 
 # "custom": a circuit with the user's own ties and peeks. "assembled": gadgets placed by hand.
 Kind = Literal["np", "count", "pp", "pspace", "custom", "assembled"]
+# What a board promises beyond computing its circuit.
+Promise = Literal["parsimonious", "balanced", "self-evident", "silent"]
 
 
 class Shape(NamedTuple):
@@ -29,6 +31,7 @@ class Shape(NamedTuple):
     # For each port, a covered cell that is a mine exactly when the port is 1. It lies in the body
     # or on the wire that the port joins, where two parts may name one cell.
     ports: tuple[Cell, ...]
+    # A row stands once for each of its layouts, so only once on a parsimonious board.
     rows: tuple[Row, ...]
     # The cells of the body that are covered, and for each row which of them are mines.
     covered: tuple[Cell, ...]
@@ -87,6 +90,8 @@ class Options:
     effort: int = 1
     # The names of the user's own gadgets, where they stand in for the catalogue's.
     gadgets: tuple[str, ...] = ()
+    # Whether the board is an arrangement of tiles, gate for gate.
+    textbook: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,6 +124,8 @@ class Manifest:
     # With `--first-click`: the exact share of the cells that are zeros from which the position unfolds.
     first_click_chance: Fraction | None = None
     version: str = VERSION
+    # The promises that the board does not make, since its gadgets do not keep them.
+    waived: tuple[Promise, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Manifest: {self.kind} on {self.grid.name}, {len(self.parts)} parts>"

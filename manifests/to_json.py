@@ -28,6 +28,7 @@ def manifest_text(construction: Construction) -> str:
         "bets": manifest.bets and {"0": manifest.bets[0], "1": manifest.bets[1]},
         "start": manifest.start,
         "first_click_chance": manifest.first_click_chance,
+        "waived": manifest.waived or None,
         "version": manifest.version,
         "options": _options(manifest.options),
     }

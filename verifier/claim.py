@@ -23,6 +23,17 @@ SPECIFICATIONS = {
 }
 
 
+# The promises that a construction's theorem can do without. Any other kind needs all four.
+_WAIVABLE = {
+    "np": {"parsimonious", "balanced", "self-evident", "silent"},
+    "count": {"balanced", "self-evident", "silent"},
+    "inference": {"balanced", "self-evident"},
+    "solvable": {"self-evident"},
+    "pp": {"self-evident"},
+    "pspace": {"self-evident"},
+}
+
+
 def check_keys(manifest: Manifest) -> None:
     """Refuse the keys and options that no check of this kind of board would cover."""
     kind, options = manifest.kind, manifest.options
@@ -37,6 +48,8 @@ def check_keys(manifest: Manifest) -> None:
     ):
         if present and kind not in kinds:
             raise Refusal(f"the manifest has {key}, which no {kind} board can have")
+    if needed := sorted(set(manifest.waived) - _WAIVABLE.get(kind, set())):
+        raise Refusal(f"the manifest waives {one_word(needed[0])}, which every {kind} board must be")
     if kind == "assembled" and options.output is not None:
         raise Refusal("the manifest has --output, which no assembled board can have")
     if manifest.source is None and options.fix:

@@ -19,9 +19,10 @@ def check_parsimony(network: CellNetwork, sat_time: SatTime) -> str:
         row_lemmas(parts, group, sat_time)
         progress.update(f"{done:,} of {len(parts.groups):,} shapes")
     nets = _check_joined(network)
+    each = "one or more" if "parsimonious" in network.manifest.waived else "one"
     return (
         f"the layouts are exactly the solutions of {counted(len(parts.group_of), 'part')}"
-        f" on {counted(nets, 'net')}, one for each"
+        f" on {counted(nets, 'net')}, {each} for each"
     )
 
 

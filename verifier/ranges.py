@@ -20,7 +20,7 @@ def check_ranges(construction: Construction) -> None:
     if board.cells.max() > FLAG:
         raise Refusal("this cell is no number, flag or covered cell", cells_of(board.cells > FLAG)[0])
     for shape in manifest.shapes:
-        _check_shape(shape)
+        _check_shape(shape, "parsimonious" not in manifest.waived)
     origins = [shape.origins(board.width, board.height) for shape in manifest.shapes]
     for part in manifest.parts:
         if not 0 <= part.shape < len(manifest.shapes):
@@ -42,11 +42,12 @@ def check_ranges(construction: Construction) -> None:
             raise Refusal("the manifest names this cell, which is off the board", cell)
 
 
-def _check_shape(shape: Shape) -> None:
+def _check_shape(shape: Shape, parsimonious: bool) -> None:
     name = one_word(shape.name)
     if len(shape.ports) > MAX_PORTS:
         raise LimitError(f"the gadget {name} has more than {MAX_PORTS} ports")
-    if not shape.rows or len(set(shape.rows)) != len(shape.rows) or len(shape.layouts) != len(shape.rows):
+    repeats = parsimonious and len(set(shape.rows)) != len(shape.rows)
+    if not shape.rows or repeats or len(shape.layouts) != len(shape.rows):
         raise Refusal(f"the gadget {name} does not have distinct rows with one layout each")
     for rows, cells in ((shape.rows, shape.ports), (shape.layouts, shape.covered)):
         if any(len(row) != len(cells) or not set(row) <= {0, 1} for row in rows):

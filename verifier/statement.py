@@ -1,10 +1,11 @@
 """The sentences that say what was proved."""
 
 from collections.abc import Mapping
+from typing import get_args
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.manifest import Manifest
+from minesmith.manifests.manifest import Manifest, Promise
 from minesmith.support.text import counted
 from minesmith.verifier.specification import fixed_signals
 from minesmith.verifier.wording import at, one_word, settings
@@ -20,23 +21,26 @@ _MEANINGS = {
     " with any universal taken as a fair coin",
     "assembled": "Its layouts correspond one to one with the solutions of its parts' relations",
 }
+_MEANING_WITHOUT_PARSIMONY = (
+    "Each input assignment that meets the tied outputs has one layout or more, and there is no other layout"
+)
 
 
 def statement(construction: Construction, passed: set[str], notes: list[str]) -> str:
     """What holds of a board that has passed these checks and failed none."""
     board, manifest = construction.board, construction.manifest
     options, size = manifest.options, f"{board.width}x{board.height} {one_word(board.grid.name)}"
-    peeks = f" except for {counted(len(manifest.peeks), 'peek')}" if manifest.peeks else ""
     rewritten = "rewritten " if options.predict or options.switch else ""
+    meaning = _MEANING_WITHOUT_PARSIMONY if "parsimonious" in manifest.waived else _MEANINGS[manifest.kind]
     sentences = [
         f"The {size} board is {_subject(manifest)} (options: {_options(manifest)})",
-        _MEANINGS[manifest.kind].format(guesses=manifest.guesses, rewritten=rewritten),
+        meaning.format(guesses=manifest.guesses, rewritten=rewritten),
     ]
     if "circuit" in passed:
         if manifest.kind == "assembled":
             sentences[-1] += ", and with the circuit's allowed input assignments"
         sentences.append("Each named input's and output's cell is a mine exactly when that signal is 1")
-    sentences.append(f"It is parsimonious, balanced, self-evident and silent{peeks}")
+    sentences += _promises(manifest)
     if manifest.start is not None:
         sentences.append(f"It unfolds from one click at {at(manifest.start)}")
     return " ".join(f"{sentence}." for sentence in sentences + notes)
@@ -57,6 +61,18 @@ def restrictions(
     if options.predict or options.switch:
         found.append(f"the rewrite of {'--predict' if options.predict else '--switch'}")
     return found
+
+
+def _promises(manifest: Manifest) -> list[str]:
+    """A sentence for the promises that were proved, and one for those that the board does not make."""
+    peeks = f" except for {counted(len(manifest.peeks), 'peek')}" if manifest.peeks else ""
+    kept = [name + peeks * (name == "silent") for name in get_args(Promise) if name not in manifest.waived]
+    waived = [name for name in get_args(Promise) if name in manifest.waived]
+    return [
+        f"{opening} {', '.join(names[:-1])}{joint if names[1:] else ''}{names[-1]}"
+        for opening, names, joint in (("It is", kept, " and "), ("It is not claimed to be", waived, " or "))
+        if names
+    ]
 
 
 def _subject(manifest: Manifest) -> str:

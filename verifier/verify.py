@@ -35,6 +35,8 @@ _METHODS = {
     "structure": "wires traced through the numbers",
     "numbers": "affine identities",
     "parsimonious": "local SAT proofs, and wire equations",
+    "layouts": "local SAT proofs, and wire equations",
+    "counter": "the header",
     "balanced": "affine identity",
     "silent": "affine identities, and the parts' rows",
     "gates": "truth tables",
@@ -101,7 +103,8 @@ class _ProofRun:
         self._prove_circuit()
         # On a large board the network is worth freeing before the next arrays are made.
         del self._network
-        self._check("self-evident", lambda: check_evidence(self._construction.board, self._sat_time))
+        if "self-evident" not in manifest.waived:
+            self._check("self-evident", lambda: check_evidence(self._construction.board, self._sat_time))
         if self.ok and self._against is not None and source is not None:
             self._check("against", lambda: check_against(manifest, source, self._pair(), self._sat_time))
         if self.ok and claims_one_click(manifest):
@@ -129,14 +132,25 @@ class _ProofRun:
     def _prove_layouts(self) -> bool:
         """Check the layouts, balance and silence. Returns whether the layouts are the parts' solutions."""
         network, nearby = self._network, Nearby(self._network)
+        waived = self._manifest.waived
+        no_other_layout = "layouts" if "parsimonious" in waived else "parsimonious"
         if not (
             self._check("numbers", lambda: check_numbers(network, nearby))
-            and self._check("parsimonious", lambda: check_parsimony(network, self._sat_time))
+            and self._check(no_other_layout, lambda: check_parsimony(network, self._sat_time))
         ):
             return False
-        self._check("balanced", lambda: check_balance(network))
-        self._check("silent", lambda: check_silence(network, nearby))
+        if "balanced" in waived:
+            self._check("counter", self._check_no_counter)
+        else:
+            self._check("balanced", lambda: check_balance(network))
+        if "silent" not in waived:
+            self._check("silent", lambda: check_silence(network, nearby))
         return True
+
+    def _check_no_counter(self) -> str:
+        if self._construction.board.mines is not None:
+            raise Refusal("the header (line 1) gives a total, but the manifest does not claim balance")
+        return "the board has no counter, so no total can rule a layout out"
 
     def _prove_circuit(self) -> None:
         network, source, sat_time = self._network, self._manifest.source, self._sat_time

@@ -33,12 +33,13 @@ FULL = Manifest(
     steps=((3, 6),),
     prefix=FORMULA.prefix,
     named_peeks=(("y", "f"),),
-    options=Options({"z": 1}, "f", True, True, True, Fraction(9, 10), 2, ("and",)),
+    options=Options({"z": 1}, "f", True, True, True, Fraction(9, 10), 2, ("and",), True),
     guesses=0,
     bets=((0, 0), (1, 0)),
     start=(3, 1),
     first_click_chance=Fraction(99, 100),
     version="0.0.1",
+    waived=("silent",),
 )
 PLAIN = Manifest("assembled", BOARD.grid, {}, {}, None, FORMULA.circuit, (), (), ())
 TEXT = manifest_text(Construction(BOARD, FULL))
