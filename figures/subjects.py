@@ -14,7 +14,7 @@ from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.mbf import MBF_SUFFIXES
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.manifests.manifest_file import load, manifest_path
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
@@ -34,7 +34,7 @@ def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_op
     if name == "-" or os.path.isfile(name):
         return _from_file(name, grid, board_options)
     prefix, _, gadget = name.lower().rpartition(":")
-    if not prefix or prefix in GRIDS:
+    if not prefix or prefix in BUILT_IN_GRIDS:
         gadgets = catalogue(prefix or grid or "square", variants=True)
         if gadget in gadgets:
             return gadgets[gadget]
@@ -63,7 +63,7 @@ def _from_file(name: str, grid: Grid | str | None, board_options: dict[str, Any]
         return parse_source(data, shown)
     text = decode_text(data, shown)
     if text.lstrip().lower().startswith("format:"):
-        return parse_gadget(text, shown)
+        return parse_gadget(text, shown, grid=grid)
     try:
         return parse_board(text, shown, grid=grid, **board_options)
     except InputError:

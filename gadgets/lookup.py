@@ -6,7 +6,7 @@ import re
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 
 
@@ -14,7 +14,7 @@ def gadget_named(
     word: str, *, grid: str | None = None, dot: str | None = None, rim: str | None = None
 ) -> Gadget:
     """The gadget in a file, or else the catalogue's `and` or `hex:and`. The options are `read_gadget`'s."""
-    match = re.fullmatch(rf"(?:({'|'.join(GRIDS)}):)?(\w[\w-]*)", word.lower())
+    match = re.fullmatch(rf"(?:({'|'.join(BUILT_IN_GRIDS)}):)?(\w[\w-]*)", word.lower())
     if not match or (os.path.exists(word) and not os.path.isdir(word)):
         return read_gadget(word, grid=grid, dot=dot, rim=rim)
     grid, name = match[1] or grid or "square", match[2]

@@ -12,7 +12,7 @@ from minesmith.grids.board_text import Header, parse_header, split_board
 from minesmith.grids.mbf import is_mbf_name, parse_mbf
 from minesmith.grids.symbols import CELL_VALUES, DOT_MEANINGS, STAR_MEANINGS, SYMBOLS, cells_from
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import GRIDS, SQUARE, grid_named
+from minesmith.grids.tilings import BUILT_IN_GRIDS, SQUARE, grid_named
 from minesmith.support.errors import InputError
 from minesmith.support.foreign import ForeignFormat, refuse_foreign
 from minesmith.support.reading import PathLike, decode_text, display_name, plain_lines, read_bytes
@@ -32,11 +32,15 @@ _FOREIGN_FORMATS = (
 )
 
 
-class _BoardOptions(NamedTuple):
+class BoardOptions(NamedTuple):
+    """The options of `read_board`."""
+
     grid: Grid | str | None = None
     mines: int | None = None
     dot: str | None = None
     star: str | None = None
+    # A user's grid that the header may name. Unlike `grid`, it does not serve where the header names none.
+    known_grid: Grid | None = None
 
 
 class _BoardWithLines(NamedTuple):
@@ -59,7 +63,7 @@ def parse_board(
     >>> parse_board("? 1 0\\n? 1 0", mines=1) == parse_board("3x2x1\\nH10\\nH10")
     True
     """
-    return _checked(_from_text(plain_lines(text), name, _BoardOptions(grid, mines, dot, star)), name)
+    return _checked(_from_text(plain_lines(text), name, BoardOptions(grid, mines, dot, star)), name)
 
 
 def read_board(
@@ -75,12 +79,16 @@ def read_board(
     `grid` serves where the header names none, and `mines` replaces its total. `dot` ("zero" or
     "covered") and `star` ("flag" or "covered") say what `.` and `*` mean.
     """
-    return _checked(_from_file(path, _BoardOptions(grid, mines, dot, star)), display_name(path))
+    return read_board_with(path, BoardOptions(grid, mines, dot, star))
 
 
-def read_unchecked_board(path: PathLike, grid: Grid | None = None) -> Board:
+def read_board_with(path: PathLike, settings: BoardOptions) -> Board:
+    return _checked(_from_file(path, settings), display_name(path))
+
+
+def read_unchecked_board(path: PathLike, known_grid: Grid | None = None) -> Board:
     """Like `read_board`, but a number may exceed its cell's neighbours, for a verifier to refuse."""
-    return _from_file(path, _BoardOptions(grid)).board
+    return _from_file(path, BoardOptions(known_grid=known_grid)).board
 
 
 def board_bytes(board: Board) -> bytes:
@@ -109,7 +117,7 @@ def _blocks(width: int, height: int) -> list[slice]:
     return [slice(top, min(top + step, height)) for top in range(0, height, step)]
 
 
-def _from_file(path: PathLike, settings: _BoardOptions) -> _BoardWithLines:
+def _from_file(path: PathLike, settings: BoardOptions) -> _BoardWithLines:
     name, data = display_name(path), read_bytes(path)
     if is_mbf_name(path):
         layout = parse_mbf(data, name)
@@ -142,7 +150,7 @@ def _clean_cells(data: bytes, start: int, header: Header, line_end: bytes) -> Ce
     return cells
 
 
-def _from_text(text: str, name: str, settings: _BoardOptions) -> _BoardWithLines:
+def _from_text(text: str, name: str, settings: BoardOptions) -> _BoardWithLines:
     for meaning, meanings in ((settings.dot, DOT_MEANINGS), (settings.star, STAR_MEANINGS)):
         if meaning not in (None, *meanings):
             raise InputError(f"unknown meaning {meaning!r}: choose from {', '.join(meanings)}")
@@ -152,14 +160,13 @@ def _from_text(text: str, name: str, settings: _BoardOptions) -> _BoardWithLines
     return _BoardWithLines(_board(cells, parts.header, settings, name), [row.line for row in parts.rows])
 
 
-def _known_grids(settings: _BoardOptions) -> Mapping[str, Grid]:
-    """The grids that a header may name: the built-in ones, and any that the caller has made."""
-    if isinstance(settings.grid, Grid):
-        return {**GRIDS, settings.grid.name.lower(): settings.grid}
-    return GRIDS
+def _known_grids(settings: BoardOptions) -> Mapping[str, Grid]:
+    """The grids that a header may name: the built-in ones, and those that the caller gives."""
+    given = (grid_named(grid) for grid in (settings.known_grid, settings.grid) if grid is not None)
+    return BUILT_IN_GRIDS | {grid.name.lower(): grid for grid in given}
 
 
-def _grid(header: Header | None, settings: _BoardOptions, name: str) -> Grid:
+def _grid(header: Header | None, settings: BoardOptions, name: str) -> Grid:
     asked = None if settings.grid is None else grid_named(settings.grid)
     if header and header.grid:
         if asked not in (None, header.grid):
@@ -168,7 +175,7 @@ def _grid(header: Header | None, settings: _BoardOptions, name: str) -> Grid:
     return asked or SQUARE
 
 
-def _board(cells: Cells, header: Header | None, settings: _BoardOptions, name: str) -> Board:
+def _board(cells: Cells, header: Header | None, settings: BoardOptions, name: str) -> Board:
     if settings.mines is not None and settings.mines < 0:
         raise InputError("the mine total cannot be negative")
     mines = header.mines if header and settings.mines is None else settings.mines

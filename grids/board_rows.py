@@ -3,14 +3,16 @@
 import re
 from typing import NamedTuple
 
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import numbered_lines, quoted
 
 CELL_CHARACTERS = "0123456789abchfABCHF?*."
 NO_CELL = re.compile(f"[^{CELL_CHARACTERS}]")
-NEAR_HEADER = re.compile(rf"-?[0-9]+\s*[x×]\s*-?[0-9]|({'|'.join(GRIDS)})\b[\s0-9x×]*$", re.IGNORECASE)
+NEAR_HEADER = re.compile(
+    rf"-?[0-9]+\s*[x×]\s*-?[0-9]|({'|'.join(BUILT_IN_GRIDS)})\b[\s0-9x×]*$", re.IGNORECASE
+)
 SEPARATOR = re.compile(r"\s*[,;\t]\s*|\s+")
 _SQUARES = "⬜⬛◻◼◽◾□■▢🔲🔳🟥🟦🟧🟨🟩🟪🟫"
 # Quotes and brackets go, and so do the marks that make a digit a keycap emoji.
@@ -63,7 +65,8 @@ def rows_in(lines: Lines, name: str) -> list[TypedRow]:
 def _typed_row(line: str, name: str, number: int) -> str:
     cells = cells_in(line)
     if NEAR_HEADER.match(line):
-        header = f"WIDTHxHEIGHTxMINES and then {', '.join(GRIDS)} or the name of the grid that is given"
+        names = ", ".join(BUILT_IN_GRIDS)
+        header = f"WIDTHxHEIGHTxMINES and then {names} or the name of the grid whose file --grid gives"
         raise InputError(f"{quoted(line)} is neither a row nor the one header, {header}", name, number)
     if not cells:
         advice = "put spaces between all of them or none, and write 0 for a blank"

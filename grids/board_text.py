@@ -20,7 +20,7 @@ from minesmith.grids.board_rows import (
     with_lists_as_rows,
 )
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
 from minesmith.support.numerals import whole_number
@@ -52,7 +52,9 @@ class BoardText(NamedTuple):
     is_nested_list: bool = False
 
 
-def parse_header(text: str, name: str, line: int, grids: Mapping[str, Grid] = GRIDS) -> Header | None:
+def parse_header(
+    text: str, name: str, line: int, grids: Mapping[str, Grid] = BUILT_IN_GRIDS
+) -> Header | None:
     """The header that a line states, if it is one and names none but these grids."""
     match = _HEADER.fullmatch(text)
     if not match or (match[4] and match[4].lower() not in grids):
@@ -65,7 +67,7 @@ def parse_header(text: str, name: str, line: int, grids: Mapping[str, Grid] = GR
     return Header(width, height, mines, grids[match[4].lower()] if match[4] else None, line)
 
 
-def split_board(text: str, name: str, grids: Mapping[str, Grid] = GRIDS) -> BoardText:
+def split_board(text: str, name: str, grids: Mapping[str, Grid] = BUILT_IN_GRIDS) -> BoardText:
     """Rows of known characters, all of one width, which agree with the header if there is one."""
     text = unicodedata.normalize("NFKC", text)
     lines = [(number, bare) for number, line in numbered_lines(text) if (bare := _without_comment(line))]

@@ -1,9 +1,9 @@
 """The polygons of a grid's cells, in exact coordinates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from math import lcm
+from math import hypot, lcm
 
 from minesmith.support.errors import InputError
 
@@ -15,6 +15,10 @@ Polygon = tuple[Point, ...]
 def cells_in_block(width: int, height: int) -> list[Cell]:
     """The cells of a block at the origin, in reading order."""
     return [(x, y) for y in range(height) for x in range(width)]
+
+
+def _sides(polygon: Polygon) -> list[tuple[Point, Point]]:
+    return list(zip(polygon, polygon[1:] + polygon[:1], strict=True))
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,24 @@ class Faces:
         (across, column), (down, row) = divmod(x, self.period[0]), divmod(y, self.period[1])
         dx, dy = across * self.span[0], down * self.span[1]
         return tuple((px + dx, py + dy) for px, py in self.polygons[row * self.period[0] + column])
+
+    def edges(self, cell: Cell) -> list[tuple[Point, Point]]:
+        """A cell's edges, each as a start and a direction that its copies in all periods share."""
+        ends = (sorted(side) for side in _sides(self.corners(*cell)))
+        return [((x % self.span[0], y % self.span[1]), (u - x, v - y)) for (x, y), (u, v) in ends]
+
+    def scaled(self, scale: tuple[float, float] | None) -> "Faces":
+        """With this scale, or else with one that makes the narrowest cell about one unit across."""
+        # Four times the area over the perimeter is the diameter of an inscribed circle.
+        narrowest = min(
+            2
+            * abs(sum(x * v - y * u for (x, y), (u, v) in sides))
+            / sum(hypot(u - x, v - y) for (x, y), (u, v) in sides)
+            for sides in map(_sides, self.polygons)
+        )
+        if not narrowest:
+            raise InputError("a polygon has no area")
+        return replace(self, scale=scale or (round(1 / narrowest, 12),) * 2)
 
     def centre(self, cell: Cell) -> Point:
         """The mean of a cell's corners, times a factor that makes every such mean whole."""

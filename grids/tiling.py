@@ -33,6 +33,19 @@ _TURNS: tuple[tuple[Doubled, int], ...] = (
 )
 
 
+class BadSteps(InputError):
+    """A fault in the steps of one cell of the period."""
+
+    def __init__(self, cell: Cell, cause: str) -> None:
+        super().__init__(cause)
+        self.cell = cell
+
+
+def check_period(period: Cell) -> None:
+    if not 1 <= min(period) <= max(period) <= MAX_PERIOD:
+        raise InputError(f"a period has 1 to {MAX_PERIOD} columns and rows, not {period[0]}x{period[1]}")
+
+
 @dataclass(frozen=True, repr=False)
 class Grid:
     """Cells addressed as (column, row), and which of them are neighbours.
@@ -59,12 +72,6 @@ class Grid:
         for cell in self.kinds:
             self._check_steps(cell)
 
-    @classmethod
-    def of_faces(cls, name: str, faces: Faces, shared_corners: int = 1) -> "Grid":
-        """The grid whose neighbours share a corner, or with `shared_corners=2` an edge."""
-        steps = tuple(faces.touching(cell, shared_corners) for cell in cells_in_block(*faces.period))
-        return cls(name, faces.period, steps, faces)
-
     def __hash__(self) -> int:
         # Grids key many caches, so the hash is kept cheap. Equality looks at everything.
         return hash(self.name)
@@ -74,8 +81,7 @@ class Grid:
 
     def _check_period(self) -> None:
         columns, rows = self.period
-        if not 1 <= min(self.period) <= max(self.period) <= MAX_PERIOD:
-            raise InputError(f"a period has 1 to {MAX_PERIOD} columns and rows, not {columns}x{rows}")
+        check_period(self.period)
         if len(self.steps) != columns * rows:
             raise InputError(
                 f"a period of {columns}x{rows} needs steps for {columns * rows} cells, not {len(self.steps)}"
@@ -87,19 +93,20 @@ class Grid:
         x, y = cell
         steps = self.offsets(x, y)
         if not 1 <= len(steps) <= MAX_DEGREE:
-            raise InputError(f"cell {x},{y} has {len(steps)} neighbours; a cell has 1 to {MAX_DEGREE}")
+            raise BadSteps(cell, f"cell {x},{y} has {len(steps)} neighbours; a cell has 1 to {MAX_DEGREE}")
         for dx, dy in steps:
             if (dx, dy) == (0, 0):
-                raise InputError(f"cell {x},{y} is its own neighbour")
+                raise BadSteps(cell, f"cell {x},{y} is its own neighbour")
             if steps.count((dx, dy)) > 1:
-                raise InputError(f"cell {x},{y} has the step {dx},{dy} twice")
+                raise BadSteps(cell, f"cell {x},{y} has the step {dx},{dy} twice")
             if max(abs(dx), abs(dy)) > MAX_REACH:
-                raise InputError(f"cell {x},{y} has the step {dx},{dy}, of more than {MAX_REACH} cells")
+                raise BadSteps(cell, f"cell {x},{y} has the step {dx},{dy}, of more than {MAX_REACH} cells")
             if (-dx, -dy) not in self.offsets(x + dx, y + dy):
                 other = self.kinds[self.kind(x + dx, y + dy)]
-                raise InputError(
+                raise BadSteps(
+                    cell,
                     f"being neighbours is mutual, but cell {x},{y} has the step {dx},{dy} "
-                    f"and cell {other[0]},{other[1]} lacks {-dx},{-dy}"
+                    f"and cell {other[0]},{other[1]} lacks {-dx},{-dy}",
                 )
 
     # Neighbours
@@ -127,6 +134,11 @@ class Grid:
         x, y = cell
         columns, rows = self.period
         return [(x + dx, y + dy) for dx, dy in self.steps[y % rows * columns + x % columns]]
+
+    def has_neighbours_of(self, other: "Grid") -> bool:
+        """Whether both grids are the same game, whatever their names, periods and polygons."""
+        cells = cells_in_block(*map(lcm, self.period, other.period))
+        return all(self.offsets(*cell) == other.offsets(*cell) for cell in cells)
 
     def always_has(self, step: Cell) -> bool:
         """Whether this step leads from every cell to a neighbour."""

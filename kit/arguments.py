@@ -49,7 +49,10 @@ def checked(public: Any) -> Any:
 def _wrapped(function: Any, title: str) -> Any:
     @functools.cache
     def declared() -> tuple[inspect.Signature, dict[str, Any]]:
-        return inspect.signature(function), typing.get_type_hints(function)
+        # Not the result's type, which may name a library that is imported late.
+        annotations = {name: hint for name, hint in function.__annotations__.items() if name != "return"}
+        parameters = types.SimpleNamespace(__annotations__=annotations)
+        return inspect.signature(function), typing.get_type_hints(parameters, function.__globals__)
 
     @functools.wraps(function)
     def wrapper(*args: Any, **kwargs: Any) -> Any:

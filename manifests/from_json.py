@@ -3,13 +3,15 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, get_args, get_type_hints
 
 from minesmith.circuits.circuit import Circuit, Gate, Operator
 from minesmith.circuits.formula import Formula, Quantifier
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.tilings import BUILT_IN_GRIDS, parse_grid
 from minesmith.manifests.fields import Field, FieldError
 from minesmith.manifests.manifest import FreeWire, Kind, Manifest, Options, Part, Peek, Promise, Shape
 from minesmith.manifests.to_json import FORMAT
@@ -23,10 +25,29 @@ _ROLES = get_args(get_type_hints(FreeWire)["role"])
 
 def parse_manifest(text: str, board: Board, name: str = "<manifest>") -> Manifest:
     """The manifest in a file's text, which must fit the board's grid and size."""
-    try:
-        top = Field(json.loads(text, object_pairs_hook=_without_repeats))
+    with _document(text, name) as top:
         _check_belongs(top, board)
         return _ManifestReader(top, board).manifest()
+
+
+def parse_carried_grid(text: str, name: str) -> Grid | None:
+    """The user's grid that a manifest carries, if any. Its board cannot be read without it."""
+    # Most manifests carry none, and a large one takes seconds to parse.
+    if '"grid_file"' not in text:
+        return None
+    with _document(text, name) as top:
+        return top.get("grid_file").maybe(_grid)
+
+
+@contextmanager
+def _document(text: str, name: str) -> Iterator[Field]:
+    """A manifest's JSON, of a known format. A fault found in the block is placed on its line."""
+    try:
+        top = Field(json.loads(text, object_pairs_hook=_without_repeats))
+        version = top["format"].integer(start=1)
+        if version > FORMAT:
+            top["format"].refuse(f"is {version}, but this release reads format {FORMAT}: upgrade minesmith")
+        yield top
     except json.JSONDecodeError as error:
         raise InputError(f"damaged or truncated JSON: {error.msg}", name, error.lineno) from None
     except FieldError as error:
@@ -51,11 +72,16 @@ def _line_of(path: tuple[str | int, ...], text: str) -> int:
     return text.count("\n", 0, key.start()) + 1 if key else 1
 
 
+def _grid(field: Field) -> Grid:
+    try:
+        return parse_grid("\n".join(field.each(Field.text)))
+    except InputError as error:
+        field.refuse(f"is no grid, at its line {error.line}: {error.cause}")
+
+
 def _check_belongs(top: Field, board: Board) -> None:
-    version = top["format"].integer(start=1)
-    if version > FORMAT:
-        top["format"].refuse(f"is {version}, but this release reads format {FORMAT}: upgrade minesmith")
-    top["grid"].one_of(GRIDS)
+    grid = top.get("grid_file").maybe(_grid) or BUILT_IN_GRIDS[top["grid"].one_of(BUILT_IN_GRIDS)]
+    top["grid"].one_of([grid.name])
     top["width"].integer()
     top["height"].integer()
     for key, actual in (("grid", board.grid.name), ("width", board.width), ("height", board.height)):
@@ -63,6 +89,8 @@ def _check_belongs(top: Field, board: Board) -> None:
             top[key].refuse(
                 f"is {top[key].value}, but the board's is {actual}: the manifest belongs to another board"
             )
+    if grid != board.grid:
+        top["grid"].refuse("has the name of the board's grid, but other cells or neighbours")
 
 
 class _ManifestReader:

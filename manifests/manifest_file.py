@@ -5,8 +5,9 @@ from pathlib import Path
 
 from minesmith.grids.board import Board
 from minesmith.grids.board_file import board_bytes, read_unchecked_board
+from minesmith.grids.tiling import Grid
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.from_json import parse_manifest
+from minesmith.manifests.from_json import parse_carried_grid, parse_manifest
 from minesmith.manifests.manifest import Manifest
 from minesmith.manifests.to_json import manifest_text
 from minesmith.support.errors import InputError
@@ -44,10 +45,16 @@ def load(path: PathLike) -> Construction:
     """
     _refuse_manifest_name(path)
     beside = manifest_path(path)
-    board = read_unchecked_board(path)
+    board = read_unchecked_board(path, carried_grid(path))
     if not os.path.exists(beside):
         raise InputError(f"no such file: it is the manifest that {display_name(path)} needs", str(beside))
     return Construction(board, read_manifest(beside, board))
+
+
+def carried_grid(board_path: PathLike) -> Grid | None:
+    """The user's grid in the manifest beside a board, if there is such a manifest and it has one."""
+    beside = manifest_path(board_path)
+    return parse_carried_grid(read_text(beside), str(beside)) if os.path.isfile(beside) else None
 
 
 def read_manifest(path: Path, board: Board) -> Manifest:

@@ -6,6 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.grids.grid_file import grid_text
+from minesmith.grids.tilings import is_built_in
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
 from minesmith.support.exact import exact_text
@@ -33,6 +35,7 @@ def manifest_text(construction: Construction) -> str:
         "options": _options(manifest.options),
     }
     evidence = {
+        "grid_file": None if is_built_in(manifest.grid) else grid_text(manifest.grid).splitlines(),
         "prefix": manifest.prefix or None,
         "named_peeks": manifest.named_peeks or None,
         "free_wires": manifest.free_wires,

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import get_args
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.grids.tiling import Grid
+from minesmith.grids.tilings import is_built_in
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Promise
 from minesmith.support.text import counted
@@ -36,6 +38,8 @@ def statement(construction: Construction, passed: set[str], notes: list[str]) ->
         f"The {size} board is {_subject(manifest)} (options: {_options(manifest)})",
         meaning.format(guesses=manifest.guesses, rewritten=rewritten),
     ]
+    if not is_built_in(board.grid):
+        sentences.insert(1, _neighbours(board.grid))
     if "circuit" in passed:
         if manifest.kind == "assembled":
             sentences[-1] += ", and with the circuit's allowed input assignments"
@@ -61,6 +65,13 @@ def restrictions(
     if options.predict or options.switch:
         found.append(f"the rewrite of {'--predict' if options.predict else '--switch'}")
     return found
+
+
+def _neighbours(grid: Grid) -> str:
+    """The rules of a user's grid, since its name says nothing and the manifest chose it."""
+    steps = (f"from {at(cell)} by {' '.join(map(at, grid.offsets(*cell)))}" for cell in grid.kinds)
+    period = f"{grid.period[0]}x{grid.period[1]}"
+    return f"Its grid is not built in: it has period {period}, and neighbours are reached {'; '.join(steps)}"
 
 
 def _promises(manifest: Manifest) -> list[str]:

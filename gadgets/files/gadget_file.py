@@ -16,7 +16,7 @@ from minesmith.gadgets.standard import SIDES
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import GRIDS, HEX, SQUARE, grid_named
+from minesmith.grids.tilings import BUILT_IN_GRIDS, HEX, SQUARE, grid_named
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike, display_name, read_text
@@ -142,7 +142,7 @@ def _is_staggered(grid: Grid) -> bool:
 def _grid(picture: PictureText, header: GadgetHeader, given: Grid | str | None, name: str) -> Grid:
     given = given or (picture.size and picture.size.grid)
     grid = grid_named(given) if given else None
-    grids = {**GRIDS, grid.name.lower(): grid} if grid else GRIDS
+    grids = {**BUILT_IN_GRIDS, grid.name.lower(): grid} if grid else BUILT_IN_GRIDS
     if named := header.choice("grid", grids, grid.name if grid else None):
         return grids[named]
     if len(picture.rows) < 4 or _staggered_parity(picture) is None:

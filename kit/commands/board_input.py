@@ -3,13 +3,13 @@
 import argparse
 import contextlib
 
+from minesmith.commands.common import GRID_HELP, grid_argument
 from minesmith.grids.board import Board
-from minesmith.grids.board_file import read_board
+from minesmith.grids.board_file import BoardOptions, read_board_with
 from minesmith.grids.layout_file import layout_path
 from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS
-from minesmith.grids.tilings import GRIDS
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.manifest_file import manifest_path, read_manifest
+from minesmith.manifests.manifest_file import carried_grid, manifest_path, read_manifest
 from minesmith.support.errors import InputError
 from minesmith.support.inputs import note_input
 from minesmith.support.progress import warn
@@ -27,9 +27,9 @@ def add_board_options(parser: argparse.ArgumentParser) -> None:
         group.add_argument(
             "--grid",
             dest="board_grid",
-            type=str.lower,
-            choices=GRIDS,
-            help="if the file names none; default: square",
+            metavar="GRID",
+            type=grid_argument,
+            help=f"{GRID_HELP}; default: the header's, or square",
         )
     group.add_argument("--mines", type=int, metavar="N", help="the mine total, flags included")
     group.add_argument("--dot", type=str.lower, choices=DOT_MEANINGS, help="what . means")
@@ -38,11 +38,16 @@ def add_board_options(parser: argparse.ArgumentParser) -> None:
 
 def board_from(args: argparse.Namespace) -> Board:
     """The board that the arguments name. The files that belong to it are inputs too, even if unread."""
+    known_grid = None
     if args.board != "-":
         note_input(manifest_path(args.board))
         note_input(layout_path(args.board))
+        # A damaged manifest must not keep a board from being read.
+        with contextlib.suppress(InputError):
+            known_grid = carried_grid(args.board)
     grid = getattr(args, "board_grid", None)
-    return read_board(args.board, grid=grid, mines=args.mines, dot=args.dot, star=args.star)
+    options = BoardOptions(grid, args.mines, args.dot, args.star, known_grid)
+    return read_board_with(args.board, options)
 
 
 def with_manifest(path: str, board: Board, otherwise: str) -> Construction | None:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from minesmith.grids.tiling import Cell
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
+
+GRID_HELP = f"{', '.join(BUILT_IN_GRIDS)}, or a .grid file"
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,12 @@ class Outcome:
 
 
 def add_grid(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--grid", type=str.lower, choices=GRIDS, default="square", help="default: square")
+    parser.add_argument("--grid", type=grid_argument, default="square", help=f"{GRID_HELP}; default: square")
+
+
+def grid_argument(text: str) -> str:
+    """A built-in grid's name, or a file's. The command reads the file, so that it counts as an input."""
+    return text.lower() if text.lower() in BUILT_IN_GRIDS else text
 
 
 def cell_argument(text: str) -> Cell:

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 
 from minesmith.commands import gadget_find
-from minesmith.commands.common import Outcome, add_grid
+from minesmith.commands.common import GRID_HELP, Outcome, add_grid, grid_argument
 from minesmith.commands.gadget_summary import (
     COLUMNS,
     gadget_data,
@@ -20,7 +20,6 @@ from minesmith.gadgets.files.gadget_file import RIMS, gadget_text
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.lookup import gadget_named
 from minesmith.grids.symbols import DOT_MEANINGS
-from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.writing import write_file
 
@@ -59,9 +58,7 @@ def _list(args: argparse.Namespace) -> Outcome:
 def _add_gadget(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
     meaning = "a file, - for standard input, or a name from the catalogue"
     parser.add_argument("gadget", metavar="GADGET", nargs=nargs, help=meaning)
-    parser.add_argument(
-        "--grid", type=str.lower, choices=GRIDS, help="if the file names none; default: square"
-    )
+    parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: the header's, or square")
     parser.add_argument("--dot", type=str.lower, choices=DOT_MEANINGS, help="what . means")
     parser.add_argument(
         "--rim", type=str.lower, choices=RIMS, help="open: the outermost numbers count unknown mines outside"

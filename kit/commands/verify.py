@@ -8,6 +8,7 @@ from minesmith.circuits.source import read_source
 from minesmith.commands.board_input import add_board, board_from
 from minesmith.commands.common import Outcome, positive_integer
 from minesmith.grids.layout_file import read_layout
+from minesmith.grids.tilings import grid_named
 from minesmith.manifests.manifest_file import load
 from minesmith.solver.budget import SECONDS
 from minesmith.solver.unfold.unfold import Unfolding
@@ -65,9 +66,13 @@ def _check_layout(args: argparse.Namespace) -> Report:
 
 
 def _prove(args: argparse.Namespace) -> Report:
-    if any(flag is not None for flag in (args.board_grid, args.mines, args.dot, args.star)):
-        raise InputError("--grid, --mines, --dot and --star go with --layout only")
+    if any(flag is not None for flag in (args.mines, args.dot, args.star)):
+        raise InputError("--mines, --dot and --star go with --layout only")
     construction = load(args.board)
+    if args.board_grid is not None and not construction.board.grid.has_neighbours_of(
+        grid_named(args.board_grid)
+    ):
+        raise InputError("the board's grid has other neighbours than the one that --grid gives", args.board)
     if args.steps is not None:
         check_writable(args.steps)
         if not claims_one_click(construction.manifest):

@@ -133,7 +133,7 @@ def test_rectangles():
 def test_grids_by_name():
     assert grid_named("HEX") is grid_named(GRIDS["hex"]) is GRIDS["hex"]
     with pytest.raises(InputError, match="choose from square, hex, tri"):
-        grid_named("octagon")
+        grid_named("heptagon")
 
 
 def test_a_board_is_a_value():

@@ -1,0 +1,203 @@
+"""`.grid` files: a variant's neighbours, as steps or as polygons that share a corner or an edge."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from minesmith.grids.faces import UNIT_SQUARES, Cell, Faces, cells_in_block
+from minesmith.grids.tiling import BadSteps, Grid, check_period
+from minesmith.support.errors import InputError
+from minesmith.support.reading import numbered_lines, plain_lines, quoted
+
+FORMAT = 1
+MAX_CORNERS = 24
+# Figures hold corners in 64-bit arrays, times a board's size.
+MAX_COORDINATE = 10**8
+
+_KEYS = ("format", "name", "period", "share", "span", "scale")
+_CELL_KEYS = ("neighbours", "polygon")
+_SHARED_CORNERS = {"corner": 1, "edge": 2}
+_LINE = re.compile(r"([a-z]+)\s*(?:\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?\s*)?:(.*)")
+# After a board's size, a name such as `x3` would pass for its mine total.
+_NAME = re.compile(r"(?!x[0-9])[a-z][a-z0-9_-]{0,39}")
+_PERIOD = re.compile(r"([0-9]{1,9})\s*[x×]\s*([0-9]{1,9})")
+_NUMBER = r"[+-]?[0-9]{1,9}(?:\.[0-9]{1,60}|/[1-9][0-9]{0,8})?"
+_PAIR = re.compile(rf"(?<![\w./+-])({_NUMBER}) ?, ?({_NUMBER})(?![\w./+-])")
+
+ExactPair = tuple[Fraction, Fraction]
+
+
+class _GridLine(NamedTuple):
+    value: str
+    number: int
+
+
+class NamedGrid(NamedTuple):
+    """A grid as its file gives it, with the line that names it."""
+
+    grid: Grid
+    name_line: int
+
+
+def grid_in(text: str, file: str) -> NamedGrid:
+    """The grid that a file's text describes, whatever its name."""
+    return _GridReader(text, file).read()
+
+
+def grid_text(grid: Grid) -> str:
+    """A grid in the `.grid` format, with its steps written out."""
+
+    def pairs(points: tuple[tuple[float, float], ...]) -> str:
+        return " ".join(f"{Decimal(str(x)):f},{Decimal(str(y)):f}" for x, y in points)
+
+    lines = [f"format: {FORMAT}", f"name: {grid.name}", f"period: {grid.period[0]}x{grid.period[1]}"]
+    lines += [f"neighbours {x},{y}: {pairs(grid.offsets(x, y))}" for x, y in grid.kinds]
+    if grid.faces != UNIT_SQUARES:
+        lines += [f"span: {pairs((grid.faces.span,))}", f"scale: {pairs((grid.scale,))}"]
+        lines += [f"polygon {x},{y}: {pairs(grid.corners(x, y))}" for x, y in grid.kinds]
+    return "\n".join(lines) + "\n"
+
+
+class _GridReader:
+    """A file's lines by key, such as `period` or `polygon 0,1`, and the grid that they make."""
+
+    def __init__(self, text: str, file: str) -> None:
+        self._file = file
+        self._lines: dict[str, _GridLine] = {}
+        for number, line in numbered_lines(plain_lines(text)):
+            if bare := line.partition("#")[0].strip().lower().replace("−", "-"):
+                self._add(bare, number)
+
+    def _add(self, line: str, number: int) -> None:
+        match = _LINE.fullmatch(line)
+        if not match:
+            raise InputError(f"expected `key: value`, found {quoted(line)}", self._file, number)
+        key = match[1].replace("neighbors", "neighbours")
+        if key not in (_CELL_KEYS if match[2] else _KEYS):
+            keys = ", ".join([*_KEYS, *(f"{key} X,Y" for key in _CELL_KEYS)])
+            cause = f"unknown key {quoted(line.partition(':')[0])}: choose from {keys}"
+            raise InputError(cause, self._file, number)
+        if match[2]:
+            key += f" {int(match[2])},{int(match[3])}"
+        if key in self._lines:
+            raise InputError(f"`{key}` already stands on line {self._lines[key].number}", self._file, number)
+        self._lines[key] = _GridLine(match[4].strip(), number)
+        # A later format may have keys that this one lacks.
+        if key == "format" and match[4].strip() != str(FORMAT):
+            cause = f"grid format {quoted(match[4].strip())} is unknown: this release reads {FORMAT}"
+            raise InputError(cause, self._file, number)
+
+    @contextmanager
+    def _reading(self, key: str) -> Iterator[str]:
+        """A key's value. An error in the block is placed on its line."""
+        if key not in self._lines:
+            last = max((line.number for line in self._lines.values()), default=1)
+            raise InputError(f"the line `{key}: ...` is missing", self._file, last)
+        try:
+            yield self._lines[key].value
+        except InputError as error:
+            raise InputError(error.cause, self._file, error.line or self._lines[key].number) from None
+
+    def _has(self, key: str) -> bool:
+        return any(name.split()[0] == key for name in self._lines)
+
+    def read(self) -> NamedGrid:
+        with self._reading("format"), self._reading("name") as name:
+            if not _NAME.fullmatch(name):
+                raise InputError(
+                    f"{quoted(name)} cannot stand in a board's header: a name is up to 40 letters, digits, "
+                    "- and _, and begins with a letter (not with x and a digit)"
+                )
+        period = self._period()
+        faces = self._faces(period) if any(map(self._has, ("polygon", "span", "scale"))) else UNIT_SQUARES
+        source = "polygon" if self._has("share") and faces != UNIT_SQUARES else "neighbours"
+        steps = self._touching(period, faces) if self._has("share") else self._steps(period)
+        try:
+            return NamedGrid(Grid(name, period, steps, faces), self._lines["name"].number)
+        except BadSteps as error:
+            line = self._lines["{} {},{}".format(source, *error.cell)]
+            raise InputError(error.cause, self._file, line.number) from None
+
+    def _period(self) -> Cell:
+        with self._reading("period") as text:
+            if not (match := _PERIOD.fullmatch(text)):
+                raise InputError(f"expected a period such as 2x2, found {quoted(text)}")
+            period = int(match[1]), int(match[2])
+            check_period(period)
+        inside = {f"{key} {x},{y}" for key in _CELL_KEYS for x, y in cells_in_block(*period)}
+        for key, line in self._lines.items():
+            if key not in _KEYS and key not in inside:
+                cause = f"cell {key.split()[1]} is outside the period of {text}, which starts at 0,0"
+                raise InputError(cause, self._file, line.number)
+        return period
+
+    def _steps(self, period: Cell) -> tuple[tuple[Cell, ...], ...]:
+        steps = []
+        for x, y in cells_in_block(*period):
+            with self._reading(f"neighbours {x},{y}") as text:
+                pairs = _pairs(text)
+                if any(dx.denominator > 1 or dy.denominator > 1 for dx, dy in pairs):
+                    raise InputError("a step is a whole number of columns and of rows")
+                steps.append(tuple((int(dx), int(dy)) for dx, dy in pairs))
+        return tuple(steps)
+
+    def _faces(self, period: Cell) -> Faces:
+        """The polygons, with their coordinates multiplied so as to be whole."""
+        span, polygons = self._positive_pair("span"), []
+        for x, y in cells_in_block(*period):
+            with self._reading(f"polygon {x},{y}") as text:
+                corners = _pairs(text)
+                if not 3 <= len(set(corners)) == len(corners) <= MAX_CORNERS:
+                    raise InputError(f"a polygon has 3 to {MAX_CORNERS} corners, each given once")
+                polygons.append(corners)
+        numbers = [*span, *(number for corners in polygons for corner in corners for number in corner)]
+        factor = lcm(*(number.denominator for number in numbers))
+        whole = tuple(tuple((int(x * factor), int(y * factor)) for x, y in corners) for corners in polygons)
+        scale = self._positive_pair("scale") if self._has("scale") else None
+        with self._reading("span"):
+            if factor * max(map(abs, numbers)) > MAX_COORDINATE:
+                raise InputError("the span and the corners need more than 8 digits: round them")
+            faces = Faces(period, whole, (int(span[0] * factor), int(span[1] * factor)))
+            return faces.scaled(scale and (float(scale[0] / factor), float(scale[1] / factor)))
+
+    def _positive_pair(self, key: str) -> ExactPair:
+        with self._reading(key) as text:
+            pairs = _pairs(text)
+            if len(pairs) != 1 or min(pairs[0]) <= 0:
+                raise InputError(f"expected two positive numbers, X,Y, found {quoted(text)}")
+        return pairs[0]
+
+    def _touching(self, period: Cell, faces: Faces) -> tuple[tuple[Cell, ...], ...]:
+        with self._reading("share") as shared:
+            if shared not in _SHARED_CORNERS:
+                raise InputError(f"neighbours share a `corner` or an `edge`, not {quoted(shared)}")
+            if self._has("neighbours") or not self._has("polygon"):
+                raise InputError("`share` goes with `polygon` lines, and replaces the `neighbours` lines")
+        self._check_edges_meet(faces)
+        return tuple(faces.touching(cell, _SHARED_CORNERS[shared]) for cell in cells_in_block(*period))
+
+    def _check_edges_meet(self, faces: Faces) -> None:
+        """Refuse a gap between polygons. A corner that is slightly off would lose a neighbour unseen."""
+        edges = {cell: faces.edges(cell) for cell in cells_in_block(*faces.period)}
+        uses = Counter(edge for own in edges.values() for edge in own)
+        for (x, y), own in edges.items():
+            for index, edge in enumerate(own, 1):
+                if uses[edge] != 2:
+                    cause = (
+                        f"the edge from corner {index} of cell {x},{y} to the next is not the edge of "
+                        "just one other cell: check the span, and list every point where cells meet"
+                    )
+                    raise InputError(cause, self._file, self._lines[f"polygon {x},{y}"].number)
+
+
+def _pairs(text: str) -> list[ExactPair]:
+    """The pairs `X,Y` in a line. They may stand in brackets, with commas or semicolons between them."""
+    text = " ".join(text.split())
+    if stray := _PAIR.sub(" ", text).strip(" ,;()[]"):
+        raise InputError(f"expected pairs X,Y, found {quoted(stray)}")
+    return [(Fraction(x), Fraction(y)) for x, y in _PAIR.findall(text)]
