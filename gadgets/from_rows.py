@@ -14,14 +14,13 @@ SHOWN_UNITS = 4
 ONWARD_UNITS = 6
 
 
-def labels(patterns: Mapping[Cell, Row], relation: Relation) -> dict[Cell, Label]:
+def labels(patterns: Mapping[Cell, Row], ports: Mapping[str, Row]) -> dict[Cell, Label]:
     """Cells that agree in every row share a letter, which is a port's name where they follow a port."""
     names: dict[Row, str] = {}
-    for index, port in enumerate(relation.ports):
-        column = tuple(row[index] for row in relation.rows)
+    for port, column in ports.items():
         if _complement(column) not in names:
             names.setdefault(column, port)
-    spare = (letter for letter in _letters() if letter not in relation.ports)
+    spare = (letter for letter in _letters() if letter not in ports)
     for pattern in patterns.values():
         if pattern not in names and _complement(pattern) not in names:
             # A cell that is a mine in just one row reads best unprimed.
@@ -76,5 +75,6 @@ def framed(
         ports.append(Port(relation.ports[index], outermost, onward[: ONWARD_UNITS * 2], side))
     mines = flags | {cell for cell, pattern in covered.items() if pattern[0]}
     numbers = {cell: len(mines.intersection(grid.neighbours(cell))) for cell in frame - flags - set(covered)}
-    named = labels({cell: covered[cell] for cell in sorted(frame.intersection(covered))}, relation)
+    columns = dict(zip(relation.ports, zip(*relation.rows, strict=True), strict=True))
+    named = labels({cell: covered[cell] for cell in sorted(frame.intersection(covered))}, columns)
     return Gadget(name, grid, numbers, frozenset(flags & frame), named, tuple(ports), relation)

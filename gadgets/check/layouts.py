@@ -7,7 +7,7 @@ from itertools import islice
 from math import prod
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.constraints import Constraints, check_time
+from minesmith.gadgets.check.constraints import GadgetConstraints, check_time
 from minesmith.gadgets.check.embedding import Embedding, in_reading_order, row_text
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck, Layout
 from minesmith.grids.tiling import Cell
@@ -67,7 +67,7 @@ class Layouts:
         # The cells of groups whose patterns were cut short. Faults found are real, but others may be missed.
         self._unlisted: set[Cell] = set()
         ports, progress = [port.cell for port in embedding.gadget.ports], Progress("checking")
-        with Constraints(embedding, embedding.numbers, deadline) as constraints:
+        with GadgetConstraints(embedding, embedding.numbers, deadline) as constraints:
             constraints.assume_claims()
             bases = {tuple(int(c in base) for c in ports): base for base in constraints.patterns(ports)}
             for row in sorted(bases):

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.constraints import Constraints
+from minesmith.gadgets.check.constraints import GadgetConstraints
 from minesmith.gadgets.check.embedding import Embedding, in_reading_order
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import GadgetCheck, Layout
@@ -57,7 +57,7 @@ def _untied_fault(layouts: Layouts, deadline: float) -> GadgetCheck | None:
     embedding, gadget = layouts.embedding, layouts.embedding.gadget
     if not embedding.stubs:
         return None
-    with Constraints(embedding, layouts.field_numbers | embedding.numbers, deadline) as constraints:
+    with GadgetConstraints(embedding, layouts.field_numbers | embedding.numbers, deadline) as constraints:
         constraints.assume_mines(embedding.flags)
         for cell, (index, value) in embedding.stubs.items():
             port = gadget.ports[index]

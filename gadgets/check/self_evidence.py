@@ -1,6 +1,6 @@
 """The properties that draw on the open field around a gadget: self-evidence and unfolding."""
 
-from minesmith.gadgets.check.constraints import Constraints
+from minesmith.gadgets.check.constraints import GadgetConstraints
 from minesmith.gadgets.check.embedding import FIELD_STEPS, in_reading_order
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck
@@ -12,7 +12,7 @@ def check_self_evidence(layouts: Layouts, deadline: float) -> GadgetCheck:
     flags = embedding.flags
     if not flags:
         return GadgetCheck(name, True, "there are no flags")
-    with Constraints(embedding, layouts.field_numbers | embedding.numbers, deadline) as constraints:
+    with GadgetConstraints(embedding, layouts.field_numbers | embedding.numbers, deadline) as constraints:
         doubtful = in_reading_order(constraints.varying(frozenset(flags), flags))
         if not doubtful:
             drawn = len(embedding.gadget.flags)

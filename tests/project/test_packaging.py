@@ -19,11 +19,12 @@ MAY_IMPORT = {
     "manifests": "grids circuits",
     "solver": "grids",
     "gadgets": "grids circuits solver",
-    "placement": "grids circuits gadgets",
-    "reductions": "grids circuits manifests solver gadgets placement",
+    "tiles": "grids circuits solver gadgets",
+    "placement": "grids circuits gadgets tiles",
+    "reductions": "grids circuits manifests solver gadgets tiles placement",
     "verifier": "grids circuits manifests solver",
-    "figures": "grids circuits manifests solver gadgets placement reductions verifier",
-    "kit": "grids circuits manifests solver gadgets placement reductions verifier figures",
+    "figures": "grids circuits manifests solver gadgets tiles placement reductions verifier",
+    "kit": "grids circuits manifests solver gadgets tiles placement reductions verifier figures",
 }
 
 
