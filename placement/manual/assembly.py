@@ -64,9 +64,7 @@ class Assembly:
         grid, or sixths of a turn on the others. Where the triangle `at` points the wrong way, the gadget
         goes one cell further right.
         """
-        body = body_of(self._gadget_for(gadget)).placed(
-            _checked_cell(at), _whole(turns, "turns"), bool(mirror)
-        )
+        body = body_of(self._gadget_for(gadget)).placed(at, turns, mirror)
         for other in self._bodies:
             if clash := body.overlap(other):
                 x, y = min(clash)
@@ -85,7 +83,7 @@ class Assembly:
         >>> Assembly("hex").point(1, 2)
         (4, 4)
         """
-        return standard_for(self.grid).point(_whole(east, "east"), _whole(south, "south"))
+        return standard_for(self.grid).point(east, south)
 
     def connect(self, one: PlacedPort, other: PlacedPort) -> None:
         """Join two ports by a wire that makes them equal. `connect(a, ~b)` makes them opposite."""
@@ -106,7 +104,7 @@ class Assembly:
         Their wires run straight out. With `sides` ("east", "south", "west" or "north" for each port) they
         are led to the axes through `centre`, by default the middle, and the mine count is made constant.
         """
-        if not ports or not all(isinstance(port, str) and port.isidentifier() for port in ports):
+        if not ports or not all(port.isidentifier() for port in ports):
             raise InputError("a gadget needs ports, each named by a word")
         ends = [self._end_of(port) for port in ports.values()]
         if sides is None:
@@ -116,7 +114,7 @@ class Assembly:
         else:
             if sides.keys() != ports.keys() or len(set(sides.values()) & set(SIDES)) < len(sides):
                 raise InputError(f"each port needs a side of its own, from {', '.join(SIDES)}")
-            centre = self._middle() if centre is None else _checked_cell(centre)
+            centre = self._middle() if centre is None else centre
             openings = [
                 OpenPort(end, SIDES.index(sides[port]), weight=0)
                 for port, end in zip(ports, ends, strict=True)
@@ -144,7 +142,7 @@ class Assembly:
         return stock[gadget]
 
     def _end_of(self, port: PlacedPort) -> End:
-        if not isinstance(port, PlacedPort) or port.assembly is not self:
+        if port.assembly is not self:
             raise InputError('a port is written gadget["a"], for a gadget placed in this assembly')
         return port.end
 
@@ -171,15 +169,3 @@ class Assembly:
                     name = port_name(self._bodies, End(index, port))
                     raise InputError(f"{name} is left open: connect it, if only to a terminal")
         return wire_up(self._bodies, self._links, openings, centre)
-
-
-def _whole(value: int, what: str) -> int:
-    if not isinstance(value, int):
-        raise InputError(f"{what} must be a whole number, not {value!r}")
-    return value
-
-
-def _checked_cell(cell: Cell) -> Cell:
-    if not isinstance(cell, Sequence) or len(cell) != 2:
-        raise InputError(f"a cell is a pair (x, y), not {cell!r}")
-    return _whole(cell[0], "x"), _whole(cell[1], "y")

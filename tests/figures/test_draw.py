@@ -25,7 +25,7 @@ from minesmith.figures.circuit.circuit_scene import _Geometry
 from minesmith.figures.circuit.gate_symbols import choose_symbols
 from minesmith.figures.circuit.schematic import arrange
 from minesmith.figures.draw import draw
-from minesmith.figures.explorer.layout_diagram import DEAD, layout_paths
+from minesmith.figures.explorer.layout_diagram import DEAD, layout_diagram
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene, layers_of
 from minesmith.figures.scene import glyphs
@@ -135,7 +135,7 @@ def test_paths_are_the_solutions(grid, kinds):
     )
     equations = merged.equations()
     variables = sorted({one for equation in equations for one in equation[0]})
-    paths = layout_paths(equations, [])
+    paths = layout_diagram(equations, [])
 
     def accepts(values):
         node = 0

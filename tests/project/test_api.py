@@ -58,5 +58,7 @@ def test_one_version(cli):
 @pytest.mark.parametrize("name", WITH_DOCTESTS)
 def test_doctests(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    failed, attempted = doctest.testmod(importlib.import_module(name), verbose=False)
+    # The package's own names wrap those of other modules, where their examples run.
+    tests = doctest.DocTestFinder(recurse=name != "minesmith").find(importlib.import_module(name))
+    failed, attempted = map(sum, zip(*map(doctest.DocTestRunner(verbose=False).run, tests), strict=True))
     assert attempted and not failed

@@ -112,9 +112,8 @@ def _depth_first_inputs(network: Network) -> list[int]:
     def deepest_first(variables: Iterable[int]) -> list[int]:
         return sorted(variables, key=lambda variable: (depths[variable], variable), reverse=True)
 
-    root = -1
+    root = max(depths) + 1
     reads = {variable: deepest_first(network.reads(variable)) for variable in network.gates}
     graph = nx.DiGraph({root: deepest_first(depths), **reads})
-    return [
-        variable for variable in nx.dfs_preorder_nodes(graph, root) if variable > 0 and variable not in reads
-    ]
+    inputs = set(network.inputs)
+    return [variable for variable in nx.dfs_preorder_nodes(graph, root) if variable in inputs]
