@@ -1,21 +1,20 @@
 """From a design to a board and its manifest."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
-import numpy as np
-
-from minesmith.circuits.circuit import FALSE, TRUE, Circuit
+from minesmith.circuits.circuit import TRUE, Circuit
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.stock import Stock
-from minesmith.grids.board import COVERED, FLAG
+from minesmith.grids.board import FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.manifest import Manifest, Part, Peek, Shape
+from minesmith.manifests.manifest import Part, Shape
 from minesmith.placement.auto.matrix import TiedCircuit
 from minesmith.placement.auto.optimise import MAX_EFFORT, PlacerOptions
 from minesmith.placement.auto.place import BoardPiece, Placement, place
 from minesmith.reductions.design import Design
+from minesmith.reductions.evidence import Evidence, constant_cells, manifest_of
 from minesmith.reductions.padding import started
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import MAX_CELLS
@@ -50,16 +49,13 @@ def assemble(
         placement = place(replace(logic, kept=[*logic.kept, TRUE]), grid, placing, stock)
     for name in sorted(set(options.gadgets) - {one.piece.name for one in placement.pieces}):
         warn(f"this board has no use for gadget {name}")
-    construction = Construction(placement.board, _manifest(design, placement))
+    construction = Construction(
+        placement.board, manifest_of(design, grid, _evidence(design, placement, named))
+    )
     return started(construction, max_cells) if options.one_click else construction
 
 
-def _manifest(design: Design, placement: Placement) -> Manifest:
-    def image_of(literal: int) -> int:
-        image = placement.images[literal]
-        assert image is not None
-        return image
-
+def _evidence(design: Design, placement: Placement, named: Iterable[int]) -> Evidence:
     shapes = {
         piece: index for index, piece in enumerate(dict.fromkeys(one.piece for one in placement.pieces))
     }
@@ -67,35 +63,11 @@ def _manifest(design: Design, placement: Placement) -> Manifest:
         Part(shapes[one.piece], *one.centre, _mouth_signals(one), one.gate, one.tie)
         for one in placement.pieces
     )
+    images = placement.images
     peeking = {one.peek: one for one in placement.pieces if one.peek is not None}
-    peeks = tuple(
-        _peek(peeking[i], image_of(guard), image_of(shown)) for i, (guard, shown) in enumerate(design.peeks)
-    )
-    signals = [
-        {name: image_of(literal) for name, literal in names.items()}
-        for names in (design.inputs, design.outputs)
-    ]
-    cells = _cells(placement, (literal for names in signals for literal in names.values()))
-    images = (placement.images[design.images[2 * node]] for node in range(design.source.node_count))
-    return Manifest(
-        kind=design.kind,
-        grid=placement.board.grid,
-        inputs={name: cells[literal] for name, literal in signals[0].items()},
-        outputs={name: cells[literal] for name, literal in signals[1].items()},
-        source=design.source,
-        netlist=placement.netlist,
-        free_wires=design.free_wires,
-        shapes=tuple(map(_shape, shapes)),
-        parts=parts,
-        ties=tuple(part.tie for part in parts if part.tie is not None),
-        peeks=peeks,
-        steps=tuple((node, image) for node, image in enumerate(images) if node and image is not None),
-        prefix=design.prefix,
-        named_peeks=design.named_peeks,
-        options=design.options,
-        guesses=design.guesses,
-        bets=None if design.bet is None else peeks[design.bet].cells,
-    )
+    peeks = [_peek_cells(peeking[index], images[guard]) for index, (guard, _) in enumerate(design.peeks)]
+    cells = _cells(placement, {images[literal] for literal in named})
+    return Evidence(placement.netlist, images, tuple(map(_shape, shapes)), parts, peeks, cells)
 
 
 def _shape(piece: Piece) -> Shape:
@@ -115,21 +87,14 @@ def _at(placed: BoardPiece, offset: Cell) -> Cell:
     return placed.centre[0] + offset[0], placed.centre[1] + offset[1]
 
 
-def _peek(placed: BoardPiece, guard: int, shown: int) -> Peek:
-    negated = placed.levels[0] ^ guard
-    low, high = (_at(placed, placed.piece.peeks[value ^ negated]) for value in (0, 1))
-    return Peek(guard, shown, (low, high))
+def _peek_cells(placed: BoardPiece, guard: int | None) -> tuple[Cell, Cell]:
+    low, high = (_at(placed, cell) for cell in placed.piece.peeks)
+    return (low, high) if placed.levels[0] == guard else (high, low)
 
 
-def _cells(placement: Placement, literals: Iterable[int]) -> Mapping[int, Cell]:
-    """For each literal, a cell that is a mine exactly when it is 1."""
-    wanted, cells = set(literals), {}
-    flat = placement.board.cells.reshape(-1)
-    for constant in wanted & {FALSE, TRUE}:
-        matches = flat == FLAG if constant else flat < COVERED
-        if matches.any():
-            y, x = divmod(int(np.argmax(matches)), placement.board.width)
-            cells[constant] = x, y
+def _cells(placement: Placement, wanted: Container[int | None]) -> Mapping[int, Cell]:
+    """For each wanted literal, a cell that is a mine exactly when it is 1."""
+    cells = constant_cells(placement.board)
     # An end of a wire is the easiest place to find in a picture.
     for placed in sorted(placement.pieces, key=lambda one: len(one.levels)):
         for side, signal, (mouth, _) in zip(

@@ -1,0 +1,223 @@
+"""The textbook matrix: a circuit as a table of named blocks, whatever tiles they are made of.
+
+Each signal runs south on a *track* of its own, from where it is made to its last use. Each gate has a row:
+its operands leave their tracks, come from the west and the east, crossing the tracks between, and the
+result starts a track to the south. A tie or a peek is a row like it. Nothing is searched for.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.tiles.diagrams import Slot, opposite, stepped
+from minesmith.tiles.tile import side_letters
+
+
+class Entry(NamedTuple):
+    """A block in the matrix: its kind, the literal on each side in the order of its ports, and its role."""
+
+    kind: str
+    signals: Mapping[int, int]
+    # The node that it computes, the literal that it ties to 1, or the index of the peek that it is.
+    gate: int | None = None
+    tie: int | None = None
+    peek: int | None = None
+
+    @property
+    def block(self) -> str:
+        return f"{self.kind}-{side_letters(self.signals)}"
+
+
+class _Use(NamedTuple):
+    """What one row of the matrix does with one or two literals."""
+
+    kind: str
+    literals: tuple[int, ...]
+    gate: int | None = None
+    peek: int | None = None
+
+
+@dataclass(eq=False)
+class _Column:
+    """A column of the matrix, with the literal of the track that it holds at present."""
+
+    literal: int | None = None
+
+
+def working_entries(logic: TiedCircuit) -> dict[Slot, Entry]:
+    """The matrix without its plain wires and crossovers. Every row and column holds an entry."""
+    uses = _uses(logic)
+    rows = _Rows(Counter(literal >> 1 for use in uses for literal in use.literals))
+    for use in uses:
+        rows.add(use)
+    return rows.entries()
+
+
+def with_wires(entries: Mapping[Slot, Entry]) -> dict[Slot, Entry]:
+    """The whole matrix: wires run east and south from entry to entry, with a crossover where two meet."""
+    passing: dict[Slot, dict[int, int]] = {}
+    for side in (EAST, SOUTH):
+        for slot, entry in entries.items():
+            if side in entry.signals:
+                while (slot := stepped(slot, side)) not in entries:
+                    passing.setdefault(slot, {}).update(
+                        dict.fromkeys((opposite(side), side), entry.signals[side])
+                    )
+    wires = {
+        slot: Entry("wire" if len(sides) == 2 else "crossover", sides) for slot, sides in passing.items()
+    }
+    return {**entries, **wires}
+
+
+def _uses(logic: TiedCircuit) -> list[_Use]:
+    """The rows, each as soon as its operands exist. A gate that nothing needs is left out."""
+    circuit = logic.circuit
+    uses = [_Use("constant", (tie,)) for tie in dict.fromkeys(logic.ties) if tie != TRUE]
+    uses += [_Use("peek", peek, peek=index) for index, peek in enumerate(logic.peeks)]
+    read = {literal >> 1 for use in uses for literal in use.literals}
+    kept = {literal >> 1: literal for literal in logic.kept}
+    for node in reversed(range(circuit.first_gate, circuit.node_count)):
+        if node in read or node in kept:
+            operator, left, right = circuit.gates[node - circuit.first_gate]
+            uses.append(_Use("and" if operator == "and" else "adder", (left, right), gate=node))
+            read |= {left >> 1, right >> 1}
+    # Every input has a wire, and a board is never empty.
+    wired = {node: 2 * node for node in range(1, circuit.first_gate)} | kept or {FALSE: TRUE}
+    uses += [_Use("terminal", (literal,)) for node, literal in wired.items() if node not in read]
+    return sorted(
+        uses, key=lambda use: (use.gate, 0) if use.gate else (max(use.literals) >> 1, len(use.literals))
+    )
+
+
+class _Rows:
+    """The matrix as it grows southwards. A column is used again once its track has ended.
+
+    An entry lies in a column or just beside it, where inverters go, and in a row or just above it, where
+    tracks start.
+    """
+
+    def __init__(self, uses_left: Counter[int]) -> None:
+        self._uses_left = uses_left
+        self._columns: list[_Column] = []
+        self._tracks: dict[int, _Column] = {}
+        self._row = 0
+        self._entries: list[tuple[_Column, int, int, Entry]] = []
+
+    def add(self, use: _Use) -> None:
+        if len(use.literals) == 1:
+            self._add_end(use.kind, use.literals[0])
+        else:
+            self._add_between(use)
+
+    def entries(self) -> dict[Slot, Entry]:
+        order = {column: index for index, column in enumerate(self._columns)}
+        places = [((order[column], beside), row, entry) for column, beside, row, entry in self._entries]
+        columns, rows = (
+            {line: index for index, line in enumerate(sorted({place[axis] for place in places}))}
+            for axis in (0, 1)
+        )
+        return {(columns[column], rows[row]): entry for column, row, entry in places}
+
+    def _add_end(self, kind: str, literal: int) -> None:
+        """A terminal or a constant: on the track itself if that ends here, and otherwise east of it."""
+        self._row += 2
+        node, tie = literal >> 1, literal if kind == "constant" else None
+        track = self._tracks.get(node) or self._start(node, self._free_at_end())
+        if track.literal == literal and self._uses_left[node] == 1:
+            self._put(track, Entry(kind, {NORTH: literal}, tie=tie))
+            self._tracks.pop(node).literal = None
+        else:
+            [column] = self._free_beside(track, EAST, 1)
+            self._lead(track, literal, column, WEST)
+            self._put(column, Entry(kind, {WEST: literal}, tie=tie))
+
+    def _add_between(self, use: _Use) -> None:
+        """A gate or a peek, between the tracks of its operands."""
+        first, second = (literal >> 1 for literal in use.literals)
+        self._row += 2
+        if first == second:
+            tracks = self._forked(first)
+        else:
+            self._start_missing(first, second)
+            tracks = self._tracks[first], self._tracks[second]
+        west, east = sorted(map(self._columns.index, tracks))
+        free = (column for column in self._columns[west + 1 : east] if column.literal is None)
+        column = next(free, None) or self._free_beside(self._columns[west], EAST, 1)[0]
+        sides = (WEST, EAST) if tracks[0] is self._columns[west] else (EAST, WEST)
+        signals = dict(zip(sides, use.literals, strict=True))
+        for track, side in zip(tracks, sides, strict=True):
+            self._lead(track, signals[side], column, side)
+        if use.gate is not None:
+            self._tracks[use.gate], column.literal = column, 2 * use.gate
+            signals = {WEST: signals[WEST], EAST: signals[EAST], SOUTH: 2 * use.gate}
+        self._put(column, Entry(use.kind, signals, gate=use.gate, peek=use.peek))
+
+    def _start_missing(self, first: int, second: int) -> None:
+        """Start the tracks of inputs at their first use, where their way to the gate crosses nothing."""
+        if first not in self._tracks and second not in self._tracks:
+            self._start(first, self._free_at_end())
+        for node, other in ((first, second), (second, first)):
+            if node not in self._tracks:
+                track = self._tracks[other]
+                side = WEST if len(self._free_run(track, WEST)) >= 2 else EAST
+                self._start(node, self._free_beside(track, side, 2)[1])
+
+    def _forked(self, node: int) -> tuple[_Column, _Column]:
+        """A signal's track and a short copy of it, for a row that takes the signal twice."""
+        track = self._tracks.get(node) or self._start(node, self._free_at_end())
+        literal, copy = track.literal or 0, self._free_beside(track, EAST, 2)[1]
+        self._put(track, Entry("splitter", dict.fromkeys((NORTH, SOUTH, EAST), literal)))
+        self._put(copy, Entry("curve", dict.fromkeys((WEST, SOUTH), literal)))
+        copy.literal = literal
+        self._row += 2
+        return copy, track
+
+    def _start(self, node: int, column: _Column) -> _Column:
+        """Start the track of an input at a terminal, or that of the constant node at a constant."""
+        column.literal = 2 * node if node else TRUE
+        signals = {SOUTH: column.literal}
+        entry = Entry("terminal", signals) if node else Entry("constant", signals, gate=FALSE)
+        self._entries.append((column, 0, self._row - 1, entry))
+        self._tracks[node] = column
+        return column
+
+    def _lead(self, track: _Column, literal: int, column: _Column, side: int) -> None:
+        """Lead a track's signal to one side of a column, through an inverter if `literal` is its negation."""
+        node, carried = literal >> 1, track.literal
+        assert carried is not None
+        self._uses_left[node] -= 1
+        goes_on = self._uses_left[node] and self._tracks[node] is track
+        sides = (NORTH, SOUTH, opposite(side)) if goes_on else (NORTH, opposite(side))
+        self._put(track, Entry("splitter" if goes_on else "curve", dict.fromkeys(sides, carried)))
+        if not goes_on:
+            track.literal = None
+        if literal != carried:
+            signals = {WEST: carried, EAST: literal} if side == WEST else {WEST: literal, EAST: carried}
+            self._entries.append((column, -1 if side == WEST else 1, self._row, Entry("inverter", signals)))
+
+    def _put(self, column: _Column, entry: Entry) -> None:
+        self._entries.append((column, 0, self._row, entry))
+
+    def _free_run(self, column: _Column, side: int) -> list[_Column]:
+        """The free columns next to one, nearest first, up to the next track."""
+        index = self._columns.index(column)
+        beyond = self._columns[index + 1 :] if side == EAST else self._columns[:index][::-1]
+        return list(takewhile(lambda other: other.literal is None, beyond))
+
+    def _free_beside(self, column: _Column, side: int, count: int) -> list[_Column]:
+        """So many free columns next to one, nearest first. New ones are put in if there are too few."""
+        while len(free := self._free_run(column, side)) < count:
+            self._columns.insert(self._columns.index(column) + (side == EAST), _Column())
+        return free[:count]
+
+    def _free_at_end(self) -> _Column:
+        """The first column east of all tracks."""
+        in_use = [column for column in self._columns if column.literal is not None]
+        if not self._columns:
+            self._columns.append(_Column())
+        return self._free_beside(in_use[-1], EAST, 1)[0] if in_use else self._columns[0]
