@@ -126,6 +126,8 @@ class _ManifestReader:
             options=_options(top["options"]),
             guesses=top.get("guesses").maybe(Field.integer),
             bets=top.get("bets").maybe(lambda bets: (self.cell(bets["0"]), self.cell(bets["1"]))),
+            target=top.get("target").maybe(self.cell),
+            settled=top.get("settled", []).each(self.cell),
             start=top.get("start").maybe(self.cell),
             first_click_chance=top.get("first_click_chance").maybe(Field.chance),
             version=top["version"].text(),

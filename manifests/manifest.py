@@ -17,7 +17,7 @@ from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.version import VERSION
 
 # "custom": a circuit with the user's own ties and peeks. "assembled": gadgets placed by hand.
-Kind = Literal["np", "count", "pp", "pspace", "custom", "assembled"]
+Kind = Literal["np", "count", "pp", "pspace", "inference", "solvable", "custom", "assembled"]
 # What a board promises beyond computing its circuit.
 Promise = Literal["parsimonious", "balanced", "self-evident", "silent"]
 
@@ -36,6 +36,13 @@ class Shape(NamedTuple):
     # The cells of the body that are covered, and for each row which of them are mines.
     covered: tuple[Cell, ...]
     layouts: tuple[Row, ...]
+
+    def cases(self, signals: tuple[int, ...]) -> list[frozenset[int]]:
+        """For each row, the literals that are true when a part with these signals is in it."""
+        return [
+            frozenset(signal ^ value ^ 1 for signal, value in zip(signals, row, strict=True))
+            for row in self.rows
+        ]
 
     def origins(self, width: int, height: int) -> tuple[range, range]:
         """The columns and rows from which the shape lies within a board of this size."""
@@ -68,8 +75,9 @@ class Peek(NamedTuple):
 class FreeWire(NamedTuple):
     """The role of one input of the netlist."""
 
-    role: Literal["input", "choice", "share", "coin", "result share"]
-    # The user's variable. None for a variant's extra variable, the last coin and its shares.
+    role: Literal["input", "choice", "share", "coin", "result share", "switch", "gate", "mask"]
+    # The user's variable. None for a variant's extra variable, the last coin and its shares, and the switch.
+    # For a gate's wire, its node in the source with the fixed inputs put in; for a mask, its check's index.
     variable: str | None = None
     # For a share: which bit of the variable's number n it is a share of, from the lowest.
     bit: int = 0
@@ -126,6 +134,15 @@ class Manifest:
     version: str = VERSION
     # The promises that the board does not make, since its gadgets do not keep them.
     waived: tuple[Promise, ...] = ()
+    # For inference: the covered cell that can be a mine exactly when f is satisfiable, and the cells that
+    # were opened or flagged because they are forced. The parts describe the board with those covered.
+    target: Cell | None = None
+    settled: tuple[Cell, ...] = ()
+
+    @property
+    def masks(self) -> list[int]:
+        """The netlist's input nodes that are masks."""
+        return [node for node, wire in enumerate(self.free_wires, 1) if wire.role == "mask"]
 
     def __repr__(self) -> str:
         return f"<Manifest: {self.kind} on {self.grid.name}, {len(self.parts)} parts>"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from minesmith.grids.board import Board
 from minesmith.grids.board_file import board_bytes, read_unchecked_board
+from minesmith.grids.layout_file import layout_bytes, layout_path, read_layout
 from minesmith.grids.tiling import Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.from_json import parse_carried_grid, parse_manifest
@@ -33,13 +34,21 @@ def manifest_path(board_path: PathLike) -> Path:
 
 
 def save(construction: Construction, path: PathLike) -> None:
-    """Write the board to `path` and its manifest beside it: both, or neither."""
+    """Write the board to `path`, and beside it its manifest and any hidden layout: all of them, or none."""
     _refuse_manifest_name(path)
-    write_files({path: board_bytes(construction.board), manifest_path(path): manifest_text(construction)})
+    files: dict[PathLike, str | bytes] = {
+        path: board_bytes(construction.board),
+        manifest_path(path): manifest_text(construction),
+    }
+    if construction.hidden_layout is not None:
+        if os.path.abspath(layout_path(path)) == os.path.abspath(path):
+            raise InputError("this is a layout's name: give the board's", display_name(path))
+        files[layout_path(path)] = layout_bytes(construction.hidden_layout)
+    write_files(files)
 
 
 def load(path: PathLike) -> Construction:
-    """The board at `path`, with the manifest beside it.
+    """The board at `path`, with the manifest beside it, and a solvable board's layout if that is there.
 
     Only their grids and sizes are compared. The verifier's `belonging` compares the rest.
     """
@@ -48,7 +57,9 @@ def load(path: PathLike) -> Construction:
     board = read_unchecked_board(path, carried_grid(path))
     if not os.path.exists(beside):
         raise InputError(f"no such file: it is the manifest that {display_name(path)} needs", str(beside))
-    return Construction(board, read_manifest(beside, board))
+    manifest = read_manifest(beside, board)
+    has_layout = manifest.kind == "solvable" and os.path.exists(layout_path(path))
+    return Construction(board, manifest, read_layout(layout_path(path)) if has_layout else None)
 
 
 def carried_grid(board_path: PathLike) -> Grid | None:

@@ -1,6 +1,6 @@
 """What a construction asks for: logic, ties and peeks, with no cell coordinates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from minesmith.circuits.circuit import Circuit
@@ -30,3 +30,19 @@ class Design:
     guesses: int | None = None
     # The index of the peek whose cells are the bets.
     bet: int | None = None
+
+
+def wire_names(wires: Sequence[FreeWire], reserved: Iterable[str] = ()) -> Iterator[str]:
+    """Distinct labels for free wires. `x.1@0` is the share of bit 1 of x that choice 0 sees."""
+    own_name = ("input", "choice")
+    taken = {*reserved, *(wire.variable for wire in wires if wire.role in own_name)}
+    for role, variable, bit, holder in wires:
+        if role in own_name and variable is not None:
+            yield variable
+            continue
+        name = f"{variable or 'w'}.{bit}" if role == "share" else role.split()[0] + (variable or "")
+        name += "" if holder is None else f"@{holder}"
+        while name in taken:
+            name += "'"
+        taken.add(name)
+        yield name

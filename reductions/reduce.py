@@ -1,7 +1,8 @@
-"""One entry for the four constructions."""
+"""One entry for all the constructions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
@@ -14,14 +15,17 @@ from minesmith.manifests.manifest import Options
 from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import count_design
 from minesmith.reductions.design import Design
+from minesmith.reductions.inference import inference_board
 from minesmith.reductions.np import np_design
 from minesmith.reductions.pp import pp_design
 from minesmith.reductions.pspace import pspace_design
+from minesmith.reductions.solvable import solvable_board
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS
 from minesmith.support.numerals import probability
 from minesmith.support.reading import PathLike
 
+KINDS = ("np", "count", "pp", "pspace", "inference", "solvable")
 _OF_CIRCUITS = {"np": np_design, "count": count_design, "pp": pp_design}
 
 
@@ -40,7 +44,7 @@ def reduce(
     gadgets: PathLike | None = None,
     max_cells: int = MAX_CELLS,
 ) -> Construction:
-    """The board and manifest of one construction: "np", "count", "pp" or "pspace".
+    """The board and manifest of one construction: "np", "count", "pp", "pspace", "inference" or "solvable".
 
     `source` is a circuit, a quantified formula, a file's name or an expression. The options are
     those of `minesmith reduce`; `first_click` implies `one_click`.
@@ -65,14 +69,22 @@ def reduce(
         own = read_gadgets(gadgets, grid)
         stock, names = stock_with(grid, own, one_click), tuple(gadget.name for gadget in own)
     options = Options(dict(fix or {}), output, predict, switch, one_click, chance, effort, names)
-    return assemble(_design(kind.lower(), source, options), grid, stock=stock, max_cells=max_cells)
+    return _construct(
+        kind.lower(), source, options, partial(assemble, grid=grid, stock=stock, max_cells=max_cells)
+    )
 
 
-def _design(kind: str, source: Circuit | Formula, options: Options) -> Design:
+def _construct(
+    kind: str, source: Circuit | Formula, options: Options, build: Callable[[Design], Construction]
+) -> Construction:
+    if kind not in KINDS:
+        raise InputError(f"unknown construction {kind!r}: choose from {', '.join(KINDS)}")
     if kind == "pspace":
-        return pspace_design(source if isinstance(source, Formula) else quantified(source, {}), options)
-    if kind not in _OF_CIRCUITS:
-        raise InputError(f"unknown construction {kind!r}: choose from np, count, pp, pspace")
+        return build(
+            pspace_design(source if isinstance(source, Formula) else quantified(source, {}), options)
+        )
     if isinstance(source, Formula):
         raise InputError(f"{kind} takes a circuit, and this input has quantifiers: use pspace, or drop them")
-    return _OF_CIRCUITS[kind](source, options)
+    if kind in _OF_CIRCUITS:
+        return build(_OF_CIRCUITS[kind](source, options))
+    return (inference_board if kind == "inference" else solvable_board)(source, options, build)

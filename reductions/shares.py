@@ -8,6 +8,7 @@ from typing import NamedTuple
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.manifests.manifest import FreeWire
+from minesmith.reductions.design import wire_names
 from minesmith.support.errors import LimitError
 
 FAIR = Fraction(1, 2)
@@ -29,7 +30,7 @@ class Wiring:
         wires = list(islice(_free_wires(turns), _MAX_WIRES + 1))
         if len(wires) > _MAX_WIRES:
             raise LimitError(f"the formula needs over {_MAX_WIRES:,} shares, more than any board can hold")
-        self.builder = Builder(_names(wires))
+        self.builder = Builder(wire_names(wires))
         self.wires = dict(zip(wires, self.builder.inputs.values(), strict=True))
         self.ties: list[int] = []
         self._shares: dict[tuple[str | None, int], list[int]] = {}
@@ -78,18 +79,3 @@ def _free_wires(turns: Sequence[Turn]) -> Iterator[FreeWire]:
                 FreeWire("share", variable, bit, one) for bit in _bits(probability) for one in holders
             )
     yield FreeWire("coin")
-
-
-def _names(wires: Sequence[FreeWire]) -> Iterator[str]:
-    """Distinct labels. `x.1@0` is the share of bit 1 of x that choice 0 sees."""
-    taken = {wire.variable for wire in wires if wire.role == "choice"}
-    for role, variable, bit, holder in wires:
-        if role == "choice" and variable is not None:
-            yield variable
-            continue
-        name = f"{variable or 'w'}.{bit}" if role == "share" else role.split()[0]
-        name += "" if holder is None else f"@{holder}"
-        while name in taken:
-            name += "'"
-        taken.add(name)
-        yield name

@@ -8,10 +8,9 @@ import numpy as np
 from minesmith.grids.board import Board, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
-from minesmith.solver.count.circuit.elimination import Elimination
-from minesmith.solver.count.circuit.evaluation import Network
-from minesmith.solver.count.circuit.listing import models, relation_clauses
-from minesmith.solver.count.parts import loose_variables, prepare_counting
+from minesmith.solver.count.circuit.listing import models
+from minesmith.solver.count.circuit.position import PositionCircuit
+from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import Ints, Presolved, presolve
 from minesmith.support.cardinality import Adders
 
@@ -42,23 +41,17 @@ def find_layout(
     """
     budget = Budget(seconds, megabytes)
     presolved = presolve(board, assumptions)
-    if not presolved.consistent:
+    circuit = PositionCircuit.of(presolved, budget)
+    if circuit is None:
         return None
-    loose = loose_variables(presolved)
-    interior = loose[presolved.weights[loose] == 1]
-    variables = np.setdiff1d(np.arange(1, len(presolved.weights)), interior, assume_unique=True).tolist()
-    elimination = Elimination(presolved.equations(), variables, presolved, budget)
-    if not elimination.consistent:
-        return None
-    network = Network(elimination, variables, budget)
-    clauses = list(relation_clauses(elimination.relations.values(), network.inputs))
+    network, interior, clauses = circuit.network, circuit.interior, list(circuit.number_clauses())
 
     def search(extra: Iterator[list[int]]) -> Ints | None:
         point = next(models(chain(clauses, extra), len(network.inputs), budget), None)
         if point is None:
             return None
         values = np.zeros(len(presolved.weights), bool)
-        values[variables] = network.extended(point[None])[0]
+        values[circuit.variables] = network.extended(point[None])[0]
         return values
 
     # The counter is left out at first: the numbers often imply it, or the interior can absorb the difference.
@@ -66,13 +59,13 @@ def find_layout(
     if values is None:
         return None
     layout = _filled(presolved, values, interior)
-    if layout is not None or not any(elimination.weights[variable] for variable in network.inputs):
+    if layout is not None or not any(circuit.input_weights):
         return layout
     try:
         counting = prepare_counting(presolved, (), budget)
         return next(counting.layouts(board.mines), None) if counting else None
     except TooWide:
-        values = search(_counter_clauses(presolved, elimination, len(interior)))
+        values = search(circuit.total_clauses(Adders(len(network.inputs) + len(circuit.interior_shares))))
         return None if values is None else _filled(presolved, values, interior)
 
 
@@ -84,14 +77,3 @@ def _filled(presolved: Presolved, values: Ints, interior: Ints) -> Mask | None:
             return None
         values[interior[:rest]] = True
     return presolved.layout(values)
-
-
-def _counter_clauses(presolved: Presolved, elimination: Elimination, interior: int) -> Iterator[list[int]]:
-    """The counter as clauses on the remaining variables. A few halvings stand for the interior's mines."""
-    assert presolved.board.mines is not None
-    weights = [elimination.weights[variable] for variable in elimination.remaining]
-    while interior:
-        weights.append((interior + 1) // 2)
-        interior //= 2
-    target = presolved.board.mines - presolved.base - elimination.weights[0]
-    return Adders(len(weights)).total(dict(enumerate(weights, 1)), target)

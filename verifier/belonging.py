@@ -73,12 +73,12 @@ def check_belongs(construction: Construction, path: PathLike | None = None) -> N
 def _check_match(construction: Construction) -> None:
     check_ranges(construction)
     try:
-        network = CellNetwork(Parts(construction))
+        network = CellNetwork(Parts(construction.unsettled()))
         check_numbers(network, Nearby(network))
         check_parsimony(network, SatTime(SECONDS))
     except Refusal:
         # Moves cut the wires, so a position in play is compared by its parts alone.
-        if not _shows_moves(construction):
+        if not _shows_moves(construction.unsettled()):
             raise
         _check_parts_remain(construction)
 

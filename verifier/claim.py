@@ -7,11 +7,18 @@ from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.text import counted
 from minesmith.verifier.equivalence import Prover, Unequal
+from minesmith.verifier.inference import inference_specification
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.pspace import pspace_specification
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.specification import Drafting, FreeWires, circuit_specification, pp_specification
+from minesmith.verifier.specification import (
+    Drafting,
+    FreeWires,
+    circuit_specification,
+    pp_specification,
+    solvable_specification,
+)
 from minesmith.verifier.wording import node_name, one_word, some_names, when
 
 SPECIFICATIONS = {
@@ -20,6 +27,8 @@ SPECIFICATIONS = {
     "custom": circuit_specification,
     "pp": pp_specification,
     "pspace": pspace_specification,
+    "inference": inference_specification,
+    "solvable": solvable_specification,
 }
 
 
@@ -43,7 +52,8 @@ def check_keys(manifest: Manifest) -> None:
         ("a prefix", manifest.prefix, ["pspace"]),
         ("guesses", manifest.guesses is not None, ["pspace"]),
         ("--predict or --switch", options.predict or options.switch, ["pspace"]),
-        ("bets", manifest.bets is not None, ["pp", "pspace"]),
+        ("bets", manifest.bets is not None, ["pp", "pspace", "solvable"]),
+        ("a target or settled cells", manifest.target is not None or manifest.settled, ["inference"]),
         ("named peeks", manifest.named_peeks, ["custom"]),
     ):
         if present and kind not in kinds:
@@ -93,6 +103,8 @@ class Claim:
         self._check_ties()
         self._check_signals("input", manifest.inputs, wanted.inputs)
         self._check_signals("output", manifest.outputs, wanted.outputs)
+        if wanted.target is not None:
+            self._check_target(wanted.target)
         self._check_peeks()
         self._check_bets()
         if manifest.guesses != wanted.guesses:
@@ -130,6 +142,14 @@ class Claim:
                 continue
             if (assignment := self._prover.difference(actual, wanted[name])) is not None:
                 raise Refusal(f"this cell is not the {role} {one_word(name)} {when(assignment)}", cell)
+
+    def _check_target(self, wanted: int) -> None:
+        cell = self._manifest.target
+        if cell is None:
+            raise Refusal("the manifest names no target")
+        actual = self._netlist[self._network.signal_at(cell)]
+        if (assignment := self._prover.difference(actual, wanted)) is not None:
+            raise Refusal(f"this cell is not the conjunction of the masked checks {when(assignment)}", cell)
 
     def _check_peeks(self) -> None:
         """Match the board's peeks with the construction's, in any order and up to negation."""

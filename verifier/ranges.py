@@ -37,7 +37,8 @@ def check_ranges(construction: Construction) -> None:
     if any(len(pair) != 2 for pair in pairs):
         raise Refusal("a peek, like the bets, needs one cell for 0 and one for 1")
     cells = [*manifest.inputs.values(), *manifest.outputs.values(), *chain(*pairs)]
-    for cell in cells + ([] if manifest.start is None else [manifest.start]):
+    cells += [cell for cell in (manifest.start, manifest.target, *manifest.settled) if cell is not None]
+    for cell in cells:
         if cell not in board:
             raise Refusal("the manifest names this cell, which is off the board", cell)
 

@@ -22,6 +22,8 @@ class Specification:
     guesses: int | None = None
     # The signal that the bets are on.
     bet: int | None = None
+    # The signal that an inference board's target cell carries.
+    target: int | None = None
 
 
 class FreeWires:
@@ -138,3 +140,12 @@ def pp_specification(draft: Drafting) -> Specification:
     name, f = draft.f(inputs)
     peeks = [(f, wire) for variable, wire in inputs.items() if variable not in draft.fixed_inputs]
     return Specification(inputs, {name: f}, peeks=peeks, bet=f if peeks else None)
+
+
+def solvable_specification(draft: Drafting) -> Specification:
+    """The pp board of `f and s`, for a free wire s."""
+    inputs, switch = draft.plain_inputs(), draft.take(FreeWire("switch"))
+    name, f = draft.f(inputs)
+    guard = draft.gates.and_(f, switch)
+    wires = [wire for variable, wire in inputs.items() if variable not in draft.fixed_inputs]
+    return Specification(inputs, {name: f}, peeks=[(guard, wire) for wire in (*wires, switch)], bet=guard)

@@ -21,6 +21,11 @@ _MEANINGS = {
     "pspace": "Its layouts correspond one to one with the allowed values of the choices, shares and coin,"
     " and best play wins 2^-{guesses} * (1 + v)/2, where v is the value of the {rewritten}formula"
     " with any universal taken as a fair coin",
+    "inference": "Its layouts correspond one to one with the values of the free wires. If f is unsatisfiable,"
+    " the covered cell {target} is safe in every layout; if f is satisfiable, every covered cell is a mine"
+    " in one layout and safe in another",
+    "solvable": "Its layouts correspond one to one with the values of the inputs and of one more, and"
+    " whichever layout is hidden, it can be won without a guess exactly when f is unsatisfiable",
     "assembled": "Its layouts correspond one to one with the solutions of its parts' relations",
 }
 _MEANING_WITHOUT_PARSIMONY = (
@@ -36,7 +41,9 @@ def statement(construction: Construction, passed: set[str], notes: list[str]) ->
     meaning = _MEANING_WITHOUT_PARSIMONY if "parsimonious" in manifest.waived else _MEANINGS[manifest.kind]
     sentences = [
         f"The {size} board is {_subject(manifest)} (options: {_options(manifest)})",
-        meaning.format(guesses=manifest.guesses, rewritten=rewritten),
+        meaning.format(
+            guesses=manifest.guesses, rewritten=rewritten, target=manifest.target and at(manifest.target)
+        ),
     ]
     if not is_built_in(board.grid):
         sentences.insert(1, _neighbours(board.grid))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.source import read_source
+from minesmith.grids.board import layout_fault
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
 from minesmith.solver.unfold.unfold import Unfolding
@@ -16,6 +17,7 @@ from minesmith.verifier.assembled import check_assembly, check_bare_nets
 from minesmith.verifier.balance import check_balance
 from minesmith.verifier.claim import Claim, check_keys
 from minesmith.verifier.gates import check_gates
+from minesmith.verifier.inference import check_inference
 from minesmith.verifier.nearby import Nearby
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.numbers_hold import check_numbers
@@ -42,6 +44,8 @@ _METHODS = {
     "gates": "truth tables",
     "nets": "affine forms",
     "circuit": "structural hashing, and SAT gate by gate",
+    "inference": "simulated assignments, and SAT for the settled cells",
+    "hidden": "counting each number's mines",
     "self-evident": "one- and two-number rules, and local SAT proofs",
     "against": "simulation, and SAT on signals that look equal",
     "one-click": "unfolding from a covered board",
@@ -104,7 +108,11 @@ class _ProofRun:
         # On a large board the network is worth freeing before the next arrays are made.
         del self._network
         if "self-evident" not in manifest.waived:
-            self._check("self-evident", lambda: check_evidence(self._construction.board, self._sat_time))
+            self._check(
+                "self-evident", lambda: check_evidence(self._construction.unsettled().board, self._sat_time)
+            )
+        if self._construction.hidden_layout is not None:
+            self._check("hidden", self._check_hidden_layout)
         if self.ok and self._against is not None and source is not None:
             self._check("against", lambda: check_against(manifest, source, self._pair(), self._sat_time))
         if self.ok and claims_one_click(manifest):
@@ -124,7 +132,7 @@ class _ProofRun:
     def _trace(self) -> str:
         check_ranges(self._construction)
         check_keys(self._manifest)
-        parts = Parts(self._construction)
+        parts = Parts(self._construction.unsettled())
         self._network = CellNetwork(parts)
         cells = counted(len(parts.places) - 1, "covered cell")
         return f"each of {cells} is in one of {counted(len(parts.group_of), 'part')} or on a wire to one"
@@ -152,11 +160,22 @@ class _ProofRun:
             raise Refusal("the header (line 1) gives a total, but the manifest does not claim balance")
         return "the board has no counter, so no total can rule a layout out"
 
+    def _check_hidden_layout(self) -> str:
+        assert self._construction.hidden_layout is not None
+        if fault := layout_fault(self._construction.board, self._construction.hidden_layout):
+            raise Refusal(f"the hidden layout does not fit the board: {fault}")
+        return "the hidden layout is one of the board's"
+
     def _prove_circuit(self) -> None:
         network, source, sat_time = self._network, self._manifest.source, self._sat_time
         if self._manifest.kind != "assembled":
             if self._check("gates", lambda: check_gates(self._manifest)) and source is not None:
                 self._check("circuit", lambda: Claim(network, source, sat_time).check())
+                # This runs even on a wrong circuit, so as to name a cell that it gives away.
+                if self._manifest.kind == "inference":
+                    self._check(
+                        "inference", lambda: check_inference(network, self._construction.board, sat_time)
+                    )
         elif self._check("nets", lambda: check_bare_nets(network)) and (source or self._against):
             self._check("circuit", lambda: check_assembly(network, source or self._pair().circuit, sat_time))
 

@@ -3,10 +3,11 @@
 import argparse
 
 from minesmith.commands.common import Outcome, add_grid, assignments, positive_integer
+from minesmith.grids.layout_file import layout_path
 from minesmith.manifests.manifest_file import manifest_path, save
 from minesmith.placement.auto.optimise import MAX_EFFORT
 from minesmith.reductions.area import area_of
-from minesmith.reductions.reduce import reduce
+from minesmith.reductions.reduce import KINDS, reduce
 from minesmith.support.exact import exact_text
 from minesmith.support.limits import MAX_CELLS
 from minesmith.support.writing import check_writable
@@ -20,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "  minesmith reduce pspace 'exists y; random 1/3 x: y ^ x' -o game.mine"
     )
     add = parser.add_argument
-    add("kind", type=str.lower, choices=("np", "count", "pp", "pspace"), help="the construction")
+    add("kind", type=str.lower, choices=KINDS, help="the construction")
     add("input", metavar="INPUT", help="a file, - for standard input, or an expression")
     add("-o", dest="board", metavar="BOARD", required=True, help="the .mine or .mine.gz file to write")
     add_grid(parser)
@@ -77,6 +78,13 @@ def run(args: argparse.Namespace) -> Outcome:
         f"{board.mines:,} mines",
         "area: " + ", ".join(f"{name} {cells / board.cells.size:.0%}" for name, cells in area.items()),
     ]
+    if manifest.target is not None:
+        data["target"] = list(manifest.target)
+        lines.append(
+            "target: {},{} is provably safe exactly when f is unsatisfiable".format(*manifest.target)
+        )
+    if construction.hidden_layout is not None:
+        lines.append(f"hidden layout: {layout_path(args.board)}")
     if manifest.start is not None:
         data["start"] = list(manifest.start)
         lines.append("start: open {},{}".format(*manifest.start))

@@ -1,0 +1,109 @@
+"""The exact win probability of any player, by playing it against every layout at once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import index
+
+import numpy as np
+
+from minesmith.grids.board import COVERED, FLAG, Board, Cells
+from minesmith.grids.tiling import Cell
+from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
+from minesmith.solver.hint import Hint
+from minesmith.solver.play.best import MAX_LAYOUTS, best_play
+from minesmith.solver.play.game import ListedGame
+from minesmith.solver.play.listing import game_of
+from minesmith.support.errors import InputError
+
+# A position, and the set of the layouts that lead to it.
+_Branch = tuple[Cells, int]
+
+
+@dataclass(frozen=True)
+class Rating:
+    """A player's chance to `win`, beside that of best play. It wins `won` of the `layouts`."""
+
+    win: Fraction
+    best_win: Fraction
+    layouts: int
+    won: int
+
+
+def rate_player(
+    board: Board,
+    player: Callable[[Board], Cell | Hint | None],
+    *,
+    max_layouts: int = MAX_LAYOUTS,
+    seconds: float | None = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> Rating:
+    """The exact chance that a player clears a position, and the chance under best play.
+
+    The player is given a position, and returns a covered cell to open, a `Hint`, or None to give up. It is
+    asked once about each position that it can reach, until every safe cell is open. A wrong flag loses.
+
+    >>> from minesmith import hint, parse_board
+    >>> rating = rate_player(parse_board("7x1x2\\nH1H1HHH"), lambda board: hint(board))
+    >>> rating.win, rating.best_win
+    (Fraction(2, 3), Fraction(2, 3))
+    """
+    budget = Budget(seconds, megabytes)
+    game = game_of(board, max_layouts, budget)
+    if game is None:
+        return Rating(Fraction(0), Fraction(0), 0, 0)
+    best = best_play(game, game.everything, budget)[0]
+    # All layouts have one mine total, so a game is won when that many cells are left unopened.
+    mines_by_class = np.array([~safe & 1 for safe in game.safe])
+    mines = int(mines_by_class[game.classes].sum() + np.count_nonzero(board.cells == FLAG))
+    won, pending = 0, [(board.cells, game.everything)]
+    while pending:
+        cells, layouts = pending.pop()
+        budget.tick(f"{won:,} of {game.count:,} layouts won so far")
+        if np.count_nonzero(cells >= COVERED) == mines:
+            won += 1
+        else:
+            position = Board(board.grid, cells, board.mines)
+            pending += _after(game, position, layouts, player(position))
+    return Rating(Fraction(won, game.count), Fraction(best, game.count), game.count, won)
+
+
+def _after(game: ListedGame, position: Board, layouts: int, move: Cell | Hint | None) -> Iterator[_Branch]:
+    """The positions that a move can lead to, if the game goes on."""
+    if move is None:
+        return
+    x, y = cell = _covered_cell(position, move.cell if isinstance(move, Hint) else move)
+    if not (isinstance(move, Hint) and move.action == "flag"):
+        yield from _opened(game, position.cells.copy(), layouts, cell)
+    elif mined := layouts & ~game.safe[game.class_of(cell)]:
+        cells = position.cells.copy()
+        cells[y, x] = FLAG
+        yield cells, mined
+
+
+def _covered_cell(position: Board, move: Cell) -> Cell:
+    try:
+        x, y = map(index, move)
+    except (TypeError, ValueError):
+        raise InputError(f"the player returned {move!r}, which is no cell (x, y), Hint or None") from None
+    if (x, y) not in position or position[x, y] != COVERED:
+        raise InputError(f"the player chose {x},{y}, which is not a covered cell")
+    return x, y
+
+
+def _opened(game: ListedGame, cells: Cells, layouts: int, cell: Cell) -> Iterator[_Branch]:
+    """Each way in which opening a cell, and the cascade from its zeros, can turn out."""
+    branches = [(cells, layouts, [cell])]
+    while branches:
+        cells, layouts, waiting = branches.pop()
+        waiting = [(x, y) for x, y in waiting if cells[y, x] == COVERED]
+        if not waiting:
+            yield cells, layouts
+            continue
+        x, y = cell = waiting.pop()
+        for number, showing in game.outcomes(cell).items():
+            if layouts & showing:
+                shown = cells.copy()
+                shown[y, x] = number
+                cascade = game.board.neighbours(cell) if number == 0 else []
+                branches.append((shown, layouts & showing, waiting + cascade))
