@@ -143,13 +143,14 @@ def _definitions(columns: dict[str, int], ones: int, backwards: bool) -> tuple[l
     if _exactly_one(columns, ones.bit_length()) is None:
         for port in reversed(columns) if backwards else columns:
             others = {other: column for other, column in rest.items() if other != port}
-            if gate := _gate_text(columns[port], others, ones):
+            if gate := gate_text(columns[port], others, ones):
                 statements.insert(0, f"{port} = {gate}")
                 rest = others
     return statements, rest
 
 
-def _gate_text(target: int, columns: dict[str, int], ones: int) -> str | None:
+def gate_text(target: int, columns: dict[str, int], ones: int) -> str | None:
+    """A column as one AND, OR or XOR of two or three others, if it is one. Each has a bit for each row."""
     literals = {**columns, **{f"~{port}": column ^ ones for port, column in columns.items()}}
     for size in range(2, min(len(columns), 3) + 1):
         for ports in itertools.combinations(columns, size):

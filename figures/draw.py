@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from minesmith.figures.board.view import Mines
 from minesmith.figures.circuit.circuit_scene import MAX_GATES
@@ -16,7 +17,7 @@ from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, suffix_of
-from minesmith.support.writing import write_file
+from minesmith.support.writing import write_files
 from minesmith.verifier.belonging import warn_if_foreign
 
 
@@ -41,6 +42,10 @@ def draw(
     peeks: bool = False,
     hint: bool = False,
     unfolding: bool | Cell = False,
+    labels: bool = True,
+    coordinates: bool = False,
+    cases: bool = False,
+    solution: PathLike | None = None,
     seconds: float | None = SECONDS,
     max_gates: int = MAX_GATES,
 ) -> None:
@@ -50,7 +55,8 @@ def draw(
     A list of subjects gives a panel each, and so do `layouts`: masks, or the cells that are mines.
     `titles` head the panels. `width` is `"column"`, `"page"` or a length such as `"85mm"`, and `window`
     is (x, y, width, height) in cells. `values` sets inputs or ports, to show their layout. `marks` are
-    cells to ring. `unfolding` may be the first click.
+    cells to ring. `unfolding` may be the first click. `cases` adds a gadget's table of cases and its
+    equations. `solution` is the path of a second figure, which shows what lies under the covered cells.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -59,6 +65,10 @@ def draw(
     True
     """
     check_figure_name(path)
+    if solution is not None:
+        check_figure_name(solution)
+        if os.path.realpath(solution) == os.path.realpath(path):
+            raise InputError("the solution needs a file of its own", os.fspath(solution))
     points = None if width is None else length(width)
     subjects = _subjects(subject, grid)
     options = FigureOptions(
@@ -75,10 +85,22 @@ def draw(
         peeks=peeks,
         hint=hint,
         unfolding=unfolding,
+        labels=labels,
+        coordinates=coordinates,
+        cases=cases,
         seconds=seconds,
         max_gates=max_gates,
     )
-    write_file(path, _file_content(subjects, options, suffix_of(path), points, dpi, title or ""))
+    figures = {path: options}
+    if solution is not None:
+        # A layout that was asked for is the solution's, and would give the first figure away.
+        figures = {path: replace(options, values=None, layouts=()), solution: replace(options, solved=True)}
+    write_files(
+        {
+            file: _file_content(subjects, shown, suffix_of(file), points, dpi, title or "")
+            for file, shown in figures.items()
+        }
+    )
 
 
 def _file_content(

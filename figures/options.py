@@ -27,5 +27,10 @@ class FigureOptions:
     peeks: bool = False
     hint: bool = False
     unfolding: bool | Cell = False
+    labels: bool = True
+    coordinates: bool = False
+    cases: bool = False
+    # Whether this is the second figure, which shows what lies under the covered cells.
+    solved: bool = False
     seconds: float | None = SECONDS
     max_gates: int = MAX_GATES

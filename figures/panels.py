@@ -8,18 +8,22 @@ import numpy as np
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
-from minesmith.figures.board import solver_overlays, wire_overlays
-from minesmith.figures.board.board_scene import board_scene, key_scene
+from minesmith.figures.board import gadget_notes, solver_overlays, wire_overlays
+from minesmith.figures.board.board_scene import board_scene, key_scenes
 from minesmith.figures.board.layers import Layers, plain_layers
+from minesmith.figures.board.neighbourhood import needs_coordinates, neighbourhood_key
 from minesmith.figures.board.outlines import part_outlines
 from minesmith.figures.board.peeks import peek_numbers
 from minesmith.figures.board.view import BoardView, view_of
-from minesmith.figures.circuit.circuit_scene import circuit_scene
+from minesmith.figures.circuit.board_circuit import board_circuit, input_values
+from minesmith.figures.circuit.circuit_scene import LabelledCircuit, circuit_scene
 from minesmith.figures.options import FigureOptions
+from minesmith.figures.scene.legend import paragraphs
 from minesmith.figures.scene.scene import Scene, flowed, paragraph, stacked
 from minesmith.figures.subjects import Subject
+from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import Board
+from minesmith.grids.board import Board, Mask
 from minesmith.manifests.construction import Construction
 from minesmith.support.errors import InputError
 
@@ -28,6 +32,18 @@ _PAGE = 720.0
 # Panels share a row while their cells keep this many points.
 _COMFORTABLE = 9.5
 _LARGEST_SHARED = 14.0
+_BOARD_OPTIONS = (
+    "window",
+    "outlines",
+    "layouts",
+    "marks",
+    "probabilities",
+    "peeks",
+    "hint",
+    "unfolding",
+    "coordinates",
+    "cases",
+)
 
 
 class Panel(Protocol):
@@ -62,9 +78,13 @@ def _drawn(panel: Layers | Panel, width: float | None, title: str) -> Scene:
 
 
 def _in_rows(panels: Sequence[Layers | Panel], titles: Sequence[str], width: float | None) -> Scene:
-    """Several panels as one scene. Boards share one scale and one key."""
+    """Several panels as one scene. Boards share one scale and one key, and layouts of one board its notes."""
     boards = [panel for panel in panels if isinstance(panel, Layers)]
-
+    shared_notes = []
+    if len({layers.view for layers in boards}) == 1:
+        shared_notes = boards[0].notes
+        for layers in boards:
+            layers.notes = []
     align = 0.0 if len(boards) == len(panels) else 0.5
 
     def at(unit: float | None) -> list[Scene]:
@@ -83,35 +103,46 @@ def _in_rows(panels: Sequence[Layers | Panel], titles: Sequence[str], width: flo
         tries = [flowed(at(unit), width, _GAP, align=align) for unit in units]
         # The fewest rows win, and then the largest cells.
         body = min(zip(tries, units, strict=True), key=lambda one: one[0].height / one[1] ** 1.2)[0]
-    keyed = max(boards, key=lambda layers: len(layers.key), default=None)
-    return stacked([body, key_scene(keyed, width or body.width)], 2) if keyed and keyed.key else body
+    return stacked(
+        [body, *paragraphs(shared_notes, width or body.width), *key_scenes(boards, width or body.width)], 2
+    )
 
 
 def _panels(subject: Subject, options: FigureOptions) -> list[Layers | Panel]:
     if isinstance(subject, Circuit | Formula):
         return [_circuit_panel(subject, options)]
-    view = view_of(subject, options.window)
-    layouts = [view.mask(mines) for mines in options.layouts]
+    if options.cases and not isinstance(subject, Gadget):
+        raise InputError("a table of cases needs a gadget")
+    cases = cases_of(subject) if options.cases and isinstance(subject, Gadget) else None
+    view = view_of(cases.gadget if cases else subject, options.window)
+    layouts: list[Mask | None] = [view.mask(mines) for mines in options.layouts]
     if options.values is not None:
         layouts.append(solver_overlays.layout_for(view, options.values, options.seconds))
-    boards = [layers_of(view, options) for _ in range(len(layouts) or 1)]
-    for layers, layout in zip(boards, layouts, strict=False):
-        solver_overlays.add_layout(layers, layout)
-    return [*([_source_panel(view, options)] if options.circuit else []), *boards]
+    panels: list[Layers | Panel] = []
+    if options.circuit:
+        panels.append(_board_circuit_panel(view, options, layouts[0] if len(layouts) == 1 else None))
+    for layout in layouts or [None]:
+        panels.append(layers := layers_of(view, options))
+        if cases:
+            gadget_notes.add_cases(layers, cases)
+        if options.solved:
+            solver_overlays.add_solution(layers, layout, options.seconds)
+        elif layout is not None:
+            solver_overlays.add_layout(layers, layout)
+    return panels
 
 
 def layers_of(view: BoardView, options: FigureOptions) -> Layers:
     """The layers of a view, with the overlays that the options ask for."""
-    subject = view.subject
-    layers = plain_layers(view, options.theme)
-    if options.wires or not isinstance(subject, Board):
-        shaded = options.probabilities or options.unfolding is not False
-        wire_overlays.add_wires(layers, coloured=not shaded if options.wires is None else options.wires)
-        wire_overlays.add_exits(layers)
+    layers, grid = plain_layers(view, options.theme), view.board.grid
+    layers.coordinates = options.coordinates or options.cases or needs_coordinates(grid)
+    layers.key[f"neighbours on {grid.name}"] = neighbourhood_key(grid, options.theme)
+    if options.wires or not isinstance(view.subject, Board):
+        _add_signals(layers, options)
     if options.outlines:
         manifest = _construction(view, "outlines need").manifest
         layers.outlines = cache(partial(part_outlines, manifest, view.window))
-    if options.peeks or (isinstance(subject, Gadget) and subject.peeks):
+    if options.peeks or (isinstance(view.subject, Gadget) and view.subject.peeks and options.labels):
         wire_overlays.add_peeks(layers, peek_numbers(view))
     if options.probabilities:
         solver_overlays.add_probabilities(layers, options.seconds)
@@ -120,10 +151,23 @@ def layers_of(view: BoardView, options: FigureOptions) -> Layers:
     if options.hint:
         solver_overlays.add_hint(layers, options.seconds)
     for cell in options.marks:
-        if not isinstance(subject, Gadget):
+        if not isinstance(view.subject, Gadget):
             view.board.require(cell)
         layers.rings.append(view.to_board(cell))
     return layers
+
+
+def _add_signals(layers: Layers, options: FigureOptions) -> None:
+    """Wires are coloured unless labels are off, or another overlay needs the cells' fills."""
+    shaded = options.probabilities or options.unfolding is not False or options.solved
+    coloured = options.labels and not shaded if options.wires is None else options.wires
+    if coloured:
+        wire_overlays.add_colours(layers)
+    if options.labels:
+        wire_overlays.add_names(layers, coloured=coloured)
+        if isinstance(layers.view.subject, Gadget) and not options.probabilities:
+            gadget_notes.add_definitions(layers, layers.view.subject)
+    wire_overlays.add_exits(layers, named=options.labels)
 
 
 def _construction(view: BoardView, needing: str) -> Construction:
@@ -133,37 +177,20 @@ def _construction(view: BoardView, needing: str) -> Construction:
 
 
 def _circuit_panel(source: Circuit | Formula, options: FigureOptions) -> Panel:
-    for option in ("window", "outlines", "layouts", "marks", "probabilities", "peeks", "hint", "unfolding"):
+    if options.solved:
+        raise InputError("a circuit has no solution to draw: that needs a board")
+    for option in _BOARD_OPTIONS:
         if getattr(options, option) not in (None, False, (), []):
             raise InputError(f"a circuit has no {option} to draw: that needs a board")
     circuit = source.circuit if isinstance(source, Formula) else source
     nodes = range(1, circuit.first_gate if options.wires is None else circuit.node_count * options.wires)
     colours = {node: options.theme.pen(node - 1) for node in nodes}
-    return partial(
-        circuit_scene, source, colours=colours, names={}, values=options.values, max_gates=options.max_gates
-    )
+    drawn = LabelledCircuit(circuit, source.prefix if isinstance(source, Formula) else (), colours)
+    return partial(circuit_scene, drawn, values=options.values, max_gates=options.max_gates)
 
 
-def _source_panel(view: BoardView, options: FigureOptions) -> Panel:
-    """The circuit of a construction, with each signal in the colour of its wire."""
+def _board_circuit_panel(view: BoardView, options: FigureOptions, layout: Mask | None) -> Panel:
     manifest = _construction(view, "the circuit needs").manifest
-    if manifest.source is None:
-        raise InputError("the board was assembled by hand, and its manifest holds no circuit")
-    signals = view.signals
-    placed = {
-        node: literal for node, literal in manifest.steps if literal > 1 and literal >> 1 in signals.names
-    }
-    colours = {
-        node: options.theme.pen(signals.hues[one >> 1])
-        for node, one in placed.items()
-        if options.wires is not False
-    }
-    symbols = {
-        node: signals.names.symbol(one) for node, one in placed.items() if one >> 1 not in signals.names.given
-    }
-    source = Formula(manifest.prefix, manifest.source) if manifest.prefix else manifest.source
-    fixed = {name: value for name, value in manifest.options.fix.items() if name in manifest.source.inputs}
-    values = None if options.values is None else {**fixed, **options.values}
-    return partial(
-        circuit_scene, source, colours=colours, names=symbols, values=values, max_gates=options.max_gates
-    )
+    drawn = board_circuit(view, manifest, None if options.wires is False else options.theme)
+    values = None if layout is None else input_values(view, manifest, layout)
+    return partial(circuit_scene, drawn, values=values, max_gates=options.max_gates)

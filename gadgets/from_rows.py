@@ -20,7 +20,7 @@ def labels(patterns: Mapping[Cell, Row], ports: Mapping[str, Row]) -> dict[Cell,
     for port, column in ports.items():
         if _complement(column) not in names:
             names.setdefault(column, port)
-    spare = (letter for letter in _letters() if letter not in ports)
+    spare = (letter for letter in inner_letters() if letter not in ports)
     for pattern in patterns.values():
         if pattern not in names and _complement(pattern) not in names:
             # A cell that is a mine in just one row reads best unprimed.
@@ -35,7 +35,8 @@ def _complement(pattern: Row) -> Row:
     return tuple(1 - value for value in pattern)
 
 
-def _letters() -> Iterator[str]:
+def inner_letters() -> Iterator[str]:
+    """Letters for the cells that follow no port, without end."""
     for suffix in count():
         yield from (f"{letter}{suffix or ''}" for letter in "pqrstuvwxy")
 

@@ -1,8 +1,9 @@
 """The scene of a board's layers, with as much detail as its size allows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import count
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,21 +11,25 @@ from minesmith.figures.board.callouts import place_callouts, shortened
 from minesmith.figures.board.geometry import Ints, by_outline, centres, extent, pitch
 from minesmith.figures.board.layers import Callout, Content, Layers, Priority
 from minesmith.figures.board.overview import overview_image
+from minesmith.figures.board.rulers import rulers
+from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene import glyphs
+from minesmith.figures.scene.legend import paragraphs
 from minesmith.figures.scene.scene import (
     INK,
     PAPER,
     TEXT_SIZE,
-    Anchor,
     Bounds,
+    CellAxes,
     Mark,
     Points,
+    Polylines,
     Raster,
     Scene,
+    Text,
     bounds_around,
     circle,
     fitted,
-    flowed,
     paragraph,
     points,
     scene_of,
@@ -35,7 +40,6 @@ from minesmith.figures.scene.scene import (
 )
 from minesmith.figures.scene.theme import is_dark
 from minesmith.grids.board import COVERED, FLAG
-from minesmith.grids.faces import cells_in_block
 
 # Numbers are drawn in views of up to so many cells, if a cell gets so many points.
 _MOST_NUMBERED = 40_000
@@ -50,6 +54,7 @@ _OVERVIEW_AREA = 600.0 * 500.0
 _LONGEST_OVERVIEW = 1100.0
 _LONGEST_VIEW = 3000.0
 _SMALLEST_KEY = 240.0
+_NARROWEST_NOTES = 120.0
 
 
 def board_scene(
@@ -67,22 +72,39 @@ def board_scene(
     unit = min(unit or _LARGEST_UNIT, ((width or np.inf) - 5) / frame.width)
     image = overview_image(layers) if not small and _needs_image(layers, unit) else None
 
-    def build(size: float) -> Scene:
-        numbers = small and size >= _SMALLEST_NUMBERED
-        cells = [Raster(image, _scaled(frame, size))] if image else _cell_marks(layers, size, numbers)
-        exits = [*_exit_marks(layers, size), *(() if numbers else _rulers(layers, size))]
-        callouts = [*layers.callouts, *_outline_callouts(layers, size)]
-        taken = [mark.bounds() for mark in exits]
-        lines, names, left_out = place_callouts(layers, callouts, size, width or np.inf, taken, numbers)
-        written = _written_marks(layers, size) if numbers else ()
-        scene = scene_of([*cells, *lines, *written, *_emphasis(layers, size, frame, numbers), *exits, *names])
-        note = f"{left_out:,} {'name is' if left_out == 1 else 'names are'} left out for lack of room."
-        return stacked([scene, paragraph(note, scene.width, 6.5)], 0) if left_out else scene
-
-    picture = fitted(build, width or np.inf, unit)
+    picture = fitted(partial(_picture, layers, image, small, width or np.inf), width or np.inf, unit)
     room = width or max(picture.width, _SMALLEST_KEY)
     above = [paragraph(title, width or picture.width + 20)] if title else []
-    return stacked([*above, picture, *([key_scene(layers, room)] if key and layers.key else [])], 1)
+    # Notes stay within their own picture's width, so that panels can stand side by side.
+    notes = paragraphs(layers.notes, room if key else max(picture.width, _NARROWEST_NOTES))
+    return stacked([*above, picture, *notes, *(key_scenes([layers], room) if key else ())], 1)
+
+
+def _picture(layers: Layers, image: Any, small: bool, width: float, unit: float) -> Scene:
+    """The cells at one size, as shapes or as an image, with all that stands on and about them."""
+    frame = _scaled(extent(layers.view.board.grid, layers.view.window), unit)
+    numbers = small and unit >= _SMALLEST_NUMBERED
+    cells = [Raster(image, frame)] if image else _cell_marks(layers, unit, numbers)
+    margins = [*rulers(layers.view, unit, dense=numbers)] if layers.coordinates or not numbers else []
+    ruled = bounds_around(points([frame, *(mark.bounds() for mark in margins)]))
+    margins += _exit_marks(layers, unit, ruled)
+    callouts = [*layers.callouts, *_outline_callouts(layers, unit)]
+    taken = [mark.bounds() for mark in margins]
+    lines, names, left_out = place_callouts(layers, callouts, unit, width, taken, numbers)
+    written = _written_marks(layers, unit) if numbers else ()
+    emphasis = _emphasis(layers, unit, frame, numbers)
+    scene = scene_of([_axes(layers.view, unit), *cells, *lines, *written, *emphasis, *margins, *names])
+    note = f"{left_out:,} {'name is' if left_out == 1 else 'names are'} left out for lack of room."
+    return stacked([scene, paragraph(note, scene.width, 6.5)], 0) if left_out else scene
+
+
+def _axes(view: BoardView, unit: float) -> CellAxes:
+    grid = view.board.grid
+    firsts = centres(grid, grid.kinds)
+    offsets = (firsts - firsts[0]) / pitch(grid) - grid.kinds
+    return CellAxes(
+        unit * centres(grid, [view.shift])[0], unit * pitch(grid), grid.period, offsets, view.ports
+    )
 
 
 def _own_unit(frame: Bounds, small: bool) -> float:
@@ -93,8 +115,10 @@ def _own_unit(frame: Bounds, small: bool) -> float:
     return min((_OVERVIEW_AREA / frame.width / frame.height) ** 0.5, _LONGEST_OVERVIEW / longest)
 
 
-def key_scene(layers: Layers, width: float) -> Scene:
-    return flowed([entry.centred(min(width, entry.width)) for entry in layers.key], width, 8, 0, 0.5)
+def key_scenes(boards: Sequence[Layers], width: float) -> list[Scene]:
+    """One key for some boards, or none if it would be empty."""
+    entries = {matter: scenes for layers in boards for matter, scenes in layers.key.items()}
+    return paragraphs([[scene for scenes in entries.values() for scene in scenes]], width)
 
 
 def _needs_image(layers: Layers, unit: float) -> bool:
@@ -114,43 +138,43 @@ def _cell_marks(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
     """The cells' polygons, in their fills."""
     view, theme, window = layers.view, layers.theme, layers.view.window
     states = view.board.cells[window.slices]
-    palette = layers.palette if numbers else layers.bold_palette
-    # Cells are laid in this order, so that the darker edges are not layers_of over.
+    # Cells are laid in this order, so that the darker edges are not painted over.
     for chosen, edge in (
         (states < COVERED, theme.rule),
         (states == FLAG, "#b4b4b4"),
         (states == COVERED, theme.edge),
     ):
         if edge == theme.edge and layers.ribbons:
-            yield from _ribbon_marks(layers, unit, palette, 0.56 if numbers else 0.7)
-        for fill in np.unique(layers.fills[chosen]).tolist():
-            if numbers or fill:
-                stroke = edge if numbers else palette[fill]
-                cells = window.cells(chosen & (layers.fills == fill))
+            yield from _ribbon_marks(layers, unit, numbers)
+        for index in np.unique(layers.fills[chosen]).tolist():
+            fill, cells = layers.palette[index], window.cells(chosen & (layers.fills == index))
+            if numbers or index:
+                colour, stroke = (fill.colour, edge) if numbers else (fill.bold, fill.bold)
                 yield from _polygons(
-                    layers, cells, unit, fill=palette[fill], stroke=stroke, width=0.03 * unit
+                    layers, cells, unit, fill=colour, stroke=stroke, width=0.03 * unit, role=fill.role
                 )
     if layers.mines is not None and not numbers:
         at = unit * centres(view.board.grid, window.cells(layers.mines & (states == COVERED)))
-        yield shape([circle(0.36 * unit, 8)], at, fill=INK)
+        yield shape([circle(0.36 * unit, 8)], at, fill=INK, role="mine")
 
 
-def _ribbon_marks(layers: Layers, unit: float, palette: list[str], width: float) -> Iterator[Mark]:
+def _ribbon_marks(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
     """A ribbon from each cell of a wire to the next, for the eye to follow across the numbers between."""
     assert layers.ribbons
     ends, fills = layers.ribbons()
     starts, stops = (unit * centres(layers.view.board.grid, ends[:, side : side + 2]) for side in (0, 2))
     kinds = np.column_stack((fills, (stops - starts).round(3)))
-    for fill, dx, dy in np.unique(kinds, axis=0).tolist():
-        at = starts[(kinds == (fill, dx, dy)).all(axis=1)]
-        yield strokes([[(0, 0), (dx, dy)]], palette[int(fill)], width * unit, at)
+    for index, dx, dy in np.unique(kinds, axis=0).tolist():
+        at, fill = starts[(kinds == (index, dx, dy)).all(axis=1)], layers.palette[int(index)]
+        colour, width = (fill.colour, 0.56) if numbers else (fill.bold, 0.7)
+        yield strokes([[(0, 0), (dx, dy)]], colour, width * unit, at, fill.role)
 
 
 def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
     """What stands in the cells: numbers, flags, mines, and signals or probabilities."""
     view, window = layers.view, layers.view.window
     states = view.board.cells[window.slices]
-    dark = np.array([is_dark(colour) for colour in layers.palette])[layers.fills]
+    dark = np.array([is_dark(fill.colour) for fill in layers.palette])[layers.fills]
 
     def at(mask: np.ndarray) -> Points:
         return unit * centres(view.board.grid, window.cells(mask))
@@ -158,11 +182,11 @@ def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
     for number in range(1, COVERED):
         yield glyphs.numbers(number, at((states == number) & ~dark), unit, layers.theme)
         yield glyphs.numbers(number, at((states == number) & dark), unit, layers.theme, PAPER)
-    yield from glyphs.flags(at(states == FLAG), unit, layers.theme)
+    yield glyphs.flags(at(states == FLAG), unit, layers.theme)
     covered = states == COVERED
     mined = covered & (layers.mines if layers.mines is not None else False)
-    yield from glyphs.mines(at(mined & ~dark), unit)
-    yield from glyphs.mines(at(mined & dark), unit, PAPER)
+    yield glyphs.mines(at(mined & ~dark), unit)
+    yield glyphs.mines(at(mined & dark), unit, PAPER)
     groups: dict[tuple[Content, bool], list[int]] = {}
     for index, entry in enumerate(
         zip(layers.contents(), dark[covered].tolist(), mined[covered], strict=False)
@@ -173,92 +197,63 @@ def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
     for (content, on_dark), indices in groups.items():
         colour = PAPER if on_dark else INK
         if isinstance(content, Fraction):
-            yield from glyphs.fractions(content, places[indices], unit, colour)
+            yield glyphs.fractions(content, places[indices], unit, colour)
+        elif isinstance(content, int):
+            yield glyphs.numbers(content, places[indices], unit, layers.theme)
         else:
-            yield from glyphs.symbols(*content, places[indices], unit, colour)
+            yield glyphs.symbols(*content, places[indices], unit, colour)
 
 
 def _emphasis(layers: Layers, unit: float, frame: Bounds, numbers: bool) -> list[Mark]:
     """The frames and rings of cells, and the outlines of gadgets."""
     grid, window = layers.view.board.grid, layers.view.window
     marks: list[Mark] = (
-        [] if numbers else [shape([unit * frame.corners()], stroke=layers.theme.rule, width=0.5)]
+        [] if numbers else [shape([frame.corners()], stroke=layers.theme.rule, width=0.5, role="border")]
     )
     frames, rings = (
         [cell for cell in cells if window.holds(*cell)] for cells in (layers.frames, layers.rings)
     )
     if numbers:
-        marks += _polygons(layers, np.array(frames), unit, stroke=INK, width=0.085 * unit)
+        marks += _polygons(layers, np.array(frames), unit, stroke=INK, width=0.085 * unit, role="frame")
     if unit >= 1:
-        marks += _outline_marks(layers, unit)
+        edges = [edge for one in layers.outlines() for edge in unit * one.edges]
+        marks.append(strokes(edges, layers.theme.accent, max(0.06 * unit, 0.3), role="gadget border"))
+    dashes = [dash for pair in layers.dashes for dash in _dashed(*unit * centres(grid, pair))]
+    marks.append(strokes(dashes, layers.theme.accent, 1.0, role="dashes"))
     radius = 0.5 * unit if numbers else max(0.8 * unit, 2.5)
-    return marks + glyphs.rings(
-        unit * centres(grid, rings), radius, layers.theme.accent, max(0.08 * unit, 0.7)
-    )
-
-
-def _names_fit_between_rows(layers: Layers, unit: float) -> bool:
-    """Whether rows lie far enough apart for a gadget's name to stand between their numbers."""
-    grid = layers.view.board.grid
-    columns, rows = grid.period
-    heights = centres(grid, cells_in_block(columns, rows + 1))[:, 1].reshape(-1, columns)
-    return unit >= 9 and (heights[1:].min(axis=1) - heights[:-1].max(axis=1)).min() > 0.99
-
-
-def _outline_marks(layers: Layers, unit: float) -> Iterator[Mark]:
-    outlines, colour = layers.outlines(), layers.theme.accent
-    yield strokes([edge for one in outlines for edge in unit * one.edges], colour, max(0.06 * unit, 0.3))
-    size = min(0.54 * unit, TEXT_SIZE)
-    for outline in outlines if _names_fit_between_rows(layers, unit) else ():
-        label = text(shortened(outline.name), unit * outline.top, size, colour=colour)
-        if label.width < unit * (np.ptp(outline.edges[..., 0]) + 1):
-            half = label.width / 2 + 1, 0.36 * size
-            yield shape([bounds_around(np.outer((-1, 1), half)).corners()], unit * outline.top, fill=PAPER)
-            yield label
-
-
-def _outline_callouts(layers: Layers, unit: float) -> list[Callout]:
-    if unit < 1 or _names_fit_between_rows(layers, unit):
-        return []
-    colour = layers.theme.accent
     return [
-        Callout(one.cell, one.name, Priority.GADGET, colour, corners=one.edges[:, 0])
-        for one in layers.outlines()
+        *marks,
+        *glyphs.rings(unit * centres(grid, rings), radius, layers.theme.accent, max(0.08 * unit, 0.7)),
     ]
 
 
-def _rulers(layers: Layers, unit: float) -> Iterator[Mark]:
-    """Columns and rows along two sides, so that a reader can name a window."""
-    grid, window = layers.view.board.grid, layers.view.window
-    frame = _scaled(extent(grid, window), unit)
-    for axis, outwards in enumerate(points([(0, 1), (-1, 0)])):
-        spacing = (70, 30)[axis] / (unit * pitch(grid)[axis])
-        step = next(
-            size for power in count() for first in (1, 2, 5) if (size := first * 10**power) >= spacing
-        )
-        for tick in range(-(-window[axis] // step) * step, window[axis] + window[axis + 2], step):
-            at = np.array((frame.left, frame.bottom))
-            at[axis] = unit * centres(grid, [(tick, tick)])[0, axis]
-            yield strokes([(at, at + 2 * outwards)], layers.theme.edge, 0.4)
-            anchor: Anchor = "end" if axis else "middle"
-            yield text(str(tick), at + (3 if axis else 6) * outwards, 6, colour="#555555", anchor=anchor)
+def _dashed(start: Points, end: Points) -> list[Points]:
+    stops = np.linspace(start, end, 2 * (int(np.linalg.norm(end - start) / 6) + 1))
+    return list(stops.reshape(-1, 2, 2))
 
 
-def _exit_marks(layers: Layers, unit: float) -> Iterator[Mark]:
-    """Three dots beyond the picture's edge for each wire that goes on, and its name."""
+def _outline_callouts(layers: Layers, unit: float) -> list[Callout]:
+    colour = layers.theme.accent
+    return [
+        Callout(one.cell, one.name, Priority.GADGET, colour, corners=one.edges[:, 0])
+        for one in (layers.outlines() if unit >= 1 else ())
+    ]
+
+
+def _exit_marks(layers: Layers, unit: float, frame: Bounds) -> Iterator[Polylines | Text]:
+    """Three dots beyond a frame for each wire that goes on, and its name."""
     grid, window = layers.view.board.grid, layers.view.window
-    frame = extent(grid, window)
     for cell, direction, name in layers.exits:
         if not window.holds(*cell):
             continue
-        start = centres(grid, [cell])[0]
+        start = unit * centres(grid, [cell])[0]
         edges = np.where(direction > 0, frame[2:], frame[:2])
         moving = np.abs(direction) > 0.01
-        start = unit * (
-            start
-            + direction * (((edges - start)[moving] / direction[moving]).min() + 0.4 * pitch(grid).min())
+        start += direction * (
+            ((edges - start)[moving] / direction[moving]).min() + 0.4 * unit * pitch(grid).min()
         )
         yield glyphs.dots(points(start), points(direction), unit)
-        label = text(shortened(name), (0, 0), max(TEXT_SIZE, min(0.78 * unit, 11)), face="italic")
+        size = max(TEXT_SIZE, min(0.78 * unit, 11))
+        label = text(shortened(name), (0, 0), size, face="italic", role="port name")
         reach = np.abs(direction) @ (label.width / 2, 0.4 * label.size)
         yield label.placed(1, start + direction * (0.7 * unit + 2.5 + reach))

@@ -75,37 +75,54 @@ def place_callouts(
     ink = _InkMap(layers, unit, numbers, taken, width)
     lines: list[Mark] = []
     names: list[Mark] = []
+    dots: list[Mark] = []
     for callout in callouts:
         words = _words(callout, size, numbers)
         half = np.array((max(words.width + 0.6 * words.size, 1.25 * words.size), 1.25 * words.size)) / 2
         corners = callout.corners
         if corners is None:
             corners = centres(grid, [callout.cell]) + outline(grid, callout.cell)
-        if place := ink.take_place(unit * corners, half, dearest):
+        if place := ink.take_place(unit * corners, half, dearest, may_hide=callout.corners is None):
             middle, start, end = place
             lines += _leader(start, end, callout.colour, numbers)
+            if callout.corners is not None:
+                dots.append(shape([circle(1.1, 10)], start, fill=callout.colour, role="leader dot"))
             names.append(
-                shape([_pill(half)], middle, fill=PAPER, stroke=callout.colour, width=0.08 * words.size)
+                shape(
+                    [_pill(half)],
+                    middle,
+                    fill=PAPER,
+                    stroke=callout.colour,
+                    width=0.08 * words.size,
+                    role="callout",
+                )
             )
             names.append(words.placed(1, middle))
-    return PlacedCallouts(lines, names, len(wanted) - len(names) // 2)
+    return PlacedCallouts(lines, [*dots, *names], len(wanted) - len(names) // 2)
 
 
 def _words(callout: Callout, size: float, numbers: bool) -> Text:
     if callout.corners is not None:
-        return text(shortened(callout.words), (0, 0), _SMALL_SIZE, colour=callout.colour)
+        return text(shortened(callout.words), (0, 0), _SMALL_SIZE, colour=callout.colour, role="gadget name")
     return text(
-        shortened(callout.words) + callout.gloss * numbers + callout.value, (0, 0), size, face="italic"
+        shortened(callout.words) + callout.gloss * numbers + callout.value,
+        (0, 0),
+        size,
+        face="italic",
+        role="callout name",
     )
 
 
 def _leader(start: Points, end: Points, colour: str, numbers: bool) -> list[Mark]:
     """The line from a cell to its name."""
     if numbers:
-        return [strokes([(start, end)], PAPER, 1.1), strokes([(start, end)], colour, 0.6)]
+        return [
+            strokes([(start, end)], PAPER, 1.1, role="leader edge"),
+            strokes([(start, end)], colour, 0.6, role="leader"),
+        ]
     # Among bare wires, a coloured line would pass for one more.
     return [
-        strokes([(start, end)], INK, 0.3),
+        strokes([(start, end)], INK, 0.3, role="leader"),
         shape([circle(1.2, 10)], start, fill=colour, stroke=INK, width=0.3),
     ]
 
@@ -147,8 +164,10 @@ class _InkMap:
         if numbers:
             inked |= view.board.cells[view.window.slices] > 0
         at = unit * centres(view.board.grid, np.argwhere(inked)[:, ::-1] * stride + view.window[:2])
-        for offset in product(np.linspace(-0.24, 0.24, 4 if unit > 2 else 1), repeat=2):
+        for offset in product(np.linspace(-0.28, 0.28, 4 if unit > 2 else 1), repeat=2):
             self._ink[self._squares(at + unit * np.array(offset))] = 1
+        for gadget in layers.outlines() if numbers else ():
+            self._ink[self._squares(unit * np.linspace(gadget.edges[:, 0], gadget.edges[:, 1], 6))] = 1
         self._sums = np.pad(self._ink.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
 
     def _squares(self, places: Points) -> tuple[Ints, Ints]:
@@ -158,7 +177,7 @@ class _InkMap:
         return squares[..., 1], squares[..., 0]
 
     def take_place(
-        self, corners: Points, half: Points, dearest: float
+        self, corners: Points, half: Points, dearest: float, *, may_hide: bool
     ) -> tuple[Points, Points, Points] | None:
         """The middle of a name for the cell with these corners, and the two ends of its line."""
         middles = np.vstack(list(self._places(corners.mean(axis=0), half, np.ptp(corners, axis=0) / 2)))
@@ -171,7 +190,8 @@ class _InkMap:
         lengths = np.linalg.norm(ends - starts, axis=1)
         along = starts[:, None] + (ends - starts)[:, None] * np.linspace(0.02, 0.98, 48)[:, None]
         costs = lengths * (1 + _STRIKING * self._ink[self._squares(along)].mean(axis=1))
-        costs += _HIDING * self._hidden(low, high)
+        hidden = self._hidden(low, high)
+        costs += _HIDING * hidden if may_hide else np.where(hidden > 0, np.inf, 0)
         costs += _CROSSING * _within(self._lines[-4000:], low[:, None], high[:, None]).any(axis=1)
         on_names = _within(along[:, ::3, None], self._boxes[:, :2], self._boxes[:, 2:])
         costs += _CROSSING * on_names.any(axis=(1, 2))

@@ -1,6 +1,6 @@
 """The fills, text and annotations of a board's figure, cell by cell, before its size is known."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from fractions import Fraction
@@ -18,8 +18,8 @@ from minesmith.grids.tiling import Cell
 
 FLAG_FILL, COVERED_FILL = 1, 2
 
-# What a covered cell may hold: a symbol and whether it is primed, or a probability.
-Content = tuple[Symbol, bool] | Fraction
+# What a covered cell may hold: a symbol and whether it is primed, a probability, or its number if opened.
+Content = tuple[Symbol, bool] | Fraction | int
 
 
 class Priority(IntEnum):
@@ -52,10 +52,9 @@ class Outline(NamedTuple):
     """The border of one gadget on a board."""
 
     name: str
-    # One of its cells, each of its edges, and the middle of its top.
+    # One of its cells, and each of its edges.
     cell: Cell
     edges: Points
-    top: Points
 
 
 class WireExit(NamedTuple):
@@ -64,6 +63,14 @@ class WireExit(NamedTuple):
     cell: Cell
     direction: Points
     name: str = ""
+
+
+class Fill(NamedTuple):
+    """A colour of cells: as it is beneath text, and as it is in a picture too small for any."""
+
+    role: str
+    colour: str
+    bold: str
 
 
 @dataclass(eq=False)
@@ -76,9 +83,7 @@ class Layers:
     view: BoardView
     theme: Theme
     fills: Cells
-    # Each fill as it is beneath text, and as it is in a picture too small for any.
-    palette: list[str]
-    bold_palette: list[str]
+    palette: list[Fill]
     # For the covered cells in the window. It is only called if cells are large enough to write in.
     contents: Callable[[], Sequence[Content | None]] = tuple
     mines: Mask | None = None
@@ -89,14 +94,28 @@ class Layers:
     callouts: list[Callout] = field(default_factory=list)
     outlines: Callable[[], Sequence[Outline]] = tuple
     exits: list[WireExit] = field(default_factory=list)
-    key: list[Scene] = field(default_factory=list)
+    # Pairs of cells to join by a dashed line.
+    dashes: list[tuple[Cell, Cell]] = field(default_factory=list)
+    # Whether columns and rows are numbered even if cells are large enough to count.
+    coordinates: bool = False
+    # Paragraphs of small scenes that explain this subject alone.
+    notes: list[list[Scene]] = field(default_factory=list)
+    # The entries of the key, by subject matter, so that panels can share them.
+    key: dict[str, list[Scene]] = field(default_factory=dict)
 
-    def add_fills(self, colours: Sequence[str], bold: Sequence[str] | None = None) -> int:
-        """Extend the palette, and return the first new fill."""
+    def add_fills(self, fills: Iterable[Fill]) -> int:
+        """Extend the palette, and return the index of the first new fill."""
         first = len(self.palette)
-        self.palette += colours
-        self.bold_palette += bold or colours
+        self.palette += fills
         return first
+
+    def highlight(self, cells: Sequence[Cell], role: str) -> None:
+        """Make some cells stand out, by their fill and by a frame."""
+        fill = self.add_fills([Fill(role, self.theme.highlight, self.theme.accent)])
+        for cell in cells:
+            if self.view.window.holds(*cell):
+                self.fills[self.view.window.local(cell)[::-1]] = fill
+        self.frames += cells
 
     def fill_covered(self, fills: Ints, where: Mask) -> None:
         """Recolour the covered cells that `where` picks. Both arrays follow the window's covered cells."""
@@ -108,4 +127,9 @@ def plain_layers(view: BoardView, theme: Theme) -> Layers:
     by_state = np.zeros(256, np.uint8)
     by_state[[FLAG, COVERED]] = FLAG_FILL, COVERED_FILL
     fills = by_state[view.board.cells[view.window.slices]]
-    return Layers(view, theme, fills, [PAPER, theme.flagged, theme.covered], [PAPER, "#d9d9d9", "#808080"])
+    palette = [
+        Fill("open", PAPER, PAPER),
+        Fill("flagged", theme.flagged, "#d9d9d9"),
+        Fill("covered", theme.covered, "#808080"),
+    ]
+    return Layers(view, theme, fills, palette)

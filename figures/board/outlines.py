@@ -7,7 +7,7 @@ import numpy as np
 
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.layers import Outline
-from minesmith.figures.scene.scene import Points, points
+from minesmith.figures.scene.scene import Points
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.standard import standard_for
 from minesmith.grids.rectangle import Rectangle
@@ -30,9 +30,8 @@ def part_outlines(manifest: Manifest, window: Rectangle) -> list[Outline]:
             box = boxes(index, x - left, y - top)
             if cells := tuple(cell for cell in box if window.holds(cell[0] + left, cell[1] + top)):
                 shift = centres(grid, [(left, top)]) - centres(grid, [(0, 0)])
-                edges, middle = borders(cells)
                 first = cells[0][0] + left, cells[0][1] + top
-                outlines.append(Outline(manifest.shapes[index].name, first, edges + shift, middle + shift))
+                outlines.append(Outline(manifest.shapes[index].name, first, borders(cells) + shift))
     return outlines
 
 
@@ -51,10 +50,8 @@ def _box(grid: Grid, body: list[Cell]) -> list[Cell]:
     ]
 
 
-def _border(grid: Grid, cells: tuple[Cell, ...]) -> tuple[Points, Points]:
+def _border(grid: Grid, cells: tuple[Cell, ...]) -> Points:
     sides: Counter[tuple[tuple[float, float], ...]] = Counter()
     for corners in map(grid.polygon, cells):
         sides.update(tuple(sorted(pair)) for pair in zip(corners, corners[1:] + corners[:1], strict=True))
-    edges = np.array([side for side, uses in sides.items() if uses == 1])
-    highest = points(edges)[points(edges)[:, 1] < edges[..., 1].min() + 0.3]
-    return edges, points((highest.min(axis=0) + highest.max(axis=0)) / 2)
+    return np.array([side for side, uses in sides.items() if uses == 1])

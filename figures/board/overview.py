@@ -20,7 +20,7 @@ def overview_image(layers: Layers) -> Any:
     from PIL import Image
 
     fills = layers.fills
-    palette = np.array([channels(colour) for colour in layers.bold_palette], np.uint8)
+    palette = np.array([channels(fill.bold) for fill in layers.palette], np.uint8)
     density = min(_LONGEST_SIDE / max(fills.shape), (_PIXELS / fills.size) ** 0.5)
     block = math.ceil(1 / density)
     if block == 1:

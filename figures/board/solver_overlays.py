@@ -1,22 +1,24 @@
 """Overlays that show what the solver finds: a layout, probabilities, a hint, an unfolding."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from minesmith.figures.board.layers import COVERED_FILL, Callout, Layers, Priority
+from minesmith.figures.board.layers import COVERED_FILL, Callout, Fill, Layers, Priority
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene import glyphs, legend
 from minesmith.figures.scene.scene import INK, PAPER, paragraph, points
 from minesmith.figures.scene.theme import along, tint
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import COVERED, Board, Mask
+from minesmith.grids.board import COVERED, Board, Mask, layout_fault, neighbour_counts
+from minesmith.grids.faces import UNIT_SQUARES
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.solver.hint import hint
+from minesmith.solver.layouts import find_layout
 from minesmith.solver.solve import solve
 from minesmith.solver.unfold.unfold import NEVER, unfold
 from minesmith.support.errors import InputError
@@ -63,7 +65,33 @@ def add_layout(layers: Layers, layout: Mask) -> None:
         else callout
         for callout in layers.callouts
     ]
-    layers.key.append(legend.entry(glyphs.mines(points((0, 0)), 1.3 * legend.SAMPLE), "mine"))
+    layers.key["mines"] = [legend.entry([glyphs.mines(points((0, 0)), 1.3 * legend.SAMPLE)], "mine")]
+
+
+def add_solution(layers: Layers, layout: Mask | None, seconds: float | None) -> None:
+    """Show what lies under each covered cell in one layout, and which cells are the same in all."""
+    view, theme = layers.view, layers.theme
+    board = _whole_board(view, "a solution")
+    if layout is None:
+        layout = find_layout(board, seconds=seconds)
+    if layout is None:
+        raise InputError(f"{_NO_LAYOUT}, so it has no solution")
+    if fault := layout_fault(board, layout):
+        raise InputError(f"the layout is no solution: {fault}")
+    add_layout(layers, layout)
+    numbers = neighbour_counts(board.grid, layout).ravel()[view.covered[view.covered_in_window[0]]].tolist()
+    layers.contents = lambda: numbers
+    certain = np.array([chance.denominator == 1 for chance in _chances(view, seconds)], np.bool_)
+    fill = layers.add_fills([Fill("certain", theme.highlight, theme.accent)])
+    layers.fill_covered(np.full(len(certain), fill), certain)
+    layers.key["solution"] = [
+        legend.entry([legend.swatch(colour)], words)
+        for colour, words, cells in (
+            (theme.highlight, "follows from the position", certain),
+            (theme.covered, "differs in another solution", ~certain),
+        )
+        if cells.any()
+    ]
 
 
 def add_probabilities(layers: Layers, seconds: float | None) -> None:
@@ -72,13 +100,18 @@ def add_probabilities(layers: Layers, seconds: float | None) -> None:
     # Cells of one wire share a Fraction, and long ones are slow to divide.
     distinct = {id(chance): chance for chance in chances}
     shades = {identity: round(chance * _SHADES) for identity, chance in distinct.items()}
-    first = layers.add_fills([along(layers.theme.heat, shade / _SHADES) for shade in range(_SHADES + 1)])
+    first = layers.add_fills(_shades(layers.theme.heat, "chance shade"))
     fills = first + np.array([shades[id(chance)] for chance in chances], np.int32)
     layers.fill_covered(fills, np.ones(len(fills), np.bool_))
     layers.contents = lambda: chances
     layers.callouts = [callout._replace(gloss="", in_cell=False) for callout in layers.callouts]
     layers.ribbons = None
-    layers.key.append(legend.scale(layers.theme.heat, "chance of a mine", "0", "1"))
+    layers.key["chances"] = [legend.scale(layers.theme.heat, "chance of a mine", "0", "1")]
+
+
+def _shades(scale: Sequence[str], role: str) -> list[Fill]:
+    colours = [along(scale, shade / _SHADES) for shade in range(_SHADES + 1)]
+    return [Fill(f"{role} {shade}", colour, colour) for shade, colour in enumerate(colours)]
 
 
 def _chances(view: BoardView, seconds: float | None) -> list[Fraction]:
@@ -104,20 +137,19 @@ def add_hint(layers: Layers, seconds: float | None) -> None:
     move = hint(_whole_board(view, "a hint"), seconds=seconds)
     if move is None:
         raise InputError(f"there is no hint: {_NO_LAYOUT}, or no covered cell")
-    fill = layers.add_fills([theme.highlight], [theme.accent])
-    for x, y in move.numbers:
-        if view.window.holds(x, y):
-            layers.fills[y - view.window.y, x - view.window.x] = fill
-    layers.frames += move.numbers
+    layers.highlight(move.numbers, "proof")
     layers.rings.append(move.cell)
-    layers.callouts.append(Callout(move.cell, move.action, Priority.MOVE, theme.accent))
+    layers.coordinates = True
+    place = "{},{}".format(*move.cell)
+    layers.callouts.append(Callout(move.cell, f"{move.action} {place}", Priority.MOVE, theme.accent))
+    if view.board.grid.faces != UNIT_SQUARES:
+        # Columns are not straight here, so the rulers alone are hard to follow.
+        layers.callouts += [Callout((x, y), f"{x},{y}", Priority.INPUT) for x, y in move.numbers]
+    layers.notes.append([paragraph(f"{move.action.title()} {place}: {move.reason}.", _REASON_WIDTH, 8)])
     if move.numbers:
-        layers.key.append(
+        layers.key["hint"] = [
             legend.entry([legend.swatch(theme.highlight, INK, 0.9)], "the numbers that prove it")
-        )
-    layers.key.append(
-        paragraph(f"{move.action.title()} {move.cell[0]},{move.cell[1]}: {move.reason}.", _REASON_WIDTH, 8)
-    )
+        ]
 
 
 def add_unfolding(layers: Layers, start: Cell | None) -> None:
@@ -127,24 +159,25 @@ def add_unfolding(layers: Layers, start: Cell | None) -> None:
     start = start or _first_click(view)
     unfolding = unfold(board, start)
     order, steps = unfolding.order[view.window.slices], unfolding.steps
-    shades = [along(theme.steps, shade / _SHADES) for shade in range(_SHADES + 1)]
     never = tint(theme.accent, 0.6)
-    first = layers.add_fills([never, PAPER, *shades])
+    first = layers.add_fills(
+        [Fill("never reached", never, never), layers.palette[0], *_shades(theme.steps, "step shade")]
+    )
     by_step = np.r_[first + 1, first + 2 + np.linspace(0, _SHADES, steps).round(), first].astype(np.uint8)
     layers.fills = np.where(board.cells[view.window.slices] == COVERED, layers.fills, by_step[order])
     layers.theme = replace(theme, digits=(INK,) * len(theme.digits))
     # Covered cells must not pass for a step, in grey least of all.
-    layers.palette[COVERED_FILL] = layers.bold_palette[COVERED_FILL] = _STAYS_COVERED
+    layers.palette[COVERED_FILL] = Fill("covered", _STAYS_COVERED, _STAYS_COVERED)
     layers.ribbons = None
     layers.rings.append(start)
     layers.callouts.append(Callout(start, "first click", Priority.MOVE, theme.accent))
-    layers.key.append(legend.entry([legend.swatch(PAPER)], "opened by the click"))
+    key = layers.key["unfolding"] = [legend.entry([legend.swatch(PAPER)], "opened by the click")]
     if steps:
-        layers.key.append(legend.scale(theme.steps, "step", "1", str(steps)))
+        key.append(legend.scale(theme.steps, "step", "1", str(steps)))
     if (layers.fills == COVERED_FILL).any():
-        layers.key.append(legend.entry([legend.swatch(_STAYS_COVERED)], "stays covered"))
+        key.append(legend.entry([legend.swatch(_STAYS_COVERED)], "stays covered"))
     if ((order == NEVER) & unfolding.stuck[view.window.slices]).any():
-        layers.key.append(legend.entry([legend.swatch(never)], "never reached"))
+        key.append(legend.entry([legend.swatch(never)], "never reached"))
 
 
 def _first_click(view: BoardView) -> Cell:

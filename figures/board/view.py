@@ -64,6 +64,15 @@ class BoardView:
         mask = self.board.cells[self.window.slices] == COVERED
         return self.places(self.window.cells(mask)), np.flatnonzero(mask)
 
+    @property
+    def ports(self) -> dict[str, Cell]:
+        """The subject's own cell of each of its ports, or of its inputs and outputs."""
+        if isinstance(self.subject, Construction):
+            return {**self.subject.manifest.inputs, **self.subject.manifest.outputs}
+        return (
+            {port.name: port.cell for port in self.subject.ports} if isinstance(self.subject, Gadget) else {}
+        )
+
     def places(self, cells: Iterable[Cell] | Ints) -> Ints:
         """Where cells of `board` stand in `covered`, or -1."""
         return places_in(self.covered, cell_rows(cells) @ (1, self.board.width))
@@ -132,7 +141,7 @@ def _gadget_signals(view: BoardView, gadget: Gadget) -> CellSignals:
         2 * nodes[letter] + primed if letter else INNER for letter, primed in gadget.covered.values()
     ]
     sizes = Counter(label.letter for label in gadget.covered.values())
-    wired = [letter in at_ports or sizes[letter] >= _SHORTEST_WIRE for letter in nodes]
+    wired = [letter in at_ports or not at_ports or sizes[letter] >= _SHORTEST_WIRE for letter in nodes]
     colours = np.where(wired, (np.cumsum(wired) - 1) % HUES, INNER).astype(np.int8)
     names = Names([(letter, 2 * node) for letter, node in nodes.items()], ())
     return CellSignals(literals, np.full_like(literals, -1), names, colours, {})
@@ -165,14 +174,14 @@ def _construction_signals(view: BoardView, construction: Construction) -> CellSi
 def _interface_names(
     view: BoardView, manifest: Manifest, literals: Ints
 ) -> tuple[dict[Cell, list[str]], list[tuple[str, int]]]:
-    """The names of the inputs and outputs: by cell, and paired with their literals."""
+    """The names of the inputs and outputs that are not constant: by cell, and paired with their literals."""
     named: dict[Cell, list[str]] = {}
     given = []
     for name, cell in (*manifest.inputs.items(), *manifest.outputs.items()):
-        state = view.board[cell]
-        named.setdefault(cell, []).append(name if state == COVERED else f"{name} = {int(state == FLAG)}")
-        if state == COVERED and (literal := int(literals[view.places([cell])[0]])) != INNER:
-            given.append((name, literal))
+        if view.board[cell] == COVERED:
+            named.setdefault(cell, []).append(name)
+            if (literal := int(literals[view.places([cell])[0]])) != INNER:
+                given.append((name, literal))
     return named, given
 
 

@@ -5,15 +5,17 @@ from functools import partial
 
 import numpy as np
 
+from minesmith.figures.board.callouts import shortened
 from minesmith.figures.board.geometry import Ints, centres
-from minesmith.figures.board.layers import Callout, Content, Layers, Priority, WireExit
+from minesmith.figures.board.layers import Callout, Content, Fill, Layers, Priority, WireExit
 from minesmith.figures.board.signal_tracing import INNER, links
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene import glyphs, legend
 from minesmith.figures.scene.names import HUES, Name
-from minesmith.figures.scene.scene import INK, Points, points
+from minesmith.figures.scene.scene import INK, Points, Scene, points
 from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.board import COVERED, FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 
@@ -21,30 +23,51 @@ from minesmith.manifests.construction import Construction
 TINTS = (0.58, 0.3, 0.2)
 _BOLD_TINTS = (1.0, 0.9, 0.7)
 _MOST_EXIT_CELLS = 200_000
+_MOST_CONSTANTS = 6
 
 
-def add_wires(layers: Layers, *, coloured: bool) -> None:
+def add_names(layers: Layers, *, coloured: bool) -> None:
     """Write each covered cell's signal in it, and the users' names beside their cells."""
     view, signals = layers.view, layers.view.signals
-    literals = signals.literals[view.covered_in_window[0]]
-    layers.contents = partial(_contents, view, literals)
+    layers.contents = partial(_contents, view, signals.literals[view.covered_in_window[0]])
     outputs = set(view.subject.manifest.outputs.values()) if isinstance(view.subject, Construction) else set()
     places = view.places(signals.named).tolist()
     for (cell, names), place in zip(signals.named.items(), places, strict=True):
         callout = Callout(cell, ", ".join(names), Priority.OUTPUT if cell in outputs else Priority.INPUT)
-        if place >= 0 and (literal := int(signals.literals[place])) != INNER:
+        if (literal := int(signals.literals[place])) != INNER:
             colour = layers.theme.pen(signals.hues[literal >> 1]) if coloured else INK
             callout = _glossed(callout._replace(colour=colour), signals.names[literal >> 1], literal)
         layers.callouts.append(callout)
         layers.frames.append(cell)
-    if not coloured or not len(signals.hues):
+    if isinstance(view.subject, Construction):
+        layers.notes.append(_constants(view))
+
+
+def _constants(view: BoardView) -> list[Scene]:
+    """The inputs and outputs that are the same in every layout. They have no cell to point at."""
+    states = {name: view.board[cell] for name, cell in view.ports.items()}
+    values = [
+        f"{shortened(name)} = {int(state == FLAG)}" for name, state in states.items() if state != COVERED
+    ]
+    if len(values) > _MOST_CONSTANTS:
+        values[_MOST_CONSTANTS:] = [f"and {len(values) - _MOST_CONSTANTS:,} more"]
+    return [legend.words(f"In every layout, {', '.join(values)}.")] if values else []
+
+
+def add_colours(layers: Layers) -> None:
+    """Fill each wire's cells in its colour, and join them by a ribbon."""
+    view, signals = layers.view, layers.view.signals
+    if not len(signals.hues):
         return
-    colours = [layers.theme.wire(hue) for hue in range(HUES)]
+    literals = signals.literals[view.covered_in_window[0]]
     first = layers.add_fills(
-        *(
-            [tint(colour, strength) for colour in colours for strength in tints]
-            for tints in (TINTS, _BOLD_TINTS)
+        Fill(
+            f"wire {hue + 1}{role}",
+            tint(layers.theme.wire(hue), strength),
+            tint(layers.theme.wire(hue), bold),
         )
+        for hue in range(HUES)
+        for role, strength, bold in zip(("", " primed", " ribbon"), TINTS, _BOLD_TINTS, strict=True)
     )
     negated = np.zeros(len(signals.hues), np.int8)
     for node in signals.names.given:
@@ -86,19 +109,20 @@ def _ribbons(view: BoardView, first: int) -> tuple[Ints, Ints]:
     return ends[inside], first + 3 * view.signals.hues[nodes[inside]].astype(int)
 
 
-def add_exits(layers: Layers) -> None:
+def add_exits(layers: Layers, *, named: bool) -> None:
     """Mark where a gadget's wires go on, or where a window cuts a board's."""
     view, grid = layers.view, layers.view.board.grid
     if isinstance(view.subject, Gadget):
         for port in view.subject.ports:
-            layers.frames.append(view.to_board(port.cell))
-            onward = [cell for cell, value in port.onward if value is not None]
+            cell, onward = view.to_board(port.cell), [at for at, value in port.onward if value is not None]
             if onward:
                 layers.exits.append(
-                    WireExit(view.to_board(port.cell), _towards(grid, port.cell, onward[-1]), port.name)
+                    WireExit(cell, _towards(grid, port.cell, onward[-1]), port.name if named else "")
                 )
-            else:
-                layers.callouts.append(Callout(view.to_board(port.cell), port.name, Priority.INPUT))
+            elif named:
+                layers.callouts.append(Callout(cell, port.name, Priority.INPUT))
+            if named:
+                layers.frames.append(cell)
     elif layers.fills.size < min(view.board.cells.size, _MOST_EXIT_CELLS):
         for x, y, far_x, far_y in _wire_links(view)[0].tolist():
             for near, far in (((x, y), (far_x, far_y)), ((far_x, far_y), (x, y))):
@@ -118,4 +142,4 @@ def add_peeks(layers: Layers, shown: dict[Cell, str]) -> None:
         layers.callouts.append(Callout(cell, words, Priority.PEEK, layers.theme.accent))
     ring = glyphs.rings(points((0, 0)), legend.SAMPLE / 2 - 0.5, layers.theme.accent, 0.9)
     words = "peek cell, and the number that it shows if it is safe" if shown else "no peek cells"
-    layers.key.append(legend.entry(ring, words))
+    layers.key[words] = [legend.entry(ring, words)]

@@ -1,23 +1,26 @@
 """A circuit in the usual gate symbols."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.formula import Formula
+from minesmith.circuits.formula import Quantifier
 from minesmith.figures.board.callouts import shortened
-from minesmith.figures.circuit.gate_symbols import choose_symbols
+from minesmith.figures.circuit.gate_symbols import Connection, choose_symbols
 from minesmith.figures.circuit.schematic import Schematic, arrange
-from minesmith.figures.scene import glyphs
+from minesmith.figures.scene import glyphs, legend
 from minesmith.figures.scene.names import Symbol
 from minesmith.figures.scene.scene import (
     INK,
     PAPER,
     TEXT_SIZE,
+    Bounds,
     Mark,
     Points,
     Scene,
@@ -56,6 +59,7 @@ _NOSE = _curve((0.9, -_HALF), (2.7, -_HALF), (_BODY, 0))
 _OR = np.vstack((_BACK, _NOSE, _NOSE[-2::-1] * (1, -1)))
 _BODIES = {
     "and": np.vstack(([(0, _HALF), (0, -_HALF)], circle(_HALF, 32)[np.arange(-8, 9)] + (_BODY - _HALF, 0))),
+    "box": Bounds(0, -_HALF, _BODY, _HALF).corners(),
     "or": _OR,
     "xor": _OR * (0.86, 1) + (0.14 * _BODY, 0),
 }
@@ -63,63 +67,82 @@ _BODIES = {
 _PIN = {"and": 0.0, "or": 0.3, "xor": 0.3}
 
 
+class EndBox(NamedTuple):
+    """A box in which one or two wires end, such as a peek: the word in it, and those beside it."""
+
+    word: str
+    caption: str
+    literals: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class LabelledCircuit:
+    """A circuit with all that is drawn on and about it."""
+
+    circuit: Circuit
+    prefix: Sequence[Quantifier] = ()
+    # By node: its wire's colour, and for a gate its symbol and whether that is primed.
+    colours: Mapping[int, str] = field(default_factory=dict)
+    names: Mapping[int, tuple[Symbol, bool]] = field(default_factory=dict)
+    # The inputs and outputs that are fixed.
+    constants: Mapping[str, int] = field(default_factory=dict)
+    boxes: Sequence[EndBox] = ()
+    notes: Sequence[str] = ()
+
+
 def circuit_scene(
-    source: Circuit | Formula,
+    drawn: LabelledCircuit,
     width: float | None,
     *,
-    colours: Mapping[int, str],
-    names: Mapping[int, tuple[Symbol, bool]],
     values: Mapping[str, int] | None = None,
     title: str = "",
     max_gates: int = MAX_GATES,
 ) -> Scene:
-    """A circuit's schematic, beneath its title and quantifiers.
+    """A circuit's schematic, beneath its title and quantifiers. With `values`, wires that carry 1 are heavy.
 
-    `colours` and the `names` of gates are by node. With `values`, the wires that carry 1 are heavy.
+    Each wire's marks have the role `literal N`, for the literal that it carries.
     """
-    circuit = source.circuit if isinstance(source, Formula) else source
-    if max(len(circuit.gates), len(circuit.inputs), len(circuit.outputs)) > max_gates:
+    circuit = drawn.circuit
+    if max(len(circuit.gates), len(circuit.inputs), len(circuit.outputs), len(drawn.boxes)) > max_gates:
         raise LimitError(
             f"more than the limit of {max_gates:,} gates, inputs or outputs; --max-gates raises it"
         )
-    symbols = choose_symbols(circuit)
-    starts = dict(enumerate(("0", *circuit.inputs)))
-    heavy: set[int] = set()
+    known, truth = dict(drawn.constants), [0] * (2 * circuit.node_count)
     if values is not None:
-        results = circuit(values)
+        known |= {**circuit(values), **values}
         truth = circuit.simulate([values[name] for name in circuit.inputs])
-        heavy = {node for node in range(circuit.node_count) if truth[2 * node + (node in symbols.flipped)]}
-        starts |= {node: f"{name} = {values[name]}" for node, name in enumerate(circuit.inputs, 1)}
-        symbols = symbols._replace(
-            outputs=[(f"{name} = {results[name]}", pin) for name, pin in symbols.outputs]
-        )
-    schematic = arrange(len(circuit.inputs), symbols)
-    starts = {node: name for node, name in starts.items() if node in schematic.lanes}
-    carried = {
-        node: (symbol, primed != (node in symbols.flipped)) for node, (symbol, primed) in names.items()
-    }
-    drawing = _Geometry(schematic, starts, carried)
-    picture = fitted(partial(drawing.scene, colours=colours, heavy=heavy), width or np.inf, _UNIT)
-    headings = [title] * bool(title) + ([_prefix(source)] if isinstance(source, Formula) else [])
-    return stacked([*(paragraph(words, width or max(picture.width, 160)) for words in headings), picture], 2)
+    symbols = choose_symbols(circuit, [box.literals for box in drawn.boxes])
+    geometry = _Geometry(arrange(len(circuit.inputs), symbols), drawn, symbols.flipped, known)
+    picture = fitted(partial(geometry.scene, truth=truth), width or np.inf, _UNIT)
+    room = width or max(picture.width, 160)
+    above = [paragraph(words, room) for words in (title, _prefix(drawn.prefix)) if words]
+    below = legend.paragraphs([[*map(legend.words, drawn.notes)]], min(room, max(picture.width, 160)))
+    return stacked([*above, picture, *below], 2)
 
 
-def _prefix(formula: Formula) -> str:
+def _prefix(prefix: Sequence[Quantifier]) -> str:
     runs = []
-    for (kind, chance), run in groupby(
-        formula.prefix[:_MOST_QUANTIFIERS], lambda one: (one.kind, one.probability)
-    ):
+    for (kind, chance), run in groupby(prefix[:_MOST_QUANTIFIERS], lambda one: (one.kind, one.probability)):
         odds = f" {chance}" if kind == "random" else ""
         runs.append(f"{kind}{odds} {', '.join(shortened(one.variable) for one in run)}")
-    return "; ".join(runs + ["…"] * (len(formula.prefix) > _MOST_QUANTIFIERS))
+    return "; ".join(runs + ["…"] * (len(prefix) > _MOST_QUANTIFIERS))
 
 
 class _Geometry:
     """The schematic's lines and places, in lanes."""
 
     def __init__(
-        self, schematic: Schematic, starts: Mapping[int, str], names: Mapping[int, tuple[Symbol, bool]]
+        self, schematic: Schematic, drawn: LabelledCircuit, flipped: Collection[int], known: Mapping[str, int]
     ) -> None:
+        def valued(name: str) -> str:
+            return f"{shortened(name)} = {known[name]}" if name in known else shortened(name)
+
+        self._drawn, self._flipped = drawn, flipped
+        starts = dict(enumerate(["0", *map(valued, drawn.circuit.inputs)]))
+        starts = {node: name for node, name in starts.items() if node in schematic.lanes}
+        names = {
+            node: (symbol, primed != (node in flipped)) for node, (symbol, primed) in drawn.names.items()
+        }
         self.wires: dict[int, list[list[Point]]] = defaultdict(list)
         self.junctions: dict[int, list[Point]] = defaultdict(list)
         self.bodies: dict[str, list[Point]] = defaultdict(list)
@@ -143,10 +166,22 @@ class _Geometry:
                 self._ends[node] = x + _BODY
                 self.gate_names += [(names[node], (x + _BODY + 1.1, lane - 1.1))] if node in names else []
             x += _BODY * bool(column.gates) + 0.8 * any(node in names for node in column.gates)
-        self.names = [(name, (-0.5, self._lanes[node]), True) for node, name in starts.items()]
+        self.names: list[tuple[str, Point, bool]] = [
+            (name, (-0.5, self._lanes[node]), True) for node, name in starts.items()
+        ]
         for name, pin, lane in schematic.outputs:
-            self.names.append((name, (x + 0.5, lane), False))
+            self.names.append((valued(name), (x + 0.5, lane), False))
             self.bubbles += [(x - _BUBBLE, lane)] * pin.bubble
+        self.box_words: list[tuple[str, Point]] = []
+        for box, ends in zip(drawn.boxes, schematic.boxes, strict=True):
+            self._add_box(box, x, ends)
+
+    def _add_box(self, box: EndBox, x: float, ends: Sequence[tuple[Connection, int]]) -> None:
+        middle = (ends[0][1] + ends[-1][1]) / 2
+        self.bodies["box"].append((x, middle))
+        self.box_words.append((box.word, (x + _BODY / 2, middle)))
+        self.names.append((box.caption, (x + _BODY + 0.5, middle), False))
+        self.bubbles += [(x - _BUBBLE, lane) for pin, lane in ends if pin.bubble]
 
     def _feed(self, node: int, track: float, pins: list[int], end: float) -> None:
         lane = self._lanes[node]
@@ -160,28 +195,31 @@ class _Geometry:
                 self.junctions[node].append((track, y))
         self._ends[node], self._forks[node] = track, (track, lane)
 
-    def scene(self, unit: float, colours: Mapping[int, str], heavy: set[int]) -> Scene:
+    def scene(self, unit: float, truth: Sequence[int]) -> Scene:
         size = min(TEXT_SIZE + 0.5, 1.8 * unit)
         labels = [
-            text(shortened(name), unit * points(at), size, face="italic", anchor="end" if before else "start")
+            text(
+                name,
+                unit * points(at),
+                size,
+                face="italic",
+                anchor="end" if before else "start",
+                role="input" if before else "output",
+            )
             for name, at, before in self.names
         ]
-        return scene_of([*(mark.placed(unit, np.zeros(2)) for mark in self._marks(colours, heavy)), *labels])
+        return scene_of([*(mark.placed(unit, np.zeros(2)) for mark in self._marks(truth)), *labels])
 
-    def _marks(self, colours: Mapping[int, str], heavy: set[int]) -> Iterator[Mark]:
-        styles: dict[tuple[str, bool], list[int]] = defaultdict(list)
-        for node in self.wires:
-            styles[colours.get(node, INK), node in heavy].append(node)
-        for (colour, on), nodes in styles.items():
-            yield strokes([line for node in nodes for line in self.wires[node]], colour, 0.32 if on else 0.14)
-            yield shape(
-                [circle(0.36 if on else 0.27, 10)],
-                [at for one in nodes for at in self.junctions[one]],
-                fill=colour,
-            )
+    def _marks(self, truth: Sequence[int]) -> Iterator[Mark]:
+        for node, lines in self.wires.items():
+            literal, colour = 2 * node + (node in self._flipped), self._drawn.colours.get(node, INK)
+            width, radius = (0.32, 0.36) if truth[literal] else (0.14, 0.27)
+            yield strokes(lines, colour, width, role=f"literal {literal}")
+            yield shape([circle(radius, 10)], self.junctions[node], fill=colour, role=f"fork {literal}")
         for name, at in self.gate_names:
-            yield from glyphs.symbols(*name, points(at), 1.7, INK)
+            yield glyphs.symbols(*name, points(at), 1.7, INK)
         for kind, places in self.bodies.items():
-            yield shape([_BODIES[kind]], places, fill="#f2f2f2", stroke=INK, width=0.14)
+            yield shape([_BODIES[kind]], places, fill="#f2f2f2", stroke=INK, width=0.14, role=f"{kind} gate")
         yield strokes([_BACK], INK, 0.14, self.bodies.get("xor", []))
-        yield shape([circle(_BUBBLE, 12)], self.bubbles, fill=PAPER, stroke=INK, width=0.12)
+        yield shape([circle(_BUBBLE, 12)], self.bubbles, fill=PAPER, stroke=INK, width=0.12, role="bubble")
+        yield from (text(word, at, 1.4, role="box word") for word, at in self.box_words)

@@ -1,6 +1,7 @@
 """Choosing gate symbols. A circuit keeps only AND and XOR, and a reader expects OR and NAND too."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit, Gate
@@ -25,24 +26,27 @@ class GateSymbols(NamedTuple):
     gates: dict[int, GateSymbol]
     outputs: list[tuple[str, Connection]]
     flipped: set[int]
+    # The wires that end in each box.
+    boxes: list[tuple[Connection, ...]]
 
 
-def choose_symbols(circuit: Circuit) -> GateSymbols:
+def choose_symbols(circuit: Circuit, boxes: Sequence[Sequence[int]] = ()) -> GateSymbols:
     """Symbols for a circuit's gates, chosen by De Morgan's laws to have few bubbles, above all on inputs."""
-    return min((_symbols(circuit, eagerness) for eagerness in range(3)), key=_clutter)
+    return min((_symbols(circuit, boxes, eagerness) for eagerness in range(3)), key=_clutter)
 
 
 def _clutter(symbols: GateSymbols) -> int:
     return sum(gate.bubble + 2 * sum(pin.bubble for pin in gate.pins) for gate in symbols.gates.values())
 
 
-def _symbols(circuit: Circuit, eagerness: int) -> GateSymbols:
+def _symbols(circuit: Circuit, boxes: Sequence[Sequence[int]], eagerness: int) -> GateSymbols:
     """Symbols with ANDs turned into ORs as eagerly as asked.
 
     That is never (0), if both inputs are negated (1), or also if one input and the output are (2).
     """
-    needed = _needed_gates(circuit)
-    used = {one for gate in needed.values() for one in gate[1:]} | {one for _, one in circuit.outputs}
+    ends = {one for _, one in circuit.outputs}.union(*boxes)
+    needed = _needed_gates(circuit, ends)
+    used = {one for gate in needed.values() for one in gate[1:]} | ends
     flipped: set[int] = set()
 
     def pin(literal: int, negate: bool = False) -> Connection:
@@ -61,12 +65,17 @@ def _symbols(circuit: Circuit, eagerness: int) -> GateSymbols:
             gates[node] = GateSymbol("or" if flip else "and", (pin(left, flip), pin(right, flip)))
         flipped |= {node} if flip else set()
     return _bubbles_at_outputs(
-        GateSymbols(gates, [(name, pin(one)) for name, one in circuit.outputs], flipped)
+        GateSymbols(
+            gates,
+            [(name, pin(one)) for name, one in circuit.outputs],
+            flipped,
+            [tuple(map(pin, box)) for box in boxes],
+        )
     )
 
 
-def _needed_gates(circuit: Circuit) -> dict[int, Gate]:
-    needed = {literal >> 1 for _, literal in circuit.outputs}
+def _needed_gates(circuit: Circuit, ends: set[int]) -> dict[int, Gate]:
+    needed = {literal >> 1 for literal in ends}
     numbered = list(enumerate(circuit.gates, circuit.first_gate))
     for node, gate in reversed(numbered):
         if node in needed:
@@ -77,7 +86,11 @@ def _needed_gates(circuit: Circuit) -> dict[int, Gate]:
 def _bubbles_at_outputs(symbols: GateSymbols) -> GateSymbols:
     """The symbols with one bubble at a gate's output wherever every end of its wire had one."""
     ends: dict[int, set[bool]] = defaultdict(set)
-    for pins in (*(gate.pins for gate in symbols.gates.values()), [pin for _, pin in symbols.outputs]):
+    for pins in (
+        *(gate.pins for gate in symbols.gates.values()),
+        [pin for _, pin in symbols.outputs],
+        *symbols.boxes,
+    ):
         for node, bubble in pins:
             ends[node].add(bubble)
     moved = {node for node in symbols.gates if ends[node] == {True}}
@@ -92,4 +105,5 @@ def _bubbles_at_outputs(symbols: GateSymbols) -> GateSymbols:
         },
         [(name, cleared(pin)) for name, pin in symbols.outputs],
         symbols.flipped ^ moved,
+        [tuple(map(cleared, box)) for box in symbols.boxes],
     )

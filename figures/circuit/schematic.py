@@ -7,7 +7,7 @@ gate has an upright track, so wires cross but never run along each other.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 from minesmith.figures.circuit.gate_symbols import Connection, GateSymbol, GateSymbols
 
@@ -32,6 +32,7 @@ class Schematic:
     lanes: dict[int, int]
     columns: list[Column] = field(default_factory=list)
     outputs: list[tuple[str, Connection, int]] = field(default_factory=list)
+    boxes: list[list[tuple[Connection, int]]] = field(default_factory=list)
 
 
 def arrange(inputs: int, symbols: GateSymbols) -> Schematic:
@@ -45,7 +46,9 @@ def arrange(inputs: int, symbols: GateSymbols) -> Schematic:
         levels[depth[node]].append(node)
     for level in sorted(levels):
         last_use |= {pin.node: level for node in levels[level] for pin in gates[node].pins}
-    last_use |= {pin.node: len(levels) + 1 for _, pin in symbols.outputs}
+    last_use |= {
+        pin.node: len(levels) + 1 for pin in chain((pin for _, pin in symbols.outputs), *symbols.boxes)
+    }
     starts = [*range(1, inputs + 1), *[0] * (0 in last_use)]
     schematic = Schematic({node: 2 * index for index, node in enumerate(starts)})
     live = {lane: node for node, lane in schematic.lanes.items()}
@@ -55,7 +58,7 @@ def arrange(inputs: int, symbols: GateSymbols) -> Schematic:
         column = _column({node: gates[node] for node in levels[level]}, schematic.lanes, live, ending)
         schematic.columns.append(column)
         live |= {schematic.lanes[node]: node for node in column.gates}
-    _add_outputs(symbols.outputs, schematic)
+    _add_ends(symbols, schematic)
     return schematic
 
 
@@ -119,16 +122,27 @@ def _tracks(pins: dict[int, list[int]], lanes: dict[int, int]) -> dict[int, tupl
     return tracks
 
 
-def _add_outputs(outputs: list[tuple[str, Connection]], schematic: Schematic) -> None:
-    """Give each output a lane: its signal's own, unless another output is too near for both names."""
+def _add_ends(symbols: GateSymbols, schematic: Schematic) -> None:
+    """Give lanes to the outputs, and then to the boxes beneath them.
+
+    An output keeps its signal's lane, unless another output is too near for both names.
+    """
     lanes = schematic.lanes
-    sources = {lanes[pin.node] for _, pin in outputs}
+    sources = {lanes[pin.node] for pin in chain((pin for _, pin in symbols.outputs), *symbols.boxes)}
     taken: set[int] = set()
     pins: dict[int, list[int]] = defaultdict(list)
-    for name, pin in outputs:
+    for name, pin in symbols.outputs:
         own = lanes[pin.node]
         lane = next(one for one in _outwards(own) if one not in taken and (one == own or one not in sources))
         taken |= {lane - 1, lane, lane + 1}
         pins[pin.node].append(lane)
         schematic.outputs.append((name, pin, lane))
+    for box, middle in zip(
+        symbols.boxes, count(max(sources | taken, default=0) + 3, _GATE_LANES), strict=False
+    ):
+        schematic.boxes.append(
+            list(zip(box, (middle - 1, middle + 1) if box[1:] else (middle,), strict=True))
+        )
+        for pin, lane in schematic.boxes[-1]:
+            pins[pin.node].append(lane)
     schematic.columns.append(Column({}, _tracks(pins, lanes)))

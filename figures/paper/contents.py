@@ -8,9 +8,10 @@ from typing import NamedTuple
 from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.relation_text import relation_text
 from minesmith.figures.board.board_scene import board_scene
+from minesmith.figures.board.gadget_notes import in_symbols
 from minesmith.figures.board.solver_overlays import add_layout
 from minesmith.figures.board.view import view_of
-from minesmith.figures.circuit.circuit_scene import circuit_scene
+from minesmith.figures.circuit.circuit_scene import LabelledCircuit, circuit_scene
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene, layers_of
 from minesmith.figures.paper.checks import GRID_WORDS, checked, require, verified
@@ -84,17 +85,7 @@ def _gadget_caption(gadget: Gadget) -> str:
         guard, shown = gadget.relation.ports[:2]
         return f"{what}. A player who knows {guard} opens the safe ringed cell, and learns {shown}."
     relation = relation_text(gadget.relation)
-    return (
-        f"{what}: {f'{gadget.relation.ports[0]} is free' if relation == 'free' else _in_symbols(relation)}."
-    )
-
-
-def _in_symbols(expression: str) -> str:
-    return (
-        expression.replace("!=", "≠")
-        .replace("one(", "exactly one of (")
-        .translate(str.maketrans("~&|^", "¬∧∨⊕"))
-    )
+    return f"{what}: {f'{gadget.relation.ports[0]} is free' if relation == 'free' else in_symbols(relation)}."
 
 
 def composition_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
@@ -111,7 +102,7 @@ def composition_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
         ("a", "c"), (Gate("xor", 2, 4), Gate("xor", 2, 6), Gate("xor", 4, 6)), (("d", 8), ("b", 10))
     )
     colours = {node: options.theme.pen(hue) for node, hue in enumerate((0, 1, 2, 1, 0), 1)}
-    plan = circuit_scene(sums, None, colours=colours, names={})
+    plan = circuit_scene(LabelledCircuit(sums, colours=colours), None)
     for grid in GRID_WORDS:
         scene = figure_scene([checked(catalogue(grid)[_COMPOSED])], options, PAGE)
         caption = (
@@ -126,7 +117,7 @@ def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     formula = "(a | b) & (~a | c) & (b ^ c)"
     board = verified("np", formula)
     caption = (
-        f"Consistency is NP-complete: the board of {_in_symbols(formula)}, with its gadgets named. "
+        f"Consistency is NP-complete: the board of {in_symbols(formula)}, with its gadgets named. "
         f"Its {solve(board.board).layouts} layouts are the satisfying assignments."
     )
     yield CaptionedFigure(
@@ -137,7 +128,7 @@ def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     board = verified("count", formula)
     chance = solve(board.board).probabilities[board.manifest.outputs["f"]]
     caption = (
-        f"Mine probabilities are #P-hard: on the board of f = {_in_symbols(formula)}, "
+        f"Mine probabilities are #P-hard: on the board of f = {in_symbols(formula)}, "
         f"the output's cell is a mine with probability {chance}, which is Pr[f = 1]."
     )
     yield CaptionedFigure(
@@ -146,7 +137,7 @@ def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
 
     board = verified("pp", formula)
     caption = (
-        f"Best play is PP-hard: the board of f = {_in_symbols(formula)}. Whoever guesses f learns "
+        f"Best play is PP-hard: the board of f = {in_symbols(formula)}. Whoever guesses f learns "
         "every input from the peeks, so best play bets on the likelier value "
         f"and wins with probability {play(board.board).win}."
     )

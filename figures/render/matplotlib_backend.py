@@ -61,7 +61,7 @@ class _Painter(Artist):
     def draw(self, renderer: Any) -> None:
         scale = renderer.points_to_pixels(1.0)
         to_page = Affine2D().translate(0, -self._scene.height).scale(scale, -scale)
-        for mark in self._scene.marks:
+        for mark in self._scene.plain_marks():
             if isinstance(mark, Polylines):
                 _draw_shape(renderer, mark, to_page)
             elif isinstance(mark, Text):

@@ -26,7 +26,7 @@ def svg_text(scene: Scene) -> str:
     )
     drawing.update({"stroke-linejoin": "round", "stroke-linecap": "round"})
     drawing.add(drawing.rect(size=(width, height), fill=PAPER))
-    for mark in scene.marks:
+    for mark in scene.plain_marks():
         if isinstance(mark, Polylines):
             drawing.add(_path(drawing, mark))
         elif isinstance(mark, Text):
@@ -36,9 +36,9 @@ def svg_text(scene: Scene) -> str:
     return drawing.tostring() + "\n"
 
 
-def decimal(value: float) -> str:
-    """To a hundredth of a point, in as few digits as that takes."""
-    return f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+def decimal(value: float, places: int = 2) -> str:
+    """A number rounded to so many places, in as few digits as that takes."""
+    return f"{round(value, places) + 0.0:.{places}f}".rstrip("0").rstrip(".")
 
 
 def _pairs(places: Points) -> list[str]:
@@ -52,7 +52,9 @@ def _path(drawing: Any, mark: Polylines) -> Any:
         tail = f"l{' '.join(_pairs(np.diff(line.round(2), axis=0)))}{'z' * mark.closed}"
         steps += [f"M{start}{tail}" for start in _pairs(mark.at + line[0])]
     stroke = {"stroke": mark.stroke, "stroke_width": decimal(mark.width)} if mark.stroke else {}
-    return drawing.path("".join(steps), fill=mark.fill or "none", **stroke)
+    return drawing.path(
+        "".join(steps), fill=mark.fill or "none", class_=mark.role.replace(" ", "-"), **stroke
+    )
 
 
 def _texts(drawing: Any, mark: Text) -> Any:

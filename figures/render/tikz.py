@@ -1,17 +1,9 @@
-"""A scene as TikZ, in one file that compiles alone and can be `\\input`.
+"""A scene as TikZ, in one file that compiles alone and can be `\\input`."""
 
-A mark that is stamped many times is set once, in a box that is then copied. That takes a hundredth
-of the time of a path or a node for each cell.
-"""
-
-import textwrap
-import zlib
-from collections.abc import Iterator
-
+from minesmith.figures.render.compact_tikz import compact_picture
+from minesmith.figures.render.editable_tikz import editable_picture, is_editable
 from minesmith.figures.render.svg import decimal
-from minesmith.figures.render.tex_text import tex_text
-from minesmith.figures.scene.scene import ANCHOR_SHARE, Points, Polylines, Raster, Scene, Text
-from minesmith.figures.scene.theme import channels
+from minesmith.figures.scene.scene import Scene
 
 # LaTeX empties \@nodocument at \begin{document}, so it tells whether a document is under way.
 _OPENING = r"""% Made by minesmith. Compile it with pdflatex, or \input it after \usepackage{tikz}.
@@ -22,75 +14,15 @@ _OPENING = r"""% Made by minesmith. Compile it with pdflatex, or \input it after
   \usepackage{tikz}
   \def\minesmithend{\egroup\end{document}}\begin{document}\shipout\hbox\bgroup
 \fi
-\ifdefined\minesmithbox\else\csname newbox\endcsname\minesmithbox\fi
-% \S{path}: a shape. \T{size/10}{widest}{anchor}{text}: a text. \P x,y; stamps the last of them.
-\def\S#1{\global\setbox\minesmithbox\hbox{\tikz[overlay,x=1bp,y=-1bp,line join=round,line cap=round]{#1}}}%
-\def\T#1#2#3#4{\setbox0\hbox{\scalebox{#1}{\normalfont\fontsize{10}{12}\selectfont#4}}%
-  \ifdim\wd0>#2bp \setbox0\hbox{\resizebox{#2bp}{!}{\box0}}\fi
-  \global\setbox\minesmithbox\hbox to0pt{\kern-#3\wd0\box0\hss}}%
-\def\P#1,#2;{\rlap{\kern#1bp\lower#2bp\copy\minesmithbox}\ignorespaces}%
-\leavevmode\raise HEIGHTbp\hbox to WIDTHbp{\vrule width0pt height0pt depth HEIGHTbp\smash{\hbox{%
 """
-_CLOSING = "}}\\hss}%\n\\minesmithend%\n"
-_FACES = {"digit": r"\sffamily\bfseries ", "italic": r"\itshape ", "roman": ""}
-# The document's fonts may be wider than those that the scene was measured in.
-_SLACK = 1.06
-_LINES_A_PATH = 50
+_CLOSING = "\\minesmithend%\n"
 
 
-def tikz_text(scene: Scene) -> str:
-    lines: list[str] = []
-    for mark in scene.marks:
-        if isinstance(mark, Polylines):
-            lines += _shape(mark)
-        elif isinstance(mark, Text):
-            lines += _text(mark)
-        else:
-            lines += _raster(mark)
+def tikz_text(scene: Scene, *, compact: bool = False) -> str:
+    """A `tikzpicture` for an author to edit, or a compact form on request or for a scene of many marks."""
     opening = _OPENING.replace("WIDTH", decimal(scene.width)).replace("HEIGHT", decimal(scene.height))
-    return opening + "".join(f"{line}%\n" for line in lines) + _CLOSING
-
-
-def _colour(colour: str) -> str:
-    return "{{rgb,255:red,{};green,{};blue,{}}}".format(*channels(colour))
-
-
-def _stamps(places: Points) -> list[str]:
-    stamps = [f"\\P{decimal(x)},{decimal(y)};" for x, y in places.tolist()]
-    return ["".join(stamps[first : first + 8]) for first in range(0, len(stamps), 8)]
-
-
-def _shape(mark: Polylines) -> Iterator[str]:
-    style = [f"fill={_colour(mark.fill)}"] if mark.fill else []
-    if mark.stroke:
-        style += [f"draw={_colour(mark.stroke)}", f"line width={decimal(mark.width)}bp"]
-    for first in range(0, len(mark.lines), _LINES_A_PATH):
-        yield f"\\S{{\\path[{','.join(style)}]"
-        for line in mark.lines[first : first + _LINES_A_PATH]:
-            corners = [f"({decimal(x)},{decimal(y)})" for x, y in line.tolist()]
-            yield "  " + "--".join(corners + ["cycle"] * mark.closed)
-        yield ";}"
-        yield from _stamps(mark.at)
-
-
-def _text(mark: Text) -> Iterator[str]:
-    red, green, blue = channels(mark.colour)
-    words = f"\\color[RGB]{{{red},{green},{blue}}}{_FACES[mark.face]}{tex_text(mark.text)}"
-    widest = decimal(max(_SLACK * mark.width, mark.size))
-    yield f"\\T{{{mark.size / 10:.3f}}}{{{widest}}}{{{ANCHOR_SHARE[mark.anchor]}}}{{{words}}}"
-    yield from _stamps(mark.at)
-
-
-def _raster(mark: Raster) -> Iterator[str]:
-    """An inline image of PDF, so that the figure stays one file."""
-    frame, image = mark.frame, mark.image
-    palette = bytes(image.getpalette())
-    yield f"\\S{{\\csname pgfsys@invoke\\endcsname{{q {decimal(frame.width)} 0 0 {decimal(frame.height)} "
-    yield f"0 0 cm BI /W {image.width} /H {image.height} /BPC 8 /F [/AHx /Fl] "
-    yield f"/CS [/I /RGB {len(palette) // 3 - 1} <"
-    yield from textwrap.wrap(palette.hex(), 120)
-    yield ">] ID "
-    data = zlib.compress(image.tobytes(), 9).hex()
-    yield from (data[first : first + 120] for first in range(0, len(data), 120))
-    yield "> EI Q}}"
-    yield f"\\P{decimal(frame.left)},{decimal(frame.bottom)};"
+    return (
+        opening
+        + (compact_picture(scene) if compact or not is_editable(scene) else editable_picture(scene))
+        + _CLOSING
+    )

@@ -6,7 +6,19 @@ import numpy as np
 
 from minesmith.figures.scene.fonts import text_width
 from minesmith.figures.scene.names import Symbol
-from minesmith.figures.scene.scene import INK, PAPER, Mark, Points, circle, points, shape, strokes, text
+from minesmith.figures.scene.scene import (
+    INK,
+    PAPER,
+    Glyph,
+    Points,
+    Polylines,
+    Text,
+    circle,
+    points,
+    shape,
+    strokes,
+    text,
+)
 from minesmith.figures.scene.theme import Theme
 
 # The share of a cell's width that text may take.
@@ -15,73 +27,76 @@ _SUBSCRIPT = 0.68
 _SMALLEST_TEXT = 4.0
 
 
-def flags(at: Points, unit: float, theme: Theme) -> list[Mark]:
+def flags(at: Points, unit: float, theme: Theme) -> Glyph:
     cloth = points([(0.1, -0.33), (0.1, 0.05), (-0.27, -0.14)])
     mast = [(0.05, -0.33), (0.12, -0.33), (0.12, 0.2), (0.26, 0.25), (0.26, 0.3), (-0.2, 0.3), (-0.2, 0.25)]
-    return [
-        shape([unit * cloth], at, fill=theme.flag),
-        shape([unit * points([*mast, (0.05, 0.19)])], at, fill=INK),
-    ]
+    parts = [shape([unit * cloth], fill=theme.flag), shape([unit * points([*mast, (0.05, 0.19)])], fill=INK)]
+    return Glyph("flag", parts, at)
 
 
-def mines(at: Points, unit: float, colour: str = INK) -> list[Mark]:
+def mines(at: Points, unit: float, colour: str = INK) -> Glyph:
     spikes = circle(0.33 * unit, 8)
-    return [
-        strokes([spikes[[index, index + 4]] for index in range(4)], colour, 0.065 * unit, at),
-        shape([circle(0.235 * unit, 16)], at, fill=colour),
-        shape([circle(0.055 * unit, 6) - 0.08 * unit], at, fill=PAPER if colour == INK else INK),
+    parts = [
+        strokes([spikes[[index, index + 4]] for index in range(4)], colour, 0.065 * unit),
+        shape([circle(0.235 * unit, 16)], fill=colour),
+        shape([circle(0.055 * unit, 6) - 0.08 * unit], fill=PAPER if colour == INK else INK),
     ]
+    return Glyph("mine", parts, at)
 
 
-def rings(at: Points, radius: float, colour: str, width: float) -> list[Mark]:
+def rings(at: Points, radius: float, colour: str, width: float) -> list[Polylines]:
     """A ring about each point, with a white edge to stand out on any fill."""
     ring = [circle(radius, 28)]
-    return [shape(ring, at, stroke=PAPER, width=1.6 * width), shape(ring, at, stroke=colour, width=width)]
+    return [
+        shape(ring, at, stroke=PAPER, width=1.6 * width, role="ring edge"),
+        shape(ring, at, stroke=colour, width=width, role="ring"),
+    ]
 
 
-def numbers(number: int, at: Points, unit: float, theme: Theme, colour: str | None = None) -> Mark:
-    size = unit * (0.62 if number < 10 else 0.48)
-    return text(str(number), at, size, colour=colour or theme.digits[number - 1], face="digit")
+def numbers(number: int, at: Points, unit: float, theme: Theme, colour: str | None = None) -> Text:
+    size, colour = unit * (0.62 if number < 10 else 0.48), colour or (INK, *theme.digits)[number]
+    return text(str(number), at, size, colour=colour, face="digit", role=f"number {number}")
 
 
-def symbols(symbol: Symbol, primed: bool, at: Points, unit: float, colour: str) -> list[Mark]:
+def symbols(symbol: Symbol, primed: bool, at: Points, unit: float, colour: str) -> Glyph:
     """A letter, with its subscript and its prime one above the other."""
     letter = text_width(symbol.letter, "italic")
     tail = max(_SUBSCRIPT * text_width(symbol.subscript, "roman"), 0.3 * primed)
     size = unit * min(0.78, _ROOM / (letter + tail))
-    joint = at + (size * (letter - tail) / 2, -0.05 * size * bool(symbol.subscript))
+    joint = points((size * (letter - tail) / 2, -0.05 * size * bool(symbol.subscript)))
     # An italic f leans over its own width.
     lean = size * (0.16 if symbol.letter.endswith("f") else 0.03)
-    return [
+    parts = [
         text(symbol.letter, joint, size, colour=colour, face="italic", anchor="end"),
         text(symbol.subscript, joint + (0, 0.3 * size), _SUBSCRIPT * size, colour=colour, anchor="start"),
         text("′" * primed, joint + (lean, 0), size, colour=colour, anchor="start"),
     ]
+    return Glyph("signal", parts, at, (*symbol, primed), _ROOM * unit)
 
 
-def fractions(value: Fraction, at: Points, unit: float, colour: str) -> list[Mark]:
+def fractions(value: Fraction, at: Points, unit: float, colour: str) -> Glyph | Text:
     """A probability: a fraction if that can be read, or else a percentage that is never 0% or 100%."""
     if value == 1:
         # A 1 would read as an open cell.
         return mines(at, unit, colour)
     if value == 0:
-        return [text("0", at, 0.62 * unit, colour=colour)]
+        return text("0", at, 0.62 * unit, colour=colour, role="chance")
     if value.denominator < 10_000:
         wide = text_width(str(value.denominator), "roman")
         size = unit * min(0.47, _ROOM / wide)
         if size >= _SMALLEST_TEXT or value.denominator < 100:
-            bar = points([(-size * wide / 2, 0), (size * wide / 2, 0)])
-            return [
-                text(str(value.numerator), at - (0, 0.43 * size), size, colour=colour),
-                strokes([bar], colour, 0.05 * size, at),
-                text(str(value.denominator), at + (0, 0.54 * size), size, colour=colour),
+            parts: list[Polylines | Text] = [
+                text(str(value.numerator), (0, -0.43 * size), size, colour=colour),
+                strokes([[(-size * wide / 2, 0), (size * wide / 2, 0)]], colour, 0.05 * size),
+                text(str(value.denominator), (0, 0.54 * size), size, colour=colour),
             ]
+            return Glyph(f"chance {value.numerator} in {value.denominator}", parts, at)
     percent = round(100 * value)
     words = "<1%" if percent < 1 else ">99%" if percent > 99 else f"{percent}%"
-    return [text(words, at, unit * min(0.47, _ROOM / text_width(words, "roman")), colour=colour)]
+    return text(words, at, unit * min(0.47, _ROOM / text_width(words, "roman")), colour=colour, role="chance")
 
 
-def dots(starts: Points, directions: Points, unit: float) -> Mark:
+def dots(starts: Points, directions: Points, unit: float) -> Polylines:
     """Three dots from each start, for a wire that goes on."""
     at = starts[:, None] + directions[:, None] * unit * np.array((0.0, 0.3, 0.6))[:, None]
-    return shape([circle(0.065 * unit, 8)], at, fill=INK)
+    return shape([circle(0.065 * unit, 8)], at, fill=INK, role="dot")

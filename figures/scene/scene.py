@@ -1,6 +1,6 @@
 """One description of a figure, which every file format renders. Lengths are points, and y runs downwards."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +18,7 @@ INK = "#1a1a1a"
 PAPER = "#ffffff"
 ANCHOR_SHARE = {"start": 0.0, "middle": 0.5, "end": 1.0}
 _MARGIN = 2.0
+_EXACT = 1e-6
 
 
 class Bounds(NamedTuple):
@@ -66,6 +67,8 @@ class Polylines:
     stroke: str | None = None
     width: float = 0.0
     closed: bool = True
+    # What it is, which names its style in TikZ.
+    role: str = "lines"
 
     def bounds(self) -> Bounds:
         stamp = bounds_around(np.concatenate(self.lines)).grown(self.width / 2)
@@ -86,6 +89,16 @@ class Text:
     colour: str
     face: Face
     anchor: Anchor
+    role: str = "words"
+
+    @property
+    def drop(self) -> float:
+        """How far its baseline lies beneath its middle."""
+        return self.size * (0.365 if self.face == "digit" else 0.29)
+
+    @property
+    def middles(self) -> Points:
+        return self.at - (0, self.drop)
 
     @property
     def width(self) -> float:
@@ -114,15 +127,68 @@ class Raster:
         return replace(self, frame=bounds_around(self.frame.corners() * scale + shift))
 
 
-Mark = Polylines | Text | Raster
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    """One sign made of several marks, such as a flag. They lie about the origin, and are stamped at `at`."""
+
+    role: str
+    parts: Sequence[Polylines | Text]
+    at: Points
+    # For a signal's symbol, which TeX sets itself: its letter, subscript and prime, and its greatest width.
+    maths: tuple[str, str, bool] | None = None
+    room: float = 0.0
+
+    def stamped(self) -> list[Polylines | Text]:
+        return [replace(part, at=points(self.at[:, None] + part.at)) for part in self.parts if _draws(part)]
+
+    def bounds(self) -> Bounds:
+        return bounds_around(points([part.bounds() for part in self.stamped()]))
+
+    def placed(self, scale: float, shift: Points) -> "Glyph":
+        parts = [part.placed(scale, np.zeros(2)) for part in self.parts]
+        return replace(self, parts=parts, at=self.at * scale + shift, room=self.room * scale)
+
+
+@dataclass(frozen=True, eq=False)
+class CellAxes:
+    """Where a board's cells lie. It draws nothing, but lets TikZ give later marks by column and row."""
+
+    # The centre of cell (0, 0), and the mean step from a column, and a row, to the next.
+    origin: Points
+    pitch: Points
+    # How far, in columns and rows, each cell of one period lies from where those steps would put it.
+    period: tuple[int, int]
+    offsets: Points
+    ports: Mapping[str, tuple[int, int]]
+
+    @property
+    def is_lattice(self) -> bool:
+        return bool(np.abs(self.offsets).max() < _EXACT)
+
+    def cells_at(self, places: Points) -> list[tuple[int, int]] | None:
+        """The cells with these centres, or None if some place is no cell's centre."""
+        exact = (places - self.origin)[:, None] / self.pitch - self.offsets
+        cells = exact.round().astype(int)
+        kinds = (cells % self.period) @ (1, self.period[0])
+        fits = (np.abs(exact - cells).max(axis=2) < _EXACT) & (kinds == np.arange(len(self.offsets)))
+        return [(x, y) for x, y in cells[fits].tolist()] if fits.any(axis=1).all() else None
+
+    def placed(self, scale: float, shift: Points) -> "CellAxes":
+        return replace(self, origin=self.origin * scale + shift, pitch=self.pitch * scale)
+
+
+PlainMark = Polylines | Text | Raster
+Mark = PlainMark | Glyph | CellAxes
 
 
 def shape(lines: Iterable[ArrayLike], at: ArrayLike = (0, 0), **style: Any) -> Polylines:
     return Polylines([points(line) for line in lines], points(at), **style)
 
 
-def strokes(lines: Iterable[ArrayLike], colour: str, width: float, at: ArrayLike = (0, 0)) -> Polylines:
-    return shape(lines, at, stroke=colour, width=width, closed=False)
+def strokes(
+    lines: Iterable[ArrayLike], colour: str, width: float, at: ArrayLike = (0, 0), role: str = "lines"
+) -> Polylines:
+    return shape(lines, at, stroke=colour, width=width, closed=False, role=role)
 
 
 def text(
@@ -133,10 +199,11 @@ def text(
     colour: str = INK,
     face: Face = "roman",
     anchor: Anchor = "middle",
+    role: str = "words",
 ) -> Text:
     """Text that is centred vertically on `at`."""
-    drop = size * (0.365 if face == "digit" else 0.29)
-    return Text(printable(words), points(at) + (0, drop), size, colour, face, anchor)
+    on_baseline = Text(printable(words), points(at), size, colour, face, anchor, role)
+    return on_baseline.placed(1, np.array((0, on_baseline.drop)))
 
 
 def circle(radius: float, corners: int = 20) -> Points:
@@ -155,6 +222,14 @@ class Scene:
     def placed(self, x: float, y: float, scale: float = 1.0) -> list[Mark]:
         return [mark.placed(scale, np.array((x, y))) for mark in self.marks]
 
+    def plain_marks(self) -> Iterator[PlainMark]:
+        """The marks as lines, text and images, which is all that most formats need to know."""
+        for mark in self.marks:
+            if isinstance(mark, Glyph):
+                yield from mark.stamped()
+            elif not isinstance(mark, CellAxes):
+                yield mark
+
     def scaled(self, scale: float) -> "Scene":
         return Scene(self.placed(0, 0, scale), self.width * scale, self.height * scale)
 
@@ -168,14 +243,18 @@ class Scene:
 def scene_of(marks: Iterable[Mark]) -> Scene:
     """The scene that just holds these marks, less those that draw nothing."""
     kept = [mark for mark in marks if _draws(mark)]
-    box = bounds_around(points([mark.bounds() for mark in kept] or [0, 0])).grown(_MARGIN)
+    box = bounds_around(
+        points([mark.bounds() for mark in kept if not isinstance(mark, CellAxes)] or [0, 0])
+    ).grown(_MARGIN)
     return Scene([mark.placed(1, -np.array(box[:2])) for mark in kept], box.width, box.height)
 
 
 def _draws(mark: Mark) -> bool:
-    if isinstance(mark, Raster):
+    if isinstance(mark, Raster | CellAxes):
         return True
-    return len(mark.at) > 0 and bool(mark.lines if isinstance(mark, Polylines) else mark.text.strip())
+    if isinstance(mark, Polylines):
+        return len(mark.at) > 0 and bool(mark.lines) and bool(mark.fill or mark.stroke)
+    return len(mark.at) > 0 and (isinstance(mark, Glyph) or bool(mark.text.strip()))
 
 
 def beside(scenes: Sequence[Scene], gap: float = 10.0, align: float = 0.0) -> Scene:

@@ -28,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--width", metavar="LENGTH", help="column, page, or a length such as 85mm or 3.3in")
     parser.add_argument("--dpi", type=positive_integer, metavar="N", help="of a PNG (default: up to 300)")
     _add_overlays(parser)
+    _add_teaching(parser)
     add_seconds(parser)
     parser.add_argument(
         "--max-gates",
@@ -85,6 +86,20 @@ def _add_overlays(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_teaching(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("for teaching")
+    group.add_argument(
+        "--no-labels", dest="labels", action="store_false", help="only numbers, flags and covered cells"
+    )
+    group.add_argument("--coordinates", action="store_true", help="number the columns and rows")
+    group.add_argument(
+        "--solution", metavar="FILE", help="also draw what lies under the covered cells, in FILE"
+    )
+    group.add_argument(
+        "--cases", action="store_true", help="add a gadget's table of cases and the equations that force it"
+    )
+
+
 def _window(text: str) -> tuple[int, int, int, int]:
     try:
         x, y, width, height = map(int, text.lower().replace("x", ",").split(","))
@@ -114,7 +129,15 @@ def run(args: argparse.Namespace) -> Outcome:
         peeks=args.peeks,
         hint=args.hint,
         unfolding=args.start or args.unfolding,
+        labels=args.labels,
+        coordinates=args.coordinates,
+        cases=args.cases,
+        solution=args.solution,
         seconds=args.seconds,
         max_gates=args.max_gates,
     )
+    if args.solution is not None:
+        return Outcome(
+            {"file": args.file, "solution": args.solution}, f"wrote {args.file} and {args.solution}"
+        )
     return Outcome({"file": args.file}, f"wrote {args.file}")

@@ -31,7 +31,7 @@ def position(grid):
 @each_grid
 def test_every_cell_of_a_window_has_its_polygon_and_its_number(grid):
     board, cells = position(grid), [cell for row in WINDOW.rows() for cell in row]
-    marks = figure_scene([board], FigureOptions(window=WINDOW), None).marks
+    marks = list(figure_scene([board], FigureOptions(window=WINDOW), None).plain_marks())
     drawn = [
         (mark.lines[0] + at) / 14
         for mark in marks

@@ -21,7 +21,7 @@ from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.peeks import peek_numbers
 from minesmith.figures.board.signal_tracing import INNER
 from minesmith.figures.board.view import view_of
-from minesmith.figures.circuit.circuit_scene import _Geometry
+from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit, _Geometry
 from minesmith.figures.circuit.gate_symbols import choose_symbols
 from minesmith.figures.circuit.schematic import arrange
 from minesmith.figures.draw import draw
@@ -66,7 +66,7 @@ def svg_texts(path):
 
 
 def texts(scene):
-    return [mark for mark in scene.marks if isinstance(mark, Text)]
+    return [mark for mark in scene.plain_marks() if isinstance(mark, Text)]
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -117,8 +117,9 @@ def test_gate_symbols_compute_the_circuit(circuit):
 @settings(max_examples=150)
 @given(circuits(14))
 def test_schematic_wires_only_ever_cross(circuit):
-    schematic = arrange(len(circuit.inputs), choose_symbols(circuit))
-    drawing = _Geometry(schematic, {node: "" for node in schematic.lanes if node < circuit.first_gate}, {})
+    boxes = [EndBox("peek", "", (2, gate.left)) for gate in circuit.gates[:2]] + [EndBox("= 1", "", (3,))]
+    symbols = choose_symbols(circuit, [box.literals for box in boxes])
+    drawing = _Geometry(arrange(len(circuit.inputs), symbols), LabelledCircuit(circuit, boxes=boxes), (), {})
     lines = [(node, np.sort(line, axis=0)) for node, own in drawing.wires.items() for line in own]
     for (node, line), (other, second) in product(lines, repeat=2):
         assert node == other or not any(((second[0] <= end) & (end <= second[1])).all() for end in line)
@@ -196,7 +197,7 @@ def test_names_are_readable_apart_and_inside(grid, width):
     names = [mark for mark in texts(scene) if mark.face == "italic" and mark.text.split(" (")[0] in AWKWARD]
     assert scene.width == width and len(names) == len(AWKWARD) - 1 and min(one.size for one in names) > 8
     assert not any(one.bounds().meets(other.bounds()) for one, other in combinations(names, 2))
-    boxes = np.array([mark.bounds() for mark in scene.marks])
+    boxes = np.array([mark.bounds() for mark in scene.plain_marks()])
     assert (boxes[:, :2] >= 0).all() and (boxes[:, 2:] <= (scene.width, scene.height)).all()
 
 
@@ -243,7 +244,7 @@ def test_probabilities_are_exact_where_they_fit():
         (1 - Fraction(1, 10**30), ">99%"),
         (Fraction(12345, 54321), "23%"),
     ):
-        assert glyphs.fractions(chance, points((0, 0)), 14, "#000000")[0].text == words
+        assert glyphs.fractions(chance, points((0, 0)), 14, "#000000").text == words
 
 
 def test_hint_marks_its_cell_and_its_proof():
@@ -284,7 +285,7 @@ def test_a_huge_board_is_one_small_image_that_keeps_its_wires(tmp_path):
     draw(Board(SQUARE, cells, None), tmp_path / "a.svg")
     tags = [element.tag for element in ElementTree.parse(tmp_path / "a.svg").iter()]
     assert tags.count(f"{SVG}image") == 1 and len(tags) < 200 and (tmp_path / "a.svg").stat().st_size < 50_000
-    image = figure_scene([Board(SQUARE, cells, None)], FigureOptions(), None).marks[0].image
+    image = figure_scene([Board(SQUARE, cells, None)], FigureOptions(), None).marks[1].image
     assert np.asarray(image.convert("L"))[:, image.width // 2].min() < 140
 
 
@@ -301,7 +302,7 @@ def test_corner_cases_draw(tmp_path, kind, source):
     built = reduce(kind, source)
     draw(built, tmp_path / "a.svg", circuit=True, outlines=True, peeks=True)
     draw(built, tmp_path / "a.html")
-    assert "f" in svg_texts(tmp_path / "a.svg")
+    assert {"f", "f = 0", "f = 1"} & set(svg_texts(tmp_path / "a.svg"))
 
 
 def test_a_board_that_no_longer_fits_its_manifest_still_draws(tmp_path):
@@ -309,7 +310,7 @@ def test_a_board_that_no_longer_fits_its_manifest_still_draws(tmp_path):
     for state in (0, FLAG, COVERED):
         changed = replace(built, board=replace(built.board, cells=np.full_like(built.board.cells, state)))
         draw(changed, tmp_path / "a.svg", peeks=True, outlines=True, circuit=True)
-        assert "a" in svg_texts(tmp_path / "a.svg")
+        assert {"a", "a = 0", "a = 1"} & set(svg_texts(tmp_path / "a.svg"))
 
 
 def test_values_show_themselves_in_notebooks():

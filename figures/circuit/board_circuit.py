@@ -1,0 +1,107 @@
+"""The circuit that a board computes, with each signal in the name and colour of its wire."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.figures.board.view import BoardView
+from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit
+from minesmith.figures.scene.names import Names, free_wire_names
+from minesmith.figures.scene.theme import Theme
+from minesmith.grids.board import COVERED, FLAG, Mask
+from minesmith.manifests.manifest import Manifest
+from minesmith.support.errors import InputError
+
+# These boards compute their source and nothing more, and the source is easier to read than its netlist.
+_PLAIN_KINDS = ("np", "count", "assembled")
+_MOST_NAMED = 12
+
+
+def board_circuit(view: BoardView, manifest: Manifest, theme: Theme | None) -> LabelledCircuit:
+    """The source of an np or count board. Of any other, the netlist, with its shares, coin, ties and peeks.
+
+    Without a theme, the wires are black.
+    """
+    if manifest.source is None:
+        raise InputError("the board was assembled by hand, and its manifest holds no circuit")
+    signals = view.signals
+    if manifest.kind in _PLAIN_KINDS:
+        drawn, placed = LabelledCircuit(manifest.source, prefix=manifest.prefix), dict(manifest.steps)
+    else:
+        drawn = _netlist(view, manifest)
+        placed = {node: 2 * node for node in range(manifest.netlist.node_count)}
+    placed = {node: one for node, one in placed.items() if one > TRUE and one >> 1 in signals.names}
+    outputs = {literal >> 1 for _, literal in drawn.circuit.outputs}
+    states = {name: view.board[cell] for name, cell in view.ports.items()}
+    return replace(
+        drawn,
+        colours={node: theme.pen(signals.hues[one >> 1]) for node, one in placed.items()} if theme else {},
+        names={node: signals.names.symbol(one) for node, one in placed.items() if node not in outputs},
+        constants={name: int(state == FLAG) for name, state in states.items() if state != COVERED},
+    )
+
+
+def input_values(view: BoardView, manifest: Manifest, layout: Mask) -> Mapping[str, int]:
+    """The value in a layout of each input of the board's circuit."""
+    if manifest.kind in _PLAIN_KINDS:
+        return {name: int(layout[y, x]) for name, (x, y) in manifest.inputs.items()}
+    true = set((view.signals.literals ^ ~layout.ravel()[view.covered]).tolist())
+    return {name: int(2 * node in true) for node, name in enumerate(free_wire_names(manifest), 1)}
+
+
+def _netlist(view: BoardView, manifest: Manifest) -> LabelledCircuit:
+    names, wires = view.signals.names, free_wire_names(manifest)
+    outputs = []
+    for name, cell in manifest.outputs.items():
+        if view.board[cell] == COVERED:
+            outputs.append((name, max(FALSE, int(view.signals.literals[view.places([cell])[0]]))))
+        elif not manifest.ties:
+            outputs.append((name, TRUE if view.board[cell] == FLAG else FALSE))
+    return LabelledCircuit(
+        replace(manifest.netlist, inputs=tuple(wires), outputs=tuple(outputs)),
+        prefix=manifest.prefix,
+        boxes=[*_boxes(manifest, names)],
+        notes=[*_roles(manifest, wires, names)],
+    )
+
+
+def _boxes(manifest: Manifest, names: Names) -> Iterator[EndBox]:
+    def named(literal: int) -> tuple[str, int]:
+        """A signal's name, and the literal that it stands for. To know a signal is to know its complement."""
+        if literal <= TRUE or literal >> 1 not in names:
+            return "a constant" if literal <= TRUE else "a wire", literal
+        name = names[literal >> 1]
+        return name.full, literal & ~1 | name.negated
+
+    for tie in manifest.ties:
+        yield EndBox("= 1", "", (tie,))
+    for peek in manifest.peeks:
+        (guard, guard_literal), (shown, shown_literal) = named(peek.guard), named(peek.shown)
+        if peek.guard <= TRUE:
+            yield EndBox("peek", f"shows {shown} to anyone", (shown_literal,))
+        else:
+            yield EndBox("peek", f"{guard} shows {shown}", (guard_literal, shown_literal))
+
+
+def _roles(manifest: Manifest, wires: list[str], names: Names) -> Iterator[str]:
+    """What the signals that the construction adds are for."""
+    groups: dict[str, list[str]] = {}
+    coin = next(
+        (name for name, wire in zip(wires, manifest.free_wires, strict=True) if wire.role == "coin"), ""
+    )
+    result = f"{coin} ∧ the formula"
+    for name, wire in zip(wires, manifest.free_wires, strict=True):
+        meanings = {
+            "choice": "chosen by the player",
+            "share": f"shares of {wire.variable or 'an added coin'}",
+            "coin": "the last coin",
+            "result share": f"shares of {result}",
+        }
+        if wire.role in meanings and not (wire.role == "share" and name == wire.variable):
+            groups.setdefault(meanings[wire.role], []).append(name)
+    if coin and manifest.peeks and (last := manifest.peeks[-1].shown) > TRUE and last >> 1 in names:
+        meaning = f"shares of {result}" if (manifest.guesses or 0) > 1 else result
+        if (name := names[last >> 1].full) not in wires:
+            groups.setdefault(meaning, []).append(name)
+    if sum(map(len, groups.values())) <= _MOST_NAMED:
+        yield from (f"{', '.join(members)}: {meaning}" for meaning, members in groups.items())
