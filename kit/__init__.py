@@ -21,17 +21,18 @@ __version__ = _version.VERSION
 __all__ = [
     "COVERED", "FLAG", "Assembly", "Board", "Circuit", "Construction", "Formula", "Gadget", "GadgetReport",
     "Hint", "InputError", "LimitError", "MinesmithError", "Play", "Quantifier", "Report", "Signal",
-    "Solution", "area_of", "best_move", "build", "catalogue", "check_gadget", "circuit", "construction_of",
-    "decode", "draw", "encode", "explain", "export", "find_clash", "find_gadget", "find_layout",
-    "flag_cell", "gadget_text", "generate", "hint", "inputs", "layouts", "load", "majority", "open_cell",
-    "parse_board", "parse_expression", "parse_gadget", "play", "plot_study", "qbf_truth", "read_board",
-    "read_gadget", "read_layout", "read_source", "reduce", "save", "solve", "study", "trace", "unfold",
-    "value", "verify", "verify_layout", "write_board", "write_figures", "write_layout",
+    "Solution", "area_of", "best_move", "build", "catalogue", "certify", "check_gadget", "circuit",
+    "construction_of", "decode", "draw", "encode", "explain", "export", "find_clash", "find_gadget",
+    "find_layout", "flag_cell", "gadget_text", "generate", "hint", "inputs", "layouts", "load", "majority",
+    "open_cell", "parse_board", "parse_expression", "parse_gadget", "play", "plot_study", "qbf_truth",
+    "read_board", "read_gadget", "read_layout", "read_source", "reduce", "save", "solve", "study", "trace",
+    "unfold", "value", "verify", "verify_layout", "write_board", "write_figures", "write_layout",
 ]  # fmt: skip
 
 # A module is loaded when one of its names is first used. So the command starts fast,
 # and importing the verifier loads none of the code that builds boards.
 _MODULES = {
+    "certificates.certify": "certify verify",
     "circuits.circuit": "Circuit",
     "circuits.readers.expression": "parse_expression",
     "circuits.formula": "Formula Quantifier",
@@ -75,10 +76,10 @@ _MODULES = {
     "verifier.layout_check": "verify_layout",
     "verifier.report": "Report",
     "verifier.signals": "decode encode",
-    "verifier.verify": "verify",
 }
 
 if typing.TYPE_CHECKING:
+    from minesmith.certificates.certify import certify, verify
     from minesmith.circuits.circuit import Circuit
     from minesmith.circuits.formula import Formula, Quantifier
     from minesmith.circuits.readers.expression import parse_expression
@@ -122,7 +123,6 @@ if typing.TYPE_CHECKING:
     from minesmith.verifier.layout_check import verify_layout
     from minesmith.verifier.report import Report
     from minesmith.verifier.signals import decode, encode
-    from minesmith.verifier.verify import verify
 else:
 
     def __getattr__(name: str) -> object:

@@ -21,6 +21,7 @@ from minesmith.support.writing import failures_named
 COMMANDS = {
     "reduce": "build a board and its manifest from a circuit or formula",
     "verify": "prove that a board keeps its promises",
+    "certify": "write a proof of a board that a short script can check",
     "solve": "count layouts and give exact mine probabilities",
     "decode": "find a layout and read the signals off it",
     "encode": "write the layout for an input assignment",

@@ -3,8 +3,9 @@
 import argparse
 import contextlib
 import json
+from typing import Any
 
-from minesmith.circuits.source import read_source
+from minesmith.certificates.certify import MAX_CELLS_UNASKED, verify
 from minesmith.commands.board_input import add_board, board_from
 from minesmith.commands.common import Outcome, positive_integer
 from minesmith.grids.layout_file import read_layout
@@ -17,22 +18,20 @@ from minesmith.support.writing import check_writable, write_file
 from minesmith.verifier.layout_check import verify_layout
 from minesmith.verifier.one_click import claims_one_click
 from minesmith.verifier.report import Report
-from minesmith.verifier.verify import MAX_LAYOUTS, verify
+from minesmith.verifier.verify import MAX_LAYOUTS
 
 _STEPS_FORMAT = 1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_board(parser)
-    parser.add_argument("--against", metavar="INPUT", help="a circuit or formula that the board must compute")
+    add_proof_options(parser)
     parser.add_argument("--layout", metavar="FILE", help="check only this layout; needs no manifest")
     parser.add_argument("--steps", metavar="FILE", help="write the order in which a one-click board unfolds")
     parser.add_argument(
-        "--seconds",
-        type=_seconds,
-        default=SECONDS,
-        metavar="S",
-        help=f"time limit for hard SAT questions (default: {SECONDS:g})",
+        "--certificate",
+        action=argparse.BooleanOptionalAction,
+        help=f"prove it again with the stand-alone checker (default: up to {MAX_CELLS_UNASKED:,} cells)",
     )
     parser.add_argument(
         "--max-layouts",
@@ -44,6 +43,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  minesmith verify and.mine --against 'a & ~b'"
 
 
+def add_proof_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--against", metavar="INPUT", help="a circuit or formula that the board must compute")
+    parser.add_argument(
+        "--seconds",
+        type=_seconds,
+        default=SECONDS,
+        metavar="S",
+        help=f"time limit for hard SAT questions (default: {SECONDS:g})",
+    )
+
+
 def _seconds(text: str) -> float:
     with contextlib.suppress(ValueError):
         if float(text) >= 0:
@@ -53,15 +63,20 @@ def _seconds(text: str) -> float:
 
 def run(args: argparse.Namespace) -> Outcome:
     report = _prove(args) if args.layout is None else _check_layout(args)
-    checks = [check._asdict() for check in report.checks]
     lines = [f"{'ok' if ok else 'FAILED':6} {name:12} {detail}" for name, ok, _, detail, _ in report.checks]
-    data = {"ok": report.ok, "statement": report.statement, "checks": checks}
-    return Outcome(data, "\n".join([*lines, report.statement]), int(not report.ok))
+    return Outcome(report_data(report), "\n".join([*lines, report.statement]), int(not report.ok))
+
+
+def report_data(report: Report) -> dict[str, Any]:
+    checks = [check._asdict() for check in report.checks]
+    return {"ok": report.ok, "statement": report.statement, "checks": checks}
 
 
 def _check_layout(args: argparse.Namespace) -> Report:
-    if args.against is not None or args.steps is not None:
-        raise InputError("--layout checks one layout, so it goes with neither --against nor --steps")
+    if args.against is not None or args.steps is not None or args.certificate:
+        raise InputError(
+            "--layout checks one layout, so it goes without --against, --steps and --certificate"
+        )
     return verify_layout(board_from(args), read_layout(args.layout))
 
 
@@ -79,9 +94,10 @@ def _prove(args: argparse.Namespace) -> Report:
             raise InputError("--steps needs a board made with --one-click", args.board)
     report = verify(
         construction,
-        against=None if args.against is None else read_source(args.against),
+        against=args.against,
         seconds=args.seconds,
         max_layouts=args.max_layouts,
+        certificate=args.certificate,
     )
     if args.steps is not None and report.unfolding is not None:
         write_file(args.steps, _steps_text(report.unfolding))

@@ -23,8 +23,10 @@ MAY_IMPORT = {
     "placement": "grids circuits gadgets tiles",
     "reductions": "grids circuits manifests solver gadgets tiles placement",
     "verifier": "grids circuits manifests solver",
+    "checkers": "",
+    "certificates": "grids circuits manifests solver verifier checkers",
     "figures": "grids circuits manifests solver gadgets tiles placement reductions verifier",
-    "kit": "grids circuits manifests solver gadgets tiles placement reductions verifier figures",
+    "kit": "grids circuits manifests solver gadgets tiles placement reductions verifier certificates figures",
 }
 
 
@@ -64,7 +66,7 @@ def test_verifying_loads_none_of_the_code_that_builds(tmp_path):
     board = tmp_path / "game.mine"
     minesmith.save(minesmith.reduce("pp", "a & b"), board)
     loaded = loaded_by(f"from minesmith.cli import main\nassert main(['verify', {str(board)!r}]) == 0")
-    assert folders_of(loaded) == {"kit", "support", "verifier", *MAY_IMPORT["verifier"].split()}
+    assert folders_of(loaded) == {"kit", "support", "certificates", *MAY_IMPORT["certificates"].split()}
 
 
 def test_the_package_and_its_help_load_no_heavy_library():

@@ -1,0 +1,1 @@
+"""Certificates: proofs of a board that the stand-alone checker can follow."""

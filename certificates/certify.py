@@ -1,0 +1,168 @@
+"""The public `verify` and `certify`: the verifier's proof, and the checker's as a second one."""
+
+import tempfile
+from dataclasses import replace
+from importlib import resources
+from pathlib import Path
+from typing import NamedTuple
+
+from minesmith.certificates.files import certificate_files
+from minesmith.certificates.writer import Unproved
+from minesmith.checkers import certificate as checker
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.formula import Formula
+from minesmith.circuits.source import read_source
+from minesmith.manifests.construction import Construction
+from minesmith.solver.budget import SECONDS
+from minesmith.support.errors import LimitError
+from minesmith.support.progress import warn
+from minesmith.support.reading import PathLike
+from minesmith.support.writing import failures_named, write_files
+from minesmith.verifier import verify as verifier
+from minesmith.verifier.one_click import claims_one_click
+from minesmith.verifier.report import Check, Report
+from minesmith.verifier.sat_time import SatTime
+
+# Up to this many cells, `verify` runs the checker without being asked.
+MAX_CELLS_UNASKED = 100_000
+_METHOD = "the stand-alone checker"
+
+
+class _SecondProof(NamedTuple):
+    """A certificate's files, what the checker said of them, and the claims that they leave out."""
+
+    files: dict[str, bytes]
+    accepted: bool
+    verdict: str
+    outside: list[str]
+
+
+def verify(
+    construction: Construction,
+    *,
+    against: Circuit | Formula | PathLike | None = None,
+    seconds: float = SECONDS,
+    max_layouts: int = verifier.MAX_LAYOUTS,
+    certificate: bool | None = None,
+) -> Report:
+    """Prove, from the board's own cells, all that its manifest claims, or say where it goes wrong.
+
+    `against`, which may be a file's name or an expression, must be equivalent to the board's circuit.
+    Signals are paired by name, or by position if no name is shared.
+    Hard SAT questions may take `seconds` in all, after which LimitError is raised. A pp or pspace
+    board with at most `max_layouts` layouts is also played. `certificate` says whether the stand-alone
+    checker proves the board a second time; by default it does on boards of up to 100,000 cells.
+    """
+    given = _read(against)
+    report = verifier.verify(construction, against=given, seconds=seconds, max_layouts=max_layouts)
+    if not report:
+        return report
+    if certificate is None and construction.board.cells.size > MAX_CELLS_UNASKED:
+        return _noted(report, f"The checker was not run: the board has over {MAX_CELLS_UNASKED:,} cells.")
+    if certificate is False:
+        return _noted(report, "The checker was not run.")
+    try:
+        second = _prove_again(construction, given, seconds)
+    except LimitError as limit:
+        if certificate:
+            raise
+        return _noted(report, f"The checker was not run: {limit.cause}.")
+    sentence = f"{report.statement} The stand-alone checker has proved it a second time."
+    return _with_second_proof(report, second, sentence, " ")
+
+
+def certify(
+    construction: Construction,
+    folder: PathLike,
+    *,
+    against: Circuit | Formula | PathLike | None = None,
+    seconds: float = SECONDS,
+) -> Report:
+    """Write a folder with the board, its circuit, a certificate and the `check.py` that checks them.
+
+    The report's statement is what the checker proves, and then what is left out. Nothing is written for a
+    board that is refused. `against` takes the place of the manifest's circuit, as in `verify`.
+
+    >>> from minesmith import reduce
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     certify(reduce("np", "a & ~b"), folder).ok, sorted(path.name for path in Path(folder).iterdir())
+    (True, ['board.mine', 'certificate.txt', 'check.py', 'circuit.aag'])
+    """
+    given, outside = _read(against), []
+    try:
+        report = verifier.verify(construction, against=given, seconds=seconds, max_layouts=0)
+    except LimitError:
+        if given is None or construction.manifest.source is None:
+            raise
+        given, outside = None, [_HARD_AGAINST + ", and the verifier could not decide it either"]
+        report = verifier.verify(construction, seconds=seconds, max_layouts=0)
+    if not report:
+        return report
+    second = _prove_again(construction, given, seconds)
+    second.outside.extend(outside)
+    if second.accepted:
+        script = resources.files("minesmith.checkers").joinpath("certificate.py").read_bytes()
+        with failures_named(folder):
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        write_files(
+            {Path(folder, name): data for name, data in (second.files | {"check.py": script}).items()}
+        )
+        for claim in second.outside:
+            warn(f"the certificate does not show {claim}")
+    return _with_second_proof(report, second, second.verdict, "\n")
+
+
+_HARD_AGAINST = "that the given circuit equals the manifest's, which stands in its place"
+
+
+def _read(against: Circuit | Formula | PathLike | None) -> Circuit | Formula | None:
+    return against if isinstance(against, Circuit | Formula | None) else read_source(against)
+
+
+def _noted(report: Report, sentence: str) -> Report:
+    return replace(report, statement=f"{report.statement} {sentence}")
+
+
+def _prove_again(
+    construction: Construction, against: Circuit | Formula | None, seconds: float
+) -> _SecondProof:
+    outside = []
+    if claims_one_click(construction.manifest):
+        outside.append("that the board unfolds from one click")
+    if "parsimonious" in construction.manifest.waived:
+        unclaimed = (name for name in ("balanced", "silent") if name not in construction.manifest.waived)
+        outside += (f"that the board is {name}" for name in unclaimed)
+    try:
+        return _checked(construction, against, seconds, outside)
+    except LimitError:
+        if against is None or construction.manifest.source is None:
+            raise
+        return _checked(construction, None, seconds, [*outside, _HARD_AGAINST])
+
+
+def _checked(
+    construction: Construction, against: Circuit | Formula | None, seconds: float, outside: list[str]
+) -> _SecondProof:
+    try:
+        files = certificate_files(construction, against, SatTime(seconds))
+    except Unproved as step:
+        return _SecondProof({}, False, f"No proof was found for the step `{step}`.", outside)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in files.items():
+            Path(folder, name).write_bytes(data)
+        accepted, verdict = checker.verdict(Path(folder))
+    if not accepted and checker.TOO_MUCH_WORK in verdict:
+        raise LimitError(checker.TOO_MUCH_WORK)
+    return _SecondProof(files, accepted, verdict, outside)
+
+
+def _with_second_proof(report: Report, second: _SecondProof, statement: str, gap: str) -> Report:
+    if second.accepted:
+        lines = second.files["certificate.txt"].count(b"\n")
+        detail = f"the checker accepts a certificate of {lines:,} lines"
+        statement += "".join(f"{gap}The certificate does not show {claim}." for claim in second.outside)
+    else:
+        detail = f"the verifier and the checker disagree, which is a bug in minesmith. {second.verdict}"
+        statement = f"Refused (certificate): {detail}"
+    check = Check("certificate", second.accepted, _METHOD, detail)
+    return replace(report, statement=statement, checks=(*report.checks, check))

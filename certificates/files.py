@@ -1,0 +1,67 @@
+"""The files from which the checker proves a board, for a board that the verifier has accepted."""
+
+from dataclasses import replace
+
+from minesmith.certificates.board_signals import BoardSignals
+from minesmith.certificates.circuit_steps import CircuitSteps
+from minesmith.certificates.claim import CertifiedClaim, with_relations_as_source
+from minesmith.certificates.existence import Existence
+from minesmith.certificates.gate_graph import aiger_text
+from minesmith.certificates.uniqueness import Uniqueness
+from minesmith.certificates.writer import ProofWriter
+from minesmith.checkers.certificate import GRIDS
+from minesmith.circuits.circuit import TRUE, Circuit
+from minesmith.circuits.formula import Formula
+from minesmith.grids.board_file import board_bytes
+from minesmith.grids.grid_file import grid_text
+from minesmith.manifests.construction import Construction
+from minesmith.verifier.against import Pairing
+from minesmith.verifier.network import CellNetwork
+from minesmith.verifier.parts import Parts
+from minesmith.verifier.sat_time import SatTime
+
+FORMAT = 1
+
+
+def certificate_files(
+    construction: Construction, against: Circuit | Formula | None, sat_time: SatTime
+) -> dict[str, bytes]:
+    """The content of each file, by name. The circuit is `against` if given, otherwise the manifest's."""
+    board, manifest = construction.board, construction.manifest
+    network = CellNetwork(Parts(construction))
+    if against is not None:
+        circuit = Pairing(manifest, against).circuit
+        source = against.circuit if isinstance(against, Formula) else against
+    else:
+        manifest = manifest if manifest.source else with_relations_as_source(network)
+        assert manifest.source is not None
+        circuit = source = manifest.source
+    texts = {
+        "circuit.aag": aiger_text(source),
+        "certificate.txt": _certificate_text(network, CertifiedClaim(manifest, circuit), sat_time),
+    }
+    if board.grid.name not in GRIDS:
+        texts["board.grid"] = grid_text(board.grid)
+    return {"board.mine": board_bytes(board)} | {name: text.encode() for name, text in texts.items()}
+
+
+def _certificate_text(network: CellNetwork, claim: CertifiedClaim, sat_time: SatTime) -> str:
+    signals = BoardSignals(network, claim)
+    if claim.manifest.kind == "assembled":
+        peeks = [(signals.signal(peek.guard), signals.signal(peek.shown)) for peek in claim.manifest.peeks]
+        claim.signals = replace(claim.signals, peeks=peeks)
+    proof = ProofWriter(network.clues, claim.graph)
+    steps = CircuitSteps(proof)
+    steps.merge(claim.gates, signals.placed, signals.steps())
+    uniqueness = Uniqueness(proof, signals, network.parts, sat_time)
+    uniqueness.write()
+    if ties := [tie for tie in claim.signals.ties if tie != TRUE]:
+        uniqueness.write_demands()
+        steps.spread_truths()
+    for tie in ties:
+        steps.require_true(tie)
+    del uniqueness
+    Existence(proof, steps, claim, signals, network).write()
+    head = [f"minesmith certificate {FORMAT}", f"wires {claim.graph.wires}"]
+    gates = (f"gate {gate} {left} {right}" for gate, (left, right) in claim.graph.operands.items())
+    return "\n".join([*head, *gates, *claim.lines(), *proof.case_lines(), *proof.lines, "end\n"])

@@ -1,0 +1,1 @@
+"""Stand-alone scripts for a sceptic. They use the standard library only."""

@@ -1,0 +1,128 @@
+"""Seeded changes to board, circuit and certificate: the checker accepts only what enumeration finds true.
+
+For the long run: CHANGES=10000 pytest -s tests/certificates/test_tampering.py
+"""
+
+import os
+import random
+import re
+from collections import Counter
+from dataclasses import replace
+
+from certificate_truth import is_true
+from forgery import forged
+from handmade import conjunction, crossing
+
+from minesmith.certificates.files import certificate_files
+from minesmith.checkers.certificate import verdict
+from minesmith.grids.tilings import GRIDS
+from minesmith.reductions.reduce import reduce
+from minesmith.verifier.sat_time import SatTime
+
+CHANGES = int(os.environ.get("CHANGES", 150))
+SOURCES = [
+    ("np", "(a | b) & ~a & ~b", "square"),
+    ("np", "a | ~b", "tri"),
+    ("count", "a ^ b", "hex"),
+    ("pp", "a & b", "hex"),
+    ("pspace", "exists y; random 1/3 x: y ^ x", "square"),
+]
+
+
+def texts_of(construction):
+    return {name: data.decode() for name, data in certificate_files(construction, None, SatTime(9)).items()}
+
+
+def bend_number(chance, text, pattern=r"\d+"):
+    match = chance.choice(list(re.finditer(pattern, text)) or [None])
+    if match is None:
+        return text
+    old = int(match[0])
+    new = chance.choice([old ^ 1, old ^ 1, old + 1, old - 1, old + 2, old - 2, 0, 1])
+    return f"{text[: match.start()]}{new}{text[match.end() :]}"
+
+
+def change_board(chance, files):
+    header, body = files["board.mine"].split("\n", 1)
+    if chance.random() < 0.1:
+        header = bend_number(chance, header)
+    else:
+        place = chance.choice([match.start() for match in re.finditer(r"[^0\n]|0(?=[1-9])", body)] or [0])
+        body = body[:place] + chance.choice("0123HF") + body[place + 1 :]
+    files["board.mine"] = f"{header}\n{body}"
+
+
+def change_circuit(chance, files):
+    files["circuit.aag"] = bend_number(chance, files["circuit.aag"])
+
+
+def change_certificate(chance, files):
+    """Each kind of line is as likely to be hit as any other, so the few lines of the claim often are."""
+    lines = files["certificate.txt"].splitlines()
+    word = chance.choice(sorted({line.split()[0] for line in lines}))
+    index = chance.choice([index for index, line in enumerate(lines) if line.split()[0] == word])
+    line, other = lines[index], chance.choice(lines)
+    goal, by, reason = line.partition(" by ")
+    lines[index : index + 1] = chance.choice(
+        [
+            *[[bend_number(chance, goal) + by + reason]] * 4,
+            [goal + by + bend_number(chance, reason)],
+            [f"{line} {other.split()[-1]}"],
+            [line.replace("exists", "random").replace("pp", "circuit").replace("cell", "wire")],
+            [line, line],
+            [other, line],
+            [],
+        ]
+    )
+    files["certificate.txt"] = "\n".join(lines) + "\n"
+
+
+def negate_output_and_claim(chance, files):
+    """A change to two files that is sometimes true: the output is negated, and so is what is said of it."""
+    header, *lines = files["circuit.aag"].split("\n")
+    output = int(header.split()[2])
+    lines[output] = str(int(lines[output]) ^ 1)
+    files["circuit.aag"] = "\n".join([header, *lines])
+    files["certificate.txt"] = bend_number(
+        chance, files["certificate.txt"], r"(?<=\ntie 0 )\d|(?<=\noutput 0 )\d+"
+    )
+
+
+def certificate_of_a_lie(chance):
+    """What the certificate's writer makes of a forged board when the verifier does not stop it."""
+    while True:
+        construction = forged(chance, chance.choice(list(GRIDS.values())))
+        try:
+            return texts_of(construction)
+        except Exception:
+            continue
+
+
+def test_no_change_gets_a_false_claim_accepted(tmp_path):
+    chance, outcomes = random.Random(0), Counter()
+    built = [reduce(kind, source, grid=grid, effort=0) for kind, source, grid in SOURCES]
+    originals = [*map(texts_of, [*built, conjunction(), crossing()])]
+    changes = [change_board, change_circuit, change_certificate, change_certificate, negate_output_and_claim]
+    for _ in range(CHANGES):
+        lying = chance.random() < 0.1
+        original = certificate_of_a_lie(chance) if lying else chance.choice(originals)
+        files = dict(original)
+        while files == original and not lying:
+            for change in chance.sample(changes, chance.choice([1, 1, 1, 2, 3])):
+                change(chance, files)
+        for name, text in files.items():
+            (tmp_path / name).write_text(text)
+        accepted, text = verdict(tmp_path)
+        assert not accepted or is_true(files), text
+        outcomes["forged board" if lying else "changed", accepted] += 1
+    print(outcomes)
+    assert len(outcomes) == 4
+
+
+def test_the_judge_can_fail():
+    right = reduce("pp", "a & b", effort=0)
+    files = texts_of(right)
+    assert is_true(files)
+    assert not is_true(files | {"circuit.aag": texts_of(reduce("pp", "a | b", effort=0))["circuit.aag"]})
+    assert not is_true(files | {"certificate.txt": files["certificate.txt"].replace("\nguard", "\nx")})
+    assert not is_true(texts_of(replace(right, board=replace(right.board, mines=right.board.mines + 1))))
