@@ -67,7 +67,8 @@ def verify(
         if certificate:
             raise
         return _noted(report, f"The checker was not run: {limit.cause}.")
-    sentence = f"{report.statement} The stand-alone checker has proved it a second time."
+    part = "part of it" if second.outside else "it"
+    sentence = f"{report.statement} The stand-alone checker has proved {part} a second time."
     return _with_second_proof(report, second, sentence, " ")
 
 
@@ -129,6 +130,8 @@ def _prove_again(
     outside = []
     if claims_one_click(construction.manifest):
         outside.append("that the board unfolds from one click")
+    if construction.manifest.kind == "inference":
+        outside.append("what can be inferred on the board: its circuit is that of the target, and not f")
     if "parsimonious" in construction.manifest.waived:
         unclaimed = (name for name in ("balanced", "silent") if name not in construction.manifest.waived)
         outside += (f"that the board is {name}" for name in unclaimed)

@@ -43,7 +43,7 @@ class CircuitSteps:
             rivals = alike[self.patterns[gate]][:_CANDIDATES] if known is None else [known]
             # A gate that looks constant is more often one that is rarely 1.
             sizes = _WINDOWS[:1] if known is None and self.patterns[gate] == FALSE else _WINDOWS
-            if not any(self._replace(gate, rival, sizes) for rival in rivals):
+            if not any(self._replace(gate, self._same[rival], sizes) for rival in rivals):
                 keep(gate)
             progress.update(f"gate {gate // 2:,}")
 
@@ -56,6 +56,12 @@ class CircuitSteps:
             return False
         self._same[gate], self._same[gate ^ 1] = signal, signal ^ 1
         return True
+
+    def require_constant(self, signal: int, value: int) -> None:
+        """Replace a signal by the constant that it equals."""
+        if self._same[signal] != value:
+            self.require_equal(f"equal {signal} {value}", self._same[signal], value)
+            self._same[signal], self._same[signal ^ 1] = value, value ^ 1
 
     def require_equal(self, start: str, one: int, other: int) -> None:
         terms, windows = [(1, one), (-1, other)], self._all_windows([one, other])

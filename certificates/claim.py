@@ -84,3 +84,20 @@ def with_relations_as_source(network: CellNetwork) -> Manifest:
     outputs = [(name, nets.signal(network.signal_at(cell))) for name, cell in cells.items()]
     source = builder.build([*outputs, ("relations", builder.all_of(map(nets.holds, nets.relations)))])
     return replace(manifest, source=source, inputs={}, outputs=cells, options=Options(fix={"relations": 1}))
+
+
+def with_netlist_as_source(network: CellNetwork) -> Manifest:
+    """An inference board's manifest, as that of the count board of its target."""
+    manifest, netlist = network.manifest, network.manifest.netlist
+    assert manifest.target is not None
+    named = zip(netlist.inputs, manifest.free_wires, strict=True)
+    return replace(
+        manifest,
+        kind="count",
+        source=replace(netlist, outputs=(("target", network.signal_at(manifest.target)),)),
+        free_wires=tuple(FreeWire("input", name) for name in netlist.inputs),
+        inputs={name: manifest.inputs[wire.variable or ""] for name, wire in named if wire.role == "input"},
+        outputs={"target": manifest.target},
+        steps=(),
+        options=Options(),
+    )

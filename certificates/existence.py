@@ -12,6 +12,7 @@ from minesmith.certificates.circuit_steps import CircuitSteps
 from minesmith.certificates.claim import CertifiedClaim
 from minesmith.certificates.writer import Hints, ProofWriter, Unproved, joined_hints
 from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.grids.board import COVERED
 from minesmith.manifests.manifest import Peek
 from minesmith.support.progress import Progress
 from minesmith.verifier.balance import relations_in_total
@@ -34,7 +35,7 @@ class Existence:
         network: CellNetwork,
     ) -> None:
         self._proof, self._steps, self._claim = proof, steps, claim
-        self._signals, self._network, self._clues = signals, network, network.clues
+        self._signals, self._network, self._clues = signals, network, proof.clues
         self._progress = Progress("certifying the layouts")
 
     def write(self) -> None:
@@ -137,7 +138,7 @@ class Existence:
 
     def _write_silence(self, telling: set[int]) -> None:
         proof = self._proof
-        for place, touching in proof.hidden_neighbours(self._network.parts.places[1:]).items():
+        for place, touching in proof.hidden_neighbours(np.flatnonzero(self._clues.cells == COVERED)).items():
             mine, mines = proof.mine[place], proof.mines_among(touching)
             if place in telling or merged(mines)[0].keys() <= {mine >> 1}:
                 continue

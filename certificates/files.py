@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from minesmith.certificates.board_signals import BoardSignals
 from minesmith.certificates.circuit_steps import CircuitSteps
-from minesmith.certificates.claim import CertifiedClaim, with_relations_as_source
+from minesmith.certificates.claim import CertifiedClaim, with_netlist_as_source, with_relations_as_source
 from minesmith.certificates.existence import Existence
 from minesmith.certificates.gate_graph import aiger_text
 from minesmith.certificates.uniqueness import Uniqueness
@@ -12,9 +12,11 @@ from minesmith.certificates.writer import ProofWriter
 from minesmith.checkers.certificate import GRIDS
 from minesmith.circuits.circuit import TRUE, Circuit
 from minesmith.circuits.formula import Formula
+from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.grid_file import grid_text
 from minesmith.manifests.construction import Construction
+from minesmith.solver.unfold.clues import Clues
 from minesmith.verifier.against import Pairing
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.parts import Parts
@@ -28,7 +30,9 @@ def certificate_files(
 ) -> dict[str, bytes]:
     """The content of each file, by name. The circuit is `against` if given, otherwise the manifest's."""
     board, manifest = construction.board, construction.manifest
-    network = CellNetwork(Parts(construction))
+    network = CellNetwork(Parts(construction.unsettled()))
+    if manifest.kind == "inference":
+        manifest, against = with_netlist_as_source(network), None
     if against is not None:
         circuit = Pairing(manifest, against).circuit
         source = against.circuit if isinstance(against, Formula) else against
@@ -38,20 +42,22 @@ def certificate_files(
         circuit = source = manifest.source
     texts = {
         "circuit.aag": aiger_text(source),
-        "certificate.txt": _certificate_text(network, CertifiedClaim(manifest, circuit), sat_time),
+        "certificate.txt": _certificate_text(board, network, CertifiedClaim(manifest, circuit), sat_time),
     }
     if board.grid.name not in GRIDS:
         texts["board.grid"] = grid_text(board.grid)
     return {"board.mine": board_bytes(board)} | {name: text.encode() for name, text in texts.items()}
 
 
-def _certificate_text(network: CellNetwork, claim: CertifiedClaim, sat_time: SatTime) -> str:
+def _certificate_text(board: Board, network: CellNetwork, claim: CertifiedClaim, sat_time: SatTime) -> str:
     signals = BoardSignals(network, claim)
     if claim.manifest.kind == "assembled":
         peeks = [(signals.signal(peek.guard), signals.signal(peek.shown)) for peek in claim.manifest.peeks]
         claim.signals = replace(claim.signals, peeks=peeks)
-    proof = ProofWriter(network.clues, claim.graph)
+    proof = ProofWriter(Clues(board, board.cells < COVERED), claim.graph)
     steps = CircuitSteps(proof)
+    for cell in claim.manifest.settled:
+        steps.require_constant(signals.cells[network.clues.place(*cell)], int(board[cell] == FLAG))
     steps.merge(claim.gates, signals.placed, signals.steps())
     uniqueness = Uniqueness(proof, signals, network.parts, sat_time)
     uniqueness.write()

@@ -36,7 +36,10 @@ class Uniqueness:
         for group in parts.groups:
             for members, lemma in row_lemmas(parts, group, sat_time):
                 numbers = group.origins[members, None] + np.array(lemma.offsets, np.int64)
-                self._lemmas.update(zip(group.parts[members].tolist(), numbers.tolist(), strict=True))
+                self._lemmas.update(
+                    (part, [number for number in row if number in proof.seen_by])
+                    for part, row in zip(group.parts[members].tolist(), numbers.tolist(), strict=True)
+                )
         # The numbers and parts that are worth another look.
         self._changed: deque[int] = deque()
         self._woken: deque[int] = deque(range(len(signals.parts)))
@@ -44,7 +47,8 @@ class Uniqueness:
 
     def write(self) -> None:
         proof = self._proof
-        flags = [place for place in proof.mine if proof.states[place] == FLAG]
+        # An inference board has flags on cells that its parts take for covered.
+        flags = [place for place in proof.mine if place not in self._signals.cells]
         if "self-evident" in self._waived:
             for flag in flags:
                 self._assume("cell", flag, TRUE)
@@ -52,6 +56,7 @@ class Uniqueness:
             self._changed += dict.fromkeys(number for flag in flags for number in self._numbers_at[flag])
             self._settle_all(flags, self._follow_flags, lambda _: True)
         self._read_wires()
+        self._changed += proof.seen_by
         cells = self._signals.cells
         forced = [place for place in cells if place not in self._signals.ambiguous]
         self._settle_all(forced, self._follow_wires, self._is_on_frontier)
@@ -190,7 +195,7 @@ class Uniqueness:
             )
             numbers |= ring
             cells |= dict.fromkeys(edge)
-        if self._proof.states[place] == FLAG:
+        if place not in self._signals.cells:
             return Hints(list(numbers))
         parts = dict.fromkeys(part for cell in cells for part in self._signals.parts_at.get(cell, ()))
         return joined_hints([Hints(list(numbers)), *map(self._part_hints, parts)])

@@ -10,7 +10,7 @@ from handmade import Drawing, conjunction, crossing, edited
 from positions import ALL_GRIDS
 from project import ROOT
 
-from minesmith import certify, load, save, verify
+from minesmith import certify, load, read_board, save, verify
 from minesmith.checkers.certificate import verdict
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
@@ -34,6 +34,7 @@ def proved(construction, folder, **options):
         ("np", "(a | b) & ~a & ~b", {}, "must give output 0 (f) = 1"),
         ("count", "(a ^ b) & c | d", {"fix": {"d": 0}}, "input 3 (d) is fixed at 0"),
         ("pp", "a & b", {}, "max(Pr[f = 0], Pr[f = 1])"),
+        ("solvable", "a & b", {}, "without a guess exactly when"),
         ("pspace", "exists y; random 1/3 x: y ^ x", {}, "exists input 0 (y); random 1/3 input 1 (x)"),
     ],
 )
@@ -47,6 +48,12 @@ def test_each_kind_on_each_grid(tmp_path, grid, kind, source, options, sentence)
 )
 def test_the_rewrites(tmp_path, source, option, sentence):
     assert sentence in proved(reduce("pspace", source, effort=0, **{option: True}), tmp_path)
+
+
+def test_an_inference_board_is_certified_with_its_forced_cells_open(tmp_path):
+    made = reduce("inference", "(a | b) & (~a | c) & (~b | ~c)", effort=0)
+    assert made.manifest.settled and "does not show what can be inferred" in proved(made, tmp_path)
+    assert read_board(tmp_path / "board.mine") == made.board
 
 
 def test_a_custom_peek(tmp_path):
