@@ -43,14 +43,15 @@ def solve(
     assumptions: Sequence[int] = (),
     deadline: float | None = None,
     tick: Callable[[], None] | None = None,
+    conflicts: int = _CONFLICTS_PER_SLICE,
 ) -> bool | None:
     """Whether there is a model, or None once `time.monotonic()` passes the deadline.
 
-    The search runs in slices of conflicts, so the result does not depend on the clock. Ctrl-C takes effect
+    The search runs in slices of `conflicts`, so the result does not depend on the clock. Ctrl-C takes effect
     between two slices, where the solver is whole.
     """
     while True:
-        solver.conf_budget(_CONFLICTS_PER_SLICE)
+        solver.conf_budget(conflicts)
         answer = _solve_slice(solver, list(assumptions))
         if answer is not None or (deadline is not None and time.monotonic() > deadline):
             return answer
