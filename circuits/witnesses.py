@@ -8,7 +8,9 @@ a few inputs. Nothing here searches for a model of the checks.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import islice, product
+from operator import and_
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -59,7 +61,11 @@ def find_witnesses(circuit: Circuit, target: int, masks: Collection[int], cases:
     conjunction = _Conjunction(circuit, target, masks)
     found = Findings([conjunction.random_patterns()], set(), set())
     witnesses, progress = [], Progress("finding witnesses")
-    for case in unmet(circuit, found.patterns, cases):
+    words, ones = found.patterns[0]
+    values = circuit.simulate(words, ones)
+    for case in cases:
+        if reduce(and_, (values[literal] for literal in case), ones):
+            continue
         witness = conjunction.decide(case)
         if isinstance(witness, _Witness):
             witnesses.append(witness)
@@ -69,21 +75,6 @@ def find_witnesses(circuit: Circuit, target: int, masks: Collection[int], cases:
     for start in range(0, len(witnesses), _BATCH):
         found.patterns.append(conjunction.patterns(witnesses[start : start + _BATCH]))
     return found
-
-
-def unmet(circuit: Circuit, batches: Iterable[Patterns], cases: Iterable[Case]) -> list[Case]:
-    """The cases that hold in none of the patterns, by simulation."""
-    left = list(cases)
-    for words, ones in batches:
-        values = circuit.simulate(words, ones)
-        left = [case for case in left if not _meet(values, case, ones)]
-    return left
-
-
-def _meet(values: Sequence[int], literals: Iterable[int], ones: int) -> int:
-    for literal in literals:
-        ones &= values[literal]
-    return ones
 
 
 def _best(answers: Iterable[_Answer]) -> _Answer:

@@ -24,9 +24,10 @@ __all__ = [
     "Solution", "area_of", "best_move", "build", "catalogue", "certify", "check_gadget", "circuit",
     "construction_of", "decode", "draw", "encode", "explain", "export", "find_clash", "find_gadget",
     "find_layout", "flag_cell", "gadget_text", "generate", "hint", "inputs", "layouts", "load", "majority",
-    "open_cell", "parse_board", "parse_expression", "parse_gadget", "play", "plot_study", "qbf_truth",
-    "read_board", "read_gadget", "read_layout", "read_source", "reduce", "save", "solve", "study", "trace",
-    "unfold", "value", "verify", "verify_layout", "write_board", "write_figures", "write_layout",
+    "open_cell", "parse_board", "parse_expression", "parse_gadget", "play", "plot_study", "provable",
+    "qbf_truth", "rate_player", "read_board", "read_gadget", "read_layout", "read_source", "reduce", "save",
+    "solvable", "solve", "study", "trace", "unfold", "value", "verify", "verify_layout", "write_board",
+    "write_figures", "write_layout",
 ]  # fmt: skip
 
 # A module is loaded when one of its names is first used. So the command starts fast,
@@ -67,6 +68,9 @@ _MODULES = {
     "solver.layouts": "find_layout layouts",
     "solver.games.moves": "flag_cell open_cell",
     "solver.play.best": "Play best_move play",
+    "solver.play.rating": "rate_player",
+    "solver.provable": "provable",
+    "solver.games.solvability": "solvable",
     "solver.solve": "Solution solve",
     "solver.games.study": "study",
     "solver.unfold.unfold": "unfold",
@@ -111,10 +115,13 @@ if typing.TYPE_CHECKING:
     from minesmith.solver.export import export
     from minesmith.solver.games.generate import generate
     from minesmith.solver.games.moves import flag_cell, open_cell
+    from minesmith.solver.games.solvability import solvable
     from minesmith.solver.games.study import study
     from minesmith.solver.hint import Hint, hint
     from minesmith.solver.layouts import find_layout, layouts
     from minesmith.solver.play.best import Play, best_move, play
+    from minesmith.solver.play.rating import rate_player
+    from minesmith.solver.provable import provable
     from minesmith.solver.solve import Solution, solve
     from minesmith.solver.unfold.unfold import unfold
     from minesmith.support.errors import InputError, LimitError, MinesmithError

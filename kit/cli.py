@@ -28,6 +28,8 @@ COMMANDS = {
     "open": "make a move and write the new position",
     "play": "find the best win probability and every best move",
     "hint": "give the next move and its reason",
+    "provable": "list the cells that are certainly safe or certainly mines",
+    "solvable": "tell whether a game can be won without a guess",
     "generate": "deal a random or no-guess game",
     "study": "measure how many games logic alone clears",
     "export": "write a board as DIMACS CNF",

@@ -57,8 +57,8 @@ def provable_masks(board: Board, budget: Budget) -> tuple[Mask, Mask] | None:
         backbone = {1, *search.backbone()}
         for variable, literal in {0: 0, **circuit.network.literals}.items():
             always[2 * variable : 2 * variable + 2] = literal in backbone, literal ^ 1 in backbone
-        for mine in (0, 1) if len(circuit.interior) else ():
-            always[2 * circuit.interior + mine] = not search.interior_can_be(not mine)
+        for mine in (False, True) if len(circuit.interior) else ():
+            always[2 * circuit.interior + mine] = not search.interior_can_be(mine)
     safe, mines = np.zeros((2, *board.cells.shape), bool)
     safe.ravel()[presolved.covered] = always[presolved.literals ^ 1]
     mines.ravel()[presolved.covered] = always[presolved.literals]

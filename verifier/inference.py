@@ -6,14 +6,15 @@ is 1. The assignments come from `circuits.witnesses`, which need not be trusted.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import compress
+from operator import and_
 
 import numpy as np
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
-from minesmith.circuits.witnesses import Case, find_witnesses, unmet
+from minesmith.circuits.witnesses import Case, find_witnesses
 from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import FreeWire, Manifest
@@ -169,7 +170,14 @@ class _Reasons:
         self._netlist, self._sat_time = manifest.netlist, sat_time
         every_case = dict.fromkeys(cases)
         findings = find_witnesses(self._netlist, target, manifest.masks, every_case)
-        self._unmet = set(unmet(self._netlist, findings.patterns, every_case))
+        self._unmet = set(every_case)
+        for words, ones in findings.patterns:
+            values = self._netlist.simulate(
+                [word for word, _ in zip(words, self._netlist.inputs, strict=True)], ones
+            )
+            self._unmet = {
+                case for case in self._unmet if not reduce(and_, (values[one] for one in case), ones)
+            }
         self._hinted_impossible = findings.impossible
         self._implied = _implied_by(self._netlist, target)
         self._searched: dict[Case, Assignment | None] = {}

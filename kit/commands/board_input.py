@@ -2,17 +2,19 @@
 
 import argparse
 import contextlib
+import os
 
 from minesmith.commands.common import GRID_HELP, grid_argument
-from minesmith.grids.board import Board
+from minesmith.grids.board import Board, Mask, layout_fault
 from minesmith.grids.board_file import BoardOptions, read_board_with
-from minesmith.grids.layout_file import layout_path
+from minesmith.grids.layout_file import layout_path, read_layout
 from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest_file import carried_grid, manifest_path, read_manifest
 from minesmith.support.errors import InputError
 from minesmith.support.inputs import note_input
 from minesmith.support.progress import warn
+from minesmith.support.reading import display_name
 
 
 def add_board(parser: argparse.ArgumentParser) -> None:
@@ -48,6 +50,23 @@ def board_from(args: argparse.Namespace) -> Board:
     grid = getattr(args, "board_grid", None)
     options = BoardOptions(grid, args.mines, args.dot, args.star, known_grid)
     return read_board_with(args.board, options)
+
+
+def add_layout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--layout", metavar="FILE", help="where the mines are (default: the one beside BOARD)"
+    )
+
+
+def layout_from(args: argparse.Namespace, board: Board) -> Mask:
+    """The layout that the arguments name, or the one beside the board. It must fit the board."""
+    source = args.layout or layout_path(args.board)
+    if not args.layout and not os.path.exists(source):
+        raise InputError("no layout file lies beside it: name one with --layout", display_name(args.board))
+    layout = read_layout(source)
+    if fault := layout_fault(board, layout):
+        raise InputError(f"the layout does not fit the board: {fault}", display_name(source))
+    return layout
 
 
 def with_manifest(path: str, board: Board, otherwise: str) -> Construction | None:

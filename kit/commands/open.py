@@ -1,20 +1,16 @@
 """`minesmith open`."""
 
 import argparse
-import os
 
 import numpy as np
 
-from minesmith.commands.board_input import add_board, board_from
+from minesmith.commands.board_input import add_board, add_layout, board_from, layout_from
 from minesmith.commands.common import Outcome, cell_argument
 from minesmith.commands.solver_text import cell_name
-from minesmith.grids.board import COVERED, layout_fault
+from minesmith.grids.board import COVERED
 from minesmith.grids.board_file import board_bytes, write_board
-from minesmith.grids.layout_file import layout_path, read_layout
 from minesmith.solver.games.moves import flag_cell, open_cell
-from minesmith.support.errors import InputError
 from minesmith.support.inputs import allow_update
-from minesmith.support.reading import display_name
 from minesmith.support.text import counted
 
 
@@ -26,9 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_board(parser)
     parser.add_argument("cell", type=cell_argument, metavar="X,Y", help="the cell to open")
-    parser.add_argument(
-        "--layout", metavar="FILE", help="where the mines are (default: the one beside BOARD)"
-    )
+    add_layout(parser)
     parser.add_argument("--flag", action="store_true", help="flag the cell instead")
     parser.add_argument("-o", "--output", metavar="FILE", help="the new position (default: standard output)")
 
@@ -36,12 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Outcome:
     board, (x, y) = board_from(args), args.cell
     allow_update(args.board)
-    source = args.layout or layout_path(args.board)
-    if not args.layout and not os.path.exists(source):
-        raise InputError("no layout file lies beside it: name one with --layout", display_name(args.board))
-    layout = read_layout(source)
-    if fault := layout_fault(board, layout):
-        raise InputError(f"the layout does not fit the board: {fault}", display_name(source))
+    layout = layout_from(args, board)
     is_mine = board[args.cell] >= COVERED and bool(layout[y, x])
     data = {"cell": args.cell, "mine": is_mine, "opened": 0, "won": False}
     if is_mine != args.flag:

@@ -44,7 +44,7 @@ def rate_player(
     asked once about each position that it can reach, until every safe cell is open. A wrong flag loses.
 
     >>> from minesmith import hint, parse_board
-    >>> rating = rate_player(parse_board("7x1x2\\nH1H1HHH"), lambda board: hint(board))
+    >>> rating = rate_player(parse_board("7x1x2\\nH1H1HHH"), hint)
     >>> rating.win, rating.best_win
     (Fraction(2, 3), Fraction(2, 3))
     """

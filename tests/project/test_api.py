@@ -12,10 +12,11 @@ import minesmith
 RELEASED = """
     COVERED FLAG Assembly Board Circuit Construction Formula Gadget GadgetReport Hint InputError LimitError
     MinesmithError Play Quantifier Report Signal Solution area_of best_move build catalogue certify
-    check_gadget circuit construction_of decode draw encode explain export find_clash find_gadget find_layout
-    flag_cell gadget_text generate hint inputs layouts load majority open_cell parse_board parse_expression
-    parse_gadget play plot_study qbf_truth read_board read_gadget read_layout read_source reduce save solve
-    study trace unfold value verify verify_layout write_board write_figures write_layout
+    check_gadget circuit construction_of decode draw encode explain export find_clash find_gadget
+    find_layout flag_cell gadget_text generate hint inputs layouts load majority open_cell parse_board
+    parse_expression parse_gadget play plot_study provable qbf_truth rate_player read_board read_gadget
+    read_layout read_source reduce save solvable solve study trace unfold value verify verify_layout
+    write_board write_figures write_layout
 """
 WITH_DOCTESTS = [
     module_name(path) for folder in PACKAGES for path in sources(folder) if ">>> " in path.read_text()
