@@ -1,13 +1,12 @@
 """The position unfolds from the manifest's start, and a first click does so as often as it says."""
 
-from fractions import Fraction
-
 import numpy as np
 
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
-from minesmith.solver.unfold.unfold import RADIUS, Unfolding, unfold, unfolding_zeros
+from minesmith.solver.unfold.unfold import RADIUS, Unfolding, unfold
 from minesmith.support.text import counted
+from minesmith.verifier.first_click import first_click_chance
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import at
 
@@ -42,7 +41,7 @@ def check_one_click(construction: Construction, unfolding: Unfolding) -> str:
     claimed, asked = manifest.first_click_chance, manifest.options.first_click
     if claimed is None and asked is None:
         return detail
-    chance = Fraction(unfolding_zeros(board, manifest.start), board.cells.size)
+    chance = first_click_chance(board, manifest.start)
     finding = f"a random first click is a zero that unfolds it with chance {chance}"
     if claimed != chance:
         raise Refusal(f"{finding}, and the manifest says {claimed}", manifest.start)
