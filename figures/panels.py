@@ -1,6 +1,7 @@
 """The scene of a whole figure: a panel for each subject or layout, set in rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Protocol
 
@@ -9,6 +10,7 @@ import numpy as np
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.figures.board import gadget_notes, solver_overlays, wire_overlays
+from minesmith.figures.board.assembly_overlay import add_draft
 from minesmith.figures.board.board_scene import board_scene, key_scenes
 from minesmith.figures.board.layers import Layers, plain_layers
 from minesmith.figures.board.neighbourhood import needs_coordinates, neighbourhood_key
@@ -25,6 +27,7 @@ from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import Board, Mask
 from minesmith.manifests.construction import Construction
+from minesmith.placement.manual.assembly import Assembly
 from minesmith.support.errors import InputError
 
 _GAP = 10.0
@@ -32,18 +35,7 @@ _PAGE = 720.0
 # Panels share a row while their cells keep this many points.
 _COMFORTABLE = 9.5
 _LARGEST_SHARED = 14.0
-_BOARD_OPTIONS = (
-    "window",
-    "outlines",
-    "layouts",
-    "marks",
-    "probabilities",
-    "peeks",
-    "hint",
-    "unfolding",
-    "coordinates",
-    "cases",
-)
+_LAYOUT_OPTIONS = ("layouts", "probabilities", "peeks", "hint", "unfolding", "solved")
 
 
 class Panel(Protocol):
@@ -113,6 +105,8 @@ def _panels(subject: Subject, options: FigureOptions) -> list[Layers | Panel]:
         return [_circuit_panel(subject, options)]
     if options.cases and not isinstance(subject, Gadget):
         raise InputError("a table of cases needs a gadget")
+    if isinstance(subject, Assembly):
+        return [_assembly_layers(subject, options)]
     cases = cases_of(subject) if options.cases and isinstance(subject, Gadget) else None
     view = view_of(cases.gadget if cases else subject, options.window)
     layouts: list[Mask | None] = [view.mask(mines) for mines in options.layouts]
@@ -130,6 +124,22 @@ def _panels(subject: Subject, options: FigureOptions) -> list[Layers | Panel]:
         elif layout is not None:
             solver_overlays.add_layout(layers, layout)
     return panels
+
+
+def _assembly_layers(assembly: Assembly, options: FigureOptions) -> Layers:
+    _refuse(
+        options, _LAYOUT_OPTIONS + ("circuit", "values"), "an assembly", "`construction_of` makes its board"
+    )
+    draft = assembly.draft()
+    layers = layers_of(view_of(draft.picture, options.window), replace(options, outlines=False))
+    add_draft(layers, draft)
+    return layers
+
+
+def _refuse(options: FigureOptions, names: Sequence[str], subject: str, advice: str) -> None:
+    for name in names:
+        if getattr(options, name) not in (None, False, (), []):
+            raise InputError(f"{subject} has no {'solution' if name == 'solved' else name} to draw: {advice}")
 
 
 def layers_of(view: BoardView, options: FigureOptions) -> Layers:
@@ -177,11 +187,12 @@ def _construction(view: BoardView, needing: str) -> Construction:
 
 
 def _circuit_panel(source: Circuit | Formula, options: FigureOptions) -> Panel:
-    if options.solved:
-        raise InputError("a circuit has no solution to draw: that needs a board")
-    for option in _BOARD_OPTIONS:
-        if getattr(options, option) not in (None, False, (), []):
-            raise InputError(f"a circuit has no {option} to draw: that needs a board")
+    _refuse(
+        options,
+        ("window", "outlines", "marks", "coordinates", "cases", *_LAYOUT_OPTIONS),
+        "a circuit",
+        "that needs a board",
+    )
     circuit = source.circuit if isinstance(source, Formula) else source
     nodes = range(1, circuit.first_gate if options.wires is None else circuit.node_count * options.wires)
     colours = {node: options.theme.pen(node - 1) for node in nodes}

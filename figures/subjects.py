@@ -16,10 +16,11 @@ from minesmith.grids.mbf import MBF_SUFFIXES
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.manifests.manifest_file import load, manifest_path
+from minesmith.placement.manual.assembly import Assembly
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
 
-Subject = Position | Circuit | Formula
+Subject = Position | Assembly | Circuit | Formula
 
 _BOARD_SUFFIXES = (".mine", *MBF_SUFFIXES)
 _PLAIN_SUFFIXES = ("", ".txt")

@@ -18,14 +18,20 @@ PICTURES = Path(__file__).parent / "pictures"
 
 
 class _Catalogue(Mapping[str, Gadget]):
-    """Gadgets in the order of their names. The stem of a gadget's file finds it too."""
+    """Gadgets in the order of their names. The stem of a gadget's file finds it too.
+
+    A family with no principal gadget, such as `clause`, stands for its plainest member.
+    """
 
     def __init__(self, paths: list[Path]) -> None:
-        self._by_stem = {path.stem: _read(path) for path in paths}
-        self._by_name = {gadget.name: gadget for gadget in self._by_stem.values()}
+        by_stem = {path.stem: _read(path) for path in paths}
+        self._by_name = {gadget.name: gadget for gadget in by_stem.values()}
+        self._aliases = dict(by_stem)
+        for gadget in sorted(by_stem.values(), key=lambda one: (len(one.ports), len(one.covered))):
+            self._aliases.setdefault(gadget.notes.get("family", gadget.name), gadget)
 
     def __getitem__(self, name: str) -> Gadget:
-        return self._by_name[name] if name in self._by_name else self._by_stem[name]
+        return self._by_name[name] if name in self._by_name else self._aliases[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._by_name))

@@ -7,6 +7,7 @@ import numpy as np
 
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.layers import Outline
+from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene.scene import Points
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.standard import standard_for
@@ -33,6 +34,12 @@ def part_outlines(manifest: Manifest, window: Rectangle) -> list[Outline]:
                 first = cells[0][0] + left, cells[0][1] + top
                 outlines.append(Outline(manifest.shapes[index].name, first, borders(cells) + shift))
     return outlines
+
+
+def body_outline(name: str, body: list[Cell], view: BoardView) -> Outline | None:
+    """The box of one gadget's flags and covered cells, if any of it is in the window."""
+    cells = tuple(cell for cell in _box(view.board.grid, body) if view.window.holds(*cell))
+    return Outline(name, cells[0], _border(view.board.grid, cells)) if cells else None
 
 
 def _box(grid: Grid, body: list[Cell]) -> list[Cell]:

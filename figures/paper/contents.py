@@ -32,6 +32,7 @@ from minesmith.solver.unfold.unfold import unfold
 COLUMN, PAGE = WIDTHS["column"], WIDTHS["page"]
 LEGEND = (
     "A cell marked x is a mine exactly when x is 1, and one marked x′ exactly when x is 0. "
+    "Inner letters are defined beneath each gadget. "
     "Ports, inputs and outputs have heavy frames, and dots show where a wire goes on. Zeros are blank."
 )
 _COMPOSED = "composed-crossover"
@@ -98,6 +99,9 @@ def composition_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     scene = figure_scene([gate], replace(options, layouts=list(rows.values()), titles=titles), PAGE)
     caption = f"The AND gate has {len(rows)} layouts: just one for each pair of inputs."
     yield CaptionedFigure(section, "and-layouts", caption, scene)
+    scene = figure_scene([gate], replace(options, cases=True), COLUMN)
+    caption = "The AND gate checked by eye: the equations of the shaded numbers force its table of cases."
+    yield CaptionedFigure(section, "and-cases", caption, scene)
     sums = Circuit(
         ("a", "c"), (Gate("xor", 2, 4), Gate("xor", 2, 6), Gate("xor", 4, 6)), (("d", 8), ("b", 10))
     )

@@ -21,6 +21,7 @@ from minesmith.support.reading import PathLike
 from minesmith.support.writing import write_files
 
 _SUFFIXES = (".svg", ".pdf", ".png", ".tex")
+_LATEX, _DATA = "figures.tex", "win-probabilities.csv"
 _TITLE = "Minesweeper hardness in figures"
 _CREDIT = (
     "The results are those of M. de Bondt, The computational complexity of Minesweeper (arXiv 1204.4659), "
@@ -64,9 +65,9 @@ def write_figures(folder: PathLike, *, theme: str = "colour") -> list[Path]:
         if figure.board:
             files[f"{figure.name}.html"] = page_text([figure.board], options, None, "")
         progress.update(f"{len(shown)} drawn")
-    files["win-probabilities.csv"] = _table(measured)
+    files[_DATA] = _table(measured)
     files["index.html"] = plain_page(_TITLE, "\n".join(_index(shown)))
-    files["figures.tex"] = _PREAMBLE + "".join(f"{line}\n" for line in _document(shown))
+    files[_LATEX] = _PREAMBLE + "".join(f"{line}\n" for line in _document(shown))
     try:
         home.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -94,14 +95,25 @@ def _table(measured: Sequence[Measurement]) -> str:
     return stream.getvalue()
 
 
+def _contents_list(shown: Sequence[CaptionedFigure]) -> Iterator[str]:
+    yield '<nav aria-label="Contents"><h2>Contents</h2><ul>'
+    for section, members in groupby(shown, lambda figure: figure.section):
+        links = " · ".join(f'<a href="#{figure.name}">{figure.name}</a>' for figure in members)
+        yield f"<li><b>{escaped(section)}:</b> {links}</li>"
+    yield "</ul></nav>"
+
+
 def _index(shown: Sequence[CaptionedFigure]) -> Iterator[str]:
     yield f"<h1>{_TITLE}</h1>\n<p>{escaped(_CREDIT)}</p>\n<p>{escaped(LEGEND)}</p>"
+    yield f'<p><a href="{_LATEX}">{_LATEX}</a> has every figure with its caption, for pdflatex.'
+    yield f'<a href="{_DATA}">{_DATA}</a> has the exact data of the chart of win probabilities.</p>'
+    yield from _contents_list(shown)
     for section, numbered in groupby(enumerate(shown, 1), lambda item: item[1].section):
         yield f"<h2>{escaped(section)}</h2>"
         for number, (_, name, caption, _, board) in numbered:
             links = [f'<a href="{name}{suffix}">{name}{suffix}</a>' for suffix in _SUFFIXES]
             links += [f'<a href="{name}.html">explore and play</a>'] * bool(board)
-            yield f'<figure><img src="{name}.svg" alt="{escaped(caption)}">'
+            yield f'<figure id="{name}"><img src="{name}.svg" alt="{escaped(caption)}">'
             yield f"<figcaption><b>Figure {number}.</b> {escaped(caption)}"
             yield f"<small>{' · '.join(links)}</small></figcaption></figure>"
 

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from minesmith.circuits.relation_text import relation_text
 from minesmith.gadgets.check.constraints import varying_cells
+from minesmith.gadgets.files.fill_numbers import lacks_numbers, with_numbers
 from minesmith.gadgets.files.header import FORMAT, GadgetHeader
 from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, with_rim
 from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings
@@ -87,6 +88,7 @@ def parse_gadget(
 ) -> Gadget:
     """The gadget that a file's text, or a bare picture, describes. Ports and centre may be left out.
 
+    So may all the numbers, if every covered cell has a letter: write `.` for each open cell.
     `dot` is "zero" or "covered". `rim` is "open" if the outermost numbers may count any mines outside
     the picture, and "closed" if they count only plain wires. The picture's top left is put at
     the first cell, column by column from the origin, that has its parity.
@@ -103,7 +105,7 @@ def parse_gadget(
     with header.reading("name") as title:
         notes = header.notes | ({"rim": rim} if rim else {})
         empty = Gadget(title or PurePath(name).name.partition(".")[0], tiling, {}, frozenset(), {}, (), None)
-    readings = list(_readings(replace(empty, notes=notes), picture, header, words))
+    readings = list(_readings(replace(empty, notes=notes), picture, header, words, name))
     gadget = readings[0] if len(readings) == 1 else _likeliest(readings, name)
     explained = "format" in header and "ports" in header and all(port.onward for port in gadget.ports)
     if rim is None and not explained and needs_open_rim(gadget):
@@ -164,10 +166,11 @@ def _corners(grid: Grid, picture: PictureText, header: GadgetHeader) -> list[Cel
 
 
 def _readings(
-    empty: Gadget, picture: PictureText, header: GadgetHeader, words: dict[str, Meaning]
+    empty: Gadget, picture: PictureText, header: GadgetHeader, words: dict[str, Meaning], name: str
 ) -> Iterator[Gadget]:
     """The gadget for each parity that the file leaves possible. At least one, or an error."""
     corners, errors = _corners(empty.grid, picture, header), []
+    blank = "0" not in words and picture.size is None
     for left, top in corners:
         cells = {
             (x, y): words[word]
@@ -181,7 +184,8 @@ def _readings(
             covered={cell: meaning for cell, meaning in cells.items() if isinstance(meaning, Label)},
         )
         try:
-            yield header.applied(bare)
+            gadget = header.applied(bare)
+            yield with_numbers(gadget, name) if blank and lacks_numbers(gadget) else gadget
         except InputError as error:
             errors.append(error)
     if len(errors) == len(corners):

@@ -97,6 +97,9 @@ def _configure_check(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FIGURE", help="draw the counterexamples, or else the layouts"
     )
+    parser.add_argument(
+        "--width", default="page", metavar="LENGTH", help="of the figure: column, page (default), or a length"
+    )
     add_seconds(parser)
 
 
@@ -108,7 +111,7 @@ def _check(args: argparse.Namespace) -> Outcome:
     if args.output is not None:
         from minesmith.commands.gadget_figure import draw_report
 
-        draw_report(reports[0], args.output)
+        draw_report(reports[0], args.output, args.width)
     data = [*map(report_data, reports)]
     return Outcome(
         data[0] if len(data) == 1 else {"ok": all(reports), "gadgets": data},

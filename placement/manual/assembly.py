@@ -1,9 +1,13 @@
 """Composing gadgets by hand: place them, say which ports meet, and let the wires find their way."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.files.gadget_file import read_gadget
+from minesmith.gadgets.files.infer_ports import Exits
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import SIDES, standard_for
 from minesmith.grids.rectangle import Rectangle
@@ -11,9 +15,11 @@ from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.manual.as_gadget import as_gadget
 from minesmith.placement.manual.bodies import Body, body_of
+from minesmith.placement.manual.draft import Draft, draft_of
 from minesmith.placement.manual.nets import End, Link, body_name, port_name
 from minesmith.placement.manual.wiring import OpenPort, Wired, wire_up
 from minesmith.support.errors import InputError
+from minesmith.support.notebook import Pictured
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,12 +29,26 @@ class PlacedPort:
     assembly: "Assembly"
     end: End
     name: str
+    _body: Body
+
+    @property
+    def cell(self) -> Cell:
+        """The cell where its wire leaves the gadget that is a mine exactly when the port is 1."""
+        return self._body.port_cell(self.end.port, self.end.negated)
+
+    @property
+    def side(self) -> str:
+        """Where its wire heads: east, south, west or north, or on a third axis south-west or north-east."""
+        mouth = self._body.mouths[self.end.port]
+        if mouth.side is None:
+            return "south-west" if mouth.step[1] > 0 else "north-east"
+        return SIDES[mouth.side]
 
     def __invert__(self) -> "PlacedPort":
         return replace(self, end=self.end._replace(negated=self.end.negated ^ 1))
 
     def __repr__(self) -> str:
-        return f"<{'~' * self.end.negated}{self.name}>"
+        return f"<{'~' * self.end.negated}{self.name}: cell {self.cell[0]},{self.cell[1]}, {self.side}>"
 
 
 class PlacedGadget(dict[str, PlacedPort]):
@@ -38,10 +58,11 @@ class PlacedGadget(dict[str, PlacedPort]):
         raise InputError(f"the gadget has no port {name!r}: its ports are {', '.join(self)}")
 
 
-class Assembly:
+class Assembly(Pictured):
     """Gadgets placed on a grid, and the connections between their ports.
 
     Wires are routed when a result is asked for, so they avoid every gadget, whatever the order of the calls.
+    `draw` shows an assembly at any stage.
 
     >>> assembly = Assembly("square")
     >>> gate = assembly.place("and", (0, 0))
@@ -58,13 +79,13 @@ class Assembly:
         return f"<Assembly on {self.grid.name}: {len(self._bodies)} gadgets, {len(self._links)} connections>"
 
     def place(self, gadget: Gadget | str, at: Cell, *, turns: int = 0, mirror: bool = False) -> PlacedGadget:
-        """Put a gadget, or the catalogue's of that name, with its centre on the cell `at`.
+        """Put a gadget, or the one of that file or catalogue name, with its centre on the cell `at`.
 
         It is first mirrored left to right, then turned clockwise by `turns` right angles on the square
         grid, or sixths of a turn on the others. Where the triangle `at` points the wrong way, the gadget
-        goes one cell further right.
+        goes one cell further right. Ports and a relation that it lacks are inferred, as by `gadget check`.
         """
-        body = body_of(self._gadget_for(gadget)).placed(at, turns, mirror)
+        body = body_of(_completed(self._gadget_for(gadget))).placed(at, turns, mirror)
         for other in self._bodies:
             if clash := body.overlap(other):
                 x, y = min(clash)
@@ -72,7 +93,7 @@ class Assembly:
         self._bodies.append(body)
         ends = {name: End(len(self._bodies) - 1, port) for port, name in enumerate(body.ports)}
         return PlacedGadget(
-            {name: PlacedPort(self, end, port_name(self._bodies, end)) for name, end in ends.items()}
+            {name: PlacedPort(self, end, port_name(self._bodies, end), body) for name, end in ends.items()}
         )
 
     def point(self, east: int, south: int) -> Cell:
@@ -127,7 +148,18 @@ class Assembly:
         ends = [{name: self._end_of(port) for name, port in ports.items()} for ports in named]
         return self._wired(), ends
 
+    def draft(self) -> Draft:
+        """For `draw`: the assembly as far as it can be routed."""
+        self._require_bodies()
+        return draft_of(self._bodies, self._links)
+
+    def _require_bodies(self) -> None:
+        if not self._bodies:
+            raise InputError("the assembly is empty: place a gadget")
+
     def _gadget_for(self, gadget: Gadget | str) -> Gadget:
+        if isinstance(gadget, str) and os.path.isfile(gadget):
+            gadget = read_gadget(gadget, grid=self.grid)
         if isinstance(gadget, Gadget):
             if gadget.grid != self.grid:
                 raise InputError(
@@ -160,8 +192,7 @@ class Assembly:
         return (frame.x + frame.right - 1) // 4 * 2, (frame.y + frame.bottom - 1) // 4 * 2
 
     def _wired(self, openings: Sequence[OpenPort] = (), centre: Cell = (0, 0)) -> Wired:
-        if not self._bodies:
-            raise InputError("the assembly is empty: place a gadget")
+        self._require_bodies()
         used = self._check_unused(opening.end for opening in openings)
         for index, body in enumerate(self._bodies):
             for port in range(len(body.ports)):
@@ -169,3 +200,12 @@ class Assembly:
                     name = port_name(self._bodies, End(index, port))
                     raise InputError(f"{name} is left open: connect it, if only to a terminal")
         return wire_up(self._bodies, self._links, openings, centre)
+
+
+def _completed(gadget: Gadget) -> Gadget:
+    """A gadget with the ports that leave its picture, and the relation that its numbers force."""
+    if not gadget.ports:
+        gadget = replace(gadget, ports=tuple(Exits(gadget, gadget.name).ports))
+    if gadget.relation is None:
+        gadget = replace(gadget, relation=check_gadget(gadget, unfolding=False).relation)
+    return gadget

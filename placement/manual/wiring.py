@@ -62,7 +62,9 @@ class Wired(NamedTuple):
 
 
 class Unroutable(InputError):
-    """A wire found no way."""
+    """A wire found no way. `link` is the connection that it was for, if it was for one."""
+
+    link: Link | None = None
 
 
 @dataclass(eq=False)
@@ -72,11 +74,17 @@ class _WireToRoute:
     name: str
     start: LiveWire
     goal: Destination
+    link: Link | None = None
     route: Route = field(default_factory=list)
     parts: list[WiredBody] = field(default_factory=list)
     halo: set[Cell] = field(default_factory=set)
     # How often it has found no way. Each time, more room is kept for it.
     failures: int = 0
+
+    def failure(self, cause: str) -> Unroutable:
+        error = Unroutable(cause)
+        error.link = self.link
+        return error
 
     def take(self, moves: Route) -> None:
         self.route, self.parts, literal = moves, [], self.start.literal
@@ -134,6 +142,30 @@ def wire_up(
     return Wired(wiring.all_parts(), stubs, mines)
 
 
+def wire_what_fits(
+    bodies: Sequence[Body], links: Sequence[Link], *, balance: bool
+) -> tuple[list[WiredBody], dict[Link, str]]:
+    """The bodies with the wires that can be routed, and the reason for each link that fails.
+
+    Ports may be left open. Weights are cancelled only on request, and only if every link has its wire.
+    """
+    parts, failed = parts_of(bodies, links), dict[Link, str]()
+    while True:
+        wiring = _Rerouter(bodies, parts, moves_on(bodies[0].grid, False))
+        for link in links:
+            if link not in failed:
+                wiring.add_link(link)
+        try:
+            wiring.route_all()
+            if balance and not failed:
+                wiring.balance({signal >> 1: 0 for part in parts for signal in part.signals})
+        except Unroutable as error:
+            assert error.link is not None
+            failed[error.link] = error.cause
+        else:
+            return wiring.all_parts(), failed
+
+
 class _Rerouter:
     """Rip-up and reroute for the wires between some bodies."""
 
@@ -155,7 +187,7 @@ class _Rerouter:
         start, end = map(self._stub, link)
         name = " to ".join(port_name(self._bodies, one) for one in link)
         self._wires.append(
-            _WireToRoute(name, start, Destination(end.head.facing, start.literal ^ end.literal ^ 1))
+            _WireToRoute(name, start, Destination(end.head.facing, start.literal ^ end.literal ^ 1), link)
         )
 
     def add_opening(self, opening: OpenPort, centre: Cell) -> _WireToRoute | LiveWire:
@@ -193,7 +225,7 @@ class _Rerouter:
         while (failed := self._route_in_turn(order)) is not None:
             failed.failures += 1
             if failed is order[0] or failed.failures > _MAX_FAILURES:
-                raise Unroutable(
+                raise failed.failure(
                     f"no wire fits from {failed.name}: leave more room, and cross wires only in crossovers"
                 )
             order = [failed, *(wire for wire in order if wire is not failed)]
@@ -256,4 +288,6 @@ class _Rerouter:
                     mines.subtract(before)
                     mines.update(mine_count(wire.parts, ()))
                     return
-        raise Unroutable(f"no room for the ballast that the wire from {wires[0].name} needs: make it longer")
+        raise wires[0].failure(
+            f"no room for the ballast that the wire from {wires[0].name} needs: make it longer"
+        )

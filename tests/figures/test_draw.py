@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from figure_samples import AWKWARD, FIVE_CELLS, awkward_circuit, latex, needs_latex
+from figure_samples import AWKWARD, FIVE_CELLS, awkward_circuit, latex, needs_latex, texts
 from handmade import crossing
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -30,7 +30,7 @@ from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene, layers_of
 from minesmith.figures.scene import glyphs
 from minesmith.figures.scene.names import Names
-from minesmith.figures.scene.scene import Text, points
+from minesmith.figures.scene.scene import points
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.board_file import parse_board
@@ -63,10 +63,6 @@ def assignments(circuit):
 
 def svg_texts(path):
     return [element.text for element in ElementTree.parse(path).iter(f"{SVG}text")]
-
-
-def texts(scene):
-    return [mark for mark in scene.plain_marks() if isinstance(mark, Text)]
 
 
 @pytest.mark.parametrize("grid", GRIDS)

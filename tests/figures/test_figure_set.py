@@ -20,11 +20,16 @@ def test_the_set_is_whole_and_its_latex_compiles(cli, tmp_path):
     files = {Path(file).name for file in made["files"]}
     names = {f"{grid}-{name}" for grid in GRIDS for name in catalogue(grid)}
     names |= {"np", "count", "pp", "pspace", "unfolding", "five-cells", "win-probabilities", "and-layouts"}
+    names.add("and-cases")
     assert {f"{name}.{suffix}" for name in names for suffix in ("svg", "pdf", "png", "tex")} <= files
     assert set(made["figures"]) == names and files == {path.name for path in folder.iterdir()}
+    index = (folder / "index.html").read_text(encoding="utf-8")
     assert (
-        set(re.findall(r'(?:href|src)="(.*?)"', (folder / "index.html").read_text(encoding="utf-8"))) <= files
+        {"figures.tex", "win-probabilities.csv"}
+        <= set(re.findall(r'(?:href|src)="([^#].*?)"', index))
+        <= files
     )
+    assert set(re.findall(r'href="#(.*?)"', index)) == set(re.findall(r'id="(.*?)"', index)) == names
     assert set(re.findall(r"\\minesweeperfigure\{(.*?)\}", (folder / "figures.tex").read_text())) == names
     rows = list(csv.DictReader((folder / "win-probabilities.csv").read_text().splitlines()))
     assert {row["played"] for row in rows if row["formula"] == "exists y; random x: y ^ x"} == {"3/8"}

@@ -7,6 +7,9 @@ import pytest
 
 from minesmith import parse_board
 from minesmith.circuits.circuit import Circuit, Gate
+from minesmith.figures.options import FigureOptions
+from minesmith.figures.panels import figure_scene
+from minesmith.figures.scene.scene import Text
 
 AWKWARD = ("a<b", "x_1", "[5]", "</script>", "50%", r"\input{x}$#&~^", "é α 中\x07")
 FIVE_CELLS = parse_board("7x1x2\nH1H1HHH")
@@ -24,3 +27,12 @@ def latex(folder, name):
     log = ran.stdout.decode(errors="replace")
     assert ran.returncode == 0 and "Overfull" not in log, log[-2000:]
     return log
+
+
+def texts(scene):
+    return [mark for mark in scene.plain_marks() if isinstance(mark, Text)]
+
+
+def words_of(subject, width=None, **options):
+    """All the text of a subject's figure."""
+    return [mark.text for mark in texts(figure_scene([subject], FigureOptions(**options), width))]
