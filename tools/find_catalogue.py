@@ -65,7 +65,9 @@ def find_principal_gadgets(args):
     for row in principal_gadgets(args.grid):
         path = PICTURES / args.grid.name / f"{row.family}.gadget"
         missing = row.family in (args.only or [row.family]) and not path.exists()
-        if missing and (gadget := in_first_box(row, LARGER, args, polish=4)):
+        # In a larger box, a wire could save cells by a detour, and would no longer be the plain one.
+        boxes = [Box(1, 1, 1, 1)] if row.family == "wire" else LARGER
+        if missing and (gadget := in_first_box(row, boxes, args, polish=4)):
             write_file(path, gadget_text(gadget))
 
 
