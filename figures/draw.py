@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from minesmith.figures.board.view import Mines
 from minesmith.figures.circuit.circuit_scene import MAX_GATES
+from minesmith.figures.explorer.hidden_layout import layout_beside
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
 from minesmith.figures.render.formats import check_figure_name, length, rendered
@@ -15,6 +16,7 @@ from minesmith.figures.subjects import Subject, read_subject
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
+from minesmith.solver.games.generate import Game
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, suffix_of
 from minesmith.support.writing import write_files
@@ -22,7 +24,7 @@ from minesmith.verifier.belonging import warn_if_foreign
 
 
 def draw(
-    subject: Subject | PathLike | Sequence[Subject | PathLike],
+    subject: Subject | Game | PathLike | Sequence[Subject | Game | PathLike],
     path: PathLike,
     *,
     grid: Grid | str | None = None,
@@ -51,7 +53,8 @@ def draw(
 ) -> None:
     """Draw a board, construction, gadget or circuit as `.svg`, `.pdf`, `.png`, `.tex` or `.html`.
 
-    A subject may also be a file, a gadget of the catalogue (`"and"`, `"hex:and"`) or an expression.
+    A subject may also be a file, a gadget of the catalogue (`"and"`, `"hex:and"`) or an expression, or a
+    game from `generate`, whose page plays its mines.
     A list of subjects gives a panel each, and so do `layouts`: masks, or the cells that are mines.
     `titles` head the panels. `width` is `"column"`, `"page"` or a length such as `"85mm"`, and `window`
     is (x, y, width, height) in cells. `values` sets inputs or ports, to show their layout. `marks` are
@@ -88,6 +91,7 @@ def draw(
         labels=labels,
         coordinates=coordinates,
         cases=cases,
+        dealt=_dealt_layout(subject, subjects) if suffix_of(path) == ".html" else None,
         seconds=seconds,
         max_gates=max_gates,
     )
@@ -137,6 +141,15 @@ def _subjects(given: object, grid: Grid | str | None) -> list[Subject]:
 def _resolved(subject: object, grid: Grid | str | None) -> Subject:
     if isinstance(subject, str | os.PathLike):
         return read_subject(subject, grid=grid)
+    if isinstance(subject, Game):
+        return subject.board
     if not isinstance(subject, Subject):
         raise InputError(f"cannot draw a {type(subject).__name__}: give a board, a gadget or a circuit")
     return subject
+
+
+def _dealt_layout(given: object, subjects: Sequence[Subject]) -> Mines | None:
+    first = given[0] if isinstance(given, list | tuple) else given
+    if isinstance(first, str | os.PathLike):
+        return layout_beside(first, subjects[0])
+    return first.layout if isinstance(first, Game) else None

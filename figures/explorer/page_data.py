@@ -1,42 +1,46 @@
 """What the explorer's script is told about a board."""
 
-import base64
-import zlib
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from minesmith.figures.board.geometry import centres, outline, pitch
 from minesmith.figures.board.peeks import peek_numbers
-from minesmith.figures.board.view import BoardView
+from minesmith.figures.board.view import BoardView, view_of
 from minesmith.figures.board.wire_overlays import TINTS
+from minesmith.figures.explorer.circuit_data import formula_data
+from minesmith.figures.explorer.formula_text import variable_text
 from minesmith.figures.explorer.layout_diagram import layout_diagram
+from minesmith.figures.explorer.packing import Data, packed, packed_gates
 from minesmith.figures.explorer.samples import tied_inputs, varied_layouts
+from minesmith.figures.explorer.signal_rows import signal_rows
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.scene.names import HUES
 from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import Board
+from minesmith.grids.board import Board, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.layouts import find_layout
+from minesmith.solver.unfold.unfold import NEVER, unfold
 from minesmith.support.errors import LimitError
+from minesmith.support.progress import warn
 
-Data = dict[str, Any]
+_LAST_STEP = np.iinfo(np.uint16).max
+# The roles of the signals on which bets are offered. A later group waits until the earlier ones are known.
+_BET_ROLES = {"pp": [["output"]], "solvable": [["output"]], "pspace": [["choice"], ["coin"]]}
 
 
-def page_data(view: BoardView, options: FigureOptions, window: tuple[int, ...]) -> Data:
+def page_data(view: BoardView, options: FigureOptions, layout: Mask | None) -> Data:
+    """`layout` has the mines of the first game, if they are not to be drawn at random."""
     board, grid, theme = view.board, view.board.grid, options.theme
     wired = bool(options.wires) or not isinstance(view.subject, Board)
     return {
         "width": board.width,
         "height": board.height,
-        "cells": _packed(board.cells, np.uint8),
+        "cells": packed(board.cells, np.uint8),
         "view": view.window,
-        "window": window,
+        "window": view_of(view.subject, options.window).window,
         "shift": view.shift,
         "grid": {
             "period": grid.period,
@@ -55,15 +59,50 @@ def page_data(view: BoardView, options: FigureOptions, window: tuple[int, ...]) 
             ],
         },
         "wiring": _wiring(view, coloured=options.wires is not False) if wired else None,
-        "signals": _signals(view),
+        "mines": board.mines,
+        "layout": None if layout is None else packed(layout.ravel()[view.covered], np.uint8),
+        "signals": [
+            row._asdict() | {"label": variable_text(row.name), "cell": _flat(view, row.cell)}
+            for row in signal_rows(view)
+        ],
         "values": dict(options.values or {}),
         "peeks": [(_flat(view, cell), words) for cell, words in peek_numbers(view).items()],
+        **_modes(view, options),
         **_logic(view, options.seconds),
     }
 
 
-def _packed(values: ArrayLike, kind: Any = "<i4") -> str:
-    return base64.b64encode(zlib.compress(np.asarray(values, kind).tobytes(), 6)).decode()
+def _modes(view: BoardView, options: FigureOptions) -> Data:
+    """What the reader can do with the board, and the mode in which the page opens."""
+    subject = view.subject
+    if isinstance(subject, Gadget):
+        # Its rim counts wires that the picture leaves out, so it is no board to play on.
+        return {"mode": "explore", "playable": False}
+    if isinstance(subject, Board):
+        return {"mode": "explore" if options.wires else "play", "playable": True, "betRoles": []}
+    manifest = subject.manifest
+    unfolding = manifest.start and _unfolding(view, manifest.start)
+    first = "unfold" if unfolding else "play" if manifest.kind == "solvable" else "explore"
+    return {
+        "mode": "explore" if options.values else first,
+        "playable": True,
+        "puzzle": manifest.kind == "np",
+        "silent": manifest.kind != "assembled",
+        "betRoles": _BET_ROLES.get(manifest.kind, [["input", "output"]]),
+        "formula": manifest.source and formula_data(manifest, manifest.source),
+        "unfolding": unfolding,
+    }
+
+
+def _unfolding(view: BoardView, start: Cell) -> Data | None:
+    """The step at which one click reaches each cell."""
+    unfolding = unfold(view.board, start)
+    if not unfolding.complete:
+        warn("the board does not unfold from its manifest's start, so the page shows it open")
+        return None
+    order = np.where(unfolding.order == NEVER, _LAST_STEP, np.minimum(unfolding.order, _LAST_STEP - 1))
+    steps = min(unfolding.steps, _LAST_STEP - 1)
+    return {"start": _flat(view, start), "steps": steps, "order": packed(order, "<u2")}
 
 
 def _flat(view: BoardView, cell: Cell) -> int:
@@ -74,26 +113,10 @@ def _wiring(view: BoardView, *, coloured: bool) -> Data:
     literals, _, names, hues, _ = view.signals
     nodes = [node in names and names[node] for node in range(len(hues))]
     return {
-        "literals": _packed(literals),
-        "hues": _packed(hues if coloured else np.full_like(hues, -1)),
+        "literals": packed(literals),
+        "hues": packed(hues if coloured else np.full_like(hues, -1)),
         "names": [name and (name.full, *name.symbol, name.negated) for name in nodes],
     }
-
-
-def _signals(view: BoardView) -> list[Data]:
-    """The rows of the side panel. The construction's own free wires are listed with the inputs."""
-    subject = view.subject
-    if isinstance(subject, Board):
-        return []
-    if isinstance(subject, Gadget):
-        named = [(port.name, view.to_board(port.cell), "port") for port in subject.ports]
-    else:
-        manifest = subject.manifest
-        own = {*manifest.inputs.values(), *manifest.outputs.values()}
-        named = [(name, cell, "input") for name, cell in manifest.inputs.items()]
-        named += [(names[0], cell, "input") for cell, names in view.signals.named.items() if cell not in own]
-        named += [(name, cell, "output") for name, cell in manifest.outputs.items()]
-    return [{"name": name, "cell": _flat(view, cell), "role": role} for name, cell, role in named]
 
 
 def _logic(view: BoardView, seconds: float | None) -> Data:
@@ -101,7 +124,7 @@ def _logic(view: BoardView, seconds: float | None) -> Data:
     if isinstance(subject, Gadget):
         return _gadget_logic(view, subject)
     if isinstance(subject, Board):
-        return {"shapes": [], "parts": _packed([]), "paths": _paths(view, seconds)}
+        return {"shapes": [], "parts": packed([]), "paths": _paths(view, seconds)}
     manifest = subject.manifest
     parts = {
         "shapes": [
@@ -110,12 +133,11 @@ def _logic(view: BoardView, seconds: float | None) -> Data:
                 "covered": one.covered,
                 "rows": one.rows,
                 "layouts": one.layouts,
-                "ports": len(one.ports),
+                "ports": one.ports,
             }
             for one in manifest.shapes
         ],
-        "parts": _packed([number for part in manifest.parts for number in (*part[:3], *part.signals)]),
-        "bets": [_flat(view, cell) for cell in manifest.bets or ()],
+        "parts": packed([number for part in manifest.parts for number in (*part[:3], *part.signals)]),
     }
     if manifest.kind == "assembled":
         return parts | {"paths": _paths(view, seconds)}
@@ -131,12 +153,12 @@ def _gadget_logic(view: BoardView, gadget: Gadget) -> Data:
         "covered": [view.to_board(cell) for cell in covered],
         "rows": list(rows),
         "layouts": [[int(cell in mines) for cell in covered] for mines in rows.values()],
-        "ports": len(gadget.ports),
+        "ports": [view.to_board(port.cell) for port in gadget.ports],
     }
-    netlist = {"wires": len(gadget.ports), "gates": _packed([]), "ties": [], "onlyListed": True}
+    netlist = {"wires": len(gadget.ports), "gates": packed([]), "ties": [], "onlyListed": True}
     return {
         "shapes": [shape],
-        "parts": _packed([0, 0, 0, *range(2, 2 * len(gadget.ports) + 2, 2)]),
+        "parts": packed([0, 0, 0, *range(2, 2 * len(gadget.ports) + 2, 2)]),
         "netlist": netlist | {"listed": ["".join(map(str, row)) for row in rows], "complete": True},
     }
 
@@ -146,7 +168,7 @@ def _netlist(manifest: Manifest) -> Data:
     listed, complete = tied_inputs(netlist, manifest.ties) if manifest.ties else ([], False)
     return {
         "wires": len(netlist.inputs),
-        "gates": _packed([(gate.operator == "xor", *gate[1:]) for gate in netlist.gates]),
+        "gates": packed_gates(netlist),
         "ties": manifest.ties,
         "listed": listed,
         "complete": complete,
@@ -168,14 +190,14 @@ def _paths(view: BoardView, seconds: float | None) -> Data:
     single = merged.weights[loose] == 1
     diagram = layout_diagram(equations, loose[~single].tolist())
     found = [first] if diagram else varied_layouts(view.board, first, seconds)
-    data = {"listed": [_packed(one.ravel()[view.covered], np.uint8) for one in found], "complete": False}
+    data = {"listed": [packed(one.ravel()[view.covered], np.uint8) for one in found], "complete": False}
     if diagram is None:
         return data
     return data | {
-        "variables": _packed(diagram.variables),
-        "children": _packed(diagram.children),
-        "literals": _packed(merged.literals),
-        "weights": _packed(merged.weights),
-        "loose": _packed(loose[single]),
+        "variables": packed(diagram.variables),
+        "children": packed(diagram.children),
+        "literals": packed(merged.literals),
+        "weights": packed(merged.weights),
+        "loose": packed(loose[single]),
         "mines": None if view.board.mines is None else view.board.mines - merged.base,
     }

@@ -110,10 +110,13 @@ def _window(text: str) -> tuple[int, int, int, int]:
 
 def run(args: argparse.Namespace) -> Outcome:
     check_figure_name(args.file)
-    typed = {"grid": args.board_grid, "mines": args.mines, "dot": args.dot, "star": args.star}
+    subjects, typed = args.subjects, {"mines": args.mines, "dot": args.dot, "star": args.star}
+    if any(option is not None for option in typed.values()):
+        subjects = [read_subject(subject, grid=args.board_grid, **typed) for subject in subjects]
     draw(
-        [read_subject(subject, **typed) for subject in args.subjects],
+        subjects,
         args.file,
+        grid=args.board_grid,
         theme=args.theme,
         width=args.width,
         dpi=args.dpi,

@@ -27,11 +27,13 @@ class Board {
     board.hues = data.wiring ? await unpack(data.wiring.hues) : [];
     board.names = data.wiring?.names ?? [];
     board.readParts(data.shapes, await unpack(data.parts));
+    board.listWires();
     return board;
   }
 
   constructor(data, cells) {
     Object.assign(this, { width: data.width, height: data.height, grid: data.grid, view: data.view, cells });
+    this.silent = data.silent;
     const { period, pitch, centres, outlines } = data.grid;
     // For each kind of cell, how far its centre lies from its column and row times the pitch.
     this.shifts = centres.map(([x, y], kind) => [
@@ -49,16 +51,31 @@ class Board {
     this.covered = Int32Array.from(covered);
   }
 
+  // A part's places are those of its own covered cells, and then of its ports. So are its layouts' entries.
   readParts(shapes, numbers) {
+    for (const shape of shapes)
+      shape.layouts = shape.layouts.map((mines, row) => [...mines, ...shape.rows[row]]);
     this.parts = [];
     this.partOf = new Int32Array(this.covered.length).fill(-1);
     for (let at = 0; at < numbers.length;) {
       const [index, x, y] = numbers.subarray(at, (at += 3));
       const shape = shapes[index];
-      const places = shape.covered.map(([dx, dy]) => this.placeOf[(y + dy) * this.width + x + dx]);
-      for (const place of places) this.partOf[place] = this.parts.length;
-      this.parts.push({ shape, places, signals: numbers.subarray(at, (at += shape.ports)) });
+      const placeAt = ([dx, dy]) => this.placeOf[(y + dy) * this.width + x + dx];
+      const own = shape.covered.map(placeAt);
+      for (const place of own) this.partOf[place] = this.parts.length;
+      const signals = numbers.subarray(at, (at += shape.ports.length));
+      this.parts.push({ shape, places: [...own, ...shape.ports.map(placeAt)], signals });
     }
+  }
+
+  // For each node of the netlist that has cells: their places, and the parts that it meets.
+  listWires() {
+    this.wires = [];
+    this.literals.forEach((literal, place) => {
+      if (literal >= 0) (this.wires[literal >> 1] ??= { places: [], parts: [] }).places.push(place);
+    });
+    for (const part of this.parts)
+      for (const literal of part.signals) this.wires[literal >> 1]?.parts.push(part);
   }
 
   position(cell) {
@@ -118,12 +135,35 @@ class Board {
     return this.cells[cell] === COVERED ? mines[this.placeOf[cell]] : Number(this.cells[cell] === FLAG);
   }
 
+  minesAround(cell, mines) {
+    return this.neighbours(cell).reduce((sum, near) => sum + this.isMine(near, mines), 0);
+  }
+
+  placesAround(cell) {
+    return this.neighbours(cell)
+      .map((near) => this.placeOf[near])
+      .filter((place) => place >= 0);
+  }
+
+  // Whether a cell's number can say more than its gadget's rows do.
+  tells(cell) {
+    return !this.silent || this.peeks.has(cell);
+  }
+
   literalAt(cell) {
     return this.cells[cell] === COVERED ? this.literals[this.placeOf[cell]] : -1;
   }
 
+  isPrimed(literal) {
+    return (literal & 1) !== this.names[literal >> 1][3];
+  }
+
   name(literal) {
-    const [full, letter, subscript, negated] = this.names[literal >> 1];
-    return { full, letter, subscript, prime: (literal & 1) === negated ? "" : "′" };
+    const [full, letter, subscript] = this.names[literal >> 1];
+    const prime = this.isPrimed(literal) ? "′" : "";
+    // A cell on a screen has room for a short word.
+    return /^\p{L}{1,4}$/u.test(full)
+      ? { full, letter: full, subscript: "", prime }
+      : { full, letter, subscript, prime };
   }
 }

@@ -1,6 +1,7 @@
 // Dealers give layouts: {mines, clashes}, with an entry of `mines` for each place, and the parts that
 // no row fits. `random()` draws one, each as likely as any other unless `caveat` says otherwise.
-// `toggled(layout, cell, others)` flips one cell and keeps as many of the others as it can.
+// `toggled(layout, signal, others)` flips a signal and keeps as many of the other cells as it can.
+// `adopted(mines)` is the layout with these mines.
 
 // Sfc32. With #seed=N in the address, the same games come again.
 function randomNumbers(seed) {
@@ -71,6 +72,28 @@ class NetlistDealer {
     return this.layout(this.listed[0] ?? Array(this.wires).fill(0));
   }
 
+  // Values of the free wires that miss a tie, if a few tries find any: a puzzle must not open on its answer.
+  failing() {
+    for (let tries = 0; tries < 32; tries++) {
+      const wires = Array.from({ length: this.wires }, () =>
+        tries < 2 ? tries : Number(this.chance() < 0.5),
+      );
+      const values = this.simulate(wires);
+      if (this.ties.some((tie) => !(values[tie] & 1))) return this.layout(wires);
+    }
+    return this.first();
+  }
+
+  adopted(mines) {
+    const { literals, wires } = this.board;
+    const valueAt = (place) => (place === undefined ? 0 : mines[place] ^ (literals[place] & 1));
+    return {
+      wires: Array.from({ length: this.wires }, (_, index) => valueAt(wires[index + 1]?.places[0])),
+      mines,
+      clashes: [],
+    };
+  }
+
   random() {
     const deadline = performance.now() + TRIES_MILLISECONDS;
     while (!this.complete && performance.now() < deadline) {
@@ -83,10 +106,16 @@ class NetlistDealer {
     return wires && this.layout(wires);
   }
 
-  toggled(layout, cell, others) {
-    if (this.onlyListed) return nearest(this.board, this.listed.map(this.layout, this), layout, cell, others);
-    const wire = (this.board.literalAt(cell) >> 1) - 1;
-    return this.layout(layout.wires.map((value, index) => value ^ (index === wire)));
+  toggled(layout, { cell, bits }, others) {
+    const { board } = this;
+    if (this.onlyListed) return nearest(board, this.listed.map(this.layout, this), layout, cell, others);
+    const wires = [...layout.wires];
+    if (!bits.length) wires[(board.literalAt(cell) >> 1) - 1] ^= 1;
+    // A random variable is no free wire. One share of each bit is set so that the variable comes out right.
+    const wanted = 1 - board.isMine(cell, layout.mines);
+    for (const [shares, values] of bits)
+      wires[shares[0]] ^= shares.reduce((sum, share) => sum ^ wires[share], values[wanted]);
+    return this.layout(wires);
   }
 }
 
@@ -180,7 +209,11 @@ class PathDealer {
     return (this.literals && this.walk(new Map())) ?? fromList(this, this.chance);
   }
 
-  toggled(layout, cell, others) {
+  adopted(mines) {
+    return { mines, clashes: [] };
+  }
+
+  toggled(layout, { cell }, others) {
     if (!this.literals) return nearest(this.board, this.listed, layout, cell, others);
     const forced = new Map();
     for (const at of [cell, ...others]) {

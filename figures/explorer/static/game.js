@@ -1,145 +1,65 @@
-// One game against a hidden layout. `Logic` sees only what the player sees.
-
-const UNKNOWN = 2;
-const PROBE_STEPS = 400;
-
-class Logic {
-  constructor(board) {
-    this.board = board;
-    // For each place: 0 safe, 1 a mine, or UNKNOWN; and the number that it shows once it is open.
-    this.known = new Uint8Array(board.covered.length).fill(UNKNOWN);
-    this.shown = new Int8Array(board.covered.length).fill(-1);
-  }
-
-  number(cell) {
-    const state = this.board.cells[cell];
-    return state === COVERED ? this.shown[this.board.placeOf[cell]] : state === FLAG ? -1 : state;
-  }
-
-  // Each rule calls `settle` for what it proves, and returns false if it cannot be met.
-  byNumber(cell, settle) {
-    let lacking = this.number(cell);
-    if (lacking < 0) return true;
-    const unknown = [];
-    for (const near of this.board.neighbours(cell)) {
-      const state = this.board.isMine(near, this.known);
-      if (state === UNKNOWN) unknown.push(this.board.placeOf[near]);
-      else lacking -= state;
-    }
-    if (lacking === 0 || lacking === unknown.length)
-      unknown.forEach((place) => settle(place, Number(lacking > 0)));
-    return lacking >= 0 && lacking <= unknown.length;
-  }
-
-  // A gadget's numbers allow only its rows.
-  byPart({ shape, places }, settle) {
-    const fits = (mines) => places.every((place, index) => this.known[place] !== 1 - mines[index]);
-    const left = shape.layouts.filter(fits);
-    places.forEach((place, index) => {
-      const agreed = left.length && left.every((mines) => mines[index] === left[0][index]);
-      if (agreed && this.known[place] === UNKNOWN) settle(place, left[0][index]);
-    });
-    return left.length > 0;
-  }
-
-  // Applies the rules around each place in the queue, which grows by what they settle.
-  spread(queue, most, onSettled) {
-    const settle = (place, value) => {
-      this.known[place] = value;
-      queue.push(place);
-      onSettled?.(place);
-    };
-    for (let next = 0; next < Math.min(queue.length, most); next++) {
-      const cell = this.board.covered[queue[next]];
-      const part = this.board.parts[this.board.partOf[queue[next]]];
-      if (part && !this.byPart(part, settle)) return false;
-      if (![cell, ...this.board.neighbours(cell)].every((near) => this.byNumber(near, settle))) return false;
-    }
-    return true;
-  }
-
-  refutes(place, value) {
-    const trail = [place];
-    this.known[place] = value;
-    const possible = this.spread(trail, PROBE_STEPS);
-    for (const supposed of trail) this.known[supposed] = UNKNOWN;
-    return !possible;
-  }
-
-  // Settles all that follows from these places, trying both values beside the numbers that were opened.
-  conclude(queue, onSettled) {
-    const doubtful = new Set();
-    while (queue.length) {
-      this.spread(queue, Infinity, onSettled);
-      for (const place of queue.splice(0)) {
-        if (this.shown[place] < 0) continue;
-        for (const near of this.board.neighbours(this.board.covered[place])) {
-          if (this.board.isMine(near, this.known) === UNKNOWN) doubtful.add(this.board.placeOf[near]);
-        }
-      }
-      for (const place of doubtful) {
-        const wrong =
-          this.known[place] === UNKNOWN ? [0, 1].find((value) => this.refutes(place, value)) : undefined;
-        if (wrong !== undefined) {
-          this.known[place] = 1 - wrong;
-          queue.push(place);
-          onSettled(place);
-        }
-        if (this.known[place] !== UNKNOWN) doubtful.delete(place);
-      }
-    }
-  }
-}
+// One game against a hidden layout.
 
 class Game {
   constructor(board, mines) {
-    Object.assign(this, { board, mines, logic: new Logic(board), fatal: -1, assisted: false });
+    Object.assign(this, { board, mines, logic: new Logic(board), fatal: -1 });
     this.flagged = new Uint8Array(mines.length);
-    this.left = mines.length - mines.reduce((sum, mine) => sum + mine, 0);
+    this.mineCount = mines.reduce((sum, mine) => sum + mine, 0);
+    // The safe cells that are still covered.
+    this.left = mines.length - this.mineCount;
   }
 
   get over() {
     return this.fatal >= 0 || this.left === 0;
   }
 
+  // What a mine counter shows: it believes every flag.
+  get minesLeft() {
+    return this.mineCount - this.flagged.reduce((sum, flag) => sum + flag, 0);
+  }
+
+  isOpen(place) {
+    return this.logic.shown[place] >= 0;
+  }
+
   flag(place) {
-    if (!this.over && this.logic.known[place] === UNKNOWN) this.flagged[place] ^= 1;
+    if (!this.over && !this.isOpen(place)) this.flagged[place] ^= 1;
   }
 
-  open(place, assist) {
-    if (this.over || this.flagged[place] || this.logic.known[place] !== UNKNOWN) return;
-    const opened = [place];
-    for (const next of opened) {
-      if (this.logic.known[next] !== UNKNOWN) continue;
-      this.reveal(next);
-      if (this.logic.shown[next] !== 0) continue;
-      const around = this.board.neighbours(this.board.covered[next]).map((near) => this.board.placeOf[near]);
-      opened.push(...around.filter((near) => near >= 0));
+  // Opens a cell even if it is flagged, and all around any zero.
+  open(place) {
+    const waiting = [place];
+    for (const next of waiting) {
+      if (this.over || this.isOpen(next)) continue;
+      if (this.mines[next]) this.fatal = next;
+      else if (this.reveal(next) === 0) waiting.push(...this.board.placesAround(this.board.covered[next]));
     }
-    if (assist && !this.over) {
-      const changed = this.assisted ? opened : opened.concat(this.unexamined());
-      this.logic.conclude(changed, (proved) => this.logic.known[proved] || this.reveal(proved));
-    }
-    this.assisted = assist;
   }
 
-  // Where logic may start, beside the last move: among gadgets, only at constants and known cells.
-  unexamined() {
-    const { board, logic } = this;
-    const all = Array.from(this.mines.keys());
-    if (!board.parts.length) return all;
-    const starts = board.parts.filter(({ shape }) => shape.rows.length === 1).flatMap(({ places }) => places);
-    return starts.concat(all.filter((place) => logic.known[place] !== UNKNOWN));
+  // Opens a number's unflagged neighbours, if it has as many flags as it says. Returns whether it has.
+  chord(cell) {
+    if (this.logic.number(cell) !== this.board.minesAround(cell, this.flagged)) return false;
+    for (const place of this.board.placesAround(cell)) if (!this.flagged[place]) this.open(place);
+    return true;
+  }
+
+  // Opens and flags all that logic proves.
+  followLogic() {
+    const { known } = this.logic;
+    const follow = (place) => {
+      if (known[place] === 1) this.flagged[place] = 1;
+      else if (known[place] === 0 && !this.isOpen(place)) this.reveal(place);
+    };
+    if (this.over) return;
+    known.forEach((_, place) => follow(place));
+    this.logic.conclude(follow);
   }
 
   reveal(place) {
-    if (this.mines[place]) {
-      this.fatal = place;
-      return;
-    }
-    const around = this.board.neighbours(this.board.covered[place]);
-    this.logic.shown[place] = around.reduce((sum, near) => sum + this.board.isMine(near, this.mines), 0);
-    this.logic.known[place] = 0;
+    const number = this.board.minesAround(this.board.covered[place], this.mines);
+    this.logic.see(place, number);
+    this.flagged[place] = 0;
     this.left--;
+    return number;
   }
 }

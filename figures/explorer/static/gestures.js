@@ -1,4 +1,4 @@
-// Mouse, touch and keys, turned into moves of the view and calls of `actions`: point, press and flag.
+// Mouse, touch and keys, turned into moves of the view and calls of `actions`: point, press, flag, claims.
 
 const DRAG_PIXELS = 6;
 const LONG_PRESS_MILLISECONDS = 500;
@@ -40,7 +40,13 @@ function followPointers(view, actions) {
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => {
     pointers.delete(event.pointerId);
-    if (press && event.type === "pointerup") actions.press(press.cell);
+    if (press?.cell >= 0 && event.type === "pointerup") {
+      if (view.canAim(event.pointerType === "touch") || actions.claims(press.cell)) actions.press(press.cell);
+      else {
+        actions.point(press.cell);
+        view.zoomToAim(press.x, press.y);
+      }
+    }
     cancelPress();
   };
   canvas.oncontextmenu = (event) => event.preventDefault();

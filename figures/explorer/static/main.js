@@ -1,77 +1,65 @@
-// The side panel, and the two modes: exploring layouts, and playing against a hidden one.
+// The page: one board, and the modes in which it can be seen.
+//
+// A mode has a `name`, and gives `value(signal)`, `face(place)`, `strong(place)` and `status()`. It acts on
+// `press(cell)`. It may also have `enter`, `flag`, `toggle`, `bet`, `claims`, `bets`, `rings`, `tags`, `cover`
+// and `caveat`.
 
-const byId = (id) => document.getElementById(id);
-const HEADINGS = { input: "Inputs", output: "Outputs", port: "Ports" };
-
-// Names only ever enter the page as text.
-function element(parent, tag, words, properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: words }, properties));
-}
+const FACE_WORDS = {
+  [PLAIN]: "covered",
+  [SAFE]: "safe",
+  [MINE]: "mine",
+  [FATAL]: "mine",
+  [MARKED]: "flagged",
+  [WRONG]: "wrongly flagged",
+};
 
 class Explorer {
-  constructor(data, board, dealer) {
-    Object.assign(this, { data, board, dealer, signals: data.signals, game: null, played: 0, won: 0 });
-    this.view = new View(byId("board"), board, data.theme);
-    this.layout = dealer.first();
-    this.listSignals();
-    for (const { name, cell, role } of this.signals) {
-      const wanted = role !== "output" && Object.hasOwn(data.values, name);
-      if (wanted && this.value(cell) !== data.values[name]) this.toggle(cell);
-    }
+  constructor(data, board, dealer, formula, schematic) {
+    Object.assign(this, {
+      data,
+      board,
+      dealer,
+      formula,
+      schematic,
+      view: new View(byId("board"), board, data.theme),
+    });
+    for (const signal of data.signals)
+      signal.colour = data.theme.wires[board.hues[board.literalAt(signal.cell) >> 1]]?.[0] ?? "#999999";
+    this.inputs = new Map(data.signals.filter(({ role }) => role !== "output").map((one) => [one.name, one]));
+    this.list = new SignalList(data, board, {
+      find: ({ cell }) => this.find(cell),
+      toggle: (signal) => this.mode.toggle(signal),
+      bet: (signal, value) => this.mode.bet(signal, value),
+    });
+    showKey(board, data);
     followPointers(this.view, this);
     followKeys(this.view, this);
-    this.wireButtons();
+    byId("zoom-in").onclick = () => this.view.zoom(1.5);
+    byId("zoom-out").onclick = () => this.view.zoom(1 / 1.5);
+    byId("fit").onclick = () => this.view.fit(board.view);
     this.view.fit(board.view);
     this.view.fit(data.window);
-    this.refresh();
   }
 
-  wireButtons() {
-    const flagging = byId("flagging");
-    const actions = {
-      explore: () => this.explore(this.layout),
-      shuffle: () => this.explore(this.dealer.random() ?? this.layout),
-      play: () => this.game ?? this.deal(),
-      deal: () => this.deal(),
-      flagging: () => (flagging.ariaPressed = flagging.ariaPressed !== "true"),
-      "zoom-in": () => this.view.zoom(1.5),
-      "zoom-out": () => this.view.zoom(1 / 1.5),
-      fit: () => this.view.fit(this.board.view),
-    };
-    for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
-    // A gadget's rim counts wires that the picture leaves out, so it is no board to play on.
-    byId("play").parentElement.hidden = Boolean(this.dealer.onlyListed);
-  }
-
-  listSignals() {
-    let role = null;
-    for (const signal of this.signals) {
-      if (signal.role !== role) element(byId("signals"), "h2", HEADINGS[(role = signal.role)]);
-      const { name, cell } = signal;
-      const row = element(byId("signals"), "div", "", { className: "signal" });
-      signal.colour =
-        this.data.theme.wires[this.board.hues[this.board.literalAt(cell) >> 1]]?.[0] ?? "#999999";
-      signal.free = role !== "output" && this.board.cells[cell] === COVERED;
-      const label = element(row, "button", name, {
-        className: "name",
-        title: name,
-        ariaLabel: `Find ${name}`,
-      });
-      label.style.borderColor = signal.colour;
-      label.onclick = () => this.find(cell);
-      const bet = (value) => ({
-        className: "bet",
-        ariaLabel: `Bet ${name} = ${value}`,
-        onclick: () => this.bet(cell, value),
-      });
-      signal.bets = [0, 1].map((value) => element(row, "button", `bet ${value}`, bet(value)));
-      signal.toggle = element(row, "button", "", {
-        role: "switch",
-        ariaLabel: name,
-        onclick: () => this.toggle(cell),
-      });
-      signal.output = element(row, "output", "", { ariaLabel: `Value of ${name}`, ariaLive: "off" });
+  offer(modes) {
+    this.modes = modes;
+    for (const button of byId("modes").children) {
+      const mode = modes.find(({ name }) => name === button.id);
+      Object.assign(button, { hidden: !mode || modes.length === 1, onclick: () => this.switchTo(mode) });
     }
+    this.switchTo(modes.find(({ name }) => name === this.data.mode));
+  }
+
+  switchTo(mode) {
+    this.mode = mode;
+    for (const other of this.modes) {
+      byId(other.name).ariaPressed = other === mode;
+      byId(`${other.name}-controls`).hidden = other !== mode;
+    }
+    byId("flagging").hidden = !mode.flag;
+    byId("signals").hidden = mode.name === "unfold";
+    mode.enter?.();
+    this.refresh();
   }
 
   find(cell) {
@@ -80,93 +68,24 @@ class Explorer {
     this.view.canvas.focus();
   }
 
-  // 0, 1 or UNKNOWN: whether a cell is a mine, as far as the reader may know.
-  value(cell) {
-    const { game } = this;
-    if (game) return this.board.isMine(cell, game.over ? game.mines : game.logic.known);
-    return this.layout ? this.board.isMine(cell, this.layout.mines) : UNKNOWN;
-  }
-
-  explore(layout, notice) {
-    Object.assign(this, { layout, game: null });
-    this.refresh(notice);
-  }
-
-  toggle(cell) {
-    const others = this.signals
-      .filter((signal) => signal.free && signal.cell !== cell)
-      .map((signal) => signal.cell);
-    const layout = this.layout && this.dealer.toggled(this.layout, cell, others);
-    this.explore(layout ?? this.layout, layout ? undefined : "No layout gives that signal its other value.");
-  }
-
-  deal() {
-    const layout = this.dealer.random();
-    if (!layout)
-      return this.refresh(`No layout ${this.dealer.complete ? "exists" : "was found"}, so there is no game.`);
-    this.game = new Game(this.board, layout.mines);
-    this.refresh();
-  }
-
-  // Opens a cell that is safe just when a signal has this value: a peek cell, if the board names one.
-  bet(cell, value) {
-    const { board } = this;
-    const literal = board.literalAt(cell) ^ value;
-    const named = (this.data.bets ?? []).find((one) => board.literalAt(one) === literal);
-    const place = named === undefined ? board.literals.indexOf(literal) : board.placeOf[named];
-    if (literal >= 0 && place >= 0) this.open(place);
-  }
-
-  open(place) {
-    const { game } = this;
-    if (game.over) return;
-    game.open(place, byId("assist").checked);
-    this.played += game.over;
-    this.won += game.left === 0;
-    this.refresh();
-  }
-
   point(cell) {
     this.view.cursor = cell;
     byId("cell").textContent = cell < 0 ? "" : this.describe(cell);
     this.view.redraw();
   }
 
+  // Whether a press on a cell needs no careful aim.
+  claims(cell) {
+    return Boolean(this.mode.claims?.(cell));
+  }
+
   press(cell) {
     this.point(cell);
-    const place = this.board.placeOf[cell] ?? -1;
-    if (place < 0) return;
-    // From afar, a tap cannot be aimed.
-    if (this.view.scale < CLOSE) return this.view.bringIn(cell);
-    if (this.game) return byId("flagging").ariaPressed === "true" ? this.flag(cell) : this.open(place);
-    const node = this.board.literals[place] >> 1;
-    const input = this.signals.find(
-      (signal) => signal.free && this.board.literalAt(signal.cell) >> 1 === node,
-    );
-    if (input && node >= 0) this.toggle(input.cell);
+    if (cell >= 0) this.mode.press(cell);
   }
 
   flag(cell) {
-    if (!this.game || !(this.board.placeOf[cell] >= 0)) return;
-    this.game.flag(this.board.placeOf[cell]);
-    this.refresh();
-  }
-
-  face(place) {
-    const { game } = this;
-    if (!game) return this.layout?.mines[place] ? MINE : PLAIN;
-    if (game.logic.shown[place] >= 0) return OPENED + game.logic.shown[place];
-    if (place === game.fatal) return FATAL;
-    if (game.fatal >= 0) return game.mines[place] ? MINE : PLAIN;
-    return game.over || game.flagged[place] || game.logic.known[place] === 1 ? MARKED : PLAIN;
-  }
-
-  // From afar, wires that carry 1 stand out; in a game, cells that are still in doubt.
-  strong(place) {
-    if (this.game) return this.game.logic.known[place] === UNKNOWN;
-    const literal = this.board.literals[place];
-    const primed = literal >= 0 && this.board.names[literal >> 1][3] !== (literal & 1);
-    return !this.layout || Boolean(this.layout.mines[place]) !== primed;
+    this.mode.flag?.(cell);
   }
 
   describe(cell) {
@@ -176,10 +95,10 @@ class Explorer {
       .position(cell)
       .map((length, axis) => length - this.data.shift[axis])
       .join(",");
+    if (this.view.hides(cell)) return `${where}: covered`;
     if (place < 0) return `${where}: ${board.cells[cell] === FLAG ? "flag" : `open, ${board.cells[cell]}`}`;
-    const face = this.face(place);
-    const hidden = this.game || !this.layout ? "covered" : "safe";
-    const facts = [[hidden, "mine", "flagged", "mine"][face] ?? `open, ${face - OPENED}`];
+    const face = this.mode.face(place);
+    const facts = [FACE_WORDS[face] ?? `open, ${face - OPENED}`];
     if (board.literals[place] >= 0) {
       const { full, prime } = board.name(board.literals[place]);
       facts.push(`signal ${full}${prime}`);
@@ -189,54 +108,19 @@ class Explorer {
     return `${where}: ${facts.join(" · ")}`;
   }
 
-  status() {
-    const { game, layout } = this;
-    if (game?.fatal >= 0) return ["That was a mine. You lost.", "lost"];
-    if (game?.over) return ["You won: every safe cell is open.", "won"];
-    if (game) {
-      // With no counter, the number of safe cells would give the total away.
-      const left = this.dealer.mines === null ? "" : `: ${game.left.toLocaleString("en")} to go`;
-      const bets = this.signals.length ? " A bet opens a cell that is safe only if you are right." : "";
-      return [`Open every safe cell${left}.${bets}`, ""];
-    }
-    if (!layout)
-      return [this.dealer.complete ? "This board has no layout." : "No layout was found in time.", "lost"];
-    if (layout.clashes.length)
-      return ["No layout has these inputs: the ringed gadgets cannot be satisfied.", "lost"];
-    return [
-      this.signals.some((signal) => signal.free)
-        ? "Toggle a signal, and watch the mines move."
-        : "One layout of the board.",
-      "",
-    ];
-  }
-
+  // Shows the mode's present state. A `notice` stands in for its status.
   refresh(notice) {
-    const { game, view } = this;
-    const [words, mood] = notice ? [notice, "lost"] : this.status();
+    const { mode, view } = this;
+    const valueOf = (name) => (this.inputs.has(name) ? mode.value(this.inputs.get(name)) : UNKNOWN);
+    this.formula?.follow(valueOf);
+    this.schematic?.follow(valueOf);
+    const [words, mood] = notice ? [notice, "bad"] : mode.status();
     Object.assign(byId("status"), { textContent: words, className: mood });
-    Object.assign(byId("caveat"), { textContent: this.dealer.caveat ?? "", hidden: !this.dealer.caveat });
-    byId("score").textContent = `Won ${this.won} of ${this.played}.`;
-    byId("explore").ariaPressed = byId("playing").hidden = !game;
-    byId("play").ariaPressed = byId("exploring").hidden = Boolean(game);
-    const clashes = game ? [] : (this.layout?.clashes ?? []);
-    view.alarms = clashes.map(({ places }) => this.board.covered[places[places.length >> 1]]);
-    view.tags = this.signals.map((signal) => this.showSignal(signal, clashes.length > 0));
-    view.paint(this.face.bind(this), this.strong.bind(this));
+    byId("caveat").textContent = [this.dealer.caveat, mode.caveat].filter(Boolean).join(" ");
+    const tags = this.list.show(mode);
+    Object.assign(view, { tags: mode.tags ?? tags, rings: mode.rings ?? [], cover: mode.cover ?? null });
+    view.paint(mode);
     this.point(view.cursor);
-  }
-
-  showSignal({ name, cell, colour, free, role, bets, toggle, output }, clashing) {
-    const value = clashing && role === "output" ? UNKNOWN : this.value(cell);
-    const words = value === UNKNOWN ? "?" : String(value);
-    Object.assign(toggle, {
-      textContent: words,
-      ariaChecked: value === 1,
-      hidden: !free || Boolean(this.game),
-    });
-    Object.assign(output, { textContent: words, hidden: !toggle.hidden });
-    for (const bet of bets) Object.assign(bet, { hidden: !this.game, disabled: value !== UNKNOWN });
-    return { cell, colour, words: `${name} = ${words}` };
   }
 }
 
@@ -248,7 +132,15 @@ async function start() {
   const dealer = await (data.netlist
     ? NetlistDealer.load(board, data.netlist, chance)
     : PathDealer.load(board, data.paths, chance));
-  new Explorer(data, board, dealer);
+  const formula = data.formula && new Formula(data.formula, await unpack(data.formula.gates));
+  const schematic = data.schematic && new Schematic(data.schematic, await unpack(data.schematic.gates));
+  const page = new Explorer(data, board, dealer, formula, schematic);
+  const given = data.layout && dealer.adopted(await unpack(data.layout, Uint8Array));
+  // Where the page opens on a game, Explore must not give its mines away.
+  const modes = [new Exploring(page, data.mode === "explore" ? given : null)];
+  if (data.playable) modes.push(new Playing(page, given));
+  if (data.unfolding) modes.push(new Unfolding(page, await unpack(data.unfolding.order, Uint16Array)));
+  page.offer(modes);
   document.body.classList.add("ready");
 }
 

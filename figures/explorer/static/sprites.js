@@ -1,9 +1,13 @@
 // How a cell looks close up.
 
 const INK = "#1a1a1a";
+const ALARM = "#e01800";
+const START = "#008a3c";
+const FRESH_COLOUR = "#ffe14d";
 const SERIF = '"STIX Two Text", "Times New Roman", serif';
-// What a covered cell shows. An opened one shows OPENED plus its number.
-const [PLAIN, MINE, MARKED, FATAL, OPENED] = [0, 1, 2, 3, 4];
+// What a covered cell shows; an opened one shows OPENED plus its number. Any cell is FRESH as it unfolds.
+const [PLAIN, SAFE, MINE, MARKED, WRONG, FATAL, FRESH, OPENED] = [0, 1, 2, 3, 4, 5, 6, 7];
+const GROUNDS = { [FATAL]: "#ff5a47", [WRONG]: "#ffc4bc", [FRESH]: FRESH_COLOUR };
 
 function trace(pen, corners) {
   pen.beginPath();
@@ -44,9 +48,9 @@ class Sprites {
     pen.translate(-100 * left, -100 * top);
     const wire = theme.wires[board.hues[literal >> 1]];
     const number = state !== COVERED ? (state === FLAG ? -1 : state) : face - OPENED;
-    const ground = wire ? wire[board.name(literal).prime ? 2 : 1] : theme.covered;
+    const ground = wire ? wire[board.isPrimed(literal) ? 2 : 1] : theme.covered;
     pen.fillStyle = state === FLAG ? theme.flagged : number >= 0 ? (wire?.[3] ?? "#fff") : ground;
-    if (face === FATAL) pen.fillStyle = "#ff5a47";
+    pen.fillStyle = GROUNDS[face] ?? pen.fillStyle;
     pen.strokeStyle = state === COVERED && number < 0 ? theme.edge : theme.rule;
     pen.lineWidth = 5;
     trace(
@@ -56,9 +60,10 @@ class Sprites {
     pen.fill();
     pen.stroke();
     if (number > 0) this.number(pen, number);
-    else if (state === FLAG || face === MARKED) this.flag(pen);
+    else if (state === FLAG || face === MARKED || face === WRONG) this.flag(pen);
     else if (face === MINE || face === FATAL) this.mine(pen);
     else if (number < 0 && literal >= 0) this.symbol(pen, board.name(literal));
+    if (face === WRONG) this.cross(pen);
     return canvas.transferToImageBitmap();
   }
 
@@ -74,6 +79,12 @@ class Sprites {
     pen.fill(new Path2D("M10 -33V5L-27 -14Z"));
     pen.fillStyle = INK;
     pen.fill(new Path2D("M5 -33H12V20L26 25V30H-20V25L5 19Z"));
+  }
+
+  cross(pen) {
+    Object.assign(pen, { strokeStyle: INK, lineWidth: 11 }).stroke(
+      new Path2D("M-36 -36L36 36M-36 36L36 -36"),
+    );
   }
 
   mine(pen) {

@@ -1,9 +1,15 @@
 // Drawing. Close up, each cell is a copy of a small picture; far off, covered cells and flags are dots.
 // Either way, a frame's work is bounded by what is on the screen.
 
+// Sizes of a cell, in pixels.
 const CLOSE = 11;
+const FINGER_SIZED = 17;
+const COMFORTABLE = 30;
 const CLOSEST = 90;
+const SMALLEST_RING = 12;
 const MOST_TAGS = 24;
+// A game of up to so many cells keeps its numbers on a small screen.
+const SMALL_GAME = 10000;
 
 function pixel(colour) {
   const rgb = parseInt(colour.slice(1), 16);
@@ -11,6 +17,7 @@ function pixel(colour) {
 }
 
 const FLAG_PIXEL = pixel("#e4e4e4");
+const WHITE_PIXEL = pixel("#ffffff");
 
 class View {
   constructor(canvas, board, theme) {
@@ -22,10 +29,18 @@ class View {
       sprites: new Sprites(board, theme),
     });
     // The point of the board in the middle of the screen, and the size of a cell there.
-    Object.assign(this, { x: 0, y: 0, scale: CLOSE, cursor: -1, tags: [], alarms: [] });
+    Object.assign(this, { x: 0, y: 0, scale: CLOSE, cursor: -1, tags: [], rings: [], cover: null });
+    this.close = !board.wires.length && board.cells.length <= SMALL_GAME ? CLOSE / 2 : CLOSE;
     this.faces = new Uint8Array(board.covered.length);
     this.listDots();
-    new ResizeObserver(() => this.redraw()).observe(canvas);
+    new ResizeObserver(() => this.resized()).observe(canvas);
+  }
+
+  // A view that the reader has moved stays, unless the screen was turned.
+  resized() {
+    const upright = innerHeight > innerWidth;
+    if (this.fitted || upright !== this.upright) this.fit(this.fitted ?? this.board.view);
+    this.redraw();
   }
 
   listDots() {
@@ -40,32 +55,37 @@ class View {
     this.dotColours = new Int32Array(dots.length);
   }
 
-  // `face(place)` is what a covered cell shows close up, and `strong(place)` whether it stands out far off.
-  paint(face, strong) {
+  // A mode's `face(place)` is what a covered cell shows close up, and `strong(place)` whether it stands out.
+  paint(mode) {
     const { board, theme } = this;
     const wires = theme.wires.map((tints) => [pixel(tints[2]), pixel(tints[0])]);
-    const [greys, fatal] = [[pixel(theme.covered), pixel("#555555")], pixel("#ff0000")];
+    const [greys, fatal] = [[pixel(theme.covered), pixel("#808080")], pixel("#ff0000")];
     for (let y = 0, dot = 0; y < board.height; y++) {
       for (; dot < this.rowStarts[y + 1]; dot++) {
         const place = board.placeOf[y * board.width + this.dotColumns[dot]];
         this.dotColours[dot] = FLAG_PIXEL;
         if (place < 0) continue;
-        this.faces[place] = face(place);
+        this.faces[place] = mode.face(place);
         const shades = wires[board.hues[board.literals[place] >> 1]] ?? greys;
-        this.dotColours[dot] = this.faces[place] === FATAL ? fatal : shades[Number(strong(place))];
+        this.dotColours[dot] = this.faces[place] === FATAL ? fatal : shades[Number(mode.strong(place))];
+        if (this.faces[place] >= OPENED && shades === greys) this.dotColours[dot] = WHITE_PIXEL;
       }
     }
     this.redraw();
   }
 
-  fit([left, top, width, height]) {
+  fit(rectangle) {
+    const [left, top, width, height] = rectangle;
     const [first, last] = [
       this.board.centre(left, top),
       this.board.centre(left + width - 1, top + height - 1),
     ];
     [this.x, this.y] = [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2];
-    const across = this.canvas.clientWidth / (last[0] - first[0] + 4);
-    this.scale = Math.min(across, this.canvas.clientHeight / (last[1] - first[1] + 5), CLOSEST / 2);
+    // Wires end in tags, which need room.
+    const margin = 2 * this.board.radius + (this.board.wires.length ? 2.5 : 0);
+    const across = this.canvas.clientWidth / (last[0] - first[0] + margin);
+    this.scale = Math.min(across, this.canvas.clientHeight / (last[1] - first[1] + margin), CLOSEST / 2);
+    Object.assign(this, { fitted: rectangle, upright: innerHeight > innerWidth });
     this.farthest = Math.min(this.farthest ?? 1, this.scale / 2);
     this.redraw();
   }
@@ -82,6 +102,7 @@ class View {
   }
 
   pan(dx, dy) {
+    this.fitted = null;
     this.x -= dx / this.scale;
     this.y -= dy / this.scale;
     this.redraw();
@@ -94,12 +115,34 @@ class View {
     this.pan((after[0] - before[0]) * this.scale, (after[1] - before[1]) * this.scale);
   }
 
+  canAim(byFinger) {
+    return this.scale >= (byFinger ? FINGER_SIZED : this.close);
+  }
+
+  // The point stays where it is on the screen, so a second tap there meets the same cell.
+  zoomToAim(x, y) {
+    this.zoom(COMFORTABLE / this.scale, x, y);
+  }
+
+  isNear(cell, other) {
+    const [[x, y], [otherX, otherY]] = [this.toScreen(cell), this.toScreen(other)];
+    return cell === other || Math.hypot(x - otherX, y - otherY) <= 1.5 * SMALLEST_RING;
+  }
+
   bringIn(cell) {
-    const [x, y] = this.toScreen(cell);
-    const inside = x > 20 && y > 20 && x < this.canvas.clientWidth - 20 && y < this.canvas.clientHeight - 50;
-    if (!inside || this.scale < CLOSE) [this.x, this.y] = this.board.centre(...this.board.position(cell));
-    if (this.scale < CLOSE) this.scale = 2 * CLOSE;
-    this.redraw();
+    const { clientWidth, clientHeight } = this.canvas;
+    if (this.scale < this.close) this.zoomToAim(...this.toScreen(cell));
+    const [[x, y], edge] = [this.toScreen(cell), this.scale / 2];
+    if (x < edge || y < edge || x > clientWidth - edge || y > clientHeight - edge)
+      this.pan(clientWidth / 2 - x, clientHeight / 2 - y);
+  }
+
+  hides(cell) {
+    return this.cover !== null && this.cover.order[cell] > this.cover.step;
+  }
+
+  isFresh(cell) {
+    return this.cover?.step > 0 && this.cover.order[cell] === this.cover.step;
   }
 
   redraw() {
@@ -117,10 +160,10 @@ class View {
     );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-    if (this.scale >= CLOSE) this.drawCells(ratio);
+    if (this.scale >= this.close) this.drawCells(ratio);
     else this.drawDots(ratio);
     // Close up, a tag would hide numbers, and the cells tell their own names.
-    if (this.scale < 1.6 * CLOSE) this.drawTags();
+    if (this.scale < 1.6 * CLOSE || this.cover) this.drawTags();
     else for (const { cell } of this.tags) this.frame(cell, INK);
     this.drawMarks();
   }
@@ -138,11 +181,12 @@ class View {
     this.sprites.resize(scale * ratio);
     for (let y = firstY; y <= lastY; y++) {
       for (let x = firstX; x <= lastX; x++) {
-        const state = board.cells[y * board.width + x];
-        if (state === 0 && scale < 1.6 * CLOSE) continue;
-        const place = board.placeOf[y * board.width + x];
-        const kind = board.kind(x, y);
-        const sprite = this.sprites.get(kind, state, this.faces[place] ?? 0, board.literals[place] ?? -1);
+        const [cell, kind] = [y * board.width + x, board.kind(x, y)];
+        const hidden = this.hides(cell);
+        const [state, place] = hidden ? [COVERED, -1] : [board.cells[cell], board.placeOf[cell]];
+        const face = this.isFresh(cell) ? FRESH : (this.faces[place] ?? PLAIN);
+        if (state === 0 && face === PLAIN && scale < 1.6 * CLOSE) continue;
+        const sprite = this.sprites.get(kind, state, face, board.literals[place] ?? -1);
         const [centre, box] = [board.centre(x, y), this.sprites.boxes[kind]];
         const [startX, startY] = [centre[0] + box[0] - left, centre[1] + box[1] - top];
         pen.drawImage(sprite, startX * scale, startY * scale, box[2] * scale, box[3] * scale);
@@ -178,7 +222,30 @@ class View {
         }
       }
     }
+    if (this.cover) this.drawCover(pixels, scale);
     this.pen.putImageData(this.image, 0, 0);
+  }
+
+  // From afar, each pixel is taken to lie in the cell that even columns and rows would put there.
+  drawCover(pixels, scale) {
+    const { board, cover } = this;
+    const { width, height } = this.canvas;
+    const [hidden, fresh] = [pixel(this.theme.covered), pixel(FRESH_COLOUR)];
+    const lines = (count, axis) => {
+      const origin = this.toBoard(0, 0)[axis] - board.shifts[0][axis];
+      return Int32Array.from({ length: count }, (_, at) =>
+        Math.round((origin + at / scale) / board.grid.pitch[axis]),
+      );
+    };
+    const columns = lines(width, 0);
+    lines(height, 1).forEach((y, row) => {
+      for (let column = 0; column < width && y >= 0 && y < board.height; column++) {
+        if (columns[column] < 0 || columns[column] >= board.width) continue;
+        const step = cover.order[y * board.width + columns[column]];
+        if (step > cover.step) pixels[row * width + column] = hidden;
+        else if (step === cover.step && step > 0) pixels[row * width + column] = fresh;
+      }
+    });
   }
 
   ring(cell, radius, colour, width) {
@@ -189,10 +256,11 @@ class View {
   }
 
   drawMarks() {
-    const { board, pen, scale } = this;
-    for (const cell of scale > 2 ? board.peeks.keys() : [])
+    const { board, scale } = this;
+    for (const cell of scale > 2 && !this.cover ? board.peeks.keys() : [])
       this.ring(cell, scale / 2, this.theme.accent, scale / 10);
-    for (const cell of this.alarms) this.ring(cell, Math.max(2.6 * scale, 7), "#e01800", 3);
+    for (const { cell, radius, colour } of this.rings)
+      this.ring(cell, Math.max(radius * scale, SMALLEST_RING), colour, 3);
     if (this.cursor >= 0) this.frame(this.cursor, this.theme.accent);
   }
 
@@ -215,11 +283,12 @@ class View {
     const taken = [];
     pen.font = `italic 16px ${SERIF}`;
     const { clientWidth, clientHeight } = canvas;
+    const gap = this.cover ? Math.max(this.scale, SMALLEST_RING) : this.scale / 2;
     const placed = this.tags.map((tag) => [...this.toScreen(tag.cell), tag]);
     const inView = placed.filter(([x, y]) => x >= 0 && y >= 0 && x <= clientWidth && y <= clientHeight);
     for (const [x, y, { words, colour }] of inView.length <= MOST_TAGS ? inView : []) {
       const width = Math.min(pen.measureText(words).width, 240) + 10;
-      const [left, top] = [Math.min(x + this.scale / 2, clientWidth - width), y - this.scale / 2 - 20];
+      const [left, top] = [Math.min(x + gap, clientWidth - width), Math.max(y - gap - 20, 0)];
       if (taken.some(([a, b, c]) => left < a + c && a < left + width && Math.abs(top - b) < 22)) continue;
       taken.push([left, top, width]);
       pen.beginPath();
