@@ -56,8 +56,8 @@ MATRIX = [
     ("curve", "ne nw ws", "00 11"),
     ("inverter", "we", "01 10"),
     ("splitter", "nse nsw", "000 111"),
-    ("terminal", "s w", "0 1"),
-    ("constant", "s w", "1"),
+    ("terminal", "s w n", "0 1"),
+    ("constant", "s w n", "1"),
     ("and", "wes", "000 010 100 111"),
     ("adder", "wes", "000 011 101 110"),
     ("crossover", "wens", "0000 0011 1100 1111"),
@@ -111,9 +111,8 @@ class Frame:
     def __init__(self, index: Document, west_east: Document, north_south: Document) -> None:
         [(self.columns, self.rows)] = pairs(index.get("period", "NxN"))
         kinds = [(x, y) for y in range(self.rows) for x in range(self.columns)]
-        self.steps = {
-            (x, y): pairs(index.get(f"neighbours {x},{y}", r"(-?\d,-?\d\b ?){1,12}")) for x, y in kinds
-        }
+        steps = r"(-?\d,-?\d\b ?){1,12}"
+        self.steps = {(x, y): pairs(index.get(f"neighbours {x},{y}", steps)) for x, y in kinds}
         [(self.width, self.height)] = pairs(index.get("size", "NxN"))
         self.shear = int(index.get("shear", "0|-?N"))
         for x, y in kinds:
@@ -262,9 +261,7 @@ class Tile:
 
     def layouts(self, given: Iterable[Cell]) -> Iterator[tuple[Case, Mines]]:
         """Each layout of the tile's cells and those that a number sees, after the set of its own mines."""
-        seen = {
-            at: [near for near in self.frame.neighbours(at) if near in self.closed] for at in self.numbers
-        }
+        seen = {at: sorted(self.closed.intersection(self.frame.neighbours(at))) for at in self.numbers}
         numbers = [(seen[at], number) for at, number in self.numbers.items() if seen[at] or number]
         for mine in solve(numbers, sorted(self.own.union(*seen.values())), dict.fromkeys(given, 1)):
             yield frozenset(cell for cell in self.own if mine[cell]), mine
@@ -367,12 +364,13 @@ def check(read: Callable[[str], str]) -> Iterator[str]:
     lacks = {name: reason for tile in reversed(tiles) for name, reason in tile.lacks.items()}
     lacks |= {"peek": "the set has no peek"} if lacking(PEEKS, blocks.values()) else {}
     for name, (needs, _) in THEOREMS.items():
-        lacks |= {name: f"it needs `{need}`, but {lacks[need]}" for need in reversed(needs) if need in lacks}
+        if unmet := [need for need in needs if need in lacks]:
+            lacks[name] = f"it needs `{unmet[0]}`, but {lacks[unmet[0]]}"
     for claim in index.get("claims", "[a-z -]*").split():
         require(claim in PROPERTIES or claim in THEOREMS, "tileset.txt makes a claim that is unknown")
         require(claim not in lacks, f"the claim `{claim}` is false: {lacks.get(claim)}")
 
-    yield f"On the grid of period {frame.columns}x{frame.rows} whose cells have these steps to their neighbours:"
+    yield f"On the grid of period {frame.columns}x{frame.rows} with these steps to the neighbours:"
     for (x, y), steps in frame.steps.items():
         yield f"  cell {x},{y}: {' '.join(f'{dx},{dy}' for dx, dy in steps)}"
     yield f"{len(tiles)} tiles meet the hypotheses of the lemma, and they lay out every circuit."

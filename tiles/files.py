@@ -10,8 +10,9 @@ from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.files.gadget_file import picture_lines
 from minesmith.gadgets.standard import SIDES
+from minesmith.grids.grid_file import grid_text
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.tilings import BUILT_IN_GRIDS, is_built_in, read_grid
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.limits import check_limit
 from minesmith.support.reading import PathLike, numbered_lines, quoted, read_text
@@ -25,6 +26,8 @@ from minesmith.tiles.tile import AXES, MAX_CASES, Case, Tile, TileSet, side_lett
 
 FORMAT = "1"
 INDEX = "tileset.txt"
+# A grid that is not built in, with its polygons.
+GRID_FILE = "tileset.grid"
 # The word for a cell whose number depends on what lies beyond the picture.
 UNUSED = "-"
 _LETTER = r"[a-z][a-z0-9]*'?"
@@ -51,7 +54,8 @@ def tile_files(tile_set: TileSet, claims: Sequence[str] = ()) -> dict[str, str]:
         "collar": str(frame.collar),
     }
     header |= {"tiles": " ".join(tile.name for tile in tiles), "claims": " ".join(claims)}
-    return {INDEX: _header_text(header)} | {tile_path(tile.name): tile_text(tile) for tile in tiles}
+    files = {INDEX: _header_text(header)} | {tile_path(tile.name): tile_text(tile) for tile in tiles}
+    return files if is_built_in(grid) else files | {GRID_FILE: grid_text(grid)}
 
 
 def _header_text(header: Mapping[str, str]) -> str:
@@ -63,9 +67,8 @@ def tile_words(tile: Tile) -> dict[Cell, str]:
     words = {cell: UNUSED for row in tile.frame.bounds.rows() for cell in row}
     words |= {cell: str(number or ".") for cell, number in tile.picture_numbers.items()}
     words |= dict.fromkeys([*tile.flags, *tile.surroundings], "*")
-    return words | {
-        c: letter + "'" * primed for c, (letter, primed) in letters(tile, tile.surroundings).items()
-    }
+    labels = letters(tile, tile.surroundings)
+    return words | {cell: letter + "'" * primed for cell, (letter, primed) in labels.items()}
 
 
 def tile_text(tile: Tile) -> str:
@@ -148,7 +151,7 @@ def read_tiles(folder: PathLike, grid: Grid | None = None) -> TileSet:
     """
     index = _File(Path(folder, INDEX))
     index.value("format", FORMAT, FORMAT)
-    names = index.value("tiles", r"\w[\w-]*( \w[\w-]*)*", "NAME NAME ...").split()
+    names = index.value("tiles", r"[\w -]+", "NAME NAME ...").split()
     files = {name: _File(Path(folder, tile_path(name))) for name in dict.fromkeys([*names, *_WIRE_NAMES])}
     width, height = index.numbers("size", "NxN", "WIDTHxHEIGHT")
     [shear], [collar] = index.numbers("shear", "N", "CELLS"), index.numbers("collar", "N", "STEPS")
@@ -162,7 +165,7 @@ def read_tiles(folder: PathLike, grid: Grid | None = None) -> TileSet:
 
 
 def _grid(index: _File, given: Grid | None) -> Grid:
-    """The grid that a set's neighbours describe. The caller's, or a built-in one of its name, must agree."""
+    """The grid that a set's neighbours describe. The caller's, or one of its name, must agree."""
     name = index.value("grid", r"\S+", "NAME")
     columns, rows = index.numbers("period", "NxN", "COLUMNSxROWS")
     steps = []
@@ -170,8 +173,9 @@ def _grid(index: _File, given: Grid | None) -> Grid:
         flat = index.numbers(f"neighbours {x},{y}", "N,N( N,N)*", "DX,DY DX,DY ...")
         steps.append(tuple(zip(flat[::2], flat[1::2], strict=True)))
     listed_grid = Grid(name, (columns, rows), tuple(steps))
-    grid = given or GRIDS.get(name, listed_grid)
-    if (grid.period, grid.steps) != (listed_grid.period, listed_grid.steps):
+    drawn = Path(index.name).with_name(GRID_FILE)
+    grid = given or BUILT_IN_GRIDS.get(name) or (read_grid(drawn) if drawn.exists() else listed_grid)
+    if not grid.has_neighbours_of(listed_grid):
         raise InputError(
             f"the neighbours of these tiles' grid, {name}, are not those of the {grid.name} grid"
         )

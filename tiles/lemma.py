@@ -103,6 +103,12 @@ def collar_faults(
     frame: TileFrame, sides: Sequence[int], flags: Collection[Cell], covered: Collection[Cell]
 ) -> Iterator[tuple[Cell, str]]:
     """The cells of a collar that are not what the picture of the tile next door takes them for."""
+    for place, cells in frame.collars.items():
+        if max(map(abs, place)) > 1:
+            yield (
+                cells[0],
+                "it lies in the picture of a tile that does not touch this one: the tile is too small",
+            )
     mouths = {STEPS[side]: frame.mouth(side) for side in sides}
     for place, cells in frame.collars.items():
         wire = mouths.get(place, {})

@@ -1,7 +1,9 @@
 """The gadget checker. It works from the picture's numbers alone, and tests all else that a file says."""
 
+import re
 import time
 from collections import Counter
+from collections.abc import Iterable
 
 from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import MAX_PORTS, relation_text
@@ -13,6 +15,7 @@ from minesmith.gadgets.check.ports import check_ports, check_wires
 from minesmith.gadgets.check.report import GadgetCheck, GadgetReport
 from minesmith.gadgets.check.self_evidence import check_self_evidence, check_unfolding
 from minesmith.gadgets.check.silence import check_silence
+from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, NEEDS, PEEK
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
@@ -36,12 +39,18 @@ _NEED_NO_LIST = ("relation", "self-evidence")
 
 
 def check_gadget(
-    gadget: Gadget, *, balanced: bool = False, unfolding: bool | None = None, seconds: float = SECONDS
+    gadget: Gadget,
+    *,
+    balanced: bool = False,
+    unfolding: bool | None = None,
+    require: Iterable[str] | None = None,
+    seconds: float = SECONDS,
 ) -> GadgetReport:
     """Prove or refute each of a gadget's properties.
 
     The mine count must be affine in the ports, or with `balanced` constant. Unfolding is only reported,
-    unless `unfolding` is True, which requires it, or False, which leaves it out.
+    unless `unfolding` is True, which requires it, or False, which leaves it out. `require` names the
+    properties that decide `ok`, or theorems for those that they need. The relation and the ports always do.
 
     >>> from minesmith.gadgets.catalogue import catalogue
     >>> report = check_gadget(catalogue("square")["and"])
@@ -49,6 +58,12 @@ def check_gadget(
     (True, 4, 'c = a & b, as declared')
     """
     _refuse_malformed(gadget)
+    required = _required(require)
+    balanced |= "balance" in required
+    if balanced:
+        required.add("mine count")
+    if unfolding or "unfolding" in required:
+        unfolding, required = True, required | {"unfolding"}
     deadline = time.monotonic() + seconds
     layouts = Layouts(Embedding(gadget), deadline)
     relation = Relation(tuple(port.name for port in gadget.ports), tuple(layouts.rows))
@@ -70,21 +85,39 @@ def check_gadget(
         checks = [check for check in checks if not check.ok or check.name in _NEED_NO_LIST]
         formula, exact, reason = None, False, f"a group of cells has over {MAX_PATTERNS:,} patterns"
     examples = {row: found.base & layouts.embedding.picture for row, found in layouts.rows.items()}
-    verdicts = _verdicts(checks, reason, unfolding)
+    verdicts = _verdicts(checks, reason, required, unfolding is not False)
     if gadget.relation is None:
         _warn_of_constant_ports(gadget, relation)
     return GadgetReport(gadget, verdicts, relation, layouts.count, exact, formula, examples)
 
 
-def _verdicts(checks: list[GadgetCheck], reason: str, unfolding: bool | None) -> tuple[GadgetCheck, ...]:
+def _required(words: Iterable[str] | None) -> set[str]:
+    """The checks that some names of properties or theorems ask for, and "balance" for a constant count."""
+    if words is None:
+        return set(PROPERTIES) - {"unfolding"}
+    meanings = {name.replace(" ", "-"): [name] for name in (*PROPERTIES, "balance")}
+    meanings |= {adjective: [name] for adjective, name in CHECK_FOR.items()} | {BALANCED: ["balance"]}
+    meanings |= {
+        theorem: [CHECK_FOR[need] for need in needs if need != PEEK] for theorem, needs in NEEDS.items()
+    }
+    required = {"relation", "ports"}
+    for word in [words] if isinstance(words, str) else words:
+        if (key := re.sub(r"[\s_]+", "-", word.strip().lower())) not in meanings:
+            choices = ", ".join([*(name.replace(" ", "-") for name in PROPERTIES), "balance", *NEEDS])
+            raise InputError(f"cannot require {word!r}: choose from {choices}")
+        required.update(meanings[key])
+    return required
+
+
+def _verdicts(
+    checks: list[GadgetCheck], reason: str, required: set[str], with_unfolding: bool
+) -> tuple[GadgetCheck, ...]:
     """A verdict for each property, in order. `reason` says why those without a check are not decided."""
     verdicts = {name: GadgetCheck(name, None, f"not decided: {reason}") for name in PROPERTIES}
     verdicts |= {check.name: check for check in checks}
-    if unfolding is False:
+    if not with_unfolding:
         del verdicts["unfolding"]
-    else:
-        verdicts["unfolding"] = verdicts["unfolding"]._replace(required=bool(unfolding))
-    return tuple(verdicts.values())
+    return tuple(check._replace(required=name in required) for name, check in verdicts.items())
 
 
 def _warn_of_constant_ports(gadget: Gadget, relation: Relation) -> None:

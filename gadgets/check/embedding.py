@@ -5,8 +5,10 @@ from functools import cached_property
 from itertools import islice
 
 from minesmith.circuits.relation import Row
+from minesmith.gadgets.check.repeated_wire import repeated_wire
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.wires import wire_of
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.support.text import listed
 
@@ -34,18 +36,29 @@ class Embedding:
         self.covered = in_reading_order(gadget.covered)
         self.open_rim = gadget.notes.get("rim") == "open"
         self.wires = [wire_of(self.grid, port, self.picture, self.bounds) for port in gadget.ports]
-        self.field = self.bounds.grown_by_steps(self.grid, FIELD_STEPS)
+        # For each port without plain wire, the other periodic wire that it lists, if any.
+        self.repeated = [
+            None if wire else repeated_wire(self.grid, port)
+            for port, wire in zip(gadget.ports, self.wires, strict=True)
+        ]
+        # Nothing is known of such a wire, so two whole periods of it are proved.
+        proved = [cell for wire in filter(None, self.repeated) for cell, _ in wire.cells(2)]
+        self._core = Rectangle.around([*self.picture, *proved]) if proved else self.bounds
+        self.field = self._core.grown_by_steps(self.grid, FIELD_STEPS)
         # The wires' cells beyond the picture: their port, and its value that is claimed to make them mines.
         self.onward: dict[Cell, tuple[int, int | None]] = {}
         self.collisions: list[Cell] = []
         # The wires go on past the field, so that none of its numbers sees a wire's end.
         far = self.field.grown_by_steps(self.grid, 2)
-        for index, (port, wire) in enumerate(zip(gadget.ports, self.wires, strict=True)):
+        for index, port in enumerate(gadget.ports):
+            wire = self.wires[index] or self.repeated[index]
             for cell, value in wire.within(far) if wire else port.onward:
                 if cell not in self.picture:
                     owner, _ = self.onward.setdefault(cell, (index, value))
                     if owner != index and self.field.holds(*cell):
                         self.collisions.append(cell)
+                elif self.wires[index] is None:
+                    self.collisions.append(cell)
         self.numbers = {**self._unwritten_zeros(), **gadget.numbers}
 
     def _unwritten_zeros(self) -> dict[Cell, int]:
@@ -69,7 +82,7 @@ class Embedding:
 
         Beyond an open rim those numbers are unknown, so a stub ends once the wire is clear of the picture.
         """
-        near = self.bounds.grown_by_steps(self.grid, 1 if self.open_rim else STUB_STEPS)
+        near = self._core.grown_by_steps(self.grid, 1 if self.open_rim else STUB_STEPS)
         lines = (wire.line() for wire in self.wires if wire)
         firsts = {next(cell for cell, _ in line if cell not in self.picture) for line in lines}
         return {cell: claim for cell, claim in self.onward.items() if near.holds(*cell) or cell in firsts}

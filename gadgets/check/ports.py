@@ -24,14 +24,15 @@ def check_wires(layouts: Layouts, deadline: float) -> GadgetCheck | None:
     layouts only if this finds no fault.
     """
     embedding = layouts.embedding
-    for port, wire in zip(embedding.gadget.ports, embedding.wires, strict=True):
-        if wire is None and (port.onward or port.side is not None):
+    for port, wire, repeated in zip(embedding.gadget.ports, embedding.wires, embedding.repeated, strict=True):
+        if not (wire or repeated) and (port.onward or port.side is not None):
             return layouts.fault(_NAME, f"what goes on from port {port.name} is not plain wire", [port.cell])
         if wire is not None and (fault := _inner_fault(layouts, port, wire)):
             return fault
     if embedding.collisions:
         return layouts.fault(
-            _NAME, f"two wires meet outside the picture, at {embedding.places(embedding.collisions)}"
+            _NAME,
+            f"a wire runs into another, or into the picture, at {embedding.places(embedding.collisions)}",
         )
     return _untied_fault(layouts, deadline)
 
@@ -75,8 +76,14 @@ def _untied_fault(layouts: Layouts, deadline: float) -> GadgetCheck | None:
 def _first_astray(embedding: Embedding, index: int, layout: Layout) -> Cell:
     """The first covered cell of a port's wire that does not follow the port in a layout."""
     wire, state = embedding.wires[index], embedding.gadget.ports[index].cell in layout
-    assert wire is not None
-    return next(cell for cell, value in wire.line() if (cell in layout) != (value == state))
+    stub = (
+        (cell, value)
+        for cell, (port, value) in embedding.stubs.items()
+        if port == index and value is not None
+    )
+    return next(
+        cell for cell, value in (wire.line() if wire else stub) if (cell in layout) != (value == state)
+    )
 
 
 def check_ports(layouts: Layouts) -> GadgetCheck:
@@ -87,7 +94,7 @@ def check_ports(layouts: Layouts) -> GadgetCheck:
     if not gadget.ports:
         return GadgetCheck(_NAME, True, "none: no wire leaves the picture")
     described = ", ".join(
-        f"{port.name} at {gadget.place(port.cell)} ({_direction(wire)})"
+        f"{port.name} at {gadget.place(port.cell)} ({_direction(port, wire)})"
         for port, wire in zip(gadget.ports, embedding.wires, strict=True)
     )
     detail = f"{described}; "
@@ -99,8 +106,9 @@ def check_ports(layouts: Layouts) -> GadgetCheck:
     return GadgetCheck(_NAME, True, detail)
 
 
-def _direction(wire: Wire | None) -> str:
-    return "no plain wire" if wire is None else "third axis" if wire.side is None else SIDES[wire.side]
+def _direction(port: Port, wire: Wire | None) -> str:
+    side = wire.side if wire else port.side
+    return SIDES[side] if side is not None else "third axis" if wire else "no plain wire"
 
 
 def swaps_pairs(embedding: Embedding, rows: Sequence[Row]) -> bool:
@@ -147,7 +155,7 @@ def _centre_fault(layouts: Layouts) -> GadgetCheck | None:
 def _field_fault(layouts: Layouts) -> GadgetCheck | None:
     """Each open cell beside a stub, or beside the picture if all ports have wires, must have one number."""
     embedding, gadget = layouts.embedding, layouts.embedding.gadget
-    enclosed = gadget.ports and all(embedding.wires) and not embedding.open_rim
+    enclosed = gadget.ports and all(port.onward for port in gadget.ports) and not embedding.open_rim
     for cell in in_reading_order(
         embedding.outside([*embedding.stubs, *(embedding.covered if enclosed else ())])
     ):

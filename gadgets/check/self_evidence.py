@@ -1,7 +1,7 @@
 """The properties that draw on the open field around a gadget: self-evidence and unfolding."""
 
 from minesmith.gadgets.check.constraints import GadgetConstraints
-from minesmith.gadgets.check.embedding import FIELD_STEPS, in_reading_order
+from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck
 
@@ -34,7 +34,7 @@ def check_unfolding(layouts: Layouts) -> GadgetCheck:
     embedding, gadget, name = layouts.embedding, layouts.embedding.gadget, "unfolding"
     if embedding.open_rim:
         return GadgetCheck(name, None, "not decided: what lies outside an open rim is unknown")
-    opened = embedding.bounds.grown_by_steps(gadget.grid, FIELD_STEPS - 1)
+    opened = embedding.field.grown_by_steps(gadget.grid, -1)
     whole = embedding.field.aligned(gadget.grid)
     # The player may also come to open a covered cell that is always safe.
     safe = [cell for cell in embedding.covered if 1 not in layouts.sums([cell])]

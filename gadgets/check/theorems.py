@@ -4,6 +4,13 @@ from collections.abc import Collection
 
 PARSIMONIOUS, BALANCED, SELF_EVIDENT, SILENT = "parsimonious", "balanced", "self-evident", "silent"
 BOARD_PROPERTIES = (PARSIMONIOUS, BALANCED, SELF_EVIDENT, SILENT)
+# The check of a single gadget that gives each. An affine mine count will do, since ballast cancels it.
+CHECK_FOR = {
+    PARSIMONIOUS: "parsimony",
+    BALANCED: "mine count",
+    SELF_EVIDENT: "self-evidence",
+    SILENT: "silence",
+}
 # Not a property, but a gadget that the theorems about play need.
 PEEK = "peek"
 

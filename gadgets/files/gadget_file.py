@@ -8,6 +8,7 @@ from pathlib import PurePath
 from minesmith.circuits.relation_text import relation_text
 from minesmith.gadgets.check.constraints import varying_cells
 from minesmith.gadgets.files.fill_numbers import lacks_numbers, with_numbers
+from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.files.header import FORMAT, GadgetHeader
 from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, with_rim
 from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings
@@ -37,6 +38,7 @@ def gadget_text(gadget: Gadget) -> str:
         "grid": gadget.grid.name,
         "parity": str(gadget.grid.parity(gadget.bounds.corner)),
         "ports": "; ".join(ports) or "none",
+        "onward": "; ".join(_onward_texts(gadget)),
         "relation": gadget.relation and relation_text(gadget.relation),
         "peeks": "; ".join(map(gadget.place, gadget.peeks)),
         "centre": gadget.centre and gadget.place(gadget.centre),
@@ -44,6 +46,16 @@ def gadget_text(gadget: Gadget) -> str:
     }
     lines = [f"{key}: {' '.join(value.split())}" for key, value in header.items() if value]
     return "\n".join([*lines, "", *picture_lines(gadget.grid, gadget.bounds, picture_words(gadget))]) + "\n"
+
+
+def _onward_texts(gadget: Gadget) -> Iterator[str]:
+    """Two periods of each wire that is not plain wire."""
+    for port, wire in zip(gadget.ports, Embedding(gadget).repeated, strict=True):
+        if wire is not None:
+            cells = (
+                f"{gadget.place(cell)}={'*' if value is None else value}" for cell, value in wire.cells(2)
+            )
+            yield " ".join([port.name, *cells])
 
 
 def picture_words(gadget: Gadget) -> dict[Cell, str]:

@@ -11,6 +11,7 @@ from minesmith.circuits.relation_text import MAX_PORTS, relation_from
 from minesmith.gadgets.files.infer_ports import Exits, port_on, settled, wires_towards
 from minesmith.gadgets.files.picture_text import Entry
 from minesmith.gadgets.gadget import Gadget, Port
+from minesmith.gadgets.plain_wire import WireCell
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, MinesmithError
@@ -18,10 +19,11 @@ from minesmith.support.limits import check_limit
 from minesmith.support.reading import quoted
 
 FORMAT = "1"
-_KEYS = ("format", "name", "grid", "parity", "ports", "relation", "peeks", "centre", "dot", "rim")
+_KEYS = ("format", "name", "grid", "parity", "ports", "onward", "relation", "peeks", "centre", "dot", "rim")
 _ALIASES = {"center": "centre", "port": "ports", "peek": "peeks"}
 _SIDE_NAMES = (*SIDES, "right", "down", "left", "up")
 _CELL = r"\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?"
+_ONWARD_CELL = r"(-?[0-9]{1,9}),(-?[0-9]{1,9})=([01*])"
 _PORT = re.compile(
     rf"([^\s;,=:()]+)(?:\s*(?:[=:]|at\s)?\s*{_CELL})?(?:\s*\b({'|'.join(_SIDE_NAMES)})\b)?[\s;,]*",
     re.IGNORECASE,
@@ -76,9 +78,16 @@ class GadgetHeader:
     def applied(self, picture: Gadget) -> Gadget:
         """A bare picture with its ports, relation, peeks and declared centre."""
         reader = _PortReader(picture, self._file)
+        with self.reading("onward") as text:
+            reader.read_onward(text or "")
         with self.reading("ports") as text:
             ports = reader.exits.ports if text is None else reader.declared(text)
             check_limit(len(ports), MAX_PORTS, "ports")
+        with self.reading("onward"):
+            if stray := reader.onward.keys() - {
+                port.name for port in ports if port.onward == reader.onward.get(port.name)
+            }:
+                raise InputError(f"`ports` must give the cell and the side of {quoted(min(stray))}")
         with self.reading("relation") as text:
             if text is not None and "ports" not in self:
                 ports = [*ports, *reader.unwired(text, ports)]
@@ -97,6 +106,20 @@ class _PortReader:
 
     def __init__(self, picture: Gadget, file: str) -> None:
         self._picture, self._file = picture, file
+        self.onward: dict[str, tuple[WireCell, ...]] = {}
+
+    def read_onward(self, text: str) -> None:
+        """Note the cells of the wires that an `onward` line spells out."""
+        for part in filter(str.strip, text.split(";")):
+            name, *words = part.split()
+            cells = [re.fullmatch(_ONWARD_CELL, word) for word in words]
+            if not cells or not all(cells):
+                raise InputError(f"expected NAME X,Y=1 X,Y=0 X,Y=* ..., found {quoted(part.strip())}")
+            left, top = self._picture.bounds.corner
+            self.onward[name] = tuple(
+                ((left + int(x), top + int(y)), None if value == "*" else int(value))
+                for x, y, value in (cell.groups() for cell in cells if cell)
+            )
 
     @cached_property
     def exits(self) -> Exits:
@@ -147,6 +170,8 @@ class _PortReader:
         self.covered(cell)
         if side is None:
             return self.exits.readings_at(name, cell)
+        if name in self.onward:
+            return [Port(name, cell, self.onward[name], side)]
         wires = wires_towards(self._picture, cell, side)
         if not wires:
             raise InputError(f"no plain wire runs {SIDES[side]} from port {name} to the edge")

@@ -95,6 +95,12 @@ def _configure_check(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--balanced", action="store_true", help="require a constant mine count")
     parser.add_argument("--unfolds", action="store_true", help="require unfolding from outside")
     parser.add_argument(
+        "--require",
+        action="append",
+        metavar="P,P",
+        help="the properties, or the theorem, that decide the exit status (default: all but unfolding)",
+    )
+    parser.add_argument(
         "-o", "--output", metavar="FIGURE", help="draw the counterexamples, or else the layouts"
     )
     parser.add_argument(
@@ -107,6 +113,7 @@ def _check(args: argparse.Namespace) -> Outcome:
     if args.output is not None and len(args.gadget) > 1:
         raise InputError("a figure shows one gadget: check the files one at a time")
     options = {"balanced": args.balanced, "unfolding": args.unfolds or None, "seconds": args.seconds}
+    options["require"] = args.require and ",".join(args.require).split(",")
     reports = [check_gadget(_gadget(argument, args), **options) for argument in args.gadget]
     if args.output is not None:
         from minesmith.commands.gadget_figure import draw_report

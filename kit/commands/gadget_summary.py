@@ -9,6 +9,7 @@ from minesmith.circuits.relation_text import relation_text
 from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.mine_count import formula_text
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck, GadgetReport, Layout
+from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, SELF_EVIDENT, unmet_needs
 from minesmith.gadgets.files.gadget_file import picture_lines, picture_words
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import SIDES
@@ -17,6 +18,9 @@ from minesmith.grids.tiling import Cell
 from minesmith.support.exact import exact_text
 
 COLUMNS = ("name", "relation", "size", "covered", "flags", "mines", "unfolds")
+_SUBJECTS = {"np": "NP-hardness", "count": "counting", "inference": "inference", "pspace": "play"}
+# The terms on which a gadget serves if it lacks a property that a theorem can do without.
+_TERMS = {SELF_EVIDENT: "with its flags given", BALANCED: "without a mine counter"}
 _TERMINAL_WIDTH = 110
 _INDENT = 21
 # A larger picture is cut down to the cells at fault and their surroundings.
@@ -64,6 +68,7 @@ def report_data(report: GadgetReport) -> dict[str, Any]:
         "rows": report.relation.rows,
         "layouts": exact_text(report.layouts) if report.counted else None,
         "mine_formula": report.mine_formula,
+        "good_for": report.good_for,
         "checks": [
             check._asdict() | {"counterexample": example(check.counterexample)} for check in report.checks
         ],
@@ -107,9 +112,40 @@ def report_text(report: GadgetReport) -> str:
         lines += ["", f"{name}:", *_example_lines(gadget, example)]
     if faults:
         lines += ["", "[ ] marks the cells at fault. In a layout, X is a mine and o is safe."]
-    return "\n".join(
-        [*lines, "", "The gadget is right." if report else f"The gadget is refused: {report.faults}."]
-    )
+    verdict = f"The gadget is refused: {report.faults}."
+    if report:
+        lacks = any(not check.ok for check in report.checks if check.name != "unfolding")
+        verdict = "The gadget has what is required." if lacks else "The gadget is right."
+    return "\n".join([*lines, "", verdict, *textwrap.wrap(_fitness(report), _TERMINAL_WIDTH)])
+
+
+def _fitness(report: GadgetReport) -> str:
+    """A sentence on the theorems that a gadget is good enough for, and why not for the next."""
+    good = [subject for theorem, subject in _SUBJECTS.items() if report.good_for[theorem]]
+    if not good:
+        unsound = [name for name in ("relation", "ports") if report[name].ok is False]
+        cause = f"the check of its {unsound[0]} fails" if unsound else "it needs ports, each with a wire"
+        return f"It is good enough for no theorem: {cause}."
+    sentence = f"It is good enough for {' and '.join(filter(None, (', '.join(good[:-1]), good[-1])))}"
+    terms = [words for name, words in _TERMS.items() if name not in report.properties]
+    sentence += f" ({', '.join(terms)})" if terms else ""
+    beyond = next((theorem for theorem in _SUBJECTS if not report.good_for[theorem]), None)
+    if beyond is None:
+        return f"{sentence}."
+    check = report[CHECK_FOR[unmet_needs(beyond, report.properties)[0]]]
+    return f"{sentence}, but not {_SUBJECTS[beyond]}: {_brief(report.gadget, check)}."
+
+
+def _brief(gadget: Gadget, check: GadgetCheck) -> str:
+    """Why a check gives no property, in a few words."""
+    if check.ok:
+        return "cells on an open rim may leak"
+    if check.name != "parsimony" or check.counterexample is None:
+        return {"mine count": "its mine count is not affine"}.get(check.name, check.detail.partition(";")[0])
+    mines = check.counterexample.layouts[0]
+    groups = {value: [p.name for p in gadget.ports if (p.cell in mines) == value] for value in (0, 1)}
+    settings = (f"{' = '.join(names)} = {value}" for value, names in groups.items() if names)
+    return f"two layouts for {', '.join(settings)}"
 
 
 def _verdict(check: GadgetCheck) -> str:

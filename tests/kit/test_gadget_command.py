@@ -3,7 +3,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from gadget_samples import AND, BALLAST, INVERTER, WIRE_AND_BLOCK, WIRE_AND_COIN
+from gadget_samples import AND, BALLAST, INVERTER, NOT_AFFINE, PEEK, WIRE_AND_BLOCK, WIRE_AND_COIN
 
 from minesmith import finding
 from minesmith.circuits.relation_text import relation_from
@@ -39,13 +39,51 @@ def test_check_reports_each_property_with_a_counterexample(cli):
     checks = {check["name"]: check for check in ran.json["checks"]}
     assert tuple(checks) == PROPERTIES and checks["parsimony"]["counterexample"]["cells"] == [[2, 5], [3, 5]]
     text = cli("gadget", "check", "coin").out
-    assert "[X][o]" in text and "[o][X]" in text and text.endswith("refused: parsimony.\n")
+    assert "[X][o]" in text and "[o][X]" in text and "refused: parsimony.\n" in text
 
 
 @pytest.mark.parametrize(("text", "flag"), [(BALLAST, "--balanced"), (INVERTER, "--unfolds")])
 def test_a_flag_requires_an_optional_property(cli, text, flag):
     Path("g").write_text(text)
     assert [cli("gadget", "check", "g", *flags).status for flags in ([], [flag])] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        (AND, "NP-hardness, counting, inference and play."),
+        (WIRE_AND_COIN, "NP-hardness, but not counting: two layouts for x = x2 = 0."),
+        (PEEK, "NP-hardness and counting, but not inference: 5,2 can show 3 or 4."),
+        (WIRE_AND_BLOCK, "and play (with its flags given)."),
+        (NOT_AFFINE, "(without a mine counter), but not play: its mine count is not affine."),
+        ("relation: b = a\n" + AND, "no theorem: the check of its relation fails."),
+        ("ports: none\n1 * 1", "no theorem: it needs ports, each with a wire."),
+    ],
+)
+def test_check_ends_with_what_a_gadget_is_good_enough_for(cli, text, ending):
+    Path("g").write_text(text)
+    assert " ".join(cli("gadget", "check", "g").out.split()).endswith(ending)
+
+
+def test_require_picks_what_decides_the_exit_status(cli):
+    Path("leak").write_text(PEEK)
+    Path("wrong").write_text("relation: b = a\n" + AND)
+    for words, status in {
+        "np": 0,
+        "count": 0,
+        "Parsimony,mine count,balance": 0,
+        "labels,silence": 1,
+        "pp": 1,
+        "unfolding": 1,
+        "beauty": 2,
+    }.items():
+        assert cli("gadget", "check", "leak", "--require", words).status == status, words
+    assert cli("gadget", "check", "wrong", "--require", "silence").status == 1
+    assert [
+        cli("gadget", "check", "ballast", "--require", word).status for word in ("mine-count", "balance")
+    ] == [0, 1]
+    good_for = cli("gadget", "check", "leak", "--json").json["good_for"]
+    assert [theorem for theorem, good in good_for.items() if good] == ["np", "count"]
 
 
 def test_check_takes_several_gadgets(cli):
