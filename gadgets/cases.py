@@ -45,7 +45,7 @@ class _Sum(NamedTuple):
 class _Sums:
     """The equations of a picture's numbers, with one variable for each set of tied cells."""
 
-    def __init__(self, gadget: Gadget) -> None:
+    def __init__(self, gadget: Gadget, numbers: Mapping[Cell, int] | None) -> None:
         self.embedding = embedding = Embedding(gadget)
         self.literals = {cell: variable for variable, cell in enumerate(embedding.covered, 1)}
         self.flags = set(gadget.flags)
@@ -54,7 +54,7 @@ class _Sums:
                 self.flags.add(cell)
             else:
                 self.literals[cell] = self.literals[gadget.ports[port].cell] * (1 if value else -1)
-        self._cells = [c for c in in_reading_order(embedding.numbers) if not embedding.sees_unknown(c)]
+        self._cells = [c for c in in_reading_order(numbers or embedding.numbers) if not embedding.sees_unknown(c)]
         while sum(self._tie(self._sum_at(cell)) for cell in self._cells):
             pass
         self.sums = [*map(self._sum_at, self._cells)]
@@ -179,17 +179,18 @@ class Cases:
         return " | ".join(f"({term})" for term in terms)
 
 
-def cases_of(gadget: Gadget) -> Cases:
+def cases_of(gadget: Gadget, numbers: Mapping[Cell, int] | None = None) -> Cases:
     """A gadget's table of cases and the equations that force it, from its numbers alone.
 
     Beyond the picture, wires are taken to go on. Numbers that count unknown cells there are not used.
+    If some of the gadget's `numbers` are given, no others are.
 
     >>> from minesmith.gadgets.catalogue import catalogue
     >>> cases = cases_of(catalogue()["and"])
     >>> cases.columns, len(cases.rows), cases.definitions(cases.gadget.covered)["p"]
     (('a', 'b', 'c', 'p', 'q', 'r'), 4, 'a & ~b')
     """
-    sums = _Sums(gadget)
+    sums = _Sums(gadget, numbers)
     solutions = sums.solutions()
     columns = _columns(gadget, sums.literals)
     labels: dict[int, Label] = {}

@@ -21,11 +21,11 @@ __version__ = _version.VERSION
 __all__ = [
     "COVERED", "FLAG", "Assembly", "Board", "Circuit", "Construction", "Formula", "Gadget", "GadgetReport",
     "Hint", "InputError", "LimitError", "MinesmithError", "Play", "Quantifier", "Report", "Signal",
-    "Solution", "area_of", "best_move", "build", "catalogue", "certify", "check_gadget", "circuit",
+    "Solution", "TileReport", "TileSet", "area_of", "best_move", "build", "catalogue", "certify", "check_gadget", "circuit",
     "construction_of", "decode", "draw", "encode", "explain", "export", "find_clash", "find_gadget",
     "find_layout", "flag_cell", "gadget_text", "generate", "hint", "inputs", "layouts", "load", "majority",
     "open_cell", "parse_board", "parse_expression", "parse_gadget", "play", "plot_study", "provable",
-    "qbf_truth", "rate_player", "read_board", "read_gadget", "read_layout", "read_source", "reduce", "save",
+    "prove", "qbf_truth", "rate_player", "read_board", "read_gadget", "read_layout", "read_source", "read_tiles", "reduce", "save",
     "solvable", "solve", "study", "trace", "unfold", "value", "verify", "verify_layout", "write_board",
     "write_figures", "write_layout",
 ]  # fmt: skip
@@ -55,6 +55,7 @@ _MODULES = {
     "manifests.construction": "Construction",
     "manifests.manifest_file": "save",
     "placement.manual.assembly": "Assembly",
+    "proving": "prove",
     "reductions.area": "area_of",
     "reductions.backwards": "majority qbf_truth",
     "reductions.by_hand": "construction_of",
@@ -75,6 +76,9 @@ _MODULES = {
     "solver.games.study": "study",
     "solver.unfold.unfold": "unfold",
     "support.errors": "InputError LimitError MinesmithError",
+    "tiles.files": "read_tiles",
+    "tiles.lemma": "TileReport",
+    "tiles.tile": "TileSet",
     "tracing": "trace",
     "verifier.belonging": "load",
     "verifier.layout_check": "verify_layout",
@@ -125,6 +129,10 @@ if typing.TYPE_CHECKING:
     from minesmith.solver.solve import Solution, solve
     from minesmith.solver.unfold.unfold import unfold
     from minesmith.support.errors import InputError, LimitError, MinesmithError
+    from minesmith.proving import prove
+    from minesmith.tiles.files import read_tiles
+    from minesmith.tiles.lemma import TileReport
+    from minesmith.tiles.tile import TileSet
     from minesmith.tracing import trace
     from minesmith.verifier.belonging import load
     from minesmith.verifier.layout_check import verify_layout

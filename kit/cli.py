@@ -19,6 +19,7 @@ from minesmith.support.version import VERSION
 from minesmith.support.writing import failures_named
 
 COMMANDS = {
+    "prove": "prove a grid's hardness theorems from a set of tiles",
     "reduce": "build a board and its manifest from a circuit or formula",
     "verify": "prove that a board keeps its promises",
     "certify": "write a proof of a board that a short script can check",

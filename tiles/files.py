@@ -17,7 +17,7 @@ from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.limits import check_limit
 from minesmith.support.reading import PathLike, numbered_lines, quoted, read_text
 from minesmith.support.text import listed
-from minesmith.support.writing import failures_named, write_files
+from minesmith.support.writing import write_folder
 from minesmith.tiles.flaw import SOUND, UnsoundTile
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.lemma import collar_faults, flaw_at, picture_constraints
@@ -88,13 +88,6 @@ def _rows_text(rows: Sequence[Row]) -> str:
 def write_tiles(folder: PathLike, tile_set: TileSet) -> None:
     """Write a set's folder, which is made if it does not exist."""
     write_folder(folder, tile_files(tile_set))
-
-
-def write_folder(folder: PathLike, files: Mapping[str, str | bytes]) -> None:
-    """Write files, named by their paths within a folder, all or none."""
-    with failures_named(folder):
-        Path(folder, "tiles").mkdir(parents=True, exist_ok=True)
-    write_files({Path(folder, name): content for name, content in files.items()})
 
 
 class _File:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 
 from minesmith.gadgets.check.constraints import SECONDS, Constraints
 from minesmith.gadgets.check.embedding import in_reading_order
@@ -31,6 +32,10 @@ class TileReport:
 
     tile_set: TileSet
     flaws: tuple[Flaw, ...]
+    # What is known of the reason, if the set has no peek.
+    no_peek: str = "the set has none"
+    # The files that `prove` wrote.
+    files: tuple[Path, ...] = ()
 
     @cached_property
     def properties(self) -> tuple[str, ...]:
@@ -47,12 +52,13 @@ class TileReport:
         if missing := self.tile_set.missing():
             return dict.fromkeys(NEEDS, f"the set is not universal: it lacks {', '.join(missing)}")
         causes = {name: f"it needs {name} tiles; {cause}" for name, cause in causes.items()}
-        causes[PEEK] = "it needs a peek, and the set has none"
+        causes[PEEK] = f"it needs a peek: {self.no_peek}"
         held = [*self.properties, *(PEEK for tile in self.tile_set.tiles if tile.kind == PEEK)]
         return {theorem: causes[unmet[0]] for theorem in NEEDS if (unmet := unmet_needs(theorem, held))}
 
     @property
     def theorems(self) -> dict[str, bool]:
+        """Whether each of np, count, inference, solvable, pp and pspace follows."""
         return {theorem: theorem not in self.reasons for theorem in NEEDS}
 
     def __bool__(self) -> bool:
@@ -63,9 +69,14 @@ class TileReport:
         return f"<TileReport {self.tile_set.grid.name}: proves {', '.join(proved) or 'nothing'}>"
 
 
-def check_tiles(tile_set: TileSet) -> TileReport:
-    """Check each tile of a set against the lemma's hypotheses."""
-    return TileReport(tile_set, tuple(flaw for tile in tile_set.tiles for flaw in check_tile(tile)))
+def check_tiles(tile_set: TileSet, numbers: int | None = None) -> TileReport:
+    """Check each tile of a set against the lemma's hypotheses. No cell may show more than `numbers`."""
+    flaws = [flaw for tile in tile_set.tiles for flaw in check_tile(tile)]
+    for tile in tile_set.tiles:
+        largest, cell = _largest_shown(tile)
+        if numbers is not None and largest > numbers:
+            flaws.append(_flaw(tile, SOUND, cell, f"it can show {largest}, which is more than {numbers}"))
+    return TileReport(tile_set, tuple(flaws))
 
 
 def check_tile(tile: Tile) -> list[Flaw]:
@@ -79,7 +90,12 @@ def check_tile(tile: Tile) -> list[Flaw]:
 
 def largest_number(tile: Tile) -> int:
     """The most that an open cell of a tile shows, or a covered one when it is safe."""
-    return max([*tile.numbers.values(), *(number for cell in tile.covered for number in _shown(tile, cell))])
+    return _largest_shown(tile)[0]
+
+
+def _largest_shown(tile: Tile) -> tuple[int, Cell]:
+    shown = [(number, cell) for cell in tile.covered for number in _shown(tile, cell)]
+    return max(shown + [(number, cell) for cell, number in tile.numbers.items()], default=(0, (0, 0)))
 
 
 def flaw_at(

@@ -106,7 +106,7 @@ class BoardView:
 def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) -> BoardView:
     """The view of a whole subject, or of a window (x, y, width, height) in the subject's own coordinates."""
     if isinstance(subject, Gadget):
-        view = _gadget_view(subject)
+        view = gadget_view(subject)
     else:
         board = subject if isinstance(subject, Board) else subject.board
         view = BoardView(subject, board, board.bounds)
@@ -118,10 +118,11 @@ def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) 
     return BoardView(subject, view.board, window, view.shift)
 
 
-def _gadget_view(gadget: Gadget) -> BoardView:
+def gadget_view(gadget: Gadget, frame: Rectangle | None = None) -> BoardView:
+    """The view of a gadget in a rectangle that holds it: by default, the least that leaves out only zeros."""
     states = {cell: number for cell, number in gadget.numbers.items() if number}
     states |= dict.fromkeys(gadget.flags, FLAG) | dict.fromkeys(gadget.covered, COVERED)
-    frame = Rectangle.around(states or [(0, 0)])
+    frame = frame or Rectangle.around(states or [(0, 0)])
     left, top = gadget.grid.aligned(frame.corner)
     window = frame._replace(x=frame.x - left, y=frame.y - top)
     cells = np.zeros((window.bottom, window.right), np.uint8)

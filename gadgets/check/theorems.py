@@ -24,6 +24,14 @@ NEEDS: dict[str, tuple[str, ...]] = {
     "pp": _PLAY,
     "pspace": _PLAY,
 }
+STATEMENTS = {
+    "np": "Deciding whether a position has a layout is NP-complete.",
+    "count": "Counting layouts, and finding a cell's mine probability, are #P-hard.",
+    "inference": "Deciding whether any cell is provably safe is coNP-complete.",
+    "solvable": "Deciding whether a game can be won without a guess is coNP-complete.",
+    "pp": "Finding a best move is PP-hard, even where best play wins at least half the time.",
+    "pspace": "Deciding whether best play wins with a given probability is PSPACE-complete.",
+}
 
 
 def unmet_needs(theorem: str, held: Collection[str]) -> list[str]:

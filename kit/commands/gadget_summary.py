@@ -18,6 +18,7 @@ from minesmith.grids.tiling import Cell
 from minesmith.support.exact import exact_text
 
 COLUMNS = ("name", "relation", "size", "covered", "flags", "mines", "unfolds")
+LAYOUT_KEY = "[ ] marks the cells at fault. In a layout, X is a mine and o is safe."
 _SUBJECTS = {"np": "NP-hardness", "count": "counting", "inference": "inference", "pspace": "play"}
 # The terms on which a gadget serves if it lacks a property that a theorem can do without.
 _TERMS = {SELF_EVIDENT: "with its flags given", BALANCED: "without a mine counter"}
@@ -109,9 +110,9 @@ def report_text(report: GadgetReport) -> str:
         )
     faults = [(check.name, check.counterexample) for check in report.failures if check.counterexample]
     for name, example in faults:
-        lines += ["", f"{name}:", *_example_lines(gadget, example)]
+        lines += ["", f"{name}:", *example_lines(gadget, example)]
     if faults:
-        lines += ["", "[ ] marks the cells at fault. In a layout, X is a mine and o is safe."]
+        lines += ["", LAYOUT_KEY]
     verdict = f"The gadget is refused: {report.faults}."
     if report:
         lacks = any(not check.ok for check in report.checks if check.name != "unfolding")
@@ -152,7 +153,8 @@ def _verdict(check: GadgetCheck) -> str:
     return "ok" if check.ok else "?" if check.ok is None else "FAIL" if check.required else "no"
 
 
-def _example_lines(gadget: Gadget, example: Counterexample) -> list[str]:
+def example_lines(gadget: Gadget, example: Counterexample) -> list[str]:
+    """A counterexample's layouts as pictures, side by side if they fit."""
     window = _window(gadget, example.cells)
     panels = [
         [caption, *_panel(gadget, window, example.cells, layout)]

@@ -1,0 +1,1 @@
+"""A tile set's theorems as a section of a paper."""

@@ -1,0 +1,106 @@
+"""`minesmith prove`."""
+
+import argparse
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from minesmith.commands.common import GRID_HELP, Outcome, grid_argument
+from minesmith.commands.gadget_summary import LAYOUT_KEY, example_lines
+from minesmith.commands.solver_options import add_workers
+from minesmith.gadgets.check.report import Counterexample
+from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS, STATEMENTS
+from minesmith.gadgets.motions import plus
+from minesmith.proving import prove
+from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
+from minesmith.tiles.images import originals
+from minesmith.tiles.lemma import TileReport, largest_number
+from minesmith.tiles.refit import gadget_of
+from minesmith.tiles.search.find import SECONDS
+from minesmith.tiles.tile import Tile
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example:\n  minesmith prove --grid hex -o proof\n  python -I -S proof/check.py proof"
+    parser.add_argument("-o", dest="folder", metavar="DIR", help="where to write the proof; made if need be")
+    parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: square")
+    parser.add_argument("--numbers", type=_largest, metavar="0-K", help="no cell may show more than K")
+    parser.add_argument("--gadgets", metavar="DIR", help="use these gadgets in place of the tiles of their kinds")
+    parser.add_argument("--tiles", metavar="DIR", help="check this tile set instead of the grid's own")
+    parser.add_argument("--search", action="store_true", help="search for tiles even if the grid has a set")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
+    parser.add_argument(
+        "--effort", type=int, default=1, metavar="N", help="work spent on simpler tiles; 0 is none (default: 1)"
+    )
+    parser.add_argument(
+        "--seconds", type=float, default=SECONDS, metavar="S", help=f"time limit of the search (default: {SECONDS})"
+    )
+    add_workers(parser)
+
+
+def _largest(text: str) -> int:
+    if not (match := re.fullmatch(r"(?:0\s*(?:-|–|\.\.)\s*)?([0-9]{1,2})", text.strip())) or not int(match[1]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a range of numbers such as 0-3")
+    return int(match[1])
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    names = ("numbers", "gadgets", "tiles", "search", "seed", "effort", "seconds", "jobs", "scheduler")
+    try:
+        proof = prove(args.grid, args.folder, **{name: getattr(args, name) for name in names})
+    except UnsoundTile as error:
+        data = _verdict_data(dict.fromkeys(NEEDS, str(error)), (), (error.flaw,))
+        mines = [" ".join(f"{x},{y}" for x, y in layout) for layout in error.flaw.layouts]
+        lines = [f"Nothing is proved: {error}", *(f"counterexample, with mines at {cells}" for cells in mines)]
+        return Outcome(data, "\n".join(lines), 1)
+    frame = proof.tile_set.frame
+    data = _verdict_data(proof.reasons, proof.properties, proof.flaws) | {
+        "grid": frame.grid.name,
+        "width": frame.width,
+        "height": frame.height,
+        "tiles": [tile.name for tile in proof.tile_set.tiles],
+        "largest_number": max(map(largest_number, proof.tile_set.tiles)),
+        "files": [*map(str, proof.files)],
+    }
+    return Outcome(data, "\n".join(_lines(proof, args.folder)), int(not proof))
+
+
+def _verdict_data(reasons: dict[str, str], properties: tuple[str, ...], flaws: tuple[Flaw, ...]) -> dict[str, Any]:
+    return {
+        "ok": "np" not in reasons,
+        "theorems": {theorem: theorem not in reasons for theorem in NEEDS},
+        "reasons": reasons,
+        "properties": properties,
+        "flaws": [flaw._asdict() for flaw in flaws],
+    }
+
+
+def _lines(proof: TileReport, folder: str | None) -> Iterator[str]:
+    tiles, frame = proof.tile_set, proof.tile_set.frame
+    if not proof:
+        yield f"Nothing is proved: {proof.reasons['np']}"
+        if flaw := next((flaw for flaw in proof.flaws if flaw.lacks == SOUND), None):
+            yield from ["", *_counterexample(tiles[flaw.tile], flaw), "", LAYOUT_KEY]
+        return
+    yield (
+        f"{frame.grid.name} grid: {len(tiles.tiles)} tiles of {frame.width}x{frame.height} cells, from "
+        f"{len(originals(tiles))} pictures. No cell shows more than {max(map(largest_number, tiles.tiles))}."
+    )
+    yield "They meet the hypotheses of the composition lemma, and lay out every circuit."
+    if proof.properties:
+        yield f"Their boards are {', '.join(proof.properties)}."
+    for name in BOARD_PROPERTIES:
+        if flaw := next((flaw for flaw in proof.flaws if flaw.lacks == name), None):
+            yield f"They are not {name}: {flaw}"
+    yield ""
+    for theorem, holds in proof.theorems.items():
+        yield f"{'proved' if holds else 'no':7}{theorem:11}{STATEMENTS[theorem] if holds else proof.reasons[theorem]}"
+    if folder is not None:
+        yield f"\nwrote {folder}: tiles, theorem.tex, and check.py, which proves the same with Python alone"
+
+
+def _counterexample(tile: Tile, flaw: Flaw) -> list[str]:
+    corner = tile.frame.bounds.corner
+    layouts = tuple(frozenset(plus(corner, cell) for cell in mines) for mines in flaw.layouts)
+    captions = ("",) * len(layouts)
+    return example_lines(gadget_of(tile), Counterexample((plus(corner, flaw.cell),), layouts, captions))
