@@ -54,7 +54,9 @@ class _Sums:
                 self.flags.add(cell)
             else:
                 self.literals[cell] = self.literals[gadget.ports[port].cell] * (1 if value else -1)
-        self._cells = [c for c in in_reading_order(numbers or embedding.numbers) if not embedding.sees_unknown(c)]
+        self._cells = [
+            c for c in in_reading_order(numbers or embedding.numbers) if not embedding.sees_unknown(c)
+        ]
         while sum(self._tie(self._sum_at(cell)) for cell in self._cells):
             pass
         self.sums = [*map(self._sum_at, self._cells)]

@@ -21,13 +21,13 @@ __version__ = _version.VERSION
 __all__ = [
     "COVERED", "FLAG", "Assembly", "Board", "Circuit", "Construction", "Formula", "Gadget", "GadgetReport",
     "Hint", "InputError", "LimitError", "MinesmithError", "Play", "Quantifier", "Report", "Signal",
-    "Solution", "TileReport", "TileSet", "area_of", "best_move", "build", "catalogue", "certify", "check_gadget", "circuit",
-    "construction_of", "decode", "draw", "encode", "explain", "export", "find_clash", "find_gadget",
-    "find_layout", "flag_cell", "gadget_text", "generate", "hint", "inputs", "layouts", "load", "majority",
-    "open_cell", "parse_board", "parse_expression", "parse_gadget", "play", "plot_study", "provable",
-    "prove", "qbf_truth", "rate_player", "read_board", "read_gadget", "read_layout", "read_source", "read_tiles", "reduce", "save",
-    "solvable", "solve", "study", "trace", "unfold", "value", "verify", "verify_layout", "write_board",
-    "write_figures", "write_layout",
+    "Solution", "TileReport", "TileSet", "area_of", "best_move", "build", "catalogue", "certify",
+    "check_gadget", "circuit", "construction_of", "decode", "draw", "encode", "explain", "export",
+    "find_clash", "find_gadget", "find_layout", "flag_cell", "gadget_text", "generate", "hint", "inputs",
+    "layouts", "load", "majority", "open_cell", "parse_board", "parse_expression", "parse_gadget", "play",
+    "plot_study", "provable", "prove", "qbf_truth", "rate_player", "read_board", "read_gadget", "read_layout",
+    "read_source", "read_tiles", "reduce", "save", "solvable", "solve", "study", "trace", "unfold", "value",
+    "verify", "verify_layout", "write_board", "write_figures", "write_layout",
 ]  # fmt: skip
 
 # A module is loaded when one of its names is first used. So the command starts fast,
@@ -109,6 +109,7 @@ if typing.TYPE_CHECKING:
     from minesmith.manifests.construction import Construction
     from minesmith.manifests.manifest_file import save
     from minesmith.placement.manual.assembly import Assembly
+    from minesmith.proving import prove
     from minesmith.reductions.area import area_of
     from minesmith.reductions.backwards import majority, qbf_truth
     from minesmith.reductions.by_hand import construction_of
@@ -129,7 +130,6 @@ if typing.TYPE_CHECKING:
     from minesmith.solver.solve import Solution, solve
     from minesmith.solver.unfold.unfold import unfold
     from minesmith.support.errors import InputError, LimitError, MinesmithError
-    from minesmith.proving import prove
     from minesmith.tiles.files import read_tiles
     from minesmith.tiles.lemma import TileReport
     from minesmith.tiles.tile import TileSet

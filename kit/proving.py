@@ -46,7 +46,14 @@ def prove(
     if tiles is None:
         grid = grid or SQUARE
         tile_set = (None if search else shipped_tiles(grid, numbers)) or find_tiles(
-            grid, folder, numbers=numbers, seed=seed, effort=effort, seconds=seconds, jobs=jobs, scheduler=scheduler
+            grid,
+            folder,
+            numbers=numbers,
+            seed=seed,
+            effort=effort,
+            seconds=seconds,
+            jobs=jobs,
+            scheduler=scheduler,
         )
     elif search:
         raise InputError("give tiles or search for them, not both")
@@ -79,5 +86,7 @@ def _checked_files(report: TileReport) -> dict[str, str]:
     try:
         list(referee.check(files.__getitem__))
     except referee.Fault as fault:
-        raise MinesmithError(f"check.py refuses tiles that minesmith accepts, so nothing is proved: {fault}") from None
+        raise MinesmithError(
+            f"check.py refuses tiles that minesmith accepts, so nothing is proved: {fault}"
+        ) from None
     return files

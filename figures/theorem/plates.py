@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from minesmith.circuits.readers.expression import parse_expression
 from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.readers.expression import parse_expression
 from minesmith.figures.board.board_scene import board_scene
 from minesmith.figures.board.gadget_notes import add_cases, in_symbols
 from minesmith.figures.board.layers import Fill, Layers
@@ -99,12 +99,15 @@ def worked_example(blocks: Blocks) -> WorkedExample:
     for formula in _EXAMPLES:
         circuit = parse_expression(formula)
         assert isinstance(circuit, Circuit)
-        placement = place_tiles(TiedCircuit(circuit, ties=[literal for _, literal in circuit.outputs]), blocks)
+        inputs = circuit.inputs
+        placement = place_tiles(
+            TiedCircuit(circuit, ties=[literal for _, literal in circuit.outputs]), blocks
+        )
         if placement.board.cells.size <= _MOST_EXAMPLE_CELLS:
             break
     tiles = flattened((one.slot, one.block) for one in placement.blocks)
     names = {
-        one.slot: circuit.inputs[(signal >> 1) - 1]
+        one.slot: inputs[(signal >> 1) - 1]
         for one in placement.blocks
         if one.entry.kind == "terminal"
         for signal in one.entry.signals.values()

@@ -51,7 +51,7 @@ def section_text(report: TileReport) -> str:
     blocks, families = Blocks(tile_set), originals(tile_set)
     diagrams, example = blocks.diagrams(), worked_example(blocks)
     proved = [theorem for theorem, holds in report.theorems.items() if holds]
-    has_peek = "pp" in proved
+    has_peek, formula = "pp" in proved, tex_text(example.formula)
     spans = [[1 + one.reach[axis] + one.reach[axis + 2] for one in diagrams] for axis in (0, 1)]
     fields = {
         "grid": tex_text(frame.grid.name),
@@ -76,11 +76,7 @@ def section_text(report: TileReport) -> str:
         "peek row": ", and a peek is a row like a gate's, with no result" if has_peek else "",
         "proofs": "\n".join(_proofs(proved)),
         "diagrams": _diagram_plate(diagrams),
-        "example": _plate(
-            example.scene,
-            rf"\textbf{{Example.}} The tiles for {tex_text(example.formula)}, with the output tied to 1, and the "
-            "position that they make. Every other tile is tinted.",
-        ),
+        "example": _plate(example.scene, _passages()["example"].replace("<<formula>>", formula)),
         "tiles": "\n".join(_tile_plate(tile_set[name], images) for name, images in families.items()),
     }
     return re.sub("<<([a-z -]+)>>", lambda field: fields[field[1]], _passages()["opening"])
@@ -110,7 +106,8 @@ def _unproved(report: TileReport) -> str:
     lacks = [f"are not all {name}" for name in NEEDS["pspace"] if name not in (*report.properties, PEEK)]
     if all(tile.kind != PEEK for tile in report.tile_set.tiles):
         lacks.append("include no peek")
-    return rf"\noindent Nothing is claimed about {_in_words(subjects, 'or')}, since the tiles {_in_words(lacks)}."
+    reason = f"since the tiles {_in_words(lacks)}"
+    return rf"\noindent Nothing is claimed about {_in_words(subjects, 'or')}, {reason}."
 
 
 def _in_words(words: list[str], joint: str = "and") -> str:
@@ -145,19 +142,23 @@ def _plate(scene: Scene, words: str) -> str:
 
 
 def _diagram_plate(diagrams: list[Diagram]) -> str:
-    shown = {"a port led round a corner": diagram for diagram in [*filter(_is_a_move, diagrams)][:1]}
+    move = next(filter(_is_a_move, diagrams), None)
+    shown = {"a port led round a corner": move} if move else {}
     shown |= {str(block_kind(diagram)): diagram for diagram in _recipes(diagrams).values()}
     panels = [
-        stacked([diagram_scene(diagram.table, _DIAGRAM_UNIT), paragraph(title, 70)], 1) for title, diagram in shown.items()
+        stacked([diagram_scene(diagram.table, _DIAGRAM_UNIT), paragraph(title, 70)], 1)
+        for title, diagram in shown.items()
     ]
-    words = rf"\textbf{{Diagrams.}} The file \texttt{{diagrams.txt}} has all {len(diagrams)}. The others move ports."
+    words = _passages()["diagrams"].replace("<<count>>", str(len(diagrams)))
     return _plate(flowed(panels, _WIDTH, 14), words) if panels else ""
 
 
 def _tile_plate(tile: Tile, images: list[str]) -> str:
     ports = ", ".join(f"${port}$ {SIDES[side]}" for port, side in zip(tile.ports, tile.sides, strict=True))
     counts = sorted({len(tile.flags) + len(case.mines) for case in tile.cases})
-    words = rf"\textbf{{{tex_text(tile.name)}}} ({ports}): {_RELATIONS.get(tile.kind or '', 'see the table')}. "
+    words = (
+        rf"\textbf{{{tex_text(tile.name)}}} ({ports}): {_RELATIONS.get(tile.kind or '', 'see the table')}. "
+    )
     words += f"Each case has {_in_words([*map(str, counts)], 'or')} mines in the tile."
     if tile.peeks:
         words += " The telling cells are $({},{})$ and $({},{})$.".format(*tile.peeks[0], *tile.peeks[1])

@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from minesmith.circuits.relation_text import relation_text
 from minesmith.gadgets.check.constraints import varying_cells
-from minesmith.gadgets.files.fill_numbers import lacks_numbers, with_numbers
 from minesmith.gadgets.check.embedding import Embedding
+from minesmith.gadgets.files.fill_numbers import lacks_numbers, with_numbers
 from minesmith.gadgets.files.header import FORMAT, GadgetHeader
 from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, with_rim
 from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings

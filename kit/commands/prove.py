@@ -25,21 +25,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", dest="folder", metavar="DIR", help="where to write the proof; made if need be")
     parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: square")
     parser.add_argument("--numbers", type=_largest, metavar="0-K", help="no cell may show more than K")
-    parser.add_argument("--gadgets", metavar="DIR", help="use these gadgets in place of the tiles of their kinds")
+    parser.add_argument(
+        "--gadgets", metavar="DIR", help="use these gadgets in place of the tiles of their kinds"
+    )
     parser.add_argument("--tiles", metavar="DIR", help="check this tile set instead of the grid's own")
     parser.add_argument("--search", action="store_true", help="search for tiles even if the grid has a set")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
     parser.add_argument(
-        "--effort", type=int, default=1, metavar="N", help="work spent on simpler tiles; 0 is none (default: 1)"
+        "--effort",
+        type=int,
+        default=1,
+        metavar="N",
+        help="work spent on simpler tiles; 0 is none (default: 1)",
     )
     parser.add_argument(
-        "--seconds", type=float, default=SECONDS, metavar="S", help=f"time limit of the search (default: {SECONDS})"
+        "--seconds",
+        type=float,
+        default=SECONDS,
+        metavar="S",
+        help=f"time limit of the search (default: {SECONDS})",
     )
     add_workers(parser)
 
 
 def _largest(text: str) -> int:
-    if not (match := re.fullmatch(r"(?:0\s*(?:-|–|\.\.)\s*)?([0-9]{1,2})", text.strip())) or not int(match[1]):
+    if not (match := re.fullmatch(r"(?:0\s*(?:-|–|\.\.)\s*)?([0-9]{1,2})", text.strip())) or not int(
+        match[1]
+    ):
         raise argparse.ArgumentTypeError(f"{text!r} is not a range of numbers such as 0-3")
     return int(match[1])
 
@@ -51,7 +63,10 @@ def run(args: argparse.Namespace) -> Outcome:
     except UnsoundTile as error:
         data = _verdict_data(dict.fromkeys(NEEDS, str(error)), (), (error.flaw,))
         mines = [" ".join(f"{x},{y}" for x, y in layout) for layout in error.flaw.layouts]
-        lines = [f"Nothing is proved: {error}", *(f"counterexample, with mines at {cells}" for cells in mines)]
+        lines = [
+            f"Nothing is proved: {error}",
+            *(f"counterexample, with mines at {cells}" for cells in mines),
+        ]
         return Outcome(data, "\n".join(lines), 1)
     frame = proof.tile_set.frame
     data = _verdict_data(proof.reasons, proof.properties, proof.flaws) | {
@@ -65,7 +80,9 @@ def run(args: argparse.Namespace) -> Outcome:
     return Outcome(data, "\n".join(_lines(proof, args.folder)), int(not proof))
 
 
-def _verdict_data(reasons: dict[str, str], properties: tuple[str, ...], flaws: tuple[Flaw, ...]) -> dict[str, Any]:
+def _verdict_data(
+    reasons: dict[str, str], properties: tuple[str, ...], flaws: tuple[Flaw, ...]
+) -> dict[str, Any]:
     return {
         "ok": "np" not in reasons,
         "theorems": {theorem: theorem not in reasons for theorem in NEEDS},
@@ -94,7 +111,8 @@ def _lines(proof: TileReport, folder: str | None) -> Iterator[str]:
             yield f"They are not {name}: {flaw}"
     yield ""
     for theorem, holds in proof.theorems.items():
-        yield f"{'proved' if holds else 'no':7}{theorem:11}{STATEMENTS[theorem] if holds else proof.reasons[theorem]}"
+        verdict, words = ("proved", STATEMENTS[theorem]) if holds else ("no", proof.reasons[theorem])
+        yield f"{verdict:7}{theorem:11}{words}"
     if folder is not None:
         yield f"\nwrote {folder}: tiles, theorem.tex, and check.py, which proves the same with Python alone"
 

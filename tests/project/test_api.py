@@ -11,12 +11,12 @@ import minesmith
 # A released name stays for good, so this list only grows.
 RELEASED = """
     COVERED FLAG Assembly Board Circuit Construction Formula Gadget GadgetReport Hint InputError LimitError
-    MinesmithError Play Quantifier Report Signal Solution area_of best_move build catalogue certify
-    check_gadget circuit construction_of decode draw encode explain export find_clash find_gadget
-    find_layout flag_cell gadget_text generate hint inputs layouts load majority open_cell parse_board
-    parse_expression parse_gadget play plot_study provable qbf_truth rate_player read_board read_gadget
-    read_layout read_source reduce save solvable solve study trace unfold value verify verify_layout
-    write_board write_figures write_layout
+    MinesmithError Play Quantifier Report Signal Solution TileReport TileSet area_of best_move build
+    catalogue certify check_gadget circuit construction_of decode draw encode explain export find_clash
+    find_gadget find_layout flag_cell gadget_text generate hint inputs layouts load majority open_cell
+    parse_board parse_expression parse_gadget play plot_study provable prove qbf_truth rate_player
+    read_board read_gadget read_layout read_source read_tiles reduce save solvable solve study trace unfold
+    value verify verify_layout write_board write_figures write_layout
 """
 WITH_DOCTESTS = [
     module_name(path) for folder in PACKAGES for path in sources(folder) if ">>> " in path.read_text()
