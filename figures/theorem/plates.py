@@ -8,6 +8,7 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.figures.board.board_scene import board_scene
 from minesmith.figures.board.gadget_notes import add_cases, in_symbols
+from minesmith.figures.board.geometry import extent
 from minesmith.figures.board.layers import Fill, Layers
 from minesmith.figures.board.view import gadget_view, view_of
 from minesmith.figures.options import FigureOptions
@@ -24,7 +25,7 @@ from minesmith.placement.auto.matrix import TiedCircuit
 from minesmith.placement.textbook.place import TextbookPlacement, place_tiles
 from minesmith.support.errors import LimitError
 from minesmith.tiles.blocks import Blocks
-from minesmith.tiles.diagrams import flattened
+from minesmith.tiles.diagrams import Slot, flattened
 from minesmith.tiles.refit import gadget_of
 from minesmith.tiles.tile import Tile
 
@@ -32,12 +33,16 @@ from minesmith.tiles.tile import Tile
 _WIDTH = 468.0
 _PICTURE = 280.0
 _NOTES = 180.0
-_CELL = 14.0
+_CELL = 13.0
 _SMALLEST_CELL = 10.0
+_GAP = 12.0
 _TINT = "#e6edf5"
 # The example is the first of these whose board has numbers that can be read.
-_EXAMPLES = ("(a ^ b) & a", "a & ~b", "a ^ b", "~a")
-_MOST_EXAMPLE_CELLS = 6000
+_EXAMPLES = ("(a ^ b) & ~c", "a & ~b", "a ^ b")
+# In points for each cell, the least at which numbers can be read.
+_LEGIBLE = 6.0
+_DIAGRAM_WIDTH = 110.0
+_TALLEST = 430.0
 
 
 def _tint(layers: Layers, cells: Iterable[Cell]) -> None:
@@ -95,31 +100,40 @@ class WorkedExample(NamedTuple):
 
 
 def worked_example(blocks: Blocks) -> WorkedExample:
-    """The np board of a small formula, with every other tile tinted."""
-    for formula in _EXAMPLES:
-        circuit = parse_expression(formula)
-        assert isinstance(circuit, Circuit)
-        inputs = circuit.inputs
-        placement = place_tiles(
-            TiedCircuit(circuit, ties=[literal for _, literal in circuit.outputs]), blocks
-        )
-        if placement.board.cells.size <= _MOST_EXAMPLE_CELLS:
-            break
+    """The count board of a small formula, with every other tile tinted."""
+    examples = [_placed(formula, blocks) for formula in _EXAMPLES]
+    room = _WIDTH - _DIAGRAM_WIDTH - _GAP
+    fitting = (one for one in examples if _unit(one[1], room) >= _LEGIBLE)
+    formula, placement, names = next(fitting, max(examples, key=lambda one: _unit(one[1], _WIDTH)))
     tiles = flattened((one.slot, one.block) for one in placement.blocks)
-    names = {
-        one.slot: inputs[(signal >> 1) - 1]
-        for one in placement.blocks
-        if one.entry.kind == "terminal"
-        for signal in one.entry.signals.values()
-    }
     slots = Rectangle.around(tiles)
-    diagram = diagram_scene(tiles, min(26, 130 / slots.width, 400 / slots.height), names)
-    board = _board_scene(placement, blocks, _WIDTH - diagram.width - 12)
-    return WorkedExample(in_symbols(formula), beside([diagram, board], 12, 0.5))
-
-
-def _board_scene(placement: TextbookPlacement, blocks: Blocks, width: float) -> Scene:
+    diagram = diagram_scene(tiles, min(26, _DIAGRAM_WIDTH / max(slots.width, slots.height / 2)), names)
     layers = layers_of(view_of(placement.board), FigureOptions(wires=True))
     cells = (cell for row in placement.board.bounds.rows() for cell in row)
     _tint(layers, (cell for cell in cells if sum(blocks.frame.locate(minus(cell, placement.origin))[0]) % 2))
-    return board_scene(layers, width, unit=min(_SMALLEST_CELL, 520 / placement.board.height), key=False)
+    # A board whose numbers would be too small beside the diagram goes beneath it.
+    width = room if _unit(placement, room) >= _LEGIBLE else _WIDTH
+    board = board_scene(layers, width, unit=_unit(placement, width), key=False)
+    scene = beside([diagram, board], _GAP, 0.5) if width == room else stacked([diagram, board])
+    return WorkedExample(in_symbols(formula), scene)
+
+
+def _placed(formula: str, blocks: Blocks) -> tuple[str, TextbookPlacement, dict[Slot, str]]:
+    """A formula, its tiles, and the name of the signal at each terminal."""
+    circuit = parse_expression(formula)
+    assert isinstance(circuit, Circuit)
+    placement = place_tiles(TiedCircuit(circuit, [literal for _, literal in circuit.outputs]), blocks)
+    signals = dict(enumerate(circuit.inputs, 1))
+    names = {
+        one.slot: signals.get(literal >> 1, "f")
+        for one in placement.blocks
+        if one.entry.kind == "terminal"
+        for literal in one.entry.signals.values()
+    }
+    return formula, placement, names
+
+
+def _unit(placement: TextbookPlacement, width: float) -> float:
+    """The size of a cell, in points, at which a board fits a width and a page."""
+    drawn = extent(placement.board.grid, placement.board.bounds)
+    return min(_SMALLEST_CELL, (width - _GAP) / drawn.width, _TALLEST / drawn.height)

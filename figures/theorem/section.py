@@ -159,7 +159,7 @@ def _tile_plate(tile: Tile, images: list[str]) -> str:
     words = (
         rf"\textbf{{{tex_text(tile.name)}}} ({ports}): {_RELATIONS.get(tile.kind or '', 'see the table')}. "
     )
-    words += f"Each case has {_in_words([*map(str, counts)], 'or')} mines in the tile."
+    words += f"Mines in the tile: {_in_words([*map(str, counts)], 'or')}."
     if tile.peeks:
         words += " The telling cells are $({},{})$ and $({},{})$.".format(*tile.peeks[0], *tile.peeks[1])
     if images:
