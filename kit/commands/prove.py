@@ -25,9 +25,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", dest="folder", metavar="DIR", help="where to write the proof; made if need be")
     parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: square")
     parser.add_argument("--numbers", type=_largest, metavar="0-K", help="no cell may show more than K")
-    parser.add_argument(
-        "--gadgets", metavar="DIR", help="use these gadgets in place of the tiles of their kinds"
-    )
     parser.add_argument("--tiles", metavar="DIR", help="check this tile set instead of the grid's own")
     parser.add_argument("--search", action="store_true", help="search for tiles even if the grid has a set")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
@@ -57,7 +54,7 @@ def _largest(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    names = ("numbers", "gadgets", "tiles", "search", "seed", "effort", "seconds", "jobs", "scheduler")
+    names = ("numbers", "tiles", "search", "seed", "effort", "seconds", "jobs", "scheduler")
     try:
         proof = prove(args.grid, args.folder, **{name: getattr(args, name) for name in names})
     except UnsoundTile as error:
