@@ -30,21 +30,42 @@ class PlainBoard:
 
     def layouts(self, most=300):
         """The layouts of the numbers alone: flags count as covered, and the total is not used."""
-        pool = IDPool()
-        variables = {cell: pool.id(cell) for cell in self.hidden}
+        variables, clauses = self._clauses()
         found = []
-        with Cadical195() as solver:
-            for cell, symbol in self.cells.items():
-                if symbol not in "HF":
-                    around = [variables[near] for near in self.neighbours(*cell) if near in variables]
-                    number = int(symbol, 16)
-                    assert number <= len(around), cell
-                    solver.append_formula(_exactly(around, number, pool))
+        with Cadical195(bootstrap_with=clauses) as solver:
             while len(found) < most and solver.solve():
                 model = set(solver.get_model())
                 found.append({cell for cell, variable in variables.items() if variable in model})
                 solver.add_clause([-v if v in model else v for v in variables.values()])
         return found
+
+    def provable(self):
+        """The covered cells that the numbers alone make safe, and those that they make mines."""
+        variables, clauses = self._clauses()
+        possible = set()
+        with Cadical195(bootstrap_with=clauses) as solver:
+            assert solver.solve()
+            for literal in (sign * variable for variable in variables.values() for sign in (1, -1)):
+                if literal not in possible and solver.solve([literal]):
+                    possible.update(solver.get_model())
+        covered = variables.keys() - self.flags
+        return [{cell for cell in covered if sign * variables[cell] not in possible} for sign in (1, -1)]
+
+    def open(self, cells, mines):
+        for cell in cells:
+            self.cells[cell] = f"{len(mines.intersection(self.neighbours(*cell))):x}"
+        self.hidden = [cell for cell in self.hidden if cell not in cells]
+
+    def _clauses(self):
+        pool, clauses = IDPool(), []
+        variables = {cell: pool.id(cell) for cell in self.hidden}
+        for cell, symbol in self.cells.items():
+            if symbol not in "HF":
+                around = [variables[near] for near in self.neighbours(*cell) if near in variables]
+                number = int(symbol, 16)
+                assert number <= len(around), cell
+                clauses += _exactly(around, number, pool)
+        return variables, clauses
 
     def telling_cells(self, layouts):
         """The covered cells that can show two numbers."""
