@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from pathlib import Path
 from typing import Any
 
 from minesmith.circuits.circuit import Circuit
@@ -11,14 +12,18 @@ from minesmith.circuits.source import parse_source, read_source
 from minesmith.figures.board.view import Position
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
+from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.mbf import MBF_SUFFIXES
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS
+from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named
 from minesmith.manifests.manifest_file import load, manifest_path
 from minesmith.placement.manual.assembly import Assembly
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
+from minesmith.tiles.named import block_named, read_tile
+from minesmith.tiles.shipped import shipped_tiles
+from minesmith.tiles.tile import KINDS
 
 Subject = Position | Assembly | Circuit | Formula
 
@@ -27,7 +32,7 @@ _PLAIN_SUFFIXES = ("", ".txt")
 
 
 def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_options: Any) -> Subject:
-    """Read a file, a gadget of the catalogue (`and`, or `hex:and`), or an expression, tried in that order.
+    """Read a file, a shipped gadget or tile (`and`, `hex:and`), or an expression, tried in that order.
 
     A board comes with its manifest if it has one. `board_options` are those of `read_board`.
     """
@@ -36,11 +41,12 @@ def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_op
         return _from_file(name, grid, board_options)
     prefix, _, gadget = name.lower().rpartition(":")
     if not prefix or prefix in BUILT_IN_GRIDS:
-        gadgets = catalogue(prefix or grid or "square", variants=True)
-        if gadget in gadgets:
-            return gadgets[gadget]
+        tiling = grid_named(prefix or grid or "square")
+        if (found := _shipped(tiling, gadget)) is not None:
+            return found
         if prefix:
-            raise InputError(f"no gadget {gadget!r}; the {prefix} grid has {', '.join(catalogue(prefix))}")
+            names = ", ".join(catalogue(tiling) or KINDS)
+            raise InputError(f"no gadget {gadget!r}; the {prefix} grid has {names}")
     try:
         return read_source(source)
     except InputError as error:
@@ -49,10 +55,21 @@ def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_op
         raise
 
 
+def _shipped(grid: Grid, name: str) -> Gadget | None:
+    """The gadget of this name in the grid's catalogue, or else in its tile set."""
+    if name in (gadgets := catalogue(grid, variants=True)):
+        return gadgets[name]
+    if name.partition("-")[0] in KINDS and (tile_set := shipped_tiles(grid)):
+        return block_named(tile_set, name)
+    return None
+
+
 def _from_file(name: str, grid: Grid | str | None, board_options: dict[str, Any]) -> Subject:
     suffix = suffix_of(name)
     if suffix == ".gadget":
         return read_gadget(name, grid=grid)
+    if suffix == ".tile":
+        return read_tile(Path(name))
     as_saved = name != "-" and all(option is None for option in board_options.values())
     if as_saved and suffix in _BOARD_SUFFIXES + _PLAIN_SUFFIXES and manifest_path(name).exists():
         return load(name)

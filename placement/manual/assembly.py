@@ -9,6 +9,7 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.files.infer_ports import Exits
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.plain_wire import Wire
 from minesmith.gadgets.standard import SIDES, standard_for
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
@@ -29,20 +30,19 @@ class PlacedPort:
     assembly: "Assembly"
     end: End
     name: str
-    _body: Body
+    _mouth: Wire
 
     @property
     def cell(self) -> Cell:
-        """The cell where its wire leaves the gadget that is a mine exactly when the port is 1."""
-        return self._body.port_cell(self.end.port, self.end.negated)
+        """The gadget's last covered cell on this port's wire."""
+        return self._mouth.cell
 
     @property
     def side(self) -> str:
         """Where its wire heads: east, south, west or north, or on a third axis south-west or north-east."""
-        mouth = self._body.mouths[self.end.port]
-        if mouth.side is None:
-            return "south-west" if mouth.step[1] > 0 else "north-east"
-        return SIDES[mouth.side]
+        if self._mouth.side is None:
+            return "south-west" if self._mouth.step[1] > 0 else "north-east"
+        return SIDES[self._mouth.side]
 
     def __invert__(self) -> "PlacedPort":
         return replace(self, end=self.end._replace(negated=self.end.negated ^ 1))
@@ -93,7 +93,10 @@ class Assembly(Pictured):
         self._bodies.append(body)
         ends = {name: End(len(self._bodies) - 1, port) for port, name in enumerate(body.ports)}
         return PlacedGadget(
-            {name: PlacedPort(self, end, port_name(self._bodies, end), body) for name, end in ends.items()}
+            {
+                name: PlacedPort(self, end, port_name(self._bodies, end), body.mouths[end.port])
+                for name, end in ends.items()
+            }
         )
 
     def point(self, east: int, south: int) -> Cell:

@@ -21,7 +21,6 @@ def test_open_ports_and_failed_routes_are_marked():
     assert sorted(draft.open_ports.values()) == ["a", "c"] and (-8, 0) in draft.picture.covered
     assert ["port b of the and at 0,0" in one.cause for one in draft.failed] == [True]
     assert {"open port", "failed route", "and at 0,0", "terminal at -15,0", "-10"} <= set(words_of(assembly))
-    assert assembly._repr_svg_().startswith("<svg")
 
 
 def test_a_finished_assembly_is_drawn_as_its_board():
@@ -40,10 +39,10 @@ def test_a_port_tells_its_cell_and_side(grid):
     for turns in range(GRIDS[grid].turns):
         assembly = Assembly(grid)
         port = assembly.place("terminal", (0, 0), turns=turns)["a"]
-        labels = assembly.draft().picture.covered
-        cell, primed = (port.cell, False) if port.cell in labels else ((~port).cell, True)
-        assert labels[cell] == ("w1", primed) and f"cell {port.cell[0]},{port.cell[1]}" in repr(port)
-        (x, y), (far_x, far_y) = (GRIDS[grid].centre(one) for one in (cell, port._body.mouths[0].onward))
+        assert assembly.draft().open_ports == {port.cell: "a"} and "cell {},{}".format(*port.cell) in repr(
+            port
+        )
+        (x, y), (far_x, far_y) = map(GRIDS[grid].centre, (port.cell, port._mouth.onward))
         assert ("south" in port.side, "north" in port.side) == (far_y > y, far_y < y)
         assert port.side not in ("east", "west") or (port.side == "east") == (far_x > x)
         sides.add(port.side)
@@ -67,5 +66,6 @@ def test_what_needs_a_board_is_refused(tmp_path):
     with pytest.raises(InputError, match="empty"):
         draw(assembly, tmp_path / "a.svg")
     assembly.place("and", (0, 0))
+    assert "open port" in assembly._repr_svg_()
     with pytest.raises(InputError, match="an assembly has no probabilities"):
         draw(assembly, tmp_path / "a.svg", probabilities=True)

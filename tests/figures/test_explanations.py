@@ -23,6 +23,7 @@ from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tilings import GRIDS, HEX, SQUARE
 from minesmith.support.errors import InputError
+from minesmith.tiles.shipped import SETS
 
 ONE_TWO_ONE = parse_board("5x2\nHHHHH\n11211")
 
@@ -176,3 +177,7 @@ def test_a_large_or_distant_board_keeps_the_compact_tikz():
         assert (
             "tikzpicture" in tikz_text(figure_scene([board], FigureOptions(window=window), None))
         ) == editable
+
+
+def test_a_tile_is_drawn_from_its_file():
+    assert read_subject(SETS / "knight" / "tiles" / "wire-we.tile") == read_subject("knight:wire-we")
