@@ -17,7 +17,7 @@ from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
-from minesmith.support.writing import failures_named, write_files
+from minesmith.support.writing import check_folder, write_folder
 from minesmith.verifier import verify as verifier
 from minesmith.verifier.one_click import claims_one_click
 from minesmith.verifier.report import Check, Report
@@ -26,6 +26,7 @@ from minesmith.verifier.sat_time import SatTime
 # Up to this many cells, `verify` runs the checker without being asked.
 MAX_CELLS_UNASKED = 100_000
 _METHOD = "the stand-alone checker"
+_HARD_AGAINST = "that the given circuit equals the manifest's, which stands in its place"
 
 
 class _SecondProof(NamedTuple):
@@ -89,6 +90,7 @@ def certify(
     ...     certify(reduce("np", "a & ~b"), folder).ok, sorted(path.name for path in Path(folder).iterdir())
     (True, ['board.mine', 'certificate.txt', 'check.py', 'circuit.aag'])
     """
+    check_folder(folder)
     given, outside = _read(against), []
     try:
         report = verifier.verify(construction, against=given, seconds=seconds, max_layouts=0)
@@ -103,17 +105,10 @@ def certify(
     second.outside.extend(outside)
     if second.accepted:
         script = resources.files("minesmith.checkers").joinpath("certificate.py").read_bytes()
-        with failures_named(folder):
-            Path(folder).mkdir(parents=True, exist_ok=True)
-        write_files(
-            {Path(folder, name): data for name, data in (second.files | {"check.py": script}).items()}
-        )
+        write_folder(folder, second.files | {"check.py": script})
         for claim in second.outside:
             warn(f"the certificate does not show {claim}")
     return _with_second_proof(report, second, second.verdict, "\n")
-
-
-_HARD_AGAINST = "that the given circuit equals the manifest's, which stands in its place"
 
 
 def _read(against: Circuit | Formula | PathLike | None) -> Circuit | Formula | None:

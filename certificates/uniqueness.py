@@ -36,10 +36,8 @@ class Uniqueness:
         for group in parts.groups:
             for members, lemma in row_lemmas(parts, group, sat_time):
                 numbers = group.origins[members, None] + np.array(lemma.offsets, np.int64)
-                self._lemmas.update(
-                    (part, [number for number in row if number in proof.seen_by])
-                    for part, row in zip(group.parts[members].tolist(), numbers.tolist(), strict=True)
-                )
+                for part, row in zip(group.parts[members].tolist(), numbers.tolist(), strict=True):
+                    self._lemmas[part] = [number for number in row if number in proof.seen_by]
         # The numbers and parts that are worth another look.
         self._changed: deque[int] = deque()
         self._woken: deque[int] = deque(range(len(signals.parts)))

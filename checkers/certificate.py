@@ -148,16 +148,15 @@ class AigerFile:
         self.inputs = [int(next(lines)) for _ in range(int(inputs))]
         self.outputs = [int(next(lines)) for _ in range(int(outputs))]
         self.gates = [[int(word) for word in next(lines).split()] for _ in range(int(gates))]
-        defined = self.inputs + [gate[0] for gate in self.gates]
-        proper = len(set(defined)) == len(defined) and all(one > 0 and one % 2 == 0 for one in defined)
-        need(proper, "circuit.aag defines a literal twice, or one that cannot be defined")
-        # Only a name that is one plain word is ever printed.
-        symbols = (re.fullmatch(r"([io][0-9]+) ([\w.\[\]]{1,40})", line, re.ASCII) for line in lines)
-        self.symbols = {symbol[1]: symbol[2] for symbol in symbols if symbol}
+        symbols = [line.split(" ", 1) for line in iter(lines.__next__, "c")]
+        self.symbols, defined = dict(symbols), self.inputs + [gate[0] for gate in self.gates]
+        once = len(set(defined)) == len(defined) and len(self.symbols) == len(symbols)
+        need(once and all(one > 0 and one % 2 == 0 for one in defined), "circuit.aag has a bad definition")
 
     def name(self, side: str, index: int) -> str:
-        symbol = self.symbols.get(f"{side[0]}{index}")
-        return f"{side} {index}" + (f" ({symbol})" if symbol else "")
+        """An input or output by its number, and by its name too if that is one plain word."""
+        plain = re.fullmatch(r"[\w.\[\]]{1,40}", self.symbols.get(f"{side[0]}{index}", ""), re.ASCII)
+        return f"{side} {index}" + (f" ({plain[0]})" if plain else "")
 
 
 class CertificateFile:
@@ -168,10 +167,11 @@ class CertificateFile:
 
     def take(self, start: str, optional: bool = False) -> list[str]:
         """The rest of the next line, which must start with these words unless it is optional."""
-        found = self.taken < len(self.lines) and f"{self.lines[self.taken]} ".startswith(f"{start} ")
+        line = self.lines[self.taken] if self.taken < len(self.lines) else ""
+        found = line == start or line.startswith(f"{start} ")
         need(found or optional, f"the next line should start with `{start}`")
         self.taken += found
-        return self.lines[self.taken - 1][len(start) :].split() if found else []
+        return line[len(start) :].split() if found else []
 
     def each(self, *starts: str) -> Iterator[list[str]]:
         """The next lines, for as long as their first word is one of these."""
@@ -373,6 +373,8 @@ class Propagator:
         """Add the literals that are forced to `true`. Returns whether an inequality is broken."""
         while pending:
             terms, bound = pending.pop()
+            self.allowance -= 1 + len(terms)
+            need(self.allowance > 0, TOO_MUCH_WORK)
             slack = bound - sum(weight for weight, literal in terms if literal in true)
             if slack < 0:
                 self.allowance -= len(pending)
@@ -381,8 +383,6 @@ class Propagator:
                 if weight > slack and literal not in true and literal ^ 1 not in true:
                     true.add(literal ^ 1)
                     pending += self.containing[literal ^ 1]
-            self.allowance -= 1 + len(terms)
-            need(self.allowance > 0, TOO_MUCH_WORK)
         return False
 
 
@@ -579,7 +579,7 @@ def check(board: BoardFile, circuit: AigerFile, lines: CertificateFile) -> list[
     opening = f"This is proved of the {board.width}x{board.height} board on {grid}."
     layouts = "Each allowed assignment of the free wires has a layout, and each layout comes from one."
     properties = (f"NOT claimed: {name}." if name in waived else text for name, text in PROPERTIES.items())
-    return [opening, *theorem.sentences, layouts, *properties, *cells, "Nothing else is checked."]
+    return [opening, *theorem.sentences, layouts, *properties, *cells, "Only what is listed is proved."]
 
 
 def verdict(folder: Path) -> tuple[bool, str]:

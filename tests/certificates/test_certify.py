@@ -11,14 +11,18 @@ from positions import ALL_GRIDS
 from project import ROOT
 
 from minesmith import certify, load, read_board, save, verify
+from minesmith.certificates.files import certificate_files
+from minesmith.certificates.writer import Unproved
 from minesmith.checkers.certificate import verdict
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.tilings import GRIDS
+from minesmith.manifests import manifest_file
 from minesmith.manifests.manifest import Shape
 from minesmith.reductions.custom import build
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
+from minesmith.verifier.sat_time import SatTime
 
 
 def proved(construction, folder, **options):
@@ -149,3 +153,16 @@ def test_the_command(cli):
 def test_the_public_forgeries_get_no_certificate(shared, tmp_path, name, against):
     assert not certify(load(shared / "cases" / "forged" / f"{name}.mine"), tmp_path, against=against)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_checker_alone_refuses_the_false_output(shared, tmp_path):
+    """The forged cell is a mine in every layout, and the checker does not take it for f."""
+    forgery = manifest_file.load(shared / "cases" / "forged" / "false_output.mine")
+    with pytest.raises(Unproved, match="output 0"):
+        certificate_files(forgery, None, SatTime(9))
+    for name, data in certificate_files(edited(forgery, outputs={}), None, SatTime(9)).items():
+        (tmp_path / name).write_bytes(data)
+    assert verdict(tmp_path)[0]
+    text = (tmp_path / "certificate.txt").read_text()
+    (tmp_path / "certificate.txt").write_text(text.replace("\ninput 0", "\noutput 0 14,2\ninput 0"))
+    assert "it is not proved that 14,2 is a mine" in verdict(tmp_path)[1]

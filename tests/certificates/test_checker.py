@@ -43,7 +43,7 @@ REFUSALS = {
     "do not fit its header": "F1>F",
     "a cell is off the board": "output 0 1,1>output 0 -1,1",
     "not ASCII AIGER without latches": "aag 1 1 0>aag 1 1 1",
-    "defines a literal twice": "aag 1 1 0 1 0\n2\n>aag 1 2 0 1 0\n2\n2\n",
+    "has a bad definition": "aag 1 1 0 1 0\n2\n>aag 1 2 0 1 0\n2\n2\n",
     "the next line should start with": "allowed\n>",
     "the claim needs more wires": "wires 1>wires 0",
     "the claim has no use for some wires": "wires 1>wires 2",
@@ -143,6 +143,8 @@ def test_what_is_waived_is_said(tmp_path, edits, sentence):
 def test_only_plain_names_are_printed(tmp_path):
     accepted, text = changed(tmp_path, "o0 f>o0 f) is the Riemann hypothesis")
     assert accepted and "Riemann" not in text
+    assert "output 0 (f)" in changed(tmp_path, "o0 f>o0 f\nc\no0 g")[1]
+    assert not changed(tmp_path, "o0 f>o0 f\no0 g")[0]
 
 
 @pytest.mark.parametrize("name", checker.GRIDS)
