@@ -18,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "examples:\n"
         "  minesmith reduce np formula.cnf -o formula.mine\n"
         "  minesmith reduce count '(a ^ b) & c' --grid hex --fix c=1 -o xor.mine\n"
+        "  minesmith reduce np '(a | b) & (~a | c)' --textbook -o tiles.mine\n"
         "  minesmith reduce pspace 'exists y; random 1/3 x: y ^ x' -o game.mine"
     )
     add = parser.add_argument
@@ -25,6 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("input", metavar="INPUT", help="a file, - for standard input, or an expression")
     add("-o", dest="board", metavar="BOARD", required=True, help="the .mine or .mine.gz file to write")
     add_grid(parser)
+    # With --tiles the grid is theirs.
+    parser.set_defaults(grid=None)
     add("--fix", action="append", default=[], metavar="NAME=0|1", help="fix an input or output; repeatable")
     add("--output", metavar="NAME", help="the output that is f")
     add("--predict", action="store_true", help="pspace: the variant for a choose-then-random prefix")
@@ -39,6 +42,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="time spent on a smaller board; default: 1",
     )
     add("--gadgets", metavar="DIR", help="build with the gadgets in this folder, after checking them")
+    add("--textbook", action="store_true", help="lay the circuit out gate for gate, from the grid's tiles")
+    add("--tiles", metavar="DIR", help="the same, from the tiles that `prove` wrote to this folder")
     add(
         "--max-cells",
         type=positive_integer,
@@ -62,6 +67,8 @@ def run(args: argparse.Namespace) -> Outcome:
         first_click=args.first_click,
         effort=args.effort,
         gadgets=args.gadgets,
+        textbook=args.textbook,
+        tiles=args.tiles,
         max_cells=args.max_cells,
     )
     save(construction, args.board)
@@ -75,9 +82,12 @@ def run(args: argparse.Namespace) -> Outcome:
     lines = [
         f"wrote {args.board} and {manifest_path(args.board)}",
         f"{board.width} x {board.height} = {board.cells.size:,} {board.grid.name} cells, "
-        f"{board.mines:,} mines",
+        + ("no mine counter" if board.mines is None else f"{board.mines:,} mines"),
         "area: " + ", ".join(f"{name} {cells / board.cells.size:.0%}" for name, cells in area.items()),
     ]
+    if manifest.waived:
+        data["waived"] = list(manifest.waived)
+        lines.append(f"not claimed, since a tile is not: {', '.join(manifest.waived)}")
     if manifest.target is not None:
         data["target"] = list(manifest.target)
         lines.append(

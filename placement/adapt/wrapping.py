@@ -1,13 +1,14 @@
 """Leading a gadget's wires to the lattice, so that the placer can use it with its ports on other sides."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import atan2
 from typing import NamedTuple
 
 from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.gadgets.motions import minus, plus
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import Box, standard_for
@@ -41,21 +42,36 @@ class _Pose(NamedTuple):
     role: Role
 
 
+class Wrapping(NamedTuple):
+    """A gadget with its wires led to the lattice, as a piece and as a picture."""
+
+    piece: Piece
+    gadget: Gadget
+
+
 def wrapped(gadget: Gadget, requirements: Sequence[Requirement], unfolding: bool) -> Piece | None:
     """A small piece that holds a gadget and meets one of the requirements, if the search finds one."""
-    pieces, progress = [], Progress(f"leading the wires of gadget {gadget.name} to the lattice")
+    wrapping = smallest_wrapping(gadget, requirements, unfolding)
+    return None if wrapping is None else wrapping.piece
+
+
+def smallest_wrapping(
+    gadget: Gadget, requirements: Sequence[Requirement], unfolding: bool = False
+) -> Wrapping | None:
+    """The smallest of the first few wrappings that meet one of the requirements."""
+    found, progress = [], Progress(f"leading the wires of gadget {gadget.name} to the lattice")
     for attempt, pose in enumerate(
         islice(_poses(gadget, requirements, moves_on(gadget.grid, unfolding)), _MAX_ATTEMPTS), 1
     ):
         progress.update(f"attempt {attempt}")
-        piece = _piece_for(pose, unfolding)
-        if piece is not None and any(
-            requirement.met_by(Stock([piece], unfolding)) for requirement in requirements
+        wrapping = _wrapping_for(pose, unfolding)
+        if wrapping is not None and any(
+            requirement.met_by(Stock([wrapping.piece], unfolding)) for requirement in requirements
         ):
-            pieces.append(piece)
-            if len(pieces) == _COMPARED:
+            found.append(wrapping)
+            if len(found) == _COMPARED:
                 break
-    return min(pieces, key=bulk, default=None)
+    return min(found, key=lambda wrapping: bulk(wrapping.piece), default=None)
 
 
 def _poses(gadget: Gadget, requirements: Sequence[Requirement], moves: WireMoves) -> list[_Pose]:
@@ -85,7 +101,7 @@ def _poses(gadget: Gadget, requirements: Sequence[Requirement], moves: WireMoves
                 [flood.cost(tip._replace(cell=plus(tip.cell, offset))) for flood in floods] for tip in tips
             ]
             east, south = standard.unit(cell)
-            # BoardPiece nearer to a side shortens that wire, but not the piece.
+            # Standing nearer to a side shortens that wire, but not the piece.
             nearer = east, south, -east, -south
             for requirement, role in cast:
                 each = [
@@ -131,7 +147,7 @@ def _planar(ring: list[int], role: Role, requirement: Requirement) -> bool:
     return sides[first:] + sides[:first] == sorted(sides)
 
 
-def _piece_for(pose: _Pose, unfolding: bool) -> Piece | None:
+def _wrapping_for(pose: _Pose, unfolding: bool) -> Wrapping | None:
     body, requirement, role = pose.image.mapped(partial(plus, pose.offset)), pose.requirement, pose.role
     bodies, links = [body], []
     for port in sorted(set(range(len(body.ports))) - set(role.ports)):
@@ -153,7 +169,20 @@ def _piece_for(pose: _Pose, unfolding: bool) -> Piece | None:
     except Unroutable:
         return None
     ports = {body.ports[opening.end.port]: wired.signal(opening.end) for opening in openings}
-    return piece_of(as_gadget(body.name, wired, ports, (0, 0)))
+    whole = _still_covered(as_gadget(body.name, wired, ports, (0, 0)), body)
+    piece = piece_of(whole)
+    return None if piece is None else Wrapping(piece, whole)
+
+
+def _still_covered(whole: Gadget, body: Body) -> Gadget:
+    """Cover again the body's cells that came out as flags or numbers, as it has only one layout a row."""
+    steady = sorted(body.covered.keys() - whole.covered.keys())
+    return replace(
+        whole,
+        numbers={cell: number for cell, number in whole.numbers.items() if cell not in steady},
+        flags=whole.flags.difference(steady),
+        covered={**whole.covered, **{cell: Label(f"h{index}") for index, cell in enumerate(steady)}},
+    )
 
 
 def _terminal_for(bodies: list[Body], port: int) -> tuple[Body, int] | None:
