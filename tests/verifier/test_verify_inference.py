@@ -2,30 +2,36 @@
 
 from dataclasses import replace
 from functools import cache
-from random import Random
 
 import pytest
 
-from minesmith import Construction, provable, reduce
+from minesmith import Construction, parse_expression, provable, reduce
+from minesmith.circuits.builder import Builder
 from minesmith.circuits.witnesses import Findings, Patterns
 from minesmith.grids.board import COVERED, FLAG, neighbour_counts
+from minesmith.grids.tilings import SQUARE
+from minesmith.manifests.manifest import Options
+from minesmith.reductions.assemble import assemble
+from minesmith.reductions.inference import inference_board
 from minesmith.reductions.zero_layout import zero_layout
 from minesmith.verifier import inference
 from minesmith.verifier.verify import verify
 
 
+def with_dependent_gates(design):
+    """Lays a design out with some more gates, whose inputs cannot take all four pairs of values."""
+    builder = Builder(design.logic.inputs)
+    builder.include(design.logic, list(builder.inputs.values()))
+    a, both = 2, builder.and_(2, 4)
+    extra = [both, builder.xor(a, both), builder.and_(a, both), builder.and_(a ^ 1, both ^ 1)]
+    outputs = {**design.outputs, **{f"extra{literal}": literal for literal in extra}}
+    return assemble(replace(design, logic=builder.build(()), outputs=outputs), SQUARE)
+
+
 @cache
 def honest():
-    """A board with cells of both sorts settled. Which cells are forced depends on what the placer crosses."""
-    chance = Random(0)
-    for _ in range(20):
-        clauses = (
-            "|".join(chance.choice(["", "~"]) + name for name in chance.sample("abcde", 3)) for _ in range(10)
-        )
-        built = reduce("inference", "&".join(f"({clause})" for clause in clauses), effort=0)
-        if len({built.board[cell] == FLAG for cell in built.manifest.settled}) == 2:
-            return built
-    raise AssertionError("no board has settled cells")
+    """A board with settled cells, whichever wires the placer happens to cross."""
+    return inference_board(parse_expression("(a | b) & (~a | c)"), Options(effort=0), with_dependent_gates)
 
 
 def forged(built, cells=(), **keys):
