@@ -1,19 +1,18 @@
 """From a relation to a checked gadget: by search, or else by composing the catalogue's."""
 
-import shlex
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from minesmith.circuits.relation import Relation
-from minesmith.circuits.relation_text import relation_text
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.search.named import named_relation
+from minesmith.gadgets.search.request import command_line
 from minesmith.gadgets.search.schedule import Finder, box_text
 from minesmith.gadgets.search.space import search_space
-from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.standard import SIDES, has_standard
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.support.errors import InputError, LimitError
@@ -21,6 +20,7 @@ from minesmith.support.errors import InputError, LimitError
 SECONDS = 600
 # About a minute of search, in the SAT solver's propagations.
 _WORK_BEFORE_COMPOSING = 200_000_000
+_TURNS_FOR_SMALLEST = 3
 
 Ending = Literal["found", "smallest", "composed", "impossible", "not found", "timeout", "interrupted"]
 
@@ -55,6 +55,7 @@ def find_gadget(
     cells: int | None = None,
     symmetry: str | None = None,
     changes: int | None = None,
+    numbers: int | None = None,
     seed: int = 0,
     smallest: bool = False,
     compose: bool | None = None,
@@ -65,7 +66,8 @@ def find_gadget(
 ) -> Found:
     """A checked gadget for a relation: a name such as "splitter", a formula, or a truth table.
 
-    The options are the flags of `minesmith gadget find`. `keep` is called with each better gadget.
+    The options are the flags of `minesmith gadget find`; `numbers` is the K of `--numbers 0-K`.
+    `keep` is called with each better gadget.
     Raises LimitError if the time runs out before there is any.
 
     >>> found = find_gadget("junction", grid="hex", size=3, smallest=True)
@@ -90,7 +92,22 @@ def find_gadget(
         most_cells=cells,
         symmetry=symmetry,
         most_changes=changes,
+        most_number=numbers,
     )
+    if numbers is not None and numbers < 1:
+        raise InputError("the numbers must go up to 1 at least")
+    if not has_standard(grid):
+        if compose:
+            raise InputError(f"the {grid.name} grid has no catalogue to compose a gadget from")
+        # A tile's ports are the levels of its wires, so a name's phases go without saying.
+        settings = {key: value for key, value in implied.items() if key != "phases"} | settings
+        options = {
+            "seed": seed,
+            "effort": _TURNS_FOR_SMALLEST * smallest,
+            "jobs": jobs,
+            "scheduler": scheduler,
+        }
+        return _from_tile(grid, name, relation, settings, keep, seconds, options)
     composable = compose is not False and _composition_suits(settings, implied)
     if compose and not composable:
         raise InputError("a composed gadget is balanced, and can be given no shape and no other property")
@@ -160,8 +177,32 @@ def _full_search(finder: Finder, seconds: float) -> bool:
     try:
         return finder.find()
     except TimeoutError:
-        cause = f"the search timed out after {seconds:g} s with no gadget: raise --seconds or --jobs"
-        raise LimitError(cause) from None
+        raise _timed_out(seconds) from None
+
+
+def _timed_out(seconds: float) -> LimitError:
+    return LimitError(f"the search timed out after {seconds:g} s with no gadget: raise --seconds or --jobs")
+
+
+def _from_tile(
+    grid: Grid,
+    name: str,
+    relation: Relation,
+    settings: Mapping[str, Any],
+    keep: Callable[[Gadget], None],
+    seconds: float,
+    options: Mapping[str, Any],
+) -> Found:
+    from minesmith.finding_tiles import gadget_from_tile
+
+    try:
+        gadget = gadget_from_tile(grid, name, relation, settings, seconds=seconds, **options)
+    except TimeoutError:
+        raise _timed_out(seconds) from None
+    keep(gadget)
+    return Found(
+        gadget, "found", f"{len(gadget.flags) + len(gadget.covered)} flags and covered cells, wires included"
+    )
 
 
 def _side_numbers(sides: Sequence[str]) -> tuple[int, ...]:
@@ -203,8 +244,7 @@ def _nothing(finder: Finder) -> Found:
 def _composed(relation: Relation, grid: Grid, name: str, keep: Callable[[Gadget], None], why: str) -> Found:
     from minesmith.placement.auto.relation_gadget import composed_gadget
 
-    words = ["minesmith", "gadget", "find", relation_text(relation), f"--grid={grid.name}"]
-    command = shlex.join([*words, f"--ports={','.join(relation.ports)}", "--compose"])
+    command = command_line(grid, relation, compose=True)
     gadget = replace(composed_gadget(relation, grid, name), relation=relation, notes={"found": command})
     keep(check_gadget(gadget, balanced=True, unfolding=False).require())
     cells = len(gadget.flags) + len(gadget.covered)

@@ -7,7 +7,7 @@ from typing import Any
 
 from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import relation_from
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, standard_for
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, has_standard, standard_for
 from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError
 from minesmith.support.reading import quoted
@@ -59,7 +59,10 @@ def named_relation(
         "ballast": straight | {"weights": (1, 0)},
         "curve": {"sides": (WEST, SOUTH)},
         # Where a wire's covered cells are evenly spaced, a shift along it is no gadget at all.
-        "shifter": {"sides": (WEST, EAST), "shift": (1, 0) if standard_for(grid).period > 2 else (0, 1)},
+        "shifter": {
+            "sides": (WEST, EAST),
+            "shift": (1, 0) if has_standard(grid) and standard_for(grid).period > 2 else (0, 1),
+        },
         "crossover": {"sides": (WEST, EAST, NORTH, SOUTH)},
         "peek": {"peek": True},
     }

@@ -64,25 +64,28 @@ class Request:
 
     def command(self) -> str:
         """The command line that makes this request."""
-
-        def listed(values: tuple[object, ...] | None) -> str | None:
-            return values and ",".join("any" if value is None else str(value) for value in values) or None
-
         options = {
-            "grid": self.grid.name,
-            "ports": listed(self.relation.ports),
-            "sides": listed(tuple(SIDES[side] for side in self.sides)),
-            "box": listed(self.box),
-            "phases": listed(self.phases),
-            "weights": listed(self.weights),
-            "shift": listed(self.shift) if any(self.shift) else None,
+            "sides": [SIDES[side] for side in self.sides],
+            "box": self.box,
+            "phases": self.phases,
+            "weights": self.weights,
+            "shift": self.shift if any(self.shift) else None,
             "cells": self.most_cells,
             "symmetry": None if self.symmetry == "none" else self.symmetry,
             "changes": self.most_changes,
-            "numbers": None if self.most_number is None else f"0-{self.most_number}",
+            "numbers": self.most_number and f"0-{self.most_number}",
             "seed": self.seed or None,
         }
-        words = [f"--{name}={value}" for name, value in options.items() if value is not None]
-        flags = {"--peek": self.peek, "--unfolds": self.unfolds, "--deep": self.deep}
-        words += filter(flags.get, flags)
-        return shlex.join(["minesmith", "gadget", "find", relation_text(self.relation), *words])
+        flags = {"peek": self.peek, "unfolds": self.unfolds, "deep": self.deep}
+        return command_line(self.grid, self.relation, **options, **flags)
+
+
+def command_line(grid: Grid, relation: Relation, **options: object) -> str:
+    """A `gadget find` command. True stands for a bare flag, and None and False for no option at all."""
+    words = ["minesmith", "gadget", "find", relation_text(relation)]
+    for name, value in {"grid": grid.name, "ports": relation.ports, **options}.items():
+        if isinstance(value, list | tuple):
+            value = ",".join("any" if one is None else str(one) for one in value)
+        if value is not None and value is not False:
+            words.append(f"--{name}" if value is True else f"--{name}={value}")
+    return shlex.join(words)

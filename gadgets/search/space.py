@@ -13,7 +13,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError, LimitError
 
 MAX_REACH = 7
-_USUAL_SIDES = ((EAST,), (WEST, EAST), (WEST, EAST, SOUTH), (WEST, EAST, NORTH, SOUTH))
+USUAL_SIDES = ((EAST,), (WEST, EAST), (WEST, EAST, SOUTH), (WEST, EAST, NORTH, SOUTH))
 _SIZES = range(5, 12)
 
 
@@ -67,11 +67,7 @@ def search_space(
     **settings: Any,
 ) -> SearchSpace:
     """The requests for a gadget in one piece. `settings` are fields of `Request`."""
-    count = len(relation.ports)
-    if count > len(SIDES):
-        raise InputError(
-            f"a gadget in one piece has at most {len(SIDES)} ports, and this relation has {count}"
-        )
+    refuse_senseless_ports(relation, sides, settings.get("weights"), settings.get("peek", False))
     if size is not None and box is not None:
         raise InputError("give a size or a box, not both")
     if box is not None and len(box) != len(SIDES):
@@ -81,48 +77,62 @@ def search_space(
         boxes = [Box(*box)]
     elif size is not None:
         boxes = [box_of(n, n) for n in _SIZES if n <= min(size) and (n, n) != size] + [box_of(*size)]
-    request = Request(grid, relation, tuple(sides or _USUAL_SIDES[count - 1]), boxes[-1], **settings)
+    request = Request(
+        grid, relation, tuple(sides or USUAL_SIDES[len(relation.ports) - 1]), boxes[-1], **settings
+    )
     _refuse_senseless(request)
     return SearchSpace(request, sides is None, tuple(boxes), pinned=box is not None and sides is not None)
 
 
+def refuse_senseless_ports(
+    relation: Relation, sides: Sequence[int] | None, weights: Sequence[int | None] | None, peek: bool
+) -> None:
+    """Raise InputError unless a gadget in one piece could have such ports, on any grid."""
+    count, rows = len(relation.ports), relation.rows
+    if count > len(SIDES):
+        raise InputError(
+            f"a gadget in one piece has at most {len(SIDES)} ports, and this relation has {count}"
+        )
+    _require_one_a_port(relation, "sides", sides)
+    _require_one_a_port(relation, "weights", weights)
+    if sides is not None and len(set(sides)) < count:
+        raise InputError("two ports cannot share a side")
+    if any(weight and not port_dependence(rows, port)[1 + port] for port, weight in enumerate(weights or ())):
+        raise InputError(
+            "a port that follows linearly from earlier ones has no weight of its own: write 0 or any"
+        )
+    if peek and not len(rows) == len({row[:2] for row in rows}) == 4:
+        raise InputError("a peek needs four rows, in which its first two ports are free")
+
+
+def _require_one_a_port(relation: Relation, what: str, values: Sequence[object] | None) -> None:
+    if values is not None and len(values) != len(relation.ports):
+        raise InputError(
+            f"{len(values)} {what} for the {len(relation.ports)} ports {', '.join(relation.ports)}"
+        )
+
+
 def _refuse_senseless(request: Request) -> None:
-    count, rows = len(request.relation.ports), request.relation.rows
     if max(request.box) > MAX_REACH:
         raise LimitError(f"a box is at most {2 * MAX_REACH + 1} units across")
-    lists = {"sides": request.sides, "phases": request.phases, "weights": request.weights}
-    for what, values in lists.items():
-        if values is not None and len(values) != count:
-            raise InputError(
-                f"{len(values)} {what} for the {count} ports {', '.join(request.relation.ports)}"
-            )
-    reach = min(request.box)
-    faults = {
-        "a box is at least 3 units across, and reaches at least 1 from its centre": reach < 1,
-        "two ports cannot share a side": len(set(request.sides)) < count,
-        "a phase is 0, 1 or any": not set(request.phases or ()) <= {0, 1, None},
-        "a weight cannot exceed the cells in the box": any(
-            abs(weight or 0) > len(standard_for(request.grid).cells_in(request.box))
-            for weight in request.weights or ()
-        ),
-        "a port that follows linearly from earlier ones has no weight of its own: write 0 or any": any(
-            weight and not port_dependence(rows, port)[1 + port]
-            for port, weight in enumerate(request.weights or ())
-        ),
-        "the shift must be less than the box's reach": max(map(abs, request.shift)) >= max(reach, 1),
-        f"a symmetry is one of {', '.join(SYMMETRIES)}": request.symmetry not in SYMMETRIES,
-        "a symmetry needs a phase for every port that it moves": any(
-            phase is None and images[side] != side
-            for images in SYMMETRIES.get(request.symmetry, ())
-            for side, phase in zip(request.sides, request.phases or repeat(None), strict=False)
-        ),
-        "the cells and the changes cannot be negative": min(
-            request.most_cells or 0, request.most_changes or 0
-        )
-        < 0,
-        "a peek needs four rows, in which its first two ports are free": request.peek
-        and not len(rows) == len({row[:2] for row in rows}) == 4,
-    }
-    for cause, found in faults.items():
-        if found:
-            raise InputError(cause)
+    _require_one_a_port(request.relation, "phases", request.phases)
+    reach, cells = min(request.box), len(standard_for(request.grid).cells_in(request.box))
+    if reach < 1:
+        raise InputError("a box is at least 3 units across, and reaches at least 1 from its centre")
+    if not set(request.phases or ()) <= {0, 1, None}:
+        raise InputError("a phase is 0, 1 or any")
+    if any(abs(weight or 0) > cells for weight in request.weights or ()):
+        raise InputError("a weight cannot exceed the cells in the box")
+    if max(map(abs, request.shift)) >= reach:
+        raise InputError("the shift must be less than the box's reach")
+    if min(request.most_cells or 0, request.most_changes or 0) < 0:
+        raise InputError("the cells and the changes cannot be negative")
+    if request.symmetry not in SYMMETRIES:
+        raise InputError(f"a symmetry is one of {', '.join(SYMMETRIES)}")
+    open_sides = [
+        side
+        for side, phase in zip(request.sides, request.phases or repeat(None), strict=False)
+        if phase is None
+    ]
+    if any(images[side] != side for images in SYMMETRIES[request.symmetry] for side in open_sides):
+        raise InputError("a symmetry needs a phase for every port that it moves")

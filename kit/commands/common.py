@@ -1,6 +1,7 @@
 """What the commands share: their result, and the kinds of argument that several take."""
 
 import argparse
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -55,3 +56,14 @@ def assignments(settings: Iterable[str]) -> dict[str, int]:
         if values.setdefault(name, int(value)) != int(value):
             raise InputError(f"{name!r} is given both values")
     return values
+
+
+def add_numbers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--numbers", type=_largest_number, metavar="0-K", help="no cell may show more than K")
+
+
+def _largest_number(text: str) -> int:
+    match = re.fullmatch(r"(?:0\s*(?:-|–|\.\.)\s*)?([0-9]{1,2})", text.strip())
+    if not match or not int(match[1]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a range of numbers such as 0-3")
+    return int(match[1])

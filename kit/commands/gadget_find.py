@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
-from minesmith.commands.common import Outcome, add_grid, positive_integer
+from minesmith.commands.common import Outcome, add_grid, add_numbers, positive_integer
 from minesmith.commands.gadget_summary import gadget_data
 from minesmith.commands.solver_options import add_workers
 from minesmith.finding import SECONDS, find_gadget
@@ -64,6 +64,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--peek", action="store_true", help="two cells show the second port to one who knows the first")
     add("--unfolds", action="store_true", help="fit for one-click boards")
     add("--deep", action="store_true", help="like --unfolds, with steps that rest on many numbers: slower")
+
+    add_numbers(parser)
 
     add = parser.add_argument_group("shape").add_argument
     add("--size", type=_size, metavar="WxH", help="the largest box (default: grow from 5x5 to 11x11)")

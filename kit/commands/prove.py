@@ -1,11 +1,10 @@
 """`minesmith prove`."""
 
 import argparse
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from minesmith.commands.common import GRID_HELP, Outcome, grid_argument
+from minesmith.commands.common import GRID_HELP, Outcome, add_numbers, grid_argument
 from minesmith.commands.gadget_summary import LAYOUT_KEY, example_lines
 from minesmith.commands.solver_options import add_workers
 from minesmith.gadgets.check.report import Counterexample
@@ -24,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  minesmith prove --grid hex -o proof\n  python -I -S proof/check.py proof"
     parser.add_argument("-o", dest="folder", metavar="DIR", help="where to write the proof; made if need be")
     parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: square")
-    parser.add_argument("--numbers", type=_largest, metavar="0-K", help="no cell may show more than K")
+    add_numbers(parser)
     parser.add_argument("--tiles", metavar="DIR", help="check this tile set instead of the grid's own")
     parser.add_argument("--search", action="store_true", help="search for tiles even if the grid has a set")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
@@ -43,14 +42,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"time limit of the search (default: {SECONDS})",
     )
     add_workers(parser)
-
-
-def _largest(text: str) -> int:
-    if not (match := re.fullmatch(r"(?:0\s*(?:-|–|\.\.)\s*)?([0-9]{1,2})", text.strip())) or not int(
-        match[1]
-    ):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a range of numbers such as 0-3")
-    return int(match[1])
 
 
 def run(args: argparse.Namespace) -> Outcome:

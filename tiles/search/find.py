@@ -1,20 +1,24 @@
 """From a grid's neighbours alone to a universal tile set."""
 
 import time
+from contextlib import suppress
 
+from minesmith.gadgets.standard import has_standard
 from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.support.text import listed
 from minesmith.tiles.images import with_images
+from minesmith.tiles.search.axes import Strand
 from minesmith.tiles.search.composing import Composite, in_one_frame
 from minesmith.tiles.search.pieces import TileSpec
 from minesmith.tiles.search.proposing import Settings
 from minesmith.tiles.search.runner import Runner
-from minesmith.tiles.search.schedule import FIRST_WORK, Draft, Scheduler
+from minesmith.tiles.search.schedule import Draft, Scheduler
 from minesmith.tiles.search.topology import count_components, is_two_colourable
-from minesmith.tiles.tile import TileSet, wire_tile
+from minesmith.tiles.shipped import shipped_tiles
+from minesmith.tiles.tile import Tile, TileSet, wire_tile
 
 SECONDS = 900
 # The easiest come first, so that a frame which is too small is soon given up.
@@ -31,7 +35,8 @@ _NEEDED = [
 ]
 _PEEK = "peek-we"
 # Diagrams can stand in for these, but make much larger boards.
-_EXTRAS = ["splitter-nsw", "and-wes", "adder-wes", "crossover-wens"]
+_OPTIONAL = ["splitter-nsw", "and-wes", "adder-wes"]
+_CROSSOVER = "crossover-wens"
 # For how many more rounds a peek is looked for, once the other tiles are there.
 _ROUNDS_FOR_A_PEEK = 2
 
@@ -72,8 +77,8 @@ def find_tiles(
 ) -> TileSet:
     """A universal tile set for a grid, with a peek if one is found. The same seed gives the same set.
 
-    No cell shows more than `numbers`. `effort` scales the work spent on optional tiles and on making all
-    simpler; 0 spends none. A second run with the same `folder` carries on from the first. Raises
+    No cell shows more than `numbers`. `effort` is how many turns go to optional tiles, and to making all
+    simpler. A second run with the same `folder` carries on from the first. Raises
     LimitError, naming the missing tiles, if the time runs out before the set is universal.
     """
     if not seconds > 0:
@@ -84,9 +89,10 @@ def find_tiles(
     wanted = needed if is_two_colourable(grid) else _specs([*_NEEDED, _PEEK])
     try:
         draft = _first_draft(search, needed, wanted)
-        if effort:
-            search.find_each(draft, _specs([*_NEEDED, *_EXTRAS]), effort * FIRST_WORK, stop_early=False)
-            search.simplify(draft, effort * FIRST_WORK)
+        # A grid with no catalogue builds all its boards from tiles, and so gains most by a small crossover.
+        optional = _OPTIONAL if has_standard(grid) else [*_OPTIONAL, _CROSSOVER]
+        search.add_optional(draft, _specs(optional), effort)
+        search.simplify(draft, effort)
     except TimeoutError:
         drafts = sorted(search.drafts(), key=lambda one: (len(one.lacks(needed)), len(one.lacks(wanted))))
         if not drafts or drafts[0].lacks(needed):
@@ -96,6 +102,31 @@ def find_tiles(
             f"the search timed out after {seconds:g} s with a universal set; more time may give a better one"
         )
     return _tile_set(draft)
+
+
+def find_tile(
+    grid: Grid,
+    spec: TileSpec,
+    *,
+    numbers: int | None = None,
+    seed: int = 0,
+    effort: int = 0,
+    seconds: float = SECONDS,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Tile:
+    """One tile, on the wires of the grid's shipped set if it has one. Raises TimeoutError at the limit."""
+    require_connected(grid)
+    if spec.peek and is_two_colourable(grid):
+        raise InputError(f"the {grid.name} grid has no peek: {why_no_peek(grid)}")
+    shipped = shipped_tiles(grid, numbers)
+    strands = [Strand(*period, shipped.frame.collar) for period in shipped.frame.periods] if shipped else []
+    runner = Runner(None, time.time() + seconds, jobs, scheduler)
+    search = Scheduler(grid, Settings(numbers, seed), runner, strands)
+    draft = _first_draft(search, [spec], [spec])
+    with suppress(TimeoutError):
+        search.simplify(draft, effort)
+    return in_one_frame(draft.frame, [draft.found[spec]]).tiles[0]
 
 
 def _first_draft(search: Scheduler, needed: list[TileSpec], wanted: list[TileSpec]) -> Draft:

@@ -1,23 +1,26 @@
 """The search for one tile in a given frame."""
 
+from collections.abc import Collection
+from itertools import permutations
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.theorems import BALANCED
+from minesmith.gadgets.motions import plus
 from minesmith.gadgets.search.row_encoding import RowEncoding
 from minesmith.gadgets.standard import WEST
 from minesmith.grids.tiling import Cell
 from minesmith.support.cardinality import FALSE
-from minesmith.tiles.frame import TileFrame
+from minesmith.tiles.frame import STEPS, TileFrame
 from minesmith.tiles.lemma import check_tile, largest_number
-from minesmith.tiles.search.axes import Axes, nearest_first, within
+from minesmith.tiles.search.axes import Axes, nearest_first, times, within
 from minesmith.tiles.search.proposing import Proposer, Settings, count_used
 from minesmith.tiles.search.runner import SearchResult
 from minesmith.tiles.search.topology import colour
 from minesmith.tiles.tile import KINDS, Tile, make_tile
 
 # The sizes of the core, in which covered cells may lie. On square cells they are discs.
-_CORES = (13, 21, 37, 61, 97, 145, 221)
+_CORES = (13, 21, 29, 45, 69, 97, 145, 221)
 # A larger core is harder to search, so the growth stops when the work has run out in so many.
 _MOST_FAILURES = 2
 _MOST_CHANGES = 2
@@ -50,10 +53,12 @@ class TileSpec(NamedTuple):
         return tile.role == (rows, self.sides[:2] if self.peek else ())
 
 
-def _interior(frame: TileFrame) -> list[Cell]:
-    """The cells inside the collar, from the crossing of the wires outwards."""
+def _interior(frame: TileFrame, blank_sides: Collection[int]) -> list[Cell]:
+    """The cells inside the collar, outwards from the wires' crossing, or from one cell towards some sides."""
     inside = set(frame.cells).difference(*frame.collars.values())
     axes, (east, south) = Axes(frame.grid), _doubled_crossing(frame)
+    for side in blank_sides:
+        east, south = plus((east, south), times(2, STEPS[side]))
     middle = [axes.cell(0, (east + dx) // 2, (south + dy) // 2) for dx in (0, 1) for dy in (0, 1)]
     return nearest_first(frame.grid, inside, middle)
 
@@ -86,6 +91,7 @@ class _TileEncoding(RowEncoding):
         self.keep_numbers_low(self.watched)
         self.keep_zeros_away(region)
         self.count_mines(self.own, spec.weights)
+        self._rule_out_small_swaps()
 
     def _lay_wire(self, frame: TileFrame, port: int, side: int, core: set[Cell], region: set[Cell]) -> None:
         axes, axis, sign = Axes(self.grid), side % 2, 1 if side < WEST else -1
@@ -98,6 +104,17 @@ class _TileEncoding(RowEncoding):
                     self.clauses.add()
                 self.add_wire_cell(cell, level, port, -self.phases[port])
         self.port_cells.append(next(cell for cell, level in frame.mouth(side).items() if level is not None))
+
+    def _rule_out_small_swaps(self) -> None:
+        """Some number notices if one free cell is inverted, or two trade values. That spares many rounds."""
+        seen_by = {cell: set(self.grid.neighbours(cell)) for cell in self.free}
+        for cell, numbers in seen_by.items():
+            self.clauses.add(*map(self.is_open, (cell, *sorted(numbers))))
+        for one, other in permutations(self.free, 2):
+            if seen_by[one] & seen_by[other]:
+                noticed = [*map(self.is_open, sorted((seen_by[one] ^ seen_by[other]) | {one, other}))]
+                for mine, other_mine in dict.fromkeys(zip(self.mines[one], self.mines[other], strict=True)):
+                    self.clauses.add(-mine, other_mine, *noticed)
 
 
 class TileSearch(NamedTuple):
@@ -115,7 +132,9 @@ class TileSearch(NamedTuple):
         return frame.grid.period, frame.grid.steps, shape, *self[1:]
 
     def run(self, deadline: float) -> SearchResult:
-        interior, best, most, failures = _interior(self.frame), None, self.fewer_than, 0
+        # For variety, odd seeds move the core away from the wires, where there is more room.
+        blank_sides = set(range(4)).difference(self.spec.sides) if self.settings.seed % 2 else ()
+        interior, best, most, failures = _interior(self.frame, blank_sides), None, self.fewer_than, 0
         for size in sorted({min(size, len(interior)) for size in _CORES}) if self.work else ():
             encoding = _TileEncoding(self.frame, self.spec, interior[:size], self.settings.most_number)
             # In a constant, a cell that is always a mine may be what forces the wire.

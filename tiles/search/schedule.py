@@ -19,12 +19,12 @@ from minesmith.tiles.search.composing import Composite, core_specs, fitting_choi
 from minesmith.tiles.search.pieces import TileSearch, TileSpec
 from minesmith.tiles.search.proposing import Settings
 from minesmith.tiles.search.runner import Runner
-from minesmith.tiles.search.wires import WireSearch, cost, turned_south
-from minesmith.tiles.tile import Tile, wire_tile
+from minesmith.tiles.search.wires import WireSearch, cost, is_repeated, sound_frame, turned_south
+from minesmith.tiles.tile import Tile
 
 # Work is in conflicts. This much takes a few seconds.
-FIRST_WORK = 30_000
-_WIRE_WORK = 4_000
+_FIRST_WORK = 30_000
+_WIRE_WORK = 6_000
 # The cells by which a frame may exceed the least size.
 _GROWTHS = (0, 2, 4, 6, 10, 14)
 # From which round on each range of periods, in steps of the axis, and of widths is tried for wires.
@@ -95,12 +95,15 @@ class Scheduler:
         """Add pairs of wires, the cheapest first. A symmetry may give the second wire from the first."""
         eastward = self._find_wires(0, longest, widths, work)
         pairs = [(one, other) for one in eastward if (other := turned_south(self._axes, one))]
-        if not pairs or self._pairs:
-            ranked = product(enumerate(eastward), enumerate(self._find_wires(1, longest, widths, work)))
-            pairs += [
-                (one, other) for (_, one), (_, other) in sorted(ranked, key=lambda p: p[0][0] + p[1][0])
-            ]
-        self._pairs += [pair for pair in pairs if pair not in self._pairs][: longest - 1]
+        if len(pairs) < len(eastward) or self._pairs:
+            pairs += product(eastward, self._find_wires(1, longest, widths, work))
+        pairs.sort(key=lambda pair: sum(cost(self._axes, axis, strand) for axis, strand in enumerate(pair)))
+        # Pairs that share a wire tend to fail together, so each wire is used once, if that leaves any.
+        fresh: list[Sequence[Strand]] = []
+        for pair in pairs:
+            if not any(pair[axis] == other[axis] for other in (*self._pairs, *fresh) for axis in (0, 1)):
+                fresh.append(pair)
+        self._pairs += fresh or [pair for pair in pairs if pair not in self._pairs][:1]
 
     def _find_wires(self, axis: int, longest: int, widths: tuple[int, ...], work: int) -> list[Strand]:
         steps = [times(factor, self._axes.steps[axis]) for factor in range(1, longest + 1)]
@@ -108,32 +111,31 @@ class Scheduler:
         strands = []
         for search, result in self._runner.results(searches):
             self._progress.update(f"wires running {('east', 'south')[axis]}, of period {search.step[axis]}")
-            if strand := search.strand(result):
+            if (strand := search.strand(result)) and not is_repeated(self._axes, axis, strand):
                 strands.append(strand)
-        return sorted(strands, key=lambda strand: cost(self._axes, axis, strand))
+        return strands
 
     def _draft(self, pair: int, size: int) -> Draft | None:
         """None if the frame is that of a smaller size too, or its wires do not hold in it."""
         if (pair, size) not in self._drafts:
-            frame = self._axes.frame(self._pairs[pair], _GROWTHS[size])
+            frame = sound_frame(self._axes, self._pairs[pair], _GROWTHS[size])
             is_new = all(draft.frame != frame for draft in self.drafts())
-            is_sound = is_new and not any(check_tile(wire_tile(frame, axis)) for axis in (0, 1))
-            self._drafts[pair, size] = Draft(frame) if is_sound else None
+            self._drafts[pair, size] = Draft(frame) if frame and is_new else None
         return self._drafts[pair, size]
 
     def _take_turn(self, draft: Draft, specs: Sequence[TileSpec]) -> None:
         """Look for what a draft lacks, up to the first tile that is not found."""
-        work = FIRST_WORK << draft.turns // 2
-        while missed := self.find_each(draft, specs, work, stop_early=True):
+        work = _FIRST_WORK << draft.turns // 2
+        while missed := self._find_each(draft, specs, work, stop_early=True):
             if (
                 draft.turns < _TURNS_BEFORE_COMPOSING
                 or not missed[0].is_balanced
-                or not self.compose(draft, missed[0], work)
+                or not self._compose(draft, missed[0], work)
             ):
                 break
         draft.turns += 1
 
-    def find_each(
+    def _find_each(
         self, draft: Draft, specs: Sequence[TileSpec], work: int, stop_early: bool
     ) -> list[TileSpec]:
         """Search in one piece for the tiles that a draft lacks. Returns those tried and not found."""
@@ -163,7 +165,7 @@ class Scheduler:
         settings = self._settings._replace(seed=self._settings.seed + draft.turns)
         return TileSearch(draft.frame, spec, 0 if spec in draft.exhausted else work, settings)
 
-    def compose(self, draft: Draft, spec: TileSpec, work: int) -> bool:
+    def _compose(self, draft: Draft, spec: TileSpec, work: int) -> bool:
         """Add a tile as a core with fittings, if those are found."""
         for core_spec in core_specs(spec):
             if core := self._find_part(draft, core_spec, work):
@@ -185,15 +187,22 @@ class Scheduler:
         self._progress.update(f"composing a tile from parts of {draft.frame.width}x{draft.frame.height}")
         return search.tile(result)
 
-    def simplify(self, draft: Draft, work: int) -> None:
-        """Look for fewer flags and covered cells in each tile that is in one piece."""
-        sizes = {
-            spec: len(core.flags) + len(core.covered)
-            for spec, (core, fittings) in draft.found.items()
-            if not fittings
-        }
-        searches = [TileSearch(draft.frame, spec, work, self._settings, size) for spec, size in sizes.items()]
-        for done, (search, result) in enumerate(self._runner.results(searches), 1):
-            self._progress.update(f"{done} of {len(searches)} tiles simplified")
-            if tile := search.tile(result):
-                draft.found[search.spec] = Composite(tile, {})
+    def add_optional(self, draft: Draft, specs: Sequence[TileSpec], turns: int) -> None:
+        """Give tiles that a set can do without so many turns."""
+        for turn in range(turns):
+            self._find_each(draft, specs, _FIRST_WORK << turn // 2, stop_early=False)
+            draft.turns += 1
+
+    def simplify(self, draft: Draft, turns: int) -> None:
+        """Look for fewer flags and covered cells in each tile that is in one piece, with so many seeds."""
+        for turn in range(turns):
+            settings = self._settings._replace(seed=self._settings.seed + turn)
+            searches = [
+                TileSearch(draft.frame, spec, _FIRST_WORK, settings, len(tile.flags) + len(tile.covered))
+                for spec, (tile, fittings) in draft.found.items()
+                if not fittings
+            ]
+            for done, (search, result) in enumerate(self._runner.results(searches), 1):
+                self._progress.update(f"simplifying tile {done} of {len(searches)}, in turn {turn + 1}")
+                if tile := search.tile(result):
+                    draft.found[search.spec] = Composite(tile, {})

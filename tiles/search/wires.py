@@ -4,13 +4,14 @@ A wire is proved on an open strip, under the very condition that the composition
 a ring, two separate wires could pass for one.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from minesmith.gadgets.motions import minus, motion, plus
 from minesmith.gadgets.search.row_encoding import RowEncoding
 from minesmith.grids.tiling import Cell
+from minesmith.support.errors import InputError
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.lemma import check_tile
 from minesmith.tiles.search.axes import Axes, Strand, times, within
@@ -58,10 +59,12 @@ class _WireEncoding(RowEncoding):
         return sorted({minus(c, times(axes.place(c)[axis] // step[axis], step)) for c in cells})
 
     def _see_one_of(self, cells: list[Cell]) -> None:
-        """Some usable number sees a covered cell among these, as it must to pass the level on."""
-        watched = set(self.watched)
-        pairs = [(cell, near) for cell in cells for near in self.grid.neighbours(cell) if near in watched]
-        self.clauses.add(*(self.clauses.all_of([self.is_covered(c), self.is_open(n)]) for c, n in pairs))
+        """Some usable number sees an odd number of covered cells among these, and so can tell their level."""
+        seeing = []
+        for number in self.watched:
+            if seen := [self.is_covered(cell) for cell in self.grid.neighbours(number) if cell in cells]:
+                seeing.append(self.clauses.all_of([self.is_open(number), self.clauses.parity(seen)]))
+        self.clauses.add(*seeing)
 
     def row_after_swap(self, row: int, swapped: Collection[Cell]) -> int | None:
         return 1 - row
@@ -92,33 +95,49 @@ class WireSearch(NamedTuple):
                     layouts = (
                         tuple(sorted(mines & set(encoding.period))) for mines in (fewer or found).layouts
                     )
-                    return SearchResult(tuple(layouts), collar=collar)
+                    result = SearchResult(tuple(layouts), collar=collar)
+                    if self.strand(result):
+                        return result
         return SearchResult()
 
     def strand(self, result: SearchResult) -> Strand | None:
-        """The wire in a result, unless it is a shorter one repeated or the lemma's checker refuses it."""
+        """The wire in a result, if the lemma's checker accepts it."""
         if len(result.layouts) != 2 or set(result.layouts[0]) == set(result.layouts[1]):
             return None
         low, high = map(set, result.layouts)
         cells = {cell: None if cell in low & high else int(cell in high) for cell in sorted(low | high)}
         strand = Strand(self.step, cells, result.collar)
-        frame = _frame_for_one(self.axes, self.axis, strand)
-        is_new = frame.periods[self.axis].step == self.step
-        return strand if is_new and not check_tile(wire_tile(frame, self.axis)) else None
+        return strand if _frame_for_one(self.axes, self.axis, strand) else None
 
 
-def _frame_for_one(axes: Axes, axis: int, strand: Strand) -> TileFrame:
-    """A frame in which to check one wire. A lone flag stands in for the other."""
+def sound_frame(
+    axes: Axes, strands: Sequence[Strand], growth: int, checked: Sequence[int] = (0, 1)
+) -> TileFrame | None:
+    """`Axes.frame`, if there is such a frame and the lemma holds of its straight tiles along some axes."""
+    try:
+        frame = axes.frame(strands, growth)
+        return None if any(check_tile(wire_tile(frame, axis)) for axis in checked) else frame
+    except InputError:
+        return None
+
+
+def _frame_for_one(axes: Axes, axis: int, strand: Strand) -> TileFrame | None:
+    """`sound_frame` for one wire, with room to spare. A line of flags stands in for the other."""
     other = Strand(axes.steps[1 - axis], {(0, 0): None}, strand.collar)
-    return axes.frame((other, strand) if axis else (strand, other), growth=len(strand.cells))
+    return sound_frame(axes, (other, strand) if axis else (strand, other), len(strand.cells), (axis,))
+
+
+def is_repeated(axes: Axes, axis: int, strand: Strand) -> bool:
+    """Whether a sound wire has a shorter period too, and so is no new one."""
+    frame = _frame_for_one(axes, axis, strand)
+    assert frame is not None
+    shortest = frame.periods[axis].step
+    return shortest != strand.step and not colour(axes.grid, shortest)
 
 
 def turned_south(axes: Axes, strand: Strand) -> Strand | None:
     """An eastward wire's image under a symmetry of the grid that takes east to south, if there is one."""
-    sound = (
-        one for one in _images(axes, strand) if not check_tile(wire_tile(_frame_for_one(axes, 1, one), 1))
-    )
-    return next(sound, None)
+    return next((image for image in _images(axes, strand) if _frame_for_one(axes, 1, image)), None)
 
 
 def _images(axes: Axes, strand: Strand) -> Iterator[Strand]:
