@@ -18,6 +18,10 @@ _MOST_NODES = 200
 
 def formula_data(manifest: Manifest, source: Circuit) -> Data:
     terms, required = output_terms(source), required_outputs(manifest)
+    # No wire of an inference board carries its output.
+    shown = manifest.outputs or [
+        name for name, _ in source.outputs if manifest.options.output in (None, name)
+    ]
     return {
         "prefix": prefix_text(manifest.prefix) if manifest.kind == "pspace" else "",
         **_gate_data(source),
@@ -30,7 +34,7 @@ def formula_data(manifest: Manifest, source: Circuit) -> Data:
                 "terms": terms.get(name),
             }
             for name, literal in source.outputs
-            if name in manifest.outputs or name in required
+            if name in shown or name in required
         ],
     }
 

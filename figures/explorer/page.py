@@ -65,6 +65,8 @@ def _explorer(view: BoardView, options: FigureOptions, layout: Mask | None, titl
     manifest = subject.manifest if isinstance(subject, Construction) else None
     if options.circuit and not (manifest and manifest.source):
         raise InputError("the circuit needs a board with its manifest, and one that holds a circuit")
+    if layout is None and isinstance(subject, Construction):
+        layout = subject.hidden_layout
     if options.values is not None:
         _check_values(view, options.values, options.seconds)
     data = page_data(view, options, layout)

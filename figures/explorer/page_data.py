@@ -28,7 +28,12 @@ from minesmith.support.progress import warn
 
 _LAST_STEP = np.iinfo(np.uint16).max
 # The roles of the signals on which bets are offered. A later group waits until the earlier ones are known.
-_BET_ROLES = {"pp": [["output"]], "solvable": [["output"]], "pspace": [["choice"], ["coin"]]}
+_BET_ROLES = {
+    "pp": [["output"]],
+    "solvable": [["target"]],
+    "inference": [["target"], ["input", "wire"]],
+    "pspace": [["choice"], ["coin"]],
+}
 
 
 def page_data(view: BoardView, options: FigureOptions, layout: Mask | None) -> Data:

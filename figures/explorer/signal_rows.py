@@ -15,7 +15,14 @@ from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import FreeWire, Manifest
 
-Role = Literal["port", "input", "choice", "random", "coin", "output", "share", "wire"]
+Role = Literal["port", "input", "choice", "random", "coin", "output", "target", "share", "wire"]
+
+_OTHER_ROLES: dict[str, tuple[Role, str]] = {
+    "coin": ("coin", ""),
+    "switch": ("input", "added by the construction"),
+    "gate": ("wire", "a gate's value, which a check compares with the gate"),
+    "mask": ("wire", "a mask, XORed with one clause or check"),
+}
 
 
 class SignalRow(NamedTuple):
@@ -41,11 +48,16 @@ def signal_rows(view: BoardView) -> list[SignalRow]:
     manifest = subject.manifest
     quantifiers = {one.variable: one for one in manifest.prefix} if manifest.kind == "pspace" else {}
     required = {name: f"must be {bit}" for name, bit in required_outputs(manifest).items()}
-    return [
+    rows = [
         *(_input_row(view, manifest, name, quantifiers.get(name)) for name in manifest.inputs),
         *(SignalRow(name, cell, "output", required.get(name, "")) for name, cell in manifest.outputs.items()),
+        *_target_rows(manifest),
         *(() if manifest.kind == "assembled" else _own_rows(view, manifest)),
     ]
+    if manifest.options.switch:
+        # The switch is chosen before all the user's variables.
+        rows.sort(key=lambda row: row.role != "choice" or row.name in manifest.inputs)
+    return rows
 
 
 def _input_row(view: BoardView, manifest: Manifest, name: str, quantifier: Quantifier | None) -> SignalRow:
@@ -67,6 +79,17 @@ def _input_row(view: BoardView, manifest: Manifest, name: str, quantifier: Quant
         "∀, played by a fair coin" if quantifier.kind == "forall" else f"1 with probability {heads}/{throws}"
     )
     return SignalRow(name, cell, "random", note, True, bits)
+
+
+def _target_rows(manifest: Manifest) -> Iterator[SignalRow]:
+    """The signal on whose safety the question of an inference or a solvable board turns."""
+    note = "can be 1 just when the formula can be satisfied"
+    if manifest.target is not None:
+        yield SignalRow("o", manifest.target, "target", f"every check holds and every mask is 0; {note}")
+    if manifest.kind == "solvable" and manifest.bets:
+        switch = free_wire_names(manifest)[manifest.free_wires.index(FreeWire("switch"))]
+        name = f"{next(iter(manifest.outputs))} ∧ {switch}"
+        yield SignalRow(name, manifest.bets[0], "target", f"guards every peek; {note}")
 
 
 def _own_rows(view: BoardView, manifest: Manifest) -> Iterator[SignalRow]:
@@ -104,4 +127,4 @@ def _role(wire: FreeWire, manifest: Manifest, choices: list[str]) -> tuple[Role,
         return "share", f"of {variable_text(wire.variable or 'the extra coin')}; {shown}"
     if wire.role == "result share":
         return "share", f"of the result; {shown}"
-    return ("coin", "") if wire.role == "coin" else ("wire", "")
+    return _OTHER_ROLES[wire.role]

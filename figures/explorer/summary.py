@@ -151,9 +151,10 @@ def _best_pspace(manifest: Manifest) -> str:
             one.kind == "forall" and one.variable not in manifest.options.fix for one in manifest.prefix
         )
         goal = max(goal, 1 - Fraction(1, 2 ** (coins + 1)))
+    bets = f"must survive {counted(guesses, 'even bet')}, and " if guesses else ""
     return (
-        f"Best play wins {_share((1 + goal) / 2 ** (guesses + 1))}: it survives "
-        f"{counted(guesses, 'even bet')}, and meets the goal with probability {_short(goal)}."
+        f"Best play wins {_share((1 + goal) / 2 ** (guesses + 1))}: "
+        f"it {bets}meets the goal with probability {_short(goal)}."
     )
 
 

@@ -99,14 +99,18 @@ def free_wire_names(manifest: Manifest) -> list[str]:
         shares[wire.variable] = shares.get(wire.variable, 0) + (wire.role == "share")
     taken = {*manifest.inputs, *manifest.outputs}
     names = []
+    indices: dict[str, Iterator[int]] = {}
     for wire in manifest.free_wires:
-        if wire.variable is not None and shares[wire.variable] <= 1:
-            names.append(wire.variable)
+        variable = None if wire.role in ("gate", "mask") else wire.variable
+        if variable is not None and shares[variable] <= 1:
+            names.append(variable)
             continue
-        stem = wire.variable or _letter(wire, manifest)
-        numbered = wire.role == "result share" or (wire.role == "share" and shares[wire.variable] > 1)
+        stem = variable or _letter(wire, manifest)
+        numbered = wire.role in ("result share", "gate", "mask") or (
+            wire.role == "share" and shares[wire.variable] > 1
+        )
         joint = "." if stem[-1].isdigit() else ""
-        choices = (f"{stem}{joint}{index or ''}" for index in count(int(numbered)))
+        choices = (f"{stem}{joint}{index or ''}" for index in indices.setdefault(stem, count(int(numbered))))
         names.append(next(name for name in choices if name not in taken))
         taken.add(names[-1])
     return names
@@ -114,7 +118,8 @@ def free_wire_names(manifest: Manifest) -> list[str]:
 
 def _letter(wire: FreeWire, manifest: Manifest) -> str:
     choice = "s" if manifest.options.switch else "t"
-    return {"choice": choice, "share": "w", "coin": "c", "result share": "u"}.get(wire.role, "x")
+    letters = {"share": "w", "coin": "c", "result share": "u", "switch": "s", "gate": "v", "mask": "e"}
+    return choice if wire.role == "choice" else letters.get(wire.role, "x")
 
 
 def hues(first: Sequence[int], meetings: Sequence[Sequence[int]]) -> Mapping[int, int]:

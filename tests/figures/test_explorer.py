@@ -278,6 +278,30 @@ def test_a_random_variable_can_be_set_and_toggled(explore, odds, x):
     assert verify_layout(built.board, np.reshape(mines_shown(page, built.board), built.board.cells.shape)).ok
 
 
+def test_the_switch_is_chosen_first(explore):
+    page = explore(reduce("pspace", "exists y: y", switch=True, effort=0))
+    click(page, "#play")
+    assert "choose s" in status(page) and offered(page) == ["s", "y"]
+
+
+def test_a_solvable_board_is_played_against_its_hidden_layout(explore, cli):
+    cli("reduce", "solvable", "a", "-o", "game.mine")
+    page = explore("game.mine")
+    for _ in range(4):
+        bet(page, "f ∧ s", 0)
+        assert status(page).startswith("You won. Your bet f ∧ s = 0 was right, and revealed a = 0")
+        click(page, "#restart")
+
+
+def test_the_target_of_an_inference_board_follows_the_formula(explore):
+    page = explore(reduce("inference", "a | b", effort=0))
+    assert "f = a ∨ b" in page.inner_text("#formula") and value(page, "o") == "0"
+    toggle(page, "b")
+    assert value(page, "o") == "1"
+    toggle(page, "e1")
+    assert value(page, "o") == "0"
+
+
 def test_a_one_click_board_starts_covered_and_unfolds(explore):
     built = reduce("count", "a & b", one_click=True)
     board, start = built.board, built.manifest.start

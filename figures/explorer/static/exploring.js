@@ -85,7 +85,7 @@ class Exploring {
     if (formula?.hasRequirements)
       return ["Satisfied. These inputs give a layout: its mines fit every number.", "good"];
     if (!data.signals.some(({ free }) => free)) return ["One layout that fits the numbers.", ""];
-    const outputs = data.signals.filter(({ role }) => role === "output");
+    const outputs = data.signals.filter(({ role }) => role === "output" || role === "target");
     const values = outputs.map((signal) => `${signal.label} = ${this.value(signal)}`);
     return [
       `${values.length ? `Now ${listed(values, 4)}. ` : ""}Toggle a signal, and watch the mines move.`,

@@ -150,6 +150,8 @@ class Playing {
     if (next?.role === "choice") return `Your turn: choose ${next.label}, by betting on its value.`;
     if (next?.role === "coin")
       return `The goal failed, so the last coin is not shown. Your turn: bet on ${next.label}.`;
+    if (next?.role === "target")
+      return `If the formula cannot be satisfied, the bet ${next.label} = 0 is provably safe. If it can, any bet is a guess.`;
     if (next?.role === "output")
       return `Your turn: bet on ${next.label}. A bet opens a cell that is safe only if you are right.`;
     if (next) return "Open every safe cell. A bet opens a cell that is safe only if you are right.";

@@ -7,6 +7,7 @@ const HEADINGS = {
   random: "Coins, thrown by chance",
   coin: "The last coin",
   output: "Outputs",
+  target: "The signal in question",
   share: "Shares",
   wire: "The construction’s other free wires",
 };
