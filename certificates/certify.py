@@ -15,7 +15,8 @@ from minesmith.circuits.source import read_source
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import LimitError
-from minesmith.support.progress import warn
+from minesmith.support.progress import log, warn
+from minesmith.support.signals import cleaned_up
 from minesmith.support.reading import PathLike
 from minesmith.support.writing import check_folder, write_folder
 from minesmith.verifier import verify as verifier
@@ -145,10 +146,13 @@ def _checked(
         files = certificate_files(construction, against, SatTime(seconds))
     except Unproved as step:
         return _SecondProof({}, False, f"No proof was found for the step `{step}`.", outside)
-    with tempfile.TemporaryDirectory() as folder:
+    if construction.board.cells.size > MAX_CELLS_UNASKED:
+        log.info("running the checker")
+    folder = tempfile.TemporaryDirectory()
+    with cleaned_up(folder.cleanup):
         for name, data in files.items():
-            Path(folder, name).write_bytes(data)
-        accepted, verdict = checker.verdict(Path(folder))
+            Path(folder.name, name).write_bytes(data)
+        accepted, verdict = checker.verdict(Path(folder.name))
     if not accepted and checker.TOO_MUCH_WORK in verdict:
         raise LimitError(checker.TOO_MUCH_WORK)
     return _SecondProof(files, accepted, verdict, outside)

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from project import ROOT
 from minesmith import certify, load, read_board, save, verify
 from minesmith.certificates.files import certificate_files
 from minesmith.certificates.writer import Unproved
+from minesmith.certificates import cases
 from minesmith.checkers.certificate import verdict
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
@@ -109,6 +111,18 @@ def test_what_is_outside_the_certificate_is_said(tmp_path, monkeypatch):
 
     monkeypatch.setattr("minesmith.verifier.verify.check_against", too_hard)
     assert "does not show that the given circuit" in proved(conjunction(), tmp_path, against="c & a")
+
+
+def test_an_equivalence_with_no_short_proof_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr("minesmith.certificates.cases.MAX_CONFLICTS", 40)
+    monkeypatch.setattr("minesmith.certificates.cases._find_cases", cache(cases._find_cases.__wrapped__))
+    made = reduce("count", " ^ ".join("abcdefgh"), effort=0)
+    assert "does not show that the given circuit" in proved(made, tmp_path, against=" ^ ".join("cfahdbge"))
+
+
+@pytest.mark.parametrize("grid", ["knight", "cairo"])
+def test_a_textbook_board_on_another_grid(tmp_path, grid):
+    assert "on the grid with the steps" in proved(reduce("np", "a | b", grid=grid), tmp_path)
 
 
 def test_verify_says_whether_the_checker_ran(monkeypatch):

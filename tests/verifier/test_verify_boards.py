@@ -13,6 +13,7 @@ from pysat.card import CardEnc
 from pysat.solvers import Minisat22
 from theorems import random_circuit, random_formula, variants
 
+import minesmith
 from minesmith.circuits.source import read_source
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.tilings import GRIDS
@@ -255,7 +256,7 @@ def test_a_ring_of_junctions_placed_by_hand_is_an_and():
     ):  # fmt: skip
         assembly.connect(*link)
     ring = construction_of(assembly, inputs={"a": a["a"], "b": b["a"]}, outputs={"f": f["a"]})
-    assert verify(ring, against=read_source("a & b"))
+    assert minesmith.verify(ring, against="a & b").checks[-1][:2] == ("certificate", True)
     assert "is not the output f" in verify(ring, against=read_source("a | b")).statement
     assert not verify(replace(ring, board=replace(ring.board, mines=ring.board.mines + 1)))
 
