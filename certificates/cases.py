@@ -80,7 +80,8 @@ def _find_cases(shape: tuple[Fact, ...]) -> CaseProof | None:
     lemmas = []
     for denial in (_at_most(terms, low - 1), _at_most(_negated(terms), -high - 1)):
         found = refutation([*denial, *_clauses(assumption)], groups, MAX_CONFLICTS)
-        if found is None:
+        # The solver looks at its budget only when it restarts.
+        if found is None or len(found.lemmas) > MAX_CONFLICTS:
             return None
         needed.update(found.groups)
         lemmas.append(found.lemmas)

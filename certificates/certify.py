@@ -16,8 +16,8 @@ from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import log, warn
-from minesmith.support.signals import cleaned_up
 from minesmith.support.reading import PathLike
+from minesmith.support.signals import cleaned_up
 from minesmith.support.writing import check_folder, write_folder
 from minesmith.verifier import verify as verifier
 from minesmith.verifier.one_click import claims_one_click

@@ -12,9 +12,9 @@ from positions import ALL_GRIDS
 from project import ROOT
 
 from minesmith import certify, load, read_board, save, verify
+from minesmith.certificates import cases
 from minesmith.certificates.files import certificate_files
 from minesmith.certificates.writer import Unproved
-from minesmith.certificates import cases
 from minesmith.checkers.certificate import verdict
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
