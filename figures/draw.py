@@ -91,7 +91,7 @@ def draw(
         labels=labels,
         coordinates=coordinates,
         cases=cases,
-        dealt=_dealt_layout(subject, subjects) if suffix_of(path) == ".html" else None,
+        dealt=_dealt_layout(subject, subjects) if suffix_of(path) == ".html" or solution else None,
         seconds=seconds,
         max_gates=max_gates,
     )

@@ -32,7 +32,7 @@ class FigureOptions:
     cases: bool = False
     # Whether this is the second figure, which shows what lies under the covered cells.
     solved: bool = False
-    # The layout that was dealt with a game. A page plays it, and no picture shows it.
+    # The layout that was dealt with a game. A page plays it, and only a solution shows it.
     dealt: Mines | None = None
     seconds: float | None = SECONDS
     max_gates: int = MAX_GATES

@@ -112,6 +112,8 @@ def _panels(subject: Subject, options: FigureOptions) -> list[Layers | Panel]:
     layouts: list[Mask | None] = [view.mask(mines) for mines in options.layouts]
     if options.values is not None:
         layouts.append(solver_overlays.layout_for(view, options.values, options.seconds))
+    if options.solved and options.dealt is not None and not layouts:
+        layouts.append(view.mask(options.dealt))
     panels: list[Layers | Panel] = []
     if options.circuit:
         panels.append(_board_circuit_panel(view, options, layouts[0] if len(layouts) == 1 else None))

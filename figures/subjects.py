@@ -45,7 +45,7 @@ def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_op
         if (found := _shipped(tiling, gadget)) is not None:
             return found
         if prefix:
-            names = ", ".join(catalogue(tiling) or KINDS)
+            names = ", ".join(catalogue(tiling) or _tile_kinds(tiling))
             raise InputError(f"no gadget {gadget!r}; the {prefix} grid has {names}")
     try:
         return read_source(source)
@@ -62,6 +62,13 @@ def _shipped(grid: Grid, name: str) -> Gadget | None:
     if name.partition("-")[0] in KINDS and (tile_set := shipped_tiles(grid)):
         return block_named(tile_set, name)
     return None
+
+
+def _tile_kinds(grid: Grid) -> list[str]:
+    """The kinds of block in a grid's tile set. Only a peek cannot be made of the others."""
+    tile_set = shipped_tiles(grid)
+    has_peek = tile_set is not None and any(tile.peeks for tile in tile_set.tiles)
+    return [kind for kind in KINDS if kind != "peek" or has_peek]
 
 
 def _from_file(name: str, grid: Grid | str | None, board_options: dict[str, Any]) -> Subject:

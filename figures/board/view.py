@@ -73,6 +73,13 @@ class BoardView:
             {port.name: port.cell for port in self.subject.ports} if isinstance(self.subject, Gadget) else {}
         )
 
+    @property
+    def constants(self) -> dict[str, int]:
+        """The values of a construction's inputs and outputs that are tied or fixed."""
+        ports = self.ports if isinstance(self.subject, Construction) else {}
+        states = {name: self.board[cell] for name, cell in ports.items()}
+        return {name: int(state == FLAG) for name, state in states.items() if state != COVERED}
+
     def places(self, cells: Iterable[Cell] | Ints) -> Ints:
         """Where cells of `board` stand in `covered`, or -1."""
         return places_in(self.covered, cell_rows(cells) @ (1, self.board.width))

@@ -15,7 +15,6 @@ from minesmith.figures.scene.names import HUES, Name
 from minesmith.figures.scene.scene import INK, Points, Scene, points
 from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import COVERED, FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 
@@ -39,16 +38,12 @@ def add_names(layers: Layers, *, coloured: bool) -> None:
             callout = _glossed(callout._replace(colour=colour), signals.names[literal >> 1], literal)
         layers.callouts.append(callout)
         layers.frames.append(cell)
-    if isinstance(view.subject, Construction):
-        layers.notes.append(_constants(view))
+    layers.notes.append(_constants(view))
 
 
 def _constants(view: BoardView) -> list[Scene]:
     """The inputs and outputs that are the same in every layout. They have no cell to point at."""
-    states = {name: view.board[cell] for name, cell in view.ports.items()}
-    values = [
-        f"{shortened(name)} = {int(state == FLAG)}" for name, state in states.items() if state != COVERED
-    ]
+    values = [f"{shortened(name)} = {value}" for name, value in view.constants.items()]
     if len(values) > _MOST_CONSTANTS:
         values[_MOST_CONSTANTS:] = [f"and {len(values) - _MOST_CONSTANTS:,} more"]
     return [legend.words(f"In every layout, {', '.join(values)}.")] if values else []

@@ -8,7 +8,7 @@ from minesmith.figures.board.view import BoardView
 from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit
 from minesmith.figures.scene.names import Names, free_wire_names
 from minesmith.figures.scene.theme import Theme
-from minesmith.grids.board import COVERED, FLAG, Mask
+from minesmith.grids.board import Mask
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import InputError
 
@@ -32,12 +32,11 @@ def board_circuit(view: BoardView, manifest: Manifest, theme: Theme | None) -> L
         placed = {node: 2 * node for node in range(manifest.netlist.node_count)}
     placed = {node: one for node, one in placed.items() if one > TRUE and one >> 1 in signals.names}
     outputs = {literal >> 1 for _, literal in drawn.circuit.outputs}
-    states = {name: view.board[cell] for name, cell in view.ports.items()}
     return replace(
         drawn,
         colours={node: theme.pen(signals.hues[one >> 1]) for node, one in placed.items()} if theme else {},
         names={node: signals.names.symbol(one) for node, one in placed.items() if node not in outputs},
-        constants={name: int(state == FLAG) for name, state in states.items() if state != COVERED},
+        constants=view.constants,
     )
 
 
@@ -51,12 +50,12 @@ def input_values(view: BoardView, manifest: Manifest, layout: Mask) -> Mapping[s
 
 def _netlist(view: BoardView, manifest: Manifest) -> LabelledCircuit:
     names, wires = view.signals.names, free_wire_names(manifest)
-    outputs = []
+    outputs, constants = [], view.constants
     for name, cell in manifest.outputs.items():
-        if view.board[cell] == COVERED:
+        if name not in constants:
             outputs.append((name, max(FALSE, int(view.signals.literals[view.places([cell])[0]]))))
         elif not manifest.ties:
-            outputs.append((name, TRUE if view.board[cell] == FLAG else FALSE))
+            outputs.append((name, TRUE if constants[name] else FALSE))
     return LabelledCircuit(
         replace(manifest.netlist, inputs=tuple(wires), outputs=tuple(outputs)),
         prefix=manifest.prefix,
@@ -89,11 +88,14 @@ def _roles(manifest: Manifest, wires: list[str], names: Names) -> Iterator[str]:
     coin = next(
         (name for name, wire in zip(wires, manifest.free_wires, strict=True) if wire.role == "coin"), ""
     )
-    result = f"{coin} ∧ the formula"
+    rewritten = manifest.options.predict or manifest.options.switch
+    result = f"{coin} ∧ the {'rewritten ' if rewritten else ''}formula"
+    biased = {wire.variable for wire in manifest.free_wires if wire.bit}
     for name, wire in zip(wires, manifest.free_wires, strict=True):
+        variable = wire.variable or "an added coin"
         meanings = {
             "choice": "chosen by the player",
-            "share": f"shares of {wire.variable or 'an added coin'}",
+            "share": f"shares of {'the bits that draw ' if wire.variable in biased else ''}{variable}",
             "coin": "the last coin",
             "result share": f"shares of {result}",
         }

@@ -8,7 +8,7 @@ import pytest
 from figure_samples import latex, needs_latex, texts, words_of
 from odd_grids import CAIRO, KNIGHT, LOPSIDED, OCTAGON
 
-from minesmith import build, catalogue, draw, encode, parse_board, parse_expression, reduce
+from minesmith import build, catalogue, draw, encode, generate, parse_board, parse_expression, reduce
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.neighbourhood import neighbourhood_key
 from minesmith.figures.board.view import view_of
@@ -19,6 +19,7 @@ from minesmith.figures.render.tikz import tikz_text
 from minesmith.figures.scene.scene import Glyph
 from minesmith.figures.scene.theme import THEMES
 from minesmith.figures.subjects import read_subject
+from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tilings import GRIDS, HEX, SQUARE
@@ -181,3 +182,20 @@ def test_a_large_or_distant_board_keeps_the_compact_tikz():
 
 def test_a_tile_is_drawn_from_its_file():
     assert read_subject(SETS / "knight" / "tiles" / "wire-we.tile") == read_subject("knight:wire-we")
+
+
+def test_the_solution_of_a_dealt_game_is_its_own_layout(tmp_path):
+    game = generate("6x6x9", seed=3)
+    draw(game, tmp_path / "p.svg", solution=tmp_path / "dealt.svg")
+    draw(game.board, tmp_path / "p.svg", solution=tmp_path / "given.svg", layouts=[game.layout])
+    assert (tmp_path / "dealt.svg").read_bytes() == (tmp_path / "given.svg").read_bytes()
+
+
+@pytest.mark.parametrize("grid", ["square", "knight"])
+def test_every_part_of_a_textbook_board_is_a_gadget_to_draw(grid):
+    built = reduce("count", "a ^ b", grid=grid, textbook=True)
+    assert "adder-wes" in words_of(built, outlines=True)
+    for shape in built.manifest.shapes:
+        gadget = read_subject(f"{grid}:{shape.name}")
+        assert len(gadget.relation.rows) == len(shape.rows) and len(gadget.covered) >= len(shape.covered)
+        assert tuple(row[: len(gadget.ports)] for row in cases_of(gadget).rows) == gadget.relation.rows
