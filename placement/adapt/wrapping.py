@@ -51,15 +51,15 @@ class Wrapping(NamedTuple):
 
 def wrapped(gadget: Gadget, requirements: Sequence[Requirement], unfolding: bool) -> Piece | None:
     """A small piece that holds a gadget and meets one of the requirements, if the search finds one."""
-    wrapping = smallest_wrapping(gadget, requirements, unfolding)
-    return None if wrapping is None else wrapping.piece
+    pieces = (wrapping.piece for wrapping in wrappings(gadget, requirements, unfolding))
+    return min(islice(pieces, _COMPARED), key=bulk, default=None)
 
 
-def smallest_wrapping(
+def wrappings(
     gadget: Gadget, requirements: Sequence[Requirement], unfolding: bool = False
-) -> Wrapping | None:
-    """The smallest of the first few wrappings that meet one of the requirements."""
-    found, progress = [], Progress(f"leading the wires of gadget {gadget.name} to the lattice")
+) -> Iterator[Wrapping]:
+    """Wrappings that meet one of the requirements, those that promise to be small first."""
+    progress = Progress(f"leading the wires of gadget {gadget.name} to the lattice")
     for attempt, pose in enumerate(
         islice(_poses(gadget, requirements, moves_on(gadget.grid, unfolding)), _MAX_ATTEMPTS), 1
     ):
@@ -68,10 +68,7 @@ def smallest_wrapping(
         if wrapping is not None and any(
             requirement.met_by(Stock([wrapping.piece], unfolding)) for requirement in requirements
         ):
-            found.append(wrapping)
-            if len(found) == _COMPARED:
-                break
-    return min(found, key=lambda wrapping: bulk(wrapping.piece), default=None)
+            yield wrapping
 
 
 def _poses(gadget: Gadget, requirements: Sequence[Requirement], moves: WireMoves) -> list[_Pose]:

@@ -3,33 +3,40 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product, zip_longest
+from operator import mul
 
+from minesmith.circuits.relation import Relation
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.check.report import Counterexample, GadgetCheck
 from minesmith.gadgets.files.gadget_file import read_gadget
+from minesmith.gadgets.from_rows import SHOWN_UNITS, PortWire, framed
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, has_standard, standard_for
+from minesmith.gadgets.piece import Piece
+from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, has_standard, standard_for
 from minesmith.gadgets.stock import SideRelation
 from minesmith.grids.tiling import Grid
 from minesmith.placement.adapt.families import Requirement, family_of, roles
 from minesmith.placement.adapt.user_gadgets import gadget_files
-from minesmith.placement.adapt.wrapping import smallest_wrapping
+from minesmith.placement.adapt.wrapping import wrappings
+from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.manual.bodies import body_of
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.tiles.fitting import fitted
+from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.images import with_images
 from minesmith.tiles.lemma import check_tile
-from minesmith.tiles.tile import CORNERS, KINDS, TileSet, wire_tile
+from minesmith.tiles.tile import CORNERS, KINDS, Tile, TileSet, wire_tile
 
 # The sides on which the textbook matrix wants each kind's ports. Diagrams give it any others.
 _SIDES: dict[str, Sequence[tuple[int, ...]]] = {
     "curve": CORNERS,
     "inverter": [(WEST, EAST)],
-    "splitter": [(NORTH, SOUTH, EAST)],
+    "splitter": [(NORTH, SOUTH, EAST), (NORTH, SOUTH, WEST)],
     "terminal": [(SOUTH,)],
     "constant": [(NORTH,)],
     "junction": [(WEST, EAST, SOUTH)],
@@ -38,7 +45,7 @@ _SIDES: dict[str, Sequence[tuple[int, ...]]] = {
     "crossover": [(WEST, EAST, NORTH, SOUTH)],
     "peek": [(WEST, EAST)],
 }
-# Diagrams stand in for these, so the kit's are left out and the user's smaller gadgets are used in them.
+# The kinds that diagrams of junctions can stand in for.
 _COMPOSED = ("and", "adder", "crossover")
 # The checks without which a gadget is no relation on wires. The lemma's check judges all else.
 _BASIC_CHECKS = ("relation", "ports")
@@ -49,22 +56,32 @@ _PERIODS = 4
 def tiles_with_gadgets(tile_set: TileSet, folder: PathLike) -> TileSet:
     """A set in which the gadgets in a folder stand in for the tiles of their kinds. It is not checked yet.
 
-    Gadgets on the catalogue's wire are led to a tile's sides, with ballast, and the other tiles are then
-    the catalogue's. Any other gadgets must have the set's wires where its tiles do.
+    Gadgets that fit the set's wires as they are only get more wire. Any others must be on the catalogue's
+    wire: the router leads them to a tile's sides, with ballast, and the other tiles are then the catalogue's.
     """
-    gadgets = _read(folder, tile_set.grid)
-    if has_standard(tile_set.grid) and all(map(_is_on_catalogue_wire, gadgets)):
-        return _routed(tile_set.grid, gadgets, folder)
-    larger, own = fitted(tile_set, gadgets)
-    own = list(with_images(TileSet(larger.frame, tuple({tile.role: tile for tile in own}.values()))).tiles)
-    replaced = {tile.kind for tile in own}.union(_COMPOSED) - {"wire", "curve"}
-    has_junction = any(tile.kind == "junction" for tile in (*own, *larger.tiles))
-    kept = [
-        tile
-        for tile in larger.tiles
-        if tile.kind not in replaced or (tile.kind == "and" and not has_junction)
-    ]
-    return TileSet(larger.frame, tuple({tile.role: tile for tile in (*kept, *own)}.values()))
+    grid = tile_set.grid
+    gadgets = _read(folder, grid)
+    can_be_routed = has_standard(grid) and all(map(_is_on_catalogue_wire, gadgets))
+    try:
+        larger, own = fitted(tile_set, gadgets)
+    except InputError as error:
+        if not can_be_routed:
+            raise InputError(error.cause, str(folder)) from None
+    else:
+        if not can_be_routed or all(len({len(case.mines) for case in tile.cases}) == 1 for tile in own):
+            return _replaced(larger, own)
+    return _routed(grid, gadgets, folder)
+
+
+def _replaced(tile_set: TileSet, own: Sequence[Tile]) -> TileSet:
+    """The set with these tiles and their images for those of their kinds. Only wires and curves are mixed."""
+    given = TileSet(tile_set.frame, tuple({tile.role: tile for tile in own}.values()))
+    kinds = {tile.kind for tile in own}
+    images = [tile for tile in with_images(given).tiles if tile.kind in kinds]
+    dropped = (kinds - {"wire", "curve"}).union(_COMPOSED if "junction" in kinds else ())
+    kept = [tile for tile in tile_set.tiles if tile.kind not in dropped]
+    tiles = {tile.role: tile for tile in (*kept, *images)}
+    return TileSet(tile_set.frame, tuple(tiles.values()))
 
 
 def _read(folder: PathLike, grid: Grid) -> list[Gadget]:
@@ -76,13 +93,19 @@ def _read(folder: PathLike, grid: Grid) -> list[Gadget]:
             report = check_gadget(gadget, unfolding=False)
             for check in report.checks:
                 if check.name in _BASIC_CHECKS and not check.ok:
-                    raise MinesmithError(
-                        f"gadget {gadget.name} fails {check.name}: {check.detail}", str(path)
-                    )
+                    raise UnsoundTile(_flaw(gadget, check), str(path))
             gadgets.append(replace(gadget, relation=report.relation))
     if not gadgets:
         raise InputError(f"no gadget here is for the {grid.name} grid", str(folder))
     return gadgets
+
+
+def _flaw(gadget: Gadget, check: GadgetCheck) -> Flaw:
+    """A failed check, with cells counted from the top left of the gadget's picture."""
+    local, (cells, layouts, _) = gadget.bounds.local, check.counterexample or Counterexample(())
+    mines = tuple(tuple(sorted(map(local, layout))) for layout in layouts)
+    cell = local(cells[0]) if cells else (0, 0)
+    return Flaw(gadget.name, SOUND, cell, f"it fails the check of its {check.name}: {check.detail}", mines)
 
 
 def _is_on_catalogue_wire(gadget: Gadget) -> bool:
@@ -102,10 +125,11 @@ def _routed(grid: Grid, gadgets: Sequence[Gadget], folder: PathLike) -> TileSet:
             warn(f"gadget {gadget.name} is left out, since {own[kind].name} is the {kind}")
     if not own:
         raise InputError("no gadget here can stand in for a tile", str(folder))
-    chosen = {kind: catalogue(grid)[kind] for kind in _SIDES if kind not in _COMPOSED} | own
-    led = [_led(gadget, kind, sides) for kind, gadget in chosen.items() for sides in _SIDES[kind]]
+    led = [_led(gadget, kind, sides) for kind, gadget in own.items() for sides in _SIDES[kind]]
+    others = [kind for kind in _SIDES if kind not in (*own, *_COMPOSED)]
+    led += [_from_catalogue(grid, kind, sides) for kind in others for sides in _SIDES[kind]]
     wires, tiles = fitted(_catalogue_wires(grid), led)
-    return with_images(TileSet(wires.frame, (*wires.tiles, *tiles)))
+    return TileSet(wires.frame, (*wires.tiles, *tiles))
 
 
 def _relation(kind: str, sides: tuple[int, ...]) -> SideRelation:
@@ -123,10 +147,39 @@ def _kind_of(gadget: Gadget) -> str | None:
 def _led(gadget: Gadget, kind: str, sides: tuple[int, ...]) -> Gadget:
     """The gadget with its wires led to these sides in phase, and balanced if ballast can do that."""
     zeros = (0,) * len(sides)
-    for weights in (zeros, None):
-        if wrapping := smallest_wrapping(gadget, [Requirement(_relation(kind, sides), zeros, weights)]):
+    for weights in (zeros, None) if kind != "constant" else (None,):
+        for wrapping in wrappings(gadget, [Requirement(_relation(kind, sides), zeros, weights)]):
             return wrapping.gadget
     raise MinesmithError(f"no way was found to lead the wires of gadget {gadget.name} to a tile's sides")
+
+
+def _from_catalogue(grid: Grid, kind: str, sides: tuple[int, ...]) -> Gadget:
+    """A balanced gadget with its wires on these sides in phase: one of the stock, or else one led there."""
+    for piece, phases, weights in catalogue_stock(grid, False).matches(_relation(kind, sides)):
+        if not any(phases) and len({sum(map(mul, weights, row)) for row in KINDS[kind]}) == 1:
+            return _picture_of(piece)
+    return _led(catalogue(grid)[kind], kind, sides)
+
+
+def _picture_of(piece: Piece) -> Gadget:
+    """A piece as a gadget whose ports are the levels of its wires."""
+    standard, order = piece.standard, sorted(range(len(piece.rows)), key=piece.rows.__getitem__)
+    patterns = {cell: tuple(values[row] for row in order) for cell, values in piece.covered.items()}
+    patterns |= dict.fromkeys(piece.flags, (1,) * len(order))
+    stubs = (standard.stub(side, piece.box, 4 * SHOWN_UNITS) for side in piece.sides)
+    wires = [
+        PortWire(side, {cell: None if odd is None else 1 - odd for cell, odd in stub.items()})
+        for side, stub in zip(piece.sides, stubs, strict=True)
+    ]
+    relation = Relation(tuple(SIDES[side] for side in piece.sides), piece.rows)
+    shown = standard.cells_in(piece.box.grown(SHOWN_UNITS))
+    return replace(framed(standard.grid, piece.name, relation, patterns, wires, shown), peeks=piece.peeks)
+
+
+def _has_seams_between_periods(frame: TileFrame) -> bool:
+    """Whether the collars hold covered cells, and a tile whole periods, as the catalogue counts mines."""
+    firsts = (next(level for level in wire.values() if level is not None) for wire in frame.wires)
+    return all(firsts) and all(set(frame.mouth(side).values()) - {None} for side in range(4))
 
 
 def _catalogue_wires(grid: Grid) -> TileSet:
@@ -143,7 +196,7 @@ def _catalogue_wires(grid: Grid) -> TileSet:
                 for step, cells in zip(standard.steps, standard.periods, strict=True)
             ]
             frame = TileFrame.of_periods(grid, *size, collar, periods)
-            if all(any(level is not None for level in frame.mouth(side).values()) for side in range(4)):
+            if _has_seams_between_periods(frame):
                 wires = wire_tile(frame, 0), wire_tile(frame, 1)
                 if not any(map(check_tile, wires)):
                     return TileSet(frame, wires)
