@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import compress
 
 from minesmith.certificates.claim import CertifiedClaim
 from minesmith.certificates.gate_graph import FoldingGates, GateGraph
 from minesmith.circuits.circuit import TRUE
+from minesmith.circuits.relation import Row
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import LimitError
 from minesmith.verifier.assembled import NetFunctions, function_of
@@ -124,16 +126,8 @@ class BoardSignals:
         own.covered = (origin + group.covered).tolist()
         for place in {*own.covered, *dict(own.ports)}:
             self.parts_at[place].append(number)
-        rows, port_variables = group.valuations(member), sorted({net + 1 for net in nets})
-        layouts = [one for one, can in zip(group.shape.layouts, group.possible[member], strict=True) if can]
-        # Where a row has several layouts, the signals give its last one.
-        last = {tuple(row[variable] for variable in port_variables): index for index, row in enumerate(rows)}
-        for row in rows:
-            chosen = rows[last[tuple(row[variable] for variable in port_variables)]]
-            self._ambiguous_variables.update(
-                variable for variable in row if row[variable] != chosen[variable]
-            )
-        rows, layouts = [rows[index] for index in last.values()], [layouts[index] for index in last.values()]
+        port_variables = sorted({net + 1 for net in nets})
+        rows, layouts = self._chosen_layouts(group, member, port_variables)
         functions: dict[tuple[int, ...], int] = {}
 
         def signal_for(column: list[int]) -> int:
@@ -154,6 +148,17 @@ class BoardSignals:
                 self.cells[place] = signal = signal_for([layout[index] for layout in layouts])
                 own.mixed.setdefault(signal, []).append(form)
         own.gates = list(dict.fromkeys(own.gates))
+
+    def _chosen_layouts(
+        self, group: PartGroup, member: int, ports: list[int]
+    ) -> tuple[list[Valuation], list[Row]]:
+        """A part's possible rows, with one layout each. Notes which variables that choice affects."""
+        chosen: dict[Row, tuple[Valuation, Row]] = {}
+        layouts = compress(group.shape.layouts, group.possible[member])
+        for row, layout in zip(group.valuations(member), layouts, strict=True):
+            first, _ = chosen.setdefault(tuple(row[port] for port in ports), (row, layout))
+            self._ambiguous_variables.update(variable for variable in row if row[variable] != first[variable])
+        return [row for row, _ in chosen.values()], [layout for _, layout in chosen.values()]
 
 
 def _cone(manifest: Manifest, root: int, ports: set[int]) -> list[int]:

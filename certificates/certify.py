@@ -13,6 +13,7 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.source import read_source
 from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Manifest
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import log, warn
@@ -27,7 +28,6 @@ from minesmith.verifier.sat_time import SatTime
 # Up to this many cells, `verify` runs the checker without being asked.
 MAX_CELLS_UNASKED = 100_000
 _METHOD = "the stand-alone checker"
-_HARD_AGAINST = "that the given circuit equals the manifest's, which stands in its place"
 
 
 class _SecondProof(NamedTuple):
@@ -92,18 +92,11 @@ def certify(
     (True, ['board.mine', 'certificate.txt', 'check.py', 'circuit.aag'])
     """
     check_folder(folder)
-    given, outside = _read(against), []
-    try:
-        report = verifier.verify(construction, against=given, seconds=seconds, max_layouts=0)
-    except LimitError:
-        if given is None or construction.manifest.source is None:
-            raise
-        given, outside = None, [_HARD_AGAINST + ", and the verifier could not decide it either"]
-        report = verifier.verify(construction, seconds=seconds, max_layouts=0)
+    given = _read(against)
+    report = verifier.verify(construction, against=given, seconds=seconds, max_layouts=0)
     if not report:
         return report
     second = _prove_again(construction, given, seconds)
-    second.outside.extend(outside)
     if second.accepted:
         script = resources.files("minesmith.checkers").joinpath("certificate.py").read_bytes()
         write_folder(folder, second.files | {"check.py": script})
@@ -123,20 +116,35 @@ def _noted(report: Report, sentence: str) -> Report:
 def _prove_again(
     construction: Construction, against: Circuit | Formula | None, seconds: float
 ) -> _SecondProof:
-    outside = []
-    if claims_one_click(construction.manifest):
-        outside.append("that the board unfolds from one click")
-    if construction.manifest.kind == "inference":
-        outside.append("what can be inferred on the board: its circuit is that of the target, and not f")
-    if "parsimonious" in construction.manifest.waived:
-        unclaimed = (name for name in ("balanced", "silent") if name not in construction.manifest.waived)
-        outside += (f"that the board is {name}" for name in unclaimed)
+    """The checker's proof of as much as has a short one."""
+    manifest, outside = construction.manifest, _always_outside(construction.manifest)
     try:
         return _checked(construction, against, seconds, outside)
     except LimitError:
-        if against is None or construction.manifest.source is None:
+        if against is not None and manifest.source is not None:
+            second = _prove_again(construction, None, seconds)
+            claim = "that the given circuit equals the manifest's, which stands in its place"
+        elif manifest.kind == "assembled" and (against or manifest.source):
+            bare = replace(manifest, source=None, options=replace(manifest.options, fix={}))
+            second = _prove_again(replace(construction, manifest=bare), None, seconds)
+            claim = "that the board computes its circuit: the parts' relations stand in its place"
+        else:
             raise
-        return _checked(construction, None, seconds, [*outside, _HARD_AGAINST])
+    return second._replace(outside=[*second.outside, claim])
+
+
+def _always_outside(manifest: Manifest) -> list[str]:
+    """The claims of a manifest that the checker has no words for."""
+    outside = []
+    if claims_one_click(manifest):
+        outside.append("that the board unfolds from one click")
+    if manifest.kind == "inference":
+        outside.append("what can be inferred on the board: its circuit is that of the target, and not f")
+    if "parsimonious" in manifest.waived:
+        outside += (
+            f"that the board is {name}" for name in ("balanced", "silent") if name not in manifest.waived
+        )
+    return outside
 
 
 def _checked(

@@ -20,7 +20,7 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.tilings import GRIDS
 from minesmith.manifests import manifest_file
-from minesmith.manifests.manifest import Shape
+from minesmith.manifests.manifest import Options, Shape
 from minesmith.reductions.custom import build
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
@@ -100,17 +100,30 @@ def test_a_board_with_several_layouts_for_a_row(tmp_path):
     assert "NOT claimed: parsimonious" in text and "does not show that the board is balanced" in text
 
 
-def test_what_is_outside_the_certificate_is_said(tmp_path, monkeypatch):
+def test_what_is_outside_the_certificate_is_said(tmp_path):
     drawing = Drawing(". . . . .\n. . . . .\nA a . A a\n. . . . .\n. . . . .", [{"a": 0}, {"a": 1}])
     drawing.part("end", (0, 2, 1, 2), [(1, 2)], (2,))
     wire = drawing.construction("assembled", Circuit(("a",), (), ()), {}, {}, start=(0, 0))
     assert "does not show that the board unfolds" in proved(wire, tmp_path)
 
+
+def test_a_circuit_that_the_verifier_cannot_decide_gets_no_certificate(tmp_path, monkeypatch):
     def too_hard(*_):
         raise LimitError("too hard")
 
     monkeypatch.setattr("minesmith.verifier.verify.check_against", too_hard)
-    assert "does not show that the given circuit" in proved(conjunction(), tmp_path, against="c & a")
+    with pytest.raises(LimitError):
+        certify(conjunction(), tmp_path, against="c & a")
+
+
+def test_an_assembled_board_whose_inputs_have_no_wires_is_certified_by_its_relations(tmp_path):
+    """Both inputs are read off one wire, which the fixed output allows."""
+    drawing = Drawing(". .\nA a\n. .", [{"a": 0}, {"a": 1}])
+    drawing.part("end", (0, 1, 1, 1), [(1, 1)], (2,))
+    keys = {"source": parse_expression("p ^ q"), "options": Options(fix={"f": 0})}
+    inputs = {"p": (1, 1), "q": (1, 1)}
+    board = drawing.construction("assembled", Circuit(("a",), (), ()), inputs, {"f": (0, 0)}, **keys)
+    assert "does not show that the board computes its circuit" in proved(board, tmp_path)
 
 
 def test_an_equivalence_with_no_short_proof_is_left_out(tmp_path, monkeypatch):
