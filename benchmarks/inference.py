@@ -5,24 +5,17 @@ Times are seconds of CPU. The provable cells of each inference board must be lis
 
 import argparse
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any
+
+from timing import timed
 
 import minesmith
 from minesmith.grids.tilings import GRIDS
 
 SATISFIABLE = {"uf20-01": True, "hole6": False, "uf50-01": True, "uuf50-01": False}
 SECONDS = 60
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    started = time.process_time()
-    result = work()
-    return time.process_time() - started, result
 
 
 def is_answered_rightly(built: minesmith.Construction, satisfiable: bool) -> bool:

@@ -6,9 +6,8 @@ Times are seconds of CPU. Each starts from a board in memory and ends with every
 import argparse
 import resource
 import sys
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from functools import partial
@@ -16,9 +15,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
-from typing import Any
 
 import numpy as np
+from timing import timed
 
 from minesmith.circuits.readers.dimacs import parse_dimacs
 from minesmith.circuits.source import read_source
@@ -42,12 +41,6 @@ GENERATED = [
     ("count", "data/bench/c432.bench", "hex", 2**36),
     ("count", "data/bench/c880.bench", "square", 2**60),
 ]
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    started = time.process_time()
-    result = work()
-    return time.process_time() - started, result
 
 
 def all_probabilities(board: Board) -> tuple[int, list[Fraction]]:

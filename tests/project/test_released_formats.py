@@ -26,3 +26,16 @@ def test_a_layout(cli):
 def test_a_gadget(cli):
     ran = cli("gadget", "check", FILES / "and.gadget")
     assert ran.status == 0 and "c = a & b" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "command"),
+    [
+        ("inference", "(a|b|c) & (a|b|~d) & (~a|c|d) & (c^d)", "provable"),
+        ("solvable", "a & (a ^ b) & b", "solvable"),
+    ],
+)
+def test_inference_and_solvable_boards(cli, name, source, command):
+    board = FILES / f"{name}.mine"
+    assert cli("verify", board, "--against", source, "--json").json["ok"]
+    assert cli(command, board).status == 0
