@@ -110,6 +110,16 @@ def test_formulas_that_fold_or_clash_with_the_wires_names(formula, fix, satisfia
     assert verify(built, against=formula).ok and verify(game, against=formula).ok
 
 
+@pytest.mark.parametrize(("grid", "satisfiable"), [("hex", True), ("cairo", False)])
+def test_textbook_boards(grid, satisfiable):
+    formula = "(a | b) & ~a" if satisfiable else "a & ~a"
+    built, game = (reduce(kind, formula, grid=grid, textbook=True) for kind in ("inference", "solvable"))
+    found = provable(built.board)
+    assert not found.safe + found.mines if satisfiable else built.manifest.target in found.safe
+    assert solvable(game.board, game.hidden_layout).won != satisfiable
+    assert verify(built).ok and verify(game).ok
+
+
 @pytest.mark.parametrize(("formula", "won"), [("a & ~a", True), ("a", False)])
 def test_a_one_click_game_from_a_covered_board(formula, won):
     built = reduce("solvable", formula, one_click=True, effort=0)
