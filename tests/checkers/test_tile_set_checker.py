@@ -1,0 +1,152 @@
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mangling import damaged
+from tile_samples import (
+    EVERYTHING,
+    cut_at_the_seam,
+    files_of,
+    frozen_tiles,
+    odd_tiles,
+    shipped_files,
+    with_one_change,
+    with_tile,
+)
+
+from minesmith.checkers import tile_set as checker
+from minesmith.gadgets.check.theorems import NEEDS, STATEMENTS
+from minesmith.grids.tilings import GRIDS
+from minesmith.tiles.blocks import MATRIX_BLOCKS
+from minesmith.tiles.files import tile_files
+from minesmith.tiles.tile import side_letters
+
+FILES = files_of(frozen_tiles())
+
+
+def said(files):
+    def read(name):
+        if name not in files:
+            raise FileNotFoundError(name)
+        return files[name]
+
+    return "\n".join(checker.check(read))
+
+
+def edited(name, old, new):
+    assert old in FILES[name]
+    return FILES | {name: FILES[name].replace(old, new, 1)}
+
+
+def test_it_is_short_and_asks_what_the_kit_asks():
+    assert len(Path(checker.__file__).read_text().splitlines()) <= 400
+    assert {name: (tuple(needs), words) for name, (needs, words) in checker.THEOREMS.items()} == {
+        name: (NEEDS[name], STATEMENTS[name]) for name in NEEDS
+    }
+    assert sorted(checker.lacking(checker.MATRIX, []).split()) == sorted(MATRIX_BLOCKS)
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+def test_it_proves_every_theorem_and_refuses_a_changed_number_or_flag(grid):
+    files, rng = shipped_files(grid), Random(grid)
+    assert said(files).count("PROVED") == 6
+    for name in rng.sample([name for name in files if name.endswith(".tile")], 3):
+        # The first tile that is checked after the wires, so that the refusal is quick.
+        index = files["tileset.txt"].replace("tiles: ", f"tiles: {Path(name).stem} ")
+        for text in rng.sample(list(with_one_change(files[name])), 8):
+            with pytest.raises(checker.Fault):
+                said(files | {name: text, "tileset.txt": index})
+
+
+@pytest.mark.parametrize("fault", odd_tiles())
+def test_it_finds_what_the_kit_finds(fault):
+    tile, lacks = odd_tiles()[fault]
+    files = FILES | tile_files(with_tile(tile), EVERYTHING)
+    with pytest.raises(
+        checker.Fault, match="tile odd" if lacks == "sound" else f"`{lacks}` is false: tile odd, cell"
+    ):
+        said(files)
+    if lacks != "sound":
+        assert re.findall("need not be (.*?):", said(files | tile_files(with_tile(tile), ["np"]))) == [lacks]
+
+
+def test_nothing_beyond_a_picture_is_assumed():
+    with pytest.raises(checker.Fault, match="no number ties port"):
+        said(tile_files(cut_at_the_seam()))
+
+
+def test_a_missing_tile_is_noticed():
+    for kind in ("curve", "inverter", "splitter", "terminal", "constant", "junction", "peek"):
+        index = re.sub(rf" {kind}-\w+", "", FILES["tileset.txt"])
+        with pytest.raises(checker.Fault, match="missing|not universal|no peek"):
+            said(FILES | {"tileset.txt": index})
+    with pytest.raises(checker.Fault, match="not universal: no .*crossover-wens"):
+        said(FILES | {"diagrams.txt": ""})
+
+
+def test_names_prove_nothing():
+    with pytest.raises(checker.Fault, match="no solution|not universal|two solutions"):
+        said(FILES | {"tiles/inverter-we.tile": FILES["tiles/wire-we.tile"]})
+    inverter = FILES["tiles/inverter-we.tile"]
+    with pytest.raises(checker.Fault, match="a straight tile is no wire|tile wire-we"):
+        said(FILES | {"tiles/wire-we.tile": inverter})
+    assert "hex" not in said(edited("tileset.txt", "grid: square", "grid: hex"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format: 1", "format: 2", "`format` is missing or malformed"),
+        ("collar: 1", "collar: 1\ncollar: 1", "given twice"),
+        ("collar: 1", "collar: 2", "a picture has 16 rows"),
+        (" 1,1\n", "\n", "not mutual"),
+        (" 1,1\n", " 1,1 1,1\n", "not mutual"),
+        ("claims:", "claims: p-equals-np", "unknown"),
+    ],
+)
+def test_a_false_header_is_refused(old, new, cause):
+    with pytest.raises(checker.Fault, match=cause):
+        said(edited("tileset.txt", old, new))
+
+
+def test_a_translation_must_keep_the_grid():
+    files = shipped_files("hex")
+    with pytest.raises(checker.Fault, match="a translation changes the grid"):
+        said(files | {"tileset.txt": re.sub(r"size: .*", "size: 8x7", files["tileset.txt"])})
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("wire-we\nwire-we .", "no rectangle"),
+        ("wire-we wire-ns", "a port faces no port"),
+        ("wire-we\nwire-we", "two ports on one side"),
+        ("peek-we peek-we", "two peeks"),
+        ("curve-es curve-ws\ncurve-ne curve-nw", "two solutions for one row"),
+        ("curve-es inverter-we curve-ws\ncurve-ne wire-we curve-nw", "no solution"),
+        ("curve-ws .\ncurve-ne wire-we", "not in line"),
+        ("absent", "missing"),
+    ],
+)
+def test_a_false_diagram_is_refused(table, cause):
+    blocks = {
+        tile.name: checker.relation(side_letters(tile.sides), ["".join(map(str, row)) for row in tile.rows])
+        for tile in frozen_tiles().tiles
+    }
+    blocks["peek-we"] = checker.relation("wegz", ["0000", "0101", "1010", "1111"])
+    with pytest.raises(checker.Fault, match=cause):
+        checker.join("d", [line.split() for line in table.splitlines()], blocks)
+
+
+@settings(max_examples=60)
+@given(st.data())
+def test_damaged_files_never_end_in_a_traceback(data):
+    name = data.draw(st.sampled_from(["tileset.txt", "tiles/wire-we.tile", "tiles/terminal-s.tile"]))
+    text = data.draw(damaged([FILES[name].encode()])).decode(errors="replace")
+    try:
+        assert "PROVED      np" in said(FILES | {name: text})
+    except (checker.Fault, OSError) as fault:
+        assert str(fault)

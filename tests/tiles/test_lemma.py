@@ -1,0 +1,151 @@
+from dataclasses import replace
+from itertools import product
+from random import Random
+
+import pytest
+from plain_sat import PlainBoard
+from tile_samples import cut_at_the_seam, frozen_tiles, odd_tiles, with_tile
+
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
+from minesmith.gadgets.motions import plus
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.grids.board_file import board_bytes
+from minesmith.grids.tilings import GRIDS, grid_named
+from minesmith.tiles.frame import STEPS
+from minesmith.tiles.images import originals
+from minesmith.tiles.lemma import check_tile, check_tiles, largest_number
+from minesmith.tiles.refit import gadget_of, padded
+from minesmith.tiles.shipped import shipped_tiles
+from minesmith.tiles.stamping import stamp_tiles
+from minesmith.tiles.tile import TileSet, wire_tile
+
+LOST = {
+    "sound": "np count inference solvable pp pspace",
+    "parsimonious": "count inference solvable pp pspace",
+    "silent": "inference solvable pp pspace",
+    "balanced": "solvable pp pspace",
+    "self-evident": "",
+}
+
+
+@pytest.mark.parametrize("fault", odd_tiles())
+def test_a_flawed_tile_loses_just_the_theorems_that_need_what_it_lacks(fault):
+    tile, lacks = odd_tiles()[fault]
+    report = check_tiles(with_tile(tile))
+    assert [(flaw.tile, flaw.lacks) for flaw in report.flaws] == [("odd", lacks)]
+    assert [theorem for theorem, holds in report.theorems.items() if not holds] == LOST[lacks].split()
+    assert all("tile odd, cell" in reason for reason in report.reasons.values())
+
+
+def test_nothing_beyond_a_picture_is_assumed():
+    [flaw] = check_tile(cut_at_the_seam()["wire-we"])
+    assert flaw.lacks == "sound" and "no number ties the" in flaw.detail and flaw.layouts
+
+
+def test_a_layout_that_is_no_case_is_found():
+    junction = frozen_tiles()["junction-wes"]
+    [flaw] = check_tile(replace(junction, cases=junction.cases[1:]))
+    assert flaw.lacks == "sound" and "no case" in flaw.detail
+
+
+def test_a_case_must_be_the_wire_at_one_level():
+    wire = frozen_tiles()["wire-we"]
+    low, high = wire.cases
+    [flaw] = check_tile(replace(wire, cases=(low._replace(row=(0, 1)), high)))
+    assert "does not follow the east wire" in flaw.detail
+
+
+def test_a_wire_may_not_run_through_a_corner_and_a_picture_may_not_reach_far():
+    frame = frozen_tiles().frame
+    edge = {(x, 0): level for (x, _), level in frame.wires[0].items()}
+    assert "collar" in check_tile(wire_tile(replace(frame, wires=(edge, frame.wires[1])), 0))[0].detail
+    narrow = replace(frame, width=3, collar=4, wires=({(0, 6): 1, (2, 6): 0}, {}))
+    assert "too small" in check_tile(wire_tile(narrow, 0))[0].detail
+
+
+def test_a_set_that_lacks_a_tile_proves_nothing():
+    for kind in ("wire", "curve", "inverter", "splitter", "terminal", "constant", "junction"):
+        kept = tuple(tile for tile in frozen_tiles().tiles if tile.kind != kind)
+        report = check_tiles(TileSet(frozen_tiles().frame, kept))
+        assert not report and f"lacks {kind}" in report.reasons["np"]
+
+
+def test_a_limit_on_the_numbers_counts_what_covered_cells_would_show():
+    terminal = frozen_tiles()["terminal-s"]
+    assert (max(terminal.numbers.values()), largest_number(terminal)) == (3, 5)
+    alone = TileSet(terminal.frame, (terminal,))
+    assert [len(check_tiles(alone, numbers).flaws) for numbers in (4, 5)] == [1, 0]
+
+
+def test_images_complete_a_set_and_are_told_from_its_pictures():
+    families = originals(frozen_tiles())
+    assert "curve-ws" in families["curve-ne"] and len(families) == 10 < len(frozen_tiles().tiles)
+
+
+@pytest.mark.parametrize("grid", ["hex", "tri", "knight"])
+def test_a_padded_set_proves_the_same(grid):
+    tiles = shipped_tiles(grid_named(grid))
+    few = TileSet(tiles.frame, tiles.tiles[:4])
+    larger = padded(few, (1, 0, 2, 1))
+    assert len(larger.frame.cells) > len(few.frame.cells) and not check_tiles(larger).flaws
+    assert [tile.role for tile in larger.tiles] == [tile.role for tile in few.tiles]
+
+
+@pytest.mark.parametrize("grid", ["square", "hex", "tri", "knight", "cairo"])
+def test_a_tile_is_a_gadget_that_can_be_saved_and_checked(grid):
+    tile = next(tile for tile in shipped_tiles(grid_named(grid)).tiles if tile.kind == "junction")
+    gadget = parse_gadget(gadget_text(gadget_of(tile)))
+    report = check_gadget(gadget, unfolding=False)
+    assert report and report.relation.rows == tile.rows and report.good_for["pspace"]
+    first, *others = gadget.ports
+    flipped = tuple((cell, value if value is None else 1 - value) for cell, value in first.onward)
+    for wrong in (first._replace(onward=flipped), first._replace(side=first.side ^ 2)):
+        assert not check_gadget(replace(gadget, ports=(wrong, *others)), unfolding=False)
+
+
+def random_arrangement(tiles, rng, size=4):
+    """Tiles in a square of slots, such that every port faces a port."""
+    while True:
+        placed = {}
+        for y, x in product(range(size), repeat=2):
+            west, north = (placed.get(slot) for slot in ((x - 1, y), (x, y - 1)))
+            ports = {WEST: bool(west and EAST in west.sides), NORTH: bool(north and SOUTH in north.sides)}
+            ports |= {side: False for side, at in ((EAST, x), (SOUTH, y)) if at == size - 1}
+            fitting = [t for t in tiles if all((side in t.sides) == there for side, there in ports.items())]
+            if fitting:
+                placed[x, y] = rng.choice(fitting)
+            elif any(ports.values()):
+                break
+        else:
+            return placed
+
+
+def solutions(placed):
+    """Each choice of a row for every tile that agrees on the seams, as the level of each seam."""
+    found = [{}]
+    for (x, y), tile in placed.items():
+        seams = [plus((2 * x, 2 * y), STEPS[side]) for side in tile.sides]
+        rows = [dict(zip(seams, row, strict=True)) for row in tile.rows]
+        found = [old | row for old in found for row in rows if all(old.get(s, row[s]) == row[s] for s in row)]
+    return found
+
+
+@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
+def test_random_arrangements_have_the_four_properties(grid):
+    tiles, rng, counts = shipped_tiles(grid), Random(grid.name), set()
+    for _ in range(8):
+        placed = random_arrangement(tiles.tiles, rng)
+        board, origin = stamp_tiles(tiles.frame, placed)
+        plain = PlainBoard(board_bytes(board).decode())
+        layouts = plain.layouts()
+        assert len(layouts) == len(solutions(placed))
+        assert all(plain.flags <= mines and len(mines) == board.mines for mines in layouts)
+        telling = {
+            plus(plus(origin, tiles.frame.origin(slot)), cell)
+            for slot, tile in placed.items()
+            for cell in tile.peeks
+        }
+        assert plain.telling_cells(layouts) <= telling
+        counts.add(len(layouts))
+    assert len(counts) > 2
