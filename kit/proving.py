@@ -22,6 +22,7 @@ def prove(
     folder: PathLike | None = None,
     *,
     numbers: int | None = None,
+    gadgets: PathLike | None = None,
     tiles: TileSet | PathLike | None = None,
     search: bool = False,
     seed: int = 0,
@@ -60,6 +61,10 @@ def prove(
         tile_set = tiles if isinstance(tiles, TileSet) else read_tiles(tiles, grid)
         if grid is not None and not grid.has_neighbours_of(tile_set.grid):
             raise InputError(f"the tiles are for the {tile_set.grid.name} grid, not {grid.name}")
+    if gadgets is not None:
+        from minesmith.placement.textbook.wrapping import tiles_with_gadgets
+
+        tile_set = tiles_with_gadgets(tile_set, gadgets)
     report = check_tiles(tile_set, numbers)
     if tiles is None:
         report = replace(report, no_peek=why_no_peek(tile_set.grid))

@@ -91,19 +91,19 @@ def write_tiles(folder: PathLike, tile_set: TileSet) -> None:
 
 
 class _File:
-    """The `key: value` lines of a file, and the rows of words that follow them."""
+    """The `key: value` lines of a file, and the rows of words that follow them. A title is skipped."""
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
         self.entries: dict[str, tuple[int, str]] = {}
         self.rows: list[tuple[int, list[str]]] = []
         for number, line in numbered_lines(read_text(path)):
-            key, colon, value = (part.strip() for part in line.partition(":"))
+            key, colon, value = (part.strip() for part in line.partition("#")[0].partition(":"))
             if colon and key in self.entries:
                 raise InputError(f"a second `{key}` line", self.name, number)
             if colon:
                 self.entries[key] = number, " ".join(value.split())
-            elif key:
+            elif key and self.entries:
                 self.rows.append((number, key.split()))
 
     def value(self, key: str, pattern: str, form: str) -> str:

@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", dest="folder", metavar="DIR", help="where to write the proof; made if need be")
     parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: square")
     add_numbers(parser)
+    parser.add_argument("--gadgets", metavar="DIR", help="use these gadgets in place of tiles of their kinds")
     parser.add_argument("--tiles", metavar="DIR", help="check this tile set instead of the grid's own")
     parser.add_argument("--search", action="store_true", help="search for tiles even if the grid has a set")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
@@ -45,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    names = ("numbers", "tiles", "search", "seed", "effort", "seconds", "jobs", "scheduler")
+    names = ("numbers", "gadgets", "tiles", "search", "seed", "effort", "seconds", "jobs", "scheduler")
     try:
         proof = prove(args.grid, args.folder, **{name: getattr(args, name) for name in names})
     except UnsoundTile as error:

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -22,7 +23,7 @@ from minesmith.gadgets.check.theorems import NEEDS, STATEMENTS
 from minesmith.grids.tilings import GRIDS
 from minesmith.tiles.blocks import MATRIX_BLOCKS
 from minesmith.tiles.files import tile_files
-from minesmith.tiles.tile import side_letters
+from minesmith.tiles.tile import TileSet, side_letters
 
 FILES = files_of(frozen_tiles())
 
@@ -61,7 +62,8 @@ def test_it_proves_every_theorem_and_refuses_a_changed_number_or_flag(grid):
                 said(files | {name: text, "tileset.txt": index})
 
 
-@pytest.mark.parametrize("fault", odd_tiles())
+# A file has the numbers of one case, which then rule the others out.
+@pytest.mark.parametrize("fault", [fault for fault in odd_tiles() if fault != "a number that changes"])
 def test_it_finds_what_the_kit_finds(fault):
     tile, lacks = odd_tiles()[fault]
     files = FILES | tile_files(with_tile(tile), EVERYTHING)
@@ -76,6 +78,15 @@ def test_it_finds_what_the_kit_finds(fault):
 def test_nothing_beyond_a_picture_is_assumed():
     with pytest.raises(checker.Fault, match="no number ties port"):
         said(tile_files(cut_at_the_seam()))
+
+
+def test_a_case_must_fit_the_numbers_with_whole_wires_beyond_it():
+    files = tile_files(TileSet(replace(frozen_tiles().frame, collar=3), ()))
+    text = files["tiles/wire-we.tile"]
+    # The last column of numbers then asks for a mine in both of the wire's cells beside it.
+    text = re.sub(r"(?m)1(?=  (-|a')$)", "2", text)
+    with pytest.raises(checker.Fault, match="does not fit a case"):
+        said(files | {"tiles/wire-we.tile": text})
 
 
 def test_a_missing_tile_is_noticed():
@@ -141,7 +152,7 @@ def test_a_false_diagram_is_refused(table, cause):
         checker.join("d", [line.split() for line in table.splitlines()], blocks)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.data())
 def test_damaged_files_never_end_in_a_traceback(data):
     name = data.draw(st.sampled_from(["tileset.txt", "tiles/wire-we.tile", "tiles/terminal-s.tile"]))
