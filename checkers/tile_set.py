@@ -365,7 +365,7 @@ def check(read: Callable[[str], str]) -> Iterator[str]:
     lacks |= {"peek": "the set has no peek"} if lacking(PEEKS, blocks.values()) else {}
     for name, (needs, _) in THEOREMS.items():
         if unmet := [need for need in needs if need in lacks]:
-            lacks[name] = f"it needs `{unmet[0]}`, but {lacks[unmet[0]]}"
+            lacks[name] = lacks["peek"] if unmet == ["peek"] else f"the tiles are not {unmet[0]}"
     for claim in index.get("claims", "[a-z -]*").split():
         require(claim in PROPERTIES or claim in THEOREMS, "tileset.txt makes a claim that is unknown")
         require(claim not in lacks, f"the claim `{claim}` is false: {lacks.get(claim)}")
