@@ -1,19 +1,23 @@
 """Gadgets as tiles: sliding each onto a frame's wires, in a frame that grows until all have room."""
 
+import time
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.constraints import row_values
+from minesmith.gadgets.check.constraints import SECONDS, row_values
+from minesmith.gadgets.check.embedding import Embedding
+from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.motions import minus, plus
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
+from minesmith.support.limits import check_limit
 from minesmith.tiles.frame import STEPS, TileFrame, WireCells
-from minesmith.tiles.refit import padded, tile_of
-from minesmith.tiles.tile import KINDS, Tile, TileSet, kind_of
+from minesmith.tiles.refit import padded
+from minesmith.tiles.tile import KINDS, MAX_CASES, Tile, TileSet, kind_of, make_tile
 
 # How many tiles away from its own a gadget may stand while the frame is still too small for it.
 _TILES_AWAY = 8
@@ -29,13 +33,14 @@ def fitted(tile_set: TileSet, gadgets: Sequence[Gadget]) -> tuple[TileSet, list[
             break
         east, south, west, north = (int(side in crowded) for side in range(4))
         tile_set = padded(tile_set, (east, south, west, north))
-    return tile_set, [tile_of(frame, placing.gadget, placing.offset) for placing in placed]
+    return tile_set, [_tile(frame, placing) for placing in placed]
 
 
 class _Placing(NamedTuple):
-    """A gadget, a slide that lays its wires on a frame's, and 1 for each port that this negates."""
+    """A gadget, its sides, a slide that lays its wires on a frame's, and 1 for each port so negated."""
 
     gadget: Gadget
+    sides: list[int]
     offset: Cell
     negations: list[int]
 
@@ -58,7 +63,7 @@ def _best_placing(frame: TileFrame, gadget: Gadget) -> _Placing:
         negations = [negated for negated in found if negated is not None]
         keeps_grid = frame.grid.parity(offset) == frame.grid.parity((0, 0))
         if keeps_grid and len(negations) == len(sides) and _has_a_kind(gadget, sides, negations):
-            placings.append(_Placing(gadget, offset, negations))
+            placings.append(_Placing(gadget, sides, offset, negations))
     if not placings:
         cause = f"gadget {gadget.name} is no tile: its wires must be the set's, in line and in phase"
         raise InputError(f"{cause}, and its relation one of {', '.join(KINDS)}")
@@ -101,22 +106,51 @@ def _has_a_kind(gadget: Gadget, sides: Sequence[int], negations: Sequence[int]) 
 
 def _crowded_sides(frame: TileFrame, placing: _Placing) -> set[int]:
     """The sides at which a gadget has more than plain wire in the collar, next to it or beyond it."""
-    gadget, offset, negations = placing
+    gadget, sides, offset, negations = placing
     values = row_values(gadget)
     own: dict[Cell, Row | None] = {
         plus(cell, offset): values.get(cell) for cell in (*gadget.flags, *gadget.covered)
     }
     rows = gadget.relation.rows if gadget.relation else ()
-    for index, (port, negated) in enumerate(zip(gadget.ports, negations, strict=True)):
-        for cell, level in _line(frame, port.side or 0).items():
+    for index, (side, negated) in enumerate(zip(sides, negations, strict=True)):
+        for cell, level in _line(frame, side).items():
             plain = None if level is None else tuple(int(row[index] ^ negated == level) for row in rows)
-            if own.get(cell, ()) == plain and _towards(frame, cell) <= {port.side}:
+            if own.get(cell, ()) == plain and _towards(frame, cell) <= {side}:
                 del own[cell]
     near = (other for cell in own for other in frame.grid.ball(cell, frame.collar + 1))
     return {side for cell in near for side in _towards(frame, cell)}
 
 
+def _tile(frame: TileFrame, placing: _Placing) -> Tile:
+    """The tile that holds a gadget, with a case for each layout, and the frame's wires from there on."""
+    gadget, sides, offset, negations = placing
+    embedding = Embedding(gadget)
+    listed = Layouts(embedding, time.monotonic() + SECONDS)
+    check_limit(listed.count, MAX_CASES, f"layouts of gadget {gadget.name}")
+    onward = {}
+    for index, (port, side) in enumerate(zip(gadget.ports, sides, strict=True)):
+        start = _distance(plus(port.cell, offset), side)
+        for cell, level in _line(frame, side).items():
+            if _distance(cell, side) >= start and minus(cell, offset) not in embedding.picture:
+                onward[cell] = index, level
+    layouts = []
+    for row, found in listed.rows.items():
+        steady = (found.base & embedding.picture).difference(*found.groups)
+        wires = {
+            cell for cell, (port, level) in onward.items() if level in (None, row[port] ^ negations[port])
+        }
+        for patterns in product(*found.groups.values()):
+            layouts.append(wires.union(plus(cell, offset) for cell in steady.union(*patterns)))
+    covered = [plus(cell, offset) for cell in gadget.covered]
+    covered += [cell for cell, (_, level) in onward.items() if level is not None]
+    return make_tile(frame, sides, layouts, covered, [plus(cell, offset) for cell in gadget.peeks])
+
+
+def _distance(cell: Cell, side: int) -> int:
+    """How far towards a side a cell lies."""
+    return cell[0] * STEPS[side][0] + cell[1] * STEPS[side][1]
+
+
 def _towards(frame: TileFrame, cell: Cell) -> set[int]:
     """The sides beyond which a cell lies."""
-    (column, row), _ = frame.locate(cell)
-    return {side for side, (dx, dy) in enumerate(STEPS) if column * dx + row * dy > 0}
+    return {side for side in range(4) if _distance(frame.locate(cell)[0], side) > 0}

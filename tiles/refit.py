@@ -1,22 +1,15 @@
-"""Moving a picture between frames: a tile into a larger tile, a gadget into a tile, a tile into a gadget."""
+"""Moving a picture between frames: a tile into a larger tile, and a tile into a gadget."""
 
-import time
 from collections.abc import Mapping
-from itertools import count, product
+from itertools import count
 
 from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.check.constraints import SECONDS
-from minesmith.gadgets.check.embedding import Embedding
-from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.from_rows import labels
 from minesmith.gadgets.gadget import Gadget, Label, Port
-from minesmith.gadgets.motions import minus, plus
-from minesmith.grids.rectangle import Rectangle
+from minesmith.gadgets.motions import plus
 from minesmith.grids.tiling import Cell
-from minesmith.support.errors import InputError
-from minesmith.support.limits import check_limit
 from minesmith.tiles.frame import STEPS, TileFrame
-from minesmith.tiles.tile import MAX_CASES, Tile, TileSet, make_tile
+from minesmith.tiles.tile import Tile, TileSet, make_tile
 
 # How many tiles of wire a gadget's port lists beyond its picture.
 _ONWARD_TILES = 3
@@ -53,33 +46,6 @@ def _moved(tile: Tile, frame: TileFrame, offset: Cell, reach: int) -> Tile:
         [plus(cell, offset) for cell in tile.peeks],
         tile.name,
     )
-
-
-def tile_of(frame: TileFrame, gadget: Gadget, offset: Cell, name: str | None = None) -> Tile:
-    """The tile that holds a gadget moved by `offset`, whose plain wires then run on the frame's wires."""
-    embedding = Embedding(gadget)
-    wires = [wire for wire in embedding.wires if wire is not None and wire.side is not None]
-    if len({wire.side for wire in wires}) < len(gadget.ports):
-        raise InputError(f"gadget {gadget.name} needs a plain wire on a side of its own for each port")
-    area = Rectangle(*minus(frame.bounds.corner, offset), frame.bounds.width, frame.bounds.height)
-    onward = {
-        cell: (port, value)
-        for port, wire in enumerate(wires)
-        for cell, value in wire.within(area.grown_by_steps(gadget.grid, 2))
-        if cell not in embedding.picture
-    }
-    listed = Layouts(embedding, time.monotonic() + SECONDS)
-    check_limit(listed.count, MAX_CASES, f"layouts of gadget {gadget.name}")
-    layouts = []
-    for row, found in listed.rows.items():
-        steady = (found.base & embedding.picture).difference(*found.groups)
-        steady |= {cell for cell, (port, value) in onward.items() if value in (None, row[port])}
-        layouts += [steady.union(*patterns) for patterns in product(*found.groups.values())]
-    covered = [*gadget.covered, *(cell for cell, (_, value) in onward.items() if value is not None)]
-    sides = [wire.side for wire in wires if wire.side is not None]
-    moved = [{plus(cell, offset) for cell in layout} for layout in layouts]
-    hidden, peeks = {plus(cell, offset) for cell in covered}, [plus(cell, offset) for cell in gadget.peeks]
-    return make_tile(frame, sides, moved, hidden, peeks, name)
 
 
 def letters(tile: Tile, wires: Mapping[Cell, tuple[int, int | None]]) -> dict[Cell, Label]:

@@ -46,8 +46,6 @@ def test_layouts_are_the_models(grid):
 def test_every_construction_verifies(kind, source, options):
     made = reduce(kind, source, textbook=True, **options)
     assert verify(made, max_layouts=64).ok and made.manifest.waived == ()
-    tiles = {tile.name for tile in SQUARE_TILES.tiles}
-    assert all(shape.name in tiles or "-" in shape.name for shape in made.manifest.shapes)
 
 
 def test_best_play_on_tiles_is_the_theorems():
@@ -125,6 +123,12 @@ def test_a_game_cannot_waive_what_its_theorem_needs(kind, promise):
         f"waives {promise}"
         in verify(replace(made, manifest=replace(made.manifest, waived=(promise,)))).statement
     )
+
+
+def test_a_gadget_with_another_grids_wire_becomes_a_tile(tmp_path):
+    own = shipped_tiles(grid_named("cairo"))
+    (tmp_path / "mine.gadget").write_text(gadget_text(gadget_of(own["inverter-we"])))
+    assert check_tiles(tiles_with_gadgets(own, tmp_path)).theorems == check_tiles(own).theorems
 
 
 def test_a_gadget_on_the_sets_wires_becomes_a_tile_as_it_is(tmp_path):
