@@ -10,8 +10,8 @@ from minesmith.grids.board import FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Shape
+from minesmith.placement.auto.floorplan import MAX_EFFORT, PlacerOptions
 from minesmith.placement.auto.matrix import TiedCircuit
-from minesmith.placement.auto.optimise import MAX_EFFORT, PlacerOptions
 from minesmith.placement.auto.place import BoardPiece, Placement, place
 from minesmith.reductions.design import Design
 from minesmith.reductions.evidence import Evidence, constant_cells, manifest_of
@@ -32,7 +32,12 @@ def check_room_for_inputs(circuit: Circuit, fix: Mapping[str, int], max_cells: i
 
 
 def assemble(
-    design: Design, grid: Grid, *, stock: Stock | None = None, max_cells: int = MAX_CELLS
+    design: Design,
+    grid: Grid,
+    *,
+    stock: Stock | None = None,
+    max_cells: int = MAX_CELLS,
+    fit: tuple[int, int] | None = None,
 ) -> Construction:
     """Simplify, place and route a design. `stock` stands in for the catalogue."""
     options = design.options
@@ -42,7 +47,7 @@ def assemble(
     logic = TiedCircuit(
         design.logic, [literal for literal in named if literal > TRUE], design.ties, design.peeks
     )
-    placing = PlacerOptions(options.effort, options.one_click, max_cells)
+    placing = PlacerOptions(options.effort, options.one_click, max_cells, fit)
     placement = place(logic, grid, placing, stock)
     if TRUE in named and FLAG not in placement.board.cells:
         # With no flag to stand for the constant 1, it needs a wire.
@@ -52,7 +57,7 @@ def assemble(
     construction = Construction(
         placement.board, manifest_of(design, grid, _evidence(design, placement, named))
     )
-    return started(construction, max_cells) if options.one_click else construction
+    return started(construction, max_cells, fit) if options.one_click else construction
 
 
 def _evidence(design: Design, placement: Placement, named: Iterable[int]) -> Evidence:

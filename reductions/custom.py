@@ -8,6 +8,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
+from minesmith.placement.auto.floorplan import parse_fit
 from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import circuit_design
 from minesmith.support.errors import InputError
@@ -22,6 +23,7 @@ def build(
     peeks: Sequence[tuple[str, str]] = (),
     one_click: bool = False,
     effort: int = 1,
+    fit: tuple[int, int] | str | None = None,
     max_cells: int = MAX_CELLS,
 ) -> Construction:
     """A board for a circuit. `ties` fixes inputs or outputs, and each peek is (guard, shown), by name.
@@ -37,4 +39,9 @@ def build(
         raise InputError(f"cannot peek with {unknown[0]!r}: the circuit has no such input or output")
     named = tuple((guard, shown) for guard, shown in peeks)
     literals = tuple((signals[guard], signals[shown]) for guard, shown in named)
-    return assemble(replace(design, peeks=literals, named_peeks=named), grid_named(grid), max_cells=max_cells)
+    return assemble(
+        replace(design, peeks=literals, named_peeks=named),
+        grid_named(grid),
+        max_cells=max_cells,
+        fit=parse_fit(fit),
+    )

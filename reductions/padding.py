@@ -8,11 +8,12 @@ import numpy as np
 
 from minesmith.grids.board import Board
 from minesmith.manifests.construction import Construction
+from minesmith.placement.auto.floorplan import check_fit
 from minesmith.solver.unfold.unfold import unfolding_zeros
 from minesmith.support.errors import LimitError
 
 
-def started(construction: Construction, max_cells: int) -> Construction:
+def started(construction: Construction, max_cells: int, fit: tuple[int, int] | None) -> Construction:
     """The board with its start cell, padded to the east and south as `--first-click` asks.
 
     Unfolding starts from the zeros around the whole drawing, and the corner is one of them.
@@ -25,7 +26,10 @@ def started(construction: Construction, max_cells: int) -> Construction:
     others = board.cells.size - unfolding_zeros(board, (0, 0))
     needed = ceil(others / (1 - chance))
     width = max(board.width, min(isqrt(needed), -(-needed // board.height)))
+    if fit is not None:
+        width = min(max(width, -(-needed // fit[1])), fit[0])
     height = max(board.height, -(-needed // width))
+    check_fit(width, height, fit)
     if width * height > max_cells:
         raise LimitError(
             f"padding would make {width * height:,} cells, over the limit of {max_cells:,}: raise --max-cells"

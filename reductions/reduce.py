@@ -14,6 +14,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
+from minesmith.placement.auto.floorplan import check_fit, parse_fit
 from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import count_design
 from minesmith.reductions.design import Design
@@ -48,6 +49,7 @@ def reduce(
     gadgets: PathLike | None = None,
     textbook: bool = False,
     tiles: TileSet | PathLike | None = None,
+    fit: tuple[int, int] | str | None = None,
     max_cells: int = MAX_CELLS,
 ) -> Construction:
     """The board and manifest of one construction: "np", "count", "pp", "pspace", "inference" or "solvable".
@@ -69,12 +71,15 @@ def reduce(
     one_click = one_click or chance is not None
     if not isinstance(source, Circuit | Formula):
         source = read_source(source)
+    size = parse_fit(fit)
     check_room_for_inputs(source.circuit if isinstance(source, Formula) else source, fix or {}, max_cells)
     options = Options(dict(fix or {}), output, predict, switch, one_click, chance, effort)
     grid = None if grid is None else grid_named(grid)
     if textbook or tiles is not None or not has_standard(grid or SQUARE):
         build = textbook_builder(kind, grid, tiles, gadgets, max_cells)
-        return _construct(kind, source, replace(options, textbook=True), build)
+        construction = _construct(kind, source, replace(options, textbook=True), build)
+        check_fit(construction.board.width, construction.board.height, size)
+        return construction
     grid, stock = grid or SQUARE, None
     if gadgets is not None:
         from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
@@ -82,7 +87,9 @@ def reduce(
         own = read_gadgets(gadgets, grid)
         stock = stock_with(grid, own, one_click)
         options = replace(options, gadgets=tuple(gadget.name for gadget in own))
-    return _construct(kind, source, options, partial(assemble, grid=grid, stock=stock, max_cells=max_cells))
+    return _construct(
+        kind, source, options, partial(assemble, grid=grid, stock=stock, max_cells=max_cells, fit=size)
+    )
 
 
 def _construct(

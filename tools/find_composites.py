@@ -23,6 +23,7 @@ from minesmith.placement.auto.compaction import compacted
 from minesmith.placement.auto.fitting import fit
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.auto.relation_gadget import drawn_gadget
+from minesmith.placement.auto.room import room_for
 from minesmith.placement.auto.sketch import Sketch, Station
 from minesmith.support.errors import InputError
 
@@ -71,7 +72,7 @@ def built(name, tiles, grid, corridors):
     standard = standard_for(grid)
     sketch, values = sketched(tiles)
     fit(sketch, catalogue_stock(grid, True))
-    drawing = compacted(sketch, standard, corridors)
+    drawing = compacted(sketch, room_for(standard, corridors))
     ports, signals = [], []
     for placed in drawing.pieces:
         if placed.station:

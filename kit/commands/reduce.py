@@ -5,7 +5,7 @@ import argparse
 from minesmith.commands.common import Outcome, add_grid, assignments, positive_integer
 from minesmith.grids.layout_file import layout_path
 from minesmith.manifests.manifest_file import manifest_path, save
-from minesmith.placement.auto.optimise import MAX_EFFORT
+from minesmith.placement.auto.floorplan import MAX_EFFORT
 from minesmith.reductions.area import area_of
 from minesmith.reductions.reduce import KINDS, reduce
 from minesmith.support.exact import exact_text
@@ -41,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=1,
         help="time spent on a smaller board; default: 1",
     )
+    add("--fit", metavar="WxH", help="build a board of at most this width and height, in about this shape")
     add("--gadgets", metavar="DIR", help="build with the gadgets in this folder, after checking them")
     add("--textbook", action="store_true", help="lay the circuit out gate for gate, from the grid's tiles")
     add("--tiles", metavar="DIR", help="the same, from the tiles that `prove` wrote to this folder")
@@ -69,6 +70,7 @@ def run(args: argparse.Namespace) -> Outcome:
         gadgets=args.gadgets,
         textbook=args.textbook,
         tiles=args.tiles,
+        fit=args.fit,
         max_cells=args.max_cells,
     )
     save(construction, args.board)

@@ -1,14 +1,12 @@
-"""Giving a fitted sketch its coordinates: push every bar up, then every net to the west.
-
-Room is measured in half units. Each piece claims half of the line of numbers around its box, and
-each wire its own rim; claims may touch but not overlap.
-"""
+"""Giving a fitted sketch its coordinates: push every bar up, then every net to the west."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Standard
+from minesmith.gadgets.piece import Piece
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.placement.auto.room import Room
 from minesmith.placement.auto.sketch import Fitted, Sketch, Station
 
 
@@ -45,12 +43,12 @@ class _Footprint(NamedTuple):
     distances: dict[int, list[int]]
 
 
-def compacted(sketch: Sketch, standard: Standard, corridors: bool) -> Drawing:
-    """The sketch with coordinates. `corridors` keeps zeros around everything, for one click to follow."""
-    room = _Room(standard, corridors)
-    prints = {station: room.footprint(station) for bar in sketch.bars for station in bar}
+def compacted(sketch: Sketch, room: Room, shear: int = 0) -> Drawing:
+    """The sketch with coordinates. With `shear` it is pushed against the board's slanting west side."""
+    standard, footprints = room.standard, _Footprints(room)
+    prints = {station: footprints.footprint(station) for bar in sketch.bars for station in bar}
     souths = _push_up(sketch, prints, room)
-    easts = _push_west(sketch, prints, souths, room)
+    easts = _push_west(sketch, prints, souths, room, shear)
     pieces: list[DrawnPiece] = []
     # For each station and side, the outermost piece there.
     ends: dict[tuple[Station, int], DrawnPiece] = {}
@@ -83,74 +81,72 @@ def compacted(sketch: Sketch, standard: Standard, corridors: bool) -> Drawing:
     return Drawing(pieces, runs)
 
 
-class _Room:
-    """The room that pieces and wires claim, in half units."""
+class _Footprints:
+    """The footprints of stations. Those with no inline pieces are shared."""
 
-    def __init__(self, standard: Standard, corridors: bool) -> None:
-        self.step = 2 * standard.period
-        self.margin = 4 if corridors else 2
-        self.wire = max(3, 2 * standard.wire_reach + 2) + corridors * (1 + standard.wire_reach)
-        self._plain: dict[object, _Footprint] = {}
-
-    def periods(self, half_units: int) -> int:
-        return -(-half_units // self.step)
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._plain: dict[Piece, _Footprint] = {}
 
     def footprint(self, station: Station) -> _Footprint:
         assert station.fitted is not None
-        box = station.fitted.piece.box
-        if not station.inline and box in self._plain:
-            return self._plain[box]
-        own = [2 * reach + self.margin for reach in box]
+        room, centre = self._room, station.fitted.piece
+        if not station.inline and centre in self._plain:
+            return self._plain[centre]
+        own = room.claim(centre)
         claim = list(own)
         distances: dict[int, list[int]] = {}
         for side, row in station.inline.items():
             edge = own[side]
             distances[side] = []
             for piece, _ in row:
-                reaches = [2 * reach + self.margin for reach in piece.box]
-                distances[side].append(self.periods(edge + reaches[side ^ 2]))
-                reaches[side] = edge = distances[side][-1] * self.step + reaches[side]
+                reaches = list(room.claim(piece))
+                distances[side].append(room.periods(edge + reaches[side ^ 2]))
+                reaches[side] = edge = distances[side][-1] * room.step + reaches[side]
                 reaches[side ^ 2] = 0
                 claim = list(map(max, claim, reaches))
         footprint = _Footprint(tuple(claim), distances)
         if not station.inline:
-            self._plain[box] = footprint
+            self._plain[centre] = footprint
         return footprint
 
 
-def _push_up(sketch: Sketch, prints: dict[Station, _Footprint], room: _Room) -> dict[Station, int]:
-    floor = [0] * (max(sketch.columns) + 1)
+def _push_up(sketch: Sketch, prints: dict[Station, _Footprint], room: Room) -> dict[Station, int]:
+    floor = list(sketch.ceilings or [0] * (max(sketch.columns) + 1))
     souths = {}
     for bar in sketch.bars:
         columns = [sketch.columns[station.net] for station in bar]
         low, high = columns[0], columns[-1] + 1
-        south = room.periods(
-            max(
-                max(floor[low:high]) + room.wire,
-                *(floor[c] + prints[one].claim[NORTH] for c, one in zip(columns, bar, strict=True)),
-            )
+        spans = [slice(c - one.jut[0], c + one.jut[1] + 1) for c, one in zip(columns, bar, strict=True)]
+        needed = max(
+            max(floor[span]) + prints[one].claim[NORTH] for span, one in zip(spans, bar, strict=True)
         )
+        if len(bar) > 1:
+            needed = max(needed, max(floor[low:high]) + room.wire)
+        south = room.periods(needed)
         floor[low:high] = [south * room.step + room.wire] * (high - low)
-        for column, station in zip(columns, bar, strict=True):
-            floor[column] = south * room.step + prints[station].claim[SOUTH]
+        for span, station in zip(spans, bar, strict=True):
+            floor[span] = [south * room.step + prints[station].claim[SOUTH]] * len(floor[span])
             souths[station] = south
     return souths
 
 
 def _push_west(
-    sketch: Sketch, prints: dict[Station, _Footprint], souths: dict[Station, int], room: _Room
+    sketch: Sketch, prints: dict[Station, _Footprint], souths: dict[Station, int], room: Room, shear: int
 ) -> dict[int, int]:
     nets: dict[int, list[tuple[int, int, tuple[int, ...]]]] = defaultdict(list)
     for station, (claim, _) in prints.items():
         middle = souths[station] * room.step
         nets[station.net].append((middle - claim[NORTH], middle + claim[SOUTH], claim))
-    wall = [0] * max(spans[-1][1] for spans in nets.values())
+    wall = [-(shear * south // 2) for south in range(max(spans[-1][1] for spans in nets.values()))]
     easts = {}
     for net in sorted(nets, key=sketch.columns.__getitem__):
         spans = nets[net]
         top, bottom = spans[0][0], spans[-1][1]
         needed = max(max(wall[low:high]) + claim[WEST] for low, high, claim in spans)
-        easts[net] = room.periods(max(needed, max(wall[top:bottom]) + room.wire))
+        if len(spans) > 1:
+            needed = max(needed, max(wall[top:bottom]) + room.wire)
+        easts[net] = room.periods(needed)
         wall[top:bottom] = [easts[net] * room.step + room.wire] * (bottom - top)
         for low, high, claim in spans:
             wall[low:high] = [easts[net] * room.step + claim[EAST]] * (high - low)

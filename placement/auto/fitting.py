@@ -6,10 +6,12 @@ each narrows its matches in turn, and the trees with the least freedom go first.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
+from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.stock import Match, Stock, bulk
 from minesmith.placement.auto.inline import inline_pieces_for
 from minesmith.placement.auto.pin_uses import CROSSING
@@ -62,12 +64,15 @@ class _Choice(NamedTuple):
 _Table = dict[int, _Choice]
 
 
-def fit(sketch: Sketch, stock: Stock) -> None:
-    """Set every station's `fitted`, and its `inline` where needed."""
-    fitter = _Fitter(stock)
+def fit(sketch: Sketch, stock: Stock, price: Callable[[Piece], int] = bulk, inline_factor: int = 1) -> None:
+    """Set every station's `fitted`, and its `inline` where needed.
+
+    A station's piece costs its `price`, and an inline piece so many times its bulk.
+    """
+    fitter = _Fitter(stock, price, inline_factor)
     members: dict[int, list[Station]] = defaultdict(list)
     for station in (one for bar in sketch.bars for one in bar if one.relation is not CROSSING):
-        fitter.matches[station] = stock.matches(station.relation)
+        fitter.matches[station] = station.matches or stock.matches(station.relation)
         if not fitter.matches[station]:
             raise InputError("no gadget in stock can serve as a terminal, curve or splitter of this circuit")
         if station.peek is not None and station.signals[0] // 2 == station.signals[1] // 2:
@@ -84,9 +89,28 @@ def fit(sketch: Sketch, stock: Stock) -> None:
         progress.update(f"signal {done:,} of {len(members):,}")
         fitter.fit_signal(members[node][0], node)
     for station, matches in fitter.matches.items():
-        station.fitted = _fitted(matches[0], station)
+        station.fitted = _fitted(min(matches, key=lambda match: price(match.piece)), station)
     for wire, (flip, weight) in fitter.inlined.items():
         fitter.lay(wire, flip, weight)
+    for station, matches in fitter.matches.items():
+        if station.optional and not station.inline and _is_idle(matches[0]):
+            _bypass(station)
+    for bar in sketch.bars:
+        bar[:] = [station for station in bar if station.fitted]
+    sketch.bars[:] = filter(None, sketch.bars)
+
+
+def _is_idle(match: Match) -> bool:
+    """Whether a straight piece does no more than plain wire."""
+    return match.phases[0] == match.phases[1] and not sum(match.weights)
+
+
+def _bypass(station: Station) -> None:
+    side = min(station.relation.sides)
+    before, after = station.links[side ^ 2], station.links[side]
+    assert before is not None and after is not None
+    before.join(side, after)
+    station.fitted = None
 
 
 def _fitted(match: Match, station: Station) -> Fitted:
@@ -97,7 +121,8 @@ def _fitted(match: Match, station: Station) -> Fitted:
 class _Fitter:
     """The matches that each station still has, and the inline pieces that each wire needs."""
 
-    def __init__(self, stock: Stock) -> None:
+    def __init__(self, stock: Stock, price: Callable[[Piece], int], inline_factor: int) -> None:
+        self._price, self._inline_factor = price, inline_factor
         self.inline = inline_pieces_for(stock)
         self.matches: dict[Station, list[Match]] = {}
         self.inlined: dict[_Branch, list[int]] = {}
@@ -122,7 +147,10 @@ class _Fitter:
         first = next(iter(tree[0][2]), None)
         total, choice = min(
             tables[root, -1][0].items(),
-            key=lambda item: item[1].cost + self.inline.cost(first.side if first else 0, 0, 0, -item[0]),
+            key=lambda item: (
+                item[1].cost
+                + self._inline_factor * self.inline.cost(first.side if first else 0, 0, 0, -item[0])
+            ),
         )
         self._apply(choice)
         if first:
@@ -145,7 +173,9 @@ class _Fitter:
         tables: list[_Table] = [{}, {}]
         # Matches that differ only in weight share the best choices below them.
         joined: dict[tuple[int, ...], _Table] = {}
-        for effect, cost in _effects(self.matches[station], ports, station.signals[ports[0]] & 1).items():
+        for effect, cost in _effects(
+            self.matches[station], ports, station.signals[ports[0]] & 1, self._price
+        ).items():
             phases = {sides[port]: phase for port, phase in zip(ports, effect[0], strict=True)}
             wanted = tuple(phases[side] for side in below)
             if wanted not in joined:
@@ -163,7 +193,10 @@ class _Fitter:
         for phase, flip in product((0, 1), repeat=2):
             arriving, crossed = self.inline.crossed(wire.side, phase ^ flip, len(wire.crossings))
             for weight in _INLINE_WEIGHTS:
-                cost, inline = self.inline.cost(wire.side, phase, flip, weight), _Inline(wire, flip, weight)
+                cost, inline = (
+                    self._inline_factor * self.inline.cost(wire.side, phase, flip, weight),
+                    _Inline(wire, flip, weight),
+                )
                 for total, choice in below[arriving].items():
                     _keep_cheaper(tables[phase], total + crossed + weight, cost, inline, choice)
         return [_pruned(table) for table in tables]
@@ -214,11 +247,14 @@ def _effect(match: Match, ports: tuple[int, ...], negated: int) -> _Effect:
     return tuple([match.phases[port] ^ negated for port in ports]), -weight if negated else weight
 
 
-def _effects(matches: list[Match], ports: tuple[int, ...], negated: int) -> dict[_Effect, int]:
-    """The least bulk for each effect. Matches come smallest first."""
+def _effects(
+    matches: list[Match], ports: tuple[int, ...], negated: int, price: Callable[[Piece], int]
+) -> dict[_Effect, int]:
+    """The least price for each effect."""
     costs: dict[_Effect, int] = {}
     for match in matches:
-        costs.setdefault(_effect(match, ports, negated), bulk(match.piece))
+        effect, cost = _effect(match, ports, negated), price(match.piece)
+        costs[effect] = min(cost, costs.get(effect, cost))
     return costs
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
+from minesmith.circuits.conjuncts import and_fanins, conjuncts
 
 # A wider AND would keep more wires waiting than it saves bars.
 _WIDEST_AND = 4
@@ -76,28 +77,6 @@ class TiedCircuit:
     ports: Sequence[int] = ()
 
 
-def split_ties(circuit: Circuit, ties: Iterable[int]) -> list[int]:
-    """The same demand with no tied AND: tying its inputs instead saves the gate and its wires."""
-    pending, seen, split = list(ties)[::-1], {TRUE}, []
-    while pending:
-        tie = pending.pop()
-        if tie not in seen:
-            seen.add(tie)
-            fanins = _and_fanins(circuit, tie)
-            pending += fanins[::-1]
-            if not fanins:
-                split.append(tie)
-    return split
-
-
-def _and_fanins(circuit: Circuit, literal: int) -> list[int]:
-    """The inputs of the AND gate that a literal is, un-negated; otherwise none."""
-    index = literal // 2 - circuit.first_gate
-    if literal & 1 or index < 0 or circuit.gates[index].operator != "and":
-        return []
-    return list(circuit.gates[index][1:])
-
-
 class _LiteralBar(NamedTuple):
     """A bar whose pins are still literals of the circuit."""
 
@@ -114,14 +93,14 @@ def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
     `wide_gates` joins a tree of ANDs into one bar; `clauses` ties a NAND without giving it a wire.
     """
     circuit = logic.circuit
-    ties = split_ties(circuit, logic.ties)
+    ties = conjuncts(circuit, logic.ties)
     wired = [*logic.kept, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
     uses = _fanouts(circuit, [*wired, *ties])
     widest_and, widest_clause = (_WIDEST_AND, _WIDEST_CLAUSE) if wide_gates else (2, 2)
     sinks = []
     for tie in ties:
         node = tie // 2
-        if clauses and uses[node] == 1 and _and_fanins(circuit, tie ^ 1):
+        if clauses and uses[node] == 1 and and_fanins(circuit, tie ^ 1):
             sinks.append(_LiteralBar(node, "clause", _leaves(circuit, uses, node, widest_clause, True), node))
         else:
             sinks.append(_LiteralBar(node, "constant", [tie]))
@@ -160,7 +139,7 @@ def _leaves(circuit: Circuit, uses: Counter[int], node: int, widest: int, copy_s
     found = list(circuit.gates[node - circuit.first_gate][1:])
     position = 0
     while position < len(found) < widest:
-        fanins = _and_fanins(circuit, found[position])
+        fanins = and_fanins(circuit, found[position])
         # Tapping two inputs again is cheaper than carrying their AND down the board.
         cheap = copy_shared and all(literal // 2 < circuit.first_gate for literal in fanins)
         fresh = {literal // 2 for literal in fanins}.isdisjoint(literal // 2 for literal in found)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.conjuncts import conjuncts
 from minesmith.circuits.simplify.optimise import optimise
 from minesmith.gadgets.catalogue import stock_gadgets
 from minesmith.gadgets.piece import Piece, piece_of
@@ -13,8 +14,9 @@ from minesmith.gadgets.standard import standard_for
 from minesmith.gadgets.stock import Stock
 from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.placement.auto.matrix import TiedCircuit, split_ties
-from minesmith.placement.auto.optimise import Floorplan, PlacerOptions, smallest_floorplan
+from minesmith.placement.auto.floorplan import Floorplan, PlacerOptions
+from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.auto.optimise import smallest_floorplan
 from minesmith.placement.auto.stamping import stamp
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
@@ -89,7 +91,8 @@ def simplified_floorplan(
 
 def _simplified(logic: TiedCircuit, effort: int) -> Iterator[tuple[TiedCircuit, list[int | None]]]:
     """The logic as given and simplified. Fewer gates can mean longer wires, so both are worth a try."""
-    logic = replace(logic, ties=split_ties(logic.circuit, logic.ties))
+    # Tying an AND's inputs instead saves the gate and its wires.
+    logic = replace(logic, ties=conjuncts(logic.circuit, logic.ties))
     keep = [*logic.kept, *logic.ties, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
     seen = []
     for strength in sorted({0, effort}):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from minesmith.circuits.circuit import Circuit, Gate, Operator
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import SideRelation
+from minesmith.gadgets.stock import Match, SideRelation
 from minesmith.placement.auto.pin_uses import CROSSING, relation_for
 from minesmith.placement.auto.plan import Plan, PlannedBar
 
@@ -31,6 +31,12 @@ class Station:
     tie: int | None = None
     peek: int | None = None
     port: int | None = None
+    # The pieces that it may have, if not all that match.
+    matches: list[Match] | None = None
+    # True for a place on a straight wire that gets an inverter or ballast only if one is needed.
+    optional: bool = False
+    # How many columns to the west and east are kept for its piece.
+    jut: tuple[int, int] = (0, 0)
     # The next station to the east, south, west and north.
     links: list["Station | None"] = field(default_factory=lambda: [None] * 4)
     fitted: Fitted | None = None
@@ -51,6 +57,8 @@ class Sketch:
     netlist: Circuit
     # The netlist's literal for each node of the circuit that still has one.
     images: dict[int, int]
+    # For each column, how many half units below the top its first station must stay. By default none.
+    ceilings: list[int] | None = None
 
 
 class _RegroupedCircuit:

@@ -13,32 +13,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.standard import Box, Standard
+from minesmith.gadgets.standard import Standard
 from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.placement.auto.compaction import Drawing, Run
+from minesmith.placement.auto.room import Room
 
 Indices = NDArray[np.int64]
 _RUNS_AT_ONCE = 50_000
 
 
 @cache
-def _extent(standard: Standard, box: Box) -> tuple[int, int, int, int]:
-    xs, ys = zip(*standard.cells_in(box), strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
+def _extent(piece: Piece, corridors: bool) -> Rectangle:
+    """The cells about its centre that a piece needs on the board: its numbers, and its corridor if any."""
+    standard = piece.standard
+    if corridors:
+        return Rectangle.around(standard.cells_in(piece.box.grown(2)))
+    stubs = (cell for side in piece.sides for cell in standard.stub(side, piece.box, 2))
+    cells = (*piece.flags, *piece.covered, *stubs)
+    return Rectangle.around(near for cell in cells for near in standard.grid.neighbours(cell))
 
 
-def bounds_of(drawing: Drawing, standard: Standard, margin: int) -> Rectangle:
-    """The smallest board that holds each piece with `margin` units around it."""
-    points = defaultdict(list)
+def bounds_of(drawing: Drawing, room: Room) -> Rectangle:
+    """The smallest board that holds a drawing."""
+    standard, points = room.standard, defaultdict(list)
     for placed in drawing.pieces:
-        points[placed.fitted.piece.box].append(placed.point)
+        points[_extent(placed.fitted.piece, room.corridors)].append(placed.point)
     corners = []
-    for box, group in points.items():
+    for extent, group in points.items():
         cells = np.array(group) @ np.array(standard.steps)
-        left, top, right, bottom = _extent(standard, box.grown(margin))
-        corners += [cells.min(axis=0) + (left, top), cells.max(axis=0) + (right, bottom)]
+        corners += [
+            cells.min(axis=0) + extent.corner,
+            cells.max(axis=0) + (extent.right - 1, extent.bottom - 1),
+        ]
     (left, top), (right, bottom) = np.min(corners, axis=0).tolist(), np.max(corners, axis=0).tolist()
     # The board's first cell must be like the origin.
     if standard.grid.parity((left, top)):

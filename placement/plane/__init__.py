@@ -1,0 +1,1 @@
+"""Placing and routing in two dimensions, on an array of sites."""

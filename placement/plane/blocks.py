@@ -1,0 +1,66 @@
+"""A circuit as the plane's placer sees it: gates with their poses, and the nets between them."""
+
+from dataclasses import dataclass
+
+from minesmith.gadgets.standard import EAST, SOUTH
+from minesmith.gadgets.stock import Stock
+from minesmith.placement.auto.inline import inline_pieces_for
+from minesmith.placement.auto.matrix import Bar, TiedCircuit, matrix_of
+from minesmith.placement.auto.room import Pitch, Room, pitch_for
+from minesmith.placement.plane.poses import Pose, poses_of
+
+# A pin that leads only to a terminal has no net.
+_NO_NET = -1
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """Ties, peeks and the terminals of unused inputs count as gates here."""
+
+    logic: TiedCircuit
+    stock: Stock
+    pitch: Pitch
+    # For each gate: what it is, the literal and the net at each pin, and its poses.
+    bars: list[Bar]
+    signals: list[tuple[int, ...]]
+    pin_nets: list[tuple[int, ...]]
+    poses: list[list[Pose]]
+    # The gates on each net.
+    nets: list[list[int]]
+
+    @property
+    def neutral_crossings(self) -> bool:
+        """Whether a crossover leaves the phase and weight of both wires as they are."""
+        inline = inline_pieces_for(self.stock)
+        return all(inline.crossed(side, 0, 1) == (0, 0) for side in (EAST, SOUTH))
+
+
+def blocks_of(logic: TiedCircuit, stock: Stock, room: Room) -> Blocks | None:
+    """None if the stock has no piece for one of the gates."""
+    pitch = pitch_for(stock, room)
+    matrix = matrix_of(
+        logic, wide_gates=False, clauses=bool(poses_of("clause", (False, False), stock, pitch))
+    )
+    bars: list[Bar] = []
+    ended: set[int] = set()
+    for bar in matrix.bars:
+        # A net's last terminal comes with the pin that it stands at.
+        if bar.kind == "terminal" and bar.pins[0].net in ended:
+            continue
+        ended.update(pin.net for pin in bar.pins)
+        bars.append(bar)
+    members: list[list[int]] = [[] for _ in matrix.nodes]
+    for index, bar in enumerate(bars):
+        for pin in bar.pins:
+            members[pin.net].append(index)
+    wired = [net for net, gates in enumerate(members) if len(gates) > 1]
+    numbers = {net: number for number, net in enumerate(wired)}
+    pin_nets = [tuple(numbers.get(pin.net, _NO_NET) for pin in bar.pins) for bar in bars]
+    poses = [
+        poses_of(bar.kind, tuple(net == _NO_NET for net in nets), stock, pitch)
+        for bar, nets in zip(bars, pin_nets, strict=True)
+    ]
+    if not all(poses):
+        return None
+    signals = [tuple(2 * matrix.nodes[pin.net] + pin.negated for pin in bar.pins) for bar in bars]
+    return Blocks(logic, stock, pitch, bars, signals, pin_nets, poses, [members[net] for net in wired])

@@ -1,0 +1,51 @@
+"""Numba's decorators for the inner loops, and the random numbers that those share.
+
+The loops use whole numbers only, so a board is the same on every machine.
+"""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Numba notices a change only in a cached function's own file. An entry takes this as a default argument,
+# which is part of the cache's key, so that a change in what it calls is noticed too.
+_FILES = ("compiled", "fabric", "links", "routing")
+SOURCES = zlib.crc32(b"".join(Path(__file__).with_stem(name).read_bytes() for name in _FILES))
+
+
+# A function is compiled anew for each width of its arguments, so narrow fields are widened for a call.
+wide = cast(Callable[[Any], int], np.int64)
+# The loops allocate nothing, and so need not count references to their arrays.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+
+def inner(function: _Function) -> _Function:
+    """Let compiled code call a function."""
+    return cast(_Function, register_jitable(**_OPTIONS)(function))
+
+
+def entry(function: _Function) -> _Function:
+    """Compile a function for calls from Python, and keep its code on disk."""
+    return numba.njit(cache=True, **_OPTIONS)(function)
+
+
+@inner
+def below(state: Any, bound: int) -> int:
+    """A random number from 0 up to `bound`, from the linear congruential generator in `state.seed`."""
+    state.seed = state.seed * 6364136223846793005 + 1442695040888963407
+    return ((state.seed >> 33) & 0x7FFFFFFF) * bound >> 31
+
+
+@inner
+def tolerance(state: Any, temperature: int) -> int:
+    """The rise in cost that one move may have: roughly exponential, with the temperature as its mean."""
+    return temperature * below(state, 256) * below(state, 256) >> 14

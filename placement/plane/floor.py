@@ -1,0 +1,184 @@
+"""A fabric with its outline: setting it up, and taking rows and columns out of it.
+
+To take out a column, its track down is first counted as used. The annealer then clears it of all but
+wires that run straight across, and those only get shorter when it goes.
+"""
+
+import random
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from minesmith.placement.plane.blocks import Blocks
+from minesmith.placement.plane.compiled import Array
+from minesmith.placement.plane.fabric import CLAIM, GATE, NOBODY, PLACE, POSE, SITE, STATE, Fabric
+from minesmith.placement.plane.moves import anneal
+from minesmith.support.progress import Progress
+
+# Work between two returns to Python, which is where progress is shown and Ctrl-C is felt.
+_SLICE = 20_000_000
+# A move looks this far from a conflict, which may lie outside by as much as a claim reaches.
+_LOOK = 3
+
+
+class Floor:
+    """`width` by `height` sites inside walls. On a sheared grid every second row starts one site earlier."""
+
+    def __init__(self, blocks: Blocks, width: int, height: int, places: Array, rng: random.Random) -> None:
+        """`places` has each gate's column and row inside the walls. No two may be adjacent."""
+        self.blocks, self.width, self.height = blocks, width, height
+        self._progress = Progress("routing")
+        self._shear = blocks.pitch.room.shear
+        self._poses, self._claims, self.gates = _tables(blocks)
+        self.margin = _LOOK + int(max(abs(self._claims["dx"]).max(), abs(self._claims["dy"]).max()))
+        self._left = self.margin + self._shear * height // 2
+        self.state = np.zeros(1, STATE)[0]
+        self.state["seed"], self.state["neutral_crossings"] = rng.getrandbits(60), blocks.neutral_crossings
+        self.sites = np.zeros((height + 2 * self.margin, self._left + width + self.margin), SITE)
+        self.sites["gate"] = NOBODY
+        rows = places[:, 1] + self.margin
+        self.sites["gate"][rows, places[:, 0] + self._starts(len(self.sites))[rows]] = range(len(places))
+        self._barred = np.zeros((*self.sites.shape, 2), np.int16)
+        self._net_starts = np.array([0, *accumulate(map(len, blocks.nets))], np.int64)
+        self._members = np.array([gate for net in blocks.nets for gate in net], np.int64)
+        self._scratch = np.zeros((12, 2), np.int64)
+        count = self.sites.size
+        self._lists = (
+            np.empty(count, np.int32),
+            np.empty(4 * len(self._members) + 1024, PLACE),
+            np.empty(min(64 * count, 4 * count + (1 << 20)), PLACE),
+            np.empty(4 * count, np.int64),
+            np.empty(count, np.int32),
+        )
+        self._bar(self._outside(width, height))
+
+    @property
+    def work(self) -> int:
+        return int(self.state["work"])
+
+    @property
+    def conflicts(self) -> int:
+        return int(self.state["conflicts"])
+
+    def heat(self, temperature: int) -> None:
+        self.state["temperature"] = temperature
+
+    def _starts(self, rows: int) -> Array:
+        """The first column inside the walls, for each row of the array."""
+        return self._left - self._shear * (np.arange(rows) - self.margin) // 2
+
+    def _outside(self, width: int, height: int) -> Array:
+        rows, columns = np.indices(self.sites.shape, sparse=True)
+        columns, rows = columns - self._starts(len(self.sites))[:, None], rows - self.margin
+        outside = (columns < 0) | (columns >= width) | (rows < 0) | (rows >= height)
+        return np.repeat(outside[..., None], 2, axis=2)
+
+    def _bar(self, tracks: Array) -> None:
+        """Bar just these tracks, and bring up to date all that depends on the array's shape."""
+        sites = self.sites
+        sites["users"][..., :2] += tracks - self._barred
+        self._barred = tracks.astype(np.int16)
+        sites["wall"] = self._outside(self.width, self.height)[..., 0]
+        sites["y"], sites["x"] = np.indices(sites.shape, sparse=True)
+        sites["listed"] = (sites["users"] > 1).any(axis=2)
+        conflicts, standing = np.flatnonzero(sites["listed"]), np.flatnonzero(sites["gate"] != NOBODY)
+        self._lists[0][: len(conflicts)] = conflicts
+        self.gates["site"][sites["gate"].reshape(-1)[standing]] = standing
+        self.state["conflicts"], self.state["stride"] = len(conflicts), sites.shape[1]
+
+    def _anneal(self, until: int) -> bool:
+        fabric = Fabric(
+            self.state, self.sites.reshape(-1), self.gates, self._poses, self._claims, *self._lists
+        )
+        return anneal(fabric, self._net_starts, self._members, self._scratch, until)
+
+    def wire_up(self, planar: bool) -> bool:
+        """Route every net, overuse or not. With `planar` a crossing is overuse. False if that fails."""
+        self.state["planar"] = planar
+        wired = self._anneal(0)
+        self.state["wired"] = True
+        return wired
+
+    def settle(self, work: int) -> bool:
+        """Anneal until nothing is overused, or for so much work. Returns which."""
+        until = self.work + work
+        while self.work < until:
+            self._progress.update(f"{self.width} x {self.height} sites, {self.conflicts:,} overused")
+            if self._anneal(min(until, self.work + _SLICE)):
+                return True
+        return False
+
+    def stir(self, work: int) -> bool:
+        """Anneal for so much work though nothing is overused, and settle again. Returns whether that did."""
+        self.state["stir_until"] = self.work + work
+        self.sites["history"] //= 2
+        return self.settle(4 * work)
+
+    def line_loads(self, axis: int) -> Array:
+        """For each column (axis 0) or row, how many sites would have to be cleared to take it out."""
+        along = self.sites["users"][..., 1 - axis] - self._barred[..., 1 - axis]
+        rows = np.arange(self.margin, self.margin + self.height)
+        if axis:
+            return along[rows].sum(axis=1)
+        first = self._starts(len(self.sites))[rows[-1]]
+        loads = np.where(self.sites["wall"], 0, along)[rows, first : self._left + self.width].sum(axis=0)
+        # In rows where a column lies outside, the site at the wall has to go instead.
+        return (
+            loads
+            + np.count_nonzero(self.sites["wall"][rows, first : self._left + self.width], axis=0) * 3 // 4
+        )
+
+    def take_out(self, axis: int, lines: Sequence[int], work: int) -> bool:
+        """Try to take out some columns or rows, numbered as in `line_loads`. On failure nothing changes."""
+        saved = self.sites.copy(), self.gates.copy(), self._barred
+        first = self.margin if axis else int(self._starts(len(self.sites))[self.margin + self.height - 1])
+        doomed = np.array(sorted(lines)) + first
+        width, height = self.width - len(lines) * (1 - axis), self.height - len(lines) * axis
+        kept = np.delete(np.arange(self.sites.shape[1 - axis]), doomed)
+        # What would end up outside the new walls must go too.
+        tracks = self._outside(self.width, self.height)
+        future = self._outside(width, height)
+        if axis:
+            tracks[kept] |= future[: len(kept)]
+            tracks[doomed, :, 0] = True
+        else:
+            tracks[:, kept] |= future[:, : len(kept)]
+            tracks[:, doomed, 1] = True
+        self.sites["history"] //= 2
+        self._bar(tracks)
+        if not self.settle(work):
+            self.sites, self.gates, self._barred = saved
+            self._bar(self._barred)
+            return False
+        self.sites, self._barred = self.sites.take(kept, 1 - axis), self._barred.take(kept, 1 - axis)
+        self.width, self.height = width, height
+        self._bar(self._outside(width, height))
+        return True
+
+
+def _tables(blocks: Blocks) -> tuple[Array, Array, Array]:
+    """The poses, their claims and the gates, as the compiled code reads them."""
+    poses: list[tuple[object, ...]] = []
+    claims: list[tuple[int, int, int]] = []
+    ranges: dict[int, tuple[int, int]] = {}
+    for choices in {id(choices): choices for choices in blocks.poses}.values():
+        ranges[id(choices)] = len(poses), len(poses) + len(choices)
+        for pose in choices:
+            ports, phases, weights = [0] * 3, [0] * 3, [0] * 3
+            for side, pin, phase, weight in zip(pose.relation.sides, pose.pins, *pose.match[1:], strict=True):
+                ports[pin] |= 1 << side
+                phases[pin] |= phase << side
+                weights[pin] += weight
+            poses.append((ports, phases, weights, len(claims), len(claims) + len(pose.claims)))
+            claims += sorted(
+                ((*offset, tracks) for offset, tracks in pose.claims.items()), key=lambda c: c[:2] != (0, 0)
+            )
+    gates = []
+    for bar, nets, choices in zip(blocks.bars, blocks.pin_nets, blocks.poses, strict=True):
+        unused = 3 - len(nets)
+        negated = [pin.negated for pin in bar.pins] + [0] * unused
+        paired = [net != NOBODY and len(blocks.nets[net]) == 2 for net in nets] + [0] * unused
+        first, last = ranges[id(choices)]
+        gates.append((0, first, first, last, [*nets, *[NOBODY] * unused], negated, paired))
+    return np.array(poses, POSE), np.array(claims, CLAIM), np.array(gates, GATE)

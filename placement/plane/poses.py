@@ -1,0 +1,72 @@
+"""The ways in which a gate can stand on a site: which piece, and which pin on which side."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import permutations, product
+from typing import NamedTuple
+
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.gadgets.stock import Match, SideRelation, Stock
+from minesmith.placement.auto.matrix import BarKind
+from minesmith.placement.auto.room import Pitch
+
+# The two tracks of a site, as bits. A straight wire takes one, and anything else both.
+ACROSS, DOWN, BOTH = 1, 2, 3
+STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+
+_ROWS: dict[BarKind, tuple[tuple[int, ...], ...]] = {
+    "and": tuple((a & b, a, b) for a, b in product((0, 1), repeat=2)),
+    "xor": tuple((a ^ b, a, b) for a, b in product((0, 1), repeat=2)),
+    "clause": ((0, 0), (0, 1), (1, 0)),
+    "peek": tuple(product((0, 1), repeat=2)),
+    "link": ((0, 0), (1, 1)),
+    "constant": ((1,),),
+    "terminal": ((0,), (1,)),
+}
+
+
+class Pose(NamedTuple):
+    """A piece for a gate, in one orientation."""
+
+    relation: SideRelation
+    # The pin at each of the relation's sides. A pin on two sides lets its wire pass through the gate.
+    pins: tuple[int, ...]
+    match: Match
+    # The tracks that it takes on the sites at these offsets: its own, its terminals', and those it juts into.
+    claims: dict[tuple[int, int], int]
+
+
+@lru_cache(maxsize=256)
+def poses_of(kind: BarKind, loose: tuple[bool, ...], stock: Stock, pitch: Pitch) -> list[Pose]:
+    """All poses of a gate. A `loose` pin leads nowhere, so it takes a terminal on the next site."""
+    poses = []
+    for sides, pins in _assignments(loose):
+        rows = tuple(tuple(row[pin] for pin in pins) for row in _ROWS[kind])
+        relation = SideRelation(sides, rows, kind == "peek")
+        for match in stock.matches(relation):
+            claims = _claims(pitch.jut(match.piece), sides, [loose[pin] for pin in pins])
+            poses.append(Pose(relation, pins, match, claims))
+    return poses
+
+
+def _assignments(loose: tuple[bool, ...]) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+    """Sides, each with its pin: one side for every pin, and perhaps the opposite side for one of them."""
+    pins = tuple(range(len(loose)))
+    for sides in permutations(range(4), len(pins)):
+        yield sides, pins
+        for pin, side in enumerate(sides):
+            if len(pins) > 1 and not loose[pin] and side < WEST and side ^ 2 not in sides:
+                yield (*sides, side ^ 2), (*pins, pin)
+
+
+def _claims(jut: list[int], sides: tuple[int, ...], loose: list[bool]) -> dict[tuple[int, int], int]:
+    offsets = product(range(-jut[WEST], jut[EAST] + 1), range(-jut[NORTH], jut[SOUTH] + 1))
+    claims = dict.fromkeys(offsets, BOTH)
+    for side, ends in zip(sides, loose, strict=True):
+        dx, dy = STEPS[side]
+        if ends:
+            claims[dx * (jut[side] + 1), dy * (jut[side] + 1)] = BOTH
+        else:
+            # Its own wire needs the track along the axis.
+            claims |= {(dx * step, dy * step): ACROSS if dy else DOWN for step in range(1, jut[side] + 1)}
+    return claims

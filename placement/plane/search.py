@@ -1,0 +1,137 @@
+"""The search in the plane: place roughly, route with room to spare, then shrink while the work lasts."""
+
+import random
+from fractions import Fraction
+from math import isqrt
+
+import numpy as np
+
+from minesmith.gadgets.standard import Standard
+from minesmith.gadgets.stock import Stock
+from minesmith.placement.auto.compaction import compacted
+from minesmith.placement.auto.fitting import fit
+from minesmith.placement.auto.floorplan import Floorplan, PlacerOptions
+from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.auto.room import room_for
+from minesmith.placement.auto.stamping import bounds_of
+from minesmith.placement.plane.blocks import Blocks, blocks_of
+from minesmith.placement.plane.floor import Floor
+from minesmith.placement.plane.global_placement import Region, RoughPlacement
+from minesmith.placement.plane.tracing import sketch_of_floor
+
+# The first floor has so many tenths of the sites that would just hold everything. Failing that, the next.
+_SLACKS = (18, 28, 45, 80)
+# An inline piece that has no site of its own pushes whole rows or columns apart.
+_INLINE_FACTOR = 3
+_LONGEST_SHAPE = 4
+# Past this much work for each gate, a fresh start gains more than going on.
+_RUN_WORK = 250_000
+
+
+def plane_search(
+    logic: TiedCircuit, standard: Standard, stock: Stock, options: PlacerOptions
+) -> "PlaneSearch | None":
+    """None if the stock lacks a piece, for which only the gate matrix knows a detour."""
+    blocks = blocks_of(logic, stock, room_for(standard, options.unfolds))
+    return None if blocks is None else PlaneSearch(blocks, options)
+
+
+class PlaneSearch:
+    """The search for one circuit. Its `estimate` of the cells comes cheaply, before `best`."""
+
+    def __init__(self, blocks: Blocks, options: PlacerOptions) -> None:
+        self._blocks, self._options, self._rng = blocks, options, random.Random(0)
+        gates, work = len(blocks.bars), max(options.work, 1)
+        self._work = work * min(500_000 * gates, 60_000_000 + 150_000 * gates, 300_000_000 + 6_000 * gates)
+        self._moves = min(3_000 * work, work * 5_000_000 // gates + 120)
+        # A small circuit has the moves to settle from a higher temperature.
+        self._temperature = min(5 + 700 // gates, 24)
+        self._site = blocks.pitch.cells
+        self._aspect = Fraction(1)
+        self._rough = self._placed()
+        self.estimate = self._rough.sites * self._site[0] * self._site[1] * 9 // 10
+        self.expected = self.estimate * 4 // 3
+        if options.fit is not None:
+            self._aspect = self._aspect_to_fit(*options.fit)
+            self._rough = self._placed()
+
+    def _aspect_to_fit(self, width: int, height: int) -> Fraction:
+        """The shape asked for, in sites, but no longer than need be if that is a very long one."""
+        columns, rows = Fraction(width, self._site[0]), Fraction(height, self._site[1])
+        longest = max(
+            Fraction(_LONGEST_SHAPE), 2 * self._rough.sites / max(min(columns, rows), Fraction(2)) ** 2
+        )
+        return min(max(columns / rows, 1 / longest), longest)
+
+    def _placed(self) -> RoughPlacement:
+        region = Region(self._aspect, self._blocks.pitch.room.shear)
+        return RoughPlacement(self._blocks, region, self._moves, self._rng)
+
+    def best(self) -> Floorplan | None:
+        """The best of a few runs, or of one on a large circuit. None if no floor could be routed."""
+        gates = len(self._blocks.bars)
+        runs, found = max(self._work // (_RUN_WORK * gates * isqrt(max(self._options.work, 1))), 1), []
+        for run in range(runs):
+            if floor := self._first_floor(self._placed() if run else self._rough, self._work // runs):
+                self._shrink(floor, self._work // runs)
+                found.append(self._drawn(floor))
+                # On a small floor, what compaction gains depends on luck at the edges.
+                for _ in range(min(200 // gates, 5)):
+                    found += [self._drawn(floor)] if floor.stir(2_000 * gates) else []
+        return min(found, key=self._options.rank, default=None)
+
+    def _first_floor(self, rough: RoughPlacement, work: int) -> Floor | None:
+        for slack in _SLACKS:
+            # Gates start on every second site of every second row, so that none blocks another's port.
+            columns, rows, places = rough.spread_over(rough.sites * slack // 40)
+            floor = Floor(self._blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, self._rng)
+            floor.heat(self._temperature)
+            if floor.wire_up(False) and floor.settle(work // 3):
+                return floor
+        return None
+
+    def _shrink(self, floor: Floor, work: int) -> None:
+        patience, batch = work // 16, max(floor.width, floor.height) // 40 + 1
+        while floor.work < work and floor.width * floor.height > 1:
+            axis, lines = self._lines(floor, batch)
+            floor.heat(self._temperature - self._temperature * floor.work // (3 * work))
+            if not floor.take_out(axis, lines, min(patience, work - floor.work)):
+                patience += patience // 2
+                batch = max(batch // 2, 1)
+
+    def _lines(self, floor: Floor, batch: int) -> tuple[int, list[int]]:
+        """An axis, and up to `batch` lightly used lines that are spread along it."""
+        options = []
+        for axis in self._axes(floor):
+            across, length = (floor.height, floor.width) if axis else (floor.width, floor.height)
+            loads = [(load + 1) * (16 + self._rng.randrange(6)) for load in floor.line_loads(axis).tolist()]
+            parts = np.array_split(np.arange(len(loads)), min(batch, across // 8 + 1))
+            lines = [min(part.tolist(), key=loads.__getitem__) for part in parts]
+            options.append((Fraction(sum(loads[line] for line in lines), len(lines) * length), axis, lines))
+        return min(options)[1:]
+
+    def _axes(self, floor: Floor) -> list[int]:
+        """The axes along which a floor may shrink next, if it is to get or keep the shape asked for."""
+        sizes = floor.width, floor.height
+        axes = [axis for axis in (0, 1) if sizes[axis] > 1]
+        limits = self._options.fit
+        if limits is None:
+            return axes
+        # One site more allows for what compaction cannot avoid.
+        over = [axis for axis in axes if (sizes[axis] + 1) * self._site[axis] > limits[axis]]
+        if over:
+            return [
+                max(
+                    over,
+                    key=lambda axis: Fraction(sizes[axis] * self._site[axis] + 1, limits[axis]),
+                )
+            ]
+        shape = Fraction(floor.width, floor.height) / self._aspect
+        return [axis for axis in axes if (1 / shape if axis else shape) * 10 > 9] or axes
+
+    def _drawn(self, floor: Floor) -> Floorplan:
+        blocks, room = self._blocks, self._blocks.pitch.room
+        sketch = sketch_of_floor(floor)
+        fit(sketch, blocks.stock, blocks.pitch.price, _INLINE_FACTOR)
+        drawing = compacted(sketch, room, room.shear)
+        return Floorplan(drawing, bounds_of(drawing, room), sketch.netlist, sketch.images)

@@ -1,0 +1,167 @@
+"""Reading a settled floor as a sketch: a station for every gate, corner, branch, crossing and wire's end."""
+
+from functools import cache
+
+import numpy as np
+
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.gadgets.stock import SideRelation
+from minesmith.placement.auto.matrix import Bar
+from minesmith.placement.auto.pin_uses import CROSSING
+from minesmith.placement.auto.sketch import Sketch, Station
+from minesmith.placement.plane.fabric import INLINE, NOBODY, PORT_SHIFT, SIDE_BITS
+from minesmith.placement.plane.floor import Floor
+from minesmith.placement.plane.poses import STEPS, Pose
+
+# A site's row and column.
+_Spot = tuple[int, int]
+_STRAIGHT = (0b0101, 0b1010)
+
+
+@cache
+def _joining(bits: int) -> SideRelation:
+    sides = tuple(side for side in range(4) if bits >> side & 1)
+    return SideRelation(sides, ((0,) * len(sides), (1,) * len(sides)))
+
+
+def sketch_of_floor(floor: Floor) -> Sketch:
+    blocks = floor.blocks
+    literals = {
+        net: signal & ~1
+        for nets, signals in zip(blocks.pin_nets, blocks.signals, strict=True)
+        for net, signal in zip(nets, signals, strict=True)
+    }
+    stations: dict[_Spot, Station] = {}
+    poses: dict[Station, Pose] = {}
+    for index, (site, number) in enumerate(
+        zip(
+            floor.gates["site"].tolist(),
+            (floor.gates["pose"] - floor.gates["first_pose"]).tolist(),
+            strict=True,
+        )
+    ):
+        y, x = divmod(site, floor.sites.shape[1])
+        pose = blocks.poses[index][number]
+        station = stations[y, x] = _gate(blocks.bars[index], blocks.signals[index], pose)
+        poses[station], jut = pose, blocks.pitch.jut(pose.match.piece)
+        station.jut = jut[WEST], jut[EAST]
+        station.matches = [
+            match
+            for match in blocks.stock.matches(pose.relation)
+            if all(map(int.__le__, blocks.pitch.jut(match.piece), jut))
+        ]
+        for side, pin in zip(pose.relation.sides, pose.pins, strict=True):
+            if blocks.pin_nets[index][pin] == NOBODY:
+                dx, dy = (delta * (1 + jut[side]) for delta in STEPS[side])
+                stations[y + dy, x + dx] = Station(
+                    0, _joining(1 << (side ^ 2)), (blocks.signals[index][pin],)
+                )
+    plain = _add_wires(floor, literals, stations)
+    _link(stations)
+    _keep_relied_poses(poses)
+    _add_spares(plain, stations)
+    bars, columns = _chains(stations)
+    circuit = blocks.logic.circuit
+    # On a sheared grid the westmost columns begin far down.
+    firsts = np.argmax(floor.sites["wall"] == 0, axis=0)
+    firsts = np.maximum(firsts - floor.margin - 1, 0) * blocks.pitch.periods[1] * blocks.pitch.room.step
+    ceilings = firsts.tolist()
+    return Sketch(bars, columns, circuit, {node: 2 * node for node in range(circuit.node_count)}, ceilings)
+
+
+def _gate(bar: Bar, signals: tuple[int, ...], pose: Pose) -> Station:
+    station = Station(0, pose.relation, tuple(signals[pin] for pin in pose.pins))
+    if bar.kind in ("and", "xor"):
+        station.gate = signals[0] // 2
+    elif bar.kind == "peek":
+        station.peek = bar.subject
+    elif bar.kind == "clause":
+        station.tie = 2 * bar.subject + 1
+    elif bar.kind == "constant":
+        station.gate, station.tie = (0, None) if bar.subject else (None, signals[0])
+    return station
+
+
+def _add_wires(floor: Floor, literals: dict[int, int], stations: dict[_Spot, Station]) -> dict[_Spot, int]:
+    """Add the stations that wires need. Returns the axis of each site that has only straight wire."""
+    states = floor.sites["states"]
+    ys, xs, slots = np.nonzero((states != 0) & (states >> PORT_SHIFT == 0))
+    plain: dict[_Spot, int] = {}
+    first: dict[_Spot, int] = {}
+    wires = zip(
+        ys.tolist(),
+        xs.tolist(),
+        floor.sites["nets"][ys, xs, slots].tolist(),
+        states[ys, xs, slots].tolist(),
+        strict=True,
+    )
+    for y, x, net, bits in wires:
+        spot, literal = (y, x), literals[net]
+        if bits not in _STRAIGHT:
+            relation = _joining(bits & SIDE_BITS)
+            stations[spot] = Station(
+                0, relation, (literal,) * len(relation.sides), optional=bool(bits & INLINE)
+            )
+        elif spot in plain:
+            across, down = (literal, first[spot]) if plain.pop(spot) else (first[spot], literal)
+            stations[spot] = Station(0, CROSSING, (across, across, down, down))
+        else:
+            plain[spot], first[spot] = _STRAIGHT.index(bits), literal
+    return plain
+
+
+def _link(stations: dict[_Spot, Station]) -> None:
+    """Join each port to the next station that way. Only straight wire lies between the two."""
+    above: dict[int, Station] = {}
+    before = None
+    for (_, x), station in sorted(stations.items(), key=lambda item: item[0]):
+        if before is not None and WEST in station.relation.sides:
+            before.join(EAST, station)
+        if NORTH in station.relation.sides:
+            above[x].join(SOUTH, station)
+        before = above[x] = station
+
+
+def _keep_relied_poses(poses: dict[Station, Pose]) -> None:
+    """Where two gates meet with no room for an inverter, the annealer chose pieces that agree."""
+    for station, pose in poses.items():
+        for side in pose.relation.sides:
+            other = station.links[side]
+            while other is not None and other.relation is CROSSING:
+                other = other.links[side]
+            if other in poses:
+                station.matches = [pose.match]
+
+
+def _add_spares(plain: dict[_Spot, int], stations: dict[_Spot, Station]) -> None:
+    """Offer a site for an inverter or ballast on each wire that has one free."""
+    for (y, x), station in list(stations.items()):
+        if station.relation is CROSSING or station.optional:
+            continue
+        for side in (EAST, SOUTH):
+            (dx, dy), spot, before = STEPS[side], (y, x), station
+            while (after := before.links[side]) is not None and not after.optional:
+                spot = spot[0] + dy, spot[1] + dx
+                if spot in plain:
+                    literal = station.signals[station.relation.sides.index(side)]
+                    stations[spot] = Station(0, _joining(_STRAIGHT[side]), (literal, literal), optional=True)
+                    before.join(side, stations[spot])
+                    stations[spot].join(side, after)
+                    break
+                if after.relation is not CROSSING:
+                    break
+                before = after
+
+
+def _chains(stations: dict[_Spot, Station]) -> tuple[list[list[Station]], list[int]]:
+    """The stations that wires join across, from top to bottom, and the column of each that they join down."""
+    bars: list[list[Station]] = []
+    columns: list[int] = []
+    for (_, x), station in sorted(stations.items(), key=lambda item: item[0]):
+        if station.links[WEST] is None:
+            bars.append([])
+        bars[-1].append(station)
+        if (above := station.links[NORTH]) is None:
+            columns.append(x)
+        station.net = len(columns) - 1 if above is None else above.net
+    return bars, columns
