@@ -169,7 +169,10 @@ def sort_of(word: str) -> str:
 
 def solve(numbers: list[tuple[list[Cell], int]], cells: list[Cell], given: Mines) -> Iterator[Mines]:
     """Every way to extend `given` to `cells` so that each number has its count of mines, by backtracking."""
-    watching = {cell: [number for number in numbers if cell in number[0]] for cell in cells}
+    watching: dict[Cell, list[tuple[list[Cell], int]]] = {cell: [] for cell in cells}
+    for seen, count in numbers:
+        for cell in seen:
+            watching[cell].append((seen, count))
     stack = [(given, list(numbers))]
     for _ in range(20_000):
         if not stack:

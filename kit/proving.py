@@ -7,7 +7,9 @@ from minesmith.checkers import tile_set as referee
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.support.errors import InputError, MinesmithError
+from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
+from minesmith.support.text import listed
 from minesmith.support.writing import check_folder, write_folder
 from minesmith.tiles.blocks import diagrams_text
 from minesmith.tiles.files import read_tiles, tile_files
@@ -75,7 +77,10 @@ def prove(
         return report
     from minesmith.figures.theorem.section import section_text
 
-    return replace(report, files=tuple(write_folder(folder, files | {"theorem.tex": section_text(report)})))
+    written = write_folder(folder, files | {"theorem.tex": section_text(report)})
+    if stale := sorted(path.name for path in Path(folder, "tiles").glob("*.tile") if path not in written):
+        warn(f"these older files are no part of the proof: {listed(stale, 8)}", str(Path(folder, "tiles")))
+    return replace(report, files=tuple(written))
 
 
 def _checked_files(report: TileReport) -> dict[str, str]:

@@ -94,7 +94,7 @@ def largest_number(tile: Tile) -> int:
 
 
 def _largest_shown(tile: Tile) -> tuple[int, Cell]:
-    shown = [(number, cell) for cell in tile.covered for number in _shown(tile, cell)]
+    shown = [(number, cell) for cell in tile.covered for number in shown_by(tile, cell)]
     return max(shown + [(number, cell) for cell, number in tile.numbers.items()], default=(0, (0, 0)))
 
 
@@ -202,7 +202,7 @@ def _forcing_flaws(tile: Tile, lacks: str) -> Iterator[Flaw]:
                     yield flaw_at(tile.frame, tile.name, lacks, cell, detail, [stray])
 
 
-def _shown(tile: Tile, cell: Cell) -> dict[int, Case]:
+def shown_by(tile: Tile, cell: Cell) -> dict[int, Case]:
     """Each number that a covered cell can show, with a case for it."""
     nearby = tile.frame.grid.neighbours(cell)
     return {
@@ -246,6 +246,6 @@ def _balance_flaws(tile: Tile) -> Iterator[Flaw]:
 
 def _leaks(tile: Tile) -> Iterator[Flaw]:
     for cell in tile.covered:
-        if cell not in tile.peeks and len(shown := _shown(tile, cell)) > 1:
+        if cell not in tile.peeks and len(shown := shown_by(tile, cell)) > 1:
             detail = f"it can show {' or '.join(map(str, sorted(shown)))}"
             yield _flaw(tile, SILENT, cell, detail, *list(shown.values())[:2])

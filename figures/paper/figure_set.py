@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
@@ -15,10 +14,9 @@ from minesmith.figures.paper.win_chart import Measurement, measurements
 from minesmith.figures.render.formats import rendered
 from minesmith.figures.render.tex_text import tex_text
 from minesmith.figures.scene.theme import theme_named
-from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 from minesmith.support.reading import PathLike
-from minesmith.support.writing import write_files
+from minesmith.support.writing import check_folder, write_folder
 
 _SUFFIXES = (".svg", ".pdf", ".png", ".tex")
 _LATEX, _DATA = "figures.tex", "win-probabilities.csv"
@@ -47,7 +45,8 @@ def write_figures(folder: PathLike, *, theme: str = "colour") -> list[Path]:
     Each figure comes as SVG, PDF, PNG and TikZ. `index.html` and `figures.tex` show them all with their
     captions. If any check fails, nothing is written.
     """
-    options, home = FigureOptions(theme_named(theme)), _checked_folder(folder)
+    options = FigureOptions(theme_named(theme))
+    check_folder(folder)
     progress = Progress("figures")
     measured = []
     for measurement in measurements():
@@ -68,22 +67,7 @@ def write_figures(folder: PathLike, *, theme: str = "colour") -> list[Path]:
     files[_DATA] = _table(measured)
     files["index.html"] = plain_page(_TITLE, "\n".join(_index(shown)))
     files[_LATEX] = _PREAMBLE + "".join(f"{line}\n" for line in _document(shown))
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder: {error.strerror}", os.fspath(folder)) from None
-    write_files({home / name: content for name, content in files.items()})
-    return [home / name for name in files]
-
-
-def _checked_folder(folder: PathLike) -> Path:
-    home = Path(folder)
-    if (home / "__init__.py").exists():
-        raise InputError("this folder is a Python package: choose another for the figures", os.fspath(folder))
-    nearest = next(one for one in (home.absolute(), *home.absolute().parents) if one.exists())
-    if not nearest.is_dir():
-        raise InputError(f"cannot make the folder: {nearest.name} is a file", os.fspath(folder))
-    return home
+    return write_folder(folder, files)
 
 
 def _table(measured: Sequence[Measurement]) -> str:

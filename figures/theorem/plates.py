@@ -36,6 +36,8 @@ _NOTES = 180.0
 _CELL = 13.0
 _SMALLEST_CELL = 10.0
 _GAP = 12.0
+# A tile of more cells is cropped to what is not zero.
+_LARGEST_WHOLE = 600
 _TINT = "#e6edf5"
 # The example is the first of these whose board has numbers that can be read.
 _EXAMPLES = ("(a ^ b) & ~c", "a & ~b", "a ^ b")
@@ -72,24 +74,29 @@ def _picture_of(tile: Tile) -> Gadget:
 
 def tile_scene(tile: Tile) -> Scene:
     """A tile's picture, with the equations that force its cases and the table of them."""
-    frame, gadget = tile.frame, _picture_of(tile)
+    frame, gadget = tile.frame, replace(_picture_of(tile), peeks=())
     try:
         cases = cases_of(gadget, gadget.numbers)
     except LimitError:
         cases = None
-    view = gadget_view(cases.gadget if cases else gadget, Rectangle.around([*frame.picture, *gadget.covered]))
-    layers = layers_of(view, FigureOptions(coordinates=True))
+    whole = Rectangle.around([*frame.picture, *gadget.covered])
+    view = gadget_view(
+        cases.gadget if cases else gadget, whole if len(frame.cells) <= _LARGEST_WHOLE else None
+    )
+    layers = layers_of(view, FigureOptions(coordinates=True, marks=tile.peeks))
     layers.notes.clear()
     if cases:
         add_cases(layers, cases)
     shown = (cell for row in view.window.rows() for cell in row)
     _tint(layers, (cell for cell in shown if frame.locate(minus(cell, view.shift))[0] != (0, 0)))
-    notes = paragraphs(layers.notes[:1], _NOTES)
+    notes = layers.notes[:1]
     layers.notes.clear()
     picture = board_scene(layers, _WIDTH, unit=_CELL, key=False)
     if picture.width * _SMALLEST_CELL / _CELL > _PICTURE or not notes:
-        return stacked([picture, *notes])
-    return beside([board_scene(layers, _PICTURE, unit=_CELL, key=False), stacked(notes)], align=0.5)
+        return stacked([picture, *paragraphs(notes, _WIDTH)])
+    return beside(
+        [board_scene(layers, _PICTURE, unit=_CELL, key=False), stacked(paragraphs(notes, _NOTES))], align=0.5
+    )
 
 
 class WorkedExample(NamedTuple):

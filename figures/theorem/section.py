@@ -17,7 +17,7 @@ from minesmith.support.text import counted
 from minesmith.tiles.blocks import Blocks
 from minesmith.tiles.diagrams import Diagram
 from minesmith.tiles.images import originals
-from minesmith.tiles.lemma import TileReport, largest_number
+from minesmith.tiles.lemma import TileReport, largest_number, shown_by
 from minesmith.tiles.tile import Tile
 
 _RELATIONS = {
@@ -36,6 +36,7 @@ _RELATIONS = {
 _UNPROVED = {"count": "counting", "inference": "inference", "pspace": "play"}
 _DIAGRAM_UNIT = 20.0
 _WIDTH = 468.0
+_HEIGHT = 560.0
 
 
 @cache
@@ -138,6 +139,8 @@ def _recipes(diagrams: Iterable[Diagram]) -> dict[str, Diagram]:
 
 
 def _plate(scene: Scene, words: str) -> str:
+    """A figure beneath its words, small enough for a page."""
+    scene = scene.scaled(min(1, _HEIGHT / scene.height))
     return f"\\plate\n{compact_picture(scene)}\\captioned{{{words}}}"
 
 
@@ -160,8 +163,11 @@ def _tile_plate(tile: Tile, images: list[str]) -> str:
         rf"\textbf{{{tex_text(tile.name)}}} ({ports}): {_RELATIONS.get(tile.kind or '', 'see the table')}. "
     )
     words += f"Mines in the tile: {_in_words([*map(str, counts)], 'or')}."
-    if tile.peeks:
-        words += " The telling cells are $({},{})$ and $({},{})$.".format(*tile.peeks[0], *tile.peeks[1])
+    for guard, (x, y) in enumerate(tile.peeks):
+        told = {case.row[1]: number for number, case in shown_by(tile, (x, y)).items()}
+        words += (
+            f" For $g={guard}$, the ringed cell $({x},{y})$ shows {told[0]} if $z=0$ and {told[1]} if $z=1$."
+        )
     if images:
         words += f" Turned or mirrored, it gives {_in_words([*map(tex_text, images)])}."
     return _plate(tile_scene(tile), words)

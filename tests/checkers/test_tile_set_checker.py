@@ -20,12 +20,17 @@ from tile_samples import (
 
 from minesmith.checkers import tile_set as checker
 from minesmith.gadgets.check.theorems import NEEDS, STATEMENTS
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.tilings import GRIDS, grid_named
+from minesmith.support.writing import write_folder
 from minesmith.tiles.blocks import MATRIX_BLOCKS
-from minesmith.tiles.files import tile_files
-from minesmith.tiles.tile import TileSet, side_letters
+from minesmith.tiles.files import read_tiles, tile_files
+from minesmith.tiles.flaw import UnsoundTile
+from minesmith.tiles.lemma import check_tile
+from minesmith.tiles.shipped import shipped_tiles
+from minesmith.tiles.tile import TileSet, make_tile, side_letters
 
 FILES = files_of(frozen_tiles())
+WIRES = ("tiles/wire-we.tile", "tiles/wire-ns.tile")
 
 
 def said(files):
@@ -161,3 +166,35 @@ def test_damaged_files_never_end_in_a_traceback(data):
         assert "PROVED      np" in said(FILES | {name: text})
     except (checker.Fault, OSError) as fault:
         assert str(fault)
+
+
+def verdicts(files, name, folder):
+    """The properties that a tile lacks, or None if it is not sound: by check.py, and by the kit."""
+    documents = [checker.Document(files.get, path) for path in ("tileset.txt", *WIRES, f"tiles/{name}.tile")]
+    try:
+        theirs = set(checker.Tile(checker.Frame(*documents[:3]), name, documents[3]).lacks)
+    except checker.Fault:
+        theirs = None
+    write_folder(folder, files)
+    try:
+        ours = {flaw.lacks for flaw in check_tile(read_tiles(folder)[name])}
+    except UnsoundTile:
+        ours = {"sound"}
+    return theirs, None if "sound" in ours else ours
+
+
+@pytest.mark.parametrize("grid", ["square", "hex", "knight"])
+def test_it_agrees_with_the_kit_on_tiles_with_cells_covered_at_random(grid, tmp_path, trials=12):
+    tiles, rng, seen = shipped_tiles(grid_named(grid)), Random(grid), set()
+    for _ in range(trials):
+        tile = rng.choice([tile for tile in tiles.tiles if tile.kind != "wire"])
+        collar = {cell for cells in tile.frame.collars.values() for cell in cells}
+        near = tile.frame.grid.ball(rng.choice(tile.covered), 2).intersection(tile.frame.cells) - collar
+        hidden = {cell for cell in sorted(near) if rng.random() < rng.choice([0.1, 0.5])}
+        odd = make_tile(
+            tile.frame, tile.sides, map(tile.layout, tile.cases), {*tile.covered, *hidden}, tile.peeks
+        )
+        theirs, ours = verdicts(tile_files(TileSet(tile.frame, (odd,))), odd.name, tmp_path)
+        assert theirs == ours
+        seen.add(None if ours is None else frozenset(ours))
+    assert len(seen) > 1

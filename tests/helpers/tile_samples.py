@@ -5,13 +5,14 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.motions import minus
+from gadget_samples import BALLAST
+
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.files.gadget_file import parse_gadget
 from minesmith.grids.tilings import grid_named
 from minesmith.tiles.blocks import diagrams_text
 from minesmith.tiles.files import read_tiles, tile_files
 from minesmith.tiles.images import with_images
-from minesmith.tiles.refit import tile_of
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet, make_tile, wire_tile
 
@@ -45,7 +46,11 @@ def _wire_with(*extras):
 def odd_tiles():
     """Tiles that break one hypothesis each, with what they lack."""
     wire, peek = frozen_tiles()["wire-we"], frozen_tiles()["peek-we"]
-    ballast = catalogue()["ballast"]
+    drawn = check_gadget(parse_gadget(BALLAST), unfolding=False).row_layouts.values()
+    # Moved onto the wire's line, with the cell that joins it to the west.
+    ballast = [
+        {(x + 2, y + 3) for x, y in mines} | ({(0, 6)} if (1, 3) in mines else set()) for mines in drawn
+    ]
     walls = set(product((2, 5), (1, 2, 3)))
     return {
         "a flag in the collar": (_wire_with({(3, 0)}), "sound"),
@@ -56,7 +61,7 @@ def odd_tiles():
         "a coin": (_wire_with({*walls, (3, 2)}, {*walls, (4, 2)}), "parsimonious"),
         "a hidden flag": (_wire_with(set(product((2, 3, 4), (1, 2, 3)))), "self-evident"),
         "a leak": (replace(peek, name="odd", peeks=()), "silent"),
-        "one mine more": (tile_of(wire.frame, ballast, minus((7, 6), ballast.centre), "odd"), "balanced"),
+        "one mine more": (make_tile(wire.frame, wire.sides, ballast, name="odd"), "balanced"),
     }
 
 
