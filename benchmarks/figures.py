@@ -16,6 +16,10 @@ from minesmith.manifests.manifest_file import save
 from minesmith.reductions.reduce import reduce
 
 _FRAMES = 60
+_OFFLINE = [
+    "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+    "--disable-component-update", "--disable-sync",
+]  # fmt: skip
 _ZOOM = """async (frames) => {
   const board = document.getElementById("board");
   for (let step = 0; step < frames; step++) {
@@ -48,7 +52,7 @@ def frames(file: Path, chromium: str) -> None:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(
+        page = playwright.chromium.launch(executable_path=chromium, args=_OFFLINE).new_page(
             viewport={"width": 1366, "height": 768}
         )
         page.goto(file.as_uri())

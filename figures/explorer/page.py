@@ -40,12 +40,8 @@ def page_text(subjects: Sequence[Subject], options: FigureOptions, width: float 
     if len(subjects) == 1 and isinstance(subject, Position) and not any(still):
         view = view_of(subject)
         layouts = [view.mask(mines) for mines in options.layouts]
-        if _is_one_game(view, layouts):
-            return _explorer(view, options, layouts[0], title)
-        if not layouts:
-            return _explorer(
-                view, options, None if options.dealt is None else view.mask(options.dealt), title
-            )
+        if not layouts or _is_one_game(view, layouts):
+            return _explorer(view, options, _hidden_mines(view, options), title)
     picture = svg_text(figure_scene(subjects, options, width, title))
     return plain_page(title or "Figure", f"<figure>{picture}</figure>")
 
@@ -58,6 +54,12 @@ def _is_one_game(view: BoardView, layouts: Sequence[Mask]) -> bool:
     )
 
 
+def _hidden_mines(view: BoardView, options: FigureOptions) -> Mask | None:
+    """The layout that was asked for, or else the one that was dealt with the board."""
+    own = view.subject.hidden_layout if isinstance(view.subject, Construction) else None
+    return next((view.mask(one) for one in (*options.layouts, options.dealt, own) if one is not None), None)
+
+
 def _explorer(view: BoardView, options: FigureOptions, layout: Mask | None, title: str) -> str:
     subject = view.subject
     if view.board.cells.size > MOST_CELLS:
@@ -65,8 +67,6 @@ def _explorer(view: BoardView, options: FigureOptions, layout: Mask | None, titl
     manifest = subject.manifest if isinstance(subject, Construction) else None
     if options.circuit and not (manifest and manifest.source):
         raise InputError("the circuit needs a board with its manifest, and one that holds a circuit")
-    if layout is None and isinstance(subject, Construction):
-        layout = subject.hidden_layout
     if options.values is not None:
         _check_values(view, options.values, options.seconds)
     data = page_data(view, options, layout)

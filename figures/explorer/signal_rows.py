@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.circuits.formula import Quantifier
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.explorer.circuit_data import required_outputs
@@ -106,12 +107,8 @@ def _own_rows(view: BoardView, manifest: Manifest) -> Iterator[SignalRow]:
     for node, (name, wire) in enumerate(zip(names, manifest.free_wires, strict=True), 1):
         if name not in manifest.inputs and 2 * node in cells:
             yield SignalRow(name, cells[2 * node], *_role(wire, manifest, choices), free=True)
-    if (
-        manifest.kind == "pspace"
-        and manifest.peeks
-        and (shown := manifest.peeks[-1].shown) in cells
-        and shown > 1
-    ):
+    shown = manifest.peeks[-1].shown if manifest.kind == "pspace" and manifest.peeks else FALSE
+    if shown > TRUE and shown in cells:
         last = FreeWire("result share", holder=len(choices) - 1 if choices else None)
         name = view.signals.names[shown >> 1].full
         if name not in (*names, *manifest.inputs, *manifest.outputs):

@@ -24,8 +24,8 @@ _SIGNS = str.maketrans("~&|^", "¬∧∨⊕")
 _KINDS = {
     "np": (
         "Is there a layout?",
-        "This Minesweeper position has one layout of mines for each way to satisfy {source}, and no other. "
-        "So telling whether a position has any layout is NP-complete.",
+        "Mines can be placed to fit every number of this Minesweeper position just when {source} can be "
+        "satisfied, and their layout shows how. So telling whether a position has a layout is NP-complete.",
     ),
     "count": (
         "A circuit made of mines",
@@ -101,6 +101,8 @@ def summary(subject: Position, shown: str | None) -> str:
     kind = "custom" if manifest.kind == "count" and manifest.ties else manifest.kind
     goal = _goal(manifest) if kind == "pspace" else ""
     sentences = _KINDS[kind][1].format(source=source, f=next(iter(manifest.outputs), "f"), goal=goal)
+    if "parsimonious" in manifest.waived:
+        sentences += " Its gadgets may fit the same signals in several ways, and the page shows one of them."
     return sentences + (" One click and local logic reach it from a covered board." if manifest.start else "")
 
 

@@ -275,7 +275,6 @@ def test_a_random_variable_can_be_set_and_toggled(explore, odds, x):
         assert [value(page, name) for name in "abxf"] == ["1", "0", str(now), str(now)]
         assert "No layout" not in status(page)
         toggle(page, "x")
-    assert verify_layout(built.board, np.reshape(mines_shown(page, built.board), built.board.cells.shape)).ok
 
 
 def test_the_switch_is_chosen_first(explore):

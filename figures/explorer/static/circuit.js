@@ -20,6 +20,10 @@ function evaluate(gates, inputs) {
 class Schematic {
   constructor({ inputs }, gates) {
     Object.assign(this, { inputs, gates });
+    // It shrinks to fit the panel while it stays legible, and past that it scrolls.
+    const picture = byId("circuit").querySelector("svg");
+    const natural = picture.width.baseVal.value;
+    Object.assign(picture.style, { minWidth: `${0.7 * natural}px`, maxWidth: `${1.4 * natural}px` });
     this.wires = Array.from(byId("circuit").querySelectorAll("[class^=literal-]"), (path) => ({
       path,
       literal: Number(path.getAttribute("class").slice("literal-".length)),

@@ -7,7 +7,7 @@ function keyEntries(board, data) {
   const entries = [
     [{ state: 2 }, "An open cell counts the mines among its neighbours. A blank one has none."],
   ];
-  const fixedFlag = "A flag is a mine in every layout; the numbers around it prove that.";
+  const fixedFlag = "A flag is a mine in every layout.";
   entries.push([{ state: FLAG }, data.wiring ? fixedFlag : "A flag marks a mine."]);
   const named = data.signals.map(({ cell }) => board.literalAt(cell));
   const wired = named.find((literal) => literal > 1) ?? board.literals.find((literal) => literal >= 0);
@@ -26,7 +26,7 @@ function keyEntries(board, data) {
       ],
     );
   }
-  const inner = "A grey cell follows no single signal: it lies inside a gadget, or is not yet uncovered.";
+  const inner = "A grey covered cell follows no single signal, like those inside a gate.";
   entries.push(
     [{}, data.wiring ? inner : "A covered cell."],
     [{ face: MINE }, "A mine in the layout shown."],

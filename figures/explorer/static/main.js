@@ -25,7 +25,9 @@ class Explorer {
     });
     for (const signal of data.signals)
       signal.colour = data.theme.wires[board.hues[board.literalAt(signal.cell) >> 1]]?.[0] ?? "#999999";
-    this.inputs = new Map(data.signals.filter(({ role }) => role !== "output" && role !== "target").map((one) => [one.name, one]));
+    this.inputs = new Map(
+      data.signals.filter(({ role }) => role !== "output" && role !== "target").map((one) => [one.name, one]),
+    );
     this.list = new SignalList(data, board, {
       find: ({ cell }) => this.find(cell),
       toggle: (signal) => this.mode.toggle(signal),

@@ -66,7 +66,8 @@ class View {
         this.dotColours[dot] = FLAG_PIXEL;
         if (place < 0) continue;
         this.faces[place] = mode.face(place);
-        const shades = wires[board.hues[board.literals[place] >> 1]] ?? greys;
+        const literal = board.literals[place];
+        const shades = (literal >= 0 && wires[board.hues[literal >> 1]]) || greys;
         this.dotColours[dot] = this.faces[place] === FATAL ? fatal : shades[Number(mode.strong(place))];
         if (this.faces[place] >= OPENED && shades === greys) this.dotColours[dot] = WHITE_PIXEL;
       }
