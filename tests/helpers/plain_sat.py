@@ -20,6 +20,8 @@ class PlainBoard:
     def neighbours(self, x, y):
         if self.grid == "square":
             near = [(x + i, y + j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+        elif self.grid in ("orthogonal", "octagon", "knight", "cross", "cairo"):
+            near = [(x + i, y + j) for i in range(-2, 3) for j in range(-2, 3) if self._steps_to(x, y, i, j)]
         elif self.grid == "hex":
             near = [(x - 1, y), (x + 1, y), *((x + y % 2 - i, y + j) for i in (0, 1) for j in (-1, 1))]
         else:
@@ -27,6 +29,20 @@ class PlainBoard:
             near = [(x + i, y) for i in (-2, -1, 1, 2)]
             near += [(x + i, y + base) for i in range(-2, 3)] + [(x + i, y - base) for i in (-1, 0, 1)]
         return [cell for cell in near if cell in self.cells]
+
+    def _steps_to(self, x, y, i, j):
+        length = i * i + j * j
+        if self.grid == "cairo":
+            # A pentagon touches seven of the eight cells round it.
+            apart = [(-1, 1), (-1, -1), (1, 1), (1, -1)][x % 2 + 2 * (y % 2)]
+            return length in (1, 2) and (i, j) != apart
+        lengths = {
+            "orthogonal": [1],
+            "octagon": [1] if (x + y) % 2 else [1, 2],
+            "knight": [5],
+            "cross": [1, 4],
+        }
+        return length in lengths[self.grid]
 
     def layouts(self, most=300):
         """The layouts of the numbers alone: flags count as covered, and the total is not used."""
