@@ -199,6 +199,8 @@ def _from_tile(
         gadget = gadget_from_tile(grid, name, relation, settings, seconds=seconds, **options)
     except TimeoutError:
         raise _timed_out(seconds) from None
+    if gadget is None:
+        return Found(None, "not found", "an incomplete search found no such gadget")
     keep(gadget)
     return Found(
         gadget, "found", f"{len(gadget.flags) + len(gadget.covered)} flags and covered cells, wires included"

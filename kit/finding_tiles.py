@@ -23,8 +23,8 @@ _MAX_WEIGHT = 100
 
 def gadget_from_tile(
     grid: Grid, name: str, relation: Relation, settings: Mapping[str, Any], **search: Any
-) -> Gadget:
-    """A checked gadget. `settings` are fields of `Request`, and `search` are options of `find_tile`."""
+) -> Gadget | None:
+    """A checked gadget, if one is found. `settings` are fields of `Request`; `search` goes to `find_tile`."""
     if settings.keys() - _SUPPORTED:
         raise InputError(
             f"the {grid.name} grid has no catalogue, so a gadget for it can be given only sides, weights, "
@@ -36,6 +36,8 @@ def gadget_from_tile(
         raise InputError(f"a weight is at most {_MAX_WEIGHT}")
     sides = settings.get("sides") or USUAL_SIDES[len(relation.ports) - 1]
     tile = find_tile(grid, TileSpec(sides, relation.rows, weights, peek), numbers=numbers, **search)
+    if tile is None:
+        return None
     command = command_line(
         grid,
         relation,

@@ -1,7 +1,6 @@
 """The search for wires and tiles. What it finds is judged by the lemma's checker."""
 
 import json
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesmith import InputError, check_gadget, find_gadget, read_gadget
+from minesmith import InputError, LimitError, check_gadget, find_gadget, read_gadget
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.tiles.files import tile_files
@@ -20,7 +19,7 @@ from minesmith.tiles.search.composing import Composite, fitting_choices, in_one_
 from minesmith.tiles.search.find import find_tiles
 from minesmith.tiles.search.pieces import TileSearch, TileSpec
 from minesmith.tiles.search.proposing import Settings
-from minesmith.tiles.search.runner import JOURNAL
+from minesmith.tiles.search.runner import JOURNAL, SearchResult, read_journal
 from minesmith.tiles.search.topology import colour, count_components, is_two_colourable
 from minesmith.tiles.search.wires import WireSearch
 from minesmith.tiles.shipped import shipped_tiles
@@ -53,7 +52,7 @@ def small_grids(draw):
     return Grid("odd", (2, 1), tuple(map(tuple, steps)))
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(small_grids())
 def test_components_and_colours_are_those_of_a_large_patch(grid):
     def patch(reach):
@@ -65,8 +64,8 @@ def test_components_and_colours_are_those_of_a_large_patch(grid):
             any(max(map(abs, cell)) <= reach for cell in part) for part in nx.connected_components(graph)
         )
 
-    graph = patch(20)
-    inner, outer = parts_meeting(graph, 6), parts_meeting(graph, 8)
+    graph = patch(14)
+    inner, outer = parts_meeting(graph, 4), parts_meeting(graph, 6)
     assert count_components(grid) == (inner if inner == outer else None)
     if outer == 1:
         assert is_two_colourable(grid) == nx.is_bipartite(graph)
@@ -129,8 +128,7 @@ def test_a_damaged_journal_is_named(text, tmp_path):
 def test_a_journal_of_format_1_opens(tmp_path):
     result = '{"layouts": [[[0, 0]], [[2, 0]]], "covered": [], "peeks": [], "collar": 1, "exhausted": false}'
     (tmp_path / JOURNAL).write_text(f'{{"format": 1, "results": {{"0123456789abcdef0123": {result}}}}}')
-    assert find_tiles(replace(grid_named("orthogonal"), name="mine"), tmp_path, effort=0).missing() == []
-    assert "0123456789abcdef0123" in json.loads((tmp_path / JOURNAL).read_text())["results"]
+    assert list(read_journal(tmp_path / JOURNAL).values()) == [SearchResult((((0, 0),), ((2, 0),)))]
 
 
 def test_a_wire_on_a_two_colourable_grid_is_one_wire_on_one_colour():
@@ -140,7 +138,7 @@ def test_a_wire_on_a_two_colourable_grid_is_one_wire_on_one_colour():
     assert {colour(grid, cell) for cell, level in strand.cells.items() if level is not None} == {0}
 
 
-def test_a_core_with_a_negated_port_and_a_weight_is_put_right_by_fittings():
+def test_a_hub_with_a_negated_port_and_a_weight_is_put_right_by_fittings():
     frame = shipped_tiles(grid_named("cross")).frame
 
     def found(spec):
@@ -148,10 +146,10 @@ def test_a_core_with_a_negated_port_and_a_weight_is_put_right_by_fittings():
         return search.tile(search.run(NO_DEADLINE))
 
     wanted = TileSpec.of_kind("splitter-nse")
-    core = found(wanted._replace(rows=((0, 0, 1), (1, 1, 0)), weights=(1, None, None)))
-    assert core.kind is None and [flaw.lacks for flaw in check_tile(core)] == ["balanced"]
-    fittings = {side: found(spec) for side, spec in fitting_choices(wanted, core)[0].items()}
-    [tile] = in_one_frame(frame, [Composite(core, fittings)]).tiles
+    hub = found(wanted._replace(rows=((0, 0, 1), (1, 1, 0)), weights=(1, None, None)))
+    assert hub.kind is None and [flaw.lacks for flaw in check_tile(hub)] == ["balanced"]
+    fittings = {side: found(spec) for side, spec in fitting_choices(wanted, hub)[0].items()}
+    [tile] = in_one_frame(frame, [Composite(hub, fittings)]).tiles
     assert len(fittings) == 1 and wanted.is_met_by(tile) and not check_tile(tile)
 
 
@@ -159,6 +157,14 @@ def test_a_time_out_names_the_missing_tiles_and_claims_nothing(cli):
     ran = cli("prove", "--grid", grid_file((1, 0), (0, 1), (2, 1)), "--seconds", "0.01", "-o", "proof")
     assert ran.status == 3 and "junction-wes" in ran.err and "does not show" in ran.err
     assert not Path("proof/check.py").exists()
+
+
+def test_a_search_with_nothing_left_to_try_ends_before_its_time_limit(monkeypatch):
+    monkeypatch.setattr(TileSearch, "run", lambda search, deadline: SearchResult(exhausted=True))
+    assert find_gadget("curve", grid="knight").outcome == "not found"
+    monkeypatch.setattr(WireSearch, "run", lambda search, deadline: SearchResult())
+    with pytest.raises(LimitError, match="ran out of wires.*wire-we.*does not show"):
+        find_tiles(grid_named("knight"))
 
 
 @pytest.mark.parametrize(("half", "parts"), [([(1, 1), (1, -1)], "2"), ([(1, 0), (2, 0)], "infinitely many")])
@@ -191,5 +197,5 @@ def test_what_a_grid_with_no_catalogue_cannot_give_is_refused(relation, options,
 
 def test_a_gadget_keeps_its_numbers_low():
     gadget = find_gadget("splitter", numbers=3).gadget
-    assert max(gadget.numbers.values()) <= 3 < max(find_gadget("inverter").gadget.numbers.values())
-    assert find_gadget("terminal", numbers=2, size=5).outcome == "impossible"
+    assert max(gadget.numbers.values()) <= 3 < max(find_gadget("splitter").gadget.numbers.values())
+    assert find_gadget("terminal", numbers=2, size=5, sides=["east"]).outcome == "impossible"

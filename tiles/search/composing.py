@@ -1,6 +1,6 @@
-"""Tiles that are not found in one piece, composed of a core and a fitting on some of its wires.
+"""Tiles that are not found in one piece, composed of a hub and a fitting on some of its wires.
 
-The core may have any port negated, and any affine mine count, which makes it far easier to find. A fitting
+The hub may have any port negated, and any affine mine count, which makes it far easier to find. A fitting
 is a straight tile that puts one port right. By the composition lemma the two together are a larger tile.
 """
 
@@ -21,21 +21,21 @@ _WEIGHTS = (0, 1, -1, 2, -2)
 
 
 class Composite(NamedTuple):
-    """A core, and the fitting beyond each of some sides. With no fittings it is a tile in one piece."""
+    """A hub, and the fitting beyond each of some sides. With no fittings it is a tile in one piece."""
 
-    core: Tile
+    hub: Tile
     fittings: Mapping[int, Tile]
 
 
-def core_specs(spec: TileSpec) -> list[TileSpec]:
-    """Ever weaker demands on a core. A peek is the same with a port negated."""
+def hub_specs(spec: TileSpec) -> list[TileSpec]:
+    """Ever weaker demands on a hub. A peek is the same with a port negated."""
     balanced = spec._replace(any_phases=not spec.peek)
     return [one for one in (balanced, balanced._replace(weights=None)) if one != spec]
 
 
-def fitting_choices(spec: TileSpec, core: Tile) -> list[dict[int, TileSpec]]:
-    """The ways to balance a core and make it meet a spec, as fittings by side. The fewest come first."""
-    counts = {_levels(core, case.row, spec.sides): len(case.mines) for case in core.cases}
+def fitting_choices(spec: TileSpec, hub: Tile) -> list[dict[int, TileSpec]]:
+    """The ways to balance a hub and make it meet a spec, as fittings by side. The fewest come first."""
+    counts = {_levels(hub, case.row, spec.sides): len(case.mines) for case in hub.cases}
     choices = []
     for flips in _negations(spec, counts):
         for weights in product(_WEIGHTS, repeat=len(spec.sides)):
@@ -80,14 +80,14 @@ def in_one_frame(frame: TileFrame, composites: Sequence[Composite]) -> TileSet:
 
 
 def _joined(composite: Composite, larger: TileFrame, middle: Cell) -> Tile:
-    core, frame = composite.core, composite.core.frame
-    layouts = [{plus(cell, middle) for cell in core.flags | case.mines} for case in core.cases]
-    covered = {plus(cell, middle) for cell in core.covered}
-    for port, side in enumerate(core.sides):
+    hub, frame = composite.hub, composite.hub.frame
+    layouts = [{plus(cell, middle) for cell in hub.flags | case.mines} for case in hub.cases]
+    covered = {plus(cell, middle) for cell in hub.covered}
+    for port, side in enumerate(hub.sides):
         beyond = composite.fittings.get(side) or wire_tile(frame, side % 2)
         offset, inner = plus(middle, frame.origin(STEPS[side])), beyond.sides.index(side ^ 2)
         covered.update(plus(cell, offset) for cell in beyond.covered)
-        for layout, case in zip(layouts, core.cases, strict=True):
+        for layout, case in zip(layouts, hub.cases, strict=True):
             mines = next(other.mines for other in beyond.cases if other.row[inner] == case.row[port])
             layout.update(plus(cell, offset) for cell in beyond.flags | mines)
-    return make_tile(larger, core.sides, layouts, covered, [plus(cell, middle) for cell in core.peeks])
+    return make_tile(larger, hub.sides, layouts, covered, [plus(cell, middle) for cell in hub.peeks])

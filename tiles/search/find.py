@@ -15,7 +15,7 @@ from minesmith.tiles.search.composing import Composite, in_one_frame
 from minesmith.tiles.search.pieces import TileSpec
 from minesmith.tiles.search.proposing import Settings
 from minesmith.tiles.search.runner import Runner
-from minesmith.tiles.search.schedule import Draft, Scheduler
+from minesmith.tiles.search.schedule import PartialSet, Scheduler
 from minesmith.tiles.search.topology import count_components, is_two_colourable
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import Tile, TileSet, wire_tile
@@ -37,7 +37,7 @@ _PEEK = "peek-we"
 # Diagrams can stand in for these, but make much larger boards.
 _OPTIONAL = ["splitter-nsw", "and-wes", "adder-wes"]
 _CROSSOVER = "crossover-wens"
-# For how many more rounds a peek is looked for, once the other tiles are there.
+# For how many more rounds a peek is looked for on the same wires, once the other tiles are there.
 _ROUNDS_FOR_A_PEEK = 2
 
 
@@ -83,25 +83,27 @@ def find_tiles(
     """
     if not seconds > 0:
         raise InputError("the time limit must be positive")
+    if effort < 0:
+        raise InputError("the effort cannot be negative")
     require_connected(grid)
     search = Scheduler(grid, Settings(numbers, seed), Runner(folder, time.time() + seconds, jobs, scheduler))
     needed = _specs(_NEEDED)
     wanted = needed if is_two_colourable(grid) else _specs([*_NEEDED, _PEEK])
     try:
-        draft = _first_draft(search, needed, wanted)
+        if (partial := _first_complete(search, needed, wanted)) is None:
+            raise LimitError(f"the search ran out of wires and tile sizes {_missing(search)}")
         # A grid with no catalogue builds all its boards from tiles, and so gains most by a small crossover.
-        optional = _OPTIONAL if has_standard(grid) else [*_OPTIONAL, _CROSSOVER]
-        search.add_optional(draft, _specs(optional), effort)
-        search.simplify(draft, effort)
-    except TimeoutError:
-        drafts = sorted(search.drafts(), key=lambda one: (len(one.lacks(needed)), len(one.lacks(wanted))))
-        if not drafts or drafts[0].lacks(needed):
-            raise LimitError(_timed_out(drafts, seconds, folder)) from None
-        draft = drafts[0]
-        warn(
-            f"the search timed out after {seconds:g} s with a universal set; more time may give a better one"
+        search.add_optional(
+            partial, _specs(_OPTIONAL if has_standard(grid) else [*_OPTIONAL, _CROSSOVER]), effort
         )
-    return _tile_set(draft)
+        search.simplify(partial, effort)
+    except TimeoutError:
+        timed_out = f"the search timed out after {seconds:g} s"
+        if (partial := _fullest(search)) is None or partial.lacks(needed):
+            resuming = "" if folder is None else ", and the next run carries on from here"
+            raise LimitError(f"{timed_out} {_missing(search)}: raise --seconds or --jobs{resuming}") from None
+        warn(f"{timed_out} with a universal set; more time may give a better one")
+    return _tile_set(partial)
 
 
 def find_tile(
@@ -114,8 +116,11 @@ def find_tile(
     seconds: float = SECONDS,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> Tile:
-    """One tile, on the wires of the grid's shipped set if it has one. Raises TimeoutError at the limit."""
+) -> Tile | None:
+    """One tile, on the wires of the grid's shipped set if it has one.
+
+    None if the search runs out of frames to try, and TimeoutError if it runs out of time.
+    """
     require_connected(grid)
     if spec.peek and is_two_colourable(grid):
         raise InputError(f"the {grid.name} grid has no peek: {why_no_peek(grid)}")
@@ -123,47 +128,54 @@ def find_tile(
     strands = [Strand(*period, shipped.frame.collar) for period in shipped.frame.periods] if shipped else []
     runner = Runner(None, time.time() + seconds, jobs, scheduler)
     search = Scheduler(grid, Settings(numbers, seed), runner, strands)
-    draft = _first_draft(search, [spec], [spec])
+    if (partial := _first_complete(search, [spec], [spec])) is None:
+        return None
     with suppress(TimeoutError):
-        search.simplify(draft, effort)
-    return in_one_frame(draft.frame, [draft.found[spec]]).tiles[0]
+        search.simplify(partial, effort)
+    return in_one_frame(partial.frame, [partial.found[spec]]).tiles[0]
 
 
-def _first_draft(search: Scheduler, needed: list[TileSpec], wanted: list[TileSpec]) -> Draft:
+def _first_complete(search: Scheduler, needed: list[TileSpec], wanted: list[TileSpec]) -> PartialSet | None:
     """The first that has all that is wanted, or failing that soon, the first with all that is needed."""
     fallback, last_round = None, 0
-    for round_, draft in search.turns(wanted):
-        if not draft.lacks(wanted):
-            return draft
-        if fallback is None and not draft.lacks(needed):
-            fallback, last_round = draft, round_ + _ROUNDS_FOR_A_PEEK
+    for round_, partial in search.turns(wanted):
+        if not partial.lacks(wanted):
+            return partial
+        if fallback is None and not partial.lacks(needed):
+            fallback, last_round = partial, round_ + _ROUNDS_FOR_A_PEEK
+            search.keep_wires_of(partial)
         if fallback is not None and round_ > last_round:
-            return fallback
-    raise AssertionError
+            break
+    return fallback
 
 
-def _timed_out(drafts: list[Draft], seconds: float, folder: PathLike | None) -> str:
-    lacking = [name for name in _NEEDED if not drafts or drafts[0].lacks(_specs([name]))]
-    missing = listed(lacking if drafts else ["wire-we", "wire-ns", *lacking])
-    advice = "raise --seconds or --jobs" + (
-        "" if folder is None else ", and the next run carries on from here"
-    )
-    return (
-        f"the search timed out after {seconds:g} s with these tiles missing: {missing}. "
-        f"That does not show the variant to be easy: {advice}"
+def _fullest(search: Scheduler) -> PartialSet | None:
+    needed, peek = _specs(_NEEDED), _specs([_PEEK])
+    return min(
+        search.partials(),
+        key=lambda partial: (len(partial.lacks(needed)), len(partial.lacks(peek))),
+        default=None,
     )
 
 
-def _tile_set(draft: Draft) -> TileSet:
-    """A draft's tiles in one frame, with all their turned and mirrored images."""
-    frame = draft.frame
+def _missing(search: Scheduler) -> str:
+    if (partial := _fullest(search)) is None:
+        names = ["wire-we", "wire-ns", *_NEEDED]
+    else:
+        names = [name for name in _NEEDED if partial.lacks(_specs([name]))]
+    return f"with these tiles missing: {listed(names)}. That does not show the variant to be easy"
+
+
+def _tile_set(partial: PartialSet) -> TileSet:
+    """A partial set's tiles in one frame, with all their turned and mirrored images."""
+    frame = partial.frame
     wires = [wire_tile(frame, axis) for axis in (0, 1)]
     whole = with_images(
-        TileSet(frame, (*wires, *(core for core, fittings in draft.found.values() if not fittings)))
+        TileSet(frame, (*wires, *(hub for hub, fittings in partial.found.values() if not fittings)))
     )
     roles = {tile.role for tile in whole.tiles}
-    tiles = [*whole.tiles, *(tile for tile in draft.derived.values() if tile.role not in roles)]
-    composed = [composite for composite in draft.found.values() if composite.fittings]
+    tiles = [*whole.tiles, *(tile for tile in partial.derived.values() if tile.role not in roles)]
+    composed = [composite for composite in partial.found.values() if composite.fittings]
     if not composed:
         return TileSet(frame, tuple(tiles))
     return in_one_frame(frame, [*(Composite(tile, {}) for tile in tiles), *composed])

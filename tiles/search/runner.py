@@ -58,7 +58,7 @@ class Runner:
     def __init__(self, folder: PathLike | None, deadline: float, jobs: int, scheduler: str | None) -> None:
         self._deadline, self._jobs, self._scheduler = deadline, jobs, scheduler
         self._path = None if folder is None else Path(folder, JOURNAL)
-        self._known = _read_journal(self._path) if self._path and self._path.exists() else {}
+        self._known = read_journal(self._path) if self._path and self._path.exists() else {}
 
     def results(self, searches: Iterable[AnySearch]) -> Generator[tuple[AnySearch, SearchResult], None, None]:
         """Each search with its result, in order. Workers draw searches ahead, until this is closed."""
@@ -80,7 +80,7 @@ class Runner:
                 write_file(self._path, json.dumps({"format": FORMAT, "results": results}) + "\n")
 
 
-def _read_journal(path: Path) -> dict[str, SearchResult]:
+def read_journal(path: Path) -> dict[str, SearchResult]:
     def cells(values: Any) -> tuple[Cell, ...]:
         return tuple((int(x), int(y)) for x, y in values)
 

@@ -15,10 +15,10 @@ from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.images import images
 from minesmith.tiles.lemma import check_tile
 from minesmith.tiles.search.axes import Axes, Strand, times
-from minesmith.tiles.search.composing import Composite, core_specs, fitting_choices
+from minesmith.tiles.search.composing import Composite, fitting_choices, hub_specs
 from minesmith.tiles.search.pieces import TileSearch, TileSpec
 from minesmith.tiles.search.proposing import Settings
-from minesmith.tiles.search.runner import Runner
+from minesmith.tiles.search.runner import Runner, SearchResult
 from minesmith.tiles.search.wires import WireSearch, cost, is_repeated, sound_frame, turned_south
 from minesmith.tiles.tile import Tile
 
@@ -28,14 +28,14 @@ _WIRE_WORK = 6_000
 # The cells by which a frame may exceed the least size.
 _GROWTHS = (0, 2, 4, 6, 10, 14)
 # From which round on each range of periods, in steps of the axis, and of widths is tried for wires.
-_WIRE_RANGES = {0: (5, (2, 4)), 3: (8, (3, 6)), 6: (12, (5, 8))}
+_WIRE_RANGES = {0: (5, (2, 4)), 3: (8, (3, 6)), 6: (12, (5, 8)), 9: (12, (4, 8))}
 # Composing triples a tile's side, so a frame's first turns go to tiles in one piece.
 _TURNS_BEFORE_COMPOSING = 2
 _FITTING_CHOICES = 4
 
 
 @dataclass
-class Draft:
+class PartialSet:
     """The tiles found so far in one frame."""
 
     frame: TileFrame
@@ -45,9 +45,18 @@ class Draft:
     # The specs that more work in this frame would not find.
     exhausted: set[TileSpec] = field(default_factory=set)
     turns: int = 0
+    # How many searches ran out of work. A late turn that adds none shows the frame to be hopeless.
+    unfinished: int = 0
+    is_hopeless: bool = False
 
     def lacks(self, specs: Sequence[TileSpec]) -> list[TileSpec]:
         return [spec for spec in specs if spec not in self.found and spec not in self.derived]
+
+    def miss(self, spec: TileSpec, result: SearchResult) -> None:
+        if result.exhausted:
+            self.exhausted.add(spec)
+        else:
+            self.unfinished += 1
 
     def add(self, spec: TileSpec, tile: Tile, wanted: Sequence[TileSpec]) -> None:
         """Take a tile, and those of its images that meet other wanted specs."""
@@ -68,28 +77,37 @@ class Scheduler:
         self._axes, self._settings, self._runner = Axes(grid), settings, runner
         self._pairs: list[Sequence[Strand]] = [strands] if strands else []
         self._wire_ranges = {} if strands else _WIRE_RANGES
-        self._drafts: dict[tuple[int, int], Draft | None] = {}
+        self._partials: dict[tuple[int, int], PartialSet | None] = {}
         self._progress = Progress(f"searching the {grid.name} grid")
 
-    def drafts(self) -> list[Draft]:
-        """Those that have had a turn."""
-        return [draft for draft in self._drafts.values() if draft is not None]
+    def partials(self) -> list[PartialSet]:
+        return [partial for partial in self._partials.values() if partial is not None]
 
-    def turns(self, specs: Sequence[TileSpec]) -> Iterator[tuple[int, Draft]]:
-        """Work on one draft after another, for ever. After each turn, give the round and the draft.
+    def turns(self, specs: Sequence[TileSpec]) -> Iterator[tuple[int, PartialSet]]:
+        """Give partial sets turns, until all are hopeless. After each turn, yield the round and the set.
 
-        A draft's first round is later for a worse pair of wires and for a larger frame.
+        A partial set's first round is later for a worse pair of wires and for a larger frame.
         """
         for round_ in count():
             if round_ in self._wire_ranges:
                 self._find_pairs(*self._wire_ranges[round_], _WIRE_WORK << round_ // 3)
-            elif not self._pairs and round_ > max(_WIRE_RANGES):
-                self._find_pairs(*_WIRE_RANGES[max(_WIRE_RANGES)], _WIRE_WORK << round_ // 3)
             places = product(range(len(self._pairs)), range(len(_GROWTHS)))
-            active = [self._draft(*place) for place in sorted(places, key=sum) if sum(place) <= round_]
-            for draft in filter(None, active):
-                self._take_turn(draft, specs)
-                yield round_, draft
+            active = [self._partial(*place) for place in sorted(places, key=sum) if sum(place) <= round_]
+            hopeful = [partial for partial in active if partial and not partial.is_hopeless]
+            if not hopeful and round_ >= max(*_WIRE_RANGES, len(self._pairs) + len(_GROWTHS)):
+                return
+            for partial in hopeful:
+                if not partial.is_hopeless:
+                    self._take_turn(partial, specs)
+                    yield round_, partial
+
+    def keep_wires_of(self, partial: PartialSet) -> None:
+        """Give up every other pair of wires."""
+        [kept] = (pair for (pair, _), other in self._partials.items() if other is partial)
+        self._wire_ranges = {}
+        for pair, size in product(range(len(self._pairs)), range(len(_GROWTHS))):
+            if pair != kept and (other := self._partials.setdefault((pair, size), None)):
+                other.is_hopeless = True
 
     def _find_pairs(self, longest: int, widths: tuple[int, ...], work: int) -> None:
         """Add pairs of wires, the cheapest first. A symmetry may give the second wire from the first."""
@@ -115,94 +133,91 @@ class Scheduler:
                 strands.append(strand)
         return strands
 
-    def _draft(self, pair: int, size: int) -> Draft | None:
+    def _partial(self, pair: int, size: int) -> PartialSet | None:
         """None if the frame is that of a smaller size too, or its wires do not hold in it."""
-        if (pair, size) not in self._drafts:
+        if (pair, size) not in self._partials:
             frame = sound_frame(self._axes, self._pairs[pair], _GROWTHS[size])
-            is_new = all(draft.frame != frame for draft in self.drafts())
-            self._drafts[pair, size] = Draft(frame) if frame and is_new else None
-        return self._drafts[pair, size]
+            is_new = all(partial.frame != frame for partial in self.partials())
+            self._partials[pair, size] = PartialSet(frame) if frame and is_new else None
+        return self._partials[pair, size]
 
-    def _take_turn(self, draft: Draft, specs: Sequence[TileSpec]) -> None:
-        """Look for what a draft lacks, up to the first tile that is not found."""
-        work = _FIRST_WORK << draft.turns // 2
-        while missed := self._find_each(draft, specs, work, stop_early=True):
-            if (
-                draft.turns < _TURNS_BEFORE_COMPOSING
-                or not missed[0].is_balanced
-                or not self._compose(draft, missed[0], work)
-            ):
+    def _take_turn(self, partial: PartialSet, specs: Sequence[TileSpec]) -> None:
+        """Look for what a partial set lacks, up to the first tile that is not found."""
+        work, unfinished = _FIRST_WORK << partial.turns // 2, partial.unfinished
+        may_compose = partial.turns >= _TURNS_BEFORE_COMPOSING
+        while missed := self._find_each(partial, specs, work, stop_early=True):
+            if not (may_compose and missed[0].is_balanced and self._compose(partial, missed[0], work)):
                 break
-        draft.turns += 1
+        partial.turns += 1
+        partial.is_hopeless = may_compose and partial.unfinished == unfinished
 
     def _find_each(
-        self, draft: Draft, specs: Sequence[TileSpec], work: int, stop_early: bool
+        self, partial: PartialSet, specs: Sequence[TileSpec], work: int, stop_early: bool
     ) -> list[TileSpec]:
-        """Search in one piece for the tiles that a draft lacks. Returns those tried and not found."""
-        lacking, missed = draft.lacks(specs), []
+        """Search in one piece for the tiles that a partial set lacks. Returns those tried and not found."""
+        lacking, missed = partial.lacks(specs), []
         # The test is made as late as may be, since a tile's images spare searches.
-        searches = (self._search(draft, spec, work) for spec in lacking if draft.lacks([spec]))
+        searches = (self._search(partial, spec, work) for spec in lacking if partial.lacks([spec]))
         with closing(self._runner.results(searches)) as results:
             for search, result in results:
-                if not draft.lacks([search.spec]):
+                if not partial.lacks([search.spec]):
                     continue
                 if tile := search.tile(result):
-                    draft.add(search.spec, tile, specs)
+                    partial.add(search.spec, tile, specs)
                 else:
                     missed.append(search.spec)
-                    if result.exhausted:
-                        draft.exhausted.add(search.spec)
-                size = f"{draft.frame.width}x{draft.frame.height}"
+                    partial.miss(search.spec, result)
+                size = f"{partial.frame.width}x{partial.frame.height}"
                 self._progress.update(
-                    f"{len(specs) - len(draft.lacks(specs))} of {len(specs)} tiles of {size}"
+                    f"{len(specs) - len(partial.lacks(specs))} of {len(specs)} tiles of {size}"
                 )
                 if missed and stop_early:
                     break
         return missed
 
-    def _search(self, draft: Draft, spec: TileSpec, work: int) -> TileSearch:
+    def _search(self, partial: PartialSet, spec: TileSpec, work: int) -> TileSearch:
         """Each turn has a seed of its own. An exhausted search gets no work."""
-        settings = self._settings._replace(seed=self._settings.seed + draft.turns)
-        return TileSearch(draft.frame, spec, 0 if spec in draft.exhausted else work, settings)
+        settings = self._settings._replace(seed=self._settings.seed + partial.turns)
+        return TileSearch(partial.frame, spec, 0 if spec in partial.exhausted else work, settings)
 
-    def _compose(self, draft: Draft, spec: TileSpec, work: int) -> bool:
-        """Add a tile as a core with fittings, if those are found."""
-        for core_spec in core_specs(spec):
-            if core := self._find_part(draft, core_spec, work):
-                for choice in fitting_choices(spec, core)[:_FITTING_CHOICES]:
+    def _compose(self, partial: PartialSet, spec: TileSpec, work: int) -> bool:
+        """Add a tile as a hub with fittings, if those are found."""
+        for hub_spec in hub_specs(spec):
+            if hub := self._find_part(partial, hub_spec, work):
+                for choice in fitting_choices(spec, hub)[:_FITTING_CHOICES]:
                     fittings = {}
                     for side, fitting_spec in choice.items():
-                        if not (fitting := self._find_part(draft, fitting_spec, work)):
+                        if not (fitting := self._find_part(partial, fitting_spec, work)):
                             break
                         fittings[side] = fitting
                     else:
-                        draft.found[spec] = Composite(core, fittings)
+                        partial.found[spec] = Composite(hub, fittings)
                         return True
         return False
 
-    def _find_part(self, draft: Draft, spec: TileSpec, work: int) -> Tile | None:
-        [(search, result)] = self._runner.results([self._search(draft, spec, work)])
-        if result.exhausted:
-            draft.exhausted.add(spec)
-        self._progress.update(f"composing a tile from parts of {draft.frame.width}x{draft.frame.height}")
-        return search.tile(result)
+    def _find_part(self, partial: PartialSet, spec: TileSpec, work: int) -> Tile | None:
+        [(search, result)] = self._runner.results([self._search(partial, spec, work)])
+        if (tile := search.tile(result)) is None:
+            partial.miss(spec, result)
+        self._progress.update(f"composing a tile from parts of {partial.frame.width}x{partial.frame.height}")
+        return tile
 
-    def add_optional(self, draft: Draft, specs: Sequence[TileSpec], turns: int) -> None:
+    def add_optional(self, partial: PartialSet, specs: Sequence[TileSpec], turns: int) -> None:
         """Give tiles that a set can do without so many turns."""
         for turn in range(turns):
-            self._find_each(draft, specs, _FIRST_WORK << turn // 2, stop_early=False)
-            draft.turns += 1
+            self._find_each(partial, specs, _FIRST_WORK << turn // 2, stop_early=False)
+            partial.turns += 1
 
-    def simplify(self, draft: Draft, turns: int) -> None:
+    def simplify(self, partial: PartialSet, turns: int) -> None:
         """Look for fewer flags and covered cells in each tile that is in one piece, with so many seeds."""
         for turn in range(turns):
             settings = self._settings._replace(seed=self._settings.seed + turn)
             searches = [
-                TileSearch(draft.frame, spec, _FIRST_WORK, settings, len(tile.flags) + len(tile.covered))
-                for spec, (tile, fittings) in draft.found.items()
+                TileSearch(partial.frame, spec, _FIRST_WORK, settings, len(tile.flags) + len(tile.covered))
+                for spec, (tile, fittings) in partial.found.items()
                 if not fittings
             ]
             for done, (search, result) in enumerate(self._runner.results(searches), 1):
                 self._progress.update(f"simplifying tile {done} of {len(searches)}, in turn {turn + 1}")
                 if tile := search.tile(result):
-                    draft.found[search.spec] = Composite(tile, {})
+                    partial.found[search.spec] = Composite(tile, {})
