@@ -34,7 +34,7 @@ class NumberEquation(NamedTuple):
     terms: tuple[Label, ...]
 
 
-class _Sum(NamedTuple):
+class _Clue(NamedTuple):
     """A number's equation in DIMACS literals."""
 
     cell: Cell
@@ -42,7 +42,7 @@ class _Sum(NamedTuple):
     total: int
 
 
-class _Sums:
+class _TiedClues:
     """The equations of a picture's numbers, with one variable for each set of tied cells."""
 
     def __init__(self, gadget: Gadget, numbers: Mapping[Cell, int] | None) -> None:
@@ -62,12 +62,12 @@ class _Sums:
         self.sums = [*map(self._sum_at, self._cells)]
         self.variables = sorted(set(map(abs, self.literals.values())))
 
-    def _sum_at(self, cell: Cell) -> _Sum:
+    def _sum_at(self, cell: Cell) -> _Clue:
         around = self.embedding.grid.neighbours(cell)
         literals = tuple(self.literals[near] for near in around if near in self.literals)
-        return _Sum(cell, literals, self.embedding.numbers[cell] - len(self.flags.intersection(around)))
+        return _Clue(cell, literals, self.embedding.numbers[cell] - len(self.flags.intersection(around)))
 
-    def _tie(self, equation: _Sum) -> bool:
+    def _tie(self, equation: _Clue) -> bool:
         """Merge two variables if the equation says just that they are equal, or opposite."""
         times = Counter(equation.literals)
         weights = {v: times[v] - times[-v] for v in sorted(set(map(abs, times))) if times[v] != times[-v]}
@@ -97,7 +97,7 @@ class _Sums:
                 solver.add_clause([-literal for literal in found[-1]])
         return found
 
-    def sufficient(self, solutions: Sequence[set[int]]) -> list[_Sum]:
+    def sufficient(self, solutions: Sequence[set[int]]) -> list[_Clue]:
         """A minimal set of equations that has no other solutions. Short equations are preferred."""
         by_length = sorted(self.sums, key=lambda one: len(one.literals))
         selected = dict(enumerate(by_length, max(self.variables, default=0) + 1))
@@ -192,7 +192,7 @@ def cases_of(gadget: Gadget, numbers: Mapping[Cell, int] | None = None) -> Cases
     >>> cases.columns, len(cases.rows), cases.definitions(cases.gadget.covered)["p"]
     (('a', 'b', 'c', 'p', 'q', 'r'), 4, 'a & ~b')
     """
-    sums = _Sums(gadget, numbers)
+    sums = _TiedClues(gadget, numbers)
     solutions = sums.solutions()
     columns = _columns(gadget, sums.literals)
     labels: dict[int, Label] = {}

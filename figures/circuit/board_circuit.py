@@ -9,12 +9,13 @@ from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit
 from minesmith.figures.scene.names import Names, free_wire_names
 from minesmith.figures.scene.theme import Theme
 from minesmith.grids.board import Mask
-from minesmith.manifests.manifest import Manifest
+from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.support.errors import InputError
 
 # These boards compute their source and nothing more, and the source is easier to read than its netlist.
 _PLAIN_KINDS = ("np", "count", "assembled")
-_MOST_NAMED = 12
+# With more free wires than this, their roles are not listed.
+_MOST_WIRES = 16
 
 
 def board_circuit(view: BoardView, manifest: Manifest, theme: Theme | None) -> LabelledCircuit:
@@ -60,7 +61,7 @@ def _netlist(view: BoardView, manifest: Manifest) -> LabelledCircuit:
         replace(manifest.netlist, inputs=tuple(wires), outputs=tuple(outputs)),
         prefix=manifest.prefix,
         boxes=[*_boxes(manifest, names)],
-        notes=[*_roles(manifest, wires, names)],
+        notes=_roles(manifest, wires, names),
     )
 
 
@@ -82,28 +83,30 @@ def _boxes(manifest: Manifest, names: Names) -> Iterator[EndBox]:
             yield EndBox("peek", f"{guard} shows {shown}", (guard_literal, shown_literal))
 
 
-def _roles(manifest: Manifest, wires: list[str], names: Names) -> Iterator[str]:
-    """What the signals that the construction adds are for."""
-    groups: dict[str, list[str]] = {}
-    coin = next(
-        (name for name, wire in zip(wires, manifest.free_wires, strict=True) if wire.role == "coin"), ""
-    )
+def _roles(manifest: Manifest, wires: list[str], names: Names) -> list[str]:
+    """What the signals that the construction adds are for, if they are few enough to list."""
+    if len(wires) > _MOST_WIRES:
+        return []
+    roles = dict(zip(wires, manifest.free_wires, strict=True))
+    coin = next((name for name, wire in roles.items() if wire.role == "coin"), None)
     rewritten = manifest.options.predict or manifest.options.switch
     result = f"{coin} ∧ the {'rewritten ' if rewritten else ''}formula"
-    biased = {wire.variable for wire in manifest.free_wires if wire.bit}
-    for name, wire in zip(wires, manifest.free_wires, strict=True):
-        variable = wire.variable or "an added coin"
-        meanings = {
-            "choice": "chosen by the player",
-            "share": f"shares of {'the bits that draw ' if wire.variable in biased else ''}{variable}",
-            "coin": "the last coin",
-            "result share": f"shares of {result}",
-        }
-        if wire.role in meanings and not (wire.role == "share" and name == wire.variable):
-            groups.setdefault(meanings[wire.role], []).append(name)
-    if coin and manifest.peeks and (last := manifest.peeks[-1].shown) > TRUE and last >> 1 in names:
-        meaning = f"shares of {result}" if (manifest.guesses or 0) > 1 else result
-        if (name := names[last >> 1].full) not in wires:
+    groups: dict[str, list[str]] = {}
+    for name, wire in roles.items():
+        if meaning := _meaning(manifest, name, wire, result):
             groups.setdefault(meaning, []).append(name)
-    if sum(map(len, groups.values())) <= _MOST_NAMED:
-        yield from (f"{', '.join(members)}: {meaning}" for meaning, members in groups.items())
+    # The last share of the result is computed, and so is no free wire.
+    last = manifest.peeks[-1].shown >> 1 if coin and manifest.peeks else 0
+    if last > len(wires) and last in names:
+        shared = f"shares of {result}"
+        groups.setdefault(shared if shared in groups else result, []).append(names[last].full)
+    return [f"{', '.join(members)}: {meaning}" for meaning, members in groups.items()]
+
+
+def _meaning(manifest: Manifest, name: str, wire: FreeWire, result: str) -> str | None:
+    """A free wire's role in words, or None if it is just the user's variable."""
+    if wire.role == "share" and name != wire.variable:
+        biased = any(other.bit for other in manifest.free_wires if other.variable == wire.variable)
+        return f"shares of {'the bits that draw ' if biased else ''}{wire.variable or 'an added coin'}"
+    words = {"choice": "chosen by the player", "coin": "the last coin", "result share": f"shares of {result}"}
+    return words.get(wire.role)

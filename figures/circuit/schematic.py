@@ -16,7 +16,7 @@ _GATE_LANES = 4
 
 
 @dataclass
-class Column:
+class GateColumn:
     """The gates of one depth, and the tracks that feed them."""
 
     # By node, each with its upper pin first.
@@ -30,7 +30,7 @@ class Schematic:
     """The columns, and each node's lane. The last column has no gates, and feeds the outputs."""
 
     lanes: dict[int, int]
-    columns: list[Column] = field(default_factory=list)
+    columns: list[GateColumn] = field(default_factory=list)
     outputs: list[tuple[str, Connection, int]] = field(default_factory=list)
     boxes: list[list[tuple[Connection, int]]] = field(default_factory=list)
 
@@ -64,8 +64,8 @@ def arrange(inputs: int, symbols: GateSymbols) -> Schematic:
 
 def _column(
     gates: dict[int, GateSymbol], lanes: dict[int, int], live: dict[int, int], ending: set[int]
-) -> Column:
-    column = Column()
+) -> GateColumn:
+    column = GateColumn()
     pins: dict[int, list[int]] = defaultdict(list)
     crowded: set[int] = set()
     # Gates with close inputs choose first, since they can be wired straight.
@@ -145,4 +145,4 @@ def _add_ends(symbols: GateSymbols, schematic: Schematic) -> None:
         )
         for pin, lane in schematic.boxes[-1]:
             pins[pin.node].append(lane)
-    schematic.columns.append(Column({}, _tracks(pins, lanes)))
+    schematic.columns.append(GateColumn({}, _tracks(pins, lanes)))

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.gadget import Gadget
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import warn
 
 MAX_LETTERS = 16
+_MOST_CHECKED = 8
 
 
 def lacks_numbers(gadget: Gadget) -> bool:
@@ -42,24 +44,28 @@ def with_numbers(gadget: Gadget, file: str) -> Gadget:
     rows: dict[bytes, list[tuple[int, ...]]] = {}
     for numbers, row in zip(_columns(counts, len(never)), _columns(ports, len(never)), strict=True):
         rows.setdefault(numbers, []).append(tuple(row))
-    return replace(
-        gadget, numbers={**gadget.numbers, **dict(zip(seeing, _chosen(gadget, rows, file), strict=True))}
-    )
+    numbered = [
+        replace(gadget, numbers={**gadget.numbers, **dict(zip(seeing, numbers, strict=True))})
+        for numbers in _likeliest(gadget, rows, file)[:_MOST_CHECKED]
+    ]
+    # Several numberings may give one relation, and only some of them be silent.
+    passing = (one for one in numbered if len(numbered) == 1 or check_gadget(one, unfolding=False).ok)
+    return next(passing, numbered[0])
 
 
 def _columns(lines: list[np.ndarray], length: int) -> list[bytes]:
     return [column.tobytes() for column in np.array(lines, np.uint8).reshape(len(lines), length).T]
 
 
-def _chosen(gadget: Gadget, rows: dict[bytes, list[tuple[int, ...]]], file: str) -> bytes:
-    """Of all ways to number a picture, each with the ports' values in its layouts, the likeliest."""
+def _likeliest(gadget: Gadget, rows: dict[bytes, list[tuple[int, ...]]], file: str) -> list[bytes]:
+    """Of all ways to number a picture, each with the ports' values in its layouts, the likeliest ones."""
     if gadget.relation is not None:
         wanted = set(gadget.relation.rows)
         if fitting := [numbers for numbers, found in rows.items() if set(found) == wanted]:
-            return min(fitting, key=lambda numbers: (len(rows[numbers]), numbers))
+            return sorted(fitting, key=lambda numbers: (len(rows[numbers]), numbers))
         warn("no numbers make these letters obey the relation: taking those with the most layouts", file)
     most = max(map(len, rows.values()))
     best = sorted(numbers for numbers, found in rows.items() if len(found) == most)
     if len(best) > 1 and gadget.relation is None:
         warn(f"the numbers can be filled in {len(best):,} ways; a `relation` line settles it", file)
-    return best[0]
+    return best
