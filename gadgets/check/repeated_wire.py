@@ -11,6 +11,9 @@ from minesmith.gadgets.standard import WEST
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 
+# How many columns or rows from its port a wire may be listed. The checker fills the field out to there.
+_FARTHEST = 1000
+
 
 class RepeatedWire(NamedTuple):
     """The first period of a wire beyond a picture, and the step to the next."""
@@ -37,6 +40,8 @@ def repeated_wire(grid: Grid, port: Port) -> RepeatedWire | None:
     """The wire of which a port lists two periods or more, running towards its side, if there is one."""
     listed = dict(port.onward)
     if port.side is None or all(value is None for value in listed.values()):
+        return None
+    if any(max(map(abs, minus(cell, port.cell))) > _FARTHEST for cell in listed):
         return None
     first, axis = port.onward[0][0], port.side % 2
     for step in sorted((minus(cell, first) for cell in listed), key=lambda step: abs(step[0]) + abs(step[1])):

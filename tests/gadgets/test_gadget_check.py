@@ -191,6 +191,23 @@ def test_a_wires_flags_beyond_the_picture_are_proved_too():
     assert not check_self_evidence(layouts, inf).ok
 
 
+@pytest.mark.parametrize(
+    ("onward", "fault"),
+    [
+        ("7,1=1 8,1=0 10,1=1 11,1=0", None),
+        ("7,1=1 8,1=0 11,1=1 12,1=0", "no number ties port y"),
+        ("7,1=1 9,1=0", "not plain wire"),
+        ("7,1=1 999999999,1=1", "not plain wire"),
+        ("7,1=1 8,1=0 10,1=1 11,1=0 7,0=* 10,0=*", "there is no layout"),
+    ],
+)
+def test_a_wire_that_the_header_spells_out_is_proved_like_any_other(onward, fault):
+    report = check_gadget(
+        parse_gadget(f"format: 1\nports: x 1,1 west; y 4,1 east\nonward: y {onward}\n{WIRE}")
+    )
+    assert report.ok == (fault is None) and (fault is None or fault in report["ports"].detail)
+
+
 def test_a_peek_cell_on_an_open_rim_is_refused():
     cropped = "peeks: 5,1; 5,0\nrim: open\nports: g 1,1 west; z 10,1 east\n" + PEEK.split("\n", 3)[3]
     assert "on the open rim" in check_gadget(parse_gadget(cropped))["silence"].detail

@@ -198,6 +198,8 @@ def test_a_slip_is_not_taken_for_an_open_rim(slip):
         ("parity: odd\n" + WIRE, (1, 9), "unknown parity"),
         ("name: a\nname: b\n" + WIRE, (2, 1), "second `name`"),
         ("centre: 3,1\ncenter: 0,1\n" + WIRE, (2, 1), "second `center`"),
+        ("onward: x 7,1\n" + WIRE, (1, 9), "expected NAME X,Y=1"),
+        ("onward: w 7,1=1\n" + WIRE, (1, 9), "the cell and the side of 'w'"),
         ("relaton: x\n" + WIRE, (1, 1), "did you mean `relation`"),
         ("relation: x = w\n" + WIRE, (1, 11), "'w' is not one of the ports"),
         ("ports: a 0,0\n" + WIRE, (1, 8), "not covered"),
