@@ -92,7 +92,7 @@ def _read(folder: PathLike, grid: Grid) -> list[Gadget]:
         if gadget.grid == grid:
             report = check_gadget(gadget, unfolding=False)
             for check in report.checks:
-                if check.name in _BASIC_CHECKS and not check.ok:
+                if check.name in _BASIC_CHECKS and check.ok is False:
                     raise UnsoundTile(_flaw(gadget, check), str(path))
             gadgets.append(replace(gadget, relation=report.relation))
     if not gadgets:
