@@ -26,7 +26,7 @@ MAY_IMPORT = {
     "checkers": "",
     "certificates": "grids circuits manifests solver verifier checkers",
     "figures": "grids circuits manifests solver gadgets tiles placement reductions verifier",
-    "kit": "grids circuits manifests solver gadgets tiles placement reductions verifier certificates figures",
+    "kit": " ".join(PACKAGES),
 }
 
 
