@@ -8,8 +8,9 @@ import numpy as np
 
 from minesmith.grids.board import FLAG
 from minesmith.support.text import counted, listed
+from minesmith.verifier.forms import terms_of
 from minesmith.verifier.network import CellNetwork
-from minesmith.verifier.parts import PartGroup
+from minesmith.verifier.parts import NO_PART, PartGroup
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import one_word
 
@@ -26,7 +27,7 @@ class _Pivot(NamedTuple):
 
 
 def check_balance(network: CellNetwork) -> str:
-    board, total = network.parts.board, _total(network)
+    board, total = network.parts.board, _total(network, _counts_of_tiles(network))
     if len(total) > 1:
         total, _ = _reduced(total, _pivots(network))
     if varying := total.keys() - {0}:
@@ -52,9 +53,10 @@ def _unbalanced(network: CellNetwork, total: Form, variable: int) -> Refusal:
 
 def relations_in_total(network: CellNetwork) -> list[tuple[int, Form]]:
     """Multiples of parts' linear relations, each with its part, that add up to what varies in the total."""
-    total = _total(network)
+    found = _counts_of_tiles(network)
+    total = _total(network, found)
     pivots = _pivots(network) if len(total) > 1 else {}
-    times, found = _reduced(total, pivots)[1], []
+    _, times = _reduced(total, pivots)
     for variable, pivot in reversed(pivots.items()):
         if multiple := times.get(variable):
             found.append((pivot.part, {one: multiple * weight for one, weight in pivot.relation.items()}))
@@ -62,11 +64,39 @@ def relations_in_total(network: CellNetwork) -> list[tuple[int, Form]]:
     return found
 
 
-def _total(network: CellNetwork) -> Form:
+def _counts_of_tiles(network: CellNetwork) -> list[tuple[int, Form]]:
+    """For each part of a textbook board that has as many mines in every row, its cells less that number.
+
+    Such a board's total is the sum of those numbers. If it has no layout, other relations could give another.
+    """
+    if not network.manifest.options.textbook:
+        return []
+    from scipy.sparse import csr_array
+
+    parts, found = network.parts, []
+    owned = np.flatnonzero(parts.owner != NO_PART)
+    size = len(parts.group_of), len(parts.owner)
+    sums = csr_array((np.ones(len(owned), np.int64), (parts.owner[owned], owned)), size) @ network.cells
+    for group in parts.groups:
+        count, *other_counts = set(map(sum, group.shape.layouts))
+        if other_counts:
+            continue
+        for part in group.parts.tolist():
+            form = {one: Fraction(weight, network.scale) for one, weight in terms_of(sums, part).items()}
+            form[0] = form.get(0, Fraction(0)) - count
+            if any(form.values()):
+                found.append((part, form))
+    return found
+
+
+def _total(network: CellNetwork, zeros: list[tuple[int, Form]]) -> Form:
+    """The mines of all covered cells and flags, less some forms that are 0."""
     sums = network.cells.sum(axis=0)
     total = {int(variable): Fraction(int(sums[variable]), network.scale) for variable in np.flatnonzero(sums)}
     total[0] = total.get(0, Fraction(0)) + int(np.count_nonzero(network.parts.board.cells == FLAG))
-    return total
+    for _, form in zeros:
+        _subtract(total, form, Fraction(1))
+    return {variable: weight for variable, weight in total.items() if weight or not variable}
 
 
 def _pivots(network: CellNetwork) -> dict[int, _Pivot]:

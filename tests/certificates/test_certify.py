@@ -16,7 +16,7 @@ from minesmith.certificates import cases
 from minesmith.certificates.files import certificate_files
 from minesmith.certificates.writer import Unproved
 from minesmith.checkers.certificate import verdict
-from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.tilings import GRIDS
 from minesmith.manifests import manifest_file
@@ -135,7 +135,14 @@ def test_an_equivalence_with_no_short_proof_is_left_out(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("grid", ["knight", "cairo"])
 def test_a_textbook_board_on_another_grid(tmp_path, grid):
-    assert "on the grid with the steps" in proved(reduce("np", "a | b", grid=grid), tmp_path)
+    assert "on the grid with the steps" in proved(reduce("np", "0", grid=grid), tmp_path)
+
+
+def test_a_textbook_board_with_no_layout_has_its_tiles_total():
+    gates = Gate("and", 2, 3), Gate("and", 4, 5), Gate("and", 7, 9)
+    made = reduce("np", Circuit(("a", "b"), gates, (("f", 11),)), grid="octagon")
+    assert verify(made).checks[-1][:2] == ("certificate", True)
+    assert not verify(replace(made, board=replace(made.board, mines=made.board.mines - 1)))
 
 
 def test_verify_says_whether_the_checker_ran(monkeypatch):

@@ -78,9 +78,9 @@ def change_certificate(chance, files):
 
 
 def negate_output_and_claim(chance, files):
-    """A change to two files that is sometimes true: the output is negated, and so is what is said of it."""
+    """A change to two files that is sometimes true: an output is negated, and so is what is said of it."""
     header, *lines = files["circuit.aag"].split("\n")
-    output = int(header.split()[2])
+    output = max(index for index, line in enumerate(lines) if line.isdecimal())
     lines[output] = str(int(lines[output]) ^ 1)
     files["circuit.aag"] = "\n".join([header, *lines])
     files["certificate.txt"] = bend_number(
