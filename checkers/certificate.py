@@ -144,13 +144,14 @@ class AigerFile:
     def __init__(self, folder: Path) -> None:
         lines = iter(read_lines(folder / "circuit.aag"))
         mark, _, inputs, latches, outputs, gates = next(lines).split()
-        need(mark == "aag" and latches == "0", "circuit.aag is not ASCII AIGER without latches")
+        is_aiger = mark == "aag" and latches == "0" and (inputs + outputs + gates).isdecimal()
+        need(is_aiger, "circuit.aag is not ASCII AIGER without latches")
         self.inputs = [int(next(lines)) for _ in range(int(inputs))]
         self.outputs = [int(next(lines)) for _ in range(int(outputs))]
         self.gates = [[int(word) for word in next(lines).split()] for _ in range(int(gates))]
         symbols = [line.split(" ", 1) for line in iter(lines.__next__, "c")]
         self.symbols, defined = dict(symbols), self.inputs + [gate[0] for gate in self.gates]
-        once = len(set(defined)) == len(defined) and len(self.symbols) == len(symbols)
+        once = len({*defined}) == len(defined) and sum(key[0] in "io" for key in self.symbols) == len(symbols)
         need(once and all(one > 0 and one % 2 == 0 for one in defined), "circuit.aag has a bad definition")
 
     def name(self, side: str, index: int) -> str:

@@ -135,7 +135,7 @@ def test_an_equivalence_with_no_short_proof_is_left_out(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("grid", ["knight", "cairo"])
 def test_a_textbook_board_on_another_grid(tmp_path, grid):
-    assert "on the grid with the steps" in proved(reduce("np", "0", grid=grid), tmp_path)
+    assert "on the grid with the steps" in proved(reduce("np", "a | b", grid=grid), tmp_path)
 
 
 def test_a_textbook_board_with_no_layout_has_its_tiles_total():

@@ -119,6 +119,8 @@ def test_work_out_of_all_proportion_is_refused(tmp_path, monkeypatch):
         "kind circuit>kind \x00",
         "by 0 0 0,0>by",
         "2\n3\n>2\n9\n",
+        "aag 1 1 0 1 0>aag 1 1 0 1 -1",
+        "i0 a>4 2 2\ni0 a",
     ],
     ids=lambda edit: repr(edit[:24]),
 )

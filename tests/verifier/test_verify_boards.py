@@ -176,8 +176,17 @@ def test_a_board_with_no_layout_passes_but_not_once_changed(grid, text):
         assert failures(verify(wrong)).keys() == {"balanced"}
 
 
+def with_a_margin(construction):
+    """With two rows and columns of zeros all round, for a board that names only outputs."""
+    board, manifest = construction.board, construction.manifest
+    parts = tuple(part._replace(x=part.x + 2, y=part.y + 2) for part in manifest.parts)
+    outputs = {name: (x + 2, y + 2) for name, (x, y) in manifest.outputs.items()}
+    padded = replace(board, cells=np.pad(board.cells, 2))
+    return Construction(padded, replace(manifest, parts=parts, outputs=outputs))
+
+
 def test_a_clashing_constant_does_not_excuse_its_neighbours_numbers():
-    right = reduce("np", "0")
+    right = with_a_margin(reduce("np", "0"))
     for cell in cells_of((right.board.cells > 0) & (right.board.cells < COVERED)):
         assert not verify(edited(right, cell, right.board[cell] - 1))
         assert not verify(edited(right, cell, COVERED))
