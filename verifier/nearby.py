@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +67,10 @@ class Nearby:
         """
         wanted = set(variables) - {0}
         near = self._relations_near(place, wanted)
-        choices = (choice for size in range(len(near) + 1) for choice in combinations(near, size))
+        choices = chain(
+            (choice for size in range(len(near) + 1) for choice in combinations(near, size)),
+            self._constants_near(place),
+        )
         for choice in islice(choices, _MAX_CHOICES):
             valuations = [{0: 1}]
             for rows in choice:
@@ -89,6 +92,16 @@ class Nearby:
             if any(rows and not variables.isdisjoint(rows[0]) for rows in relations):
                 return relations
         return []
+
+    def _constants_near(self, place: int) -> Iterator[tuple[list[Valuation]]]:
+        """The one row of each constant tile within three steps. Its numbers may see only the next tile."""
+        if self._parts.manifest.options.textbook:
+            places = np.array([place])
+            for _ in range(3):
+                places = distinct(np.append(places, self._clues.around(places)))
+            yield from (
+                (rows,) for rows in map(self._parts.valuations, self._parts_on(places)) if len(rows) == 1
+            )
 
     def _parts_on(self, places: Places) -> list[int]:
         """The parts with a covered cell or a port on one of these places."""

@@ -39,6 +39,8 @@ class RoutingArea:
         self.moves, self.area, self.weights = moves, area, weights
         check_limit(area.width * area.height, MAX_AREA, "cells to search for one wire")
         self.stride = area.width + _GUTTER
+        # One for all the floods of an area, or each of them would report.
+        self.progress = Progress("routing a wire")
 
     def place(self, cell: Cell) -> int:
         x, y = self.area.local(cell)
@@ -88,7 +90,7 @@ class Flood:
         self._seen: dict[_State, int] = defaultdict(int)
         self._digits: dict[_State, dict[int, int]] = defaultdict(lambda: defaultdict(int))
         self._due: dict[int, dict[_State, int]] = defaultdict(lambda: defaultdict(int))
-        self._level, self._progress = 0, Progress("routing a wire")
+        self._level = 0
         for goal in goals:
             self._due[0][goal[1:]] |= 1 << space.place(goal.cell)
 
@@ -118,7 +120,7 @@ class Flood:
     def _spread(self) -> None:
         space, level = self._space, self._level
         self._level += 1
-        self._progress.update(f"cost {level}")
+        space.progress.update(f"cost {level}")
         for state, cells in self._due.pop(level, {}).items():
             if not (cells := cells & ~self._seen[state]):
                 continue

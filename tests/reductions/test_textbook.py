@@ -164,3 +164,9 @@ def test_kayes_gadgets_prove_np_and_no_more(shared, tmp_path):
     for formula, has_model in (("(a | b) & ~a", True), ("(a | b) & ~a & ~b", False)):
         made = reduce("np", formula, tiles=tile_set)
         assert verify(made).ok and (solve(made.board).layouts > 0) == has_model
+
+
+@pytest.mark.parametrize("grid", ["hex", "knight"])
+@pytest.mark.parametrize("kind, source", [("np", "a & ~a"), ("count", "1")])
+def test_constants_and_contradictions(grid, kind, source):
+    assert verify(reduce(kind, source, grid=grid, textbook=True)).ok
