@@ -3,7 +3,6 @@
 A block is asked for by a name such as `and-wes`: its kind, then the sides of its ports in order.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, product
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from minesmith.circuits.relation import Row
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.errors import InputError
-from minesmith.tiles.diagrams import Block, Diagram, Slot, opposite, stepped
+from minesmith.tiles.diagrams import Block, Diagram, Slot, opposite, reach_of, stepped
 from minesmith.tiles.tile import KINDS, Tile, TileSet, side_letters
 
 # The letter of each side.
@@ -46,11 +45,11 @@ class _Recipe(NamedTuple):
 # That forces r = a & b and t = ~(a ^ b).
 _AND_OF_JUNCTIONS = _Recipe(
     "wes",
-    (2, 2),
+    (2, 0),
     """
-    .           .            terminal-s   .            .
-    .           curve-es     junction-wen curve-ws     .
-    inverter-we junction-wen splitter-wes junction-wen inverter-we
+    inverter-we junction-wes junction-wes junction-wes inverter-we
+    .           wire-ns      terminal-n   wire-ns      .
+    .           curve-ne     splitter-wes curve-nw     .
     """,
 )
 # The same ring with b in place of ~b has t = a ^ b.
@@ -96,6 +95,11 @@ def _meaning(sides: tuple[int, ...], rows: Iterable[Row], is_peek: bool) -> _Mea
 
 def _sides(letters: str) -> tuple[int, ...]:
     return tuple(map(_LETTERS.index, letters))
+
+
+def _area(block: Block) -> int:
+    east, south, west, north = reach_of(block)
+    return (east + west + 1) * (south + north + 1)
 
 
 class Blocks:
@@ -148,12 +152,13 @@ class Blocks:
         return [tile for tile in self._tiles if tile.kind == kind]
 
     def _made(self, kind: str, meaning: _Meaning) -> Block:
-        """The block with this meaning that takes the fewest moves of ports, from a tile or else a recipe."""
+        """The smallest block with this meaning that moving ports makes of a tile, or else of a recipe."""
         starts: list[Block] = [*self._of_kind(kind)] or [*self._from_recipes(kind)]
-        pending = deque((block, {case.row for case in block.cases}) for block in starts)
+        pending = [(block, {case.row for case in block.cases}) for block in starts]
         seen = set()
         while pending:
-            block, rows = pending.popleft()
+            pending.sort(key=lambda item: _area(item[0]))
+            block, rows = pending.pop(0)
             found = _meaning(block.sides, rows, kind == "peek")
             if found == meaning:
                 return block

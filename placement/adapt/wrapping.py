@@ -1,8 +1,8 @@
 """Leading a gadget's wires to the lattice, so that the placer can use it with its ports on other sides."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import fields, replace
+from functools import cached_property, partial
 from itertools import islice
 from math import atan2
 from typing import NamedTuple
@@ -59,21 +59,40 @@ def wrappings(
     gadget: Gadget, requirements: Sequence[Requirement], unfolding: bool = False
 ) -> Iterator[Wrapping]:
     """Wrappings that meet one of the requirements, those that promise to be small first."""
-    progress = Progress(f"leading the wires of gadget {gadget.name} to the lattice")
-    for attempt, pose in enumerate(
-        islice(_poses(gadget, requirements, moves_on(gadget.grid, unfolding)), _MAX_ATTEMPTS), 1
-    ):
-        progress.update(f"attempt {attempt}")
-        wrapping = _wrapping_for(pose, unfolding)
-        if wrapping is not None and any(
-            requirement.met_by(Stock([wrapping.piece], unfolding)) for requirement in requirements
-        ):
+    poses = _poses(gadget, body_of(gadget), requirements, moves_on(gadget.grid, unfolding))
+    for wrapping in _attempts(poses, unfolding):
+        if any(requirement.met_by(Stock([wrapping.piece], unfolding)) for requirement in requirements):
             yield wrapping
 
 
-def _poses(gadget: Gadget, requirements: Sequence[Requirement], moves: WireMoves) -> list[_Pose]:
+def unbalanced_wrappings(gadget: Gadget, requirement: Requirement) -> Iterator[Wrapping]:
+    """Wrappings with the sides and phases that are required, whatever their mine counts."""
+    body = body_of(gadget)
+    uncounted = _UncountedBody(**{field.name: getattr(body, field.name) for field in fields(body)})
+    return _attempts(
+        _poses(gadget, uncounted, [requirement._replace(weights=None)], moves_on(gadget.grid, False)), False
+    )
+
+
+class _UncountedBody(Body):
+    """A body whose mines the router is not to count."""
+
+    @cached_property
+    def mine_formula(self) -> tuple[int, ...]:
+        return (0,) * (1 + len(self.ports))
+
+
+def _attempts(poses: Sequence[_Pose], unfolding: bool) -> Iterator[Wrapping]:
+    progress = Progress("leading a gadget's wires to the lattice")
+    for attempt, pose in enumerate(poses[:_MAX_ATTEMPTS], 1):
+        progress.update(f"{pose.image.name}, attempt {attempt}")
+        if (wrapping := _wrapping_for(pose, unfolding)) is not None:
+            yield wrapping
+
+
+def _poses(gadget: Gadget, body: Body, requirements: Sequence[Requirement], moves: WireMoves) -> list[_Pose]:
     """The likeliest first, judged by what their wires would cost if nothing were in the way."""
-    body, standard = body_of(gadget), standard_for(gadget.grid)
+    standard = standard_for(gadget.grid)
     images = list(body.images())
     reach = max(standard.box_around([cell for image in images for cell in image.halo])) + _OFF_CENTRE + _ROOM
     floods = [_flood_from(moves, side, reach) for side in range(4)]

@@ -19,7 +19,7 @@ from minesmith.gadgets.stock import SideRelation
 from minesmith.grids.tiling import Grid
 from minesmith.placement.adapt.families import Requirement, family_of, roles
 from minesmith.placement.adapt.user_gadgets import gadget_files
-from minesmith.placement.adapt.wrapping import wrappings
+from minesmith.placement.adapt.wrapping import unbalanced_wrappings, wrappings
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.manual.bodies import body_of
 from minesmith.support.errors import InputError, MinesmithError
@@ -120,7 +120,7 @@ def _routed(grid: Grid, gadgets: Sequence[Gadget], folder: PathLike) -> TileSet:
     for gadget in gadgets:
         kind = _kind_of(gadget)
         if kind is None:
-            warn(f"no tile is like gadget {gadget.name}: the kinds are {', '.join(_SIDES)}")
+            warn(f"gadget {gadget.name} is left out, since it is none of: {', '.join(_SIDES)}")
         elif own.setdefault(kind, gadget) is not gadget:
             warn(f"gadget {gadget.name} is left out, since {own[kind].name} is the {kind}")
     if not own:
@@ -147,9 +147,13 @@ def _kind_of(gadget: Gadget) -> str | None:
 def _led(gadget: Gadget, kind: str, sides: tuple[int, ...]) -> Gadget:
     """The gadget with its wires led to these sides in phase, and balanced if ballast can do that."""
     zeros = (0,) * len(sides)
-    for weights in (zeros, None) if kind != "constant" else (None,):
-        for wrapping in wrappings(gadget, [Requirement(_relation(kind, sides), zeros, weights)]):
+    requirement = Requirement(_relation(kind, sides), zeros, zeros)
+    # A constant has one row, and so one count. Ballast cancels only a count that is affine in the ports.
+    if kind != "constant" and check_gadget(gadget, unfolding=False).mine_formula is not None:
+        for wrapping in wrappings(gadget, [requirement]):
             return wrapping.gadget
+    for wrapping in unbalanced_wrappings(gadget, requirement):
+        return wrapping.gadget
     raise MinesmithError(f"no way was found to lead the wires of gadget {gadget.name} to a tile's sides")
 
 
