@@ -3,15 +3,14 @@
 A block is asked for by a name such as `and-wes`: its kind, then the sides of its ports in order.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, count, product
 from typing import NamedTuple
 
-from minesmith.circuits.relation import Row
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.errors import InputError
 from minesmith.tiles.diagrams import Block, Diagram, Slot, opposite, reach_of, stepped
-from minesmith.tiles.tile import KINDS, Tile, TileSet, side_letters
+from minesmith.tiles.tile import KINDS, Tile, TileSet, role_of, side_letters
 
 # The letter of each side.
 _LETTERS = "eswn"
@@ -85,13 +84,6 @@ _CROSSOVER = _Recipe(
     """,
 )
 
-# A relation that is tied to sides: its rows as sets of (side, level), and the side of a peek's guard.
-_Meaning = tuple[frozenset[frozenset[tuple[int, int]]], int | None]
-
-
-def _meaning(sides: tuple[int, ...], rows: Iterable[Row], is_peek: bool) -> _Meaning:
-    return frozenset(frozenset(zip(sides, row, strict=True)) for row in rows), sides[0] if is_peek else None
-
 
 def _sides(letters: str) -> tuple[int, ...]:
     return tuple(map(_LETTERS.index, letters))
@@ -110,18 +102,18 @@ class Blocks:
             raise InputError(f"the tile set is not universal: it lacks {', '.join(missing)}")
         self.frame = tile_set.frame
         self._tiles = list(tile_set.tiles)
-        self._by_meaning: dict[_Meaning, Block] = {}
+        self._by_role: dict[object, Block] = {}
         self._by_name: dict[str, Block] = {}
         for tile in self._tiles:
-            self._by_meaning.setdefault(_meaning(tile.sides, tile.rows, bool(tile.peeks)), tile)
+            self._by_role.setdefault(tile.role, tile)
         self.wires = self._tile("wire-we"), self._tile("wire-ns")
 
     def __getitem__(self, name: str) -> Block:
         if name not in self._by_name:
-            meaning = self._meaning_of(name)
-            if meaning not in self._by_meaning:
-                self._by_meaning[meaning] = self._made(name.partition("-")[0], meaning)
-            self._by_name[name] = self._by_meaning[meaning]
+            role = self._role_named(name)
+            if role not in self._by_role:
+                self._by_role[role] = self._made(name.partition("-")[0], role)
+            self._by_name[name] = self._by_role[role]
         return self._by_name[name]
 
     def diagrams(self) -> list[Diagram]:
@@ -138,29 +130,29 @@ class Blocks:
             visit(self[name])
         return list(found)
 
-    def _meaning_of(self, name: str) -> _Meaning:
+    def _role_named(self, name: str) -> object:
         kind, _, letters = name.partition("-")
-        return _meaning(_sides(letters), KINDS[kind], kind == "peek")
+        return role_of(_sides(letters), KINDS[kind], kind == "peek")
 
     def _tile(self, name: str) -> Tile:
         """A wire or a curve, which a universal set has in every orientation."""
-        tile = self._by_meaning[self._meaning_of(name)]
+        tile = self._by_role[self._role_named(name)]
         assert isinstance(tile, Tile)
         return tile
 
     def _of_kind(self, kind: str) -> list[Tile]:
         return [tile for tile in self._tiles if tile.kind == kind]
 
-    def _made(self, kind: str, meaning: _Meaning) -> Block:
-        """The smallest block with this meaning that moving ports makes of a tile, or else of a recipe."""
+    def _made(self, kind: str, role: object) -> Block:
+        """The smallest block with this role that moving ports makes of a tile, or else of a recipe."""
         starts: list[Block] = [*self._of_kind(kind)] or [*self._from_recipes(kind)]
         pending = [(block, {case.row for case in block.cases}) for block in starts]
         seen = set()
         while pending:
             pending.sort(key=lambda item: _area(item[0]))
             block, rows = pending.pop(0)
-            found = _meaning(block.sides, rows, kind == "peek")
-            if found == meaning:
+            found = role_of(block.sides, rows, kind == "peek")
+            if found == role:
                 return block
             if found not in seen:
                 seen.add(found)

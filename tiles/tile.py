@@ -58,6 +58,13 @@ def kind_of(sides: Sequence[int], rows: Collection[Row], peek: bool = False) -> 
     return None
 
 
+def role_of(sides: Sequence[int], rows: Iterable[Row], peek: bool = False) -> tuple[object, ...]:
+    """A relation by the sides of its ports, whatever their order, and a peek's two sides."""
+    return frozenset(frozenset(zip(sides, row, strict=True)) for row in rows), tuple(
+        sides[:2]
+    ) if peek else ()
+
+
 @dataclass(frozen=True, repr=False)
 class Tile:
     """A tile's flags, its covered cells and the layouts that it should have. Its other cells are open."""
@@ -92,8 +99,7 @@ class Tile:
     @cached_property
     def role(self) -> tuple[object, ...]:
         """What it does, whatever the order of its ports. Tiles of one role can stand in for each other."""
-        rows = frozenset(frozenset(zip(self.sides, row, strict=True)) for row in self.rows)
-        return rows, self.sides[:2] if self.peeks else ()
+        return role_of(self.sides, self.rows, bool(self.peeks))
 
     @cached_property
     def surroundings(self) -> dict[Cell, tuple[int, int | None]]:

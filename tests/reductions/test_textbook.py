@@ -155,6 +155,12 @@ def test_a_gadget_off_the_lattice_is_led_to_a_tile(tmp_path):
     assert solve(made.board).probabilities[made.manifest.outputs["f"]] == Fraction(3, 4)
 
 
+def test_an_adder_that_no_ballast_can_balance_gives_boards_without_a_counter(shared):
+    adder = shared / "data" / "minesweeper" / "minethegap" / "xor-lr.txt"
+    made = reduce("count", "a ^ b", textbook=True, gadgets=adder)
+    assert verify(made).ok and made.board.mines is None and solve(made.board).layouts == 4
+
+
 def test_kayes_gadgets_prove_np_and_no_more(shared, tmp_path):
     patterns = shared / "data" / "minesweeper"
     for name in ("minethegap-and-lr", "minethegap/not-lr", "minethegap/turn-ld", "minethegap/split-lurd"):
