@@ -21,21 +21,12 @@ from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import Tile, TileSet, wire_tile
 
 SECONDS = 900
+_CURVES = ["curve-ne", "curve-nw", "curve-es", "curve-ws"]
 # The easiest come first, so that a frame which is too small is soon given up.
-_NEEDED = [
-    "terminal-s",
-    "constant-s",
-    "curve-ne",
-    "curve-nw",
-    "curve-es",
-    "curve-ws",
-    "splitter-nse",
-    "inverter-we",
-    "junction-wes",
-]
+_NEEDED = ["terminal-s", "constant-s", *_CURVES, "splitter-nse", "inverter-we", "junction-wes"]
 _PEEK = "peek-we"
 # Diagrams can stand in for these, but make much larger boards.
-_OPTIONAL = ["splitter-nsw", "and-wes", "adder-wes"]
+_OPTIONAL = ["terminal-n", "splitter-nsw", "and-wes", "adder-wes"]
 _CROSSOVER = "crossover-wens"
 # For how many more rounds a peek is looked for on the same wires, once the other tiles are there.
 _ROUNDS_FOR_A_PEEK = 2
@@ -58,8 +49,8 @@ def why_no_peek(grid: Grid) -> str:
     """Why a set that the search gave for a connected grid has no peek."""
     if is_two_colourable(grid):
         return (
-            "none can exist, since the grid is two-colourable: numbers link only cells of one colour, and an "
-            "opened cell sees only the other"
+            "none can exist between the wires of one circuit, since the grid is two-colourable: numbers link "
+            "only cells of one colour, and an opened cell sees only the other"
         )
     return "the search found none, which does not show that there is none"
 
@@ -78,8 +69,8 @@ def find_tiles(
     """A universal tile set for a grid, with a peek if one is found. The same seed gives the same set.
 
     No cell shows more than `numbers`. `effort` is how many turns go to optional tiles, and to making all
-    simpler. A second run with the same `folder` carries on from the first. Raises
-    LimitError, naming the missing tiles, if the time runs out before the set is universal.
+    simpler. A second run with the same `folder` carries on from the first. Raises LimitError, naming the
+    missing tiles, if the time runs out before the set is universal.
     """
     if not seconds > 0:
         raise InputError("the time limit must be positive")
@@ -123,7 +114,7 @@ def find_tile(
     """
     require_connected(grid)
     if spec.peek and is_two_colourable(grid):
-        raise InputError(f"the {grid.name} grid has no peek: {why_no_peek(grid)}")
+        raise InputError(f"a peek cannot be found on the {grid.name} grid: {why_no_peek(grid)}")
     shipped = shipped_tiles(grid, numbers)
     strands = [Strand(*period, shipped.frame.collar) for period in shipped.frame.periods] if shipped else []
     runner = Runner(None, time.time() + seconds, jobs, scheduler)
