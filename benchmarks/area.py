@@ -1,6 +1,6 @@
 """Area, time and memory of real boards. Each is built and verified by the command, in a process of its own.
 
-python benchmarks/area.py --data DIR [area] [one-click] [scale] [adders] [solve]
+python benchmarks/area.py --data DIR [--beside MINESMITH] [square] [hex] [tri] [one-click] [shapes] [scale]
 """
 
 import argparse
@@ -9,52 +9,46 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
+from math import isqrt
 from pathlib import Path
 from typing import NamedTuple
 
-GRIDS = ("square", "hex", "tri")
-# The construction, and the cells of the smallest board that a peer builds.
-INPUTS = {
-    "circuits/fulladder.bench": ("count", 62_748),
-    "data/bench/c17.bench": ("count", 44_730),
-    "circuits/add8.bench": ("count", 3_487_176),
-    "data/bench/c432.bench": ("count", 40_447_296),
-    "data/cnf/uf20-01.cnf": ("np", 15_461_160),
+THIS = (sys.executable, "-m", "minesmith")
+INPUTS = [
+    "circuits/fulladder.bench",
+    "data/bench/c17.bench",
+    "circuits/add8.bench",
+    "data/cnf/uf20-01.cnf",
+    *(f"data/bench/{name}.bench" for name in ("c432", "c880", "c1908", "c6288", "c7552")),
+]
+OPTIONS = {
+    "square": [()],
+    "hex": [("--grid", "hex")],
+    "tri": [("--grid", "tri")],
+    "one-click": [("--one-click",), ("--one-click", "--grid", "tri")],
 }
+SHAPES = [
+    ("circuits/fulladder.bench", "--effort", "2"),
+    ("circuits/fulladder.bench", "--effort", "3"),
+    ("data/bench/c432.bench", "--fit", "255x255"),
+    ("data/bench/c432.bench", "--fit", "400x120"),
+]
 
 
 class CommandRun(NamedTuple):
     data: dict
-    seconds: float
+    cpu_seconds: float
     megabytes: int
 
 
-def run(*words):
-    started = time.monotonic()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "minesmith", *map(str, words), "--json"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
+def run(program, *words):
+    command = [*program, *map(str, words), "--json"]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     out = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"failed: minesmith {' '.join(map(str, words))}\n{out.decode()}")
-    return CommandRun(json.loads(out), time.monotonic() - started, usage.ru_maxrss // 1024)
-
-
-def proved(folder, kind, source, *options):
-    """The runs of `reduce` and `verify`, and the board's cells."""
-    built = run("reduce", kind, source, "-o", folder / "board.mine.gz", *options)
-    verified = run("verify", folder / "board.mine.gz", "--against", source)
-    return built, verified, built.data["width"] * built.data["height"]
-
-
-def table(*heads):
-    print()
-    row(*heads)
-    row(*["---"] * len(heads))
+        raise SystemExit(f"failed: {' '.join(command)}\n{out.decode()}")
+    return CommandRun(json.loads(out), usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
 
 
 def row(*values):
@@ -62,88 +56,82 @@ def row(*values):
     print(f"| {' | '.join(words)} |", flush=True)
 
 
-def area(data, folder):
-    table(
-        "input",
-        "smallest peer's cells",
-        "grid",
-        "cells",
-        "gates, crossings, wire, empty (%)",
-        "build s",
-        "verify s",
-    )
-    for name, (kind, peer) in INPUTS.items():
-        for grid in GRIDS:
-            built, verified, cells = proved(folder, kind, data / name, "--grid", grid)
-            shares = ", ".join(str(round(100 * part / cells)) for part in built.data["area"].values())
-            heading = (Path(name).stem, peer) if grid == "square" else ("", "")
-            row(*heading, grid, cells, shares, built.seconds, verified.seconds)
+def measure(folder, beside, source, *options):
+    """Print a board's row. A board that fails its proof against the source stops the benchmark."""
+    board = folder / "board.mine.gz"
+    words = "reduce", "np" if source.suffix == ".cnf" else "count", source, "-o", board, *options
+    built = run(THIS, *words)
+    verified = run(THIS, "verify", board, "--against", source)
+    width, height = built.data["width"], built.data["height"]
+    shares = ", ".join(str(round(100 * part / (width * height))) for part in built.data["area"].values())
+    values = [source.stem, " ".join(options), f"{width}x{height}", width * height, shares]
+    values += [*built[1:], *verified[1:]]
+    if beside and "--fit" not in options:
+        other = run([beside], *words)
+        values += [other.data["width"] * other.data["height"], other.cpu_seconds]
+    row(*values)
 
 
-def one_click(data, folder):
-    table(
-        "input",
-        "grid",
-        "cells",
-        "times the plain board",
-        "gates, crossings, wire, empty (%)",
-        "build s",
-        "verify s",
-    )
-    for name, (kind, _) in INPUTS.items():
-        for grid in ("square", "tri"):
-            plain = run("reduce", kind, data / name, "--grid", grid, "-o", folder / "plain.mine").data
-            built, verified, cells = proved(folder, kind, data / name, "--grid", grid, "--one-click")
-            shares = ", ".join(str(round(100 * part / cells)) for part in built.data["area"].values())
-            ratio = cells / (plain["width"] * plain["height"])
-            row(Path(name).stem, grid, cells, ratio, shares, built.seconds, verified.seconds)
+def adder(gates):
+    """A ripple-carry adder."""
+    yield "INPUT(c0)"
+    for i in range(gates // 5):
+        yield f"INPUT(a{i})\nINPUT(b{i})\nOUTPUT(s{i})\np{i} = XOR(a{i}, b{i})\ns{i} = XOR(p{i}, c{i})"
+        yield f"g{i} = AND(a{i}, b{i})\nt{i} = AND(p{i}, c{i})\nc{i + 1} = OR(g{i}, t{i})"
+    yield f"OUTPUT(c{gates // 5})"
 
 
-def sizes(folder, sources):
-    table("input", "cells", "build s", "build MB", "verify s", "verify MB")
-    for source in sources:
-        built, verified, cells = proved(folder, "count", source)
-        row(source.stem, cells, *built[1:], *verified[1:])
+def chain(gates):
+    """Each gate reads the one before it and an input of its own."""
+    yield f"INPUT(g0)\nOUTPUT(g{gates})"
+    for i in range(gates):
+        yield f"INPUT(x{i})\ng{i + 1} = {('AND', 'XOR', 'OR')[i % 3]}(g{i}, x{i})"
 
 
-def scale(data, folder):
-    sizes(folder, [data / "data" / "bench" / f"{name}.bench" for name in ("c880", "c1908", "c6288", "c7552")])
+def array(gates):
+    """A square of pairs of gates. Each pair reads the pairs to its north and west, and an input."""
+    side = isqrt(gates // 2)
+    for i in range(1, side + 1):
+        yield f"INPUT(g{i}_0)\nINPUT(g0_{i})\nOUTPUT(g{side}_{i})"
+        for j in range(1, side + 1):
+            yield f"INPUT(x{i}_{j})\nh{i}_{j} = AND(g{i}_{j - 1}, x{i}_{j})"
+            yield f"g{i}_{j} = XOR(g{i - 1}_{j}, h{i}_{j})"
 
 
-def adders(_, folder):
-    sources = [folder / f"adder of {bits} bits.bench" for bits in (8, 80, 800)]
-    for source, bits in zip(sources, (8, 80, 800), strict=True):
-        stages = (
-            f"INPUT(a{i})\nINPUT(b{i})\nOUTPUT(s{i})\np{i} = XOR(a{i}, b{i})\ns{i} = XOR(p{i}, c{i})\n"
-            f"g{i} = AND(a{i}, b{i})\nt{i} = AND(p{i}, c{i})\nc{i + 1} = OR(g{i}, t{i})\n"
-            for i in range(bits)
-        )
-        source.write_text(f"INPUT(c0)\n{''.join(stages)}OUTPUT(c{bits})\n")
-    sizes(folder, sources)
-
-
-def solve(data, folder):
-    table("uf20-01 on", "layouts", "build, verify and solve s", "most MB")
-    for grid in GRIDS:
-        *runs, _ = proved(folder, "np", data / "data" / "cnf" / "uf20-01.cnf", "--grid", grid)
-        runs.append(run("solve", folder / "board.mine.gz"))
-        row(
-            grid,
-            runs[-1].data["layouts"],
-            sum(one.seconds for one in runs),
-            max(one.megabytes for one in runs),
-        )
+def cases(part, data, folder):
+    """The sources of one part of the table, each with its options."""
+    if part in OPTIONS:
+        yield from ((data / name, *options) for options in OPTIONS[part] for name in INPUTS)
+    elif part == "shapes":
+        yield from ((data / name, *options) for name, *options in SHAPES)
+    else:
+        for lines in (adder, chain, array):
+            for gates in (10_000, 100_000):
+                source = folder / f"{lines.__name__} of {gates:,} gates.bench"
+                source.write_text("\n".join(lines(gates)) + "\n")
+                yield (source,)
 
 
 def main():
-    parts = {"area": area, "one-click": one_click, "scale": scale, "adders": adders, "solve": solve}
+    parts = [*OPTIONS, "shapes", "scale"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of public inputs")
+    parser.add_argument("--beside", help="the minesmith command of another version, to build each board too")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        for name in args.parts or parts:
-            parts[name](args.data, Path(folder))
+    if unknown := set(args.parts).difference(parts):
+        parser.error(f"there is no part {min(unknown)!r}")
+    heads = ["input", "options", "size", "cells", "gates, crossings, wire, empty (%)"]
+    heads += ["build s", "build MB", "verify s", "verify MB"]
+    heads += ["other's cells", "other's build s"] if args.beside else []
+    with tempfile.TemporaryDirectory() as name:
+        # The first large build compiles the placer's loops, which is done once for an installation.
+        run(THIS, "reduce", "count", args.data / INPUTS[0], "--effort", 2, "-o", Path(name) / "first.mine")
+        row(*heads)
+        row(*["---"] * len(heads))
+        for part in args.parts or parts:
+            for case in cases(part, args.data, Path(name)):
+                measure(Path(name), args.beside, *case)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Giving a fitted sketch its coordinates: push every bar up, then every net to the west."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.placement.auto.room import Room
 from minesmith.placement.auto.sketch import Fitted, Sketch, Station
+
+_FEW_STATIONS = 300
 
 
 class DrawnPiece(NamedTuple):
@@ -47,8 +50,25 @@ def compacted(sketch: Sketch, room: Room, shear: int = 0) -> Drawing:
     """The sketch with coordinates. With `shear` it is pushed against the board's slanting west side."""
     standard, footprints = room.standard, _Footprints(room)
     prints = {station: footprints.footprint(station) for bar in sketch.bars for station in bar}
-    souths = _push_up(sketch, prints, room)
-    easts = _push_west(sketch, prints, souths, room, shear)
+    # Claims need not end on the lattice, so a small drawing can gain from where the edge lies.
+    edges = range(0, room.step, 2) if len(prints) < _FEW_STATIONS else [0]
+
+    def extent(axis: int, places: Iterable[int]) -> int:
+        claims = [
+            (place * room.step, claim) for place, (claim, _) in zip(places, prints.values(), strict=True)
+        ]
+        return max(at + claim[axis] for at, claim in claims) - min(
+            at - claim[axis + 2] for at, claim in claims
+        )
+
+    souths = min(
+        (_push_up(sketch, prints, room, edge) for edge in edges),
+        key=lambda souths: extent(SOUTH, map(souths.__getitem__, prints)),
+    )
+    easts = min(
+        (_push_west(sketch, prints, souths, room, shear, edge) for edge in edges[: 1 if shear else None]),
+        key=lambda easts: extent(EAST, (easts[station.net] for station in prints)),
+    )
     pieces: list[DrawnPiece] = []
     # For each station and side, the outermost piece there.
     ends: dict[tuple[Station, int], DrawnPiece] = {}
@@ -111,8 +131,8 @@ class _Footprints:
         return footprint
 
 
-def _push_up(sketch: Sketch, prints: dict[Station, _Footprint], room: Room) -> dict[Station, int]:
-    floor = list(sketch.ceilings or [0] * (max(sketch.columns) + 1))
+def _push_up(sketch: Sketch, prints: dict[Station, _Footprint], room: Room, edge: int) -> dict[Station, int]:
+    floor = [edge + ceiling for ceiling in sketch.ceilings or [0] * (max(sketch.columns) + 1)]
     souths = {}
     for bar in sketch.bars:
         columns = [sketch.columns[station.net] for station in bar]
@@ -132,13 +152,18 @@ def _push_up(sketch: Sketch, prints: dict[Station, _Footprint], room: Room) -> d
 
 
 def _push_west(
-    sketch: Sketch, prints: dict[Station, _Footprint], souths: dict[Station, int], room: Room, shear: int
+    sketch: Sketch,
+    prints: dict[Station, _Footprint],
+    souths: dict[Station, int],
+    room: Room,
+    shear: int,
+    edge: int,
 ) -> dict[int, int]:
     nets: dict[int, list[tuple[int, int, tuple[int, ...]]]] = defaultdict(list)
     for station, (claim, _) in prints.items():
         middle = souths[station] * room.step
         nets[station.net].append((middle - claim[NORTH], middle + claim[SOUTH], claim))
-    wall = [-(shear * south // 2) for south in range(max(spans[-1][1] for spans in nets.values()))]
+    wall = [edge - shear * south // 2 for south in range(max(spans[-1][1] for spans in nets.values()))]
     easts = {}
     for net in sorted(nets, key=sketch.columns.__getitem__):
         spans = nets[net]

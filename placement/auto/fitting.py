@@ -6,7 +6,7 @@ each narrows its matches in turn, and the trees with the least freedom go first.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import reduce
 from itertools import product
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from minesmith.support.progress import Progress
 _KEPT_SUMS = 5
 # Inline pieces are tried on every wire for these weights. Any rest is cancelled on one wire.
 _INLINE_WEIGHTS = (0, 1, -1)
+_REMEMBERED_STATIONS = 8
 
 _Effect = tuple[tuple[int, ...], int]
 
@@ -72,12 +73,12 @@ def fit(sketch: Sketch, stock: Stock, price: Callable[[Piece], int] = bulk, inli
     fitter = _Fitter(stock, price, inline_factor)
     members: dict[int, list[Station]] = defaultdict(list)
     for station in (one for bar in sketch.bars for one in bar if one.relation is not CROSSING):
-        fitter.matches[station] = station.matches or stock.matches(station.relation)
+        fitter.matches[station] = fitter.shared(station.matches or stock.matches(station.relation))
         if not fitter.matches[station]:
             raise InputError("no gadget in stock can serve as a terminal, curve or splitter of this circuit")
         if station.peek is not None and station.signals[0] // 2 == station.signals[1] // 2:
             # Its two wires are on one tree, where they are chosen apart.
-            fitter.matches[station] = fitter.matches[station][:1]
+            fitter.matches[station] = fitter.shared(fitter.matches[station][:1])
         for node in dict.fromkeys(literal // 2 for literal in station.signals):
             members[node].append(station)
 
@@ -126,6 +127,10 @@ class _Fitter:
         self.inline = inline_pieces_for(stock)
         self.matches: dict[Station, list[Match]] = {}
         self.inlined: dict[_Branch, list[int]] = {}
+        self._lists: dict[tuple[int, ...], list[Match]] = {}
+        self._grouped: dict[Hashable, dict[_Effect, tuple[int, list[Match]]]] = {}
+        self._options: dict[int, list[tuple[int, int, int, int]]] = {}
+        self._solved: dict[Hashable, tuple[list[list[Match]], list[list[int]]]] = {}
 
     def fit_signal(self, root: Station, node: int) -> None:
         # Each entry: a station, the side towards its parent, and its wires to children.
@@ -137,6 +142,38 @@ class _Fitter:
             wires = [_branch_from(station, side) for side in sides if station.links[side]]
             tree.append((station, back, wires))
             pending += [(wire.end, wire.side ^ 2) for wire in wires]
+        stations = [station for station, _, _ in tree]
+        wires = [wire for _, _, own in tree for wire in own]
+        # A large circuit has the same few small trees over and over.
+        shape = (
+            tuple(self._shape(node, *entry) for entry in tree) if len(tree) <= _REMEMBERED_STATIONS else None
+        )
+        if shape in self._solved:
+            matches, inlined = self._solved[shape]
+            self.matches.update(zip(stations, matches, strict=True))
+            self.inlined.update(zip(wires, inlined, strict=True))
+            return
+        self._solve(tree, node)
+        if shape is not None:
+            self._solved[shape] = (
+                [self.matches[one] for one in stations],
+                [self.inlined[one] for one in wires],
+            )
+
+    def shared(self, matches: list[Match]) -> list[Match]:
+        """The one list that stands for all with these members, so that its identity is a key."""
+        return self._lists.setdefault(tuple(map(id, matches)), matches)
+
+    def _shape(self, node: int, station: Station, back: int, wires: list[_Branch]) -> Hashable:
+        """All that the choice at a station of a tree depends on."""
+        ports = tuple([literal & 1 if literal // 2 == node else None for literal in station.signals])
+        ways = [
+            (wire.side, *[self.inline.crossed(wire.side, phase, len(wire.crossings)) for phase in (0, 1)])
+            for wire in wires
+        ]
+        return id(self.matches[station]), station.relation.sides, ports, back, *ways
+
+    def _solve(self, tree: list[tuple[Station, int, list[_Branch]]], node: int) -> None:
         tables: dict[tuple[Station, int], list[_Table]] = {}
         for station, back, wires in reversed(tree):
             below = [self._across(wire, tables.pop((wire.end, wire.side ^ 2))) for wire in wires]
@@ -146,7 +183,7 @@ class _Fitter:
         # A composite gadget's port may have no wire inside, and then keeps its weight.
         first = next(iter(tree[0][2]), None)
         total, choice = min(
-            tables[root, -1][0].items(),
+            tables[tree[0][:2]][0].items(),
             key=lambda item: (
                 item[1].cost
                 + self._inline_factor * self.inline.cost(first.side if first else 0, 0, 0, -item[0])
@@ -173,9 +210,7 @@ class _Fitter:
         tables: list[_Table] = [{}, {}]
         # Matches that differ only in weight share the best choices below them.
         joined: dict[tuple[int, ...], _Table] = {}
-        for effect, cost in _effects(
-            self.matches[station], ports, station.signals[ports[0]] & 1, self._price
-        ).items():
+        for effect, (cost, _) in self._effects(station, ports).items():
             phases = {sides[port]: phase for port, phase in zip(ports, effect[0], strict=True)}
             wanted = tuple(phases[side] for side in below)
             if wanted not in joined:
@@ -187,18 +222,41 @@ class _Fitter:
                 _keep_cheaper(table, total + effect[1], cost, pick, choice)
         return [_pruned(table) for table in tables]
 
+    def _effects(self, station: Station, ports: tuple[int, ...]) -> dict[_Effect, tuple[int, list[Match]]]:
+        """A station's matches by their effect on some ports, each group with its least price."""
+        matches, negated = self.matches[station], station.signals[ports[0]] & 1
+        key = id(matches), ports, negated
+        if key not in self._grouped:
+            groups = defaultdict(list)
+            for match in matches:
+                groups[_effect(match, ports, negated)].append(match)
+            self._grouped[key] = {
+                effect: (min(self._price(match.piece) for match in group), self.shared(group))
+                for effect, group in groups.items()
+            }
+        return self._grouped[key]
+
+    def _inline_options(self, side: int) -> list[tuple[int, int, int, int]]:
+        """Each phase, change of phase and weight that is tried on a wire, with its cost."""
+        if side not in self._options:
+            self._options[side] = [
+                (*effect, self._inline_factor * self.inline.cost(side, *effect))
+                for effect in product((0, 1), (0, 1), _INLINE_WEIGHTS)
+            ]
+        return self._options[side]
+
     def _across(self, wire: _Branch, below: list[_Table]) -> list[_Table]:
         """The same choices seen from the start of the wire, for each phase there."""
         tables: list[_Table] = [{}, {}]
-        for phase, flip in product((0, 1), repeat=2):
+        for phase, flip, weight, cost in self._inline_options(wire.side):
             arriving, crossed = self.inline.crossed(wire.side, phase ^ flip, len(wire.crossings))
-            for weight in _INLINE_WEIGHTS:
-                cost, inline = (
-                    self._inline_factor * self.inline.cost(wire.side, phase, flip, weight),
-                    _Inline(wire, flip, weight),
-                )
-                for total, choice in below[arriving].items():
-                    _keep_cheaper(tables[phase], total + crossed + weight, cost, inline, choice)
+            table = tables[phase]
+            for total, choice in below[arriving].items():
+                known = table.get(total + crossed + weight)
+                if known is None or cost + choice.cost < known.cost:
+                    table[total + crossed + weight] = _Choice(
+                        cost + choice.cost, _Inline(wire, flip, weight), (choice,)
+                    )
         return [_pruned(table) for table in tables]
 
     def _apply(self, root: _Choice) -> None:
@@ -210,10 +268,7 @@ class _Fitter:
                 self.inlined[decision.wire] = [decision.flip, decision.weight]
             elif decision is not None:
                 station, ports, effect = decision
-                negated = station.signals[ports[0]] & 1
-                self.matches[station] = [
-                    o for o in self.matches[station] if _effect(o, ports, negated) == effect
-                ]
+                self.matches[station] = self._effects(station, ports)[effect][1]
 
     def lay(self, wire: _Branch, flip: int, weight: int) -> None:
         """Put in a wire's inline pieces, and give its crossings their levels."""
@@ -245,17 +300,6 @@ def _effect(match: Match, ports: tuple[int, ...], negated: int) -> _Effect:
     """A match's phases and total weight on some ports, as their node sees them."""
     weight = sum([match.weights[port] for port in ports])
     return tuple([match.phases[port] ^ negated for port in ports]), -weight if negated else weight
-
-
-def _effects(
-    matches: list[Match], ports: tuple[int, ...], negated: int, price: Callable[[Piece], int]
-) -> dict[_Effect, int]:
-    """The least price for each effect."""
-    costs: dict[_Effect, int] = {}
-    for match in matches:
-        effect, cost = _effect(match, ports, negated), price(match.piece)
-        costs[effect] = min(cost, costs.get(effect, cost))
-    return costs
 
 
 def _keep_cheaper(table: _Table, total: int, cost: int, decision: _Pick | _Inline, below: _Choice) -> None:

@@ -33,10 +33,11 @@ class MatrixSearch:
         progress.update(f"ordering {self._bars:,} gates")
         self._order = good_order(self._matrix, self._work * min(2_000 * self._bars, 1_500_000))
         progress.update(f"ordered {self._bars:,} gates")
-        width = max(cut_profile(self._matrix.bars_of_nets(), self._order))
+        # The most nets that are alive at a time.
+        self.width = max(cut_profile(self._matrix.bars_of_nets(), self._order))
         # A column for each net that is alive and a few for the ends, in about seven rows for ten bars.
         columns, rows = pitch_for(stock, room_for(standard, options.unfolds)).cells
-        self.estimate = (2 * width + 5) * self._bars * columns * rows * 7 // 20
+        self.estimate = (2 * self.width + 5) * self._bars * columns * rows * 7 // 20
         self.expected = self.estimate * 5 // 4
 
     def _matrix_for_stock(self) -> Matrix:

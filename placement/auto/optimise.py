@@ -6,6 +6,7 @@ All budgets count steps, never seconds, so the same input gives the same board o
 """
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import Protocol
 
 from minesmith.gadgets.standard import Standard
@@ -19,8 +20,11 @@ from minesmith.support.progress import Progress
 # A search rarely halves its estimate, so one this far over the limit is refused at once.
 _HOPELESS = 2
 _QUICK_CELLS = 1_000_000
-# With fewer gates than this, times the effort's work, loading the plane's compiled code does not pay.
-_PLANE_GATES = 32
+# For each effort, the fewest gates for which it pays to load the plane's compiled code.
+_PLANE_GATES = (inf, 32, 4, 2)
+# On so long a circuit with so few nets alive at a time, the plane has not the work to beat the matrix.
+_RIBBON_GATES = 5_000
+_RIBBON_NETS = 6
 
 
 class _Search(Protocol):
@@ -44,7 +48,9 @@ def smallest_floorplan(
     matrices = {
         index: MatrixSearch(logic, standard, stock, options, progress) for index, logic in enumerate(logics)
     }
-    large = min(len(logic.circuit.gates) for logic in logics) * options.work >= _PLANE_GATES
+    gates = min(len(logic.circuit.gates) for logic in logics)
+    ribbon = gates > _RIBBON_GATES and any(search.width <= _RIBBON_NETS for search in matrices.values())
+    large = gates >= _PLANE_GATES[options.effort] and not ribbon
     planes = _plane_searches(logics, standard, stock, options) if large else {}
     searches = sorted(
         [*_promising(matrices, options), *_promising(planes, options)[:1]], key=lambda item: item[1].expected

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -100,6 +101,7 @@ def _ways(
             yield sum(stop[3].cost for stop in stops), stops
 
 
+@lru_cache(maxsize=1024)
 def cheapest_detour(
     stock: Stock, use: PinUse, upright: tuple[int, ...], must_link: bool = False
 ) -> _Detour | None:

@@ -1,6 +1,9 @@
 """A circuit as the plane's placer sees it: gates with their poses, and the nets between them."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import networkx
 
 from minesmith.gadgets.standard import EAST, SOUTH
 from minesmith.gadgets.stock import Stock
@@ -11,6 +14,7 @@ from minesmith.placement.plane.poses import Pose, poses_of
 
 # A pin that leads only to a terminal has no net.
 _NO_NET = -1
+_MOST_PLANAR = 2_000
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,12 @@ class Blocks:
     poses: list[list[Pose]]
     # The gates on each net.
     nets: list[list[int]]
+
+    @cached_property
+    def planar(self) -> bool:
+        """Whether it can be drawn with no crossing, and is small enough for that to be tried."""
+        edges = [(gate, -1 - net) for net, gates in enumerate(self.nets) for gate in gates]
+        return len(self.bars) <= _MOST_PLANAR and bool(networkx.is_planar(networkx.Graph(edges)))
 
     @property
     def neutral_crossings(self) -> bool:

@@ -10,8 +10,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from minesmith.support.progress import log
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -31,6 +34,23 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_mode
 def inner(function: _Function) -> _Function:
     """Let compiled code call a function."""
     return cast(_Function, register_jitable(**_OPTIONS)(function))
+
+
+class _Announcer(event.Listener):
+    """Says why the first large board of an installation takes longer."""
+
+    _said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self._said and started.data["dispatcher"].py_func.__module__.startswith(__package__):
+            self._said = True
+            log.info("placing: compiling the inner loops, which takes some 20 s and is done once")
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 def entry(function: _Function) -> _Function:

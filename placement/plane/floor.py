@@ -18,7 +18,7 @@ from minesmith.support.progress import Progress
 
 # Work between two returns to Python, which is where progress is shown and Ctrl-C is felt.
 _SLICE = 20_000_000
-# A move looks this far from a conflict, which may lie outside by as much as a claim reaches.
+# A move looks this far from a conflict, which may lie outside by one site, or as far as a claim reaches.
 _LOOK = 3
 
 
@@ -31,7 +31,7 @@ class Floor:
         self._progress = Progress("routing")
         self._shear = blocks.pitch.room.shear
         self._poses, self._claims, self.gates = _tables(blocks)
-        self.margin = _LOOK + int(max(abs(self._claims["dx"]).max(), abs(self._claims["dy"]).max()))
+        self.margin = _LOOK + int(max(1, abs(self._claims["dx"]).max(), abs(self._claims["dy"]).max()))
         self._left = self.margin + self._shear * height // 2
         self.state = np.zeros(1, STATE)[0]
         self.state["seed"], self.state["neutral_crossings"] = rng.getrandbits(60), blocks.neutral_crossings

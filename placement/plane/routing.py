@@ -26,6 +26,7 @@ UNLIMITED = 1 << 30
 _STRAY = 6
 # A little over the least price of a step, which makes the search much narrower and hardly worse.
 _ESTIMATE = TRACK_PRICE + 1
+_EXPANDED = -1
 
 
 @inner
@@ -156,8 +157,10 @@ def _search(fabric: Fabric, net: int, goal: int, size: int, budget: int) -> int:
             if state_of(sites[here], net):
                 _lay(fabric, net, here, axis)
                 return here
-            if key >> 32 > cost + _ESTIMATE * distance(sites[here], target):
+            if cost == _EXPANDED:
                 continue
+            # A node keeps its way back once it is expanded, so no wire can cross itself.
+            sites[here].cost[axis] = _EXPANDED
         state.work += 4
         for side in range(4):
             there = here + step(state, side)

@@ -19,13 +19,20 @@ from minesmith.placement.plane.floor import Floor
 from minesmith.placement.plane.global_placement import Region, RoughPlacement
 from minesmith.placement.plane.tracing import sketch_of_floor
 
+# The work for each gate of a small circuit. A unit is about a quarter of a step of the router's search.
+_GATE_WORK = 500_000
 # The first floor has so many tenths of the sites that would just hold everything. Failing that, the next.
 _SLACKS = (18, 28, 45, 80)
 # An inline piece that has no site of its own pushes whole rows or columns apart.
 _INLINE_FACTOR = 3
+# The least work for each gate that the first floor is given to settle.
+_FIRST_WORK = 10_000
+_STIRS = 4
+_NEAR_MISS = Fraction(4, 3)
+# A shape longer than this is followed only as far as its limits demand.
 _LONGEST_SHAPE = 4
-# Past this much work for each gate, a fresh start gains more than going on.
-_RUN_WORK = 250_000
+# Past this much work for each gate of a small circuit, a fresh start gains more than going on.
+_RUN_WORK = 160_000
 
 
 def plane_search(
@@ -42,7 +49,7 @@ class PlaneSearch:
     def __init__(self, blocks: Blocks, options: PlacerOptions) -> None:
         self._blocks, self._options, self._rng = blocks, options, random.Random(0)
         gates, work = len(blocks.bars), max(options.work, 1)
-        self._work = work * min(500_000 * gates, 60_000_000 + 150_000 * gates, 300_000_000 + 6_000 * gates)
+        self._work = work * min(_GATE_WORK * gates, 60_000_000 + 150_000 * gates, 300_000_000 + 6_000 * gates)
         self._moves = min(3_000 * work, work * 5_000_000 // gates + 120)
         # A small circuit has the moves to settle from a higher temperature.
         self._temperature = min(5 + 700 // gates, 24)
@@ -50,6 +57,9 @@ class PlaneSearch:
         self._aspect = Fraction(1)
         self._rough = self._placed()
         self.estimate = self._rough.sites * self._site[0] * self._site[1] * 9 // 10
+        if blocks.planar:
+            # It needs no crossover, and its empty sites shrink most in compaction.
+            self.estimate = self.estimate * 9 // 10
         self.expected = self.estimate * 4 // 3
         if options.fit is not None:
             self._aspect = self._aspect_to_fit(*options.fit)
@@ -70,23 +80,40 @@ class PlaneSearch:
     def best(self) -> Floorplan | None:
         """The best of a few runs, or of one on a large circuit. None if no floor could be routed."""
         gates = len(self._blocks.bars)
-        runs, found = max(self._work // (_RUN_WORK * gates * isqrt(max(self._options.work, 1))), 1), []
-        for run in range(runs):
-            if floor := self._first_floor(self._placed() if run else self._rough, self._work // runs):
-                self._shrink(floor, self._work // runs)
-                found.append(self._drawn(floor))
-                # On a small floor, what compaction gains depends on luck at the edges.
-                for _ in range(min(200 // gates, 5)):
-                    found += [self._drawn(floor)] if floor.stir(2_000 * gates) else []
+        run_work = max(_RUN_WORK * gates, 4_000 * gates**2) * isqrt(max(self._options.work, 1))
+        runs = max(self._work // run_work, 1)
+        found = self._run(self._rough, self._work // runs)
+        for _ in range(runs - 1):
+            found += self._run(self._placed(), self._work // runs)
+        for factor in (2, 4):
+            # A near miss of the size asked for is worth longer runs.
+            if found and 1 < min(map(self._options.rank, found))[0] < _NEAR_MISS:
+                found += self._run(self._placed(), self._work * factor)
         return min(found, key=self._options.rank, default=None)
 
+    def _run(self, rough: RoughPlacement, work: int) -> list[Floorplan]:
+        floor, gates = self._first_floor(rough, work), len(self._blocks.bars)
+        if floor is None:
+            return []
+        self._shrink(floor, work)
+        found = [self._drawn(floor)]
+        # On a small floor, what compaction gains depends on luck at the edges.
+        for _ in range(min(200 // gates, _STIRS)):
+            if floor.stir(2_000 * gates):
+                found.append(self._drawn(floor))
+        return found
+
     def _first_floor(self, rough: RoughPlacement, work: int) -> Floor | None:
-        for slack in _SLACKS:
+        """A floor with no overuse, and with no crossing if the circuit is planar and that is found."""
+        attempts = [(slack, False, max(work // 3, _FIRST_WORK * len(self._blocks.bars))) for slack in _SLACKS]
+        if self._blocks.planar:
+            attempts[:0] = [(slack, True, work // 6) for slack in _SLACKS[:3]]
+        for slack, planar, allowed in attempts:
             # Gates start on every second site of every second row, so that none blocks another's port.
             columns, rows, places = rough.spread_over(rough.sites * slack // 40)
             floor = Floor(self._blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, self._rng)
             floor.heat(self._temperature)
-            if floor.wire_up(False) and floor.settle(work // 3):
+            if floor.wire_up(planar) and floor.settle(allowed):
                 return floor
         return None
 

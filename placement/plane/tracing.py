@@ -1,11 +1,12 @@
 """Reading a settled floor as a sketch: a station for every gate, corner, branch, crossing and wire's end."""
 
 from functools import cache
+from operator import le
 
 import numpy as np
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import SideRelation
+from minesmith.gadgets.stock import Match, SideRelation
 from minesmith.placement.auto.matrix import Bar
 from minesmith.placement.auto.pin_uses import CROSSING
 from minesmith.placement.auto.sketch import Sketch, Station
@@ -33,6 +34,8 @@ def sketch_of_floor(floor: Floor) -> Sketch:
     }
     stations: dict[_Spot, Station] = {}
     poses: dict[Station, Pose] = {}
+    # For each pose, the pieces that need no more room than it.
+    alternatives: dict[int, list[Match]] = {}
     for index, (site, number) in enumerate(
         zip(
             floor.gates["site"].tolist(),
@@ -45,11 +48,13 @@ def sketch_of_floor(floor: Floor) -> Sketch:
         station = stations[y, x] = _gate(blocks.bars[index], blocks.signals[index], pose)
         poses[station], jut = pose, blocks.pitch.jut(pose.match.piece)
         station.jut = jut[WEST], jut[EAST]
-        station.matches = [
-            match
-            for match in blocks.stock.matches(pose.relation)
-            if all(map(int.__le__, blocks.pitch.jut(match.piece), jut))
-        ]
+        if id(pose) not in alternatives:
+            alternatives[id(pose)] = [
+                match
+                for match in blocks.stock.matches(pose.relation)
+                if all(map(le, blocks.pitch.jut(match.piece), jut))
+            ]
+        station.matches = alternatives[id(pose)]
         for side, pin in zip(pose.relation.sides, pose.pins, strict=True):
             if blocks.pin_nets[index][pin] == NOBODY:
                 dx, dy = (delta * (1 + jut[side]) for delta in STEPS[side])
