@@ -2,7 +2,6 @@
 
 import random
 from fractions import Fraction
-from math import isqrt
 
 import numpy as np
 
@@ -27,12 +26,12 @@ _SLACKS = (18, 28, 45, 80)
 _INLINE_FACTOR = 3
 # The least work for each gate that the first floor is given to settle.
 _FIRST_WORK = 10_000
-_STIRS = 4
+_STIRS = 6
+# How much larger a board may be for the sake of having no crossing.
+_PLANAR_ALLOWANCE = Fraction(21, 20)
 _NEAR_MISS = Fraction(4, 3)
 # A shape longer than this is followed only as far as its limits demand.
 _LONGEST_SHAPE = 4
-# Past this much work for each gate of a small circuit, a fresh start gains more than going on.
-_RUN_WORK = 160_000
 
 
 def plane_search(
@@ -50,6 +49,8 @@ class PlaneSearch:
         self._blocks, self._options, self._rng = blocks, options, random.Random(0)
         gates, work = len(blocks.bars), max(options.work, 1)
         self._work = work * min(_GATE_WORK * gates, 60_000_000 + 150_000 * gates, 300_000_000 + 6_000 * gates)
+        # A higher effort gives both more runs and longer ones.
+        self._runs = max(options.effort, 1)
         self._moves = min(3_000 * work, work * 5_000_000 // gates + 120)
         # A small circuit has the moves to settle from a higher temperature.
         self._temperature = min(5 + 700 // gates, 24)
@@ -57,9 +58,6 @@ class PlaneSearch:
         self._aspect = Fraction(1)
         self._rough = self._placed()
         self.estimate = self._rough.sites * self._site[0] * self._site[1] * 9 // 10
-        if blocks.planar:
-            # It needs no crossover, and its empty sites shrink most in compaction.
-            self.estimate = self.estimate * 9 // 10
         self.expected = self.estimate * 4 // 3
         if options.fit is not None:
             self._aspect = self._aspect_to_fit(*options.fit)
@@ -78,37 +76,37 @@ class PlaneSearch:
         return RoughPlacement(self._blocks, region, self._moves, self._rng)
 
     def best(self) -> Floorplan | None:
-        """The best of a few runs, or of one on a large circuit. None if no floor could be routed."""
-        gates = len(self._blocks.bars)
-        run_work = max(_RUN_WORK * gates, 4_000 * gates**2) * isqrt(max(self._options.work, 1))
-        runs = max(self._work // run_work, 1)
-        found = self._run(self._rough, self._work // runs)
-        for _ in range(runs - 1):
-            found += self._run(self._placed(), self._work // runs)
+        """The smallest floorplan, or a close one with no crossing. None if nothing could be routed."""
+        rank, work = self._options.rank, self._work // self._runs
+        planar = self._run(self._rough, work // 2, planar=True) if self._blocks.planar else None
+        if planar and self._runs == 1 and rank(planar) <= (1, self.estimate):
+            return planar
+        found = [self._run(self._placed() if run else self._rough, work) for run in range(self._runs)]
+        best = min(filter(None, found), key=rank, default=None)
         for factor in (2, 4):
             # A near miss of the size asked for is worth longer runs.
-            if found and 1 < min(map(self._options.rank, found))[0] < _NEAR_MISS:
-                found += self._run(self._placed(), self._work * factor)
-        return min(found, key=self._options.rank, default=None)
+            if best and 1 < rank(best)[0] < _NEAR_MISS:
+                best = min(best, self._run(self._placed(), work * factor) or best, key=rank)
+        if planar and (best is None or rank(planar) <= (rank(best)[0], best.cells * _PLANAR_ALLOWANCE)):
+            return planar
+        return best
 
-    def _run(self, rough: RoughPlacement, work: int) -> list[Floorplan]:
-        floor, gates = self._first_floor(rough, work), len(self._blocks.bars)
+    def _run(self, rough: RoughPlacement, work: int, planar: bool = False) -> Floorplan | None:
+        floor, gates = self._first_floor(rough, work, planar), len(self._blocks.bars)
         if floor is None:
-            return []
+            return None
         self._shrink(floor, work)
         found = [self._drawn(floor)]
         # On a small floor, what compaction gains depends on luck at the edges.
-        for _ in range(min(200 // gates, _STIRS)):
+        for _ in range(0 if planar else min(300 // gates, _STIRS)):
             if floor.stir(2_000 * gates):
                 found.append(self._drawn(floor))
-        return found
+        return min(found, key=self._options.rank)
 
-    def _first_floor(self, rough: RoughPlacement, work: int) -> Floor | None:
-        """A floor with no overuse, and with no crossing if the circuit is planar and that is found."""
-        attempts = [(slack, False, max(work // 3, _FIRST_WORK * len(self._blocks.bars))) for slack in _SLACKS]
-        if self._blocks.planar:
-            attempts[:0] = [(slack, True, work // 6) for slack in _SLACKS[:3]]
-        for slack, planar, allowed in attempts:
+    def _first_floor(self, rough: RoughPlacement, work: int, planar: bool) -> Floor | None:
+        """A floor with no overuse, on which a crossing counts as overuse if it is to be `planar`."""
+        allowed = work // 4 if planar else max(work // 3, _FIRST_WORK * len(self._blocks.bars))
+        for slack in _SLACKS[:-1] if planar else _SLACKS:
             # Gates start on every second site of every second row, so that none blocks another's port.
             columns, rows, places = rough.spread_over(rough.sites * slack // 40)
             floor = Floor(self._blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, self._rng)
@@ -118,7 +116,10 @@ class PlaneSearch:
         return None
 
     def _shrink(self, floor: Floor, work: int) -> None:
-        patience, batch = work // 16, max(floor.width, floor.height) // 40 + 1
+        patience, batch = (
+            work // (30 if len(self._blocks.bars) < 100 else 16),
+            max(floor.width, floor.height) // 40 + 1,
+        )
         while floor.work < work and floor.width * floor.height > 1:
             axis, lines = self._lines(floor, batch)
             floor.heat(self._temperature - self._temperature * floor.work // (3 * work))
