@@ -58,7 +58,7 @@ class PlaneSearch:
         self._aspect = Fraction(1)
         self._rough = self._placed()
         self.estimate = self._rough.sites * self._site[0] * self._site[1] * 9 // 10
-        self.expected = self.estimate * 4 // 3
+        self.expected = self.estimate * 6 // 5
         if options.fit is not None:
             self._aspect = self._aspect_to_fit(*options.fit)
             self._rough = self._placed()
