@@ -1,6 +1,6 @@
 """Search for built-in grids' tile sets, and write them to `tiles/sets`.
 
-    python tools/find_tile_sets.py square knight [--numbers K] [--effort 10] [--journal DIR]
+    python tools/find_tile_sets.py square knight [--numbers K] [--effort N] [--journal DIR]
 
 Only the pictures that are no turn or mirror image of another are kept.
 """
@@ -25,7 +25,7 @@ def main():
     )
     parser.add_argument("grids", nargs="+", type=grid_named)
     parser.add_argument("--numbers", type=int, metavar="K", help="the highest number that a cell may show")
-    parser.add_argument("--effort", type=int, default=10, help="on optional tiles, and on simplifying")
+    parser.add_argument("--effort", type=int, default=1, help="on optional tiles, and on simplifying")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--journal", type=Path, metavar="DIR", help="keep results here, for a later run")

@@ -9,10 +9,12 @@ from minesmith.gadgets.search.refinement import refine
 from minesmith.gadgets.search.row_encoding import RowEncoding
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
+from minesmith.support.progress import Progress
 
 _CONFLICTS_A_SLICE = 1000
 # One refinement takes about as long as so many conflicts.
 _WORK_A_ROUND = 100
+_QUIET_SECONDS = 8
 
 
 class Settings(NamedTuple):
@@ -41,6 +43,7 @@ class Proposer:
     ) -> None:
         self._encoding, self._optional, self._deadline = encoding, optional, deadline
         self.work = work
+        self._progress = Progress("  in a long search", _QUIET_SECONDS)
         clauses = encoding.clauses.take()
         if seed:
             random.Random(seed).shuffle(clauses)
@@ -60,6 +63,7 @@ class Proposer:
             before = self._solver.accum_stats()["conflicts"]
             proposed = sat.solve(self._solver, assumptions, deadline=0.0, conflicts=_CONFLICTS_A_SLICE)
             self.work -= self._solver.accum_stats()["conflicts"] - before + _WORK_A_ROUND
+            self._progress.update(f"{max(self.work, 0):,} conflicts to go")
             if proposed is False:
                 break
             if proposed:

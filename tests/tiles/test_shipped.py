@@ -1,0 +1,42 @@
+"""The shipped tile sets, and boards built from those of the grids with no catalogue."""
+
+import random
+from fractions import Fraction
+
+import pytest
+from plain_sat import PlainBoard
+from theorems import chance_of_one, pp_win, pspace_win, random_circuit, random_formula
+
+from minesmith import play, reduce, verify
+from minesmith.grids.board_file import board_bytes
+from minesmith.grids.tilings import BUILT_IN_GRIDS, GRIDS
+from minesmith.tiles.lemma import check_tiles
+from minesmith.tiles.search.topology import is_two_colourable
+from minesmith.tiles.shipped import SETS, shipped_tiles
+
+NEWER = [name for name in BUILT_IN_GRIDS if name not in GRIDS]
+
+
+@pytest.mark.parametrize("grid", BUILT_IN_GRIDS.values(), ids=BUILT_IN_GRIDS)
+def test_each_built_in_grid_has_a_flawless_set_with_a_peek_if_one_can_exist(grid):
+    report = check_tiles(shipped_tiles(grid))
+    assert not report.flaws and report.theorems["inference"]
+    assert report.theorems["pspace"] != is_two_colourable(grid)
+    assert len(list((SETS / grid.name / "tiles").iterdir())) <= 16
+
+
+@pytest.mark.parametrize("grid", NEWER)
+def test_boards_have_the_layouts_of_their_circuits(grid):
+    circuit = random_circuit(random.Random(1), 2)
+    for kind, layouts in (("count", 4), ("np", 4 * chance_of_one(circuit))):
+        made = reduce(kind, circuit, grid=grid)
+        found = PlainBoard(board_bytes(made.board).decode()).layouts()
+        assert verify(made) and len(found) == layouts
+        assert all(len(mines) == made.board.mines for mines in found)
+
+
+@pytest.mark.parametrize("grid", ["cross", "octagon", "cairo"])
+def test_games_are_won_as_often_as_the_theorems_say(grid):
+    formula = random_formula(random.Random(grid), ["exists", Fraction(1, 2)])
+    assert play(reduce("pp", formula.circuit, grid=grid).board).win == pp_win(formula.circuit)
+    assert play(reduce("pspace", formula, grid=grid).board).win == pspace_win(formula)
