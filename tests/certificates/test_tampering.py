@@ -3,6 +3,7 @@
 For the long run: CHANGES=10000 pytest -s tests/certificates/test_tampering.py
 """
 
+import contextlib
 import os
 import random
 import re
@@ -14,12 +15,15 @@ from forgery import forged
 from handmade import conjunction, crossing
 
 from minesmith.certificates.files import certificate_files
+from minesmith.certificates.writer import Unproved
 from minesmith.checkers.certificate import verdict
 from minesmith.grids.tilings import GRIDS
 from minesmith.reductions.reduce import reduce
+from minesmith.support.errors import LimitError
+from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
 
-CHANGES = int(os.environ.get("CHANGES", 150))
+CHANGES = int(os.environ.get("CHANGES", 300))
 SOURCES = [
     ("np", "(a | b) & ~a & ~b", "square"),
     ("np", "a | ~b", "tri"),
@@ -88,35 +92,39 @@ def negate_output_and_claim(chance, files):
     )
 
 
-def certificate_of_a_lie(chance):
-    """What the certificate's writer makes of a forged board when the verifier does not stop it."""
-    while True:
-        construction = forged(chance, chance.choice(list(GRIDS.values())))
-        try:
-            return texts_of(construction)
-        except Exception:
-            continue
+def accepts_rightly(folder, files):
+    """Whether the checker accepts these files. It must not if they are false."""
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    accepted, text = verdict(folder)
+    assert not accepted or is_true(files), text
+    return accepted
 
 
 def test_no_change_gets_a_false_claim_accepted(tmp_path):
-    chance, outcomes = random.Random(0), Counter()
+    chance, accepted = random.Random(0), 0
     built = [reduce(kind, source, grid=grid, effort=0) for kind, source, grid in SOURCES]
     originals = [*map(texts_of, [*built, conjunction(), crossing()])]
     changes = [change_board, change_circuit, change_certificate, change_certificate, negate_output_and_claim]
     for _ in range(CHANGES):
-        lying = chance.random() < 0.1
-        original = certificate_of_a_lie(chance) if lying else chance.choice(originals)
-        files = dict(original)
-        while files == original and not lying:
+        files = dict(chance.choice(originals))
+        while files in originals:
             for change in chance.sample(changes, chance.choice([1, 1, 1, 2, 3])):
                 change(chance, files)
-        for name, text in files.items():
-            (tmp_path / name).write_text(text)
-        accepted, text = verdict(tmp_path)
-        assert not accepted or is_true(files), text
-        outcomes["forged board" if lying else "changed", accepted] += 1
-    print(outcomes)
-    assert len(outcomes) == 4
+        accepted += accepts_rightly(tmp_path, files)
+    print(f"{accepted} of {CHANGES} changed folders are accepted, and true")
+    assert 0 < accepted < CHANGES / 2
+
+
+def test_nor_does_a_certificate_written_for_a_forged_board(tmp_path):
+    """The verifier is left out, so the writer does its best for claims that are mostly false."""
+    chance, verdicts = random.Random(0), Counter()
+    for _ in range(max(60, CHANGES // 10)):
+        with contextlib.suppress(Refusal, Unproved, LimitError):
+            files = texts_of(forged(chance, chance.choice(list(GRIDS.values()))))
+            verdicts[accepts_rightly(tmp_path, files)] += 1
+    print(verdicts)
+    assert verdicts[True]
 
 
 def test_the_judge_can_fail():
