@@ -103,7 +103,9 @@ def test_no_guess_is_needed_exactly_when_f_is_unsatisfiable(grid, make, satisfia
     ],
 )
 def test_formulas_that_fold_or_clash_with_the_wires_names(formula, fix, satisfiable):
-    built, game = (reduce(kind, formula, grid="hex", fix=fix) for kind in ("inference", "solvable"))
+    # The simplifier can fold only the shortest of these, and effort costs time on the others.
+    options = {"grid": "hex", "fix": fix, "effort": int(len(formula) < 8)}
+    built, game = (reduce(kind, formula, **options) for kind in ("inference", "solvable"))
     found = provable(built.board)
     assert not found.safe + found.mines if satisfiable else built.manifest.target in found.safe
     assert solvable(game.board, game.hidden_layout).won != satisfiable
