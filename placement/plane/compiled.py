@@ -33,7 +33,7 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_mode
 
 def inner(function: _Function) -> _Function:
     """Let compiled code call a function."""
-    return cast(_Function, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 class _Announcer(event.Listener):
