@@ -62,11 +62,12 @@ def find_tiles(
     numbers: int | None = None,
     seed: int = 0,
     effort: int = 1,
+    peek: bool = True,
     seconds: float = SECONDS,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> TileSet:
-    """A universal tile set for a grid, with a peek if one is found. The same seed gives the same set.
+    """A universal tile set for a grid, with a `peek` if one is found. The same seed gives the same set.
 
     No cell shows more than `numbers`. `effort` is how many turns go to optional tiles, and to making all
     simpler. A second run with the same `folder` carries on from the first. Raises LimitError, naming the
@@ -79,7 +80,7 @@ def find_tiles(
     require_connected(grid)
     search = Scheduler(grid, Settings(numbers, seed), Runner(folder, time.time() + seconds, jobs, scheduler))
     needed = _specs(_NEEDED)
-    wanted = needed if is_two_colourable(grid) else _specs([*_NEEDED, _PEEK])
+    wanted = _specs([*_NEEDED, _PEEK]) if peek and not is_two_colourable(grid) else needed
     try:
         if (partial := _first_complete(search, needed, wanted)) is None:
             raise LimitError(f"the search ran out of wires and tile sizes {_missing(search)}")
