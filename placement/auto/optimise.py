@@ -19,11 +19,10 @@ from minesmith.support.progress import Progress
 
 # A search rarely halves its estimate, so one this far over the limit is refused at once.
 _HOPELESS = 2
-_QUICK_CELLS = 1_000_000
 # For each effort, the fewest gates for which it pays to load the plane's compiled code.
 _PLANE_GATES = (inf, 32, 4, 2)
-# On so long a circuit with so few nets alive at a time, the plane has not the work to beat the matrix.
-_RIBBON_GATES = 5_000
+# With more gates than this only one method runs: the matrix, if it has at most so many nets alive at once.
+_MANY_GATES = 5_000
 _RIBBON_NETS = 6
 
 
@@ -49,7 +48,7 @@ def smallest_floorplan(
         index: MatrixSearch(logic, standard, stock, options, progress) for index, logic in enumerate(logics)
     }
     gates = min(len(logic.circuit.gates) for logic in logics)
-    ribbon = gates > _RIBBON_GATES and any(search.width <= _RIBBON_NETS for search in matrices.values())
+    ribbon = gates > _MANY_GATES and any(search.width <= _RIBBON_NETS for search in matrices.values())
     large = gates >= _PLANE_GATES[options.effort] and not ribbon
     planes = _plane_searches(logics, standard, stock, options) if large else {}
     searches = sorted(
@@ -65,7 +64,7 @@ def smallest_floorplan(
         return bool(found) and options.rank(best()[1])[0] == 1
 
     for index, search in searches:
-        if not fits() or search.estimate < best()[1].cells < _QUICK_CELLS * options.work:
+        if not fits() or (options.effort and gates <= _MANY_GATES and search.estimate < best()[1].cells):
             found += [(index, floorplan)] if (floorplan := search.best()) else []
     if not fits() and not large:
         for index, search in _promising(_plane_searches(logics, standard, stock, options), options)[:1]:

@@ -22,7 +22,7 @@ from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 
 # From so many gates on, only the simplified circuit is placed.
-_MANY_GATES = 20_000
+_ONE_LOGIC_GATES = 20_000
 
 
 class BoardPiece(NamedTuple):
@@ -98,7 +98,7 @@ def _simplified(logic: TiedCircuit, effort: int) -> Iterator[tuple[TiedCircuit, 
     logic = replace(logic, ties=conjuncts(logic.circuit, logic.ties))
     keep = [*logic.kept, *logic.ties, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
     seen = []
-    for strength in sorted({0, effort}) if len(logic.circuit.gates) < _MANY_GATES else [effort]:
+    for strength in sorted({0, effort}) if len(logic.circuit.gates) < _ONE_LOGIC_GATES else [effort]:
         circuit, images = optimise(logic.circuit, keep, strength)
 
         def moved(literals: Sequence[int], images: list[int | None] = images) -> list[int]:

@@ -25,7 +25,7 @@ _SLACKS = (18, 28, 45, 80)
 # An inline piece that has no site of its own pushes whole rows or columns apart.
 _INLINE_FACTOR = 3
 # The least work for each gate that the first floor is given to settle.
-_FIRST_WORK = 10_000
+_FIRST_WORK = 30_000
 _STIRS = 6
 # How much larger a board may be for the sake of having no crossing.
 _PLANAR_ALLOWANCE = Fraction(21, 20)
