@@ -22,6 +22,8 @@ from minesmith.placement.plane.tracing import sketch_of_floor
 _GATE_WORK = 500_000
 # The first floor has so many tenths of the sites that would just hold everything. Failing that, the next.
 _SLACKS = (18, 28, 45, 80)
+# With more gates than this, the work is too little to settle the tightest of those.
+_HURRIED = 20_000
 # An inline piece that has no site of its own pushes whole rows or columns apart.
 _INLINE_FACTOR = 3
 # The least work for each gate that the first floor is given to settle.
@@ -48,7 +50,7 @@ class PlaneSearch:
     def __init__(self, blocks: Blocks, options: PlacerOptions) -> None:
         self._blocks, self._options, self._rng = blocks, options, random.Random(0)
         gates, work = len(blocks.bars), max(options.work, 1)
-        self._work = work * min(_GATE_WORK * gates, 60_000_000 + 150_000 * gates, 300_000_000 + 6_000 * gates)
+        self._work = work * min(_GATE_WORK * gates, 60_000_000 + 150_000 * gates, 300_000_000 + 3_000 * gates)
         # A higher effort gives both more runs and longer ones.
         self._runs = max(options.effort, 1)
         self._moves = min(3_000 * work, work * 5_000_000 // gates + 120)
@@ -106,7 +108,8 @@ class PlaneSearch:
     def _first_floor(self, rough: RoughPlacement, work: int, planar: bool) -> Floor | None:
         """A floor with no overuse, on which a crossing counts as overuse if it is to be `planar`."""
         allowed = work // 4 if planar else max(work // 3, _FIRST_WORK * len(self._blocks.bars))
-        for slack in _SLACKS[:-1] if planar else _SLACKS:
+        slacks = _SLACKS[:-1] if planar else _SLACKS[1:] if len(self._blocks.bars) > _HURRIED else _SLACKS
+        for slack in slacks:
             # Gates start on every second site of every second row, so that none blocks another's port.
             columns, rows, places = rough.spread_over(rough.sites * slack // 40)
             floor = Floor(self._blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, self._rng)

@@ -21,60 +21,54 @@ _STRAIGHT = (0b0101, 0b1010)
 
 @cache
 def _joining(bits: int) -> SideRelation:
+    """The relation of a piece of wire that leaves by the sides in these bits."""
     sides = tuple(side for side in range(4) if bits >> side & 1)
     return SideRelation(sides, ((0,) * len(sides), (1,) * len(sides)))
 
 
 def sketch_of_floor(floor: Floor) -> Sketch:
-    blocks = floor.blocks
-    literals = {
-        net: signal & ~1
-        for nets, signals in zip(blocks.pin_nets, blocks.signals, strict=True)
-        for net, signal in zip(nets, signals, strict=True)
-    }
+    """The sketch of a floor on which nothing is overused."""
     stations: dict[_Spot, Station] = {}
-    poses: dict[Station, Pose] = {}
+    poses = _add_gates(floor, stations)
+    plain = _add_wires(floor, stations)
+    _link(stations)
+    _keep_relied_poses(poses)
+    _add_spares(plain, stations)
+    bars, columns = _chains(stations)
+    pitch, circuit = floor.blocks.pitch, floor.blocks.logic.circuit
+    # On a sheared grid the westmost columns begin far down.
+    firsts = np.maximum(np.argmax(floor.sites["wall"] == 0, axis=0) - floor.margin - 1, 0)
+    ceilings = (firsts * pitch.periods[1] * pitch.room.step).tolist()
+    return Sketch(bars, columns, circuit, {node: 2 * node for node in range(circuit.node_count)}, ceilings)
+
+
+def _add_gates(floor: Floor, stations: dict[_Spot, Station]) -> dict[Station, Pose]:
+    """Add a station for each gate and each terminal. Returns the gates' poses."""
+    blocks, poses = floor.blocks, {}
     # For each pose, the pieces that need no more room than it.
     alternatives: dict[int, list[Match]] = {}
-    for index, (site, number) in enumerate(
-        zip(
-            floor.gates["site"].tolist(),
-            (floor.gates["pose"] - floor.gates["first_pose"]).tolist(),
-            strict=True,
-        )
-    ):
+    numbers = (floor.gates["pose"] - floor.gates["first_pose"]).tolist()
+    for index, site in enumerate(floor.gates["site"].tolist()):
         y, x = divmod(site, floor.sites.shape[1])
-        pose = blocks.poses[index][number]
-        station = stations[y, x] = _gate(blocks.bars[index], blocks.signals[index], pose)
+        pose, signals = blocks.poses[index][numbers[index]], blocks.signals[index]
+        station = stations[y, x] = _gate(blocks.bars[index], signals, pose)
         poses[station], jut = pose, blocks.pitch.jut(pose.match.piece)
         station.jut = jut[WEST], jut[EAST]
         if id(pose) not in alternatives:
+            matches = blocks.stock.matches(pose.relation)
             alternatives[id(pose)] = [
-                match
-                for match in blocks.stock.matches(pose.relation)
-                if all(map(le, blocks.pitch.jut(match.piece), jut))
+                one for one in matches if all(map(le, blocks.pitch.jut(one.piece), jut))
             ]
         station.matches = alternatives[id(pose)]
         for side, pin in zip(pose.relation.sides, pose.pins, strict=True):
             if blocks.pin_nets[index][pin] == NOBODY:
                 dx, dy = (delta * (1 + jut[side]) for delta in STEPS[side])
-                stations[y + dy, x + dx] = Station(
-                    0, _joining(1 << (side ^ 2)), (blocks.signals[index][pin],)
-                )
-    plain = _add_wires(floor, literals, stations)
-    _link(stations)
-    _keep_relied_poses(poses)
-    _add_spares(plain, stations)
-    bars, columns = _chains(stations)
-    circuit = blocks.logic.circuit
-    # On a sheared grid the westmost columns begin far down.
-    firsts = np.argmax(floor.sites["wall"] == 0, axis=0)
-    firsts = np.maximum(firsts - floor.margin - 1, 0) * blocks.pitch.periods[1] * blocks.pitch.room.step
-    ceilings = firsts.tolist()
-    return Sketch(bars, columns, circuit, {node: 2 * node for node in range(circuit.node_count)}, ceilings)
+                stations[y + dy, x + dx] = Station(0, _joining(1 << (side ^ 2)), (signals[pin],))
+    return poses
 
 
 def _gate(bar: Bar, signals: tuple[int, ...], pose: Pose) -> Station:
+    """A gate's station, with what the manifest says of it."""
     station = Station(0, pose.relation, tuple(signals[pin] for pin in pose.pins))
     if bar.kind in ("and", "xor"):
         station.gate = signals[0] // 2
@@ -87,8 +81,13 @@ def _gate(bar: Bar, signals: tuple[int, ...], pose: Pose) -> Station:
     return station
 
 
-def _add_wires(floor: Floor, literals: dict[int, int], stations: dict[_Spot, Station]) -> dict[_Spot, int]:
+def _add_wires(floor: Floor, stations: dict[_Spot, Station]) -> dict[_Spot, int]:
     """Add the stations that wires need. Returns the axis of each site that has only straight wire."""
+    literals = {
+        net: signal & ~1
+        for nets, signals in zip(floor.blocks.pin_nets, floor.blocks.signals, strict=True)
+        for net, signal in zip(nets, signals, strict=True)
+    }
     states = floor.sites["states"]
     ys, xs, slots = np.nonzero((states != 0) & (states >> PORT_SHIFT == 0))
     plain: dict[_Spot, int] = {}
