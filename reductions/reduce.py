@@ -18,12 +18,9 @@ from minesmith.placement.auto.floorplan import check_fit, parse_fit
 from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import count_design
 from minesmith.reductions.design import Design
-from minesmith.reductions.inference import inference_board
 from minesmith.reductions.np import np_design
 from minesmith.reductions.pp import pp_design
 from minesmith.reductions.pspace import pspace_design
-from minesmith.reductions.solvable import solvable_board
-from minesmith.reductions.textbook import textbook_builder
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS
 from minesmith.support.numerals import probability
@@ -76,6 +73,8 @@ def reduce(
     options = Options(dict(fix or {}), output, predict, switch, one_click, chance, effort)
     grid = None if grid is None else grid_named(grid)
     if textbook or tiles is not None or not has_standard(grid or SQUARE):
+        from minesmith.reductions.textbook import textbook_builder
+
         build = textbook_builder(kind, grid, tiles, gadgets, max_cells)
         construction = _construct(kind, source, replace(options, textbook=True), build)
         check_fit(construction.board.width, construction.board.height, size)
@@ -103,4 +102,8 @@ def _construct(
         raise InputError(f"{kind} takes a circuit, and this input has quantifiers: use pspace, or drop them")
     if kind in _OF_CIRCUITS:
         return build(_OF_CIRCUITS[kind](source, options))
+    # These two load the solver, which would slow the start of every other construction.
+    from minesmith.reductions.inference import inference_board
+    from minesmith.reductions.solvable import solvable_board
+
     return (inference_board if kind == "inference" else solvable_board)(source, options, build)
