@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-import networkx
 import numpy as np
 
 from minesmith.placement.auto.matrix import Matrix
@@ -51,12 +50,21 @@ def _depth_first(matrix: Matrix, taps: Sequence[Sequence[int]]) -> list[int]:
         for index, bar in enumerate(matrix.bars)
         if driver.get(bar.pins[0].net) != index or len(taps[bar.pins[0].net]) == 1
     ]
-    top = -1
-    feeders = networkx.DiGraph()
-    feeders.add_edges_from((top, root) for root in roots)
-    for index, bar in enumerate(matrix.bars):
-        feeders.add_edges_from((index, driver[pin.net]) for pin in bar.pins if pin.net in driver)
-    return list(networkx.dfs_postorder_nodes(feeders, top))[:-1]
+    # Every build comes this way, and loading networkx would take a tenth of a small one's time.
+    order: list[int] = []
+    seen: set[int] = set()
+    stack = [(root, False) for root in reversed(roots)]
+    while stack:
+        index, fed = stack.pop()
+        if fed:
+            order.append(index)
+        elif index not in seen:
+            seen.add(index)
+            stack.append((index, True))
+            stack += [
+                (driver[pin.net], False) for pin in reversed(matrix.bars[index].pins) if pin.net in driver
+            ]
+    return order
 
 
 def _force(taps: Sequence[Sequence[int]], order: list[int]) -> Iterator[list[int]]:

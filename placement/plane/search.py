@@ -85,16 +85,16 @@ class PlaneSearch:
             return planar
         found = [self._run(self._placed() if run else self._rough, work) for run in range(self._runs)]
         best = min(filter(None, found), key=rank, default=None)
-        for factor in (2, 4):
-            # A near miss of the size asked for is worth longer runs.
+        for retry in (1, 2):
+            # A near miss of the size asked for is worth longer runs, from roomier floors.
             if best and 1 < rank(best)[0] < _NEAR_MISS:
-                best = min(best, self._run(self._placed(), work * factor) or best, key=rank)
+                best = min(best, self._run(self._placed(), work << retry, room=retry) or best, key=rank)
         if planar and (best is None or rank(planar) <= (rank(best)[0], best.cells * _PLANAR_ALLOWANCE)):
             return planar
         return best
 
-    def _run(self, rough: RoughPlacement, work: int, planar: bool = False) -> Floorplan | None:
-        floor, gates = self._first_floor(rough, work, planar), len(self._blocks.bars)
+    def _run(self, rough: RoughPlacement, work: int, planar: bool = False, room: int = 0) -> Floorplan | None:
+        floor, gates = self._first_floor(rough, work, planar, room), len(self._blocks.bars)
         if floor is None:
             return None
         self._shrink(floor, work)
@@ -105,11 +105,14 @@ class PlaneSearch:
                 found.append(self._drawn(floor))
         return min(found, key=self._options.rank)
 
-    def _first_floor(self, rough: RoughPlacement, work: int, planar: bool) -> Floor | None:
-        """A floor with no overuse, on which a crossing counts as overuse if it is to be `planar`."""
+    def _first_floor(self, rough: RoughPlacement, work: int, planar: bool, room: int) -> Floor | None:
+        """A floor with no overuse, on which a crossing counts as overuse if it is to be `planar`.
+
+        `room` is how many of the tightest sizes are not tried.
+        """
         allowed = work // 4 if planar else max(work // 3, _FIRST_WORK * len(self._blocks.bars))
-        slacks = _SLACKS[:-1] if planar else _SLACKS[1:] if len(self._blocks.bars) > _HURRIED else _SLACKS
-        for slack in slacks:
+        room = max(room, len(self._blocks.bars) > _HURRIED)
+        for slack in _SLACKS[:-1] if planar else _SLACKS[room:]:
             # Gates start on every second site of every second row, so that none blocks another's port.
             columns, rows, places = rough.spread_over(rough.sites * slack // 40)
             floor = Floor(self._blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, self._rng)

@@ -13,6 +13,7 @@ from minesmith.placement.auto.sketch import Sketch, Station
 from minesmith.placement.plane.fabric import INLINE, NOBODY, PORT_SHIFT, SIDE_BITS
 from minesmith.placement.plane.floor import Floor
 from minesmith.placement.plane.poses import STEPS, Pose
+from minesmith.support.progress import Progress
 
 # A site's row and column.
 _Spot = tuple[int, int]
@@ -29,10 +30,14 @@ def _joining(bits: int) -> SideRelation:
 def sketch_of_floor(floor: Floor) -> Sketch:
     """The sketch of a floor on which nothing is overused."""
     stations: dict[_Spot, Station] = {}
+    progress = Progress("tracing the routes")
     poses = _add_gates(floor, stations)
+    progress.update("wires")
     plain = _add_wires(floor, stations)
+    progress.update(f"joining {len(stations):,} stations")
     _link(stations)
     _keep_relied_poses(poses)
+    progress.update("finding room for inverters")
     _add_spares(plain, stations)
     bars, columns = _chains(stations)
     pitch, circuit = floor.blocks.pitch, floor.blocks.logic.circuit

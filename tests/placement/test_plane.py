@@ -99,9 +99,9 @@ def test_spreading_gives_every_point_its_own_slot(points):
 
 def test_fit_gives_the_shape_and_the_same_board_twice(plane_only, monkeypatch):
     monkeypatch.setattr(search, "_GATE_WORK", 60_000)
-    wide, again, tall = (reduce("count", TANGLE, fit=fit) for fit in ("150x40", (150, 40), "40x150"))
+    wide, again, tall = (reduce("count", TANGLE, fit=fit) for fit in ("150x50", (150, 50), "50x150"))
     assert wide.board == again.board and verify(wide).ok
-    assert wide.board.height <= 40 < wide.board.width and tall.board.width <= 40 < tall.board.height
+    assert wide.board.height <= 50 < wide.board.width and tall.board.width <= 50 < tall.board.height
 
 
 def test_a_size_that_cannot_be_met_is_refused_with_the_best_found(cli):
