@@ -7,22 +7,22 @@ resolution, and so for SAT solvers. Each question gives an inference board and a
 answers in DIR/answers.json come from the theorems: nothing is solved here.
 """
 
+import functools
 import json
 import sys
-from functools import reduce
 from itertools import combinations
 from operator import and_, or_
 from pathlib import Path
 
-import minesmith
+from minesmith import Circuit, circuit, inputs, reduce, save
 
 
-def pigeonhole(pigeons: int, holes: int) -> minesmith.Circuit:
+def pigeonhole(pigeons: int, holes: int) -> Circuit:
     """Every pigeon has a hole, and no two share one."""
-    sits = [[*minesmith.inputs(*(f"p{pigeon}h{hole}" for hole in range(holes)))] for pigeon in range(pigeons)]
-    housed = [reduce(or_, row) for row in sits]
+    sits = [[*inputs(*(f"p{pigeon}h{hole}" for hole in range(holes)))] for pigeon in range(pigeons)]
+    housed = [functools.reduce(or_, row) for row in sits]
     apart = [~(one[hole] & other[hole]) for hole in range(holes) for one, other in combinations(sits, 2)]
-    return minesmith.circuit(f=reduce(and_, housed + apart))
+    return circuit(f=functools.reduce(and_, housed + apart))
 
 
 def write_family(folder: Path, grades: int) -> None:
@@ -32,8 +32,8 @@ def write_family(folder: Path, grades: int) -> None:
         for pigeons in (holes, holes + 1):
             formula, impossible = pigeonhole(pigeons, holes), pigeons > holes
             for kind, question in (("inference", "has_safe_cell"), ("solvable", "solvable")):
-                built, name = minesmith.reduce(kind, formula), f"{kind}-{pigeons}-in-{holes}.mine"
-                minesmith.save(built, folder / name)
+                built, name = reduce(kind, formula), f"{kind}-{pigeons}-in-{holes}.mine"
+                save(built, folder / name)
                 answers[name] = {"grade": holes, question: impossible}
                 print(f"{name}: {built.board.width}x{built.board.height}, {question} = {impossible}")
     (folder / "answers.json").write_text(json.dumps(answers, indent=1) + "\n")

@@ -24,25 +24,25 @@ MATRIX_BLOCKS = (
 PEEK_BLOCKS = ("peek-we", "peek-ew")
 
 
-class _Recipe(NamedTuple):
+class _DiagramText(NamedTuple):
     """A diagram as text: the sides of its ports, the column and row of its axis, and its table."""
 
     sides: str
     axis: tuple[int, int]
     table: str
 
-    def upside_down(self) -> "_Recipe":
+    def upside_down(self) -> "_DiagramText":
         rows = [row.split() for row in self.table.strip().split("\n")]
         swap = str.maketrans("ns", "sn")
         words = [[word.partition("-") for word in row] for row in reversed(rows)]
         lines = (" ".join(kind + dash + sides.translate(swap) for kind, dash, sides in row) for row in words)
         axis = self.axis[0], len(rows) - 1 - self.axis[1]
-        return _Recipe(self.sides.translate(swap), axis, "\n".join(lines))
+        return _DiagramText(self.sides.translate(swap), axis, "\n".join(lines))
 
 
 # Three junctions in a ring with wires p, q and r say one(~a, r, p), one(~b, r, q) and one(p, q, t).
 # That forces r = a & b and t = ~(a ^ b).
-_AND_OF_JUNCTIONS = _Recipe(
+_AND_OF_JUNCTIONS = _DiagramText(
     "wes",
     (2, 0),
     """
@@ -52,7 +52,7 @@ _AND_OF_JUNCTIONS = _Recipe(
     """,
 )
 # The same ring with b in place of ~b has t = a ^ b.
-_ADDER_OF_JUNCTIONS = _Recipe(
+_ADDER_OF_JUNCTIONS = _DiagramText(
     "wes",
     (2, 0),
     """
@@ -61,7 +61,7 @@ _ADDER_OF_JUNCTIONS = _Recipe(
     """,
 )
 # With n = ~(a & b), a ^ b = (a & n) | (b & n).
-_ADDER_OF_ANDS = _Recipe(
+_ADDER_OF_ANDS = _DiagramText(
     "wes",
     (2, 0),
     """
@@ -74,7 +74,7 @@ _ADDER_OF_ANDS = _Recipe(
     """,
 )
 # With s = a ^ b, east is s ^ b = a and south is s ^ a = b.
-_CROSSOVER = _Recipe(
+_CROSSOVER = _DiagramText(
     "wens",
     (1, 1),
     """

@@ -32,7 +32,7 @@ _OFF_CENTRE = 5
 _ROOM = 16
 
 
-class _Pose(NamedTuple):
+class _PosedGadget(NamedTuple):
     """One way to wrap: an image of the gadget, moved by an offset, in a role."""
 
     estimate: tuple[int, int]
@@ -82,7 +82,7 @@ class _UncountedBody(Body):
         return (0,) * (1 + len(self.ports))
 
 
-def _attempts(poses: Sequence[_Pose], unfolding: bool) -> Iterator[Wrapping]:
+def _attempts(poses: Sequence[_PosedGadget], unfolding: bool) -> Iterator[Wrapping]:
     progress = Progress("leading a gadget's wires to the lattice")
     for attempt, pose in enumerate(poses[:_MAX_ATTEMPTS], 1):
         progress.update(f"{pose.image.name}, attempt {attempt}")
@@ -90,7 +90,9 @@ def _attempts(poses: Sequence[_Pose], unfolding: bool) -> Iterator[Wrapping]:
             yield wrapping
 
 
-def _poses(gadget: Gadget, body: Body, requirements: Sequence[Requirement], moves: WireMoves) -> list[_Pose]:
+def _poses(
+    gadget: Gadget, body: Body, requirements: Sequence[Requirement], moves: WireMoves
+) -> list[_PosedGadget]:
     """The likeliest first, judged by what their wires would cost if nothing were in the way."""
     standard = standard_for(gadget.grid)
     images = list(body.images())
@@ -127,7 +129,7 @@ def _poses(gadget: Gadget, body: Body, requirements: Sequence[Requirement], move
                 if None not in each:
                     cost = sum(filter(None, each)) + sum(nearer[side] for side in requirement.relation.sides)
                     estimate = cost, abs(east) + abs(south)
-                    poses.append(_Pose(estimate, image, offset, requirement, role))
+                    poses.append(_PosedGadget(estimate, image, offset, requirement, role))
     return sorted(poses, key=lambda pose: pose.estimate)
 
 
@@ -163,7 +165,7 @@ def _planar(ring: list[int], role: Role, requirement: Requirement) -> bool:
     return sides[first:] + sides[:first] == sorted(sides)
 
 
-def _wrapping_for(pose: _Pose, unfolding: bool) -> Wrapping | None:
+def _wrapping_for(pose: _PosedGadget, unfolding: bool) -> Wrapping | None:
     body, requirement, role = pose.image.mapped(partial(plus, pose.offset)), pose.requirement, pose.role
     bodies, links = [body], []
     for port in sorted(set(range(len(body.ports))) - set(role.ports)):

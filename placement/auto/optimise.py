@@ -26,7 +26,7 @@ _MANY_GATES = 5_000
 _RIBBON_NETS = 6
 
 
-class _Search(Protocol):
+class _RunningMethod(Protocol):
     """A method at work on one circuit."""
 
     # The cells that it may get down to at best, and those that it is likely to.
@@ -77,7 +77,7 @@ def smallest_floorplan(
 
 def _plane_searches(
     logics: Sequence[TiedCircuit], standard: Standard, stock: Stock, options: PlacerOptions
-) -> dict[int, _Search]:
+) -> dict[int, _RunningMethod]:
     """A search for each logic that the plane can take. A composite gadget's ports need the matrix's edge."""
     if logics[0].ports:
         return {}
@@ -87,7 +87,9 @@ def _plane_searches(
     return {index: search for index, search in enumerate(searches) if search}
 
 
-def _promising(searches: Mapping[int, _Search], options: PlacerOptions) -> list[tuple[int, _Search]]:
+def _promising(
+    searches: Mapping[int, _RunningMethod], options: PlacerOptions
+) -> list[tuple[int, _RunningMethod]]:
     """The search with the least estimate, then any that come close, since estimates are rough."""
     ranked = sorted(searches.items(), key=lambda item: item[1].estimate)
     return [item for item in ranked if item[1].estimate * 10 <= ranked[0][1].estimate * 11]

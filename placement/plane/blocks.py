@@ -18,7 +18,7 @@ _MOST_PLANAR = 2_000
 
 
 @dataclass(frozen=True)
-class Blocks:
+class PlaneBlocks:
     """Ties, peeks and the terminals of unused inputs count as gates here."""
 
     logic: TiedCircuit
@@ -45,7 +45,7 @@ class Blocks:
         return all(inline.crossed(side, 0, 1) == (0, 0) for side in (EAST, SOUTH))
 
 
-def blocks_of(logic: TiedCircuit, stock: Stock, room: Room) -> Blocks | None:
+def blocks_of(logic: TiedCircuit, stock: Stock, room: Room) -> PlaneBlocks | None:
     """None if the stock has no piece for one of the gates."""
     pitch = pitch_for(stock, room)
     matrix = matrix_of(
@@ -73,4 +73,4 @@ def blocks_of(logic: TiedCircuit, stock: Stock, room: Room) -> Blocks | None:
     if not all(poses):
         return None
     signals = [tuple(2 * matrix.nodes[pin.net] + pin.negated for pin in bar.pins) for bar in bars]
-    return Blocks(logic, stock, pitch, bars, signals, pin_nets, poses, [members[net] for net in wired])
+    return PlaneBlocks(logic, stock, pitch, bars, signals, pin_nets, poses, [members[net] for net in wired])

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from minesmith.placement.plane.blocks import Blocks
+from minesmith.placement.plane.blocks import PlaneBlocks
 from minesmith.placement.plane.compiled import Array
 from minesmith.placement.plane.fabric import CLAIM, GATE, NOBODY, PLACE, POSE, SITE, STATE, Fabric
 from minesmith.placement.plane.moves import anneal
@@ -25,7 +25,9 @@ _LOOK = 3
 class Floor:
     """`width` by `height` sites inside walls. On a sheared grid every second row starts one site earlier."""
 
-    def __init__(self, blocks: Blocks, width: int, height: int, places: Array, rng: random.Random) -> None:
+    def __init__(
+        self, blocks: PlaneBlocks, width: int, height: int, places: Array, rng: random.Random
+    ) -> None:
         """`places` has each gate's column and row inside the walls. No two may be adjacent."""
         self.blocks, self.width, self.height = blocks, width, height
         self._progress = Progress("routing")
@@ -157,7 +159,7 @@ class Floor:
         return True
 
 
-def _tables(blocks: Blocks) -> tuple[Array, Array, Array]:
+def _tables(blocks: PlaneBlocks) -> tuple[Array, Array, Array]:
     """The poses, their claims and the gates, as the compiled code reads them."""
     poses: list[tuple[object, ...]] = []
     claims: list[tuple[int, int, int]] = []

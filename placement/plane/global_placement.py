@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.placement.plane.blocks import Blocks
+from minesmith.placement.plane.blocks import PlaneBlocks
 from minesmith.placement.plane.compiled import Array
 from minesmith.placement.plane.wire_length import CONTROL, EMPTY, Slots, sweep
 from minesmith.support.progress import Progress
@@ -45,7 +45,7 @@ def steiner_factor(pins: int) -> int:
 class RoughPlacement:
     """The gates' order in the plane, and the share of the area that each needs with the wire round it."""
 
-    def __init__(self, blocks: Blocks, region: Region, moves: int, rng: random.Random) -> None:
+    def __init__(self, blocks: PlaneBlocks, region: Region, moves: int, rng: random.Random) -> None:
         nets, gates = blocks.nets, len(blocks.bars)
         self._region, self._places = region, _multilevel_places(gates, nets, region, moves, rng)
         # In 256ths of a site: what a gate claims, and half a site for a bend at each pin.

@@ -13,7 +13,7 @@ from minesmith.placement.auto.floorplan import Floorplan, PlacerOptions
 from minesmith.placement.auto.matrix import TiedCircuit
 from minesmith.placement.auto.room import room_for
 from minesmith.placement.auto.stamping import bounds_of
-from minesmith.placement.plane.blocks import Blocks, blocks_of
+from minesmith.placement.plane.blocks import PlaneBlocks, blocks_of
 from minesmith.placement.plane.floor import Floor
 from minesmith.placement.plane.global_placement import Region, RoughPlacement
 from minesmith.placement.plane.tracing import sketch_of_floor
@@ -47,7 +47,7 @@ def plane_search(
 class PlaneSearch:
     """The search for one circuit. Its `estimate` of the cells comes cheaply, before `best`."""
 
-    def __init__(self, blocks: Blocks, options: PlacerOptions) -> None:
+    def __init__(self, blocks: PlaneBlocks, options: PlacerOptions) -> None:
         self._blocks, self._options, self._rng = blocks, options, random.Random(0)
         gates, work = len(blocks.bars), max(options.work, 1)
         self._work = work * min(_GATE_WORK * gates, 60_000_000 + 150_000 * gates, 300_000_000 + 3_000 * gates)

@@ -18,7 +18,7 @@ from minesmith.tiles.diagrams import Slot, opposite, stepped
 from minesmith.tiles.tile import side_letters
 
 
-class Entry(NamedTuple):
+class MatrixEntry(NamedTuple):
     """A block in the matrix: its kind, the literal on each side in the order of its ports, and its role."""
 
     kind: str
@@ -49,7 +49,7 @@ class _Column:
     literal: int | None = None
 
 
-def working_entries(logic: TiedCircuit) -> dict[Slot, Entry]:
+def working_entries(logic: TiedCircuit) -> dict[Slot, MatrixEntry]:
     """The matrix without its plain wires and crossovers. Every row and column holds an entry."""
     uses = _uses(logic)
     rows = _Rows(Counter(literal >> 1 for use in uses for literal in use.literals))
@@ -58,7 +58,7 @@ def working_entries(logic: TiedCircuit) -> dict[Slot, Entry]:
     return rows.entries()
 
 
-def with_wires(entries: Mapping[Slot, Entry]) -> dict[Slot, Entry]:
+def with_wires(entries: Mapping[Slot, MatrixEntry]) -> dict[Slot, MatrixEntry]:
     """The whole matrix: wires run east and south from entry to entry, with a crossover where two meet."""
     passing: dict[Slot, dict[int, int]] = {}
     for side in (EAST, SOUTH):
@@ -69,7 +69,8 @@ def with_wires(entries: Mapping[Slot, Entry]) -> dict[Slot, Entry]:
                         dict.fromkeys((opposite(side), side), entry.signals[side])
                     )
     wires = {
-        slot: Entry("wire" if len(sides) == 2 else "crossover", sides) for slot, sides in passing.items()
+        slot: MatrixEntry("wire" if len(sides) == 2 else "crossover", sides)
+        for slot, sides in passing.items()
     }
     return {**entries, **wires}
 
@@ -106,7 +107,7 @@ class _Rows:
         self._columns: list[_Column] = []
         self._tracks: dict[int, _Column] = {}
         self._row = 0
-        self._entries: list[tuple[_Column, int, int, Entry]] = []
+        self._entries: list[tuple[_Column, int, int, MatrixEntry]] = []
 
     def add(self, use: _Use) -> None:
         if len(use.literals) == 1:
@@ -114,7 +115,7 @@ class _Rows:
         else:
             self._add_between(use)
 
-    def entries(self) -> dict[Slot, Entry]:
+    def entries(self) -> dict[Slot, MatrixEntry]:
         order = {column: index for index, column in enumerate(self._columns)}
         places = [((order[column], beside), row, entry) for column, beside, row, entry in self._entries]
         columns, rows = (
@@ -129,12 +130,12 @@ class _Rows:
         node, tie = literal >> 1, literal if kind == "constant" else None
         track = self._tracks.get(node) or self._start(node, self._free_at_end())
         if track.literal == literal and self._uses_left[node] == 1:
-            self._put(track, Entry(kind, {NORTH: literal}, tie=tie))
+            self._put(track, MatrixEntry(kind, {NORTH: literal}, tie=tie))
             self._tracks.pop(node).literal = None
         else:
             [column] = self._free_beside(track, EAST, 1)
             self._lead(track, literal, column, WEST)
-            self._put(column, Entry(kind, {WEST: literal}, tie=tie))
+            self._put(column, MatrixEntry(kind, {WEST: literal}, tie=tie))
 
     def _add_between(self, use: _Use) -> None:
         """A gate or a peek, between the tracks of its operands."""
@@ -155,7 +156,7 @@ class _Rows:
         if use.gate is not None:
             self._tracks[use.gate], column.literal = column, 2 * use.gate
             signals = {WEST: signals[WEST], EAST: signals[EAST], SOUTH: 2 * use.gate}
-        self._put(column, Entry(use.kind, signals, gate=use.gate, peek=use.peek))
+        self._put(column, MatrixEntry(use.kind, signals, gate=use.gate, peek=use.peek))
 
     def _start_missing(self, first: int, second: int) -> None:
         """Start the tracks of inputs at their first use, where their way to the gate crosses nothing."""
@@ -171,8 +172,8 @@ class _Rows:
         """A signal's track and a short copy of it, for a row that takes the signal twice."""
         track = self._tracks.get(node) or self._start(node, self._free_at_end())
         literal, copy = track.literal or 0, self._free_beside(track, EAST, 2)[1]
-        self._put(track, Entry("splitter", dict.fromkeys((NORTH, SOUTH, EAST), literal)))
-        self._put(copy, Entry("curve", dict.fromkeys((WEST, SOUTH), literal)))
+        self._put(track, MatrixEntry("splitter", dict.fromkeys((NORTH, SOUTH, EAST), literal)))
+        self._put(copy, MatrixEntry("curve", dict.fromkeys((WEST, SOUTH), literal)))
         copy.literal = literal
         self._row += 2
         return copy, track
@@ -181,7 +182,7 @@ class _Rows:
         """Start the track of an input at a terminal, or that of the constant node at a constant."""
         column.literal = 2 * node if node else TRUE
         signals = {SOUTH: column.literal}
-        entry = Entry("terminal", signals) if node else Entry("constant", signals, gate=FALSE)
+        entry = MatrixEntry("terminal", signals) if node else MatrixEntry("constant", signals, gate=FALSE)
         self._entries.append((column, 0, self._row - 1, entry))
         self._tracks[node] = column
         return column
@@ -193,14 +194,16 @@ class _Rows:
         self._uses_left[node] -= 1
         goes_on = self._uses_left[node] and self._tracks[node] is track
         sides = (NORTH, SOUTH, opposite(side)) if goes_on else (NORTH, opposite(side))
-        self._put(track, Entry("splitter" if goes_on else "curve", dict.fromkeys(sides, carried)))
+        self._put(track, MatrixEntry("splitter" if goes_on else "curve", dict.fromkeys(sides, carried)))
         if not goes_on:
             track.literal = None
         if literal != carried:
             signals = {WEST: carried, EAST: literal} if side == WEST else {WEST: literal, EAST: carried}
-            self._entries.append((column, -1 if side == WEST else 1, self._row, Entry("inverter", signals)))
+            self._entries.append(
+                (column, -1 if side == WEST else 1, self._row, MatrixEntry("inverter", signals))
+            )
 
-    def _put(self, column: _Column, entry: Entry) -> None:
+    def _put(self, column: _Column, entry: MatrixEntry) -> None:
         self._entries.append((column, 0, self._row, entry))
 
     def _free_run(self, column: _Column, side: int) -> list[_Column]:

@@ -7,7 +7,7 @@ from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.placement.auto.matrix import TiedCircuit
-from minesmith.placement.textbook.matrix import Entry, with_wires, working_entries
+from minesmith.placement.textbook.matrix import MatrixEntry, with_wires, working_entries
 from minesmith.support.errors import LimitError
 from minesmith.support.limits import MAX_CELLS
 from minesmith.support.progress import Progress
@@ -22,7 +22,7 @@ class PlacedBlock(NamedTuple):
 
     block: Block
     slot: Slot
-    entry: Entry
+    entry: MatrixEntry
 
 
 class TextbookPlacement(NamedTuple):
@@ -50,7 +50,7 @@ def place_tiles(logic: TiedCircuit, blocks: Blocks, max_cells: int = MAX_CELLS) 
     for done, (slot, entry) in enumerate(entries.items()):
         placed.append(PlacedBlock(table[slot], stretching.centre(slot), entry))
         for gap, side in stretching.gaps(slot):
-            wire = Entry("wire", dict.fromkeys((side, opposite(side)), entry.signals[side]))
+            wire = MatrixEntry("wire", dict.fromkeys((side, opposite(side)), entry.signals[side]))
             placed.append(PlacedBlock(blocks.wires[side % 2], gap, wire))
         progress.update(f"{done:,} of {len(entries):,} blocks")
     board, origin = stamp_tiles(blocks.frame, flattened((one.slot, one.block) for one in placed))

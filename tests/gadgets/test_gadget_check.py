@@ -196,7 +196,7 @@ def test_a_wires_flags_beyond_the_picture_are_proved_too():
     [
         ("7,1=1 8,1=0 10,1=1 11,1=0", None),
         ("7,1=1 8,1=0 11,1=1 12,1=0", "no number ties port y"),
-        ("7,1=1 9,1=0", "not plain wire"),
+        ("7,1=1 9,1=0", "at 6,1 lacks a covered cell"),
         ("7,1=1 999999999,1=1", "not plain wire"),
         ("7,1=1 8,1=0 10,1=1 11,1=0 7,0=* 10,0=*", "there is no layout"),
     ],

@@ -40,6 +40,8 @@ FULL = Manifest(
     first_click_chance=Fraction(99, 100),
     version="0.0.1",
     waived=("silent",),
+    target=(2, 1),
+    settled=((0, 1),),
 )
 PLAIN = Manifest("assembled", BOARD.grid, {}, {}, None, FORMULA.circuit, (), (), ())
 TEXT = manifest_text(Construction(BOARD, FULL))

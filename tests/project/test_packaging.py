@@ -93,7 +93,7 @@ def test_the_installed_files_are_the_tracked_ones():
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", *PACKAGES]
     listed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
     tracked = {name.removeprefix("kit/") for name in listed.splitlines() if (ROOT / name).exists()}
-    files = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    files = (path for path in package.rglob("*") if path.is_file() and path.parent.name != "__pycache__")
     assert {path.relative_to(package).as_posix() for path in files} == tracked
 
 

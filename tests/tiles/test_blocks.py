@@ -74,7 +74,7 @@ def test_the_text_defines_each_name_once_and_before_its_use():
         _, name, *used = paragraph.split()
         assert name not in known and known.issuperset(used)
         known.add(name)
-    assert "crossover-wens" in known
+    assert Blocks(tile_set)["crossover-wens"].name in known
 
 
 def test_what_a_set_lacks_is_named():
