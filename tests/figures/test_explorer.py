@@ -126,7 +126,8 @@ def painted(page):
     """The board's picture as it now stands, as rows of (red, green, blue)."""
     address = page.evaluate(
         """async () => {
-          for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+          // A resize is seen at the end of the first frame, and drawn at the end of the second.
+          for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
           return document.getElementById("board").toDataURL();
         }"""
     )
@@ -383,6 +384,7 @@ def test_an_expert_game_on_a_phone(explore):
         said.append(page.inner_text("#cell").split(": "))
     assert said[0][0] == said[1][0] and said[0][1] == "covered" != said[1][1]
     page.set_viewport_size({"width": 700, "height": 360})
+    page.wait_for_function("innerWidth == 700 && innerHeight == 360")
     turned = painted(page)
     click(page, "#fit")
     assert np.array_equal(turned, painted(page))
