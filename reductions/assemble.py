@@ -10,9 +10,9 @@ from minesmith.grids.board import FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Shape
-from minesmith.placement.auto.floorplan import MAX_EFFORT, PlacerOptions
-from minesmith.placement.auto.matrix import TiedCircuit
 from minesmith.placement.auto.place import BoardPiece, Placement, place
+from minesmith.placement.finish.floorplan import MAX_EFFORT, PlacerOptions
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.reductions.design import Design
 from minesmith.reductions.evidence import Evidence, constant_cells, manifest_of
 from minesmith.reductions.padding import started

@@ -8,7 +8,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.placement.auto.floorplan import parse_fit
+from minesmith.placement.finish.floorplan import parse_fit
 from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import circuit_design
 from minesmith.support.errors import InputError

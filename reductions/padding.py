@@ -8,7 +8,7 @@ import numpy as np
 
 from minesmith.grids.board import Board
 from minesmith.manifests.construction import Construction
-from minesmith.placement.auto.floorplan import check_fit
+from minesmith.placement.finish.floorplan import check_fit
 from minesmith.solver.unfold.unfold import unfolding_zeros
 from minesmith.support.errors import LimitError
 

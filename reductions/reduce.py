@@ -14,7 +14,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.placement.auto.floorplan import check_fit, parse_fit
+from minesmith.placement.finish.floorplan import check_fit, parse_fit
 from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import count_design
 from minesmith.reductions.design import Design

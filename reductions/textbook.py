@@ -14,7 +14,7 @@ from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import SQUARE
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Promise, Shape
-from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.textbook.place import PlacedBlock, TextbookPlacement, place_tiles
 from minesmith.reductions.design import Design
 from minesmith.reductions.evidence import Evidence, constant_cells, manifest_of

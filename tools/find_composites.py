@@ -19,12 +19,12 @@ from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, SOUTH, standard_for
 from minesmith.gadgets.stock import SideRelation
 from minesmith.grids.tilings import grid_named
-from minesmith.placement.auto.compaction import compacted
-from minesmith.placement.auto.fitting import fit
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.auto.relation_gadget import drawn_gadget
-from minesmith.placement.auto.room import room_for
-from minesmith.placement.auto.sketch import Sketch, Station
+from minesmith.placement.finish.compaction import compacted
+from minesmith.placement.finish.fitting import fit
+from minesmith.placement.finish.room import room_for
+from minesmith.placement.finish.sketch import Sketch, Station
 from minesmith.support.errors import InputError
 
 # A tile is a kind, then its signals to the east, south, west and north; "." is none.

@@ -21,7 +21,7 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import minus
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.textbook.place import TextbookPlacement, place_tiles
 from minesmith.support.errors import LimitError
 from minesmith.tiles.blocks import Blocks

@@ -5,7 +5,7 @@ import argparse
 from minesmith.commands.common import Outcome, add_grid, assignments, positive_integer
 from minesmith.grids.layout_file import layout_path
 from minesmith.manifests.manifest_file import manifest_path, save
-from minesmith.placement.auto.floorplan import MAX_EFFORT
+from minesmith.placement.finish.floorplan import MAX_EFFORT
 from minesmith.reductions.area import area_of
 from minesmith.reductions.reduce import KINDS, reduce
 from minesmith.support.exact import exact_text

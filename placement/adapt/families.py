@@ -11,7 +11,7 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.gadgets.stock import Match, SideRelation, Stock
-from minesmith.placement.auto.pin_uses import CROSSING, PinKind, PinUse, relation_for
+from minesmith.placement.logic.pin_uses import CROSSING, PinKind, PinUse, relation_for
 from minesmith.placement.manual.bodies import body_of, port_wire
 from minesmith.placement.manual.moves import move_through
 from minesmith.placement.manual.nets import ports_in_step

@@ -1,1 +1,1 @@
-"""Placing and routing a circuit automatically."""
+"""Placing a circuit automatically: simplifying it, and choosing the method."""

@@ -14,10 +14,10 @@ from minesmith.gadgets.standard import standard_for
 from minesmith.gadgets.stock import Stock
 from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.placement.auto.floorplan import Floorplan, PlacerOptions
-from minesmith.placement.auto.matrix import TiedCircuit
-from minesmith.placement.auto.optimise import smallest_floorplan
-from minesmith.placement.auto.stamping import stamp
+from minesmith.placement.auto.methods import smallest_floorplan
+from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions
+from minesmith.placement.finish.stamping import stamp
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 

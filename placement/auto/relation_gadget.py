@@ -11,10 +11,10 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import Box, Standard, standard_for
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
-from minesmith.placement.auto.compaction import Drawing, DrawnPiece
-from minesmith.placement.auto.floorplan import PlacerOptions
-from minesmith.placement.auto.matrix import TiedCircuit
 from minesmith.placement.auto.place import simplified_floorplan
+from minesmith.placement.finish.compaction import Drawing, DrawnPiece
+from minesmith.placement.finish.floorplan import PlacerOptions
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.support.errors import InputError
 
 _ORDERS_TRIED = 24

@@ -7,9 +7,9 @@ import networkx
 
 from minesmith.gadgets.standard import EAST, SOUTH
 from minesmith.gadgets.stock import Stock
-from minesmith.placement.auto.inline import inline_pieces_for
-from minesmith.placement.auto.matrix import Bar, TiedCircuit, matrix_of
-from minesmith.placement.auto.room import Pitch, Room, pitch_for
+from minesmith.placement.finish.inline import inline_pieces_for
+from minesmith.placement.finish.room import Pitch, Room, pitch_for
+from minesmith.placement.logic.bars import Bar, TiedCircuit, matrix_of
 from minesmith.placement.plane.poses import Pose, poses_of
 
 # A pin that leads only to a terminal has no net.

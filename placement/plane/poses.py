@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.gadgets.stock import Match, SideRelation, Stock
-from minesmith.placement.auto.matrix import BarKind
-from minesmith.placement.auto.room import Pitch
+from minesmith.placement.finish.room import Pitch
+from minesmith.placement.logic.bars import BarKind
 
 # The two tracks of a site, as bits. A straight wire takes one, and anything else both.
 ACROSS, DOWN, BOTH = 1, 2, 3

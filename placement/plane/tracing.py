@@ -7,9 +7,9 @@ import numpy as np
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.gadgets.stock import Match, SideRelation
-from minesmith.placement.auto.matrix import Bar
-from minesmith.placement.auto.pin_uses import CROSSING
-from minesmith.placement.auto.sketch import Sketch, Station
+from minesmith.placement.finish.sketch import Sketch, Station
+from minesmith.placement.logic.bars import Bar
+from minesmith.placement.logic.pin_uses import CROSSING
 from minesmith.placement.plane.fabric import INLINE, NOBODY, PORT_SHIFT, SIDE_BITS
 from minesmith.placement.plane.floor import Floor
 from minesmith.placement.plane.poses import STEPS, Pose

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.tiles.diagrams import Slot, opposite, stepped
 from minesmith.tiles.tile import side_letters
 

@@ -6,7 +6,7 @@ from minesmith.gadgets.motions import plus
 from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.textbook.matrix import MatrixEntry, with_wires, working_entries
 from minesmith.support.errors import LimitError
 from minesmith.support.limits import MAX_CELLS

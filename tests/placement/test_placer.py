@@ -9,13 +9,13 @@ from random_circuits import GRIDS, circuits
 
 from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.placement.auto.annealing import shaken, squeezed
-from minesmith.placement.auto.arrangement import Arrangement, greedy_arrangement
-from minesmith.placement.auto.matrix import TiedCircuit
-from minesmith.placement.auto.matrix import matrix_of as raw_matrix_of
-from minesmith.placement.auto.ordering import _sifted, cut_profile, good_order
 from minesmith.placement.auto.place import _simplified
 from minesmith.placement.auto.relation_gadget import composed_gadget
+from minesmith.placement.logic.bars import TiedCircuit
+from minesmith.placement.logic.bars import matrix_of as raw_matrix_of
+from minesmith.placement.matrix.annealing import shaken, squeezed
+from minesmith.placement.matrix.arrangement import Arrangement, greedy_arrangement
+from minesmith.placement.matrix.ordering import _sifted, cut_profile, good_order
 
 
 def matrix_of(circuit):

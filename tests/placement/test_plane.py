@@ -16,10 +16,10 @@ from random_circuits import GRIDS, circuits
 from minesmith import InputError, LimitError, area_of, build, parse_expression, reduce, verify
 from minesmith.gadgets.standard import standard_for
 from minesmith.grids.tilings import grid_named
-from minesmith.placement.auto import optimise
-from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.auto import methods
 from minesmith.placement.auto.place import catalogue_stock
-from minesmith.placement.auto.room import room_for
+from minesmith.placement.finish.room import room_for
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.plane import search
 from minesmith.placement.plane.blocks import blocks_of
 from minesmith.placement.plane.fabric import INLINE, PORT_SHIFT
@@ -33,8 +33,8 @@ TANGLE = "(a & b ^ c & d) & (a & c ^ b & e) ^ (d & e | a ^ e) & (b ^ c)"
 @pytest.fixture
 def plane_only(monkeypatch):
     """Send every circuit to the plane, with little work, and fail if that finds nothing."""
-    monkeypatch.setattr(optimise, "_PLANE_GATES", (0, 0, 0, 0))
-    monkeypatch.setattr(optimise.MatrixSearch, "best", lambda _: None)
+    monkeypatch.setattr(methods, "_PLANE_GATES", (0, 0, 0, 0))
+    monkeypatch.setattr(methods.MatrixSearch, "best", lambda _: None)
     monkeypatch.setattr(search, "_GATE_WORK", 20_000)
     monkeypatch.setattr(search, "_STIRS", 1)
 

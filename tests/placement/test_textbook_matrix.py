@@ -6,7 +6,7 @@ from theorems import random_circuit
 
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.rectangle import Rectangle
-from minesmith.placement.auto.matrix import TiedCircuit
+from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.textbook.matrix import with_wires, working_entries
 from minesmith.tiles.diagrams import stepped
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.placement.auto.room import Room
-from minesmith.placement.auto.sketch import Fitted, Sketch, Station
+from minesmith.placement.finish.room import Room
+from minesmith.placement.finish.sketch import Fitted, Sketch, Station
 
 _FEW_STATIONS = 300
 

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.stock import SideRelation, Stock, bulk
-from minesmith.placement.auto.pin_uses import CROSSING
+from minesmith.placement.logic.pin_uses import CROSSING
 from minesmith.support.errors import InputError
 
 _Chain = tuple[int, list[tuple[Piece, int]]]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.gadgets.stock import SideRelation
-from minesmith.placement.auto.matrix import Bar
+from minesmith.placement.logic.bars import Bar
 
 # "join": every port is the net. "and in": the net and the wire from the first side give the wire to the
 # second. "and out": the two wires give the net. "clause": the wire and the net are not both 1.

@@ -17,8 +17,8 @@ from minesmith.gadgets.standard import Standard
 from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.auto.compaction import Drawing, Run
-from minesmith.placement.auto.room import Room
+from minesmith.placement.finish.compaction import Drawing, Run
+from minesmith.placement.finish.room import Room
 
 Indices = NDArray[np.int64]
 _RUNS_AT_ONCE = 50_000

@@ -7,8 +7,8 @@ track of the segments that it meets. The cost is their length, plus a price on e
 import random
 from collections.abc import Iterable, Iterator
 
-from minesmith.placement.auto.arrangement import Arrangement, dense
-from minesmith.placement.auto.matrix import Matrix
+from minesmith.placement.logic.bars import Matrix
+from minesmith.placement.matrix.arrangement import Arrangement, dense
 
 # For each pair of segments that overlap, and for each tile that they share. A tile of length costs 1.
 _CLASH_PRICE = 24

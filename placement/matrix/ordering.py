@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from minesmith.placement.auto.matrix import Matrix
+from minesmith.placement.logic.bars import Matrix
 from minesmith.support.progress import Progress
 
 _FORCE_ROUNDS = 40

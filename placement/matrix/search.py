@@ -4,18 +4,18 @@ import random
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Standard
 from minesmith.gadgets.stock import Stock
-from minesmith.placement.auto.annealing import shaken, squeezed
-from minesmith.placement.auto.arrangement import Arrangement, greedy_arrangement
-from minesmith.placement.auto.compaction import compacted, transposed
-from minesmith.placement.auto.fitting import fit
-from minesmith.placement.auto.floorplan import Floorplan, PlacerOptions
-from minesmith.placement.auto.matrix import Matrix, TiedCircuit, matrix_of
-from minesmith.placement.auto.ordering import cut_profile, good_order
-from minesmith.placement.auto.pin_uses import PinKind, PinUse, relation_for
-from minesmith.placement.auto.plan import cheapest_detour, plan_for
-from minesmith.placement.auto.room import pitch_for, room_for
-from minesmith.placement.auto.sketch import sketch_of
-from minesmith.placement.auto.stamping import bounds_of
+from minesmith.placement.finish.compaction import compacted, transposed
+from minesmith.placement.finish.fitting import fit
+from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions
+from minesmith.placement.finish.room import pitch_for, room_for
+from minesmith.placement.finish.stamping import bounds_of
+from minesmith.placement.logic.bars import Matrix, TiedCircuit, matrix_of
+from minesmith.placement.logic.pin_uses import PinKind, PinUse, relation_for
+from minesmith.placement.matrix.annealing import shaken, squeezed
+from minesmith.placement.matrix.arrangement import Arrangement, greedy_arrangement
+from minesmith.placement.matrix.ordering import cut_profile, good_order
+from minesmith.placement.matrix.plan import cheapest_detour, plan_for
+from minesmith.placement.matrix.sketching import sketch_of
 from minesmith.support.progress import Progress
 
 

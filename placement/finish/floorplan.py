@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.grids.rectangle import Rectangle
-from minesmith.placement.auto.compaction import Drawing
+from minesmith.placement.finish.compaction import Drawing
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import MAX_CELLS
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from minesmith.gadgets.standard import NORTH, SOUTH
 from minesmith.gadgets.stock import Stock, bulk
-from minesmith.placement.auto.arrangement import Arrangement, dense
-from minesmith.placement.auto.matrix import Bar, Matrix, Pin
-from minesmith.placement.auto.pin_uses import CROSSING, PinUse, relation_for, uses_of
+from minesmith.placement.logic.bars import Bar, Matrix, Pin
+from minesmith.placement.logic.pin_uses import CROSSING, PinUse, relation_for, uses_of
+from minesmith.placement.matrix.arrangement import Arrangement, dense
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 

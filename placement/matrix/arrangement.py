@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from minesmith.placement.auto.matrix import Matrix
-from minesmith.placement.auto.ordering import cut_profile
+from minesmith.placement.logic.bars import Matrix
+from minesmith.placement.matrix.ordering import cut_profile
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from typing import Protocol
 
 from minesmith.gadgets.standard import Standard
 from minesmith.gadgets.stock import Stock
-from minesmith.placement.auto.floorplan import Floorplan, PlacerOptions, check_fit
-from minesmith.placement.auto.matrix import TiedCircuit
-from minesmith.placement.auto.matrix_search import MatrixSearch
+from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions, check_fit
+from minesmith.placement.logic.bars import TiedCircuit
+from minesmith.placement.matrix.search import MatrixSearch
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
 

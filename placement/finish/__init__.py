@@ -1,0 +1,1 @@
+"""The steps that every placer ends with: choosing pieces, compacting and printing."""
