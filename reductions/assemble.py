@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from minesmith.circuits.circuit import TRUE, Circuit
 from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.stock import Stock
 from minesmith.grids.board import FLAG
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Shape
 from minesmith.placement.auto.place import BoardPiece, Placement, place
 from minesmith.placement.finish.floorplan import MAX_EFFORT, PlacerOptions
+from minesmith.placement.finish.stock import Stock
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.reductions.design import Design
 from minesmith.reductions.evidence import Evidence, constant_cells, manifest_of

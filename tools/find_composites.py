@@ -17,7 +17,6 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, SOUTH, standard_for
-from minesmith.gadgets.stock import SideRelation
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.auto.relation_gadget import drawn_gadget
@@ -25,6 +24,7 @@ from minesmith.placement.finish.compaction import compacted
 from minesmith.placement.finish.fitting import fit
 from minesmith.placement.finish.room import room_for
 from minesmith.placement.finish.sketch import Sketch, Station
+from minesmith.placement.finish.stock import SideRelation
 from minesmith.support.errors import InputError
 
 # A tile is a kind, then its signals to the east, south, west and north; "." is none.

@@ -13,8 +13,8 @@ from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.files.gadget_file import gadget_text, read_gadget
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.standard import Box, standard_for
-from minesmith.gadgets.stock import SideRelation
 from minesmith.placement.adapt.families import Requirement
+from minesmith.placement.finish.stock import SideRelation
 from minesmith.support.writing import write_file
 
 PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"

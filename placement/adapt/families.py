@@ -10,7 +10,7 @@ from minesmith.gadgets.check.ports import swaps_pairs
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import Match, SideRelation, Stock
+from minesmith.placement.finish.stock import Match, SideRelation, Stock
 from minesmith.placement.logic.pin_uses import CROSSING, PinKind, PinUse, relation_for
 from minesmith.placement.manual.bodies import body_of, port_wire
 from minesmith.placement.manual.moves import move_through

@@ -9,11 +9,11 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.stock import Stock
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.adapt.families import FAMILIES, family_of
 from minesmith.placement.adapt.wrapping import wrapped
+from minesmith.placement.finish.stock import Stock
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike

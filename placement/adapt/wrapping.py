@@ -12,10 +12,10 @@ from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.gadgets.motions import minus, plus
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import Box, standard_for
-from minesmith.gadgets.stock import Stock, bulk
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.placement.adapt.families import Requirement, Role, roles
+from minesmith.placement.finish.stock import Stock, bulk
 from minesmith.placement.manual.as_gadget import as_gadget
 from minesmith.placement.manual.bodies import Body, body_of
 from minesmith.placement.manual.flood import Flood, RoutingArea, Tip

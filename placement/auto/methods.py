@@ -10,8 +10,8 @@ from math import inf
 from typing import Protocol
 
 from minesmith.gadgets.standard import Standard
-from minesmith.gadgets.stock import Stock
 from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions, check_fit
+from minesmith.placement.finish.stock import Stock
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.matrix.search import MatrixSearch
 from minesmith.support.errors import LimitError

@@ -11,12 +11,12 @@ from minesmith.circuits.simplify.optimise import optimise
 from minesmith.gadgets.catalogue import stock_gadgets
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import standard_for
-from minesmith.gadgets.stock import Stock
 from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.auto.methods import smallest_floorplan
 from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions
 from minesmith.placement.finish.stamping import stamp
+from minesmith.placement.finish.stock import Stock
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress

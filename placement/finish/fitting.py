@@ -12,9 +12,9 @@ from itertools import product
 from typing import NamedTuple
 
 from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.stock import Match, Stock, bulk
 from minesmith.placement.finish.inline import inline_pieces_for
 from minesmith.placement.finish.sketch import Fitted, Sketch, Station
+from minesmith.placement.finish.stock import Match, Stock, bulk
 from minesmith.placement.logic.pin_uses import CROSSING
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress

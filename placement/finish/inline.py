@@ -7,7 +7,7 @@ import heapq
 from functools import cached_property, lru_cache
 
 from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.stock import SideRelation, Stock, bulk
+from minesmith.placement.finish.stock import SideRelation, Stock, bulk
 from minesmith.placement.logic.pin_uses import CROSSING
 from minesmith.support.errors import InputError
 

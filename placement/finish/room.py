@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import Standard
-from minesmith.gadgets.stock import Stock, bulk
 from minesmith.placement.finish.inline import inline_pieces_for
+from minesmith.placement.finish.stock import Stock, bulk
 
 _JUT_PRICE = 60
 _PLAIN_BONUS = 12

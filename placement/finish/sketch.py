@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.stock import Match, SideRelation
+from minesmith.placement.finish.stock import Match, SideRelation
 
 
 class Fitted(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import SideRelation
+from minesmith.placement.finish.stock import SideRelation
 from minesmith.placement.logic.bars import Bar
 
 # "join": every port is the net. "and in": the net and the wire from the first side give the wire to the

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import NORTH, SOUTH
-from minesmith.gadgets.stock import Stock, bulk
+from minesmith.placement.finish.stock import Stock, bulk
 from minesmith.placement.logic.bars import Bar, Matrix, Pin
 from minesmith.placement.logic.pin_uses import CROSSING, PinUse, relation_for, uses_of
 from minesmith.placement.matrix.arrangement import Arrangement, dense

@@ -3,12 +3,12 @@
 import random
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Standard
-from minesmith.gadgets.stock import Stock
 from minesmith.placement.finish.compaction import compacted, transposed
 from minesmith.placement.finish.fitting import fit
 from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions
 from minesmith.placement.finish.room import pitch_for, room_for
 from minesmith.placement.finish.stamping import bounds_of
+from minesmith.placement.finish.stock import Stock
 from minesmith.placement.logic.bars import Matrix, TiedCircuit, matrix_of
 from minesmith.placement.logic.pin_uses import PinKind, PinUse, relation_for
 from minesmith.placement.matrix.annealing import shaken, squeezed

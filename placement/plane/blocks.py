@@ -6,9 +6,9 @@ from functools import cached_property
 import networkx
 
 from minesmith.gadgets.standard import EAST, SOUTH
-from minesmith.gadgets.stock import Stock
 from minesmith.placement.finish.inline import inline_pieces_for
 from minesmith.placement.finish.room import Pitch, Room, pitch_for
+from minesmith.placement.finish.stock import Stock
 from minesmith.placement.logic.bars import Bar, TiedCircuit, matrix_of
 from minesmith.placement.plane.poses import Pose, poses_of
 

@@ -6,8 +6,8 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import Match, SideRelation, Stock
 from minesmith.placement.finish.room import Pitch
+from minesmith.placement.finish.stock import Match, SideRelation, Stock
 from minesmith.placement.logic.bars import BarKind
 
 # The two tracks of a site, as bits. A straight wire takes one, and anything else both.

@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 
 from minesmith.gadgets.standard import Standard
-from minesmith.gadgets.stock import Stock
 from minesmith.placement.finish.compaction import compacted
 from minesmith.placement.finish.fitting import fit
 from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions
 from minesmith.placement.finish.room import room_for
 from minesmith.placement.finish.stamping import bounds_of
+from minesmith.placement.finish.stock import Stock
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.plane.blocks import PlaneBlocks, blocks_of
 from minesmith.placement.plane.floor import Floor

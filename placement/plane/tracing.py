@@ -6,8 +6,8 @@ from operator import le
 import numpy as np
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.stock import Match, SideRelation
 from minesmith.placement.finish.sketch import Sketch, Station
+from minesmith.placement.finish.stock import Match, SideRelation
 from minesmith.placement.logic.bars import Bar
 from minesmith.placement.logic.pin_uses import CROSSING
 from minesmith.placement.plane.fabric import INLINE, NOBODY, PORT_SHIFT, SIDE_BITS

@@ -15,12 +15,12 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, has_standard, standard_for
-from minesmith.gadgets.stock import SideRelation
 from minesmith.grids.tiling import Grid
 from minesmith.placement.adapt.families import Requirement, family_of, roles
 from minesmith.placement.adapt.user_gadgets import gadget_files
 from minesmith.placement.adapt.wrapping import unbalanced_wrappings, wrappings
 from minesmith.placement.auto.place import catalogue_stock
+from minesmith.placement.finish.stock import SideRelation
 from minesmith.placement.manual.bodies import body_of
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import warn

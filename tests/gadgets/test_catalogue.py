@@ -16,8 +16,8 @@ from minesmith.gadgets.from_rows import PortWire, framed
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.search.named import NAMED_RELATIONS
 from minesmith.gadgets.standard import SIDES
-from minesmith.gadgets.stock import Stock
 from minesmith.grids.tilings import GRIDS
+from minesmith.placement.finish.stock import Stock
 
 pytestmark = pytest.mark.parametrize("grid", GRIDS)
 

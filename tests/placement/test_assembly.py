@@ -156,8 +156,8 @@ def test_what_the_first_examples_imported_still_works():
     """Users have copied those scripts, so these names stay although they are not public."""
     from minesmith.gadgets.piece import piece_of
     from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, standard_for
-    from minesmith.gadgets.stock import bulk
     from minesmith.grids.tilings import grid_named
+    from minesmith.placement.finish.stock import bulk
 
     standard = standard_for(grid_named("square"))
     piece = piece_of(catalogue("square", variants=True)["splitter-4"])
