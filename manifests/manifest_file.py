@@ -8,7 +8,7 @@ from minesmith.grids.board_file import board_bytes, read_unchecked_board
 from minesmith.grids.layout_file import layout_bytes, layout_path, read_layout
 from minesmith.grids.tiling import Grid
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.from_json import parse_carried_grid, parse_manifest
+from minesmith.manifests.from_json import ManifestDocument
 from minesmith.manifests.manifest import Manifest
 from minesmith.manifests.to_json import manifest_text
 from minesmith.support.errors import InputError
@@ -53,23 +53,30 @@ def load(path: PathLike) -> Construction:
     Only their grids and sizes are compared. The verifier's `belonging` compares the rest.
     """
     _refuse_manifest_name(path)
-    beside = manifest_path(path)
-    board = read_unchecked_board(path, carried_grid(path))
-    if not os.path.exists(beside):
-        raise InputError(f"no such file: it is the manifest that {display_name(path)} needs", str(beside))
-    manifest = read_manifest(beside, board)
+    document = manifest_beside(path)
+    board = read_unchecked_board(path, document and document.carried_grid)
+    if document is None:
+        cause = f"no such file: it is the manifest that {display_name(path)} needs"
+        raise InputError(cause, str(manifest_path(path)))
+    manifest = document.manifest(board)
     has_layout = manifest.kind == "solvable" and os.path.exists(layout_path(path))
     return Construction(board, manifest, read_layout(layout_path(path)) if has_layout else None)
 
 
+def manifest_beside(board_path: PathLike) -> ManifestDocument | None:
+    """The manifest's file beside a board, if there is one."""
+    beside = manifest_path(board_path)
+    return ManifestDocument(read_text(beside), str(beside)) if os.path.isfile(beside) else None
+
+
 def carried_grid(board_path: PathLike) -> Grid | None:
     """The user's grid in the manifest beside a board, if there is such a manifest and it has one."""
-    beside = manifest_path(board_path)
-    return parse_carried_grid(read_text(beside), str(beside)) if os.path.isfile(beside) else None
+    document = manifest_beside(board_path)
+    return document and document.carried_grid
 
 
 def read_manifest(path: Path, board: Board) -> Manifest:
-    return parse_manifest(read_text(path), board, str(path))
+    return ManifestDocument(read_text(path), str(path)).manifest(board)
 
 
 def _refuse_manifest_name(path: PathLike) -> None:

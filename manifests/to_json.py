@@ -10,9 +10,8 @@ from minesmith.grids.grid_file import grid_text
 from minesmith.grids.tilings import is_built_in
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
+from minesmith.manifests.schema import FORMAT
 from minesmith.support.exact import exact_text
-
-FORMAT = 1
 
 
 def manifest_text(construction: Construction) -> str:

@@ -22,9 +22,9 @@ from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.numbers_hold import check_numbers
 from minesmith.verifier.parsimony import check_parsimony
 from minesmith.verifier.parts import Parts
-from minesmith.verifier.ranges import check_ranges
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
+from minesmith.verifier.well_formed import check_well_formed
 from minesmith.verifier.wording import part_name
 
 # Constructions that have passed, by their ids. One command may ask about the same one many times.
@@ -71,7 +71,7 @@ def check_belongs(construction: Construction, path: PathLike | None = None) -> N
 
 
 def _check_match(construction: Construction) -> None:
-    check_ranges(construction)
+    check_well_formed(construction)
     try:
         network = CellNetwork(Parts(construction.unsettled()))
         check_numbers(network, Nearby(network))

@@ -24,12 +24,12 @@ from minesmith.verifier.numbers_hold import check_numbers
 from minesmith.verifier.one_click import check_one_click, claims_one_click, run_unfolding
 from minesmith.verifier.parsimony import check_parsimony
 from minesmith.verifier.parts import Parts
-from minesmith.verifier.ranges import check_ranges
 from minesmith.verifier.report import Check, Refusal, Report
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.self_evidence import check_evidence
 from minesmith.verifier.silence import check_silence
 from minesmith.verifier.statement import statement
+from minesmith.verifier.well_formed import check_well_formed
 
 MAX_LAYOUTS = 1 << 16
 
@@ -130,7 +130,7 @@ class _ProofRun:
         return self.checks[-1].ok
 
     def _trace(self) -> str:
-        check_ranges(self._construction)
+        check_well_formed(self._construction)
         check_keys(self._manifest)
         parts = Parts(self._construction.unsettled())
         self._network = CellNetwork(parts)
