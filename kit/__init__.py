@@ -56,7 +56,6 @@ _MODULES = {
     "manifests.manifest_file": "save",
     "placement.manual.assembly": "Assembly",
     "proving": "prove",
-    "reductions.area": "area_of",
     "reductions.backwards": "majority qbf_truth",
     "reductions.by_hand": "construction_of",
     "reductions.custom": "build",
@@ -80,7 +79,7 @@ _MODULES = {
     "tiles.lemma": "TileReport",
     "tiles.tile": "TileSet",
     "tracing": "trace",
-    "verifier.belonging": "load",
+    "verifier.belonging": "area_of load",
     "verifier.layout_check": "verify_layout",
     "verifier.report": "Report",
     "verifier.signals": "decode encode",
@@ -110,7 +109,6 @@ if typing.TYPE_CHECKING:
     from minesmith.manifests.manifest_file import save
     from minesmith.placement.manual.assembly import Assembly
     from minesmith.proving import prove
-    from minesmith.reductions.area import area_of
     from minesmith.reductions.backwards import majority, qbf_truth
     from minesmith.reductions.by_hand import construction_of
     from minesmith.reductions.custom import build
@@ -134,7 +132,7 @@ if typing.TYPE_CHECKING:
     from minesmith.tiles.lemma import TileReport
     from minesmith.tiles.tile import TileSet
     from minesmith.tracing import trace
-    from minesmith.verifier.belonging import load
+    from minesmith.verifier.belonging import area_of, load
     from minesmith.verifier.layout_check import verify_layout
     from minesmith.verifier.report import Report
     from minesmith.verifier.signals import decode, encode

@@ -12,6 +12,7 @@ from minesmith.manifests.from_json import ManifestDocument
 from minesmith.manifests.manifest import Manifest
 from minesmith.manifests.to_json import manifest_text
 from minesmith.support.errors import InputError
+from minesmith.support.limits import MAX_CELLS, MAX_FILE_BYTES, check_limit
 from minesmith.support.reading import PathLike, display_name, read_text
 from minesmith.support.writing import write_files
 
@@ -40,6 +41,7 @@ def save(construction: Construction, path: PathLike) -> None:
         path: board_bytes(construction.board),
         manifest_path(path): manifest_text(construction),
     }
+    _refuse_unreadable(construction.board, files)
     if construction.hidden_layout is not None:
         if os.path.abspath(layout_path(path)) == os.path.abspath(path):
             raise InputError("this is a layout's name: give the board's", display_name(path))
@@ -77,6 +79,13 @@ def carried_grid(board_path: PathLike) -> Grid | None:
 
 def read_manifest(path: Path, board: Board) -> Manifest:
     return ManifestDocument(read_text(path), str(path)).manifest(board)
+
+
+def _refuse_unreadable(board: Board, files: dict[PathLike, str | bytes]) -> None:
+    """Hold what is written to the limits of what is read."""
+    for path, content in files.items():
+        check_limit(board.cells.size, MAX_CELLS, "cells", display_name(path))
+        check_limit(len(content), MAX_FILE_BYTES, "bytes", display_name(path))
 
 
 def _refuse_manifest_name(path: PathLike) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests import manifest_file
+from minesmith.manifests.area import Area, measured_area
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Shape
 from minesmith.solver.budget import SECONDS
@@ -46,6 +47,15 @@ def load_matching(path: PathLike) -> Construction:
     construction = manifest_file.load(path)
     check_belongs(construction, path)
     return construction
+
+
+def area_of(construction: Construction) -> Area:
+    """How many of a board's cells go to gates, crossings, wire and nothing.
+
+    Ties and peeks count as gates; curves, splitters, inverters and ballast as wire.
+    """
+    check_belongs(construction)
+    return measured_area(construction)
 
 
 def warn_if_foreign(construction: Construction, path: PathLike | None = None) -> None:

@@ -4,9 +4,9 @@ import argparse
 
 from minesmith.commands.common import Outcome, add_grid, assignments, positive_integer
 from minesmith.grids.layout_file import layout_path
+from minesmith.manifests.area import measured_area
 from minesmith.manifests.manifest_file import manifest_path, save
 from minesmith.placement.finish.floorplan import MAX_EFFORT
-from minesmith.reductions.area import area_of
 from minesmith.reductions.reduce import KINDS, reduce
 from minesmith.support.exact import exact_text
 from minesmith.support.limits import MAX_CELLS
@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> Outcome:
         max_cells=args.max_cells,
     )
     save(construction, args.board)
-    board, manifest, area = construction.board, construction.manifest, area_of(construction)._asdict()
+    board, manifest, area = construction.board, construction.manifest, measured_area(construction)._asdict()
     data: dict[str, object] = {
         "width": board.width,
         "height": board.height,

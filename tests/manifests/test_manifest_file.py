@@ -14,7 +14,7 @@ from minesmith.manifests.from_json import parse_manifest
 from minesmith.manifests.manifest import FreeWire, Manifest, Options, Part, Peek, Shape
 from minesmith.manifests.manifest_file import load, manifest_path, save
 from minesmith.manifests.to_json import manifest_text
-from minesmith.support.errors import InputError
+from minesmith.support.errors import InputError, LimitError
 
 BOARD = parse_board("4x2x3 hex\nHH1F\n1HH1\n")
 FORMULA = parse_expression("exists y; random 1/3 χ: y ^ χ")
@@ -92,6 +92,14 @@ def test_another_boards_manifest(saved, board, line):
 def test_a_changed_board_is_left_to_the_verifier(saved, board):
     saved.write_text(board)
     assert load(saved).board != BOARD
+
+
+@pytest.mark.parametrize("limit", ["MAX_CELLS", "MAX_FILE_BYTES"])
+def test_nothing_is_saved_that_could_not_be_read(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(f"minesmith.manifests.manifest_file.{limit}", 7)
+    with pytest.raises(LimitError, match="limit of 7"):
+        save(Construction(BOARD, FULL), tmp_path / "b.mine")
+    assert not list(tmp_path.iterdir())
 
 
 def test_missing_manifest(saved):

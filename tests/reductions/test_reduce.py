@@ -15,7 +15,7 @@ from random_circuits import GRIDS, circuits
 from minesmith import InputError, LimitError, build, decode, read_source, reduce, solve, verify
 from minesmith.circuits.readers.dimacs import parse_dimacs
 from minesmith.grids.board_file import board_bytes
-from minesmith.reductions.area import area_of
+from minesmith.verifier.belonging import area_of
 
 
 def wanted_signals(circuit, ties):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from handmade import conjunction, edited
 
-from minesmith import draw, load, trace
+from minesmith import area_of, draw, load, trace
 from minesmith.grids.board import COVERED, cells_of
 from minesmith.grids.board_file import write_board
 from minesmith.manifests.manifest_file import save
@@ -41,7 +41,7 @@ def test_commands_notice(cli, words, status):
 
 
 def test_functions_notice(tmp_path, caplog):
-    for call in (decode, trace, lambda pair: encode(pair, {"a": 1, "c": 1})):
+    for call in (area_of, decode, trace, lambda pair: encode(pair, {"a": 1, "c": 1})):
         with pytest.raises(InputError, match="belongs to another board"):
             call(mismatched())
     save(mismatched(), tmp_path / "z.mine")

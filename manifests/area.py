@@ -17,8 +17,11 @@ class Area(NamedTuple):
     empty: int
 
 
-def area_of(construction: Construction) -> Area:
-    """Ties and peeks count as gates; curves, splitters, inverters and ballast as wire; zeros as empty."""
+def measured_area(construction: Construction) -> Area:
+    """Ties and peeks count as gates; curves, splitters, inverters and ballast as wire; zeros as empty.
+
+    The manifest is believed. The verifier's `area_of` first checks that it is the board's.
+    """
     board, manifest = construction.board, construction.manifest
     origins = defaultdict(list)
     for part in manifest.parts:
