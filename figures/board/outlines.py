@@ -1,5 +1,6 @@
 """The outlines of the gadgets on a board."""
 
+import re
 from collections import Counter
 from functools import cache
 
@@ -14,6 +15,25 @@ from minesmith.gadgets.standard import standard_for
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.manifest import Manifest
+
+_PAPER_NAMES = {
+    "and": "AND gate",
+    "or": "OR gate",
+    "xor": "XOR gate",
+    "adder": "XOR gate",
+    "inverter": "NOT gate",
+    "shifter": "phase shifter",
+}
+
+
+def paper_name(name: str) -> str:
+    """What a paper would call a gadget or a tile, without the sides of its ports.
+
+    >>> paper_name("and-wes"), paper_name("crossover"), paper_name("my-gadget")
+    ('AND gate', 'crossover', 'my-gadget')
+    """
+    kind = re.sub(r"-[nesw]{1,4}(-\d+)?$", "", name)
+    return _PAPER_NAMES.get(kind, kind)
 
 
 def part_outlines(manifest: Manifest, window: Rectangle) -> list[Outline]:

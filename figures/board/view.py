@@ -1,13 +1,15 @@
 """One view of a board, a construction or a gadget: its cells, the window shown, and its signals."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
+from minesmith.circuits.circuit import Circuit
 from minesmith.figures.board.geometry import Ints, cell_rows
 from minesmith.figures.board.signal_tracing import INNER, places_in, trace
 from minesmith.figures.scene.names import HUES, Names, free_wire_names, hues
@@ -171,12 +173,32 @@ def _construction_signals(view: BoardView, construction: Construction) -> CellSi
     nodes = np.unique(literals[literals != INNER] >> 1).tolist()
     if 0 in nodes:
         given.append(("true", 1))
-    names = Names(given, nodes)
+    names = Names(given, nodes, negated=_or_gates(manifest.netlist))
     colours = (np.arange(manifest.netlist.node_count) % HUES).astype(np.int8)
     for node, hue in hues(names.given, [part.signals for part in manifest.parts]).items():
         if node < len(colours):
             colours[node] = hue
     return CellSignals(literals, parts, names, colours, named)
+
+
+def _or_gates(netlist: Circuit) -> set[int]:
+    """The ANDs of two complements. A reader expects their own complements, which are ORs, to be named."""
+    nodes: set[int] = set()
+    for node, (operator, *operands) in enumerate(netlist.gates, netlist.first_gate):
+        if operator == "and" and all(one & 1 != (one >> 1 in nodes) for one in map(int, operands)):
+            nodes.add(node)
+    return nodes
+
+
+def target_cells(manifest: Manifest) -> dict[str, Cell]:
+    """The name and cell of the signal on which an inference or a solvable board's question turns."""
+    cell = manifest.bets[0] if manifest.kind == "solvable" and manifest.bets else manifest.target
+    taken = {*manifest.inputs, *manifest.outputs}
+    return {} if cell is None else {next(one for one in _target_names() if one not in taken): cell}
+
+
+def _target_names() -> Iterator[str]:
+    return (f"o{index or ''}" for index in count())
 
 
 def _interface_names(
@@ -185,7 +207,7 @@ def _interface_names(
     """The names of the inputs and outputs that are not constant: by cell, and paired with their literals."""
     named: dict[Cell, list[str]] = {}
     given = []
-    for name, cell in (*manifest.inputs.items(), *manifest.outputs.items()):
+    for name, cell in (*manifest.inputs.items(), *manifest.outputs.items(), *target_cells(manifest).items()):
         if view.board[cell] == COVERED:
             named.setdefault(cell, []).append(name)
             if (literal := int(literals[view.places([cell])[0]])) != INNER:
@@ -214,7 +236,7 @@ def _bare_signals(view: BoardView) -> CellSignals:
     ranks = np.argsort(np.argsort(np.where(wired, firsts, len(inverse))))
     primes = (merged.literals ^ merged.literals[firsts][inverse]) & 1
     literals = np.where(wired[inverse], 2 * ranks[inverse] + primes, INNER)
-    count = int(wired.sum())
-    given = [(letter, 2 * node) for node, letter in enumerate("xyz"[: count * (count <= 3)])]
-    colours = (np.arange(count) % HUES).astype(np.int8)
-    return CellSignals(literals, np.full_like(literals, -1), Names(given, range(count), "x"), colours, {})
+    wires = int(wired.sum())
+    given = [(letter, 2 * node) for node, letter in enumerate("xyz"[: wires * (wires <= 3)])]
+    colours = (np.arange(wires) % HUES).astype(np.int8)
+    return CellSignals(literals, np.full_like(literals, -1), Names(given, range(wires), "x"), colours, {})

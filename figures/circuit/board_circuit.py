@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from minesmith.circuits.circuit import FALSE, TRUE
-from minesmith.figures.board.view import BoardView
+from minesmith.figures.board.view import BoardView, target_cells
 from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit
 from minesmith.figures.scene.names import Names, free_wire_names
 from minesmith.figures.scene.theme import Theme
@@ -33,8 +33,11 @@ def board_circuit(view: BoardView, manifest: Manifest, theme: Theme | None) -> L
         placed = {node: 2 * node for node in range(manifest.netlist.node_count)}
     placed = {node: one for node, one in placed.items() if one > TRUE and one >> 1 in signals.names}
     outputs = {literal >> 1 for _, literal in drawn.circuit.outputs}
+    # A drawn wire has the value of the board's wire of the same name, and never its complement.
+    primes = {node: signals.names.symbol(one)[1] for node, one in placed.items()}
     return replace(
         drawn,
+        carried={2 * node + primes[node]: one ^ primes[node] for node, one in placed.items()},
         colours={node: theme.pen(signals.hues[one >> 1]) for node, one in placed.items()} if theme else {},
         names={node: signals.names.symbol(one) for node, one in placed.items() if node not in outputs},
         constants=view.constants,
@@ -52,7 +55,7 @@ def input_values(view: BoardView, manifest: Manifest, layout: Mask) -> Mapping[s
 def _netlist(view: BoardView, manifest: Manifest) -> LabelledCircuit:
     names, wires = view.signals.names, free_wire_names(manifest)
     outputs, constants = [], view.constants
-    for name, cell in manifest.outputs.items():
+    for name, cell in {**manifest.outputs, **target_cells(manifest)}.items():
         if name not in constants:
             outputs.append((name, max(FALSE, int(view.signals.literals[view.places([cell])[0]]))))
         elif not manifest.ties:

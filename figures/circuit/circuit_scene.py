@@ -84,6 +84,8 @@ class LabelledCircuit:
     # By node: its wire's colour, and for a gate its symbol and whether that is primed.
     colours: Mapping[int, str] = field(default_factory=dict)
     names: Mapping[int, tuple[Symbol, bool]] = field(default_factory=dict)
+    # The literals that wires must carry, each with the literal of the board's wire that has its value.
+    carried: Mapping[int, int] = field(default_factory=dict)
     # The inputs and outputs that are fixed.
     constants: Mapping[str, int] = field(default_factory=dict)
     boxes: Sequence[EndBox] = ()
@@ -111,7 +113,7 @@ def circuit_scene(
     if values is not None:
         known |= {**circuit(values), **values}
         truth = circuit.simulate([values[name] for name in circuit.inputs])
-    symbols = choose_symbols(circuit, [box.literals for box in drawn.boxes])
+    symbols = choose_symbols(circuit, [box.literals for box in drawn.boxes], drawn.carried)
     geometry = _Geometry(arrange(len(circuit.inputs), symbols), drawn, symbols.flipped, known)
     picture = fitted(partial(geometry.scene, truth=truth), width or np.inf, _UNIT)
     room = width or max(picture.width, 160)

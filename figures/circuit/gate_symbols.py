@@ -1,7 +1,7 @@
 """Choosing gate symbols. A circuit keeps only AND and XOR, and a reader expects OR and NAND too."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit, Gate
@@ -30,9 +30,15 @@ class GateSymbols(NamedTuple):
     boxes: list[tuple[Connection, ...]]
 
 
-def choose_symbols(circuit: Circuit, boxes: Sequence[Sequence[int]] = ()) -> GateSymbols:
-    """Symbols for a circuit's gates, chosen by De Morgan's laws to have few bubbles, above all on inputs."""
-    return min((_symbols(circuit, boxes, eagerness) for eagerness in range(3)), key=_clutter)
+def choose_symbols(
+    circuit: Circuit, boxes: Sequence[Sequence[int]] = (), carried: Collection[int] = ()
+) -> GateSymbols:
+    """Symbols for a circuit's gates, chosen by De Morgan's laws to have few bubbles, above all on inputs.
+
+    A gate's wire carries either of its literals, unless one of them is in `carried`.
+    """
+    choices = (_bubbles_at_outputs(_symbols(circuit, boxes, eagerness), carried) for eagerness in range(3))
+    return min(choices, key=_clutter)
 
 
 def _clutter(symbols: GateSymbols) -> int:
@@ -64,14 +70,8 @@ def _symbols(circuit: Circuit, boxes: Sequence[Sequence[int]], eagerness: int) -
             )
             gates[node] = GateSymbol("or" if flip else "and", (pin(left, flip), pin(right, flip)))
         flipped |= {node} if flip else set()
-    return _bubbles_at_outputs(
-        GateSymbols(
-            gates,
-            [(name, pin(one)) for name, one in circuit.outputs],
-            flipped,
-            [tuple(map(pin, box)) for box in boxes],
-        )
-    )
+    outputs = [(name, pin(one)) for name, one in circuit.outputs]
+    return GateSymbols(gates, outputs, flipped, [tuple(map(pin, box)) for box in boxes])
 
 
 def _needed_gates(circuit: Circuit, ends: set[int]) -> dict[int, Gate]:
@@ -83,8 +83,8 @@ def _needed_gates(circuit: Circuit, ends: set[int]) -> dict[int, Gate]:
     return {node: gate for node, gate in numbered if node in needed}
 
 
-def _bubbles_at_outputs(symbols: GateSymbols) -> GateSymbols:
-    """The symbols with one bubble at a gate's output wherever every end of its wire had one."""
+def _bubbles_at_outputs(symbols: GateSymbols, carried: Collection[int]) -> GateSymbols:
+    """The symbols with a bubble at a gate's output if `carried` needs it, or else if all its ends had one."""
     ends: dict[int, set[bool]] = defaultdict(set)
     for pins in (
         *(gate.pins for gate in symbols.gates.values()),
@@ -93,10 +93,14 @@ def _bubbles_at_outputs(symbols: GateSymbols) -> GateSymbols:
     ):
         for node, bubble in pins:
             ends[node].add(bubble)
-    moved = {node for node in symbols.gates if ends[node] == {True}}
+    moved = set()
+    for node in symbols.gates:
+        literal = 2 * node + (node in symbols.flipped)
+        if literal ^ 1 in carried or (ends[node] == {True} and literal not in carried):
+            moved.add(node)
 
     def cleared(pin: Connection) -> Connection:
-        return Connection(pin.node, pin.bubble and pin.node not in moved)
+        return Connection(pin.node, pin.bubble != (pin.node in moved))
 
     return GateSymbols(
         {

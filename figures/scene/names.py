@@ -1,7 +1,7 @@
 """What signals are called in a figure, and which colour each has."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -49,16 +49,26 @@ def symbol_of(name: str) -> Symbol | None:
 class Names:
     """Every node's name. Those that the user did not name are numbered, and no two share a symbol."""
 
-    def __init__(self, given: Sequence[tuple[str, int]], others: Sequence[int], letter: str = "g") -> None:
-        """`given` pairs names with literals, most important first; `others` are the rest of the nodes."""
+    def __init__(
+        self,
+        given: Sequence[tuple[str, int]],
+        others: Sequence[int],
+        letter: str = "g",
+        negated: Collection[int] = (),
+    ) -> None:
+        """`given` pairs names with literals, most important first; `others` are the rest of the nodes.
+
+        Those of the others that are in `negated` have their complements named.
+        """
+        self._negated = negated
         self._names: dict[int, Name] = {}
         self._taken: set[Symbol] = set()
         chosen: dict[int, tuple[str, int]] = {}
         for name, literal in given:
             chosen.setdefault(literal >> 1, (name, literal & 1))
         # Names that fit keep themselves, whatever their place in the order.
-        for node, (name, negated) in sorted(chosen.items(), key=lambda item: symbol_of(item[1][0]) is None):
-            self._names[node] = Name(name, self._claim(name), negated)
+        for node, (name, sign) in sorted(chosen.items(), key=lambda item: symbol_of(item[1][0]) is None):
+            self._names[node] = Name(name, self._claim(name), sign)
         self.given = list(chosen)
         letters = {symbol.letter for symbol in self._taken}
         self._letter = next(one for one in (letter, *"ghwvq", "gg") if one not in letters or one == "gg")
@@ -68,7 +78,7 @@ class Names:
         if node in self._names:
             return self._names[node]
         symbol = Symbol(self._letter, str(self._numbers[node]))
-        return Name(str(symbol), symbol)
+        return Name(str(symbol), symbol, int(node in self._negated))
 
     def __contains__(self, node: int) -> bool:
         return node in self._names or node in self._numbers
