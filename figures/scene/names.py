@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from minesmith.figures.scene.fonts import text_width
@@ -63,6 +63,8 @@ class Names:
         self._negated = negated
         self._names: dict[int, Name] = {}
         self._taken: set[Symbol] = set()
+        # For each letter, its numbered symbols from the first that may still be free.
+        self._spare: dict[str, Iterator[Symbol]] = {}
         chosen: dict[int, tuple[str, int]] = {}
         for name, literal in given:
             chosen.setdefault(literal >> 1, (name, literal & 1))
@@ -89,17 +91,12 @@ class Names:
         return name.symbol, bool(name.negated ^ literal & 1)
 
     def _claim(self, name: str) -> Symbol:
-        symbol = next(one for one in _symbols_for(name) if one not in self._taken)
+        letter = next((one for one in name if one.isalpha()), "x")
+        likenesses = [symbol_of(name), Symbol(letter, "".join(re.findall("[0-9]", name))[-3:])]
+        spare = self._spare.setdefault(letter, (Symbol(letter, str(index)) for index in count(1)))
+        symbol = next(one for one in chain(likenesses, spare) if one and one not in self._taken)
         self._taken.add(symbol)
         return symbol
-
-
-def _symbols_for(name: str) -> Iterator[Symbol]:
-    if own := symbol_of(name):
-        yield own
-    letter = next((one for one in name if one.isalpha()), "x")
-    yield Symbol(letter, "".join(re.findall("[0-9]", name))[-3:])
-    yield from (Symbol(letter, str(index)) for index in count(1))
 
 
 def free_wire_names(manifest: Manifest) -> list[str]:
