@@ -1,30 +1,50 @@
 """An ordered map over local processes or a Dask cluster. Results do not depend on which is used."""
 
+import logging
+import math
 import os
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from minesmith.support.errors import InputError, LimitError
+from minesmith.support.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _AHEAD = 2
 _CONNECT_SECONDS = 10
+_POLL_SECONDS = 0.5
+
+
+class _Workers(NamedTuple):
+    """How to start a task, which gives its future, and how many workers there are now."""
+
+    submit: Callable[..., Any]
+    count: Callable[[], int]
 
 
 def ordered_map(
-    function: Callable[[Item], Result], items: Iterable[Item], *, jobs: int = 1, scheduler: str | None = None
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    *,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    deadline: float = math.inf,
 ) -> Generator[Result, None, None]:
     """`map`, run in `jobs` processes, or on the Dask scheduler at an address.
 
     Items are drawn a few ahead of the results, so they may be endless. Closing the generator, or Ctrl-C,
-    ends the work in hand. The function, items and results must be picklable.
+    ends the work in hand. The function, items and results must be picklable. Waiting for a worker ends with
+    TimeoutError once `time.time()` passes the deadline.
 
     >>> list(ordered_map(abs, [-1, 2]))
     [1, 2]
@@ -34,26 +54,35 @@ def ordered_map(
     if jobs == 1 and scheduler is None:
         yield from map(function, items)
         return
-    with _processes(jobs) if scheduler is None else _cluster(scheduler) as (executor, workers):
+    with _processes(jobs) if scheduler is None else _cluster(scheduler) as workers:
         rest, running = iter(items), deque[Any]()
         while True:
-            wanted = _AHEAD * workers() - len(running)
-            running.extend(executor.submit(function, item) for item in islice(rest, max(wanted, 0)))
+            wanted = _AHEAD * max(workers.count(), 1) - len(running)
+            running.extend(workers.submit(function, item) for item in islice(rest, max(wanted, 0)))
             if not running:
                 return
+            _wait_for(running[0], workers, deadline)
             yield running.popleft().result()
 
 
-_Workers = Iterator[tuple[Any, Callable[[], int]]]
+def _wait_for(future: Any, workers: _Workers, deadline: float) -> None:
+    progress = Progress("waiting", interval=10)
+    while not future.done():
+        if time.time() > deadline:
+            raise TimeoutError
+        with suppress(TimeoutError):
+            future.exception(timeout=_POLL_SECONDS)
+        if not future.done() and not workers.count():
+            progress.update("the cluster has no worker")
 
 
 @contextmanager
-def _processes(jobs: int) -> _Workers:
+def _processes(jobs: int) -> Iterator[_Workers]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     try:
-        yield pool, lambda: jobs
+        yield _Workers(pool.submit, lambda: jobs)
     except BrokenProcessPool:
         raise LimitError("a worker process died, perhaps for lack of memory") from None
     finally:
@@ -78,17 +107,31 @@ def _start_worker() -> None:
 
 
 @contextmanager
-def _cluster(address: str) -> _Workers:
+def _cluster(address: str) -> Iterator[_Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'minesmith[dask]'") from None
+    # The client logs tracebacks when it loses its scheduler, which is reported here in one line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+    stopped = LimitError(f"the Dask scheduler at {address} has stopped")
+
+    def count() -> int:
+        if client.status != "running":
+            raise stopped
+        try:
+            return sum(client.nthreads(callback_timeout=_CONNECT_SECONDS).values())
+        except OSError:
+            raise stopped from None
+
     with client:
         try:
-            yield client.get_executor(pure=False), lambda: max(1, sum(client.nthreads().values()))
+            yield _Workers(partial(client.submit, pure=False), count)
         except KilledWorker:
             raise LimitError("a worker process died, perhaps for lack of memory") from None
+        except CancelledError:
+            raise stopped from None
