@@ -1,37 +1,35 @@
 """A position: one byte a cell, and the mine total."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minesmith.grids.constraint import Constraint
 from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask, Rule, plain_rule
 from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.windows import neighbour_counts
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Pictured
 
 if TYPE_CHECKING:
     import networkx
 
-# Smaller values are open cells' numbers.
-COVERED = 13
-FLAG = 14
-
-Cells = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
-
 
 @dataclass(frozen=True, eq=False)
 class Board(Pictured):
-    """An immutable position. `cells[y, x]` is a number, COVERED or FLAG.
+    """An immutable position. `cells[y, x]` is a clue, COVERED, FLAG, or BLANK: open, and showing nothing.
 
-    `mines` counts flags too; None means that there is no counter.
+    A clue is held as its code in `rule`, which under the plain rule is the number. `mines` counts flags too;
+    None means that there is no counter.
     """
 
     grid: Grid
     cells: Cells
     mines: int | None
+    # The grid's plain rule, unless another is given.
+    rule: Rule = cast(Rule, None)
 
     def __post_init__(self) -> None:
         cells = np.ascontiguousarray(self.cells, dtype=np.uint8)
@@ -41,6 +39,14 @@ class Board(Pictured):
             cells = cells.copy()
             cells.flags.writeable = False
         object.__setattr__(self, "cells", cells)
+        if self.rule is None:
+            object.__setattr__(self, "rule", plain_rule(self.grid))
+        elif self.rule.grid != self.grid:
+            raise InputError(f"the rule is for the {self.rule.grid.name} grid, not {self.grid.name}")
+
+    def with_cells(self, cells: Cells) -> "Board":
+        """A position with the same grid, rule and mine total."""
+        return Board(self.grid, cells, self.mines, self.rule)
 
     @property
     def width(self) -> int:
@@ -64,7 +70,7 @@ class Board(Pictured):
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Board)
-            and (self.grid, self.mines) == (other.grid, other.mines)
+            and (self.rule, self.mines) == (other.rule, other.mines)
             and np.array_equal(self.cells, other.cells)
         )
 
@@ -72,7 +78,8 @@ class Board(Pictured):
         return hash((self.grid, self.mines, self.cells.shape, self.cells.tobytes()))
 
     def __repr__(self) -> str:
-        return f"<Board {self.width}x{self.height} {self.grid.name}, mines={self.mines}>"
+        rule = "" if self.rule.is_plain else f" {self.rule.name}"
+        return f"<Board {self.width}x{self.height} {self.grid.name}{rule}, mines={self.mines}>"
 
     def require(self, cell: Cell) -> None:
         """Refuse a cell that is not on the board."""
@@ -82,8 +89,18 @@ class Board(Pictured):
     def neighbours(self, cell: Cell) -> list[Cell]:
         return [near for near in self.grid.neighbours(cell) if near in self]
 
+    def constraints(self, cell: Cell) -> list[Constraint]:
+        """What a cell's clue, and all that is forbidden round it, say of the covered cells."""
+        constraints = self.rule.forbidden(cell, self.bounds)
+        if self[cell] < BLANK:
+            constraints.insert(0, self.rule.clue(cell, self[cell]))
+        cells = {at for one in constraints for at in one.cells}
+        hidden = {at for at in cells if at in self and self[at] >= COVERED}
+        known = dict.fromkeys(cells - hidden, 0) | {at: 1 for at in hidden if self[at] == FLAG}
+        return [rest for one in constraints if not (rest := one.given(known)).is_trivial]
+
     def to_networkx(self) -> "networkx.Graph":
-        """The position's constraints as a bipartite graph, whose nodes are cells (x, y).
+        """A plain position's constraints as a bipartite graph, whose nodes are cells (x, y).
 
         Covered cells have `bipartite` 0. Numbers have 1, and in `mines` how many of the covered cells joined
         to them are mines. A number that its flags satisfy and that touches no covered cell is left out.
@@ -96,9 +113,13 @@ class Board(Pictured):
         """
         import networkx
 
+        if not self.rule.is_plain:
+            raise InputError(
+                f"the rule {self.rule.name} is no graph of counts: use `constraints` or `export`"
+            )
         covered, flags = self.cells == COVERED, self.cells == FLAG
         lacking = self.cells.astype(int) - neighbour_counts(self.grid, flags)
-        telling = (self.cells < COVERED) & ((lacking != 0) | (neighbour_counts(self.grid, covered) > 0))
+        telling = (self.cells < BLANK) & ((lacking != 0) | (neighbour_counts(self.grid, covered) > 0))
         graph = networkx.Graph(mines=None if self.mines is None else self.mines - int(flags.sum()))
         graph.add_nodes_from(cells_of(covered), bipartite=0)
         for x, y in cells_of(telling):
@@ -113,30 +134,15 @@ def cells_of(mask: Mask) -> list[Cell]:
     return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
 
-def neighbour_counts(grid: Grid, mask: Mask) -> Cells:
-    """For every cell, how many of its neighbours the mask holds."""
-    height, width = mask.shape
-    reach_x, reach_y = grid.reach
-    padded = np.pad(mask.astype(np.uint8, copy=False), ((reach_y, reach_y), (reach_x, reach_x)))
-    counts = np.zeros((height, width), np.uint8)
-    columns, rows = grid.period
-    for (x, y), steps in zip(grid.kinds, grid.steps, strict=True):
-        view = counts[y::rows, x::columns]
-        for dx, dy in steps:
-            top, left = reach_y + dy, reach_x + dx
-            view += padded[top + y : top + height : rows, left + x : left + width : columns]
-    return counts
-
-
 def layout_fault(board: Board, layout: Mask) -> str | None:
     """Why these mines are no layout of the position, or None if they are one."""
     if layout.shape != board.cells.shape:
         return f"it is {layout.shape[1]}x{layout.shape[0]}, and the board is {board.width}x{board.height}"
-    opened, counts = board.cells < COVERED, neighbour_counts(board.grid, layout)
     for wrong, fault in (
-        (opened & layout, "it has a mine on the open cell {}"),
+        ((board.cells < COVERED) & layout, "it has a mine on the open cell {}"),
         ((board.cells == FLAG) & ~layout, "it has no mine under the flag at {}"),
-        (opened & (counts != board.cells), "it disagrees with the number at {}"),
+        (board.rule.contradicted(board.cells, layout), "it disagrees with the number at {}"),
+        (board.rule.broken(layout), f"it breaks the rule {board.rule.name} at {{}}"),
     ):
         if wrong.any():
             y, x = divmod(int(wrong.argmax()), board.width)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import COVERED, FLAG, Board, Cells, neighbour_counts
+from minesmith.grids.board import BLANK, COVERED, Board, Cells, neighbour_counts
 from minesmith.grids.board_text import Header, parse_header, split_board
 from minesmith.grids.mbf import is_mbf_name, parse_mbf
 from minesmith.grids.symbols import CELL_VALUES, DOT_MEANINGS, STAR_MEANINGS, SYMBOLS, cells_from
@@ -98,9 +98,8 @@ def board_bytes(board: Board) -> bytes:
         header += f"x{board.mines}"
     if board.grid != SQUARE:
         header += f" {board.grid.name}"
-    table = bytes.maketrans(bytes(range(len(SYMBOLS) + 1)), SYMBOLS + b"\n")
     blocks = (
-        np.pad(board.cells[rows], ((0, 0), (0, 1)), constant_values=len(SYMBOLS)).tobytes().translate(table)
+        np.pad(board.cells[rows], ((0, 0), (0, 1)), constant_values=13).tobytes().translate(SYMBOLS)
         for rows in _blocks(board.width, board.height)
     )
     return b"".join([f"{header}\n".encode(), *blocks])
@@ -145,7 +144,9 @@ def _clean_cells(data: bytes, start: int, header: Header, line_end: bytes) -> Ce
     for rows in _blocks(width, header.height):
         block = data[start + stride * rows.start : start + stride * rows.stop]
         cells[rows] = np.frombuffer(block.translate(CELL_VALUES), np.uint8).reshape(-1, stride)[:, :width]
-        if cells[rows].max() > FLAG or block.count(line_end) != rows.stop - rows.start:
+        if ((cells[rows] > 12) & (cells[rows] < BLANK)).any() or block.count(
+            line_end
+        ) != rows.stop - rows.start:
             return None
     return cells
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from minesmith.grids.faces import UNIT_SQUARES, Cell, Faces, cells_in_block
 from minesmith.grids.tiling import BadSteps, Grid, check_period
-from minesmith.support.errors import InputError
-from minesmith.support.reading import numbered_lines, plain_lines, quoted
+from minesmith.support.errors import InputError, errors_at
+from minesmith.support.key_lines import KeyLine, header_name, key_lines
+from minesmith.support.reading import quoted
 
 FORMAT = 1
 MAX_CORNERS = 24
@@ -22,19 +23,15 @@ MAX_COORDINATE = 10**8
 _KEYS = ("format", "name", "period", "share", "span", "scale")
 _CELL_KEYS = ("neighbours", "polygon")
 _SHARED_CORNERS = {"corner": 1, "edge": 2}
-_LINE = re.compile(r"([a-z]+)\s*(?:\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?\s*)?:(.*)")
-# After a board's size, a name such as `x3` would pass for its mine total.
-_NAME = re.compile(r"(?!x[0-9])[a-z][a-z0-9_-]{0,39}")
+_KEY = re.compile(r"([a-z]+)\s*(?:\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?)?")
 _PERIOD = re.compile(r"([0-9]{1,9})\s*[x×]\s*([0-9]{1,9})")
 _NUMBER = r"[+-]?[0-9]{1,9}(?:\.[0-9]{1,60}|/[1-9][0-9]{0,8})?"
 _PAIR = re.compile(rf"(?<![\w./+-])({_NUMBER}) ?, ?({_NUMBER})(?![\w./+-])")
+_TRIPLE = re.compile(rf"(?<![\w,./+-]){_NUMBER},{_NUMBER},{_NUMBER}(?![\w,./+-])")
+_THREE_SIZES = re.compile(r"[0-9]+(\s*[x×]\s*[0-9]+){2}")
+_TWO_COORDINATES = "a grid is flat, so it has two coordinates, X,Y, and not three"
 
 ExactPair = tuple[Fraction, Fraction]
-
-
-class _GridLine(NamedTuple):
-    value: str
-    number: int
 
 
 class NamedGrid(NamedTuple):
@@ -47,6 +44,16 @@ class NamedGrid(NamedTuple):
 def grid_in(text: str, file: str) -> NamedGrid:
     """The grid that a file's text describes, whatever its name."""
     return _GridReader(text, file).read()
+
+
+def parse_period(text: str) -> Cell:
+    if _THREE_SIZES.fullmatch(text):
+        raise InputError(f"{quoted(text)} is no period: {_TWO_COORDINATES}")
+    if not (match := _PERIOD.fullmatch(text.lower())):
+        raise InputError(f"expected a period such as 2x2, found {quoted(text)}")
+    period = int(match[1]), int(match[2])
+    check_period(period)
+    return period
 
 
 def grid_text(grid: Grid) -> str:
@@ -68,29 +75,20 @@ class _GridReader:
 
     def __init__(self, text: str, file: str) -> None:
         self._file = file
-        self._lines: dict[str, _GridLine] = {}
-        for number, line in numbered_lines(plain_lines(text)):
-            if bare := line.partition("#")[0].strip().lower().replace("−", "-"):
-                self._add(bare, number)
+        self._lines: dict[str, KeyLine] = {}
+        for line in key_lines(text.lower(), file, "grid", FORMAT):
+            self._add(line)
 
-    def _add(self, line: str, number: int) -> None:
-        match = _LINE.fullmatch(line)
-        if not match:
-            raise InputError(f"expected `key: value`, found {quoted(line)}", self._file, number)
-        key = match[1].replace("neighbors", "neighbours")
-        if key not in (_CELL_KEYS if match[2] else _KEYS):
+    def _add(self, line: KeyLine) -> None:
+        match = _KEY.fullmatch(line.key.replace("neighbors", "neighbours"))
+        if not match or match[1] not in (_CELL_KEYS if match[2] else _KEYS):
             keys = ", ".join([*_KEYS, *(f"{key} X,Y" for key in _CELL_KEYS)])
-            cause = f"unknown key {quoted(line.partition(':')[0])}: choose from {keys}"
-            raise InputError(cause, self._file, number)
-        if match[2]:
-            key += f" {int(match[2])},{int(match[3])}"
-        if key in self._lines:
-            raise InputError(f"`{key}` already stands on line {self._lines[key].number}", self._file, number)
-        self._lines[key] = _GridLine(match[4].strip(), number)
-        # A later format may have keys that this one lacks.
-        if key == "format" and match[4].strip() != str(FORMAT):
-            cause = f"grid format {quoted(match[4].strip())} is unknown: this release reads {FORMAT}"
-            raise InputError(cause, self._file, number)
+            cause = _TWO_COORDINATES if _TRIPLE.search(line.key) else f"choose from {keys}"
+            raise InputError(f"unknown key {quoted(line.key)}: {cause}", self._file, line.number)
+        key = f"{match[1]} {int(match[2])},{int(match[3])}" if match[2] else match[1]
+        if self._lines.setdefault(key, line) is not line:
+            cause = f"`{key}` already stands on line {self._lines[key].number}"
+            raise InputError(cause, self._file, line.number)
 
     @contextmanager
     def _reading(self, key: str) -> Iterator[str]:
@@ -98,21 +96,15 @@ class _GridReader:
         if key not in self._lines:
             last = max((line.number for line in self._lines.values()), default=1)
             raise InputError(f"the line `{key}: ...` is missing", self._file, last)
-        try:
+        with errors_at(self._file, self._lines[key].number):
             yield self._lines[key].value
-        except InputError as error:
-            raise InputError(error.cause, self._file, error.line or self._lines[key].number) from None
 
     def _has(self, key: str) -> bool:
         return any(name.split()[0] == key for name in self._lines)
 
     def read(self) -> NamedGrid:
         with self._reading("format"), self._reading("name") as name:
-            if not _NAME.fullmatch(name):
-                raise InputError(
-                    f"{quoted(name)} cannot stand in a board's header: a name is up to 40 letters, digits, "
-                    "- and _, and begins with a letter (not with x and a digit)"
-                )
+            header_name(name)
         period = self._period()
         faces = self._faces(period) if any(map(self._has, ("polygon", "span", "scale"))) else UNIT_SQUARES
         source = "polygon" if self._has("share") and faces != UNIT_SQUARES else "neighbours"
@@ -125,10 +117,7 @@ class _GridReader:
 
     def _period(self) -> Cell:
         with self._reading("period") as text:
-            if not (match := _PERIOD.fullmatch(text)):
-                raise InputError(f"expected a period such as 2x2, found {quoted(text)}")
-            period = int(match[1]), int(match[2])
-            check_period(period)
+            period = parse_period(text)
         inside = {f"{key} {x},{y}" for key in _CELL_KEYS for x, y in cells_in_block(*period)}
         for key, line in self._lines.items():
             if key not in _KEYS and key not in inside:
@@ -198,6 +187,8 @@ class _GridReader:
 def _pairs(text: str) -> list[ExactPair]:
     """The pairs `X,Y` in a line. They may stand in brackets, with commas or semicolons between them."""
     text = " ".join(text.split())
+    if triple := _TRIPLE.search(text):
+        raise InputError(f"{quoted(triple[0])} is no pair: {_TWO_COORDINATES}")
     if stray := _PAIR.sub(" ", text).strip(" ,;()[]"):
         raise InputError(f"expected pairs X,Y, found {quoted(stray)}")
     return [(Fraction(x), Fraction(y)) for x, y in _PAIR.findall(text)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Cells, neighbour_counts
+from minesmith.grids.board import BLANK, COVERED, FLAG, Cells, neighbour_counts
 from minesmith.grids.board_text import BoardText
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import SQUARE
@@ -10,25 +10,26 @@ from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 
 # The character that is written for each value of a cell.
-SYMBOLS = b"0123456789abcHF"
+SYMBOLS = b"0123456789abc".ljust(BLANK, b"\n") + b"-HF\n"
 DOT_MEANINGS = {"zero": 0, "covered": COVERED}
 STAR_MEANINGS = {"flag": FLAG, "covered": COVERED}
 
 _TOOLLIB_CODES = {10: COVERED, 11: FLAG, 12: COVERED}
-_DOT = len(SYMBOLS)
+_DOT = 13
 _STAR = _DOT + 1
 _VALUES = {
     **{
         ord(case): value
         for value, symbol in enumerate(SYMBOLS.decode())
         for case in (symbol, symbol.swapcase())
+        if symbol != "\n"
     },
     ord("?"): COVERED,
     ord("."): _DOT,
     ord("*"): _STAR,
 }
 # For `bytes.translate`. Whatever is not plainly a cell comes out above FLAG.
-CELL_VALUES = bytes(_VALUES.get(byte, 255) for byte in range(256))
+CELL_VALUES = bytes(_VALUES.get(byte, 15) for byte in range(256))
 
 
 def cells_from(text: BoardText, grid: Grid, name: str, dot: str | None, star: str | None) -> Cells:
@@ -36,7 +37,7 @@ def cells_from(text: BoardText, grid: Grid, name: str, dot: str | None, star: st
     cells = np.empty((len(text.rows), len(text.rows[0].cells)), np.uint8)
     for y, row in enumerate(text.rows):
         cells[y] = np.frombuffer(row.cells.encode().translate(CELL_VALUES), np.uint8)
-    if text.is_nested_list and grid == SQUARE and not (cells >= COVERED).any():
+    if text.is_nested_list and grid == SQUARE and not (cells >= _DOT).any():
         _read_toollib_codes(cells, name, text.rows[0].line)
     if line := _first_line(text, "."):
         dot = dot or ("covered" if text.is_hakank else _plain_dot(cells, grid, name, line))
@@ -66,7 +67,7 @@ def _plain_dot(cells: Cells, grid: Grid, name: str, line: int) -> str:
         warn("taking '.' as covered, since zeros are written 0; --dot zero|covered settles it", name, line)
         return "covered"
     # In a game the neighbours of a zero are all open.
-    unopened = (cells >= COVERED) & (cells != _DOT)
+    unopened = cells > _DOT
     if has_covered and not has_zeros and not neighbour_counts(grid, unopened)[cells == _DOT].any():
         warn(
             "taking '.' as zero, since it touches no covered cell; --dot zero|covered settles it", name, line
@@ -79,7 +80,7 @@ def _plain_star(cells: Cells, grid: Grid, name: str, line: int) -> str:
     """The meaning of `*`: a flag, unless nothing else is covered and the stars cannot all be mines."""
     if (cells == COVERED).any():
         return "flag"
-    numbers = cells < COVERED
+    numbers = cells < _DOT
     could_be_mines = np.array_equal(neighbour_counts(grid, ~numbers)[numbers], cells[numbers])
     meaning = "flag" if could_be_mines and numbers.any() and not (cells == FLAG).any() else "covered"
     warn(f"'*' could be a flag or a covered cell: taking it as --star {meaning}", name, line)

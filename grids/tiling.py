@@ -52,7 +52,7 @@ class Grid:
 
     The grid repeats after `period` columns and rows. Each cell of one period, in reading order, is
     a *kind*, and `steps[kind]` leads from a cell of that kind to its neighbours. Neighbours need not
-    touch: the rules come from the steps alone, and `faces` only say where the cells lie.
+    touch, and a step may lead one way only: `faces` just say where the cells lie.
 
     >>> rook = Grid("orthogonal", (1, 1), (((1, 0), (-1, 0), (0, 1), (0, -1)),))
     >>> rook.neighbours((5, 5)), rook.turns
@@ -101,13 +101,6 @@ class Grid:
                 raise BadSteps(cell, f"cell {x},{y} has the step {dx},{dy} twice")
             if max(abs(dx), abs(dy)) > MAX_REACH:
                 raise BadSteps(cell, f"cell {x},{y} has the step {dx},{dy}, of more than {MAX_REACH} cells")
-            if (-dx, -dy) not in self.offsets(x + dx, y + dy):
-                other = self.kinds[self.kind(x + dx, y + dy)]
-                raise BadSteps(
-                    cell,
-                    f"being neighbours is mutual, but cell {x},{y} has the step {dx},{dy} "
-                    f"and cell {other[0]},{other[1]} lacks {-dx},{-dy}",
-                )
 
     # Neighbours
 
@@ -145,6 +138,11 @@ class Grid:
         return all(step in kind for kind in self.steps)
 
     @cached_property
+    def is_mutual(self) -> bool:
+        """Whether every cell is a neighbour of each of its neighbours."""
+        return all(cell in self.neighbours(near) for cell in self.kinds for near in self.neighbours(cell))
+
+    @cached_property
     def degree(self) -> int:
         """The most neighbours that any cell has."""
         return max(map(len, self.steps))
@@ -160,7 +158,7 @@ class Grid:
     def reach(self) -> Cell:
         """How many columns and rows away a neighbour can be."""
         steps = [step for kind in self.steps for step in kind]
-        return max(dx for dx, _ in steps), max(dy for _, dy in steps)
+        return max(abs(dx) for dx, _ in steps), max(abs(dy) for _, dy in steps)
 
     def ball(self, cell: Cell, radius: int) -> set[Cell]:
         """The cells within `radius` steps from neighbour to neighbour."""
@@ -189,6 +187,10 @@ class Grid:
         return tuple(map(distinct.index, views))
 
     # Geometry
+
+    @property
+    def has_square_cells(self) -> bool:
+        return self.faces == UNIT_SQUARES
 
     def corners(self, x: int, y: int) -> Polygon:
         """A cell's outline in exact coordinates."""

@@ -20,6 +20,8 @@ SQUARE, HEX, TRI = (_SHIPPED[name] for name in ("square", "hex", "tri"))
 # The grids that have a catalogue of gadgets, and so compact boards.
 GRIDS = {grid.name: grid for grid in (SQUARE, HEX, TRI)}
 BUILT_IN_GRIDS = GRIDS | _SHIPPED
+# The tags of the games 14 Minesweeper Variants for those of their rules that are grids here.
+GRID_TAGS = {"x": "cross", "2d": "deviation"}
 
 
 def parse_grid(text: str, name: str = "<grid>") -> Grid:
@@ -52,8 +54,8 @@ def grid_named(grid: Grid | str) -> Grid:
     """The built-in grid with this name, in any letter case, or the grid in this file, or this grid."""
     if isinstance(grid, Grid):
         return grid
-    if grid.lower() in BUILT_IN_GRIDS:
-        return BUILT_IN_GRIDS[grid.lower()]
+    if (name := GRID_TAGS.get(grid.lower(), grid.lower())) in BUILT_IN_GRIDS:
+        return BUILT_IN_GRIDS[name]
     if re.fullmatch(r"[\w-]*", grid) and not os.path.isfile(grid):
         names = ", ".join(BUILT_IN_GRIDS)
         raise InputError(f"unknown grid {grid!r}: choose from {names}, or give a .grid file")

@@ -1,5 +1,8 @@
 """The errors that the kit raises on purpose. Each knows its exit status."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class MinesmithError(Exception):
     """A failure with a one-line cause and, where known, the place in a file."""
@@ -30,3 +33,14 @@ class LimitError(MinesmithError):
     """A stated limit of size or time was reached."""
 
     exit_status = 3
+
+
+@contextmanager
+def errors_at(file: str, line: int | None = None) -> Iterator[None]:
+    """Place the block's errors in a file and on a line, unless they have a line of their own."""
+    try:
+        yield
+    except MinesmithError as error:
+        if error.file is not None and error.line is not None:
+            raise
+        raise type(error)(error.cause, file, error.line or line, error.column) from None

@@ -12,7 +12,7 @@ from minesmith.grids.tiling import Cell
 # Cells as positions in a padded board that is laid out row after row.
 Places = NDArray[np.int64]
 
-OUTSIDE = 15
+OUTSIDE = FLAG + 1
 _MARGIN_STEPS = 6
 _BATCH = 1 << 16
 

@@ -14,7 +14,7 @@ from minesmith.grids.tilings import GRIDS, HEX, TRI
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 
 TEXT = "4x3x2\nHF10\nH210\n1100\n"
-BOARD = Board(GRIDS["square"], np.array([[13, 14, 1, 0], [13, 2, 1, 0], [1, 1, 0, 0]]), 2)
+BOARD = Board(GRIDS["square"], np.array([[COVERED, FLAG, 1, 0], [COVERED, 2, 1, 0], [1, 1, 0, 0]]), 2)
 HAKANK = "# A puzzle\n#\n2\n3\n1..\n.2.\n"
 
 

@@ -56,7 +56,7 @@ def test_what_has_one_meaning_is_accepted(tmp_path):
     assert minesmith.verify(str(tmp_path / "a.mine")).ok
     assert minesmith.value("random a; exists b: a & b") == Fraction(1, 2)
     assert minesmith.check_gadget("hex:inverter").gadget.grid.name == "hex"
-    assert minesmith.Board("square", [[13, 1, 13]], 1.0) == BOARD
+    assert minesmith.Board("square", [[minesmith.COVERED, 1, minesmith.COVERED]], 1.0) == BOARD
     assert {rate.size for rate in minesmith.study("beginner", rules="zero", games=1)} == {"beginner"}
     assert minesmith.solve(BOARD, cells=iter([[0, 0]])).probabilities == {(0, 0): Fraction(1, 2)}
     assert minesmith.verify_layout(BOARD, [[1, 0, 0]]).ok
