@@ -13,6 +13,8 @@ import msgspec
 from msgspec.structs import asdict
 
 from minesmith.grids.board import Board
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.named import rule_from
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import BUILT_IN_GRIDS, parse_grid
 from minesmith.manifests.manifest import Manifest, Peek, Shape
@@ -26,12 +28,12 @@ Schema = TypeVar("Schema")
 
 
 def parse_manifest(text: str, board: Board, name: str = "<manifest>") -> Manifest:
-    """The manifest in a file's text, which must fit the board's grid and size."""
+    """The manifest in a file's text, which must fit the board's grid, rule and size."""
     return ManifestDocument(text, name).manifest(board)
 
 
 class ManifestDocument:
-    """A manifest's text, parsed once and only when asked. It gives the grid that its board is read with."""
+    """A manifest's text, parsed once and only when asked. Its board is read with what it carries."""
 
     def __init__(self, text: str, name: str) -> None:
         self._text = text
@@ -50,12 +52,18 @@ class ManifestDocument:
             except InputError as error:
                 raise ManifestFault("grid_file", f"at its line {error.line}: {error.cause}") from None
 
+    @cached_property
+    def carried_rule(self) -> Rule | None:
+        """The rule that the manifest carries, if a part of it is the user's."""
+        return self._rule if '"rule_files"' in self._text else None
+
     def manifest(self, board: Board) -> Manifest:
         with self._faults_placed():
             self._check_belongs(board)
             body = _typed(self._top, Body)
             converted = {
                 "grid": board.grid,
+                "rule": self._rule,
                 "shapes": tuple(Shape(**asdict(shape)) for shape in body.shapes),
                 "peeks": tuple(Peek(**asdict(peek)) for peek in body.peeks),
                 "bets": body.bets and (body.bets.on_zero, body.bets.on_one),
@@ -83,18 +91,35 @@ class ManifestDocument:
     def _heading(self) -> Heading:
         return _typed(self._top, Heading)
 
+    @cached_property
+    def _rule(self) -> Rule:
+        with self._faults_placed():
+            heading = self._heading
+            grid = self.carried_grid or BUILT_IN_GRIDS.get(heading.grid)
+            if grid is None:
+                raise ManifestFault("grid", "it is not built in, and the manifest has no `grid_file`")
+            try:
+                return rule_from(heading.rules, ["\n".join(lines) for lines in heading.rule_files], grid)
+            except InputError as error:
+                if error.line is None:
+                    raise ManifestFault("rules", error.cause) from None
+                raise ManifestFault("rule_files", f"at its line {error.line}: {error.cause}") from None
+
     def _check_belongs(self, board: Board) -> None:
         heading = self._heading
         for key, claimed, actual in (
             ("grid", heading.grid, board.grid.name),
+            ("rules", heading.rules, board.rule.name),
             ("width", heading.width, board.width),
             ("height", heading.height, board.height),
         ):
             if claimed != actual:
                 cause = f"it is {claimed!r}, but the board's is {actual!r}"
                 raise ManifestFault(key, f"{cause}: the manifest belongs to another board")
-        if (self.carried_grid or BUILT_IN_GRIDS.get(heading.grid)) != board.grid:
+        if self._rule.grid != board.grid:
             raise ManifestFault("grid", "it has the name of the board's grid, but other cells or neighbours")
+        if self._rule != board.rule:
+            raise ManifestFault("rules", "it has the name of the board's rule, but is another rule")
 
     @contextmanager
     def _faults_placed(self) -> Iterator[None]:

@@ -8,11 +8,12 @@ and `netlist` is that rewrite, simplified: the gates that stand on the board. A 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Quantifier
 from minesmith.circuits.relation import Row
+from minesmith.grids.rule import Rule, plain_rule
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.version import VERSION
 
@@ -138,6 +139,12 @@ class Manifest:
     # were opened or flagged because they are forced. The parts describe the board with those covered.
     target: Cell | None = None
     settled: tuple[Cell, ...] = ()
+    # The grid's plain rule, unless another is given.
+    rule: Rule = cast(Rule, None)
+
+    def __post_init__(self) -> None:
+        if self.rule is None:
+            object.__setattr__(self, "rule", plain_rule(self.grid))
 
     @property
     def masks(self) -> list[int]:

@@ -8,10 +8,13 @@ from msgspec import Meta, Struct, field
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Quantifier
 from minesmith.circuits.relation import Row
+from minesmith.grids.rule import PLAIN
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import FreeWire, Kind, Options, Part, Promise
 
-FORMAT = 1
+# A release that reads only format 1 would take any board for a plain one, so another rule needs format 2.
+PLAIN_FORMAT = 1
+FORMAT = 2
 
 # Sums of two such numbers fit the 32-bit arrays that hold coordinates.
 _Distance = Annotated[int, Meta(gt=-(1 << 30), lt=1 << 30)]
@@ -25,12 +28,14 @@ class Version(Struct):
 
 
 class Heading(Struct):
-    """The board that a manifest is for. A user's grid comes as the lines of its file."""
+    """The board that a manifest is for. A user's grid and rules come as the lines of their files."""
 
     grid: str
     width: int
     height: int
     grid_file: list[str] | None = None
+    rules: str = PLAIN
+    rule_files: list[list[str]] = []
 
 
 class ShapeEntry(Struct):

@@ -10,7 +10,7 @@ from minesmith.grids.grid_file import grid_text
 from minesmith.grids.tilings import is_built_in
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.manifests.schema import FORMAT
+from minesmith.manifests.schema import FORMAT, PLAIN_FORMAT
 from minesmith.support.exact import exact_text
 
 
@@ -18,9 +18,10 @@ def manifest_text(construction: Construction) -> str:
     """The content of a construction's manifest file."""
     manifest, board = construction.manifest, construction.board
     summary = {
-        "format": FORMAT,
+        "format": PLAIN_FORMAT if manifest.rule.is_plain else FORMAT,
         "kind": manifest.kind,
         "grid": manifest.grid.name,
+        "rules": None if manifest.rule.is_plain else manifest.rule.name,
         "width": board.width,
         "height": board.height,
         "inputs": dict(manifest.inputs),
@@ -36,6 +37,7 @@ def manifest_text(construction: Construction) -> str:
     }
     evidence = {
         "grid_file": None if is_built_in(manifest.grid) else grid_text(manifest.grid).splitlines(),
+        "rule_files": [text.split("\n") for text in manifest.rule.sources] or None,
         "prefix": manifest.prefix or None,
         "named_peeks": manifest.named_peeks or None,
         "settled": manifest.settled or None,

@@ -1,6 +1,6 @@
 """What must hold before any proof can start. A manifest that was made in Python has met no reader."""
 
-from minesmith.grids.board import FLAG, cells_of
+from minesmith.grids.board import BLANK, FLAG, cells_of
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Shape
 from minesmith.manifests.ranges import ManifestFault, check_ranges
@@ -16,6 +16,8 @@ def check_well_formed(construction: Construction) -> None:
     if manifest.grid != board.grid:
         own, claimed = one_word(board.grid.name), one_word(manifest.grid.name)
         raise Refusal(f"the board's grid is {own}, and the manifest's {claimed}")
+    if not (board.rule.is_plain and manifest.rule.is_plain and board.grid.is_mutual) or BLANK in board.cells:
+        raise LimitError("only plain boards on grids with mutual neighbours can be verified")
     if board.cells.max() > FLAG:
         raise Refusal("this cell is no number, flag or covered cell", cells_of(board.cells > FLAG)[0])
     for shape in manifest.shapes:

@@ -56,7 +56,7 @@ def saved(tmp_path):
 def test_the_full_example_sets_every_field():
     for full, plain in ((FULL, PLAIN), (FULL.options, PLAIN.options)):
         same = {f.name for f in dataclasses.fields(full) if getattr(full, f.name) == getattr(plain, f.name)}
-        assert same <= {"grid", "netlist"}
+        assert same <= {"grid", "netlist", "rule"}
 
 
 @pytest.mark.parametrize("manifest", [FULL, PLAIN])
