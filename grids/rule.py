@@ -110,7 +110,7 @@ class Rule:
     @cached_property
     def forbids(self) -> bool:
         """Whether some mines are no layout even of a covered board."""
-        return any(self._all_bans)
+        return any(self.all_bans)
 
     def is_same_game(self, other: "Rule") -> bool:
         """Whether both have the same neighbours and tables, whatever their names and periods."""
@@ -230,14 +230,14 @@ class Rule:
 
         `bounds` is the board, if the grid is not endless. Cells off it are then left out.
         """
-        bans = [ban for ban in self._all_bans[self.kind(*cell)] if ban.applies(*cell, bounds)]
+        bans = [ban for ban in self.all_bans[self.kind(*cell)] if ban.applies(*cell, bounds)]
         constraints = [Constraint(tuple(_at(cell, ban.steps)), ban.allowed) for ban in bans]
         if bounds is None:
             return constraints
         return [one.given({at: 0 for at in one.cells if not bounds.holds(*at)}) for one in constraints]
 
     @cached_property
-    def _all_bans(self) -> list[tuple[Ban, ...]]:
+    def all_bans(self) -> list[tuple[Ban, ...]]:
         """The bans of each kind, with one against being safe where the cell has nothing to show."""
         every = []
         for (steps, shown), bans in zip(self.tables, self.bans, strict=True):
@@ -291,7 +291,7 @@ class Rule:
         columns, rows = self.period
         for kind, (x, y) in enumerate(self.kinds):
             ys, xs = np.ogrid[y:height:rows, x:width:columns]
-            for ban in self._all_bans[kind]:
+            for ban in self.all_bans[kind]:
                 steps = [ban.steps if other == kind else () for other in range(len(self.kinds))]
                 patterns = window_patterns(layout, self.period, steps)[y::rows, x::columns]
                 is_banned = np.array([not ban.allowed >> one & 1 for one in range(1 << len(ban.steps))])

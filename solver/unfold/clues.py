@@ -1,6 +1,6 @@
 """What the open numbers say about the unknown cells, held in flat arrays, and the two simple rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from minesmith.grids.board import COVERED, FLAG, Board, Mask
 from minesmith.grids.tiling import Cell
+from minesmith.solver.unfold.padded import PaddedBoard, padded_rows
 
 # Cells as positions in a padded board that is laid out row after row.
 Places = NDArray[np.int64]
 
-OUTSIDE = FLAG + 1
 _MARGIN_STEPS = 6
 _BATCH = 1 << 16
 
@@ -28,13 +28,7 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate((values[:1], values[1:][values[1:] != values[:-1]]))
 
 
-def _padded(rows: Sequence[Sequence[int]], dtype: type) -> NDArray[Any]:
-    """Rows of unequal length as one array, filled up with zeros."""
-    width = max(map(len, rows))
-    return np.array([[*row, *[0] * (width - len(row))] for row in rows], dtype)
-
-
-class Clues:
+class Clues(PaddedBoard):
     """A board of which some cells are known. Each known number is a clue about the others.
 
     Bit k of `unknown[place]` is set if the place's k-th neighbour is not known, and `need[place]`
@@ -43,45 +37,21 @@ class Clues:
     """
 
     def __init__(self, board: Board, known: Mask) -> None:
-        self.board = board
         grid = board.grid
-        self._margin = tuple(_MARGIN_STEPS * reach for reach in grid.reach)
-        self._width = board.width + 2 * self._margin[0]
-        self.cells = self.spread(board.cells, OUTSIDE)
+        super().__init__(board, (_MARGIN_STEPS * grid.reach[0], _MARGIN_STEPS * grid.reach[1]))
         self.known = self.spread(known & (board.cells != COVERED), True)
         # Parities repeat after one period's rows of places.
         kinds = grid.kind(*self.coordinates(np.arange(grid.period[1] * self._width)))
         self._parities = np.array(grid.parities, np.uint8)[kinds]
         self._samples = [grid.kinds[grid.parities.index(parity)] for parity in sorted(set(grid.parities))]
-        self.steps = _padded([self._offsets(grid.neighbours(at), at) for at in self._samples], np.int64)
+        self.steps = padded_rows([self.offsets(grid.neighbours(at), at) for at in self._samples], np.int64)
         self.bits = (1 << np.arange(grid.degree)).astype(np.uint16)
-        self._back = _padded([self._bits_seen_from_neighbours(at) for at in self._samples], np.uint16)
+        self._back = padded_rows([self._bits_seen_from_neighbours(at) for at in self._samples], np.uint16)
         overlaps = zip(*map(self._overlaps, self._samples), strict=True)
-        self._partners, self._only_here, self._only_there = (_padded(rows, np.int64) for rows in overlaps)
+        self._partners, self._only_here, self._only_there = (padded_rows(rows, np.int64) for rows in overlaps)
         self.unknown = np.zeros(self.cells.size, np.uint16)
         self.need = self.cells.astype(np.int8)
         self._count_neighbours()
-
-    def spread(self, array: NDArray[Any], fill: int) -> NDArray[Any]:
-        """An array indexed by [y, x], as one indexed by place."""
-        left, top = self._margin
-        padding = ((top, top), (left, self._width - left - self.board.width))
-        return np.pad(array, padding, constant_values=fill).ravel()
-
-    def cropped(self, array: NDArray[Any]) -> NDArray[Any]:
-        """An array indexed by place, as one indexed by [y, x]."""
-        left, top = self._margin
-        return array.reshape(-1, self._width)[top : top + self.board.height, left : left + self.board.width]
-
-    def place(self, x: Any, y: Any) -> Any:
-        return (y + self._margin[1]) * self._width + x + self._margin[0]
-
-    def coordinates(self, places: Any) -> tuple[Any, Any]:
-        y, x = divmod(places, self._width)
-        return x - self._margin[0], y - self._margin[1]
-
-    def cell(self, place: Any) -> Cell:
-        return self.coordinates(int(place))
 
     def parity(self, places: Any) -> Any:
         """`Grid.parity` of a place, or of an array of them."""
@@ -96,7 +66,9 @@ class Clues:
     def ball(self, radius: int) -> Places:
         """For each parity, the offsets to the places within so many steps."""
         grid = self.board.grid
-        return _padded([self._offsets(sorted(grid.ball(at, radius)), at) for at in self._samples], np.int64)
+        return padded_rows(
+            [self.offsets(sorted(grid.ball(at, radius)), at) for at in self._samples], np.int64
+        )
 
     def speaks(self, places: Places) -> Mask:
         """Which places hold a known number with an unknown neighbour."""
@@ -157,9 +129,6 @@ class Clues:
         places, masks = map(np.concatenate, zip(*masked, strict=True))
         return self.around(places)[(masks[:, None] & self.bits) != 0]
 
-    def _offsets(self, cells: list[Cell], origin: Cell) -> list[int]:
-        return [self.place(*cell) - self.place(*origin) for cell in cells]
-
     def _bits_seen_from_neighbours(self, cell: Cell) -> list[int]:
         neighbours = self.board.grid.neighbours
         return [1 << neighbours(near).index(cell) for near in neighbours(cell)]
@@ -174,7 +143,7 @@ class Clues:
 
         partners = sorted(self.board.grid.ball(cell, 2) - {cell})
         return (
-            self._offsets(partners, cell),
+            self.offsets(partners, cell),
             [own(cell, partner) for partner in partners],
             [own(partner, cell) for partner in partners],
         )

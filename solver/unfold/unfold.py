@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from minesmith.grids.board import COVERED, FLAG, Board, Mask, neighbour_counts
 from minesmith.grids.tiling import Cell
-from minesmith.solver.unfold.clues import OUTSIDE, Clues, Places, batches, distinct
+from minesmith.solver.unfold.clues import Clues, Places, batches, distinct
+from minesmith.solver.unfold.padded import OUTSIDE
 from minesmith.solver.unfold.zeros import ZeroRegions, ranges
 from minesmith.support.cardinality import exactly
 from minesmith.support.errors import InputError
