@@ -7,18 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import BLANK, COVERED, Board, Cells, neighbour_counts
-from minesmith.grids.board_text import Header, parse_header, split_board
+from minesmith.grids.board import Board
+from minesmith.grids.board_header import Header, parse_header, refuse_named_rule, total_among
+from minesmith.grids.board_text import split_board
 from minesmith.grids.mbf import is_mbf_name, parse_mbf
-from minesmith.grids.symbols import CELL_VALUES, DOT_MEANINGS, STAR_MEANINGS, SYMBOLS, cells_from
+from minesmith.grids.rule import BLANK, COVERED, Cells, Rule
+from minesmith.grids.rules.named import rule_from, rule_named
+from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS, cell_words, cells_from
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import BUILT_IN_GRIDS, SQUARE, grid_named
-from minesmith.support.errors import InputError
+from minesmith.grids.windows import neighbour_counts
+from minesmith.support.errors import InputError, errors_at
 from minesmith.support.foreign import ForeignFormat, refuse_foreign
 from minesmith.support.reading import PathLike, decode_text, display_name, plain_lines, read_bytes
 from minesmith.support.writing import write_file
 
-_FIRST_LINE = re.compile(rb"([-0-9a-z_ ]{3,80})(\r?\n)")
+_FIRST_LINE = re.compile(rb"([-0-9a-z_+ ]{3,400})(\r?\n)")
+_NO_CELL = 255
 _CELLS_AT_ONCE = 1 << 20
 _SIGNATURE_LENGTH = 1000
 _RETYPE = "write the board's rows, with H for a covered cell"
@@ -39,8 +44,9 @@ class BoardOptions(NamedTuple):
     mines: int | None = None
     dot: str | None = None
     star: str | None = None
-    # A user's grid that the header may name. Unlike `grid`, it does not serve where the header names none.
-    known_grid: Grid | None = None
+    rules: Rule | PathLike | None = None
+    # A user's rule or grid that the header may name. It does not serve where the header names none.
+    known: Rule | None = None
 
 
 class _BoardWithLines(NamedTuple):
@@ -57,13 +63,14 @@ def parse_board(
     mines: int | None = None,
     dot: str | None = None,
     star: str | None = None,
+    rules: Rule | PathLike | None = None,
 ) -> Board:
     """The board that a text describes. The options are those of `read_board`.
 
     >>> parse_board("? 1 0\\n? 1 0", mines=1) == parse_board("3x2x1\\nH10\\nH10")
     True
     """
-    return _checked(_from_text(plain_lines(text), name, BoardOptions(grid, mines, dot, star)), name)
+    return _checked(_from_text(plain_lines(text), name, BoardOptions(grid, mines, dot, star, rules)), name)
 
 
 def read_board(
@@ -73,22 +80,23 @@ def read_board(
     mines: int | None = None,
     dot: str | None = None,
     star: str | None = None,
+    rules: Rule | PathLike | None = None,
 ) -> Board:
     """The board in a file, or on standard input for `-`. An `.mbf` layout gives a covered board.
 
-    `grid` serves where the header names none, and `mines` replaces its total. `dot` ("zero" or
+    `grid` and `rules` serve where the header names none, and `mines` replaces its total. `dot` ("zero" or
     "covered") and `star` ("flag" or "covered") say what `.` and `*` mean.
     """
-    return read_board_with(path, BoardOptions(grid, mines, dot, star))
+    return read_board_with(path, BoardOptions(grid, mines, dot, star, rules))
 
 
 def read_board_with(path: PathLike, settings: BoardOptions) -> Board:
     return _checked(_from_file(path, settings), display_name(path))
 
 
-def read_unchecked_board(path: PathLike, known_grid: Grid | None = None) -> Board:
+def read_unchecked_board(path: PathLike, known: Rule | None = None) -> Board:
     """Like `read_board`, but a number may exceed its cell's neighbours, for a verifier to refuse."""
-    return _from_file(path, BoardOptions(known_grid=known_grid)).board
+    return _from_file(path, BoardOptions(known=known)).board
 
 
 def board_bytes(board: Board) -> bytes:
@@ -96,13 +104,21 @@ def board_bytes(board: Board) -> bytes:
     header = f"{board.width}x{board.height}"
     if board.mines is not None:
         header += f"x{board.mines}"
-    if board.grid != SQUARE:
+    if not board.rule.is_plain:
+        header += f" {board.grid.name} {board.rule.name}"
+    elif board.grid != SQUARE:
         header += f" {board.grid.name}"
-    blocks = (
-        np.pad(board.cells[rows], ((0, 0), (0, 1)), constant_values=13).tobytes().translate(SYMBOLS)
-        for rows in _blocks(board.width, board.height)
-    )
+    blocks = (rows_text(board.cells[rows], board.rule) for rows in _blocks(board.width, board.height))
     return b"".join([f"{header}\n".encode(), *blocks])
+
+
+def rows_text(cells: Cells, rule: Rule) -> bytes:
+    """A line for each row of cells. Under any rule but the plain one they stand apart by spaces."""
+    words = {value: word.encode() for value, word in cell_words(rule).items()}
+    if rule.is_plain:
+        table = b"".join(words.get(value, b"\n") for value in range(256))
+        return np.pad(cells, ((0, 0), (0, 1)), constant_values=_NO_CELL).tobytes().translate(table)
+    return b"".join(b" ".join(map(words.__getitem__, row)) + b"\n" for row in cells.tolist())
 
 
 def write_board(board: Board, path: PathLike) -> None:
@@ -121,13 +137,16 @@ def _from_file(path: PathLike, settings: BoardOptions) -> _BoardWithLines:
     if is_mbf_name(path):
         layout = parse_mbf(data, name)
         height, width = layout.shape
-        size = Header(width, height, int(layout.sum()), None, 1)
-        return _BoardWithLines(_board(np.full(layout.shape, COVERED, np.uint8), size, settings, name), ())
+        size = Header(width, height, int(layout.sum()), 1)
+        cells = np.full(layout.shape, COVERED, np.uint8)
+        return _BoardWithLines(_board(cells, size.mines, _rule(size, settings, name), settings), ())
     first = _FIRST_LINE.match(data)
-    if first and (header := parse_header(first[1].decode(), name, 1, _known_grids(settings))):
-        cells = _clean_cells(data, first.end(), header, first[2])
-        if cells is not None:
-            return _BoardWithLines(_board(cells, header, settings, name), range(2, header.height + 2))
+    header = first and parse_header(first[1].decode(), name, 1, _known_grids(settings))
+    if first and header and (header.grid or not header.rules):
+        rule = _rule(header, settings, name)
+        read_clean = _packed_cells if rule.is_plain else _spaced_cells
+        if (clean := read_clean(data, first.end(), header, first[2], rule)) is not None:
+            return _BoardWithLines(_board(clean, header.mines, rule, settings), range(2, header.height + 2))
     # A replay is no text, so its name is looked at before it is decoded.
     refuse_foreign(_FOREIGN_FORMATS, "", name)
     text = decode_text(data, name)
@@ -135,19 +154,34 @@ def _from_file(path: PathLike, settings: BoardOptions) -> _BoardWithLines:
     return _from_text(text, name, settings)
 
 
-def _clean_cells(data: bytes, start: int, header: Header, line_end: bytes) -> Cells | None:
-    """The cells of a file that is just as a program writes it, and otherwise None."""
+def _packed_cells(data: bytes, start: int, header: Header, line_end: bytes, rule: Rule) -> Cells | None:
+    """The cells of a plain board that is just as a program writes it, and otherwise None."""
     width, stride = header.width, header.width + len(line_end)
     if len(data) != start + stride * header.height:
         return None
+    values = {ord(word): value for value, word in cell_words(rule).items()}
+    table = bytes(values.get(byte, _NO_CELL) for byte in range(256))
     cells = np.empty((header.height, width), np.uint8)
     for rows in _blocks(width, header.height):
         block = data[start + stride * rows.start : start + stride * rows.stop]
-        cells[rows] = np.frombuffer(block.translate(CELL_VALUES), np.uint8).reshape(-1, stride)[:, :width]
-        if ((cells[rows] > 12) & (cells[rows] < BLANK)).any() or block.count(
-            line_end
-        ) != rows.stop - rows.start:
+        cells[rows] = np.frombuffer(block.translate(table), np.uint8).reshape(-1, stride)[:, :width]
+        if cells[rows].max() == _NO_CELL or block.count(line_end) != rows.stop - rows.start:
             return None
+    return cells
+
+
+def _spaced_cells(data: bytes, start: int, header: Header, line_end: bytes, rule: Rule) -> Cells | None:
+    """The same for a board under other rules."""
+    *lines, rest = data[start:].split(line_end)
+    if rest or len(lines) != header.height or min(map(len, lines)) < header.width:
+        return None
+    values = {word.encode(): value for value, word in cell_words(rule).items()}
+    cells = np.empty((header.height, header.width), np.uint8)
+    for y, line in enumerate(lines):
+        row = bytes([values.get(word, _NO_CELL) for word in line.split()])
+        if len(row) != header.width or _NO_CELL in row:
+            return None
+        cells[y] = np.frombuffer(row, np.uint8)
     return cells
 
 
@@ -157,42 +191,63 @@ def _from_text(text: str, name: str, settings: BoardOptions) -> _BoardWithLines:
             raise InputError(f"unknown meaning {meaning!r}: choose from {', '.join(meanings)}")
     refuse_foreign(_FOREIGN_FORMATS, text[:_SIGNATURE_LENGTH], name)
     parts = split_board(text, name, _known_grids(settings))
-    cells = cells_from(parts, _grid(parts.header, settings, name), name, settings.dot, settings.star)
-    return _BoardWithLines(_board(cells, parts.header, settings, name), [row.line for row in parts.rows])
+    header = parts.header
+    if settings.rules is None and not (header and header.rules):
+        refuse_named_rule(parts.remarks, name)
+    mines = header.mines if header else None
+    if mines is None and settings.mines is None:
+        mines = total_among(parts.remarks, name)
+    rule = _rule(header, settings, name)
+    cells = cells_from(parts, rule, name, settings.dot, settings.star)
+    return _BoardWithLines(_board(cells, mines, rule, settings), [row.line for row in parts.rows])
+
+
+def _asked_grid(settings: BoardOptions) -> Grid | None:
+    if settings.grid is None:
+        return settings.rules.grid if isinstance(settings.rules, Rule) else None
+    return grid_named(settings.grid)
 
 
 def _known_grids(settings: BoardOptions) -> Mapping[str, Grid]:
     """The grids that a header may name: the built-in ones, and those that the caller gives."""
-    given = (grid_named(grid) for grid in (settings.known_grid, settings.grid) if grid is not None)
+    given = filter(None, (settings.known.grid if settings.known else None, _asked_grid(settings)))
     return BUILT_IN_GRIDS | {grid.name.lower(): grid for grid in given}
 
 
-def _grid(header: Header | None, settings: BoardOptions, name: str) -> Grid:
-    asked = None if settings.grid is None else grid_named(settings.grid)
-    if header and header.grid:
-        if asked not in (None, header.grid):
-            raise InputError(f"the header's grid is {header.grid.name}, not the one given", name, header.line)
-        return header.grid
-    return asked or SQUARE
+def _rule(header: Header | None, settings: BoardOptions, name: str) -> Rule:
+    """The rule and grid that the header names, and where it is silent those of the options."""
+    grid = _asked_grid(settings)
+    if header and header.grid and grid not in (None, header.grid):
+        raise InputError(f"the header's grid is {header.grid.name}, not the one given", name, header.line)
+    asked = rule_named(settings.rules, (header and header.grid) or grid or SQUARE)
+    if not header or not header.rules:
+        return asked
+    with errors_at(name, header.line):
+        known = settings.known.sources if settings.known else ()
+        rule = rule_from(header.rules, (*known, *asked.sources), asked.grid)
+        if settings.rules is not None and rule != asked:
+            raise InputError(f"the header's rule is {rule.name}, not {asked.name}")
+    return rule
 
 
-def _board(cells: Cells, header: Header | None, settings: BoardOptions, name: str) -> Board:
+def _board(cells: Cells, mines: int | None, rule: Rule, settings: BoardOptions) -> Board:
     if settings.mines is not None and settings.mines < 0:
         raise InputError("the mine total cannot be negative")
-    mines = header.mines if header and settings.mines is None else settings.mines
     # A board copies cells that could still be changed.
     cells.flags.writeable = False
-    return Board(_grid(header, settings, name), cells, mines)
+    return Board(rule.grid, cells, mines if settings.mines is None else settings.mines, rule)
 
 
 def _checked(read: _BoardWithLines, name: str) -> Board:
     """The board, unless a number is above its cell's count of neighbours."""
     board = read.board
+    if not board.rule.counts_neighbours:
+        return board
     columns, rows = map(_alike, (board.width, board.height), board.grid.period, board.grid.reach)
     most = neighbour_counts(board.grid, np.ones((rows.max() + 1, columns.max() + 1), bool))[:, columns]
     for block in _blocks(board.width, board.height):
         cells = board.cells[block]
-        too_high = (cells > most[rows[block]]) & (cells < COVERED)
+        too_high = (cells > most[rows[block]]) & (cells < BLANK)
         if too_high.any():
             y, x = (int(index) for index in np.argwhere(too_high)[0] + (block.start, 0))
             cause = f"cell {x},{y} shows {board[x, y]}, but has only {most[rows[y], x]} neighbours"

@@ -1,14 +1,16 @@
 """The cells in a board's rows, in the many ways in which people and programs write them."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
-from minesmith.support.progress import warn
-from minesmith.support.reading import numbered_lines, quoted
+from minesmith.support.reading import quoted
 
-CELL_CHARACTERS = "0123456789abchfABCHF?*."
+# Stands for `#`, `x` or `-1`, once that is known to be a cell.
+OTHER_SIGN = "\ue000"
+CELL_CHARACTERS = f"0123456789abchfABCHF?*.{OTHER_SIGN}-"
 NO_CELL = re.compile(f"[^{CELL_CHARACTERS}]")
 NEAR_HEADER = re.compile(
     rf"-?[0-9]+\s*[x×]\s*-?[0-9]|({'|'.join(BUILT_IN_GRIDS)})\b[\s0-9x×]*$", re.IGNORECASE
@@ -19,33 +21,44 @@ _SQUARES = "⬜⬛◻◼◽◾□■▢🔲🔳🟥🟦🟧🟨🟩🟪🟫"
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("\"'[]\ufe0e\ufe0f\u20e3"),
-        **dict.fromkeys(_SQUARES + "❓❔", "?"),
+        **dict.fromkeys(_SQUARES, "H"),
+        **dict.fromkeys("❓❔", "?"),
         **dict.fromkeys("🚩⚑⛳", "F"),
+        **dict.fromkeys("−–—", "-"),
     }
 )
 _INNER_LIST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _LIST_PUNCTUATION = "[](){},; \t\n"
-# Numbers of several characters. A table of floats writes 3.0 for 3.
-_NUMBERS = {f"{number}{point}": f"{number:x}" for number in range(13) for point in ("", ".0")}
+# A table of floats writes 3.0 for 3.
+_SHORTER = {f"{number}.0": str(number) for number in range(13)} | dict.fromkeys(("-1", "-1.0"), OTHER_SIGN)
+_LONG_CLUE = re.compile(r"[1-9][0-9]{1,18}|[0-9]{1,19}(\+[0-9]{1,19})+")
 # Lines of a file with their numbers.
 Lines = list[tuple[int, str]]
 
 
 class TypedRow(NamedTuple):
     line: int
-    # One character a cell.
-    cells: str
+    # A string, if each cell is one character.
+    cells: Sequence[str]
 
 
-def cells_in(line: str) -> str | None:
+def cells_in(line: str) -> Sequence[str] | None:
     """A line's cells, if it has one to a character or one to a word."""
     if not NO_CELL.search(line):
         return line
     words = SEPARATOR.split(line.translate(_PLAIN).strip().rstrip(",; \t"))
-    if len(words) == 1:
+    if len(words) == 1 and not ("+" in words[0] and _LONG_CLUE.fullmatch(words[0])):
         return words[0]
-    words = [_NUMBERS.get(word, word) for word in words]
-    return "".join(words) if all(len(word) == 1 for word in words) else None
+    words = [_SHORTER.get(word, word) for word in words]
+    long = {word for word in set(words) if len(word) != 1}
+    if not long:
+        return "".join(words)
+    return words if all(map(_LONG_CLUE.fullmatch, long)) else None
+
+
+def strangers(cells: Sequence[str]) -> list[str]:
+    """The characters among some cells that stand for no cell."""
+    return NO_CELL.findall(cells if isinstance(cells, str) else "".join(one[0] for one in cells))
 
 
 def rows_in(lines: Lines, name: str) -> list[TypedRow]:
@@ -62,17 +75,17 @@ def rows_in(lines: Lines, name: str) -> list[TypedRow]:
     ]
 
 
-def _typed_row(line: str, name: str, number: int) -> str:
+def _typed_row(line: str, name: str, number: int) -> Sequence[str]:
     cells = cells_in(line)
     if NEAR_HEADER.match(line):
         names = ", ".join(BUILT_IN_GRIDS)
-        header = f"WIDTHxHEIGHTxMINES and then {names} or the name of the grid whose file --grid gives"
+        header = f"WIDTHxHEIGHTxMINES, then {names} or the name in a --grid file, and then any rules"
         raise InputError(f"{quoted(line)} is neither a row nor the one header, {header}", name, number)
     if not cells:
         advice = "put spaces between all of them or none, and write 0 for a blank"
         raise InputError(f"cannot tell the cells of {quoted(line)}: {advice}", name, number)
-    if stranger := NO_CELL.search(cells):
-        cause = f"{stranger[0]!r} is no cell: write 0-9, a-c, H or ? (covered), F or * (flag)"
+    if unknown := strangers(cells):
+        cause = f"{unknown[0]!r} is no cell: write 0-9, a-c, H or ? (covered), F or * (flag)"
         raise InputError(cause, name, number)
     return cells
 
@@ -95,33 +108,3 @@ def with_lists_as_rows(lines: Lines) -> Lines | None:
         position = inner.start()
         rows.append((lines[index][0], " ".join(inner[1].split())))
     return rows
-
-
-def warn_of_blank_cells(text: str, rows: list[TypedRow], name: str) -> None:
-    """Name a spreadsheet's blank rim column or blank row, which is dropped though it may have meant zeros."""
-    numbers = {row.line for row in rows}
-    written = []
-    for number, line in numbered_lines(text):
-        if number in numbers:
-            written.append(line.strip(" "))
-        elif not line.strip(',;" \t'):
-            warn("dropping a row of blank cells: write 0 for a zero", name, number)
-    if all(line.endswith((",", ";")) or (line.endswith("\t") and "\t" in line.strip()) for line in written):
-        column = len(rows[0].cells) + 1
-        warn(f"dropping column {column}, whose cells are all blank: write 0 for a zero", name, rows[0].line)
-    if all(line.startswith("\t") and "\t" in line.strip() for line in written):
-        warn("dropping column 1, whose cells are all blank: write 0 for a zero", name, rows[0].line)
-
-
-def refuse_hash_as_cell(text: str, name: str) -> None:
-    """Refuse rows that use `#` for a covered cell. With no header, they would vanish as comments."""
-    rows = [
-        (number, "#" in line, len(cells))
-        for number, line in numbered_lines(text)
-        if (cells := cells_in(line.strip().replace("#", "H"))) and not NO_CELL.search(cells)
-    ]
-    widths = {width for _, has_hash, width in rows if not has_hash}
-    for number, has_hash, width in rows:
-        if has_hash and width > 1 and (width in widths or not widths):
-            cause = "`#` starts a comment, but this line looks like a row: write H or ? for a covered cell"
-            raise InputError(cause, name, number)

@@ -6,91 +6,83 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from minesmith.grids.board_blanks import check_blanks
+from minesmith.grids.board_header import Header, hakank_header, is_header, parse_header, size_line_header
 from minesmith.grids.board_rows import (
     CELL_CHARACTERS,
     NEAR_HEADER,
     NO_CELL,
+    OTHER_SIGN,
     SEPARATOR,
     Lines,
     TypedRow,
     cells_in,
-    refuse_hash_as_cell,
     rows_in,
-    warn_of_blank_cells,
+    strangers,
     with_lists_as_rows,
 )
+from minesmith.grids.board_rulers import refuse_ruler_as_cells, without_rulers
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
-from minesmith.support.numerals import whole_number
 from minesmith.support.progress import warn
 from minesmith.support.reading import numbered_lines, quoted
 
-_HEADER = re.compile(
-    r"""["']?([0-9]+)\s*[x×]\s*([0-9]+)(?:\s*[x×]\s*([0-9]+))?[\s,;]*+([^\W\d][\w-]*)?["',;\s]*""",
-    re.IGNORECASE,
-)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|%)")
 _MARKDOWN_FENCE = "```"
 _TITLE_LETTERS = 3
-
-
-class Header(NamedTuple):
-    width: int
-    height: int
-    mines: int | None
-    grid: Grid | None
-    line: int
+_MOST_TITLES = 50
 
 
 class BoardText(NamedTuple):
     header: Header | None
     rows: list[TypedRow]
+    # Titles and comments.
+    remarks: Lines
+    # What the file writes where the rows have OTHER_SIGN.
+    other_sign: str
     # In hakank's form two lines give the height and width, and a dot is a covered cell.
-    is_hakank: bool = False
-    is_nested_list: bool = False
-
-
-def parse_header(
-    text: str, name: str, line: int, grids: Mapping[str, Grid] = BUILT_IN_GRIDS
-) -> Header | None:
-    """The header that a line states, if it is one and names none but these grids."""
-    match = _HEADER.fullmatch(text)
-    if not match or (match[4] and match[4].lower() not in grids):
-        return None
-    width, height = (whole_number(size, name, line) for size in match.group(1, 2))
-    if not width or not height:
-        raise InputError("a board needs at least one row and one column", name, line)
-    check_limit(width * height, MAX_CELLS, "cells", name, line)
-    mines = whole_number(match[3], name, line) if match[3] else None
-    return Header(width, height, mines, grids[match[4].lower()] if match[4] else None, line)
+    is_hakank: bool
+    is_nested_list: bool
 
 
 def split_board(text: str, name: str, grids: Mapping[str, Grid] = BUILT_IN_GRIDS) -> BoardText:
-    """Rows of known characters, all of one width, which agree with the header if there is one."""
+    """Rows of known cells, all of one width, which agree with the header if there is one."""
     text = unicodedata.normalize("NFKC", text)
-    lines = [(number, bare) for number, line in numbered_lines(text) if (bare := _without_comment(line))]
+    written, other_sign = _with_other_sign(list(numbered_lines(text)), name, grids)
+    lines = [(number, bare) for number, line in written if (bare := _without_comment(line))]
     listed = with_lists_as_rows(lines)
     lines = [(number, line) for number, line in listed or lines if line.strip(',;"[] \t')]
+    header, lines, is_hakank = _header_and_body(lines, name, grids, may_be_hakank=not listed)
+    if header:
+        rows = _fitted(rows_in(lines, name), header, name)
+    else:
+        _refuse_hash_as_cell(written, name)
+        rows = _unheaded(rows_in(lines, name), name)
+        if not listed:
+            check_blanks(text, rows, name)
+    taken = {row.line for row in rows} | {header.line if header else 0}
+    remarks = [(n, rest) for n, line in written if (rest := _comment(line) if n in taken else line.strip())]
+    return BoardText(header, rows, remarks, other_sign, is_hakank, bool(listed))
+
+
+def _header_and_body(
+    lines: Lines, name: str, grids: Mapping[str, Grid], may_be_hakank: bool
+) -> tuple[Header | None, Lines, bool]:
+    """The header, the lines of the rows, and whether the form is hakank's."""
     for index, (number, line) in enumerate(lines):
         if header := parse_header(line, name, number, grids):
             _check_above_header(lines[:index], line, header, name)
-            rows = rows_in(_without_trailer(lines[index + 1 :], header, name), name)
-            return BoardText(header, _fitted(rows, header, name), is_nested_list=bool(listed))
-    lines = _without_title(lines, name)
-    if not listed and (header := _hakank_header(lines, name)):
-        return BoardText(header, _fitted(rows_in(lines[2:], name), header, name), is_hakank=True)
-    if "#" in text:
-        refuse_hash_as_cell(text, name)
-    if not lines:
-        raise InputError("the file holds no board", name, 1)
-    rows = rows_in(lines, name)
-    _refuse_ragged(rows, Counter(len(row.cells) for row in rows).most_common(1)[0][0], name)
-    check_limit(len(rows) * len(rows[0].cells), MAX_CELLS, "cells", name)
-    if not listed:
-        warn_of_blank_cells(text, rows, name)
-    return BoardText(None, rows, is_nested_list=bool(listed))
+            body = lines[index + 1 :]
+            if body and len(cells_in(body[0][1]) or "") != header.width or len(body) != header.height:
+                body = without_rulers(body)
+            return header, _without_trailer(body, header, name), False
+    lines = _without_title(without_rulers(lines), name)
+    if may_be_hakank and (header := hakank_header(lines, name)):
+        return header, lines[2:], True
+    header = size_line_header(lines, name)
+    return header, lines[1:] if header else lines, False
 
 
 def _without_comment(line: str) -> str:
@@ -99,11 +91,61 @@ def _without_comment(line: str) -> str:
     return "" if line.lstrip().startswith(_MARKDOWN_FENCE) else line.strip()
 
 
+def _comment(line: str) -> str:
+    return line.strip()[len(_without_comment(line)) :].strip()
+
+
+def _row_width(line: str) -> int:
+    """The number of cells in a line that has nothing else but a ruler's marks, or 0."""
+    cells = cells_in(re.sub(r"^\W*\w{1,4}\s*[|│:)]|[|│]", " ", line).strip(",; \t")) or ""
+    return 0 if strangers(cells) else len(cells)
+
+
+def _with_other_sign(lines: Lines, name: str, grids: Mapping[str, Grid]) -> tuple[Lines, str]:
+    """The lines with OTHER_SIGN for `#` or `x`, if rows have that and neither `H` nor `?`; and the sign."""
+    for sign in ("#", "x"):
+        if not any(sign in line or sign.upper() in line for _, line in lines):
+            continue
+        changed = {n: re.sub(sign, OTHER_SIGN, line, flags=re.IGNORECASE) for n, line in lines}
+        rows = _likely_rows(lines, changed, name, grids)
+        plain_rows = [changed[n] for n, line in lines if n in rows and not is_header(line.strip())]
+        signs = set().union(*plain_rows)
+        if OTHER_SIGN in signs and not signs & set("Hh?"):
+            return [(number, changed[number] if number in rows else line) for number, line in lines], sign
+    return lines, "-1"
+
+
+def _likely_rows(lines: Lines, changed: Mapping[int, str], name: str, grids: Mapping[str, Grid]) -> set[int]:
+    """The lines that are rows if they are read as `changed`. None, if a header's rows are there without."""
+    widths = {number: _row_width(line) or _row_width(line.strip()[2:]) for number, line in changed.items()}
+    last = next((width for width in reversed(widths.values()) if width), 0)
+    rows = {number for number, width in widths.items() if width > 1 and abs(width - last) <= 1}
+    for number, line in lines[:8]:
+        header = parse_header(_without_comment(line), name, number, grids) if "0" not in line[:1] else None
+        below = {row for row in rows if row > number}
+        if header and header.height <= len(below) <= header.height + 1 and abs(header.width - last) <= 1:
+            untouched = sum(OTHER_SIGN not in changed[row] for row in below)
+            return set() if untouched >= header.height else below
+    return rows
+
+
+def _refuse_hash_as_cell(lines: Lines, name: str) -> None:
+    """Refuse rows that have `#` beside another sign. With no header, they would vanish as comments."""
+    if not any("#" in line for _, line in lines):
+        return
+    rows = [(n, "#" in line, width) for n, line in lines if (width := _row_width(line.replace("#", "H")))]
+    widths = {width for _, has_hash, width in rows if not has_hash}
+    for number, has_hash, width in rows:
+        if has_hash and width > 1 and (width in widths or not widths):
+            cause = "`#` starts a comment, but this line looks like a row: write H or ? for a covered cell"
+            raise InputError(cause, name, number)
+
+
 def _check_above_header(above: Lines, written: str, header: Header, name: str) -> None:
     """Make sure that no row is lost as a title, as it would be above a mistyped row such as `3x1`."""
     for number, line in above[-1:]:
         cells = cells_in(line) or ""
-        if not cells or NO_CELL.search(re.sub("[xX]", "H", cells)):
+        if not cells or set(strangers(cells)) - set("xX"):
             continue
         if len(cells) == len(cells_in(written) or ""):
             cause = f"{quoted(written)} could be the header or a row, since {quoted(line)} stands above it"
@@ -118,7 +160,7 @@ def _without_trailer(lines: Lines, header: Header, name: str) -> Lines:
         return lines
     number, line = lines[header.height]
     cells = cells_in(line) or ""
-    is_row = len(cells) == header.width and len(NO_CELL.findall(cells)) < min(2, header.width)
+    is_row = len(cells) == header.width and len(strangers(cells)) < min(2, header.width)
     if is_row or NEAR_HEADER.match(line):
         return lines
     warn(f"ignoring the text after the last row, from {quoted(line)}", name, number)
@@ -127,12 +169,12 @@ def _without_trailer(lines: Lines, header: Header, name: str) -> Lines:
 
 def _without_title(lines: Lines, name: str) -> Lines:
     """The lines after any title. With no header to mark the start, a mistyped row must not pass for one."""
-    width = len(cells_in(lines[-1][1]) or "") if lines else 0
-    for index, (number, line) in enumerate(lines[:-1]):
-        if not _is_title(line, width):
-            return lines[index:]
-        warn(f"taking {quoted(line)} as a title", name, number)
-    return lines[-1:]
+    for _ in range(_MOST_TITLES):
+        if len(lines) < 2 or not _is_title(lines[0][1], len(cells_in(lines[-1][1]) or "")):
+            break
+        warn(f"taking {quoted(lines[0][1])} as a title", name, lines[0][0])
+        lines = without_rulers(lines[1:])
+    return lines
 
 
 def _is_title(line: str, width: int) -> bool:
@@ -143,27 +185,27 @@ def _is_title(line: str, width: int) -> bool:
     return len(letters) >= (_TITLE_LETTERS if len(cells_in(line) or "") == width else 1)
 
 
-def _hakank_header(lines: Lines, name: str) -> Header | None:
-    if len(lines) < 3 or not all(re.fullmatch("[1-9][0-9]{0,8}", line) for _, line in lines[:2]):
-        return None
-    (number, height), (_, width), (_, first) = lines[:3]
-    cells = len(cells_in(first) or "")
-    could_be_rows = len(height) == len(width) == cells
-    has_dots = any("." in line for _, line in lines)
-    fits = (cells, len(lines) - 2) == (int(width), int(height))
-    if (fits and has_dots) if could_be_rows else (fits or has_dots):
-        return parse_header(f"{width}x{height}", name, number)
-    return None
-
-
 def _refuse_ragged(rows: list[TypedRow], width: int, name: str) -> None:
     for line, cells in rows:
         if len(cells) != width:
-            raise InputError(f"ragged rows: this one has {len(cells)} cells, not {width}", name, line)
+            cause = f"ragged rows: this one has {len(cells)} cells, not {width} (a blank is no cell: write 0)"
+            raise InputError(cause, name, line)
+
+
+def _unheaded(rows: list[TypedRow], name: str) -> list[TypedRow]:
+    """The rows, if they make a board by themselves."""
+    if not rows:
+        raise InputError("the file holds no board", name, 1)
+    _refuse_ragged(rows, Counter(len(row.cells) for row in rows).most_common(1)[0][0], name)
+    check_limit(len(rows) * len(rows[0].cells), MAX_CELLS, "cells", name)
+    refuse_ruler_as_cells(rows, name)
+    return rows
 
 
 def _fitted(rows: list[TypedRow], header: Header, name: str) -> list[TypedRow]:
     """The rows, if they are as many and as long as the header says."""
+    if header.width == 1 and header.rules:
+        rows = [TypedRow(line, [cells] if isinstance(cells, str) else cells) for line, cells in rows]
     widths = {len(row.cells) for row in rows}
     if header.width != header.height and (widths, len(rows)) == ({header.height}, header.width):
         warn("the header has width and height the wrong way round: going by the rows", name, header.line)

@@ -99,10 +99,10 @@ _Cube = tuple[tuple[int, int], ...]
 @_cached
 def _cubes(size: int, table: int) -> list[_Cube]:
     """Partial patterns, as pairs (index, value), whose completions are just the table's patterns."""
-    return _cover(size, table, table)[0]
+    return cover(size, table, table)[0]
 
 
-def _cover(size: int, needed: int, permitted: int) -> tuple[list[_Cube], int]:
+def cover(size: int, needed: int, permitted: int) -> tuple[list[_Cube], int]:
     """Minato and Morreale's irredundant cover of all `needed` patterns within `permitted`, and its table."""
     if not needed:
         return [], 0
@@ -112,9 +112,9 @@ def _cover(size: int, needed: int, permitted: int) -> tuple[list[_Cube], int]:
     half, lower = 1 << last, all_patterns(last)
     needed_safe, needed_mine = needed & lower, needed >> half
     permitted_safe, permitted_mine = permitted & lower, permitted >> half
-    safe_cubes, safe = _cover(last, needed_safe & ~permitted_mine, permitted_safe)
-    mine_cubes, mine = _cover(last, needed_mine & ~permitted_safe, permitted_mine)
+    safe_cubes, safe = cover(last, needed_safe & ~permitted_mine, permitted_safe)
+    mine_cubes, mine = cover(last, needed_mine & ~permitted_safe, permitted_mine)
     left = needed_safe & ~safe | needed_mine & ~mine
-    either_cubes, either = _cover(last, left, permitted_safe & permitted_mine)
+    either_cubes, either = cover(last, left, permitted_safe & permitted_mine)
     cubes = [(*cube, (last, 0)) for cube in safe_cubes] + [(*cube, (last, 1)) for cube in mine_cubes]
     return cubes + either_cubes, safe | either | (mine | either) << half

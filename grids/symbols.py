@@ -1,87 +1,164 @@
-"""What the characters of a board mean, including the two that people use in two ways."""
+"""What the signs of a board mean, including those that people use in two ways."""
 
 import numpy as np
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Cells, neighbour_counts
+from minesmith.grids.board_rows import OTHER_SIGN
 from minesmith.grids.board_text import BoardText
-from minesmith.grids.tiling import Grid
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask, Rule
 from minesmith.grids.tilings import SQUARE
+from minesmith.grids.windows import neighbour_counts
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
+from minesmith.support.reading import quoted
 
-# The character that is written for each value of a cell.
-SYMBOLS = b"0123456789abc".ljust(BLANK, b"\n") + b"-HF\n"
-DOT_MEANINGS = {"zero": 0, "covered": COVERED}
-STAR_MEANINGS = {"flag": FLAG, "covered": COVERED}
+DOT_MEANINGS = ("zero", "covered")
+STAR_MEANINGS = ("flag", "covered")
 
-_TOOLLIB_CODES = {10: COVERED, 11: FLAG, 12: COVERED}
-_DOT = 13
-_STAR = _DOT + 1
-_VALUES = {
-    **{
-        ord(case): value
-        for value, symbol in enumerate(SYMBOLS.decode())
-        for case in (symbol, symbol.swapcase())
-        if symbol != "\n"
-    },
-    ord("?"): COVERED,
-    ord("."): _DOT,
-    ord("*"): _STAR,
-}
-# For `bytes.translate`. Whatever is not plainly a cell comes out above FLAG.
-CELL_VALUES = bytes(_VALUES.get(byte, 15) for byte in range(256))
+_STATES = {"-": BLANK, "H": COVERED, "F": FLAG}
+_OF_TWO_MEANINGS = ("?", ".", "*", "-", OTHER_SIGN)
+_LETTERS = {"a": "10", "b": "11", "c": "12"}
+_TOOLLIB_CODES = {"10": COVERED, "11": FLAG, "12": COVERED}
 
 
-def cells_from(text: BoardText, grid: Grid, name: str, dot: str | None, star: str | None) -> Cells:
+def cell_words(rule: Rule) -> dict[int, str]:
+    """What a board file writes for each value of a cell. Under the plain rule each is one character."""
+    letters = {number: letter for letter, number in _LETTERS.items()} if rule.is_plain else {}
+    clues = map(rule.clue_text, range(len(rule.clues)))
+    words = {code: letters.get(clue, clue) for code, clue in enumerate(clues)}
+    return words | {value: sign for sign, value in _STATES.items()}
+
+
+def cells_from(text: BoardText, rule: Rule, name: str, dot: str | None, star: str | None) -> Cells:
     """The cells' values. `dot` and `star` say what `.` and `*` mean, if the user did."""
-    cells = np.empty((len(text.rows), len(text.rows[0].cells)), np.uint8)
-    for y, row in enumerate(text.rows):
-        cells[y] = np.frombuffer(row.cells.encode().translate(CELL_VALUES), np.uint8)
-    if text.is_nested_list and grid == SQUARE and not (cells >= _DOT).any():
-        _read_toollib_codes(cells, name, text.rows[0].line)
-    if line := _first_line(text, "."):
-        dot = dot or ("covered" if text.is_hakank else _plain_dot(cells, grid, name, line))
-        cells[cells == _DOT] = DOT_MEANINGS[dot]
-    if line := _first_line(text, "*"):
-        star = star or _plain_star(cells, grid, name, line)
-        cells[cells == _STAR] = STAR_MEANINGS[star]
-    return cells
+    return _Signs(text, rule, name).cells(dot, star)
 
 
-def _read_toollib_codes(cells: Cells, name: str, line: int) -> None:
-    """Replace the numbers by which ms-toollib marks unopened cells, and which no square cell can show."""
-    if cells.max() >= min(_TOOLLIB_CODES):
-        warn("taking 10 and 12 as covered and 11 as a flag, as ms-toollib writes them", name, line)
-        for code, value in _TOOLLIB_CODES.items():
-            cells[cells == code] = value
+class _Signs:
+    """The different words in a board's rows, which get their meanings one by one."""
 
+    def __init__(self, text: BoardText, rule: Rule, name: str) -> None:
+        self._text, self._rule, self._name = text, rule, name
+        self._first_lines: dict[str, int] = {}
+        for line, cells in text.rows:
+            for word in sorted(set(cells).difference(self._first_lines)):
+                self._first_lines[word] = line
+        index = {word: number for number, word in enumerate(self._first_lines)}
+        self._words = np.empty((len(text.rows), len(text.rows[0].cells)), np.min_scalar_type(len(index)))
+        for y, row in enumerate(text.rows):
+            self._words[y] = np.fromiter(map(index.__getitem__, row.cells), self._words.dtype)
+        self._meanings: dict[str, int] = {}
 
-def _first_line(text: BoardText, symbol: str) -> int | None:
-    return next((line for line, cells in text.rows if symbol in cells), None)
+    def cells(self, dot: str | None, star: str | None) -> Cells:
+        if self._text.is_nested_list:
+            self._read_toollib_codes()
+        for word in self._first_lines:
+            if word not in self._meanings and word not in _OF_TWO_MEANINGS:
+                self._meanings[word] = _STATES.get(word.upper()) or self._clue(word, word)
+        writes_h = COVERED in self._meanings.values()
+        if self._has("-") and (writes_h or self._text.header and not self._text.is_hakank):
+            self._meanings["-"] = BLANK
+        if self._has("?"):
+            self._meanings["?"] = COVERED
+        for sign in (OTHER_SIGN, "-"):
+            if self._has(sign) and sign not in self._meanings:
+                self._read_as_covered(
+                    sign, has_rival=self._has(".") and not dot or self._has("*") and not star
+                )
+        if self._has("."):
+            dot = dot or ("covered" if self._text.is_hakank else self._plain_dot())
+            self._meanings["."] = COVERED if dot == "covered" else self._clue("0", ".")
+        if self._has("*"):
+            self._meanings["*"] = COVERED if (star or self._plain_star()) == "covered" else FLAG
+        if self._has("?") and self._covered_signs() != ["?"]:
+            raise self._error(
+                "?",
+                "'?' stands beside another sign for a covered cell, so what does it mean? "
+                "Write H for a covered cell, and - for an open one that shows nothing",
+            )
+        return self._values()
 
+    def _has(self, word: str) -> bool:
+        return word in self._first_lines
 
-def _plain_dot(cells: Cells, grid: Grid, name: str, line: int) -> str:
-    """The meaning of `.`: zero or covered, whichever has no other character on the board."""
-    has_zeros, has_covered = (cells == 0).any(), (cells == COVERED).any()
-    if has_zeros and not has_covered and not (cells == _STAR).any():
-        warn("taking '.' as covered, since zeros are written 0; --dot zero|covered settles it", name, line)
-        return "covered"
-    # In a game the neighbours of a zero are all open.
-    unopened = cells > _DOT
-    if has_covered and not has_zeros and not neighbour_counts(grid, unopened)[cells == _DOT].any():
-        warn(
-            "taking '.' as zero, since it touches no covered cell; --dot zero|covered settles it", name, line
+    def _where(self, word: str) -> Mask:
+        return self._words == (list(self._first_lines).index(word) if self._has(word) else -1)
+
+    def _values(self) -> Cells:
+        """The cells, covered where their word has no meaning yet."""
+        return np.array([self._meanings.get(word, COVERED) for word in self._first_lines], np.uint8)[
+            self._words
+        ]
+
+    def _covered_signs(self) -> list[str]:
+        return [word for word, value in self._meanings.items() if value == COVERED]
+
+    def _error(self, word: str, cause: str) -> InputError:
+        return InputError(cause, self._name, self._first_lines[word])
+
+    def _clue(self, word: str, written: str) -> int:
+        rule, text = self._rule, _LETTERS.get(word.lower(), word)
+        if all(list(clue) == sorted(clue) for clue in rule.clues) and "+" in text:
+            text = "+".join(sorted(text.split("+"), key=int))
+        if (code := rule.clue_code(text)) is None:
+            advice = ": name the board's rules in its header or with --rules" if rule.is_plain else ""
+            raise self._error(written, f"no cell shows {quoted(word)} under the rule {rule.name}{advice}")
+        return code
+
+    def _read_toollib_codes(self) -> None:
+        """Read the numbers by which ms-toollib marks unopened cells, and which no square cell can show."""
+        codes = {word: value for word, value in _TOOLLIB_CODES.items() if self._has(word)}
+        is_ordinary = self._rule.is_plain and self._rule.grid == SQUARE
+        if codes and is_ordinary and all(map(str.isdecimal, self._first_lines)):
+            cause = "taking 10 and 12 as covered and 11 as a flag, as ms-toollib writes them"
+            warn(cause, self._name, self._text.rows[0].line)
+            self._meanings |= codes
+
+    def _fits(self, mines: Mask) -> bool:
+        """Whether there are clues, and these mines with the flags give them all."""
+        cells = self._values()
+        return bool(
+            (cells < BLANK).any() and not self._rule.contradicted(cells, mines | (cells == FLAG)).any()
         )
-        return "zero"
-    raise InputError("'.' could be a zero or a covered cell: give --dot zero or --dot covered", name, line)
 
+    def _read_as_covered(self, sign: str, has_rival: bool) -> None:
+        """Take `#`, `x`, `-1` or `-` for a covered cell, unless it could as well be a mine or be open."""
+        written = "-" if sign == "-" else self._text.other_sign
+        if sign == "-":
+            could_be_open = not self._has("0") and (has_rival or self._fits(self._where("*")))
+            other = "an open cell" if could_be_open or self._covered_signs() else None
+        else:
+            could_be_mines = written != "#" and self._fits(self._where(sign))
+            other = "a mine" if could_be_mines or self._covered_signs() else None
+        if other:
+            advice = "write H for a covered cell, F for a flag and 0 for a zero"
+            raise self._error(sign, f"{written!r} could be a covered cell or {other}: {advice}")
+        self._meanings[sign] = COVERED
 
-def _plain_star(cells: Cells, grid: Grid, name: str, line: int) -> str:
-    """The meaning of `*`: a flag, unless nothing else is covered and the stars cannot all be mines."""
-    if (cells == COVERED).any():
-        return "flag"
-    numbers = cells < _DOT
-    could_be_mines = np.array_equal(neighbour_counts(grid, ~numbers)[numbers], cells[numbers])
-    meaning = "flag" if could_be_mines and numbers.any() and not (cells == FLAG).any() else "covered"
-    warn(f"'*' could be a flag or a covered cell: taking it as --star {meaning}", name, line)
-    return meaning
+    def _plain_dot(self) -> str:
+        """The meaning of `.`: zero or covered, whichever has no other sign on the board."""
+        has_zeros, has_covered = self._has("0"), bool(self._covered_signs())
+        line = self._first_lines["."]
+        if has_zeros and not has_covered and not self._has("*"):
+            warn("taking '.' as covered, since zeros are written 0; --dot settles it", self._name, line)
+            return "covered"
+        # In a game the neighbours of a zero are all open.
+        dots = self._where(".")
+        unopened = (self._values() >= COVERED) & ~dots
+        if has_covered and not has_zeros and not neighbour_counts(self._rule.grid, unopened)[dots].any():
+            warn("taking '.' as zero, since it touches no covered cell; --dot settles it", self._name, line)
+            return "zero"
+        raise self._error(".", "'.' could be a zero or a covered cell: give --dot zero or --dot covered")
+
+    def _plain_star(self) -> str:
+        """The meaning of `*`: a flag, unless nothing else is covered and the stars cannot all be mines."""
+        if self._covered_signs():
+            return "flag"
+        stars = self._where("*")
+        if FLAG in self._meanings.values() or not self._fits(stars):
+            warn(
+                "taking '*' as covered, since it cannot be a flag; --star settles it",
+                self._name,
+                self._first_lines["*"],
+            )
+            return "covered"
+        raise self._error("*", "'*' could be a flag or a covered cell: give --star flag or --star covered")

@@ -6,10 +6,9 @@ from pathlib import Path
 from minesmith.grids.board import Board
 from minesmith.grids.board_file import board_bytes, read_unchecked_board
 from minesmith.grids.layout_file import layout_bytes, layout_path, read_layout
-from minesmith.grids.tiling import Grid
+from minesmith.grids.rule import Rule, plain_rule
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.from_json import ManifestDocument
-from minesmith.manifests.manifest import Manifest
 from minesmith.manifests.to_json import manifest_text
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, MAX_FILE_BYTES, check_limit
@@ -56,7 +55,7 @@ def load(path: PathLike) -> Construction:
     """
     _refuse_manifest_name(path)
     document = manifest_beside(path)
-    board = read_unchecked_board(path, document and document.carried_grid)
+    board = read_unchecked_board(path, carried(document))
     if document is None:
         cause = f"no such file: it is the manifest that {display_name(path)} needs"
         raise InputError(cause, str(manifest_path(path)))
@@ -71,14 +70,12 @@ def manifest_beside(board_path: PathLike) -> ManifestDocument | None:
     return ManifestDocument(read_text(beside), str(beside)) if os.path.isfile(beside) else None
 
 
-def carried_grid(board_path: PathLike) -> Grid | None:
-    """The user's grid in the manifest beside a board, if there is such a manifest and it has one."""
-    document = manifest_beside(board_path)
-    return document and document.carried_grid
-
-
-def read_manifest(path: Path, board: Board) -> Manifest:
-    return ManifestDocument(read_text(path), str(path)).manifest(board)
+def carried(document: ManifestDocument | None) -> Rule | None:
+    """The manifest's rule, if it or its grid is a user's, so that a board's header cannot give it alone."""
+    if document is None:
+        return None
+    grid = document.carried_grid
+    return document.carried_rule or (plain_rule(grid) if grid else None)
 
 
 def _refuse_unreadable(board: Board, files: dict[PathLike, str | bytes]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from minesmith.support.errors import InputError
+from minesmith.support.progress import warn
 from minesmith.support.reading import numbered_lines, plain_lines, quoted
 
 # After a board's size, a name such as `x3` would pass for its mine total.
@@ -21,9 +22,16 @@ class KeyLine(NamedTuple):
 
 def key_lines(text: str, file: str, what: str, version: int) -> Iterator[KeyLine]:
     """The lines of a text, without comments. A `format` other than `version` of `what` is refused."""
-    for number, line in numbered_lines(plain_lines(text)):
+    text = plain_lines(text)
+    # Only a line with no key, above a `format` that is the first key, can be a title.
+    start = re.match(r"((?:[^:#\n]*+(?:#.*)?\n)*+)[ \t]*format[ \t]*:", text, re.IGNORECASE)
+    titles = start[1].count("\n") if start else 0
+    for number, line in numbered_lines(text):
         if bare := line.partition("#")[0].strip().replace("−", "-"):
             key, colon, value = bare.partition(":")
+            if number <= titles:
+                warn(f"taking {quoted(bare)} as a title", file, number)
+                continue
             if not colon:
                 raise InputError(f"expected `key: value`, found {quoted(bare)}", file, number)
             found = KeyLine(" ".join(key.lower().split()), value.strip(), number)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from minesmith.grids.board_text import Header, parse_header
+from minesmith.grids.board_header import Header, parse_header
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import warn

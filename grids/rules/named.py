@@ -61,6 +61,11 @@ def parse_rules(text: str, name: str = "<rules>", grid: Grid | str | None = None
     return _joined((_user_file(text, name),), grid_named(grid or SQUARE))
 
 
+def is_rule_word(word: str) -> bool:
+    """Whether a word is the name or tag of a rule that the kit knows of, supported or not."""
+    return bool(_built_in(word)) or word.lower() in (*_NOT_LOCAL, *_NOT_LOCAL.values(), *GRID_TAGS)
+
+
 def _moved(rule: Rule, grid: Grid) -> Rule:
     return rule if rule.grid == grid else rule_from(rule.name, rule.sources, grid)
 

@@ -1,16 +1,17 @@
 """What the commands share: their result, and the kinds of argument that several take."""
 
 import argparse
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from minesmith.grids.rules.numbers import parse_numbers
 from minesmith.grids.tiling import Cell
 from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 
 GRID_HELP = f"{', '.join(BUILT_IN_GRIDS)}, or a .grid file"
+RULES_HELP = "a name from `minesmith rules` or a .rules file, or several joined by +"
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,26 @@ def assignments(settings: Iterable[str]) -> dict[str, int]:
     return values
 
 
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rules", metavar="RULES", help=f"{RULES_HELP}; default: plain")
+
+
 def add_numbers(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--numbers", type=_largest_number, metavar="0-K", help="no cell may show more than K")
+    parser.add_argument(
+        "--numbers", type=_numbers, metavar="SET", help="all that a cell may show, such as 0-3 or 1,3,5"
+    )
 
 
-def _largest_number(text: str) -> int:
-    match = re.fullmatch(r"(?:0\s*(?:-|–|\.\.)\s*)?([0-9]{1,2})", text.strip())
-    if not match or not int(match[1]):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a range of numbers such as 0-3")
-    return int(match[1])
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="replace files in the folder that were edited or are not the kit's",
+    )
+
+
+def _numbers(text: str) -> frozenset[int]:
+    try:
+        return parse_numbers(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(error.cause) from None

@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> Outcome:
         return Outcome(data, "no layout agrees with the position", 1)
     lines = [_win_text(result), _moves_text(result.best)]
     if args.trace:
-        subject = with_manifest(args.board, board, "the trace names no variables") or board
+        subject = with_manifest(args, board, "the trace names no variables") or board
         steps = trace(subject, seed=args.seed, first_click_safe=args.first_click_safe, **limits)
         data["trace"] = [_step_data(step) for step in steps]
         lines += ["", "One game, in which every guess comes off:"]

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> Outcome:
     if args.output:
         check_writable(args.output)
     if args.covered:
-        click = click or _start(args.board, board)
+        click = click or _start(args, board)
         board = replace(board, cells=np.full_like(board.cells, COVERED))
     game = solvable(board, layout, first_click=click, seconds=args.seconds)
     left = int(np.count_nonzero((game.position.cells == COVERED) & ~layout))
@@ -57,10 +57,10 @@ def run(args: argparse.Namespace) -> Outcome:
     return Outcome(data, "\n".join(lines), int(not game.won))
 
 
-def _start(path: str, board: Board) -> Cell:
-    construction = with_manifest(path, board, "its start is not used")
+def _start(args: argparse.Namespace, board: Board) -> Cell:
+    construction = with_manifest(args, board, "its start is not used")
     if construction is None or construction.manifest.start is None:
         raise InputError(
-            "--covered needs --first-click, or a board made with --one-click", display_name(path)
+            "--covered needs --first-click, or a board made with --one-click", display_name(args.board)
         )
     return construction.manifest.start

@@ -13,7 +13,7 @@ from minesmith.commands.common import Outcome, cell_argument, positive_integer
 from minesmith.commands.solver_options import add_budget, add_rule, budget_from
 from minesmith.commands.solver_text import cell_name, cell_names, chance_text, count_text, no_layout, table
 from minesmith.grids.board import COVERED, FLAG, Board, Mask, cells_of
-from minesmith.grids.board_file import SYMBOLS
+from minesmith.grids.symbols import cell_words
 from minesmith.grids.tiling import Cell
 from minesmith.solver.explain import PATTERNS, Explanation, explain
 from minesmith.solver.layouts import layouts
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> Outcome:
         return no_layout(board, {"layouts": "0", "probabilities": {}}, limits)
     data = _data(solution) if args.json else {}
     lines = [] if args.json else list(_summary(solution, each_cell=bool(args.cell)))
-    if signals := {} if args.cell else _signals(args.board, board, solution):
+    if signals := {} if args.cell else _signals(args, board, solution):
         data |= {side: {name: exact_text(p) for name, p in named.items()} for side, named in signals.items()}
         rows = ([side[:-1], n, chance_text(p)] for side, named in signals.items() for n, p in named.items())
         lines += "", *table([["signal", "name", "chance of 1"], *rows])
@@ -85,9 +85,9 @@ def run(args: argparse.Namespace) -> Outcome:
     return Outcome(data, "\n".join(lines))
 
 
-def _signals(path: str, board: Board, solution: Solution) -> dict[str, dict[str, Fraction]]:
+def _signals(args: argparse.Namespace, board: Board, solution: Solution) -> dict[str, dict[str, Fraction]]:
     """The probabilities by signal name, if the board's manifest stands beside it."""
-    construction = with_manifest(path, board, "no signals are named")
+    construction = with_manifest(args, board, "no signals are named")
     if construction is None:
         return {}
     manifest = construction.manifest
@@ -131,9 +131,10 @@ def _summary(solution: Solution, *, each_cell: bool) -> Iterator[str]:
 
 def _picture(board: Board, layout: Mask) -> str:
     """The board with `*` for each covered mine and `.` for each covered safe cell."""
-    symbols = np.frombuffer(SYMBOLS, "S1")[board.cells]
-    symbols = np.where(board.cells == COVERED, np.where(layout, b"*", b"."), symbols)
-    return "\n".join(row.tobytes().decode() for row in symbols)
+    written = cell_words(board.rule)
+    words = np.array([written.get(value, "") for value in range(256)])[board.cells]
+    words = np.where(board.cells == COVERED, np.where(layout, "*", "."), words)
+    return "\n".join(("" if board.rule.is_plain else " ").join(row) for row in words.tolist())
 
 
 def _explanation_data(explanation: Explanation) -> dict[str, Any]:

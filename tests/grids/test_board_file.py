@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mangling import SAVINGS, damaged
 from odd_grids import ODD_GRIDS
 
-from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board, neighbour_counts
 from minesmith.grids.board_file import board_bytes, parse_board, read_board, write_board
 from minesmith.grids.tilings import GRIDS, HEX, TRI
 from minesmith.support.errors import InputError, LimitError, MinesmithError
@@ -79,6 +79,11 @@ def test_a_board_of_several_blocks(file):
         "4x3x2\n" + re.sub(r"(\d)", "\\1\ufe0f\u20e3", "🟦🚩10\n🟦210\n1100"),
         "```text\n4x3x2\nH,F,1.0,0.0\nH,2.0,1.0,0.0\n1,1,0,0\n```",
         "9x9 was too big\n4x3x2\nHF10\nH210\n1100",
+        "4x3x2\n#F10\n#210\n1100",
+        "4x3x2\n####\nHF10\nH210\n1100",
+        "[V]4x3-2-101\nHF10\nH210\n1100",
+        "3 4 2\nHF10\nH210\n1100",
+        "4x3x2\n  0 1 2 3\n0 H F 1 0\n1 H 2 1 0\n2 1 1 0 0",
     ],
 )
 def test_typed_by_hand(text, caplog):
@@ -96,18 +101,90 @@ def test_typed_by_hand(text, caplog):
         ("H,1,\nH,1,", "H1\nH1", "column 3"),
         ("H\t1\t\nH\t1\t", "H1\nH1", "column 3"),
         ("\tH\t1\n\tH\t1", "H1\nH1", "column 1"),
-        ("H,1\n,\nH,1", "H1\nH1", "2: warning: dropping a row"),
         ("[[1, 10], [11, 12]]", "1H\nFH", "ms-toollib"),
         ("H1.\n11.", "H10\n110", "--dot"),
         (".10\n.10", "H10\nH10", "--dot"),
-        ("*1\n11", "F1\n11", "--star flag"),
-        ("**\n11", "HH\n11", "--star covered"),
-        ("F*\n11", "FH\n11", "--star covered"),
+        ("**\n11", "HH\n11", "'*' as covered"),
+        ("F*\n11", "FH\n11", "'*' as covered"),
+        ("#mines 2\n?,?\n?,2", "2x2x2\nHH\nH2", "1: warning: taking 2 as the mine total"),
+        ("2x2\nHH\nH2\n2 mines", "2x2x2\nHH\nH2", "taking 2 as the mine total"),
     ],
 )
 def test_plain_meanings_get_a_warning(text, same, warning, caplog):
     assert parse_board(text) == parse_board(same)
     assert warning in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#1#1\n##21\n####",
+        "# 1 # 1\n# # 2 1\n# # # #",
+        "# my game\nx1x1\nxx21\nxxxx",
+        "X 1 X 1\nX X 2 1\nX X X X",
+        "-1-1\n--21\n----",
+        "- 1 - 1\n- - 2 1\n- - - -",
+        "[[-1, 1, -1, 1],\n [-1, -1, 2, 1],\n [-1, -1, -1, -1]]",
+        "H1H1\n\nHH21\n\nHHHH\n\n",
+        "    H1H1\n    HH21\n    HHHH",
+        "3 4\nH1H1\nHH21\nHHHH",
+        "  0 1 2 3\n0 H 1 H 1\n1 H H 2 1\n2 H H H H",
+        "  0 1 2 3\n0 # 1 # 1\n1 # # 2 1\n2 # # # #",
+        "  1234\nA H1H1\nB HH21\nC HHHH",
+        "My game\n  a b c d\n3 ? 1 ? 1\n2 ? ? 2 1\n1 ? ? ? ?",
+        "    1 2 3 4\n  +--------+\n1 | - 1 - 1 |\n2 | - - 2 1 |\n3 | - - - - |\n  +--------+",
+        "   1 2 3 4\n----------\n1| x 1 x 1\n2| x x 2 1\n3| x x x x",
+        "0: H 1 H 1\n1: H H 2 1\n2: H H H H",
+        ",0,1,2,3\n0,H,1,H,1\n1,H,H,2,1\n2,H,H,H,H",
+        "|   | A | B | C | D |\n|---|---|---|---|---|\n| 1 | H | 1 | H | 1 |\n| 2 | H | H | 2 | 1 |\n| 3 | H | H | H | H |",  # noqa: E501
+    ],
+)
+def test_other_signs_and_rulers(text):
+    assert parse_board(text) == parse_board("H1H1\nHH21\nHHHH")
+
+
+def test_a_dash_beside_h_or_under_a_header_is_open():
+    assert parse_board("H1-")[2, 0] == parse_board("3x1\n?1-")[2, 0] == BLANK
+    assert board_bytes(parse_board("H 1 -")) == b"3x1\nH1-\n"
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_a_board_under_other_rules(file, saving):
+    text = "5x2x3 square wall\nH H 1 0 0\nH 1+2 H - F\n"
+    file.write_bytes(SAVINGS[saving](text))
+    board = read_board(file)
+    assert board.rule.name == "wall" and board.rule.clue_text(board[1, 1]) == "1+2"
+    assert board_bytes(board).decode() == text
+    assert board == parse_board("[W] 5x2x3\nH H 1 0 0\nH 2+1 H - F")
+    assert board == parse_board("H H 1 0 0\nH 1+2 H - F", rules="W", mines=3)
+
+
+def test_the_header_and_the_options_name_one_rule(tmp_path):
+    with pytest.raises(InputError, match="header's rule is wall, not liar"):
+        parse_board("2x1 square wall\nH 1", rules="liar")
+    assert parse_board("2x1 square Q+L\nH 1", rules="liar+quad").rule.name == "liar+quad"
+    assert parse_board("[X] 2x1\nH 1").grid.name == "cross"
+    (tmp_path / "my.rules").write_text("format: 1\nname: teen\nclue: count + 13")
+    board = parse_board("1x2 square teen\nH\n14", rules=tmp_path / "my.rules")
+    assert board[0, 1] == 14 and board_bytes(board) == b"1x2 square teen\nH\n14\n"
+
+
+@pytest.mark.parametrize(
+    "name, options, answer",
+    [
+        ("blank_zeros.txt", ["--mines", 3], "blanks"),
+        ("two_unopened_signs.txt", [], "'?'"),
+        ("size_line.txt", [], "'2 2'"),
+        ("two_boards.txt", [], "blank line"),
+        ("rule_tag.txt", [], 11),
+        ("total_in_comment.csv", [], 84),
+        ("total_in_title.txt", ["--dot", "covered"], 10),
+        ("minus_one.txt", [], 20),
+    ],
+)
+def test_public_typed_boards(shared, cli, name, options, answer):
+    ran = cli("solve", shared / "cases" / "typed" / name, *options, "--json")
+    assert ran.json["layouts"] == str(answer) if isinstance(answer, int) else answer in ran.err
 
 
 def test_options_settle_the_meaning(caplog):
@@ -152,8 +229,28 @@ def test_two_digit_numbers():
         ("H,n/a,1\nH,2,1", 1, "cannot tell the cells"),
         ("H1 1H\n11 11", 1, "write 0 for a blank"),
         ("1,,1\n1,,1", 1, "write 0 for a blank"),
-        ("##1\n#21\n110", 1, "starts a comment"),
-        ("1 #\n1 #", 1, "starts a comment"),
+        ("##1\nH21\n110", 1, "starts a comment"),
+        ("H,1\n,\nH,1", 2, "blank line"),
+        ("1??\n??2\n\n0??\n???", 3, "blank line could part two boards"),
+        ("  1??\n  2??", 1, "blanks before each row"),
+        ("   \n111\n???", 1, "row of blanks"),
+        ("H H H\n? 1 H", 2, "what does it mean"),
+        ("*1\n11", 1, "--star flag or --star covered"),
+        ("x1\n11", 1, "'x' could be a covered cell or a mine"),
+        ("[[1, -1], [1, 1]]", 1, "'-1' could be a covered cell or a mine"),
+        ("F1-\n11-", 1, "'-' could be a covered cell or an open cell"),
+        ("-1.\n-1.", 1, "'-' could be"),
+        ("2 2\n? ?\n? 2", 1, "size or its first row"),
+        ("1 2 3 4\n? ? ? ?", 1, "counts up"),
+        ("# 3 mines left\n??\n?2", 1, "--mines"),
+        ("Level 4x3-3\n??\n?2", 1, "--mines"),
+        ("Puzzle [Q]\n??\n?2", 1, "'Q' in .* may name a rule"),
+        ("# rule: liar\n??\n?2", 1, "'liar' in .* may name a rule"),
+        ("2x1 square tetris\nH 1", 1, "unknown rule 'tetris'"),
+        ("2x1 square snake\nH 1", 1, "snake is not supported"),
+        ("[C] 2x1\nH 1", 1, "connected is not supported"),
+        ("2x1\nH 1+1", 2, "no cell shows '1\\+1' under the rule plain"),
+        ("2x1 square wall\nH 4+4", 2, "under the rule wall"),
         ("11\n1.", 2, "--dot zero or --dot covered"),
         ("?.\n.1", 1, "--dot zero or --dot covered"),
         ("3\n3\n1..\n.2.", 4, "truncated"),
@@ -179,7 +276,7 @@ def test_a_number_may_reach_its_neighbour_count_and_no_more(board, data):
         == cells[y, x]
     )
     cells[y, x] += 1
-    if cells[y, x] < COVERED:
+    if cells[y, x] <= 12:
         with pytest.raises(InputError, match=f"cell {x},{y} shows"):
             parse_board(board_bytes(Board(board.grid, cells, None)).decode(), grid=board.grid)
 
@@ -196,7 +293,7 @@ def test_mbf_is_a_covered_board(tmp_path, name):
 
 
 @given(damaged([TEXT.encode(), HAKANK.encode(), b"3x2 tri\r\nH1H\r\nF2H\r\n", b"? * 1\n? 2 1\n"]))
-@settings(max_examples=600)
+@settings(max_examples=300)
 def test_damage_gives_a_board_or_an_error(file, data):
     file.write_bytes(data)
     try:

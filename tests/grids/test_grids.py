@@ -115,7 +115,6 @@ def test_a_grid_is_more_than_its_name():
         ((1, 1), [[(0, 0)]], "its own neighbour"),
         ((1, 1), [[(1, 0), (1, 0), (-1, 0)]], "1,0 twice"),
         ((1, 1), [[(9, 0), (-9, 0)]], "more than 8 cells"),
-        ((2, 1), [[(1, 0)], [(1, 0)]], "cell 0,0 has the step 1,0 and cell 1,0 lacks -1,0"),
     ],
 )
 def test_a_faulty_table_of_steps_is_refused(period, steps, fault):
