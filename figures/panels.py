@@ -12,10 +12,12 @@ from minesmith.circuits.formula import Formula
 from minesmith.figures.board import gadget_notes, solver_overlays, wire_overlays
 from minesmith.figures.board.assembly_overlay import add_draft
 from minesmith.figures.board.board_scene import board_scene, key_scenes
+from minesmith.figures.board.inset import add_inset, working_window
 from minesmith.figures.board.layers import Layers, plain_layers
-from minesmith.figures.board.neighbourhood import needs_coordinates, neighbourhood_key
+from minesmith.figures.board.neighbourhood import needs_coordinates
 from minesmith.figures.board.outlines import part_outlines
 from minesmith.figures.board.peeks import peek_numbers
+from minesmith.figures.board.statement import add_rule, add_total
 from minesmith.figures.board.view import BoardView, view_of
 from minesmith.figures.circuit.board_circuit import board_circuit, input_values
 from minesmith.figures.circuit.circuit_scene import LabelledCircuit, circuit_scene
@@ -26,6 +28,7 @@ from minesmith.figures.subjects import Subject
 from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import Board, Mask
+from minesmith.grids.rectangle import Rectangle
 from minesmith.manifests.construction import Construction
 from minesmith.placement.manual.assembly import Assembly
 from minesmith.support.errors import InputError
@@ -109,6 +112,8 @@ def _panels(subject: Subject, options: FigureOptions) -> list[Layers | Panel]:
         return [_assembly_layers(subject, options)]
     cases = cases_of(subject) if options.cases and isinstance(subject, Gadget) else None
     view = view_of(cases.gadget if cases else subject, options.window)
+    working = _working_window(view, options)
+    view = replace(view, window=working) if working else view
     layouts: list[Mask | None] = [view.mask(mines) for mines in options.layouts]
     if options.values is not None:
         layouts.append(solver_overlays.layout_for(view, options.values, options.seconds))
@@ -119,6 +124,8 @@ def _panels(subject: Subject, options: FigureOptions) -> list[Layers | Panel]:
         panels.append(_board_circuit_panel(view, options, layouts[0] if len(layouts) == 1 else None))
     for layout in layouts or [None]:
         panels.append(layers := layers_of(view, options))
+        if working:
+            add_inset(layers)
         if cases:
             gadget_notes.add_cases(layers, cases)
         if options.solved:
@@ -126,6 +133,14 @@ def _panels(subject: Subject, options: FigureOptions) -> list[Layers | Panel]:
         elif layout is not None:
             solver_overlays.add_layout(layers, layout)
     return panels
+
+
+def _working_window(view: BoardView, options: FigureOptions) -> Rectangle | None:
+    """The part to show of a board that is nearly all padding, unless a window was asked for."""
+    if options.window or isinstance(view.subject, Gadget):
+        return None
+    start = [] if isinstance(options.unfolding, bool) else [options.unfolding]
+    return working_window(view.board, [*options.marks, *start])
 
 
 def _assembly_layers(assembly: Assembly, options: FigureOptions) -> Layers:
@@ -146,9 +161,11 @@ def _refuse(options: FigureOptions, names: Sequence[str], subject: str, advice: 
 
 def layers_of(view: BoardView, options: FigureOptions) -> Layers:
     """The layers of a view, with the overlays that the options ask for."""
-    layers, grid = plain_layers(view, options.theme), view.board.grid
-    layers.coordinates = options.coordinates or options.cases or needs_coordinates(grid)
-    layers.key[f"neighbours on {grid.name}"] = neighbourhood_key(grid, options.theme)
+    layers = plain_layers(view, options.theme)
+    layers.coordinates = options.coordinates or options.cases or needs_coordinates(view.board.rule)
+    add_rule(layers)
+    if isinstance(view.subject, Board) or not options.labels:
+        add_total(layers)
     if options.wires or not isinstance(view.subject, Board):
         _add_signals(layers, options)
     if options.outlines:

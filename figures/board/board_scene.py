@@ -39,7 +39,7 @@ from minesmith.figures.scene.scene import (
     text,
 )
 from minesmith.figures.scene.theme import is_dark
-from minesmith.grids.board import COVERED, FLAG
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 
 # Numbers are drawn in views of up to so many cells, if a cell gets so many points.
 _MOST_NUMBERED = 40_000
@@ -134,6 +134,18 @@ def _polygons(layers: Layers, cells: Ints, unit: float, **style: object) -> Iter
         yield shape([unit * corners], unit * at, **style)
 
 
+def _colour_marks(layers: Layers, unit: float) -> Iterator[Mark]:
+    """A wedge in each cell that the rule colours. The fills already tell open cells from covered ones."""
+    rule, window = layers.view.board.rule, layers.view.window
+    if not any(rule.shades):
+        return
+    cells = window.cells(np.ones(layers.fills.shape, np.bool_))
+    shades = np.array(rule.shades)[rule.kind(*cells.T)]
+    for shade in range(1, max(rule.shades) + 1):
+        for corners, at in by_outline(rule.grid, cells[shades == shade]):
+            yield glyphs.wedges(unit * corners, shade, unit * at, layers.theme)
+
+
 def _cell_marks(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
     """The cells' polygons, in their fills."""
     view, theme, window = layers.view, layers.theme, layers.view.window
@@ -172,16 +184,20 @@ def _ribbon_marks(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
 
 def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
     """What stands in the cells: numbers, flags, mines, and signals or probabilities."""
-    view, window = layers.view, layers.view.window
+    view, window, rule = layers.view, layers.view.window, layers.view.board.rule
     states = view.board.cells[window.slices]
     dark = np.array([is_dark(fill.colour) for fill in layers.palette])[layers.fills]
 
     def at(mask: np.ndarray) -> Points:
         return unit * centres(view.board.grid, window.cells(mask))
 
-    for number in range(1, COVERED):
-        yield glyphs.numbers(number, at((states == number) & ~dark), unit, layers.theme)
-        yield glyphs.numbers(number, at((states == number) & dark), unit, layers.theme, PAPER)
+    yield from _colour_marks(layers, unit)
+    # Only under a rule that counts does an empty cell plainly mean "no mine near".
+    clues = {code: clue for code, clue in enumerate(rule.clues) if code or not rule.counts_neighbours}
+    for code in sorted(clues.keys() & np.unique(states).tolist()):
+        yield glyphs.clues(clues[code], at((states == code) & ~dark), unit, layers.theme)
+        yield glyphs.clues(clues[code], at((states == code) & dark), unit, layers.theme, PAPER)
+    yield glyphs.dashes(at(states == BLANK), unit)
     yield glyphs.flags(at(states == FLAG), unit, layers.theme)
     covered = states == COVERED
     mined = covered & (layers.mines if layers.mines is not None else False)
@@ -199,7 +215,7 @@ def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
         if isinstance(content, Fraction):
             yield glyphs.fractions(content, places[indices], unit, colour)
         elif isinstance(content, int):
-            yield glyphs.numbers(content, places[indices], unit, layers.theme)
+            yield glyphs.clues(rule.clues[content], places[indices], unit, layers.theme)
         else:
             yield glyphs.symbols(*content, places[indices], unit, colour)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from minesmith.figures.board.geometry import Ints, centres, extent, outline
 from minesmith.figures.board.layers import Callout, Layers
+from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene.scene import (
     INK,
     PAPER,
@@ -22,6 +23,7 @@ from minesmith.figures.scene.scene import (
     strokes,
     text,
 )
+from minesmith.grids.rule import COVERED, Mask
 
 _LONGEST_NAME = 40
 # The most names on a picture with numbers, and on one without.
@@ -158,17 +160,22 @@ class _InkMap:
             (int(self._frame.height / self._step) + 4, int(self._frame.width / self._step) + 4)
         )
         stride = max(1, int(self._step / unit))
-        inked = layers.fills > 0
+        closed = view.board.cells[view.window.slices] >= COVERED
         for axis in (0, 1):
-            inked = np.logical_or.reduceat(inked, np.arange(0, inked.shape[axis], stride), axis)
+            closed = np.logical_or.reduceat(closed, np.arange(0, closed.shape[axis], stride), axis)
+        self._paint(view, closed, stride, 0.45)
+        self._closed_sums = _running_sums(self._ink)
         if numbers:
-            inked |= view.board.cells[view.window.slices] > 0
-        at = unit * centres(view.board.grid, np.argwhere(inked)[:, ::-1] * stride + view.window[:2])
-        for offset in product(np.linspace(-0.28, 0.28, 4 if unit > 2 else 1), repeat=2):
-            self._ink[self._squares(at + unit * np.array(offset))] = 1
+            self._paint(view, view.board.cells[view.window.slices] > 0, 1, 0.28)
         for gadget in layers.outlines() if numbers else ():
             self._ink[self._squares(unit * np.linspace(gadget.edges[:, 0], gadget.edges[:, 1], 6))] = 1
-        self._sums = np.pad(self._ink.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
+        self._sums = _running_sums(self._ink)
+
+    def _paint(self, view: BoardView, blocks: Mask, stride: int, reach: float) -> None:
+        """Ink some blocks of `stride` by `stride` cells, so far about their centres."""
+        at = self._unit * centres(view.board.grid, np.argwhere(blocks)[:, ::-1] * stride + view.window[:2])
+        for offset in product(np.linspace(-reach, reach, 6 if self._unit > 2 else 1), repeat=2):
+            self._ink[self._squares(at + self._unit * np.array(offset))] = 1
 
     def _squares(self, places: Points) -> tuple[Ints, Ints]:
         squares = (
@@ -179,7 +186,10 @@ class _InkMap:
     def take_place(
         self, corners: Points, half: Points, dearest: float, *, may_hide: bool
     ) -> tuple[Points, Points, Points] | None:
-        """The middle of a name for the cell with these corners, and the two ends of its line."""
+        """The middle of a name for the cell with these corners, and the two ends of its line.
+
+        A name never hides a flag or a covered cell, and hides numbers only if it `may_hide`.
+        """
         middles = np.vstack(list(self._places(corners.mean(axis=0), half, np.ptp(corners, axis=0) / 2)))
         slack = max(0.0, self._reach - half[0])
         middles[:, 0] = middles[:, 0].clip(self._middle - slack, self._middle + slack)
@@ -190,8 +200,8 @@ class _InkMap:
         lengths = np.linalg.norm(ends - starts, axis=1)
         along = starts[:, None] + (ends - starts)[:, None] * np.linspace(0.02, 0.98, 48)[:, None]
         costs = lengths * (1 + _STRIKING * self._ink[self._squares(along)].mean(axis=1))
-        hidden = self._hidden(low, high)
-        costs += _HIDING * hidden if may_hide else np.where(hidden > 0, np.inf, 0)
+        costs += _HIDING * self._hidden(self._sums, low, high)
+        costs[self._hidden(self._closed_sums if may_hide else self._sums, low, high) > 0] = np.inf
         costs += _CROSSING * _within(self._lines[-4000:], low[:, None], high[:, None]).any(axis=1)
         on_names = _within(along[:, ::3, None], self._boxes[:, :2], self._boxes[:, 2:])
         costs += _CROSSING * on_names.any(axis=(1, 2))
@@ -209,9 +219,9 @@ class _InkMap:
         )
         return middles[best], starts[best], ends[best]
 
-    def _hidden(self, low: Points, high: Points) -> Points:
+    def _hidden(self, sums: Points, low: Points, high: Points) -> Points:
         """The inked area under each box."""
-        (top, left), (bottom, right), sums = self._squares(low), self._squares(high), self._sums
+        (top, left), (bottom, right) = self._squares(low), self._squares(high)
         squares = (
             sums[bottom + 1, right + 1] - sums[top, right + 1] - sums[bottom + 1, left] + sums[top, left]
         )
@@ -235,6 +245,10 @@ class _InkMap:
                 margin[:, axis] = edge
                 margin[:, 1 - axis] = target[1 - axis] + _SLIDES * (half[1 - axis] + 0.6)
                 yield margin
+
+
+def _running_sums(ink: Points) -> Points:
+    return np.pad(ink.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
 
 
 def _within(places: Points, low: Points, high: Points) -> Any:

@@ -18,7 +18,7 @@ from minesmith.grids.tiling import Cell
 
 FLAG_FILL, COVERED_FILL = 1, 2
 
-# What a covered cell may hold: a symbol and whether it is primed, a probability, or its number if opened.
+# What a covered cell may hold: a symbol and whether it is primed, a probability, or the code of its clue.
 Content = tuple[Symbol, bool] | Fraction | int
 
 

@@ -1,13 +1,16 @@
 """Following the wires of a board, to learn which signal each covered cell carries."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from minesmith.figures.board.geometry import Ints, cell_rows
-from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask, Rule
+from minesmith.grids.windows import window_patterns
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Shape
 from minesmith.support.tied_literals import merge_tied_literals
@@ -25,23 +28,39 @@ class TracedSignals(NamedTuple):
 
 
 def links(board: Board, window: Rectangle) -> Ints:
-    """The pairs of covered cells of which a number in the window says "exactly one", as flat indices."""
-    grid = board.grid
-    around = window.grown_by_steps(grid, 1).within(board.bounds).aligned(grid)
-    (left, top), cells = around.corner, board.cells[around.slices]
-    covered = cells == COVERED
-    telling = (neighbour_counts(grid, covered) == 2) & (cells < COVERED)
-    telling &= neighbour_counts(grid, cells == FLAG) + 1 == cells
-    ys, xs = np.nonzero(telling)
-    inside = window.holds(xs + left, ys + top)
-    xs, ys = xs[inside], ys[inside]
-    steps = grid.step_table.astype(np.int32)[grid.kind(xs, ys)]
-    near_xs, near_ys = xs[:, None] + steps[..., 0], ys[:, None] + steps[..., 1]
-    margin = max(grid.reach)
-    hit = np.pad(covered, margin)[near_ys + margin, near_xs + margin]
-    pairs = ((near_ys[hit] + top) * board.width + near_xs[hit] + left).reshape(-1, 2)
-    keys = np.sort(pairs[:, 0] * board.cells.size + pairs[:, 1])
+    """The pairs of covered cells of which a clue in the window says "exactly one", as flat indices."""
+    rule = board.rule
+    around = window.grown(*rule.reach).within(board.bounds)
+    # The part of the board that is looked at must begin with a whole period.
+    left, top = np.subtract(around.corner, np.mod(around.corner, rule.period)).tolist()
+    cells = board.cells[top : around.bottom, left : around.right]
+    steps = [table.steps for table in rule.tables]
+    covered, flags = (window_patterns(cells == state, rule.period, steps) for state in (COVERED, FLAG))
+    ys, xs = np.nonzero((np.bitwise_count(covered) == 2) & (cells < BLANK))
+    kinds, both, given, codes = rule.kind(xs, ys), covered[ys, xs], flags[ys, xs], cells[ys, xs]
+    second = both & both - 1
+    first = both ^ second
+    neither, only_first, only_second, together = (
+        _clue_table(rule)[kinds, given | mines, codes] for mines in (0, first, second, both)
+    )
+    linking = only_first & only_second & ~neither & ~together & window.holds(xs + left, ys + top)
+    offsets = np.zeros((len(steps), max(map(len, steps))), np.int64)
+    for kind, own in enumerate(steps):
+        offsets[kind, : len(own)] = cell_rows(own) @ (1, board.width)
+    flat = (ys + top) * board.width + xs + left
+    low, high = ((flat + offsets[kinds, np.bitwise_count(bit - 1)])[linking] for bit in (first, second))
+    keys = np.sort(low * board.cells.size + high)
     return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) != 0], board.cells.size))
+
+
+@cache
+def _clue_table(rule: Rule) -> Mask:
+    """Whether each kind of cell, with each pattern of mines, may show each code."""
+    table = np.zeros((len(rule.tables), max(len(one.shown) for one in rule.tables), BLANK), np.bool_)
+    for kind, (_, shown) in enumerate(rule.tables):
+        for pattern, codes in enumerate(shown):
+            table[kind, pattern, sorted(codes)] = True
+    return table
 
 
 def part_cells(construction: Construction, covered: Ints) -> Iterator[tuple[Shape, Ints, Ints]]:

@@ -13,7 +13,7 @@ from minesmith.figures.scene.scene import INK, PAPER, paragraph, points
 from minesmith.figures.scene.theme import along, tint
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import COVERED, Board, Mask, layout_fault, neighbour_counts
+from minesmith.grids.board import COVERED, Board, Mask, layout_fault
 from minesmith.grids.faces import UNIT_SQUARES
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
@@ -79,7 +79,7 @@ def add_solution(layers: Layers, layout: Mask | None, seconds: float | None) -> 
     if fault := layout_fault(board, layout):
         raise InputError(f"the layout is no solution: {fault}")
     add_layout(layers, layout)
-    numbers = neighbour_counts(board.grid, layout).ravel()[view.covered[view.covered_in_window[0]]].tolist()
+    numbers = board.rule.numbers(layout).ravel()[view.covered[view.covered_in_window[0]]].tolist()
     layers.contents = lambda: numbers
     certain = np.array([chance.denominator == 1 for chance in _chances(view, seconds)], np.bool_)
     fill = layers.add_fills([Fill("certain", theme.highlight, theme.accent)])

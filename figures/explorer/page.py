@@ -71,7 +71,7 @@ def _explorer(view: BoardView, options: FigureOptions, layout: Mask | None, titl
         _check_values(view, options.values, options.seconds)
     data = page_data(view, options, layout)
     circuit, data["schematic"] = schematic(view, manifest, options) if manifest else ("", None)
-    neighbours = neighbourhood_key(view.board.grid, options.theme)
+    neighbours = neighbourhood_key(view.board.rule, options.theme)
     has_formula = any(output["terms"] for output in (data.get("formula") or {}).get("outputs", ()))
     return Template(_asset("explorer.html")).substitute(
         title=escaped(title or heading(subject)),

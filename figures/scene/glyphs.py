@@ -20,9 +20,11 @@ from minesmith.figures.scene.scene import (
     text,
 )
 from minesmith.figures.scene.theme import Theme
+from minesmith.grids.rule import Clue
 
 # The share of a cell's width that text may take.
 _ROOM = 0.86
+_WEDGE = 0.36
 _SUBSCRIPT = 0.68
 _SMALLEST_TEXT = 4.0
 
@@ -53,9 +55,35 @@ def rings(at: Points, radius: float, colour: str, width: float) -> list[Polyline
     ]
 
 
-def numbers(number: int, at: Points, unit: float, theme: Theme, colour: str | None = None) -> Text:
-    size, colour = unit * (0.62 if number < 10 else 0.48), colour or (INK, *theme.digits)[number]
+def clues(clue: Clue, at: Points, unit: float, theme: Theme, colour: str | None = None) -> Glyph | Text:
+    """A number, or a tuple's numbers from left to right, stepping down and up so that they stay apart."""
+    if len(clue) == 1:
+        return _number(clue[0], at, 0.62 * unit, theme, colour)
+    across = np.linspace(-1, 1, len(clue)) * (0.19 if len(clue) == 2 else 0.27)
+    size = unit * min(0.5, 1.7 / len(clue))
+    parts = [
+        _number(number, unit * points((x, 0.17 if index % 2 else -0.17)), size, theme, colour)
+        for index, (number, x) in enumerate(zip(clue, across, strict=True))
+    ]
+    return Glyph(f"clue {' '.join(map(str, clue))}", parts, at)
+
+
+def _number(number: int, at: Points, size: float, theme: Theme, colour: str | None) -> Text:
+    size *= min(1, 1.55 / len(str(number)))
+    colour = colour or (theme.digits[(number - 1) % len(theme.digits)] if number else theme.edge)
     return text(str(number), at, size, colour=colour, face="digit", role=f"number {number}")
+
+
+def dashes(at: Points, unit: float, colour: str = INK) -> Polylines:
+    """The sign of an open cell that shows nothing."""
+    return strokes([[(-0.17 * unit, 0), (0.17 * unit, 0)]], colour, 0.07 * unit, at, "no clue")
+
+
+def wedges(corners: Points, shade: int, at: Points, theme: Theme) -> Polylines:
+    """The sign of a coloured cell with these corners. Each shade has a corner and a colour of its own."""
+    before, tip, after = np.roll(corners, 1 - shade, axis=0)[:3]
+    wedge = [tip, tip + _WEDGE * (after - tip), tip + _WEDGE * (before - tip)]
+    return shape([wedge], at, fill=theme.pen(shade + 3), role=f"shade {shade}")
 
 
 def symbols(symbol: Symbol, primed: bool, at: Points, unit: float, colour: str) -> Glyph:

@@ -67,7 +67,7 @@ def svg_texts(path):
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_every_number_stands_on_its_cell(grid):
-    board = reduce("count", "a & ~b", grid=grid).board
+    board = replace(reduce("count", "a & ~b", grid=grid).board, mines=None)
     drawn = {}
     for mark in texts(figure_scene([board], FigureOptions(), None)):
         drawn |= {(x, y - 0.365 * mark.size): int(mark.text) for x, y in mark.at.tolist()}

@@ -22,6 +22,7 @@ from minesmith.figures.subjects import read_subject
 from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.grids.board import COVERED, Board
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tilings import GRIDS, HEX, SQUARE
 from minesmith.support.errors import InputError
 from minesmith.tiles.shipped import SETS
@@ -101,7 +102,7 @@ def test_a_report_fits_a_page(cli, tmp_path):
 def test_a_puzzle_has_coordinates_and_no_labels():
     built = reduce("count", "a & b")
     scene = figure_scene([built], FigureOptions(labels=False, coordinates=True), None)
-    assert all(mark.text.isdigit() for mark in texts(scene))
+    assert all(mark.text.isdigit() or "mines in all" in mark.text for mark in texts(scene))
     assert not with_role(scene, "frame") and not with_role(scene, "wire 1")
     for role, count in (("column number", built.board.width), ("row number", built.board.height)):
         assert [int(mark.text) for mark in with_role(scene, role)] == list(range(count))
@@ -141,7 +142,7 @@ def test_a_hint_shows_the_coordinates_that_it_cites():
 @pytest.mark.parametrize("grid", [KNIGHT, LOPSIDED], ids=lambda grid: grid.name)
 def test_the_key_shows_each_neighbourhood(grid):
     shown = set()
-    for picture in neighbourhood_key(grid, THEMES["colour"])[:-1]:
+    for picture in neighbourhood_key(plain_rule(grid), THEMES["colour"])[:-1]:
         (cells,), (dot,) = with_role(picture, "neighbour"), with_role(picture, "dot")
         steps = (cells.at - dot.at) / np.ptp(cells.lines[0][:, 0])
         shown.add(tuple(map(tuple, steps.round().astype(int).tolist())))
@@ -150,7 +151,9 @@ def test_the_key_shows_each_neighbourhood(grid):
 
 
 def test_a_grid_whose_neighbours_touch_needs_no_key():
-    assert not any(neighbourhood_key(grid, THEMES["colour"]) for grid in (*GRIDS.values(), CAIRO, OCTAGON))
+    assert not any(
+        neighbourhood_key(plain_rule(grid), THEMES["colour"]) for grid in (*GRIDS.values(), CAIRO, OCTAGON)
+    )
 
 
 @needs_latex
