@@ -1,43 +1,41 @@
-"""Why a position has no layout: a few numbers that contradict each other, or a total out of reach."""
+"""Why a position has no layout: a few clues or flags that contradict each other, or a total out of reach."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from math import isqrt
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board
+from minesmith.grids.board import COVERED, FLAG, Board, cells_of
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.count.circuit.elimination import TableConstraint
-from minesmith.solver.count.circuit.tables import equation_table
 from minesmith.solver.count.parts import prepare_counting
-from minesmith.solver.count.presolve import clue_equations, presolve
+from minesmith.solver.count.presolve import presolve
 from minesmith.solver.deduce.cropping import cropped
-from minesmith.solver.layouts import find_layout
-from minesmith.support import sat
+from minesmith.solver.deduce.refutation import MOST_CELLS, MOST_STATEMENTS, refuter
+from minesmith.solver.deduce.statements import Statement, statements
+from minesmith.solver.deduce.wording import cell_list, clue_cells, givens, named, pattern_cells
+from minesmith.solver.layouts import some_layout
+from minesmith.solver.count.frontier import SMALL_BOARD
 from minesmith.support.cores import minimal_core
 from minesmith.support.errors import LimitError
-
-# Beyond these the contradiction is a theorem about the whole board, as an unsatisfiable formula's is.
-_MOST_COVERED = 30_000
-_MOST_NUMBERS = 400
 
 
 @dataclass(frozen=True)
 class Clash:
     """Why a position has no layout.
 
-    `numbers` cannot all be right, though without any one of them the rest can. It
-    is empty if the mine total is at fault, or if no small set of numbers was found.
+    `numbers`, `flags` and the rule on each of `patterns` cannot all be right, though without any one of
+    them the rest can. If `total` is true it is the mine total that cannot be met, with these `flags` if any
+    are named. All are empty if no small set was found.
     """
 
     numbers: tuple[Cell, ...]
     total: bool
     reason: str
+    flags: tuple[Cell, ...] = ()
+    patterns: tuple[tuple[Cell, ...], ...] = ()
 
 
 def find_clash(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGABYTES) -> Clash | None:
@@ -46,81 +44,97 @@ def find_clash(board: Board, *, seconds: float | None = SECONDS, megabytes: int 
     >>> from minesmith.grids.board_file import parse_board
     >>> find_clash(parse_board("3x1\\n1H0")).reason
     'the numbers at 0,0 and 2,0 cannot both be right'
+    >>> find_clash(parse_board("3x2\\nFHH\\n111")).reason
+    'the flag at 0,0 cannot be right, given the numbers at 1,1 and 2,1'
     """
-    if find_layout(board, seconds=seconds, megabytes=megabytes) is not None:
+    budget = Budget(seconds, megabytes)
+    if some_layout(board, {}, budget) is not None:
         return None
-    uncounted = replace(board, mines=None)
-    if board.mines is not None and find_layout(uncounted, seconds=seconds, megabytes=megabytes) is not None:
-        reason = f"the numbers agree, but the total of {board.mines} cannot be met"
-        with contextlib.suppress(LimitError):
-            counting = prepare_counting(presolve(board), (), Budget(seconds, megabytes))
-            assert counting is not None
-            least, most = counting.total_range()
-            if not least <= board.mines <= most:
-                reason += f": they allow {least if least == most else f'{least} to {most}'}"
-        return Clash((), True, reason)
-    numbers = clashing_numbers(board, {})
-    if not numbers:
-        return Clash(
-            (), False, "the numbers contradict each other, though no small set of them was found at fault"
-        )
-    if len(numbers) == 1:
-        return Clash(numbers, False, f"the number at {cell_list(numbers)} cannot be right")
-    how_many = "both" if len(numbers) == 2 else "all"
-    return Clash(numbers, False, f"the numbers at {cell_list(numbers)} cannot {how_many} be right")
+    if board.mines is not None and some_layout(replace(board, mines=None), {}, budget) is not None:
+        return _total_clash(board, budget)
+    flags, core = _local_clash(board, budget)
+    numbers, patterns = clue_cells(core), pattern_cells(core)
+    if flags:
+        reason = f"{_wrong('flag', flags)}, given {named(board, core)}"
+    elif numbers:
+        bans = [one for one in core if not one.is_clue]
+        reason = _wrong("number", numbers) + (f", given {named(board, bans)}" if bans else "")
+    elif patterns:
+        reason = f"{named(board, core)} cannot be met"
+    else:
+        reason = f"{givens(board)} contradict each other, though no small set of them was found at fault"
+    return Clash(numbers, False, reason, tuple(flags), patterns)
 
 
-def cell_list(cells: Sequence[Cell]) -> str:
-    """Cells for a sentence."""
-    *most, last = (f"{x},{y}" for x, y in cells)
-    return f"{' '.join(most)} and {last}" if most else last
+def _wrong(noun: str, cells: Sequence[Cell]) -> str:
+    if len(cells) == 1:
+        return f"the {noun} at {cell_list(cells)} cannot be right"
+    return f"the {noun}s at {cell_list(cells)} cannot {'both' if len(cells) == 2 else 'all'} be right"
 
 
-def clashing_numbers(board: Board, assumptions: Mapping[Cell, bool]) -> tuple[Cell, ...]:
-    """A minimal set of numbers that contradict each other or the assumptions, if a small one can be found."""
-    left, top = 0, 0
-    if np.count_nonzero(board.cells == COVERED) > _MOST_COVERED:
-        area = _suspect_area(board, assumptions)
-        (left, top), board = area.corner, cropped(board, area)
-        if np.count_nonzero(board.cells == COVERED) > _MOST_COVERED:
-            return ()
-    system = clue_equations(board)
-    starts, first = system.matrix.indptr.tolist(), len(system.weights)
-    with sat.new_solver() as solver:
-        for (x, y), mine in assumptions.items():
-            variable = system.literal((x - left, y - top)) >> 1
-            solver.add_clause([variable if mine else -variable])
-        # Number i holds only while variable `first + i` is assumed.
-        for row, mines in enumerate(system.targets.tolist()):
-            scope = tuple(system.matrix.indices[starts[row] : starts[row + 1]].tolist())
-            table = equation_table((1,) * len(scope), mines)
-            if not table:
-                rows = [row]
-                break
-            for cube in TableConstraint(table, scope).forbidden():
-                solver.add_clause([-first - row, *(at >> 1 if at & 1 else -(at >> 1) for at in cube)])
-        else:
-            switches = range(first, first + len(starts) - 1)
-            core = minimal_core(switches, partial(sat.quick_core, solver), _MOST_NUMBERS)
-            rows = [switch - first for switch in core or ()]
-    ys, xs = np.divmod(system.clues[rows], board.width)
-    return tuple(zip((xs + left).tolist(), (ys + top).tolist(), strict=True))
+def _unflagged(board: Board) -> Board:
+    return board.with_cells(np.where(board.cells == FLAG, COVERED, board.cells))
 
 
-def _suspect_area(board: Board, assumptions: Mapping[Cell, bool]) -> Rectangle:
-    """A rectangle about the assumption, or else one in which `presolve` alone meets the contradiction."""
+def _total_clash(board: Board, budget: Budget) -> Clash:
+    assert board.mines is not None
+    reason = f"{givens(board)} agree, but the total of {board.mines} cannot be met"
+    flags: list[Cell] = []
+    with contextlib.suppress(LimitError):
+        counting = prepare_counting(presolve(board), (), budget)
+        assert counting is not None
+        least, most = counting.total_range()
+        if not least <= board.mines <= most:
+            reason += f": they allow {least if least == most else f'{least} to {most}'}"
+        flags = _flags_against_total(board, budget)
+    if flags:
+        reason += f"; if the total is right, {_wrong('flag', flags)}"
+    return Clash((), True, reason, tuple(flags))
+
+
+def _flags_against_total(board: Board, budget: Budget) -> list[Cell]:
+    """A minimal set of flags that no layout has, if the position has a layout without its flags."""
+    if board.cells.size > SMALL_BOARD:
+        return []
+    bare = _unflagged(board)
+
+    def refute(flags: Sequence[Cell]) -> Sequence[Cell] | None:
+        return flags if some_layout(bare, dict.fromkeys(flags, True), budget) is None else None
+
+    if refute([]) is not None:
+        return []
+    return minimal_core(cells_of(board.cells == FLAG), refute, MOST_STATEMENTS) or []
+
+
+def _local_clash(board: Board, budget: Budget) -> tuple[list[Cell], list[Statement]]:
+    """The fewest flags that the rest of the position rules out, and a minimal set of statements that does."""
+    area = board.bounds if np.count_nonzero(board.cells == COVERED) <= MOST_CELLS else _suspect_area(board)
+    part = board.cells[area.slices]
+    if np.count_nonzero(part >= COVERED) <= MOST_CELLS:
+        doubted = statements(_unflagged(board), area)
+        read = {cell for statement in doubted for cell in statement.constraint.cells}
+        with refuter(doubted, budget) as search:
+            flags = search.mines_refuted([cell for cell in cells_of(board.cells == FLAG) if cell in read])
+            core = None if flags is None else search.statements_against(dict.fromkeys(flags, True))
+        if flags is not None and core:
+            return flags, core
+    if np.count_nonzero(part == COVERED) > MOST_CELLS:
+        return [], []
+    with refuter(statements(board, area), budget) as search:
+        return [], search.statements_against({}) or []
+
+
+def _suspect_area(board: Board) -> Rectangle:
+    """A small rectangle in which `presolve` alone meets a contradiction, or else the whole board."""
     area = board.bounds
-    if assumptions:
-        radius = isqrt(_MOST_COVERED) // 2 - max(board.grid.period)
-        return Rectangle.around([next(iter(assumptions))]).grown(radius).within(area).aligned(board.grid)
     if presolve(board).consistent:
         return area
+    columns, rows = board.rule.period
     step = 1 << max(board.width, board.height).bit_length()
     while (step := step // 2) >= 16:
-        for dx, dy in ((step, 0), (0, step), (-step, 0), (0, -step)):
+        across, down = step - step % columns, step - step % rows
+        for dx, dy in ((across, 0), (0, down), (-across, 0), (0, -down)):
             smaller = area.within(area._replace(x=area.x + dx, y=area.y + dy))
-            if min(smaller.width, smaller.height) > 0:
-                smaller = smaller.aligned(board.grid)
-                if not presolve(cropped(board, smaller)).consistent:
-                    area = smaller
+            if min(smaller.width, smaller.height) > 0 and not presolve(cropped(board, smaller)).consistent:
+                area = smaller
     return area

@@ -1,16 +1,16 @@
 """The counting behind the probabilities, laid out for a class: frontier patterns and their weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board import COVERED, FLAG, Board, cells_of
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.count.parts import prepare_counting
-from minesmith.solver.count.presolve import presolve
+from minesmith.solver.count.presolve import presolve, unmerged
 from minesmith.solver.count.tally import binomials
 
 PATTERNS = 50
@@ -33,7 +33,7 @@ class PatternGroup(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """The covered cells that touch a number, how many others there are, and the frontier's patterns.
+    """The covered cells that a clue or forbidden pattern constrains, how many others there are, and the frontier's patterns.
 
     `groups` accounts for every pattern. `patterns` lists the first few that the mine total allows.
     """
@@ -54,10 +54,12 @@ def explain(
     (Pattern(mines=((2, 0),), weight=2), Pattern(mines=((0, 0), (4, 0)), weight=1))
     """
     covered = board.cells == COVERED
-    frontier = covered & (neighbour_counts(board.grid, board.cells < COVERED) > 0)
+    given = unmerged(board)
+    frontier = covered.copy()
+    frontier.ravel()[given.covered[given.loose - 1]] = False
     interior, flags = int(np.count_nonzero(covered ^ frontier)), int(np.count_nonzero(board.cells == FLAG))
-    # No number sees the interior, so flagging it takes it out of the count and changes nothing else.
-    alone = Board(board.grid, np.where(covered ^ frontier, FLAG, board.cells), None)
+    # No constraint reads the interior, so flagging it takes it out of the count and changes nothing else.
+    alone = replace(board, cells=np.where(covered ^ frontier, FLAG, board.cells), mines=None)
     counting = prepare_counting(presolve(alone), (), Budget(seconds, megabytes))
     if counting is None:
         return Explanation(tuple(cells_of(frontier)), interior, (), ())

@@ -10,8 +10,10 @@ from minesmith.grids.board import COVERED, Board, cells_of
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, Budget
 from minesmith.solver.count.circuit.elimination import Elimination
-from minesmith.solver.count.presolve import clue_equations, presolve
-from minesmith.support.cardinality import Adders, exactly
+from minesmith.solver.count.constraints import TableConstraint
+from minesmith.solver.count.tables import Table
+from minesmith.solver.count.presolve import presolve, unmerged
+from minesmith.support.cardinality import Adders
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.version import VERSION
 
@@ -42,8 +44,7 @@ def export(board: Board, *, total: bool | None = None, megabytes: int = MEGABYTE
         raise LimitError("the board is too large to export in the memory allowed; raise --megabytes")
     cells = tuple(cells_of(board.cells == COVERED))
     adders = Adders(len(cells))
-    equations = clue_equations(board).equations()
-    pieces = [_number_template(len(variables), mines).format(*variables) for variables, _, mines in equations]
+    pieces = [_template(one.table, len(one.scope)).format(*one.scope) for one in unmerged(board).constraints()]
     counted = total is not False and board.mines is not None
     if counted:
         pieces += map(_line, _counter_clauses(board, adders, budget))
@@ -54,8 +55,9 @@ def export(board: Board, *, total: bool | None = None, megabytes: int = MEGABYTE
         pieces += _line([adders.variables]), _line([-adders.variables])
     body = "".join(pieces)
     clauses = body.count("\n")
+    rules = "" if board.rule.is_plain else f" under the rule {board.rule.name}"
     head = [
-        f"c minesmith {VERSION}, export format 1: a {board.width}x{board.height} {board.grid.name} board\n",
+        f"c minesmith {VERSION}, export format 1: a {board.width}x{board.height} {board.grid.name} board{rules}\n",
         f"c the mine total is {board.mines}\n" if counted else "c the mine total is left open\n",
         *(f"c cell {variable} {x},{y}\n" for variable, (x, y) in enumerate(cells, 1)),
         f"p cnf {adders.variables} {clauses}\n",
@@ -68,11 +70,11 @@ def _line(literals: Iterable[object]) -> str:
 
 
 @cache
-def _number_template(cells: int, mines: int) -> str:
-    """A number's clauses as a format string, with a field for each of its covered cells."""
+def _template(table: Table, size: int) -> str:
+    """A constraint's clauses as a format string, with a field for each of its cells."""
+    clauses = TableConstraint(table, tuple(range(1, size + 1))).clauses()
     return "".join(
-        _line(f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in clause)
-        for clause in exactly(range(1, cells + 1), mines)
+        _line(f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in clause) for clause in clauses
     )
 
 
@@ -83,10 +85,12 @@ def _counter_clauses(board: Board, adders: Adders, budget: Budget) -> Iterator[l
     if not presolved.consistent:
         return iter(())
     variables = range(1, len(presolved.weights))
-    elimination = Elimination(presolved.equations(), variables, presolved, budget)
+    elimination = Elimination(presolved.constraints(), variables, presolved, budget)
+    if not elimination.consistent:
+        return iter(())
     # Any one cell of a class can stand for it.
     literals = np.zeros(len(presolved.weights), int)
-    classes, firsts = np.unique(presolved.literals >> 1, return_index=True)
-    literals[classes] = (firsts + 1) * (1 - 2 * (presolved.literals[firsts] & 1))
+    firsts = presolved.first_cells
+    literals[1:] = (firsts + 1) * (1 - 2 * (presolved.literals[firsts] & 1))
     weights = {int(literals[variable]): elimination.weights[variable] for variable in elimination.remaining}
     return adders.total(weights, board.mines - presolved.base - elimination.weights[0])

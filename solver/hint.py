@@ -1,22 +1,32 @@
 """The next move, with the simplest proof that it is right."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board import COVERED, FLAG, Board, cells_of
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.clash import cell_list, clashing_numbers
 from minesmith.solver.deduce.bitboard import members
 from minesmith.solver.deduce.cropping import overlapping_parts
 from minesmith.solver.deduce.knowledge import Knowledge
+from minesmith.solver.deduce.refutation import MOST_CELLS, refuter, surroundings
 from minesmith.solver.deduce.rules import Proof, pair_proofs, single_proofs, total_proofs
-from minesmith.solver.layouts import find_layout
-from minesmith.solver.solve import SMALL_BOARD, solve
+from minesmith.solver.deduce.statements import Statement, Verdicts, forced, forced_together, overlapping, statements
+from minesmith.solver.deduce.wording import argument, clue_cells, clue_name, givens, named, pattern_cells
+from minesmith.solver.layouts import some_layout
+from minesmith.solver.provable import certain_cells
+from minesmith.solver.solve import chances
+from minesmith.solver.count.frontier import SMALL_BOARD
 from minesmith.support.errors import LimitError
+
+_SIMPLEST_FIRST = ("single", "pattern", "subset", "overlap", "pair", "total")
+# So many certain cells are tried, for the one with the shortest proof.
+_CANDIDATES = 24
+# With more covered cells than this, a SAT solver is slow to find which clues the mine total needs.
+_MOST_CELLS_COUNTED = 40
 
 
 @dataclass(frozen=True)
@@ -24,8 +34,8 @@ class Hint:
     """A move and its reason.
 
     `action` is "open", "flag" or "guess", and `probability` is the cell's chance of being a mine.
-    `rule` is "single", "subset", "overlap", "total", "enumeration" or "lowest-risk".
-    `numbers` are the open cells that the proof rests on.
+    `rule` is "single", "pattern", "subset", "overlap", "pair", "total", "enumeration" or "lowest-risk".
+    The proof rests on the open cells `numbers`, and on what the rule forbids on each of `patterns`.
     """
 
     cell: Cell
@@ -34,6 +44,7 @@ class Hint:
     probability: Fraction
     numbers: tuple[Cell, ...]
     reason: str
+    patterns: tuple[tuple[Cell, ...], ...] = ()
 
 
 def hint(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGABYTES) -> Hint | None:
@@ -46,40 +57,39 @@ def hint(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGA
     """
     if not (board.cells == COVERED).any():
         return None
-    proved = _by_rule(board, Budget(seconds, megabytes))
-    if proved is not None:
-        return proved if find_layout(board, seconds=seconds, megabytes=megabytes) is not None else None
-    probabilities = solve(board, seconds=seconds, megabytes=megabytes).probabilities
-    if not probabilities:
+    budget = Budget(seconds, megabytes)
+    simple = [move for move in (_by_counts(board, budget), _by_tables(board, budget)) if move]
+    if simple:
+        best = min(simple, key=lambda move: _rank(move.rule, move.cell, move.action == "flag"))
+        return best if some_layout(board, {}, budget) is not None else None
+    certain = certain_cells(board, budget)
+    if certain is None:
         return None
-    odds = dict(probabilities.items())
-    if certain := {cell: bool(chance) for cell, chance in odds.items() if chance.denominator == 1}:
-        return _by_enumeration(board, certain, seconds, megabytes)
-    # Equal cells share one Fraction, and comparing long ones is slow.
-    lowest = min({id(chance): chance for chance in odds.values()}.values())
-    cell = next(cell for cell, chance in odds.items() if chance == lowest)
-    return Hint(
-        cell, "guess", "lowest-risk", lowest, (), "no cell is certain, and none is safer than this one"
-    )
+    return _by_enumeration(board, certain, budget) if certain else _safest_guess(board, budget)
 
 
-def _by_rule(board: Board, budget: Budget) -> Hint | None:
-    """The move that the simplest rule proves. Within a rule safe cells come first, in reading order."""
-    order = ("single", "subset", "overlap", "total")
+def _rank(rule: str, cell: Cell, mine: bool) -> tuple[int, bool, int, int]:
+    """Within a rule safe cells come first, in reading order."""
+    return _SIMPLEST_FIRST.index(rule), mine, cell[1], cell[0]
+
+
+def _by_counts(board: Board, budget: Budget) -> Hint | None:
+    """The simplest move that follows from the ways in which people combine plain numbers."""
     best = None
-    for origin, known, proof in _proofs(board, budget):
+    for (left, top), known, proof in _count_proofs(board, budget) if board.rule.counts_neighbours else ():
         x, y = known.area.cell(next(members(proof.safe or proof.mines)))
-        rank = (order.index(proof.rule), not proof.safe, origin[1] + y, origin[0] + x)
+        rank = _rank(proof.rule, (left + x, top + y), not proof.safe)
         if best is None or rank < best[0]:
-            best = rank, origin, known, proof
+            best = rank, (left, top), known, proof
     if best is None:
         return None
     (_, mine, y, x), (left, top), known, proof = best
-    numbers = [(left + column, top + row) for column, row in map(known.area.cell, proof.numbers)]
-    return _certain((x, y), mine, proof.rule, numbers, _reason(board, proof.rule, numbers, mine))
+    numbers = tuple((left + column, top + row) for column, row in map(known.area.cell, proof.numbers))
+    reason = _count_reason(proof.rule, [clue_name(board, cell) for cell in numbers], mine)
+    return Hint((x, y), _action(mine), proof.rule, Fraction(mine), numbers, reason)
 
 
-def _proofs(board: Board, budget: Budget) -> Iterator[tuple[Cell, Knowledge, Proof]]:
+def _count_proofs(board: Board, budget: Budget) -> Iterator[tuple[Cell, Knowledge, Proof]]:
     # Sets of cells are only quick on a small board, so a large one is searched piece by piece.
     for origin, known in overlapping_parts(board):
         budget.tick("looking for a simple proof")
@@ -93,13 +103,12 @@ def _proofs(board: Board, budget: Budget) -> Iterator[tuple[Cell, Knowledge, Pro
             yield (0, 0), known, proof
 
 
-def _reason(board: Board, rule: str, numbers: list[Cell], mine: bool) -> str:
-    names = [f"the {board[cell]} at {cell_list([cell])}" for cell in numbers]
+def _count_reason(rule: str, names: list[str], mine: bool) -> str:
     if rule == "single":
         return f"{names[0]} needs all its covered neighbours" if mine else f"{names[0]} has all its mines"
     if rule == "total":
         kind = "safe cell" if mine else "mine"
-        if not numbers:
+        if not names:
             return f"by the mine total, no {kind} is left"
         return f"by the mine total, every {kind} that is left touches {' or '.join(names)}"
     more, fewer = names
@@ -108,31 +117,63 @@ def _reason(board: Board, rule: str, numbers: list[Cell], mine: bool) -> str:
     return f"{more} puts all the mines that {fewer} needs on cells that they share"
 
 
-def _by_enumeration(
-    board: Board, certain: Mapping[Cell, bool], seconds: float | None, megabytes: int
-) -> Hint:
-    """A cell that the numbers settle alone, if there is one; otherwise one that needs the total too."""
+def _by_tables(board: Board, budget: Budget) -> Hint | None:
+    """The simplest move that follows from one or two statements. `_by_counts` finds all of a plain board's."""
+    if board.rule.is_plain or np.count_nonzero(board.cells == COVERED) > MOST_CELLS:
+        return None
+    every = statements(board)
+    proofs = [("single" if one.is_clue else "pattern", [one], forced(one.constraint)) for one in every]
+    if not any(verdicts for _, _, verdicts in proofs):
+        pairs = budget.ticking(list(overlapping(every, every)), "looking for a simple proof")
+        proofs = [("pair", [one, other], forced_together(one.constraint, other.constraint)) for one, other in pairs]
+    moves = [(rule, cell, mine, used) for rule, used, verdicts in proofs for cell, mine in verdicts.items()]
+    if not moves:
+        return None
+    rule, cell, mine, used = min(moves, key=lambda move: _rank(*move[:3]))
+    return _proved(cell, mine, rule, used, argument(board, cell, mine, used))
+
+
+def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
+    """Of the cells that need no mine total, one with a short proof; otherwise one that needs the total too."""
     try:
-        alone = dict(
-            solve(replace(board, mines=None), seconds=seconds, megabytes=megabytes).probabilities.items()
-        )
-        settled = [cell for cell in certain if alone[cell].denominator == 1]
+        settled = certain if board.mines is None else certain_cells(replace(board, mines=None), budget)
     except LimitError:
-        settled = []
-    cell = min(settled or certain, key=certain.__getitem__)
-    state = "a mine" if certain[cell] else "safe"
-    numbers = list(clashing_numbers(board, {cell: not certain[cell]})) if settled else []
-    if numbers:
-        reason = f"it is {state} in every way to satisfy the numbers at {cell_list(numbers)}"
-    else:
-        numbers = cells_of(
-            (board.cells < COVERED) & (neighbour_counts(board.grid, board.cells == COVERED) > 0)
-        )
-        reason = (
-            f"it is {state} in every way to satisfy the numbers{'' if settled else ' and the mine total'}"
-        )
-    return _certain(cell, certain[cell], "enumeration", numbers, reason)
+        settled = None
+    verdicts = settled or certain
+    cells = sorted(verdicts, key=verdicts.__getitem__)
+    covered = np.count_nonzero(board.cells == COVERED)
+    every = statements(board, surroundings(board, cells[0]) if covered > MOST_CELLS else None)
+    proofs: dict[Cell, list[Statement] | None] = {}
+    if settled or covered <= _MOST_CELLS_COUNTED:
+        with refuter(every, budget) as search:
+            if not settled and board.mines is not None:
+                spare = board.mines - int(np.count_nonzero(board.cells == FLAG))
+                search.require_total(cells_of(board.cells == COVERED), spare)
+            tried = cells[: _CANDIDATES if settled and covered <= SMALL_BOARD else 1]
+            proofs = {cell: search.statements_against({cell: not verdicts[cell]}) for cell in tried}
+    found = {cell: used for cell, used in proofs.items() if used is not None}
+    cell = min(found, key=lambda cell: len(found[cell]), default=cells[0])
+    mine = verdicts[cell]
+    if settled and cell in found:
+        return _proved(cell, mine, "enumeration", found[cell], argument(board, cell, mine, found[cell]))
+    used = found.get(cell, every if covered <= MOST_CELLS else [])
+    names = named(board, used) if cell in found else givens(board)
+    grounds = " and ".join(filter(None, [names, None if settled else "the mine total"]))
+    reason = f"it is {'a mine' if mine else 'safe'} in every way to satisfy {grounds}"
+    return _proved(cell, mine, "enumeration", used, reason)
 
 
-def _certain(cell: Cell, mine: bool, rule: str, numbers: list[Cell], reason: str) -> Hint:
-    return Hint(cell, "flag" if mine else "open", rule, Fraction(mine), tuple(numbers), reason)
+def _safest_guess(board: Board, budget: Budget) -> Hint:
+    odds = dict(chances(board, budget).items())
+    # Equal cells share one Fraction, and comparing long ones is slow.
+    lowest = min({id(chance): chance for chance in odds.values()}.values())
+    cell = next(cell for cell, chance in odds.items() if chance == lowest)
+    return Hint(cell, "guess", "lowest-risk", lowest, (), "no cell is certain, and none is safer than this one")
+
+
+def _proved(cell: Cell, mine: bool, rule: str, used: Sequence[Statement], reason: str) -> Hint:
+    return Hint(cell, _action(mine), rule, Fraction(mine), clue_cells(used), reason, pattern_cells(used))
+
+
+def _action(mine: bool) -> str:
+    return "flag" if mine else "open"

@@ -1,5 +1,6 @@
 """Finding and listing layouts. A layout is a boolean array `[y, x]` of all the mines, flags included."""
 
+import copy
 from collections.abc import Iterator, Mapping
 from itertools import chain
 
@@ -11,7 +12,8 @@ from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
 from minesmith.solver.count.circuit.listing import models
 from minesmith.solver.count.circuit.position import PositionCircuit
 from minesmith.solver.count.parts import prepare_counting
-from minesmith.solver.count.presolve import Ints, Presolved, presolve
+from minesmith.solver.count.constraints import Ints
+from minesmith.solver.count.presolve import Presolved, presolve
 from minesmith.support.cardinality import Adders
 
 
@@ -39,7 +41,11 @@ def find_layout(
     >>> find_layout(parse_board("7x1x2\\nH1H1HHH"), {(2, 0): False}).nonzero()[1].tolist()
     [0, 4]
     """
-    budget = Budget(seconds, megabytes)
+    return some_layout(board, assumptions or {}, Budget(seconds, megabytes))
+
+
+def some_layout(board: Board, assumptions: Mapping[Cell, bool], budget: Budget) -> Mask | None:
+    """`find_layout`, within a budget that other work shares."""
     presolved = presolve(board, assumptions)
     circuit = PositionCircuit.of(presolved, budget)
     if circuit is None:
@@ -62,7 +68,8 @@ def find_layout(
     if layout is not None or not any(circuit.input_weights):
         return layout
     try:
-        counting = prepare_counting(presolved, (), budget)
+        # Listing lifts the deadline of the budget that it is given.
+        counting = prepare_counting(presolved, (), copy.copy(budget))
         return next(counting.layouts(board.mines), None) if counting else None
     except TooWide:
         values = search(circuit.total_clauses(Adders(len(network.inputs) + len(circuit.interior_shares))))

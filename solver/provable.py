@@ -1,5 +1,6 @@
 """Which covered cells are provable: the backbone of a position, found by SAT and without counting."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -7,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.grids.board import Board, Mask, cells_of
+from minesmith.grids.board import COVERED, Board, Mask, cells_of
 from minesmith.grids.tiling import Cell
-from minesmith.solver.budget import SECONDS, Budget
+from minesmith.solver.budget import SECONDS, Budget, TooWide
+from minesmith.solver.count.frontier import frontier_tally, suits_frontier
 from minesmith.solver.count.circuit.evaluation import packed
 from minesmith.solver.count.circuit.listing import satisfiable
 from minesmith.solver.count.circuit.position import PositionCircuit
@@ -40,6 +42,20 @@ def provable(board: Board, *, seconds: float | None = SECONDS) -> Provable | Non
     """
     masks = provable_masks(board, Budget(seconds))
     return None if masks is None else Provable(*(tuple(cells_of(mask)) for mask in masks))
+
+
+def certain_cells(board: Board, budget: Budget) -> dict[Cell, bool] | None:
+    """The provable cells, and whether each is a mine. None if there is no layout."""
+    if suits_frontier(board):
+        # Counting along a thin frontier is quicker than starting a SAT solver.
+        with contextlib.suppress(TooWide):
+            tally = frontier_tally(board, {})
+            if not tally.layouts:
+                return None
+            weights = zip(cells_of(board.cells == COVERED), map(tally.weight, tally.literals.tolist()), strict=True)
+            return {cell: bool(weight) for cell, weight in weights if weight in (0, tally.total)}
+    masks = provable_masks(board, budget)
+    return masks and {cell: mine for mine in (False, True) for cell in cells_of(masks[mine])}
 
 
 def provable_masks(board: Board, budget: Budget) -> tuple[Mask, Mask] | None:

@@ -13,16 +13,13 @@ import numpy as np
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
-from minesmith.solver.count.frontier import frontier_tally
+from minesmith.solver.count.frontier import frontier_tally, suits_frontier
 from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import cell_literal, presolve
 from minesmith.solver.count.tally import NO_LAYOUT, Tally
-from minesmith.solver.deduce.knowledge import Knowledge
 from minesmith.solver.first_click import cases
 from minesmith.support.errors import InputError
 
-# Up to this many cells the frontier method is tried first.
-SMALL_BOARD = 2500
 _LONG_BITS = 4000
 
 
@@ -74,6 +71,11 @@ def solve(
     return Solution(tally.layouts, odds if named is None else {cell: odds.of(cell) for cell in named})
 
 
+def chances(board: Board, budget: Budget) -> Mapping[Cell, Fraction]:
+    """The probabilities that `solve` gives by default, within a budget that other work shares."""
+    return _Probabilities(board, _tally(board, {}, None, None, budget))
+
+
 def _tally(
     board: Board,
     given: Mapping[Cell, bool],
@@ -82,11 +84,9 @@ def _tally(
     budget: Budget,
 ) -> Tally:
     budget.tick("counting layouts")
-    if board.cells.size <= SMALL_BOARD and density is None:
-        known = Knowledge.of(board)
-        covered = known.unknown
+    if suits_frontier(board) and density is None:
         with contextlib.suppress(TooWide):
-            return frontier_tally(known, covered) if known.assume(given) else NO_LAYOUT
+            return frontier_tally(board, given)
     counting = prepare_counting(presolve(board, given), cells, budget)
     return counting.tally(density) if counting else NO_LAYOUT
 

@@ -5,17 +5,20 @@ touch the same numbers form a group. A state packs the mines still owed to each 
 polynomial in the number of mines is one integer with its coefficients side by side.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
+from minesmith.grids.board import Board
+from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import TooWide
 from minesmith.solver.count.tally import NO_LAYOUT, Tally, binomials, weigh_interior
 from minesmith.solver.deduce.bitboard import members
 from minesmith.solver.deduce.knowledge import Clue, Knowledge
 
+SMALL_BOARD = 2500
 _FIELD = 5
 # A move on a long polynomial counts for more.
 _MOST_MOVES = 30_000
@@ -190,9 +193,18 @@ def _coefficients(poly: int, slot: int) -> list[int]:
     return [poly >> shift & mask for shift in range(0, poly.bit_length(), slot)]
 
 
-def frontier_tally(known: Knowledge, covered: int) -> Tally:
-    """The tally of a position, for the cells that it has `covered`."""
-    counted = count_frontier(known, known.total) if known.propagate() else FrontierCount(0, [])
+def suits_frontier(board: Board) -> bool:
+    """Whether this method is worth trying. It knows only the plain rule."""
+    return board.rule.is_plain and board.cells.size <= SMALL_BOARD
+
+
+def frontier_tally(board: Board, assumptions: Mapping[Cell, bool]) -> Tally:
+    """The tally of a plain position, given that some cells are mines or safe."""
+    known = Knowledge.of(board)
+    covered = known.unknown
+    if not (known.assume(assumptions) and known.propagate()):
+        return NO_LAYOUT
+    counted = count_frontier(known, known.total)
     if not counted.layouts:
         return NO_LAYOUT
     literals = known.area.mask(known.mines).ravel().astype(np.int32)

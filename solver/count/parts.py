@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from minesmith.solver.count import tree
 from minesmith.solver.count.circuit.count import TRIAL, UTMOST, WITHOUT_DIAGRAMS, Effort, wide_leaf
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.decomposition import decompose
-from minesmith.solver.count.presolve import Equation, Ints, Presolved
+from minesmith.solver.count.constraints import Equation, Ints, VariableConstraint
+from minesmith.solver.count.diagram import diagram_leaf, sweep_order
+from minesmith.solver.count.presolve import Presolved
 from minesmith.solver.count.tally import NO_LAYOUT, Tally, binomials, weigh_interior
 
 _FEW_VARIABLES = 50
@@ -26,7 +28,7 @@ _TRIAL_PAIRS = 5_000_000
 
 @dataclass(frozen=True)
 class Counting:
-    """A tree over all variables but the `interior` ones, which weigh one mine and are in no equation."""
+    """A tree over all variables but the `interior` ones, which weigh one mine and are in no constraint."""
 
     presolved: Presolved
     root: tree.Node
@@ -109,7 +111,7 @@ def prepare_counting(presolved: Presolved, cells: Iterable[Cell] | None, budget:
         if part is None:
             return None
         parts.append(part)
-    loose = loose_variables(presolved)
+    loose = presolved.loose
     single = presolved.weights[loose] == 1
     parts += [
         tree.variable_leaf(variable, int(weights[variable]), (0, 0)) for variable in loose[~single].tolist()
@@ -117,46 +119,46 @@ def prepare_counting(presolved: Presolved, cells: Iterable[Cell] | None, budget:
     return Counting(presolved, tree.product(parts), loose[single], budget)
 
 
-def loose_variables(presolved: Presolved) -> Ints:
-    """The variables that are in no equation."""
-    loose = np.ones(len(presolved.weights), bool)
-    loose[0] = loose[presolved.matrix.indices] = False
-    return np.flatnonzero(loose)
-
-
-def _components(presolved: Presolved) -> list[list[Equation]]:
-    """The equations in connected groups, smallest first."""
+def _components(presolved: Presolved) -> list[list[VariableConstraint]]:
+    """The constraints in connected groups, smallest first."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    starts, variables = presolved.matrix.indptr, presolved.matrix.indices
-    firsts = variables[np.repeat(starts[:-1], np.diff(starts))]
-    graph = coo_array((np.ones(len(firsts), bool), (firsts, variables)), shape=(len(presolved.weights),) * 2)
+    constraints = presolved.constraints()
+    scopes = [constraint.scope or (0,) for constraint in constraints]
+    firsts = np.array([scope[0] for scope in scopes], int)
+    ends = np.repeat(firsts, list(map(len, scopes))), np.fromiter(chain.from_iterable(scopes), int)
+    graph = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(presolved.weights),) * 2)
     labels = connected_components(graph, directed=False)[1]
-    groups: dict[int, list[Equation]] = {}
-    for equation in presolved.equations():
-        groups.setdefault(labels[equation[0][0] if equation[0] else 0], []).append(equation)
+    groups: dict[int, list[VariableConstraint]] = {}
+    for label, constraint in zip(labels[firsts].tolist(), constraints, strict=True):
+        groups.setdefault(label, []).append(constraint)
     return sorted(groups.values(), key=len)
 
 
 def _part(
-    equations: list[Equation], presolved: Presolved, wanted: Collection[int] | None, budget: Budget
+    constraints: list[VariableConstraint], presolved: Presolved, wanted: Collection[int] | None, budget: Budget
 ) -> tree.Node | None:
     """The tree of one connected part, by the first method that fits in memory.
 
     Wires mark a circuit, which is seldom narrow but has a structure to find.
     """
-    variables = sorted({variable for equation in equations for variable in equation[0]})
+    variables = sorted({variable for constraint in constraints for variable in constraint.scope})
+    if not variables:
+        return None
 
     def as_circuit(effort: Effort) -> tree.Node | None:
-        return wide_leaf(
-            Elimination(equations, variables, presolved, budget), variables, wanted, effort, budget
-        )
+        elimination = Elimination(constraints, variables, presolved, budget)
+        return wide_leaf(elimination, variables, wanted, effort, budget)
 
     wired = len(variables) > _FEW_VARIABLES and presolved.sizes[variables].mean() > _CELLS_A_WIRED_VARIABLE
     if wired:
         with contextlib.suppress(TooWide):
             return as_circuit(TRIAL)
+    equations = [constraint for constraint in constraints if isinstance(constraint, Equation)]
     with contextlib.suppress(TooWide):
-        return decompose(equations, presolved.weights, budget, _TRIAL_PAIRS if wired else float("inf"))
+        if len(equations) == len(constraints):
+            return decompose(equations, presolved.weights, budget, _TRIAL_PAIRS if wired else float("inf"))
+        order = sweep_order(constraints, {variable: presolved.first_cell(variable) for variable in variables})
+        return diagram_leaf(constraints, order, presolved.weights, budget)
     return as_circuit(UTMOST if wired else WITHOUT_DIAGRAMS)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.solver.count.presolve import Ints
+from minesmith.solver.count.constraints import Ints
 
 _LARGE = 5000
 

@@ -72,6 +72,13 @@ class BitGrid:
             near |= (bits >> step if step > 0 else bits << -step) & having
         return near
 
+    def seen(self, bits: int) -> int:
+        """The neighbours of the cells in the set."""
+        near = 0
+        for step, having in self._steps:
+            near |= (bits & having) << step if step > 0 else (bits & having) >> -step
+        return near
+
     def counts(self, bits: int) -> Digits:
         """For every cell, how many of its neighbours are in the set."""
         ones = twos = fours = eights = 0
@@ -95,7 +102,7 @@ class _Neighbourhoods(dict[int, int]):
         self._area = area
 
     def __missing__(self, index: int) -> int:
-        self[index] = self._area.spread(1 << index)
+        self[index] = self._area.seen(1 << index)
         return self[index]
 
 

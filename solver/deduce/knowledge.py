@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.deduce.bitboard import BitGrid, Digits, bit_grid, members, to_bits, to_digits
 
@@ -15,7 +15,7 @@ Clue = tuple[int, int]
 
 @dataclass(slots=True)
 class Knowledge:
-    """A small position as sets of cells, which grow as deductions are made.
+    """A small position whose clues are counts, as sets of cells, which grow as deductions are made.
 
     Cells that are neither `unknown` nor in `mines` are safe. `numbers` counts only on `opened` cells.
     """
@@ -29,13 +29,14 @@ class Knowledge:
 
     @classmethod
     def of(cls, board: Board) -> "Knowledge":
+        assert board.rule.counts_neighbours
         cells = board.cells
         area = bit_grid(board.grid, board.width, board.height)
         mines, unknown = to_bits(cells == FLAG), to_bits(cells == COVERED)
-        return cls(area, to_digits(cells), area.everything ^ mines ^ unknown, mines, unknown, board.mines)
+        return cls(area, to_digits(cells), to_bits(cells < BLANK), mines, unknown, board.mines)
 
     def board(self) -> Board:
-        """The position with known mines flagged. Every safe cell must be open."""
+        """The position with known mines flagged. Every safe cell must be open, and the rule plain."""
         area = self.area
         cells = sum(area.mask(digit).astype(np.uint8) << place for place, digit in enumerate(self.numbers))
         hidden = np.where(area.mask(self.mines), FLAG, COVERED)
@@ -59,7 +60,7 @@ class Knowledge:
         area, unknown = self.area, self.unknown
         sated = self.opened & ~area.differing(self.mines, self.numbers)
         full = self.opened & ~area.differing(self.mines | unknown, self.numbers)
-        return area.spread(sated) & unknown, area.spread(full) & unknown
+        return area.seen(sated) & unknown, area.seen(full) & unknown
 
     def propagate(self) -> bool:
         """Settle all that single numbers force. False if a number with no unknown neighbour is then wrong."""

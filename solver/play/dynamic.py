@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.solver.budget import Budget
-from minesmith.solver.count.presolve import Ints
+from minesmith.solver.count.constraints import Ints
 from minesmith.solver.deduce.bitboard import to_flags
 from minesmith.solver.play.game import Probe, observations
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from minesmith.grids.board import Board, Mask
 from minesmith.grids.tiling import Cell
-from minesmith.solver.count.presolve import Ints, cell_literal
+from minesmith.solver.count.constraints import Ints
+from minesmith.solver.count.presolve import cell_literal
 from minesmith.solver.deduce.bitboard import to_flags
 
 

@@ -11,7 +11,7 @@ from minesmith.solver.budget import Budget
 from minesmith.solver.count.circuit.assignment_sets import TruthTables
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.circuit.evaluation import Network, packed
-from minesmith.solver.count.parts import loose_variables, prepare_counting
+from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import Presolved, presolve
 from minesmith.solver.deduce.bitboard import to_bits, to_flags
 from minesmith.solver.play.game import ListedGame
@@ -47,10 +47,10 @@ def _check_size(count: int, max_layouts: int) -> None:
 def _all_at_once(position: Presolved, max_layouts: int, budget: Budget) -> _Listing | None:
     """Turn the numbers into a circuit and simulate it, unless it has too many inputs."""
     most_inputs = max(_TABLE_INPUTS, min(max_layouts, budget.bytes >> 8).bit_length())
-    if len(loose_variables(position)) > most_inputs:
+    if len(position.loose) > most_inputs:
         return None
     variables = range(len(position.weights))
-    elimination = Elimination(position.equations(), variables[1:], position, budget)
+    elimination = Elimination(position.constraints(), variables[1:], position, budget)
     elimination.unravel()
     if not elimination.consistent:
         return _NONE
@@ -96,9 +96,8 @@ def _one_by_one(position: Presolved, max_layouts: int, budget: Budget) -> _Listi
     _check_size(count, max_layouts)
     budget.require(count * len(position.weights))
     values = np.zeros((count, len(position.weights)), bool)
-    variables, first = np.unique(position.literals >> 1, return_index=True)
-    cells, flipped = position.covered[first], position.literals[first] & 1
+    cells, flipped = position.covered[position.first_cells], position.literals[position.first_cells] & 1
     for row, layout in zip(values, counting.layouts(position.board.mines), strict=True):
         budget.tick(f"listing {count:,} layouts")
-        row[variables] = layout.ravel()[cells] != flipped
+        row[1:] = layout.ravel()[cells] != flipped
     return packed(values), count

@@ -1,4 +1,4 @@
-"""Turning equations back into a circuit, by eliminating variables that their neighbours determine.
+"""Turning constraints back into a circuit, by eliminating variables that their neighbours determine.
 
 The relations that hold a variable are joined, and the variable is projected away. No solution is gained
 or lost. Once a crossover's inner cells are gone, its relation shows that opposite ports are tied, and the
@@ -12,27 +12,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from minesmith.solver.budget import Budget
-from minesmith.solver.count.circuit import tables
+from minesmith.solver.count import tables
 from minesmith.solver.count.circuit.clusters import clusters
-from minesmith.solver.count.circuit.tables import Cube, Table
-from minesmith.solver.count.presolve import Equation, Presolved
+from minesmith.solver.count.tables import Cube, Table
+from minesmith.solver.count.constraints import TableConstraint, VariableConstraint
+from minesmith.solver.count.presolve import Presolved
 
 _INNER_CELLS = 3
 _LONG_WIRE = 8
 _LARGEST_JOIN = 12
 _MOST_RELATIONS = 16
-
-
-class TableConstraint(NamedTuple):
-    """A relation on some variables, as the table of the rows that it allows."""
-
-    table: Table
-    scope: tuple[int, ...]
-
-    def forbidden(self) -> list[list[int]]:
-        """The conjunctions of literals that the relation rules out."""
-        cubes = tables.forbidden(self.table, len(self.scope))
-        return [[2 * self.scope[at >> 1] ^ (at & 1) for at in cube] for cube in cubes]
 
 
 class Definition(NamedTuple):
@@ -44,14 +33,14 @@ class Definition(NamedTuple):
 
 
 class Elimination:
-    """Equations under simplification. Literals are as in `presolve`.
+    """Constraints under simplification. Literals are as in `presolve`.
 
     Each variable is an alias of a literal, or a gate on variables eliminated later or never, or remains.
     The solutions are those of `relations` and `checks`, and have `weights[0] + weights @ x` mines.
     """
 
     def __init__(
-        self, equations: Sequence[Equation], variables: Iterable[int], source: Presolved, budget: Budget
+        self, constraints: Sequence[VariableConstraint], variables: Iterable[int], source: Presolved, budget: Budget
     ) -> None:
         """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
         self.consistent = True
@@ -69,11 +58,8 @@ class Elimination:
         self._touched: set[int] = set()
         self._added = 0
         single_cells = {variable for variable, size in self._sizes.items() if size == 1}
-        for inner, group in clusters(equations, single_cells):
-            parts = [
-                TableConstraint(tables.equation_table(factors, total), scope)
-                for scope, factors, total in group
-            ]
+        for inner, group in clusters(constraints, single_cells):
+            parts = [TableConstraint(constraint.table, constraint.scope) for constraint in group]
             if inner and self._eliminate_together(inner, parts):
                 continue
             for part in parts:

@@ -7,7 +7,7 @@ import numpy as np
 
 from minesmith.grids.board import Mask
 from minesmith.solver.budget import Budget
-from minesmith.solver.count.circuit.elimination import TableConstraint
+from minesmith.solver.count.constraints import TableConstraint
 from minesmith.support import sat
 
 

@@ -10,8 +10,8 @@ from minesmith.solver.budget import Budget
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.circuit.evaluation import Network
 from minesmith.solver.count.circuit.listing import relation_clauses
-from minesmith.solver.count.parts import loose_variables
-from minesmith.solver.count.presolve import Ints, Presolved
+from minesmith.solver.count.constraints import Ints
+from minesmith.solver.count.presolve import Presolved
 from minesmith.support.cardinality import Adders
 
 
@@ -19,7 +19,7 @@ from minesmith.support.cardinality import Adders
 class PositionCircuit:
     """A presolved position, split into a circuit and an interior.
 
-    `network` gives all of `variables` from its inputs. The `interior` ones are single cells in no equation.
+    `network` gives all of `variables` from its inputs. The `interior` ones are single cells in no constraint.
     In clauses, the network's inputs are numbered from 1, and the `interior_shares` follow them.
     """
 
@@ -34,10 +34,10 @@ class PositionCircuit:
         """The circuit, or None if making it shows that there is no layout."""
         if not presolved.consistent:
             return None
-        loose = loose_variables(presolved)
+        loose = presolved.loose
         interior = loose[presolved.weights[loose] == 1]
         variables = np.setdiff1d(np.arange(1, len(presolved.weights)), interior, assume_unique=True).tolist()
-        elimination = Elimination(presolved.equations(), variables, presolved, budget)
+        elimination = Elimination(presolved.constraints(), variables, presolved, budget)
         if not elimination.consistent:
             return None
         return cls(presolved, elimination, Network(elimination, variables, budget), variables, interior)

@@ -6,12 +6,15 @@ A generated board repeats a few gadgets thousands of times, so every operation h
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import comb, gcd
 from typing import NamedTuple
 
 # Bit i of a row is the value at position i.
 Table = frozenset[int]
 # A conjunction of literals: 2i says that position i is 1, and 2i + 1 that it is 0.
 Cube = tuple[int, ...]
+
+LARGEST_SUM = 15
 
 _cached = lru_cache(maxsize=1 << 14)
 
@@ -22,6 +25,25 @@ def equation_table(factors: tuple[int, ...], target: int) -> Table:
     for factor in factors:
         sums += [total + factor for total in sums]
     return frozenset(row for row, total in enumerate(sums) if total == target)
+
+
+@_cached
+def as_equation(table: Table, size: int) -> tuple[tuple[int, ...], int] | None:
+    """The factors and total of an equation on every position that has this table, if one is found.
+
+    It is found if the rows span a hyperplane, and the sizes of its factors add up to LARGEST_SUM at most.
+    """
+    from flint import fmpz_mat
+
+    if not 0 < size <= len(table) <= comb(size, size // 2):
+        return None
+    kernel, nullity = fmpz_mat([[*(row >> at & 1 for at in range(size)), -1] for row in sorted(table)]).nullspace()
+    if nullity != 1:
+        return None
+    terms = [int(kernel[at, 0]) for at in range(size + 1)]
+    *factors, total = (term // gcd(*terms) for term in terms)
+    fits = all(factors) and sum(map(abs, factors)) <= LARGEST_SUM
+    return (tuple(factors), total) if fits and equation_table(tuple(factors), total) == table else None
 
 
 @_cached
@@ -43,6 +65,12 @@ def joined(parts: tuple[tuple[Table, tuple[int, ...]], ...]) -> Table:
         rows = {row | more for row in rows for more in extensions.get(row & used, ())}
         known |= used
     return frozenset(rows)
+
+
+@_cached
+def without_constant(table: Table) -> Table:
+    """A result of `joined` on its variables alone."""
+    return frozenset(row >> 1 for row in table)
 
 
 def _projected(table: Iterable[int], positions: Sequence[int]) -> Table:

@@ -1,0 +1,94 @@
+"""Cells, statements and short proofs in words."""
+
+from collections.abc import Iterable, Sequence
+
+from minesmith.grids.board import Board
+from minesmith.grids.tiling import Cell
+from minesmith.solver.deduce.statements import Statement, forced
+
+_MOST_STEPS = 6
+_MOST_PATTERNS = 6
+
+
+def cell_list(cells: Sequence[Cell]) -> str:
+    """Cells for a sentence."""
+    *most, last = (f"{x},{y}" for x, y in cells)
+    return f"{' '.join(most)} and {last}" if most else last
+
+
+def clue_cells(statements: Iterable[Statement]) -> tuple[Cell, ...]:
+    return tuple(one.place[0] for one in statements if one.is_clue)
+
+
+def pattern_cells(statements: Iterable[Statement]) -> tuple[tuple[Cell, ...], ...]:
+    return tuple(dict.fromkeys(one.place for one in statements if not one.is_clue))
+
+
+def clue_name(board: Board, cell: Cell) -> str:
+    return f"the {board.rule.clue_text(board[cell])} at {cell_list([cell])}"
+
+
+def givens(board: Board) -> str:
+    """All that a position says, but for its total."""
+    return f"the numbers and the rule {board.rule.name}" if board.rule.forbids else "the numbers"
+
+
+def named(board: Board, statements: Sequence[Statement]) -> str:
+    """Some statements as the subject of a sentence."""
+    clues, patterns = clue_cells(statements), pattern_cells(statements)
+    parts = [f"the number{'s' if len(clues) > 1 else ''} at {cell_list(clues)}"] if clues else []
+    if len(patterns) > _MOST_PATTERNS:
+        parts.append(f"the rule {board.rule.name} in {len(patterns)} places")
+    elif patterns:
+        places = (" ".join(f"{x},{y}" for x, y in cells) for cells in patterns)
+        parts.append(f"the rule {board.rule.name} on {' and on '.join(f'({place})' for place in places)}")
+    return " and ".join(parts)
+
+
+def argument(board: Board, cell: Cell, mine: bool, statements: Sequence[Statement]) -> str:
+    """Why the statements, of which none can be spared, make a cell a mine or safe."""
+    steps = _steps_to_contradiction(board, {cell: not mine}, statements)
+    if steps is None or len(steps) > _MOST_STEPS:
+        return f"it is {_state(mine)} in every way to satisfy {_names(board, statements)}"
+    return f"if it were {_state(not mine)}, {'; then '.join(steps)}"
+
+
+def _steps_to_contradiction(
+    board: Board, known: dict[Cell, bool], statements: Sequence[Statement]
+) -> list[str] | None:
+    """What the statements force one after another, until one of them fails. None if cases are needed."""
+    steps: list[tuple[Statement, dict[Cell, bool]]] = []
+    while True:
+        left = [(one, one.constraint.given(known)) for one in statements]
+        if broken := next((one for one, constraint in left if not constraint.allowed), None):
+            break
+        step = next(((one, found) for one, constraint in left if (found := forced(constraint))), None)
+        if step is None:
+            return None
+        steps.append(step)
+        known = known | step[1]
+    # Only what a later step reads is worth telling.
+    words, read = [f"{_names(board, [broken])} could not be met"], set(broken.constraint.cells)
+    for statement, found in reversed(steps):
+        if used := {cell: mine for cell, mine in found.items() if cell in read}:
+            words.append(f"{_names(board, [statement])} would make {_made(used)}")
+            read.update(statement.constraint.cells)
+    return words[::-1]
+
+
+def _names(board: Board, statements: Sequence[Statement]) -> str:
+    """As `named`, but one or two clues are given with what they show."""
+    clues, patterns = clue_cells(statements), [one for one in statements if not one.is_clue]
+    if len(clues) > 2:
+        return named(board, statements)
+    return " and ".join(filter(None, [*(clue_name(board, cell) for cell in clues), named(board, patterns)]))
+
+
+def _made(verdicts: dict[Cell, bool]) -> str:
+    mines, safe = ([cell for cell in verdicts if verdicts[cell] == mine] for mine in (True, False))
+    parts = [f"{cell_list(mines)} {'mines' if len(mines) > 1 else 'a mine'}"] if mines else []
+    return ", and ".join([*parts, f"{cell_list(safe)} safe"] if safe else parts)
+
+
+def _state(mine: bool) -> str:
+    return "a mine" if mine else "safe"
