@@ -9,7 +9,7 @@ from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.play.best import MAX_LAYOUTS, check_unopened
+from minesmith.solver.play.best import MAX_LAYOUTS, best_first_click, check_unopened
 from minesmith.solver.play.game import ListedGame
 from minesmith.solver.play.line import Reveal, winning_line
 from minesmith.solver.play.listing import game_of
@@ -18,7 +18,10 @@ from minesmith.verifier.belonging import check_belongs
 
 @dataclass(frozen=True)
 class TracedMove:
-    """A move of a game: `cell` was safe with probability `chance`, showed `number`, and left `layouts`."""
+    """A move of a game: `cell` was safe with probability `chance`, showed `number`, and left `layouts`.
+
+    Where clues are not numbers, `number` is the code that the rule's `clue_text` reads.
+    """
 
     cell: Cell
     number: int
@@ -55,10 +58,8 @@ def trace(
     if game is None:
         return []
     narrator = _Narrator(game, manifest)
-    line = list(winning_line(game, narrator.favourites, seed, budget))
-    if first_click_safe and line:
-        line[0] = line[0]._replace(before=game.safe[game.class_of(line[0].cell)])
-    return [narrator.step(opening) for opening in line]
+    first = best_first_click(game, budget).best[0] if first_click_safe else None
+    return [narrator.step(opening) for opening in winning_line(game, narrator.favourites, seed, budget, first)]
 
 
 class _Narrator:
@@ -83,7 +84,7 @@ class _Narrator:
             words = f"Guess{f' {guard}' if guard else ''}: open {place}, safe with probability {chance}."
         else:
             words = f"Open {place}, which is safe{f' because {guard}' if guard else ''}."
-        words += f" It shows {number}"
+        words += f" It shows {self._game.board.rule.clue_text(number)}"
         told = [guard]
         if cell in self._shown and (bit := _value(self._shown[cell][1], after)) is not None:
             words += f", so {self._shown[cell][0]} is {bit}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from minesmith.grids.board import Board
+from minesmith.grids.rule import Rule
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 
@@ -14,25 +15,34 @@ RULES = {
 }
 
 
-def check_rule(rule: str) -> None:
-    if rule not in RULES:
-        raise InputError(f"unknown first-click rule {rule!r}: choose from {', '.join(RULES)}")
+def check_protection(protection: str, rule: Rule) -> None:
+    """Refuse a first-click rule that is unknown, or that the game's rule leaves no room for."""
+    if protection not in RULES:
+        raise InputError(f"unknown first-click rule {protection!r}: choose from {', '.join(RULES)}")
+    if protection == "moved" and rule.forbids:
+        raise InputError(f"the first-click rule 'moved' could move a mine to where {rule.name} forbids it")
 
 
-def cases(board: Board, click: Cell, rule: str) -> Iterator[dict[Cell, bool]]:
+def protected(board: Board, click: Cell, protection: str) -> list[Cell]:
+    """The cells that hold no mine once the click is made."""
+    if protection == "any":
+        return []
+    return [click, *board.neighbours(click)] if protection == "zero" else [click]
+
+
+def cases(board: Board, click: Cell, protection: str) -> Iterator[dict[Cell, bool]]:
     """A rule as sets of assumptions: a layout's weight is how many it meets. Each implies the one before.
 
     Under "moved", a layout arises when dealt as it is, and also once for each mine in the unbroken run of
     mines that starts the board, since any of those may have come from under the click.
     """
-    check_rule(rule)
+    check_protection(protection, board.rule)
     board.require(click)
-    if rule == "moved" and board.mines is None:
+    if protection == "moved" and board.mines is None:
         raise InputError("the rule 'moved' needs a board with a mine total")
-    safe = [] if rule == "any" else [click, *board.neighbours(click)] if rule == "zero" else [click]
-    assumptions = dict.fromkeys(safe, False)
+    assumptions = dict.fromkeys(protected(board, click, protection), False)
     yield dict(assumptions)
-    if rule == "moved":
+    if protection == "moved":
         for cell in ((x, y) for y in range(board.height) for x in range(board.width) if (x, y) != click):
             assumptions[cell] = True
             yield dict(assumptions)

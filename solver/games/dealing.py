@@ -1,16 +1,28 @@
 """Dealing mines at random, under a first-click rule."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 
-from minesmith.grids.tiling import Cell, Grid
-from minesmith.solver.first_click import check_rule
-from minesmith.support.errors import InputError
+import numpy as np
+
+from minesmith.grids.board import COVERED, Board, Mask
+from minesmith.grids.rule import Rule
+from minesmith.grids.tiling import Cell
+from minesmith.solver.budget import Budget
+from minesmith.solver.deduce.bitboard import to_flags
+from minesmith.solver.first_click import check_protection, protected
+from minesmith.solver.games.lawful import lawful_layout
+from minesmith.solver.layouts import find_layout
+from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import MAX_CELLS, check_limit
 
 PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}
 STARTS = ("centre", "corner", "random")
+MOST_CELLS = 1 << 16
+# So many fair deals are tried, in the hope that one has no forbidden pattern.
+_FAIR_DEALS = 30
 
 
 def game_size(size: str | tuple[int, int, int]) -> tuple[int, int, int]:
@@ -24,6 +36,16 @@ def game_size(size: str | tuple[int, int, int]) -> tuple[int, int, int]:
     return PRESETS[size.lower()]
 
 
+def check_playable(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise LimitError(f"games are played by logic, or dealt round forbidden patterns, on at most {MOST_CELLS:,} cells")
+
+
+def as_mask(board: Board, layout: int) -> Mask:
+    """The mines of a layout that has a bit for each."""
+    return to_flags(layout, board.cells.size).reshape(board.cells.shape)
+
+
 def below(chance: Random, limit: int) -> int:
     """A random integer from 0 to `limit` - 1. Only `Random.random` is promised to repeat in every Python."""
     return int(chance.random() * limit)
@@ -31,31 +53,43 @@ def below(chance: Random, limit: int) -> int:
 
 @dataclass(frozen=True)
 class Dealer:
-    """The settings of a game. `start` is the first click, or one of STARTS. Cells are flat indices here."""
+    """The settings of a game. Cells are flat indices here.
 
-    grid: Grid
+    `protection` is the first-click rule, and `start` the first click or one of STARTS.
+    """
+
+    rule: Rule
     width: int
     height: int
     mines: int
-    rule: str
+    protection: str
     start: Cell | str
 
     def __post_init__(self) -> None:
-        check_rule(self.rule)
+        check_protection(self.protection, self.rule)
         if self.width < 1 or self.height < 1 or self.mines < 0:
             raise InputError("a game needs at least one row and one column, and no fewer than 0 mines")
         check_limit(self.width * self.height, MAX_CELLS, "cells")
+        if self.rule.forbids:
+            check_playable(self.width * self.height)
         if isinstance(self.start, str):
             if self.start not in STARTS:
                 raise InputError(
                     f"unknown first click {self.start!r}: write X,Y or one of {', '.join(STARTS)}"
                 )
-        elif not self._holds(self.start):
-            x, y = self.start
-            raise InputError(f"cell {x},{y} is outside the {self.width}x{self.height} board")
+        else:
+            self.board.require(self.start)
 
-    def _holds(self, cell: Cell) -> bool:
-        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+    @cached_property
+    def board(self) -> Board:
+        """The board before the first click."""
+        cells = np.full((self.height, self.width), COVERED, np.uint8)
+        return Board(self.rule.grid, cells, self.mines, self.rule)
+
+    def mask(self, mines: list[int]) -> Mask:
+        layout = np.zeros((self.height, self.width), bool)
+        layout.ravel()[mines] = True
+        return layout
 
     def click(self, chance: Random) -> Cell:
         """The cell of the first click."""
@@ -67,20 +101,33 @@ class Dealer:
 
     def spared(self, click: Cell) -> list[int]:
         """The cells that hold no mine once the click is made."""
-        around = self.grid.neighbours(click) if self.rule == "zero" else []
-        cells = [] if self.rule == "any" else [click, *filter(self._holds, around)]
-        return sorted(y * self.width + x for x, y in cells)
+        return sorted(y * self.width + x for x, y in protected(self.board, click, self.protection))
 
-    def deal(self, click: Cell, chance: Random) -> list[int]:
-        """Random mines that obey the first-click rule."""
+    def can_protect(self, click: Cell) -> bool:
+        """Whether the rule lets all the spared cells be safe, with some number of mines."""
+        if not self.rule.forbids:
+            return True
+        safe = dict.fromkeys(protected(self.board, click, self.protection), False)
+        return find_layout(replace(self.board, mines=None), safe) is not None
+
+    def deal(self, click: Cell, chance: Random, budget: Budget) -> list[int]:
+        """Random mines that obey the rule and the first-click rule."""
+        for _ in range(_FAIR_DEALS):
+            mines = self._fair_deal(click, chance)
+            if not (self.rule.forbids and self.rule.broken(self.mask(mines)).any()):
+                return mines
+        layout = lawful_layout(self.board, protected(self.board, click, self.protection), chance, budget)
+        return np.flatnonzero(layout).tolist()
+
+    def _fair_deal(self, click: Cell, chance: Random) -> list[int]:
         size, spared = self.width * self.height, self.spared(click)
         if self.mines > size - len(spared):
             raise InputError(
-                f"{self.mines} mines do not fit: the rule {self.rule!r} leaves {size - len(spared)} cells"
+                f"{self.mines} mines do not fit: the rule {self.protection!r} leaves {size - len(spared)} cells"
             )
         # A partial shuffle of a deck that is stored only where it differs from 0, 1, 2 and so on.
         deck: dict[int, int] = {}
-        for cell in reversed([] if self.rule == "moved" else spared):
+        for cell in reversed([] if self.protection == "moved" else spared):
             size -= 1
             deck[cell] = deck.get(size, size)
         mines = []
@@ -88,6 +135,6 @@ class Dealer:
             drawn = below(chance, left)
             mines.append(deck.get(drawn, drawn))
             deck[drawn] = deck.get(left - 1, left - 1)
-        if self.rule == "moved" and spared[0] in (taken := set(mines)):
+        if self.protection == "moved" and spared[0] in (taken := set(mines)):
             mines[mines.index(spared[0])] = next(cell for cell in range(size) if cell not in taken)
         return mines

@@ -1,114 +1,178 @@
 """Seeded games, and games that need no guess."""
 
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
+from itertools import combinations, count
+from math import comb
 from random import Random
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board, Mask
+from minesmith.grids.board import COVERED, Board, Mask, cells_of, neighbour_counts
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.named import rule_named
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import grid_named
 from minesmith.solver.budget import SECONDS, Budget
-from minesmith.solver.deduce.bitboard import bit_grid, members, to_flags
-from minesmith.solver.deduce.knowledge import Knowledge
-from minesmith.solver.games.dealing import Dealer, below, game_size
-from minesmith.solver.games.moves import open_cell
-from minesmith.solver.games.strengths import check_playable, first_position, play_out, strength
+from minesmith.solver.deduce.bitboard import bit_grid, to_flags
+from minesmith.solver.games.dealing import Dealer, as_mask, below, check_playable, game_size
+from minesmith.solver.games.moves import HiddenClues
+from minesmith.solver.games.strengths import CountPlayer, TablePlayer, logics_up_to, new_player, play_out
+from minesmith.support.errors import InputError, LimitError
+from minesmith.support.reading import PathLike
 
 # Fresh deals make every no-guess game equally likely, so they are tried first, up to this many cells in all.
 _CELLS_DEALT = 200_000
+_CELLS_DEALT_UNDER_TABLES = 1000
+# A board with no more layouts than this has them all tried, once as many random games have failed.
+_FEW_LAYOUTS = 200_000
+_LEAST_ATTEMPTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    """The position after the first click, all covered if that hit a mine, and where the mines are."""
+    """The position after the first click, all covered if that hit a mine, and where the mines are.
+
+    `given` are the other cells that were opened for a no-guess game, where the first click was not enough.
+    """
 
     board: Board
     layout: Mask
     first_click: Cell
+    given: tuple[Cell, ...] = ()
 
 
 def generate(
     size: str | tuple[int, int, int] = "beginner",
     *,
-    grid: Grid | str = "square",
+    grid: Grid | str | None = None,
+    rules: Rule | PathLike | None = None,
     seed: int = 0,
     first_click: Cell | str = "centre",
-    rule: str = "zero",
+    rule: str | None = None,
     no_guess: bool = False,
     logic: str = "full",
     seconds: float | None = SECONDS,
 ) -> Game:
     """Deal a game. `size` is a preset's name, or width, height and mines.
 
-    A no-guess game has been cleared from the first click by `logic` alone.
+    `rules` are the game's, and `rule` protects the first click: by default "zero", or "safe" if the rules
+    allow no zero there. A no-guess game has been cleared from its position by `logic` alone.
 
     >>> game = generate("expert", no_guess=True, seed=7)
     >>> game.board, game.first_click
     (<Board 30x16 square, mines=99>, (15, 8))
     """
-    dealer = Dealer(grid_named(grid), *game_size(size), rule, first_click)
-    strongest, chance = strength(logic), Random(f"game {seed}")
+    dealer = Dealer(rule_named(rules, grid), *game_size(size), rule or "zero", first_click)
+    logics, chance, budget = logics_up_to(logic), Random(f"game {seed}"), Budget(seconds)
     x, y = click = dealer.click(chance)
-    layout = np.zeros((dealer.height, dealer.width), bool)
-    mines = (
-        _no_guess(dealer, click, chance, strongest, Budget(seconds))
-        if no_guess
-        else dealer.deal(click, chance)
-    )
-    layout.ravel()[mines] = True
-    board = Board(dealer.grid, np.full(layout.shape, COVERED, np.uint8), dealer.mines)
-    return Game(board if layout[y, x] else open_cell(board, click, layout), layout, click)
+    if rule is None and not dealer.can_protect(click):
+        dealer = replace(dealer, protection="safe")
+    if no_guess:
+        layout, given = _NoGuessSearch(dealer, click, logics, chance, budget).game()
+    else:
+        layout, given = dealer.mask(dealer.deal(click, chance, budget)), []
+    board = dealer.board if layout[y, x] else HiddenClues(dealer.board, layout).opened(dealer.board, [click, *given])
+    return Game(board, layout, click, tuple(given))
 
 
-def _no_guess(dealer: Dealer, click: Cell, chance: Random, strongest: int, budget: Budget) -> list[int]:
-    """Deal until logic clears a game. Where that is rare, move mines from where it gets stuck."""
-    cells = dealer.width * dealer.height
-    check_playable(cells)
-    area = bit_grid(dealer.grid, dealer.width, dealer.height)
-    start = area.index(click)
-    spared = sum(1 << cell for cell in {start, *dealer.spared(click)})
-    layout = 0
-    for attempt in count():
-        budget.tick(f"{attempt:,} games tried")
-        if attempt * cells <= _CELLS_DEALT or layout >> start & 1:
-            layout = sum(1 << cell for cell in dealer.deal(click, chance))
-        if not layout >> start & 1:
-            known = first_position(area, layout, start)
-            if play_out(known, strongest) is not None:
-                break
-            if (attempt + 1) * cells > _CELLS_DEALT:
-                layout = _mended(known, layout, spared, chance, strongest, budget)
-    return list(members(layout))
+class _NoGuessSearch:
+    """The search for a game that logic clears. A layout is an integer here, with a bit for each mine."""
 
+    def __init__(self, dealer: Dealer, click: Cell, logics: list[str], chance: Random, budget: Budget) -> None:
+        self._dealer, self._click, self._chance, self._budget = dealer, click, chance, budget
+        self._cells = dealer.width * dealer.height
+        check_playable(self._cells)
+        # Only whether the game is cleared matters, so the total is used as soon as all the numbers are.
+        self._logics = [logic for logic in logics if logic != "frontier" or "full" not in logics]
+        self._start = 1 << click[1] * dealer.width + click[0]
+        self._spared = self._start | sum(1 << cell for cell in dealer.spared(click))
 
-def _mended(
-    known: Knowledge, layout: int, spared: int, chance: Random, strongest: int, budget: Budget
-) -> int:
-    """Move mines off the frontier until play reaches the end. Numbers change, so it must then be replayed."""
-    area = known.area
-    while True:
-        budget.tick("moving mines to where they need no guess")
-        frontier = area.spread(known.opened) & known.unknown
-        hidden = known.unknown & ~frontier & ~layout & ~spared
-        # With no mine on the frontier, a wall of known mines is in the way.
-        source = frontier & layout or area.spread(known.unknown) & layout
-        target = hidden or area.everything & ~layout & ~spared
-        if not source or not target:
-            return layout
-        moved = _one_of(source, chance)
-        layout ^= moved | _one_of(target, chance)
-        if not hidden:
-            return layout
-        known.numbers, known.mines, known.unknown = (
-            area.counts(layout),
-            known.mines & ~moved,
-            known.unknown | moved,
+    def game(self) -> tuple[Mask, list[Cell]]:
+        """The mines, and the cells that must be given beside the first click."""
+        if self._dealer.mines >= self._cells:
+            raise InputError("the first click cannot be safe: every cell is a mine")
+        if not self._dealer.rule.is_plain:
+            return self._with_given_cells()
+        try:
+            return as_mask(self._dealer.board, self._from_one_click()), []
+        except LimitError as error:
+            raise LimitError(f"no game without a guess was found, and there may be none ({error.cause})") from None
+
+    def _deal(self) -> int:
+        return sum(1 << cell for cell in self._dealer.deal(self._click, self._chance, self._budget))
+
+    def _from_one_click(self) -> int:
+        """Deal until logic clears a game. Where that is rare, move mines from where it gets stuck."""
+        dealer, free = self._dealer, self._cells - self._spared.bit_count()
+        area, layouts = bit_grid(dealer.rule.grid, dealer.width, dealer.height), comb(free, dealer.mines)
+        layout = 0
+        for attempt in range(max(layouts, _LEAST_ATTEMPTS)) if layouts <= _FEW_LAYOUTS else count():
+            self._budget.tick(f"{attempt:,} games tried")
+            if attempt * self._cells <= _CELLS_DEALT or layout & self._start:
+                layout = self._deal()
+            if not layout & self._start:
+                player = CountPlayer(area, layout, self._click, self._budget)
+                if play_out(player, self._logics) is not None:
+                    return layout
+                if (attempt + 1) * self._cells > _CELLS_DEALT:
+                    layout = self._mended(player, layout)
+        return self._one_of_all()
+
+    def _one_of_all(self) -> int:
+        """Try every layout, in a random order."""
+        dealer = self._dealer
+        free = [1 << cell for cell in range(self._cells) if not self._spared >> cell & 1]
+        layouts = sorted(map(sum, combinations(free, dealer.mines)), key=lambda _: self._chance.random())
+        for layout in self._budget.ticking(layouts, "trying every layout"):
+            if play_out(new_player(dealer.board, layout, self._click, self._budget), self._logics) is not None:
+                return layout
+        x, y = self._click
+        raise InputError(
+            f"no such game exists: {self._logics[-1]} logic needs a guess in every layout "
+            f"that the first click at {x},{y} allows ({len(layouts):,} in all)"
         )
-        if play_out(known, strongest) is not None:
-            return layout
 
+    def _mended(self, player: CountPlayer, layout: int) -> int:
+        """Move mines off the frontier until play reaches the end. Numbers change, so it must then be replayed."""
+        known, area, spared = player.known, player.known.area, self._spared
+        while True:
+            self._budget.tick("moving mines to where they need no guess")
+            frontier = area.seen(known.opened) & known.unknown
+            hidden = known.unknown & ~frontier & ~layout & ~spared
+            # With no mine on the frontier, a wall of known mines is in the way.
+            source = frontier & layout or area.spread(known.unknown) & layout
+            target = hidden or area.everything & ~layout & ~spared
+            if not source or not target:
+                return layout
+            moved = self._one_of(source)
+            layout ^= moved | self._one_of(target)
+            if not hidden:
+                return layout
+            known.numbers = area.counts(layout)
+            known.mines &= ~moved
+            known.unknown |= moved
+            if play_out(player, self._logics) is not None:
+                return layout
 
-def _one_of(cells: int, chance: Random) -> int:
-    return 1 << int(np.flatnonzero(to_flags(cells, cells.bit_length()))[below(chance, cells.bit_count())])
+    def _one_of(self, cells: int) -> int:
+        indices = np.flatnonzero(to_flags(cells, cells.bit_length()))
+        return 1 << int(indices[below(self._chance, len(indices))])
+
+    def _with_given_cells(self) -> tuple[Mask, list[Cell]]:
+        """Under many rules one clue proves nothing. If a few deals fail, open a cell wherever play sticks."""
+        board = self._dealer.board
+        for attempt in count(1):
+            while (mines := self._deal()) & self._start:
+                self._budget.tick("dealing until the first click is safe")
+            layout = as_mask(board, mines)
+            player = TablePlayer(board, layout, self._click, self._budget)
+            if play_out(player, self._logics) is not None or attempt * self._cells >= _CELLS_DEALT_UNDER_TABLES:
+                break
+        given = []
+        while not player.has_won:
+            safe = (player.cells == COVERED) & ~layout
+            nearby = safe & (neighbour_counts(board.grid, player.cells != COVERED) > 0)
+            choices = cells_of(nearby) or cells_of(safe)
+            given.append(choices[below(self._chance, len(choices))])
+            player.settle({given[-1]: False})
+            play_out(player, self._logics)
+        return layout, given

@@ -1,9 +1,13 @@
 """Making moves on a position whose mines are known."""
 
+import zlib
+from collections.abc import Sequence
+
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask, layout_fault, neighbour_counts
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board, Cells, Mask, layout_fault, neighbour_counts
 from minesmith.grids.tiling import Cell
+from minesmith.solver.deduce.statements import forced
 from minesmith.support.errors import InputError
 
 
@@ -13,14 +17,7 @@ def flag_cell(board: Board, cell: Cell, layout: Mask) -> Board:
         raise InputError(f"cell {cell[0]},{cell[1]} is not a mine")
     cells = board.cells.copy()
     cells[cell[1], cell[0]] = FLAG
-    return Board(board.grid, cells, board.mines)
-
-
-def _is_mine(board: Board, cell: Cell, layout: Mask) -> bool:
-    board.require(cell)
-    if fault := layout_fault(board, layout):
-        raise InputError(f"the layout does not fit the board: {fault}")
-    return bool(layout[cell[1], cell[0]])
+    return board.with_cells(cells)
 
 
 def open_cell(board: Board, cell: Cell, layout: Mask) -> Board:
@@ -34,14 +31,79 @@ def open_cell(board: Board, cell: Cell, layout: Mask) -> Board:
     layout = np.asarray(layout, bool)
     if _is_mine(board, cell, layout):
         raise InputError(f"cell {cell[0]},{cell[1]} is a mine")
-    numbers, cells = neighbour_counts(board.grid, layout), board.cells.copy()
-    xs, ys = np.array([cell[0]]), np.array([cell[1]])
-    while len(xs):
-        cells[ys, xs] = numbers[ys, xs]
-        zeros = numbers[ys, xs] == 0
-        xs, ys = xs[zeros], ys[zeros]
-        around = board.grid.step_table[board.grid.kind(xs, ys)]
-        xs, ys = xs[:, None] + around[..., 0], ys[:, None] + around[..., 1]
-        reached = (ys * board.width + xs)[(xs >= 0) & (xs < board.width) & (ys >= 0) & (ys < board.height)]
-        ys, xs = np.divmod(np.unique(reached[cells.ravel()[reached] == COVERED]), board.width)
-    return Board(board.grid, cells, board.mines)
+    return HiddenClues(board, layout).opened(board, [cell])
+
+
+def check_layout(board: Board, layout: Mask) -> None:
+    if fault := layout_fault(board, layout):
+        raise InputError(f"the layout does not fit the board: {fault}")
+
+
+def _is_mine(board: Board, cell: Cell, layout: Mask) -> bool:
+    board.require(cell)
+    check_layout(board, layout)
+    return bool(layout[cell[1], cell[0]])
+
+
+def shown_clues(board: Board, layout: Mask) -> Cells:
+    """What each safe cell shows once it is open. Those that are open keep what they show.
+
+    Where the rule leaves a choice, as a liar's does, the layout seeds it. So a game's lies are the same
+    whoever plays it, and in whatever order.
+    """
+    rule = board.rule
+    if all(len(codes) <= 1 for codes in rule.clue_sets):
+        clues = rule.numbers(layout)
+    else:
+        outcomes, sets = rule.outcomes(layout), [sorted(codes) or [BLANK] for codes in rule.clue_sets]
+        sizes = np.array(list(map(len, sets)))
+        # NumPy promises that a bit generator's raw stream repeats in every version.
+        draws = np.random.PCG64(zlib.crc32(np.packbits(layout))).random_raw(layout.shape) >> 1
+        picks = (sizes.cumsum() - sizes)[outcomes] + draws.astype(np.int64) % sizes[outcomes]
+        clues = np.concatenate(sets).astype(np.uint8)[picks]
+    return np.where(board.cells < COVERED, board.cells, clues)
+
+
+def cascades(board: Board, cell: Cell, code: int) -> bool:
+    """Whether this clue at this cell proves every neighbour safe, as a plain zero does."""
+    if code == BLANK:
+        return False
+    clue = board.rule.clue(cell, code)
+    verdicts = forced(clue.given({at: 0 for at in clue.cells if at == cell or at not in board}))
+    return all(verdicts.get(near) is False for near in board.neighbours(cell))
+
+
+class HiddenClues:
+    """The clues of a game whose mines are known, and which of them cascade."""
+
+    def __init__(self, board: Board, layout: Mask) -> None:
+        self.clues = shown_clues(board, layout)
+        self._cascading = self.clues == 0 if board.rule.counts_neighbours else self._find_cascading(board, layout)
+
+    def _find_cascading(self, board: Board, layout: Mask) -> Mask:
+        """Cells of one kind with one clue are alike, but for how near they are to the rim."""
+        cascading = ~layout & (neighbour_counts(board.grid, layout) == 0)
+        ys, xs = np.nonzero(cascading)
+        reach = max(*board.rule.reach, *board.grid.reach)
+        keys = board.rule.kind(xs, ys) * (FLAG + 1) + self.clues[ys, xs]
+        for gap in (xs, ys, board.width - 1 - xs, board.height - 1 - ys):
+            keys = keys * (reach + 1) + np.minimum(gap, reach)
+        _, samples, sample_of = np.unique(keys, return_index=True, return_inverse=True)
+        cells = zip(xs[samples].tolist(), ys[samples].tolist(), strict=True)
+        verdicts = [cascades(board, (x, y), int(self.clues[y, x])) for x, y in cells]
+        cascading[ys, xs] = np.array(verdicts, bool)[sample_of]
+        return cascading
+
+    def opened(self, board: Board, safe: Sequence[Cell]) -> Board:
+        """A position of the game after opening these safe cells, and the cascade from them."""
+        cells = board.cells.copy()
+        xs, ys = np.array(safe, int).reshape(-1, 2).T
+        while len(xs):
+            cells[ys, xs] = self.clues[ys, xs]
+            zeros = self._cascading[ys, xs]
+            xs, ys = xs[zeros], ys[zeros]
+            around = board.grid.step_table[board.grid.kind(xs, ys)]
+            xs, ys = xs[:, None] + around[..., 0], ys[:, None] + around[..., 1]
+            reached = (ys * board.width + xs)[board.bounds.holds(xs, ys)]
+            ys, xs = np.divmod(np.unique(reached[cells.ravel()[reached] == COVERED]), board.width)
+        return board.with_cells(cells)

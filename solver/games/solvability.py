@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask, layout_fault, neighbour_counts
+from minesmith.grids.board import COVERED, FLAG, Board, Mask, cells_of
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import SECONDS, Budget
-from minesmith.solver.games.moves import open_cell
+from minesmith.solver.games.moves import HiddenClues, check_layout, open_cell, shown_clues
 from minesmith.solver.provable import provable_masks
 from minesmith.solver.unfold.clues import Clues, Places, distinct
-from minesmith.support.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,33 @@ def solvable(
     >>> solvable(parse_board("5x1x1\\nHHHHH"), np.array([[0, 0, 1, 0, 0]], bool), first_click=(0, 0)).rounds
     (((3, 0), (4, 0)),)
     """
-    if fault := layout_fault(board, layout):
-        raise InputError(f"the layout does not fit the board: {fault}")
+    layout = np.asarray(layout, bool)
+    check_layout(board, layout)
     if first_click is not None:
         board = open_cell(board, first_click, layout)
-    budget = Budget(seconds)
+    player = _play_counts if board.rule.is_plain and board.grid.is_mutual else _play_tables
+    rounds, position = player(board, layout, Budget(seconds))
+    return Solvability(bool((layout | (position.cells < COVERED)).all()), tuple(rounds), position)
+
+
+def _play_tables(board: Board, layout: Mask, budget: Budget) -> tuple[list[tuple[Cell, ...]], Board]:
+    """The rounds of a game under any rule, and the position where they end."""
+    hidden = HiddenClues(board, layout)
     rounds: list[tuple[Cell, ...]] = []
-    truth = Board(board.grid, np.where(layout, FLAG, neighbour_counts(board.grid, layout)), board.mines)
+    while True:
+        masks = provable_masks(board, budget)
+        assert masks is not None
+        safe, board = cells_of(masks[0]), board.with_cells(np.where(masks[1], FLAG, board.cells))
+        if not safe:
+            return rounds, board
+        rounds.append(tuple(safe))
+        board = hidden.opened(board, safe)
+
+
+def _play_counts(board: Board, layout: Mask, budget: Budget) -> tuple[list[tuple[Cell, ...]], Board]:
+    """The fast case of `_play_tables`, for the plain rule."""
+    rounds: list[tuple[Cell, ...]] = []
+    truth = board.with_cells(np.where(layout, FLAG, shown_clues(board, layout)))
     clues = Clues(truth, board.cells != COVERED)
     changed = np.flatnonzero(clues.speaks(np.arange(clues.cells.size)))
     while True:
@@ -68,13 +87,12 @@ def solvable(
             rounds.append(tuple(zip(xs.tolist(), ys.tolist(), strict=True)))
         changed = _settle(clues, found)
         if is_last:
-            position = _position(clues)
-            return Solvability(bool((layout | (position.cells < COVERED)).all()), tuple(rounds), position)
+            return rounds, _position(clues)
 
 
 def _position(clues: Clues) -> Board:
     truth = clues.board
-    return Board(truth.grid, np.where(clues.cropped(clues.known), truth.cells, COVERED), truth.mines)
+    return truth.with_cells(np.where(clues.cropped(clues.known), truth.cells, COVERED))
 
 
 def _all_provable(clues: Clues, budget: Budget) -> Places:

@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import sqrt
 from random import Random
 from statistics import NormalDist
 
+from minesmith.grids.rule import PLAIN, Rule
+from minesmith.grids.rules.named import rule_named
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import SQUARE, grid_named
-from minesmith.solver.deduce.bitboard import bit_grid
+from minesmith.grids.tilings import SQUARE
+from minesmith.solver.budget import Budget
 from minesmith.solver.first_click import RULES
-from minesmith.solver.games.dealing import PRESETS, Dealer, game_size
-from minesmith.solver.games.strengths import LOGICS, check_playable, first_position, play_out, strength
+from minesmith.solver.games.dealing import PRESETS, Dealer, check_playable, game_size
+from minesmith.solver.games.strengths import LOGICS, logics_up_to, new_player, play_out
+from minesmith.support.reading import PathLike
 from minesmith.support.errors import InputError
 from minesmith.support.parallel import ordered_map
 from minesmith.support.progress import Progress
@@ -33,7 +36,10 @@ PUBLISHED = {
 
 @dataclass(frozen=True)
 class ClearRate:
-    """How many of a sample of games one strength of logic cleared. The share is an estimate."""
+    """How many of a sample of games one strength of logic cleared. The share is an estimate.
+
+    `rule` is the first-click rule, and `rules` the name of the game's.
+    """
 
     grid: str
     size: str
@@ -41,6 +47,7 @@ class ClearRate:
     logic: str
     games: int
     cleared: int
+    rules: str = PLAIN
 
     @property
     def share(self) -> Fraction:
@@ -55,7 +62,7 @@ class ClearRate:
 
     @property
     def published(self) -> Fraction | None:
-        return PUBLISHED.get(self.size) if self.grid == SQUARE.name else None
+        return PUBLISHED.get(self.size) if (self.grid, self.rules) == (SQUARE.name, PLAIN) else None
 
     @property
     def agrees(self) -> bool | None:
@@ -67,8 +74,9 @@ class ClearRate:
 def study(
     sizes: Sequence[str] = tuple(PRESETS),
     *,
-    grid: Grid | str = "square",
-    rules: Sequence[str] = tuple(RULES),
+    grid: Grid | str | None = None,
+    rules: Rule | PathLike | Sequence[str] | None = None,
+    first_click_rules: Sequence[str] | None = None,
     logics: Sequence[str] = tuple(LOGICS),
     first_click: Cell | str = "centre",
     games: int = GAMES,
@@ -78,23 +86,26 @@ def study(
 ) -> list[ClearRate]:
     """Play `games` seeded games for each size and first-click rule, and count what each logic clears.
 
-    >>> [rate.cleared for rate in study(["3x3x0"], rules=["safe"], logics=["single"], games=5)]
+    By default every first-click rule is played that the game's `rules` allow. A list as `rules` names
+    first-click rules, since the rules of a game are one name.
+
+    >>> [rate.cleared for rate in study(["3x3x0"], first_click_rules=["safe"], logics=["single"], games=5)]
     [5]
     """
     if games < 1 or not logics:
         raise InputError("a study needs at least one game and one logic")
-    levels = {logic: strength(logic) for logic in logics}
-    tiling = grid_named(grid)
+    if isinstance(rules, Sequence) and not isinstance(rules, str):
+        rules, first_click_rules = None, rules
+    levels = {logic: len(logics_up_to(logic)) for logic in logics}
+    game_rule = rule_named(rules, grid)
     dealers = {
-        (size.lower(), rule): Dealer(tiling, *game_size(size), rule, first_click)
+        (size.lower(), dealer.protection): dealer
         for size in sizes
-        for rule in rules
+        for dealer in _dealers(Dealer(game_rule, *game_size(size), "any", first_click), first_click_rules)
     }
-    for dealer in dealers.values():
-        check_playable(dealer.width * dealer.height)
     starts = range(0, games, _BATCH)
     batches = (
-        (dealer, seed, range(start, min(start + _BATCH, games)), max(levels.values()))
+        (dealer, seed, range(start, min(start + _BATCH, games)), max(levels, key=levels.__getitem__))
         for dealer in dealers.values()
         for start in starts
     )
@@ -106,20 +117,29 @@ def study(
                 progress.update(f"{size}, rule {rule}: {start:,} of {games:,} games")
                 needed.update(next(results))
             for logic, level in levels.items():
-                cleared = sum(needed[weaker] for weaker in range(level + 1))
-                rates.append(ClearRate(tiling.name, size, rule, logic, games, cleared))
+                cleared = sum(needed[weaker] for weaker in range(level))
+                rates.append(ClearRate(game_rule.grid.name, size, rule, logic, games, cleared, game_rule.name))
     return rates
 
 
-def _play_batch(batch: tuple[Dealer, int, range, int]) -> list[int]:
+def _dealers(dealer: Dealer, protections: Sequence[str] | None) -> list[Dealer]:
+    """The dealer under each first-click rule that is named, or else under each that the game allows."""
+    check_playable(dealer.width * dealer.height)
+    if protections is not None:
+        return [replace(dealer, protection=protection) for protection in protections]
+    click = replace(dealer, start="centre" if dealer.start == "random" else dealer.start).click(Random(0))
+    every = (replace(dealer, protection=one) for one in RULES if one != "moved" or not dealer.rule.forbids)
+    return [one for one in every if one.protection == "any" or one.can_protect(click)]
+
+
+def _play_batch(batch: tuple[Dealer, int, range, str]) -> list[int]:
     """The strength that each cleared game needed. Each game has its own seed, whoever plays it."""
     dealer, seed, games, strongest = batch
-    area = bit_grid(dealer.grid, dealer.width, dealer.height)
-    needed = []
+    logics, budget, needed = logics_up_to(strongest), Budget(None), []
     for game in games:
         chance = Random(f"study {seed} {game}")
-        click = dealer.click(chance)
-        layout = sum(1 << cell for cell in dealer.deal(click, chance))
-        if not layout >> area.index(click) & 1:
-            needed.append(play_out(first_position(area, layout, area.index(click)), strongest))
+        x, y = click = dealer.click(chance)
+        layout = sum(1 << cell for cell in dealer.deal(click, chance, budget))
+        if not layout >> y * dealer.width + x & 1:
+            needed.append(play_out(new_player(dealer.board, layout, click, budget), logics))
     return [level for level in needed if level is not None]

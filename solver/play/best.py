@@ -6,7 +6,8 @@ layouts S, best play wins
     W(S) = max(1, max of W(S, c) over the cells c that can show two numbers in S)
     W(S, c) = the sum, over the numbers k that c shows in S, of W(S where c shows k)
 
-A covered cell c, silent or not, is a best move when W(S, c) = W(S).
+A covered cell c, silent or not, is a best move when W(S, c) = W(S). Where a cell may show any of a set of
+clues, the set takes the place of the number. Two sets of one cell must then be equal or disjoint.
 """
 
 from dataclasses import dataclass
@@ -63,10 +64,26 @@ def play(
     game = game_of(board, max_layouts, budget)
     if game is None:
         return Play(Fraction(0), (), 0, 0)
+    if first_click_safe:
+        return best_first_click(game, budget)
     won, best = best_play(game, game.everything, budget)
-    # On a fully covered board every cell is safe in equally many layouts.
-    count = game.safe[game.class_of((0, 0))].bit_count() if first_click_safe else game.count
-    return Play(Fraction(won, count), tuple(best), count, won)
+    return Play(Fraction(won, game.count), tuple(best), game.count, won)
+
+
+def best_first_click(game: ListedGame, budget: Budget) -> Play:
+    """Best play where only the layouts count in which the first cell is safe. The counts are the first best's."""
+    safe_sets = {one: game.safe[one] for one in np.unique(game.classes).tolist() if game.safe[one]}
+    sizes = {layouts.bit_count() for layouts in safe_sets.values()}
+    if len(sizes) == 1:
+        (count,), (won, best) = sizes, best_play(game, game.everything, budget)
+        return Play(Fraction(won, count), tuple(best), count, won)
+    # Forbidden patterns make some cells safer than others, so each click is a game of its own.
+    wins = {one: best_play(game, layouts, budget)[0] for one, layouts in safe_sets.items()}
+    shares = {one: Fraction(wins[one], layouts.bit_count()) for one, layouts in safe_sets.items()}
+    win = max(shares.values())
+    best = game.cells(np.isin(game.classes, [one for one, share in shares.items() if share == win]))
+    first = game.class_of(best[0])
+    return Play(win, tuple(best), safe_sets[first].bit_count(), wins[first])
 
 
 def best_move(
@@ -95,7 +112,8 @@ def best_play(game: ListedGame, layouts: int, budget: Budget) -> tuple[int, list
     moves = list(dict.fromkeys(game.informative.values()))
     table = GuessTable(layouts, moves, budget)
     classes = game.classes
-    if not table.is_small() and layouts == game.everything and len(classes) <= _MOST_SYMMETRIC_CELLS:
+    whole = layouts == game.everything and game.board.rule.is_plain
+    if whole and not table.is_small() and len(classes) <= _MOST_SYMMETRIC_CELLS:
         classes = np.array([game.class_of(cell) for cell in symmetric_cells(game.board).values()])
     distinct, candidate_of = np.unique(classes, return_inverse=True)
     candidates = [game.safe[one] for one in distinct]

@@ -1,21 +1,23 @@
 """A position as a game. Its layouts are numbered, and a set of them is an int with one bit for each."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import Board, Mask
+from minesmith.grids.board import FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.count.constraints import Ints
 from minesmith.solver.count.presolve import cell_literal
 from minesmith.solver.deduce.bitboard import to_flags
+from minesmith.support.errors import InputError
 
 
 class Probe(NamedTuple):
-    """What opening a cell does: the layouts in which it is safe, split by the number that it shows."""
+    """What opening a cell does: the layouts in which it is safe, split by the clue that it shows."""
 
     safe: int
     outcomes: tuple[int, ...]
@@ -62,55 +64,84 @@ class ListedGame:
     def class_of(self, cell: Cell) -> int:
         return cell_literal(self.board, self.covered, self.classes, cell)
 
-    def cells(self, chosen: Mask) -> list[Cell]:
-        """Those of the covered cells that are chosen, in reading order."""
+    def cells(self, chosen: Ints) -> list[Cell]:
+        """Those of the covered cells that a mask or an array of indices chooses."""
         ys, xs = np.divmod(self.covered[chosen], self.board.width)
         return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
     def outcomes(self, cell: Cell) -> dict[int, int]:
-        """For each number that a cell can show, the layouts in which it does."""
-        return self._outcomes(self.class_of(cell), map(self.class_of, self.board.neighbours(cell)))
+        """For each clue that a cell can show, the layouts in which it does. A set of clues goes by its least."""
+        around = [self.class_of(near) if near in self.board else 0 for near in self.board.rule.sees(cell)]
+        rule, own = self.board.rule, self.class_of(cell)
+        # Cells of one class are mines together. A count needs only their number, and a table their places.
+        weights: Counter[int] = Counter()
+        for place, neighbour in enumerate(around):
+            weights[neighbour] += 1 if rule.counts_neighbours else 1 << place
+        sums = self._sums(own, weights)
+        if rule.counts_neighbours:
+            return dict(sorted(sums.items()))
+        showing: dict[frozenset[int], int] = {}
+        for pattern, layouts in sums.items():
+            codes = rule.tables[rule.kind(*cell)].shown[pattern]
+            showing[codes] = showing.get(codes, 0) | layouts
+        for one, other in combinations(sorted(showing, key=sorted), 2):
+            if one & other:
+                raise self._ambiguous(cell, one, other)
+        return dict(sorted((min(codes), layouts) for codes, layouts in showing.items()))
 
-    @cached_property
-    def informative(self) -> dict[Cell, Probe]:
-        """The cells that are not silent, in reading order."""
-        patterns, pattern_of = np.unique(self._surroundings(), axis=0, return_inverse=True)
-        moves = {}
-        for index, (own, *around) in enumerate(patterns.tolist()):
-            outcomes = self._outcomes(own, around)
-            if len(outcomes) > 1:
-                moves[index] = Probe(self.safe[own], tuple(outcomes.values()))
-        pattern_of = pattern_of.ravel()
-        chosen = np.isin(pattern_of, list(moves))
-        return {
-            cell: moves[index] for cell, index in zip(self.cells(chosen), pattern_of[chosen], strict=True)
-        }
+    def _ambiguous(self, cell: Cell, *sets: frozenset[int]) -> InputError:
+        one, other = (" or ".join(map(self.board.rule.clue_text, sorted(codes))) for codes in sets)
+        return InputError(
+            f"cell {cell[0]},{cell[1]} may show {one} in one layout and {other} in another, "
+            "so best play would depend on how the game picks its clue"
+        )
 
-    def _surroundings(self) -> Ints:
-        """A row for each covered cell: its class, then its covered neighbours' in order, padded with 0."""
-        grid, width = self.board.grid, self.board.width
-        ys, xs = np.divmod(self.covered, width)
-        kinds = grid.kind(xs, ys)
-        rows = np.zeros((len(self.covered), 1 + grid.degree), np.int32)
-        rows[:, 0] = self.classes
-        for side in range(grid.degree):
-            dx, dy = grid.step_table[kinds, side].T
-            near = (ys + dy) * width + xs + dx
-            index = self.covered.searchsorted(near).clip(max=len(self.covered) - 1)
-            present = (xs + dx >= 0) & (xs + dx < width) & (self.covered[index] == near)
-            present &= (dx != 0) | (dy != 0)
-            rows[present, 1 + side] = self.classes[index[present]]
-        rows[:, 1:].sort(axis=1)
-        return rows
-
-    def _outcomes(self, own: int, around: Iterable[int]) -> dict[int, int]:
+    def _sums(self, own: int, weights: Mapping[int, int]) -> dict[int, int]:
+        """The layouts in which a class is safe, split by the sum of the weights of the classes that are mines."""
         showing = {0: self.safe[own]} if self.safe[own] else {}
-        for neighbour, copies in Counter(around).items():
+        for neighbour, weight in weights.items():
             grown: dict[int, int] = {}
             for number, layouts in showing.items():
                 clear = layouts & self.safe[neighbour]
-                for total, part in ((number, clear), (number + copies, layouts ^ clear)):
+                for total, part in ((number, clear), (number + weight, layouts ^ clear)):
                     if part:
                         grown[total] = grown.get(total, 0) | part
             showing = grown
-        return dict(sorted(showing.items()))
+        return showing
+
+    @cached_property
+    def informative(self) -> dict[Cell, Probe]:
+        """The cells that are not silent, in reading order. Refuses a cell whose sets of clues overlap."""
+        _, samples, sample_of = np.unique(self._surroundings(), axis=0, return_index=True, return_inverse=True)
+        moves = {}
+        for index, cell in enumerate(self.cells(samples)):
+            outcomes = self.outcomes(cell)
+            if len(outcomes) > 1:
+                moves[index] = Probe(self.safe[self.class_of(cell)], tuple(outcomes.values()))
+        sample_of = sample_of.ravel()
+        chosen = np.isin(sample_of, list(moves))
+        return {cell: moves[index] for cell, index in zip(self.cells(chosen), sample_of[chosen], strict=True)}
+
+    def _surroundings(self) -> Ints:
+        """A row for each covered cell, which is the same for cells that split the layouts alike.
+
+        It has the cell's kind, its class, and the classes of the cells that it sees.
+        """
+        board, rule = self.board, self.board.rule
+        ys, xs = np.divmod(self.covered, board.width)
+        kinds = rule.kind(xs, ys)
+        rows = np.zeros((len(self.covered), 2 + max(len(table.steps) for table in rule.tables)), np.int32)
+        rows[:, 1] = self.classes
+        for kind, table in enumerate(rule.tables):
+            own = np.flatnonzero(kinds == kind)
+            for column, (dx, dy) in enumerate(table.steps, 2):
+                seeing = own[board.bounds.holds(xs[own] + dx, ys[own] + dy)]
+                near = self.covered[seeing] + dy * board.width + dx
+                index = self.covered.searchsorted(near).clip(max=len(self.covered) - 1)
+                is_flag = (board.cells.ravel()[near] == FLAG) & (not rule.counts_neighbours)
+                rows[seeing, column] = np.where(self.covered[index] == near, self.classes[index], is_flag)
+        if rule.counts_neighbours:
+            rows[:, 2:].sort(axis=1)
+        else:
+            rows[:, 0] = kinds
+        return rows

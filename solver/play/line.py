@@ -19,15 +19,16 @@ class Reveal(NamedTuple):
     after: int
 
 
-def winning_line(game: ListedGame, favourites: Sequence[Cell], seed: int, budget: Budget) -> Iterator[Reveal]:
+def winning_line(game: ListedGame, favourites: Sequence[Cell], seed: int, budget: Budget, first: Cell | None = None) -> Iterator[Reveal]:
     """The moves up to the point where one layout is left. Numbers are drawn with their true odds.
 
     Safe cells that teach something come first. Between equal moves, an earlier favourite is taken.
+    `first` is a first click that is known to be safe.
     """
     chance = random.Random(seed)
-    layouts = game.everything
-    while layouts.bit_count() > 1:
-        cell = _next_cell(game, layouts, favourites, budget)
+    layouts = game.everything if first is None else game.safe[game.class_of(first)]
+    while first or layouts.bit_count() > 1:
+        cell, first = first or _next_cell(game, layouts, favourites, budget), None
         outcomes = {number: layouts & shown for number, shown in game.outcomes(cell).items()}
         (number,) = chance.sample(list(outcomes), 1, counts=[part.bit_count() for part in outcomes.values()])
         yield Reveal(cell, number, layouts, outcomes[number])

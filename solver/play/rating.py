@@ -10,6 +10,7 @@ import numpy as np
 from minesmith.grids.board import COVERED, FLAG, Board, Cells
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
+from minesmith.solver.games.moves import cascades
 from minesmith.solver.hint import Hint
 from minesmith.solver.play.best import MAX_LAYOUTS, best_play
 from minesmith.solver.play.game import ListedGame
@@ -42,6 +43,7 @@ def rate_player(
 
     The player is given a position, and returns a covered cell to open, a `Hint`, or None to give up. It is
     asked once about each position that it can reach, until every safe cell is open. A wrong flag loses.
+    A cell that may show any of several clues shows the least.
 
     >>> from minesmith import hint, parse_board
     >>> rating = rate_player(parse_board("7x1x2\\nH1H1HHH"), hint)
@@ -63,7 +65,7 @@ def rate_player(
         if np.count_nonzero(cells >= COVERED) == mines:
             won += 1
         else:
-            position = Board(board.grid, cells, board.mines)
+            position = board.with_cells(cells)
             pending += _after(game, position, layouts, player(position))
     return Rating(Fraction(won, game.count), Fraction(best, game.count), game.count, won)
 
@@ -105,5 +107,5 @@ def _opened(game: ListedGame, cells: Cells, layouts: int, cell: Cell) -> Iterato
             if layouts & showing:
                 shown = cells.copy()
                 shown[y, x] = number
-                cascade = game.board.neighbours(cell) if number == 0 else []
+                cascade = game.board.neighbours(cell) if cascades(game.board, cell, number) else []
                 branches.append((shown, layouts & showing, waiting + cascade))

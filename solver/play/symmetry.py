@@ -1,17 +1,17 @@
 """Cells that a turn or reflection of the position exchanges are equally good moves."""
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of, neighbour_counts
 from minesmith.grids.tiling import Cell
 
 
 def symmetric_cells(board: Board) -> dict[Cell, Cell]:
-    """For each covered cell, the least of its images under the symmetries of the position.
+    """For each covered cell, the least of its images under the symmetries of a plain position.
 
     Only the covered cells, and the mines that the numbers beside them still lack, have to match.
     """
     grid, covered = board.grid, board.cells == COVERED
     lacking = board.cells.astype(int) - neighbour_counts(grid, board.cells == FLAG)
-    clues = (board.cells < COVERED) & (neighbour_counts(grid, covered) > 0)
+    clues = (board.cells < BLANK) & (neighbour_counts(grid, covered) > 0)
     least = {cell: cell for cell in cells_of(covered)}
     labels = {**dict.fromkeys(least, COVERED), **{(x, y): lacking[y, x] for x, y in cells_of(clues)}}
     corner = min(labels, key=grid.centre)

@@ -58,6 +58,7 @@ def unfold(board: Board, start: Cell | Mask, *, exact: bool = True) -> Unfolding
     >>> unfold(parse_board("3x3x1\\n000\\n011\\n01F"), (0, 0)).order.tolist()
     [[0, 0, 0], [0, 0, 0], [0, 0, 1]]
     """
+    _check_plain(board)
     if not isinstance(start, np.ndarray):
         if board[start] >= COVERED:
             raise InputError(f"the first click, {start[0]},{start[1]}, is not an open cell of the position")
@@ -77,10 +78,18 @@ def unfolding_zeros(board: Board, start: Cell) -> int:
     >>> unfolding_zeros(parse_board("8x3\\n00000000\\n11101110\\n1F101F10"), (0, 0))
     12
     """
+    _check_plain(board)
     core = _without_padding(board, start)
     regions, unfolds = _regions_that_unfold(core, start)
     zeros, padding = int(np.count_nonzero(regions.painted(unfolds))), board.cells.size - core.cells.size
     return zeros + padding if padding and unfolds[regions.at(core.width - 1, core.height - 1)] else zeros
+
+
+def _check_plain(board: Board) -> None:
+    if not board.rule.is_plain:
+        raise InputError(f"unfolding from one click needs the plain rule, and this board's is {board.rule.name}")
+    if not board.grid.is_mutual:
+        raise InputError(f"unfolding from one click needs mutual neighbours, which the {board.grid.name} grid lacks")
 
 
 def _without_padding(board: Board, start: Cell) -> Board:
