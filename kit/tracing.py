@@ -59,7 +59,9 @@ def trace(
         return []
     narrator = _Narrator(game, manifest)
     first = best_first_click(game, budget).best[0] if first_click_safe else None
-    return [narrator.step(opening) for opening in winning_line(game, narrator.favourites, seed, budget, first)]
+    return [
+        narrator.step(opening) for opening in winning_line(game, narrator.favourites, seed, budget, first)
+    ]
 
 
 class _Narrator:

@@ -11,8 +11,8 @@ from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, Budget
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.constraints import TableConstraint
-from minesmith.solver.count.tables import Table
 from minesmith.solver.count.presolve import presolve, unmerged
+from minesmith.solver.count.tables import Table
 from minesmith.support.cardinality import Adders
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.version import VERSION
@@ -44,7 +44,9 @@ def export(board: Board, *, total: bool | None = None, megabytes: int = MEGABYTE
         raise LimitError("the board is too large to export in the memory allowed; raise --megabytes")
     cells = tuple(cells_of(board.cells == COVERED))
     adders = Adders(len(cells))
-    pieces = [_template(one.table, len(one.scope)).format(*one.scope) for one in unmerged(board).constraints()]
+    pieces = [
+        _template(one.table, len(one.scope)).format(*one.scope) for one in unmerged(board).constraints()
+    ]
     counted = total is not False and board.mines is not None
     if counted:
         pieces += map(_line, _counter_clauses(board, adders, budget))
@@ -74,7 +76,8 @@ def _template(table: Table, size: int) -> str:
     """A constraint's clauses as a format string, with a field for each of its cells."""
     clauses = TableConstraint(table, tuple(range(1, size + 1))).clauses()
     return "".join(
-        _line(f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in clause) for clause in clauses
+        _line(f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in clause)
+        for clause in clauses
     )
 
 

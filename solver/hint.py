@@ -9,17 +9,24 @@ import numpy as np
 from minesmith.grids.board import COVERED, FLAG, Board, cells_of
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
+from minesmith.solver.count.frontier import SMALL_BOARD
 from minesmith.solver.deduce.bitboard import members
 from minesmith.solver.deduce.cropping import overlapping_parts
 from minesmith.solver.deduce.knowledge import Knowledge
 from minesmith.solver.deduce.refutation import MOST_CELLS, refuter, surroundings
 from minesmith.solver.deduce.rules import Proof, pair_proofs, single_proofs, total_proofs
-from minesmith.solver.deduce.statements import Statement, Verdicts, forced, forced_together, overlapping, statements
+from minesmith.solver.deduce.statements import (
+    Statement,
+    Verdicts,
+    forced,
+    forced_together,
+    overlapping,
+    statements,
+)
 from minesmith.solver.deduce.wording import argument, clue_cells, clue_name, givens, named, pattern_cells
 from minesmith.solver.layouts import some_layout
 from minesmith.solver.provable import certain_cells
 from minesmith.solver.solve import chances
-from minesmith.solver.count.frontier import SMALL_BOARD
 from minesmith.support.errors import LimitError
 
 _SIMPLEST_FIRST = ("single", "pattern", "subset", "overlap", "pair", "total")
@@ -125,7 +132,9 @@ def _by_tables(board: Board, budget: Budget) -> Hint | None:
     proofs = [("single" if one.is_clue else "pattern", [one], forced(one.constraint)) for one in every]
     if not any(verdicts for _, _, verdicts in proofs):
         pairs = budget.ticking(list(overlapping(every, every)), "looking for a simple proof")
-        proofs = [("pair", [one, other], forced_together(one.constraint, other.constraint)) for one, other in pairs]
+        proofs = [
+            ("pair", [one, other], forced_together(one.constraint, other.constraint)) for one, other in pairs
+        ]
     moves = [(rule, cell, mine, used) for rule, used, verdicts in proofs for cell, mine in verdicts.items()]
     if not moves:
         return None
@@ -168,7 +177,9 @@ def _safest_guess(board: Board, budget: Budget) -> Hint:
     # Equal cells share one Fraction, and comparing long ones is slow.
     lowest = min({id(chance): chance for chance in odds.values()}.values())
     cell = next(cell for cell, chance in odds.items() if chance == lowest)
-    return Hint(cell, "guess", "lowest-risk", lowest, (), "no cell is certain, and none is safer than this one")
+    return Hint(
+        cell, "guess", "lowest-risk", lowest, (), "no cell is certain, and none is safer than this one"
+    )
 
 
 def _proved(cell: Cell, mine: bool, rule: str, used: Sequence[Statement], reason: str) -> Hint:

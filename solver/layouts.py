@@ -11,8 +11,8 @@ from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
 from minesmith.solver.count.circuit.listing import models
 from minesmith.solver.count.circuit.position import PositionCircuit
-from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.constraints import Ints
+from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import Presolved, presolve
 from minesmith.support.cardinality import Adders
 

@@ -11,10 +11,10 @@ import numpy as np
 from minesmith.grids.board import COVERED, Board, Mask, cells_of
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import SECONDS, Budget, TooWide
-from minesmith.solver.count.frontier import frontier_tally, suits_frontier
 from minesmith.solver.count.circuit.evaluation import packed
 from minesmith.solver.count.circuit.listing import satisfiable
 from minesmith.solver.count.circuit.position import PositionCircuit
+from minesmith.solver.count.frontier import frontier_tally, suits_frontier
 from minesmith.solver.count.presolve import presolve
 from minesmith.support import sat
 from minesmith.support.cardinality import Adders
@@ -52,7 +52,9 @@ def certain_cells(board: Board, budget: Budget) -> dict[Cell, bool] | None:
             tally = frontier_tally(board, {})
             if not tally.layouts:
                 return None
-            weights = zip(cells_of(board.cells == COVERED), map(tally.weight, tally.literals.tolist()), strict=True)
+            weights = zip(
+                cells_of(board.cells == COVERED), map(tally.weight, tally.literals.tolist()), strict=True
+            )
             return {cell: bool(weight) for cell, weight in weights if weight in (0, tally.total)}
     masks = provable_masks(board, budget)
     return masks and {cell: mine for mine in (False, True) for cell in cells_of(masks[mine])}

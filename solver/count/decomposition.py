@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from minesmith.solver.budget import Budget, TooWide
-from minesmith.solver.count.elimination_order import WIDEST, Subtree, plan
 from minesmith.solver.count.constraints import Equation, Ints
+from minesmith.solver.count.elimination_order import WIDEST, Subtree, plan
 from minesmith.solver.count.tree import Join, Leaf, Node, variable_leaf
 
 # A state packs its sums into one integer. A sum is at most LARGEST_SUM, and the field's top bit catches carries.

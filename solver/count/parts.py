@@ -15,8 +15,8 @@ from minesmith.solver.budget import Budget, TooWide
 from minesmith.solver.count import tree
 from minesmith.solver.count.circuit.count import TRIAL, UTMOST, WITHOUT_DIAGRAMS, Effort, wide_leaf
 from minesmith.solver.count.circuit.elimination import Elimination
-from minesmith.solver.count.decomposition import decompose
 from minesmith.solver.count.constraints import Equation, Ints, VariableConstraint
+from minesmith.solver.count.decomposition import decompose
 from minesmith.solver.count.diagram import diagram_leaf, sweep_order
 from minesmith.solver.count.presolve import Presolved
 from minesmith.solver.count.tally import NO_LAYOUT, Tally, binomials, weigh_interior
@@ -137,7 +137,10 @@ def _components(presolved: Presolved) -> list[list[VariableConstraint]]:
 
 
 def _part(
-    constraints: list[VariableConstraint], presolved: Presolved, wanted: Collection[int] | None, budget: Budget
+    constraints: list[VariableConstraint],
+    presolved: Presolved,
+    wanted: Collection[int] | None,
+    budget: Budget,
 ) -> tree.Node | None:
     """The tree of one connected part, by the first method that fits in memory.
 

@@ -123,12 +123,20 @@ def unmerged(board: Board) -> Presolved:
 def _as_given(board: Board) -> tuple[Ints, Ints, EquationSystem | TableSystem]:
     covered = np.flatnonzero(board.cells == COVERED)
     literals = np.arange(2, 2 * len(covered) + 2, 2, dtype=np.int32)
-    system = EquationSystem(board, covered) if board.rule.is_plain else TableSystem(window_rows(board, covered))
+    system = (
+        EquationSystem(board, covered) if board.rule.is_plain else TableSystem(window_rows(board, covered))
+    )
     return covered, literals, system
 
 
 def _finished(
-    board: Board, covered: Ints, literals: Ints, system: EquationSystem | TableSystem, count: int, *, consistent: bool
+    board: Board,
+    covered: Ints,
+    literals: Ints,
+    system: EquationSystem | TableSystem,
+    count: int,
+    *,
+    consistent: bool,
 ) -> Presolved:
     """Complement the variables whose truth would lower the number of mines."""
     cells = np.bincount(literals, minlength=2 * count)

@@ -37,7 +37,9 @@ def as_equation(table: Table, size: int) -> tuple[tuple[int, ...], int] | None:
 
     if not 0 < size <= len(table) <= comb(size, size // 2):
         return None
-    kernel, nullity = fmpz_mat([[*(row >> at & 1 for at in range(size)), -1] for row in sorted(table)]).nullspace()
+    kernel, nullity = fmpz_mat(
+        [[*(row >> at & 1 for at in range(size)), -1] for row in sorted(table)]
+    ).nullspace()
     if nullity != 1:
         return None
     terms = [int(kernel[at, 0]) for at in range(size + 1)]

@@ -29,7 +29,9 @@ def window_rows(board: Board, covered: Ints) -> Iterator[TableRows]:
         yield from _in_blocks(TableRows(tables, kinds, windows.literals((x, y), steps, chosen)))
         ys, xs = np.ogrid[y : board.height : rows, x : board.width : columns]
         for ban in bans:
-            chosen = ban.applies(xs, ys, board.bounds) & (windows.read_covered((x, y), ban.steps) | broken[own])
+            chosen = ban.applies(xs, ys, board.bounds) & (
+                windows.read_covered((x, y), ban.steps) | broken[own]
+            )
             literals = windows.literals((x, y), ban.steps, chosen)
             yield from _in_blocks(TableRows([_table(ban.allowed)], np.zeros(len(literals), int), literals))
 

@@ -74,14 +74,18 @@ def forced_together(first: Constraint, second: Constraint) -> Verdicts:
     """The cells that are the same in all the patterns that two constraints allow between them."""
     verdicts = {}
     for one, other in ((first, second), (second, first)):
-        shared = tuple((at, other.cells.index(cell)) for at, cell in enumerate(one.cells) if cell in other.cells)
+        shared = tuple(
+            (at, other.cells.index(cell)) for at, cell in enumerate(one.cells) if cell in other.cells
+        )
         verdicts |= _verdicts(one, _bounds_beside(one.allowed, other.allowed, shared))
     return verdicts
 
 
 def _verdicts(constraint: Constraint, bounds: tuple[int, int]) -> Verdicts:
     always, ever = bounds
-    return {cell: bool(always >> at & 1) for at, cell in enumerate(constraint.cells) if (always | ~ever) >> at & 1}
+    return {
+        cell: bool(always >> at & 1) for at, cell in enumerate(constraint.cells) if (always | ~ever) >> at & 1
+    }
 
 
 def _bounds(patterns: tuple[int, ...]) -> tuple[int, int]:
@@ -93,11 +97,15 @@ def _bounds(patterns: tuple[int, ...]) -> tuple[int, int]:
 def _bounds_beside(allowed: int, other: int, shared: tuple[tuple[int, int], ...]) -> tuple[int, int]:
     """The bounds of the patterns that agree with one of the other table's, on these pairs of positions."""
     mask = sum(1 << own for own, _ in shared)
-    theirs = {sum((pattern >> at & 1) << own for own, at in shared) for pattern in Constraint((), other).patterns}
+    theirs = {
+        sum((pattern >> at & 1) << own for own, at in shared) for pattern in Constraint((), other).patterns
+    }
     return _bounds(tuple(pattern for pattern in Constraint((), allowed).patterns if pattern & mask in theirs))
 
 
-def overlapping(some: Iterable[Statement], every: Iterable[Statement]) -> Iterator[tuple[Statement, Statement]]:
+def overlapping(
+    some: Iterable[Statement], every: Iterable[Statement]
+) -> Iterator[tuple[Statement, Statement]]:
     """Each pair of one of `some` and one of `every` that share two cells or more, once.
 
     Sharing one cell proves nothing, unless one of the pair settles it alone.

@@ -38,7 +38,9 @@ def game_size(size: str | tuple[int, int, int]) -> tuple[int, int, int]:
 
 def check_playable(cells: int) -> None:
     if cells > MOST_CELLS:
-        raise LimitError(f"games are played by logic, or dealt round forbidden patterns, on at most {MOST_CELLS:,} cells")
+        raise LimitError(
+            f"games are played by logic, or dealt round forbidden patterns, on at most {MOST_CELLS:,} cells"
+        )
 
 
 def as_mask(board: Board, layout: int) -> Mask:

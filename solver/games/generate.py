@@ -70,14 +70,20 @@ def generate(
         layout, given = _NoGuessSearch(dealer, click, logics, chance, budget).game()
     else:
         layout, given = dealer.mask(dealer.deal(click, chance, budget)), []
-    board = dealer.board if layout[y, x] else HiddenClues(dealer.board, layout).opened(dealer.board, [click, *given])
+    board = (
+        dealer.board
+        if layout[y, x]
+        else HiddenClues(dealer.board, layout).opened(dealer.board, [click, *given])
+    )
     return Game(board, layout, click, tuple(given))
 
 
 class _NoGuessSearch:
     """The search for a game that logic clears. A layout is an integer here, with a bit for each mine."""
 
-    def __init__(self, dealer: Dealer, click: Cell, logics: list[str], chance: Random, budget: Budget) -> None:
+    def __init__(
+        self, dealer: Dealer, click: Cell, logics: list[str], chance: Random, budget: Budget
+    ) -> None:
         self._dealer, self._click, self._chance, self._budget = dealer, click, chance, budget
         self._cells = dealer.width * dealer.height
         check_playable(self._cells)
@@ -95,7 +101,9 @@ class _NoGuessSearch:
         try:
             return as_mask(self._dealer.board, self._from_one_click()), []
         except LimitError as error:
-            raise LimitError(f"no game without a guess was found, and there may be none ({error.cause})") from None
+            raise LimitError(
+                f"no game without a guess was found, and there may be none ({error.cause})"
+            ) from None
 
     def _deal(self) -> int:
         return sum(1 << cell for cell in self._dealer.deal(self._click, self._chance, self._budget))
@@ -123,7 +131,10 @@ class _NoGuessSearch:
         free = [1 << cell for cell in range(self._cells) if not self._spared >> cell & 1]
         layouts = sorted(map(sum, combinations(free, dealer.mines)), key=lambda _: self._chance.random())
         for layout in self._budget.ticking(layouts, "trying every layout"):
-            if play_out(new_player(dealer.board, layout, self._click, self._budget), self._logics) is not None:
+            if (
+                play_out(new_player(dealer.board, layout, self._click, self._budget), self._logics)
+                is not None
+            ):
                 return layout
         x, y = self._click
         raise InputError(
@@ -165,7 +176,10 @@ class _NoGuessSearch:
                 self._budget.tick("dealing until the first click is safe")
             layout = as_mask(board, mines)
             player = TablePlayer(board, layout, self._click, self._budget)
-            if play_out(player, self._logics) is not None or attempt * self._cells >= _CELLS_DEALT_UNDER_TABLES:
+            if (
+                play_out(player, self._logics) is not None
+                or attempt * self._cells >= _CELLS_DEALT_UNDER_TABLES
+            ):
                 break
         given = []
         while not player.has_won:

@@ -55,7 +55,11 @@ def lawful_layout(board: Board, spared: Sequence[Cell], chance: Random, budget: 
 @lru_cache(maxsize=4)
 def _clauses(board: Board) -> list[list[int]]:
     constraints = (statement.constraint for statement in statements(board))
-    return [clause for one in constraints for clause in one.clauses([1 + y * board.width + x for x, y in one.cells])]
+    return [
+        clause
+        for one in constraints
+        for clause in one.clauses([1 + y * board.width + x for x, y in one.cells])
+    ]
 
 
 def _draws(chance: Random, count: int) -> Ints:

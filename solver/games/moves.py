@@ -78,7 +78,9 @@ class HiddenClues:
 
     def __init__(self, board: Board, layout: Mask) -> None:
         self.clues = shown_clues(board, layout)
-        self._cascading = self.clues == 0 if board.rule.counts_neighbours else self._find_cascading(board, layout)
+        self._cascading = (
+            self.clues == 0 if board.rule.counts_neighbours else self._find_cascading(board, layout)
+        )
 
     def _find_cascading(self, board: Board, layout: Mask) -> Mask:
         """Cells of one kind with one clue are alike, but for how near they are to the rim."""

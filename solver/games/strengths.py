@@ -109,7 +109,11 @@ class TablePlayer:
             self.cells[y, x] = FLAG if mine else self._clues[y, x]
             if not mine:
                 clue = self._board.rule.clue((x, y), int(self._clues[y, x]))
-                known = {at: self._known.get(at, False) for at in clue.cells if at in self._known or at not in self._board}
+                known = {
+                    at: self._known.get(at, False)
+                    for at in clue.cells
+                    if at in self._known or at not in self._board
+                }
                 every.append(Statement(True, ((x, y),), clue.given(known)))
         self._statements = dict.fromkeys(one for one in every if not one.constraint.is_trivial)
 
@@ -120,7 +124,9 @@ class TablePlayer:
         fresh = [one for one in self._statements if one not in tried]
         if logic == "single":
             return _united(forced(one.constraint) for one in fresh)
-        pairs = (pair for pair in overlapping(fresh, self._statements) if logic == "pair" or are_nested(*pair))
+        pairs = (
+            pair for pair in overlapping(fresh, self._statements) if logic == "pair" or are_nested(*pair)
+        )
         return _united(forced_together(one.constraint, other.constraint) for one, other in pairs)
 
 
@@ -137,7 +143,9 @@ class CountPlayer:
 
     def __init__(self, area: BitGrid, layout: int, click: Cell, budget: Budget) -> None:
         start, self._budget = 1 << area.index(click), budget
-        self.known = Knowledge(area, area.counts(layout), start, 0, area.everything ^ start, layout.bit_count())
+        self.known = Knowledge(
+            area, area.counts(layout), start, 0, area.everything ^ start, layout.bit_count()
+        )
         self._safe_cells = area.width * area.height - layout.bit_count()
 
     @property

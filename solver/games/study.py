@@ -17,10 +17,10 @@ from minesmith.solver.budget import Budget
 from minesmith.solver.first_click import RULES
 from minesmith.solver.games.dealing import PRESETS, Dealer, check_playable, game_size
 from minesmith.solver.games.strengths import LOGICS, logics_up_to, new_player, play_out
-from minesmith.support.reading import PathLike
 from minesmith.support.errors import InputError
 from minesmith.support.parallel import ordered_map
 from minesmith.support.progress import Progress
+from minesmith.support.reading import PathLike
 
 GAMES = 1000
 _BATCH = 100
@@ -118,7 +118,9 @@ def study(
                 needed.update(next(results))
             for logic, level in levels.items():
                 cleared = sum(needed[weaker] for weaker in range(level))
-                rates.append(ClearRate(game_rule.grid.name, size, rule, logic, games, cleared, game_rule.name))
+                rates.append(
+                    ClearRate(game_rule.grid.name, size, rule, logic, games, cleared, game_rule.name)
+                )
     return rates
 
 

@@ -112,7 +112,9 @@ class ListedGame:
     @cached_property
     def informative(self) -> dict[Cell, Probe]:
         """The cells that are not silent, in reading order. Refuses a cell whose sets of clues overlap."""
-        _, samples, sample_of = np.unique(self._surroundings(), axis=0, return_index=True, return_inverse=True)
+        _, samples, sample_of = np.unique(
+            self._surroundings(), axis=0, return_index=True, return_inverse=True
+        )
         moves = {}
         for index, cell in enumerate(self.cells(samples)):
             outcomes = self.outcomes(cell)

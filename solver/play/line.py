@@ -19,7 +19,9 @@ class Reveal(NamedTuple):
     after: int
 
 
-def winning_line(game: ListedGame, favourites: Sequence[Cell], seed: int, budget: Budget, first: Cell | None = None) -> Iterator[Reveal]:
+def winning_line(
+    game: ListedGame, favourites: Sequence[Cell], seed: int, budget: Budget, first: Cell | None = None
+) -> Iterator[Reveal]:
     """The moves up to the point where one layout is left. Numbers are drawn with their true odds.
 
     Safe cells that teach something come first. Between equal moves, an earlier favourite is taken.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.solver.unfold.padded import PaddedBoard, padded_rows
 
@@ -72,7 +72,7 @@ class Clues(PaddedBoard):
 
     def speaks(self, places: Places) -> Mask:
         """Which places hold a known number with an unknown neighbour."""
-        return (self.unknown[places] != 0) & (self.cells[places] < COVERED) & self.known[places]
+        return (self.unknown[places] != 0) & (self.cells[places] < BLANK) & self.known[places]
 
     def subjects(self, place: int) -> list[int]:
         """The unknown neighbours of a place."""

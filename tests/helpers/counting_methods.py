@@ -5,8 +5,8 @@ from contextlib import contextmanager
 import pytest
 
 from minesmith.solver.budget import TooWide
-from minesmith.solver.count import parts as counting
 from minesmith.solver.count import equation_rows, frontier, presolve, windows
+from minesmith.solver.count import parts as counting
 from minesmith.solver.count.circuit import count as wide
 from minesmith.solver.count.circuit import elimination
 
@@ -16,7 +16,12 @@ def too_wide(*_):
 
 
 LARGE = [(frontier, "SMALL_BOARD", 0)]
-WIDE = [*LARGE, (counting, "decompose", too_wide), (counting, "diagram_leaf", too_wide), (presolve, "_SLOW_ROUNDS", 1)]
+WIDE = [
+    *LARGE,
+    (counting, "decompose", too_wide),
+    (counting, "diagram_leaf", too_wide),
+    (presolve, "_SLOW_ROUNDS", 1),
+]
 WIRED = [(counting, "_FEW_VARIABLES", 0), (counting, "_CELLS_A_WIRED_VARIABLE", 0)]
 METHODS = {
     "frontier": [],

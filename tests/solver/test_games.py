@@ -15,14 +15,16 @@ from positions import ALL_GRIDS, brute_layouts, every_grid
 from minesmith.grids.board import COVERED, cells_of, layout_fault
 from minesmith.grids.layout_file import layout_bytes, parse_layout, read_layout, write_layout
 from minesmith.grids.mbf import parse_mbf
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tilings import SQUARE
+from minesmith.solver.budget import Budget
 from minesmith.solver.count import frontier
-from minesmith.solver.deduce.bitboard import bit_grid, to_bits
+from minesmith.solver.deduce.bitboard import to_bits
 from minesmith.solver.games import generate as generate_module
 from minesmith.solver.games.dealing import Dealer
 from minesmith.solver.games.generate import generate
 from minesmith.solver.games.moves import open_cell
-from minesmith.solver.games.strengths import first_position, play_out, strength
+from minesmith.solver.games.strengths import LOGICS, new_player, play_out
 from minesmith.solver.games.study import ClearRate, study
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError, LimitError
@@ -52,7 +54,7 @@ def test_full_logic_clears_exactly_the_games_that_brute_force_does(most_moves, g
     game = generate((4, 3, mines), grid=grid, seed=seed, rule="safe", first_click="corner")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(frontier, "_MOST_MOVES", most_moves)
-        needed = play_out(first_position(bit_grid(grid, 4, 3), to_bits(game.layout), 0), strength("full"))
+        needed = play_out(new_player(game.board, to_bits(game.layout), (0, 0), Budget()), list(LOGICS))
     assert (needed is not None) == clears(game, safe_by_brute_force)
 
 
@@ -66,9 +68,21 @@ def test_no_guess_games_are_cleared(grid, cells_dealt, monkeypatch):
         assert clears(game, safe_by_solving)
 
 
-def test_an_impossible_no_guess_game_stops_at_the_limit():
-    with pytest.raises(LimitError):
-        generate("2x2x1", rule="safe", no_guess=True, seconds=0.05)
+@pytest.mark.parametrize(("size", "rule"), [("5x2x3", "zero"), ("2x2x1", "safe"), ("2x2x1", "any")])
+def test_a_small_board_with_no_game_is_found_out(size, rule):
+    with pytest.raises(InputError, match="no such game exists"):
+        generate(size, rule=rule, first_click=(0, 0), no_guess=True)
+
+
+def test_trying_every_layout_finds_a_game_that_chance_misses(monkeypatch):
+    monkeypatch.setattr(generate_module, "_LEAST_ATTEMPTS", 0)
+    monkeypatch.setattr(Dealer, "deal", lambda *_: [2, 3])
+    assert clears(generate("5x2x2", first_click=(0, 0), no_guess=True), safe_by_brute_force)
+
+
+def test_a_larger_search_stops_at_the_limit_and_says_that_there_may_be_no_game():
+    with pytest.raises(LimitError, match="there may be none"):
+        generate("40x2x15", no_guess=True, seconds=0.05)
 
 
 def test_a_seed_always_gives_the_same_game():
@@ -86,8 +100,8 @@ def test_a_seed_always_gives_the_same_game():
     ],
 )
 def test_deals_follow_their_rule(rule, weights):
-    dealer, chance = Dealer(SQUARE, 5, 1, 1, rule, "centre"), Random(0)
-    seen = Counter(dealer.deal((2, 0), chance)[0] for _ in range(4000))
+    dealer, chance = Dealer(plain_rule(SQUARE), 5, 1, 1, rule, "centre"), Random(0)
+    seen = Counter(dealer.deal((2, 0), chance, Budget())[0] for _ in range(4000))
     assert [round(seen[cell] * sum(weights) / 4000) for cell in range(5)] == weights
 
 
@@ -99,17 +113,23 @@ def test_bad_sizes_are_refused(size):
 
 def test_study_matches_a_rate_known_exactly():
     # In a row of four only a click on the mine loses. In a 2x2 square the other three cells look alike.
-    rates = study(["4x1x1", "2x2x1"], rules=["any", "safe"], logics=["full"], first_click="corner", games=400)
+    rates = study(
+        ["4x1x1", "2x2x1"],
+        first_click_rules=["any", "safe"],
+        logics=["full"],
+        first_click="corner",
+        games=400,
+    )
     low, high = rates[0].interval
     assert low < 3 / 4 < high
     assert [rate.cleared for rate in rates[1:]] == [400, 0, 0]
 
 
 def test_stronger_logic_clears_more_and_jobs_change_nothing():
-    rates = study(["8x8x14"], rules=["zero"], games=300)
+    rates = study(["8x8x14"], first_click_rules=["zero"], games=300)
     cleared = [rate.cleared for rate in rates]
     assert cleared == sorted(set(cleared))
-    assert study(["8x8x14"], rules=["zero"], games=300, jobs=2) == rates
+    assert study(["8x8x14"], first_click_rules=["zero"], games=300, jobs=2) == rates
     assert study(["8x8x14"], rules=["zero"], logics=["pair"], games=300) == rates[2:3]
 
 
@@ -123,8 +143,10 @@ def test_study_on_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
     settings = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp", "processes": False}
     with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **settings) as cluster:
-        shared_out = study(["6x6x5"], rules=["zero"], games=250, scheduler=cluster.scheduler_address)
-    assert shared_out == study(["6x6x5"], rules=["zero"], games=250)
+        shared_out = study(
+            ["6x6x5"], first_click_rules=["zero"], games=250, scheduler=cluster.scheduler_address
+        )
+    assert shared_out == study(["6x6x5"], first_click_rules=["zero"], games=250)
 
 
 def test_ordered_map_is_lazy_and_passes_errors_on():

@@ -90,15 +90,34 @@ def test_a_clash_is_minimal_or_blames_the_total(board):
     if clash is not None:
         assert clash.total == bool(brute_layouts(replace(board, mines=None))) == (not clash.numbers)
     if clash is not None and clash.numbers:
-        assert not len(placings(board, clash.numbers)[1])
+        cells = np.where(board.cells == FLAG, COVERED, board.cells)
+        for x, y in clash.flags:
+            cells[y, x] = FLAG
+        named = board.with_cells(cells)
+        assert not len(placings(named, clash.numbers)[1])
         assert all(
-            len(placings(board, few)[1]) for few in combinations(clash.numbers, len(clash.numbers) - 1)
+            len(placings(named, few)[1]) for few in combinations(clash.numbers, len(clash.numbers) - 1)
         )
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "total"),
+    [
+        ("3x2x1\nFHH\n111", ((0, 0),), False),
+        ("5x1\n0H2FH", (), False),
+        ("5x1\n1F1FH", ((3, 0),), False),
+        ("5x1x1\nH1HHF", ((4, 0),), True),
+    ],
+)
+def test_the_wrong_flag_is_named(text, flags, total):
+    clash = find_clash(parse_board(text))
+    assert (clash.flags, clash.total) == (flags, total)
+    assert all(f"the flag at {x},{y} cannot be right" in clash.reason for x, y in flags)
 
 
 @every_grid
 def test_a_clash_is_found_in_a_large_board(grid, monkeypatch):
-    monkeypatch.setattr(clash_module, "_MOST_COVERED", 1000)
+    monkeypatch.setattr(clash_module, "MOST_CELLS", 1000)
     _, mines = scattered(grid, 150, 130, 0)
     cells = np.where(mines, COVERED, neighbour_counts(grid, mines))
     x, y = next((x, y) for x, y in cells_of(cells == 1) if x > 100 and y > 70)

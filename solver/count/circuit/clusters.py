@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence, Set
 from minesmith.solver.count.constraints import VariableConstraint
 
 
-def clusters(constraints: Sequence[VariableConstraint], inner: Set[int]) -> Iterator[tuple[set[int], list[VariableConstraint]]]:
+def clusters(
+    constraints: Sequence[VariableConstraint], inner: Set[int]
+) -> Iterator[tuple[set[int], list[VariableConstraint]]]:
     """Each connected set of inner variables with all its constraints, and each other constraint alone."""
     holders: dict[int, list[int]] = {variable: [] for variable in inner}
     for index, constraint in enumerate(constraints):

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import tables
 from minesmith.solver.count.circuit.clusters import clusters
-from minesmith.solver.count.tables import Cube, Table
 from minesmith.solver.count.constraints import TableConstraint, VariableConstraint
 from minesmith.solver.count.presolve import Presolved
+from minesmith.solver.count.tables import Cube, Table
 
 _INNER_CELLS = 3
 _LONG_WIRE = 8
@@ -40,7 +40,11 @@ class Elimination:
     """
 
     def __init__(
-        self, constraints: Sequence[VariableConstraint], variables: Iterable[int], source: Presolved, budget: Budget
+        self,
+        constraints: Sequence[VariableConstraint],
+        variables: Iterable[int],
+        source: Presolved,
+        budget: Budget,
     ) -> None:
         """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
         self.consistent = True

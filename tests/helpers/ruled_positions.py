@@ -1,0 +1,117 @@
+"""Small random positions under built-in and random rules, and their layouts by brute force."""
+
+import random
+from functools import cache
+from itertools import product
+
+import numpy as np
+from hypothesis import strategies as st
+from positions import ALL_GRIDS
+
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of
+from minesmith.grids.rules.named import built_in_rules, parse_rules, rule_named
+from minesmith.grids.tilings import grid_named
+from minesmith.support.errors import InputError
+
+GRIDS = [*ALL_GRIDS.values(), grid_named("deviation")]
+RANDOM_RULES = 40
+
+
+def _mine(chance):
+    return f"mine({chance.randint(-2, 2)},{chance.randint(-1, 1)})"
+
+
+def _rule_text(chance):
+    a, b, c = (_mine(chance) for _ in range(3))
+    clues = [
+        "count",
+        f"count + {a} - {b}",
+        f"2 * {a} + {b} + x * {c}",
+        f"(count + y) % 3 + {a} * {b}",
+        f"{{count, count + 2 * {a}}}",
+        "{2 * count, 2 * count + 1}",
+        f"({a} + {b}, {c})",
+        f"count - 1 + {a}",
+    ]
+    bans = [
+        f"mine(0,0) and {a}",
+        f"mine(0,0) and {b} and not {c} and x == 0",
+        "inside(1,0) and inside(0,1) and not (mine(0,0) or mine(1,0) or mine(0,1))",
+        f"mine(0,0) and not inside(0,-1) and {a} == {c}",
+    ]
+    lines = ["format: 1", "name: random", f"period: {chance.randint(1, 3)}x{chance.randint(1, 2)}"]
+    lines += [
+        f"clue: {chance.choice(clues)}",
+        *(f"forbid: {ban}" for ban in chance.sample(bans, chance.randint(0, 2))),
+    ]
+    return "\n".join(lines)
+
+
+@cache
+def random_rule(seed):
+    chance = random.Random(seed)
+    while True:
+        try:
+            return parse_rules(
+                _rule_text(chance), grid=chance.choice([grid for grid in GRIDS if grid.degree <= 8])
+            )
+        except InputError:
+            continue
+
+
+def some_rule(chance):
+    kind = chance.random()
+    if kind < 0.15:
+        return rule_named(None, chance.choice(GRIDS))
+    if kind < 0.55:
+        return rule_named(chance.choice([*built_in_rules(), "liar+quad", "wall+triplet"]))
+    return random_rule(chance.randrange(RANDOM_RULES))
+
+
+def brute_layouts(board):
+    """Every layout, as the set of its mines, by trying all placings on the rule's one-cell questions."""
+    covered, flags = cells_of(board.cells == COVERED), cells_of(board.cells == FLAG)
+    placings = np.array(list(product((0, 1), repeat=len(covered))), int)
+    if board.mines is not None:
+        placings = placings[placings.sum(1) + len(flags) == board.mines]
+    for cell in cells_of(board.cells >= 0):
+        clue = [board.rule.clue(cell, board[cell])] if board[cell] < BLANK else []
+        for constraint in [*clue, *board.rule.forbidden(cell, board.bounds)]:
+            patterns = np.zeros(len(placings), int)
+            for bit, at in enumerate(constraint.cells):
+                patterns += (placings[:, covered.index(at)] if at in covered else at in flags) << bit
+            placings = placings[np.isin(patterns, constraint.patterns)]
+    return [
+        frozenset([*flags, *(cell for cell, mine in zip(covered, row, strict=True) if mine)])
+        for row in placings
+    ]
+
+
+def as_mask(board, mines):
+    return np.array([[(x, y) in mines for x in range(board.width)] for y in range(board.height)])
+
+
+def ruled_position(chance, spoil, most_covered):
+    rule = some_rule(chance)
+    width, height = chance.choice([(4, 3), (3, 4), (6, 2), (2, 5), (7, 1), (3, 3), (2, 2)])
+    blank = Board(rule.grid, np.full((height, width), COVERED), None, rule)
+    mines = chance.choice(_all_layouts(blank) or [frozenset()])
+    cells, shown = blank.cells.copy(), chance.uniform(0.1, 0.6)
+    for x, y in cells_of(cells >= 0):
+        if chance.random() < shown or y * width + x >= most_covered:
+            codes = sorted(rule.shows((x, y), mines)) if chance.random() < 0.85 else []
+            cells[y, x] = FLAG if (x, y) in mines else chance.choice(codes or [BLANK])
+    if spoil and chance.random() < 0.25:
+        cells[chance.randrange(height), chance.randrange(width)] = chance.choice([FLAG, BLANK, 0, 1])
+    total = max(0, len(mines) + (chance.randint(-2, 2) if spoil and chance.random() < 0.2 else 0))
+    return Board(rule.grid, cells, None if chance.random() < 0.25 else total, rule)
+
+
+@cache
+def _all_layouts(board):
+    return brute_layouts(board)
+
+
+def ruled_positions(spoil=True, most_covered=12):
+    """Positions with clues, flags and cells that show nothing. Some have no counter, or a wrong cell or total."""
+    return st.integers(0, 1 << 30).map(lambda seed: ruled_position(random.Random(seed), spoil, most_covered))
