@@ -33,7 +33,7 @@ class PatternGroup(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """The covered cells that a clue or forbidden pattern constrains, how many others there are, and the frontier's patterns.
+    """The covered cells that a clue or the rule constrains, how many others there are, and their patterns.
 
     `groups` accounts for every pattern. `patterns` lists the first few that the mine total allows.
     """

@@ -57,9 +57,9 @@ def export(board: Board, *, total: bool | None = None, megabytes: int = MEGABYTE
         pieces += _line([adders.variables]), _line([-adders.variables])
     body = "".join(pieces)
     clauses = body.count("\n")
-    rules = "" if board.rule.is_plain else f" under the rule {board.rule.name}"
+    game = board.grid.name if board.rule.is_plain else f"{board.grid.name} {board.rule.name}"
     head = [
-        f"c minesmith {VERSION}, export format 1: a {board.width}x{board.height} {board.grid.name} board{rules}\n",
+        f"c minesmith {VERSION}, export format 1: a {board.width}x{board.height} {game} board\n",
         f"c the mine total is {board.mines}\n" if counted else "c the mine total is left open\n",
         *(f"c cell {variable} {x},{y}\n" for variable, (x, y) in enumerate(cells, 1)),
         f"p cnf {adders.variables} {clauses}\n",

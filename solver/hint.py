@@ -125,7 +125,7 @@ def _count_reason(rule: str, names: list[str], mine: bool) -> str:
 
 
 def _by_tables(board: Board, budget: Budget) -> Hint | None:
-    """The simplest move that follows from one or two statements. `_by_counts` finds all of a plain board's."""
+    """The simplest move that follows from one or two statements. A plain board has only counts."""
     if board.rule.is_plain or np.count_nonzero(board.cells == COVERED) > MOST_CELLS:
         return None
     every = statements(board)
@@ -143,7 +143,7 @@ def _by_tables(board: Board, budget: Budget) -> Hint | None:
 
 
 def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
-    """Of the cells that need no mine total, one with a short proof; otherwise one that needs the total too."""
+    """Of the cells that need no mine total, one with a short proof; or else one that needs it."""
     try:
         settled = certain if board.mines is None else certain_cells(replace(board, mines=None), budget)
     except LimitError:

@@ -12,7 +12,7 @@ from minesmith.solver.count.constraints import Equation, Ints
 from minesmith.solver.count.elimination_order import WIDEST, Subtree, plan
 from minesmith.solver.count.tree import Join, Leaf, Node, variable_leaf
 
-# A state packs its sums into one integer. A sum is at most LARGEST_SUM, and the field's top bit catches carries.
+# A state packs its sums into one integer. None exceeds LARGEST_SUM, so a field's top bit catches carries.
 _FIELD = 5
 _GUARD = 16
 _PACKED_LINK_BYTES = 12

@@ -74,7 +74,7 @@ def _automaton(table: Table, positions: tuple[int, ...]) -> list[Ints]:
 def _next_layer(
     states: Mapping[int, tuple[Ints, int]], nodes: int, moves: Mapping[int, Ints]
 ) -> tuple[Ints, dict[int, tuple[Ints, int]]]:
-    """Decide one variable. `states` has each unfinished constraint's state at every node, and their number."""
+    """Decide one variable. `states` has each unfinished constraint's state by node, and its range."""
     start = np.zeros(nodes, np.int16), 1
     moved = {number: step[:, states.get(number, start)[0]].ravel() for number, step in moves.items()}
     alive = np.ones(2 * nodes, bool)
@@ -205,7 +205,7 @@ class _Paths:
         self.options = [Option(0, mines, ways) for mines, ways in totals if ways]
 
     def marginals(self, weights: list[int]) -> dict[int, int]:
-        """For each variable, the weight of the paths on which it is 1, given that of a path of each option."""
+        """For each variable, the weight of the paths on which it is 1, from each option's weight."""
         common = gcd(*weights) or 1
         total = sum(weight // common * one.ways for weight, one in zip(weights, self.options, strict=True))
         # No sum that is used exceeds the total, and machine words are exact modulo their size.

@@ -66,7 +66,7 @@ def _simplified(blocks: Iterable[TableRows]) -> tuple[list[TableRows], list[Ints
 
 
 def _cases(rows: TableRows) -> Iterator[tuple[Table, Ints]]:
-    """The constraints in groups: a result of `tables.joined`, and for each member the literals that it reads."""
+    """The constraints in groups: a result of `tables.joined`, and the literals that each member reads."""
     count, size = rows.literals.shape
     variables = np.pad(rows.literals & ~1, ((0, 0), (1, 0)))
     order = np.argsort(variables, axis=1, kind="stable")

@@ -125,7 +125,8 @@ class Dealer:
         size, spared = self.width * self.height, self.spared(click)
         if self.mines > size - len(spared):
             raise InputError(
-                f"{self.mines} mines do not fit: the rule {self.protection!r} leaves {size - len(spared)} cells"
+                f"{self.mines} mines do not fit: "
+                f"the rule {self.protection!r} leaves {size - len(spared)} cells"
             )
         # A partial shuffle of a deck that is stored only where it differs from 0, 1, 2 and so on.
         deck: dict[int, int] = {}

@@ -143,7 +143,7 @@ class _NoGuessSearch:
         )
 
     def _mended(self, player: CountPlayer, layout: int) -> int:
-        """Move mines off the frontier until play reaches the end. Numbers change, so it must then be replayed."""
+        """Move mines off the frontier until play reaches the end. It must then be replayed."""
         known, area, spared = player.known, player.known.area, self._spared
         while True:
             self._budget.tick("moving mines to where they need no guess")

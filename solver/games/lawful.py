@@ -101,6 +101,7 @@ def _by_counting(board: Board, spared: Sequence[Cell], where: str, budget: Budge
         nearest = min(counting.totals(), key=lambda total: abs(total - board.mines))
         least, most = counting.total_range()
         raise InputError(
-            f"no layout of {board.mines} mines {where}: they have {least} to {most}, and the nearest {nearest}"
+            f"no layout of {board.mines} mines {where}: "
+            f"those that do have {least} to {most}, and the nearest has {nearest}"
         )
     return layout

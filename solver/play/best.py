@@ -71,7 +71,7 @@ def play(
 
 
 def best_first_click(game: ListedGame, budget: Budget) -> Play:
-    """Best play where only the layouts count in which the first cell is safe. The counts are the first best's."""
+    """Best play after a safe first click. The layouts are those that the first of the best clicks allows."""
     safe_sets = {one: game.safe[one] for one in np.unique(game.classes).tolist() if game.safe[one]}
     sizes = {layouts.bit_count() for layouts in safe_sets.values()}
     if len(sizes) == 1:

@@ -70,7 +70,7 @@ class ListedGame:
         return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
     def outcomes(self, cell: Cell) -> dict[int, int]:
-        """For each clue that a cell can show, the layouts in which it does. A set of clues goes by its least."""
+        """For each clue that a cell can show, the layouts in which it does. A set goes by its least."""
         around = [self.class_of(near) if near in self.board else 0 for near in self.board.rule.sees(cell)]
         rule, own = self.board.rule, self.class_of(cell)
         # Cells of one class are mines together. A count needs only their number, and a table their places.
@@ -97,7 +97,7 @@ class ListedGame:
         )
 
     def _sums(self, own: int, weights: Mapping[int, int]) -> dict[int, int]:
-        """The layouts in which a class is safe, split by the sum of the weights of the classes that are mines."""
+        """The layouts in which a class is safe, split by the total weight of the classes that are mines."""
         showing = {0: self.safe[own]} if self.safe[own] else {}
         for neighbour, weight in weights.items():
             grown: dict[int, int] = {}

@@ -113,5 +113,5 @@ def _all_layouts(board):
 
 
 def ruled_positions(spoil=True, most_covered=12):
-    """Positions with clues, flags and cells that show nothing. Some have no counter, or a wrong cell or total."""
+    """Positions with clues, flags and cells that show nothing. Some have no counter, or no layout."""
     return st.integers(0, 1 << 30).map(lambda seed: ruled_position(random.Random(seed), spoil, most_covered))

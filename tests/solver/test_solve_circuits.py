@@ -18,8 +18,8 @@ from minesmith.grids.tilings import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.budget import Budget
 from minesmith.solver.count.circuit.elimination import Elimination
-from minesmith.solver.count.circuit.tables import hidden
 from minesmith.solver.count.presolve import presolve
+from minesmith.solver.count.tables import hidden
 from minesmith.solver.export import export
 from minesmith.solver.layouts import find_layout, layouts
 from minesmith.solver.solve import solve
@@ -60,7 +60,7 @@ def test_every_method_gives_the_circuits_probabilities(grid, kind):
 def test_a_balanced_boards_total_costs_nothing_and_still_counts(grid):
     board = reduce("count", random_function(0)[0], grid=grid).board
     presolved = presolve(board)
-    elimination = Elimination(presolved.equations(), range(1, len(presolved.weights)), presolved, Budget())
+    elimination = Elimination(presolved.constraints(), range(1, len(presolved.weights)), presolved, Budget())
     assert not any(elimination.weights[variable] for variable in elimination.remaining)
     assert export(board).clauses == export(board, total=False).clauses
     wrong = replace(board, mines=board.mines + 1)
