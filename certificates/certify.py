@@ -21,7 +21,7 @@ from minesmith.support.reading import PathLike
 from minesmith.support.signals import cleaned_up
 from minesmith.support.writing import check_folder, write_folder
 from minesmith.verifier import verify as verifier
-from minesmith.verifier.one_click import claims_one_click
+from minesmith.verifier.one_click import claims_one_click, has_simple_rules
 from minesmith.verifier.report import Check, Report
 from minesmith.verifier.sat_time import SatTime
 
@@ -150,6 +150,8 @@ def _always_outside(manifest: Manifest) -> list[str]:
 def _checked(
     construction: Construction, against: Circuit | Formula | None, seconds: float, outside: list[str]
 ) -> _SecondProof:
+    if not has_simple_rules(construction.board):
+        raise LimitError("it reads only plain boards with mutual neighbours")
     try:
         files = certificate_files(construction, against, SatTime(seconds))
     except Unproved as step:

@@ -57,7 +57,7 @@ def _certificate_text(board: Board, network: CellNetwork, claim: CertifiedClaim,
     proof = ProofWriter(Clues(board, board.cells < COVERED), claim.graph)
     steps = CircuitSteps(proof)
     for cell in claim.manifest.settled:
-        steps.require_constant(signals.cells[network.clues.place(*cell)], int(board[cell] == FLAG))
+        steps.require_constant(signals.cells[network.conditions.place(*cell)], int(board[cell] == FLAG))
     steps.merge(claim.gates, signals.placed, signals.steps())
     uniqueness = Uniqueness(proof, signals, network.parts, sat_time)
     uniqueness.write()

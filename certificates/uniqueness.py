@@ -7,8 +7,6 @@ each part by the numbers that the verifier found for it.
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 
-import numpy as np
-
 from minesmith.certificates.board_signals import BoardSignals
 from minesmith.certificates.writer import Hints, ProofWriter, Unproved, joined_hints
 from minesmith.circuits.circuit import TRUE
@@ -35,7 +33,7 @@ class Uniqueness:
         self._lemmas: dict[int, list[int]] = {}
         for group in parts.groups:
             for members, lemma in row_lemmas(parts, group, sat_time):
-                numbers = group.origins[members, None] + np.array(lemma.offsets, np.int64)
+                numbers = group.origins[members, None] + lemma.offsets
                 for part, row in zip(group.parts[members].tolist(), numbers.tolist(), strict=True):
                     self._lemmas[part] = [number for number in row if number in proof.seen_by]
         # The numbers and parts that are worth another look.

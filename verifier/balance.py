@@ -36,7 +36,7 @@ def check_balance(network: CellNetwork) -> str:
     if board.mines != mines:
         header = "gives no total" if board.mines is None else f"says {board.mines}"
         raise Refusal(f"the header (line 1) {header}, but the gadgets and wires hold {mines} mines")
-    return f"every layout of the numbers alone has {counted(board.mines or 0, 'mine')}"
+    return f"with the flags given, every layout of the numbers has {counted(board.mines or 0, 'mine')}"
 
 
 def _unbalanced(network: CellNetwork, total: Form, variable: int) -> Refusal:
@@ -47,7 +47,7 @@ def _unbalanced(network: CellNetwork, total: Form, variable: int) -> Refusal:
         for net, weight in sorted(total.items())
         if net
     )
-    cell = network.clues.cell(network.parts.places[row[0]]) if row.size else None
+    cell = network.conditions.cell(network.parts.places[row[0]]) if row.size else None
     return Refusal(f"the mine total varies: it is {total.get(0, 0)} {listed(terms)}", cell)
 
 

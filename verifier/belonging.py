@@ -14,10 +14,10 @@ from minesmith.manifests.area import Area, measured_area
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Shape
 from minesmith.solver.budget import SECONDS
-from minesmith.solver.unfold.clues import Clues
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
+from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.nearby import Nearby
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.numbers_hold import check_numbers
@@ -94,7 +94,7 @@ def _check_match(construction: Construction) -> None:
 
 
 def _shows_moves(construction: Construction) -> bool:
-    """Whether a part's cell is no longer covered, or one number settles a cell that is no constant's."""
+    """Whether a part's cell is no longer covered, or one condition settles a cell that is no constant's."""
     board, manifest = construction.board, construction.manifest
     varying = board.cells == COVERED
     for part in manifest.parts:
@@ -104,16 +104,18 @@ def _shows_moves(construction: Construction) -> bool:
                 return True
             if len(shape.rows) == 1:
                 varying[y, x] = False
-    clues = Clues(board, board.cells != COVERED)
-    decisive = (clues.need == 0) | (clues.need == np.bitwise_count(clues.unknown))
-    numbers = np.flatnonzero(decisive & (clues.cells < COVERED) & (clues.unknown != 0))
-    return bool(clues.spread(varying, False)[clues.around(numbers)].any())
+    conditions = Conditions(board, board.cells == COVERED)
+    is_varying = conditions.spread(varying, False)
+    for keys in conditions.bands():
+        if is_varying[np.append(conditions.forced(keys, 0), conditions.forced(keys, 1))].any():
+            return True
+    return False
 
 
 def _check_parts_remain(construction: Construction) -> None:
     """Refuse a part that no moves could have turned into what the board shows."""
     board, manifest = construction.board, construction.manifest
-    margin = 2 * max(board.grid.reach)
+    margin = 2 * max(board.rule.reach)
     radii = [margin + np.abs([(0, 0), *shape.body, *shape.ports]).max() for shape in manifest.shapes]
     seen = set()
     for part in manifest.parts:
@@ -130,22 +132,19 @@ def _has_a_row(board: Board, part: Part, shape: Shape) -> bool:
     """Whether the part's flags stand, and one of its rows agrees with the open cells in and next to it."""
     cells = _placed(part, shape.covered + shape.ports)
     flags = set(_placed(part, shape.body)) - set(cells)
-    near = {*cells, *(other for cell in cells for other in board.neighbours(cell))}
-    numbers = [cell for cell in near if board[cell] < COVERED]
+    near = {other for cell in cells for other in (cell, *board.rule.near(cell)) if other in board}
+    constraints = [one for cell in near for one in board.constraints(cell)]
 
-    def could_hold(number: Cell, mines: dict[Cell, int]) -> bool:
-        around = board.neighbours(number)
-        least = sum(mines.get(cell, board[cell] == FLAG) for cell in around)
-        most = sum(mines.get(cell, board[cell] >= COVERED) for cell in around)
-        return not mines.get(number) and least <= board[number] <= most
+    def could_be(mines: dict[Cell, int]) -> bool:
+        no_open_mine = all(board[cell] >= COVERED for cell, mine in mines.items() if mine)
+        no_safe_flag = all(board[cell] != FLAG for cell, mine in mines.items() if not mine)
+        return no_open_mine and no_safe_flag and all(one.given(mines).allowed for one in constraints)
 
     rows = (
         dict(zip(cells, layout + row, strict=True))
         for layout, row in zip(shape.layouts, shape.rows, strict=True)
     )
-    return all(board[flag] == FLAG for flag in flags) and any(
-        all(could_hold(number, mines) for number in numbers) for mines in rows
-    )
+    return all(board[flag] == FLAG for flag in flags) and any(map(could_be, rows))
 
 
 def _placed(part: Part, offsets: tuple[Cell, ...]) -> list[Cell]:

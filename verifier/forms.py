@@ -87,7 +87,9 @@ def literal_forms(literals: NDArray[Any], width: int) -> Forms:
 
 
 def constants(forms: Forms) -> Integers:
-    return forms[:, [0]].toarray().ravel()
+    only_the_constant = np.zeros(forms.shape[1], forms.dtype)
+    only_the_constant[0] = 1
+    return forms @ only_the_constant
 
 
 def variable_counts(forms: Forms) -> Integers:

@@ -15,7 +15,7 @@ import numpy as np
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.circuits.witnesses import Case, find_witnesses
-from minesmith.grids.board import COVERED, FLAG, Board
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.support.text import counted
@@ -100,7 +100,7 @@ def check_inference(network: CellNetwork, board: Board, sat_time: SatTime) -> st
     reasons = _Reasons(manifest, target, (case for ways in classes for way in ways for case in way), sat_time)
     nearby, covered = Nearby(network), np.arange(len(class_of)) > 0
     for cell in manifest.settled:
-        index = parts.index[network.clues.place(*cell)]
+        index = parts.index[network.conditions.place(*cell)]
         _check_settled(network, nearby, reasons, cell, board[cell], classes[class_of[index]])
         covered[index] = False
     numbers, firsts, sizes = np.unique(class_of[covered], return_index=True, return_counts=True)
@@ -117,7 +117,7 @@ def check_inference(network: CellNetwork, board: Board, sat_time: SatTime) -> st
                 reasons.is_simulated(way) or reasons.holds_with_target(way) or reasons.search(way) is not None
             ):
                 detail = f"this cell is given away: it is {_STATES[1 - mine]} in every layout"
-                raise Refusal(detail, network.clues.cell(place))
+                raise Refusal(detail, network.conditions.cell(place))
         by_target += size * any(
             not reasons.is_simulated(way) and reasons.holds_with_target(way) for way in ways
         )
@@ -153,7 +153,7 @@ def _classes(network: CellNetwork) -> tuple[list[_Ways], Integers]:
     plain = np.flatnonzero(parts.owner == NO_PART)[1:]
     keys = network.cells[plain] @ (2 * np.arange(network.cells.shape[1]) + 1)
     _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)
-    signals = [network.signal_at(network.clues.cell(place)) for place in parts.places[plain[firsts]]]
+    signals = [network.signal_at(network.conditions.cell(place)) for place in parts.places[plain[firsts]]]
     wires = [_ways([frozenset({signal ^ 1}), frozenset({signal})], (0, 1)) for signal in signals]
     class_of[plain] = np.array([numbers.setdefault(ways, len(numbers)) for ways in wires], np.int64)[alike]
     return list(numbers), class_of
@@ -231,12 +231,13 @@ def _check_settled(
     if (assignment := reasons.search(ways[not flagged])) is not None:
         shown = "flagged" if flagged else "open"
         raise Refusal(f"this cell is {shown}, but is {_STATES[not flagged]} {when(assignment)}", cell)
-    if flagged:
+    if flagged or state == BLANK:
         return
-    place = network.clues.place(*cell)
-    own, around = network.form(place), network.mines_around(place)
+    place = network.conditions.place(*cell)
+    own, around = network.form(place), network.sum_seen_from(place)
     for valuations in nearby.cases(place, [*own, *around]):
         safe = (valuation for valuation in valuations if not value_in(own, valuation))
-        if all(value_in(around, valuation) == state * network.scale for valuation in safe):
+        if all(state in network.codes_shown(place, value_in(around, valuation)) for valuation in safe):
             return
-    raise Refusal(f"the number is {state}, but the mines round it do not always make that", cell)
+    number = network.parts.board.rule.clue_text(state)
+    raise Refusal(f"the number is {number}, but the mines round it do not always make that", cell)

@@ -39,14 +39,14 @@ class Nearby:
     """Lists the values that a form's variables can take, from the rows of the parts near its cell."""
 
     def __init__(self, network: CellNetwork) -> None:
-        self._network, self._parts, self._clues = network, network.parts, network.clues
+        self._network, self._parts, self._conditions = network, network.parts, network.conditions
 
     def tabulate(self, sums: Sums) -> Iterator[Tabulated]:
         """Evaluate, all at once, the sums whose variables belong to one part next to them."""
         parts, count = self._parts, len(self._parts.group_of)
         for batch in batches(np.arange(len(sums.places)), 1 << 18):
             places = sums.places[batch]
-            owners = parts.owner[parts.index[np.column_stack((places, self._clues.around(places)))]]
+            owners = parts.owner[parts.index[np.column_stack((places, self._conditions.around(places)))]]
             indices, owners = np.divmod(distinct((batch[:, None] * count + owners)[owners != NO_PART]), count)
             groups = parts.group_of[owners]
             for number in distinct(groups):
@@ -86,8 +86,9 @@ class Nearby:
         A constant may force its wire by a number beside the wire. It would not be a 0, which opens the wire.
         """
         places = np.array([place])
-        for _ in range(2 if self._clues.cells[place] else 1):
-            places = distinct(np.append(places, self._clues.around(places)))
+        is_zero = self._parts.board.rule.is_plain and self._conditions.cells[place] == 0
+        for _ in range(1 if is_zero else 2):
+            places = distinct(np.append(places, self._conditions.around(places)))
             relations = [self._parts.valuations(part) for part in self._parts_on(places)]
             if any(rows and not variables.isdisjoint(rows[0]) for rows in relations):
                 return relations
@@ -98,7 +99,7 @@ class Nearby:
         if self._parts.manifest.options.textbook:
             places = np.array([place])
             for _ in range(3):
-                places = distinct(np.append(places, self._clues.around(places)))
+                places = distinct(np.append(places, self._conditions.around(places)))
             yield from (
                 (rows,) for rows in map(self._parts.valuations, self._parts_on(places)) if len(rows) == 1
             )

@@ -1,10 +1,9 @@
-"""The board as a network: each covered cell's form over the nets, and what its neighbours add up to.
+"""The board as a network: each covered cell's form over the nets, and the sum that each condition reads.
 
-A plain wire's cells are merged by the numbers that see just two of them. What is left of the other
-numbers is then written over wires and parts, and joins wires to ports.
+A plain wire's cells are merged by the conditions that tie just two of them. What is left of the other
+conditions is then written over wires and parts, and joins wires to ports.
 """
 
-from collections.abc import Iterator
 from itertools import combinations
 from math import lcm
 from typing import Any, NamedTuple
@@ -12,11 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import COVERED
+from minesmith.grids.board import COVERED, FLAG, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.solver.unfold.clues import Places, distinct
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
+from minesmith.verifier.conditions import Keys
 from minesmith.verifier.forms import (
     Forms,
     Integers,
@@ -30,85 +30,105 @@ from minesmith.verifier.forms import (
     variable_counts,
 )
 from minesmith.verifier.parts import NO_PART, Parts, net_literal
+from minesmith.verifier.readings import ZERO
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import net_name
 
-_BAND = 1 << 21
 _UNLABELLED = -1
 # Keeps every sum of coefficients far inside 64 bits.
 _MAX_COEFFICIENT = 1 << 24
 
 
 class Sums(NamedTuple):
-    """A form for each of some places."""
+    """A form for each of some places, with the reading by which its value is judged."""
 
     places: Places
+    readings: NDArray[Any]
     forms: Forms
 
     def where(self, wanted: NDArray[Any]) -> "Sums":
-        return Sums(self.places[wanted], self.forms[wanted])
+        return Sums(self.places[wanted], self.readings[wanted], self.forms[wanted])
 
-    def nonzero(self) -> "Sums":
-        return self.where(np.diff(self.forms.indptr) > 0)
+    def over(self, forms: Forms) -> "Sums":
+        """The same sums, with a form put in for each variable."""
+        return self._replace(forms=self.forms @ forms)
+
+
+def _zeros(places: Places, forms: Forms) -> Sums:
+    """Forms that must be 0."""
+    return Sums(places, np.full(len(places), ZERO, np.uint8), forms)
 
 
 def _stacked(pieces: list[Sums], width: int) -> Sums:
     from scipy.sparse import csr_array, vstack
 
-    pieces = [Sums(np.zeros(0, np.int64), csr_array((0, width), dtype=np.int64)), *pieces]
-    places, forms = zip(*pieces, strict=True)
-    return Sums(np.concatenate(places), vstack(forms, format="csr"))
+    pieces = [_zeros(np.zeros(0, np.int64), csr_array((0, width), dtype=np.int64)), *pieces]
+    places, readings, forms = zip(*pieces, strict=True)
+    return Sums(np.concatenate(places), np.concatenate(readings), vstack(forms, format="csr"))
 
 
 class CellNetwork:
     """A board's covered cells as affine forms over the nets, and the sums that are left to be proved.
 
     - `cells`: the form of each covered cell.
-    - `numbers`: the mines round a number, less that number. Each must be 0.
+    - `demands`: the sum that a clue or a ban reads. It must give that clue, or keep that ban.
     - `ports`: a port's cell, less the port's signal. Each must be 0.
-    - `shown`: the mines round a covered cell. Each must be constant where that cell is safe.
+    - `shown`: the sum that a covered cell's clue would read. It must have one outcome where the cell is safe.
 
     Sums that plainly meet their condition are left out. All forms are multiplied by `scale`, which makes
     their coefficients whole.
     """
 
     def __init__(self, parts: Parts) -> None:
-        self.parts, self.clues, self.manifest = parts, parts.clues, parts.manifest
+        self.parts, self.conditions, self.manifest = parts, parts.conditions, parts.manifest
         coefficients = {entry for group in parts.groups for form in group.forms.cells for entry in form}
         self.scale = lcm(*(entry.denominator for entry in coefficients))
         if self.scale * max((abs(entry) for entry in coefficients), default=1) > _MAX_COEFFICIENT:
             raise LimitError("a gadget's cells depend on its ports in too intricate a way")
-        wires = self._merge_wires()
+        bands = self._sums_of_cells()
+        wires = self._merge_wires(bands)
         self._width = parts.slot_count + int(wires.max()) // 2
         cells = self._cell_forms(wires)
-        numbers, shown = self._neighbour_sums(cells)
+        demands, shown = self._put_in(cells, bands)
         ports = self._port_differences(cells)
-        self.classes, labels = self._join([self._equal_ports(), ports, numbers])
+        self.classes, labels = self._join([self._equal_ports(), ports, demands])
         if (loose := parts.places[np.flatnonzero(cells @ (labels == _UNLABELLED))]).size:
-            raise Refusal("no number ties this covered cell to a part", self.clues.cell(loose[0]))
+            raise Refusal("no number ties this covered cell to a part", self.conditions.cell(loose[0]))
         to_nets = literal_forms(np.maximum(labels, 0), parts.first_private + parts.slot_count)
         self.cells = cells @ to_nets
-        self.numbers = Sums(numbers.places, numbers.forms @ to_nets).nonzero()
-        self.ports = Sums(ports.places, ports.forms @ to_nets).nonzero()
-        self.shown = self._telling(Sums(shown.places, shown.forms @ to_nets), self.cells)
+        self.demands = self._doubtful(demands.over(to_nets))
+        self.ports = self._doubtful(ports.over(to_nets))
+        self.shown = self._telling(shown.over(to_nets), self.cells)
 
     def form(self, place: int) -> Terms:
         return terms_of(self.cells, self.parts.index[place])
 
-    def mines_around(self, place: int) -> Terms:
-        """The form of the mines among a place's neighbours, flags included."""
-        total = {0: self.scale * (int(self.clues.cells[place]) - int(self.clues.need[place]))}
-        for near in self.clues.subjects(place):
-            for variable, coefficient in self.form(near).items():
-                total[variable] = total.get(variable, 0) + coefficient
+    def sum_seen_from(self, place: int) -> Terms:
+        """The form of the sum that a place's clue reads, flags included."""
+        conditions, total = self.conditions, {0: 0}
+        steps, weights, _ = conditions.readings.all[conditions.reading_at(place)]
+        for offset, weight in zip(conditions.offsets(steps), weights, strict=True):
+            form = {0: self.scale} if conditions.cells[place + offset] == FLAG else self.form(place + offset)
+            for variable, coefficient in form.items():
+                total[variable] = total.get(variable, 0) + weight * coefficient
         return {variable: coefficient for variable, coefficient in total.items() if coefficient}
+
+    def codes_shown(self, place: int, value: int) -> frozenset[int]:
+        """The clues that a place may show where its sum has this value."""
+        readings = self.conditions.readings
+        return readings.clue_sets[readings.outcome(self.conditions.reading_at(place), value, self.scale)]
+
+    def hold(self, sums: Sums, rows: Any, values: Any, scale: int | None = None) -> Mask:
+        """Whether the sums in these rows meet their demands with these values."""
+        states = self.conditions.cells[sums.places[rows]]
+        return self.conditions.readings.hold(sums.readings[rows], states, values, scale or self.scale)
 
     def signal_at(self, cell: Cell) -> int:
         """The netlist literal that is 1 exactly when a cell is a mine. Its form must be 0, 1, x or 1 - x."""
         state = self.parts.board[cell]
         if state != COVERED:
             return int(state > COVERED)
-        literal = literal_of(self.form(self.clues.place(*cell)), self.scale)
+        literal = literal_of(self.form(self.conditions.place(*cell)), self.scale)
         if literal is None or literal >> 1 >= self.parts.first_private:
             raise Refusal("the manifest names this cell for a signal, but it is on no wire", cell)
         # The constant variable is 1 in forms and 0 in circuits.
@@ -119,29 +139,44 @@ class CellNetwork:
         nets = sorted(variable for variable in values if 0 < variable < self.parts.first_private)
         return {net_name(self.manifest, net - 1): values[net] for net in nets}
 
-    def _bands(self, task: str) -> Iterator[Places]:
-        """The numbers and covered cells that touch a covered cell, a band of the board at a time."""
-        clues, progress = self.clues, Progress(task)
-        for start in range(0, clues.cells.size, _BAND):
-            band = slice(start, start + _BAND)
-            yield start + np.flatnonzero((clues.unknown[band] != 0) & (clues.cells[band] <= COVERED))
-            progress.update(f"{start / clues.cells.size:.0%}")
+    def _sums_of_cells(self) -> list[tuple[Sums, Mask]]:
+        """The conditions' sums over the covered cells themselves, in bands, and which of them are demands."""
+        conditions, progress, bands = self.conditions, Progress("reading the board"), []
+        for keys in conditions.bands():
+            is_demand = (keys % conditions.layers > 0) | (
+                conditions.cells[keys // conditions.layers] < COVERED
+            )
+            bands.append((self._sums_of(keys), is_demand))
+            progress.update(f"{keys.max(initial=0) / conditions.reading_of.size:.0%}")
+        return bands
 
-    def _merge_wires(self) -> NDArray[np.int32]:
+    def _sums_of(self, keys: Keys) -> Sums:
+        from scipy.sparse import csr_array
+
+        conditions = self.conditions
+        readings, read = conditions.reading_of[keys], conditions.read_by(keys)
+        weights = conditions.readings.weights.take(readings, axis=0)
+        # A flag has the index 0, which is that of the constant 1.
+        states = conditions.cells[read]
+        entries = np.flatnonzero(((states == COVERED) | (states == FLAG)) & (weights != 0))
+        bounds = entries.searchsorted(np.arange(0, read.size + 1, read.shape[1])).astype(np.int32)
+        table = weights.ravel()[entries], self.parts.index[read.ravel()[entries]], bounds
+        forms = csr_array(table, (len(keys), len(self.parts.places)))
+        forms.sum_duplicates()
+        return Sums(keys // conditions.layers, readings, forms)
+
+    def _merge_wires(self, bands: list[tuple[Sums, Mask]]) -> NDArray[np.int32]:
         """For each covered cell of plain wire a literal of its stretch, from 2 up. Other cells get 0."""
-        clues, parts = self.clues, self.parts
-        plain = parts.owner == NO_PART
+        plain = self.parts.owner == NO_PART
         plain[0] = False
         rank = plain.cumsum(dtype=np.int64) * plain
-        keys = []
-        for places in self._bands("tracing wires"):
-            wanted = (np.bitwise_count(clues.unknown[places]) == 2) & (clues.need[places] == 1)
-            places = places[wanted & (clues.cells[places] < COVERED)]
-            near = parts.index[clues.around(places)]
-            pairs = rank[near[near != 0].reshape(-1, 2)]
-            keys.append(distinct((pairs[:, 0] << 32 | pairs[:, 1])[pairs.all(axis=1)]))
+        keys = [np.zeros(0, np.int64)]
+        for sums, is_demand in bands if plain.any() else ():
+            cell, other = self._equalities(sums, is_demand, scale=1)
+            left, right = 2 * rank[cell >> 1], 2 * rank[other >> 1] + (other & 1)
+            keys.append(distinct((left << 32 | right)[(left > 1) & (right > 1)]))
         pairs = np.concatenate(keys)
-        return equal_classes(1 + int(plain.sum()), 2 * (pairs >> 32), 2 * (pairs & 0xFFFFFFFF) + 1)[rank]
+        return equal_classes(1 + int(plain.sum()), pairs >> 32, pairs & 0xFFFFFFFF)[rank]
 
     def _cell_forms(self, wires: NDArray[np.int32]) -> Forms:
         """Forms over the parts' slots and then the stretches of wire. Row 0 is empty."""
@@ -163,27 +198,40 @@ class CellNetwork:
         values, rows, columns = np.concatenate(entries, axis=1)
         return forms + coo_array((values, (rows, columns)), shape=forms.shape).tocsr()
 
-    def _neighbour_sums(self, cells: Forms) -> tuple[Sums, Sums]:
+    def _put_in(self, cells: Forms, bands: list[tuple[Sums, Mask]]) -> tuple[Sums, Sums]:
+        """The demands and the covered cells' sums, over the cells' forms. Each band is freed once used."""
         from scipy.sparse import csr_array
 
-        clues, degree = self.clues, self.parts.board.grid.degree
-        numbers, shown = [], []
-        for places in self._bands("adding up neighbours"):
-            around = clues.around(places)
-            # A cell with fewer neighbours than the most has its row filled up with itself.
-            near = (self.parts.index[around] * (around != places[:, None])).ravel()
-            bounds = np.arange(0, near.size + 1, degree, dtype=np.int32)
-            neighbours = csr_array(
-                (np.ones(near.size, np.int64), near, bounds), (len(places), cells.shape[0])
-            )
-            need = clues.need[places].astype(np.int64) * self.scale
-            wanted = csr_array(
-                (need, np.zeros_like(bounds[1:]), bounds // degree), (len(places), self._width)
-            )
-            sums, is_open = Sums(places, neighbours @ cells - wanted), clues.cells[places] < COVERED
-            numbers.append(sums.where(is_open & (np.diff(sums.forms.indptr) > 0)))
-            shown.append(self._telling(sums.where(~is_open), cells))
-        return _stacked(numbers, self._width), _stacked(shown, self._width)
+        with_one = cells + csr_array(([self.scale], ([0], [0])), cells.shape)
+        demands, shown, progress = [], [], Progress("adding up neighbours")
+        while bands:
+            sums, is_demand = bands.pop(0)
+            sums = sums.over(with_one)
+            demands.append(self._doubtful(sums, is_demand))
+            shown.append(self._telling(sums.where(~is_demand), cells))
+            progress.update(f"{len(bands):,} bands to go")
+        return _stacked(demands, self._width), _stacked(shown, self._width)
+
+    def _doubtful(self, sums: Sums, among: Mask | bool = True) -> Sums:
+        """Drop the sums that have one variable at most, and hold for both its values."""
+        constant, counts = constants(sums.forms), variable_counts(sums.forms)
+        doubtful = (counts > 1) | ~self.hold(sums, slice(None), constant)
+        rows = np.flatnonzero(counts == 1)
+        doubtful[rows] |= ~self.hold(sums, rows, sums.forms[rows].sum(axis=1))
+        return sums.where(doubtful & among)
+
+    def _equalities(self, sums: Sums, among: Mask | bool, scale: int) -> tuple[Integers, Integers]:
+        """Pairs of equal literals, from the sums of two variables that hold just if x = y, or x + y = 1."""
+        rows = np.flatnonzero((variable_counts(sums.forms) == 2) & among)
+        forms = sums.forms[rows]
+        constant, is_variable = constants(forms), forms.indices > 0
+        x, y = forms.indices[is_variable].reshape(-1, 2).T.astype(np.int64)
+        a, b = forms.data[is_variable].reshape(-1, 2).T
+        neither, first, second, both = (
+            self.hold(sums, rows, constant + rest, scale) for rest in (0, a, b, a + b)
+        )
+        wanted = (neither == both) & (first == second) & (neither != first)
+        return 2 * x[wanted], (2 * y + first)[wanted]
 
     def _telling(self, sums: Sums, cells: Forms) -> Sums:
         """Drop the sums that are constant, or depend only on the one variable that their cell does."""
@@ -197,8 +245,8 @@ class CellNetwork:
         for group in self.parts.groups:
             places = (group.origins[:, None] + group.ports).ravel()
             signals = literal_forms(2 * group.slots[:, : len(group.ports)].ravel(), self._width)
-            pieces.append(Sums(places, cells[self.parts.index[places]] - self.scale * signals).nonzero())
-        return _stacked(pieces, self._width)
+            pieces.append(_zeros(places, cells[self.parts.index[places]] - self.scale * signals))
+        return self._doubtful(_stacked(pieces, self._width))
 
     def _equal_ports(self) -> Sums:
         """The equations that carry a net through a part."""
@@ -210,7 +258,7 @@ class CellNetwork:
                     opposite = columns[one][0] ^ columns[other][0]
                     left = literal_forms(2 * group.slots[:, one], self._width)
                     right = literal_forms(2 * group.slots[:, other] + opposite, self._width)
-                    pieces.append(Sums(group.origins, left - right))
+                    pieces.append(_zeros(np.zeros_like(group.origins), self.scale * (left - right)))
         return _stacked(pieces, self._width)
 
     def _join(self, equations: list[Sums]) -> tuple[Integers, Integers]:
@@ -220,9 +268,9 @@ class CellNetwork:
         for group in self.parts.groups:
             labels[group.slots] = group.literals
         classes, class_labels = 2 * np.arange(self._width), labels.copy()
-        forms = _stacked(equations, self._width).forms
+        sums = _stacked(equations, self._width)
         while True:
-            left, right = _harmless(*_equalities(forms), class_labels)
+            left, right = _harmless(*self._equalities(sums, True, self.scale), class_labels)
             if not left.size:
                 break
             merged = equal_classes(len(class_labels), left, right)
@@ -231,21 +279,11 @@ class CellNetwork:
             class_labels = np.full(int(merged.max()) // 2 + 1, _UNLABELLED)
             class_labels[merged[known] >> 1] = inherited
             classes = merged[classes >> 1] ^ (classes & 1)
-            forms = forms @ literal_forms(merged, len(class_labels))
-            forms = forms[np.diff(forms.indptr) > 1]
+            sums = sums.over(literal_forms(merged, len(class_labels)))
+            sums = sums.where(np.diff(sums.forms.indptr) > 1)
         found = (labels == _UNLABELLED) & (class_labels[classes >> 1] != _UNLABELLED)
         labels[found] = class_labels[classes[found] >> 1] ^ (classes[found] & 1)
         return classes, labels
-
-
-def _equalities(forms: Forms) -> tuple[Integers, Integers]:
-    """The pairs of equal literals given by those forms that, set to 0, say x = y or x + y = 1."""
-    forms = forms[variable_counts(forms) == 2]
-    constant, pair = constants(forms), forms[:, 1:]
-    (x, y), (a, b) = (pair.indices.reshape(-1, 2) + 1).T, pair.data.reshape(-1, 2).T
-    opposite = (a == b) & (constant == -a)
-    wanted = opposite | ((a == -b) & (constant == 0))
-    return 2 * x[wanted], (2 * y + opposite)[wanted]
 
 
 def _harmless(left: Integers, right: Integers, labels: Integers) -> tuple[Integers, Integers]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from minesmith.grids.board import BLANK, Board
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
 from minesmith.solver.unfold.unfold import RADIUS, Unfolding, unfold
@@ -9,6 +10,11 @@ from minesmith.support.text import counted
 from minesmith.verifier.first_click import first_click_chance
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import at
+
+
+def has_simple_rules(board: Board) -> bool:
+    """Whether the one- and two-number rules of `unfold` hold of a board."""
+    return board.rule.is_plain and board.grid.is_mutual and BLANK not in board.cells
 
 
 def claims_one_click(manifest: Manifest) -> bool:
@@ -20,6 +26,8 @@ def run_unfolding(construction: Construction) -> Unfolding:
     start = construction.manifest.start
     if start is None:
         raise Refusal("the manifest promises one click, but has no start")
+    if not has_simple_rules(construction.board):
+        raise Refusal("one click is proved only of plain boards with mutual neighbours and no `-` cell")
     if construction.board[start] != 0:
         raise Refusal("the start is not a zero", start)
     return unfold(construction.board, start)

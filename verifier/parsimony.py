@@ -33,10 +33,10 @@ def row_lemmas(parts: Parts, group: PartGroup, sat_time: SatTime) -> list[tuple[
     members, lemmas = np.arange(len(group.parts)), []
     while members.size:
         anchor = int(group.origins[members[0]])
-        proof = prove(parts.clues, anchor, (anchor + offsets).tolist(), allowed, sat_time)
+        proof = prove(parts.conditions, anchor, (anchor + offsets).tolist(), allowed, sat_time)
         if isinstance(proof, StrayLayout):
             raise _extra_layout(parts, group, members[0], proof)
-        applies = proof.applies(parts.clues, group.origins[members])
+        applies = proof.applies(parts.conditions, group.origins[members])
         lemmas.append((members[applies], proof))
         members = members[~applies]
     return lemmas
@@ -46,7 +46,8 @@ def _extra_layout(parts: Parts, group: PartGroup, member: int, counterexample: S
     ports = len(group.ports)
     row, layout = tuple(counterexample.values[:ports]), counterexample.values[ports:]
     cells = [
-        parts.clues.cell(place) for place in group.origins[member] + np.append(group.covered, group.ports)
+        parts.conditions.cell(place)
+        for place in group.origins[member] + np.append(group.covered, group.ports)
     ]
     mines = listed(at(cell) for cell, mine in zip(cells, layout, strict=False) if mine)
     if row in group.shape.rows:
@@ -71,9 +72,9 @@ def _check_joined(network: CellNetwork) -> int:
     nets, classes, places = table[:, np.lexsort((table[2], table[0]))]
     if (apart := (nets[1:] == nets[:-1]) & (classes[1:] != classes[:-1])).any():
         port = apart.argmax()
-        name, other = node_name(network.manifest, nets[port] - 1), network.clues.cell(places[port])
+        name, other = node_name(network.manifest, nets[port] - 1), network.conditions.cell(places[port])
         raise Refusal(
             f"this port and the one at {at(other)} should both carry {name}, but no wire makes them agree",
-            network.clues.cell(places[port + 1]),
+            network.conditions.cell(places[port + 1]),
         )
     return len(np.unique(nets))

@@ -10,7 +10,8 @@ from minesmith.grids.board import COVERED, FLAG, Mask
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Shape
-from minesmith.solver.unfold.clues import Clues, Places
+from minesmith.solver.unfold.clues import Places
+from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.forms import Integers, ShapeForms, shape_forms
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.wording import part_name
@@ -65,9 +66,9 @@ class Parts:
 
     def __init__(self, construction: Construction) -> None:
         self.board, self.manifest = construction.board, construction.manifest
-        self.clues = Clues(self.board, self.board.cells != COVERED)
-        self.places = np.append(0, np.flatnonzero(self.clues.cells == COVERED))
-        self.index = np.zeros(self.clues.cells.size, np.int32)
+        self.conditions = Conditions(self.board, self.board.cells == COVERED)
+        self.places = np.append(0, np.flatnonzero(self.conditions.cells == COVERED))
+        self.index = np.zeros(self.conditions.cells.size, np.int32)
         self.index[self.places] = np.arange(len(self.places))
         self.owner = np.full(len(self.places), NO_PART, np.int32)
         count = len(self.manifest.parts)
@@ -99,13 +100,20 @@ class Parts:
         literals[:, : len(shape.ports)] = [[*map(net_literal, part.signals)] for part in members]
         covered, ports = self._offsets(shape.covered), self._offsets(shape.ports)
         group = PartGroup(
-            shape, forms, np.array(numbers), self.clues.place(*origins.T), covered, ports, slots, literals
+            shape,
+            forms,
+            np.array(numbers),
+            self.conditions.place(*origins.T),
+            covered,
+            ports,
+            slots,
+            literals,
         )
         self.groups.append(group)
         self._claim_cells(group)
 
     def _offsets(self, cells: tuple[Cell, ...]) -> Places:
-        return np.array([self.clues.place(*cell) - self.clues.place(0, 0) for cell in cells], np.int64)
+        return np.array(self.conditions.offsets(cells), np.int64)
 
     def _claim_cells(self, group: PartGroup) -> None:
         flags = self._offsets(tuple(sorted(set(group.shape.body) - set(group.shape.covered))))
@@ -114,7 +122,7 @@ class Parts:
             (np.append(group.covered, group.ports), COVERED, "a covered cell"),
         ):
             places = group.origins[:, None] + offsets
-            self._refuse_any(group, places, self.clues.cells[places] != state, f"needs {word} here")
+            self._refuse_any(group, places, self.conditions.cells[places] != state, f"needs {word} here")
         places = group.origins[:, None] + group.covered
         cells = self.index[places]
         taken = self.owner[cells] != NO_PART
@@ -128,5 +136,5 @@ class Parts:
         if wrong.any():
             member, column = np.argwhere(wrong)[0]
             raise Refusal(
-                f"{self.name(group.parts[member])} {fault}", self.clues.cell(places[member, column])
+                f"{self.name(group.parts[member])} {fault}", self.conditions.cell(places[member, column])
             )

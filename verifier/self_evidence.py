@@ -1,11 +1,12 @@
-"""Every flag follows from the numbers."""
+"""Every flag follows from the clues and the bans."""
 
 import numpy as np
 
 from minesmith.grids.board import COVERED, FLAG, Board
-from minesmith.solver.unfold.clues import Clues, Places, batches, distinct
+from minesmith.solver.unfold.clues import Places, batches
 from minesmith.support.progress import Progress
 from minesmith.support.text import counted, listed
+from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.lemmas import StrayLayout, prove
 from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
@@ -15,37 +16,52 @@ _MINES_SHOWN = 24
 
 
 def check_evidence(board: Board, sat_time: SatTime) -> str:
-    clues, progress = Clues(board, board.cells < COVERED), Progress("proving flags")
-    flags = np.flatnonzero(clues.cells == FLAG)
-    for batch in batches(flags):
-        near = clues.around(batch).ravel()
-        _follow(clues, distinct(near[clues.speaks(near)]))
-        progress.update("by the simple rules")
-    for alike in _by_surroundings(clues, flags[~clues.known[flags]]):
-        while (alike := alike[~clues.known[alike]]).size:
-            flag = int(alike[0])
-            proof = prove(clues, flag, [flag], [[1]], sat_time)
-            if isinstance(proof, StrayLayout):
-                mines = listed(at(clues.cell(place)) for place in proof.mines[:_MINES_SHOWN])
-                detail = (
-                    f"the numbers round this flag also hold with no mine under it (nearest mines: {mines})"
-                )
-                raise Refusal(detail, clues.cell(flag))
-            _follow(clues, clues.settle(alike[proof.applies(clues, alike)]))
-            progress.update(f"by SAT, near {at(clues.cell(flag))}")
-    return f"the numbers force {counted(len(flags), 'flag')}"
+    conditions, progress = Conditions(board, board.cells >= COVERED), Progress("proving flags")
+    _follow(conditions, _unproved(conditions), progress)
+    for alike in _by_surroundings(conditions, _unproved(conditions)):
+        alike = alike[conditions.unknown[alike]]
+        _prove_flags(conditions, alike, sat_time, progress)
+        conditions.unknown[alike] = False
+        _follow(conditions, alike, progress)
+    flags = counted(int(np.count_nonzero(board.cells == FLAG)), "flag")
+    return f"the numbers{' and the forbidden patterns' if board.rule.forbids else ''} force {flags}"
 
 
-def _follow(clues: Clues, changed: Places) -> None:
-    while changed.size:
-        changed = clues.settle(clues.consequences(changed))
+def _unproved(conditions: Conditions) -> Places:
+    return np.flatnonzero(conditions.unknown & (conditions.cells == FLAG))
 
 
-def _by_surroundings(clues: Clues, flags: Places) -> list[Places]:
+def _follow(conditions: Conditions, places: Places, progress: Progress) -> None:
+    """Take as known each flag that one condition forces, starting from the conditions near these places."""
+    while places.size:
+        found = []
+        for batch in batches(places):
+            mines = conditions.forced(conditions.keys_near(batch), 1)
+            found.append(mines[conditions.cells[mines] == FLAG])
+            conditions.unknown[found[-1]] = False
+            progress.update("by single conditions")
+        places = np.concatenate(found)
+
+
+def _prove_flags(conditions: Conditions, flags: Places, sat_time: SatTime, progress: Progress) -> None:
+    """Prove these flags without each other. If one helped the next, no lemma would fit a second time."""
+    while flags.size:
+        flag = int(flags[0])
+        proof = prove(conditions, flag, [flag], [[1]], sat_time)
+        if isinstance(proof, StrayLayout):
+            mines = listed(at(conditions.cell(place)) for place in proof.mines[:_MINES_SHOWN])
+            detail = f"the numbers round this flag also hold with no mine under it (nearest mines: {mines})"
+            raise Refusal(detail, conditions.cell(flag))
+        flags = flags[~proof.applies(conditions, flags)]
+        progress.update(f"by SAT, near {at(conditions.cell(flag))}")
+
+
+def _by_surroundings(conditions: Conditions, flags: Places) -> list[Places]:
     """Flags in groups, within which a lemma has a fair chance to apply again."""
     keys = np.zeros(len(flags), np.int64)
-    weights = 4 ** np.arange(len(clues.bits))
     for batch in batches(np.arange(len(flags))):
-        keys[batch] = (np.maximum(clues.cells[clues.around(flags[batch])], COVERED - 1) % 4) @ weights
+        states = np.maximum(conditions.cells[conditions.around(flags[batch])], COVERED - 1) % 4
+        # A key may overflow, which only puts two groups together.
+        keys[batch] = states @ 5 ** np.arange(states.shape[1])
     order = keys.argsort(kind="stable")
     return np.split(flags[order], np.flatnonzero(np.diff(keys[order])) + 1)

@@ -1,16 +1,19 @@
 """The sentences that say what was proved."""
 
+import ast
 from collections.abc import Mapping
 from typing import get_args
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.rule_file import rule_file_in
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import is_built_in
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Promise
 from minesmith.support.text import counted
 from minesmith.verifier.specification import fixed_signals
-from minesmith.verifier.wording import at, one_word, settings
+from minesmith.verifier.wording import at, one_word, rule_name, settings
 
 _MEANINGS = {
     "np": "Its layouts correspond one to one with the input assignments that meet the tied outputs",
@@ -45,6 +48,8 @@ def statement(construction: Construction, passed: set[str], notes: list[str]) ->
             guesses=manifest.guesses, rewritten=rewritten, target=manifest.target and at(manifest.target)
         ),
     ]
+    if not board.rule.is_plain:
+        sentences.insert(1, _rule(manifest.rule))
     if not is_built_in(board.grid):
         sentences.insert(1, _neighbours(board.grid))
     if "circuit" in passed:
@@ -79,6 +84,21 @@ def _neighbours(grid: Grid) -> str:
     steps = (f"from {at(cell)} by {' '.join(map(at, grid.offsets(*cell)))}" for cell in grid.kinds)
     period = f"{grid.period[0]}x{grid.period[1]}"
     return f"Its grid is not built in: it has period {period}, and neighbours are reached {'; '.join(steps)}"
+
+
+def _rule(rule: Rule) -> str:
+    """The rule by name, and a user's by its formulas too: its description is the manifest's own word."""
+    sentence = f"Its rule is {rule_name(rule)}"
+    for text in rule.sources:
+        file = rule_file_in(text, rule.name)
+        lines = [("clue", file.clue), *(("forbid", line) for line in file.forbids)]
+        formulas = (
+            f"{key} `{ast.unparse(line.expression.tree)}` with period {line.period[0]}x{line.period[1]}"
+            for key, line in lines
+            if line is not None
+        )
+        sentence += f"; {one_word(file.name)} is not built in, and has {', '.join(formulas) or 'no formula'}"
+    return sentence
 
 
 def _promises(manifest: Manifest) -> list[str]:

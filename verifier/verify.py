@@ -46,7 +46,7 @@ _METHODS = {
     "circuit": "structural hashing, and SAT gate by gate",
     "inference": "simulated assignments, and SAT for the settled cells",
     "hidden": "counting each number's mines",
-    "self-evident": "one- and two-number rules, and local SAT proofs",
+    "self-evident": "single conditions, and local SAT proofs",
     "against": "simulation, and SAT on signals that look equal",
     "one-click": "unfolding from a covered board",
     "play": "exhaustive best play",

@@ -1,12 +1,16 @@
 """What must hold before any proof can start. A manifest that was made in Python has met no reader."""
 
-from minesmith.grids.board import BLANK, FLAG, cells_of
+import numpy as np
+
+from minesmith.grids.board import BLANK, FLAG, Board, cells_of
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.named import rule_from
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Shape
 from minesmith.manifests.ranges import ManifestFault, check_ranges
-from minesmith.support.errors import LimitError
+from minesmith.support.errors import InputError, LimitError
 from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import one_word
+from minesmith.verifier.wording import one_word, rule_name
 
 MAX_PORTS = 12
 
@@ -16,16 +20,32 @@ def check_well_formed(construction: Construction) -> None:
     if manifest.grid != board.grid:
         own, claimed = one_word(board.grid.name), one_word(manifest.grid.name)
         raise Refusal(f"the board's grid is {own}, and the manifest's {claimed}")
-    if not (board.rule.is_plain and manifest.rule.is_plain and board.grid.is_mutual) or BLANK in board.cells:
-        raise LimitError("only plain boards on grids with mutual neighbours can be verified")
-    if board.cells.max() > FLAG:
-        raise Refusal("this cell is no number, flag or covered cell", cells_of(board.cells > FLAG)[0])
+    _check_rule(board, manifest.rule)
     for shape in manifest.shapes:
         _check_shape(shape, "parsimonious" not in manifest.waived)
     try:
         check_ranges(manifest, board)
     except ManifestFault as fault:
         raise Refusal(f"in the manifest's {fault}", fault.cell) from None
+
+
+def _check_rule(board: Board, claimed: Rule) -> None:
+    rule = board.rule
+    if claimed != rule:
+        names = rule_name(rule), rule_name(claimed)
+        raise Refusal(f"the board's rule, {names[0]}, is not the manifest's, {names[1]}")
+    try:
+        named = rule_from(rule.name, claimed.sources, board.grid)
+    except InputError:
+        named = None
+    # The statement gives the rule by its name and formulas, so those must give its tables.
+    if named != rule:
+        raise Refusal(f"the tables of the board's rule are not those of the rule {rule_name(rule)}")
+    # Bytes wrap round, so this puts the states that exist first, from BLANK on.
+    shifted, stop = board.cells - np.uint8(BLANK), 256 - BLANK + len(rule.clues)
+    if shifted.max() >= stop or board.cells.max() > FLAG:
+        odd = cells_of((shifted >= stop) | (board.cells > FLAG))
+        raise Refusal("this cell is no number, flag or covered cell", odd[0])
 
 
 def _check_shape(shape: Shape, parsimonious: bool) -> None:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
+from minesmith.grids.rule import Rule
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest, Part
 from minesmith.support.text import listed
@@ -28,6 +29,15 @@ def one_word(name: str) -> str:
 
 def at(cell: Cell) -> str:
     return f"{cell[0]},{cell[1]}"
+
+
+def rule_name(rule: Rule) -> str:
+    return "+".join(map(one_word, rule.name.split("+")))
+
+
+def clue_words(rule: Rule, codes: Iterable[int]) -> str:
+    """The clues that a cell may show."""
+    return " or ".join(map(rule.clue_text, sorted(codes))) or "no clue"
 
 
 def some_names(names: Iterable[str]) -> str:

@@ -12,8 +12,8 @@ from minesmith.grids.board import COVERED
 from minesmith.grids.board_file import parse_board
 from minesmith.manifests.manifest import Options, Part, Peek, Shape
 from minesmith.reductions.reduce import reduce
-from minesmith.solver.unfold.clues import Clues
 from minesmith.support.errors import LimitError
+from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.lemmas import prove
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.verify import verify
@@ -118,10 +118,10 @@ def test_a_game_whose_best_bet_is_not_the_theorems_is_refused(monkeypatch):
 def test_numbers_that_contradict_each_other_prove_no_lemma():
     """The 0 and the 1 clash, so each value must be proved from one of them alone."""
     board = parse_board("3x1\n0H1")
-    clues = Clues(board, board.cells < COVERED)
+    clues = Conditions(board, board.cells == COVERED)
     cell = clues.place(1, 0)
     for value, number in ((0, -1), (1, 1)):
-        assert prove(clues, cell, [cell], [[value]], SatTime(1)).offsets == [number]
+        assert prove(clues, cell, [cell], [[value]], SatTime(1)).offsets.tolist() == [number]
 
 
 def test_too_many_ports_are_a_limit():
