@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from minesmith.figures.board.view import Mines
 from minesmith.figures.circuit.circuit_scene import MAX_GATES
 from minesmith.figures.explorer.hidden_layout import layout_beside
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
-from minesmith.figures.render.formats import check_figure_name, length, rendered
+from minesmith.figures.render.formats import check_figure_names, length, rendered
 from minesmith.figures.render.svg import svg_text
 from minesmith.figures.scene.theme import theme_named
-from minesmith.figures.subjects import Subject, read_subject
+from minesmith.figures.subjects import Subject, subject_of
+from minesmith.grids.board_file import BoardOptions
+from minesmith.grids.rule import Rule
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
@@ -23,11 +25,22 @@ from minesmith.support.writing import write_files
 from minesmith.verifier.belonging import warn_if_foreign
 
 
+@dataclass(frozen=True)
+class Picture:
+    """A figure that was drawn to no file. A notebook shows it."""
+
+    svg: str = field(repr=False)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
 def draw(
     subject: Subject | Game | PathLike | Sequence[Subject | Game | PathLike],
-    path: PathLike,
+    path: PathLike | None = None,
     *,
     grid: Grid | str | None = None,
+    rules: Rule | PathLike | None = None,
     theme: str = "colour",
     width: str | None = None,
     dpi: float | None = None,
@@ -50,9 +63,10 @@ def draw(
     solution: PathLike | None = None,
     seconds: float | None = SECONDS,
     max_gates: int = MAX_GATES,
-) -> None:
+) -> Picture | None:
     """Draw a board, construction, gadget or circuit as `.svg`, `.pdf`, `.png`, `.tex` or `.html`.
 
+    With no path it returns the picture, which a notebook shows.
     A subject may also be a file, a gadget of the catalogue (`"and"`, `"hex:and"`) or an expression, or a
     game from `generate`, whose page plays its mines.
     A list of subjects gives a panel each, and so do `layouts`: masks, or the cells that are mines.
@@ -67,13 +81,9 @@ def draw(
     ...     'width="240pt"' in pathlib.Path(folder, "and.svg").read_text()
     True
     """
-    check_figure_name(path)
-    if solution is not None:
-        check_figure_name(solution)
-        if os.path.realpath(solution) == os.path.realpath(path):
-            raise InputError("the solution needs a file of its own", os.fspath(solution))
+    check_figure_names(path, solution)
     points = None if width is None else length(width)
-    subjects = _subjects(subject, grid)
+    subjects = _subjects(subject, BoardOptions(grid, rules=rules))
     options = FigureOptions(
         theme=theme_named(theme),
         window=window,
@@ -91,10 +101,12 @@ def draw(
         labels=labels,
         coordinates=coordinates,
         cases=cases,
-        dealt=_dealt_layout(subject, subjects) if suffix_of(path) == ".html" or solution else None,
+        dealt=_dealt_layout(subject, subjects) if solution or suffix_of(path or "") == ".html" else None,
         seconds=seconds,
         max_gates=max_gates,
     )
+    if path is None:
+        return Picture(svg_text(figure_scene(subjects, options, points, title or "")))
     figures = {path: options}
     if solution is not None:
         # A layout that was asked for is the solution's, and would give the first figure away.
@@ -105,6 +117,7 @@ def draw(
             for file, shown in figures.items()
         }
     )
+    return None
 
 
 def _file_content(
@@ -122,30 +135,15 @@ def _file_content(
     return rendered(figure_scene(subjects, options, width, title), suffix, dpi)
 
 
-def notebook_svg(subject: Subject) -> str:
-    """How a subject shows itself in a notebook."""
-    return svg_text(figure_scene([subject], FigureOptions(), None))
-
-
-def _subjects(given: object, grid: Grid | str | None) -> list[Subject]:
+def _subjects(given: object, typed: BoardOptions) -> list[Subject]:
     listed = given if isinstance(given, list | tuple) else [given]
     if not listed:
         raise InputError("there is nothing to draw")
-    subjects = [_resolved(one, grid) for one in listed]
+    subjects = [subject_of(one, typed) for one in listed]
     for subject in subjects:
         if isinstance(subject, Construction):
             warn_if_foreign(subject)
     return subjects
-
-
-def _resolved(subject: object, grid: Grid | str | None) -> Subject:
-    if isinstance(subject, str | os.PathLike):
-        return read_subject(subject, grid=grid)
-    if isinstance(subject, Game):
-        return subject.board
-    if not isinstance(subject, Subject):
-        raise InputError(f"cannot draw a {type(subject).__name__}: give a board, a gadget or a circuit")
-    return subject
 
 
 def _dealt_layout(given: object, subjects: Sequence[Subject]) -> Mines | None:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 from pathlib import Path
-from typing import Any
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
@@ -13,12 +12,13 @@ from minesmith.figures.board.view import Position
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board_file import parse_board, read_board
+from minesmith.grids.board_file import BoardOptions, parse_board, read_board_with
 from minesmith.grids.mbf import MBF_SUFFIXES
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named
 from minesmith.manifests.manifest_file import load, manifest_path
 from minesmith.placement.manual.assembly import Assembly
+from minesmith.solver.games.generate import Game
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
 from minesmith.tiles.named import block_named, read_tile
@@ -29,19 +29,31 @@ Subject = Position | Assembly | Circuit | Formula
 
 _BOARD_SUFFIXES = (".mine", *MBF_SUFFIXES)
 _PLAIN_SUFFIXES = ("", ".txt")
+_AS_WRITTEN = BoardOptions()
 
 
-def read_subject(source: PathLike, *, grid: Grid | str | None = None, **board_options: Any) -> Subject:
+def subject_of(given: object, typed: BoardOptions = _AS_WRITTEN) -> Subject:
+    """What a caller means by a name, a game or a subject. `typed` says how to read a board."""
+    if isinstance(given, str | os.PathLike):
+        return _read(given, typed)
+    if isinstance(given, Game):
+        return given.board
+    if not isinstance(given, Subject):
+        raise InputError(f"cannot draw a {type(given).__name__}: give a board, a gadget or a circuit")
+    return given
+
+
+def _read(source: PathLike, typed: BoardOptions) -> Subject:
     """Read a file, a shipped gadget or tile (`and`, `hex:and`), or an expression, tried in that order.
 
-    A board comes with its manifest if it has one. `board_options` are those of `read_board`.
+    A board comes with its manifest if it has one.
     """
     name = os.fspath(source)
     if name == "-" or os.path.isfile(name):
-        return _from_file(name, grid, board_options)
+        return _from_file(name, typed)
     prefix, _, gadget = name.lower().rpartition(":")
     if not prefix or prefix in BUILT_IN_GRIDS:
-        tiling = grid_named(prefix or grid or "square")
+        tiling = grid_named(prefix or typed.grid or "square")
         if (found := _shipped(tiling, gadget)) is not None:
             return found
         if prefix:
@@ -71,17 +83,17 @@ def _tile_kinds(grid: Grid) -> list[str]:
     return [kind for kind in KINDS if kind != "peek" or has_peek]
 
 
-def _from_file(name: str, grid: Grid | str | None, board_options: dict[str, Any]) -> Subject:
-    suffix = suffix_of(name)
+def _from_file(name: str, typed: BoardOptions) -> Subject:
+    suffix, grid = suffix_of(name), typed.grid
     if suffix == ".gadget":
         return read_gadget(name, grid=grid)
     if suffix == ".tile":
         return read_tile(Path(name))
-    as_saved = name != "-" and all(option is None for option in board_options.values())
+    as_saved = name != "-" and (typed.mines, typed.dot, typed.star) == (None, None, None)
     if as_saved and suffix in _BOARD_SUFFIXES + _PLAIN_SUFFIXES and manifest_path(name).exists():
         return load(name)
     if suffix in _BOARD_SUFFIXES:
-        return read_board(name, grid=grid, **board_options)
+        return read_board_with(name, typed)
     # Standard input can be read only once.
     data, shown = read_bytes(name), display_name(name)
     if suffix not in _PLAIN_SUFFIXES or BINARY_MARK.match(data):
@@ -90,7 +102,9 @@ def _from_file(name: str, grid: Grid | str | None, board_options: dict[str, Any]
     if text.lstrip().lower().startswith("format:"):
         return parse_gadget(text, shown, grid=grid)
     try:
-        return parse_board(text, shown, grid=grid, **board_options)
+        return parse_board(
+            text, shown, grid=grid, mines=typed.mines, dot=typed.dot, star=typed.star, rules=typed.rules
+        )
     except InputError:
         with contextlib.suppress(InputError):
             return parse_source(data, shown)

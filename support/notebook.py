@@ -10,6 +10,6 @@ class Pictured:
 
     def _repr_svg_(self) -> str | None:
         try:
-            return import_module("minesmith.figures.draw").notebook_svg(self)
+            return import_module("minesmith.figures.draw").draw(self).svg
         except LimitError:
             return None

@@ -1,15 +1,14 @@
 """A bar chart of clear rates: a panel for each size, a group for each first-click rule."""
 
 import io
-import os
 from collections.abc import Sequence
 from typing import Any
 
+from minesmith.figures.render.formats import check_figure_names
 from minesmith.solver.games.strengths import LOGICS
 from minesmith.solver.games.study import ClearRate
-from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, suffix_of
-from minesmith.support.writing import check_writable, write_file
+from minesmith.support.writing import write_file
 
 # The strengths are ordered, so they are shades of one hue, which also survive greyscale print.
 _SHADES = dict(zip(LOGICS, ("#c6dbef", "#9ac4e2", "#62a2d1", "#2f74b5", "#0a3f7c"), strict=True))
@@ -18,9 +17,7 @@ _METADATA: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"Creat
 
 
 def check_plot_name(path: PathLike) -> None:
-    if suffix_of(path) not in _METADATA:
-        raise InputError(f"a plot's name must end in one of {', '.join(_METADATA)}", os.fspath(path))
-    check_writable(path)
+    check_figure_names(path, suffixes=list(_METADATA))
 
 
 def plot_study(rates: Sequence[ClearRate], path: PathLike) -> None:

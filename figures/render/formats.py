@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 from minesmith.figures.render.svg import svg_text
 from minesmith.figures.render.tikz import tikz_text
@@ -23,11 +24,17 @@ _MOST_PIXELS = 200_000_000
 _LONGEST_PIXELS = 60_000
 
 
-def check_figure_name(path: PathLike) -> None:
-    """Refuse a name that `draw` could not write to."""
-    if suffix_of(path) not in SUFFIXES:
-        raise InputError(f"a figure's name must end in one of {', '.join(SUFFIXES)}", os.fspath(path))
-    check_writable(path)
+def check_figure_names(
+    path: PathLike | None, solution: PathLike | None = None, suffixes: Sequence[str] = SUFFIXES
+) -> None:
+    """Refuse names that a figure and its solution could not be written to."""
+    for name in (path, solution):
+        if name is not None:
+            if suffix_of(name) not in suffixes:
+                raise InputError(f"a figure's name must end in one of {', '.join(suffixes)}", os.fspath(name))
+            check_writable(name)
+    if solution is not None and (path is None or os.path.realpath(solution) == os.path.realpath(path)):
+        raise InputError("the figure and its solution each need a file of their own", os.fspath(solution))
 
 
 def length(text: str) -> float:

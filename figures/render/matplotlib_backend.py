@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib import style
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -25,28 +26,34 @@ _STYLE: list[Any] = ["default", {"pdf.fonttype": 42, "path.simplify": False, "pa
 _STAMPS_A_PATH = 2000
 
 
-def pdf_bytes(scene: Scene) -> bytes:
-    return _saved(scene, "pdf", 72, {"CreationDate": None, "Creator": "minesmith"})
+def pdf_bytes(*pages: Scene) -> bytes:
+    stream = io.BytesIO()
+    with (
+        style.context(_STYLE),
+        PdfPages(stream, metadata={"CreationDate": None, "Creator": "minesmith"}) as pdf,
+    ):
+        for scene in pages:
+            pdf.savefig(_figure(scene, 72, text_as_outlines=False))
+    return stream.getvalue()
 
 
 def png_bytes(scene: Scene, dpi: float) -> bytes:
-    data = _saved(scene, "png", dpi, {"Software": "minesmith"})
-    if not any(isinstance(mark, Raster) for mark in scene.marks):
-        return data
-    # Resampling gives an overview countless colours, which triple the file and show nothing.
-    stream = io.BytesIO()
-    image = Image.open(io.BytesIO(data)).convert("RGB")
-    with_palette(image, 256).save(stream, "png", dpi=(dpi, dpi))
-    return stream.getvalue()
-
-
-def _saved(scene: Scene, kind: str, dpi: float, metadata: dict[str, str | None]) -> bytes:
     stream = io.BytesIO()
     with style.context(_STYLE):
-        figure = Figure(figsize=(max(scene.width / 72, 1 / dpi), max(scene.height / 72, 1 / dpi)), dpi=dpi)
-        figure.add_artist(_Painter(scene, text_as_outlines=kind == "png"))
-        figure.savefig(stream, format=kind, dpi=dpi, metadata=metadata)
+        _figure(scene, dpi, text_as_outlines=True).savefig(
+            stream, format="png", metadata={"Software": "minesmith"}
+        )
+    if any(isinstance(mark, Raster) for mark in scene.marks):
+        # Resampling gives an overview countless colours, which triple the file and show nothing.
+        image, stream = Image.open(stream).convert("RGB"), io.BytesIO()
+        with_palette(image, 256).save(stream, "png", dpi=(dpi, dpi))
     return stream.getvalue()
+
+
+def _figure(scene: Scene, dpi: float, *, text_as_outlines: bool) -> Figure:
+    figure = Figure(figsize=(max(scene.width / 72, 1 / dpi), max(scene.height / 72, 1 / dpi)), dpi=dpi)
+    figure.add_artist(_Painter(scene, text_as_outlines=text_as_outlines))
+    return figure
 
 
 class _Painter(Artist):

@@ -281,23 +281,27 @@ def flowed(
     scenes: Sequence[Scene], width: float, gap: float = 10.0, leading: float = 8.0, align: float = 0.0
 ) -> Scene:
     """Scenes in rows no wider than `width`, like words."""
+    return stacked([beside(row, gap, align) for row in in_rows(scenes, width, gap)], leading)
+
+
+def in_rows(scenes: Sequence[Scene], width: float, gap: float) -> list[list[Scene]]:
     rows: list[list[Scene]] = [[]]
     for scene in scenes:
         if rows[-1] and sum(one.width + gap for one in rows[-1]) + scene.width > width + 1e-6:
             rows.append([])
         rows[-1].append(scene)
-    return stacked([beside(row, gap, align) for row in rows], leading)
+    return rows
 
 
-def paragraph(words: str, width: float, size: float = TEXT_SIZE) -> Scene:
-    """Centred lines of text."""
+def paragraph(words: str, width: float, size: float = TEXT_SIZE, anchor: Anchor = "middle") -> Scene:
+    """Lines of text, centred unless another anchor is given."""
     lines: list[str] = []
     for word in words.split(" "):
         if lines and size * text_width(f"{lines[-1]} {word}", "roman") <= width - 2 * _MARGIN:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
-    return scene_of(text(line, (0, 1.2 * size * row), size) for row, line in enumerate(lines))
+    return scene_of(text(line, (0, 1.2 * size * row), size, anchor=anchor) for row, line in enumerate(lines))
 
 
 def fitted(build: Callable[[float], Scene], width: float, unit: float) -> Scene:

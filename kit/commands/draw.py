@@ -7,9 +7,16 @@ from minesmith.commands.common import Outcome, assignments, cell_argument, posit
 from minesmith.commands.solver_options import add_seconds
 from minesmith.figures.circuit.circuit_scene import MAX_GATES
 from minesmith.figures.draw import draw
-from minesmith.figures.render.formats import SUFFIXES, check_figure_name
-from minesmith.figures.subjects import read_subject
+from minesmith.figures.render.formats import SUFFIXES, check_figure_names
+from minesmith.figures.subjects import Subject, subject_of
+from minesmith.grids.board_file import BoardOptions
 from minesmith.grids.layout_file import read_layout
+
+# The flags that `draw` takes as they are.
+_KEYWORDS = (
+    *("theme", "width", "dpi", "title", "window", "wires", "outlines", "circuit", "probabilities", "peeks"),
+    *("hint", "labels", "coordinates", "cases", "solution", "seconds", "max_gates"),
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -109,38 +116,29 @@ def _window(text: str) -> tuple[int, int, int, int]:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    check_figure_name(args.file)
-    subjects, typed = args.subjects, {"mines": args.mines, "dot": args.dot, "star": args.star}
-    if any(option is not None for option in typed.values()):
-        subjects = [read_subject(subject, grid=args.board_grid, **typed) for subject in subjects]
+    check_figure_names(args.file, args.solution)
     draw(
-        subjects,
+        subjects_from(args),
         args.file,
         grid=args.board_grid,
-        theme=args.theme,
-        width=args.width,
-        dpi=args.dpi,
-        title=args.title,
-        window=args.window,
-        wires=args.wires,
-        outlines=args.outlines,
-        circuit=args.circuit,
+        rules=args.board_rules,
         values=args.set and assignments(args.set),
         layouts=[read_layout(path) for path in args.layout],
         marks=args.mark,
-        probabilities=args.probabilities,
-        peeks=args.peeks,
-        hint=args.hint,
         unfolding=args.start or args.unfolding,
-        labels=args.labels,
-        coordinates=args.coordinates,
-        cases=args.cases,
-        solution=args.solution,
-        seconds=args.seconds,
-        max_gates=args.max_gates,
+        **{name: getattr(args, name) for name in _KEYWORDS},
     )
-    if args.solution is not None:
-        return Outcome(
-            {"file": args.file, "solution": args.solution}, f"wrote {args.file} and {args.solution}"
-        )
-    return Outcome({"file": args.file}, f"wrote {args.file}")
+    return written(args)
+
+
+def subjects_from(args: argparse.Namespace, *, read: bool = False) -> list[Subject | str]:
+    """The subjects, which are left as names unless `read` is set or a flag says how they were typed."""
+    typed = BoardOptions(args.board_grid, args.mines, args.dot, args.star, args.board_rules)
+    if read or (args.mines, args.dot, args.star) != (None, None, None):
+        return [subject_of(subject, typed) for subject in args.subjects]
+    return args.subjects
+
+
+def written(args: argparse.Namespace) -> Outcome:
+    files = {key: name for key in ("file", "solution") if (name := getattr(args, key)) is not None}
+    return Outcome(files, f"wrote {' and '.join(files.values())}")

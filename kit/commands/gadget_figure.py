@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
-from minesmith.figures.render.formats import check_figure_name, length, rendered
+from minesmith.figures.render.formats import check_figure_names, length, rendered
 from minesmith.figures.scene.scene import Scene, stacked
 from minesmith.gadgets.check.embedding import row_text
 from minesmith.gadgets.check.report import Counterexample, GadgetReport
@@ -22,7 +22,7 @@ _PAGE_HEIGHT = 648.0
 
 def draw_report(report: GadgetReport, path: PathLike, width: str = "page") -> None:
     """Draw each failure's counterexample, or the layouts of a gadget that is right, to fit one page."""
-    check_figure_name(path)
+    check_figure_names(path)
     points = length(width)
     if suffix_of(path) == ".html":
         raise InputError("a report is drawn as .svg, .pdf, .png or .tex", display_name(path))

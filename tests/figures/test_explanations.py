@@ -18,7 +18,7 @@ from minesmith.figures.panels import figure_scene
 from minesmith.figures.render.tikz import tikz_text
 from minesmith.figures.scene.scene import Glyph
 from minesmith.figures.scene.theme import THEMES
-from minesmith.figures.subjects import read_subject
+from minesmith.figures.subjects import subject_of
 from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.grids.board import COVERED, Board
@@ -83,7 +83,7 @@ def test_names_of_gadgets_hide_no_number_and_no_flag(grid, width):
 @pytest.mark.parametrize("grid", GRIDS)
 def test_every_name_that_an_outline_can_bear_is_a_gadget_to_draw(grid):
     for name in {gadget.name for gadget in routing_gadgets(GRIDS[grid])}:
-        gadget = read_subject(f"{grid}:{name}")
+        gadget = subject_of(f"{grid}:{name}")
         assert gadget.notes.get("family", gadget.name) == name
 
 
@@ -184,7 +184,7 @@ def test_a_large_or_distant_board_keeps_the_compact_tikz():
 
 
 def test_a_tile_is_drawn_from_its_file():
-    assert read_subject(SETS / "knight" / "tiles" / "wire-we.tile") == read_subject("knight:wire-we")
+    assert subject_of(SETS / "knight" / "tiles" / "wire-we.tile") == subject_of("knight:wire-we")
 
 
 def test_the_solution_of_a_dealt_game_is_its_own_layout(tmp_path):
@@ -199,6 +199,6 @@ def test_every_part_of_a_textbook_board_is_a_gadget_to_draw(grid):
     built = reduce("count", "a ^ b", grid=grid, textbook=True)
     assert "adder-wes" in words_of(built, outlines=True)
     for shape in built.manifest.shapes:
-        gadget = read_subject(f"{grid}:{shape.name}")
+        gadget = subject_of(f"{grid}:{shape.name}")
         assert len(gadget.relation.rows) == len(shape.rows) and len(gadget.covered) >= len(shape.covered)
         assert tuple(row[: len(gadget.ports)] for row in cases_of(gadget).rows) == gadget.relation.rows
