@@ -123,7 +123,7 @@ def rows_text(cells: Cells, rule: Rule) -> bytes:
 
 def write_board(board: Board, path: PathLike) -> None:
     """Write a `.mine` file, or a `.mine.gz` file if it is so named."""
-    write_file(path, board_bytes(board))
+    write_file(path, board_bytes(board), ["board"])
 
 
 def _blocks(width: int, height: int) -> list[slice]:
@@ -133,7 +133,7 @@ def _blocks(width: int, height: int) -> list[slice]:
 
 
 def _from_file(path: PathLike, settings: BoardOptions) -> _BoardWithLines:
-    name, data = display_name(path), read_bytes(path)
+    name, data = display_name(path), read_bytes(path, "board")
     if is_mbf_name(path):
         layout = parse_mbf(data, name)
         height, width = layout.shape

@@ -78,7 +78,7 @@ def _rows(lines: list[tuple[int, str]], name: str) -> list[str]:
 
 def read_layout(path: PathLike) -> Mask:
     """The mines in a layout or `.mbf` file, as a boolean array `[y, x]`."""
-    data, name = read_bytes(path), display_name(path)
+    data, name = read_bytes(path, "layout"), display_name(path)
     if is_mbf_name(path) or looks_like_mbf(data):
         return parse_mbf(data, name)
     return parse_layout(decode_text(data, name), name)
@@ -100,4 +100,4 @@ def layout_bytes(layout: Mask, path: PathLike = "") -> bytes:
 
 def write_layout(layout: Mask, path: PathLike) -> None:
     """Write a layout file, or an `.mbf` file if it is so named."""
-    write_file(path, layout_bytes(layout, path))
+    write_file(path, layout_bytes(layout, path), ["layout"])

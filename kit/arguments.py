@@ -1,9 +1,10 @@
 """Holds the arguments of the public API to their type annotations.
 
-A value that plainly means the wanted type is converted, and any other is an InputError that names the
+pydantic converts a value that plainly means the wanted type, and any other is an InputError that names the
 argument. The package applies this to each name that it exports, so functions need no checks of their own.
 """
 
+import contextlib
 import functools
 import inspect
 import os
@@ -12,20 +13,23 @@ import sys
 import types
 import typing
 from collections import abc
-from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+import pydantic
 
 import minesmith
 from minesmith.support.errors import InputError, MinesmithError
 
 _CHECKED_SPECIAL_METHODS = ("__init__", "__new__", "__call__", "__getitem__")
+# Their methods are the innermost loops, where even a skipped check would show.
+UNCHECKED_CLASSES = ("Grid", "Rule")
 # Calls from these modules are type-checked by mypy, and some are hot.
 _TRUSTED_CALLERS = ("minesmith.", "dataclasses")
 
 
-class _Mismatch(Exception):
-    """A value cannot stand for a type."""
+class _Unreadable(Exception):
+    """Carries the error of a named file past pydantic, which would take it for a wrong type."""
 
 
 def checked(public: Any) -> Any:
@@ -35,7 +39,11 @@ def checked(public: Any) -> Any:
         # Pickle finds a function by its module and name.
         wrapper.__module__ = minesmith.__name__
         return wrapper
-    if inspect.isclass(public) and not issubclass(public, Exception):
+    if (
+        inspect.isclass(public)
+        and not issubclass(public, Exception)
+        and public.__name__ not in UNCHECKED_CLASSES
+    ):
         for name in list(vars(public)):
             method = getattr(public, name)
             if inspect.isfunction(method) and (name in _CHECKED_SPECIAL_METHODS or name[0] != "_"):
@@ -71,9 +79,18 @@ def _wrapped(function: Any, title: str) -> Any:
                 call.arguments[name] = {key: convert(item) for key, item in value.items()}
             else:
                 call.arguments[name] = convert(value)
-        return function(*call.args, **call.kwargs)
+        result = function(*call.args, **call.kwargs)
+        _export_classes(result)
+        return result
 
     return wrapper
+
+
+def _export_classes(result: Any) -> None:
+    """Have the methods of a result and of its parts checked, though the program never names their classes."""
+    for part in (result, *getattr(result, "__dict__", {}).values()):
+        if type(part).__name__ in minesmith.__all__:
+            getattr(minesmith, type(part).__name__)
 
 
 def _argument(label: str, hint: Any, value: Any) -> Any:
@@ -81,35 +98,50 @@ def _argument(label: str, hint: Any, value: Any) -> Any:
         # It may be tried against several types.
         value = list(value)
     try:
-        return _converted(value, hint)
-    except _Mismatch:
+        return _adapter(hint).validate_python(value)
+    except _Unreadable as carrier:
+        raise carrier.args[0] from None
+    except pydantic.ValidationError:
         found = "None" if value is None else f"the {type(value).__name__} {reprlib.repr(value)}"
         raise InputError(f"{label} must be {_described(hint)}, not {' '.join(found.split())}") from None
 
 
-def _converted(value: Any, hint: Any) -> Any:
-    """The value as the type that `hint` names."""
+@functools.cache
+def _adapter(hint: Any) -> pydantic.TypeAdapter[Any]:
+    return pydantic.TypeAdapter(_schema(hint))
+
+
+def _schema(hint: Any) -> Any:
+    """A hint for pydantic, which is told how to come by arrays and the kit's own classes."""
     kind, parameters = typing.get_origin(hint) or hint, typing.get_args(hint)
     if kind in (typing.Union, types.UnionType):
-        return _as_any_of(value, parameters)
+        return Annotated[Any, pydantic.PlainValidator(functools.partial(_as_any_of, parameters))]
     if kind is Literal:
-        return _converted(value, type(parameters[0]))
+        return type(parameters[0])
     if kind is Any or not inspect.isclass(kind):
-        return value
-    if kind.__name__ == "ndarray":
-        return _as_array(value, typing.get_args(parameters[1])[0])
-    if issubclass(kind, abc.Iterable) and parameters:
-        return _as_collection(value, kind, parameters)
-    if issubclass(kind, tuple) and hasattr(kind, "_fields") and type(value) in (tuple, list):
-        return _attempt(kind, *value)
-    if isinstance(value, kind):
-        return value
+        return hint if hint is ... else Any
     if kind in (bool, int, float, Fraction):
-        return _as_number(value, kind)
-    return _as_named(value, kind)
+        return Annotated[kind, pydantic.BeforeValidator(functools.partial(_as_number, kind))]
+    if kind.__name__ == "ndarray":
+        dtype = typing.get_args(parameters[1])[0]
+        return Annotated[Any, pydantic.PlainValidator(functools.partial(_as_array, dtype))]
+    if not issubclass(kind, abc.Iterable) or not parameters:
+        return Annotated[Any, pydantic.PlainValidator(functools.partial(_as_instance, kind))]
+    items = tuple(map(_schema, parameters))
+    if issubclass(kind, abc.Mapping | abc.Set) or kind in (tuple, list):
+        container = (
+            dict if issubclass(kind, abc.Mapping) else frozenset if issubclass(kind, abc.Set) else kind
+        )
+        return types.GenericAlias(container, items)
+    lone = pydantic.BeforeValidator(
+        lambda value: [value] if isinstance(value, str) and str in parameters else value
+    )
+    return Annotated[types.GenericAlias(tuple, (items[0], ...)), lone]
 
 
-def _as_any_of(value: Any, hints: tuple[Any, ...]) -> Any:
+def _as_any_of(hints: tuple[Any, ...], value: Any) -> Any:
+    """The first type that fits, so that no file is read in the attempt at a worse one."""
+
     def distance(hint: Any) -> tuple[bool, ...]:
         # The value's own type comes first, and a list of pairs means cells before it means an array.
         kind = typing.get_origin(hint) or hint
@@ -117,75 +149,48 @@ def _as_any_of(value: Any, hints: tuple[Any, ...]) -> Any:
         return kind is not type(value), not fits, kind.__name__ == "ndarray"
 
     for hint in sorted(hints, key=distance):
-        try:
-            return _converted(value, hint)
-        except _Mismatch:
-            continue
-    raise _Mismatch
+        with contextlib.suppress(pydantic.ValidationError):
+            return _adapter(hint).validate_python(value)
+    raise ValueError
 
 
-def _as_collection(value: Any, kind: type, parameters: tuple[Any, ...]) -> Any:
-    if issubclass(kind, abc.Mapping):
-        if not isinstance(value, abc.Mapping):
-            raise _Mismatch
-        keys, items = parameters
-        return {_converted(key, keys): _converted(item, items) for key, item in value.items()}
-    if isinstance(value, str) and parameters[0] is str:
-        value = [value]
-    if isinstance(value, str | bytes):
-        raise _Mismatch
-    members = _attempt(list, value)
-    if kind is tuple and ... not in parameters:
-        if len(members) != len(parameters) or isinstance(value, abc.Set | abc.Mapping):
-            raise _Mismatch
-        return tuple(map(_converted, members, parameters))
-    container = frozenset if issubclass(kind, abc.Set) else list if kind is list else tuple
-    return container(_converted(member, parameters[0]) for member in members)
-
-
-def _as_array(value: Any, dtype: Any) -> Any:
+def _as_array(dtype: Any, value: Any) -> Any:
     """Rows and columns of values that `dtype` holds exactly."""
     import numpy as np
 
-    array = _attempt(np.asarray, value)
+    array = np.asarray(value)
     if array.ndim != 2 or array.dtype.kind not in "biuf":
-        raise _Mismatch
+        raise ValueError
     if array.dtype != dtype and not np.array_equal(array, np.nan_to_num(array).astype(dtype)):
-        raise _Mismatch
+        raise ValueError
     return array.astype(dtype, copy=False)
 
 
-def _as_number(value: Any, kind: type) -> Any:
-    if getattr(value, "ndim", None) == 0:
-        value = value.item()
-    if kind is bool and value is None:
-        return False
-    if kind is Fraction and isinstance(value, float | str):
+def _as_number(kind: type, value: Any) -> Any:
+    value = value.item() if getattr(value, "ndim", None) == 0 else value
+    if kind is Fraction:
         # 0.1 means a tenth, and not the binary fraction nearest to it.
-        return _attempt(Fraction, str(value))
-    if not isinstance(value, int | float | Fraction | Decimal):
-        raise _Mismatch
-    number = _attempt(kind, value)
-    if number != value and kind is not float:
-        raise _Mismatch
-    return number
+        return str(value)
+    if isinstance(value, str):
+        raise ValueError
+    return False if kind is bool and value is None else value
 
 
-def _as_named(value: Any, kind: type) -> Any:
-    """What a name or a path stands for where a `kind` is wanted, or the part of a value that is one."""
-    if isinstance(value, str | os.PathLike) and kind.__name__ in _READERS:
-        value = _READERS[kind.__name__](os.fspath(value))
+def _as_instance(kind: type, value: Any) -> Any:
+    """The value, or what a name or a path stands for, or the part of it that is of this class."""
+    if isinstance(value, str | os.PathLike) and not isinstance(value, kind) and kind.__name__ in _READERS:
+        try:
+            value = _READERS[kind.__name__](os.fspath(value))
+        except MinesmithError as error:
+            raise _Unreadable(error) from None
     elif kind.__name__ == "Board":
         value = getattr(value, "board", value)
+    elif hasattr(kind, "_fields") and type(value) in (tuple, list):
+        with contextlib.suppress(TypeError):
+            value = kind(*value)
     if not isinstance(value, kind):
-        raise _Mismatch
+        raise ValueError
     return value
-
-
-def _grid(name: str) -> object:
-    from minesmith.grids.tilings import grid_named
-
-    return grid_named(name)
 
 
 def _gadget(name: str) -> object:
@@ -197,22 +202,13 @@ def _gadget(name: str) -> object:
 # By the name of the class, since importing the classes would load the whole package.
 _READERS: dict[str, abc.Callable[[str], object]] = {
     "str": str,
-    "Grid": _grid,
+    "Grid": lambda name: minesmith.grid_named(name),
     "Gadget": _gadget,
     "Board": lambda path: minesmith.read_board(path),
     "Construction": lambda path: minesmith.load(path),
     "Circuit": lambda source: minesmith.read_source(source),
     "Formula": lambda source: minesmith.read_source(source),
 }
-
-
-def _attempt(make: Any, *arguments: Any) -> Any:
-    try:
-        return make(*arguments)
-    except MinesmithError:
-        raise
-    except (TypeError, ValueError, ArithmeticError):
-        raise _Mismatch from None
 
 
 def _described(hint: Any) -> str:

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import json
 import os
 import re
 import sys
@@ -12,14 +11,15 @@ from typing import IO
 
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.inputs import note_input
-from minesmith.support.limits import MAX_FILE_BYTES
-from minesmith.support.progress import warn
+from minesmith.support.limits import MAX_FILE_BYTES, check_limit
 
 PathLike = str | os.PathLike[str]
 
+MAX_BLANK_BYTES = 1 << 25
+
 _QUOTED_LENGTH = 60
-# More than the gates of any binary AIGER file within the limits, so a blank block is never data.
 _BLOCK_BYTES = 1 << 22
+_DOS_END = b"\x1a"
 _GZIP_MARK = b"\x1f\x8b\x08"
 _OTHER_PACKINGS = {b"\xfd7zXZ\0": "xz", b"BZh91AY&SY": "bzip2", b"PK\3\4": "zip", b"\x28\xb5\x2f\xfd": "zstd"}
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -31,10 +31,13 @@ def display_name(path: PathLike) -> str:
     return "<stdin>" if os.fspath(path) == "-" else os.fspath(path)
 
 
-def read_bytes(path: PathLike) -> bytes:
-    """The content of a file, or of standard input for `-`, unpacked if it is gzip."""
+def read_bytes(path: PathLike, kind: str | None = None) -> bytes:
+    """The content of a file, or of standard input for `-`, unpacked if it is gzip.
+
+    A program may later write over it only a file of the same `kind`.
+    """
     name = display_name(path)
-    note_input(path)
+    note_input(path, kind)
     try:
         if os.fspath(path) == "-":
             if sys.stdin is None:
@@ -60,17 +63,14 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def _drain(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
-    """All of a stream, with each wholly blank block cut to one byte, so that memory follows the content."""
+    """All of a stream. One that is too long, or nearly all blank, is refused before it fills the memory."""
     content = io.BytesIO()
-    size = 0
+    blank = 0
     while block := stream.read(_BLOCK_BYTES):
-        size += len(block)
-        _refuse_past_limit(size, name)
-        if len(block) == _BLOCK_BYTES and block.isspace():
-            block = b"\n" if b"\n" in block or b"\r" in block else b" "
+        blank += len(block) if block.isspace() else 0
+        check_limit(blank, MAX_BLANK_BYTES, "bytes of blank space", name)
+        _refuse_past_limit(content.tell() + len(block), name)
         content.write(block)
-    if skipped := size - content.tell():
-        warn(f"skipping {skipped:,} bytes of blank space, which line numbers will leave out", name)
     return content.getvalue()
 
 
@@ -83,11 +83,11 @@ def decode_text(data: bytes, name: str) -> str:
     """Text with `\\n` line ends and no byte-order mark."""
     import chardet
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    # chardet gives no verdict on a few bytes with a control character among them.
-    text = data.decode(found or json.detect_encoding(data), errors="replace")
-    if "\0" in text:
-        raise InputError("not a text file", name, text.count("\n", 0, text.index("\0")) + 1)
+    data = data.rstrip(_DOS_END)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
+        line = data.count(b"\n", 0, max(0, data.find(b"\0"))) + 1
+        raise InputError("not a text file, or one with control characters: save it as UTF-8", name, line)
     return plain_lines(text)
 
 
@@ -117,9 +117,9 @@ def line_starting(pattern: str, text: str) -> re.Match[str] | None:
     return re.search(rf"^[ \t]*+(?:{pattern})", text, re.MULTILINE | re.IGNORECASE)
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, kind: str | None = None) -> str:
     """The text of a file, however it was saved."""
-    return decode_text(read_bytes(path), display_name(path))
+    return decode_text(read_bytes(path, kind), display_name(path))
 
 
 def suffix_of(path: PathLike) -> str:

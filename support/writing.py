@@ -5,7 +5,7 @@ import gzip
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from minesmith.support.errors import InputError
@@ -14,13 +14,16 @@ from minesmith.support.reading import PathLike
 from minesmith.support.signals import cleaned_up, signals_deferred
 
 
-def write_file(path: PathLike, content: bytes | str) -> None:
+def write_file(path: PathLike, content: bytes | str, kinds: Collection[str] = ()) -> None:
     """Write one file, packed if its name ends in `.gz`."""
-    write_files({path: content})
+    write_files({path: content}, kinds)
 
 
-def write_files(contents: Mapping[PathLike, bytes | str]) -> None:
-    """Write files that belong together. None is replaced until all are on the disk."""
+def write_files(contents: Mapping[PathLike, bytes | str], kinds: Collection[str] = ()) -> None:
+    """Write files that belong together. None is replaced until all are on the disk.
+
+    A file that the program has read is replaced only if it was read as one of these `kinds`.
+    """
     staged: dict[Path, Path] = {}
 
     def remove_temporaries() -> None:
@@ -30,7 +33,7 @@ def write_files(contents: Mapping[PathLike, bytes | str]) -> None:
 
     with cleaned_up(remove_temporaries):
         for path, content in contents.items():
-            check_writable(path)
+            check_writable(path, kinds)
             with failures_named(path):
                 _stage(path, content.encode() if isinstance(content, str) else content, staged)
         # A signal between two renames would pair a new board with an old manifest.
@@ -97,7 +100,7 @@ def failures_named(path: PathLike) -> Iterator[None]:
         raise InputError(f"cannot write: {error.strerror}", os.fspath(path)) from None
 
 
-def check_writable(path: PathLike) -> None:
+def check_writable(path: PathLike, kinds: Collection[str] = ()) -> None:
     """Refuse an output name that cannot work or is an input's, so that long work need not end in that."""
     if os.fspath(path) in ("", "-"):
         raise InputError(f"cannot write to {os.fspath(path)!r}: give a file's name")
@@ -105,4 +108,4 @@ def check_writable(path: PathLike) -> None:
         raise InputError("cannot write: it is a folder", os.fspath(path))
     if not Path(path).parent.is_dir():
         raise InputError(f"cannot write: no such folder {Path(path).parent}", os.fspath(path))
-    note_output(path)
+    note_output(path, kinds)

@@ -9,6 +9,7 @@ import pytest
 
 import minesmith
 from minesmith import InputError
+from minesmith.arguments import UNCHECKED_CLASSES
 
 BOARD = minesmith.parse_board("3x1x1\nH1H")
 
@@ -18,7 +19,7 @@ def public_callables():
         public = getattr(minesmith, name)
         if inspect.isfunction(public):
             yield public
-        elif inspect.isclass(public) and not issubclass(public, Exception):
+        elif inspect.isclass(public) and not issubclass(public, Exception) and name not in UNCHECKED_CLASSES:
             yield public
             yield from (getattr(public, one) for one in vars(public) if is_method(public, one))
 

@@ -42,7 +42,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32",
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize(
-    "text", ["a&b\n", "¬a&b", "¬a&b\n", "4×1\nH100\n", "# “x” – €\na\n", "a\n" * 110_000 + "é"], ids=len
+    "text", ["a & b\n", "¬a & b", "¬a&b\n", "4×1\nH100\n", "# “x” – €\na\n", "a\n" * 110_000 + "é"], ids=len
 )
 def test_short_texts_and_late_accents_are_not_taken_for_another_encoding(text, encoding):
     assert reading.decode_text(text.encode(encoding), "t") == text
@@ -58,12 +58,13 @@ def test_numbered_lines_are_those_that_are_not_blank(text):
     assert list(reading.numbered_lines(text)) == expected
 
 
-def test_blank_space_is_not_kept(tmp_path, monkeypatch, caplog):
+def test_blank_space_keeps_line_numbers_and_has_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "_BLOCK_BYTES", 100)
-    (tmp_path / "t").write_bytes(gzip.compress(b"a" * 100 + b" " * 1000 + b"b" * 100 + b"\n" * 5000 + b"c"))
-    data = reading.read_bytes(tmp_path / "t")
-    assert len(data) < 300 and [len(line.split()) for line in data.splitlines() if line] == [2, 1]
-    assert "blank space" in caplog.text
+    (tmp_path / "t").write_bytes(gzip.compress(b"a" + b"\n" * 5000 + b"c"))
+    assert list(reading.numbered_lines(reading.read_text(tmp_path / "t"))) == [(1, "a"), (5001, "c")]
+    monkeypatch.setattr(reading, "MAX_BLANK_BYTES", 1000)
+    with pytest.raises(LimitError, match="blank space"):
+        reading.read_bytes(tmp_path / "t")
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
