@@ -45,7 +45,7 @@ def save(construction: Construction, path: PathLike) -> None:
         if os.path.abspath(layout_path(path)) == os.path.abspath(path):
             raise InputError("this is a layout's name: give the board's", display_name(path))
         files[layout_path(path)] = layout_bytes(construction.hidden_layout)
-    write_files(files)
+    write_files(files, ["board", "manifest", "layout"])
 
 
 def load(path: PathLike) -> Construction:
@@ -67,7 +67,7 @@ def load(path: PathLike) -> Construction:
 def manifest_beside(board_path: PathLike) -> ManifestDocument | None:
     """The manifest's file beside a board, if there is one."""
     beside = manifest_path(board_path)
-    return ManifestDocument(read_text(beside), str(beside)) if os.path.isfile(beside) else None
+    return ManifestDocument(read_text(beside, "manifest"), str(beside)) if os.path.isfile(beside) else None
 
 
 def carried(document: ManifestDocument | None) -> Rule | None:
