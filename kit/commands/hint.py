@@ -33,7 +33,11 @@ def run(args: argparse.Namespace) -> Outcome:
         "rule": move.rule,
         "probability": exact_text(move.probability),
         "numbers": move.numbers,
+        "patterns": move.patterns,
         "reason": move.reason,
     }
     risk = f"; its chance of a mine is {chance_text(move.probability)}" if move.action == "guess" else ""
-    return Outcome(data, f"{move.action} {cell_name(move.cell)} ({move.rule}): {move.reason}{risk}")
+    lines = [f"{move.action} {cell_name(move.cell)} ({move.rule}): {move.reason}{risk}"]
+    if not board.rule.is_plain:
+        lines.append(f"{board.rule.name}: {board.rule.description}")
+    return Outcome(data, "\n".join(lines))

@@ -6,7 +6,9 @@ from typing import Any
 
 from minesmith.commands.board_input import add_board, board_from, with_manifest
 from minesmith.commands.common import Outcome, positive_integer
-from minesmith.commands.solver_options import add_budget
+from minesmith.commands.solver_options import add_budget, budget_from
+from minesmith.commands.solver_text import no_layout
+from minesmith.grids.rule import Rule
 from minesmith.grids.tiling import Cell
 from minesmith.solver.play.best import MAX_LAYOUTS, Play, play
 from minesmith.support.exact import exact_text
@@ -43,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Outcome:
     board = board_from(args)
-    limits = {"max_layouts": args.max_layouts, "seconds": args.seconds, "megabytes": args.megabytes}
+    limits = {"max_layouts": args.max_layouts, **budget_from(args)}
     result = play(board, first_click_safe=args.first_click_safe, **limits)
     data: dict[str, Any] = {
         "win": exact_text(result.win),
@@ -52,12 +54,12 @@ def run(args: argparse.Namespace) -> Outcome:
         "won": exact_text(result.won),
     }
     if not result.layouts:
-        return Outcome(data, "no layout agrees with the position", 1)
+        return no_layout(board, data, budget_from(args))
     lines = [_win_text(result), _moves_text(result.best)]
     if args.trace:
         subject = with_manifest(args, board, "the trace names no variables") or board
         steps = trace(subject, seed=args.seed, first_click_safe=args.first_click_safe, **limits)
-        data["trace"] = [_step_data(step) for step in steps]
+        data["trace"] = [_step_data(step, board.rule) for step in steps]
         lines += ["", "One game, in which every guess comes off:"]
         lines += [f"{index:3}. {step.words}" for index, step in enumerate(steps, 1)]
         lines.append("One layout is left. Opening its safe cells wins.")
@@ -76,10 +78,11 @@ def _moves_text(best: Sequence[Cell]) -> str:
     return f"best moves: {cells}{rest}"
 
 
-def _step_data(step: TracedMove) -> dict[str, Any]:
+def _step_data(step: TracedMove, rule: Rule) -> dict[str, Any]:
+    clue = rule.clues[step.number]
     return {
         "cell": step.cell,
-        "number": step.number,
+        "number": clue[0] if len(clue) == 1 else clue,
         "chance": exact_text(step.chance),
         "layouts": exact_text(step.layouts),
         "words": step.words,

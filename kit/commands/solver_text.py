@@ -1,6 +1,7 @@
 """How the solver's commands put cells, counts and chances into words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
@@ -54,5 +55,4 @@ def no_layout(board: Board, data: dict[str, Any], limits: dict[str, Any]) -> Out
         clash = find_clash(board, **limits) or Clash((), False, "none fits the first click")
     except LimitError:
         clash = Clash((), False, "the limits were reached before the cause was found")
-    details = {"numbers": clash.numbers, "total": clash.total, "reason": clash.reason}
-    return Outcome(data | {"clash": details}, f"no layout: {clash.reason}", 1)
+    return Outcome(data | {"clash": asdict(clash)}, f"no layout: {clash.reason}", 1)

@@ -3,11 +3,10 @@
 import argparse
 from typing import Any
 
-from minesmith.commands.common import Outcome, add_grid, positive_integer
+from minesmith.commands.common import Outcome, add_grid, add_rules, positive_integer
 from minesmith.commands.solver_options import add_rule, add_start, add_workers
 from minesmith.commands.solver_text import table
 from minesmith.figures.paper.study_plot import check_plot_name, plot_study
-from minesmith.solver.first_click import RULES
 from minesmith.solver.games.dealing import PRESETS
 from minesmith.solver.games.strengths import LOGICS
 from minesmith.solver.games.study import GAMES, ClearRate, study
@@ -23,8 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"WIDTHxHEIGHTxMINES or one of {', '.join(PRESETS)} (default: those three)",
     )
     add_grid(parser)
+    add_rules(parser)
     add_start(parser)
-    add_rule(parser, "all; repeatable", "append")
+    add_rule(parser, "all that --rules allows; repeatable", "append")
     meanings = "; ".join(f"{logic}: {meaning}" for logic, meaning in LOGICS.items())
     parser.add_argument(
         "--logic",
@@ -47,7 +47,8 @@ def run(args: argparse.Namespace) -> Outcome:
     rates = study(
         args.sizes or tuple(PRESETS),
         grid=args.grid,
-        rules=args.rule or tuple(RULES),
+        rules=args.rules,
+        first_click_rules=args.rule,
         logics=logics,
         first_click=args.first_click,
         games=args.games,
@@ -79,7 +80,7 @@ def _text(rate: ClearRate) -> str:
 
 def _data(rate: ClearRate) -> dict[str, Any]:
     return {
-        **{key: getattr(rate, key) for key in ("grid", "size", "rule", "logic")},
+        **{key: getattr(rate, key) for key in ("grid", "rules", "size", "rule", "logic")},
         **{key: exact_text(getattr(rate, key)) for key in ("games", "cleared", "share")},
         "interval": [round(end, 6) for end in rate.interval],
         "published": rate.published and exact_text(rate.published),

@@ -9,6 +9,8 @@ from functools import lru_cache
 from math import comb, gcd
 from typing import NamedTuple
 
+from minesmith.grids.constraint import all_patterns, cover
+
 # Bit i of a row is the value at position i.
 Table = frozenset[int]
 # A conjunction of literals: 2i says that position i is 1, and 2i + 1 that it is 0.
@@ -143,23 +145,10 @@ def forbidden(table: Table, size: int) -> tuple[Cube, ...]:
 
 
 def _cover(size: int, inside: Table, outside: Table) -> tuple[Cube, ...]:
-    """Large cubes that cover `inside` and avoid `outside`. Sets of rows are held as bits of an integer."""
-    avoided = sum(1 << row for row in outside)
-    cubes, covered = [], 0
-    for row in sorted(inside):
-        if covered >> row & 1:
-            continue
-        cube, members = [], 1 << row
-        for position in range(size):
-            value = row >> position & 1
-            mirrored = members >> (1 << position) if value else members << (1 << position)
-            if mirrored & avoided:
-                cube.append(2 * position + 1 - value)
-            else:
-                members |= mirrored
-        cubes.append(tuple(cube))
-        covered |= members
-    return tuple(cubes)
+    """Large cubes that cover `inside` and avoid `outside`."""
+    needed, avoided = (sum(1 << row for row in rows) for rows in (inside, outside))
+    cubes = cover(size, needed, all_patterns(size) ^ avoided)[0]
+    return tuple(tuple(2 * position + 1 - value for position, value in cube) for cube in cubes)
 
 
 @_cached

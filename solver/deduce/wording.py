@@ -6,6 +6,7 @@ from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.deduce.statements import Statement, forced
 
+_MOST_WAYS = 3
 _MOST_STEPS = 6
 _MOST_PATTERNS = 6
 
@@ -47,10 +48,25 @@ def named(board: Board, statements: Sequence[Statement]) -> str:
 
 def argument(board: Board, cell: Cell, mine: bool, statements: Sequence[Statement]) -> str:
     """Why the statements, of which none can be spared, make a cell a mine or safe."""
+    if len(statements) == 1:
+        return _ways(board, statements[0], mine)
     steps = _steps_to_contradiction(board, {cell: not mine}, statements)
     if steps is None or len(steps) > _MOST_STEPS:
         return f"it is {_state(mine)} in every way to satisfy {_names(board, statements)}"
     return f"if it were {_state(not mine)}, {'; then '.join(steps)}"
+
+
+def _ways(board: Board, statement: Statement, mine: bool) -> str:
+    """The ways to meet one statement, which agree on a cell. They are listed if they are few."""
+    cells, patterns = statement.constraint.cells, statement.constraint.patterns
+    subject = f"{_names(board, [statement])} can be met"
+    if len(patterns) > _MOST_WAYS:
+        return f"{subject} in {len(patterns)} ways, and this cell is {_state(mine)} in each"
+    ways = ([cell for at, cell in enumerate(cells) if pattern >> at & 1] for pattern in patterns)
+    words = (
+        f"{'mines' if way[1:] else 'a mine'} at {cell_list(way)}" if way else "no more mines" for way in ways
+    )
+    return f"{subject} only with {', or with '.join(words)}"
 
 
 def _steps_to_contradiction(

@@ -1,5 +1,6 @@
 """Small random positions under built-in and random rules, and their layouts by brute force."""
 
+import contextlib
 import random
 from functools import cache
 from itertools import product
@@ -7,6 +8,7 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 from positions import ALL_GRIDS
+from random_rules import random_rule_text
 
 from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of
 from minesmith.grids.rules.named import built_in_rules, parse_rules, rule_named
@@ -17,46 +19,14 @@ GRIDS = [*ALL_GRIDS.values(), grid_named("deviation")]
 RANDOM_RULES = 40
 
 
-def _mine(chance):
-    return f"mine({chance.randint(-2, 2)},{chance.randint(-1, 1)})"
-
-
-def _rule_text(chance):
-    a, b, c = (_mine(chance) for _ in range(3))
-    clues = [
-        "count",
-        f"count + {a} - {b}",
-        f"2 * {a} + {b} + x * {c}",
-        f"(count + y) % 3 + {a} * {b}",
-        f"{{count, count + 2 * {a}}}",
-        "{2 * count, 2 * count + 1}",
-        f"({a} + {b}, {c})",
-        f"count - 1 + {a}",
-    ]
-    bans = [
-        f"mine(0,0) and {a}",
-        f"mine(0,0) and {b} and not {c} and x == 0",
-        "inside(1,0) and inside(0,1) and not (mine(0,0) or mine(1,0) or mine(0,1))",
-        f"mine(0,0) and not inside(0,-1) and {a} == {c}",
-    ]
-    lines = ["format: 1", "name: random", f"period: {chance.randint(1, 3)}x{chance.randint(1, 2)}"]
-    lines += [
-        f"clue: {chance.choice(clues)}",
-        *(f"forbid: {ban}" for ban in chance.sample(bans, chance.randint(0, 2))),
-    ]
-    return "\n".join(lines)
-
-
 @cache
 def random_rule(seed):
+    """A seeded rule on a grid that it fits. Some have sets of clues that never overlap."""
     chance = random.Random(seed)
-    while True:
-        try:
-            return parse_rules(
-                _rule_text(chance), grid=chance.choice([grid for grid in GRIDS if grid.degree <= 8])
-            )
-        except InputError:
-            continue
+    text = random_rule_text(seed).replace("clue: count\n", "clue: {2 * count, 2 * count + 1}\n")
+    with contextlib.suppress(InputError):
+        return parse_rules(text, grid=chance.choice([grid for grid in GRIDS if grid.degree <= 8]))
+    return parse_rules(text)
 
 
 def some_rule(chance):

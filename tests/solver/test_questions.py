@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from positions import brute_layouts, every_grid, positions, scattered
+from ruled_positions import as_mask
 
 from minesmith import (
     InputError,
@@ -29,10 +30,6 @@ from minesmith.solver.hint import Hint
 def brute_provable(board):
     found, covered = brute_layouts(board), cells_of(board.cells == COVERED)
     return [tuple(c for c in covered if all((c in one) == mine for one in found)) for mine in (False, True)]
-
-
-def as_mask(board, mines):
-    return np.array([[(x, y) in mines for x in range(board.width)] for y in range(board.height)])
 
 
 @settings(max_examples=120)
