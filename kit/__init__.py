@@ -12,6 +12,7 @@ Fraction(3, 8)
 
 import lazy_loader as _lazy_loader
 
+from minesmith.support.notebook import Pictured as _Pictured
 from minesmith.support.version import VERSION as __version__  # noqa: F401
 
 # A module is loaded when one of its names is first used. So the command starts fast,
@@ -30,3 +31,7 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+# Values show themselves in notebooks by `draw`, which their own folders may not import.
+_Pictured.svg_of = lambda value: _load("draw")(value).svg

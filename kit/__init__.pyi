@@ -11,7 +11,9 @@ from .circuits.signals import circuit as circuit
 from .circuits.signals import inputs as inputs
 from .circuits.source import read_source as read_source
 from .circuits.ssat import value as value
+from .figures.draw import Picture as Picture
 from .figures.draw import draw as draw
+from .figures.paper.handout import write_handout as write_handout
 from .figures.paper.figure_set import write_figures as write_figures
 from .figures.paper.study_plot import plot_study as plot_study
 from .finding import find_gadget as find_gadget

@@ -19,16 +19,22 @@ from minesmith.solver.count.presolve import cell_literal, presolve
 from minesmith.solver.count.tally import NO_LAYOUT, Tally
 from minesmith.solver.first_click import cases
 from minesmith.support.errors import InputError
+from minesmith.support.exact import chance_text, count_text
+from minesmith.support.notebook import Table, Tabled
 
 _LONG_BITS = 4000
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Tabled):
     """How many layouts a position has, and the chance of a mine on each cell asked about."""
 
     layouts: int
     probabilities: Mapping[Cell, Fraction]
+
+    def _table(self) -> Table:
+        rows = ((f"{x},{y}", chance_text(chance)) for (x, y), chance in self.probabilities.items())
+        return Table(f"layouts: {count_text(self.layouts)}", ("cell", "chance of a mine"), rows)
 
 
 def solve(

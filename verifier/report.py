@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from minesmith.grids.tiling import Cell
 from minesmith.solver.unfold.unfold import Unfolding
+from minesmith.support.notebook import Table, Tabled
 from minesmith.verifier.wording import at
 
 
@@ -20,7 +21,7 @@ class Check(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Tabled):
     """The checks of a board, and a `statement` of what was proved or why not. True only if all passed."""
 
     statement: str
@@ -34,6 +35,10 @@ class Report:
 
     def __bool__(self) -> bool:
         return self.ok
+
+    def _table(self) -> Table:
+        rows = [(one.name, "ok" if one.ok else "FAILED", one.method, one.detail) for one in self.checks]
+        return Table(self.statement, ("check", "verdict", "method", "detail"), rows)
 
 
 class Refusal(Exception):

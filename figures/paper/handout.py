@@ -1,5 +1,6 @@
 """A handout: puzzles with their mine totals, and a sheet that solves each of them step by step."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -45,6 +46,10 @@ _TRIMMINGS = (30.0, 130.0)
 _KEY_WIDTH = 236.0
 _STEP_SIZE = 9.5
 _MINE = "#4a4a4a"
+_TASK = (
+    "Which grey cells are certainly safe, and which are certainly mines? "
+    "An empty white cell is a 0, and cell X,Y is in column X of row Y."
+)
 
 
 class _Page(NamedTuple):
@@ -78,9 +83,8 @@ def write_handout(
     options = FigureOptions(theme_named(theme), labels=False, coordinates=True)
     boards = {f"Puzzle {number}": _board_of(one) for number, one in enumerate(puzzles, 1)}
     pictures = [_picture(layers_of(view_of(board), options), name, page) for name, board in boards.items()]
-    task = "Which covered cells are certainly safe, and which are certainly mines?"
     rows = [beside(row, _GAP) for row in in_rows(pictures, page.width, _GAP)]
-    questions = _pages([_heading(title, page), paragraph(task, page.width, _STEP_SIZE), *rows], page, _GAP)
+    questions = _pages([_heading(title, page), paragraph(_TASK, page.width, _STEP_SIZE), *rows], page, _GAP)
     budget, blocks = Budget(seconds), [_heading(f"{title}: solutions", page)]
     for name, board in boards.items():
         blocks += _solution(board, steps_of(board, name, budget), name, options, page)
@@ -164,7 +168,9 @@ def _solution(
 def _step_text(step: Sequence[Hint]) -> str:
     cells = " and ".join("{},{}".format(*move.cell) for move in step)
     verdicts = ("is safe", "are safe") if step[0].action == "open" else ("is a mine", "are mines")
-    return f"{'Cells' if step[1:] else 'Cell'} {cells} {verdicts[len(step) > 1]}: {step[0].reason}."
+    if step[1:]:
+        return f"Cells {cells} {verdicts[1]}: {re.sub('^it is', 'each is', step[0].reason)}."
+    return f"Cell {cells} {verdicts[0]}: {step[0].reason}."
 
 
 def _pages(blocks: Sequence[Scene], page: _Page, gap: float) -> list[Scene]:

@@ -11,7 +11,7 @@ import numpy as np
 from minesmith.commands.board_input import add_board, board_from, with_manifest
 from minesmith.commands.common import Outcome, cell_argument, positive_integer
 from minesmith.commands.solver_options import add_budget, add_rule, budget_from
-from minesmith.commands.solver_text import cell_name, cell_names, chance_text, count_text, no_layout, table
+from minesmith.commands.solver_text import cell_name, cell_names, no_layout, table
 from minesmith.grids.board import COVERED, FLAG, Board, Mask, cells_of
 from minesmith.grids.symbols import cell_words
 from minesmith.grids.tiling import Cell
@@ -19,7 +19,7 @@ from minesmith.solver.explain import PATTERNS, Explanation, explain
 from minesmith.solver.layouts import layouts
 from minesmith.solver.solve import Solution, solve
 from minesmith.support.errors import InputError
-from minesmith.support.exact import exact_text
+from minesmith.support.exact import chance_text, count_text, exact_text
 from minesmith.support.numerals import probability
 
 
