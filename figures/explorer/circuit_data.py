@@ -64,7 +64,8 @@ def schematic(view: BoardView, manifest: Manifest, options: FigureOptions) -> tu
         prefix=(),
         notes=(),
     )
-    return svg_text(circuit_scene(labelled, None, max_gates=options.max_gates)), _gate_data(circuit)
+    data = _gate_data(circuit) | {"outputs": circuit.outputs, "carried": list(drawn.carried.items())}
+    return svg_text(circuit_scene(labelled, None, max_gates=options.max_gates)), data
 
 
 def _gate_data(circuit: Circuit) -> Data:

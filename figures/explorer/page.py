@@ -2,24 +2,31 @@
 
 import html
 import json
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
 
+from minesmith.circuits.relation_text import relation_text
+from minesmith.figures.board.gadget_notes import in_symbols
 from minesmith.figures.board.neighbourhood import neighbourhood_key
 from minesmith.figures.board.solver_overlays import layout_for
 from minesmith.figures.board.view import BoardView, Position, view_of
+from minesmith.figures.explorer.answers import answer_for
 from minesmith.figures.explorer.circuit_data import schematic
+from minesmith.figures.explorer.lessons import lesson_for, size_text
+from minesmith.figures.explorer.packing import Data
 from minesmith.figures.explorer.page_data import page_data
-from minesmith.figures.explorer.summary import best_play_text, heading, relation_formula, size_text, summary
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
 from minesmith.figures.render.svg import svg_text
 from minesmith.figures.scene.fonts import printable
 from minesmith.figures.scene.scene import flowed
 from minesmith.figures.subjects import Subject
+from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import COVERED, FLAG, Mask, layout_fault
+from minesmith.grids.rule import Rule
 from minesmith.manifests.construction import Construction
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.text import listed
@@ -27,8 +34,10 @@ from minesmith.support.text import listed
 # A browser holds five bytes for each cell.
 MOST_CELLS = 50_000_000
 _PANEL_POINTS = 230
+_PANEL_GAP = 14
 _SCRIPTS = (
-    "dom", "board", "deal", "logic", "game", "sprites", "view", "gestures", "circuit", "signals", "key",
+    "dom", "chance", "rule", "board", "counting", "best_play", "logic", "game", "deal", "sprites", "view",
+    "outlines", "gestures", "circuit", "signals", "key", "states", "quiz", "memory", "commentary",
     "exploring", "playing", "unfolding", "main",
 )  # fmt: skip
 
@@ -69,23 +78,52 @@ def _explorer(view: BoardView, options: FigureOptions, layout: Mask | None, titl
         raise InputError("the circuit needs a board with its manifest, and one that holds a circuit")
     if options.values is not None:
         _check_values(view, options.values, options.seconds)
-    data = page_data(view, options, layout)
+    answer = answer_for(view, manifest) if manifest else None
+    data = page_data(view, options, layout, answer)
     circuit, data["schematic"] = schematic(view, manifest, options) if manifest else ("", None)
     neighbours = neighbourhood_key(view.board.rule, options.theme)
     has_formula = any(output["terms"] for output in (data.get("formula") or {}).get("outputs", ()))
+    lesson = lesson_for(subject, "formula" if has_formula else "circuit" if circuit else None)
+    words = {
+        "title": title or lesson.title,
+        "size": size_text(subject),
+        "rule": _rule_text(view.board.rule),
+        "setting": lesson.setting,
+        "relation": _relation(subject) if isinstance(subject, Gadget) else "",
+        "task": lesson.task,
+        "question": lesson.question if answer else "",
+        "answer": answer.text if answer else "",
+        "theorem": lesson.theorem,
+    }
     return Template(_asset("explorer.html")).substitute(
-        title=escaped(title or heading(subject)),
-        size=escaped(size_text(subject)),
-        summary=escaped(summary(subject, "formula" if has_formula else "circuit" if circuit else None)),
-        relation=escaped(relation_formula(subject)) if isinstance(subject, Gadget) else "",
-        best=escaped(best_play_text(manifest)) if manifest else "",
+        {name: escaped(text) for name, text in words.items()},
+        proof="".join(f"<p>{escaped(paragraph)}</p>" for paragraph in lesson.proof),
+        primer="" if data["wiring"] else "hidden",
         circuit=circuit,
-        neighbourhood=svg_text(flowed(neighbours, _PANEL_POINTS, 4, align=0.5)) if neighbours else "",
+        neighbourhood=svg_text(flowed(neighbours, _PANEL_POINTS, _PANEL_GAP, align=0.5))
+        if neighbours
+        else "",
         style=_asset("explorer.css"),
-        # With no < in it, no name can end the script element or begin a comment.
-        data=json.dumps(data, separators=(",", ":")).replace("<", r"\u003c"),
+        data=_as_json(data),
         script="\n".join(_asset(f"{name}.js") for name in _SCRIPTS),
     )
+
+
+def _rule_text(rule: Rule) -> str:
+    return "" if rule.is_plain else f"The rule ({rule.name}): {rule.description}"
+
+
+def _relation(gadget: Gadget) -> str:
+    """The relation that a gadget's numbers force on its ports."""
+    return in_symbols(relation_text(check_gadget(gadget, unfolding=False).relation))
+
+
+def _as_json(data: Data) -> str:
+    """The data with its fingerprint, by which a page that was made again forgets the old one's game."""
+    fingerprint = zlib.crc32(json.dumps(data).encode())
+    text = json.dumps(data | {"fingerprint": fingerprint}, separators=(",", ":"))
+    # With no < in it, no name can end the script element or begin a comment.
+    return text.replace("<", r"\u003c")
 
 
 def _check_values(view: BoardView, values: Mapping[str, int], seconds: float | None) -> None:

@@ -7,12 +7,12 @@ import numpy as np
 
 from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.circuits.formula import Quantifier
-from minesmith.figures.board.view import BoardView
+from minesmith.figures.board.view import BoardView, target_cells
 from minesmith.figures.explorer.circuit_data import required_outputs
 from minesmith.figures.explorer.formula_text import variable_text
 from minesmith.figures.scene.names import free_wire_names
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import COVERED, Board
+from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import FreeWire, Manifest
 
@@ -20,17 +20,17 @@ Role = Literal["port", "input", "choice", "random", "coin", "output", "target", 
 
 _OTHER_ROLES: dict[str, tuple[Role, str]] = {
     "coin": ("coin", ""),
-    "switch": ("input", "added by the construction"),
-    "gate": ("wire", "a gate's value, which a check compares with the gate"),
+    "switch": ("input", "the switch, added by the construction"),
+    "gate": ("wire", "a gate's value, which a check compares with the gate; it follows the inputs"),
     "mask": ("wire", "a mask, XORed with one clause or check"),
 }
 
 
 class SignalRow(NamedTuple):
-    """A signal, whose value is whether `cell` is a mine."""
+    """A signal, whose value is whether `cell` is a mine. One that has no wire on the board has no cell."""
 
     name: str
-    cell: Cell
+    cell: Cell | None
     role: Role
     note: str = ""
     # Whether the reader may set it.
@@ -38,6 +38,8 @@ class SignalRow(NamedTuple):
     # A random variable is a function of a number. For each bit of that: the free wires whose XOR it
     # is, and its value in a number that makes the variable 0, and in one that makes it 1.
     bits: tuple[tuple[list[int], tuple[int, int]], ...] = ()
+    # Its value in every layout, if the board fixes it.
+    constant: int | None = None
 
 
 def signal_rows(view: BoardView) -> list[SignalRow]:
@@ -48,12 +50,12 @@ def signal_rows(view: BoardView) -> list[SignalRow]:
         return [SignalRow(port.name, view.to_board(port.cell), "port", free=True) for port in subject.ports]
     manifest = subject.manifest
     quantifiers = {one.variable: one for one in manifest.prefix} if manifest.kind == "pspace" else {}
-    required = {name: f"must be {bit}" for name, bit in required_outputs(manifest).items()}
+    cells = _cells_of_literals(view)
     rows = [
         *(_input_row(view, manifest, name, quantifiers.get(name)) for name in manifest.inputs),
-        *(SignalRow(name, cell, "output", required.get(name, "")) for name, cell in manifest.outputs.items()),
+        *_output_rows(view, manifest, cells),
         *_target_rows(manifest),
-        *(() if manifest.kind == "assembled" else _own_rows(view, manifest)),
+        *(() if manifest.kind == "assembled" else _own_rows(view, manifest, cells)),
     ]
     if manifest.options.switch:
         # The switch is chosen before all the user's variables.
@@ -61,13 +63,20 @@ def signal_rows(view: BoardView) -> list[SignalRow]:
     return rows
 
 
+def _cells_of_literals(view: BoardView) -> dict[int, Cell]:
+    """For each literal that has one, a cell that is a mine just when it is true."""
+    literals, places = np.unique(view.signals.literals, return_index=True)
+    ys, xs = np.divmod(view.covered[places], view.board.width)
+    return dict(zip(literals.tolist(), zip(xs.tolist(), ys.tolist(), strict=True), strict=True))
+
+
 def _input_row(view: BoardView, manifest: Manifest, name: str, quantifier: Quantifier | None) -> SignalRow:
     cell = manifest.inputs[name]
-    free = view.board[cell] == COVERED
-    if quantifier is None or quantifier.kind == "exists":
-        return SignalRow(name, cell, "choice" if quantifier else "input", "" if free else "fixed", free)
-    if not free:
-        return SignalRow(name, cell, "random", "fixed")
+    role: Role = "input" if quantifier is None else "choice" if quantifier.kind == "exists" else "random"
+    if name in view.constants:
+        return SignalRow(name, None, role, "fixed", constant=view.constants[name])
+    if quantifier is None or role == "choice":
+        return SignalRow(name, cell, role, free=True)
     heads, throws = quantifier.probability.as_integer_ratio()
     # A fair coin is its one bit. Any other variable says that its number is below `heads`.
     zero, one = (0, 1) if throws == 2 else (heads, 0)
@@ -82,22 +91,35 @@ def _input_row(view: BoardView, manifest: Manifest, name: str, quantifier: Quant
     return SignalRow(name, cell, "random", note, True, bits)
 
 
+def _output_rows(view: BoardView, manifest: Manifest, cells: dict[int, Cell]) -> Iterator[SignalRow]:
+    """The manifest gives a constant output any flag or open cell. Its row has its own wire, or none."""
+    required, constants, steps = required_outputs(manifest), view.constants, dict(manifest.steps)
+    literals = dict(manifest.source.outputs) if manifest.source else {}
+    for name, cell in manifest.outputs.items():
+        if name not in constants:
+            yield SignalRow(name, cell, "output")
+            continue
+        literal = literals.get(name, FALSE)
+        placed = steps.get(literal >> 1, FALSE) ^ literal & 1
+        wire = cells.get(placed) if placed > TRUE else None
+        notes = [f"must be {required[name]}"] if name in required else []
+        if wire is None:
+            notes.append("the gadgets see to that, with no wire of its own" if notes else "it has no wire")
+        yield SignalRow(name, wire, "output", "; ".join(notes), constant=constants[name])
+
+
 def _target_rows(manifest: Manifest) -> Iterator[SignalRow]:
     """The signal on whose safety the question of an inference or a solvable board turns."""
-    note = "can be 1 just when the formula can be satisfied"
-    if manifest.target is not None:
-        yield SignalRow("o", manifest.target, "target", f"every check holds and every mask is 0; {note}")
-    if manifest.kind == "solvable" and manifest.bets:
-        switch = free_wire_names(manifest)[manifest.free_wires.index(FreeWire("switch"))]
-        name = f"{next(iter(manifest.outputs))} ∧ {switch}"
-        yield SignalRow(name, manifest.bets[0], "target", f"guards every peek; {note}")
+    for name, cell in target_cells(manifest).items():
+        meaning = "1 just when every check holds and every mask is 0"
+        if manifest.kind == "solvable":
+            switch = free_wire_names(manifest)[manifest.free_wires.index(FreeWire("switch"))]
+            meaning = f"{variable_text(next(iter(manifest.outputs)))} ∧ {switch}, which guards every peek"
+        yield SignalRow(name, cell, "target", meaning)
 
 
-def _own_rows(view: BoardView, manifest: Manifest) -> Iterator[SignalRow]:
+def _own_rows(view: BoardView, manifest: Manifest, cells: dict[int, Cell]) -> Iterator[SignalRow]:
     """The signals that the construction added: free wires, and a pspace board's last share."""
-    literals, places = np.unique(view.signals.literals, return_index=True)
-    ys, xs = np.divmod(view.covered[places], view.board.width)
-    cells = dict(zip(literals.tolist(), zip(xs.tolist(), ys.tolist(), strict=True), strict=True))
     names = free_wire_names(manifest)
     choices = [
         variable_text(name)

@@ -25,7 +25,6 @@ from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit, _Ge
 from minesmith.figures.circuit.gate_symbols import choose_symbols
 from minesmith.figures.circuit.schematic import arrange
 from minesmith.figures.draw import draw
-from minesmith.figures.explorer.layout_diagram import DEAD, layout_diagram
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene, layers_of
 from minesmith.figures.scene import glyphs
@@ -36,7 +35,6 @@ from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_coun
 from minesmith.grids.board_file import parse_board
 from minesmith.grids.tilings import GRIDS, SQUARE
 from minesmith.reductions.reduce import reduce
-from minesmith.solver.count.presolve import presolve
 from minesmith.support.errors import InputError, LimitError
 from minesmith.verifier.signals import encode
 
@@ -121,31 +119,6 @@ def test_schematic_wires_only_ever_cross(circuit):
         assert node == other or not any(((second[0] <= end) & (end <= second[1])).all() for end in line)
     for (x, lane), (_, line) in product(sum(drawing.bodies.values(), []), lines):
         assert not ((line[1] > (x + 0.4, lane - 1.7)) & (line[0] < (x + 3.5, lane + 1.7))).all()
-
-
-@settings(max_examples=40)
-@given(st.sampled_from(list(GRIDS.values())), st.lists(st.sampled_from("*HH.."), min_size=15, max_size=15))
-def test_paths_are_the_solutions(grid, kinds):
-    kinds = np.reshape(kinds, (3, 5))
-    merged = presolve(
-        Board(grid, np.where(kinds == ".", neighbour_counts(grid, kinds == "*"), COVERED), None)
-    )
-    equations = merged.equations()
-    variables = sorted({one for equation in equations for one in equation[0]})
-    paths = layout_diagram(equations, [])
-
-    def accepts(values):
-        node = 0
-        while DEAD < node < len(paths.variables):
-            node = paths.children[2 * node + values[paths.variables[node]]]
-        return node != DEAD
-
-    for bits in product((0, 1), repeat=len(variables)):
-        values = dict(zip(variables, bits, strict=True))
-        sums = [
-            sum(values[v] * f for v, f in zip(*terms, strict=True)) - target for *terms, target in equations
-        ]
-        assert accepts(values) == (not any(sums))
 
 
 @given(st.lists(st.text("xg_1[]é", min_size=1, max_size=4), unique=True, max_size=8))

@@ -1,5 +1,5 @@
-import base64
-import io
+import random
+import re
 import shutil
 from collections import Counter
 
@@ -8,17 +8,38 @@ import pytest
 from figure_samples import AWKWARD, FIVE_CELLS, awkward_circuit
 from handmade import conjunction
 from odd_grids import ODD_GRIDS
-from PIL import Image
+from page_reader import (
+    READ_CELLS,
+    bet,
+    cells,
+    click,
+    middle,
+    mines_shown,
+    offered,
+    painted,
+    position,
+    press,
+    reload,
+    share_of,
+    status,
+    toggle,
+    value,
+)
 from positions import scattered
 
 from minesmith.circuits.signals import circuit, inputs
 from minesmith.figures.draw import draw
-from minesmith.grids.board import COVERED, cells_of
+from minesmith.grids.board import COVERED, Board, cells_of, layout_fault
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.layout_file import read_layout
+from minesmith.grids.rule import BLANK
+from minesmith.grids.rules.named import rule_named
 from minesmith.grids.tilings import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.games.generate import generate
+from minesmith.solver.layouts import layouts
+from minesmith.solver.play.best import play
+from minesmith.solver.provable import provable
 from minesmith.solver.solve import solve
 from minesmith.solver.unfold.unfold import unfold
 from minesmith.verifier.layout_check import verify_layout
@@ -31,29 +52,6 @@ OFFLINE = [
 ]  # fmt: skip
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is absent")
 
-# Walks the cursor over a board by keyboard, and returns what the page says of each cell.
-READ_CELLS = """([width, height]) => {
-  const key = (key) => document.getElementById("board").dispatchEvent(new KeyboardEvent("keydown", { key }));
-  const said = [];
-  for (let step = 0; step <= height; step++) key("ArrowUp");
-  for (let y = 0; y < height; y++, key("ArrowDown")) {
-    for (let x = 0; x < width; x++) key("ArrowLeft");
-    for (let x = 0; x < width; x++, key("ArrowRight")) said.push(document.getElementById("cell").textContent);
-  }
-  return said;
-}"""
-PRESS = """([last, places]) => {
-  const key = (key) => document.getElementById("board").dispatchEvent(new KeyboardEvent("keydown", { key }));
-  for (const place of places) {
-    key("ArrowUp");
-    const at = document.getElementById("cell").textContent.split(":")[0].split(",");
-    [["ArrowLeft", "ArrowRight"], ["ArrowUp", "ArrowDown"]].forEach((arrows, axis) => {
-      const way = place[axis] - at[axis];
-      for (let step = 0; step < Math.abs(way); step++) key(arrows[Number(way > 0)]);
-    });
-    key(last);
-  }
-}"""
 DESKTOP, PHONE = {"width": 1000, "height": 600}, {"width": 360, "height": 700}
 
 
@@ -76,84 +74,27 @@ def explore(tab, tmp_path):
         tab.on(event, listener)
 
     def opened(subject, screen=DESKTOP, **options):
-        draw(subject, tmp_path / "board.html", **options)
+        path = tmp_path / f"{len(requests)}.html"
+        draw(subject, path, **options)
         tab.set_viewport_size(screen)
-        tab.goto((tmp_path / "board.html").as_uri() + "#seed=1")
+        tab.goto(path.as_uri() + "#seed=1")
         tab.wait_for_selector("body.ready")
         return tab
 
     yield opened
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
-    assert not errors and len(requests) == 1
+    assert not errors and all(url.startswith(tmp_path.as_uri()) and ".html" in url for url in requests)
 
 
-def click(page, selector):
-    page.evaluate("(selector) => document.querySelector(selector).click()", selector)
-
-
-def toggle(page, name):
-    click(page, f'[role=switch][aria-label="{name}"]')
-
-
-def bet(page, name, bit):
-    click(page, f'[aria-label="Bet {name} = {bit}"]:not([hidden])')
-
-
-def status(page):
-    return page.evaluate("document.getElementById('status').textContent")
-
-
-def offered(page):
-    """The signals that can be bet on."""
-    return page.evaluate(
-        "[...document.querySelectorAll('.bet:not([hidden])')].map((one) => one.ariaLabel.split(' ')[1])"
-    )[::2]
-
-
-def cells(page, board):
-    """What the page says that each cell shows."""
-    said = page.evaluate(READ_CELLS, [board.width, board.height])
-    return np.reshape([words.split(": ")[1].split(" · ")[0] for words in said], board.cells.shape)
-
-
-def press(page, key, *places):
-    """Moves the cursor to each cell by keyboard, and presses a key there."""
-    page.evaluate(PRESS, [key, places])
-
-
-def painted(page):
-    """The board's picture as it now stands, as rows of (red, green, blue)."""
-    address = page.evaluate(
-        """async () => {
-          // A resize is seen at the end of the first frame, and drawn at the end of the second.
-          for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
-          return document.getElementById("board").toDataURL();
-        }"""
-    )
-    picture = Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2])))
-    return np.array(Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture))[..., :3].astype(
-        int
-    )
-
-
-def share_of(picture, colour):
-    return (abs(picture - list(bytes.fromhex(colour))).sum(axis=2) < 60).mean()
-
-
-def value(page, name):
-    return page.evaluate(
-        "(name) => document.querySelector(`[aria-label='Value of ${name}']`).textContent", name
-    )
-
-
-def mines_shown(page, board):
-    return np.isin(cells(page, board), ("mine", "flag")).ravel().tolist()
+def named_cell(said, claim):
+    """The cell of which a sentence makes a claim."""
+    return tuple(map(int, re.search(rf"(\d+),(\d+), {claim}", said).groups()))
 
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_toggling_inputs_moves_the_mines_and_the_output(explore, grid):
-    built = reduce("count", "a & b ^ c", grid=grid)
+    built = reduce("count", "a & b ^ c", grid=grid, effort=0)
     page, values = explore(built, values={"a": 1, "b": 0, "c": 0}), {"a": 1, "b": 0, "c": 0}
     assert value(page, "f") == "0"
     for name, output in (("b", "1"), ("c", "0"), ("a", "1")):
@@ -163,9 +104,8 @@ def test_toggling_inputs_moves_the_mines_and_the_output(explore, grid):
         assert mines_shown(page, built.board) == encode(built, values).ravel().tolist()
 
 
-@pytest.mark.parametrize("grid", GRIDS)
-def test_a_right_bet_on_f_shows_the_inputs_and_wins(explore, grid):
-    page = explore(reduce("pp", "a & (b | c)", grid=grid))
+def test_a_right_bet_on_f_wins_and_a_wrong_one_is_still_called_best(explore):
+    page = explore(reduce("pp", "a & (b | c)", effort=0))
     click(page, "#play")
     ends = Counter()
     for _ in range(10):
@@ -174,9 +114,14 @@ def test_a_right_bet_on_f_shows_the_inputs_and_wins(explore, grid):
         bet(page, "f", 0)
         a, b, c, f = (int(value(page, name)) for name in "abcf")
         assert f == a & (b | c) and ("You lost" if f else "You won") in status(page)
+        assert "safe with chance 5/8. It was a best move: it wins with chance 5/8." in status(page)
         ends[f] += 1
         click(page, "#deal")
     assert ends[0] and ends[1] and page.inner_text("#score") == f"Won {ends[0]} of 10."
+    bet(page, "f", 1)
+    assert "not a best move: it wins with chance 3/8, and the best with 5/8." in status(page)
+    page.get_by_role("button", name="f = 1", exact=True).click()
+    assert page.inner_text("#answer").startswith("Not so. Best play wins 5/8 of games")
 
 
 def test_a_choice_on_a_pspace_board_shows_the_random_variable(explore):
@@ -203,6 +148,7 @@ def test_an_np_page_leaves_the_answer_to_the_reader(explore):
     page = explore(reduce("np", "(~a | b) & (~b | c) & (~a | ~c)"))
     assert status(page).startswith("Not satisfied. The clause (¬a ∨ ¬c) fails."), "all zeros is an answer"
     assert share_of(painted(page), "e01800") > 0 and value(page, "f") == "0"
+    assert page.get_by_label("Find f").is_disabled(), "no wire carries it"
     toggle(page, "c")
     assert "The clause (¬b ∨ c) fails." in status(page)
     assert page.locator("#formula .bad").all_text_contents() == ["(¬b ∨ c)"]
@@ -242,7 +188,7 @@ def test_a_page_explains_itself_and_its_circuit_follows_the_toggles(explore):
 
 def test_a_pspace_game_takes_turns_and_offers_no_needless_bet(explore):
     page = explore(reduce("pspace", "forall x; exists y: x ^ y"))
-    assert "∀\u202fx. ∃\u202fy." in page.inner_text("#formula") and "wins 1/2" in page.inner_text("#best")
+    assert "∀\u202fx. ∃\u202fy." in page.inner_text("#formula") and "wins 1/2" in page.text_content("#reason")
     rows = {
         role: page.locator(f"#{role}s .name").all_text_contents()
         for role in ("choice", "random", "coin", "share")
@@ -255,15 +201,18 @@ def test_a_pspace_game_takes_turns_and_offers_no_needless_bet(explore):
         assert f"x = {x}. Your turn: choose y" in status(page) and offered(page) == ["y"]
         bet(page, "y", x ^ sensible)
         if "You lost" not in (said := status(page)):
-            assert (
-                f"Your bet y = {x ^ sensible} was right, and revealed" in said and f"f = {sensible}" in said
-            )
+            assert f"Your bet y = {x ^ sensible} was a lucky guess" in said and f"f = {sensible}" in said
+        assert ("It was a best move" in said) == sensible
+        if "You lost" not in said:
             seen.add((sensible, "You won" in said, tuple(offered(page))))
         click(page, "#deal")
     assert seen == {(1, True, ()), (0, False, ("c",))}
     click(page, "#assist")
     click(page, "#deal")
-    assert "provably safe" in status(page) and not offered(page)
+    assert not offered(page)
+    press(page, "Enter", named_cell(status(page), "in the green ring, is provably safe"))
+    assert "That move was provably safe" in status(page)
+    click(page, "#deal")
     click(page, "#assist")
     assert offered(page) == ["y"], "ticking the box acts at once"
 
@@ -284,22 +233,44 @@ def test_the_switch_is_chosen_first(explore):
     assert "choose s" in status(page) and offered(page) == ["s", "y"]
 
 
-def test_a_solvable_board_is_played_against_its_hidden_layout(explore, cli):
-    cli("reduce", "solvable", "a", "-o", "game.mine")
-    page = explore("game.mine")
-    for _ in range(4):
-        bet(page, "f ∧ s", 0)
-        assert status(page).startswith("You won. Your bet f ∧ s = 0 was right, and revealed a = 0")
-        click(page, "#restart")
+@pytest.mark.parametrize("kind", ["inference", "solvable"])
+@pytest.mark.parametrize("source", ["a | b", "(a ^ b) & (a <-> b)"])
+def test_a_question_is_left_to_the_reader_and_then_answered(explore, kind, source):
+    built = reduce(kind, source, effort=0)
+    page, is_provable = explore(built), source != "a | b"
+    assert page.is_hidden("#answer") and page.locator("#circuit [class$=-gate]").count()
+    click(page, "#play")
+    assert position(page, built.board) == built.board and offered(page) == ["o"]
+    bet(page, "o", 0)
+    assert ("was provably safe" in status(page)) == is_provable
+    assert ("You won by logic alone" in status(page)) == (is_provable and kind == "solvable")
+    click(page, "#explore")
+    assert value(page, "o") == "0"
+    if kind == "solvable":
+        assert mines_shown(page, built.board) != built.hidden_layout.ravel().tolist()
+    page.get_by_role("button", name="Yes").click()
+    assert page.inner_text("#answer").startswith("Right. Yes." if is_provable else "Not so. No.")
+    assert page.is_hidden("#witness") == is_provable
+    if not is_provable:
+        click(page, "#witness")
+        assert value(page, "o") == "1" and "1" in (value(page, "a"), value(page, "b"))
 
 
 def test_the_target_of_an_inference_board_follows_the_formula(explore):
-    page = explore(reduce("inference", "a | b", effort=0))
-    assert "f = a ∨ b" in page.inner_text("#formula") and value(page, "o") == "0"
-    toggle(page, "b")
-    assert value(page, "o") == "1"
-    toggle(page, "e1")
-    assert value(page, "o") == "0"
+    page = explore(reduce("inference", "a ^ b", effort=0))
+    assert "f = a ⊕ b" in page.inner_text("#formula") and value(page, "o") == "0"
+    for name, target in (("b", "1"), ("a", "0"), ("b", "1"), ("e1", "0")):
+        toggle(page, name)
+        assert value(page, "o") == target
+
+
+def test_a_tied_output_points_at_its_own_wire(explore):
+    built = reduce("np", "a | b", textbook=True)
+    page = explore(built)
+    page.get_by_label("Find f").click()
+    assert ": safe · signal " in page.inner_text("#cell") and value(page, "f") == "0"
+    toggle(page, "a")
+    assert ": mine · signal " in page.inner_text("#cell") and value(page, "f") == "1"
 
 
 def test_a_one_click_board_starts_covered_and_unfolds(explore):
@@ -310,7 +281,9 @@ def test_a_one_click_board_starts_covered_and_unfolds(explore):
     press(page, "Enter", (board.width - 1, board.height - 1))
     assert "Click the start" in status(page)
     click(page, "#stepwise")
-    press(page, "Enter", start)
+    page.focus("#play")
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
     click(page, "#next-step")
     assert np.array_equal(cells(page, board) != "covered", np.isin(order, (0, 1)))
     for control in ("#cover", "#stepwise"):
@@ -329,6 +302,22 @@ def test_a_generated_game_is_played_as_it_was_dealt(explore, cli):
     assert "You won" in status(page)
     click(page, "#restart")
     assert f"Open {len(safe)} more" in status(page)
+    seen = {board}
+    for _ in range(3):
+        click(page, "#deal")
+        seen.add(fresh := position(page, board))
+        assert "Mines left: 10." in status(page) and provable(fresh) and (fresh.cells == 0).any()
+    assert len(seen) == 4, "each new game has a board of its own"
+    press(page, "h", (0, 0))
+    page.keyboard.press("Enter")
+    before = status(page), position(page, board)
+    reload(page)
+    assert (status(page), position(page, board)) == before != (before[0], fresh)
+    click(page, "#explore")
+    assert "mine" not in cells(page, board), "Explore gives nothing away unasked"
+    click(page, "#play")
+    click(page, "#original")
+    assert position(page, board) == board
 
 
 def test_chording_and_wrong_flags(explore):
@@ -348,13 +337,42 @@ def test_chording_and_wrong_flags(explore):
     ]
 
 
-def test_a_game_survives_explore_and_a_flag_and_keeps_the_focus(explore):
+def test_only_the_left_button_alone_opens_a_covered_cell(explore):
+    board = parse_board("3x1x1\nH1H")
+    page = explore(board, layouts=[[(0, 0)]])
+    x, y = middle(page)
+
+    def after(cell, *buttons, key=None):
+        page.mouse.move(x + 45 * (cell - 1), y)
+        if key:
+            page.keyboard.down(key)
+        for act in (page.mouse.down, page.mouse.up):
+            for button in buttons:
+                act(button=button)
+        if key:
+            page.keyboard.up(key)
+        return cells(page, board)[0, ::2].tolist()
+
+    for buttons in (["middle"], ["left", "right"], ["left", "middle"]):
+        assert after(0, *buttons) == ["covered", "covered"]
+    assert after(0, "right", "left") == ["flagged", "covered"]
+    assert after(0, "right") == ["covered", "covered"]
+    for buttons in (["middle"], ["left", "right"], ["right", "left"], ["left"]):
+        assert after(0, "left", key="Control") == ["flagged", "covered"]
+        assert after(1, *buttons) == ["flagged", "open, 0"], "a chord"
+        click(page, "#restart")
+
+
+def test_a_game_survives_explore_and_a_reload_and_keeps_the_focus(explore):
     built = reduce("pp", "a & b")
     page = explore(built)
     click(page, "#play")
     press(page, "f", *built.manifest.bets)
-    for mode in ("#explore", "#play"):
-        click(page, mode)
+    click(page, "#explore")
+    toggle(page, "b")
+    reload(page)
+    assert value(page, "b") == "1"
+    click(page, "#play")
     assert [cells(page, built.board)[y, x] for x, y in built.manifest.bets] == ["flagged", "flagged"]
     page.get_by_label("Bet f = 0").press("Enter")
     assert "Your bet f = 0" in status(page) and page.evaluate("document.activeElement.id") == "deal"
@@ -376,7 +394,7 @@ def test_an_expert_game_on_a_phone(explore):
     page = explore(generate("expert", seed=1), PHONE)
     upright = painted(page)
     assert share_of(upright, "1f3fe0") > 0, "the numbers are drawn"
-    board, zoom = (page.locator(name).bounding_box() for name in ("#board", "#zoom-in"))
+    board, zoom = (page.locator(name).bounding_box() for name in ("#board", "#fit"))
     assert zoom["y"] >= board["y"] + board["height"]
     said = []
     for _ in range(2):
@@ -403,13 +421,12 @@ def test_a_game_by_keyboard_alone(explore):
         assert page.inner_text("#cell") == said
     page.locator("#board").press("Shift+ArrowRight")
     page.locator("#board").press("Enter")
-    assert page.inner_text("#cell") == "2,0: open, 0" and "You won" in status(page)
+    assert page.inner_text("#cell").startswith("2,0: open, 0") and "You won" in status(page)
 
 
 def test_touch_flags_pans_pinches_and_opens(explore):
     page = explore(parse_board("5x1x1\nH1H0H"))
-    box = page.locator("#board").bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    x, y = middle(page)
     session = page.context.new_cdp_session(page)
 
     def gesture(*steps):
@@ -426,7 +443,7 @@ def test_touch_flags_pans_pinches_and_opens(explore):
 
     def tapped(dx):
         page.touchscreen.tap(x + dx, y)
-        return page.inner_text("#cell")
+        return page.inner_text("#cell").split(" · ")[0]
 
     page.tap("#flagging")
     assert tapped(-90) == "0,0: flagged"
@@ -442,7 +459,8 @@ def test_hovering_names_the_signal_and_the_gadget(explore):
     x, y = built.manifest.inputs["carry"]
     page = explore(built, window=(x, y, 1, 1))
     page.hover("#board")
-    assert page.inner_text("#cell").startswith(f"{x},{y}: safe · signal carry · gadget ")
+    assert page.inner_text("#cell").startswith(f"{x},{y}: safe · signal carry · ")
+    assert page.inner_text("#cell").endswith(("terminal", "AND gate", "wire"))
 
 
 def test_names_stay_text(explore):
@@ -451,12 +469,16 @@ def test_names_stay_text(explore):
     assert page.title() == page.inner_text("h1") == "</title><i>"
 
 
-def test_a_gadgets_output_follows_its_inputs(explore):
+def test_a_gadget_has_a_table_of_states_and_its_output_follows_its_inputs(explore):
     page = explore("hex:and")
     for name in "ab":
         assert page.get_by_role("switch", name="c").inner_text() == "0"
         page.get_by_role("switch", name=name).click()
     assert page.get_by_role("switch", name="c").inner_text() == "1"
+    rows = [row.split()[:3] for row in page.locator("#states tr").all_inner_texts()]
+    assert ["".join(row) for row in rows] == ["abc", "000", "010", "100", "111"]
+    page.get_by_label("Show a = 0, b = 1, c = 0").press("Enter")
+    assert [value(page, name) for name in "abc"] == ["0", "1", "0"]
 
 
 @pytest.mark.parametrize(
@@ -484,6 +506,143 @@ def test_any_grid_has_its_layouts_and_its_cells_under_the_pointer(explore, grid)
     board, _ = scattered(grid, 7, 6, seed=3)
     page = explore(board, window=(3, 2, 1, 1))
     click(page, "#explore")
+    click(page, "#shuffle")
     page.hover("#board")
     assert page.inner_text("#cell").startswith("3,2:")
     assert verify_layout(board, np.reshape(mines_shown(page, board), (6, 7))).ok
+
+
+def test_the_cells_that_a_number_counts_are_tinted_on_hover_touch_and_focus(explore):
+    board = parse_board("5x5 knight\nHHHHH\nHHHHH\nHH2HH\nHHHHH\nHHHHH")
+    page = explore(board)
+    plain, (x, y) = painted(page), middle(page)
+    rows, columns = (size // 2 + 45 * np.arange(-2, 3) for size in plain.shape[:2])
+    for point in (page.mouse.move, page.touchscreen.tap, lambda *_: press(page, "Shift", (2, 2))):
+        page.mouse.move(x - 90, y - 90)
+        point(x, y)
+        changed = (painted(page) != plain).any(axis=2)[np.ix_(rows, columns)]
+        assert cells_of(changed) == sorted(board.neighbours((2, 2)), key=lambda cell: cell[::-1])
+
+
+def test_long_names_can_be_read_in_full(explore):
+    first, *others = inputs(*(f"request_line_{index}GAT({index})" for index in range(12)))
+    page = explore(
+        reduce(
+            "count",
+            circuit(grant=first & others[0], **{f"o{n}": one for n, one in enumerate(others)}),
+            effort=0,
+        )
+    )
+    assert page.evaluate(
+        """[...document.querySelectorAll(".name")].every(
+          (name) => name.scrollWidth <= name.clientWidth && name.offsetHeight < 40)"""
+    )
+
+
+def check_claims(said, before, cell):
+    """Sets what the page says of a move beside the solver, and returns whether that was a guess."""
+    proved = provable(before)
+    assert ("was provably safe." in said.replace("Another cell was", "")) == (cell in proved.safe)
+    assert ("provably a mine" in said) == (cell in proved.mines)
+    is_guess = cell not in proved.safe + proved.mines
+    assert ("safe with chance" in said) == is_guess
+    if is_guess:
+        assert f"safe with chance {1 - solve(before).probabilities[cell]}." in said or "%" in said
+        assert "Another cell was provably safe" not in said or proved.safe
+    if "best move" in said:
+        best = play(before)
+        assert ("It was a best move" in said) == (cell in best.best) and f" {best.win}." in said
+    return is_guess
+
+
+def check_hint(page, before):
+    click(page, "#hint")
+    said, safe = status(page), provable(before).safe
+    assert said.startswith("No cell is provably safe") == (not safe)
+    cell = named_cell(said, "in the (?:green|orange) ring")
+    assert not safe or cell in safe
+    assert "A best guess" not in said or cell in play(before).best
+    return cell
+
+
+def ruled_game(rules, grid, seed):
+    """A small position under some rule, with a cell that shows nothing, and its mines."""
+    rule, chance = rule_named(rules, grid), np.random.default_rng(seed)
+    while rule.broken(mines := chance.random((4, 5)) < 0.35).any():
+        pass
+    states = np.where(~mines & (chance.random(mines.shape) < 0.5), rule.numbers(mines), COVERED)
+    states[tuple(np.argwhere(~mines)[0])] = BLANK
+    return Board(rule.grid, states, int(mines.sum()), rule), mines
+
+
+def built_game(kind, source, seed):
+    built = reduce(kind, source, effort=0)
+    return built, random.Random(seed).choice(list(layouts(built.board)))
+
+
+GAMES = {
+    "pp": lambda: built_game("pp", "a & b", 1),
+    "pspace": lambda: built_game("pspace", "random x; exists y: x ^ y", 2),
+    "inference": lambda: built_game("inference", "a", 3),
+    "square": lambda: scattered(GRIDS["square"], 7, 5, seed=4),
+    "tri": lambda: scattered(GRIDS["tri"], 6, 4, seed=5),
+    "deviation": lambda: ruled_game("plain", "deviation", 6),
+    "liar": lambda: ruled_game("liar", "square", 7),
+    "wall+triplet": lambda: ruled_game("wall+triplet", "square", 8),
+    "multiple+quad": lambda: ruled_game("multiple+quad", "square", 9),
+}
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_claim_in_a_game_agrees_with_the_solver(explore, name):
+    subject, mines = GAMES[name]()
+    board, chance = getattr(subject, "board", subject), random.Random(name)
+    page = explore(subject, layouts=[mines])
+    for is_assisted in (False, True, False):
+        page.evaluate("(on) => (document.getElementById('assist').checked = on)", is_assisted)
+        click(page, "#restart")
+        guessed, before = False, position(page, board)
+        for _ in range(4):
+            choices = cells_of(cells(page, board) == "covered")
+            safe = [(x, y) for x, y in choices if not mines[y, x]]
+            cell = chance.choice(
+                [check_hint(page, before), chance.choice(choices), *chance.choices(safe, k=3)]
+            )
+            if cell not in choices:
+                continue
+            press(page, "Enter", cell)
+            said = status(page)
+            guessed |= check_claims(said, before, cell)
+            assert said.startswith("You lost") == mines[cell[::-1]]
+            if said.startswith(("You lost", "You won")):
+                assert ("by logic" in said) == (said.startswith("You won") and not guessed)
+                break
+            before = position(page, board)
+            assert not layout_fault(before, mines)
+            if is_assisted:
+                proved = provable(before)
+                assert not proved.safe and set(proved.mines) == set(cells_of(cells(page, board) == "flagged"))
+
+
+def test_a_rule_is_stated_and_only_a_clue_that_proves_all_safe_cascades(explore):
+    mines = [(4, 0)]
+    for rules, opened in (("wall", 8), ("modulo", 1), ("liar", 1)):
+        rule = rule_named(rules)
+        board = Board(rule.grid, np.full((3, 5), COVERED), 1, rule)
+        page = explore(board, layouts=[mines])
+        assert rule.description in page.inner_text("#rule")
+        press(page, "Enter", (1, 1))
+        assert min(np.count_nonzero(position(page, board).cells != COVERED), 8) == opened
+
+
+def test_a_new_game_obeys_a_rule_whose_layouts_are_too_many_to_count(explore):
+    rule = rule_named("triplet")
+    mines = np.zeros((12, 12), bool)
+    mines[::3, ::3] = mines[1::3, ::3] = True
+    board = Board(rule.grid, np.full(mines.shape, COVERED), int(mines.sum()), rule)
+    page = explore(board, layouts=[mines])
+    click(page, "#deal")
+    assert "too many layouts to count" in page.inner_text("#caveat")
+    press(page, "Enter", *cells_of(np.indices(mines.shape)[0] < 4))
+    dealt = cells(page, board) == "mine"
+    assert not layout_fault(board, dealt) and np.count_nonzero(dealt & mines) < 20

@@ -10,11 +10,13 @@ from random_circuits import circuits
 
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.circuits.signals import circuit, inputs
+from minesmith.figures.board.view import view_of
 from minesmith.figures.draw import draw
-from minesmith.figures.explorer import summary
+from minesmith.figures.explorer import answers
 from minesmith.figures.explorer.formula_text import output_terms
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.play.best import play
+from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError
 
 TYPED = str.maketrans({"¬": "~", "∧": "&", "∨": "|", "⊕": "^", "↔": "<->"})
@@ -48,10 +50,19 @@ def test_a_formula_of_exponential_length_is_left_out():
 )
 def test_best_play_wins_what_the_page_says(kind, source, options, monkeypatch):
     built = reduce(kind, source, effort=0, **options)
-    said = re.match(r"Best play wins (\S+) of games", summary.best_play_text(built.manifest))
+    said = re.match(r"Best play wins (\S+) of games", answers.answer_for(view_of(built), built.manifest).text)
     assert Fraction(said[1]) == play(built.board).win
-    monkeypatch.setattr(summary, "_MOST_VARIABLES", 0)
-    assert "%" not in summary.best_play_text(built.manifest)
+    monkeypatch.setattr(answers, "_MOST_VARIABLES", 0)
+    assert "%" not in answers.answer_for(view_of(built), built.manifest).text
+
+
+@pytest.mark.parametrize(("source", "fix"), [("a & (b | c)", {}), ("a & (b | c)", {"b": 0})])
+def test_a_count_page_gives_the_chance_of_a_mine(source, fix):
+    built = reduce("count", source, fix=fix, effort=0)
+    solved = solve(built.board)
+    chance = solved.probabilities[built.manifest.outputs["f"]]
+    said = answers.answer_for(view_of(built), built.manifest).text
+    assert said.startswith(f"It is {chance}. There are {solved.layouts} layouts")
 
 
 @pytest.mark.parametrize(("values", "cause"), [({"z": 1}, "no input 'z'"), ({"b": 0}, "'b' cannot be 0")])
@@ -65,4 +76,4 @@ def test_a_layout_of_another_game_is_not_played(cli, tmp_path):
     cli("generate", "--seed", 1, "-o", "b.mine", "--layout", "a.layout")
     ran = cli("draw", "a.mine", "-o", "a.html")
     assert ran.status == 0 and "a.layout: warning: the page deals its own mines" in ran.err
-    assert '"layout":null' in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert '"hidden":null' in (tmp_path / "a.html").read_text(encoding="utf-8")

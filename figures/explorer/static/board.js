@@ -1,7 +1,6 @@
 // The position. A cell is y * width + x; a place is a covered cell's rank in reading order.
 
-const COVERED = 13;
-const FLAG = 14;
+const { BLANK, COVERED, FLAG } = DATA.states;
 
 async function unpack(text, Type = Int32Array) {
   const letters = atob(text);
@@ -21,19 +20,26 @@ function encloses(corners, x, y) {
 
 class Board {
   static async load(data) {
-    const board = new Board(data, await unpack(data.cells, Uint8Array));
-    const count = board.covered.length;
-    board.literals = data.wiring ? await unpack(data.wiring.literals) : new Int32Array(count).fill(-1);
-    board.hues = data.wiring ? await unpack(data.wiring.hues) : [];
-    board.names = data.wiring?.names ?? [];
+    const board = new Board(data, await unpack(data.cells, Uint8Array), data.mines);
+    board.rule = await Rule.load(data.rule, board);
+    if (data.ties) board.ties = await unpack(data.ties);
+    if (data.wiring) {
+      const { literals, hues, names } = data.wiring;
+      Object.assign(board, { literals: await unpack(literals), hues: await unpack(hues), names });
+    }
     board.readParts(data.shapes, await unpack(data.parts));
     board.listWires();
     return board;
   }
 
-  constructor(data, cells) {
-    Object.assign(this, { width: data.width, height: data.height, grid: data.grid, view: data.view, cells });
-    this.silent = data.silent;
+  // It has no wires or gadgets until they are read.
+  constructor(data, cells, mines) {
+    const { width, height, grid, view, construction, silent, balanced } = data;
+    Object.assign(this, { data, width, height, grid, view, construction, silent, cells, mines });
+    this.keepsTotal = balanced || mines !== null;
+    // The mines under the covered cells, where that tells anything.
+    const flags = cells.reduce((count, state) => count + (state === FLAG), 0);
+    this.hiddenMines = balanced || mines === null ? null : mines - flags;
     const { period, pitch, centres, outlines } = data.grid;
     // For each kind of cell, how far its centre lies from its column and row times the pitch.
     this.shifts = centres.map(([x, y], kind) => [
@@ -49,13 +55,21 @@ class Board {
       if (cells[cell] === COVERED) this.placeOf[cell] = covered.push(cell) - 1;
     }
     this.covered = Int32Array.from(covered);
+    // For each place: the literal of the netlist that makes it a mine, or -1; and its literal for counting.
+    this.literals = this.covered.map(() => -1);
+    this.ties = this.covered.map((_, place) => 2 * place + 2);
+    Object.assign(this, { hues: [], names: [], parts: [], partOf: [], wires: [] });
+  }
+
+  // Another position of this size, under the same rule.
+  withCells(cells, mines) {
+    return Object.assign(new Board(this.data, cells, mines), { rule: this.rule });
   }
 
   // A part's places are those of its own covered cells, and then of its ports. So are its layouts' entries.
   readParts(shapes, numbers) {
     for (const shape of shapes)
       shape.layouts = shape.layouts.map((mines, row) => [...mines, ...shape.rows[row]]);
-    this.parts = [];
     this.partOf = new Int32Array(this.covered.length).fill(-1);
     for (let at = 0; at < numbers.length;) {
       const [index, x, y] = numbers.subarray(at, (at += 3));
@@ -64,13 +78,13 @@ class Board {
       const own = shape.covered.map(placeAt);
       for (const place of own) this.partOf[place] = this.parts.length;
       const signals = numbers.subarray(at, (at += shape.ports.length));
-      this.parts.push({ shape, places: [...own, ...shape.ports.map(placeAt)], signals });
+      const places = [...own, ...shape.ports.map(placeAt)];
+      this.parts.push({ shape, origin: y * this.width + x, places, signals });
     }
   }
 
   // For each node of the netlist that has cells: their places, and the parts that it meets.
   listWires() {
-    this.wires = [];
     this.literals.forEach((literal, place) => {
       if (literal >= 0) (this.wires[literal >> 1] ??= { places: [], parts: [] }).places.push(place);
     });
@@ -120,14 +134,17 @@ class Board {
     return -1;
   }
 
-  neighbours(cell) {
-    const x = cell % this.width;
-    const y = (cell - x) / this.width;
-    const found = [];
-    for (const [dx, dy] of this.grid.offsets[this.kind(x, y)]) {
-      if (this.holds(x + dx, y + dy)) found.push(cell + dy * this.width + dx);
-    }
-    return found;
+  // The cells at some steps from a cell, with -1 for each that is off the board.
+  stepsFrom(cell, steps) {
+    const [x, y] = this.position(cell);
+    return steps.map(([dx, dy]) => (this.holds(x + dx, y + dy) ? cell + dy * this.width + dx : -1));
+  }
+
+  // A cell as the command line writes it.
+  address(cell) {
+    return this.position(cell)
+      .map((length, axis) => length - this.data.shift[axis])
+      .join(",");
   }
 
   // `mines` has an entry for each place.
@@ -135,14 +152,13 @@ class Board {
     return this.cells[cell] === COVERED ? mines[this.placeOf[cell]] : Number(this.cells[cell] === FLAG);
   }
 
-  minesAround(cell, mines) {
-    return this.neighbours(cell).reduce((sum, near) => sum + this.isMine(near, mines), 0);
+  // The code of the clue that a cell shows from the start, or -1.
+  clueAt(cell) {
+    return this.cells[cell] < BLANK ? this.cells[cell] : -1;
   }
 
-  placesAround(cell) {
-    return this.neighbours(cell)
-      .map((near) => this.placeOf[near])
-      .filter((place) => place >= 0);
+  placesOf(cells) {
+    return cells.map((cell) => this.placeOf[cell]).filter((place) => place >= 0);
   }
 
   // Whether a cell's number can say more than its gadget's rows do.
@@ -156,6 +172,12 @@ class Board {
 
   isPrimed(literal) {
     return (literal & 1) !== this.names[literal >> 1][3];
+  }
+
+  // A literal as its cells write it.
+  written(literal) {
+    const { letter, subscript, prime } = this.name(literal);
+    return letter + subscript + prime;
   }
 
   name(literal) {

@@ -17,9 +17,33 @@ function evaluate(gates, inputs) {
   return values;
 }
 
+// The values of signals and wires, as a mode shows them.
+class Reading {
+  constructor(board, signals, mode) {
+    Object.assign(this, { board, mode, inputs: new Map(), outputs: new Map() });
+    for (const signal of signals)
+      (["output", "target"].includes(signal.role) ? this.outputs : this.inputs).set(signal.name, signal);
+  }
+
+  input(name) {
+    return this.inputs.has(name) ? this.mode.value(this.inputs.get(name)) : UNKNOWN;
+  }
+
+  output(name) {
+    return this.outputs.has(name) ? this.mode.value(this.outputs.get(name)) : UNKNOWN;
+  }
+
+  literal(literal) {
+    const { board } = this;
+    const place = board.wires[literal >> 1]?.places[0];
+    const mine = place === undefined ? UNKNOWN : this.mode.mineAt(board.covered[place]);
+    return mine === UNKNOWN ? UNKNOWN : mine ^ ((board.literals[place] ^ literal) & 1);
+  }
+}
+
 class Schematic {
-  constructor({ inputs }, gates) {
-    Object.assign(this, { inputs, gates });
+  constructor({ inputs, outputs, carried }, gates) {
+    Object.assign(this, { inputs, outputs, carried, gates });
     // It shrinks to fit the panel while it stays legible, and past that it scrolls.
     const picture = byId("circuit").querySelector("svg");
     const natural = picture.width.baseVal.value;
@@ -31,8 +55,14 @@ class Schematic {
     }));
   }
 
-  follow(valueOf) {
-    const values = evaluate(this.gates, this.inputs.map(valueOf));
+  // A wire that is also on the board has the value that it has there, even if its inputs are not known.
+  follow(reading) {
+    const values = evaluate(this.gates, this.inputs.map(reading.input, reading));
+    const read = (literal, value) => {
+      if (value !== UNKNOWN) [values[literal], values[literal ^ 1]] = [value, 1 - value];
+    };
+    for (const [name, literal] of this.outputs) read(literal, reading.output(name));
+    for (const [literal, onBoard] of this.carried) read(literal, reading.literal(onBoard));
     for (const { path, literal, width } of this.wires) {
       path.style.strokeWidth = values[literal] === 1 ? HEAVY * width : width;
       path.style.strokeDasharray = values[literal] === UNKNOWN ? `${width} ${3 * width}` : "";
@@ -56,14 +86,14 @@ class Formula {
     });
   }
 
-  follow(valueOf) {
-    this.values = evaluate(this.gates, this.inputs.map(valueOf));
+  follow(reading) {
+    this.values = evaluate(this.gates, this.inputs.map(reading.input, reading));
     for (const { span, literal } of this.terms)
       span.className = `term ${["bad", "good", ""][this.values[literal]]}`;
   }
 
   valueOf(name) {
-    return this.values[this.outputs.find((output) => output.name === name).literal];
+    return this.values[this.outputs.find((output) => output.name === name)?.literal] ?? UNKNOWN;
   }
 
   get hasRequirements() {

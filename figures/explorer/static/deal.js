@@ -1,39 +1,21 @@
 // Dealers give layouts: {mines, clashes}, with an entry of `mines` for each place, and the parts that
-// no row fits. `random()` draws one, each as likely as any other unless `caveat` says otherwise.
+// no row fits. `draw()` gives one, each as likely as any other unless `caveat` says otherwise.
 // `toggled(layout, signal, others)` flips a signal and keeps as many of the other cells as it can.
-// `adopted(mines)` is the layout with these mines.
-
-// Sfc32. With #seed=N in the address, the same games come again.
-function randomNumbers(seed) {
-  let [a, b, c, d] = seed === null ? crypto.getRandomValues(new Uint32Array(4)) : [0, seed, 0, 1];
-  const next = () => {
-    const sum = (((a + b) | 0) + d++) | 0;
-    [a, b, c] = [b ^ (b >>> 9), (c + (c << 3)) | 0, (((c << 21) | (c >>> 11)) + sum) | 0];
-    return (sum >>> 0) / 2 ** 32;
-  };
-  for (let round = 0; round < 16; round++) next();
-  return next;
-}
+// `adopted(mines)` is the layout with these mines. `complete` says that a failure to draw proves there is none.
 
 const TRIES_MILLISECONDS = 300;
-
-function fromList(dealer, chance) {
-  const count = dealer.listed.length;
-  if (!dealer.complete && count)
-    dealer.caveat = `Layouts are drawn from ${count} that were found beforehand.`;
-  return dealer.listed[Math.floor(chance() * count)] ?? null;
-}
+// Where layouts cannot be counted: how many patches of a known one are dealt again, and of how many variables.
+const SHUFFLED_PATCHES = 120;
+const PATCH_VARIABLES = 9;
 
 // Draws the free wires, and works out the rest gate by gate.
 class NetlistDealer {
-  static async load(board, netlist, chance) {
+  static async load(board, netlist, random) {
     const listed = netlist.listed.map((bits) => Array.from(bits, Number));
-    return Object.assign(new NetlistDealer(), netlist, {
-      board,
-      chance,
-      listed,
-      gates: await unpack(netlist.gates),
-    });
+    const dealer = Object.assign(new NetlistDealer(), netlist, { board, random, listed });
+    dealer.gates = await unpack(netlist.gates);
+    if (netlist.followers) netlist.followers.gates = await unpack(netlist.followers.gates);
+    return dealer;
   }
 
   // Each bit of a word is one trial.
@@ -68,20 +50,23 @@ class NetlistDealer {
     return { wires, mines, clashes };
   }
 
-  first() {
-    return this.layout(this.listed[0] ?? Array(this.wires).fill(0));
+  // The wires, with those that stand for an inference board's gates set to what the inputs make of them.
+  followed(wires) {
+    if (!this.followers) return wires;
+    const { inputs, gates, literals } = this.followers;
+    const values = evaluate(gates, wires.slice(0, inputs));
+    return wires.map((value, wire) => values[literals[wire]] ?? value);
   }
 
-  // Values of the free wires that miss a tie, if a few tries find any: a puzzle must not open on its answer.
-  failing() {
-    for (let tries = 0; tries < 32; tries++) {
-      const wires = Array.from({ length: this.wires }, () =>
-        tries < 2 ? tries : Number(this.chance() < 0.5),
-      );
+  // The layout to begin with. A puzzle must not open on its answer, so a few tries are made to miss a goal.
+  first() {
+    for (let tries = 0; this.goals.length && tries < 32; tries++) {
+      const input = () => (tries < 2 ? tries : this.random.below(2));
+      const wires = this.followed(this.start.map((value) => value ?? input()));
       const values = this.simulate(wires);
-      if (this.ties.some((tie) => !(values[tie] & 1))) return this.layout(wires);
+      if (this.goals.some((goal) => !(values[goal] & 1))) return this.layout(wires);
     }
-    return this.first();
+    return this.layout(this.listed[0] ?? this.followed(this.start.map((value) => value ?? 0)));
   }
 
   adopted(mines) {
@@ -94,19 +79,21 @@ class NetlistDealer {
     };
   }
 
-  random() {
+  draw() {
     const deadline = performance.now() + TRIES_MILLISECONDS;
     while (!this.complete && performance.now() < deadline) {
-      const words = Array.from({ length: this.wires }, () => (this.chance() * 2 ** 32) | 0);
+      const words = Array.from({ length: this.wires }, () => this.random.below(2 ** 32) | 0);
       const values = this.simulate(words);
       const allowed = this.ties.reduce((word, tie) => word & values[tie], -1);
       if (allowed) return this.layout(words.map((word) => (word >>> (31 - Math.clz32(allowed))) & 1));
     }
-    const wires = fromList(this, this.chance);
-    return wires && this.layout(wires);
+    if (!this.listed.length) return null;
+    if (!this.complete)
+      this.caveat = `Layouts are drawn from ${this.listed.length} that were found beforehand.`;
+    return this.layout(this.random.pick(this.listed));
   }
 
-  toggled(layout, { cell, bits }, others) {
+  toggled(layout, { cell, bits, role }, others) {
     const { board } = this;
     if (this.onlyListed) return nearest(board, this.listed.map(this.layout, this), layout, cell, others);
     const wires = [...layout.wires];
@@ -114,117 +101,146 @@ class NetlistDealer {
     // A random variable is no free wire. One share of each bit is set so that the variable comes out right.
     const wanted = 1 - board.isMine(cell, layout.mines);
     for (const [shares, values] of bits)
-      wires[shares[0]] ^= shares.reduce((sum, share) => sum ^ wires[share], values[wanted]);
-    return this.layout(wires);
+      wires[shares[0]] ^= shares.reduce((parity, share) => parity ^ wires[share], values[wanted]);
+    return this.layout(role === "input" ? this.followed(wires) : wires);
   }
 }
 
 function nearest(board, candidates, layout, cell, others) {
   const differs = (other, at) => board.isMine(at, other.mines) !== board.isMine(at, layout.mines);
   // Earlier signals count for more, so that a gate's output gives way to its inputs.
-  const distance = (other) => others.reduce((sum, at, index) => sum + differs(other, at) * 2 ** -index, 0);
+  const distance = (other) => sum(others.map((at, index) => differs(other, at) * 2 ** -index));
   return (
     candidates.filter((other) => differs(other, cell)).sort((a, b) => distance(a) - distance(b))[0] ?? null
   );
 }
 
-// Walks a graph whose paths are the layouts of the numbers. Each mine is given a weight, `tilt`, that
-// makes the right total likely; among the walks that do meet the total, all are then equally likely.
-class PathDealer {
-  static async load(board, paths, chance) {
-    const dealer = Object.assign(new PathDealer(), paths, { board, chance, tilt: 0 });
-    const listed = await Promise.all(paths.listed.map((text) => unpack(text, Uint8Array)));
-    dealer.listed = listed.map((mines) => ({ mines, clashes: [] }));
-    if (paths.literals === undefined) return dealer;
-    for (const key of ["variables", "children", "literals", "weights", "loose"])
-      dealer[key] = await unpack(paths[key]);
-    // The logarithm of the ways to put k mines on the cells that touch no number.
-    dealer.ways = [0];
-    for (let k = 1; k <= dealer.loose.length; k++) {
-      dealer.ways.push(dealer.ways[k - 1] + Math.log((dealer.loose.length - k + 1) / k));
-    }
-    if (paths.mines !== null) dealer.findTilt();
-    return dealer;
+// Draws from the layouts of a position that is known only by its cells.
+class PositionDealer {
+  // `known` is one layout, if any was found beforehand.
+  constructor(board, { known, complete }, random) {
+    Object.assign(this, { board, known, complete, random });
   }
 
-  // For each node, the chance that a walk sets its variable; and the mines to expect of a walk.
-  weigh(forced) {
-    const end = this.variables.length;
-    const [logs, means, chances] = [0, 0, 0].map(() => new Float64Array(end + 1));
-    for (let node = end - 1; node >= 0; node--) {
-      const variable = this.variables[node];
-      const [low, high] = [0, 1].map((value) =>
-        forced.get(variable) === 1 - value ? -1 : this.children[2 * node + value],
-      );
-      const safe = low < 0 ? -Infinity : logs[low];
-      const mine = high < 0 ? -Infinity : logs[high] + this.tilt * this.weights[variable];
-      logs[node] = Math.max(safe, mine);
-      if (logs[node] === -Infinity) continue;
-      logs[node] += Math.log1p(Math.exp(-Math.abs(safe - mine)));
-      const chance = (chances[node] = Math.exp(mine - logs[node]));
-      means[node] = (1 - chance) * (means[low] ?? 0) + chance * ((means[high] ?? 0) + this.weights[variable]);
-    }
-    return logs[0] === -Infinity ? null : { chances, mean: means[0] };
-  }
-
-  findTilt() {
-    for (let step = 16; step > 0.001; step /= 2) {
-      const mean = this.weigh(new Map()).mean + this.loose.length / (1 + Math.exp(-this.tilt));
-      this.tilt += mean < this.mines ? step : -step;
-    }
-  }
-
-  walk(forced) {
-    const weighed = this.weigh(forced);
-    const peak = this.ways.reduce((best, ways, k) => Math.max(best, ways + k * this.tilt), -Infinity);
-    const deadline = performance.now() + 10 * TRIES_MILLISECONDS;
-    const values = new Uint8Array(this.weights.length);
-    while (weighed && performance.now() < deadline) {
-      let left = this.mines;
-      for (let node = 0; node < this.variables.length;) {
-        const value = (values[this.variables[node]] = Number(this.chance() < weighed.chances[node]));
-        left -= value * this.weights[this.variables[node]];
-        node = this.children[2 * node + value];
-      }
-      if (this.mines !== null && !(this.chance() < Math.exp(this.ways[left] + left * this.tilt - peak)))
-        continue;
-      this.loose.forEach((variable, index) => {
-        const chance = this.mines === null ? 0.5 : left / (this.loose.length - index);
-        left -= values[variable] = Number(this.chance() < chance);
-      });
-      if ([...forced].some(([variable, value]) => values[variable] !== value)) continue;
-      return {
-        mines: Uint8Array.from(this.literals, (literal) => values[literal >> 1] ^ (literal & 1)),
-        clashes: [],
-      };
-    }
-    return null;
+  count(assumed) {
+    const { board } = this;
+    const nothing = new Uint8Array(board.covered.length).fill(UNKNOWN);
+    return layoutsGiven(board, nothing, (cell) => board.clueAt(cell), assumed);
   }
 
   first() {
-    return this.random();
-  }
-
-  random() {
-    return (this.literals && this.walk(new Map())) ?? fromList(this, this.chance);
+    return this.draw();
   }
 
   adopted(mines) {
     return { mines, clashes: [] };
   }
 
-  toggled(layout, { cell }, others) {
-    if (!this.literals) return nearest(this.board, this.listed, layout, cell, others);
-    const forced = new Map();
-    for (const at of [cell, ...others]) {
-      const place = this.board.placeOf[at];
-      const variable = this.literals[place] >> 1;
-      if (place < 0 || forced.has(variable)) continue;
-      forced.set(variable, layout.mines[place] ^ (this.literals[place] & 1) ^ (at === cell));
-      if (variable > 0 && this.weigh(forced)) continue;
-      if (at === cell) return null;
-      forced.delete(variable);
+  drawFrom(layouts) {
+    return layouts?.total ? this.adopted(layouts.draw(layouts.values.slice(), this.random)) : null;
+  }
+
+  draw() {
+    if (!this.known) return null;
+    if (this.layouts === undefined) this.layouts = this.count();
+    if (this.layouts) return this.drawFrom(this.layouts);
+    this.caveat = "This position has too many layouts to count, so some are dealt more often than others.";
+    this.known = this.shuffled(this.known.slice());
+    return this.adopted(this.known);
+  }
+
+  // Gibbs sampling. Two patches are dealt together, so that mines can move from one to the other.
+  shuffled(mines) {
+    const { board } = this;
+    const placesOf = new Map();
+    board.ties.forEach((literal, place) => literal > 1 && appendTo(placesOf, literal >> 1, place));
+    const every = [...placesOf.keys()];
+    for (let round = 0; round < SHUFFLED_PATCHES; round++) {
+      const variables = new Set([0, 1].flatMap(() => this.patch(this.random.pick(every), placesOf)));
+      const free = [...variables].flatMap((variable) => placesOf.get(variable));
+      const before = free.map((place) => mines[place]);
+      for (const place of free) mines[place] = UNKNOWN;
+      const total = board.hiddenMines === null ? null : sum(before);
+      const layouts = Layouts.count(board, {
+        values: mines,
+        free,
+        mines: total,
+        clueAt: (cell) => board.clueAt(cell),
+      });
+      if (layouts?.total) layouts.draw(mines, this.random);
+      else free.forEach((place, index) => (mines[place] = before[index]));
     }
-    return this.walk(forced);
+    return mines;
+  }
+
+  // A variable, and those nearest to it.
+  patch(start, placesOf) {
+    const { board } = this;
+    const variables = new Set([start]);
+    for (const variable of variables) {
+      for (const cell of board.rule.near(board.covered[placesOf.get(variable)[0]])) {
+        const other = board.ties[board.placeOf[cell]] >> 1;
+        if (other > 0 && variables.size < PATCH_VARIABLES) variables.add(other);
+      }
+    }
+    return [...variables];
+  }
+
+  toggled(layout, { cell }, others) {
+    const { board } = this;
+    if (board.ties[board.placeOf[cell]] < 2) return null;
+    const assumed = [new Count([cell], 1 - board.isMine(cell, layout.mines))];
+    let layouts = this.count(assumed);
+    for (const other of layouts?.total ? others : []) {
+      const kept = new Count([other], board.isMine(other, layout.mines));
+      const narrower = this.count([...assumed, kept]);
+      if (!narrower?.total) continue;
+      layouts = narrower;
+      assumed.push(kept);
+    }
+    return this.drawFrom(layouts);
+  }
+}
+
+// Deals ordinary games of a board's size and rule, with as many mines as one of its layouts.
+class GameDealer {
+  constructor(board, layout, random) {
+    const known = Uint8Array.from(board.cells.keys(), (cell) => board.isMine(cell, layout.mines));
+    const blank = board.withCells(
+      board.cells.map(() => COVERED),
+      sum(known),
+    );
+    const clues = board.cells.filter((state) => state < BLANK).length;
+    Object.assign(this, {
+      board,
+      blank,
+      clues,
+      random,
+      dealer: new PositionDealer(blank, { known }, random),
+    });
+  }
+
+  // A board and its layout. On a board that starts covered, a place is its cell.
+  draw() {
+    const { board, blank, random } = this;
+    const layout = this.dealer.draw();
+    let game = new Game(blank, layout, random.below(2 ** 30));
+    if (this.clues) this.begin(game);
+    if (game.over) game = new Game(blank, layout, game.salt);
+    const cells = Uint8Array.from(game.logic.shown, (code) => (code < 0 ? COVERED : code));
+    return {
+      board: board.withCells(cells, board.mines === null ? null : game.mineCount),
+      layout: { mines: game.mines.filter((_, cell) => !game.isOpen(cell)) },
+    };
+  }
+
+  // Gives a game a start: one cascade if it has any, and else as many clues as the first board has.
+  begin(game) {
+    const { blank, random } = this;
+    const safe = random.shuffled(game.unopened.filter((cell) => !game.mines[cell]));
+    const cascades = (cell) => blank.rule.cascades(cell, game.clueUnder(cell));
+    const start = safe.find(cascades);
+    if (start !== undefined) game.cascade(start);
+    else for (const cell of safe.slice(0, this.clues)) game.reveal(cell);
   }
 }

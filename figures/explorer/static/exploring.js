@@ -1,16 +1,34 @@
-// The mode that shows one layout, and lets the reader change its signals.
+// The mode that shows one layout, and lets the reader change its signals. It knows nothing of any game.
 
 class Exploring {
-  constructor(page, given) {
+  constructor(page) {
     const { board, data, dealer, formula } = page;
     Object.assign(this, { page, board, data, dealer, formula, name: "explore" });
-    this.layout = given ?? (data.puzzle ? dealer.failing() : dealer.first());
+    // Any layout of an ordinary game gives away its forced cells, so none is shown unasked.
+    this.isVeiled = !data.wiring;
+    this.layout = this.isVeiled ? null : dealer.first();
     const asked = data.signals.filter(({ name, free }) => free && Object.hasOwn(data.values, name));
     asked.forEach((signal, index) => {
-      if (this.value(signal) !== data.values[signal.name]) this.change(signal, asked.slice(0, index));
+      if (this.layout && this.mineAt(signal.cell) !== data.values[signal.name])
+        this.change(signal, asked.slice(0, index));
     });
-    if (data.puzzle) byId("shuffle").textContent = "Show a solution";
+    if (data.construction === "np") byId("shuffle").textContent = "Show a solution";
+    if (this.isVeiled) byId("shuffle").textContent = "Show a layout";
     byId("shuffle").onclick = () => this.shuffle();
+  }
+
+  saved() {
+    const { layout } = this;
+    return layout && (layout.wires ? { wires: layout.wires } : { mines: [...layout.mines] });
+  }
+
+  restore(saved) {
+    if (saved) this.layout = saved.wires ? this.dealer.layout(saved.wires) : this.dealer.adopted(saved.mines);
+  }
+
+  // A layout that was asked for is covered again when the reader goes back to the game.
+  leave() {
+    if (this.isVeiled) this.layout = null;
   }
 
   get clashes() {
@@ -22,11 +40,15 @@ class Exploring {
     return this.clashes.map((part) => ({ cell: middle(part), colour: ALARM, radius: 2.6 }));
   }
 
-  value({ name, cell, role }) {
-    if (!this.layout) return UNKNOWN;
-    // The cell of a tied output shows what it must be, and not what it is.
-    if (role === "output" && this.clashes.length) return this.formula?.valueOf(name) ?? UNKNOWN;
-    return this.board.isMine(cell, this.layout.mines);
+  mineAt(cell) {
+    return this.layout ? this.board.isMine(cell, this.layout.mines) : UNKNOWN;
+  }
+
+  value({ name, cell, role, constant }) {
+    // A tied output is what the inputs make it, whatever the board asks of it.
+    if (role === "output" && this.formula && (cell < 0 || this.clashes.length))
+      return this.formula.valueOf(name);
+    return constant ?? this.mineAt(cell);
   }
 
   change(signal, kept) {
@@ -41,15 +63,22 @@ class Exploring {
       signal,
       this.data.signals.filter(({ free }) => free),
     );
-    this.page.refresh(changed ? "" : `No layout gives ${signal.label} its other value.`);
+    this.page.refresh(
+      changed ? null : [`No layout was found that gives ${signal.label} its other value.`, "bad"],
+    );
+  }
+
+  // Shows the layout of some values of the free wires.
+  show(wires) {
+    this.layout = this.dealer.layout(wires);
+    this.page.switchTo(this);
   }
 
   shuffle() {
-    const layout = this.dealer.random();
+    const layout = this.dealer.draw();
     this.layout = layout ?? this.layout;
-    this.page.refresh(
-      layout ? "" : this.dealer.complete ? "There is none: this board has no layout." : "None was found.",
-    );
+    const lack = this.dealer.complete ? "There is none: this board has no layout." : "None was found.";
+    this.page.refresh(layout ? null : [lack, "bad"]);
   }
 
   press(cell) {
@@ -72,6 +101,11 @@ class Exploring {
 
   status() {
     const { formula, data } = this;
+    if (!this.layout && this.isVeiled)
+      return [
+        "“Show a layout” puts down mines that fit every number. That may give away part of your game.",
+        "",
+      ];
     if (!this.layout)
       return [this.dealer.complete ? "This board has no layout." : "No layout was found in time.", "bad"];
     if (this.clashes.length) {
@@ -85,10 +119,23 @@ class Exploring {
     if (formula?.hasRequirements)
       return ["Satisfied. These inputs give a layout: its mines fit every number.", "good"];
     if (!data.signals.some(({ free }) => free)) return ["One layout that fits the numbers.", ""];
-    const outputs = data.signals.filter(({ role }) => role === "output" || role === "target");
+    const target = data.signals.find(({ role }) => role === "target");
+    if (target) return this.targetStatus(target);
+    const outputs = data.signals.filter(({ role }) => role === "output");
     const values = outputs.map((signal) => `${signal.label} = ${this.value(signal)}`);
+    const now = values.length ? `Now ${listed(values, 4)}. ` : "";
+    return [`${now}This is one layout. Click a wire or its switch, and watch the mines move.`, ""];
+  }
+
+  targetStatus(target) {
+    const { label } = target;
+    if (this.value(target))
+      return [
+        `Now ${label} = 1, and these mines fit every number. So the cells of ${label} cannot be proved safe.`,
+        "good",
+      ];
     return [
-      `${values.length ? `Now ${listed(values, 4)}. ` : ""}Toggle a signal, and watch the mines move.`,
+      `Now ${label} = 0: this layout has no mine on the cells of ${label}. Can you set the inputs so that it has?`,
       "",
     ];
   }

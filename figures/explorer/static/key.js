@@ -4,17 +4,26 @@ const SAMPLE_PIXELS = 64;
 
 function keyEntries(board, data) {
   const { theme } = data;
+  const { rule } = board;
+  const sample = rule.texts.indexOf("2");
+  const empty = theme.signs.clues[0].length ? "" : " An empty cell is a 0.";
   const entries = [
-    [{ state: 2 }, "An open cell counts the mines among its neighbours. A blank one has none."],
+    [{ state: Math.max(sample, 0) }, `An open cell. Point at it to see which cells it counts.${empty}`],
   ];
+  if (board.cells.includes(BLANK)) entries.push([{ state: BLANK }, "An open cell that tells nothing."]);
+  const shades = new Set(rule.kinds.map(({ shade }) => shade).filter(Boolean));
+  for (const shade of shades)
+    entries.push([
+      { shade },
+      shades.size > 1 ? "A kind of cell that the rule treats differently." : "A coloured cell.",
+    ]);
   const fixedFlag = "A flag is a mine in every layout.";
   entries.push([{ state: FLAG }, data.wiring ? fixedFlag : "A flag marks a mine."]);
   const named = data.signals.map(({ cell }) => board.literalAt(cell));
   const wired = named.find((literal) => literal > 1) ?? board.literals.find((literal) => literal >= 0);
   if (wired !== undefined) {
     const literal = wired ^ Number(Boolean(board.name(wired).prime));
-    const { letter, subscript } = board.name(literal);
-    const x = letter + subscript;
+    const x = board.written(literal);
     entries.push(
       [
         { literal },
@@ -22,7 +31,7 @@ function keyEntries(board, data) {
       ],
       [
         { literal: literal ^ 1 },
-        `${x}′ is a mine just when ${x} is 0. From afar, a wire that carries 1 is darker.`,
+        `${x}′ is a mine just when ${x} is 0. In Explore, from afar, a wire that carries 1 is darker.`,
       ],
     );
   }
@@ -34,26 +43,31 @@ function keyEntries(board, data) {
   if (data.signals.length)
     entries.push([{ frame: INK }, "A black frame is the cell of a signal in the list."]);
   if (board.peeks.size) {
-    const peek =
-      "A ringed peek cell is the only kind whose number tells anything: it gives away another wire.";
+    const peek = "A peek cell, which may be a mine. If it is safe, its number gives away another wire.";
     entries.push([{ ring: theme.accent }, peek]);
   }
   if (data.netlist?.ties.length)
     entries.push([{ ring: ALARM }, "A red ring is round a gadget that no mines can fit."]);
   if (data.unfolding) entries.push([{ ring: START }, "A green ring is round the first click."]);
-  if (data.playable) entries.push([{ face: WRONG }, "A flag that was wrong, shown once a game is lost."]);
+  if (data.playable) {
+    entries.push(
+      [{ ring: START }, "In a game, a green ring is round a cell that is provably safe."],
+      [{ ring: GUESS }, "An orange ring is round the guess that a hint suggests."],
+      [{ face: WRONG }, "A flag that was wrong, shown once a game is lost."],
+    );
+  }
   return entries;
 }
 
 function showKey(board, data) {
   const sprites = new Sprites(board, data.theme);
   sprites.resize(SAMPLE_PIXELS);
-  for (const [{ state = COVERED, face = PLAIN, literal = -1, ring, frame }, words] of keyEntries(
+  for (const [{ state = COVERED, shade = 0, face = PLAIN, literal = -1, ring, frame }, words] of keyEntries(
     board,
     data,
   )) {
     const item = element(byId("key"), "li", "");
-    const sprite = sprites.get(0, state, face, literal);
+    const sprite = sprites.get(0, shade, state, face, literal);
     const { width, height } = sprite;
     const pen = element(item, "canvas", "", { width, height, ariaHidden: true }).getContext("2d");
     pen.drawImage(sprite, 0, 0);

@@ -1,6 +1,5 @@
-// What the open cells prove. It never sees the hidden mines.
+// What the open cells prove by local reasoning. It never sees the hidden mines.
 
-const UNKNOWN = 2;
 // How far a supposition is followed on a board that has no gadgets.
 const PROBE_STEPS = 400;
 // On a larger board, no supposition is tried beside the numbers that were open from the start.
@@ -9,13 +8,19 @@ const MOST_PROBED_PLACES = 20000;
 class Logic {
   constructor(board) {
     this.board = board;
-    // For each place: 0 safe, 1 a mine, or UNKNOWN; and the number that it shows once it is open.
+    // For each place: 0 safe, 1 a mine, or UNKNOWN; and the code that it shows once it is open.
     this.known = new Uint8Array(board.covered.length).fill(UNKNOWN);
-    this.shown = new Int8Array(board.covered.length).fill(-1);
+    this.shown = new Int16Array(board.covered.length).fill(-1);
     // The places around which the rules are yet to be applied, and those where both values are to be tried.
     this.pending = [];
     this.doubtful = new Set();
-    if (board.parts.length) this.startAtConstants();
+    this.hasBegun = false;
+  }
+
+  // Nothing is known until it is asked for, so that a page does not answer its own question.
+  begin() {
+    this.hasBegun = true;
+    if (this.board.parts.length) this.startAtConstants();
     else this.startEverywhere();
   }
 
@@ -23,6 +28,7 @@ class Logic {
     const settle = this.settler(this.pending);
     for (const place of this.board.wires[0]?.places ?? []) settle(place, this.board.literals[place]);
     for (const part of this.board.parts) this.byPart(part, settle);
+    for (const cell of this.board.data.provedSafe) settle(this.board.placeOf[cell], 0);
   }
 
   startEverywhere() {
@@ -30,25 +36,32 @@ class Logic {
     this.pending = Array.from(this.known.keys());
     if (this.known.length > MOST_PROBED_PLACES) return;
     const touchesNumber = (place) =>
-      board.neighbours(board.covered[place]).some((near) => this.number(near) >= 0);
+      board.rule.near(board.covered[place]).some((near) => this.clueAt(near) >= 0);
     this.doubtful = new Set(this.pending.filter(touchesNumber));
   }
 
-  see(place, number) {
+  see(place, code) {
     const { board } = this;
-    this.shown[place] = number;
+    this.shown[place] = code;
     if (this.known[place] === UNKNOWN || board.tells(board.covered[place])) this.pending.push(place);
     this.known[place] = 0;
-    if (board.tells(board.covered[place])) board.placesAround(board.covered[place]).forEach(this.doubt, this);
+    if (board.tells(board.covered[place]))
+      board.placesOf(board.rule.sees(board.covered[place])).forEach(this.doubt, this);
   }
 
   doubt(place) {
     this.doubtful.add(place);
   }
 
-  number(cell) {
-    const state = this.board.cells[cell];
-    return state === COVERED ? this.shown[this.board.placeOf[cell]] : state === FLAG ? -1 : state;
+  // Takes in a value that was proved in another way.
+  learn(place, value, onSettled) {
+    this.settler(this.pending, onSettled)(place, value);
+  }
+
+  // The code that a cell now shows, or -1.
+  clueAt(cell) {
+    const { board } = this;
+    return board.cells[cell] === COVERED ? this.shown[board.placeOf[cell]] : board.clueAt(cell);
   }
 
   // A function that gives a place its value and queues it. It returns false if the place has the other value.
@@ -62,19 +75,14 @@ class Logic {
     };
   }
 
-  // Each rule calls `settle` for what it proves, and returns false if it cannot be met.
-  byNumber(cell, settle) {
-    let lacking = this.number(cell);
-    if (lacking < 0 || !this.board.tells(cell)) return true;
-    const unknown = [];
-    for (const near of this.board.neighbours(cell)) {
-      const state = this.board.isMine(near, this.known);
-      if (state === UNKNOWN) unknown.push(this.board.placeOf[near]);
-      else lacking -= state;
-    }
-    if (lacking === 0 || lacking === unknown.length)
-      unknown.forEach((place) => settle(place, Number(lacking > 0)));
-    return lacking >= 0 && lacking <= unknown.length;
+  // Each way of reasoning calls `settle` for what it proves, and returns false on a contradiction.
+  byRule(cell, settle) {
+    const { board } = this;
+    if (!board.tells(cell)) return true;
+    return board.rule.constraints(cell, this.clueAt(cell)).every((constraint) => {
+      const forced = constraint.forces((other) => board.isMine(other, this.known));
+      return forced?.every(([other, value]) => settle(board.placeOf[other], value));
+    });
   }
 
   // A gadget's numbers allow only its rows.
@@ -106,7 +114,7 @@ class Logic {
       const place = queue[next];
       const [cell, part] = [board.covered[place], board.parts[board.partOf[place]]];
       if (!this.byWire(place, settle) || (part && !this.byPart(part, settle))) return false;
-      if (![cell, ...board.neighbours(cell)].every((near) => this.byNumber(near, settle))) return false;
+      if (![cell, ...board.rule.near(cell)].every((near) => this.byRule(near, settle))) return false;
     }
     return true;
   }
@@ -121,6 +129,7 @@ class Logic {
 
   // Settles what follows from all that has been seen. `onSettled` may open a cell, and so add to that.
   conclude(onSettled) {
+    if (!this.hasBegun) this.begin();
     const settle = this.settler(this.pending, onSettled);
     while (this.pending.length) {
       this.spread(this.pending, Infinity, onSettled);

@@ -1,7 +1,7 @@
 // The list of signals, each with its value and a switch or two bets.
 
 const HEADINGS = {
-  port: "Ports",
+  port: "Ports: where its wires leave it",
   input: "Inputs",
   choice: "Your choices (∃)",
   random: "Coins, thrown by chance",
@@ -31,6 +31,11 @@ class SignalList {
       if (role === "share") element(section, "small", ABOUT_SHARES);
       const compact = group.length > MANY_ROWS && role !== "share";
       const list = element(section, "div", "", { className: compact ? "rows many" : "rows" });
+      // Columns are as wide as the longest name needs.
+      list.style.setProperty(
+        "--letters",
+        group.reduce((most, { label }) => Math.max(most, label.length), 0),
+      );
       this.rows.push(...group.map((signal) => this.addRow(list, signal, compact)));
     }
   }
@@ -43,6 +48,7 @@ class SignalList {
     const finder = element(row, "button", label, { className: "name", title, ariaLabel: `Find ${name}` });
     finder.style.borderColor = colour;
     finder.onclick = () => this.actions.find(signal);
+    finder.disabled = signal.cell < 0;
     element(row, "small", compact ? "" : note);
     const bet = (value) =>
       element(row, "button", `bet ${value}`, {
@@ -63,8 +69,7 @@ class SignalList {
   abbreviation({ name, cell }) {
     const literal = this.board.literalAt(cell);
     if (literal < 0) return "";
-    const { letter, subscript, prime } = this.board.name(literal);
-    const written = letter + subscript + prime;
+    const written = this.board.written(literal);
     return [name, `x${name}`].includes(written) ? "" : `written ${written} in the cells`;
   }
 
@@ -80,12 +85,12 @@ class SignalList {
         hidden: !(mode.toggle && signal.free),
       });
       Object.assign(output, { textContent: words, hidden: !toggle.hidden });
-      for (const bet of bets) bet.hidden = !offered.has(signal);
+      bets.forEach((bet, bit) => (bet.hidden = !offered.has(signal) || mode.placeToBet(signal, bit) < 0));
       return { cell: signal.cell, colour: signal.colour, words: `${signal.label} = ${words}` };
     });
     // A bet that has been made is hidden, which would drop the keyboard's place.
     if (focused?.hidden && focused.matches(".bet"))
       (document.querySelector(".bet:not([hidden])") ?? byId("deal")).focus();
-    return tags;
+    return tags.filter(({ cell }) => cell >= 0);
   }
 }

@@ -6,13 +6,34 @@ const BEFORE_THE_CLICK = -1;
 class Unfolding {
   constructor(page, order) {
     const { start, steps } = page.data.unfolding;
-    Object.assign(this, { page, order, start, steps, name: "unfold", step: BEFORE_THE_CLICK });
+    Object.assign(this, {
+      page,
+      board: page.board,
+      order,
+      start,
+      steps,
+      name: "unfold",
+      step: BEFORE_THE_CLICK,
+    });
     byId("step").max = steps;
     byId("step").oninput = () => this.goTo(byId("step").valueAsNumber);
     byId("next-step").onclick = () => this.goTo(this.step + 1);
     byId("all-steps").onclick = () => this.goTo(steps);
     byId("cover").onclick = () => this.goTo(BEFORE_THE_CLICK);
     byId("step").value = this.step;
+  }
+
+  saved() {
+    return this.step;
+  }
+
+  restore(step) {
+    byId("step").value = this.step = step;
+  }
+
+  // Where the keyboard's cursor begins.
+  get entrance() {
+    return this.step === BEFORE_THE_CLICK ? this.start : undefined;
   }
 
   goTo(step) {
@@ -41,10 +62,14 @@ class Unfolding {
   press(cell) {
     if (this.claims(cell)) this.goTo(this.step >= 0 || byId("stepwise").checked ? this.step + 1 : this.steps);
     else if (this.cover)
-      this.page.refresh("Any other cell might be a mine. Click the start, in the green ring.");
+      this.page.refresh(["Any other cell might be a mine. Click the start, in the green ring.", "bad"]);
   }
 
   value() {
+    return UNKNOWN;
+  }
+
+  mineAt() {
     return UNKNOWN;
   }
 
@@ -58,6 +83,7 @@ class Unfolding {
 
   status() {
     const { step, steps } = this;
+    byId("next-step").textContent = step === BEFORE_THE_CLICK ? "Click the start" : "Next step";
     if (step === BEFORE_THE_CLICK) return ["Every cell is covered. Click the start, in the green ring.", ""];
     if (step === steps)
       return [

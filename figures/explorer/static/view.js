@@ -8,8 +8,8 @@ const COMFORTABLE = 30;
 const CLOSEST = 90;
 const SMALLEST_RING = 12;
 const MOST_TAGS = 24;
-// A game of up to so many cells keeps its numbers on a small screen.
-const SMALL_GAME = 10000;
+// A board of up to so many cells keeps its numbers on a small screen.
+const SMALL_BOARD = 10000;
 
 function pixel(colour) {
   const rgb = parseInt(colour.slice(1), 16);
@@ -21,26 +21,39 @@ const WHITE_PIXEL = pixel("#ffffff");
 
 class View {
   constructor(canvas, board, theme) {
-    Object.assign(this, {
-      canvas,
-      board,
-      theme,
-      pen: canvas.getContext("2d"),
-      sprites: new Sprites(board, theme),
-    });
+    Object.assign(this, { canvas, theme, pen: canvas.getContext("2d"), sprites: new Sprites(board, theme) });
     // The point of the board in the middle of the screen, and the size of a cell there.
     Object.assign(this, { x: 0, y: 0, scale: CLOSE, cursor: -1, tags: [], rings: [], cover: null });
-    this.close = !board.wires.length && board.cells.length <= SMALL_GAME ? CLOSE / 2 : CLOSE;
-    this.faces = new Uint8Array(board.covered.length);
-    this.listDots();
+    // The cells that the cursor's clue counts, and whether gadgets are outlined.
+    Object.assign(this, { counted: [], outlined: true });
+    this.close = board.cells.length <= SMALL_BOARD ? CLOSE / 2 : CLOSE;
+    this.setBoard(board);
+    this.measure();
     new ResizeObserver(() => this.resized()).observe(canvas);
+  }
+
+  // To ask the canvas for its size at each use would lay the page out again.
+  measure() {
+    Object.assign(this, { width: this.canvas.clientWidth, height: this.canvas.clientHeight });
   }
 
   // A view that the reader has moved stays, unless the screen was turned.
   resized() {
+    this.measure();
     const upright = innerHeight > innerWidth;
     if (this.fitted || upright !== this.upright) this.fit(this.fitted ?? this.board.view);
     this.redraw();
+  }
+
+  setBoard(board) {
+    if (board === this.board) return;
+    Object.assign(this, { board, faces: new Uint16Array(board.covered.length) });
+    this.listDots();
+  }
+
+  saved() {
+    const { x, y, scale, fitted, cursor } = this;
+    return { x, y, scale, fitted, cursor };
   }
 
   listDots() {
@@ -57,6 +70,7 @@ class View {
 
   // A mode's `face(place)` is what a covered cell shows close up, and `strong(place)` whether it stands out.
   paint(mode) {
+    this.setBoard(mode.board);
     const { board, theme } = this;
     const wires = theme.wires.map((tints) => [pixel(tints[2]), pixel(tints[0])]);
     const [greys, fatal] = [[pixel(theme.covered), pixel("#808080")], pixel("#ff0000")];
@@ -84,16 +98,15 @@ class View {
     [this.x, this.y] = [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2];
     // Wires end in tags, which need room.
     const margin = 2 * this.board.radius + (this.board.wires.length ? 2.5 : 0);
-    const across = this.canvas.clientWidth / (last[0] - first[0] + margin);
-    this.scale = Math.min(across, this.canvas.clientHeight / (last[1] - first[1] + margin), CLOSEST / 2);
+    const across = this.width / (last[0] - first[0] + margin);
+    this.scale = Math.min(across, this.height / (last[1] - first[1] + margin), CLOSEST / 2);
     Object.assign(this, { fitted: rectangle, upright: innerHeight > innerWidth });
     this.farthest = Math.min(this.farthest ?? 1, this.scale / 2);
     this.redraw();
   }
 
   toBoard(x, y) {
-    const { clientWidth, clientHeight } = this.canvas;
-    return [this.x + (x - clientWidth / 2) / this.scale, this.y + (y - clientHeight / 2) / this.scale];
+    return [this.x + (x - this.width / 2) / this.scale, this.y + (y - this.height / 2) / this.scale];
   }
 
   toScreen(cell) {
@@ -109,7 +122,7 @@ class View {
     this.redraw();
   }
 
-  zoom(factor, x = this.canvas.clientWidth / 2, y = this.canvas.clientHeight / 2) {
+  zoom(factor, x = this.width / 2, y = this.height / 2) {
     const before = this.toBoard(x, y);
     this.scale = Math.min(Math.max(this.scale * factor, this.farthest), CLOSEST);
     const after = this.toBoard(x, y);
@@ -131,11 +144,10 @@ class View {
   }
 
   bringIn(cell) {
-    const { clientWidth, clientHeight } = this.canvas;
     if (this.scale < this.close) this.zoomToAim(...this.toScreen(cell));
     const [[x, y], edge] = [this.toScreen(cell), this.scale / 2];
-    if (x < edge || y < edge || x > clientWidth - edge || y > clientHeight - edge)
-      this.pan(clientWidth / 2 - x, clientHeight / 2 - y);
+    if (x < edge || y < edge || x > this.width - edge || y > this.height - edge)
+      this.pan(this.width / 2 - x, this.height / 2 - y);
   }
 
   hides(cell) {
@@ -156,13 +168,13 @@ class View {
   draw() {
     const { canvas, pen } = this;
     const ratio = devicePixelRatio;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(
-      (side) => Math.ceil(side * ratio) || 1,
-    );
+    const [width, height] = [this.width, this.height].map((side) => Math.ceil(side * ratio) || 1);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
     if (this.scale >= this.close) this.drawCells(ratio);
     else this.drawDots(ratio);
+    this.drawCounted();
+    if (this.outlined && !this.cover) drawOutlines(this);
     // Close up, a tag would hide numbers, and the cells tell their own names.
     if (this.scale < 1.6 * CLOSE || this.cover) this.drawTags();
     else for (const { cell } of this.tags) this.frame(cell, INK);
@@ -170,8 +182,7 @@ class View {
   }
 
   visible() {
-    const { clientWidth, clientHeight } = this.canvas;
-    return this.board.reaching(this.toBoard(0, 0), this.toBoard(clientWidth, clientHeight));
+    return this.board.reaching(this.toBoard(0, 0), this.toBoard(this.width, this.height));
   }
 
   drawCells(ratio) {
@@ -186,8 +197,10 @@ class View {
         const hidden = this.hides(cell);
         const [state, place] = hidden ? [COVERED, -1] : [board.cells[cell], board.placeOf[cell]];
         const face = this.isFresh(cell) ? FRESH : (this.faces[place] ?? PLAIN);
-        if (state === 0 && face === PLAIN && scale < 1.6 * CLOSE) continue;
-        const sprite = this.sprites.get(kind, state, face, board.literals[place] ?? -1);
+        const { shade } = board.rule.kindOf(cell);
+        const isEmpty = !shade && face === PLAIN && this.theme.signs.clues[state]?.length === 0;
+        if (isEmpty && scale < 1.6 * CLOSE && board.wires.length) continue;
+        const sprite = this.sprites.get(kind, shade, state, face, board.literals[place] ?? -1);
         const [centre, box] = [board.centre(x, y), this.sprites.boxes[kind]];
         const [startX, startY] = [centre[0] + box[0] - left, centre[1] + box[1] - top];
         pen.drawImage(sprite, startX * scale, startY * scale, box[2] * scale, box[3] * scale);
@@ -265,7 +278,25 @@ class View {
     if (this.cursor >= 0) this.frame(this.cursor, this.theme.accent);
   }
 
+  drawCounted() {
+    const { pen, theme } = this;
+    for (const cell of this.scale >= this.close ? this.counted : []) {
+      this.traceCell(cell);
+      Object.assign(pen, {
+        fillStyle: `${theme.accent}30`,
+        strokeStyle: theme.accent,
+        lineWidth: 1.2,
+      }).fill();
+      pen.stroke();
+    }
+  }
+
   frame(cell, colour) {
+    this.traceCell(cell);
+    Object.assign(this.pen, { strokeStyle: colour, lineWidth: 2.5 }).stroke();
+  }
+
+  traceCell(cell) {
     const { board, pen } = this;
     const [[x, y], size] = [this.toScreen(cell), Math.max(this.scale, 6)];
     trace(
@@ -275,28 +306,26 @@ class View {
         y + dy * size,
       ]),
     );
-    Object.assign(pen, { strokeStyle: colour, lineWidth: 2.5 }).stroke();
   }
 
   // Tags are {cell, words, colour}. One that would cover another is left out until there is room.
   drawTags() {
-    const { pen, canvas } = this;
+    const { pen } = this;
     const taken = [];
     pen.font = `italic 16px ${SERIF}`;
-    const { clientWidth, clientHeight } = canvas;
     const gap = this.cover ? Math.max(this.scale, SMALLEST_RING) : this.scale / 2;
     const placed = this.tags.map((tag) => [...this.toScreen(tag.cell), tag]);
-    const inView = placed.filter(([x, y]) => x >= 0 && y >= 0 && x <= clientWidth && y <= clientHeight);
+    const inView = placed.filter(([x, y]) => x >= 0 && y >= 0 && x <= this.width && y <= this.height);
     for (const [x, y, { words, colour }] of inView.length <= MOST_TAGS ? inView : []) {
-      const width = Math.min(pen.measureText(words).width, 240) + 10;
-      const [left, top] = [Math.min(x + gap, clientWidth - width), Math.max(y - gap - 20, 0)];
+      const width = Math.min(pen.measureText(words).width + 10, this.width);
+      const [left, top] = [Math.min(x + gap, this.width - width), Math.max(y - gap - 20, 0)];
       if (taken.some(([a, b, c]) => left < a + c && a < left + width && Math.abs(top - b) < 22)) continue;
       taken.push([left, top, width]);
       pen.beginPath();
       pen.roundRect(left, top, width, 20, [5, 5, 5, 0]);
       Object.assign(pen, { fillStyle: "#ffffffe6", strokeStyle: colour, lineWidth: 1.5 }).fill();
       pen.stroke();
-      Object.assign(pen, { fillStyle: INK }).fillText(words, left + 5, top + 15, 240);
+      Object.assign(pen, { fillStyle: INK }).fillText(words, left + 5, top + 15, width - 10);
     }
   }
 }

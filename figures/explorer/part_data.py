@@ -1,0 +1,114 @@
+"""A board's gadgets, and the netlist that sets their rows, for a page's script."""
+
+from dataclasses import replace
+
+from minesmith.circuits.builder import Builder
+from minesmith.figures.board.geometry import centres
+from minesmith.figures.board.outlines import paper_name, part_outlines
+from minesmith.figures.board.view import BoardView
+from minesmith.figures.explorer.answers import target_literal
+from minesmith.figures.explorer.packing import Data, packed, packed_gates
+from minesmith.figures.explorer.samples import tied_inputs
+from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.rectangle import Rectangle
+from minesmith.manifests.manifest import Manifest, Part
+
+# Pieces that only carry a signal: those that get no outline, and those that are named only close up.
+_UNOUTLINED = ("wire", "blank")
+_MINOR = ("curve", "phase shifter", "ballast")
+# How a free wire starts in Explore. The script picks the user's inputs.
+_STARTS = {"input": None, "switch": 1}
+
+
+def parts_data(view: BoardView, manifest: Manifest) -> Data:
+    outlines = _outlines(view.board.bounds, manifest)
+    shapes = [
+        {
+            "title": paper_name(shape.name),
+            "isMinor": paper_name(shape.name) in _MINOR,
+            "outlines": outlines.get(index, {}),
+            "covered": shape.covered,
+            "rows": shape.rows,
+            "layouts": shape.layouts,
+            "ports": shape.ports,
+        }
+        for index, shape in enumerate(manifest.shapes)
+    ]
+    numbers = [number for part in manifest.parts for number in (*part[:3], *part.signals)]
+    return {"shapes": shapes, "parts": packed(numbers)}
+
+
+def _outlines(bounds: Rectangle, manifest: Manifest) -> dict[int, dict[int, Data]]:
+    """For each shape and each kind of cell at which one stands, its outline about that cell's centre."""
+    examples: dict[tuple[int, int], Part] = {}
+    for part in manifest.parts:
+        if paper_name(manifest.shapes[part.shape].name) not in _UNOUTLINED:
+            examples.setdefault((part.shape, manifest.grid.kind(part.x, part.y)), part)
+    whole = bounds.grown(max(bounds.width, bounds.height))
+    found: dict[int, dict[int, Data]] = {}
+    for (shape, kind), part in examples.items():
+        for outline in part_outlines(replace(manifest, parts=(part,)), whole):
+            edges = (outline.edges - centres(manifest.grid, [(part.x, part.y)])).round(2)
+            box = [*edges.min(axis=(0, 1)).tolist(), *edges.max(axis=(0, 1)).tolist()]
+            found.setdefault(shape, {})[kind] = {"edges": edges.reshape(-1, 4).tolist(), "box": box}
+    return found
+
+
+def netlist_data(view: BoardView, manifest: Manifest) -> Data:
+    """`goals` are what the reader is asked to make true, and so what the first layout should miss."""
+    netlist = manifest.netlist
+    listed, complete = tied_inputs(netlist, manifest.ties) if manifest.ties else ([], False)
+    target = target_literal(view, manifest)
+    return {
+        "wires": len(netlist.inputs),
+        "gates": packed_gates(netlist),
+        "ties": manifest.ties,
+        "listed": listed,
+        "complete": complete,
+        "goals": manifest.ties if manifest.kind == "np" else [] if target is None else [target],
+        "start": [_STARTS.get(wire.role, 0) for wire in manifest.free_wires],
+        "followers": _followers(manifest),
+    }
+
+
+def _followers(manifest: Manifest) -> Data | None:
+    """The gates that an inference board's free wires stand for, so that those can follow the inputs."""
+    source, fix = manifest.source, manifest.options.fix
+    if source is None or not any(wire.role == "gate" for wire in manifest.free_wires):
+        return None
+    builder = Builder(name for name in source.inputs if name not in fix)
+    signals = {**builder.inputs, **fix}
+    builder.include(source, [int(signals[name]) for name in source.inputs])
+    return {
+        "inputs": len(builder.inputs),
+        "gates": packed_gates(builder.build(())),
+        "literals": [
+            2 * int(wire.variable or 0) if wire.role == "gate" else -1 for wire in manifest.free_wires
+        ],
+    }
+
+
+def gadget_data(view: BoardView, gadget: Gadget) -> Data:
+    """One part, whose ports are the free wires."""
+    rows = check_gadget(gadget, unfolding=False).row_layouts
+    covered, ports = sorted(gadget.covered), len(gadget.ports)
+    shape = {
+        "title": paper_name(gadget.name),
+        "outlines": {},
+        "covered": [view.to_board(cell) for cell in covered],
+        "rows": list(rows),
+        "layouts": [[int(cell in mines) for cell in covered] for mines in rows.values()],
+        "ports": [view.to_board(port.cell) for port in gadget.ports],
+    }
+    netlist = {
+        "wires": ports,
+        "gates": packed([]),
+        "ties": [],
+        "listed": ["".join(map(str, row)) for row in rows],
+        "complete": True,
+        "onlyListed": True,
+        "goals": [],
+        "start": [0] * ports,
+    }
+    return {"shapes": [shape], "parts": packed([0, 0, 0, *range(2, 2 * ports + 2, 2)]), "netlist": netlist}
