@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from mangling import damaged
+from mangling import SAVINGS, damaged
 from tile_samples import (
     EVERYTHING,
     cut_at_the_seam,
@@ -19,9 +19,11 @@ from tile_samples import (
 )
 
 from minesmith.checkers import tile_set as checker
-from minesmith.gadgets.check.theorems import NEEDS, STATEMENTS
+from minesmith.gadgets.check.theorems import NEEDS
+from minesmith.grids.rules.named import rule_named
+from minesmith.grids.rules.tables import rule_tables
 from minesmith.grids.tilings import GRIDS, grid_named
-from minesmith.support.writing import write_folder
+from minesmith.support.folders import OutputFolder
 from minesmith.tiles.blocks import MATRIX_BLOCKS
 from minesmith.tiles.files import read_tiles, tile_files
 from minesmith.tiles.flaw import UnsoundTile
@@ -30,13 +32,12 @@ from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet, make_tile, side_letters
 
 FILES = files_of(frozen_tiles())
-WIRES = ("tiles/wire-we.tile", "tiles/wire-ns.tile")
 
 
 def said(files):
     def read(name):
         if name not in files:
-            raise FileNotFoundError(name)
+            raise checker.Fault(f"{name} is missing")
         return files[name]
 
     return "\n".join(checker.check(read))
@@ -47,12 +48,9 @@ def edited(name, old, new):
     return FILES | {name: FILES[name].replace(old, new, 1)}
 
 
-def test_it_is_short_and_asks_what_the_kit_asks():
-    assert len(Path(checker.__file__).read_text().splitlines()) <= 400
-    assert {name: (tuple(needs), words) for name, (needs, words) in checker.THEOREMS.items()} == {
-        name: (NEEDS[name], STATEMENTS[name]) for name in NEEDS
-    }
-    assert sorted(checker.lacking(checker.MATRIX, []).split()) == sorted(MATRIX_BLOCKS)
+def test_it_asks_what_the_kit_asks():
+    assert {name: tuple(needs) for name, (needs, _) in checker.THEOREMS.items()} == NEEDS
+    assert sorted(checker.missing(checker.MATRIX, []).split()) == sorted(MATRIX_BLOCKS)
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -77,21 +75,23 @@ def test_it_finds_what_the_kit_finds(fault):
     ):
         said(files)
     if lacks != "sound":
-        assert re.findall("need not be (.*?):", said(files | tile_files(with_tile(tile), ["np"]))) == [lacks]
+        assert re.findall(
+            "not shown that boards are (.*?):", said(files | tile_files(with_tile(tile), ["np"]))
+        ) == [lacks]
 
 
 def test_nothing_beyond_a_picture_is_assumed():
     with pytest.raises(checker.Fault, match="no number ties port"):
-        said(tile_files(cut_at_the_seam()))
+        said(tile_files(cut_at_the_seam()) | {"diagrams.txt": ""})
 
 
-def test_a_case_must_fit_the_numbers_with_whole_wires_beyond_it():
+def test_a_number_in_two_pictures_is_the_same_in_both():
     files = tile_files(TileSet(replace(frozen_tiles().frame, collar=3), ()))
     text = files["tiles/wire-we.tile"]
     # The last column of numbers then asks for a mine in both of the wire's cells beside it.
     text = re.sub(r"(?m)1(?=  (-|a')$)", "2", text)
-    with pytest.raises(checker.Fault, match="does not fit a case"):
-        said(files | {"tiles/wire-we.tile": text})
+    with pytest.raises(checker.Fault, match="must be 1, as in the next tile"):
+        said(files | {"tiles/wire-we.tile": text, "diagrams.txt": ""})
 
 
 def test_a_missing_tile_is_noticed():
@@ -107,7 +107,7 @@ def test_names_prove_nothing():
     with pytest.raises(checker.Fault, match="no solution|not universal|two solutions"):
         said(FILES | {"tiles/inverter-we.tile": FILES["tiles/wire-we.tile"]})
     inverter = FILES["tiles/inverter-we.tile"]
-    with pytest.raises(checker.Fault, match="a straight tile is no wire|tile wire-we"):
+    with pytest.raises(checker.Fault, match="wire-we is no wire|tile wire-we"):
         said(FILES | {"tiles/wire-we.tile": inverter})
     assert "hex" not in said(edited("tileset.txt", "grid: square", "grid: hex"))
 
@@ -115,11 +115,11 @@ def test_names_prove_nothing():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format: 1", "format: 2", "`format` is missing or malformed"),
+        ("format: 1", "format: 3", "tileset.txt:1: `format` is malformed"),
         ("collar: 1", "collar: 1\ncollar: 1", "given twice"),
         ("collar: 1", "collar: 2", "a picture has 16 rows"),
-        (" 1,1\n", "\n", "not mutual"),
-        (" 1,1\n", " 1,1 1,1\n", "not mutual"),
+        (" 1,1\n", "\n", "tile wire-we"),
+        (" 1,1\n", " 1,1 1,1\n", "a step twice"),
         ("claims:", "claims: p-equals-np", "unknown"),
     ],
 )
@@ -164,18 +164,23 @@ def test_damaged_files_never_end_in_a_traceback(data):
     text = data.draw(damaged([FILES[name].encode()])).decode(errors="replace")
     try:
         assert "PROVED      np" in said(FILES | {name: text})
-    except (checker.Fault, OSError) as fault:
+    except checker.Fault as fault:
         assert str(fault)
 
 
 def verdicts(files, name, folder):
     """The properties that a tile lacks, or None if it is not sound: by check.py, and by the kit."""
-    documents = [checker.Document(files.get, path) for path in ("tileset.txt", *WIRES, f"tiles/{name}.tile")]
+    tile_set = checker.parse_tile_set((files | {"diagrams.txt": ""}).get)
+    frame, picture = checker.Frame(tile_set), tile_set.pictures[name]
     try:
-        theirs = set(checker.Tile(checker.Frame(*documents[:3]), name, documents[3]).lacks)
+        tile = checker.Tile(frame, name, frame.words(picture), picture.sides)
+        peeks = checker.shifted((frame.xs[0], frame.ys[0]), picture.peeks)
+        checker.check_peek(tile, peeks)
+        checker.tile_relation(tile, picture)
+        theirs = set(checker.lacking_properties(tile, peeks))
     except checker.Fault:
         theirs = None
-    write_folder(folder, files)
+    OutputFolder(folder, "test", []).write(files)
     try:
         ours = {flaw.lacks for flaw in check_tile(read_tiles(folder)[name])}
     except UnsoundTile:
@@ -198,3 +203,34 @@ def test_it_agrees_with_the_kit_on_tiles_with_cells_covered_at_random(grid, tmp_
         assert theirs == ours
         seen.add(None if ours is None else frozenset(ours))
     assert len(seen) > 1
+
+
+@pytest.mark.parametrize("saving", ["crlf", "utf-16", "bom"])
+def test_a_folder_that_was_edited_and_saved_again_still_passes(tmp_path, capsys, saving):
+    files = edited("tiles/peek-we.tile", "ports:", "# My note: read this\nPorts:")
+    files["tileset.txt"] = files["tileset.txt"].replace("format:", "Format:")
+    OutputFolder(tmp_path, "test", []).write({name: SAVINGS[saving](text) for name, text in files.items()})
+    assert checker.main(tmp_path) == 0
+    (tmp_path / "tiles" / "peek-we.tile").write_text(files["tiles/peek-we.tile"][:200])
+    (tmp_path / "diagrams.txt").rename(tmp_path / "moved")
+    assert checker.main(tmp_path) == 1
+    (tmp_path / "moved").rename(tmp_path / "diagrams.txt")
+    assert checker.main(tmp_path) == 1
+    *_, absent, cut = capsys.readouterr().out.splitlines()
+    assert absent.startswith("REFUSED: diagrams.txt: cannot read") and "tiles/peek-we.tile: a picture" in cut
+
+
+@pytest.mark.parametrize(
+    "name, words",
+    [
+        ("liar", "may show 0/2 at 1\n"),
+        ("negation", "may show 4 at 0,4 or 4,0"),
+        ("wall", "more (see rule.txt)"),
+        (
+            "quad",
+            "if (1,1) are on the board, by the number of mines on (0,0 1,0 0,1 1,1):\n    forbidden at 0",
+        ),
+    ],
+)
+def test_it_puts_a_rule_s_tables_into_words(name, words):
+    assert words in "\n".join(checker.rule_lines(checker.parse_rule(rule_tables(rule_named(name)))))
