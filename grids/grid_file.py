@@ -179,7 +179,8 @@ class _GridReader:
                 if uses[edge] != 2:
                     cause = (
                         f"the edge from corner {index} of cell {x},{y} to the next is not the edge of "
-                        "just one other cell: check the span, and list every point where cells meet"
+                        "just one other cell, so rows or columns do not touch, or overlap: "
+                        "check the span, and list every point where cells meet"
                     )
                     raise InputError(cause, self._file, self._lines[f"polygon {x},{y}"].number)
 

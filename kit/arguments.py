@@ -60,7 +60,9 @@ def _wrapped(function: Any, title: str) -> Any:
         # Not the result's type, which may name a library that is imported late.
         annotations = {name: hint for name, hint in function.__annotations__.items() if name != "return"}
         parameters = types.SimpleNamespace(__annotations__=annotations)
-        return inspect.signature(function), typing.get_type_hints(parameters, function.__globals__)
+        return inspect.signature(function), typing.get_type_hints(
+            parameters, function.__globals__, include_extras=True
+        )
 
     @functools.wraps(function)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
@@ -76,7 +78,7 @@ def _wrapped(function: Any, title: str) -> Any:
             if signature.parameters[name].kind is inspect.Parameter.VAR_POSITIONAL:
                 call.arguments[name] = tuple(map(convert, value))
             elif signature.parameters[name].kind is inspect.Parameter.VAR_KEYWORD:
-                call.arguments[name] = {key: convert(item) for key, item in value.items()}
+                call.arguments[name] = _keywords(title, name, hints.get(name, Any), value)
             else:
                 call.arguments[name] = convert(value)
         result = function(*call.args, **call.kwargs)
@@ -84,6 +86,16 @@ def _wrapped(function: Any, title: str) -> Any:
         return result
 
     return wrapper
+
+
+def _keywords(title: str, name: str, hint: Any, values: dict[str, Any]) -> dict[str, Any]:
+    """The values of `**name`. A hint `Annotated[Any, Options]` holds them to the fields of that class."""
+    if typing.get_origin(hint) is not Annotated:
+        return {key: _argument(f"{title}(): {name}", hint, value) for key, value in values.items()}
+    fields = typing.get_type_hints(hint.__metadata__[0])
+    if unknown := sorted(values.keys() - fields.keys()):
+        raise TypeError(f"{title}(): got an unexpected keyword argument {unknown[0]!r}")
+    return {key: _argument(f"{title}(): {key}", fields[key], value) for key, value in values.items()}
 
 
 def _export_classes(result: Any) -> None:

@@ -19,7 +19,8 @@ from minesmith.support.version import VERSION
 from minesmith.support.writing import failures_named
 
 COMMANDS = {
-    "prove": "prove a grid's hardness theorems from a set of tiles",
+    "prove": "prove a variant's hardness theorems from a set of tiles",
+    "rules": "list the built-in rules, or show one by an example",
     "reduce": "build a board and its manifest from a circuit or formula",
     "verify": "prove that a board keeps its promises",
     "certify": "write a proof of a board that a short script can check",
@@ -59,6 +60,21 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
 
+class _Once(logging.Filter):
+    """Lets each warning through once, however often the work meets its cause."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno < logging.WARNING:
+            return True
+        is_new = record.getMessage() not in self._said
+        self._said.add(record.getMessage())
+        return is_new
+
+
 def command_parser(chosen: str | None) -> argparse.ArgumentParser:
     """The whole command line's parser. Only the chosen command is imported, so that each starts fast."""
     parser = _Parser(
@@ -83,6 +99,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
     argv = sys.argv[1:] if argv is None else argv
     handler = logging.StreamHandler(sys.stderr)
+    handler.addFilter(_Once())
     level = log.level
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -166,12 +166,24 @@ class _AigerReader:
         return symbols
 
     def named(self, circuit: Circuit, symbols: dict[str, str]) -> Circuit:
-        inputs = tuple(symbols.get(f"i{index}", f"i{index}") for index in range(len(circuit.inputs)))
-        outputs = tuple((symbols.get(key, key), literal) for key, literal in circuit.outputs)
-        try:
-            return Circuit(inputs, circuit.gates, outputs)
-        except InputError as error:
-            raise self.error(error.cause) from None
+        inputs = self.distinct([f"i{index}" for index in range(len(circuit.inputs))], symbols)
+        outputs = self.distinct([key for key, _ in circuit.outputs], symbols)
+        literals = (literal for _, literal in circuit.outputs)
+        return Circuit(tuple(inputs), circuit.gates, tuple(zip(outputs, literals, strict=True)))
+
+    def distinct(self, keys: Sequence[str], symbols: dict[str, str]) -> list[str]:
+        """The name of each key. AIGER lets signals share one, so a later signal has its key added."""
+        given, names = {symbols.get(key, key) for key in keys}, dict[str, None]()
+        for key in keys:
+            name = symbols.get(key, key)
+            if name in names:
+                while name in given or name in names:
+                    name += f"_{key}"
+                warn(
+                    f"{key} shares its name with another signal: calling it {quoted(name)}", self.netlist.file
+                )
+            names[name] = None
+        return list(names)
 
 
 def _net(literal: int) -> str:

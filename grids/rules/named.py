@@ -11,9 +11,10 @@ from pathlib import Path
 from minesmith.grids.faces import cells_in_block
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
+from minesmith.grids.rules.obeying import obeying_layout
 from minesmith.grids.rules.rule_file import RuleFile, rule_file_in
 from minesmith.grids.rules.tabulate import tabulated
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import GRID_TAGS, SQUARE, grid_named
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, display_name, quoted, read_text
@@ -156,26 +157,9 @@ def _can_be_obeyed(rule: Rule) -> bool:
     # Seen from those cells, the last size stands for all larger ones.
     for width, height in product(range(1, 2 * columns + 1), range(1, 2 * rows + 1)):
         corner = cells_in_block(min(width, columns), min(height, rows))
-        if _has_layout(rule, corner, Rectangle(0, 0, width, height)):
+        if obeying_layout(rule, Rectangle(0, 0, width, height), corner) is not None:
             return True
     return False
-
-
-def _has_layout(rule: Rule, cells: Sequence[Cell], bounds: Rectangle) -> bool:
-    constraints = [one for cell in cells for one in rule.forbidden(cell, bounds)]
-    if all(one.holds(()) for one in constraints):
-        return True
-    from minesmith.support.sat import new_solver, solve
-
-    clauses = [
-        clause
-        for one in constraints
-        for clause in one.clauses([1 + y * bounds.width + x for x, y in one.cells])
-    ]
-    if [] in clauses:
-        return False
-    with new_solver(clauses) as solver:
-        return bool(solve(solver))
 
 
 def _impossible(files: Sequence[RuleFile], grid: Grid) -> InputError:

@@ -423,3 +423,10 @@ def test_public_models(shared):
     counts = {"uf20-01": 8, "uf20-02": 29, "uf20-04": 3, "hole1": 0}
     for name, count in counts.items():
         assert tables(read_source(shared / f"data/cnf/{name}.cnf"))[0].bit_count() == count
+
+
+def test_aiger_signals_may_share_a_name(tmp_path, caplog):
+    (tmp_path / "c.aag").write_text("aag 4 3 0 2 1\n2\n4\n6\n8\n2\n8 2 4\ni0 x\ni1 x\ni2 x_i1\no0 y\no1 y\n")
+    circuit = read_source(tmp_path / "c.aag")
+    assert circuit.inputs == ("x", "x_i1_i1", "x_i1") and "calling it 'y_o1'" in caplog.text
+    assert circuit(x=1, x_i1_i1=0, x_i1=1) == {"y": 0, "y_o1": 1}

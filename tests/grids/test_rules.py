@@ -217,3 +217,12 @@ def test_published_puzzles_have_their_solutions(shared):
     for path in shared.glob("data/puzzles/*.mine"):
         layout = parse_layout(path.with_suffix(".solution").read_text())
         assert layout_fault(read_board(path), layout) is None
+
+
+def test_the_command_lists_the_rules_and_shows_each_by_a_board_that_obeys_it(cli):
+    listed = cli("rules", "--json").json["rules"]
+    assert {rule["name"] for rule in listed} == set(built_in_rules())
+    for rule in listed:
+        board = parse_board(cli("rules", rule["name"], "--json").json["example"])
+        assert board.rule.name == rule["name"] and layout_fault(board, board.cells == FLAG) is None
+        assert ("would break the rule" in cli("rules", rule["name"]).out) == (rule["on"] == "mines")

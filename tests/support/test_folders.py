@@ -71,15 +71,16 @@ def test_python_calls_replace_an_input_only_by_its_own_kind(tmp_path):
     source, position = tmp_path / "and.bench", tmp_path / "game.txt"
     source.write_text("INPUT(a)\nINPUT(b)\nOUTPUT(y)\ny = AND(a, b)\n")
     position.write_text("H1H")
+    (picture := tmp_path / "game.svg").symlink_to(position)
     built, board = minesmith.reduce("count", source), minesmith.read_board(position)
     for call in (
         lambda: minesmith.save(built, source),
         lambda: minesmith.write_board(board, source),
-        lambda: minesmith.export(board, position),
+        lambda: minesmith.draw(board, picture),
         lambda: minesmith.write_layout([[1, 0, 0]], position),
     ):
         with pytest.raises(InputError, match="over an input"):
             call()
     assert source.read_text().startswith("INPUT") and position.read_text() == "H1H"
-    minesmith.write_board(minesmith.flag_cell(board, (0, 0)), position)
+    minesmith.write_board(minesmith.flag_cell(board, (0, 0), [[1, 0, 0]]), position)
     assert position.read_text() == "3x1\nF1H\n"

@@ -125,3 +125,9 @@ def test_a_solver_interrupted_while_it_is_freed_is_freed_once(monkeypatch):
         solver.delete()
     solver.delete()
     assert calls == ["free"]
+
+
+def test_a_command_gives_each_warning_once(cli, tmp_path):
+    (tmp_path / "my.grid").write_text("My grid\nformat: 1\nname: g\nperiod: 1x1\nneighbours 0,0: 1,0 -1,0\n")
+    (tmp_path / "b.mine").write_text("3x1 g\nH1H\n")
+    assert cli("solve", "b.mine", "--grid", "my.grid").err.count("as a title") == 1
