@@ -72,7 +72,8 @@ def _clue_explained(board: Board, cell: Cell) -> str:
     seen = [other for other in board.rule.sees(cell) if other in mines]
     clues = [board.rule.clue_text(code) for code in sorted(board.rule.shows(cell, mines))]
     sight = f"the mines at {_named(seen)}" if seen else "no mine"
-    return f"Cell {_named([cell])} sees {sight}, so it {'may show' if clues[1:] else 'shows'} {' or '.join(clues)}."
+    verb = "may show" if clues[1:] else "shows"
+    return f"Cell {_named([cell])} sees {sight}, so it {verb} {' or '.join(clues)}."
 
 
 def _named(cells: list[Cell]) -> str:

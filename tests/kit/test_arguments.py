@@ -58,7 +58,9 @@ def test_what_has_one_meaning_is_accepted(tmp_path):
     assert minesmith.value("random a; exists b: a & b") == Fraction(1, 2)
     assert minesmith.check_gadget("hex:inverter").gadget.grid.name == "hex"
     assert minesmith.Board("square", [[minesmith.COVERED, 1, minesmith.COVERED]], 1.0) == BOARD
-    assert {rate.size for rate in minesmith.study("beginner", first_click_rules="zero", games=1)} == {"beginner"}
+    assert {rate.size for rate in minesmith.study("beginner", first_click_rules="zero", games=1)} == {
+        "beginner"
+    }
     assert minesmith.solve(BOARD, cells=iter([[0, 0]])).probabilities == {(0, 0): Fraction(1, 2)}
     assert minesmith.verify_layout(BOARD, [[1, 0, 0]]).ok
     assert minesmith.Quantifier("random", "x", 0.1).probability == Fraction(1, 10)
