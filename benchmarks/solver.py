@@ -23,9 +23,11 @@ from minesmith.circuits.readers.dimacs import parse_dimacs
 from minesmith.circuits.source import read_source
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.board_file import read_board
+from minesmith.grids.rules.named import built_in_rules
 from minesmith.grids.tilings import GRIDS, SQUARE
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.games.generate import generate
+from minesmith.solver.hint import hint
 from minesmith.solver.solve import solve
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "helpers"))
@@ -34,6 +36,7 @@ from positions import scattered  # noqa: E402
 Result = tuple[bool, str]
 
 REPEATS = 3
+PUZZLE_MINES = {"alike": 50, "antiknight": 26, "apart": 26, "dual": 30, "horizontal": 30}
 GENERATED = [
     ("np", "data/cnf/uf50-01.cnf", "tri", 24),
     ("count", "data/bench/c1908.bench", "tri", 2**33),
@@ -125,8 +128,18 @@ def no_guess(_: Path) -> Iterator[Result]:
         )
 
 
+def rules(_: Path) -> Iterator[Result]:
+    """No-guess 10x10 puzzles at their first move, when most cells are still covered."""
+    for name in built_in_rules():
+        size = (10, 10, PUZZLE_MINES.get(name, 40))
+        boards = [generate(size, rules=name, seed=seed, no_guess=True).board for seed in range(3)]
+        for question in (all_probabilities, hint):
+            worst = max(timed(partial(question, board))[0] for board in boards)
+            yield worst < 1, f"10x10 {name}, {question.__name__}: worst of {len(boards)} {worst:.2f} s"
+
+
 def main() -> int:
-    parts = {part.__name__: part for part in (expert, wide, growth, generated, million, no_guess)}
+    parts = {part.__name__: part for part in (expert, wide, growth, generated, million, no_guess, rules)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds positions/, circuits/ and data/")
     parser.add_argument("--part", choices=parts, action="append")

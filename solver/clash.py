@@ -10,7 +10,6 @@ from minesmith.grids.board import COVERED, FLAG, Board, cells_of
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.count.frontier import SMALL_BOARD
 from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.deduce.cropping import cropped
@@ -18,6 +17,7 @@ from minesmith.solver.deduce.refutation import MOST_CELLS, MOST_STATEMENTS, refu
 from minesmith.solver.deduce.statements import Statement, statements
 from minesmith.solver.deduce.wording import cell_list, clue_cells, givens, named, pattern_cells
 from minesmith.solver.layouts import some_layout
+from minesmith.solver.solve import SMALL_BOARD
 from minesmith.support.cores import minimal_core
 from minesmith.support.errors import LimitError
 

@@ -6,10 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of
+from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.count.frontier import SMALL_BOARD
 from minesmith.solver.deduce.bitboard import members
 from minesmith.solver.deduce.cropping import overlapping_parts
 from minesmith.solver.deduce.knowledge import Knowledge
@@ -23,10 +22,18 @@ from minesmith.solver.deduce.statements import (
     overlapping,
     statements,
 )
-from minesmith.solver.deduce.wording import argument, clue_cells, clue_name, givens, named, pattern_cells
+from minesmith.solver.deduce.wording import (
+    argument,
+    clue_cells,
+    clue_name,
+    givens,
+    in_every_way,
+    named,
+    pattern_cells,
+)
 from minesmith.solver.layouts import some_layout
-from minesmith.solver.provable import certain_cells
-from minesmith.solver.solve import chances
+from minesmith.solver.provable import certain_among, certain_cells
+from minesmith.solver.solve import SMALL_BOARD, chances
 from minesmith.support.errors import LimitError
 
 _SIMPLEST_FIRST = ("single", "pattern", "subset", "overlap", "pair", "total")
@@ -69,10 +76,13 @@ def hint(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGA
     if simple:
         best = min(simple, key=lambda move: _rank(move.rule, move.cell, move.action == "flag"))
         return best if some_layout(board, {}, budget) is not None else None
-    certain = certain_cells(board, budget)
-    if certain is None:
-        return None
-    return _by_enumeration(board, certain, budget) if certain else _safest_guess(board, budget)
+    # Under other rules counting can cost far more than proving, so it waits until a guess is needed.
+    certain = {} if board.rule.is_plain else certain_cells(board, budget)
+    if certain == {} and (odds := chances(board, budget)) is not None:
+        certain = certain_among(odds)
+        if not certain:
+            return _safest_guess(dict(odds.items()))
+    return _by_enumeration(board, certain, budget) if certain else None
 
 
 def _rank(rule: str, cell: Cell, mine: bool) -> tuple[int, bool, int, int]:
@@ -152,28 +162,23 @@ def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
     cells = sorted(verdicts, key=verdicts.__getitem__)
     covered = np.count_nonzero(board.cells == COVERED)
     every = statements(board, surroundings(board, cells[0]) if covered > MOST_CELLS else None)
-    proofs: dict[Cell, list[Statement] | None] = {}
+    tried = cells[: _CANDIDATES if settled and covered <= SMALL_BOARD else 1]
+    proofs = {}
     if settled or covered <= _MOST_CELLS_COUNTED:
         with refuter(every, budget) as search:
-            if not settled and board.mines is not None:
-                spare = board.mines - int(np.count_nonzero(board.cells == FLAG))
-                search.require_total(cells_of(board.cells == COVERED), spare)
-            tried = cells[: _CANDIDATES if settled and covered <= SMALL_BOARD else 1]
-            proofs = {cell: search.statements_against({cell: not verdicts[cell]}) for cell in tried}
-    found = {cell: used for cell, used in proofs.items() if used is not None}
-    cell = min(found, key=lambda cell: len(found[cell]), default=cells[0])
-    mine = verdicts[cell]
-    if settled and cell in found:
-        return _proved(cell, mine, "enumeration", found[cell], argument(board, cell, mine, found[cell]))
-    used = found.get(cell, every if covered <= MOST_CELLS else [])
-    names = named(board, used) if cell in found else givens(board)
-    grounds = " and ".join(filter(None, [names, None if settled else "the mine total"]))
-    reason = f"it is {'a mine' if mine else 'safe'} in every way to satisfy {grounds}"
-    return _proved(cell, mine, "enumeration", used, reason)
+            if not settled:
+                search.require_total(board)
+            found = {cell: search.statements_against({cell: not verdicts[cell]}) for cell in tried}
+        proofs = {cell: used for cell, used in found.items() if used is not None}
+    cell = min(proofs, key=lambda cell: len(proofs[cell]), default=cells[0])
+    mine, used = verdicts[cell], proofs.get(cell, every if covered <= MOST_CELLS else [])
+    if settled and proofs:
+        return _proved(cell, mine, "enumeration", used, argument(board, cell, mine, used))
+    grounds = [named(board, used) if proofs else givens(board), "" if settled else "the mine total"]
+    return _proved(cell, mine, "enumeration", used, in_every_way(mine, " and ".join(filter(None, grounds))))
 
 
-def _safest_guess(board: Board, budget: Budget) -> Hint:
-    odds = dict(chances(board, budget).items())
+def _safest_guess(odds: dict[Cell, Fraction]) -> Hint:
     # Equal cells share one Fraction, and comparing long ones is slow.
     lowest = min({id(chance): chance for chance in odds.values()}.values())
     cell = next(cell for cell, chance in odds.items() if chance == lowest)

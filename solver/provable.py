@@ -1,21 +1,21 @@
 """Which covered cells are provable: the backbone of a position, found by SAT and without counting."""
 
-import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board, Mask, cells_of
+from minesmith.grids.board import Board, Mask, cells_of
 from minesmith.grids.tiling import Cell
-from minesmith.solver.budget import SECONDS, Budget, TooWide
+from minesmith.solver.budget import SECONDS, Budget
 from minesmith.solver.count.circuit.evaluation import packed
 from minesmith.solver.count.circuit.listing import satisfiable
 from minesmith.solver.count.circuit.position import PositionCircuit
-from minesmith.solver.count.frontier import frontier_tally, suits_frontier
 from minesmith.solver.count.presolve import presolve
+from minesmith.solver.solve import chances
 from minesmith.support import sat
 from minesmith.support.cardinality import Adders
 
@@ -32,7 +32,7 @@ class Provable:
 
 
 def provable(board: Board, *, seconds: float | None = SECONDS) -> Provable | None:
-    """Every covered cell that the numbers, the flags and the mine total settle. None if there is no layout.
+    """Every covered cell that is the same in all layouts. None if there is no layout.
 
     Nothing is counted, so this reaches positions that are too entangled for `solve`.
 
@@ -46,18 +46,16 @@ def provable(board: Board, *, seconds: float | None = SECONDS) -> Provable | Non
 
 def certain_cells(board: Board, budget: Budget) -> dict[Cell, bool] | None:
     """The provable cells, and whether each is a mine. None if there is no layout."""
-    if suits_frontier(board):
-        # Counting along a thin frontier is quicker than starting a SAT solver.
-        with contextlib.suppress(TooWide):
-            tally = frontier_tally(board, {})
-            if not tally.layouts:
-                return None
-            weights = zip(
-                cells_of(board.cells == COVERED), map(tally.weight, tally.literals.tolist()), strict=True
-            )
-            return {cell: bool(weight) for cell, weight in weights if weight in (0, tally.total)}
+    if board.rule.is_plain:
+        # Counting plain numbers is quicker than starting a SAT solver, and does not mind a tight total.
+        odds = chances(board, budget)
+        return None if odds is None else certain_among(odds)
     masks = provable_masks(board, budget)
     return masks and {cell: mine for mine in (False, True) for cell in cells_of(masks[mine])}
+
+
+def certain_among(odds: Mapping[Cell, Fraction]) -> dict[Cell, bool]:
+    return {cell: bool(chance) for cell, chance in odds.items() if chance.denominator == 1}
 
 
 def provable_masks(board: Board, budget: Budget) -> tuple[Mask, Mask] | None:

@@ -13,7 +13,7 @@ import numpy as np
 from minesmith.grids.board import COVERED, Board
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
-from minesmith.solver.count.frontier import frontier_tally, suits_frontier
+from minesmith.solver.count.frontier import frontier_tally
 from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import cell_literal, presolve
 from minesmith.solver.count.tally import NO_LAYOUT, Tally
@@ -22,6 +22,8 @@ from minesmith.support.errors import InputError
 from minesmith.support.exact import chance_text, count_text
 from minesmith.support.notebook import Table, Tabled
 
+# Up to this many cells the frontier method is tried first.
+SMALL_BOARD = 2500
 _LONG_BITS = 4000
 
 
@@ -77,9 +79,10 @@ def solve(
     return Solution(tally.layouts, odds if named is None else {cell: odds.of(cell) for cell in named})
 
 
-def chances(board: Board, budget: Budget) -> Mapping[Cell, Fraction]:
-    """The probabilities that `solve` gives by default, within a budget that other work shares."""
-    return _Probabilities(board, _tally(board, {}, None, None, budget))
+def chances(board: Board, budget: Budget) -> Mapping[Cell, Fraction] | None:
+    """The probabilities of `solve`, within a budget that other work shares. None if there is no layout."""
+    tally = _tally(board, {}, None, None, budget)
+    return _Probabilities(board, tally) if tally.layouts else None
 
 
 def _tally(
@@ -90,7 +93,7 @@ def _tally(
     budget: Budget,
 ) -> Tally:
     budget.tick("counting layouts")
-    if suits_frontier(board) and density is None:
+    if board.rule.is_plain and board.cells.size <= SMALL_BOARD and density is None:
         with contextlib.suppress(TooWide):
             return frontier_tally(board, given)
     counting = prepare_counting(presolve(board, given), cells, budget)

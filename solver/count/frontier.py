@@ -1,4 +1,4 @@
-"""Counting a game's position by dynamic programming along its frontier.
+"""Counting a plain game's position by dynamic programming along its frontier.
 
 This is the tree method on a path, stripped of all set-up: frontiers in play are short and thin. Cells that
 touch the same numbers form a group. A state packs the mines still owed to each number begun, and a
@@ -18,7 +18,6 @@ from minesmith.solver.count.tally import NO_LAYOUT, Tally, binomials, weigh_inte
 from minesmith.solver.deduce.bitboard import members
 from minesmith.solver.deduce.knowledge import Clue, Knowledge
 
-SMALL_BOARD = 2500
 _FIELD = 5
 # A move on a long polynomial counts for more.
 _MOST_MOVES = 30_000
@@ -191,11 +190,6 @@ def _coefficients(poly: int, slot: int) -> list[int]:
         return [poly]
     mask = (1 << slot) - 1
     return [poly >> shift & mask for shift in range(0, poly.bit_length(), slot)]
-
-
-def suits_frontier(board: Board) -> bool:
-    """Whether this method is worth trying. It knows only the plain rule."""
-    return board.rule.is_plain and board.cells.size <= SMALL_BOARD
 
 
 def frontier_tally(board: Board, assumptions: Mapping[Cell, bool]) -> Tally:

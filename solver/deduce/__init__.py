@@ -1,1 +1,1 @@
-"""Local rules of deduction on small positions."""
+"""Proofs that a person can follow: from any tables in `statements`, and from counts in `knowledge`."""

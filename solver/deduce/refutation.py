@@ -1,11 +1,11 @@
 """The few statements that rule something out: minimal unsatisfiable cores, by SAT."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import isqrt
 from typing import Any
 
-from minesmith.grids.board import Board
+from minesmith.grids.board import COVERED, FLAG, Board, cells_of
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import Budget
@@ -35,11 +35,13 @@ class Refuter:
             for clause in constraint.clauses([self._variable(cell) for cell in constraint.cells]):
                 solver.add_clause([-switch, *clause])
 
-    def require_total(self, cells: Iterable[Cell], mines: int) -> None:
-        """From now on so many of these cells are mines. They must be all that will be asked about."""
-        weights = dict.fromkeys(map(self._variable, cells), 1)
-        adders = Adders(len(self._switches) + len(self._variables))
-        self._solver.append_formula(list(adders.total(weights, mines)))
+    def require_total(self, board: Board) -> None:
+        """From now on the mine total of the statements' board holds too, if it has one."""
+        if board.mines is not None:
+            weights = dict.fromkeys(map(self._variable, cells_of(board.cells == COVERED)), 1)
+            adders = Adders(len(self._switches) + len(self._variables))
+            spare = board.mines - int((board.cells == FLAG).sum())
+            self._solver.append_formula(list(adders.total(weights, spare)))
 
     def statements_against(self, assumptions: Mapping[Cell, bool]) -> list[Statement] | None:
         """A minimal set of statements that rule out the assumptions, if a small one is found."""

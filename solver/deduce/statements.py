@@ -32,16 +32,15 @@ class Statement(NamedTuple):
 
 def statements(board: Board, area: Rectangle | None = None) -> list[Statement]:
     """The statements made at the cells of an area that are not trivially true, in reading order."""
-    rule, bounds, known = board.rule, board.bounds, _Known(board)
     chosen = np.zeros(board.cells.shape, bool)
-    chosen[(area or bounds).slices] = True
+    chosen[(area or board.bounds).slices] = True
     found = []
     for cell in cells_of(chosen & _may_speak(board)):
         if board[cell] < BLANK:
-            found.append(Statement(True, (cell,), rule.clue(cell, board[cell])))
-        found += (Statement(False, ban.cells, ban) for ban in rule.forbidden(cell, bounds))
-    left = dict.fromkeys(one.given(known.of(one.constraint.cells)) for one in found)
-    return [one for one in left if not one.constraint.is_trivial]
+            found.append(clue_statement(board, cell))
+        for ban in board.rule.forbidden(cell, board.bounds):
+            found.append(Statement(False, ban.cells, ban.given(_known(board, ban.cells))))
+    return [one for one in dict.fromkeys(found) if not one.constraint.is_trivial]
 
 
 def _may_speak(board: Board) -> Mask:
@@ -53,16 +52,15 @@ def _may_speak(board: Board) -> Mask:
     return near | rule.contradicted(board.cells, flags) | rule.broken(flags)
 
 
-class _Known:
-    """Which cells are mines or safe. Those off the board are safe."""
+def _known(board: Board, cells: Iterable[Cell]) -> Verdicts:
+    """Those of the cells that are not covered. Cells off the board are safe."""
+    values = ((cell, board.cells.item(cell[::-1]) if cell in board else BLANK) for cell in cells)
+    return {cell: value == FLAG for cell, value in values if value != COVERED}
 
-    def __init__(self, board: Board) -> None:
-        self._board = board
 
-    def of(self, cells: Iterable[Cell]) -> dict[Cell, int]:
-        board = self._board
-        values = ((cell, board.cells.item(cell[::-1]) if cell in board else BLANK) for cell in cells)
-        return {cell: int(value == FLAG) for cell, value in values if value != COVERED}
+def clue_statement(board: Board, cell: Cell) -> Statement:
+    clue = board.rule.clue(cell, board[cell])
+    return Statement(True, (cell,), clue.given(_known(board, clue.cells)))
 
 
 def forced(constraint: Constraint) -> Verdicts:
@@ -72,7 +70,7 @@ def forced(constraint: Constraint) -> Verdicts:
 
 def forced_together(first: Constraint, second: Constraint) -> Verdicts:
     """The cells that are the same in all the patterns that two constraints allow between them."""
-    verdicts = {}
+    verdicts: Verdicts = {}
     for one, other in ((first, second), (second, first)):
         shared = tuple(
             (at, other.cells.index(cell)) for at, cell in enumerate(one.cells) if cell in other.cells

@@ -52,8 +52,12 @@ def argument(board: Board, cell: Cell, mine: bool, statements: Sequence[Statemen
         return _ways(board, statements[0], mine)
     steps = _steps_to_contradiction(board, {cell: not mine}, statements)
     if steps is None or len(steps) > _MOST_STEPS:
-        return f"it is {_state(mine)} in every way to satisfy {_names(board, statements)}"
+        return in_every_way(mine, _names(board, statements))
     return f"if it were {_state(not mine)}, {'; then '.join(steps)}"
+
+
+def in_every_way(mine: bool, grounds: str) -> str:
+    return f"it is {_state(mine)} in every way to satisfy {grounds}"
 
 
 def _ways(board: Board, statement: Statement, mine: bool) -> str:

@@ -183,8 +183,8 @@ class _NoGuessSearch:
                 break
         given = []
         while not player.has_won:
-            safe = (player.cells == COVERED) & ~layout
-            nearby = safe & (neighbour_counts(board.grid, player.cells != COVERED) > 0)
+            safe = (player.board.cells == COVERED) & ~layout
+            nearby = safe & (neighbour_counts(board.grid, player.board.cells != COVERED) > 0)
             choices = cells_of(nearby) or cells_of(safe)
             given.append(choices[below(self._chance, len(choices))])
             player.settle({given[-1]: False})

@@ -39,7 +39,7 @@ def lawful_layout(board: Board, spared: Sequence[Cell], chance: Random, budget: 
     with sat.new_solver(clauses, "Minisat22") as solver:
         layout = _walk(solver, variables, board.mines, chance, budget)
     where = f"obeys the rule {board.rule.name} on a {board.width}x{board.height} board"
-    where += " and leaves the first click its room" if spared else ""
+    where += " with the first click protected" if spared else ""
     if layout is None:
         raise InputError(f"no layout {where}")
     if layout.sum() == board.mines:
@@ -95,13 +95,13 @@ def _by_counting(board: Board, spared: Sequence[Cell], where: str, budget: Budge
     """Settle whether there is a layout, where the total leaves hardly any."""
     presolved = presolve(replace(board, mines=None), dict.fromkeys(spared, False))
     counting = prepare_counting(presolved, (), Budget(budget.seconds, _COUNTING_MEGABYTES))
-    assert counting is not None and board.mines is not None
-    layout = next(counting.layouts(board.mines), None)
+    mines = board.mines
+    assert counting is not None and mines is not None
+    layout = next(counting.layouts(mines), None)
     if layout is None:
-        nearest = min(counting.totals(), key=lambda total: abs(total - board.mines))
+        nearest = min(counting.totals(), key=lambda total: abs(total - mines))
         least, most = counting.total_range()
         raise InputError(
-            f"no layout of {board.mines} mines {where}: "
-            f"those that do have {least} to {most}, and the nearest has {nearest}"
+            f"no layout of {mines} mines {where}: such layouts have {least} to {most} mines; try {nearest}"
         )
     return layout

@@ -58,7 +58,7 @@ def shown_clues(board: Board, layout: Mask) -> Cells:
         outcomes, sets = rule.outcomes(layout), [sorted(codes) or [BLANK] for codes in rule.clue_sets]
         sizes = np.array(list(map(len, sets)))
         # NumPy promises that a bit generator's raw stream repeats in every version.
-        draws = np.random.PCG64(zlib.crc32(np.packbits(layout))).random_raw(layout.shape) >> 1
+        draws = np.random.PCG64(zlib.crc32(np.packbits(layout).tobytes())).random_raw(layout.shape) >> 1
         picks = (sizes.cumsum() - sizes)[outcomes] + draws.astype(np.int64) % sizes[outcomes]
         clues = np.concatenate(sets).astype(np.uint8)[picks]
     return np.where(board.cells < COVERED, board.cells, clues)

@@ -15,6 +15,7 @@ from minesmith.solver.deduce.statements import (
     Statement,
     Verdicts,
     are_nested,
+    clue_statement,
     forced,
     forced_together,
     overlapping,
@@ -76,20 +77,18 @@ def play_out(player: Player, logics: list[str]) -> int | None:
 
 
 class TablePlayer:
-    """A player under any rule. `cells` is the position so far, with proved mines flagged."""
+    """A player under any rule. `board` is the position so far, with proved mines flagged."""
 
     def __init__(self, board: Board, layout: Mask, click: Cell, budget: Budget) -> None:
-        self._board, self._layout, self._budget = board, layout, budget
+        self.board, self._layout, self._budget = board, layout, budget
         self._clues = shown_clues(board, layout)
-        self.cells = board.cells.copy()
-        self._known: Verdicts = {}
         self._statements = dict.fromkeys(statements(board))
         self._tried: dict[str, dict[Statement, None]] = {}
         self.settle({click: False})
 
     @property
     def has_won(self) -> bool:
-        return not (self.cells[~self._layout] == COVERED).any()
+        return not (self.board.cells[~self._layout] == COVERED).any()
 
     def advance(self, logic: str) -> bool:
         self._budget.tick("playing by logic")
@@ -100,26 +99,20 @@ class TablePlayer:
 
     def settle(self, verdicts: Verdicts) -> None:
         """Flag these mines, and open these safe cells."""
-        self._known |= verdicts
+        cells = self.board.cells.copy()
+        for (x, y), mine in verdicts.items():
+            cells[y, x] = FLAG if mine else self._clues[y, x]
+        self.board = self.board.with_cells(cells)
         every = [
             one if verdicts.keys().isdisjoint(one.constraint.cells) else one.given(verdicts)
             for one in self._statements
         ]
-        for (x, y), mine in verdicts.items():
-            self.cells[y, x] = FLAG if mine else self._clues[y, x]
-            if not mine:
-                clue = self._board.rule.clue((x, y), int(self._clues[y, x]))
-                known = {
-                    at: self._known.get(at, False)
-                    for at in clue.cells
-                    if at in self._known or at not in self._board
-                }
-                every.append(Statement(True, ((x, y),), clue.given(known)))
+        every += (clue_statement(self.board, cell) for cell, mine in verdicts.items() if not mine)
         self._statements = dict.fromkeys(one for one in every if not one.constraint.is_trivial)
 
     def _proved(self, logic: str) -> Verdicts:
         if logic in ("frontier", "full"):
-            return _certain(self._board.with_cells(self.cells), logic, self._budget)
+            return _certain(self.board, logic, self._budget)
         tried, self._tried[logic] = self._tried.get(logic, {}), self._statements
         fresh = [one for one in self._statements if one not in tried]
         if logic == "single":

@@ -4,8 +4,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from minesmith.solver import solve as solve_module
 from minesmith.solver.budget import TooWide
-from minesmith.solver.count import equation_rows, frontier, presolve, windows
+from minesmith.solver.count import equation_rows, presolve, windows
 from minesmith.solver.count import parts as counting
 from minesmith.solver.count.circuit import count as wide
 from minesmith.solver.count.circuit import elimination
@@ -15,7 +16,7 @@ def too_wide(*_):
     raise TooWide
 
 
-LARGE = [(frontier, "SMALL_BOARD", 0)]
+LARGE = [(solve_module, "SMALL_BOARD", 0)]
 WIDE = [
     *LARGE,
     (counting, "decompose", too_wide),

@@ -148,3 +148,28 @@ def test_public_cases(cli, shared):
     assert cli("solve", cases / "long_frontier.mine", "--json").json["layouts"] == str(2**50)
     assert cli("solve", cases / "cropped_wire.mine", "--json").json["clash"]["numbers"]
     assert cli("open", cases / "deep_cascade.mbf", "0,0", "--json").json["opened"] == 3599
+
+
+def test_a_game_under_other_rules_from_the_deal_to_its_end(cli):
+    dealt = cli("generate", "5x5x9", "--rules", "liar+quad", "--no-guess", "-o", "a.mine", "--json").json
+    assert dealt["rules"] == "liar+quad" and dealt["given"]
+    for _ in range(25):
+        move = cli("hint", "a.mine", "--json").json
+        flag = ["--flag"] if move["action"] == "flag" else []
+        done = cli("open", "a.mine", "{},{}".format(*move["cell"]), *flag, "-o", "a.mine", "--json")
+        assert move["action"] != "guess" and done.status == 0
+        if done.json["won"]:
+            break
+    assert done.json["won"] and Path("a.mine").read_text().startswith("5x5x9 square liar+quad")
+    assert cli("generate", "--rules", "wall", "-o", "a.mbf").status == 2
+
+
+def test_a_trace_and_a_study_under_other_rules(cli):
+    Path("a.mine").write_text("3x1x2 square wall\nH H H")
+    assert cli("play", "a.mine", "--json").json["win"] == "1/3"
+    Path("b.mine").write_text("4x1x2 square pair\nH H H H")
+    assert len(cli("play", "b.mine", "--trace", "--json").json["trace"][0]["number"]) == 2
+    (rate,) = cli(
+        "study", "3x3x0", "--rules", "wall", "--rule", "safe", "--logic", "single", "--games", 3, "--json"
+    ).json["rates"]
+    assert (rate["rules"], rate["rule"], rate["cleared"]) == ("wall", "safe", "3")

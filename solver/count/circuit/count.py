@@ -1,4 +1,4 @@
-"""Counting connected equations that are too wide for a tree decomposition, as a circuit's are."""
+"""Counting connected constraints that are too wide for a tree decomposition, as a circuit's are."""
 
 import contextlib
 from collections.abc import Collection, Iterator, Sequence
