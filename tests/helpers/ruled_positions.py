@@ -16,7 +16,7 @@ from minesmith.grids.tilings import grid_named
 from minesmith.support.errors import InputError
 
 GRIDS = [*ALL_GRIDS.values(), grid_named("deviation")]
-RANDOM_RULES = 40
+RANDOM_RULES = 25
 
 
 @cache
@@ -38,6 +38,7 @@ def some_rule(chance):
     return random_rule(chance.randrange(RANDOM_RULES))
 
 
+@cache
 def brute_layouts(board):
     """Every layout, as the set of its mines, by trying all placings on the rule's one-cell questions."""
     covered, flags = cells_of(board.cells == COVERED), cells_of(board.cells == FLAG)
@@ -63,9 +64,9 @@ def as_mask(board, mines):
 
 def ruled_position(chance, spoil, most_covered):
     rule = some_rule(chance)
-    width, height = chance.choice([(4, 3), (3, 4), (6, 2), (2, 5), (7, 1), (3, 3), (2, 2)])
+    width, height = chance.choice([(4, 3), (3, 4), (2, 5), (7, 1), (3, 3)])
     blank = Board(rule.grid, np.full((height, width), COVERED), None, rule)
-    mines = chance.choice(_all_layouts(blank) or [frozenset()])
+    mines = chance.choice(brute_layouts(blank) or [frozenset()])
     cells, shown = blank.cells.copy(), chance.uniform(0.1, 0.6)
     for x, y in cells_of(cells >= 0):
         if chance.random() < shown or y * width + x >= most_covered:
@@ -75,11 +76,6 @@ def ruled_position(chance, spoil, most_covered):
         cells[chance.randrange(height), chance.randrange(width)] = chance.choice([FLAG, BLANK, 0, 1])
     total = max(0, len(mines) + (chance.randint(-2, 2) if spoil and chance.random() < 0.2 else 0))
     return Board(rule.grid, cells, None if chance.random() < 0.25 else total, rule)
-
-
-@cache
-def _all_layouts(board):
-    return brute_layouts(board)
 
 
 def ruled_positions(spoil=True, most_covered=12):

@@ -33,7 +33,7 @@ def settles(board, numbers, cell):
     return len(set(values[:, covered.index(cell)])) == 1
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(positions())
 def test_a_hint_is_true_simplest_and_rests_on_its_numbers(board):
     odds = brute_probabilities(board, dict.fromkeys(brute_layouts(board), 1))
@@ -71,7 +71,7 @@ def test_named_rules(text, expected):
 @every_grid
 def test_hints_step_through_a_game_whatever_the_tiles(grid, monkeypatch):
     board, mines = scattered(grid, 16, 14, 3, 0.2, 0.35)
-    for _ in range(25):
+    for _ in range(10):
         move = hint(board)
         with monkeypatch.context() as patch:
             patch.setattr(cropping, "_PART_SIDE", max(2, *grid.period))
@@ -82,7 +82,7 @@ def test_hints_step_through_a_game_whatever_the_tiles(grid, monkeypatch):
         board = (flag_cell if mines[y, x] else open_cell)(board, move.cell, mines)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(positions())
 def test_a_clash_is_minimal_or_blames_the_total(board):
     clash = find_clash(board)

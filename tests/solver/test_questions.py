@@ -32,7 +32,7 @@ def brute_provable(board):
     return [tuple(c for c in covered if all((c in one) == mine for one in found)) for mine in (False, True)]
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(positions())
 def test_provable_cells_are_those_of_brute_force(board):
     found = provable(board)

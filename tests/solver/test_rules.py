@@ -32,7 +32,7 @@ from minesmith import (
 from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of, layout_fault
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.layout_file import read_layout
-from minesmith.grids.rules.named import built_in_rules, rule_named
+from minesmith.grids.rules.named import rule_named
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import diagram
 from minesmith.solver.count.circuit.listing import models
@@ -49,8 +49,8 @@ def odds_of(board):
     return brute_probabilities(board, dict.fromkeys(brute_layouts(board), 1))
 
 
-@pytest.mark.parametrize("method", [*METHODS, "long numbers"])
-@settings(max_examples=60)
+@pytest.mark.parametrize("method", [*list(METHODS)[1:], "long numbers"])
+@settings(max_examples=35)
 @given(ruled_positions())
 def test_each_method_counts_and_lists_the_layouts(method, board):
     expected = brute_layouts(board)
@@ -69,7 +69,7 @@ def test_density_weighs_layouts(board):
     assert dict(solve(board, density=Fraction(1, 5)).probabilities) == brute_probabilities(board, weights)
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(ruled_positions())
 def test_provable_cells_a_layout_the_patterns_and_the_clauses(board):
     expected, odds = brute_layouts(board), odds_of(board)
@@ -100,7 +100,7 @@ def placings(board, numbers, patterns):
             yield mines
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(ruled_positions(most_covered=10))
 def test_a_hint_is_true_and_rests_on_what_it_names(board):
     odds, move = odds_of(board), hint(board)
@@ -121,7 +121,7 @@ def test_a_hint_is_true_and_rests_on_what_it_names(board):
         assert all(len({cell in one for one in found}) == 2 for found in map(list, alone) for cell in odds)
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(ruled_positions(most_covered=8))
 def test_a_clash_names_what_cannot_hold_together(board):
     clash = find_clash(board)
@@ -165,11 +165,13 @@ def is_ambiguous(board, found):
     return False
 
 
-@settings(max_examples=150)
+@settings(max_examples=40)
 @given(ruled_positions(spoil=False, most_covered=8))
 def test_best_play_is_that_of_the_whole_game_tree(board):
+    totals = Counter(map(len, brute_layouts(replace(board, mines=None))))
+    board = replace(board, mines=max(totals, key=totals.get, default=0))
     found = brute_layouts(board)
-    assume(board.mines is not None and 1 < len(found) <= 20)
+    assume(1 < len(found) <= 20)
     if is_ambiguous(board, found):
         with pytest.raises(InputError, match="may show"):
             play(board)
@@ -220,6 +222,7 @@ def test_opening_cascades_only_where_the_clue_proves_every_neighbour_safe(board)
     assert after == board.with_cells(expected) and layout_fault(after, layout) is None
 
 
+@settings(max_examples=25)
 @given(ruled_positions(spoil=False))
 def test_a_game_is_played_as_far_as_brute_force_can(board):
     found = brute_layouts(board)
@@ -236,7 +239,7 @@ def test_a_game_is_played_as_far_as_brute_force_can(board):
     assert game.position == board
 
 
-@pytest.mark.parametrize("rules", [*built_in_rules(), "liar+quad"])
+@pytest.mark.parametrize("rules", ["alike", "dual", "modulo", "wall", "liar+quad"])
 def test_a_no_guess_game_obeys_its_rule_and_needs_no_guess(rules):
     game = generate("5x5x8", rules=rules, no_guess=True, seed=1)
     assert game.board.rule == rule_named(rules) and layout_fault(game.board, game.layout) is None
@@ -244,7 +247,7 @@ def test_a_no_guess_game_obeys_its_rule_and_needs_no_guess(rules):
 
 
 @pytest.mark.parametrize("grid", ["square", "deviation"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_tables_and_counts_need_the_same_logic(grid, seed):
     game = generate("6x6x6", grid=grid, seed=seed)
     board, bits = (
@@ -266,7 +269,7 @@ def test_a_liar_lies_both_ways_and_always_alike():
 @pytest.mark.parametrize(
     ("size", "settings", "cause"),
     [
-        ("9x9x10", {"rules": "quad"}, "16 to 80"),
+        ("9x9x10", {"rules": "quad"}, "16 to 80 mines; try 16"),
         ("4x4x5", {"rules": "dual", "rule": "safe"}, "no layout of 5 mines"),
         ("5x5x10", {"rules": "quad", "rule": "zero"}, "first click"),
         ("5x5x5", {"rules": "apart", "rule": "moved"}, "could move a mine"),

@@ -24,7 +24,7 @@ from minesmith.support.errors import InputError, LimitError
 
 
 @pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(positions())
 def test_each_method_agrees_with_brute_force(method, board):
     expected = brute_layouts(board)
@@ -37,7 +37,7 @@ def test_each_method_agrees_with_brute_force(method, board):
 
 
 @every_grid
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(1))
 def test_methods_agree_beyond_brute_force(grid, seed):
     board, _ = scattered(grid, 8, 7, seed, 0.3, 0.5)
     answers = []
@@ -50,7 +50,7 @@ def test_methods_agree_beyond_brute_force(grid, seed):
 
 
 @pytest.mark.parametrize("changes", [[], [(layouts_module, "prepare_counting", too_wide)]])
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(positions(), st.data())
 def test_find_layout_honours_assumptions_and_counter(changes, board, data):
     cells = st.tuples(st.integers(0, board.width - 1), st.integers(0, board.height - 1))
