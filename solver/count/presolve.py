@@ -15,7 +15,7 @@ import numpy as np
 
 from minesmith.grids.board import COVERED, FLAG, Board, Mask
 from minesmith.grids.tiling import Cell
-from minesmith.solver.count.constraints import Equation, Ints, VariableConstraint
+from minesmith.solver.count.constraints import Ints, VariableConstraint
 from minesmith.solver.count.equation_rows import EquationSystem
 from minesmith.solver.count.table_rows import TableSystem
 from minesmith.solver.count.windows import window_rows
@@ -77,10 +77,6 @@ class Presolved:
         for variables in self._system.scopes():
             loose[variables] = False
         return np.flatnonzero(loose)
-
-    def equations(self) -> list[Equation]:
-        assert self.board.rule.is_plain
-        return [one for one in self.constraints() if isinstance(one, Equation)]
 
     def constraints(self) -> list[VariableConstraint]:
         """The distinct constraints, for work that is not done on arrays."""
