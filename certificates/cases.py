@@ -4,18 +4,24 @@ The cases are a SAT solver's learnt clauses, negated, so each is refuted by unit
 Results are cached by shape: a step along a wire or through a gadget is searched for only once.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.checkers.certificate import (
+    BASE_ALLOWANCE,
+    Choice,
+    Constraint,
+    Fact,
+    Propagator,
+    Reasoner,
+    Table,
+    renamed,
+)
+from minesmith.circuits.circuit import TRUE
+from minesmith.grids import constraint as tables
 from minesmith.support.sat import new_solver, refutation, solve
 
-# Pairs (weight, literal).
-Terms = Sequence[tuple[int, int]]
-# (terms, low, high) says that low <= sum <= high.
-Fact = tuple[Terms, int, int]
 # Lists of literals that cannot all be 1, each by propagation from the facts and the earlier lists.
 Cases = tuple[tuple[int, ...], ...]
 
@@ -25,106 +31,118 @@ _CACHED = 1 << 14
 
 
 class CaseProof(NamedTuple):
-    """Which of the offered facts are needed, and the cases that rule out too low and too high a sum."""
+    """Which of the offered facts are needed, and the cases that rule out each way to deny the goal."""
 
     needed: tuple[int, ...]
-    too_low: Cases
-    too_high: Cases
-
-
-def merged(terms: Terms) -> tuple[dict[int, int], int]:
-    """A sum of literals, as a nonzero weight for each of some variables, and a constant."""
-    weights: dict[int, int] = defaultdict(int)
-    constant = 0
-    for weight, literal in terms:
-        if literal & 1:
-            constant, weight = constant + weight, -weight
-        weights[literal >> 1] += weight
-    return {variable: weight for variable, weight in weights.items() if variable and weight}, constant
+    cases: list[Cases]
 
 
 def find_cases(facts: Sequence[Fact], assumption: Fact, goal: Fact) -> CaseProof | None:
     """None if the goal does not follow, or not after a short search."""
-    return _find_cases(_renamed([*facts, assumption, goal])[0])
+    return _find_cases(renamed([*facts, assumption, goal]))
 
 
-def possible_sum(facts: Sequence[Fact], terms: Terms) -> int | None:
-    """A value that a sum can take under these facts. None if they contradict each other."""
-    return _possible_sum(_renamed([*facts, (terms, 0, 0)])[0])
+def needs_no_reason(assumption: Fact, goal: Fact) -> bool:
+    """Whether the checker sees the goal with no further fact and no case."""
+    return _needs_no_reason(renamed([assumption, goal]))
 
 
-def can_be_one(facts: Sequence[Fact], terms: Terms) -> bool:
-    """Whether a short search finds values that meet the facts and make the sum 1."""
-    with new_solver([clause for fact in (*facts, (terms, 1, 1)) for clause in _clauses(fact)]) as solver:
+def forced_ones(fact: Fact) -> tuple[int, ...]:
+    """The positions of the literals that a fact, by itself, makes 1."""
+    return _forced_ones(*renamed([fact]))
+
+
+def possible_values(facts: Sequence[Fact], literals: Sequence[int]) -> tuple[int, ...] | None:
+    """Values that some literals can take under these facts. None if the facts contradict each other."""
+    return _possible_values(renamed([*facts, (Table(0), literals)]))
+
+
+def can_hold(facts: Sequence[Fact]) -> bool:
+    """Whether a short search finds values that meet the facts."""
+    with new_solver([clause for fact in renamed(facts) for clause in _clauses(fact)]) as solver:
         return solve(solver, deadline=0.0) is True
-
-
-def _renamed(facts: Sequence[Fact]) -> tuple[tuple[Fact, ...], dict[int, int]]:
-    """Facts with their literals renamed in order of first use, as the checker does, and the new names."""
-    names = {FALSE: FALSE, TRUE: TRUE}
-    for terms, _, _ in facts:
-        for _, literal in terms:
-            if literal not in names:
-                names[literal], names[literal ^ 1] = len(names), len(names) + 1
-    shape = [
-        (tuple([(weight, names[one]) for weight, one in terms]), low, high) for terms, low, high in facts
-    ]
-    return tuple(shape), names
 
 
 @lru_cache(_CACHED)
 def _find_cases(shape: tuple[Fact, ...]) -> CaseProof | None:
-    *facts, assumption, (terms, low, high) = shape
+    *facts, assumption, (statement, literals) = shape
     groups = [_clauses(fact) for fact in facts]
     needed: set[int] = set()
     lemmas = []
-    for denial in (_at_most(terms, low - 1), _at_most(_negated(terms), -high - 1)):
-        found = refutation([*denial, *_clauses(assumption)], groups, MAX_CONFLICTS)
+    for denial in statement.denials(literals):
+        found = refutation([*_clauses_of(denial), *_clauses(assumption)], groups, MAX_CONFLICTS)
         # The solver looks at its budget only when it restarts.
         if found is None or len(found.lemmas) > MAX_CONFLICTS:
             return None
         needed.update(found.groups)
         lemmas.append(found.lemmas)
     kept = tuple(sorted(needed))
-    _, names = _renamed([*(facts[index] for index in kept), *shape[-2:]])
-    too_low, too_high = (
+    step = [*(facts[index] for index in kept), *shape[-2:]]
+    # The checker renames just the facts that are kept.
+    names = {
+        old ^ sign: new ^ sign
+        for (_, olds), (_, news) in zip(step, renamed(step), strict=True)
+        for old, new in zip(olds, news, strict=True)
+        for sign in (0, 1)
+    }
+    cases = [
         tuple(tuple(names[2 * abs(literal) + (literal > 0)] for literal in lemma) for lemma in side)
         for side in lemmas
-    )
-    return CaseProof(kept, too_low, too_high)
+    ]
+    return CaseProof(kept, cases)
 
 
 @lru_cache(_CACHED)
-def _possible_sum(shape: tuple[Fact, ...]) -> int | None:
-    *facts, (terms, _, _) = shape
+def _needs_no_reason(shape: tuple[Fact, ...]) -> bool:
+    assumption, goal = shape
+    return Reasoner([[]], BASE_ALLOWANCE).require(goal, [assumption], (0, 0))
+
+
+@lru_cache(_CACHED)
+def _forced_ones(fact: Fact) -> tuple[int, ...]:
+    statement, literals = fact
+    propagator = Propagator(BASE_ALLOWANCE)
+    for constraint in statement.constraints(literals):
+        propagator.add(constraint)
+    return tuple(index for index, literal in enumerate(literals) if literal in propagator.settled)
+
+
+@lru_cache(_CACHED)
+def _possible_values(shape: tuple[Fact, ...]) -> tuple[int, ...] | None:
+    *facts, (_, literals) = shape
     with new_solver([clause for fact in facts for clause in _clauses(fact)], "Minisat22") as solver:
         if not solve(solver):
             return None
         model = set(solver.get_model())
-    weights, constant = merged(terms)
-    return constant + sum(weight for variable, weight in weights.items() if variable in model)
+    return tuple((literal >> 1 in model) ^ (literal & 1) for literal in literals)
 
 
-def _negated(terms: Terms) -> Terms:
-    return [(-weight, literal) for weight, literal in terms]
-
-
+@lru_cache(_CACHED)
 def _clauses(fact: Fact) -> list[list[int]]:
-    terms, low, high = fact
-    return _at_most(terms, high) + _at_most(_negated(terms), -low)
+    statement, literals = fact
+    return [clause for constraint in statement.constraints(literals) for clause in _clauses_of(constraint)]
 
 
-def _at_most(terms: Terms, bound: int) -> list[list[int]]:
-    """A clause against each least set of literals that is too heavy.
+def _clauses_of(constraint: Constraint) -> list[list[int]]:
+    """Clauses with no helper variable, so that whatever they propagate the checker propagates too."""
+    if isinstance(constraint, Choice):
+        return _table_clauses(constraint)
+    items = sorted(((weight, -_dimacs(literal)) for weight, literal in constraint.terms), reverse=True)
+    return list(_too_heavy(items, constraint.bound))
 
-    With no helper variables, whatever these clauses propagate the checker's inequality propagates too.
-    """
-    weights, constant = merged(terms)
-    items = sorted(
-        ((abs(w), -variable if w > 0 else variable) for variable, w in weights.items()), reverse=True
-    )
-    room = bound - constant - sum(min(weight, 0) for weight in weights.values())
-    return list(_too_heavy(items, room))
+
+def _table_clauses(choice: Choice) -> list[list[int]]:
+    """The clauses of the table on the choice's distinct variables."""
+    variables = [literal for literal in choice.watched if not literal & 1]
+    pieces = [choice.table]
+    for variable in reversed(variables):
+        pieces = [piece & choice.where[variable ^ TRUE ^ value] for piece in pieces for value in (0, 1)]
+    cells = tuple((index, 0) for index in range(len(variables)))
+    return tables.Constraint(cells, tables.table_of(pieces)).clauses(list(map(_dimacs, variables)))
+
+
+def _dimacs(literal: int) -> int:
+    return -(literal >> 1) if literal & 1 else literal >> 1
 
 
 def _too_heavy(items: list[tuple[int, int]], room: int) -> Iterator[list[int]]:

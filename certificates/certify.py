@@ -1,9 +1,7 @@
 """The public `verify` and `certify`: the verifier's proof, and the checker's as a second one."""
 
-import tempfile
 from dataclasses import replace
 from importlib import resources
-from pathlib import Path
 from typing import NamedTuple
 
 from minesmith.certificates.files import certificate_files
@@ -16,12 +14,11 @@ from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import LimitError
-from minesmith.support.progress import log, warn
+from minesmith.support.folders import OutputFolder
+from minesmith.support.progress import Progress, warn
 from minesmith.support.reading import PathLike
-from minesmith.support.signals import cleaned_up
-from minesmith.support.writing import check_folder, write_folder
 from minesmith.verifier import verify as verifier
-from minesmith.verifier.one_click import claims_one_click, has_simple_rules
+from minesmith.verifier.one_click import claims_one_click
 from minesmith.verifier.report import Check, Report
 from minesmith.verifier.sat_time import SatTime
 
@@ -80,18 +77,21 @@ def certify(
     *,
     against: Circuit | Formula | PathLike | None = None,
     seconds: float = SECONDS,
+    force: bool = False,
 ) -> Report:
     """Write a folder with the board, its circuit, a certificate and the `check.py` that checks them.
 
     The report's statement is what the checker proves, and then what is left out. Nothing is written for a
-    board that is refused. `against` takes the place of the manifest's circuit, as in `verify`.
+    board that is refused. `against` takes the place of the manifest's circuit, as in `verify`. Unless
+    `force` is given, only files that an earlier `certify` wrote, and that are unchanged, are replaced.
 
+    >>> import os, tempfile
     >>> from minesmith import reduce
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     certify(reduce("np", "a & ~b"), folder).ok, sorted(path.name for path in Path(folder).iterdir())
-    (True, ['board.mine', 'certificate.txt', 'check.py', 'circuit.aag'])
+    ...     certify(reduce("np", "a & ~b"), folder).ok, sorted(os.listdir(folder))
+    (True, ['.minesmith.json', 'board.mine', 'certificate.txt', 'check.py', 'circuit.aag'])
     """
-    check_folder(folder)
+    output = OutputFolder(folder, "certify", [*checker.FILES, "check.py"], force)
     given = _read(against)
     report = verifier.verify(construction, against=given, seconds=seconds, max_layouts=0)
     if not report:
@@ -99,7 +99,7 @@ def certify(
     second = _prove_again(construction, given, seconds)
     if second.accepted:
         script = resources.files("minesmith.checkers").joinpath("certificate.py").read_bytes()
-        write_folder(folder, second.files | {"check.py": script})
+        output.write(second.files | {"check.py": script})
         for claim in second.outside:
             warn(f"the certificate does not show {claim}")
     return _with_second_proof(report, second, second.verdict, "\n")
@@ -150,19 +150,17 @@ def _always_outside(manifest: Manifest) -> list[str]:
 def _checked(
     construction: Construction, against: Circuit | Formula | None, seconds: float, outside: list[str]
 ) -> _SecondProof:
-    if not has_simple_rules(construction.board):
-        raise LimitError("it reads only plain boards with mutual neighbours")
     try:
         files = certificate_files(construction, against, SatTime(seconds))
     except Unproved as step:
         return _SecondProof({}, False, f"No proof was found for the step `{step}`.", outside)
-    if construction.board.cells.size > MAX_CELLS_UNASKED:
-        log.info("running the checker")
-    folder = tempfile.TemporaryDirectory()
-    with cleaned_up(folder.cleanup):
-        for name, data in files.items():
-            Path(folder.name, name).write_bytes(data)
-        accepted, verdict = checker.verdict(Path(folder.name))
+    progress = Progress("running the checker")
+
+    def on_line(taken: int, lines: int) -> None:
+        if taken % 256 == 0:
+            progress.update(f"line {taken:,} of {lines:,}")
+
+    accepted, verdict = checker.judge(files, on_line)
     if not accepted and checker.TOO_MUCH_WORK in verdict:
         raise LimitError(checker.TOO_MUCH_WORK)
     return _SecondProof(files, accepted, verdict, outside)

@@ -51,8 +51,8 @@ class CircuitSteps:
         return frozenset(self._same[operand] for operand in self._operands[gate])
 
     def _replace(self, gate: int, signal: int, sizes: Iterable[int]) -> bool:
-        terms, windows = [(1, gate), (-1, signal)], self._windows([gate, signal], sizes)
-        if not any(self._proof.attempt(f"equal {gate} {signal}", terms, 0, hints) for hints in windows):
+        start, windows = f"equal {gate} {signal}", self._windows([gate, signal], sizes)
+        if not any(self._proof.attempt_equal(start, gate, signal, hints) for hints in windows):
             return False
         self._same[gate], self._same[gate ^ 1] = signal, signal ^ 1
         return True
@@ -64,8 +64,8 @@ class CircuitSteps:
             self._same[signal], self._same[signal ^ 1] = value, value ^ 1
 
     def require_equal(self, start: str, one: int, other: int) -> None:
-        terms, windows = [(1, one), (-1, other)], self._all_windows([one, other])
-        if not any(self._proof.attempt(start, terms, 0, hints) for hints in windows):
+        windows = self._all_windows([one, other])
+        if not any(self._proof.attempt_equal(start, one, other, hints) for hints in windows):
             raise self._failure(start, one, other)
 
     def spread_truths(self) -> None:

@@ -1,19 +1,22 @@
-"""The steps about an allowed assignment: its signals meet the numbers, are silent, and have the total."""
+"""The steps about an allowed assignment: its signals meet the conditions, are silent, and have the total."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from math import lcm
+from typing import Any
 
 import numpy as np
 
 from minesmith.certificates.board_signals import BoardSignals
-from minesmith.certificates.cases import Terms, merged
+from minesmith.certificates.cases import needs_no_reason
 from minesmith.certificates.circuit_steps import CircuitSteps
 from minesmith.certificates.claim import CertifiedClaim
 from minesmith.certificates.writer import Hints, ProofWriter, Unproved, joined_hints
+from minesmith.checkers.certificate import ARE_EQUAL, IS_ZERO, PlainRule, Rule, Sum, merged, sample_value
 from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.grids.board import COVERED
 from minesmith.manifests.manifest import Peek
+from minesmith.solver.unfold.clues import distinct
 from minesmith.support.progress import Progress
 from minesmith.verifier.balance import relations_in_total
 from minesmith.verifier.network import CellNetwork
@@ -33,9 +36,11 @@ class Existence:
         claim: CertifiedClaim,
         signals: BoardSignals,
         network: CellNetwork,
+        rule: Rule,
     ) -> None:
+        self._rule = rule
         self._proof, self._steps, self._claim = proof, steps, claim
-        self._signals, self._network, self._clues = signals, network, proof.clues
+        self._signals, self._network, self._conditions = signals, network, proof.conditions
         self._progress = Progress("certifying the layouts")
 
     def write(self) -> None:
@@ -43,11 +48,11 @@ class Existence:
         proof.lines.append("allowed")
         proof.mine |= {place: proof.same[self._signals.cells[place]] for place in self._signals.ambiguous}
         self._write_demands()
-        self._write_numbers()
+        self._write_conditions()
         self._write_named_cells()
         if not {"silent", "parsimonious"}.intersection(waived):
             self._write_silence(self._write_peeks())
-        if self._clues.board.mines is not None:
+        if self._conditions.board.mines is not None:
             self._write_total()
 
     def _write_demands(self) -> None:
@@ -63,22 +68,27 @@ class Existence:
         part = self._signals.parts[number]
         return Hints(gates=part.gates, truths=[self._proof.true[self._proof.same[part.demand]]])
 
-    def _hints_near(self, place: int, touching: list[int]) -> Iterator[Hints]:
-        """The hints of the parts on a place and its hidden neighbours, then of those ever further off."""
-        places = [place, *touching]
-        for steps in range(2, _MAX_STEPS + 2):
-            parts = dict.fromkeys(part for one in places for part in self._signals.parts_at.get(one, ()))
-            yield joined_hints([Hints(), *map(self._part_hints, parts)])
-            ball = self._clues.board.grid.ball(self._clues.cell(place), steps)
-            places = sorted(self._clues.place(*cell) for cell in ball)
+    def _hints_near(self, place: int, read: list[int]) -> Iterator[Hints]:
+        """The hints of the parts on a place and the cells that it reads, then of those further off."""
+        yield self._hints_on([place, *read])
+        ball = np.array([place])
+        for steps in range(1, _MAX_STEPS + 1):
+            ball = distinct(np.append(ball, self._conditions.around(ball)))
+            if steps > 1:
+                yield self._hints_on(ball.tolist())
 
-    def _write_numbers(self) -> None:
+    def _hints_on(self, places: list[int]) -> Hints:
+        parts = dict.fromkeys(part for place in places for part in self._signals.parts_at.get(place, ()))
+        return joined_hints([Hints(), *map(self._part_hints, parts)])
+
+    def _write_conditions(self) -> None:
         proof = self._proof
-        for number, places in proof.seen_by.items():
-            mines, value = proof.mines_among(places), proof.states[number]
-            if merged(mines) != ({}, value):
-                proof.require(f"number {proof.at(number)}", mines, value, self._hints_near(number, places))
-                self._progress.update(f"the number at {proof.at(number)}")
+        for key, read in proof.read_by.items():
+            if not needs_no_reason((IS_ZERO, [FALSE]), goal := proof.condition(key)):
+                place, ban = divmod(key, self._conditions.layers)
+                start = f"ban {proof.at(place)} {ban}" if ban else f"number {proof.at(place)}"
+                proof.require(start, goal, self._hints_near(place, read))
+                self._progress.update(f"the cell at {proof.at(place)}")
 
     def _write_named_cells(self) -> None:
         claim, proof = self._claim, self._proof
@@ -88,7 +98,7 @@ class Existence:
         ):
             numbers = claim.numbers(side)
             for name, cell in cells.items():
-                mine = proof.mine.get(self._clues.place(*cell), FALSE)
+                mine = proof.mine.get(self._conditions.place(*cell), FALSE)
                 self._steps.require_equal(
                     f"{side} {numbers[name]} {at(cell)}", mine, proof.same[signals[name]]
                 )
@@ -114,41 +124,62 @@ class Existence:
             negated = patterns[guard] != patterns[signal(peek.guard)]
             for value in (0, 1):
                 self._write_peek_cell(
-                    self._clues.place(*peek.cells[value ^ negated]), guard ^ value, shown, link
+                    self._conditions.place(*peek.cells[value ^ negated]), guard ^ value, shown, link
                 )
-        return {self._clues.place(*cell) for peek in self._claim.manifest.peeks for cell in peek.cells}
+        return {self._conditions.place(*cell) for peek in self._claim.manifest.peeks for cell in peek.cells}
+
+    def _seen_from(self, place: int) -> tuple[list[int], list[int]]:
+        """The places that a cell's clue reads, and their signals."""
+        read = self._conditions.seen_from(place)
+        return read, [self._proof.mine.get(one, FALSE) for one in read]
+
+    def _possible_clues(self, place: int, hints: Hints, zeros: list[int]) -> Any:
+        """What a cell may show, as far as the hints tell, where some literals are 0, or None if never."""
+        values = self._proof.possible_values(self._seen_from(place)[1], hints, zeros)
+        return None if values is None else self._rule.clues_for(self._conditions.cell(place), list(values))
 
     def _write_peek_cell(self, place: int, guard: int, shown: int, link: Hints) -> None:
-        proof = self._proof
-        mine, touching = proof.mine[place], proof.hidden_neighbours(np.array([place]))[place]
-        mines = proof.mines_among(touching)
-        choices = (joined_hints([hints, link]) for hints in self._hints_near(place, touching))
-        proof.require(f"guard {proof.at(place)}", [(1, mine), (-1, guard)], 0, choices)
-        for near in self._hints_near(place, touching):
-            hints = joined_hints([near, link])
-            low, high = (proof.possible_sum(mines, hints, [mine, shown ^ value]) for value in (0, 1))
-            # If the shown signal has only one value where the cell is safe, any step will do.
-            step = 1 if low is None or high is None else high - low
-            number = (high or 0) - step if low is None else low
-            if step and proof.attempt(
-                f"tells {number} {step}", [*mines, (-step, shown)], number, hints, mine
-            ):
-                return
-        raise Unproved(f"the peek at {proof.at(place)}")
+        proof, cell = self._proof, self._conditions.cell(place)
+        mine, (read, seen) = proof.mine[place], self._seen_from(place)
+        choices = [joined_hints([hints, link]) for hints in self._hints_near(place, read)]
+        proof.require(f"guard {at(cell)}", (ARE_EQUAL, [mine, guard]), choices)
+        for hints in choices:
+            clues = (self._possible_clues(place, hints, [mine, shown ^ value]) for value in (0, 1))
+            if told := self._told(*clues):
+                goal = self._rule.tells(cell, seen, shown, *told)
+                if proof.attempt(f"tells {_word(told[0])} {_word(told[1])}", goal, hints, mine):
+                    return
+        raise Unproved(f"the peek at {at(cell)}")
+
+    def _told(self, if_zero: Any, if_one: Any) -> tuple[Any, Any] | None:
+        """The values of a `tells` line, if the clues tell the signal. Either case may never occur."""
+        if not isinstance(self._rule, PlainRule):
+            sets = if_zero or frozenset(), if_one or frozenset()
+            return sets if sets[0].isdisjoint(sets[1]) else None
+        step = 1 if if_zero is None or if_one is None else if_one - if_zero
+        return ((if_one or 0) - step if if_zero is None else if_zero, step) if step else None
 
     def _write_silence(self, telling: set[int]) -> None:
-        proof = self._proof
-        for place, touching in proof.hidden_neighbours(np.flatnonzero(self._clues.cells == COVERED)).items():
-            mine, mines = proof.mine[place], proof.mines_among(touching)
-            if place in telling or merged(mines)[0].keys() <= {mine >> 1}:
+        proof, rule = self._proof, self._rule
+        for place, mine in proof.mine.items():
+            if proof.states[place] != COVERED or place in telling:
                 continue
-            for hints in self._hints_near(place, touching):
-                number = proof.possible_sum(mines, hints, [mine]) or 0
-                if proof.attempt(f"shows {proof.at(place)} {number}", mines, number, hints, mine):
+            read, seen = self._seen_from(place)
+            if all(literal <= TRUE or literal >> 1 == mine >> 1 for literal in seen):
+                continue
+            cell = self._conditions.cell(place)
+            sample = rule.clues_for(cell, [sample_value(literal, mine) for literal in seen])
+            if needs_no_reason((IS_ZERO, [mine]), rule.shows_just(cell, seen, sample)):
+                continue
+            for hints in self._hints_near(place, read):
+                clues = self._possible_clues(place, hints, [mine])
+                clues = sample if clues is None else clues
+                goal = rule.shows_just(cell, seen, clues)
+                if proof.attempt(f"shows {at(cell)} {_word(clues)}", goal, hints, mine):
                     break
             else:
-                raise Unproved(f"shows {proof.at(place)}")
-            self._progress.update(f"the cell at {proof.at(place)}")
+                raise Unproved(f"shows {at(cell)}")
+            self._progress.update(f"the cell at {at(cell)}")
 
     def _write_total(self) -> None:
         """Turn each cell's signal into its form, and take away the parts' relations as the verifier does."""
@@ -163,9 +194,15 @@ class Existence:
         for number, form in relations:
             self._write_zero([(int(w * multiple * scale), variables[one]) for one, w in form.items()], number)
 
-    def _write_zero(self, terms: Terms, part: int) -> None:
+    def _write_zero(self, terms: list[tuple[int, int]], part: int) -> None:
         weights, constant = merged(terms)
         terms = [*((weight, 2 * variable) for variable, weight in weights.items()), (constant, TRUE)]
         start = f"zero {','.join(f'{weight}*{literal}' for weight, literal in terms)}"
-        replaced = [(weight, self._proof.same[literal]) for weight, literal in terms]
-        self._proof.require(start, replaced, 0, [self._part_hints(part)])
+        signals = [self._proof.same[literal] for _, literal in terms]
+        goal = Sum(tuple(weight for weight, _ in terms), 0, 0), signals
+        self._proof.require(start, goal, [self._part_hints(part)])
+
+
+def _word(clues: int | frozenset[str]) -> str:
+    """A number, or a set of clues, as a certificate writes it."""
+    return str(clues) if isinstance(clues, int) else "|".join(sorted(clues)) or "none"

@@ -9,20 +9,19 @@ from minesmith.certificates.existence import Existence
 from minesmith.certificates.gate_graph import aiger_text
 from minesmith.certificates.uniqueness import Uniqueness
 from minesmith.certificates.writer import ProofWriter
-from minesmith.checkers.certificate import GRIDS
+from minesmith.checkers import certificate as checker
 from minesmith.circuits.circuit import TRUE, Circuit
 from minesmith.circuits.formula import Formula
-from minesmith.grids.board import COVERED, FLAG, Board
+from minesmith.grids.board import FLAG, Board
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.grid_file import grid_text
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.tables import TABLES_FILE, rule_tables
 from minesmith.manifests.construction import Construction
-from minesmith.solver.unfold.clues import Clues
 from minesmith.verifier.against import Pairing
 from minesmith.verifier.network import CellNetwork
 from minesmith.verifier.parts import Parts
 from minesmith.verifier.sat_time import SatTime
-
-FORMAT = 1
 
 
 def certificate_files(
@@ -40,21 +39,30 @@ def certificate_files(
         manifest = manifest if manifest.source else with_relations_as_source(network)
         assert manifest.source is not None
         circuit = source = manifest.source
-    texts = {
-        "circuit.aag": aiger_text(source),
-        "certificate.txt": _certificate_text(board, network, CertifiedClaim(manifest, circuit), sat_time),
-    }
-    if board.grid.name not in GRIDS:
+    texts = {"circuit.aag": aiger_text(source)}
+    if not board.rule.is_plain:
+        texts[TABLES_FILE] = rule_tables(board.rule)
+    elif board.grid.name not in checker.GRIDS:
         texts["board.grid"] = grid_text(board.grid)
+    texts["certificate.txt"] = _certificate_text(board, network, CertifiedClaim(manifest, circuit), sat_time)
     return {"board.mine": board_bytes(board)} | {name: text.encode() for name, text in texts.items()}
 
 
+def _checkers_rule(rule: Rule) -> checker.Rule:
+    """The rule as the checker will hold it."""
+    if rule.is_plain:
+        return checker.PlainRule(dict(zip(rule.grid.kinds, rule.grid.steps, strict=True)))
+    file = checker.TextFile({TABLES_FILE: rule_tables(rule).encode()}, TABLES_FILE)
+    return checker.TableRule(checker.read_rule(file, rule.name))
+
+
 def _certificate_text(board: Board, network: CellNetwork, claim: CertifiedClaim, sat_time: SatTime) -> str:
+    rule = _checkers_rule(board.rule)
     signals = BoardSignals(network, claim)
     if claim.manifest.kind == "assembled":
         peeks = [(signals.signal(peek.guard), signals.signal(peek.shown)) for peek in claim.manifest.peeks]
         claim.signals = replace(claim.signals, peeks=peeks)
-    proof = ProofWriter(Clues(board, board.cells < COVERED), claim.graph)
+    proof = ProofWriter(board, claim.graph)
     steps = CircuitSteps(proof)
     for cell in claim.manifest.settled:
         steps.require_constant(signals.cells[network.conditions.place(*cell)], int(board[cell] == FLAG))
@@ -67,7 +75,7 @@ def _certificate_text(board: Board, network: CellNetwork, claim: CertifiedClaim,
     for tie in ties:
         steps.require_true(tie)
     del uniqueness
-    Existence(proof, steps, claim, signals, network).write()
-    head = [f"minesmith certificate {FORMAT}", f"wires {claim.graph.wires}"]
+    Existence(proof, steps, claim, signals, network, rule).write()
+    head = [f"minesmith certificate {rule.version}", f"wires {claim.graph.wires}"]
     gates = (f"gate {gate} {left} {right}" for gate, (left, right) in claim.graph.operands.items())
     return "\n".join([*head, *gates, *claim.lines(), *proof.case_lines(), *proof.lines, "end\n"])

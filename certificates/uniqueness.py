@@ -5,9 +5,10 @@ each part by the numbers that the verifier found for it.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from minesmith.certificates.board_signals import BoardSignals
+from minesmith.certificates.cases import forced_ones
 from minesmith.certificates.writer import Hints, ProofWriter, Unproved, joined_hints
 from minesmith.circuits.circuit import TRUE
 from minesmith.grids.board import FLAG
@@ -25,18 +26,18 @@ class Uniqueness:
     def __init__(self, proof: ProofWriter, signals: BoardSignals, parts: Parts, sat_time: SatTime) -> None:
         self._proof, self._signals, self._waived = proof, signals, parts.manifest.waived
         self._unsettled = set(proof.mine)
-        self._numbers_at: dict[int, list[int]] = defaultdict(list)
-        for number, places in proof.seen_by.items():
+        self._readers: dict[int, list[int]] = defaultdict(list)
+        for key, places in proof.read_by.items():
             for place in places:
-                self._numbers_at[place].append(number)
-        # For each part, numbers that hold it to its rows.
+                self._readers[place].append(key)
+        # For each part, conditions that hold it to its rows.
         self._lemmas: dict[int, list[int]] = {}
         for group in parts.groups:
             for members, lemma in row_lemmas(parts, group, sat_time):
-                numbers = group.origins[members, None] + lemma.offsets
-                for part, row in zip(group.parts[members].tolist(), numbers.tolist(), strict=True):
-                    self._lemmas[part] = [number for number in row if number in proof.seen_by]
-        # The numbers and parts that are worth another look.
+                keys = group.origins[members, None] * parts.conditions.layers + lemma.offsets
+                for part, row in zip(group.parts[members].tolist(), keys.tolist(), strict=True):
+                    self._lemmas[part] = [key for key in row if key in proof.read_by]
+        # The conditions and parts that are worth another look.
         self._changed: deque[int] = deque()
         self._woken: deque[int] = deque(range(len(signals.parts)))
         self._progress = Progress("certifying that there is no other layout")
@@ -49,10 +50,10 @@ class Uniqueness:
             for flag in flags:
                 self._assume("cell", flag, TRUE)
         else:
-            self._changed += dict.fromkeys(number for flag in flags for number in self._numbers_at[flag])
+            self._changed += dict.fromkeys(key for flag in flags for key in self._readers[flag])
             self._settle_all(flags, self._follow_flags, lambda _: True)
         self._read_wires()
-        self._changed += proof.seen_by
+        self._changed += proof.read_by
         cells = self._signals.cells
         forced = [place for place in cells if place not in self._signals.ambiguous]
         self._settle_all(forced, self._follow_wires, self._is_on_frontier)
@@ -79,7 +80,7 @@ class Uniqueness:
     def _settle_all(
         self, places: list[int], follow: Callable[[], None], worth: Callable[[int], bool]
     ) -> None:
-        """Use the cheap rules of `follow`, and windows of numbers that widen only while those are stuck."""
+        """Use the cheap rules of `follow`, and windows that widen only while those are stuck."""
         follow()
         rings = 1
         while places := [place for place in places if place in self._unsettled]:
@@ -97,8 +98,8 @@ class Uniqueness:
 
     def _attempt(self, place: int, hints: Hints) -> bool:
         proof, signal = self._proof, self._signals.cells.get(place, TRUE)
-        terms = [(1, proof.mine[place]), (-1, proof.same[signal])]
-        proved = proof.attempt(f"cell {proof.at(place)} {signal}", terms, 0, hints)
+        start = f"cell {proof.at(place)} {signal}"
+        proved = proof.attempt_equal(start, proof.mine[place], proof.same[signal], hints)
         if proved:
             self._settle(place, signal)
         return proved
@@ -106,60 +107,37 @@ class Uniqueness:
     def _settle(self, place: int, signal: int) -> None:
         self._proof.mine[place] = self._proof.same[signal]
         self._unsettled.remove(place)
-        self._changed += self._numbers_at[place]
+        self._changed += self._readers[place]
         self._woken += self._signals.parts_at.get(place, ())
         self._progress.update(f"{len(self._unsettled):,} cells to go")
 
-    def _unsettled_round(self, number: int) -> list[int]:
-        """The cells round a number that are not settled."""
-        return [place for place in self._proof.seen_by[number] if place in self._unsettled]
+    def _unsettled_round(self, key: int) -> list[int]:
+        """The cells that a condition reads and that are not settled."""
+        return [place for place in self._proof.read_by[key] if place in self._unsettled]
 
     def _follow_flags(self) -> None:
-        """Find flags by one number and, when that is stuck, by the difference of two."""
-        stuck: dict[int, None] = {}
-        while self._changed or stuck:
-            alone = bool(self._changed)
-            number = self._changed.popleft() if alone else stuck.popitem()[0]
-            cells = self._unsettled_round(number)
-            if not any(self._proof.states[place] == FLAG for place in cells):
-                continue
-            if not alone:
-                self._compare(number, cells)
-            elif self._missing(number, cells) == len(cells):
-                self._attempt_flags(cells, [number])
-            else:
-                stuck[number] = None
-
-    def _compare(self, number: int, cells: list[int]) -> None:
-        for other in dict.fromkeys(other for place in cells for other in self._numbers_at[place]):
-            theirs = self._unsettled_round(other)
-            own = [place for place in cells if place not in theirs]
-            if own and self._missing(number, cells) - self._missing(other, theirs) == len(own):
-                self._attempt_flags(own, [number, other])
-                cells = self._unsettled_round(number)
-
-    def _missing(self, number: int, cells: list[int]) -> int:
-        """How many mines a number needs among its unsettled cells, while only flags are settled."""
-        return self._proof.states[number] - len(self._proof.seen_by[number]) + len(cells)
-
-    def _attempt_flags(self, places: Iterable[int], numbers: list[int]) -> None:
-        for place in places:
-            if self._proof.states[place] == FLAG:
-                self._attempt(place, Hints(numbers))
+        """Find the flags that one condition forces."""
+        proof = self._proof
+        while self._changed:
+            key = self._changed.popleft()
+            if any(proof.states[place] == FLAG for place in self._unsettled_round(key)):
+                for index in forced_ones(proof.condition(key)):
+                    if proof.states[place := proof.read_by[key][index]] == FLAG and place in self._unsettled:
+                        self._attempt(place, Hints([key]))
 
     def _follow_wires(self) -> None:
         while self._changed or self._woken:
             if self._changed:
-                self._use_number(self._changed.popleft())
+                self._use_condition(self._changed.popleft())
             else:
                 self._use_part(self._woken.popleft())
 
-    def _use_number(self, number: int) -> None:
-        cells = self._unsettled_round(number)
-        if len(cells) == 1 and not self._attempt(cells[0], Hints([number])):
+    def _use_condition(self, key: int) -> None:
+        cells = self._unsettled_round(key)
+        if len(cells) == 1 and not self._attempt(cells[0], Hints([key])):
             parts = self._signals.parts_at.get(cells[0], ())
             self._attempt(
-                cells[0], Hints([number], [gate for p in parts for gate in self._signals.parts[p].gates])
+                cells[0], Hints([key], [gate for p in parts for gate in self._signals.parts[p].gates])
             )
 
     def _use_part(self, number: int) -> None:
@@ -177,21 +155,23 @@ class Uniqueness:
         return Hints(self._lemmas[number], self._signals.parts[number].gates)
 
     def _is_on_frontier(self, place: int) -> bool:
-        """Whether a covered cell shares a number with a settled one."""
-        near = (other for number in self._numbers_at[place] for other in self._proof.seen_by[number])
+        """Whether a covered cell shares a condition with a settled one."""
+        near = (other for key in self._readers[place] for other in self._proof.read_by[key])
         return any(other in self._signals.cells and other not in self._unsettled for other in near)
 
     def _window(self, place: int, rings: int) -> Hints:
-        """Rings of numbers that are linked through unsettled cells, and the hints of the parts they reach."""
-        numbers, cells, edge = dict[int, None](), {place: None}, [place]
+        """Rings of conditions, linked through unsettled cells, and the hints of the parts they reach."""
+        keys, cells, edge = dict[int, None](), {place: None}, [place]
         for _ in range(rings):
-            ring = dict.fromkeys(n for cell in edge for n in self._numbers_at[cell] if n not in numbers)
+            ring = dict.fromkeys(key for cell in edge for key in self._readers[cell] if key not in keys)
             edge = list(
-                dict.fromkeys(cell for n in ring for cell in self._unsettled_round(n) if cell not in cells)
+                dict.fromkeys(
+                    cell for key in ring for cell in self._unsettled_round(key) if cell not in cells
+                )
             )
-            numbers |= ring
+            keys |= ring
             cells |= dict.fromkeys(edge)
         if place not in self._signals.cells:
-            return Hints(list(numbers))
+            return Hints(list(keys))
         parts = dict.fromkeys(part for cell in cells for part in self._signals.parts_at.get(cell, ()))
-        return joined_hints([Hints(list(numbers)), *map(self._part_hints, parts)])
+        return joined_hints([Hints(list(keys)), *map(self._part_hints, parts)])

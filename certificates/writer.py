@@ -1,15 +1,17 @@
 """The steps of a certificate as they are written, with the state that the checker will have at each."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.certificates.cases import Cases, Fact, Terms, can_be_one, find_cases, possible_sum
+from minesmith.certificates.cases import Cases, can_hold, find_cases, possible_values
 from minesmith.certificates.gate_graph import GateGraph
+from minesmith.checkers.certificate import ARE_EQUAL, IS_AND, IS_ONE, IS_ZERO, Fact, Sum, Table
 from minesmith.circuits.circuit import FALSE, TRUE
-from minesmith.grids.board import COVERED, FLAG
-from minesmith.solver.unfold.clues import Clues, Places, batches, distinct
+from minesmith.grids.board import COVERED, Board
+from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.wording import at
 
 
@@ -18,9 +20,9 @@ class Unproved(Exception):
 
 
 class Hints(NamedTuple):
-    """Facts from which a step may follow: numbers by place, gates by literal, and literals known to be 1."""
+    """Facts from which a step may follow: conditions by key, gates by literal, literals known to be 1."""
 
-    numbers: Sequence[int] = ()
+    conditions: Sequence[int] = ()
     gates: Sequence[int] = ()
     truths: Sequence[int] = ()
 
@@ -34,74 +36,64 @@ def joined_hints(some: Iterable[Hints]) -> Hints:
 class ProofWriter:
     """`same` and `mine` have what stands for each literal and for each covered or flagged place."""
 
-    def __init__(self, clues: Clues, graph: GateGraph) -> None:
-        self.clues, self.graph = clues, graph
+    def __init__(self, board: Board, graph: GateGraph) -> None:
+        self.conditions = conditions = Conditions(board, board.cells >= COVERED)
+        self.graph = graph
         self.same = list(range(graph.literal_count))
-        self._is_hidden = (clues.cells == COVERED) | (clues.cells == FLAG)
-        hidden = np.flatnonzero(self._is_hidden)
-        self.mine = {place: graph.literal_count + 2 * index for index, place in enumerate(hidden.tolist())}
-        near = distinct(
-            np.concatenate([hidden[:0], *(distinct(clues.around(some)) for some in batches(hidden))])
-        )
-        numbers = near[clues.cells[near] < COVERED]
-        # The hidden neighbours of each number that has some, in reading order.
-        self.seen_by = self.hidden_neighbours(numbers)
-        self.states = clues.cells.tobytes()
+        hidden = np.flatnonzero(conditions.unknown).tolist()
+        self.mine = {place: graph.literal_count + 2 * index for index, place in enumerate(hidden)}
+        self.states = conditions.cells.tobytes()
+        # For each condition that says something of hidden cells, in the checker's order: those, and what.
+        self.read_by: dict[int, list[int]] = {}
+        self._statements: dict[int, Sum | Table] = {}
+        for keys in conditions.bands():
+            for key, remainder, places in conditions.constraints(keys):
+                self.read_by[key] = places
+                self._statements[key] = (
+                    _count(len(places), self.states[key]) if board.rule.is_plain else Table(remainder.allowed)
+                )
         # For each signal that is known to be 1, the literal under which the checker knows it.
         self.true = {TRUE: TRUE}
         self.lines: list[str] = []
         self._case_numbers: dict[Cases, int] = {(): 0}
 
-    def hidden_neighbours(self, places: Places) -> dict[int, list[int]]:
-        return {
-            place: [other for other in row if other != place and other in self.mine]
-            for batch in batches(places)
-            for place, row in zip(batch.tolist(), self.clues.around(batch).tolist(), strict=True)
-        }
-
     def at(self, place: int) -> str:
-        return at(self.clues.cell(place))
+        return at(self.conditions.cell(place))
 
-    def mines_among(self, places: Iterable[int]) -> Terms:
-        return [(1, self.mine[place]) for place in places]
+    def condition(self, key: int) -> Fact:
+        return self._statements[key], [self.mine[place] for place in self.read_by[key]]
 
-    def attempt(self, start: str, terms: Terms, value: int, hints: Hints, safe: int = FALSE) -> bool:
-        """Write a line that proves a sum to have this value wherever `safe` is 0, if the hints suffice."""
-        found = find_cases(self._facts(hints), ([(1, safe)], 0, 0), (terms, value, value))
+    def attempt(self, start: str, goal: Fact, hints: Hints, unless: int = FALSE) -> bool:
+        """Write a line that proves the goal wherever the literal `unless` is 0, if the hints suffice."""
+        found = find_cases(self._facts(hints), (IS_ZERO, [unless]), goal)
         if found is None:
             return False
-        numbers, gates = len(hints.numbers), len(hints.numbers) + len(hints.gates)
-        words = [
-            self.at(hints.numbers[index])
-            if index < numbers
-            else f"g{hints.gates[index - numbers]}"
-            if index < gates
-            else f"t{hints.truths[index - gates]}"
-            for index in found.needed
-        ]
-        low, high = self._case_number(found.too_low), self._case_number(found.too_high)
+        low, high, *_ = *map(self._case_number, found.cases), 0
+        words = (self._name(hints, index) for index in found.needed)
         self.lines.append(" ".join([f"{start} by {low} {high}", *words]))
         return True
 
-    def require(self, start: str, terms: Terms, value: int, choices: Iterable[Hints]) -> None:
-        if not any(self.attempt(start, terms, value, hints) for hints in choices):
+    def attempt_equal(self, start: str, one: int, other: int, hints: Hints) -> bool:
+        return self.attempt(start, (ARE_EQUAL, [one, other]), hints)
+
+    def require(self, start: str, goal: Fact, choices: Iterable[Hints]) -> None:
+        if not any(self.attempt(start, goal, hints) for hints in choices):
             raise Unproved(start)
 
     def learn_true(self, literal: int, choices: Iterable[Hints]) -> bool:
         """Prove a literal 1 from the first of these hints that suffice."""
         signal = self.same[literal]
-        if any(self.attempt(f"true {literal}", [(1, signal)], 1, hints) for hints in choices):
+        if any(self.attempt(f"true {literal}", (IS_ONE, [signal]), hints) for hints in choices):
             self.true[signal] = literal
             return True
         return False
 
-    def possible_sum(self, terms: Terms, hints: Hints, zeros: Iterable[int]) -> int | None:
-        """A value that a sum takes, as far as the hints tell, where some literals are 0."""
-        return possible_sum([*self._facts(hints), *(([(1, zero)], 0, 0) for zero in zeros)], terms)
+    def possible_values(self, literals: list[int], hints: Hints, zeros: list[int]) -> Sequence[int] | None:
+        """Values that some literals take, as far as the hints tell, where others are 0."""
+        return possible_values([*self._facts(hints), *((IS_ZERO, [zero]) for zero in zeros)], literals)
 
     def can_differ(self, one: int, other: int, hints: Hints) -> bool:
-        facts = self._facts(hints)
-        return can_be_one(facts, [(1, one), (-1, other)]) or can_be_one(facts, [(1, other), (-1, one)])
+        return can_hold([*self._facts(hints), (ARE_EQUAL, [one, other ^ 1])])
 
     def case_lines(self) -> list[str]:
         return [
@@ -114,12 +106,25 @@ class ProofWriter:
         return self._case_numbers.setdefault(cases, len(self._case_numbers))
 
     def _facts(self, hints: Hints) -> list[Fact]:
-        same, states = self.same, self.states
-        facts: list[Fact] = [
-            (self.mines_among(self.seen_by[number]), states[number], states[number])
-            for number in hints.numbers
-        ]
+        same, facts = self.same, list(map(self.condition, hints.conditions))
         for gate in hints.gates:
             left, right = self.graph.operands[gate]
-            facts.append(([(1, same[left]), (1, same[right]), (-2, same[gate])], 0, 1))
-        return facts + [([(1, same[literal])], 1, 1) for literal in hints.truths]
+            facts.append((IS_AND, (same[left], same[right], same[gate])))
+        return facts + [(IS_ONE, (same[literal],)) for literal in hints.truths]
+
+    def _name(self, hints: Hints, index: int) -> str:
+        """The word for one of the facts that `_facts` lists."""
+        if index < len(hints.conditions):
+            place, ban = divmod(hints.conditions[index], self.conditions.layers)
+            return f"{self.at(place)}#{ban}" if ban else self.at(place)
+        index -= len(hints.conditions)
+        return (
+            f"g{hints.gates[index]}"
+            if index < len(hints.gates)
+            else f"t{hints.truths[index - len(hints.gates)]}"
+        )
+
+
+@cache
+def _count(cells: int, mines: int) -> Sum:
+    return Sum((1,) * cells, mines, mines)

@@ -20,7 +20,7 @@ from minesmith.verifier.readings import ZERO, readings_of
 
 Keys = NDArray[np.int64]
 
-_MARGIN_STEPS = 6
+_MARGIN_STEPS = 4
 _BAND = 1 << 20
 # A reading has fewer cells than this, so a sum or a set of its cells fits as many bits.
 _BITS = 16
@@ -38,7 +38,8 @@ class Conditions(PaddedBoard):
         self.layers = 1 + max(map(len, rule.all_bans))
         self.reading_of = self._laid_out()
         # The cells of each reading. Short rows end in the place itself, with the weight 0.
-        self.steps = padded_rows([self.offsets(one.steps) or [0] for one in self.readings.all], np.int64)
+        self._offsets = [self.offsets(reading.steps) for reading in self.readings.all]
+        self.steps = padded_rows([offsets or [0] for offsets in self._offsets], np.int64)
         self._near = padded_rows(
             [self.offsets(rule.near(kind), kind) or [0] for kind in rule.kinds], np.int64
         )
@@ -55,6 +56,10 @@ class Conditions(PaddedBoard):
     def reading_at(self, place: int) -> int:
         """The reading of a cell's clue."""
         return int(self.reading_of[place * self.layers])
+
+    def seen_from(self, place: int) -> list[int]:
+        """The places that a cell's clue reads."""
+        return [place + offset for offset in self._offsets[self.reading_at(place)]]
 
     def read_by(self, keys: Keys) -> Places:
         """A row for each condition: the places that it reads, in the order of its reading's weights."""

@@ -106,9 +106,9 @@ class CellNetwork:
     def sum_seen_from(self, place: int) -> Terms:
         """The form of the sum that a place's clue reads, flags included."""
         conditions, total = self.conditions, {0: 0}
-        steps, weights, _ = conditions.readings.all[conditions.reading_at(place)]
-        for offset, weight in zip(conditions.offsets(steps), weights, strict=True):
-            form = {0: self.scale} if conditions.cells[place + offset] == FLAG else self.form(place + offset)
+        weights = conditions.readings.all[conditions.reading_at(place)].weights
+        for near, weight in zip(conditions.seen_from(place), weights, strict=True):
+            form = {0: self.scale} if conditions.cells[near] == FLAG else self.form(near)
             for variable, coefficient in form.items():
                 total[variable] = total.get(variable, 0) + weight * coefficient
         return {variable: coefficient for variable, coefficient in total.items() if coefficient}

@@ -9,6 +9,7 @@ from minesmith.certificates.certify import MAX_CELLS_UNASKED, verify
 from minesmith.commands.board_input import add_board, board_from
 from minesmith.commands.common import Outcome, positive_integer
 from minesmith.grids.layout_file import read_layout
+from minesmith.grids.rules.named import rule_named
 from minesmith.grids.tilings import grid_named
 from minesmith.manifests.manifest_file import load
 from minesmith.solver.budget import SECONDS
@@ -84,10 +85,11 @@ def _prove(args: argparse.Namespace) -> Report:
     if any(flag is not None for flag in (args.mines, args.dot, args.star)):
         raise InputError("--mines, --dot and --star go with --layout only")
     construction = load(args.board)
-    if args.board_grid is not None and not construction.board.grid.has_neighbours_of(
-        grid_named(args.board_grid)
-    ):
+    rule = construction.board.rule
+    if args.board_grid is not None and not rule.grid.has_neighbours_of(grid_named(args.board_grid)):
         raise InputError("the board's grid has other neighbours than the one that --grid gives", args.board)
+    if args.board_rules is not None and not rule.is_same_game(rule_named(args.board_rules, rule.grid)):
+        raise InputError(f"the board's rule is {rule.name}, not the one that --rules gives", args.board)
     if args.steps is not None:
         check_writable(args.steps)
         if not claims_one_click(construction.manifest):

@@ -10,13 +10,14 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+import pytest
 from certificate_truth import is_true
 from forgery import forged
 from handmade import conjunction, crossing
 
 from minesmith.certificates.files import certificate_files
 from minesmith.certificates.writer import Unproved
-from minesmith.checkers.certificate import verdict
+from minesmith.checkers.certificate import judge
 from minesmith.grids.tilings import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
@@ -92,16 +93,40 @@ def negate_output_and_claim(chance, files):
     )
 
 
-def accepts_rightly(folder, files):
+def change_table_board(chance, files):
+    header, *rows = (line.split() for line in files["board.mine"].splitlines())
+    row = chance.choice(rows)
+    row[chance.randrange(len(row))] = chance.choice(["H", "F", "-", "0", "1", "2", *chance.choice(rows)])
+    files["board.mine"] = "".join(f"{' '.join(words)}\n" for words in (header, *rows))
+
+
+def change_rule(chance, files):
+    """A small board meets only the patterns with few mines, so those are the ones that are changed."""
+    lines = files["rule.txt"].splitlines()
+    sparse = [
+        index for index, line in enumerate(lines) if "shows" in line and line.split()[0].count("1") <= 2
+    ]
+    others = [index for index, line in enumerate(lines) if index > 3 and line and "shows" not in line]
+    index = chance.choice(chance.choice([sparse, others]))
+    words = lines[index].split()
+    changes = [
+        words[:-1],
+        [*words, chance.choice("012")],
+        [bend_number(chance, lines[index])],
+        [words[0][::-1], *words[1:]],
+    ]
+    lines[index : index + 1] = filter(None, [" ".join(chance.choice(changes))])
+    files["rule.txt"] = "\n".join(lines) + "\n"
+
+
+def accepts_rightly(files):
     """Whether the checker accepts these files. It must not if they are false."""
-    for name, text in files.items():
-        (folder / name).write_text(text)
-    accepted, text = verdict(folder)
+    accepted, text = judge({name: text.encode() for name, text in files.items()})
     assert not accepted or is_true(files), text
     return accepted
 
 
-def test_no_change_gets_a_false_claim_accepted(tmp_path):
+def test_no_change_gets_a_false_claim_accepted():
     chance, accepted = random.Random(0), 0
     built = [reduce(kind, source, grid=grid, effort=0) for kind, source, grid in SOURCES]
     originals = [*map(texts_of, [*built, conjunction(), crossing()])]
@@ -111,20 +136,36 @@ def test_no_change_gets_a_false_claim_accepted(tmp_path):
         while files in originals:
             for change in chance.sample(changes, chance.choice([1, 1, 1, 2, 3])):
                 change(chance, files)
-        accepted += accepts_rightly(tmp_path, files)
+        accepted += accepts_rightly(files)
     print(f"{accepted} of {CHANGES} changed folders are accepted, and true")
     assert 0 < accepted < CHANGES / 2
 
 
-def test_nor_does_a_certificate_written_for_a_forged_board(tmp_path):
+def test_nor_does_a_certificate_written_for_a_forged_board():
     """The verifier is left out, so the writer does its best for claims that are mostly false."""
     chance, verdicts = random.Random(0), Counter()
     for _ in range(max(60, CHANGES // 10)):
         with contextlib.suppress(Refusal, Unproved, LimitError):
             files = texts_of(forged(chance, chance.choice(list(GRIDS.values()))))
-            verdicts[accepts_rightly(tmp_path, files)] += 1
+            verdicts[accepts_rightly(files)] += 1
     print(verdicts)
     assert verdicts[True]
+
+
+@pytest.mark.parametrize("rules", ["liar", "wall+triplet", "negation+beside", "alike"])
+def test_nor_does_a_change_under_another_rule(rules):
+    chance, originals, verdicts = random.Random(rules), [], Counter()
+    while len(originals) < 5:
+        with contextlib.suppress(Refusal, Unproved, LimitError):
+            if accepts_rightly(files := texts_of(forged(chance, GRIDS["square"], rules))):
+                originals.append(files)
+    for _ in range(CHANGES // 3):
+        files = dict(chance.choice(originals))
+        chance.choice([change_table_board, change_rule, change_rule, change_certificate])(chance, files)
+        verdicts[accepts_rightly(files)] += 1
+    print(verdicts)
+    assert verdicts[True] and verdicts[False]
+    assert not is_true(originals[0] | {"board.mine": re.sub(r"x\d+ ", "x99 ", originals[0]["board.mine"])})
 
 
 def test_the_judge_can_fail():

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import compress, product
 
 from plain_sat import PlainBoard
 
@@ -16,14 +16,12 @@ def is_true(files):
     words = defaultdict(list)
     for first, *rest in filter(None, lines):
         words[first].append(rest)
-    board = PlainBoard(files["board.mine"])
-    if not all(
-        int(n, 16) <= len(set(board.neighbours(*at)) & set(board.hidden)) for at, n in _numbers(board)
-    ):
-        layouts = []
-    else:
-        layouts = [frozenset(mines) for mines in board.layouts(_MOST_LAYOUTS)]
-    telling = board.telling_cells(layouts)
+    board = _TableBoard(files) if "rule.txt" in files else _CountBoard(files["board.mine"])
+    layouts = [frozenset(mines) for mines in board.layouts(_MOST_LAYOUTS)]
+    shown = {
+        cell: {board.shows(cell, mines) for mines in layouts if cell not in mines} for cell in board.hidden
+    }
+    telling = {cell for cell in board.hidden if len(shown[cell]) > 1}
     return (
         all(len(mines) == board.mines and mines >= board.flags for mines in layouts)
         and telling <= {_cell(rest[0]) for rest in words["guard"]}
@@ -31,8 +29,62 @@ def is_true(files):
     )
 
 
-def _numbers(board):
-    return [(cell, symbol) for cell, symbol in board.cells.items() if symbol not in "HF"]
+class _CountBoard(PlainBoard):
+    def shows(self, cell, mines):
+        return len(mines.intersection(self.neighbours(*cell)))
+
+    def layouts(self, most):
+        self.cells = {cell: symbol for cell, symbol in self.cells.items() if symbol != "-"}
+        numbers = [(cell, int(symbol, 16)) for cell, symbol in self.cells.items() if symbol not in "HF"]
+        if any(number > self.shows(cell, set(self.hidden)) for cell, number in numbers):
+            return []
+        return super().layouts(most)
+
+
+class _TableBoard:
+    """A board with few hidden cells, under the rule in `rule.txt`."""
+
+    def __init__(self, files):
+        header, *rows = files["board.mine"].splitlines()
+        self.mines = int(header.split()[0].split("x")[2])
+        self.cells = {(x, y): word for y, row in enumerate(rows) for x, word in enumerate(row.split())}
+        self.hidden = [cell for cell, word in self.cells.items() if word in ("H", "F")]
+        self.flags = {cell for cell in self.hidden if self.cells[cell] == "F"}
+        head, *kinds = files["rule.txt"].split("cell: ")
+        self.period = [int(size) for size in head.split()[-1].split("x")]
+        self.laws = {}
+        for text in kinds:
+            (kind, sees, *lines), *bans = (part.strip("\n").split("\n") for part in text.split("forbid:"))
+            table = {words[0]: frozenset(words[2:]) for words in map(str.split, lines)}
+            self.laws[_cell(kind)] = sees, table, bans
+
+    def _law(self, cell):
+        return self.laws[cell[0] % self.period[0], cell[1] % self.period[1]]
+
+    def _at(self, cell, line):
+        return [(cell[0] + dx, cell[1] + dy) for dx, dy in map(_cell, line.split(":")[-1].split())]
+
+    def _pattern(self, cell, line, mines):
+        return "".join(str(int(one in mines)) for one in self._at(cell, line)) or "-"
+
+    def shows(self, cell, mines):
+        sees, table, _ = self._law(cell)
+        return table[self._pattern(cell, sees, mines)]
+
+    def _holds(self, cell, mines):
+        clues = self.shows(cell, mines)
+        if cell not in mines and not (clues and self.cells[cell] in {"H", "F", "-", *clues}):
+            return False
+        return not any(
+            all(one in self.cells for one in self._at(cell, inside))
+            and not any(one in self.cells for one in self._at(cell, outside))
+            and self._pattern(cell, steps, mines) in patterns
+            for steps, inside, outside, *patterns in self._law(cell)[2]
+        )
+
+    def layouts(self, _):
+        choices = (set(compress(self.hidden, row)) for row in product((0, 1), repeat=len(self.hidden)))
+        return [mines for mines in choices if all(self._holds(cell, mines) for cell in self.cells)]
 
 
 def _cell(word):
@@ -104,7 +156,7 @@ def _win(board, layouts, telling):
             by_number = defaultdict(list)
             for mines in possible:
                 if cell not in mines:
-                    by_number[len(mines.intersection(board.neighbours(*cell)))].append(mines)
+                    by_number[board.shows(cell, mines)].append(mines)
             if len(by_number) > 1:
                 best = max(best, sum(won(tuple(some)) for some in by_number.values()))
         return best

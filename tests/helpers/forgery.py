@@ -1,57 +1,77 @@
 """Tiny random boards, each with a manifest written to suit it and then bent, and their plain truth."""
 
 from dataclasses import replace
-from itertools import product
+from functools import cache
+from itertools import compress, product
 
 import numpy as np
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of
+from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rules.named import rule_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest, Options, Part, Shape
 
 
 def all_layouts(board):
-    """The layouts of the numbers alone, as sets of mines, by trying every one."""
-    hidden, numbers = cells_of(board.cells >= COVERED), cells_of(board.cells < COVERED)
-    sees = np.array([[cell in near for cell in hidden] for near in map(board.neighbours, numbers)], int)
-    choices = np.array(list(product((0, 1), repeat=len(hidden))))
-    fitting = choices[(choices @ sees.T == [board[cell] for cell in numbers]).all(axis=1)]
-    return [{cell for cell, mine in zip(hidden, row, strict=True) if mine} for row in fitting]
+    """The layouts of the clues and the rule alone, as sets of mines, by trying every one."""
+    hidden, rule = cells_of(board.cells >= COVERED), board.rule
+    clues = [(cell, board[cell]) for cell in cells_of(board.cells < BLANK)]
+    choices = (set(compress(hidden, row)) for row in product((0, 1), repeat=len(hidden)))
+    fitting = (mines for mines in choices if all(code in rule.shows(cell, mines) for cell, code in clues))
+    return [mines for mines in fitting if obeys(rule, board.bounds, mines)]
 
 
-def random_board(chance, grid):
-    """Most have several layouts."""
+@cache
+def _bans(rule, bounds):
+    return [
+        ban
+        for cell in product(range(bounds.width), range(bounds.height))
+        for ban in rule.forbidden(cell, bounds)
+    ]
+
+
+def obeys(rule, bounds, mines):
+    return all(ban.holds(mines) for ban in _bans(rule, bounds))
+
+
+def random_board(chance, rule):
+    """Most have several layouts. A few break the rule, and some have cells that show nothing."""
     while True:
         width, height = chance.randint(3, 5), chance.randint(2, 4)
-        hidden = chance.sample(list(product(range(width), range(height))), chance.randint(2, 5))
+        every = list(product(range(width), range(height)))
+        hidden = chance.sample(every, chance.randint(2, 6 if rule.forbids else 5))
         mines = {cell for cell in hidden if chance.random() < 0.5}
-        cells = [
-            [len(mines.intersection(grid.neighbours((x, y)))) for x in range(width)] for y in range(height)
-        ]
-        for x, y in hidden:
-            cells[y][x] = (
-                FLAG if (x, y) in mines and (x, y) != hidden[0] and chance.random() < 0.3 else COVERED
-            )
-        board = Board(grid, np.array(cells), len(mines))
+        if not obeys(rule, Rectangle(0, 0, width, height), mines) and chance.random() < 0.99:
+            continue
+        cells, blanks = np.full((height, width), BLANK), chance.choice([0, 0, 0.4])
+        for x, y in every:
+            if (x, y) in hidden:
+                is_flag = (x, y) in mines and (x, y) != hidden[0] and chance.random() < 0.3
+                cells[y, x] = FLAG if is_flag else COVERED
+            elif chance.random() >= blanks:
+                cells[y, x] = chance.choice(sorted(rule.shows((x, y), mines)) or [BLANK])
+        board = Board(rule.grid, cells, len(mines), rule)
         if len(all_layouts(board)) > 1 or chance.random() < 0.03:
             return board
 
 
-def forged(chance, grid):
+def forged(chance, grid, rules=None):
     """A board and a claim about it. About one choice in ten is a lie."""
 
     def lie():
         return chance.random() < 0.1
 
-    board = random_board(chance, grid)
+    board = random_board(chance, rule_named(rules, grid))
     covered = cells_of(board.cells == COVERED)
     layouts = [mines for mines in all_layouts(board) if mines >= set(cells_of(board.cells == FLAG))]
     ports = chance.choices(covered, k=chance.randint(1, 3))
     if lie():
         layouts.append({cell for cell in covered if chance.getrandbits(1)})
     body = tuple(cell for cell in covered if not lie())
+    layouts = layouts or [set()]
     table = {_values(ports, mines): _values(body, mines) for mines in layouts}
     while lie():
         table[tuple(chance.getrandbits(1) for _ in ports)] = tuple(chance.getrandbits(1) for _ in body)
@@ -83,8 +103,10 @@ def forged(chance, grid):
             source, options = replace(source, outputs=source.outputs[:1]), Options()
         kind, part = "assembled", Part(0, 0, 0, signals)
         keys = {"netlist": Circuit(tuple(inputs), (), ()), "free_wires": (), "options": Options(options.fix)}
-    manifest = Manifest(kind, grid, inputs, outputs, source, shapes=(shape,), parts=(part,), **keys)
-    return Construction(Board(grid, board.cells, board.mines + lie()), manifest)
+    manifest = Manifest(
+        kind, grid, inputs, outputs, source, shapes=(shape,), parts=(part,), rule=board.rule, **keys
+    )
+    return Construction(replace(board, mines=board.mines + lie()), manifest)
 
 
 def _values(cells, mines):
@@ -97,7 +119,7 @@ def plain_truth(construction):
     flags, every = set(cells_of(board.cells == FLAG)), all_layouts(board)
     layouts = [mines for mines in every if mines >= flags]
     numbers = (
-        {len(mines.intersection(board.neighbours(cell))) for mines in layouts if cell not in mines}
+        {board.rule.shows(cell, mines) for mines in layouts if cell not in mines}
         for cell in cells_of(board.cells == COVERED)
     )
     source, named = manifest.source, manifest.inputs | manifest.outputs
