@@ -1298,6 +1298,10 @@ def check(board: Board, rule: Rule, circuit: Circuit, lines: Certificate) -> Fin
 # ============================================================================================================
 
 
+RING = [(-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)]
+LONGEST_TABLE = 40
+
+
 def steps_text(steps: Iterable[Cell]) -> str:
     return " ".join(map(at, steps)) or "none"
 
@@ -1317,7 +1321,80 @@ def board_sentences(board: Board, rule: Rule) -> Iterator[str]:
 
 
 def rule_sentences(board: Board, rule: TableRule) -> Iterator[str]:
-    yield f"The rule repeats after {rule.columns}x{rule.rows} cells."
+    """The rule in words that come from its tables alone."""
+    yield f"The files call it {board.rule_name}, on the {board.grid_name} grid. Those names are not checked."
+    yield f"It repeats after {rule.columns}x{rule.rows} cells. A step is dx,dy."
+    cells_with: dict[CellRule, list[Cell]] = defaultdict(list)
+    for cell, table in rule.tables.items():
+        cells_with[table].append(cell)
+    for table, cells in cells_with.items():
+        yield f"At the cells {steps_text(cells)} of that period:"
+        shown = [f"may show {' or '.join(sorted(clues)) or 'nothing'}" for clues in table.shown]
+        yield from table_lines("a safe cell", table.sees, shown)
+        for ban in table.bans:
+            subject = "a pattern"
+            if ban.inside:
+                subject += f", if ({steps_text(ban.inside)}) are on the board"
+            if ban.outside:
+                subject += f", if ({steps_text(ban.outside)}) are off the board"
+            patterns = range(2 ** len(ban.steps))
+            verdicts = ["" if ban.allowed >> pattern & 1 else "is forbidden" for pattern in patterns]
+            yield from table_lines(subject, ban.steps, verdicts)
+
+
+def table_lines(subject: str, steps: Sequence[Cell], values: list[str]) -> Iterator[str]:
+    """A table in words, given a value for each pattern. An empty value is left out."""
+    measure, keys = shortest_description(steps, values)
+    yield f"  {subject}, by {measure},"
+    keys_with: dict[str, set[tuple[int, ...]]] = defaultdict(set)
+    for key, value in zip(keys, values, strict=True):
+        if value:
+            keys_with[value].add(key)
+    is_long = sum(map(len, keys_with.values())) > LONGEST_TABLE
+    for value in sorted(keys_with, key=lambda value: min(keys_with[value])):
+        texts = [",".join(map(str, key)) or "none" for key in sorted(keys_with[value])]
+        if is_long and len(texts) > 2:
+            texts[2:] = [f"{len(texts) - 2} more (see rule.txt)"]
+        yield f"    {value} at {' or '.join(texts)}"
+
+
+def shortest_description(steps: Sequence[Cell], values: list[str]) -> tuple[str, list[tuple[int, ...]]]:
+    """A measure of the patterns that decides their values: its name, and what it gives for each pattern."""
+    patterns = range(len(values))
+    groups = interchangeable(len(steps), values)
+    if len(groups) > 2 and set(steps) == set(RING):
+        runs = [run_lengths([pattern >> steps.index(step) & 1 for step in RING]) for pattern in patterns]
+        if len(set(zip(runs, values, strict=True))) == len(set(runs)):
+            return "the lengths of the runs of mines in the ring of 8 round it", runs
+    places = [f"on ({steps_text(steps[index] for index in group)})" for group in groups]
+    counts = [tuple(sum(pattern >> index & 1 for index in group) for group in groups) for pattern in patterns]
+    return f"the number of mines {' and '.join(places) or 'on no cell'}", counts
+
+
+def interchangeable(size: int, values: list[str]) -> list[list[int]]:
+    """A table's cells, in groups within which only the number of mines matters."""
+
+    def can_swap(first: int, second: int) -> bool:
+        both = 1 << first | 1 << second
+        just_first = [pattern for pattern in range(2**size) if pattern & both == 1 << first]
+        return all(values[pattern] == values[pattern ^ both] for pattern in just_first)
+
+    groups: list[list[int]] = []
+    for index in range(size):
+        for group in groups:
+            if can_swap(group[0], index):
+                group.append(index)
+                break
+        else:
+            groups.append([index])
+    return groups
+
+
+def run_lengths(ring: list[int]) -> tuple[int, ...]:
+    """The sorted lengths of the runs of 1s in a ring."""
+    start = ring.index(0) if 0 in ring else 0
+    digits = "".join(map(str, ring[start:] + ring[:start]))
+    return tuple(sorted(len(run) for run in digits.split("0") if run))
 
 
 def signal_name(circuit: Circuit, side: str, index: int) -> str:

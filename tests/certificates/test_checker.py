@@ -11,6 +11,8 @@ import pytest
 from project import ROOT
 
 from minesmith.checkers import certificate as checker
+from minesmith.grids.rules.named import rule_named
+from minesmith.grids.rules.tables import rule_tables
 from minesmith.grids.tilings import GRIDS
 
 SOURCE = Path(checker.__file__).read_text()
@@ -233,6 +235,22 @@ def test_malformed_input_is_rejected_in_one_line(edit):
 def test_only_what_is_checked_is_said(edits, sentence):
     accepted, text = changed(edits)
     assert accepted and sentence in text
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ("liar", "    may show 2 or 4 at 3\n"),
+        ("wall", "runs of mines in the ring of 8 round it,\n    may show 0 at none\n    may show 1 at 1\n"),
+        ("multiple", "on (-1,-1 1,-1 -1,1 1,1) and on (0,-1 -1,0 1,0 0,1),\n    may show 0 at 0,0\n"),
+        ("quad", "are on the board, by the number of mines on (0,0 1,0 0,1 1,1),\n    is forbidden at 0"),
+    ],
+)
+def test_a_rule_is_put_in_words_from_its_tables_whatever_its_name(rules, words):
+    text = rule_tables(rule_named(rules)).replace(f"rules: {rules}", "rules: own")
+    files = {"board.mine": b"1x1 square own\nH", "rule.txt": text.encode()}
+    board = checker.read_board(checker.TextFile(files, "board.mine"))
+    assert words in "\n".join(checker.board_sentences(board, checker.rule_of(board, files)))
 
 
 def test_only_plain_names_are_printed():
