@@ -75,6 +75,7 @@ def _line(literals: Iterable[object]) -> str:
 def _template(table: Table, size: int) -> str:
     """A constraint's clauses as a format string, with a field for each of its cells."""
     clauses = TableConstraint(table, tuple(range(1, size + 1))).clauses()
+    clauses.sort(key=lambda clause: (clause[:1] > [0], list(map(abs, clause))))
     return "".join(
         _line(f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in clause)
         for clause in clauses
