@@ -114,6 +114,25 @@ REFUSALS = {
     "a gate is misnumbered": "wires 1>wires 1\ngate 6 2 3",
     "a game needs parsimony": f"{GAME}|2x5x2>2x5",
 }
+NEVER = "wires 1>wires 1\ngate 4 2 3"
+# A false step of each kind.
+FALSE_STEPS = {
+    "the signals are equal": "cell 0,4>equal 2 3\ncell 0,4",
+    "this literal is 1": "allowed>allowed\ntrue 2",
+    "the number at 0,0 holds": "11\nHH>21\nHH|3 by 0 0 0,0>3 by 0 0 1,0",
+    "the number at 2,0 holds": "2x5x2\n11\nHH\n11\n11\nF1>3x5x2\n111\nHH-\n11-\n11-\nF1-",
+    "the number at 1,5 holds": "2x5x2>2x7x2|F1>F1\n10\n00",
+    "the number at 1,6 holds": "2x5x2>2x7x2|F1>F1\n11\n01",
+    "the peek has this guard": f"{GAME}|guard 1,1>guard 0,1",
+    "the peek shows its signal": f"{GAME}|tells 0 1>tells 0 2",
+    "cell 0,1 is silent": "total>shows 0,1 2\ntotal",
+    "this sum is 0": "2x5x2>2x5x3|total 1>total 1\nzero -1*1",
+}
+REFUSALS |= {f"it is not proved that {words}": edits for words, edits in FALSE_STEPS.items()}
+REFUSALS["a reason names a literal that is not known"] = (
+    f"{NEVER}|allowed>true 5 by 0 0 g4\nallowed|input 0 0,1>input 0 0,1 by 0 0 t5"
+)
+REFUSALS["the signals do not add up"] = f"{NEVER}|total 1>total 1\nzero 1*4 by 0 0 g4"
 GRID_REFUSALS = {
     "a period has 1 to 144 cells": "1x1>0x1",
     "there are over ": "0,0: >0,0: 2,0 3,0 4,0 5,0 6,0 7,0 ",
@@ -130,6 +149,7 @@ RULE_REFUSALS = {
     "more lines follow the period's last cell": "0,1\n0\n>0,1\n0\ncell: 1,0\n",
     "a ban that does not exist": "#1>#2",
     "a ban that does not apply": "0,2#1>1,2#1",
+    "does not apply to its cell": "inside:>inside: 0,2",
     "must be disjoint": f"{PEEK}|tells 0 1;6>tells 0;6 1;6",
     "proved that the number at 1,0 holds": "- 1>- 7",
     "proved that the number at 0,0 holds": "- 1>1 1",
