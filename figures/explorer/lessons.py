@@ -124,8 +124,8 @@ _LESSONS = {
         "This Minesweeper game hides the inputs to {source}, and one more wire, a switch. Only the ringed "
         "peek cells can tell you them. Half of those are safe if {o} = 0, where {o} is 1 just when both {f} "
         "and the switch are.",
-        "Play, and try to win with no guess: the page says which moves were. In Explore, see whether {o} "
-        "can be 1.",
+        "Try to win with no guess. The page says of each move whether it was one. In Explore, see whether "
+        "{o} can be 1.",
         "Can this game be won without a guess?",
         "Telling whether a Minesweeper game can be won without a guess is coNP-complete.",
         (

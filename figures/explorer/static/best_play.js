@@ -72,12 +72,14 @@ class BestPlay {
       if (!mines[place]) safe.push(layout);
       layout++;
     });
+    this.steps = 0;
     const won = this.won(safe);
     return Number.isNaN(won) ? null : new Chance(won, this.layouts.total);
   }
 
-  // A best guess, if any guess tells something. Otherwise all are as good.
+  // A best guess, if one that tells something is found.
   get move() {
+    this.steps = 0;
     return this.telling.find((place, index) => {
       const safe = [...this.columns[index].keys()].filter((layout) => this.columns[index][layout] !== MINED);
       return this.won(safe) === this.most;

@@ -79,7 +79,8 @@ class Board {
       for (const place of own) this.partOf[place] = this.parts.length;
       const signals = numbers.subarray(at, (at += shape.ports.length));
       const places = [...own, ...shape.ports.map(placeAt)];
-      this.parts.push({ shape, origin: y * this.width + x, places, signals });
+      const outline = shape.outlines[this.kind(x, y)];
+      this.parts.push({ shape, outline, centre: this.centre(x, y), places, signals });
     }
   }
 

@@ -32,7 +32,8 @@ function onWinning({ guesses, unjudged }) {
 function onTurn(next) {
   const { label, role } = next;
   if (role === "choice") return `Your turn: choose ${label}, by betting on its value.`;
-  if (role === "coin") return `The last coin was not shown. Your turn: bet on ${label}.`;
+  if (role === "coin")
+    return `The goal was missed, so the last coin is not shown. Your turn: bet on ${label}.`;
   if (role === "target") return `Is any move sure to be safe? Open a cell, or bet on ${label}.`;
   const opening =
     role === "output" ? `Your turn: bet on ${label}.` : "Open every safe cell, or bet on a signal.";
@@ -51,11 +52,12 @@ function hintFor(game) {
   const { layouts, bestPlay } = game;
   if (!layouts)
     return { words: "This page finds no safe cell, but the position is too large for it to be sure." };
-  const place = bestPlay?.move ?? safestOf(game.unopened, layouts);
+  const best = bestPlay?.move;
+  const place = best ?? safestOf(game.unopened, layouts);
   const literal = board.literals[place];
   const bet =
     literal > 1 ? `, a bet that ${board.name(literal).full} = ${Number(board.isPrimed(literal))}` : "";
-  const choice = `${bestPlay ? "A best" : "The safest"} guess is ${at(place)}, in the orange ring${bet}`;
+  const choice = `${best === undefined ? "The safest" : "A best"} guess is ${at(place)}, in the orange ring${bet}`;
   return {
     place,
     words: `No cell is provably safe. ${choice}. It is safe with chance ${layouts.safety(place)}.`,

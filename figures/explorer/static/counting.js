@@ -2,8 +2,11 @@
 // decides one variable, and a node stands for what the constraints that are begun still ask.
 // A variable is a set of places that the numbers tie together, each as `board.ties` says.
 
-// The most pairs of a node and a number of mines. A position that needs more is not counted.
-const MOST_STATES = 150000;
+// A position is not counted if it needs more pairs of a node and a number of mines, more constraints, or more
+// of them begun at once.
+const MOST_STATES = 250000;
+const MOST_CONSTRAINTS = 120000;
+const MOST_BEGUN = 400;
 // So few cells are all put in the graph, which lets their layouts be listed.
 const FEW_PLACES = 24;
 
@@ -23,20 +26,23 @@ class Remainders {
 }
 
 // The order of the variables. Those of the constraint nearest its end go first, so few are ever begun.
+// It is null if too many must be.
 function narrowOrder(conditions, meeting) {
   const order = new Set();
-  const left = (condition) => condition.variables.filter((variable) => !order.has(variable));
   for (const start of conditions) {
-    const begun = new Set([start]);
+    // How many variables of each begun constraint are still to come.
+    const begun = new Map(order.has(start.variables[0]) ? [] : [[start, start.variables.length]]);
     while (begun.size) {
-      const next = [...begun].reduce((best, other) =>
-        left(other).length < left(best).length ? other : best,
-      );
-      for (const variable of left(next)) {
+      if (begun.size > MOST_BEGUN) return null;
+      const [next] = [...begun].reduce((best, other) => (other[1] < best[1] ? other : best));
+      for (const variable of next.variables.filter((one) => !order.has(one))) {
         order.add(variable);
-        for (const other of meeting.get(variable)) begun.add(other);
+        for (const other of meeting.get(variable)) {
+          const left = (begun.get(other) ?? other.variables.length) - 1;
+          if (left) begun.set(other, left);
+          else begun.delete(other);
+        }
       }
-      for (const other of begun) if (!left(other).length) begun.delete(other);
     }
   }
   return order;
@@ -55,15 +61,17 @@ function binomialRatios(size, least, most) {
 }
 
 class Layouts {
-  // `values` has 0, 1 or UNKNOWN for each place. `free` lists the unknown ones, and leaves no variable in
-  // part. They hold `mines` mines, unless that is null. `clueAt(cell)` is a code, or -1.
-  // `assumed` are further constraints. The result is null if the graph would be too large.
+  // `values` has 0, 1 or UNKNOWN for each place. `free` lists the unknown ones to count, and leaves no
+  // variable in part. Constraints on other unknown places are left out. Those of `free` hold `mines` mines, unless
+  // that is null. `clueAt(cell)` is a code, or -1. `assumed` are further constraints.
+  // The result is null if the graph would be too large.
   static count(board, { values, free, mines, clueAt, assumed = [] }) {
     const layouts = Object.assign(new Layouts(), { board, values, mines, places: new Map() });
     for (const place of free) appendTo(layouts.places, board.ties[place] >> 1, place);
-    const conditions = layouts.conditions([...assumed, ...constraintsRound(board, free, clueAt)]);
-    layouts.arrange(conditions, free.length);
-    if (!layouts.countForwards(conditions)) return null;
+    const constraints = [...assumed, ...constraintsRound(board, free, clueAt)];
+    if (constraints.length > MOST_CONSTRAINTS) return null;
+    const conditions = layouts.conditions(constraints);
+    if (!layouts.arrange(conditions, free.length) || !layouts.countForwards(conditions)) return null;
     layouts.countBackwards();
     return layouts;
   }
@@ -76,9 +84,8 @@ class Layouts {
       const variables = new Set(unknown.map((cell) => board.ties[board.placeOf[cell]] >> 1));
       return { constraint, variables: [...variables] };
     });
-    return conditions.filter(
-      (condition) => condition.variables.length && this.table(condition).includes("0"),
-    );
+    const isWithin = ({ variables }) => variables.length && variables.every((one) => this.places.has(one));
+    return conditions.filter((condition) => isWithin(condition) && this.table(condition).includes("0"));
   }
 
   // A constraint's verdict on each setting of its variables, the first of them changing slowest.
@@ -100,7 +107,9 @@ class Layouts {
     this.meeting = new Map();
     for (const condition of conditions)
       for (const variable of condition.variables) appendTo(this.meeting, variable, condition);
-    this.order = [...narrowOrder(conditions, this.meeting)];
+    const order = narrowOrder(conditions, this.meeting);
+    if (!order) return false;
+    this.order = [...order];
     this.loose = [];
     for (const [variable, places] of this.places) {
       if (this.meeting.has(variable)) continue;
@@ -115,6 +124,7 @@ class Layouts {
       const primed = places.filter((place) => this.board.ties[place] & 1).length;
       return [primed, places.length - primed];
     });
+    return true;
   }
 
   // Builds the layers. A node's `before` gives the number of paths to it, by their number of mines.
@@ -255,8 +265,8 @@ function add(counts, key, amount) {
   counts.set(key, (counts.get(key) ?? 0n) + amount);
 }
 
-// The layouts of a whole position, where `known` has 0, 1 or UNKNOWN for each place.
-function layoutsGiven(board, known, clueAt, assumed) {
+// What is known of each place, 0, 1 or UNKNOWN, passed on along the ties; and the places that are left.
+function alongTies(board, known) {
   const settled = new Map([[0, 0]]);
   known.forEach((value, place) => {
     if (value !== UNKNOWN && board.ties[place] > 1)
@@ -270,7 +280,26 @@ function layoutsGiven(board, known, clueAt, assumed) {
     free.push(place);
     return UNKNOWN;
   });
+  return { values, free };
+}
+
+// The layouts of a whole position.
+function layoutsGiven(board, known, clueAt, assumed) {
+  const { values, free } = alongTies(board, known);
   const mines =
     board.hiddenMines === null ? null : board.hiddenMines - sum(values.map((value) => value === 1));
   return Layouts.count(board, { values, free, mines, clueAt, assumed });
+}
+
+// The ways to fill only the cells that clues see, with no regard to the rest or to the total. That gives no
+// chances, but what holds in all of them is proved.
+function layoutsBesideClues(board, known, clueAt) {
+  const { values, free } = alongTies(board, known);
+  const isSeen = (cell) =>
+    board.rule.near(cell).some((near) => clueAt(near) >= 0 && board.rule.sees(near).includes(cell));
+  const seen = new Set(
+    free.filter((place) => isSeen(board.covered[place])).map((place) => board.ties[place] >> 1),
+  );
+  const beside = free.filter((place) => seen.has(board.ties[place] >> 1));
+  return Layouts.count(board, { values, free: beside, mines: null, clueAt });
 }

@@ -129,7 +129,7 @@ class PositionDealer {
   }
 
   first() {
-    return this.draw();
+    return this.known && !this.board.data.countable ? this.adopted(this.known) : this.draw();
   }
 
   adopted(mines) {

@@ -52,14 +52,14 @@ class Game {
 
   // The layouts that the player cannot tell apart, or null if they are too many to count.
   get layouts() {
-    const { board, logic } = this;
-    if (this.counted === undefined) {
-      const layouts = board.data.countable
-        ? layoutsGiven(board, logic.known, (cell) => logic.clueAt(cell))
-        : null;
-      this.counted = layouts?.total ? layouts : null;
-    }
+    if (this.counted === undefined) this.counted = this.count(layoutsGiven);
     return this.counted;
+  }
+
+  count(counter) {
+    const { board, logic } = this;
+    const layouts = board.data.countable && counter(board, logic.known, (cell) => logic.clueAt(cell));
+    return layouts?.total ? layouts : null;
   }
 
   get bestPlay() {
@@ -79,7 +79,7 @@ class Game {
     this.deduced = true;
     do {
       logic.conclude(onSettled);
-      const { layouts } = this;
+      const layouts = this.layouts ?? this.count(layoutsBesideClues);
       for (const place of layouts ? logic.known.keys() : []) {
         const safety = logic.known[place] === UNKNOWN && layouts.safety(place);
         if (safety.isCertain || safety.isImpossible)

@@ -29,6 +29,9 @@ class Logic {
     for (const place of this.board.wires[0]?.places ?? []) settle(place, this.board.literals[place]);
     for (const part of this.board.parts) this.byPart(part, settle);
     for (const cell of this.board.data.provedSafe) settle(this.board.placeOf[cell], 0);
+    // The last coin of a pspace board shows only by trying both of its values.
+    for (const { role, cell } of this.board.data.signals)
+      if (role === "coin") this.doubt(this.board.placeOf[cell]);
   }
 
   startEverywhere() {

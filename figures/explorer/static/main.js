@@ -166,7 +166,7 @@ class Explorer {
     byId("caveat").textContent = [this.dealer.caveat, mode.caveat].filter(Boolean).join(" ");
     const tags = this.list.show(mode);
     Object.assign(view, { tags: mode.tags ?? tags, rings: mode.rings ?? [], cover: mode.cover ?? null });
-    view.outlined = byId("outlined").checked;
+    Object.assign(view, { outlined: byId("outlined").checked, isPlaying: mode.name === "play" });
     view.paint(mode);
     this.point(view.cursor);
   }

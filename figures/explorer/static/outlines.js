@@ -2,45 +2,50 @@
 
 const OUTLINE_COLOUR = "#24415f";
 // Sizes of a cell, in pixels, from which outlines and their names are drawn.
-const SMALLEST_OUTLINED = 3;
+const SMALLEST_OUTLINED = 4;
 const SMALLEST_NAMED = 11;
-const NAME_HEIGHT = 14;
+const NAME_HEIGHT = 13;
 
-// A part's outline is {edges, box}, about the centre of its origin. Its shape has one for each kind of origin.
-function drawOutlines(view) {
-  const { board, pen, scale } = view;
-  if (scale < SMALLEST_OUTLINED) return;
-  const names = [];
-  pen.beginPath();
-  for (const { shape, origin } of board.parts) {
-    const outline = shape.outlines[board.kind(...board.position(origin))];
+// The outlines that are on the screen: {edges, box} in pixels, with their shapes. A shape has an outline
+// for each kind of cell at which it stands, about the centre of that cell.
+function outlinesInView(view) {
+  const { board, scale } = view;
+  const [originX, originY] = view.toBoard(0, 0);
+  const found = [];
+  for (const { shape, outline, centre } of scale < SMALLEST_OUTLINED ? [] : board.parts) {
     if (!outline) continue;
-    const [x, y] = view.toScreen(origin);
-    const onScreen = (length, index) => (index % 2 ? y : x) + length * scale;
-    const [left, top, right, bottom] = outline.box.map(onScreen);
-    if (right < 0 || bottom < 0 || left > view.width || top > view.height) continue;
-    for (const edge of outline.edges) {
-      const [startX, startY, endX, endY] = edge.map(onScreen);
-      pen.moveTo(startX, startY);
-      pen.lineTo(endX, endY);
-    }
-    names.push({ words: shape.title, left, top, right, isMinor: shape.isMinor });
+    const [x, y, box] = [(centre[0] - originX) * scale, (centre[1] - originY) * scale, outline.box];
+    if (x + box[2] * scale < 0 || x + box[0] * scale > view.width) continue;
+    if (y + box[3] * scale < 0 || y + box[1] * scale > view.height) continue;
+    const inPixels = (lengths) => lengths.map((length, index) => (index % 2 ? y : x) + length * scale);
+    found.push({ shape, box: inPixels(box), edges: outline.edges.map(inPixels) });
   }
-  Object.assign(pen, { strokeStyle: OUTLINE_COLOUR, lineWidth: Math.min(scale / 10, 1.6) }).stroke();
-  if (scale >= SMALLEST_NAMED) drawNames(view, names);
+  return found;
 }
 
-// A name stands on its outline's upper edge, between two rows of numbers. Bends are named only close up.
-function drawNames({ pen, scale }, names) {
-  pen.font = `${scale < COMFORTABLE ? 10 : 11}px system-ui, sans-serif`;
-  const height = scale < COMFORTABLE ? NAME_HEIGHT - 3 : NAME_HEIGHT;
-  for (const { words, left, top, right, isMinor } of names) {
-    const width = pen.measureText(words).width + 6;
-    if (isMinor && scale < COMFORTABLE) continue;
+function drawOutlines({ pen, scale }, outlines) {
+  pen.beginPath();
+  for (const [startX, startY, endX, endY] of outlines.flatMap(({ edges }) => edges)) {
+    pen.moveTo(startX, startY);
+    pen.lineTo(endX, endY);
+  }
+  Object.assign(pen, { strokeStyle: OUTLINE_COLOUR, lineWidth: Math.min(scale / 10, 1.6) }).stroke();
+}
+
+// A name stands on its outline's upper edge. Close up it fits between two rows of numbers, and only then
+// are bends named, or any gadget while a game needs every number.
+function drawNames({ pen, scale, isPlaying }, outlines) {
+  const isClose = scale >= COMFORTABLE;
+  if (scale < SMALLEST_NAMED || (isPlaying && !isClose)) return;
+  const height = isClose ? NAME_HEIGHT : NAME_HEIGHT - 2;
+  pen.font = `${height - 2}px system-ui, sans-serif`;
+  for (const { shape, box } of outlines.filter(({ shape }) => isClose || !shape.isMinor)) {
+    const [left, top, right] = box;
+    const width = pen.measureText(shape.title).width + 6;
     const start = (left + right - width) / 2;
     pen.beginPath();
     pen.roundRect(start, top - height / 2, width, height, 3);
     Object.assign(pen, { fillStyle: OUTLINE_COLOUR }).fill();
-    Object.assign(pen, { fillStyle: "#fff" }).fillText(words, start + 3, top + 3.5);
+    Object.assign(pen, { fillStyle: "#fff" }).fillText(shape.title, start + 3, top + 3.5);
   }
 }

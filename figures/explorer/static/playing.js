@@ -83,10 +83,8 @@ class Playing {
   start(board, layout, salt = this.random.below(2 ** 30)) {
     Object.assign(this, { game: layout && new Game(board, layout, salt), last: null, hinted: null });
     if (!this.game) return this.page.refresh();
-    const coin = this.data.signals.find(({ role }) => role === "coin");
-    if (coin) this.game.logic.doubt(board.placeOf[coin.cell]);
     // Chance moves first on a pspace board. Elsewhere the first move is the reader's.
-    if (coin) this.move({}, () => null);
+    if (board.construction === "pspace") this.move({}, () => null);
     else this.page.refresh();
   }
 

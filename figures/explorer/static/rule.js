@@ -68,9 +68,13 @@ class Rule {
     return Object.assign(new Rule(), data, { board, forbids: data.kinds.some(({ bans }) => bans.length) });
   }
 
+  kindAt(x, y) {
+    const { period } = this;
+    return this.kinds[(y % period[1]) * period[0] + (x % period[0])];
+  }
+
   kindOf(cell) {
-    const [[x, y], [columns, rows]] = [this.board.position(cell), this.period];
-    return this.kinds[(y % rows) * columns + (x % columns)];
+    return this.kindAt(...this.board.position(cell));
   }
 
   // The cells on the board that a cell's clue depends on.

@@ -174,10 +174,13 @@ class View {
     if (this.scale >= this.close) this.drawCells(ratio);
     else this.drawDots(ratio);
     this.drawCounted();
-    if (this.outlined && !this.cover) drawOutlines(this);
+    const outlines = this.outlined && !this.cover ? outlinesInView(this) : [];
+    drawOutlines(this, outlines);
     // Close up, a tag would hide numbers, and the cells tell their own names.
-    if (this.scale < 1.6 * CLOSE || this.cover) this.drawTags();
-    else for (const { cell } of this.tags) this.frame(cell, INK);
+    const isTagged = this.scale < 1.6 * CLOSE || this.cover;
+    for (const { cell } of isTagged ? [] : this.tags) this.frame(cell, INK);
+    drawNames(this, outlines);
+    if (isTagged) this.drawTags();
     this.drawMarks();
   }
 
@@ -197,7 +200,7 @@ class View {
         const hidden = this.hides(cell);
         const [state, place] = hidden ? [COVERED, -1] : [board.cells[cell], board.placeOf[cell]];
         const face = this.isFresh(cell) ? FRESH : (this.faces[place] ?? PLAIN);
-        const { shade } = board.rule.kindOf(cell);
+        const { shade } = board.rule.kindAt(x, y);
         const isEmpty = !shade && face === PLAIN && this.theme.signs.clues[state]?.length === 0;
         if (isEmpty && scale < 1.6 * CLOSE && board.wires.length) continue;
         const sprite = this.sprites.get(kind, shade, state, face, board.literals[place] ?? -1);
