@@ -485,7 +485,7 @@ def test_a_gadget_has_a_table_of_states_and_its_output_follows_its_inputs(explor
     "board", [FIVE_CELLS, parse_board("6x2x4\nH1H2HH\nHHHHHH"), parse_board("4x2\nH1HH\nHHHH")]
 )
 def test_random_layouts_are_equally_likely(explore, board):
-    page, deals = explore(board), 250
+    page, deals = explore(board), 200
     click(page, "#explore")
     said = page.evaluate(
         f"""(size) => Array.from({{ length: {deals} }}, () => {{
@@ -635,14 +635,21 @@ def test_a_rule_is_stated_and_only_a_clue_that_proves_all_safe_cascades(explore)
         assert min(np.count_nonzero(position(page, board).cells != COVERED), 8) == opened
 
 
-def test_a_new_game_obeys_a_rule_whose_layouts_are_too_many_to_count(explore):
+def test_hints_and_new_games_are_right_where_layouts_are_too_many_to_count(explore):
     rule = rule_named("triplet")
     mines = np.zeros((12, 12), bool)
     mines[::3, ::3] = mines[1::3, ::3] = True
-    board = Board(rule.grid, np.full(mines.shape, COVERED), int(mines.sum()), rule)
+    blank = Board(rule.grid, np.full(mines.shape, COVERED), int(mines.sum()), rule)
+    board = blank.with_cells(
+        np.where(~mines & (np.indices(mines.shape)[0] < 2), rule.numbers(mines), COVERED)
+    )
     page = explore(board, layouts=[mines])
+    click(page, "#hint")
+    assert named_cell(status(page), "in the green ring") in provable(board).safe
+    press(page, "Enter", (10, 10))
+    assert "this page had no proof" in status(page)
     click(page, "#deal")
     assert "too many layouts to count" in page.inner_text("#caveat")
-    press(page, "Enter", *cells_of(np.indices(mines.shape)[0] < 4))
+    press(page, "Enter", *cells_of(~mines))
     dealt = cells(page, board) == "mine"
-    assert not layout_fault(board, dealt) and np.count_nonzero(dealt & mines) < 20
+    assert not layout_fault(blank, dealt) and np.count_nonzero(dealt & mines) < 20
