@@ -4,25 +4,26 @@ It takes two steps. Numbers that see just two unknowns tie cells into sets, and 
 The other numbers are then equations in the letters, of which few are needed.
 """
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
 from minesmith.circuits.relation_text import gate_text
-from minesmith.gadgets.check.embedding import Embedding, in_reading_order
+from minesmith.gadgets.check.embedding import in_reading_order
+from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.from_rows import inner_letters
 from minesmith.gadgets.gadget import Gadget, Label
+from minesmith.grids.constraint import Constraint
 from minesmith.grids.tiling import Cell
-from minesmith.support.cardinality import exactly
 from minesmith.support.cores import minimal_core
 from minesmith.support.limits import check_limit
 from minesmith.support.sat import new_solver, solve
 
 MAX_CASES = 64
+_MOST_VARIABLES_OF_A_TIE = 6
 
 
 class NumberEquation(NamedTuple):
@@ -35,57 +36,66 @@ class NumberEquation(NamedTuple):
 
 
 class _Clue(NamedTuple):
-    """A number's equation in DIMACS literals."""
+    """What a cell says of the covered cells, each of which has a DIMACS literal."""
 
     cell: Cell
+    constraint: Constraint
     literals: tuple[int, ...]
-    total: int
+
+    @property
+    def clauses(self) -> list[list[int]]:
+        return self.constraint.clauses(self.literals)
 
 
 class _TiedClues:
-    """The equations of a picture's numbers, with one variable for each set of tied cells."""
+    """A picture's constraints, with one variable for each set of tied cells."""
 
     def __init__(self, gadget: Gadget, numbers: Mapping[Cell, int] | None) -> None:
-        self.embedding = embedding = Embedding(gadget)
-        self.literals = {cell: variable for variable, cell in enumerate(embedding.covered, 1)}
-        self.flags = set(gadget.flags)
-        for cell, (port, value) in embedding.onward.items():
-            if value is None:
-                self.flags.add(cell)
-            else:
-                self.literals[cell] = self.literals[gadget.ports[port].cell] * (1 if value else -1)
-        self._cells = [
-            c for c in in_reading_order(numbers or embedding.numbers) if not embedding.sees_unknown(c)
+        field = OpenField(gadget)
+        self.numbers = {
+            cell: (numbers or field.numbers)[cell] for cell in in_reading_order(numbers or field.numbers)
+        }
+        self.literals = {cell: variable for variable, cell in enumerate(field.covered, 1)}
+        for cell, (port, level) in field.following.items():
+            self.literals[cell] = self.literals[gadget.ports[port].cell] * (1 if level else -1)
+        constraints = [
+            (cell, one.given({at: at in field.given for at in one.cells if at not in self.literals}))
+            for cell, one in field.constraints(self.numbers)
+            if field.unknown.isdisjoint(one.cells)
         ]
-        while sum(self._tie(self._sum_at(cell)) for cell in self._cells):
+        constraints = [(cell, one) for cell, one in constraints if not one.is_trivial]
+        while sum(self._tie(self._clue(*item)) for item in constraints):
             pass
-        self.sums = [*map(self._sum_at, self._cells)]
+        self.clues = [self._clue(*item) for item in constraints]
         self.variables = sorted(set(map(abs, self.literals.values())))
 
-    def _sum_at(self, cell: Cell) -> _Clue:
-        around = self.embedding.grid.neighbours(cell)
-        literals = tuple(self.literals[near] for near in around if near in self.literals)
-        return _Clue(cell, literals, self.embedding.numbers[cell] - len(self.flags.intersection(around)))
+    def _clue(self, cell: Cell, constraint: Constraint) -> _Clue:
+        return _Clue(cell, constraint, tuple(self.literals[at] for at in constraint.cells))
 
-    def _tie(self, equation: _Clue) -> bool:
-        """Merge two variables if the equation says just that they are equal, or opposite."""
-        times = Counter(equation.literals)
-        weights = {v: times[v] - times[-v] for v in sorted(set(map(abs, times))) if times[v] != times[-v]}
-        if len(weights) != 2:
+    def _tie(self, clue: _Clue) -> bool:
+        """Merge two variables if a clue says just that they are equal, or opposite."""
+        variables = sorted(set(map(abs, clue.literals)))
+        if len(variables) > _MOST_VARIABLES_OF_A_TIE:
             return False
-        (kept, weight), (merged, other_weight) = weights.items()
-        rest = equation.total - sum(literal < 0 for literal in equation.literals)
-        pairs = [(a, b) for a, b in product((0, 1), repeat=2) if a * weight + b * other_weight == rest]
-        if len(pairs) != 2:
-            return False
-        image = kept if pairs[0] == (0, 0) else -kept
-        images = {merged: image, -merged: -image}
-        self.literals = {cell: images.get(literal, literal) for cell, literal in self.literals.items()}
-        return True
+        cells = dict(zip(clue.constraint.cells, clue.literals, strict=True))
+        allowed = [
+            true
+            for true in map(set, product(*((-variable, variable) for variable in variables)))
+            if clue.constraint.holds({cell for cell, literal in cells.items() if literal in true})
+        ]
+        for kept, merged in combinations(variables, 2) if 2 * len(allowed) == 2 ** len(variables) else ():
+            if len(equal := {(kept in true) == (merged in true) for true in allowed}) == 1:
+                image = kept if equal.pop() else -kept
+                images = {merged: image, -merged: -image}
+                self.literals = {
+                    cell: images.get(literal, literal) for cell, literal in self.literals.items()
+                }
+                return True
+        return False
 
     def solutions(self) -> list[set[int]]:
         """The true literals of each solution."""
-        clauses = [clause for one in self.sums for clause in exactly(one.literals, one.total)]
+        clauses = [clause for one in self.clues for clause in one.clauses]
         found: list[set[int]] = []
         if [] in clauses:
             return found
@@ -99,11 +109,11 @@ class _TiedClues:
 
     def sufficient(self, solutions: Sequence[set[int]]) -> list[_Clue]:
         """A minimal set of equations that has no other solutions. Short equations are preferred."""
-        by_length = sorted(self.sums, key=lambda one: len(one.literals))
+        by_length = sorted(self.clues, key=lambda one: len(one.literals))
         selected = dict(enumerate(by_length, max(self.variables, default=0) + 1))
         clauses = [[-literal for literal in solution] for solution in solutions]
         for selector, one in selected.items():
-            clauses += [[-selector, *clause] for clause in exactly(one.literals, one.total)]
+            clauses += [[-selector, *clause] for clause in one.clauses]
         if [] in clauses:
             return []
         with new_solver(clauses) as solver:
@@ -120,7 +130,7 @@ class Cases:
     gadget: Gadget
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
-    # The rows are all the solutions of these equations.
+    # The rows are all the solutions of these equations. There are none under a rule that is not plain.
     equations: tuple[NumberEquation, ...]
 
     def definitions(self, labels: Mapping[Cell, Label]) -> dict[str, str | None]:
@@ -199,9 +209,10 @@ def cases_of(gadget: Gadget, numbers: Mapping[Cell, int] | None = None) -> Cases
     for letter, literal in columns.items():
         labels = {literal: Label(letter), -literal: Label(letter, True)} | labels
     equations = []
-    for cell, literals, total in sums.sufficient(solutions):
-        number, terms = sums.embedding.numbers[cell], sorted(labels[literal] for literal in literals)
-        equations.append(NumberEquation(cell, number, number - total, tuple(terms)))
+    for cell, constraint, literals in sums.sufficient(solutions) if gadget.rule.is_plain else ():
+        assert constraint.equation is not None
+        number, terms = sums.numbers[cell], sorted(labels[literal] for literal in literals)
+        equations.append(NumberEquation(cell, number, number - constraint.equation.total, tuple(terms)))
     return Cases(
         replace(gadget, covered={cell: labels[sums.literals[cell]] for cell in gadget.covered}),
         tuple(columns),

@@ -1,17 +1,22 @@
-"""From the mines of each row to a gadget: label the cells, and compute every number."""
+"""From a solved gadget to its picture: label the cells, and compute every clue."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
-from typing import NamedTuple
+
+import numpy as np
 
 from minesmith.circuits.relation import Relation, Row
 from minesmith.gadgets.gadget import Gadget, Label, Port
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.gadgets.plain_wire import leaving_picture
+from minesmith.gadgets.solved import SolvedGadget
+from minesmith.gadgets.wire import Wire
+from minesmith.grids.background import EMPTY, Background
+from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, Rule
+from minesmith.grids.tiling import Cell
 
 # How much of each wire a picture shows, in units beyond the box.
 SHOWN_UNITS = 4
-# How much of a wire a port lists beyond the picture.
-ONWARD_UNITS = 6
 
 
 def labels(patterns: Mapping[Cell, Row], ports: Mapping[str, Row]) -> dict[Cell, Label]:
@@ -41,41 +46,91 @@ def inner_letters() -> Iterator[str]:
         yield from (f"{letter}{suffix or ''}" for letter in "pqrstuvwxy")
 
 
-class PortWire(NamedTuple):
-    """A port's wire from its mouth to far beyond the picture, with `Port.onward`'s values."""
-
-    side: int | None
-    cells: Mapping[Cell, int | None]
+def wired_port(name: str, wire: Wire, side: int | None) -> Port:
+    """The port at a wire's first cell of level 1."""
+    return Port(name, next(cell for cell, level in wire.cells.items() if level == 1), wire, side)
 
 
 def framed(
-    grid: Grid,
-    name: str,
-    relation: Relation,
-    patterns: Mapping[Cell, Row],
-    wires: Sequence[PortWire],
+    solved: SolvedGadget,
+    rule: Rule,
+    ports: Sequence[Port],
     shown: Collection[Cell],
+    background: Background = EMPTY,
 ) -> Gadget:
-    """The gadget with these cells' values in each row, in the smallest rectangle that holds `shown`."""
-    flags = {cell for cell, pattern in patterns.items() if all(pattern)}
-    covered = {cell: pattern for cell, pattern in patterns.items() if any(pattern) and cell not in flags}
-    xs, ys = zip(*shown, strict=True)
-    # Even bounds keep the top-left cell's parity at 0 on every grid.
-    left, top = (min(xs) & ~1, min(ys) & ~1) if grid.parity((0, 1)) else (min(xs), min(ys))
-    frame = {(x, y) for y in range(top, max(ys) + 1) for x in range(left, max(xs) + 1)}
-    ports = []
-    for index, (side, wire) in enumerate(wires):
-        for cell, value in wire.items():
-            if value is None:
-                flags.add(cell)
-            else:
-                flags.discard(cell)
-                covered[cell] = tuple(int(row[index] == value) for row in relation.rows)
-        outermost = [cell for cell in wire if cell in frame and wire[cell] == 1][-1]
-        onward = tuple(item for item in wire.items() if item[0] not in frame)
-        ports.append(Port(relation.ports[index], outermost, onward[: ONWARD_UNITS * 2], side))
-    mines = flags | {cell for cell, pattern in covered.items() if pattern[0]}
-    numbers = {cell: len(mines.intersection(grid.neighbours(cell))) for cell in frame - flags - set(covered)}
-    columns = dict(zip(relation.ports, zip(*relation.rows, strict=True), strict=True))
-    named = labels({cell: covered[cell] for cell in sorted(frame.intersection(covered))}, columns)
-    return Gadget(name, grid, numbers, frozenset(flags & frame), named, tuple(ports), relation)
+    """The picture of a solved gadget and its ports' wires, in the smallest rectangle that holds `shown`.
+
+    Each port moves out to the last cell of its wire that is shown and has level 1.
+    """
+    grid, bounds = rule.grid, Rectangle.around([*shown, *(port.cell for port in ports)])
+    if grid.parity((0, 1)):
+        # Even bounds keep the top-left cell's parity at 0 on the hex and tri grids.
+        bounds = Rectangle.around([(bounds.x & ~1, bounds.y & ~1), (bounds.right - 1, bounds.bottom - 1)])
+    seen, layouts = bounds.grown(*rule.reach), len(solved.rows)
+    columns = {port.name: tuple(row[index] for row in solved.rows) for index, port in enumerate(ports)}
+    patterns = dict.fromkeys(solved.opened, (0,) * layouts) | dict.fromkeys(solved.flags, (1,) * layouts)
+    patterns |= solved.covered
+    covered, outermost = set(solved.covered), []
+    for port in ports:
+        assert port.wire is not None
+        wire, column = port.wire.through(seen), columns[port.name]
+        by_level = {1: column, 0: _complement(column), None: (1,) * layouts}
+        patterns |= dict.fromkeys(wire.opened, (0,) * layouts)
+        patterns |= {cell: by_level[level] for cell, level in wire.cells.items()}
+        covered.update(cell for cell, level in wire.cells.items() if level is not None)
+        ones = [
+            port.cell,
+            *(cell for cell, level in wire.cells.items() if level == 1 and bounds.holds(*cell)),
+        ]
+        outermost.append(leaving_picture(grid, port._replace(cell=ones[-1]), bounds))
+    drawn = {cell: patterns[cell] for cell in sorted(covered) if bounds.holds(*cell)}
+    numbers, flags = _open_and_flagged(rule, background, bounds, patterns, drawn, solved.clues)
+    relation = Relation(tuple(columns), tuple(set(solved.rows)))
+    picture = numbers, flags, labels(drawn, columns)
+    return Gadget(
+        solved.name,
+        grid,
+        *picture,
+        tuple(outermost),
+        relation,
+        solved.peeks,
+        rule=rule,
+        background=background,
+    )
+
+
+def _open_and_flagged(
+    rule: Rule,
+    background: Background,
+    bounds: Rectangle,
+    patterns: Mapping[Cell, Row],
+    covered: Collection[Cell],
+    preferred: Mapping[Cell, int],
+) -> tuple[dict[Cell, int], frozenset[Cell]]:
+    """A rectangle's clues and flags. Of the clues that fit every layout: the preferred, or the least."""
+    seen = bounds.grown(*rule.reach)
+    left, top = seen.x - seen.x % rule.period[0], seen.y - seen.y % rule.period[1]
+    seen = Rectangle(left, top, seen.right - left, seen.bottom - top)
+    layouts = np.repeat(background.mask(seen)[None], len(next(iter(patterns.values()), (0,))), axis=0)
+    for (x, y), values in patterns.items():
+        if seen.holds(x, y):
+            layouts[:, y - top, x - left] = values
+    window = Rectangle(*seen.local(bounds.corner), bounds.width, bounds.height).slices
+    outcomes = np.stack([rule.outcomes(layout)[window].ravel() for layout in layouts], axis=1)
+    fitting: dict[tuple[int, ...], frozenset[int]] = {}
+    numbers, flags = {}, set()
+    cells = (cell for row in bounds.rows() for cell in row)
+    for cell, is_mine, sets in zip(
+        cells, layouts[0][window].flat, map(tuple, outcomes.tolist()), strict=True
+    ):
+        if cell in covered:
+            continue
+        if is_mine:
+            flags.add(cell)
+            continue
+        if sets not in fitting:
+            first, *others = (rule.clue_sets[index] for index in sets)
+            fitting[sets] = first.intersection(*others) or first
+        wanted = preferred.get(cell, BLANK)
+        numbers[cell] = wanted if wanted in fitting[sets] else min(fitting[sets], default=BLANK)
+    return numbers, frozenset(flags)

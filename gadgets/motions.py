@@ -2,7 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
+from math import lcm
 
+from minesmith.grids.background import Background
+from minesmith.grids.faces import cells_in_block
+from minesmith.grids.rule import Rule
 from minesmith.grids.tiling import Cell, Grid
 
 
@@ -12,6 +16,29 @@ def plus(cell: Cell, offset: Cell) -> Cell:
 
 def minus(cell: Cell, origin: Cell) -> Cell:
     return cell[0] - origin[0], cell[1] - origin[1]
+
+
+def keeps(rule: Rule, background: Background, step: Cell) -> bool:
+    """Whether a slide by this step keeps the grid, the rule and the background."""
+    return rule.keeps(step) and background.keeps(step)
+
+
+def common_period(rule: Rule, background: Background) -> Cell:
+    """The columns and rows after which the grid, the rule and the background all repeat."""
+    columns, rows = map(lcm, rule.period, background.period)
+    return columns, rows
+
+
+@cache
+def parities(rule: Rule, background: Background) -> dict[Cell, int]:
+    """For each cell of the common period, a number shared by just those from which all looks alike."""
+    firsts: list[Cell] = []
+    numbers = {}
+    for cell in cells_in_block(*common_period(rule, background)):
+        alike = (index for index, first in enumerate(firsts) if keeps(rule, background, minus(cell, first)))
+        numbers[cell] = next(alike, len(firsts))
+        firsts += [cell] * (numbers[cell] == len(firsts))
+    return numbers
 
 
 def motion(

@@ -1,16 +1,18 @@
 """A gadget as the placer uses it: centred on the origin, cut down to its box, with its rows solved."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.constraints import row_values
-from minesmith.gadgets.gadget import Gadget, Port
+from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
+from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import motion
 from minesmith.gadgets.one_click.contract import UnfoldingContract
-from minesmith.gadgets.solved import SolvedGadget
-from minesmith.gadgets.standard import Box, Standard, standard_for
+from minesmith.gadgets.plain_wire import axis_phase, is_plain
+from minesmith.gadgets.solved import SolvedGadget, solved
+from minesmith.gadgets.standard import SIDES, Box, Standard, standard_for
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Cell
 
 
@@ -31,6 +33,14 @@ class Piece(SolvedGadget):
     def mouths(self) -> list[tuple[Cell, int]]:
         """For each port, its wire's last covered cell in the box, and 1 if that is an odd one."""
         return [self.standard.mouth(side, self.box) for side in self.sides]
+
+    @cached_property
+    def gadget(self) -> Gadget:
+        """Its picture. Each port is named after its side, and is the level of its wire."""
+        standard = self.standard
+        ports = [wired_port(SIDES[side], standard.leaving(side, self.box), side) for side in self.sides]
+        shown = standard.cells_in(self.box.grown(SHOWN_UNITS))
+        return replace(framed(self, plain_rule(standard.grid), ports, shown), centre=(0, 0))
 
     def counted_beyond(self) -> list[tuple[int, int]]:
         """The cells that finish the wires' last periods, so that whole periods lie between pieces."""
@@ -93,87 +103,50 @@ def _by_level(peeks: Sequence[Cell], flips: Sequence[int]) -> Sequence[Cell]:
 
 def piece_of(gadget: Gadget) -> Piece | None:
     """The piece for a checked gadget, or None if its ports are not on the axes through its centre."""
+    grid, centre, bounds = gadget.grid, gadget.centre, gadget.bounds
     sides = tuple(port.side for port in gadget.ports if port.side is not None)
-    centre = gadget.centre
-    if centre is None or gadget.relation is None or len(set(sides)) < len(gadget.ports):
+    wires = [port.wire for port in gadget.ports if port.wire is not None and is_plain(grid, port)]
+    if centre is None or gadget.relation is None or not len(set(sides)) == len(wires) == len(gadget.ports):
         return None
-    centred = motion(gadget.grid, centre, (0, 0))
-    if centred is None:
+    centred = motion(grid, centre, (0, 0))
+    phases = [phase for wire in wires if (phase := axis_phase(grid, centre, wire)) is not None]
+    if centred is None or len(phases) < len(wires):
         return None
-    picture = _CentredPicture(gadget, centred)
-    phases = []
-    for index, (port, side) in enumerate(zip(gadget.ports, sides, strict=True)):
-        phase = picture.phase(port, side)
-        if phase is None:
-            return None
-        phases.append(phase)
-        picture.follow_wire(port, side, [row[index] ^ phase for row in gadget.relation.rows])
-    box = picture.box(sides)
-    inside = set(picture.standard.cells_in(box))
+    standard, area = standard_for(grid), bounds.grown(max(bounds.width, bounds.height))
+    whole = solved(gadget, area)
+    whole = whole.with_cells_mapped(centred, rows=_negated(whole.rows, phases))
+    box = _box(standard, whole, sides, [centred(port.cell) for port in gadget.ports])
+    inside = set(standard.cells_in(box))
     return Piece(
         name=gadget.name,
-        rows=_negated(gadget.relation.rows, phases),
-        covered={cell: picture.covered[cell] for cell in sorted(inside.intersection(picture.covered))},
-        flags=tuple(sorted(picture.flags & inside)),
-        peeks=tuple(map(centred, _by_level(gadget.peeks, phases))),
-        standard=picture.standard,
+        rows=whole.rows,
+        covered={cell: whole.covered[cell] for cell in sorted(inside.intersection(whole.covered))},
+        flags=tuple(sorted(inside.intersection(whole.flags))),
+        peeks=tuple(_by_level(whole.peeks, phases)),
+        standard=standard,
         sides=sides,
         box=box,
     )
 
 
-class _CentredPicture:
-    """A gadget's picture about the origin, in which plain wire is told from the rest."""
-
-    def __init__(self, gadget: Gadget, centred: Callable[[Cell], Cell]) -> None:
-        self.standard, self._centred = standard_for(gadget.grid), centred
-        self.covered = {centred(cell): values for cell, values in row_values(gadget).items()}
-        self.flags = set(map(centred, gadget.flags))
-        self._drawn = {*self.covered, *self.flags, *map(centred, gadget.numbers)}
-        self._reach = max(self.standard.box_around(list(self._drawn))) + 2 * self.standard.period
-        self._plain: set[Cell] = set()
-        # How far the box must reach on each side to hold what is not plain wire on that axis.
-        self._least = [1, 1, 1, 1]
-
-    def phase(self, port: Port, side: int) -> int | None:
-        """1 if a port's level is its negation, 0 if not, and None if its wire is off the axis."""
-        first, value = next((cell, value) for cell, value in port.onward if value is not None)
-        odd = self.standard.wire(side, self._reach).get(self._centred(first))
-        return None if odd is None else 1 ^ odd ^ value
-
-    def follow_wire(self, port: Port, side: int, levels: Sequence[int]) -> None:
-        """Carry a port's wire on beyond the picture, and note where the axis holds plain wire."""
-
-        def distance(cell: Cell) -> int:
-            return abs(self.standard.unit(cell)[side % 2])
-
-        start = distance(self._centred(port.cell))
-        for cell, odd in self.standard.wire(side, self._reach).items():
-            beyond = cell not in self._drawn and distance(cell) >= start
-            if odd is None:
-                if beyond:
-                    self.flags.add(cell)
-                is_plain = cell in self.flags
-            else:
-                values = tuple(level ^ odd for level in levels)
-                if beyond:
-                    self.covered.setdefault(cell, values)
-                is_plain = self.covered.get(cell) == values
-            if is_plain:
-                self._plain.add(cell)
-            else:
+def _box(standard: Standard, whole: SolvedGadget, sides: Sequence[int], ports: Sequence[Cell]) -> Box:
+    """The smallest box that holds all but plain wire, and has a plain mouth on each of these sides."""
+    flags, plain, least = set(whole.flags), set(), [1, 1, 1, 1]
+    reach = max(standard.box_around([*whole.covered, *flags]))
+    for index, (side, port) in enumerate(zip(sides, ports, strict=True)):
+        by_kind = [tuple(row[index] ^ odd for row in whole.rows) for odd in (0, 1)]
+        for cell, odd in standard.wire(side, reach).items():
+            if cell in flags if odd is None else whole.covered.get(cell) == by_kind[odd]:
+                plain.add(cell)
+            elif (distance := abs(standard.unit(cell)[side % 2])) < abs(standard.unit(port)[side % 2]):
                 # The box must hold this cell, and a plain mouth beyond it if it should be covered.
-                self._least[side] = max(self._least[side], distance(cell) + (odd is not None))
-
-    def box(self, sides: Sequence[int]) -> Box:
-        """The smallest box that holds all but plain wire, and has a plain mouth on each of these sides."""
-        standard = self.standard
-        own = [(0, 0), *(self.flags - self._plain)]
-        own += [near for cell in self.covered.keys() - self._plain for near in standard.grid.neighbours(cell)]
-        reaches = list(map(max, self._least, standard.box_around(own)))
-        for side in sides:
-            # The numbers that join a wire to the gadget must lie inside the box, clear of the other wires.
-            reaches[side] = max(reaches[side], 2)
-            while standard.mouth(side, Box(*reaches))[0] not in self._plain:
-                reaches[side] += 1
-        return Box(*reaches)
+                least[side] = max(least[side], distance + (odd is not None))
+    own = [(0, 0), *(flags - plain)]
+    own += [near for cell in whole.covered.keys() - plain for near in standard.grid.neighbours(cell)]
+    reaches = list(map(max, least, standard.box_around(own)))
+    for side in sides:
+        # The numbers that join a wire to the gadget must lie inside the box, clear of the other wires.
+        reaches[side] = max(reaches[side], 2)
+        while standard.mouth(side, Box(*reaches))[0] not in plain:
+            reaches[side] += 1
+    return Box(*reaches)

@@ -1,93 +1,85 @@
-"""Plain wire: a straight line of covered cells, each the opposite of the last, with any flags beside it."""
+"""The catalogue's plain wire as a picture meets it: from any cell, in any direction that the grid allows."""
 
-from collections.abc import Callable, Iterator
-from itertools import count, islice
-from typing import NamedTuple
+from collections.abc import Collection
+from functools import cache
+from itertools import islice, product
 
-from minesmith.gadgets.motions import minus, plus
+from minesmith.gadgets.gadget import Port
+from minesmith.gadgets.motions import minus, motion
+from minesmith.gadgets.standard import WEST, has_standard, standard_for
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 
-# A cell of a wire, and the value of the wire's first cell that makes it a mine; None for a flag.
-WireCell = tuple[Cell, int | None]
-# The parity of a wire's first cell and the step to its second. Wires of one heading differ only by an offset.
-Heading = tuple[int, Cell]
+
+def wires_from(grid: Grid, cell: Cell) -> list[Wire]:
+    """Every plain wire that could start at a cell, at level 1. A grid with no port standard has none."""
+    if not has_standard(grid):
+        return []
+    corner = grid.aligned(cell)
+    return [wire.slid(corner) for wire in _wires_from(grid, minus(cell, corner))]
 
 
-class Wire(NamedTuple):
-    """An endless plain wire, seen from one of its covered cells and in one direction."""
+@cache
+def _wires_from(grid: Grid, cell: Cell) -> list[Wire]:
+    east = standard_for(grid).east
+    wires = []
+    for turns, mirror, wire in product(range(grid.turns), grid.mirrors, (east, next(east.onwards()))):
+        if image := motion(grid, wire.cell, cell, turns, mirror):
+            wires.append(wire.mapped(image))
+    return list(dict.fromkeys(wires))
 
-    grid: Grid
-    # The steps of one period towards the east, south, west and north.
-    axes: tuple[Cell, ...]
-    # The step of one period along this wire.
-    step: Cell
-    # Its first covered cell and the next, each with the flags that stand beside it.
-    cell: Cell
-    flags: tuple[Cell, ...]
-    onward: Cell
-    onward_flags: tuple[Cell, ...]
 
-    @property
-    def side(self) -> int | None:
-        """The side that it runs towards. None on the third axis of the hex and tri grids."""
-        return self.axes.index(self.step) if self.step in self.axes else None
+def is_plain(grid: Grid, port: Port) -> bool:
+    """Whether plain wire runs from a port's cell, towards the port's side if it names one."""
+    wire = port.wire
+    return (
+        wire is not None and wire in wires_from(grid, port.cell) and port.side in (None, side_of(grid, wire))
+    )
 
-    @property
-    def heading(self) -> Heading:
-        return self.grid.parity(self.cell), minus(self.onward, self.cell)
 
-    @property
-    def period(self) -> tuple[WireCell, ...]:
-        """The cells of its first period."""
-        first = (self.cell, 1), *((flag, None) for flag in self.flags)
-        return *first, (self.onward, 0), *((flag, None) for flag in self.onward_flags)
+def leaving_picture(grid: Grid, port: Port, bounds: Rectangle) -> Port:
+    """A port as a file gives it: with plain wire from its cell on, or else the wire beyond the picture."""
+    assert port.wire is not None
+    outside = port.wire.beyond(bounds)
+    plain = (wire for wire in wires_from(grid, port.cell) if wire.step == outside.step)
+    return port._replace(wire=next((wire for wire in plain if wire.beyond(bounds) == outside), outside))
 
-    @property
-    def behind(self) -> Cell:
-        """The covered cell before the first."""
-        return minus(self.onward, self.step)
 
-    @property
-    def facing(self) -> "Wire":
-        """The same wire seen from its second cell, looking back."""
-        back = minus((0, 0), self.step)
-        return Wire(self.grid, self.axes, back, self.onward, self.onward_flags, self.cell, self.flags)
+def side_of(grid: Grid, wire: Wire) -> int | None:
+    """The side that a plain wire runs towards. None on the third axis of the hex and tri grids."""
+    steps = standard_for(grid).side_steps
+    return steps.index(wire.step) if wire.step in steps else None
 
-    def mapped(self, image: Callable[[Cell], Cell]) -> "Wire":
-        """Its image under a symmetry of the grid."""
-        cell, onward = image(self.cell), image(self.onward)
-        flags, onward_flags = (tuple(sorted(map(image, some))) for some in (self.flags, self.onward_flags))
-        step = minus(image(plus(self.cell, self.step)), cell)
-        return Wire(self.grid, self.axes, step, cell, flags, onward, onward_flags)
 
-    def beyond(self) -> Iterator["Wire"]:
-        """The same wire seen from each later covered cell, without end."""
-        grid, axes, step, cell, flags, onward, onward_flags = self
-        while True:
-            later = plus(cell, step), tuple(plus(flag, step) for flag in flags)
-            (cell, flags), (onward, onward_flags) = (onward, onward_flags), later
-            yield Wire(grid, axes, step, cell, flags, onward, onward_flags)
+def axis_phase(grid: Grid, centre: Cell, wire: Wire) -> int | None:
+    """0 if a wire starts at an even cell of the axis from a centre, 1 at an odd one, None if off the axis."""
+    side = side_of(grid, wire)
+    if side is None or grid.moved(centre, centre, (0, 0)) is None:
+        return None
+    axis = standard_for(grid).wires[side % 2]
+    (dx, dy), kinds = axis.step, []
+    for cell, _ in islice(wire.line(), 2):
+        x, y = grid.moved(cell, centre, (0, 0)) or cell
+        for kind, (px, py) in enumerate((axis.cell, axis.following)):
+            periods = (y - py) // dy if dy else (x - px) // dx
+            if (px + periods * dx, py + periods * dy) == (x, y):
+                kinds.append(kind)
+    return kinds[0] if len(kinds) == 2 else None
 
-    def cells(self, first_period: int = 0) -> Iterator[WireCell]:
-        """All its cells, without end."""
-        (dx, dy), period = self.step, self.period
-        for index in count(first_period):
-            for (x, y), value in period:
-                yield (x + index * dx, y + index * dy), value
 
-    def line(self, first_period: int = 0) -> Iterator[tuple[Cell, int]]:
-        """Its covered cells, without end."""
-        return ((cell, value) for cell, value in self.cells(first_period) if value is not None)
+def period_end(grid: Grid, wire: Wire, picture: Collection[Cell], centre: Cell | None) -> Cell | None:
+    """The covered cell beyond a picture that finishes a wire's last period, if one is needed.
 
-    def ahead(self, length: int) -> dict[Cell, int | None]:
-        """The `length` covered cells after the first, with their flags."""
-        group = 1 + len(self.flags)
-        return dict(islice(self.cells(), group, group * (1 + length)))
-
-    def within(self, frame: Rectangle) -> Iterator[WireCell]:
-        """Its cells up to the end of the period in which it leaves a rectangle."""
-        for cell, value in self.cells():
-            if value == 1 and not frame.holds(*cell):
-                return
-            yield cell, value
+    Where covered cells are evenly spaced, only a centre says where periods end. Without one, any cut does.
+    """
+    line = wire.line()
+    last = wire.behind
+    first, value = next(line)
+    while first in picture:
+        last, (first, value) = first, next(line)
+    side, phase = side_of(grid, wire), None if centre is None else axis_phase(grid, centre, wire)
+    if phase is not None and side is not None:
+        return first if phase ^ value ^ 1 == (side < WEST) else None
+    nearby = grid.neighbours(first)
+    return first if last in nearby and next(line)[0] not in nearby else None

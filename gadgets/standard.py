@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from minesmith.gadgets.plain_wire import Wire
+from minesmith.gadgets.wire import Wire, repeating
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import HEX, SQUARE, TRI
 from minesmith.support.errors import InputError
@@ -51,14 +51,18 @@ class Standard:
     # One period of wire along each axis, in cells and in units.
     steps: tuple[Cell, Cell]
     period: int
-    # The first period of the wire that runs east: its even and its odd covered cell, and its flags.
-    pair: tuple[Cell, Cell]
-    flags: tuple[Cell, ...] = ()
+    # The wire that runs east, from its first even cell, which is a mine at level 1.
+    east: Wire
 
     def point(self, east: int, south: int) -> Cell:
         """The lattice point so many periods from the origin."""
         (ex, ey), (sx, sy) = self.steps
         return east * ex + south * sx, east * ey + south * sy
+
+    @cached_property
+    def side_steps(self) -> list[Cell]:
+        """The step of one period towards each side."""
+        return [self.point(*step) for step in _UNIT_STEPS]
 
     def unit(self, cell: Cell) -> Cell:
         """A cell's unit coordinates."""
@@ -119,8 +123,7 @@ class Standard:
     @cached_property
     def symmetries(self) -> dict[Orientation, tuple[int, ...]]:
         """The symmetries that map the axes to the axes, each with the image of every side."""
-        ends = [self.point(*step) for step in _UNIT_STEPS]
-        found = {}
+        ends, found = self.side_steps, {}
         for mirror in (False, True):
             for turns in range(self.grid.turns):
                 if self.grid.moved((0, 0), self.grid.oriented((0, 0), turns, mirror), (0, 0)) is not None:
@@ -130,20 +133,15 @@ class Standard:
         return found
 
     @cached_property
-    def axis_wires(self) -> tuple[Wire, Wire]:
-        """The wires that run east and south, each seen from its first even cell."""
-        ends = tuple(self.point(*step) for step in _UNIT_STEPS)
-        even, odd = self.pair
-        # Along the east wire, a covered cell's flags stand in its column.
-        beside = [tuple(flag for flag in self.flags if flag[0] == x) for x, _ in self.pair]
-        east = Wire(self.grid, ends, ends[EAST], even, beside[0], odd, beside[1])
+    def wires(self) -> tuple[Wire, Wire]:
+        """The wires that run east and south, each from its first even cell."""
         swap = next(key for key, sides in self.symmetries.items() if sides[:2] == (SOUTH, EAST))
-        return east, east.mapped(lambda cell: self.oriented(cell, swap))
+        return self.east, self.east.mapped(lambda cell: self.oriented(cell, swap))
 
     @cached_property
     def periods(self) -> tuple[tuple[Cell, ...], ...]:
         """For each axis, one period of wire: the even cell, the odd cell, then the flags."""
-        return tuple((wire.cell, wire.onward, *wire.flags, *wire.onward_flags) for wire in self.axis_wires)
+        return tuple((wire.cell, wire.following, *wire.flags, *wire.facing.flags) for wire in self.wires)
 
     def wire(self, side: int, reach: int) -> dict[Cell, int | None]:
         """The cells of an axis's wire from the origin to `reach` units towards a side, nearest first.
@@ -183,6 +181,12 @@ class Standard:
         """A wire's last covered cell inside a box, and 1 if that is an odd one."""
         return [(cell, kind) for cell, kind in self.wire(side, box[side]).items() if kind is not None][-1]
 
+    def leaving(self, side: int, box: Box) -> Wire:
+        """The wire that leaves a box by a side, from its mouth on."""
+        kinds = dict([self.mouth(side, box), *self.stub(side, box, 2 * self.period).items()])
+        levels = {cell: None if odd is None else 1 - odd for cell, odd in kinds.items()}
+        return repeating(self.side_steps[side], levels)
+
     def to_period_end(self, side: int, box: Box) -> dict[Cell, int]:
         """The covered cells of a wire beyond a box that finish its last period: none, or one."""
         first, kind = next(item for item in self.stub(side, box, 3).items() if item[1] is not None)
@@ -191,7 +195,7 @@ class Standard:
     @cached_property
     def crossable(self) -> bool:
         """Whether a wire has open cells along its axis, through which local reasoning can cross it."""
-        return len(self.cells_in(Box(self.period - 1, 0, 0, 0))) > len(self.pair)
+        return len(self.cells_in(Box(self.period - 1, 0, 0, 0))) > 2
 
     @cached_property
     def wire_reach(self) -> int:
@@ -199,10 +203,11 @@ class Standard:
         return max(abs(self.unit(cell)[1]) for cell in self.periods[0])
 
 
+_TRI_CELLS = {(0, 0): 1, (0, -1): None, (0, 1): None, (2, 0): 0, (2, -1): None, (2, 1): None}
 _STANDARDS = {
-    SQUARE: Standard(SQUARE, ((3, 0), (0, 3)), 3, ((1, 0), (2, 0))),
-    HEX: Standard(HEX, ((2, 0), (1, 2)), 2, ((0, 0), (1, 0))),
-    TRI: Standard(TRI, ((4, 0), (2, 2)), 2, ((0, 0), (2, 0)), ((0, -1), (0, 1), (2, -1), (2, 1))),
+    SQUARE: Standard(SQUARE, ((3, 0), (0, 3)), 3, Wire((3, 0), {(1, 0): 1, (2, 0): 0})),
+    HEX: Standard(HEX, ((2, 0), (1, 2)), 2, Wire((2, 0), {(0, 0): 1, (1, 0): 0})),
+    TRI: Standard(TRI, ((4, 0), (2, 2)), 2, Wire((4, 0), _TRI_CELLS)),
 }
 
 

@@ -4,15 +4,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from minesmith.checkers import tile_set as referee
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.numbers import Numbers
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import SQUARE, grid_named
+from minesmith.grids.tilings import grid_named
+from minesmith.placement.textbook.loading import load_tiles
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.support.text import listed
 from minesmith.support.writing import check_folder, write_folder
 from minesmith.tiles.blocks import diagrams_text
-from minesmith.tiles.files import read_tiles, tile_files
+from minesmith.tiles.files import tile_files
 from minesmith.tiles.lemma import TileReport, check_tiles
 from minesmith.tiles.search.find import SECONDS, find_tiles, why_no_peek
 from minesmith.tiles.shipped import shipped_tiles
@@ -23,7 +26,7 @@ def prove(
     grid: Grid | str | None = None,
     folder: PathLike | None = None,
     *,
-    numbers: int | None = None,
+    numbers: Numbers | None = None,
     gadgets: PathLike | None = None,
     tiles: TileSet | PathLike | None = None,
     search: bool = False,
@@ -45,29 +48,25 @@ def prove(
     grid = None if grid is None else grid_named(grid)
     if folder is not None:
         check_folder(folder)
-    if tiles is None:
-        grid = grid or SQUARE
-        tile_set = (None if search else shipped_tiles(grid, numbers)) or find_tiles(
-            grid,
+    if search and tiles is not None:
+        raise InputError("give tiles or search for them, not both")
+
+    def found(rule: Rule, wanted: frozenset[int] | None) -> TileSet:
+        most = None if wanted is None else max(wanted)
+        shipped = None if search else shipped_tiles(rule, wanted)
+        return shipped or find_tiles(
+            rule.grid,
             folder,
-            numbers=numbers,
+            numbers=most,
             seed=seed,
             effort=effort,
             seconds=seconds,
             jobs=jobs,
             scheduler=scheduler,
         )
-    elif search:
-        raise InputError("give tiles or search for them, not both")
-    else:
-        tile_set = tiles if isinstance(tiles, TileSet) else read_tiles(tiles, grid)
-        if grid is not None and not grid.has_neighbours_of(tile_set.grid):
-            raise InputError(f"the tiles are for the {tile_set.grid.name} grid, not {grid.name}")
-    if gadgets is not None:
-        from minesmith.placement.textbook.wrapping import tiles_with_gadgets
 
-        tile_set = tiles_with_gadgets(tile_set, gadgets)
-    report = check_tiles(tile_set, numbers)
+    tile_set = load_tiles(grid, tiles=tiles, gadgets=gadgets, numbers=numbers, source=found)
+    report = check_tiles(tile_set)
     if tiles is None:
         report = replace(report, no_peek=why_no_peek(tile_set.grid))
     if not report:

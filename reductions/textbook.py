@@ -11,10 +11,10 @@ from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import WEST
 from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import SQUARE
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Promise, Shape
 from minesmith.placement.logic.bars import TiedCircuit
+from minesmith.placement.textbook.loading import load_tiles
 from minesmith.placement.textbook.place import PlacedBlock, TextbookPlacement, place_tiles
 from minesmith.reductions.design import Design
 from minesmith.reductions.evidence import Evidence, constant_cells, manifest_of
@@ -23,9 +23,7 @@ from minesmith.support.limits import MAX_CELLS
 from minesmith.support.reading import PathLike
 from minesmith.tiles.blocks import Blocks
 from minesmith.tiles.diagrams import Block, opposite, port_slot, stepped
-from minesmith.tiles.files import read_tiles
 from minesmith.tiles.lemma import check_tiles
-from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet
 
 
@@ -40,27 +38,11 @@ def textbook_builder(
     kind: str, grid: Grid | None, tiles: TileSet | PathLike | None, gadgets: PathLike | None, max_cells: int
 ) -> Callable[[Design], Construction]:
     """What lays out a construction from these tiles, or the grid's own, once they are found good for it."""
-    if tiles is None:
-        tile_set = _own_tiles(grid or SQUARE)
-    else:
-        tile_set = tiles if isinstance(tiles, TileSet) else read_tiles(tiles, grid)
-    if grid is not None and not grid.has_neighbours_of(tile_set.grid):
-        raise InputError(f"the tiles are for the {tile_set.grid.name} grid, not the one given")
-    if gadgets is not None:
-        from minesmith.placement.textbook.wrapping import tiles_with_gadgets
-
-        tile_set = tiles_with_gadgets(tile_set, gadgets)
+    tile_set = load_tiles(grid, tiles=tiles, gadgets=gadgets)
     report = check_tiles(tile_set)
     if not report.theorems[kind]:
         raise MinesmithError(f"these tiles give no {kind} board: {report.reasons[kind]}")
     return partial(assemble_textbook, tile_set=tile_set, promises=report.properties, max_cells=max_cells)
-
-
-def _own_tiles(grid: Grid) -> TileSet:
-    if (tile_set := shipped_tiles(grid)) is None:
-        advice = "let `minesmith prove --grid GRID -o DIR` find one, and give --tiles DIR"
-        raise InputError(f"the kit has no tile set for the {grid.name} grid: {advice}")
-    return tile_set
 
 
 def assemble_textbook(
@@ -82,7 +64,7 @@ def assemble_textbook(
         placement = place_tiles(replace(logic, kept=[*kept, TRUE]), blocks, max_cells)
     board, waived = placement.board, tuple(one for one in get_args(Promise) if one not in promises)
     if "balanced" in waived:
-        board = Board(board.grid, board.cells, None)
+        board = Board(board.grid, board.cells, None, board.rule)
     manifest = manifest_of(design, board.grid, _evidence(design, placement, named))
     return Construction(board, replace(manifest, waived=waived))
 

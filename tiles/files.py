@@ -1,36 +1,43 @@
 """A tile set's folder: `tileset.txt`, and a picture of each tile in `tiles/NAME.tile`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from itertools import islice, product
 from pathlib import Path
 
-from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.embedding import in_reading_order
-from minesmith.gadgets.files.gadget_file import picture_lines
+from minesmith.circuits.relation import Relation, Row
+from minesmith.gadgets.files.gadget_file import clue_word, picture_lines
+from minesmith.gadgets.files.picture_cells import UNLABELLED
+from minesmith.gadgets.from_rows import labels
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import SIDES
+from minesmith.grids.background import parse_background
 from minesmith.grids.grid_file import grid_text
+from minesmith.grids.rule import BLANK, PLAIN, Rule
+from minesmith.grids.rules.named import built_in_rules, rule_from, rule_named
+from minesmith.grids.rules.numbers import parse_numbers
+from minesmith.grids.rules.rule_file import rule_file_in
+from minesmith.grids.rules.tables import TABLES_FILE, rule_tables
 from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS, is_built_in, read_grid
-from minesmith.support.errors import InputError, MinesmithError
-from minesmith.support.limits import check_limit
+from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named, is_built_in, read_grid
+from minesmith.support.errors import InputError, errors_at
+from minesmith.support.folders import OutputFolder
 from minesmith.support.reading import PathLike, numbered_lines, quoted, read_text
-from minesmith.support.text import listed
-from minesmith.support.writing import write_folder
-from minesmith.tiles.flaw import SOUND, UnsoundTile
+from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
 from minesmith.tiles.frame import TileFrame
-from minesmith.tiles.lemma import collar_faults, flaw_at, picture_constraints
-from minesmith.tiles.refit import letters
-from minesmith.tiles.tile import AXES, MAX_CASES, Case, Tile, TileSet, side_letters, wire_tile
+from minesmith.tiles.lemma import misfits, relation_flaw
+from minesmith.tiles.tile import AXES, Tile, TileSet, make_tile, ports_on, side_letters, wire_tile
 
-FORMAT = "1"
 INDEX = "tileset.txt"
 # A grid that is not built in, with its polygons.
 GRID_FILE = "tileset.grid"
-# The word for a cell whose number depends on what lies beyond the picture.
+# The word for an open cell whose clue depends on what lies beyond the picture, and for a cell outside it.
 UNUSED = "-"
-_LETTER = r"[a-z][a-z0-9]*'?"
+# The keys that only the second format has.
+_LATER_KEYS = ("rules", "background", "numbers")
+_WORD = r"[-.*]|\d{1,3}(\+\d{1,3})*|[a-z][a-z0-9]*'?"
 _WIRE_NAMES = [f"wire-{side_letters(sides)}" for sides in AXES]
 
 
@@ -40,21 +47,33 @@ def tile_path(name: str) -> str:
 
 def tile_files(tile_set: TileSet, claims: Sequence[str] = ()) -> dict[str, str]:
     """The text of each file of a set's folder. `claims` are what check.py is to prove of it."""
-    frame, grid = tile_set.frame, tile_set.grid
+    frame, grid, rule = tile_set.frame, tile_set.grid, tile_set.rule
     tiles = [*tile_set.tiles]
     tiles += [
         wire_tile(frame, axis) for axis, name in enumerate(_WIRE_NAMES) if all(t.name != name for t in tiles)
     ]
-    header = {"format": FORMAT, "grid": grid.name, "period": "{}x{}".format(*grid.period)}
+    later = {
+        "rules": "" if rule.is_plain else rule.name,
+        "background": str(frame.background) if frame.background.has_flags else "",
+        "numbers": ",".join(map(str, sorted(tile_set.numbers or ()))),
+    }
+    header = {
+        "format": "2" if any(later.values()) else "1",
+        "grid": grid.name,
+        "period": "{}x{}".format(*grid.period),
+    }
     for (x, y), steps in zip(grid.kinds, grid.steps, strict=True):
         header[f"neighbours {x},{y}"] = " ".join(f"{dx},{dy}" for dx, dy in steps)
-    header |= {
+    header |= later | {
         "size": f"{frame.width}x{frame.height}",
         "shear": str(frame.shear),
         "collar": str(frame.collar),
     }
     header |= {"tiles": " ".join(tile.name for tile in tiles), "claims": " ".join(claims)}
     files = {INDEX: _header_text(header)} | {tile_path(tile.name): tile_text(tile) for tile in tiles}
+    if not rule.is_plain:
+        files[TABLES_FILE] = rule_tables(rule)
+        files |= {f"{rule_file_in(text, rule.name).name}.rules": text for text in rule.sources}
     return files if is_built_in(grid) else files | {GRID_FILE: grid_text(grid)}
 
 
@@ -65,10 +84,15 @@ def _header_text(header: Mapping[str, str]) -> str:
 def tile_words(tile: Tile) -> dict[Cell, str]:
     """The word that is written for each cell of the rectangle round a tile's picture."""
     words = {cell: UNUSED for row in tile.frame.bounds.rows() for cell in row}
-    words |= {cell: str(number or ".") for cell, number in tile.picture_numbers.items()}
+    words |= {cell: clue_word(tile.frame.rule, code) for cell, code in tile.picture_numbers.items()}
     words |= dict.fromkeys([*tile.flags, *tile.surroundings], "*")
-    labels = letters(tile, tile.surroundings)
-    return words | {cell: letter + "'" * primed for cell, (letter, primed) in labels.items()}
+    layouts = [*map(tile.layout, tile.cases)]
+    covered = [*tile.covered, *(cell for cell, (_, level) in tile.surroundings.items() if level is not None)]
+    patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in covered}
+    columns = dict(zip(tile.ports, zip(*(case.row for case in tile.cases), strict=True), strict=False))
+    return words | {
+        cell: letter + "'" * primed for cell, (letter, primed) in labels(patterns, columns).items()
+    }
 
 
 def tile_text(tile: Tile) -> str:
@@ -85,9 +109,10 @@ def _rows_text(rows: Sequence[Row]) -> str:
     return " ".join("".join(map(str, row)) for row in rows)
 
 
-def write_tiles(folder: PathLike, tile_set: TileSet) -> None:
-    """Write a set's folder, which is made if it does not exist."""
-    write_folder(folder, tile_files(tile_set))
+def write_tiles(folder: PathLike, tile_set: TileSet, *, force: bool = False) -> None:
+    """Write a set's folder. Only with `force` does it replace files that were edited, or are not its own."""
+    files = tile_files(tile_set)
+    OutputFolder(folder, "write_tiles", files, force).write(files)
 
 
 class _File:
@@ -99,6 +124,7 @@ class _File:
         self.rows: list[tuple[int, list[str]]] = []
         for number, line in numbered_lines(read_text(path)):
             key, colon, value = (part.strip() for part in line.partition("#")[0].partition(":"))
+            key = " ".join(key.lower().split()) if colon else key
             if colon and key in self.entries:
                 raise InputError(f"a second `{key}` line", self.name, number)
             if colon:
@@ -109,10 +135,14 @@ class _File:
     def value(self, key: str, pattern: str, form: str) -> str:
         """A key's value, which must match a pattern. A missing line has the empty value."""
         line, value = self.entries.get(key, (None, ""))
-        if not re.fullmatch(pattern, value, re.ASCII):
+        if not re.fullmatch(pattern, value, re.ASCII | re.IGNORECASE):
             found = "no such line" if line is None else quoted(value)
             raise InputError(f"expected `{key}: {form}`, found {found}", self.name, line)
         return value
+
+    def reading(self, key: str) -> AbstractContextManager[None]:
+        """Places a block's errors on a key's line."""
+        return errors_at(self.name, self.entries.get(key, (None,))[0])
 
     def numbers(self, key: str, pattern: str, form: str) -> list[int]:
         """The whole numbers in a key's value. N stands for each in the pattern."""
@@ -131,30 +161,59 @@ class _File:
                 raise InputError(
                     f"a row of this set has {bounds.width} cells, not {len(words)}", self.name, line
                 )
-            if odd := [word for word in words if not re.fullmatch(rf"[-.*]|\d\d?|{_LETTER}", word, re.ASCII)]:
+            if odd := [word for word in words if not re.fullmatch(_WORD, word, re.ASCII)]:
                 raise InputError(f"{quoted(odd[0])} is no cell", self.name, line)
         rows = zip(bounds.rows(), self.rows, strict=True)
         return {cell: word for cells, (_, words) in rows for cell, word in zip(cells, words, strict=True)}
 
 
-def read_tiles(folder: PathLike, grid: Grid | None = None) -> TileSet:
-    """The tile set in a folder, with each tile's cases worked out from its numbers. It is not checked yet.
+def read_tiles(
+    folder: PathLike, grid: Grid | str | None = None, rules: Rule | PathLike | None = None
+) -> TileSet:
+    """The tile set in a folder. Each tile fits the frame and has its declared rows; all else is unchecked.
 
-    `grid` is the grid that it must be for. Raises UnsoundTile if a picture is not that of a tile.
+    `grid` and `rules` are those that it must be for. Raises UnsoundTile if a picture is not that of a tile.
     """
     index = _File(Path(folder, INDEX))
-    index.value("format", FORMAT, FORMAT)
+    if index.value("format", "[12]", "1` or `format: 2") == "1":
+        for key in filter(index.entries.__contains__, _LATER_KEYS):
+            raise InputError(f"`{key}` needs `format: 2`", index.name, index.entries[key][0])
     names = index.value("tiles", r"[\w -]+", "NAME NAME ...").split()
     files = {name: _File(Path(folder, tile_path(name))) for name in dict.fromkeys([*names, *_WIRE_NAMES])}
     width, height = index.numbers("size", "NxN", "WIDTHxHEIGHT")
     [shear], [collar] = index.numbers("shear", "N", "CELLS"), index.numbers("collar", "N", "STEPS")
-    try:
-        bare = TileFrame(_grid(index, grid), width, height, shear, collar, ({}, {}))
-    except MinesmithError as error:
-        raise type(error)(error.cause, index.name, error.line) from None
+    grid = grid or (rules.grid if isinstance(rules, Rule) else None)
+    with index.reading("grid"):
+        grid = _grid(index, None if grid is None else grid_named(grid))
+    with index.reading("background"):
+        background = parse_background(index.value("background", ".*", "ROW ROW ...") or ".")
+    with index.reading("numbers"):
+        numbers = parse_numbers(text) if (text := index.value("numbers", ".*", "N,N,...")) else None
+    with errors_at(index.name):
+        bare = TileFrame(_rule(index, grid, rules), width, height, shear, collar, ({}, {}), background)
     west_east, north_south = (_wire(bare, files[name].words(bare)) for name in _WIRE_NAMES)
     frame = replace(bare, wires=(west_east, north_south))
-    return TileSet(frame, tuple(_TileReader(frame, name, file).tile() for name, file in files.items()))
+    return TileSet(frame, tuple(_tile(frame, name, file) for name, file in files.items()), numbers)
+
+
+def _rule(index: _File, grid: Grid, given: Rule | PathLike | None) -> Rule:
+    """The rule that a set names. Its tables, and the caller's rule, must agree."""
+    name, folder = index.value("rules", r"[\w+ -]*", "NAME+NAME").lower() or PLAIN, Path(index.name).parent
+    wanted = None if given is None else rule_named(given, grid)
+    paths = (
+        folder / f"{part.strip()}.rules" for part in name.split("+") if part.strip() not in built_in_rules()
+    )
+    sources = [read_text(path) for path in paths if path.exists()]
+    with index.reading("rules"):
+        rule = rule_from(name, sources, grid, str(folder))
+        if wanted is not None and not wanted.is_same_game(rule):
+            other = "another rule of that name" if wanted.name == rule.name else wanted.name
+            raise InputError(f"these tiles are for the rule {rule.name}, not {other}")
+    if not rule.is_plain and (tables := folder / TABLES_FILE).exists():
+        written = " ".join(line.partition("#")[0] for line in read_text(tables).lower().splitlines())
+        if written.split() != rule_tables(rule).split():
+            raise InputError(f"these are not the tables of the rule {rule.name}", str(tables), 1)
+    return rule
 
 
 def _grid(index: _File, given: Grid | None) -> Grid:
@@ -181,84 +240,42 @@ def _wire(frame: TileFrame, words: Mapping[Cell, str]) -> dict[Cell, int | None]
     return {cell: None if words[cell] == "*" else int("'" not in words[cell]) for cell in closed}
 
 
-class _TileReader:
-    """Works out a tile from its picture, and holds it to its header."""
+def _tile(frame: TileFrame, name: str, file: _File) -> Tile:
+    """The tile in a file, lettered anew from its cases, since no letter is believed."""
+    drawn = Tile(frame, _gadget(frame, name, file))
+    if flaw := next(misfits(drawn), None) or relation_flaw(drawn, layouts := drawn.layouts()):
+        raise UnsoundTile(flaw, file.name)
+    mines = map(drawn.layout, layouts.cases())
+    with errors_at(file.name):
+        return make_tile(frame, drawn.sides, mines, drawn.covered, drawn.peeks, name, drawn.numbers)
 
-    def __init__(self, frame: TileFrame, name: str, file: _File) -> None:
-        self._frame, self._name, self._file = frame, name, file
-        self._words = words = file.words(frame)
-        any_side = f"({'|'.join(SIDES)})"
-        ports = file.value("ports", rf"(?!.*\b(\w+)\b.*\b\1\b){any_side}( {any_side})*", "SIDE SIDE ...")
-        self._sides = tuple(map(SIDES.index, ports.split()))
-        self._surroundings = frame.surroundings(self._sides)
-        self._flags = frozenset(cell for cell in frame.cells if words[cell] == "*")
-        self._covered = tuple(cell for cell in frame.cells if words[cell][0].isalpha())
-        self._numbers = {c: int(w.replace(".", "0")) for c, w in words.items() if w == "." or w.isdigit()}
 
-    def _unsound(self, cell: Cell, detail: str, *layouts: frozenset[Cell]) -> UnsoundTile:
-        return UnsoundTile(flaw_at(self._frame, self._name, SOUND, cell, detail, layouts), self._file.name)
-
-    def tile(self) -> Tile:
-        frame, file = self._frame, self._file
-        faults = collar_faults(frame, self._sides, self._flags, set(self._covered))
-        if fault := next(faults, None) or next(self._word_faults(), None):
-            raise self._unsound(*fault)
-        row = f"[01]{{{len(self._sides)}}}"
-        declared = {
-            tuple(map(int, bits)) for bits in file.value("rows", f"{row}( {row})*", "BITS BITS ...").split()
-        }
-        flat = file.numbers("peeks", "(N,N N,N)?", "X,Y X,Y")
-        peeks = tuple(
-            (frame.bounds.x + x, frame.bounds.y + y) for x, y in zip(flat[::2], flat[1::2], strict=True)
-        )
-        cases = [
-            case
-            for row in product((0, 1), repeat=len(self._sides))
-            for case in self._cases(row, row in declared)
-        ]
-        return Tile(self._name, frame, self._sides, self._flags, self._covered, tuple(cases), peeks)
-
-    def _word_faults(self) -> Iterator[tuple[Cell, str]]:
-        """Round the tile there is plain wire and nothing else, and just the inner cells have numbers."""
-        closed, inner = {*self._flags, *self._covered}, set(self._frame.inner)
-        for cell, word in self._words.items():
-            if cell in self._surroundings:
-                is_flag = self._surroundings[cell][1] is None
-                if not (word == "*" if is_flag else word[0].isalpha()):
-                    yield cell, f"the wire beyond the tile has a {'flag' if is_flag else 'covered cell'} here"
-            elif cell in inner and cell not in closed and cell not in self._numbers:
-                yield cell, "this cell needs a number"
-            elif cell not in inner and word != UNUSED:
-                yield cell, f"this cell sees beyond the picture, so it must be `{UNUSED}`"
-
-    def _cases(self, row: Row, declared: bool) -> list[Case]:
-        """The layouts with the wires at these levels. There must be some just if the row is declared."""
-        frame, cells = self._frame, [*self._flags, *self._covered, *self._surroundings]
-        wires = self._surroundings | {
-            cell: (port, level)
-            for port, side in enumerate(self._sides)
-            for cell, level in frame.mouth(side).items()
-        }
-        fixed = dict.fromkeys(self._flags, True) | {
-            c: level in (None, row[port]) for c, (port, level) in wires.items()
-        }
-        with picture_constraints(frame, cells, self._numbers) as constraints:
-            assumed = [constraints.literal(cell, mine) for cell, mine in fixed.items()]
-            layouts = list(islice(constraints.patterns(self._covered, assumed), MAX_CASES + 1))
-        check_limit(len(layouts), MAX_CASES, "layouts for a row of a tile", self._file.name)
-        if layouts and not declared:
-            cell = next(iter(frame.mouth(self._sides[0])), frame.cells[0])
-            raise self._unsound(
-                cell, f"the numbers allow the row {_rows_text([row])}, which is not declared", layouts[0]
-            )
-        if declared and not layouts:
-            with picture_constraints(frame, cells, {}) as constraints:
-                clash = in_reading_order(constraints.refuting(self._numbers, assumed))
-            detail = (
-                f"the numbers at {listed(map(frame.place, clash), 6)} rule out the row {_rows_text([row])}"
-            )
-            raise self._unsound(clash[0], detail)
-        return sorted(
-            (Case(row, layout.intersection(self._covered)) for layout in layouts),
-            key=lambda case: sorted(case.mines),
-        )
+def _gadget(frame: TileFrame, name: str, file: _File) -> Gadget:
+    """What a file says of the frame's picture."""
+    any_side = f"({'|'.join(SIDES)})"
+    named = file.value("ports", rf"(?!.*\b(\w+)\b.*\b\1\b){any_side}( {any_side})*", "SIDE SIDE ...")
+    sides = tuple(map(SIDES.index, named.lower().split()))
+    row = f"[01]{{{len(sides)}}}"
+    rows = tuple(
+        tuple(map(int, bits)) for bits in file.value("rows", f"{row}( {row})*", "BITS BITS ...").split()
+    )
+    flat = file.numbers("peeks", "(N,N N,N)?", "X,Y X,Y")
+    peeks = tuple(plus(frame.bounds.corner, cell) for cell in zip(flat[::2], flat[1::2], strict=True))
+    with errors_at(file.name):
+        ports = tuple(ports_on(frame, sides, bool(peeks)))
+    words, inner = file.words(frame), set(frame.inner)
+    flags = frozenset(cell for cell in frame.picture if words[cell] == "*")
+    covered = {cell: UNLABELLED for cell in frame.picture if words[cell][0].isalpha()}
+    numbers = {}
+    for cell, word in (
+        (cell, word) for cell, word in words.items() if cell not in flags and cell not in covered
+    ):
+        code = BLANK if word == UNUSED else frame.rule.clue_code(word.replace(".", "0"))
+        if code is None or (cell not in inner and code != BLANK):
+            cause = f"{word} is no clue of the rule {frame.rule.name}"
+            cause = cause if cell in inner else f"this cell sees beyond the picture, so it must be `{UNUSED}`"
+            raise UnsoundTile(Flaw(name, SOUND, frame.bounds.local(cell), cause), file.name)
+        numbers[cell] = code
+    relation = Relation(tuple(port.name for port in ports), rows)
+    picture = Gadget(name, frame.grid, numbers, flags, covered, ports, relation, peeks)
+    return replace(picture, rule=frame.rule, background=frame.background)

@@ -1,95 +1,113 @@
 """Gadgets as tiles: sliding each onto a frame's wires, in a frame that grows until all have room."""
 
 import time
-from collections.abc import Sequence
-from itertools import permutations, product
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import permutations
 from typing import NamedTuple
 
-from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.constraints import SECONDS, row_values
-from minesmith.gadgets.check.embedding import Embedding
+from minesmith.gadgets.check.constraints import SECONDS
 from minesmith.gadgets.check.layouts import Layouts
-from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.motions import minus, plus
+from minesmith.gadgets.check.open_field import OpenField
+from minesmith.gadgets.gadget import Case, Gadget
+from minesmith.gadgets.motions import keeps, minus, plus
+from minesmith.gadgets.solved import SolvedGadget, solved
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
-from minesmith.tiles.frame import STEPS, TileFrame, WireCells
+from minesmith.tiles.frame import STEPS, TileFrame
 from minesmith.tiles.refit import padded
-from minesmith.tiles.tile import KINDS, MAX_CASES, Tile, TileSet, kind_of, make_tile
-
-# How many tiles away from its own a gadget may stand while the frame is still too small for it.
-_TILES_AWAY = 8
+from minesmith.tiles.tile import KINDS, MAX_CASES, Tile, TileSet, kind_of, tile_of
 
 
 def fitted(tile_set: TileSet, gadgets: Sequence[Gadget]) -> tuple[TileSet, list[Tile]]:
     """The set, padded until each gadget fits in its frame, and the gadgets as tiles of that frame."""
+    listed = [(gadget, _cases(gadget)) for gadget in gadgets]
     while True:
         frame = tile_set.frame
-        placed = [_best_placing(frame, gadget) for gadget in gadgets]
+        placed = [_placed(frame, gadget, cases) for gadget, cases in listed]
         crowded = {side for placing in placed for side in _crowded_sides(frame, placing)}
         if not crowded:
-            break
+            return tile_set, [tile_of(frame, sides, whole) for whole, sides, _ in placed]
         east, south, west, north = (int(side in crowded) for side in range(4))
         tile_set = padded(tile_set, (east, south, west, north))
-    return tile_set, [_tile(frame, placing) for placing in placed]
 
 
 class _Placing(NamedTuple):
-    """A gadget, its sides, a slide that lays its wires on a frame's, and 1 for each port so negated."""
+    """A gadget on a frame's wires, with their levels as its rows; its sides; and how far they go on."""
 
-    gadget: Gadget
+    whole: SolvedGadget
     sides: list[int]
-    offset: Cell
-    negations: list[int]
+    area: Rectangle
 
 
-def _line(frame: TileFrame, side: int) -> WireCells:
-    """The wire of a side's axis, through the tile and far beyond it both ways."""
-    return {**frame.beyond(side, _TILES_AWAY), **frame.wires[side % 2], **frame.beyond(side ^ 2, _TILES_AWAY)}
+def _cases(gadget: Gadget) -> tuple[Case, ...]:
+    layouts = Layouts(OpenField(gadget), time.monotonic() + SECONDS)
+    check_limit(layouts.count, MAX_CASES, f"layouts of gadget {gadget.name}")
+    return layouts.cases()
 
 
-def _best_placing(frame: TileFrame, gadget: Gadget) -> _Placing:
+def _line(frame: TileFrame, side: int, area: Rectangle) -> Wire:
+    """The wire that runs towards a side, from where it enters a rectangle round the tile."""
+    wire = frame.leaving(side)
+    while any(area.holds(*cell) for cell in wire.cells):
+        wire = wire.later(-1)
+    return wire.later(1).through(area)
+
+
+def _placed(frame: TileFrame, gadget: Gadget, cases: Sequence[Case]) -> _Placing:
     """Of the slides that make a gadget a tile of some kind, one with fewest negations, near the middle."""
-    sides = [port.side for port in gadget.ports if port.side is not None]
+    sides = [port.side for port in gadget.ports if port.side is not None and port.wire is not None]
     if not 0 < len(gadget.ports) == len(set(sides)):
         raise InputError(f"gadget {gadget.name} needs a side of its own for each port, to become a tile")
-    lines = [_line(frame, side) for side in sides]
-    first = next(cell for cell, value in gadget.ports[0].onward if value is not None)
-    placings = []
-    for offset in (minus(cell, first) for cell in lines[0]):
-        found = (_negation(port, line, offset) for port, line in zip(gadget.ports, lines, strict=True))
-        negations = [negated for negated in found if negated is not None]
-        keeps_grid = frame.grid.parity(offset) == frame.grid.parity((0, 0))
-        if keeps_grid and len(negations) == len(sides) and _has_a_kind(gadget, sides, negations):
-            placings.append(_Placing(gadget, sides, offset, negations))
-    if not placings:
+    if not gadget.rule.is_same_game(frame.rule) or gadget.background != frame.background:
+        raise InputError(f"gadget {gadget.name} is no tile: its rule and background must be the set's")
+    area = frame.bounds.grown(2 * max(*gadget.bounds[2:], *frame.bounds[2:]))
+    (x, y), (middle_x, middle_y) = _middle(gadget.bounds), _middle(frame.bounds)
+    slides = [
+        (
+            sum(negations),
+            abs(x + offset[0] - middle_x) + abs(y + offset[1] - middle_y),
+            index,
+            offset,
+            negations,
+        )
+        for index, (offset, negations) in enumerate(_slides(frame, gadget, sides, area))
+        if _has_a_kind(gadget, sides, negations)
+    ]
+    if not slides:
         cause = f"gadget {gadget.name} is no tile: its wires must be the set's, in line and in phase"
         raise InputError(f"{cause}, and its relation one of {', '.join(KINDS)}")
-    (x, y), (middle_x, middle_y) = _middle(gadget.bounds), _middle(frame.bounds)
-    return min(
-        placings,
-        key=lambda one: (
-            sum(one.negations),
-            abs(x + one.offset[0] - middle_x) + abs(y + one.offset[1] - middle_y),
-        ),
+    *_, offset, negations = min(slides)
+    whole = solved(gadget, Rectangle(*minus(area.corner, offset), area.width, area.height), cases)
+    slide = partial(plus, offset)
+    rows = tuple(
+        tuple(value ^ flip for value, flip in zip(row, negations, strict=True)) for row in whole.rows
     )
+    peeks = tuple(map(slide, whole.peeks[::-1] if negations[0] else whole.peeks))
+    return _Placing(whole.with_cells_mapped(slide, rows=rows, peeks=peeks), sides, area)
 
 
 def _middle(area: Rectangle) -> Cell:
     return area.x + area.width // 2, area.y + area.height // 2
 
 
-def _negation(port: Port, line: WireCells, offset: Cell) -> int | None:
-    """0 if a port's wire, slid, is the line, 1 if it is the line negated, and None if it is neither."""
-    for negated in (0, 1):
-        wanted = {
-            plus(cell, offset): value if value is None else value ^ negated for cell, value in port.onward
-        }
-        if wanted.items() <= line.items():
-            return negated
-    return None
+def _slides(
+    frame: TileFrame, gadget: Gadget, sides: Sequence[int], area: Rectangle
+) -> Iterator[tuple[Cell, list[int]]]:
+    """Each slide that lays a gadget's wires on a frame's, with 1 for each port whose wire is then negated."""
+    wires = [port.wire for port in gadget.ports if port.wire is not None]
+    theirs = [frame.leaving(side).beyond(area) for side in sides]
+    first, _ = next(wires[0].line())
+    for offset in (minus(cell, first) for cell in _line(frame, sides[0], area).cells):
+        if keeps(frame.rule, frame.background, offset):
+            ours = (wire.slid(offset).beyond(area) for wire in wires)
+            pairs = zip(ours, theirs, strict=True)
+            negations = [flip for one, other in pairs for flip in (0, 1) if one.negated(flip) == other]
+            if len(negations) == len(sides):
+                yield offset, negations
 
 
 def _has_a_kind(gadget: Gadget, sides: Sequence[int], negations: Sequence[int]) -> bool:
@@ -105,52 +123,23 @@ def _has_a_kind(gadget: Gadget, sides: Sequence[int], negations: Sequence[int]) 
 
 
 def _crowded_sides(frame: TileFrame, placing: _Placing) -> set[int]:
-    """The sides at which a gadget has more than plain wire in the collar, next to it or beyond it."""
-    gadget, sides, offset, negations = placing
-    values = row_values(gadget)
-    own: dict[Cell, Row | None] = {
-        plus(cell, offset): values.get(cell) for cell in (*gadget.flags, *gadget.covered)
-    }
-    rows = gadget.relation.rows if gadget.relation else ()
-    for index, (side, negated) in enumerate(zip(sides, negations, strict=True)):
-        for cell, level in _line(frame, side).items():
-            plain = None if level is None else tuple(int(row[index] ^ negated == level) for row in rows)
-            if own.get(cell, ()) == plain and _towards(frame, cell) <= {side}:
-                del own[cell]
-    near = (other for cell in own for other in frame.grid.ball(cell, frame.collar + 1))
-    return {side for cell in near for side in _towards(frame, cell)}
-
-
-def _tile(frame: TileFrame, placing: _Placing) -> Tile:
-    """The tile that holds a gadget, with a case for each layout, and the frame's wires from there on."""
-    gadget, sides, offset, negations = placing
-    embedding = Embedding(gadget)
-    listed = Layouts(embedding, time.monotonic() + SECONDS)
-    check_limit(listed.count, MAX_CASES, f"layouts of gadget {gadget.name}")
-    onward = {}
-    for index, (port, side) in enumerate(zip(gadget.ports, sides, strict=True)):
-        start = _distance(plus(port.cell, offset), side)
-        for cell, level in _line(frame, side).items():
-            if _distance(cell, side) >= start and minus(cell, offset) not in embedding.picture:
-                onward[cell] = index, level
-    layouts = []
-    for row, found in listed.rows.items():
-        steady = (found.base & embedding.picture).difference(*found.groups)
-        wires = {
-            cell for cell, (port, level) in onward.items() if level in (None, row[port] ^ negations[port])
-        }
-        for patterns in product(*found.groups.values()):
-            layouts.append(wires.union(plus(cell, offset) for cell in steady.union(*patterns)))
-    covered = [plus(cell, offset) for cell in gadget.covered]
-    covered += [cell for cell, (_, level) in onward.items() if level is not None]
-    return make_tile(frame, sides, layouts, covered, [plus(cell, offset) for cell in gadget.peeks])
-
-
-def _distance(cell: Cell, side: int) -> int:
-    """How far towards a side a cell lies."""
-    return cell[0] * STEPS[side][0] + cell[1] * STEPS[side][1]
+    """The sides at which a gadget has more than its straight wires in the collar, next to it or beyond it."""
+    whole, sides, area = placing
+    flags, opened = set(whole.flags), set(whole.opened)
+    own = flags.union(opened, whole.covered)
+    for port, side in enumerate(sides):
+        line = _line(frame, side, area.grown(area.width + area.height))
+        patterns = [tuple(int(row[port] == level) for row in whole.rows) for level in (0, 1)]
+        straight = opened.intersection(line.opened).union(
+            cell
+            for cell, level in line.cells.items()
+            if (cell in flags if level is None else whole.covered.get(cell) == patterns[level])
+        )
+        own -= {cell for cell in straight if _towards(frame, cell) <= {side}}
+    return {side for cell in frame.around(own, frame.collar + 1) for side in _towards(frame, cell)}
 
 
 def _towards(frame: TileFrame, cell: Cell) -> set[int]:
     """The sides beyond which a cell lies."""
-    return {side for side in range(4) if _distance(frame.locate(cell)[0], side) > 0}
+    (column, row), _ = frame.locate(cell)
+    return {side for side, (dx, dy) in enumerate(STEPS) if column * dx + row * dy > 0}

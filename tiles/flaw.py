@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from minesmith.gadgets.check.embedding import in_reading_order
+from minesmith.gadgets.check.report import Counterexample, GadgetCheck
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import MinesmithError
 
@@ -21,6 +24,16 @@ class Flaw(NamedTuple):
 
     def __str__(self) -> str:
         return f"tile {self.tile}, cell {self.cell[0]},{self.cell[1]}: {self.detail}"
+
+
+def flaw_of(name: str, lacks: str, check: GadgetCheck, bounds: Rectangle) -> Flaw:
+    """A failed check of a gadget, with its cells counted from the corner of a picture."""
+    cells, layouts, _ = check.counterexample or Counterexample(())
+    inside = (in_reading_order(cell for cell in layout if bounds.holds(*cell)) for layout in layouts)
+    mines = tuple(tuple(map(bounds.local, layout)) for layout in inside)
+    return Flaw(
+        name, lacks, bounds.local(cells[0]) if cells else (0, 0), f"{check.name}: {check.detail}", mines
+    )
 
 
 class UnsoundTile(MinesmithError):

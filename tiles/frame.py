@@ -1,13 +1,16 @@
 """The shape that all tiles of a set share: their cells, their collar and their two wires."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from minesmith.gadgets.check.embedding import in_reading_order
-from minesmith.gadgets.motions import plus
+from minesmith.gadgets.motions import keeps, minus, plus
+from minesmith.gadgets.wire import Wire, repeating
+from minesmith.gadgets.wire import WireCells as WireCells
+from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, Rule
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
@@ -17,71 +20,74 @@ MAX_COLLAR = 4
 # From a tile's place, as (column, row), to its neighbour's on the east, south, west and north.
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
-# A wire's cells, each with the level of the wire that makes it a mine, or with None if it is a flag.
-WireCells = Mapping[Cell, int | None]
-
-
-class WirePeriod(NamedTuple):
-    """One period of an endless straight wire, and the step to the next."""
-
-    step: Cell
-    cells: WireCells
-
 
 @dataclass(frozen=True, repr=False)
 class TileFrame:
     """A cutting of the grid into tiles, along the translations (width, 0) and (shear, height).
 
-    A tile's *picture* is its cells and those within `collar` steps of them. `wires` holds the cells
-    of the straight tile from west to east, then of that from north to south.
+    A tile's *picture* is its cells and those within `collar` steps of them, where a step leads to a cell that
+    the rule reads or is read by. `wires` holds the covered cells and flags of the straight tile from west to
+    east, then of that from north to south. Their other cells are open, whatever the background has there.
     """
 
-    grid: Grid
+    rule: Rule
     width: int
     height: int
     shear: int
     collar: int
     wires: tuple[WireCells, WireCells]
+    background: Background = EMPTY
 
     def __post_init__(self) -> None:
         check_limit(max(self.width, self.height, abs(self.shear)), MAX_TILE_SIDE, "cells along a tile's side")
         if min(self.width, self.height) < 1 or not 1 <= self.collar <= MAX_COLLAR:
             raise InputError(f"a tile has at least one cell, and a collar of 1 to {MAX_COLLAR} steps")
         for x, y in map(self.origin, STEPS[:2]):
-            if self.grid.parity((x, y)) != self.grid.parity((0, 0)):
-                raise InputError(f"the translation {x},{y} does not keep the {self.grid.name} grid")
+            kept = {
+                f"{self.grid.name} grid": self.grid.parity((x, y)) == self.grid.parity((0, 0)),
+                f"rule {self.rule.name}": self.rule.keeps((x, y)),
+                "background": self.background.keeps((x, y)),
+            }
+            for what in (what for what, is_kept in kept.items() if not is_kept):
+                raise InputError(f"the translation {x},{y} does not keep the {what}")
 
     def __hash__(self) -> int:
-        return hash((self.grid, self.width, self.height, self.shear, self.collar))
+        return hash((self.rule, self.width, self.height, self.shear, self.collar))
 
     def __repr__(self) -> str:
         return f"<TileFrame {self.width}x{self.height} on {self.grid.name}>"
 
+    @property
+    def grid(self) -> Grid:
+        return self.rule.grid
+
     @classmethod
     def of_periods(
         cls,
-        grid: Grid,
+        rule: Rule,
         width: int,
         height: int,
         shear: int,
         collar: int,
-        periods: Sequence[tuple[Cell, WireCells]],
+        periods: Sequence[Wire],
+        background: Background = EMPTY,
     ) -> "TileFrame":
-        """The frame whose wires repeat these periods, the first eastwards and the second southwards."""
-        bare = cls(grid, width, height, shear, collar, ({}, {}))
-        wires = []
-        for axis, ((dx, dy), cells) in enumerate(periods):
-            reach = max(width, height) + max(max(map(abs, cell)) for cell in cells)
-            repeated = {
-                (x + times * dx, y + times * dy): level
-                for times in range(-reach, reach + 1)
-                for (x, y), level in cells.items()
-            }
-            times = (width, height)[axis] // (dx, dy)[axis]
-            if (times * dx, times * dy) != bare.origin(STEPS[axis]):
-                raise InputError(f"a tile is not a whole number of the wire's periods, of step {dx},{dy}")
-            wires.append({cell: repeated[cell] for cell in bare.cells if cell in repeated})
-        return cls(grid, width, height, shear, collar, (wires[0], wires[1]))
+        """The frame with these wires in its background, the first eastwards and the second southwards."""
+        bare = cls(rule, width, height, shear, collar, ({}, {}), background)
+        west_east, north_south = (bare._straight(axis, wire) for axis, wire in enumerate(periods))
+        return replace(bare, wires=(west_east, north_south))
+
+    def _straight(self, axis: int, wire: Wire) -> WireCells:
+        (dx, dy), times = wire.step, (self.width, self.height)[axis] // wire.step[axis]
+        if (times * dx, times * dy) != self.origin(STEPS[axis]):
+            raise InputError(f"a tile is not a whole number of the wire's periods, of step {dx},{dy}")
+        reach = max(self.width, self.height) + max(
+            max(map(abs, cell)) for cell in (*wire.cells, *wire.opened)
+        )
+        first = wire.later(-reach)
+        line = first.through(Rectangle.around([*first.cells, *first.opened, *wire.later(reach).cells]))
+        closed = {**dict.fromkeys(self.blank_flags - line.opened), **line.cells}
+        return {cell: closed[cell] for cell in self.cells if cell in closed}
 
     def origin(self, place: Cell) -> Cell:
         """How far the tile in a column and row is moved from the one at the origin."""
@@ -102,11 +108,26 @@ class TileFrame:
         return tuple((left + x, y) for left, y in lefts for x in range(self.width))
 
     @cached_property
+    def blank_flags(self) -> frozenset[Cell]:
+        """The background's flags among those cells."""
+        return frozenset(filter(self.background.is_mine, self.cells))
+
+    def around(self, cells: Iterable[Cell], steps: int) -> frozenset[Cell]:
+        """These cells, and those so many steps from them or fewer."""
+        reached = edge = frozenset(cells)
+        for _ in range(steps):
+            edge = frozenset().union(*map(self.rule.near, edge)) - reached
+            reached |= edge
+        return reached
+
+    @cached_property
     def picture(self) -> frozenset[Cell]:
-        cells = frozenset(self.cells)
-        for _ in range(self.collar):
-            cells = cells.union(*map(self.grid.neighbours, cells))
-        return cells
+        return self.around(self.cells, self.collar)
+
+    @cached_property
+    def outer(self) -> tuple[Cell, ...]:
+        """The picture's cells that belong to other tiles."""
+        return in_reading_order(self.picture.difference(self.cells))
 
     @cached_property
     def bounds(self) -> Rectangle:
@@ -115,60 +136,100 @@ class TileFrame:
 
     @cached_property
     def inner(self) -> tuple[Cell, ...]:
-        """The picture's cells whose neighbours all lie in it. No other cell has a known number."""
-        return in_reading_order(c for c in self.picture if self.picture.issuperset(self.grid.neighbours(c)))
+        """The picture's cells that see only cells of the picture. No other cell has a known clue."""
+        return in_reading_order(c for c in self.picture if self.picture.issuperset(self.rule.sees(c)))
 
     @cached_property
     def collars(self) -> dict[Cell, list[Cell]]:
         """For the place of each other tile nearby, the cells of this tile that lie in that one's picture."""
         collars: dict[Cell, list[Cell]] = {}
-        for cell in in_reading_order(self.picture.difference(self.cells)):
+        for cell in self.outer:
             (column, row), local = self.locate(cell)
             collars.setdefault((-column, -row), []).append(local)
         return collars
 
     def mouth(self, side: int) -> dict[Cell, int | None]:
-        """The cells of a side's wire that lie in the tile's collar."""
+        """The covered cells and flags that a port on this side has in the tile's collar."""
         wire = self.wires[side % 2]
         return {cell: wire[cell] for cell in self.collars.get(STEPS[side], ()) if cell in wire}
 
     def beyond(self, side: int, tiles: int = 1) -> dict[Cell, int | None]:
-        """The cells of so many straight tiles in line, beyond a side."""
+        """The covered cells and flags of so many straight tiles in line, beyond a side."""
         column, row = STEPS[side]
         offsets = [self.origin((column * far, row * far)) for far in range(1, tiles + 1)]
         return {
             plus(cell, offset): level for offset in offsets for cell, level in self.wires[side % 2].items()
         }
 
-    def beyond_all(self, sides: Sequence[int], tiles: int = 1) -> dict[Cell, tuple[int, int | None]]:
-        """`beyond` for each side: every cell with the index of its side, and its level."""
-        return {
-            cell: (port, level)
-            for port, side in enumerate(sides)
-            for cell, level in self.beyond(side, tiles).items()
-        }
-
     def surroundings(self, sides: Sequence[int]) -> dict[Cell, tuple[int, int | None]]:
-        """Those of the cells beyond all these sides that lie in the picture."""
-        return {cell: claim for cell, claim in self.beyond_all(sides).items() if cell in self.picture}
+        """The covered cells and flags of the picture round a tile with these ports.
+
+        Each has the index of its port and its level. A flag has the level None, and in the background port 0.
+        """
+        ports = {STEPS[side]: (port, self.wires[side % 2]) for port, side in enumerate(sides)}
+        blank, found = (0, dict.fromkeys(self.blank_flags)), {}
+        for cell, (place, twin) in self._twins.items():
+            port, closed = ports.get(place, blank)
+            if twin in closed:
+                found[cell] = port, closed[twin]
+        return found
 
     @cached_property
-    def periods(self) -> tuple[WirePeriod, WirePeriod]:
-        """The shortest period of each wire."""
+    def _twins(self) -> dict[Cell, tuple[Cell, Cell]]:
+        return {cell: self.locate(cell) for cell in self.outer}
+
+    def shared_clues(self, sides: Sequence[int]) -> dict[Cell, int]:
+        """The clue of each open cell that has one in the picture of another tile too.
+
+        Such a cell sees only background and one wire. It shows the least clue that fits both levels.
+        """
+        closed = {cell: level for cell, (_, level) in self.surroundings(sides).items()}
+        collars = {STEPS[side]: self.mouth(side) for side in sides}
+        for place, cells in self.collars.items():
+            closed |= collars.get(place, dict.fromkeys(self.blank_flags.intersection(cells)))
+        layouts = [{cell for cell, level in closed.items() if level in (None, value)} for value in (0, 1)]
+        return {
+            cell: min(self.rule.shows(cell, layouts[0]) & self.rule.shows(cell, layouts[1]), default=BLANK)
+            for cell in self._shared
+            if cell not in closed
+        }
+
+    @cached_property
+    def _shared(self) -> tuple[Cell, ...]:
+        outer = self._twins.keys() & self.inner
+        return in_reading_order(outer | {self._twins[cell][1] for cell in outer})
+
+    @cached_property
+    def periods(self) -> tuple[Wire, Wire]:
+        """Each wire, from its first period in the tile on, which is as short as can be."""
         return self._period(0), self._period(1)
 
-    def _period(self, axis: int) -> WirePeriod:
-        wire, (x, y) = self.wires[axis], self.origin(STEPS[axis])
-        longer = {**wire, **self.beyond(axis)}
+    def _period(self, axis: int) -> Wire:
+        straight, (x, y) = self.wires[axis], self.origin(STEPS[axis])
+        own = {
+            cell: level
+            for cell, level in straight.items()
+            if level is not None or cell not in self.blank_flags
+        }
+        whole = Wire((x, y), own, self.blank_flags.difference(straight))
+        cells, opened = {**own, **whole.later(1).cells}, whole.opened | whole.later(1).opened
         steps = ((x // n, y // n) for n in range(max(abs(x), y), 0, -1) if x % n == y % n == 0)
         step = next(
             step
             for step in steps
-            if self.grid.parity(step) == self.grid.parity((0, 0))
-            and all((plus(cell, step), level) in longer.items() for cell, level in wire.items())
+            if (moved := whole.slid(step)).cells.items() <= cells.items()
+            and moved.opened <= opened
+            and keeps(self.rule, self.background, step)
         )
-        later = {plus(cell, step) for cell in wire}
-        return WirePeriod(step, {cell: level for cell, level in wire.items() if cell not in later})
+        return repeating(step, own, whole.opened)
+
+    def leaving(self, side: int) -> Wire:
+        """The wire that starts just beyond a side."""
+        wire = self.periods[side % 2]
+        if STEPS[side] in STEPS[:2]:
+            return wire.slid(self.origin(STEPS[side]))
+        before = wire.later(-1)
+        return Wire(minus((0, 0), wire.step), dict(reversed([*before.cells.items()])), before.opened)
 
     def place(self, cell: Cell) -> str:
         """A cell as files and messages write it: `X,Y`, from the picture's top left."""

@@ -1,14 +1,16 @@
 """The turned and mirrored images of tiles, so that a set needs to hold only a few pictures."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
-from minesmith.gadgets.motions import motion
+from minesmith.gadgets.motions import motion, plus
 from minesmith.grids.tiling import Cell
+from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.frame import STEPS, TileFrame
 from minesmith.tiles.lemma import check_tile
-from minesmith.tiles.tile import Tile, TileSet, make_tile
+from minesmith.tiles.tile import Tile, TileSet, tile_of
 
 # A map of the cells, and the side to which it takes each side.
 _Symmetry = tuple[Callable[[Cell], Cell], list[int]]
@@ -18,28 +20,36 @@ _Symmetry = tuple[Callable[[Cell], Cell], list[int]]
 def _symmetries(frame: TileFrame) -> list[_Symmetry]:
     """The symmetries of the grid that take the two wires' lines to each other or to themselves."""
     grid, found = frame.grid, []
-    starts = [cell for wire in frame.wires for cell in wire]
-    pivot = list(frame.wires[0])[len(frame.wires[0]) // 2]
+    straights = [_far_wire(frame, axis, 0, 1) for axis in (0, 1)]
+    starts = [cell for cells in straights for cell in cells]
+    pivot = list(straights[0])[len(straights[0]) // 2]
     for mirror, turns, target in product(grid.mirrors, range(grid.turns), dict.fromkeys(starts)):
         if (image := motion(grid, pivot, target, turns, mirror)) and (sides := _moved_sides(frame, image)):
             found.append((image, sides))
     return found
 
 
+@cache
+def _far_wire(frame: TileFrame, side: int, first: int, last: int) -> dict[Cell, bool]:
+    """Whether each cell of a side's wire is a flag, from one tile away to just before another."""
+    own = frame.wires[side % 2].items()
+    flags = {cell: level is None for cell, level in own if level is not None or cell not in frame.blank_flags}
+    offsets = [frame.origin((STEPS[side][0] * far, STEPS[side][1] * far)) for far in range(first, last)]
+    return {plus(cell, offset): is_flag for offset in offsets for cell, is_flag in flags.items()}
+
+
 def _moved_sides(frame: TileFrame, image: Callable[[Cell], Cell]) -> list[int] | None:
     """Where a map takes the wire of each side, if it takes each onto a wire's line."""
     sides = []
     for side in range(4):
-        cells = list(frame.beyond(side, 2).items())[len(frame.wires[side % 2]) :]
-        (column, row), _ = frame.locate(image(cells[0][0]))
+        cells = _far_wire(frame, side, 2, 3)
+        (column, row), _ = frame.locate(image(next(iter(cells))))
         step = (column > 0) - (column < 0), (row > 0) - (row < 0)
         if step not in STEPS:
             return None
         sides.append(STEPS.index(step))
-        line = frame.beyond(sides[-1], 4)
-        if any(
-            image(cell) not in line or (line[image(cell)] is None) != (level is None) for cell, level in cells
-        ):
+        line = _far_wire(frame, sides[-1], 1, 5)
+        if any(line.get(image(cell)) != is_flag for cell, is_flag in cells.items()):
             return None
     return sides
 
@@ -47,28 +57,32 @@ def _moved_sides(frame: TileFrame, image: Callable[[Cell], Cell]) -> list[int] |
 def images(tile: Tile) -> Iterator[Tile]:
     """A tile's images that are of some kind. A symmetry may swap a wire's levels, and so change the relation.
 
-    It may also move the tile's edge along a wire, so an image still has to be checked.
+    It may also move the tile's edge along a wire, or change the rule, so an image still has to be checked.
     """
-    frame, (covered, layouts) = tile.frame, tile.continued(1)
+    frame = tile.frame
+    whole = tile.solved(max(frame.width, frame.height))
     for image, sides in _symmetries(frame):
-        moved = [set(map(image, layout)) for layout in layouts]
-        turned, peeks = [sides[side] for side in tile.sides], [*map(image, tile.peeks)]
-        result = make_tile(frame, turned, moved, set(map(image, covered)), peeks)
+        result = tile_of(frame, [sides[side] for side in tile.sides], whole.with_cells_mapped(image))
         if result.kind is not None:
             yield result
 
 
 def with_images(tile_set: TileSet) -> TileSet:
-    """The set, and a flawless image for each role that it lacks and one of its tiles can take."""
+    """The set, and for each role that it lacks a tile's image, if that has all the tile's properties."""
     tiles = {tile.role: tile for tile in tile_set.tiles}
     added: list[Tile] = []
+
+    def lacks(tile: Tile) -> set[str]:
+        return {flaw.lacks for flaw in check_tile(tile, tile_set.numbers)}
+
     for tile in tile_set.tiles:
         for image in images(tile):
-            taken = any(other.name == image.name for other in (*tile_set.tiles, *added))
-            if image.role not in tiles and not taken and not check_tile(image):
+            if image.role in tiles or any(other.name == image.name for other in (*tile_set.tiles, *added)):
+                continue
+            if not (lacking := lacks(image)) or lacking <= lacks(tile) - {SOUND}:
                 tiles[image.role] = image
                 added.append(image)
-    return TileSet(tile_set.frame, (*tile_set.tiles, *added))
+    return replace(tile_set, tiles=(*tile_set.tiles, *added))
 
 
 def originals(tile_set: TileSet) -> dict[str, list[str]]:

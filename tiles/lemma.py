@@ -1,14 +1,17 @@
 """The hypotheses of the composition lemma, checked tile by tile, and the theorems that follow from them."""
 
-import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain
 from pathlib import Path
 
-from minesmith.gadgets.check.constraints import SECONDS, Constraints
-from minesmith.gadgets.check.embedding import in_reading_order
+from minesmith.gadgets.check.check import check_parsimony, check_relation
+from minesmith.gadgets.check.embedding import Assumed, in_reading_order, row_text
+from minesmith.gadgets.check.layouts import Layouts
+from minesmith.gadgets.check.mine_count import check_mine_count
+from minesmith.gadgets.check.self_evidence import check_self_evidence
+from minesmith.gadgets.check.silence import check_silence, peek_fault
 from minesmith.gadgets.check.theorems import (
     BALANCED,
     BOARD_PROPERTIES,
@@ -20,10 +23,13 @@ from minesmith.gadgets.check.theorems import (
     unmet_needs,
 )
 from minesmith.gadgets.standard import SIDES
+from minesmith.grids.rule import BLANK
+from minesmith.grids.rules.numbers import codes_within, numbers_text
 from minesmith.grids.tiling import Cell
-from minesmith.tiles.flaw import SOUND, Flaw
-from minesmith.tiles.frame import STEPS, TileFrame
-from minesmith.tiles.tile import Case, Tile, TileSet
+from minesmith.tiles.flaw import SOUND, Flaw, flaw_of
+from minesmith.tiles.frame import STEPS
+from minesmith.tiles.rim import check_rim
+from minesmith.tiles.tile import MAX_CASES, Case, Tile, TileSet, blank_tile
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,183 +75,143 @@ class TileReport:
         return f"<TileReport {self.tile_set.grid.name}: proves {', '.join(proved) or 'nothing'}>"
 
 
-def check_tiles(tile_set: TileSet, numbers: int | None = None) -> TileReport:
-    """Check each tile of a set against the lemma's hypotheses. No cell may show more than `numbers`."""
-    flaws = [flaw for tile in tile_set.tiles for flaw in check_tile(tile)]
-    for tile in tile_set.tiles:
-        largest, cell = _largest_shown(tile)
-        if numbers is not None and largest > numbers:
-            flaws.append(_flaw(tile, SOUND, cell, f"it can show {largest}, which is more than {numbers}"))
-    return TileReport(tile_set, tuple(flaws))
+def check_tiles(tile_set: TileSet) -> TileReport:
+    """Check each tile of a set against the lemma's hypotheses, and the blank tile and a board's rim too."""
+    frame, numbers = tile_set.frame, tile_set.numbers
+    flaws = [flaw for tile in (blank_tile(frame), *tile_set.tiles) for flaw in check_tile(tile, numbers)]
+    return TileReport(tile_set, (*flaws, *check_rim(frame.rule, frame.background, numbers)))
 
 
-def check_tile(tile: Tile) -> list[Flaw]:
-    """The flaw that makes a tile unsound, or else one flaw for each property that it lacks."""
-    for flaws in (_collar_flaws(tile), _number_flaws(tile), _forcing_flaws(tile, SOUND), _peek_flaws(tile)):
-        if flaw := next(flaws, None):
-            return [flaw]
-    optional = _parsimony_flaws(tile), _balance_flaws(tile), _forcing_flaws(tile, SELF_EVIDENT), _leaks(tile)
-    return [flaw for flaws in optional if (flaw := next(flaws, None))]
+def check_tile(tile: Tile, numbers: Collection[int] | None = None) -> list[Flaw]:
+    """The flaw that makes a tile unsound, or else one flaw for each property that it lacks.
+
+    A safe cell that can show anything but `numbers` makes it unsound.
+    """
+    if flaw := next(misfits(tile), None):
+        return [flaw]
+    layouts, bounds = tile.layouts(), tile.frame.bounds
+    if flaw := relation_flaw(tile, layouts):
+        return [flaw]
+    unsound = (
+        _seam_flaws(tile, layouts, "flags"),
+        _peek_flaws(tile, layouts),
+        _number_flaws(tile, layouts, numbers),
+    )
+    if flaw := next(chain(*unsound), None):
+        return [flaw]
+    checks = {
+        PARSIMONIOUS: check_parsimony(layouts),
+        BALANCED: check_mine_count(layouts, balanced=True)[0],
+        SELF_EVIDENT: check_self_evidence(layouts),
+        SILENT: check_silence(layouts),
+    }
+    flaws = [flaw_of(tile.name, lacks, check, bounds) for lacks, check in checks.items() if not check.ok]
+    if checks[SELF_EVIDENT].ok and layouts.embedding.given > tile.flags:
+        # The flags round the tile are not its to prove, so its seams must hold without them.
+        flaws += filter(None, [next(_seam_flaws(tile, layouts, "nothing"), None)])
+    return flaws
 
 
 def largest_number(tile: Tile) -> int:
     """The most that an open cell of a tile shows, or a covered one when it is safe."""
-    return _largest_shown(tile)[0]
-
-
-def _largest_shown(tile: Tile) -> tuple[int, Cell]:
-    shown = [(number, cell) for cell in tile.covered for number in shown_by(tile, cell)]
-    return max(shown + [(number, cell) for cell, number in tile.numbers.items()], default=(0, (0, 0)))
-
-
-def flaw_at(
-    frame: TileFrame, name: str, lacks: str, cell: Cell, detail: str, layouts: Sequence[Collection[Cell]] = ()
-) -> Flaw:
-    """A flaw whose cells are given as the frame addresses them."""
-    local = frame.bounds.local
-    shown = tuple(tuple(map(local, in_reading_order(layout))) for layout in layouts)
-    return Flaw(name, lacks, local(cell), detail, shown)
-
-
-def _flaw(tile: Tile, lacks: str, cell: Cell, detail: str, *cases: Case) -> Flaw:
-    return flaw_at(tile.frame, tile.name, lacks, cell, detail, [*map(tile.layout, cases)])
-
-
-def _levels(tile: Tile, case: Case) -> str:
-    return " ".join(f"{port}={level}" for port, level in zip(tile.ports, case.row, strict=True))
-
-
-def collar_faults(
-    frame: TileFrame, sides: Sequence[int], flags: Collection[Cell], covered: Collection[Cell]
-) -> Iterator[tuple[Cell, str]]:
-    """The cells of a collar that are not what the picture of the tile next door takes them for."""
-    for place, cells in frame.collars.items():
-        if max(map(abs, place)) > 1:
-            yield (
-                cells[0],
-                "it lies in the picture of a tile that does not touch this one: the tile is too small",
-            )
-    mouths = {STEPS[side]: frame.mouth(side) for side in sides}
-    for place, cells in frame.collars.items():
-        wire = mouths.get(place, {})
-        for cell in cells:
-            found = "a flag" if cell in flags else "covered" if cell in covered else "open"
-            wanted = "open" if cell not in wire else "a flag" if wire[cell] is None else "covered"
-            if found != wanted:
-                yield cell, f"it lies in the collar, so it must be {wanted}, but it is {found}"
-
-
-def _collar_flaws(tile: Tile) -> Iterator[Flaw]:
-    for cell, detail in collar_faults(tile.frame, tile.sides, tile.flags, set(tile.covered)):
-        yield _flaw(tile, SOUND, cell, detail)
-    for port, side in enumerate(tile.sides):
-        for cell, level in tile.frame.mouth(side).items():
-            for case in tile.cases:
-                if level is not None and (cell in case.mines) != (level == case.row[port]):
-                    yield _flaw(tile, SOUND, cell, f"it does not follow the {SIDES[side]} wire", case)
-
-
-def _number_flaws(tile: Tile) -> Iterator[Flaw]:
-    """Each case, with the surrounding wires at its levels, must fit the numbers."""
-    neighbours = tile.frame.grid.neighbours
-    for case in tile.cases[1:]:
-        mines = tile.layout(case)
-        for cell, number in tile.picture_numbers.items():
-            if (count := len(mines.intersection(neighbours(cell)))) != number:
-                detail = f"it shows {number}, but has {count} mines round it for {_levels(tile, case)}"
-                yield _flaw(tile, SOUND, cell, detail, tile.cases[0], case)
-
-
-def picture_constraints(
-    frame: TileFrame, cells: Collection[Cell], numbers: Mapping[Cell, int]
-) -> Constraints:
-    """A picture's numbers, over these cells that may hold mines."""
-    return Constraints(frame.grid, in_reading_order(cells), numbers, time.monotonic() + SECONDS)
-
-
-def _forcing_flaws(tile: Tile, lacks: str) -> Iterator[Flaw]:
-    """The numbers must force one of the cases, and tie each port to the wire beyond it.
-
-    The covered cells round the tile are unknown. So are all flags, if self-evidence is at stake.
-    """
-    own, layouts = [*tile.covered, *sorted(tile.flags)], [*map(tile.layout, tile.cases)]
-    with picture_constraints(tile.frame, [*own, *tile.surroundings], tile.picture_numbers) as constraints:
-        if lacks == SOUND:
-            constraints.assume_mines(tile.flags)
-            constraints.assume_mines(cell for cell, (_, level) in tile.surroundings.items() if level is None)
-        switch = constraints.switch()
-        for mines in layouts:
-            constraints.demand_change(switch, mines, own)
-        if (stray := constraints.layout([switch])) is not None:
-            differences = min(((stray ^ mines).intersection(own) for mines in layouts), key=len)
-            cell = in_reading_order(tile.flags - stray or differences)[0]
-            detail = (
-                "the numbers do not prove this flag"
-                if cell in tile.flags
-                else "the numbers allow a layout that is no case"
-            )
-            yield flaw_at(tile.frame, tile.name, lacks, cell, detail, [stray])
-        for case, mines in zip(tile.cases, layouts, strict=True):
-            for port, side in enumerate(tile.sides):
-                beyond = [
-                    c
-                    for c, (index, level) in tile.surroundings.items()
-                    if index == port and level is not None
-                ]
-                against = [constraints.literal(cell, cell in mines) for cell in own]
-                against += [constraints.literal(cell, cell not in mines) for cell in beyond]
-                if (stray := constraints.layout(against)) is not None:
-                    detail = (
-                        f"no number ties the {SIDES[side]} wire to the next tile for {_levels(tile, case)}"
-                    )
-                    cell = (beyond or list(tile.frame.mouth(side)))[0]
-                    yield flaw_at(tile.frame, tile.name, lacks, cell, detail, [stray])
+    rule = tile.frame.rule
+    hidden = (
+        rule.shows(c, tile.layout(case)) for case in tile.cases for c in tile.covered if c not in case.mines
+    )
+    return max((max(rule.clues[code]) for code in {*tile.numbers.values()}.union(*hidden)), default=0)
 
 
 def shown_by(tile: Tile, cell: Cell) -> dict[int, Case]:
-    """Each number that a covered cell can show, with a case for it."""
-    nearby = tile.frame.grid.neighbours(cell)
-    return {
-        len(tile.layout(case).intersection(nearby)): case for case in tile.cases if cell not in case.mines
-    }
+    """The least clue that a covered cell shows in each case where it is safe, with such a case."""
+    safe = (case for case in tile.cases if cell not in case.mines)
+    return {min(tile.frame.rule.shows(cell, tile.layout(case))): case for case in safe}
 
 
-def _peek_flaws(tile: Tile) -> Iterator[Flaw]:
-    """Each telling cell is safe for one level of the guard, and then its number gives the second port."""
-    if tile.peeks and (tile.kind != PEEK or len(tile.peeks) != 2):
-        yield _flaw(tile, SOUND, tile.peeks[0], "a peek has two free ports and two telling cells")
-    for level, cell in enumerate(tile.peeks):
-        nearby, told = tile.frame.grid.neighbours(cell), set()
-        for case in tile.cases:
-            if cell not in tile.covered or (cell not in case.mines) != (case.row[0] == level):
-                yield _flaw(tile, SOUND, cell, f"a telling cell must be safe just when g={level}", case)
-            if case.row[0] == level:
-                told.add((len(tile.layout(case).intersection(nearby)), case.row[1]))
-        if len(told) != 2 or len(dict(told)) != 2:
-            yield _flaw(tile, SOUND, cell, "it does not show one number for z=0 and another for z=1")
+def _flaw(tile: Tile, lacks: str, cell: Cell, detail: str, layouts: Sequence[Collection[Cell]] = ()) -> Flaw:
+    local, picture = tile.frame.bounds.local, tile.frame.picture
+    shown = tuple(tuple(map(local, in_reading_order(picture.intersection(layout)))) for layout in layouts)
+    return Flaw(tile.name, lacks, local(cell), detail, shown)
 
 
-def _parsimony_flaws(tile: Tile) -> Iterator[Flaw]:
-    for case, other in pairwise(sorted(tile.cases, key=lambda case: case.row)):
-        if case.row == other.row:
-            cell = in_reading_order(case.mines ^ other.mines)[0]
+def misfits(tile: Tile) -> Iterator[Flaw]:
+    """The cells in which a tile's picture and those of the tiles next door would disagree."""
+    frame, gadget = tile.frame, tile.gadget
+    for place, cells in frame.collars.items():
+        if max(map(abs, place)) > 1:
+            cause = "it lies in the picture of a tile that does not touch this one: the tile is too small"
+            yield _flaw(tile, SOUND, cells[0], cause)
+    mouths, blank = {STEPS[side]: frame.mouth(side) for side in tile.sides}, dict.fromkeys(frame.blank_flags)
+    regions = [("in the collar", cells, mouths.get(place, blank)) for place, cells in frame.collars.items()]
+    regions.append(
+        ("beyond the tile", [*frame.outer], {c: level for c, (_, level) in tile.surroundings.items()})
+    )
+    for where, cells, closed in regions:
+        for cell in cells:
+            found = "a flag" if cell in gadget.flags else "covered" if cell in gadget.covered else "open"
+            wanted = "open" if cell not in closed else "a flag" if closed[cell] is None else "covered"
+            if found != wanted:
+                yield _flaw(tile, SOUND, cell, f"it lies {where}, so it must be {wanted}, but it is {found}")
+    for cell in frame.inner:
+        if cell not in gadget.picture or gadget.numbers.get(cell) == BLANK:
+            yield _flaw(tile, SOUND, cell, "this cell needs a number")
+    for cell, code in frame.shared_clues(tile.sides).items():
+        if gadget.numbers.get(cell) != code:
+            wanted = "one number at both levels of the wire" if code == BLANK else frame.rule.clue_text(code)
             yield _flaw(
-                tile, PARSIMONIOUS, cell, f"two layouts for {_levels(tile, case)} differ here", case, other
+                tile, SOUND, cell, f"it stands in the picture of the next tile too, so it must show {wanted}"
             )
 
 
-def _balance_flaws(tile: Tile) -> Iterator[Flaw]:
-    for case, other in pairwise(tile.cases):
-        if len(case.mines) != len(other.mines):
-            counts = [
-                f"{len(tile.flags) + len(one.mines)} mines for {_levels(tile, one)}" for one in (case, other)
+def relation_flaw(tile: Tile, layouts: Layouts) -> Flaw | None:
+    """Just the tile's rows must have layouts with each wire at one level, and few enough to list."""
+    if not (check := check_relation(layouts)).ok:
+        return flaw_of(tile.name, SOUND, check, tile.frame.bounds)
+    for row, found in layouts.rows.items():
+        if found.count > MAX_CASES:
+            detail = f"there are over {MAX_CASES} layouts for {row_text(tile.gadget, row)}"
+            return _flaw(tile, SOUND, min(frozenset.union(*found.groups)), detail)
+    return None
+
+
+def _seam_flaws(tile: Tile, layouts: Layouts, assuming: Assumed) -> Iterator[Flaw]:
+    """With the wires unknown, the clues must force a case, and tie each port to the next tile."""
+    lacks, own = SOUND if assuming == "flags" else SELF_EVIDENT, tile.covered
+    cases = [(case, tile.layout(case)) for case in layouts.cases()]
+    with layouts.embedding.solver(layouts.deadline, assuming=assuming) as solver:
+        switch = solver.switch()
+        for _, mines in cases:
+            solver.demand_change(switch, mines, own)
+        if (stray := solver.layout([switch])) is not None:
+            differences = min(((stray ^ mines).intersection(own) for _, mines in cases), key=len)
+            detail = "the numbers allow a layout in which a wire is not at one level"
+            yield _flaw(tile, lacks, in_reading_order(differences)[0], detail, [stray])
+        for port, side in enumerate(tile.sides):
+            beyond = [
+                c for c, (index, level) in tile.surroundings.items() if index == port and level is not None
             ]
-            cell = in_reading_order(case.mines ^ other.mines)[0]
-            yield _flaw(tile, BALANCED, cell, f"the tile has {counts[0]}, but {counts[1]}", case, other)
+            for case, mines in cases:
+                against = [solver.literal(cell, cell in mines) for cell in own]
+                against += [solver.literal(cell, cell not in mines) for cell in beyond]
+                if (stray := solver.layout(against)) is not None:
+                    levels = row_text(tile.gadget, case.row)
+                    detail = f"no number ties the {SIDES[side]} wire to the next tile for {levels}"
+                    yield _flaw(tile, lacks, (beyond or [*tile.frame.mouth(side)])[0], detail, [stray])
 
 
-def _leaks(tile: Tile) -> Iterator[Flaw]:
-    for cell in tile.covered:
-        if cell not in tile.peeks and len(shown := shown_by(tile, cell)) > 1:
-            detail = f"it can show {' or '.join(map(str, sorted(shown)))}"
-            yield _flaw(tile, SILENT, cell, detail, *list(shown.values())[:2])
+def _peek_flaws(tile: Tile, layouts: Layouts) -> Iterator[Flaw]:
+    if tile.peeks and (tile.kind != PEEK or len(tile.peeks) != 2 or not set(tile.peeks) <= set(tile.covered)):
+        yield _flaw(tile, SOUND, tile.peeks[0], "a peek has two free ports and two covered telling cells")
+    elif check := peek_fault(layouts):
+        yield flaw_of(tile.name, SOUND, check, tile.frame.bounds)
+
+
+def _number_flaws(tile: Tile, layouts: Layouts, numbers: Collection[int] | None) -> Iterator[Flaw]:
+    if numbers is None:
+        return
+    rule, allowed = tile.frame.rule, codes_within(tile.frame.rule, numbers)
+    shown = {cell: {code} for cell, code in tile.numbers.items()}
+    shown |= {cell: set().union(*layouts.shown_by(cell)) for cell in tile.covered}
+    for cell, codes in shown.items():
+        if others := codes - allowed:
+            detail = f"it can show {rule.clue_text(max(others))}, which is not among {numbers_text(numbers)}"
+            yield _flaw(tile, SOUND, cell, detail)

@@ -4,26 +4,22 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from minesmith.circuits.relation import Relation
-from minesmith.gadgets.from_rows import PortWire, framed
+from minesmith.gadgets.from_rows import framed
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
+from minesmith.gadgets.solved import from_patterns
 from minesmith.support.errors import InputError
 from minesmith.tiles.blocks import MATRIX_BLOCKS, Blocks
-from minesmith.tiles.diagrams import Diagram, stepped
+from minesmith.tiles.diagrams import Diagram, port_slot
 from minesmith.tiles.files import read_tiles
-from minesmith.tiles.frame import STEPS
-from minesmith.tiles.refit import gadget_of
-from minesmith.tiles.tile import KINDS, Tile, TileSet
-
-_WIRE_TILES = 4
+from minesmith.tiles.tile import KINDS, Tile, TileSet, ports_on
 
 
 def block_named(tile_set: TileSet, name: str) -> Gadget | None:
     """A tile or diagram by its name, such as `and-wes`, or the first of a kind, such as `and`."""
     for tile in tile_set.tiles:
         if name in (tile.name, tile.kind):
-            return gadget_of(tile)
+            return tile.gadget
     name = next((block for block in MATRIX_BLOCKS if block.startswith(f"{name}-")), name)
     found = re.fullmatch(r"(\w+)-([eswn]+)", name)
     if (
@@ -33,28 +29,29 @@ def block_named(tile_set: TileSet, name: str) -> Gadget | None:
     ):
         return None
     block = Blocks(tile_set)[name]
-    return gadget_of(block) if isinstance(block, Tile) else _diagram_gadget(block)
+    return block.gadget if isinstance(block, Tile) else _diagram_gadget(block)
 
 
 def read_tile(path: Path) -> Gadget:
     """The picture in a file `DIR/tiles/NAME.tile`, which has a meaning only within its set."""
     for tile in read_tiles(path.absolute().parent.parent).tiles:
         if tile.name == path.stem:
-            return gadget_of(tile)
+            return tile.gadget
     raise InputError("its tile set does not list this tile", str(path))
 
 
 def _diagram_gadget(diagram: Diagram) -> Gadget:
-    frame = diagram.frame
-    patterns = {cell: tuple(int(cell in case.mines) for case in diagram.cases) for cell in diagram.covered}
-    patterns |= dict.fromkeys(diagram.flags, (1,) * len(diagram.cases))
-    shown = {plus(frame.origin(slot), cell) for slot in diagram.tiles for cell in frame.picture}
-    wires = []
-    for side in diagram.sides:
-        origin, (dx, dy) = frame.origin(stepped((0, 0), side, diagram.reach[side])), STEPS[side]
-        cells = {**frame.mouth(side), **frame.beyond(side, _WIRE_TILES + max(diagram.reach))}
-        outwards = sorted(cells, key=lambda cell: cell[0] * dx + cell[1] * dy)
-        wires.append(PortWire(side, {plus(origin, cell): cells[cell] for cell in outwards}))
-        shown.add(next(plus(origin, cell) for cell in outwards if cells[cell] == 1))
-    relation = Relation(tuple("abcd"[: len(wires)]), tuple(case.row for case in diagram.cases))
-    return replace(framed(frame.grid, diagram.name, relation, patterns, wires, shown), peeks=diagram.peeks)
+    frame, cases = diagram.frame, diagram.cases
+    origins = {frame.origin(slot): tile for slot, tile in diagram.tiles.items()}
+    clues = {plus(at, cell): code for at, tile in origins.items() for cell, code in tile.numbers.items()}
+    patterns = dict.fromkeys(clues, (0,) * len(cases)) | dict.fromkeys(diagram.flags, (1,) * len(cases))
+    patterns |= {cell: tuple(int(cell in case.mines) for case in cases) for cell in diagram.covered}
+    whole = from_patterns(
+        diagram.name, [case.row for case in cases], patterns, {*diagram.covered}, diagram.peeks
+    )
+    ports = []
+    for port, side in zip(ports_on(frame, diagram.sides, bool(diagram.peeks)), diagram.sides, strict=True):
+        origin = frame.origin(port_slot((0, 0), diagram, side))
+        ports.append(port._replace(cell=plus(origin, port.cell), wire=frame.leaving(side).slid(origin)))
+    shown = {plus(origin, cell) for origin in origins for cell in frame.outer}
+    return framed(replace(whole, clues=clues), frame.rule, ports, shown, frame.background)

@@ -1,18 +1,27 @@
-"""A tile, its kind, and a set of tiles."""
+"""A tile, which is a gadget that fits a frame; its kind; and a set of tiles."""
 
+import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
-from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.embedding import in_reading_order
+from minesmith.gadgets.check.constraints import SECONDS
+from minesmith.gadgets.check.embedding import Embedding, in_reading_order
+from minesmith.gadgets.check.layouts import Layouts
+from minesmith.gadgets.from_rows import framed, wired_port
+from minesmith.gadgets.gadget import Case as Case
+from minesmith.gadgets.gadget import Gadget, Port
+from minesmith.gadgets.solved import SolvedGadget, from_patterns, solved
 from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST
+from minesmith.grids.rule import Rule
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.errors import InputError
+from minesmith.support.limits import check_limit
 from minesmith.tiles.frame import TileFrame
 
+# For one row.
 MAX_CASES = 256
 _EQUAL = ((0, 0), (1, 1))
 # Each kind's rows. The last port of `and` and `adder` is the result, and the first of `peek` is its guard.
@@ -31,13 +40,6 @@ KINDS: dict[str, tuple[Row, ...]] = {
 }
 AXES = ((WEST, EAST), (NORTH, SOUTH))
 CORNERS = ((NORTH, EAST), (NORTH, WEST), (EAST, SOUTH), (WEST, SOUTH))
-
-
-class Case(NamedTuple):
-    """One layout of a tile: the levels of its ports, and those of its covered cells that hold mines."""
-
-    row: Row
-    mines: frozenset[Cell]
 
 
 def side_letters(sides: Iterable[int]) -> str:
@@ -67,34 +69,50 @@ def role_of(sides: Sequence[int], rows: Iterable[Row], peek: bool = False) -> tu
 
 @dataclass(frozen=True, repr=False)
 class Tile:
-    """A tile's flags, its covered cells and the layouts that it should have. Its other cells are open."""
+    """A gadget whose picture covers a frame's, and whose ports lie on the frame's wires.
 
-    name: str
+    `flags`, `covered` and `numbers` are the gadget's on the tile's own cells. `check_tile` tests the fit.
+    """
+
     frame: TileFrame
-    # The sides that carry a wire, in the order of the ports.
-    sides: tuple[int, ...]
-    flags: frozenset[Cell]
-    covered: tuple[Cell, ...]
-    cases: tuple[Case, ...]
-    # A peek's two telling cells: the one that is safe when its first port is 0, then 1.
-    peeks: tuple[Cell, ...] = ()
+    gadget: Gadget
+
+    def __hash__(self) -> int:
+        return hash(self.gadget.name)
 
     def __repr__(self) -> str:
         return f"<Tile {self.name} on {self.frame.grid.name}>"
 
-    @cached_property
-    def rows(self) -> tuple[Row, ...]:
-        """Its relation: the levels of the ports that have a case."""
-        return tuple(sorted({case.row for case in self.cases}))
-
     @property
-    def kind(self) -> str | None:
-        return kind_of(self.sides, self.rows, bool(self.peeks))
+    def name(self) -> str:
+        return self.gadget.name
+
+    def renamed(self, name: str) -> "Tile":
+        return Tile(self.frame, replace(self.gadget, name=name))
+
+    @cached_property
+    def sides(self) -> tuple[int, ...]:
+        """The sides that carry a wire, in the order of the ports."""
+        return tuple(port.side for port in self.gadget.ports if port.side is not None)
 
     @property
     def ports(self) -> tuple[str, ...]:
         """The names of its ports in pictures and messages."""
-        return tuple("gzab" if self.peeks else "abcd")[: len(self.sides)]
+        return tuple(port.name for port in self.gadget.ports)
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """Its relation, on the levels of its ports."""
+        return self.gadget.relation.rows if self.gadget.relation else ()
+
+    @property
+    def peeks(self) -> tuple[Cell, ...]:
+        """A peek's two telling cells: the one that is safe when its first port is 0, then 1."""
+        return self.gadget.peeks
+
+    @cached_property
+    def kind(self) -> str | None:
+        return kind_of(self.sides, self.rows, bool(self.peeks))
 
     @cached_property
     def role(self) -> tuple[object, ...]:
@@ -102,34 +120,107 @@ class Tile:
         return role_of(self.sides, self.rows, bool(self.peeks))
 
     @cached_property
-    def surroundings(self) -> dict[Cell, tuple[int, int | None]]:
-        return self.frame.surroundings(self.sides)
-
-    def layout(self, case: Case) -> frozenset[Cell]:
-        """All the mines of its picture in a case."""
-        return self._with_wires(case, self.surroundings)
-
-    def continued(self, tiles: int) -> tuple[list[Cell], list[frozenset[Cell]]]:
-        """With so many straight tiles beyond each port: all covered cells, and all mines of each case."""
-        wires = self.frame.beyond_all(self.sides, tiles)
-        covered = [*self.covered, *(cell for cell, (_, level) in wires.items() if level is not None)]
-        return covered, [self._with_wires(case, wires) for case in self.cases]
-
-    def _with_wires(self, case: Case, wires: Mapping[Cell, tuple[int, int | None]]) -> frozenset[Cell]:
-        beyond = (cell for cell, (port, level) in wires.items() if level in (None, case.row[port]))
-        return self.flags.union(case.mines, beyond)
+    def flags(self) -> frozenset[Cell]:
+        return self.gadget.flags.intersection(self.frame.cells)
 
     @cached_property
-    def picture_numbers(self) -> dict[Cell, int]:
-        """The numbers of the open cells whose neighbours all lie in its picture."""
-        mines, closed = self.layout(self.cases[0]), {*self.flags, *self.covered, *self.surroundings}
-        neighbours = self.frame.grid.neighbours
-        return {c: len(mines.intersection(neighbours(c))) for c in self.frame.inner if c not in closed}
+    def covered(self) -> tuple[Cell, ...]:
+        return tuple(cell for cell in self.frame.cells if cell in self.gadget.covered)
 
     @cached_property
     def numbers(self) -> dict[Cell, int]:
-        """The numbers of its own open cells."""
-        return {cell: self.picture_numbers[cell] for cell in self.frame.cells if cell in self.picture_numbers}
+        return {cell: self.gadget.numbers[cell] for cell in self.frame.cells if cell in self.gadget.numbers}
+
+    @cached_property
+    def picture_numbers(self) -> dict[Cell, int]:
+        """The clues of the open cells that see only cells of the frame's picture."""
+        return {cell: self.gadget.numbers[cell] for cell in self.frame.inner if cell in self.gadget.numbers}
+
+    @cached_property
+    def surroundings(self) -> dict[Cell, tuple[int, int | None]]:
+        return self.frame.surroundings(self.sides)
+
+    def layouts(self) -> Layouts:
+        """The layouts of its picture in which each port's wire is at one level."""
+        return Layouts(InFrame(self), time.monotonic() + SECONDS)
+
+    @cached_property
+    def cases(self) -> tuple[Case, ...]:
+        """Those layouts, on its own cells."""
+        layouts = self.layouts()
+        most = max((row.count for row in layouts.rows.values()), default=0)
+        check_limit(most, MAX_CASES, f"layouts for a row of tile {self.name}")
+        return layouts.cases()
+
+    def layout(self, case: Case) -> frozenset[Cell]:
+        """All the mines of its picture in a case."""
+        wires = self.surroundings.items()
+        beyond = (cell for cell, (port, level) in wires if level is None or level == case.row[port])
+        return self.flags.union(case.mines, beyond)
+
+    def solved(self, reach: int) -> SolvedGadget:
+        """Its own cells, and its wires out to so many cells beyond its picture."""
+        frame, gadget = self.frame, self.gadget
+        ports = tuple(
+            p._replace(wire=frame.leaving(side)) for p, side in zip(gadget.ports, self.sides, strict=True)
+        )
+        covered = {cell: gadget.covered[cell] for cell in self.covered}
+        own = replace(gadget, numbers=self.numbers, flags=self.flags, covered=covered, ports=ports)
+        return solved(own, frame.bounds.grown(reach), self.cases)
+
+
+class InFrame(Embedding):
+    """A tile as the composition lemma sees it: nothing is known beyond the frame's picture."""
+
+    def __init__(self, tile: Tile) -> None:
+        super().__init__(tile.gadget)
+        frame = tile.frame
+        self.bounds, self.numbers = frame.bounds, tile.picture_numbers
+        self.anchors, self.readable = (*frame.cells, *frame.outer), frame.picture
+        self.covered, self.flags = tile.covered, in_reading_order(tile.flags)
+        self.given = tile.gadget.flags & frame.picture
+        wires = {
+            c: (port, level) for port, side in enumerate(tile.sides) for c, level in frame.mouth(side).items()
+        }
+        wires |= tile.surroundings
+        self.following = {cell: (port, level) for cell, (port, level) in wires.items() if level is not None}
+
+
+def ports_on(frame: TileFrame, sides: Sequence[int], peek: bool) -> list[Port]:
+    """A tile's ports, each at a cell of level 1: in the collar if there is one there, or else beyond."""
+    ports = []
+    for name, side in zip("gzab" if peek else "abcd", sides, strict=False):
+        levels, wire = frame.mouth(side), frame.leaving(side)
+        if 1 not in wire.cells.values():
+            raise InputError(f"the {SIDES[side]} wire needs a cell that is a mine at level 1")
+        ones = [cell for cell, level in levels.items() if level == 1]
+        port = wired_port(name, wire, side)
+        ports.append(port._replace(cell=ones[-1 if side < WEST else 0]) if ones else port)
+    return ports
+
+
+def tile_of(frame: TileFrame, sides: Sequence[int], whole: SolvedGadget, name: str | None = None) -> Tile:
+    """The tile that holds a solved gadget's cells within the frame, on its background. Nothing is proved yet.
+
+    The ports' levels are read from the collar. The ports are reordered if only that gives the tile a kind.
+    """
+    peek, own, count = bool(whole.peeks), frozenset(frame.cells), len(whole.rows)
+    mouths = [{c: level for c, level in frame.mouth(side).items() if level is not None} for side in sides]
+    patterns = dict.fromkeys(frame.blank_flags, (1,) * count) | dict.fromkeys(whole.opened, (0,) * count)
+    patterns |= dict.fromkeys(whole.flags, (1,) * count) | dict(whole.covered)
+    hidden = own.intersection(whole.covered).union(*mouths)
+    patterns = {cell: patterns.get(cell, (0,) * count) for cell in own.intersection(patterns) | hidden}
+    if not all(mouths):
+        raise InputError("a tile needs a covered cell of each of its wires in its collar")
+    firsts = [next(iter(mouth.items())) for mouth in mouths]
+    rows = [tuple(patterns[cell][index] ^ 1 ^ level for cell, level in firsts) for index in range(count)]
+    order = _port_order(sides, rows, peek)
+    sides, rows = [sides[port] for port in order], [tuple(row[port] for port in order) for row in rows]
+    name = name or f"{kind_of(sides, rows, peek) or 'tile'}-{side_letters(sides)}"
+    cut = from_patterns(name, rows, patterns, hidden, whole.peeks)
+    cut = replace(cut, clues={**whole.clues, **frame.shared_clues(sides)})
+    corners = frame.bounds.corner, (frame.bounds.right - 1, frame.bounds.bottom - 1)
+    return Tile(frame, framed(cut, frame.rule, ports_on(frame, sides, peek), corners, frame.background))
 
 
 def make_tile(
@@ -139,39 +230,20 @@ def make_tile(
     covered: Collection[Cell] = (),
     peeks: Sequence[Cell] = (),
     name: str | None = None,
+    clues: Mapping[Cell, int] | None = None,
 ) -> Tile:
-    """The tile whose cases have these mines. Mines outside it are ignored, and nothing is proved yet.
+    """`tile_of` for some sets of mines, the background's included.
 
-    The levels of the ports are read from the collar. A cell is covered if it changes, belongs to a
-    wire's mouth or is among `covered`. The ports are reordered if only that gives the tile a kind.
+    A cell is covered if it changes, belongs to a wire's mouth or is among `covered`. An open cell shows the
+    least clue that fits every layout, or the one in `clues` if that does.
     """
-    own = frozenset(frame.cells)
-    mines = [own.intersection(layout) for layout in layouts]
-    mouths = [
-        {cell: level for cell, level in frame.mouth(side).items() if level is not None} for side in sides
-    ]
-    if not mines or not all(mouths):
-        raise InputError("a tile needs a layout, and a covered cell of each of its wires in its collar")
-    always = frozenset.intersection(*mines)
-    hidden = (frozenset.union(*mines) - always).union(own.intersection(covered), *mouths)
-    rows = [tuple(_level(mouth, layout) for mouth in mouths) for layout in mines]
-    order = _port_order(sides, rows, bool(peeks))
-    sides, rows = [sides[port] for port in order], [tuple(row[port] for port in order) for row in rows]
-    cases = {Case(row, layout & hidden) for row, layout in zip(rows, mines, strict=True)}
-    return Tile(
-        name or f"{kind_of(sides, rows, bool(peeks)) or 'tile'}-{side_letters(sides)}",
-        frame,
-        tuple(sides),
-        always - hidden,
-        in_reading_order(hidden),
-        tuple(sorted(cases, key=lambda case: (case.row, sorted(case.mines)))),
-        tuple(peeks),
-    )
-
-
-def _level(mouth: Mapping[Cell, int], mines: Collection[Cell]) -> int:
-    cell, level = next(iter(mouth.items()))
-    return level if cell in mines else 1 - level
+    mines = [frozenset(layout) for layout in layouts]
+    if not mines:
+        raise InputError("a tile needs a layout")
+    cells = frame.blank_flags.union(covered, *mines).intersection(frame.cells)
+    patterns = {cell: tuple(int(cell in layout) for layout in mines) for cell in cells}
+    whole = from_patterns("", [()] * len(mines), patterns, covered, peeks)
+    return tile_of(frame, sides, replace(whole, clues=clues or {}), name)
 
 
 def _port_order(sides: Sequence[int], rows: Sequence[Row], peek: bool) -> Sequence[int]:
@@ -190,12 +262,19 @@ def wire_tile(frame: TileFrame, axis: int) -> Tile:
     return make_tile(frame, AXES[axis], layouts)
 
 
+def blank_tile(frame: TileFrame) -> Tile:
+    """The background alone, which stands wherever no other tile does."""
+    return make_tile(frame, (), [frame.blank_flags], name="blank")
+
+
 @dataclass(frozen=True, repr=False)
 class TileSet:
     """Tiles of one frame. `tile_set["curve-ne"]` is one of them."""
 
     frame: TileFrame
     tiles: tuple[Tile, ...]
+    # The only numbers that a safe cell may show, if they are limited.
+    numbers: frozenset[int] | None = None
 
     def __post_init__(self) -> None:
         if len({tile.name for tile in self.tiles}) < len(self.tiles):
@@ -212,6 +291,10 @@ class TileSet:
     @property
     def grid(self) -> Grid:
         return self.frame.grid
+
+    @property
+    def rule(self) -> Rule:
+        return self.frame.rule
 
     def missing(self) -> list[str]:
         """What it lacks to be universal: both wires, all curves and one of each kind that logic needs."""

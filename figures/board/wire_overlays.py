@@ -15,6 +15,7 @@ from minesmith.figures.scene.names import HUES, Name
 from minesmith.figures.scene.scene import INK, Points, Scene, points
 from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.motions import plus
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 
@@ -109,11 +110,10 @@ def add_exits(layers: Layers, *, named: bool) -> None:
     view, grid = layers.view, layers.view.board.grid
     if isinstance(view.subject, Gadget):
         for port in view.subject.ports:
-            cell, onward = view.to_board(port.cell), [at for at, value in port.onward if value is not None]
-            if onward:
-                layers.exits.append(
-                    WireExit(cell, _towards(grid, port.cell, onward[-1]), port.name if named else "")
-                )
+            cell = view.to_board(port.cell)
+            if port.wire is not None:
+                direction = _towards(grid, port.cell, plus(port.cell, port.wire.step))
+                layers.exits.append(WireExit(cell, direction, port.name if named else ""))
             elif named:
                 layers.callouts.append(Callout(cell, port.name, Priority.INPUT))
             if named:

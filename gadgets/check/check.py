@@ -7,16 +7,19 @@ from collections.abc import Iterable
 
 from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import MAX_PORTS, relation_text
-from minesmith.gadgets.check.constraints import SECONDS, refuting_numbers
-from minesmith.gadgets.check.embedding import Embedding, row_text
+from minesmith.gadgets.check.constraints import SECONDS
+from minesmith.gadgets.check.embedding import row_text
 from minesmith.gadgets.check.layouts import MAX_PATTERNS, Layouts
 from minesmith.gadgets.check.mine_count import check_mine_count
+from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.check.ports import check_ports, check_wires
 from minesmith.gadgets.check.report import GadgetCheck, GadgetReport
 from minesmith.gadgets.check.self_evidence import check_self_evidence, check_unfolding
 from minesmith.gadgets.check.silence import check_silence
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, NEEDS, PEEK
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.motions import keeps, minus
+from minesmith.grids.rule import BLANK
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
@@ -24,6 +27,8 @@ from minesmith.support.progress import warn
 from minesmith.support.text import counted
 
 _LONGEST_RELATION = 200
+# The checker fills the field out to two periods of a wire.
+MAX_WIRE_REACH = 500
 PROPERTIES = (
     "relation",
     "parsimony",
@@ -64,27 +69,27 @@ def check_gadget(
         required.add("mine count")
     if unfolding or "unfolding" in required:
         unfolding, required = True, required | {"unfolding"}
-    deadline = time.monotonic() + seconds
-    layouts = Layouts(Embedding(gadget), deadline)
-    relation = Relation(tuple(port.name for port in gadget.ports), tuple(layouts.rows))
-    checks = [_check_relation(layouts, relation, deadline)]
+    field = OpenField(gadget)
+    layouts = Layouts(field, time.monotonic() + seconds)
+    relation = layouts.relation
+    checks = [check_relation(layouts)]
     formula, exact, reason = None, True, "there is no layout"
     if layouts.rows:
         mine_count, formula = check_mine_count(layouts, balanced)
-        checks += [_check_parsimony(layouts), mine_count, check_self_evidence(layouts, deadline)]
+        checks += [check_parsimony(layouts), mine_count, check_self_evidence(layouts)]
         checks += [check_silence(layouts), check_labels(layouts)]
         if unfolding is not False:
-            checks.append(check_unfolding(layouts))
-        if cut := check_wires(layouts, deadline):
+            checks.append(check_unfolding(field, layouts))
+        if cut := check_wires(field, layouts):
             # The layouts were listed for whole wires. They exist, but there may be others.
-            exact = not layouts.embedding.counts_onward_cells
+            exact = not field.sees_wires
             checks = [check for check in checks if (exact if check.name == "relation" else not check.ok)]
             formula, reason = None, "it rests on the wires, and one is at fault"
-        checks.append(cut or check_ports(layouts))
+        checks.append(cut or check_ports(field, layouts))
     if not layouts.complete:
         checks = [check for check in checks if not check.ok or check.name in _NEED_NO_LIST]
         formula, exact, reason = None, False, f"a group of cells has over {MAX_PATTERNS:,} patterns"
-    examples = {row: found.base & layouts.embedding.picture for row, found in layouts.rows.items()}
+    examples = {row: found.base & gadget.picture for row, found in layouts.rows.items()}
     verdicts = _verdicts(checks, reason, required, unfolding is not False)
     if gadget.relation is None:
         _warn_of_constant_ports(gadget, relation)
@@ -134,11 +139,25 @@ def _refuse_malformed(gadget: Gadget) -> None:
     names = [port.name for port in gadget.ports]
     check_limit(len(names), MAX_PORTS, "ports")
     kinds = Counter([*gadget.numbers, *gadget.flags, *gadget.covered])
+    wires, codes = [port.wire for port in gadget.ports if port.wire], len(gadget.rule.clues)
     faults = {
         "it has no cells": not kinds,
         "a cell is of two kinds": any(times > 1 for times in kinds.values()),
         "two ports have one name": len(set(names)) < len(names),
         "a port's cell is not covered": any(port.cell not in gadget.covered for port in gadget.ports),
+        "a clue is none of its rule's": any(
+            not 0 <= code < codes and code != BLANK for code in gadget.numbers.values()
+        ),
+        "a wire does not repeat with the grid, the rule and the background": not all(
+            any(wire.step) and keeps(gadget.rule, gadget.background, wire.step) for wire in wires
+        ),
+        "a wire has no covered cell": any(set(wire.cells.values()) <= {None} for wire in wires),
+        f"a wire starts or repeats over {MAX_WIRE_REACH:,} cells away": any(
+            max(map(abs, (*port.wire.step, *minus(cell, port.cell)))) > MAX_WIRE_REACH
+            for port in gadget.ports
+            if port.wire
+            for cell in (*port.wire.cells, *port.wire.opened)
+        ),
         "its relation is not on its ports": gadget.relation
         and sorted(gadget.relation.ports) != sorted(names),
         "a row of its relation is not a bit for each port": gadget.relation
@@ -150,12 +169,14 @@ def _refuse_malformed(gadget: Gadget) -> None:
         raise InputError(f"gadget {gadget.name} cannot be checked: {cause}")
 
 
-def _check_relation(layouts: Layouts, found: Relation, deadline: float) -> GadgetCheck:
+def check_relation(layouts: Layouts) -> GadgetCheck:
+    """Whether the rows that have a layout are the declared ones."""
     embedding, gadget = layouts.embedding, layouts.embedding.gadget
-    declared = gadget.relation
+    found, declared = layouts.relation, gadget.relation
+    numbers = "numbers and forbidden patterns" if gadget.rule.forbids else "numbers"
     if not found.rows:
-        clash = refuting_numbers(embedding, None, deadline)
-        detail = f"there is no layout: the numbers at {embedding.places(clash)} cannot all hold"
+        clash = embedding.clash(None, layouts.deadline)
+        detail = f"there is no layout: the {numbers} at {embedding.places(clash)} cannot all hold"
         return layouts.fault("relation", detail, clash)
     text = relation_text(found)
     if len(text) > _LONGEST_RELATION:
@@ -165,31 +186,28 @@ def _check_relation(layouts: Layouts, found: Relation, deadline: float) -> Gadge
     order = [declared.ports.index(name) for name in found.ports]
     wanted = {tuple(row[index] for index in order) for row in declared.rows}
     if (row := min(set(found.rows) - wanted, default=None)) is not None:
-        detail = f"the numbers give {text}: they allow {row_text(gadget, row)}, against the header"
+        detail = f"the {numbers} give {text}: they allow {row_text(gadget, row)}, against the header"
         return layouts.fault(
             "relation", detail, (port.cell for port in gadget.ports), [layouts.rows[row].base]
         )
     if (row := min(wanted - set(found.rows), default=None)) is not None:
-        clash = refuting_numbers(embedding, row, deadline)
+        clash = embedding.clash(row, layouts.deadline)
         detail = (
-            f"the numbers give {text}: those at {embedding.places(clash)} rule out {row_text(gadget, row)}"
+            f"the {numbers} give {text}: those at {embedding.places(clash)} rule out {row_text(gadget, row)}"
         )
         return layouts.fault("relation", detail, clash)
     return GadgetCheck("relation", True, f"{text}, as declared")
 
 
-def _check_parsimony(layouts: Layouts) -> GadgetCheck:
+def check_parsimony(layouts: Layouts) -> GadgetCheck:
+    """Whether each row has one layout."""
     embedding = layouts.embedding
     crowded = {row: found for row, found in layouts.rows.items() if found.groups}
     if not crowded:
         detail = f"{counted(layouts.count, 'layout')}, one for each row of the relation"
         return GadgetCheck("parsimony", True, detail)
     loose = {cell for found in crowded.values() for group in found.groups for cell in group}
-    idle = [
-        cell
-        for cell in loose
-        if not any(near in embedding.numbers for near in embedding.grid.neighbours(cell))
-    ]
+    idle = loose.difference(*(constraint.cells for _, constraint in embedding.constraints()))
     row, found = next(iter(crowded.items()))
     group, patterns = next(iter(found.groups.items()))
     other = found.base - group | next(mines for mines in patterns if mines != found.base & group)

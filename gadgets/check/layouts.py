@@ -1,17 +1,21 @@
 """All of a gadget's layouts, held as a product so that even 2^100 of them can be questioned exactly."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import islice, product
 from math import prod
+from typing import TypeVar
 
-from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.constraints import GadgetConstraints, check_time
+from minesmith.circuits.relation import Relation, Row
+from minesmith.gadgets.check.constraints import Layout, check_time
 from minesmith.gadgets.check.embedding import Embedding, in_reading_order, row_text
-from minesmith.gadgets.check.report import Counterexample, GadgetCheck, Layout
+from minesmith.gadgets.check.report import Counterexample, GadgetCheck
+from minesmith.gadgets.gadget import Case
 from minesmith.grids.tiling import Cell
 from minesmith.support.progress import Progress
+
+Outcome = TypeVar("Outcome", bound=Hashable)
 
 # A group of loose cells with more patterns than this is not listed to the end.
 MAX_PATTERNS = 5_000
@@ -21,7 +25,7 @@ MAX_PATTERNS = 5_000
 class RowLayouts:
     """The layouts with one row's values at the ports.
 
-    The *loose* cells, which the row does not decide, fall into groups that share no number. A layout
+    The *loose* cells, which the row does not decide, fall into groups that share no constraint. A layout
     is `base` with any one pattern of mines for each group.
     """
 
@@ -41,44 +45,54 @@ class RowLayouts:
         steady = self.base.difference(*self.groups)
         return [steady.union(*(best(one, key=len) for one in self.groups.values())) for best in (min, max)]
 
-    def sums(self, cells: Collection[Cell], safe: Cell | None = None) -> dict[int, Layout]:
-        """Each number of mines that a few cells can hold while `safe` has none, with a layout for it."""
-        found = {len(self.base.intersection(cells)): self.base}
-        for group in dict.fromkeys(filter(None, map(self._group_of.get, (*cells, safe)))):
-            shared = group.intersection(cells)
-            before = len(self.base & shared)
-            changes = {
-                len(mines & shared) - before: mines for mines in self.groups[group] if safe not in mines
-            }
-            found = {
-                total + change: layout - group | mines
-                for total, layout in found.items()
-                for change, mines in changes.items()
-            }
-        return {total: layout for total, layout in found.items() if safe not in layout}
+    def each(self) -> Iterator[Layout]:
+        steady = self.base.difference(*self.groups)
+        return (steady.union(*choice) for choice in product(*self.groups.values()))
+
+    def outcomes(
+        self, cells: Collection[Cell], judge: Callable[[Layout], Outcome], safe: Cell | None = None
+    ) -> dict[Outcome, Layout]:
+        """All that `judge` can make of the mines on a few cells while `safe` has none, each with a layout."""
+        groups = list(dict.fromkeys(filter(None, map(self._group_of.get, (*cells, safe)))))
+        if safe in self.base and safe not in self._group_of:
+            return {}
+        if not groups:
+            return {judge(self.base): self.base}
+        choices = [
+            {mines.intersection(cells): mines for mines in self.groups[group] if safe not in mines}
+            for group in groups
+        ]
+        seen, found = self.base.intersection(cells).difference(*groups), {}
+        for choice in product(*(one.items() for one in choices)):
+            if (outcome := judge(seen.union(*(part for part, _ in choice)))) not in found:
+                found[outcome] = self.base.difference(*groups).union(*(mines for _, mines in choice))
+        return found
 
 
 class Layouts:
     """A gadget's layouts by row, on the claim that its flags are mines and its wires follow their ports."""
 
     def __init__(self, embedding: Embedding, deadline: float) -> None:
-        self.embedding, self._deadline = embedding, deadline
+        self.embedding, self.deadline = embedding, deadline
         self.rows: dict[Row, RowLayouts] = {}
         # The cells of groups whose patterns were cut short. Faults found are real, but others may be missed.
         self._unlisted: set[Cell] = set()
         ports, progress = [port.cell for port in embedding.gadget.ports], Progress("checking")
-        with GadgetConstraints(embedding, embedding.numbers, deadline) as constraints:
-            constraints.assume_claims()
-            bases = {tuple(int(c in base) for c in ports): base for base in constraints.patterns(ports)}
+        with embedding.solver(deadline) as solver:
+            bases = {tuple(int(c in base) for c in ports): base for base in solver.patterns(ports)}
             for row in sorted(bases):
-                fixed, groups = constraints.fixing(row), {}
-                for group in _groups(embedding, constraints.varying(bases[row], embedding.covered, fixed)):
-                    patterns = constraints.patterns(in_reading_order(group), fixed)
+                fixed, groups = embedding.fixing(solver, row), {}
+                for group in _groups(embedding, solver.varying(bases[row], embedding.covered, fixed)):
+                    patterns = solver.patterns(in_reading_order(group), fixed)
                     groups[group] = [layout & group for layout in islice(patterns, MAX_PATTERNS)]
                     if next(patterns, None) is not None:
                         self._unlisted |= group
                 self.rows[row] = RowLayouts(bases[row], groups)
                 progress.update(f"{len(self.rows):,} of {len(bases):,} rows")
+
+    @property
+    def relation(self) -> Relation:
+        return Relation(tuple(port.name for port in self.embedding.gadget.ports), tuple(self.rows))
 
     @property
     def complete(self) -> bool:
@@ -89,39 +103,49 @@ class Layouts:
     def count(self) -> int:
         return sum(row.count for row in self.rows.values())
 
-    def sums(self, cells: Collection[Cell], safe: Cell | None = None) -> dict[int, Layout]:
-        """`RowLayouts.sums` over all rows."""
-        check_time(self._deadline)
-        found: dict[int, Layout] = {}
+    def cases(self) -> tuple[Case, ...]:
+        """Every layout, in order. Ask `count` first."""
+        covered = self.embedding.covered
+        cases = (
+            Case(row, one.intersection(covered)) for row, found in self.rows.items() for one in found.each()
+        )
+        return tuple(sorted(cases, key=lambda case: (case.row, sorted(case.mines))))
+
+    def outcomes(
+        self, cells: Collection[Cell], judge: Callable[[Layout], Outcome], safe: Cell | None = None
+    ) -> dict[Outcome, Layout]:
+        """`RowLayouts.outcomes` over all rows."""
+        check_time(self.deadline)
+        found: dict[Outcome, Layout] = {}
         for row in self.rows.values():
-            found = row.sums(cells, safe) | found
+            found = row.outcomes(cells, judge, safe) | found
         return found
 
-    def shown_by(self, cell: Cell) -> dict[int, Layout]:
-        """Each number that a cell can show, with a layout for it."""
-        return self.sums(self.embedding.grid.neighbours(cell), safe=cell)
+    def shown_by(self, cell: Cell) -> dict[frozenset[int], Layout]:
+        """Each set of clues that a cell can have to choose from, with a layout for it."""
+        rule = self.embedding.rule
+        return self.outcomes(rule.sees(cell), partial(rule.shows, cell), safe=cell)
 
-    def constant_numbers(self, cells: Iterable[Cell]) -> dict[Cell, int]:
-        """The numbers of those of these cells that are sure to show the same in every layout."""
-        neighbours, doubtful = self.embedding.grid.neighbours, self._unlisted | self.embedding.unknown
-        shown = {cell: self.shown_by(cell) for cell in cells if doubtful.isdisjoint(neighbours(cell))}
-        return {cell: min(numbers) for cell, numbers in shown.items() if len(numbers) == 1}
+    def never_a_mine(self, cell: Cell) -> bool:
+        return True not in self.outcomes([cell], lambda mines: cell in mines)
+
+    def steady_clues(self, cells: Iterable[Cell]) -> dict[Cell, int]:
+        """For each of these cells, the least clue that is sure to fit every layout, if there is one."""
+        sees, doubtful = self.embedding.rule.sees, self._unlisted.union(self.embedding.unknown)
+        shown = {cell: [*self.shown_by(cell)] for cell in cells if doubtful.isdisjoint(sees(cell))}
+        common = {cell: frozenset.intersection(*sets) for cell, sets in shown.items() if sets}
+        return {cell: min(codes) for cell, codes in common.items() if codes}
 
     @cached_property
-    def field_numbers(self) -> dict[Cell, int]:
-        """The numbers that a board shows round the picture, beside its flags and its wires."""
-        embedding = self.embedding
-        near = embedding.outside([*embedding.gadget.flags, *embedding.onward])
-        return self.constant_numbers(
-            cell for cell in in_reading_order(near - embedding.unknown) if embedding.field.holds(*cell)
-        )
+    def all_clues(self) -> dict[Cell, int]:
+        """The gadget's clues, and those that a board shows round it."""
+        return {**self.steady_clues(self.embedding.outer_cells), **self.embedding.numbers}
 
     def disagreement(self, cell: Cell, other: Cell, opposite: bool) -> Layout | None:
         """A layout in which two cells are not equal, or not opposite."""
-        if cell == other:
-            return next((row.base for row in self.rows.values() if opposite), None)
-        sums = self.sums((cell, other))
-        return next((layout for total, layout in sums.items() if (total == 1) != opposite), None)
+        return self.outcomes((cell, other), lambda mines: (cell in mines) != (other in mines)).get(
+            not opposite
+        )
 
     def caption(self, layout: Layout) -> str:
         """The values of the ports in a layout."""
@@ -139,17 +163,14 @@ class Layouts:
 
 
 def _groups(embedding: Embedding, loose: set[Cell]) -> list[frozenset[Cell]]:
-    """Loose cells, joined where they touch one number, or numbers that count the same unknown cell."""
+    """Loose cells, joined where one constraint reads them, or constraints that read one unknown cell."""
     if not loose:
         return []
     import networkx as nx
 
     graph = nx.Graph()
     graph.add_nodes_from(in_reading_order(loose))
-    graph.add_edges_from(
-        (cell, near)
-        for cell in loose | embedding.unknown
-        for near in embedding.grid.neighbours(cell)
-        if near in embedding.numbers
-    )
+    unsettled = loose.union(embedding.unknown)
+    for _, constraint in embedding.constraints():
+        nx.add_path(graph, [cell for cell in constraint.cells if cell in unsettled])
     return [group for part in nx.connected_components(graph) if (group := frozenset(part & loose))]

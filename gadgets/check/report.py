@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Relation, Row
+from minesmith.gadgets.check.constraints import Layout as Layout
 from minesmith.gadgets.check.theorems import CHECK_FOR, NEEDS, PEEK, SILENT, unmet_needs
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
-
-# The cells that hold mines, flags included.
-Layout = frozenset[Cell]
 
 
 class Counterexample(NamedTuple):
@@ -59,13 +57,13 @@ class GadgetReport:
     @property
     def properties(self) -> tuple[str, ...]:
         """Which of the four properties of boards it keeps. Beside an open rim, silence is not known."""
-        unknown = SILENT if self.gadget.notes.get("rim") == "open" else None
+        unknown = SILENT if self.gadget.has_open_rim else None
         return tuple(name for name, check in CHECK_FOR.items() if self[check].ok and name != unknown)
 
     @property
     def good_for(self) -> dict[str, bool]:
         """For each theorem, whether a proof of it could use this gadget."""
-        wired = self.gadget.ports and all(port.onward for port in self.gadget.ports)
+        wired = self.gadget.ports and all(port.wire for port in self.gadget.ports)
         usable = bool(wired and self["relation"].ok and self["ports"].ok)
         return {theorem: usable and not unmet_needs(theorem, [*self.properties, PEEK]) for theorem in NEEDS}
 

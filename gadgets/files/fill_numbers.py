@@ -1,12 +1,16 @@
 """The numbers of a picture that was typed with letters and flags alone."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.check.embedding import Embedding
+from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.rule import BLANK
+from minesmith.grids.tiling import Cell
+from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import warn
 
@@ -33,19 +37,29 @@ def with_numbers(gadget: Gadget, file: str) -> Gadget:
         cell: values[letters.index(letter)] ^ primed for cell, (letter, primed) in gadget.covered.items()
     }
     ports = [mines[port.cell] for port in gadget.ports]
-    never, always = np.zeros_like(values[0]), np.ones_like(values[0])
-    mines |= dict.fromkeys(gadget.flags, always)
-    for cell, (port, value) in Embedding(gadget).onward.items():
-        mines[cell] = always if value is None else ports[port] ^ (1 - value)
-    seeing = sorted({near for cell in mines for near in gadget.grid.neighbours(cell)} & gadget.numbers.keys())
-    counts = [
-        sum((mines.get(near, never) for near in gadget.grid.neighbours(cell)), never) for cell in seeing
-    ]
+    field, rule = OpenField(gadget), gadget.rule
+    mines |= dict.fromkeys(field.given, np.ones_like(values[0]))
+    mines |= {cell: ports[port] ^ (1 - level) for cell, (port, level) in field.following.items()}
+
+    def patterns(cells: Sequence[Cell]) -> np.ndarray:
+        terms = (mines[cell].astype(int) << index for index, cell in enumerate(cells) if cell in mines)
+        return sum(terms, np.zeros(len(values[0]), int))
+
+    legal = np.ones(len(values[0]), bool)
+    for _, constraint in field.forbidden:
+        legal &= np.isin(patterns(constraint.cells), constraint.patterns)
+    if not legal.any():
+        raise InputError(f"the rule {rule.name} forbids these flags and letters, whatever the numbers", file)
+    least = [np.array([min(codes, default=BLANK) for codes in table.shown]) for table in rule.tables]
+    seeing = sorted({near for cell in mines for near in rule.seen_by(cell)} & gadget.numbers.keys())
+    clues = [least[rule.kind(*cell)][patterns(rule.sees(cell))[legal]].astype(np.uint8) for cell in seeing]
+    far = {cell: int(least[rule.kind(*cell)][0]) for cell in gadget.numbers}
     rows: dict[bytes, list[tuple[int, ...]]] = {}
-    for numbers, row in zip(_columns(counts, len(never)), _columns(ports, len(never)), strict=True):
+    levels = _columns([port[legal] for port in ports], int(legal.sum()))
+    for numbers, row in zip(_columns(clues, len(levels)), levels, strict=True):
         rows.setdefault(numbers, []).append(tuple(row))
     numbered = [
-        replace(gadget, numbers={**gadget.numbers, **dict(zip(seeing, numbers, strict=True))})
+        replace(gadget, numbers=far | dict(zip(seeing, numbers, strict=True)))
         for numbers in _likeliest(gadget, rows, file)[:_MOST_CHECKED]
     ]
     # Several numberings may give one relation, and only some of them be silent.

@@ -6,16 +6,20 @@ from itertools import count
 from pathlib import PurePath
 
 from minesmith.circuits.relation_text import relation_text
-from minesmith.gadgets.check.constraints import varying_cells
-from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.files.fill_numbers import lacks_numbers, with_numbers
-from minesmith.gadgets.files.header import FORMAT, GadgetHeader
-from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, with_rim
+from minesmith.gadgets.files.header import FORMATS, GadgetHeader
+from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, varying_cells, with_rim
 from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings
 from minesmith.gadgets.files.picture_text import PictureText, split_picture
 from minesmith.gadgets.gadget import Gadget, Label
+from minesmith.gadgets.motions import common_period, parities
+from minesmith.gadgets.plain_wire import is_plain
 from minesmith.gadgets.standard import SIDES
+from minesmith.grids.background import EMPTY, Background, parse_background
+from minesmith.grids.faces import cells_in_block
 from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, Rule
+from minesmith.grids.rules.named import rule_from, rule_named
 from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import BUILT_IN_GRIDS, HEX, SQUARE, grid_named
@@ -33,10 +37,12 @@ def gadget_text(gadget: Gadget) -> str:
         for port in gadget.ports
     ]
     header = {
-        "format": FORMAT,
+        "format": FORMATS[not gadget.is_plain or BLANK in gadget.numbers.values()],
         "name": gadget.name,
         "grid": gadget.grid.name,
-        "parity": str(gadget.grid.parity(gadget.bounds.corner)),
+        "rules": "" if gadget.rule.is_plain else gadget.rule.name,
+        "background": str(gadget.background) if gadget.background.has_flags else "",
+        "parity": str(gadget.parity),
         "ports": "; ".join(ports) or "none",
         "onward": "; ".join(_onward_texts(gadget)),
         "relation": gadget.relation and relation_text(gadget.relation),
@@ -50,19 +56,26 @@ def gadget_text(gadget: Gadget) -> str:
 
 def _onward_texts(gadget: Gadget) -> Iterator[str]:
     """Two periods of each wire that is not plain wire."""
-    for port, wire in zip(gadget.ports, Embedding(gadget).repeated, strict=True):
-        if wire is not None:
-            cells = (
-                f"{gadget.place(cell)}={'*' if value is None else value}" for cell, value in wire.cells(2)
-            )
-            yield " ".join([port.name, *cells])
+    for port in gadget.ports:
+        if port.wire is not None and not is_plain(gadget.grid, port):
+            first, words = port.wire.beyond(gadget.bounds), [port.name]
+            for wire in (first, first.later(1)):
+                signs = {cell: "*" if level is None else level for cell, level in wire.cells.items()}
+                signs |= dict.fromkeys(sorted(wire.opened), ".")
+                words += (f"{gadget.place(cell)}={sign}" for cell, sign in signs.items())
+            yield " ".join(words)
+
+
+def clue_word(rule: Rule, code: int) -> str:
+    """An open cell as pictures write it."""
+    return "-" if code == BLANK else "." if rule.clues[code] == (0,) else rule.clue_text(code)
 
 
 def picture_words(gadget: Gadget) -> dict[Cell, str]:
     """The word that is written for each cell."""
     letters = _writable_letters(gadget)
     return (
-        {cell: str(number or ".") for cell, number in gadget.numbers.items()}
+        {cell: clue_word(gadget.rule, code) for cell, code in gadget.numbers.items()}
         | dict.fromkeys(gadget.flags, "*")
         | {cell: letters[letter] + "'" * primed or "?" for cell, (letter, primed) in gadget.covered.items()}
     )
@@ -95,6 +108,7 @@ def parse_gadget(
     name: str = "<gadget>",
     *,
     grid: Grid | str | None = None,
+    rules: Rule | PathLike | None = None,
     dot: str | None = None,
     rim: str | None = None,
 ) -> Gadget:
@@ -102,7 +116,7 @@ def parse_gadget(
 
     So may all the numbers, if every covered cell has a letter: write `.` for each open cell.
     `dot` is "zero" or "covered". `rim` is "open" if the outermost numbers may count any mines outside
-    the picture, and "closed" if they count only plain wires. The picture's top left is put at
+    the picture, and "closed" if they count only its wires. The picture's top left is put at
     the first cell, column by column from the origin, that has its parity.
 
     >>> wire = parse_gadget("1 1 1  1 1 1  1\\n1 x x' 1 x x' 1\\n1 1 1  1 1 1  1")
@@ -111,15 +125,17 @@ def parse_gadget(
     """
     picture = split_picture(text, name)
     header = GadgetHeader(picture.header, name)
-    tiling = _grid(picture, header, grid, name)
-    words = meanings(picture, tiling, header.choice("dot", DOT_MEANINGS, dot), name)
+    tiling = _grid(picture, header, rules.grid if isinstance(rules, Rule) and not grid else grid, name)
+    rule = _rule(header, rules, tiling)
+    words = meanings(picture, rule, header.choice("dot", DOT_MEANINGS, dot), name)
     rim = header.choice("rim", RIMS, rim) or ("closed" if picture.size else None)
     with header.reading("name") as title:
         notes = header.notes | ({"rim": rim} if rim else {})
         empty = Gadget(title or PurePath(name).name.partition(".")[0], tiling, {}, frozenset(), {}, (), None)
-    readings = list(_readings(replace(empty, notes=notes), picture, header, words, name))
+    empty = replace(empty, notes=notes, rule=rule, background=_background(header, rule, rim))
+    readings = list(_readings(empty, picture, header, words, name))
     gadget = readings[0] if len(readings) == 1 else _likeliest(readings, name)
-    explained = "format" in header and "ports" in header and all(port.onward for port in gadget.ports)
+    explained = "format" in header and "ports" in header and all(port.wire for port in gadget.ports)
     if rim is None and not explained and needs_open_rim(gadget):
         warn("the rim seems to count mines outside the picture; --rim open|closed settles it", name)
         gadget = with_rim(gadget, "open")
@@ -130,16 +146,21 @@ def _likeliest(readings: list[Gadget], name: str) -> Gadget:
     """Of a picture's readings with different parities, the first that has a layout."""
     possible = [gadget for gadget in readings if varying_cells(gadget) is not None] or readings[:1]
     if len(possible) > 1:
-        parity = possible[0].grid.parity(possible[0].bounds.corner)
+        parity = possible[0].parity
         warn(f"taking the parity as {parity}, though another fits too; a `parity` line settles it", name)
     return possible[0]
 
 
 def read_gadget(
-    path: PathLike, *, grid: Grid | str | None = None, dot: str | None = None, rim: str | None = None
+    path: PathLike,
+    *,
+    grid: Grid | str | None = None,
+    rules: Rule | PathLike | None = None,
+    dot: str | None = None,
+    rim: str | None = None,
 ) -> Gadget:
     """The gadget in a file, or on standard input for `-`. The options are those of `parse_gadget`."""
-    return parse_gadget(read_text(path), display_name(path), grid=grid, dot=dot, rim=rim)
+    return parse_gadget(read_text(path), display_name(path), grid=grid, rules=rules, dot=dot, rim=rim)
 
 
 def _staggered_parity(picture: PictureText) -> int | None:
@@ -165,23 +186,43 @@ def _grid(picture: PictureText, header: GadgetHeader, given: Grid | str | None, 
     return HEX
 
 
-def _corners(grid: Grid, picture: PictureText, header: GadgetHeader) -> list[Cell]:
+def _rule(header: GadgetHeader, given: Rule | PathLike | None, grid: Grid) -> Rule:
+    rule = rule_named(given, grid)
+    with header.reading("rules") as name:
+        declared = rule if name is None else rule_from(name, rule.sources, grid)
+        if given is not None and not declared.is_same_game(rule):
+            raise InputError(f"the file says rules {declared.name}, but --rules says {rule.name}")
+    return declared
+
+
+def _background(header: GadgetHeader, rule: Rule, rim: str | None) -> Background:
+    with header.reading("background") as text:
+        background = EMPTY if text is None else parse_background(text)
+        cells = cells_in_block(*common_period(rule, background)) if rim != "open" else ()
+        if not all(one.holds(background) for cell in cells for one in rule.forbidden(cell)):
+            advice = "give the flags round the picture in a line such as `background: *. ..`, or --rim open"
+            raise InputError(f"the rule {rule.name} forbids the background `{background}`: {advice}")
+    return background
+
+
+def _corners(empty: Gadget, picture: PictureText, header: GadgetHeader) -> list[Cell]:
     """Where the picture's top-left cell may lie: one cell for each parity that the file leaves possible."""
-    corners = {grid.parity(cell): cell for cell in sorted(grid.kinds, reverse=True)}
+    numbers = parities(empty.rule, empty.background)
+    corners = {numbers[cell]: cell for cell in sorted(numbers, reverse=True)}
     declared = header.choice("parity", [str(parity) for parity in range(max(2, len(corners)))])
-    shown = _staggered_parity(picture) if _is_staggered(grid) else None
+    shown = _staggered_parity(picture) if _is_staggered(empty.grid) else None
     if len(corners) == 1 or picture.size:
         return [corners[0]]
     if declared is not None:
         return [corners[int(declared)]]
-    return [corners[parity] for parity in (sorted(corners) if shown is None else [shown])]
+    return [cell for _, cell in sorted(corners.items()) if shown in (None, empty.grid.parity(cell))]
 
 
 def _readings(
     empty: Gadget, picture: PictureText, header: GadgetHeader, words: dict[str, Meaning], name: str
 ) -> Iterator[Gadget]:
     """The gadget for each parity that the file leaves possible. At least one, or an error."""
-    corners, errors = _corners(empty.grid, picture, header), []
+    corners, errors = _corners(empty, picture, header), []
     blank = "0" not in words and picture.size is None
     for left, top in corners:
         cells = {

@@ -8,22 +8,28 @@ from dataclasses import replace
 from functools import cached_property
 
 from minesmith.circuits.relation_text import MAX_PORTS, relation_from
-from minesmith.gadgets.files.infer_ports import Exits, port_on, settled, wires_towards
+from minesmith.gadgets.files.infer_ports import Exits, ports_towards, settled
 from minesmith.gadgets.files.picture_text import Entry
 from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.plain_wire import WireCell
+from minesmith.gadgets.motions import keeps, minus, plus
+from minesmith.gadgets.plain_wire import leaving_picture
 from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.wire import Wire, repeating
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.limits import check_limit
 from minesmith.support.reading import quoted
 
-FORMAT = "1"
-_KEYS = ("format", "name", "grid", "parity", "ports", "onward", "relation", "peeks", "centre", "dot", "rim")
-_ALIASES = {"center": "centre", "port": "ports", "peek": "peeks"}
+# The second is for other rules, backgrounds, and open cells that show nothing.
+FORMATS = ("1", "2")
+_KEYS = (
+    *("format", "name", "grid", "rules", "background", "parity", "dot", "rim"),
+    *("ports", "onward", "relation", "peeks", "centre"),
+)
+_ALIASES = {"center": "centre", "port": "ports", "peek": "peeks", "rule": "rules"}
 _SIDE_NAMES = (*SIDES, "right", "down", "left", "up")
 _CELL = r"\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?"
-_ONWARD_CELL = r"(-?[0-9]{1,9}),(-?[0-9]{1,9})=([01*])"
+_ONWARD_CELL = r"(-?[0-9]{1,9}),(-?[0-9]{1,9})=([01*.])"
 _PORT = re.compile(
     rf"([^\s;,=:()]+)(?:\s*(?:[=:]|at\s)?\s*{_CELL})?(?:\s*\b({'|'.join(_SIDE_NAMES)})\b)?[\s;,]*",
     re.IGNORECASE,
@@ -40,8 +46,8 @@ class GadgetHeader:
                 raise InputError(f"a second `{key}` line disagrees with the first", file, entry.line, 1)
         self._file = file
         with self.reading("format") as version:
-            if version not in (None, FORMAT):
-                raise InputError(f"format {quoted(version or '')} is unknown: this release reads {FORMAT}")
+            if version not in (None, *FORMATS):
+                raise InputError(f"format {quoted(version or '')} is unknown: this release reads 1 and 2")
         for key in self.notes:
             # A relation under a mistyped key would go unchecked.
             if key != "found" and (meant := difflib.get_close_matches(key, _KEYS, 1, 0.8)):
@@ -84,9 +90,7 @@ class GadgetHeader:
             ports = reader.exits.ports if text is None else reader.declared(text)
             check_limit(len(ports), MAX_PORTS, "ports")
         with self.reading("onward"):
-            if stray := reader.onward.keys() - {
-                port.name for port in ports if port.onward == reader.onward.get(port.name)
-            }:
+            if stray := reader.onward.keys() - reader.continued:
                 raise InputError(f"`ports` must give the cell and the side of {quoted(min(stray))}")
         with self.reading("relation") as text:
             if text is not None and "ports" not in self:
@@ -106,7 +110,9 @@ class _PortReader:
 
     def __init__(self, picture: Gadget, file: str) -> None:
         self._picture, self._file = picture, file
-        self.onward: dict[str, tuple[WireCell, ...]] = {}
+        # The wires that the header spells out, and the names of the ports that have taken theirs.
+        self.onward: dict[str, Wire] = {}
+        self.continued: set[str] = set()
 
     def read_onward(self, text: str) -> None:
         """Note the cells of the wires that an `onward` line spells out."""
@@ -115,11 +121,23 @@ class _PortReader:
             cells = [re.fullmatch(_ONWARD_CELL, word) for word in words]
             if not cells or not all(cells):
                 raise InputError(f"expected NAME X,Y=1 X,Y=0 X,Y=* ..., found {quoted(part.strip())}")
-            left, top = self._picture.bounds.corner
-            self.onward[name] = tuple(
-                ((left + int(x), top + int(y)), None if value == "*" else int(value))
-                for x, y, value in (cell.groups() for cell in cells if cell)
+            corner, found = self._picture.bounds.corner, (cell.groups() for cell in cells if cell)
+            self.onward[name] = self._wire(
+                name, {plus(corner, (int(x), int(y))): sign for x, y, sign in found}
             )
+
+    def _wire(self, name: str, signs: Mapping[Cell, str]) -> Wire:
+        """The wire of the shortest period of which these cells, nearest first, are two or more."""
+        levels = {cell: None if sign == "*" else int(sign) for cell, sign in signs.items() if sign != "."}
+        first = next(iter(signs))
+        for step in sorted((minus(cell, first) for cell in signs), key=lambda step: sum(map(abs, step)))[1:]:
+            repeats = all(signs.get(minus(cell, step), sign) == sign for cell, sign in signs.items())
+            if repeats and keeps(self._picture.rule, self._picture.background, step):
+                wire = repeating(step, levels, signs.keys() - levels.keys())
+                second = wire.later(1)
+                if signs.keys() >= second.opened.union(second.cells) and set(levels.values()) - {None}:
+                    return wire
+        raise InputError(f"the cells of {quoted(name)} are not two periods of a wire, nearest first")
 
     @cached_property
     def exits(self) -> Exits:
@@ -171,11 +189,13 @@ class _PortReader:
         if side is None:
             return self.exits.readings_at(name, cell)
         if name in self.onward:
-            return [Port(name, cell, self.onward[name], side)]
-        wires = wires_towards(self._picture, cell, side)
-        if not wires:
-            raise InputError(f"no plain wire runs {SIDES[side]} from port {name} to the edge")
-        return [port_on(self._picture, wire, name) for wire in wires]
+            self.continued.add(name)
+            port = Port(name, cell, self.onward[name], side)
+            return [leaving_picture(self._picture.grid, port, self._picture.bounds)]
+        if not (readings := ports_towards(self._picture, name, cell, side)):
+            advice = "show two periods of it, with the port's letter"
+            raise InputError(f"no wire runs {SIDES[side]} from port {name} to the edge: {advice}")
+        return readings
 
     def _by_name(self, name: str, side: int | None) -> Port:
         found = [port for port in self.exits.ports if side in (None, port.side)]

@@ -11,14 +11,15 @@ from itertools import count, islice, product, takewhile
 from math import prod
 
 from minesmith.gadgets.check.check import check_labels
-from minesmith.gadgets.check.constraints import SECONDS, varying_cells
-from minesmith.gadgets.check.embedding import Embedding, in_reading_order
+from minesmith.gadgets.check.constraints import SECONDS
+from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.layouts import Layouts
-from minesmith.gadgets.from_rows import ONWARD_UNITS
+from minesmith.gadgets.check.open_field import OpenField
+from minesmith.gadgets.files.read_wire import port_on_shown_wire, shown_wire
 from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.plain_wire import Wire
+from minesmith.gadgets.plain_wire import axis_phase, is_plain, side_of, wires_from
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.gadgets.wires import axis_phase, wires_from
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.tiling import Cell
 from minesmith.support.progress import warn
 
@@ -26,14 +27,28 @@ _MOST_READINGS = 256
 _SIDE_ORDER = (WEST, NORTH, EAST, SOUTH, None)
 
 
-def port_on(gadget: Gadget, wire: Wire, name: str) -> Port:
-    """The port at the start of a wire."""
-    beyond = ((cell, value) for cell, value in wire.cells() if not gadget.bounds.holds(*cell))
-    return Port(name, wire.cell, tuple(islice(beyond, 2 * ONWARD_UNITS)), wire.side)
+def varying_cells(gadget: Gadget) -> set[Cell] | None:
+    """The covered cells that are not the same in every layout, or None if there is no layout."""
+    field = OpenField(gadget)
+    with field.solver(time.monotonic() + SECONDS) as solver:
+        base = solver.layout()
+        return None if base is None else solver.varying(base, field.covered)
 
 
-def wires_towards(gadget: Gadget, cell: Cell, side: int) -> list[Wire]:
-    """The plain wires that may run from a cell out of the picture towards a side, the likeliest first."""
+def _port_on(gadget: Gadget, wire: Wire, name: str) -> Port:
+    """The port at the start of a plain wire."""
+    return Port(name, wire.cell, wire, side_of(gadget.grid, wire))
+
+
+def _plain_wires(gadget: Gadget, cell: Cell) -> list[Wire]:
+    """Plain wire needs an empty background, and a rule that repeats with it."""
+    if gadget.background.has_flags:
+        return []
+    return [wire for wire in wires_from(gadget.grid, cell) if gadget.is_plain or gadget.rule.keeps(wire.step)]
+
+
+def ports_towards(gadget: Gadget, name: str, cell: Cell, side: int) -> list[Port]:
+    """The readings of a port whose wire leaves the picture by a side, the likeliest first."""
     letter = gadget.covered[cell].letter
 
     def likelihood(wire: Wire) -> tuple[bool, bool, bool]:
@@ -44,11 +59,20 @@ def wires_towards(gadget: Gadget, cell: Cell, side: int) -> list[Wire]:
 
     fitting = [
         wire
-        for wire in wires_from(gadget.grid, cell)
-        if wire.side == side and all(at in gadget.covered for at in _inside(gadget, wire))
+        for wire in _plain_wires(gadget, cell)
+        if side_of(gadget.grid, wire) == side and all(at in gadget.covered for at in _inside(gadget, wire))
     ]
     fitting.sort(key=likelihood, reverse=True)
-    return fitting[:1] if any(wire.behind in gadget.covered for wire in fitting) else fitting
+    is_evident = any(wire.behind in gadget.covered for wire in fitting)
+    plain = [_port_on(gadget, wire, name) for wire in (fitting[:1] if is_evident else fitting)]
+    if (
+        is_evident
+        and gadget.is_plain
+        and gadget.flags.issuperset(filter(gadget.picture.__contains__, fitting[0].flags))
+    ):
+        return plain
+    shown = port_on_shown_wire(gadget, name, cell, side)
+    return plain if shown is None else [shown]
 
 
 def _inside(gadget: Gadget, wire: Wire) -> list[Cell]:
@@ -79,11 +103,11 @@ def settled(gadget: Gadget, options: Sequence[Sequence[Port]], file: str) -> lis
         return first
     scores = {ports: varying(ports) for ports in product(*options)}
     most = max(scores.values())
-    if most == as_first or (most == 0 and not all(port.onward for port in first)):
+    if most == as_first or (most == 0 and not all(port.wire for port in first)):
         return first
     best = [ports for ports, score in scores.items() if score == most]
-    best.sort(key=lambda ports: sum(not port.onward for port in ports))
-    wired = [ports for ports in best if all(port.onward for port in ports)]
+    best.sort(key=lambda ports: sum(not port.wire for port in ports))
+    wired = [ports for ports in best if all(port.wire for port in ports)]
     if len(wired) > 1:
         warn(f"wires can go on from {places} in {len(wired)} ways, and the first is taken: {advice}", file)
     return list(best[0])
@@ -96,7 +120,7 @@ def with_rim(gadget: Gadget, rim: str) -> Gadget:
 def needs_open_rim(gadget: Gadget) -> bool:
     """Whether the picture makes sense only if its rim counts mines that no plain wire explains."""
     closed = varying_cells(gadget)
-    bare = {port.cell for port in gadget.ports if not port.onward}
+    bare = {port.cell for port in gadget.ports if not port.wire}
     if closed is not None and bare <= closed:
         return False
     opened = with_rim(gadget, "open")
@@ -104,7 +128,7 @@ def needs_open_rim(gadget: Gadget) -> bool:
     if varying is None or (closed is not None and bare & varying <= closed):
         return False
     # A slip in a number can pass for an open rim, but then the labels seldom hold.
-    layouts = Layouts(Embedding(opened), time.monotonic() + SECONDS)
+    layouts = Layouts(OpenField(opened), time.monotonic() + SECONDS)
     return layouts.complete and bool(check_labels(layouts).ok)
 
 
@@ -117,7 +141,7 @@ class Exits:
         self._live = {cell for cell, label in gadget.covered.items() if label.letter}
         if len(self._live) < len(gadget.covered):
             varying = varying_cells(gadget if "rim" in gadget.notes else with_rim(gadget, "open")) or ()
-            self._live |= {c for c in varying if any(n in gadget.numbers for n in gadget.grid.neighbours(c))}
+            self._live |= {c for c in varying if any(n in gadget.numbers for n in gadget.rule.seen_by(c))}
         inner = gadget.bounds.grown_by_steps(gadget.grid, -2)
         # Each starts at its last covered cell in the picture, and has another behind that.
         self._wires = [
@@ -131,8 +155,10 @@ class Exits:
     def _leaving(self, cell: Cell) -> Iterator[Wire]:
         """The plain wires whose only covered cell in the picture is this one, and whose flags are there."""
         gadget, bounds = self._gadget, self._gadget.bounds
-        for wire in wires_from(gadget.grid, cell):
-            flags = [at for at, value in wire.within(bounds) if value is None and bounds.holds(*at)]
+        for wire in _plain_wires(gadget, cell):
+            flags = [
+                at for at, level in wire.through(bounds).cells.items() if level is None and bounds.holds(*at)
+            ]
             if _inside(gadget, wire) == [cell] and gadget.flags.issuperset(flags):
                 yield wire
 
@@ -145,7 +171,7 @@ class Exits:
     def readings_at(self, name: str, cell: Cell) -> list[Port]:
         """What a port at a cell may be: on the wire that plainly leaves there, or else bare or cropped."""
         gadget = self._gadget
-        lines = {wire: _inside(gadget, wire) for wire in wires_from(gadget.grid, cell)}
+        lines = {wire: _inside(gadget, wire) for wire in _plain_wires(gadget, cell)}
         fitting = [
             wire
             for wire, line in lines.items()
@@ -154,9 +180,11 @@ class Exits:
             if self._live.issuperset(line)
         ]
         if fitting:
-            return [port_on(gadget, min(fitting, key=lambda one: len(lines[one])), name)]
-        cropped = () if gadget.notes.get("rim") == "open" else self._leaving(cell)
-        return [Port(name, cell), *(port_on(gadget, wire, name) for wire in cropped)]
+            return [_port_on(gadget, min(fitting, key=lambda one: len(lines[one])), name)]
+        if shown := [port for side in range(4) if (port := port_on_shown_wire(gadget, name, cell, side))]:
+            return [min(shown, key=lambda port: _distance(cell, port))]
+        cropped = () if gadget.has_open_rim else self._leaving(cell)
+        return [Port(name, cell), *(_port_on(gadget, wire, name) for wire in cropped)]
 
     def outermost(self, letter: str) -> Cell | None:
         """The unprimed cell with this letter that is nearest to the edge."""
@@ -171,14 +199,28 @@ class Exits:
 
     @cached_property
     def ports(self) -> list[Port]:
-        """One for each plain wire, and for each other cluster of cells on the rim. Letters name them."""
+        """One for each wire, and for each other cluster of cells on the rim. Letters name them."""
         gadget = self._gadget
         options = [[self._port_of(wire)] for wire in self._wires]
+        options += [[port] for port in self._on_other_wires]
         for cell, *others in self._rim_clusters():
             options.append([Port("", cell)] if others else self.readings_at("", cell))
         ports = list(dict.fromkeys(map(self._unprimed, settled(gadget, options, self._file))))
         ports.sort(key=lambda port: (gadget.covered[port.cell].letter, _SIDE_ORDER.index(port.side)))
         return _named(gadget, ports)
+
+    @cached_property
+    def _on_other_wires(self) -> list[Port]:
+        """The ports whose wires are not plain, but can be read off the picture."""
+        gadget, ports = self._gadget, []
+        letters = sorted({label.letter for label in gadget.covered.values()})
+        plain = {cell for wire in self._wires for cell in (wire.cell, wire.behind)}
+        for letter, side in product(letters, range(4)):
+            wire = shown_wire(gadget, letter, side)
+            if wire and plain.isdisjoint(wire.cells) and 1 in wire.cells.values():
+                ones = [cell for cell, level in wire.cells.items() if level == 1]
+                ports.append(port_on_shown_wire(gadget, "", ones[0 if side >= WEST else -1], side))
+        return list(filter(None, ports))
 
     def _port_of(self, wire: Wire) -> Port:
         """The port of a wire that leaves: at its last cell in the picture, or at the one behind."""
@@ -187,20 +229,20 @@ class Exits:
             wire = next(
                 one
                 for one in wires_from(gadget.grid, cell)
-                if (one.onward, one.step) == (wire.cell, wire.step)
+                if (one.following, one.step) == (wire.cell, wire.step)
             )
-        return port_on(gadget, wire, "")
+        return _port_on(gadget, wire, "")
 
     def _unprimed(self, port: Port) -> Port:
         """A port without a wire moves to a cell that bears its letter unprimed, if there is one."""
         label = self._gadget.covered[port.cell]
-        if port.onward or not label.primed:
+        if port.wire or not label.primed:
             return port
         return port._replace(cell=self.outermost(label.letter) or port.cell)
 
     def _port_cell(self, wire: Wire) -> Cell:
         """An unprimed cell; without letters, the first of a pair in reading order."""
-        last, following = wire.cell, wire.onward
+        last, following = wire.cell, wire.following
         label, nearby = self._gadget.covered[last], self._gadget.grid.neighbours(last)
         partners = [cell for cell in (wire.behind, following) if cell in nearby]
         second = len(partners) == 1 and partners[0][::-1] < last[::-1]
@@ -209,12 +251,14 @@ class Exits:
     def _rim_clusters(self) -> list[list[Cell]]:
         """The groups of neighbouring live cells on the rim that belong to no wire, unprimed cells first."""
         gadget = self._gadget
-        neighbours = gadget.grid.neighbours
+        neighbours = gadget.rule.near
         rim = {
             cell for cell in self._live if not all(gadget.bounds.holds(*near) for near in neighbours(cell))
         }
         for wire in self._wires:
             rim.difference_update(takewhile(self._live.__contains__, self._backwards(wire)))
+        for port in self._on_other_wires:
+            rim = {cell for cell in rim if gadget.covered[cell].letter != gadget.covered[port.cell].letter}
         if not rim:
             return []
         import networkx as nx
@@ -224,6 +268,12 @@ class Exits:
             sorted(in_reading_order(cluster), key=lambda cell: gadget.covered[cell].primed)
             for cluster in nx.connected_components(graph)
         ]
+
+
+def _distance(cell: Cell, port: Port) -> int:
+    """How far from a cell a port's wire is where it leaves the picture."""
+    assert port.wire is not None
+    return min(abs(x - cell[0]) + abs(y - cell[1]) for x, y in port.wire.cells)
 
 
 def _named(gadget: Gadget, ports: Sequence[Port]) -> list[Port]:
@@ -243,19 +293,25 @@ def _named(gadget: Gadget, ports: Sequence[Port]) -> list[Port]:
 
 def centre_of(gadget: Gadget) -> Cell | None:
     """The cell nearest to a picture's middle through which all its wires run as the lattice's axes do."""
-    embedding, bounds = Embedding(gadget), gadget.bounds
-    wires = [wire for wire in embedding.wires if wire is not None and wire.side is not None]
-    if embedding.open_rim or not wires or len({wire.side for wire in wires}) < len(gadget.ports):
+    bounds, grid = gadget.bounds, gadget.grid
+    wires = [
+        port.wire for port in gadget.ports if port.wire and port.side is not None and is_plain(grid, port)
+    ]
+    if (
+        gadget.has_open_rim
+        or not gadget.is_plain
+        or not 0 < len({wire.step for wire in wires}) == len(gadget.ports)
+    ):
         return None
     (x, y), (dx, dy) = wires[0].cell, wires[0].step
     backwards = ((x - step * dx, y - step * dy) for step in count())
     axis = takewhile(lambda cell: bounds.holds(*cell), backwards)
     centres = [
         cell
-        for cell in embedding.drawn({near for one in axis for near in gadget.grid.ball(one, 2)})
-        if all(axis_phase(gadget.grid, cell, wire) is not None for wire in wires)
+        for cell in in_reading_order({near for one in axis for near in grid.ball(one, 2)})
+        if bounds.holds(*cell) and all(axis_phase(grid, cell, wire) is not None for wire in wires)
     ]
-    plain = {cell for wire in wires for cell, _ in wire.within(bounds)}
+    plain = {cell for wire in wires for cell in wire.through(bounds).cells}
     xs, ys = zip(*({*gadget.flags, *gadget.covered} - plain or plain), strict=True)
     middle_x, middle_y = min(xs) + max(xs), min(ys) + max(ys)
     return min(centres, key=lambda c: abs(2 * c[0] - middle_x) + abs(2 * c[1] - middle_y), default=None)

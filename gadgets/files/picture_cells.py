@@ -6,13 +6,13 @@ from collections.abc import Collection
 
 from minesmith.gadgets.files.picture_text import PRIMES, PictureText
 from minesmith.gadgets.gadget import Label
-from minesmith.grids.tiling import Grid
+from minesmith.grids.rule import BLANK, Rule
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import quoted
 
 UNLABELLED = Label("")
-# A number, a covered cell's label, or None for a flag.
+# The code of a clue, a covered cell's label, or None for a flag.
 Meaning = int | Label | None
 
 LETTER = re.compile(r"[^\W\d_]\w*")
@@ -25,16 +25,19 @@ _COMPLEMENT = re.compile(f"^[~!¬]|[{PRIMES}]$|[\u0304\u0305]|^\\\\(bar|overline
 _BOARD_NUMBERS: dict[str, Meaning] = {"a": 10, "b": 11, "c": 12}
 
 
-def meanings(text: PictureText, grid: Grid, dot: str | None, name: str) -> dict[str, Meaning]:
+def meanings(text: PictureText, rule: Rule, dot: str | None, name: str) -> dict[str, Meaning]:
     """The meaning of each word of a picture. `dot` says what `.` means, if the user did."""
     words = {word for row in text.rows for word in row.words}
-    found = {word: _plain_meaning(word) for word in words}
+    found = {word: _own_meaning(word, rule) for word in words}
+    is_second_format = "format" in text.header and text.header["format"].value == "2"
+    if "-" in words and (is_second_format or not rule.is_plain or (text.size and not text.is_hakank)):
+        found["-"] = BLANK
     known = {word: meaning for word, meaning in found.items() if not isinstance(meaning, str)}
     known |= _borrowed_letters(text, known)
     faults = {word: cause for word, cause in found.items() if isinstance(cause, str)}
-    for word, meaning in known.items():
-        if isinstance(meaning, int) and meaning > grid.degree:
-            faults[word] = f"is more than the {grid.degree} neighbours of a cell on the {grid.name} grid"
+    for word, meaning in known.items() if rule.counts_neighbours else ():
+        if isinstance(meaning, int) and BLANK > meaning > rule.grid.degree:
+            faults[word] = _too_large(rule)
     for row in text.rows if faults else ():
         for word, column in zip(row.words, row.columns, strict=True):
             if word in faults:
@@ -51,15 +54,26 @@ def meanings(text: PictureText, grid: Grid, dot: str | None, name: str) -> dict[
     return {word: cases.get(m, m) if isinstance(m, Label) else m for word, m in known.items()}
 
 
-def _plain_meaning(word: str) -> Meaning | str:
+def _too_large(rule: Rule) -> str:
+    return f"is more than the {rule.grid.degree} neighbours of a cell on the {rule.grid.name} grid"
+
+
+def _own_meaning(word: str, rule: Rule) -> Meaning | str:
     """A word's meaning on its own, or why it has none."""
     if word in _SYMBOLS:
         return _SYMBOLS[word]
     bare, marks = _COMPLEMENT.subn("", unicodedata.normalize("NFD", word))
     bare = re.sub("_(?=.)|[{}]", "", bare) if "{" in bare else bare
     bare = unicodedata.normalize("NFKC", bare)
-    if bare.isdecimal() and not marks:
-        return int(bare) if len(bare) < 9 else "is too large a number"
+    if re.fullmatch(r"\d{1,8}(\+\d{1,8})*", bare) and not marks:
+        code = rule.clue_code("+".join(str(int(number)) for number in bare.split("+")))
+        if code is None:
+            return (
+                _too_large(rule)
+                if rule.counts_neighbours and "+" not in bare
+                else f"is no clue of the rule {rule.name}"
+            )
+        return code
     if marks < 2 and LETTER.fullmatch(bare):
         return Label(bare, bool(marks))
     return (

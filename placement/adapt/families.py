@@ -5,7 +5,6 @@ from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.check.ports import swaps_pairs
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
@@ -116,9 +115,9 @@ def _straight_family(gadget: Gadget) -> str | None:
     """Set a straight piece beside the plain wire that it replaces. A shifter replaces none."""
     body = body_of(gadget)
     move = move_through(body, 0)
-    heads = list(islice(body.mouths[0].facing.beyond(), sum(map(abs, move.offset))))
+    heads = list(islice(body.mouths[0].facing.onwards(), sum(map(abs, move.offset))))
     if body.mouths[1] not in heads:
-        inverts = body.rows[0][0] != body.rows[0][1] or swaps_pairs(Embedding(gadget), body.rows)
+        inverts = body.rows[0][0] != body.rows[0][1] or swaps_pairs(gadget, body.rows)
         return "inverter" if inverts else None
     odd = (heads.index(body.mouths[1]) + 1) % 2
     return "inverter" if move.flip != odd else "ballast" if move.weight != -odd else None

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from minesmith.gadgets.catalogue import catalogue, stock_gadgets
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.files.gadget_file import read_gadget
+from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
+from minesmith.gadgets.files.picture_text import split_picture
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.piece import piece_of
+from minesmith.grids.rule import PLAIN, Rule
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.adapt.families import FAMILIES, family_of
@@ -16,7 +18,7 @@ from minesmith.placement.adapt.wrapping import wrapped
 from minesmith.placement.finish.stock import Stock
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
-from minesmith.support.reading import PathLike
+from minesmith.support.reading import PathLike, display_name, read_text
 
 MAX_PORTS = 8
 
@@ -33,6 +35,22 @@ def gadget_files(folder: PathLike) -> list[Path]:
         if paths := [path for path in visible if path.suffix.lower() == suffix]:
             return paths
     raise InputError("this folder holds no .gadget file, and no .txt picture", str(folder))
+
+
+def read_for(path: Path, rule: Rule) -> Gadget:
+    """A gadget of a folder. A picture is for this rule unless its header names another grid or rule."""
+    text, name = read_text(path), display_name(path)
+    header = split_picture(text, name).header
+    grid = header["grid"].value.lower() if "grid" in header else None
+    if (
+        grid is None
+        and path.suffix.lower() == ".gadget"
+        and rule.is_plain
+        or grid not in (None, rule.grid.name)
+    ):
+        return parse_gadget(text, name)
+    rules = header["rules"].value.lower() if "rules" in header else PLAIN if "format" in header else rule.name
+    return parse_gadget(text, name, grid=rule.grid, rules=rule if rules == rule.name else None)
 
 
 def read_gadgets(folder: PathLike, grid: Grid | str = "square") -> list[Gadget]:
@@ -74,6 +92,8 @@ def stock_with(grid: Grid, gadgets: Sequence[Gadget] = (), unfolding: bool = Fal
 def _checked(gadget: Gadget, grid: Grid, unfolding: bool) -> Gadget:
     if gadget.grid != grid:
         raise InputError(f"gadget {gadget.name} is for the {gadget.grid.name} grid, not {grid.name}")
+    if not gadget.is_plain:
+        raise InputError(f"gadget {gadget.name} is not for the plain rule on an empty board")
     if not 0 < len(gadget.ports) <= MAX_PORTS:
         raise InputError(
             f"gadget {gadget.name} has {len(gadget.ports)} ports; the placer takes 1 to {MAX_PORTS}"

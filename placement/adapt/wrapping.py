@@ -1,14 +1,14 @@
 """Leading a gadget's wires to the lattice, so that the placer can use it with its ports on other sides."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cached_property, partial
 from itertools import islice
 from math import atan2
 from typing import NamedTuple
 
 from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.gadget import Gadget, Label
+from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import minus, plus
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import Box, standard_for
@@ -19,6 +19,7 @@ from minesmith.placement.finish.stock import Stock, bulk
 from minesmith.placement.manual.as_gadget import as_gadget
 from minesmith.placement.manual.bodies import Body, body_of
 from minesmith.placement.manual.flood import Flood, RoutingArea, Tip
+from minesmith.placement.manual.geometry import heading
 from minesmith.placement.manual.moves import WireMoves, moves_on
 from minesmith.placement.manual.nets import End, Link
 from minesmith.placement.manual.wiring import OpenPort, Unroutable, axis_head, wire_up
@@ -112,7 +113,7 @@ def _poses(
             for role in some
             if _planar(ring, role, requirement)
         ]
-        tips = [Tip(mouth.cell, mouth.heading) for mouth in image.mouths]
+        tips = [Tip(mouth.cell, heading(body.grid, mouth)) for mouth in image.mouths]
         for cell in (cell for cell in cells if body.grid.parity(cell) == body.grid.parity(image.pivot)):
             offset = minus(cell, image.pivot)
             costs = [
@@ -144,14 +145,14 @@ def _flood_from(moves: WireMoves, side: int, reach: int) -> Flood:
     grid = moves.grid
     area = Rectangle.around(axis_head(grid, (0, 0), any_side, reach + 4).cell for any_side in range(4))
     space, head = RoutingArea(moves, area.grown_by_steps(grid, 4), None), axis_head(grid, (0, 0), side, reach)
-    return Flood(space, space.all_but(()), [Tip(head.cell, head.heading, flip) for flip in (0, 1)])
+    return Flood(space, space.all_but(()), [Tip(head.cell, heading(grid, head), flip) for flip in (0, 1)])
 
 
 def _clockwise(body: Body) -> list[int]:
     """The ports in the order in which their wires leave."""
 
     def bearing(port: int) -> float:
-        far = next(islice(body.mouths[port].beyond(), 100, None))
+        far = next(islice(body.mouths[port].onwards(), 100, None))
         x, y = minus(body.grid.centre(far.cell), body.grid.centre(body.pivot))
         return atan2(y, x)
 
@@ -187,30 +188,19 @@ def _wrapping_for(pose: _PosedGadget, unfolding: bool) -> Wrapping | None:
     except Unroutable:
         return None
     ports = {body.ports[opening.end.port]: wired.signal(opening.end) for opening in openings}
-    whole = _still_covered(as_gadget(body.name, wired, ports, (0, 0)), body)
+    whole = as_gadget(body.name, wired, ports, (0, 0), body.covered)
     piece = piece_of(whole)
     return None if piece is None else Wrapping(piece, whole)
 
 
-def _still_covered(whole: Gadget, body: Body) -> Gadget:
-    """Cover again the body's cells that came out as flags or numbers, as it has only one layout a row."""
-    steady = sorted(body.covered.keys() - whole.covered.keys())
-    return replace(
-        whole,
-        numbers={cell: number for cell, number in whole.numbers.items() if cell not in steady},
-        flags=whole.flags.difference(steady),
-        covered={**whole.covered, **{cell: Label(f"h{index}") for index, cell in enumerate(steady)}},
-    )
-
-
 def _terminal_for(bodies: list[Body], port: int) -> tuple[Body, int] | None:
     """A terminal on the wire of one of the first body's ports, as near as it fits, and 1 if it is negated."""
-    mouth = bodies[0].mouths[port]
-    images = list(body_of(catalogue(mouth.grid)["terminal"]).images())
-    for between, head in enumerate((mouth, *islice(mouth.beyond(), 8))):
+    mouth, grid = bodies[0].mouths[port], bodies[0].grid
+    images = list(body_of(catalogue(grid)["terminal"]).images())
+    for between, head in enumerate((mouth, *islice(mouth.onwards(), 8))):
         for image in images:
-            if image.mouths[0].heading == head.facing.heading:
-                cap = image.mapped(partial(plus, minus(head.onward, image.mouths[0].cell)))
+            if heading(grid, image.mouths[0]) == heading(grid, head.facing):
+                cap = image.mapped(partial(plus, minus(head.following, image.mouths[0].cell)))
                 if not any(map(cap.overlap, bodies)):
                     return cap, bodies[0].negated_at(port) ^ cap.negated_at(0) ^ (between + 1) % 2
     return None

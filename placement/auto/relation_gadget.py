@@ -6,9 +6,11 @@ from itertools import combinations, islice, permutations
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.from_rows import SHOWN_UNITS, PortWire, framed
+from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.solved import from_patterns
 from minesmith.gadgets.standard import Box, Standard, standard_for
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.auto.place import simplified_floorplan
@@ -110,11 +112,10 @@ def drawn_gadget(
             patterns[at(cell, (line, 0) if axis else (0, line))] = column(
                 TRUE if kind is None else level ^ kind
             )
-    length = 2 * sum(standard.box_around(shown)) + 12
-    wires = []
+    leaving = []
     for index, (((piece, levels), point, _), side) in enumerate(ports):
         phase = column(levels[side])[0] ^ relation.rows[0][index]
-        cells = standard.stub(side, piece.box, length).items()
-        wires.append(PortWire(side, {at(c, point): None if k is None else 1 ^ k ^ phase for c, k in cells}))
+        wire = standard.leaving(side, piece.box).slid(standard.point(*point)).negated(phase)
+        leaving.append(wired_port(relation.ports[index], wire, side))
         shown += [at(cell, point) for cell in standard.stub(side, piece.box, SHOWN_UNITS)]
-    return framed(standard.grid, name, relation, patterns, wires, shown)
+    return framed(from_patterns(name, relation.rows, patterns), plain_rule(standard.grid), leaving, shown)

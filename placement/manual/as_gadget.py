@@ -1,17 +1,19 @@
 """Wired parts as one gadget: its rows, its picture and its ports."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.from_rows import ONWARD_UNITS, PortWire, framed
+from minesmith.circuits.relation import Row
+from minesmith.gadgets.from_rows import framed, wired_port
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.rectangle import Rectangle
+from minesmith.gadgets.plain_wire import side_of
+from minesmith.gadgets.solved import from_patterns
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Cell
 from minesmith.placement.manual.geometry import halo
 from minesmith.placement.manual.nets import WiredBody, body_name
-from minesmith.placement.manual.wiring import LiveWire, Wired
+from minesmith.placement.manual.wiring import Wired
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 
@@ -23,27 +25,26 @@ _SHOWN_CELLS = 2
 _Solution = dict[int, int]
 
 
-def as_gadget(name: str, wired: Wired, ports: Mapping[str, int], centre: Cell | None) -> Gadget:
-    """Wired bodies as one gadget. `ports` gives the name and literal of each wire that leaves."""
+def as_gadget(
+    name: str, wired: Wired, ports: Mapping[str, int], centre: Cell | None, covered: Collection[Cell] = ()
+) -> Gadget:
+    """Wired bodies as one gadget. `ports` gives the name and literal of each wire that leaves.
+
+    A cell that never changes becomes a flag or a number, unless it is among `covered`.
+    """
     grid = wired.parts[0].body.grid
-    by_row = _by_row(name, wired.parts, list(ports.values()))
-    relation, solutions = Relation(tuple(ports), tuple(by_row)), [by_row[row] for row in sorted(by_row)]
-    cells = _cells(wired.parts, solutions)
+    by_row = dict(sorted(_by_row(name, wired.parts, list(ports.values())).items()))
+    cells = _cells(wired.parts, list(by_row.values()))
+    peeks = _peek_cells(name, wired.parts, next(iter(ports.values())))
     shown = halo(grid, cells).union(*(stub.head.ahead(_SHOWN_CELLS) for stub in wired.stubs))
-    shown |= {centre} if centre else set()
-    frame = Rectangle.around(shown)
-    wires = [_wire_out(stub, signal, frame) for stub, signal in zip(wired.stubs, ports.values(), strict=True)]
-    gadget = framed(grid, name, relation, cells, wires, shown)
-    return replace(gadget, peeks=_peek_cells(name, wired.parts, next(iter(ports.values()))), centre=centre)
-
-
-def _wire_out(stub: LiveWire, signal: int, frame: Rectangle) -> PortWire:
-    """A port's wire, from a stub to well beyond the frame."""
-    inside = next(index for index, head in enumerate(stub.head.beyond()) if not frame.holds(*head.cell))
-    values = {stub.head.cell: 1, **stub.head.ahead(inside + 3 * ONWARD_UNITS)}
-    negated = stub.literal ^ signal
-    cells = {cell: None if value is None else value ^ negated for cell, value in values.items()}
-    return PortWire(stub.head.side, cells)
+    leaving = [
+        wired_port(port, head.negated(literal ^ signal), side_of(grid, head))
+        for (head, literal), (port, signal) in zip(wired.stubs, ports.items(), strict=True)
+    ]
+    solved = from_patterns(name, list(by_row), cells, covered, peeks)
+    return replace(
+        framed(solved, plain_rule(grid), leaving, shown | {centre} if centre else shown), centre=centre
+    )
 
 
 def _column(solutions: Sequence[_Solution], literal: int) -> Row:

@@ -9,8 +9,9 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.files.infer_ports import Exits
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.plain_wire import Wire
+from minesmith.gadgets.plain_wire import side_of
 from minesmith.gadgets.standard import SIDES, standard_for
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
@@ -40,9 +41,9 @@ class PlacedPort:
     @property
     def side(self) -> str:
         """Where its wire heads: east, south, west or north, or on a third axis south-west or north-east."""
-        if self._mouth.side is None:
+        if (side := side_of(self.assembly.grid, self._mouth)) is None:
             return "south-west" if self._mouth.step[1] > 0 else "north-east"
-        return SIDES[self._mouth.side]
+        return SIDES[side]
 
     def __invert__(self) -> "PlacedPort":
         return replace(self, end=self.end._replace(negated=self.end.negated ^ 1))

@@ -8,15 +8,15 @@ sees just what it sees in one gadget's picture, or in plain wire.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import dropwhile, islice, product, takewhile
+from itertools import islice, product, takewhile
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.constraints import row_values
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.motions import motion
-from minesmith.gadgets.plain_wire import Wire
-from minesmith.gadgets.solved import SolvedGadget
-from minesmith.gadgets.wires import wire_of
+from minesmith.gadgets.plain_wire import is_plain
+from minesmith.gadgets.solved import SolvedGadget, solved
+from minesmith.gadgets.wire import Wire
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.geometry import ANCHORS, halo, joint
 from minesmith.support.errors import InputError
@@ -49,7 +49,7 @@ class Body(SolvedGadget):
     def port_cell(self, port: int, negated: int = 0) -> Cell:
         """The mouth or the cell after it: the one that is a mine when a port, or its negation, is 1."""
         mouth = self.mouths[port]
-        return mouth.onward if self.negated_at(port) ^ negated else mouth.cell
+        return mouth.following if self.negated_at(port) ^ negated else mouth.cell
 
     def mapped(self, image: Callable[[Cell], Cell]) -> "Body":
         mouths = tuple(mouth.mapped(image) for mouth in self.mouths)
@@ -71,32 +71,33 @@ class Body(SolvedGadget):
         """The cells that touch both bodies, but for the joints of ports that face each other along a wire."""
         shared = self.halo & other.halo
         for mouth in self.mouths if shared else ():
-            for head in (mouth, *islice(mouth.beyond(), 2)):
+            for head in (mouth, *islice(mouth.onwards(), 2)):
                 if head.facing in other.mouths:
-                    shared -= joint(mouth) & joint(head)
+                    shared -= joint(self.grid, mouth) & joint(self.grid, head)
         return shared
 
     def numbers(self, row: int = 0) -> dict[Cell, int]:
         """The mines round each cell of its halo, when its wires go on."""
         mines = {*self.flags, *(cell for cell, values in self.covered.items() if values[row])}
         for mouth in self.mouths:
-            wire = mouth.ahead(3)
+            wire = {**mouth.cells, **mouth.later(1).cells}
             mines.update(
-                cell for cell, value in wire.items() if value in (None, self.covered[mouth.cell][row])
+                cell for cell, level in wire.items() if level in (None, self.covered[mouth.cell][row])
             )
-        return {cell: len(mines.intersection(self.grid.neighbours(cell))) for cell in self.halo}
+        shows = plain_rule(self.grid).shows
+        return {cell: min(shows(cell, mines)) for cell in self.halo}
 
 
-def plain_body(head: Wire) -> Body:
+def plain_body(grid: Grid, head: Wire) -> Body:
     """The cell of plain wire that follows a head."""
-    later = next(head.beyond())
+    later = next(head.onwards())
     return Body(
         name="wire",
         rows=((0, 0), (1, 1)),
         covered={later.cell: (0, 1)},
         flags=later.flags,
         peeks=(),
-        grid=head.grid,
+        grid=grid,
         ports=("a", "b"),
         mouths=(head.facing, later),
         pivot=later.cell,
@@ -105,20 +106,20 @@ def plain_body(head: Wire) -> Body:
 
 
 def port_wire(gadget: Gadget, port: Port) -> Wire:
-    wire = wire_of(gadget.grid, port, {*gadget.numbers, *gadget.flags, *gadget.covered}, gadget.bounds)
-    if wire is None:
+    if port.wire is None or not is_plain(gadget.grid, port) or not gadget.is_plain:
         raise InputError(
             f"port {port.name} of gadget {gadget.name} is not on a plain wire that leaves the picture"
         )
-    return wire
+    return port.wire
 
 
 def body_of(gadget: Gadget) -> Body:
     """The body of a gadget whose ports lie on plain wires that leave its picture."""
     if gadget.relation is None or not gadget.relation.rows or not gadget.ports:
         raise InputError(f"gadget {gadget.name} needs ports, and a relation with at least one row")
+    wires = [port_wire(gadget, port) for port in gadget.ports]
     picture = _Picture(gadget)
-    ends = [picture.continued(port) for port in gadget.ports]
+    ends = [picture.far_end(wire) for wire in wires]
     mouths = [picture.mouth(port, end, ends) for port, end in zip(gadget.ports, ends, strict=True)]
     cut = {cell for mouth in mouths for cell in mouth.ahead(len(picture.cells))}
     kept = {cell: values for cell, values in sorted(picture.cells.items()) if cell not in cut}
@@ -151,39 +152,34 @@ def _check_numbers(body: Body, picture: "_Picture") -> None:
 
 
 class _Picture:
-    """A gadget's covered cells with their values in each row, and its flags with None."""
+    """A gadget's covered cells with their values in each row, and its flags with None, wires included."""
 
     def __init__(self, gadget: Gadget) -> None:
         self.gadget = gadget
-        self.cells: dict[Cell, Row | None] = {**dict.fromkeys(gadget.flags), **row_values(gadget)}
-
-    def _like(self, cell: Cell, flip: int | None) -> Row | None:
-        return None if flip is None else tuple(value ^ flip for value in self.cells[cell] or ())
+        whole = solved(gadget, gadget.bounds.grown_by_steps(gadget.grid, _SPARE_STEPS))
+        self.cells: dict[Cell, Row | None] = {**dict.fromkeys(whole.flags), **whole.covered}
 
     def _line(self, head: Wire) -> list[Wire]:
         """The heads that follow one, as far as the cells are those of plain wire."""
 
         def fits(before: Wire, later: Wire) -> bool:
             flagged = all(self.cells.get(flag, ()) is None for flag in later.flags)
-            return flagged and self.cells.get(later.cell) == self._like(before.cell, 1)
+            return flagged and self.cells.get(later.cell) == tuple(
+                1 - value for value in self.cells[before.cell] or ()
+            )
 
         line = [head]
-        for later in takewhile(lambda later: fits(line[-1], later), head.beyond()):
+        for later in takewhile(lambda later: fits(line[-1], later), head.onwards()):
             line.append(later)
         return line[1:]
 
-    def continued(self, port: Port) -> Wire:
-        """Carry a port's wire on beyond the picture. Returns its far end."""
-        wire, frame = port_wire(self.gadget, port), self.gadget.bounds
-        for cell, value in wire.within(frame.grown_by_steps(self.gadget.grid, _SPARE_STEPS)):
-            if cell not in self.gadget.covered:
-                self.cells[cell] = self._like(port.cell, None if value is None else 1 - value)
-        beyond = dropwhile(lambda head: head.cell in self.gadget.covered, wire.beyond())
-        return self._line(next(beyond))[-1]
+    def far_end(self, wire: Wire) -> Wire:
+        """The last head of a port's wire."""
+        return self._line(next(head for head in wire.onwards() if head.cell not in self.gadget.covered))[-1]
 
     def _turned_back(self, head: Wire) -> Wire:
         """The head at the same cell that points the other way."""
-        return next(head.facing.beyond())
+        return next(head.facing.onwards())
 
     def mouth(self, port: Port, end: Wire, ends: list[Wire]) -> Wire:
         """Where to cut the wire with this far end."""

@@ -9,10 +9,9 @@ from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import minus, plus
-from minesmith.gadgets.plain_wire import Heading
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.bodies import Body, body_of, plain_body
-from minesmith.placement.manual.geometry import joint, wire_headings
+from minesmith.placement.manual.geometry import Heading, heading, joint, wire_headings
 
 # What a fitting costs beyond its room, so that wires run straight where they can.
 _FITTING_COST = 2
@@ -37,7 +36,7 @@ class WireMove(NamedTuple):
 
     def laid(self, cell: Cell) -> Body:
         """Its body, following a head at this cell."""
-        return self.body.mapped(partial(plus, minus(cell, self.body.mouths[self.entry].onward)))
+        return self.body.mapped(partial(plus, minus(cell, self.body.mouths[self.entry].following)))
 
 
 def _carries_one_signal(gadget: Gadget) -> bool:
@@ -56,8 +55,8 @@ class WireMoves(NamedTuple):
 @cache
 def moves_on(grid: Grid, unfolding: bool) -> WireMoves:
     """The cheapest move to each outcome. With `unfolding`, only gadgets that unfold from outside."""
-    steps = [plain_body(wire) for wire in wire_headings(grid)]
-    unit = min(len(body.halo - joint(body.mouths[0])) for body in steps)
+    steps = [plain_body(grid, wire) for wire in wire_headings(grid)]
+    unit = min(len(body.halo - joint(grid, body.mouths[0])) for body in steps)
     moves = [move_through(body, 0, unit) for body in steps]
     for gadget in filter(_carries_one_signal, routing_gadgets(grid)):
         if not unfolding or check_gadget(gadget, unfolding=True):
@@ -79,13 +78,13 @@ def move_through(body: Body, entry: int, unit: int = 1) -> WireMove:
     head = body.mouths[entry].facing
     later = body.mouths[1 - entry]
     # The old head's cell is a mine in the row where the entry's mouth is safe.
-    row = body.covered[head.onward].index(0)
-    claim = {minus(cell, head.cell) for cell in body.halo - joint(head)}
+    row = body.covered[head.following].index(0)
+    claim = {minus(cell, head.cell) for cell in body.halo - joint(body.grid, head)}
     return WireMove(
         body,
         entry,
-        head.heading,
-        later.heading,
+        heading(body.grid, head),
+        heading(body.grid, later),
         minus(later.cell, head.cell),
         1 - body.covered[later.cell][row],
         sum(values[row] - values[1 - row] for values in body.covered.values()),

@@ -10,10 +10,11 @@ from itertools import combinations
 from operator import itemgetter
 from typing import NamedTuple
 
-from minesmith.gadgets.plain_wire import Wire
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.placement.manual.flood import Flood, RoutingArea, Tip
+from minesmith.placement.manual.geometry import heading
 from minesmith.placement.manual.moves import WireMove, WireMoves
 
 # How far the weight so far may stray from the range between 0 and the goal's.
@@ -42,9 +43,11 @@ def route(
     weights = range(min(weight, 0) - _STRAY, max(weight, 0) + _STRAY + 1)
     space = RoutingArea(moves, area, None if goal.weight is None else weights)
     goals = [
-        Tip(goal.head.cell, goal.head.heading, flip, weight) for flip in (0, 1) if goal.flip in (None, flip)
+        Tip(goal.head.cell, heading(moves.grid, goal.head), flip, weight)
+        for flip in (0, 1)
+        if goal.flip in (None, flip)
     ]
-    whole = _Gap(space, space.all_but(blocked), Tip(start.cell, start.heading), goals, [], [])
+    whole = _Gap(space, space.all_but(blocked), Tip(start.cell, heading(moves.grid, start)), goals, [], [])
     queue: list[tuple[int, _Gap]] = []
     spares: list[_Gap] = []
     gaps = [whole]

@@ -6,9 +6,9 @@ from math import dist
 from typing import NamedTuple
 
 from minesmith.gadgets.motions import motion
-from minesmith.gadgets.plain_wire import Wire
+from minesmith.gadgets.plain_wire import wires_from
 from minesmith.gadgets.standard import SIDES, WEST, standard_for
-from minesmith.gadgets.wires import wires_from
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.bodies import Body
@@ -116,7 +116,9 @@ def axis_head(grid: Grid, centre: Cell, side: int, reach: int) -> Wire:
             f"no wires can meet at {centre[0]},{centre[1]}: take the cell beside it as the centre"
         )
     return next(
-        wire for wire in wires_from(grid, slide(line[index][0])) if wire.onward == slide(line[index + 1][0])
+        wire
+        for wire in wires_from(grid, slide(line[index][0]))
+        if wire.following == slide(line[index + 1][0])
     )
 
 
@@ -214,7 +216,7 @@ class _Rerouter:
         frame = self._frame.grown_by_steps(self._grid, _EXIT_ROOM + 3 * _MARGIN)
         length = frame.width + frame.height - 2
         ray = halo(self._grid, (cell for cell in head.ahead(min(length, 1 << 16)) if frame.holds(*cell)))
-        if clash := (ray - joint(head)) & self._fixed:
+        if clash := (ray - joint(self._grid, head)) & self._fixed:
             x, y = min(clash, key=lambda cell: (dist(cell, head.cell), cell))
             raise Unroutable(f"the wire that leaves {name} runs into something at {x},{y}")
         self._fixed |= ray
@@ -256,7 +258,7 @@ class _Rerouter:
         return cells
 
     def _route(self, wire: _WireToRoute, goal: Destination, reserved: set[Cell]) -> bool:
-        taken = self._fixed - joint(goal.head)
+        taken = self._fixed - joint(self._grid, goal.head)
         blocked = taken.union(reserved, *(other.halo for other in self._wires if other is not wire))
         ends = [wire.start.head.cell, goal.head.cell]
         near = Rectangle.around(ends).grown_by_steps(self._grid, _MARGIN)

@@ -2,22 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product, zip_longest
+from itertools import product
 from operator import mul
 
-from minesmith.circuits.relation import Relation
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.check.report import Counterexample, GadgetCheck
-from minesmith.gadgets.files.gadget_file import read_gadget
-from minesmith.gadgets.from_rows import SHOWN_UNITS, PortWire, framed
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
-from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, has_standard, standard_for
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, has_standard, standard_for
+from minesmith.grids.rule import Rule, plain_rule
 from minesmith.grids.tiling import Grid
 from minesmith.placement.adapt.families import Requirement, family_of, roles
-from minesmith.placement.adapt.user_gadgets import gadget_files
+from minesmith.placement.adapt.user_gadgets import gadget_files, read_for
 from minesmith.placement.adapt.wrapping import unbalanced_wrappings, wrappings
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.finish.stock import SideRelation
@@ -26,7 +22,7 @@ from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.tiles.fitting import fitted
-from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
+from minesmith.tiles.flaw import SOUND, UnsoundTile, flaw_of
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.images import with_images
 from minesmith.tiles.lemma import check_tile
@@ -60,8 +56,8 @@ def tiles_with_gadgets(tile_set: TileSet, folder: PathLike) -> TileSet:
     wire: the router leads them to a tile's sides, with ballast, and the other tiles are then the catalogue's.
     """
     grid = tile_set.grid
-    gadgets = _read(folder, grid)
-    can_be_routed = has_standard(grid) and all(map(_is_on_catalogue_wire, gadgets))
+    gadgets = _read(folder, tile_set.rule)
+    can_be_routed = has_standard(grid) and tile_set.rule.is_plain and all(map(_is_on_catalogue_wire, gadgets))
     try:
         larger, own = fitted(tile_set, gadgets)
     except InputError as error:
@@ -70,42 +66,36 @@ def tiles_with_gadgets(tile_set: TileSet, folder: PathLike) -> TileSet:
     else:
         if not can_be_routed or all(len({len(case.mines) for case in tile.cases}) == 1 for tile in own):
             return _replaced(larger, own)
-    return _routed(grid, gadgets, folder)
+    return replace(_routed(grid, gadgets, folder), numbers=tile_set.numbers)
 
 
 def _replaced(tile_set: TileSet, own: Sequence[Tile]) -> TileSet:
     """The set with these tiles and their images for those of their kinds. Only wires and curves are mixed."""
-    given = TileSet(tile_set.frame, tuple({tile.role: tile for tile in own}.values()))
+    given = replace(tile_set, tiles=tuple({tile.role: tile for tile in own}.values()))
     kinds = {tile.kind for tile in own}
     images = [tile for tile in with_images(given).tiles if tile.kind in kinds]
     dropped = (kinds - {"wire", "curve"}).union(_COMPOSED if "junction" in kinds else ())
     kept = [tile for tile in tile_set.tiles if tile.kind not in dropped]
     tiles = {tile.role: tile for tile in (*kept, *images)}
-    return TileSet(tile_set.frame, tuple(tiles.values()))
+    return replace(tile_set, tiles=tuple(tiles.values()))
 
 
-def _read(folder: PathLike, grid: Grid) -> list[Gadget]:
-    """A folder's gadgets for one grid, each with the relation that its numbers force."""
+def _read(folder: PathLike, rule: Rule) -> list[Gadget]:
+    """A folder's gadgets for one grid and rule, each with the relation that its numbers force."""
     gadgets = []
     for path in gadget_files(folder):
-        gadget = read_gadget(path, grid=None if path.suffix.lower() == ".gadget" else grid)
-        if gadget.grid == grid:
+        gadget = read_for(path, rule)
+        if gadget.rule.is_same_game(rule):
             report = check_gadget(gadget, unfolding=False)
             for check in report.checks:
                 if check.name in _BASIC_CHECKS and check.ok is False:
-                    raise UnsoundTile(_flaw(gadget, check), str(path))
+                    raise UnsoundTile(flaw_of(gadget.name, SOUND, check, gadget.bounds), str(path))
             gadgets.append(replace(gadget, relation=report.relation))
     if not gadgets:
-        raise InputError(f"no gadget here is for the {grid.name} grid", str(folder))
+        raise InputError(
+            f"no gadget here is for the {rule.grid.name} grid and the rule {rule.name}", str(folder)
+        )
     return gadgets
-
-
-def _flaw(gadget: Gadget, check: GadgetCheck) -> Flaw:
-    """A failed check, with cells counted from the top left of the gadget's picture."""
-    local, (cells, layouts, _) = gadget.bounds.local, check.counterexample or Counterexample(())
-    mines = tuple(tuple(sorted(map(local, layout))) for layout in layouts)
-    cell = local(cells[0]) if cells else (0, 0)
-    return Flaw(gadget.name, SOUND, cell, f"it fails the check of its {check.name}: {check.detail}", mines)
 
 
 def _is_on_catalogue_wire(gadget: Gadget) -> bool:
@@ -161,23 +151,8 @@ def _from_catalogue(grid: Grid, kind: str, sides: tuple[int, ...]) -> Gadget:
     """A balanced gadget with its wires on these sides in phase: one of the stock, or else one led there."""
     for piece, phases, weights in catalogue_stock(grid, False).matches(_relation(kind, sides)):
         if not any(phases) and len({sum(map(mul, weights, row)) for row in KINDS[kind]}) == 1:
-            return _picture_of(piece)
+            return piece.gadget
     return _led(catalogue(grid)[kind], kind, sides)
-
-
-def _picture_of(piece: Piece) -> Gadget:
-    """A piece as a gadget whose ports are the levels of its wires."""
-    standard, order = piece.standard, sorted(range(len(piece.rows)), key=piece.rows.__getitem__)
-    patterns = {cell: tuple(values[row] for row in order) for cell, values in piece.covered.items()}
-    patterns |= dict.fromkeys(piece.flags, (1,) * len(order))
-    stubs = (standard.stub(side, piece.box, 4 * SHOWN_UNITS) for side in piece.sides)
-    wires = [
-        PortWire(side, {cell: None if odd is None else 1 - odd for cell, odd in stub.items()})
-        for side, stub in zip(piece.sides, stubs, strict=True)
-    ]
-    relation = Relation(tuple(SIDES[side] for side in piece.sides), piece.rows)
-    shown = standard.cells_in(piece.box.grown(SHOWN_UNITS))
-    return replace(framed(standard.grid, piece.name, relation, patterns, wires, shown), peeks=piece.peeks)
 
 
 def _has_seams_between_periods(frame: TileFrame) -> bool:
@@ -195,11 +170,8 @@ def _catalogue_wires(grid: Grid) -> TileSet:
     for collar, dx, dy in product((1, 2), range(along), range(down)):
         centre = plus(middle, (dx, dy))
         if grid.parity(centre) == grid.parity((0, 0)):
-            periods = [
-                (step, {plus(centre, cell): level for cell, level in zip_longest(cells, (1, 0))})
-                for step, cells in zip(standard.steps, standard.periods, strict=True)
-            ]
-            frame = TileFrame.of_periods(grid, *size, collar, periods)
+            periods = [wire.slid(centre) for wire in standard.wires]
+            frame = TileFrame.of_periods(plain_rule(grid), *size, collar, periods)
             if _has_seams_between_periods(frame):
                 wires = wire_tile(frame, 0), wire_tile(frame, 1)
                 if not any(map(check_tile, wires)):

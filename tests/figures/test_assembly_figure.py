@@ -42,7 +42,7 @@ def test_a_port_tells_its_cell_and_side(grid):
         assert assembly.draft().open_ports == {port.cell: "a"} and "cell {},{}".format(*port.cell) in repr(
             port
         )
-        (x, y), (far_x, far_y) = map(GRIDS[grid].centre, (port.cell, port._mouth.onward))
+        (x, y), (far_x, far_y) = map(GRIDS[grid].centre, (port.cell, port._mouth.following))
         assert ("south" in port.side, "north" in port.side) == (far_y > y, far_y < y)
         assert port.side not in ("east", "west") or (port.side == "east") == (far_x > x)
         sides.add(port.side)

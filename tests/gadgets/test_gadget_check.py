@@ -19,6 +19,7 @@ from gadget_samples import (
     all_layouts,
     labels_hold,
     leaks,
+    onward,
 )
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -27,13 +28,14 @@ from odd_grids import ODD_GRIDS
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.check.layouts import Layouts
+from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.check.ports import check_wires
 from minesmith.gadgets.check.self_evidence import check_self_evidence
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget, Label, Port
 from minesmith.gadgets.weights import whole_formula
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import InputError, LimitError
 
@@ -115,8 +117,8 @@ def test_any_one_changed_number_or_lost_flag_is_refused(grid):
 def test_onward_wires_are_not_trusted(grid):
     gadget = catalogue(grid)["wire"]
     first, second = gadget.ports
-    flipped = tuple((cell, value if value is None else 1 - value) for cell, value in first.onward)
-    for wrong in ({"onward": flipped}, {"onward": (*first.onward, ((-40, 9), 1))}, {"side": 3}):
+    stray = replace(first.wire, cells={**first.wire.cells, (-40, 9): 1})
+    for wrong in ({"wire": first.wire.negated()}, {"wire": stray}, {"side": 3}):
         assert failures(replace(gadget, ports=(first._replace(**wrong), second)))
 
 
@@ -152,8 +154,8 @@ def with_covered(gadget, cells):
 
 def wires_are_whole(gadget, mines):
     """By enumeration, on a board whose numbers beside the continued wires are those of some mines."""
-    grid, onward = gadget.grid, [(port.cell, *item) for port in gadget.ports for item in port.onward]
-    covered = gadget.covered | {cell: Label("") for _, cell, _ in onward}
+    grid, beyond = gadget.grid, [(port.cell, *item) for port in gadget.ports for item in onward(gadget, port)]
+    covered = gadget.covered | {cell: Label("") for _, cell, _ in beyond}
     field = {cell for row in gadget.bounds.grown(3).rows() for cell in row} - {*covered, *gadget.flags}
     field = {
         cell
@@ -166,7 +168,7 @@ def wires_are_whole(gadget, mines):
     return all(
         (cell in layout) == (value == (port in layout))
         for layout in all_layouts(replace(gadget, numbers=numbers, covered=seen | gadget.covered, ports=()))
-        for port, cell, value in onward
+        for port, cell, value in beyond
         if gadget.bounds.grown(2).holds(*cell)
     )
 
@@ -177,18 +179,18 @@ def test_a_wire_is_called_whole_just_when_enumeration_finds_it_so(grid):
     beside = [cell for cell in sorted(wire.grid.ball(wire.ports[1].cell, 2)) if wire.numbers.get(cell)]
     for _ in range(30):
         gadget = with_covered(wire, [cell for cell in beside if rng.random() < 0.7])
-        whole = check_wires(Layouts(Embedding(gadget), inf), inf) is None
+        whole = check_wires(field := OpenField(gadget), Layouts(field, inf)) is None
         assert whole == wires_are_whole(gadget, all_layouts(wire)[0])
         verdicts.add(whole)
     assert verdicts == {False, True}
 
 
 def test_a_wires_flags_beyond_the_picture_are_proved_too():
-    embedding = Embedding(catalogue("tri")["wire"])
+    embedding = OpenField(catalogue("tri")["wire"])
     layouts = Layouts(embedding, inf)
-    assert set(embedding.flags) > embedding.gadget.flags and check_self_evidence(layouts, inf).ok
-    layouts.field_numbers.clear()
-    assert not check_self_evidence(layouts, inf).ok
+    assert set(embedding.flags) > embedding.gadget.flags and check_self_evidence(layouts).ok
+    layouts.all_clues = embedding.numbers
+    assert not check_self_evidence(layouts).ok
 
 
 @pytest.mark.parametrize(
@@ -196,8 +198,7 @@ def test_a_wires_flags_beyond_the_picture_are_proved_too():
     [
         ("7,1=1 8,1=0 10,1=1 11,1=0", None),
         ("7,1=1 8,1=0 11,1=1 12,1=0", "no number ties port y"),
-        ("7,1=1 9,1=0", "at 6,1 lacks a covered cell"),
-        ("7,1=1 999999999,1=1", "not plain wire"),
+        ("7,1=1 9,1=0 10,1=1 12,1=0", "at 6,1 lacks a covered cell"),
         ("7,1=1 8,1=0 10,1=1 11,1=0 7,0=* 10,0=*", "there is no layout"),
     ],
 )
@@ -262,6 +263,9 @@ def test_malformed_values_are_bad_input():
         {"relation": Relation(("p", "q"), ((0, 0),))},
         {"relation": Relation(("x", "x2"), ((0, 2),))},
         {"peeks": ((1, 1),)},
+        {"numbers": {**gadget.numbers, (0, 0): 99}},
+        {"ports": (Port("x", (1, 1), Wire((0, 0), {(1, 1): 1})), gadget.ports[1])},
+        {"ports": (Port("x", (1, 1), Wire((-9999, 0), {(1, 1): 1})), gadget.ports[1])},
     ):
         with pytest.raises(InputError, match="cannot be checked"):
             check_gadget(replace(gadget, **change))

@@ -151,7 +151,7 @@ def test_the_published_crops_have_a_plain_wire_for_each_port(shared, caplog):
     ports = {"or-lur": 3, "split-lud": 3, "split-lurd": 4, "terminal-r": 1, "xor-lr": 3, "xor2-lr": 3}
     for path in (shared / "data" / "minesweeper" / "minethegap").glob("*.txt"):
         gadget = read_gadget(path)
-        assert len(gadget.ports) == ports.get(path.stem, 2) and all(port.onward for port in gadget.ports)
+        assert len(gadget.ports) == ports.get(path.stem, 2) and all(port.wire for port in gadget.ports)
         assert check_gadget(gadget, unfolding=False)["ports"].ok and not caplog.text
 
 
@@ -193,18 +193,19 @@ def test_a_slip_is_not_taken_for_an_open_rim(slip):
         ("1 1 1\n# 1 #\n1 1 1", (2, 1), "starts a comment"),
         ("1 x'' 1", (1, 3), "is no cell"),
         (HAKANK.rpartition(".000000.")[0], (2, 1), "5 rows of 8, but there are 4"),
-        ("format: 2\n" + WIRE, (1, 9), "this release reads 1"),
+        ("format: 3\n" + WIRE, (1, 9), "this release reads 1 and 2"),
         ("grid: cube\n" + WIRE, (1, 7), "unknown grid"),
         ("parity: odd\n" + WIRE, (1, 9), "unknown parity"),
         ("name: a\nname: b\n" + WIRE, (2, 1), "second `name`"),
         ("centre: 3,1\ncenter: 0,1\n" + WIRE, (2, 1), "second `center`"),
         ("onward: x 7,1\n" + WIRE, (1, 9), "expected NAME X,Y=1"),
-        ("onward: w 7,1=1\n" + WIRE, (1, 9), "the cell and the side of 'w'"),
+        ("onward: w 7,1=1 8,1=1\n" + WIRE, (1, 9), "the cell and the side of 'w'"),
+        ("onward: x 7,1=1 9,1=0\n" + WIRE, (1, 9), "not two periods of a wire"),
         ("relaton: x\n" + WIRE, (1, 1), "did you mean `relation`"),
         ("relation: x = w\n" + WIRE, (1, 11), "'w' is not one of the ports"),
         ("ports: a 0,0\n" + WIRE, (1, 8), "not covered"),
         ("ports: a 9,1\n" + WIRE, (1, 8), "outside the picture"),
-        ("ports: a 2,3 south\n" + AND, (1, 8), "no plain wire runs south"),
+        ("ports: a 2,3 south\n" + AND, (1, 8), "no wire runs south"),
         ("ports: a 1,1; a 4,1\n" + WIRE, (1, 8), "repeats"),
         ("ports: w\n" + WIRE, (1, 8), "cannot tell where"),
         ("peeks: 1,1\n" + WIRE, (1, 8), "expected X,Y; X,Y"),
@@ -226,7 +227,7 @@ def test_limits():
     with pytest.raises(LimitError, match="1,000,000 cells"):
         parse_gadget(("0" * 1001 + "\n") * 1000)
     with pytest.raises(LimitError, match="16 ports"):
-        parse_gadget("x 1 " * 20)
+        parse_gadget(" ".join(f"x{index} 1" for index in range(20)))
 
 
 SAMPLES = [HEADER + WIRE, AND, PACKED, HAKANK, *(gadget_text(catalogue(grid)["peek"]) for grid in GRIDS)]

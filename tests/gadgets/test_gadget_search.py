@@ -14,6 +14,7 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.exact_rules import ExactRules
 from minesmith.gadgets.piece import piece_of
+from minesmith.gadgets.plain_wire import axis_phase, side_of, wires_from
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
 from minesmith.gadgets.search.picture import pictured
@@ -21,7 +22,6 @@ from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.search import Answer, search
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, standard_for
 from minesmith.gadgets.weights import row_balances, whole_formula
-from minesmith.gadgets.wires import axis_phase, wires_from
 from minesmith.grids.tilings import GRIDS, HEX, SQUARE
 from minesmith.support import sat
 from minesmith.support.cardinality import FALSE, TRUE, Clauses
@@ -119,9 +119,9 @@ def test_the_plain_wire_has_constant_numbers_and_is_known_from_any_cell(grid, si
         (found,) = (
             one
             for one in wires_from(grid, cell)
-            if one.side == side and axis_phase(grid, (0, 0), one) is not None
+            if side_of(grid, one) == side and axis_phase(grid, (0, 0), one) is not None
         )
-        assert axis_phase(grid, (0, 0), found) == wire[cell] and {at for at, _ in found.period} <= set(wire)
+        assert axis_phase(grid, (0, 0), found) == wire[cell] and set(found.cells) <= set(wire)
 
 
 def fewest_cells(request):

@@ -96,9 +96,15 @@ WIRE_AND_BLOCK = """
 """
 
 
+def onward(gadget, port):
+    """The cells of a port's wire for some way beyond the picture, with their levels."""
+    cells = port.wire.through(gadget.bounds.grown(12)).cells if port.wire else {}
+    return [(cell, level) for cell, level in cells.items() if cell not in gadget.picture]
+
+
 def all_layouts(gadget, trust_flags=True):
     """Each layout as its set of mines, by backtracking. Onward cells follow their ports."""
-    ties = {cell: (port.cell, value) for port in gadget.ports for cell, value in port.onward}
+    ties = {cell: (port.cell, value) for port in gadget.ports for cell, value in onward(gadget, port)}
     unknown = [*sorted(gadget.covered), *([] if trust_flags else sorted(gadget.flags))]
     around = {cell: gadget.grid.neighbours(cell) for cell in gadget.numbers}
 

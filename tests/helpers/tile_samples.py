@@ -14,7 +14,7 @@ from minesmith.tiles.blocks import diagrams_text
 from minesmith.tiles.files import read_tiles, tile_files
 from minesmith.tiles.images import with_images
 from minesmith.tiles.shipped import shipped_tiles
-from minesmith.tiles.tile import TileSet, make_tile, wire_tile
+from minesmith.tiles.tile import Tile, TileSet, make_tile, wire_tile
 
 FROZEN = Path(__file__).resolve().parents[1] / "format_1" / "tile_set"
 EVERYTHING = [
@@ -43,6 +43,11 @@ def _wire_with(*extras):
     return make_tile(wire.frame, wire.sides, layouts, name="odd")
 
 
+def with_peeks(tile, peeks):
+    return Tile(tile.frame, replace(tile.gadget, name="odd", peeks=peeks))
+
+
+@cache
 def odd_tiles():
     """Tiles that break one hypothesis each, with what they lack."""
     wire, peek = frozen_tiles()["wire-we"], frozen_tiles()["peek-we"]
@@ -51,16 +56,17 @@ def odd_tiles():
     ballast = [
         {(x + 2, y + 3) for x, y in mines} | ({(0, 6)} if (1, 3) in mines else set()) for mines in drawn
     ]
+    miscounted = replace(wire.gadget, name="odd", numbers={**wire.gadget.numbers, (4, 6): 2})
     walls = set(product((2, 5), (1, 2, 3)))
     return {
         "a flag in the collar": (_wire_with({(3, 0)}), "sound"),
-        "a number that changes": (_wire_with({(3, 2)}, ()), "sound"),
-        "telling cells the wrong way round": (replace(peek, name="odd", peeks=peek.peeks[::-1]), "sound"),
-        "a telling cell that is silent": (replace(peek, name="odd", peeks=peek.covered[1:3][::-1]), "sound"),
-        "a wire that calls itself a peek": (replace(wire, name="odd", peeks=wire.covered[:2]), "sound"),
+        "a wrong number": (Tile(wire.frame, miscounted), "sound"),
+        "telling cells the wrong way round": (with_peeks(peek, peek.peeks[::-1]), "sound"),
+        "a telling cell that is silent": (with_peeks(peek, peek.covered[1:3][::-1]), "sound"),
+        "a wire that calls itself a peek": (with_peeks(wire, wire.covered[:2]), "sound"),
         "a coin": (_wire_with({*walls, (3, 2)}, {*walls, (4, 2)}), "parsimonious"),
         "a hidden flag": (_wire_with(set(product((2, 3, 4), (1, 2, 3)))), "self-evident"),
-        "a leak": (replace(peek, name="odd", peeks=()), "silent"),
+        "a leak": (with_peeks(peek, ()), "silent"),
         "one mine more": (make_tile(wire.frame, wire.sides, ballast, name="odd"), "balanced"),
     }
 

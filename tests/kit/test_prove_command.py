@@ -69,7 +69,7 @@ def test_a_set_that_is_not_universal_or_shows_too_much_proves_nothing(cli):
     write_tiles("few", TileSet(tiles.frame, tuple(tile for tile in tiles.tiles if tile.kind != "junction")))
     ran = cli("prove", "--tiles", "few")
     assert ran.status == 1 and "lacks junction" in ran.out
-    assert "more than 4" in prove(tiles=tiles, numbers=4).reasons["np"]
+    assert "not among 0-4" in prove(tiles=tiles, numbers="0-4").reasons["np"]
 
 
 def test_nothing_is_proved_if_the_two_checkers_disagree(monkeypatch):

@@ -13,7 +13,7 @@ from minesmith.support.errors import InputError, LimitError, MinesmithError
 from minesmith.tiles.files import write_tiles
 from minesmith.tiles.flaw import UnsoundTile
 from minesmith.tiles.lemma import check_tiles
-from minesmith.tiles.refit import gadget_of, padded
+from minesmith.tiles.refit import padded
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet, make_tile
 from minesmith.verifier.verify import verify
@@ -97,7 +97,7 @@ def test_a_board_claims_only_what_its_tiles_keep(cli):
     statement = cli("verify", "b.mine", "--json").json["statement"]
     assert "not claimed to be parsimonious" in statement and "one to one" not in statement
     refused = cli("reduce", "count", "a & b", "--tiles", "tiles", "-o", "c.mine")
-    assert refused.status == 1 and "two layouts" in refused.err
+    assert refused.status == 1 and "a=0 has 2" in refused.err
 
 
 def test_the_verifier_holds_a_board_to_its_claims():
@@ -127,19 +127,19 @@ def test_a_game_cannot_waive_what_its_theorem_needs(kind, promise):
 
 def test_a_gadget_with_another_grids_wire_becomes_a_tile(tmp_path):
     own = shipped_tiles(grid_named("cairo"))
-    (tmp_path / "mine.gadget").write_text(gadget_text(gadget_of(own["inverter-we"])))
+    (tmp_path / "mine.gadget").write_text(gadget_text(own["inverter-we"].gadget))
     assert check_tiles(tiles_with_gadgets(own, tmp_path)).theorems == check_tiles(own).theorems
 
 
 def test_a_gadget_on_the_sets_wires_becomes_a_tile_as_it_is(tmp_path):
-    (tmp_path / "end.gadget").write_text(gadget_text(gadget_of(TOSSING["terminal-s"])))
+    (tmp_path / "end.gadget").write_text(gadget_text(TOSSING["terminal-s"].gadget))
     tile_set = tiles_with_gadgets(SQUARE_TILES, tmp_path)
     assert {len(tile.cases) for tile in tile_set.tiles if tile.kind == "terminal"} == {4}
     assert [name for name, holds in check_tiles(tile_set).theorems.items() if holds] == ["np"]
 
 
 def test_an_unsound_gadget_is_refused(tmp_path):
-    text = gadget_text(gadget_of(SQUARE_TILES["inverter-we"]))
+    text = gadget_text(SQUARE_TILES["inverter-we"].gadget)
     lines = ["relation: a = b" if line.startswith("relation") else line for line in text.split("\n")]
     (tmp_path / "not.gadget").write_text("\n".join(lines))
     with pytest.raises(UnsoundTile, match="relation"):

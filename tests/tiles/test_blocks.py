@@ -35,13 +35,9 @@ def test_one_orientation_gives_all_with_one_case_a_row(kind):
 
 
 def test_an_and_can_do_the_work_of_the_junction():
-    # The tile's cells do not matter to a diagram, so its relation is swapped in.
-    tile_set = one_of_each_kind(SQUARE_TILES)
-    junction = next(tile for tile in tile_set.tiles if tile.kind == "junction")
-    gate = replace(junction, cases=tuple(junction.cases[0]._replace(row=row) for row in KINDS["and"]))
-    blocks = Blocks(
-        TileSet(tile_set.frame, tuple(gate if one is junction else one for one in tile_set.tiles))
-    )
+    tile_set = one_of_each_kind(shipped_tiles(grid_named("hex")))
+    kept = tuple(tile for tile in tile_set.tiles if tile.kind not in ("junction", "adder", "crossover"))
+    blocks = Blocks(replace(tile_set, tiles=kept))
     assert rows_by_side(blocks["adder-wes"], "wes") == sorted(KINDS["adder"])
     assert rows_by_side(blocks["crossover-wens"], "wens") == sorted(KINDS["crossover"])
 

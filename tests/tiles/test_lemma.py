@@ -6,6 +6,7 @@ import pytest
 from plain_sat import PlainBoard
 from tile_samples import cut_at_the_seam, frozen_tiles, odd_tiles, with_tile
 
+from minesmith.circuits.relation import Relation
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.gadgets.motions import plus
@@ -15,10 +16,10 @@ from minesmith.grids.tilings import GRIDS, grid_named
 from minesmith.tiles.frame import STEPS
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import check_tile, check_tiles, largest_number
-from minesmith.tiles.refit import gadget_of, padded
+from minesmith.tiles.refit import padded
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.stamping import stamp_tiles
-from minesmith.tiles.tile import TileSet, wire_tile
+from minesmith.tiles.tile import Tile, TileSet, wire_tile
 
 LOST = {
     "sound": "np count inference solvable pp pspace",
@@ -43,17 +44,23 @@ def test_nothing_beyond_a_picture_is_assumed():
     assert flaw.lacks == "sound" and "no number ties the" in flaw.detail and flaw.layouts
 
 
-def test_a_layout_that_is_no_case_is_found():
+def changed(tile, **fields):
+    return Tile(tile.frame, replace(tile.gadget, **fields))
+
+
+def test_a_row_that_is_not_declared_is_found():
     junction = frozen_tiles()["junction-wes"]
-    [flaw] = check_tile(replace(junction, cases=junction.cases[1:]))
-    assert flaw.lacks == "sound" and "no case" in flaw.detail
+    [flaw] = check_tile(changed(junction, relation=Relation(junction.ports, junction.rows[1:])))
+    assert flaw.lacks == "sound" and "they allow a=0 b=0 c=1" in flaw.detail
 
 
-def test_a_case_must_be_the_wire_at_one_level():
-    wire = frozen_tiles()["wire-we"]
-    low, high = wire.cases
-    [flaw] = check_tile(replace(wire, cases=(low._replace(row=(0, 1)), high)))
-    assert "does not follow the east wire" in flaw.detail
+def test_a_case_must_have_each_wire_at_one_level():
+    # The wire is said to have one more cell, which flags hide from every number.
+    frame = frozen_tiles().frame
+    walled = dict.fromkeys(product((0, 1, 2), (9, 10, 11))) | {(1, 10): 1}
+    frame = replace(frame, height=24, collar=3, wires=({**frame.wires[0], **walled}, {}))
+    [flaw] = check_tile(wire_tile(frame, 0))
+    assert flaw.lacks == "sound" and "not at one level" in flaw.detail
 
 
 def test_a_wire_may_not_run_through_a_corner_and_a_picture_may_not_reach_far():
@@ -74,8 +81,7 @@ def test_a_set_that_lacks_a_tile_proves_nothing():
 def test_a_limit_on_the_numbers_counts_what_covered_cells_would_show():
     terminal = frozen_tiles()["terminal-s"]
     assert (max(terminal.numbers.values()), largest_number(terminal)) == (3, 5)
-    alone = TileSet(terminal.frame, (terminal,))
-    assert [len(check_tiles(alone, numbers).flaws) for numbers in (4, 5)] == [1, 0]
+    assert [len(check_tile(terminal, range(most + 1))) for most in (4, 5)] == [1, 0]
 
 
 def test_images_complete_a_set_and_are_told_from_its_pictures():
@@ -95,12 +101,11 @@ def test_a_padded_set_proves_the_same(grid):
 @pytest.mark.parametrize("grid", ["square", "hex", "tri", "knight", "cairo"])
 def test_a_tile_is_a_gadget_that_can_be_saved_and_checked(grid):
     tile = next(tile for tile in shipped_tiles(grid_named(grid)).tiles if tile.kind == "junction")
-    gadget = parse_gadget(gadget_text(gadget_of(tile)))
+    gadget = parse_gadget(gadget_text(tile.gadget))
     report = check_gadget(gadget, unfolding=False)
     assert report and report.relation.rows == tile.rows and report.good_for["pspace"]
     first, *others = gadget.ports
-    flipped = tuple((cell, value if value is None else 1 - value) for cell, value in first.onward)
-    for wrong in (first._replace(onward=flipped), first._replace(side=first.side ^ 2)):
+    for wrong in (first._replace(wire=first.wire.negated()), first._replace(side=first.side ^ 2)):
         assert not check_gadget(replace(gadget, ports=(wrong, *others)), unfolding=False)
 
 

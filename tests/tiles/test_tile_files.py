@@ -8,6 +8,7 @@ from odd_grids import LOPSIDED
 from tile_samples import FROZEN, frozen_tiles, with_one_change
 
 from minesmith.grids.grid_file import grid_text
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tilings import HEX, grid_named
 from minesmith.support.errors import InputError, LimitError
 from minesmith.tiles.files import read_tiles, write_tiles
@@ -35,7 +36,7 @@ def test_a_set_is_read_as_it_was_written(grid, tmp_path):
 
 def test_a_grid_that_is_not_built_in_goes_with_its_tiles(tmp_path):
     grid = replace(frozen_tiles().grid, name="mine")
-    frame = replace(frozen_tiles().frame, grid=grid)
+    frame = replace(frozen_tiles().frame, rule=plain_rule(grid))
     write_tiles(tmp_path, TileSet(frame, ()))
     assert read_tiles(tmp_path).grid == grid
     (tmp_path / "tileset.grid").write_text(grid_text(LOPSIDED))
@@ -63,7 +64,7 @@ def test_a_changed_number_or_flag_is_refused_with_its_tile(folder):
 @pytest.mark.parametrize(
     ("name", "old", "new", "error", "cause"),
     [
-        ("tileset.txt", "format: 1", "format: 2", InputError, "1: expected `format: 1`"),
+        ("tileset.txt", "format: 1", "format: 3", InputError, "1: expected `format: 1` or `format: 2`"),
         ("tileset.txt", "size: 12x12", "size: 12", InputError, "5: expected `size"),
         ("tileset.txt", "size: 12x12", "size: 9999x12", LimitError, "along a tile's side"),
         ("tileset.txt", "size: 12x12", "size: 15x12", InputError, "has 17 cells, not 14"),
@@ -74,9 +75,9 @@ def test_a_changed_number_or_flag_is_refused_with_its_tile(folder):
         ("tileset.txt", "peek-we", "absent", InputError, "no such file"),
         ("tiles/peek-we.tile", "west east", "west west", InputError, "expected `ports"),
         ("tiles/peek-we.tile", "west east", "west south", UnsoundTile, "lies in the collar"),
-        ("tiles/peek-we.tile", " 11\n", "\n", UnsoundTile, "allow the row 11"),
-        ("tiles/curve-ne.tile", " 11\n", " 10 11\n", UnsoundTile, "rule out the row 10"),
-        ("tiles/peek-we.tile", "g' g  1", "1  g  1", UnsoundTile, "has a covered cell here"),
+        ("tiles/peek-we.tile", " 11\n", "\n", UnsoundTile, "allow g=1 z=1"),
+        ("tiles/curve-ne.tile", " 11\n", " 10 11\n", UnsoundTile, "rule out a=1 b=0"),
+        ("tiles/peek-we.tile", "g' g  1", "-  g  1", UnsoundTile, "beyond the tile, so it must be covered"),
         ("tiles/peek-we.tile", "g' g  1", "g' g  @", InputError, "12: '@' is no cell"),
         ("tiles/peek-we.tile", "\n\n-", "\n\n1", UnsoundTile, "sees beyond the picture"),
     ],

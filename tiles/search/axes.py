@@ -8,6 +8,8 @@ from itertools import count, product
 from typing import NamedTuple
 
 from minesmith.gadgets.motions import minus, plus
+from minesmith.gadgets.wire import Wire
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.tiles.frame import TileFrame, WireCells
 from minesmith.tiles.search.topology import colour
@@ -100,10 +102,10 @@ class Axes:
             for axis, strand in enumerate(strands)
         )
         periods = [
-            (strand.step, self._centred(strand.cells, 1 - axis, (height, width)[axis]))
+            Wire(strand.step, self._centred(strand.cells, 1 - axis, (height, width)[axis]))
             for axis, strand in enumerate(strands)
         ]
-        return TileFrame.of_periods(self.grid, width, height, shear, collar, periods)
+        return TileFrame.of_periods(plain_rule(self.grid), width, height, shear, collar, periods)
 
     def _centred(self, cells: WireCells, axis: int, length: int) -> WireCells:
         """A wire moved along an axis, as near as may be to the middle of a length."""

@@ -116,8 +116,12 @@ def find_tile(
     require_connected(grid)
     if spec.peek and is_two_colourable(grid):
         raise InputError(f"a peek cannot be found on the {grid.name} grid: {why_no_peek(grid)}")
-    shipped = shipped_tiles(grid, numbers)
-    strands = [Strand(*period, shipped.frame.collar) for period in shipped.frame.periods] if shipped else []
+    shipped = shipped_tiles(grid, None if numbers is None else frozenset(range(numbers + 1)))
+    strands = (
+        [Strand(period.step, period.cells, shipped.frame.collar) for period in shipped.frame.periods]
+        if shipped
+        else []
+    )
     runner = Runner(None, time.time() + seconds, jobs, scheduler)
     search = Scheduler(grid, Settings(numbers, seed), runner, strands)
     if (partial := _first_complete(search, [spec], [spec])) is None:

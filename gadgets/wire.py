@@ -1,0 +1,137 @@
+"""A wire: one period of cells, repeated without end along a straight line."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count, islice
+
+from minesmith.gadgets.motions import minus, plus
+from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.tiling import Cell
+
+# A wire's cells, each with the level of the wire that makes it a mine, or with None if it is a flag.
+WireCells = Mapping[Cell, int | None]
+
+
+@dataclass(frozen=True)
+class Wire:
+    """The first period of a wire, nearest cells first, and the step to the next.
+
+    It lists only what differs from the background: its covered cells, its flags, and the background's flags
+    that it opens.
+
+    >>> wire = Wire((3, 0), {(1, 0): 1, (2, 0): 0})
+    >>> wire.through(Rectangle(0, 0, 5, 1)).cells
+    {(1, 0): 1, (2, 0): 0, (4, 0): 1, (5, 0): 0}
+    """
+
+    step: Cell
+    cells: WireCells
+    opened: frozenset[Cell] = frozenset()
+
+    def __hash__(self) -> int:
+        return hash((self.step, frozenset(self.cells)))
+
+    def mapped(self, image: Callable[[Cell], Cell]) -> "Wire":
+        """Its image under a symmetry of the grid."""
+        first = next(iter(self.cells))
+        step = minus(image(plus(first, self.step)), image(first))
+        cells = {image(cell): level for cell, level in self.cells.items()}
+        return Wire(step, cells, frozenset(map(image, self.opened)))
+
+    def slid(self, offset: Cell) -> "Wire":
+        dx, dy = offset
+        cells = {(x + dx, y + dy): level for (x, y), level in self.cells.items()}
+        return Wire(self.step, cells, frozenset((x + dx, y + dy) for x, y in self.opened))
+
+    def later(self, periods: int) -> "Wire":
+        """The same wire from a later period on, or from an earlier one."""
+        return self.slid((periods * self.step[0], periods * self.step[1]))
+
+    def negated(self, negate: int = 1) -> "Wire":
+        """The wire with its levels exchanged, if `negate` is 1."""
+        cells = {cell: level if level is None else level ^ negate for cell, level in self.cells.items()}
+        return Wire(self.step, cells, self.opened)
+
+    def through(self, area: Rectangle) -> "Wire":
+        """Its periods up to the first that lies outside a rectangle, taken together as one."""
+        periods = max(self._periods_inside(cell, area) for cell in (*self.cells, *self.opened))
+        shifts = [(index * self.step[0], index * self.step[1]) for index in range(periods + 1)]
+        cells = {(x + dx, y + dy): level for dx, dy in shifts[:-1] for (x, y), level in self.cells.items()}
+        opened = frozenset(plus(cell, shift) for shift in shifts[:-1] for cell in self.opened)
+        return Wire(shifts[-1], cells, opened)
+
+    def beyond(self, area: Rectangle) -> "Wire":
+        """The part of it that has left a rectangle."""
+        dx, dy = self.step
+
+        def outside(cell: Cell) -> Cell:
+            periods = self._periods_inside(cell, area)
+            return cell[0] + periods * dx, cell[1] + periods * dy
+
+        cells = {outside(cell): level for cell, level in self.cells.items()}
+        nearest_first = sorted(cells, key=lambda cell: (cell[0] * dx + cell[1] * dy, cell))
+        opened = frozenset(map(outside, self.opened))
+        return Wire(self.step, {cell: cells[cell] for cell in nearest_first}, opened)
+
+    def _periods_inside(self, cell: Cell, area: Rectangle) -> int:
+        (x, y), (dx, dy) = cell, self.step
+        return next(periods for periods in count() if not area.holds(x + periods * dx, y + periods * dy))
+
+    def line(self, first_period: int = 0) -> Iterator[tuple[Cell, int]]:
+        """Its covered cells with their levels, without end."""
+        dx, dy = self.step
+        for periods in count(first_period):
+            for (x, y), level in self.cells.items():
+                if level is not None:
+                    yield (x + periods * dx, y + periods * dy), level
+
+    # The rest is for plain wire, whose period is two covered cells, each followed by the flags beside it.
+
+    @property
+    def cell(self) -> Cell:
+        """Its first covered cell."""
+        return next(iter(self.cells))
+
+    @property
+    def following(self) -> Cell:
+        """Its second covered cell."""
+        return next(islice(self.cells, len(self.cells) // 2, None))
+
+    @property
+    def behind(self) -> Cell:
+        """The covered cell before the first."""
+        return minus(self.following, self.step)
+
+    @property
+    def flags(self) -> tuple[Cell, ...]:
+        """The flags beside its first covered cell."""
+        return tuple(islice(self.cells, 1, len(self.cells) // 2))
+
+    @property
+    def facing(self) -> "Wire":
+        """The same wire seen from its second covered cell, looking back."""
+        return self._from_second(minus((0, 0), self.step), (0, 0))
+
+    def onwards(self) -> Iterator["Wire"]:
+        """The same wire seen from each later covered cell, which is then at level 1, without end."""
+        wire = self
+        while True:
+            yield (wire := wire._from_second(self.step, self.step))
+
+    def _from_second(self, step: Cell, shift: Cell) -> "Wire":
+        items, half = list(self.cells.items()), len(self.cells) // 2
+        moved = [(plus(cell, shift), level) for cell, level in items[:half]]
+        return Wire(step, dict(items[half:] + moved)).negated()
+
+    def ahead(self, length: int) -> list[Cell]:
+        """The `length` covered cells after the first, with their flags."""
+        return [cell for wire in islice(self.onwards(), length) for cell in (wire.cell, *wire.flags)]
+
+
+def repeating(step: Cell, cells: WireCells, opened: Collection[Cell] = ()) -> Wire:
+    """The wire that begins with these cells, which are one period of this step or more."""
+    return Wire(
+        step,
+        {cell: level for cell, level in cells.items() if minus(cell, step) not in cells},
+        frozenset(cell for cell in opened if minus(cell, step) not in opened),
+    )
