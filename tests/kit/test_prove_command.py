@@ -81,7 +81,7 @@ def test_nothing_is_proved_if_the_two_checkers_disagree(monkeypatch):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["--numbers", "1-3"], "such as 0-3"),
+        (["--numbers", "3-1"], "such as 0-3"),
         (["--grid", "cube"], "unknown grid"),
         (["--tiles", "absent"], "no such file"),
         (["--tiles", "absent", "--search"], "not both"),
