@@ -17,23 +17,33 @@ class Area(NamedTuple):
     empty: int
 
 
-def measured_area(construction: Construction) -> Area:
-    """Ties and peeks count as gates; curves, splitters, inverters and ballast as wire; zeros as empty.
+_GATES, _CROSSINGS, _WIRE, _EMPTY = range(4)
 
-    The manifest is believed. The verifier's `area_of` first checks that it is the board's.
-    """
+
+def measured_area(construction: Construction) -> Area:
+    """The area by the manifest's word. The verifier's `area_of` first checks that it is the board's."""
     board, manifest = construction.board, construction.manifest
     origins = defaultdict(list)
     for part in manifest.parts:
-        origins[part.shape, part.gate is not None or part.tie is not None].append((part.x, part.y))
-    gates, crossings = 1, 2
-    owners = np.zeros(board.cells.shape, np.uint8)
-    for (index, computes), group in origins.items():
-        shape = manifest.shapes[index]
-        # Any other piece with more than two rows carries two signals.
-        if computes or len(shape.rows) > 2:
-            cells = {near for cell in shape.body for near in (cell, *board.grid.neighbours(cell))}
+        shape, use = manifest.shapes[part.shape], _WIRE
+        if part.gate is not None or part.tie is not None:
+            use = _GATES
+        elif len(shape.rows) > 2:
+            # Any other piece with more than two rows carries two signals.
+            use = _CROSSINGS if len(shape.ports) == 4 else _GATES
+        origins[use, part.shape].append((part.x, part.y))
+    # Zeros tell a plain board's empty cells. Under another rule all wire is in parts, and the rest is empty.
+    is_plain = board.rule.is_plain
+    uses = np.full(board.cells.shape, _WIRE if is_plain else _EMPTY, np.uint8)
+    for (use, index), group in sorted(origins.items(), reverse=True):
+        body = manifest.shapes[index].body
+        if body and not (is_plain and use == _WIRE):
+            x, y = group[0]
+            placed = [(x + dx, y + dy) for dx, dy in body]
+            cells = {(nx - x, ny - y) for cell in placed for nx, ny in (cell, *board.rule.near(cell))}
             xs, ys = np.moveaxis(np.array(group)[:, None] + np.array(sorted(cells)), 2, 0)
-            owners[ys, xs] = crossings if not computes and len(shape.ports) == 4 else gates
-    owners[board.cells == 0] = 3
-    return Area(*(int(np.count_nonzero(owners == owner)) for owner in (gates, crossings, 0, 3)))
+            on_board = board.bounds.holds(xs, ys)
+            uses[ys[on_board], xs[on_board]] = use
+    if is_plain:
+        uses[board.cells == 0] = _EMPTY
+    return Area(*(int(np.count_nonzero(uses == use)) for use in (_GATES, _CROSSINGS, _WIRE, _EMPTY)))

@@ -52,7 +52,7 @@ def load_matching(path: PathLike) -> Construction:
 def area_of(construction: Construction) -> Area:
     """How many of a board's cells go to gates, crossings, wire and nothing.
 
-    Ties and peeks count as gates; curves, splitters, inverters and ballast as wire.
+    Ties and peeks count as gates; curves, splitters, inverters and ballast as wire; the background as empty.
     """
     check_belongs(construction)
     return measured_area(construction)

@@ -77,9 +77,10 @@ def test_a_number_far_from_every_mine_is_checked():
     assert failures(verify(edited(conjunction(), (16, 7), 1)))["numbers"].cell == (16, 7)
 
 
-def test_a_condition_with_three_patterns_makes_no_wire():
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_condition_with_three_patterns_makes_no_wire(side):
     """The right cell follows the left one in two of the three layouts."""
-    rule = parse_rules("format: 1\nname: own\nclue: mine(-1,0) and not mine(1,0)")
+    rule = parse_rules(f"format: 1\nname: own\nclue: mine({side},0) and not mine({-side},0)")
     claim = one_part(parse_board("3x1\nH 0 H", rules=rule), ((0, 0),), ((0,), (1,)))
     assert failures(verify(claim))["structure"].cell == (2, 0)
 

@@ -12,7 +12,7 @@ import pytest
 from forgery import forged, plain_truth
 from handmade import Drawing, conjunction, edited, failures
 
-from minesmith import certify, decode, encode, load, reduce, save, verify, verify_layout
+from minesmith import area_of, certify, decode, encode, load, reduce, save, verify, verify_layout
 from minesmith.certificates.files import certificate_files
 from minesmith.checkers.certificate import judge
 from minesmith.circuits.circuit import Circuit
@@ -147,6 +147,11 @@ def test_bans_alone_can_make_a_wire_and_force_the_flags():
     loose = chequered_wire(own("period: 2x2", "clue: 0", one_in_each_block + " and inside(2,0)"))
     assert failures(verify(loose))["self-evident"].cell == (6, 0)
     assert verify(edited(loose, waived=("self-evident",))).checks[-1][:2] == ("certificate", True)
+
+
+def test_the_background_is_empty_area():
+    wire = chequered_wire(own("period: 2x2", "clue: 0", "forbid: x + y == 0 and mine(0,0) == mine(1,0)"))
+    assert area_of(wire) == (0, 0, 2, 30)
 
 
 def test_a_cell_that_shows_nothing_proves_nothing():
