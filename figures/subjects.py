@@ -14,7 +14,8 @@ from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board_file import BoardOptions, parse_board, read_board_with
 from minesmith.grids.mbf import MBF_SUFFIXES
-from minesmith.grids.tiling import Grid
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.named import rule_named
 from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named
 from minesmith.manifests.manifest_file import load, manifest_path
 from minesmith.placement.manual.assembly import Assembly
@@ -54,10 +55,11 @@ def _read(source: PathLike, typed: BoardOptions) -> Subject:
     prefix, _, gadget = name.lower().rpartition(":")
     if not prefix or prefix in BUILT_IN_GRIDS:
         tiling = grid_named(prefix or typed.grid or "square")
-        if (found := _shipped(tiling, gadget)) is not None:
+        rule = rule_named(typed.rules, tiling)
+        if (found := _shipped(rule, gadget)) is not None:
             return found
         if prefix:
-            names = ", ".join(catalogue(tiling) or _tile_kinds(tiling))
+            names = ", ".join((catalogue(tiling) if rule.is_plain else ()) or _tile_kinds(rule))
             raise InputError(f"no gadget {gadget!r}; the {prefix} grid has {names}")
     try:
         return read_source(source)
@@ -67,18 +69,18 @@ def _read(source: PathLike, typed: BoardOptions) -> Subject:
         raise
 
 
-def _shipped(grid: Grid, name: str) -> Gadget | None:
-    """The gadget of this name in the grid's catalogue, or else in its tile set."""
-    if name in (gadgets := catalogue(grid, variants=True)):
+def _shipped(rule: Rule, name: str) -> Gadget | None:
+    """The gadget of this name in the grid's catalogue, or else in the rule's tile set."""
+    if rule.is_plain and name in (gadgets := catalogue(rule.grid, variants=True)):
         return gadgets[name]
-    if name.partition("-")[0] in KINDS and (tile_set := shipped_tiles(grid)):
+    if name.partition("-")[0] in KINDS and (tile_set := shipped_tiles(rule)):
         return block_named(tile_set, name)
     return None
 
 
-def _tile_kinds(grid: Grid) -> list[str]:
-    """The kinds of block in a grid's tile set. Only a peek cannot be made of the others."""
-    tile_set = shipped_tiles(grid)
+def _tile_kinds(rule: Rule) -> list[str]:
+    """The kinds of block in a rule's tile set. Only a peek cannot be made of the others."""
+    tile_set = shipped_tiles(rule)
     has_peek = tile_set is not None and any(tile.peeks for tile in tile_set.tiles)
     return [kind for kind in KINDS if kind != "peek" or has_peek]
 
@@ -86,7 +88,7 @@ def _tile_kinds(grid: Grid) -> list[str]:
 def _from_file(name: str, typed: BoardOptions) -> Subject:
     suffix, grid = suffix_of(name), typed.grid
     if suffix == ".gadget":
-        return read_gadget(name, grid=grid)
+        return read_gadget(name, grid=grid, rules=typed.rules)
     if suffix == ".tile":
         return read_tile(Path(name))
     as_saved = name != "-" and (typed.mines, typed.dot, typed.star) == (None, None, None)
@@ -100,7 +102,7 @@ def _from_file(name: str, typed: BoardOptions) -> Subject:
         return parse_source(data, shown)
     text = decode_text(data, shown)
     if text.lstrip().lower().startswith("format:"):
-        return parse_gadget(text, shown, grid=grid)
+        return parse_gadget(text, shown, grid=grid, rules=typed.rules)
     try:
         return parse_board(
             text, shown, grid=grid, mines=typed.mines, dot=typed.dot, star=typed.star, rules=typed.rules
@@ -109,5 +111,5 @@ def _from_file(name: str, typed: BoardOptions) -> Subject:
         with contextlib.suppress(InputError):
             return parse_source(data, shown)
         with contextlib.suppress(InputError):
-            return parse_gadget(text, shown, grid=grid)
+            return parse_gadget(text, shown, grid=grid, rules=typed.rules)
         raise

@@ -40,6 +40,7 @@ from .grids.tiling import Grid as Grid
 from .grids.tilings import grid_named as grid_named
 from .manifests.construction import Construction as Construction
 from .manifests.manifest_file import save as save
+from .papers import write_paper as write_paper
 from .placement.manual.assembly import Assembly as Assembly
 from .proving import prove as prove
 from .reductions.backwards import majority as majority

@@ -37,6 +37,7 @@ COMMANDS = {
     "export": "write a board as DIMACS CNF",
     "gadget": "list, show, check and find gadgets",
     "draw": "draw a board, a gadget or a circuit",
+    "paper": "write one LaTeX section on several proofs",
     "handout": "print puzzles, with a sheet that solves them step by step",
     "figures": "make the whole figure set for a paper",
 }

@@ -74,9 +74,9 @@ def prove(
     files = _checked_files(report)
     if folder is None:
         return report
-    from minesmith.figures.theorem.section import section_text
+    from minesmith.figures.theorem.section import section_files
 
-    written = write_folder(folder, files | {"theorem.tex": section_text(report)})
+    written = write_folder(folder, {**files, **section_files([report])})
     if stale := sorted(path.name for path in Path(folder, "tiles").glob("*.tile") if path not in written):
         warn(f"these older files are no part of the proof: {listed(stale, 8)}", str(Path(folder, "tiles")))
     return replace(report, files=tuple(written))

@@ -20,12 +20,14 @@ from minesmith.gadgets.check.theorems import (
     PEEK,
     SELF_EVIDENT,
     SILENT,
+    STATEMENTS,
     unmet_needs,
 )
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.rule import BLANK
 from minesmith.grids.rules.numbers import codes_within, numbers_text
 from minesmith.grids.tiling import Cell
+from minesmith.support.notebook import Table, Tabled
 from minesmith.tiles.flaw import SOUND, Flaw, flaw_of
 from minesmith.tiles.frame import STEPS
 from minesmith.tiles.rim import check_rim
@@ -33,7 +35,7 @@ from minesmith.tiles.tile import MAX_CASES, Case, Tile, TileSet, blank_tile
 
 
 @dataclass(frozen=True, repr=False)
-class TileReport:
+class TileReport(Tabled):
     """What the lemma gives for a tile set. It is true if the set proves NP-hardness."""
 
     tile_set: TileSet
@@ -42,6 +44,8 @@ class TileReport:
     no_peek: str = "the set has none"
     # The files that `prove` wrote.
     files: tuple[Path, ...] = ()
+    # The theorems that Lean's kernel accepted in this run.
+    lean: tuple[str, ...] = ()
 
     @cached_property
     def properties(self) -> tuple[str, ...]:
@@ -66,6 +70,13 @@ class TileReport:
     def theorems(self) -> dict[str, bool]:
         """Whether each of np, count, inference, solvable, pp and pspace follows."""
         return {theorem: theorem not in self.reasons for theorem in NEEDS}
+
+    def _table(self) -> Table:
+        rows = [
+            (name, "no" if name in self.reasons else "proved", self.reasons.get(name, STATEMENTS[name]))
+            for name in NEEDS
+        ]
+        return Table(repr(self.tile_set), ("theorem", "verdict", "statement, or why not"), rows)
 
     def __bool__(self) -> bool:
         return self.theorems["np"]

@@ -55,6 +55,7 @@ _LONGEST_OVERVIEW = 1100.0
 _LONGEST_VIEW = 3000.0
 _SMALLEST_KEY = 240.0
 _NARROWEST_NOTES = 120.0
+_FAINT = "#a6a6a6"
 
 
 def board_scene(
@@ -187,6 +188,7 @@ def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
     view, window, rule = layers.view, layers.view.window, layers.view.board.rule
     states = view.board.cells[window.slices]
     dark = np.array([is_dark(fill.colour) for fill in layers.palette])[layers.fills]
+    faint = view.in_background & ~dark
 
     def at(mask: np.ndarray) -> Points:
         return unit * centres(view.board.grid, window.cells(mask))
@@ -195,10 +197,11 @@ def _written_marks(layers: Layers, unit: float) -> Iterator[Mark]:
     # Only under a rule that counts does an empty cell plainly mean "no mine near".
     clues = {code: clue for code, clue in enumerate(rule.clues) if code or not rule.counts_neighbours}
     for code in sorted(clues.keys() & np.unique(states).tolist()):
-        yield glyphs.clues(clues[code], at((states == code) & ~dark), unit, layers.theme)
-        yield glyphs.clues(clues[code], at((states == code) & dark), unit, layers.theme, PAPER)
+        for colour, chosen in ((None, ~dark & ~faint), (PAPER, dark), (_FAINT, faint)):
+            yield glyphs.clues(clues[code], at((states == code) & chosen), unit, layers.theme, colour)
     yield glyphs.dashes(at(states == BLANK), unit)
-    yield glyphs.flags(at(states == FLAG), unit, layers.theme)
+    yield glyphs.flags(at((states == FLAG) & ~faint), unit, layers.theme)
+    yield glyphs.flags(at((states == FLAG) & faint), unit, layers.theme, _FAINT)
     covered = states == COVERED
     mined = covered & (layers.mines if layers.mines is not None else False)
     yield glyphs.mines(at(mined & ~dark), unit)

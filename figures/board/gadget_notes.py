@@ -49,7 +49,7 @@ def _definitions(formulas: Mapping[str, str | None]) -> list[Scene]:
 def add_cases(layers: Layers, cases: Cases) -> None:
     """Highlight the numbers that force the table of cases, and write their equations and the table."""
     layers.highlight([layers.view.to_board(equation.cell) for equation in cases.equations], "equation")
-    equations = [_equation_row(equation) for equation in cases.equations]
+    equations = [["{},{}".format(*one.cell), equation_text(one)] for one in cases.equations]
     blocks = [_table(["cell", "covered = number − flags"], equations, "start")] if equations else []
     if cases.rows:
         rows = [[*map(str, row)] for row in cases.rows]
@@ -64,14 +64,14 @@ def add_cases(layers: Layers, cases: Cases) -> None:
     layers.notes += [blocks, [paragraph(" ".join(reasons), _REASONS_WIDTH, 7)]]
 
 
-def _equation_row(equation: NumberEquation) -> list[str]:
-    (x, y), number, flags, terms = equation
+def equation_text(equation: NumberEquation) -> str:
+    _, number, flags, terms = equation
     summands = [
         f"{times if times > 1 else ''}{letter}{'′' * primed}"
         for (letter, primed), times in Counter(terms).items()
     ]
     total = f"{number} − {flags} = {number - flags}" if flags else str(number)
-    return [f"{x},{y}", f"{' + '.join(summands) or 0} = {total}"]
+    return f"{' + '.join(summands) or 0} = {total}"
 
 
 def _table(head: Sequence[str], rows: Sequence[Sequence[str]], anchor: Anchor, rule_at: int = 0) -> Scene:

@@ -109,12 +109,16 @@ class Layers:
         self.palette += fills
         return first
 
-    def highlight(self, cells: Sequence[Cell], role: str) -> None:
-        """Make some cells stand out, by their fill and by a frame."""
-        fill = self.add_fills([Fill(role, self.theme.highlight, self.theme.accent)])
+    def paint(self, cells: Iterable[Cell], fill: Fill) -> None:
+        """Give a new fill to those of these cells that lie in the window."""
+        index = self.add_fills([fill])
         for cell in cells:
             if self.view.window.holds(*cell):
-                self.fills[self.view.window.local(cell)[::-1]] = fill
+                self.fills[self.view.window.local(cell)[::-1]] = index
+
+    def highlight(self, cells: Sequence[Cell], role: str) -> None:
+        """Make some cells stand out, by their fill and by a frame."""
+        self.paint(cells, Fill(role, self.theme.highlight, self.theme.accent))
         self.frames += cells
 
     def fill_covered(self, fills: Ints, where: Mask) -> None:
@@ -127,6 +131,7 @@ def plain_layers(view: BoardView, theme: Theme) -> Layers:
     by_state = np.zeros(256, np.uint8)
     by_state[[FLAG, COVERED]] = FLAG_FILL, COVERED_FILL
     fills = by_state[view.board.cells[view.window.slices]]
+    fills[view.in_background] = 0
     palette = [
         Fill("open", PAPER, PAPER),
         Fill("flagged", theme.flagged, "#d9d9d9"),

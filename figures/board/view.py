@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -14,8 +14,11 @@ from minesmith.figures.board.geometry import Ints, cell_rows
 from minesmith.figures.board.signal_tracing import INNER, places_in, trace
 from minesmith.figures.scene.names import HUES, Names, free_wire_names, hues
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import COVERED, FLAG, Board, Mask
+from minesmith.gadgets.motions import common_period
+from minesmith.grids.background import Background
+from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask, Rule
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
@@ -82,6 +85,14 @@ class BoardView:
         states = {name: self.board[cell] for name, cell in ports.items()}
         return {name: int(state == FLAG) for name, state in states.items() if state != COVERED}
 
+    @cached_property
+    def in_background(self) -> Mask:
+        """The window's cells that are as in a gadget's background, so that a figure can let them recede."""
+        states = self.board.cells[self.window.slices]
+        if not isinstance(self.subject, Gadget):
+            return np.zeros(states.shape, np.bool_)
+        return states == _repeated(background_cells(self.board.rule, self.subject.background), self.window)
+
     def places(self, cells: Iterable[Cell] | Ints) -> Ints:
         """Where cells of `board` stand in `covered`, or -1."""
         return places_in(self.covered, cell_rows(cells) @ (1, self.board.width))
@@ -128,16 +139,36 @@ def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) 
 
 
 def gadget_view(gadget: Gadget, frame: Rectangle | None = None) -> BoardView:
-    """The view of a gadget in a rectangle that holds it: by default, the least that leaves out only zeros."""
-    states = {cell: number for cell, number in gadget.numbers.items() if number}
-    states |= dict.fromkeys(gadget.flags, FLAG) | dict.fromkeys(gadget.covered, COVERED)
-    frame = frame or Rectangle.around(states or [(0, 0)])
-    left, top = gadget.grid.aligned(frame.corner)
-    window = frame._replace(x=frame.x - left, y=frame.y - top)
-    cells = np.zeros((window.bottom, window.right), np.uint8)
-    for (x, y), state in states.items():
-        cells[y - top, x - left] = state
-    return BoardView(gadget, Board(gadget.grid, cells, None), window, (-left, -top))
+    """The view of a rectangle of a gadget: by default, the least that leaves out only background."""
+    rule, background = gadget.rule, gadget.background
+    states = {**gadget.numbers, **dict.fromkeys(gadget.flags, FLAG), **dict.fromkeys(gadget.covered, COVERED)}
+    blank = background_cells(rule, background)
+    rows, columns = blank.shape
+    unusual = [(x, y) for (x, y), state in states.items() if state != blank[y % rows, x % columns]]
+    frame = frame or Rectangle.around(unusual or [(0, 0)])
+    whole = Rectangle.around([*unusual, frame.corner, (frame.right - 1, frame.bottom - 1)])
+    left, top = whole.x - whole.x % columns, whole.y - whole.y % rows
+    cells = _repeated(blank, Rectangle(0, 0, whole.right - left, whole.bottom - top))
+    for x, y in unusual:
+        cells[y - top, x - left] = states[x, y]
+    board = Board(gadget.grid, cells, None, rule)
+    return BoardView(gadget, board, frame._replace(x=frame.x - left, y=frame.y - top), (-left, -top))
+
+
+@cache
+def background_cells(rule: Rule, background: Background) -> Cells:
+    """One period of a background: its flags, and the least clue of each other cell."""
+
+    def state(cell: Cell) -> int:
+        return FLAG if cell in background else min(rule.shows(cell, background), default=BLANK)
+
+    period = Rectangle(0, 0, *common_period(rule, background))
+    return np.array([[*map(state, row)] for row in period.rows()], np.uint8)
+
+
+def _repeated(block: Cells, area: Rectangle) -> Cells:
+    rows, columns = block.shape
+    return block[np.ix_(np.arange(area.y, area.bottom) % rows, np.arange(area.x, area.right) % columns)]
 
 
 def _gadget_signals(view: BoardView, gadget: Gadget) -> CellSignals:

@@ -15,7 +15,7 @@ from minesmith.figures.scene.names import HUES, Name
 from minesmith.figures.scene.scene import INK, Points, Scene, points
 from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import plus
+from minesmith.gadgets.motions import minus, plus
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 
@@ -113,7 +113,13 @@ def add_exits(layers: Layers, *, named: bool) -> None:
             cell = view.to_board(port.cell)
             if port.wire is not None:
                 direction = _towards(grid, port.cell, plus(port.cell, port.wire.step))
-                layers.exits.append(WireExit(cell, direction, port.name if named else ""))
+                # A window may cut the wire before its port.
+                inwards = (
+                    minus(cell, np.multiply(port.wire.step, n).tolist())
+                    for n in range(max(view.board.cells.shape))
+                )
+                last = next((one for one in inwards if view.window.holds(*one)), cell)
+                layers.exits.append(WireExit(last, direction, port.name if named else ""))
             elif named:
                 layers.callouts.append(Callout(cell, port.name, Priority.INPUT))
             if named:

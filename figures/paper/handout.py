@@ -16,7 +16,7 @@ from minesmith.figures.panels import layers_of
 from minesmith.figures.render.formats import check_figure_names
 from minesmith.figures.scene import legend
 from minesmith.figures.scene.names import Symbol
-from minesmith.figures.scene.scene import Scene, beside, in_rows, paragraph, stacked
+from minesmith.figures.scene.scene import Scene, beside, in_columns, in_rows, paragraph, stacked
 from minesmith.figures.scene.theme import theme_named
 from minesmith.figures.subjects import Subject, subject_of
 from minesmith.grids.board import Board, cells_of
@@ -175,10 +175,6 @@ def _step_text(step: Sequence[Hint]) -> str:
 
 def _pages(blocks: Sequence[Scene], page: _Page, gap: float) -> list[Scene]:
     """Blocks from top to bottom, on as many pages as they need."""
-    columns: list[list[Scene]] = [[]]
-    for block in blocks:
-        if columns[-1] and sum(one.height + gap for one in columns[-1]) + block.height > page.height:
-            columns.append([])
-        columns[-1].append(block.centred(page.width))
+    columns = in_columns([block.centred(page.width) for block in blocks], page.height, gap)
     size = page.width + 2 * _MARGIN, page.height + 2 * _MARGIN
     return [Scene(stacked(column, gap).placed(_MARGIN, _MARGIN), *size) for column in columns]

@@ -1,5 +1,7 @@
 """Win probabilities found by playing boards, set against the theorems."""
 
+import csv
+import io
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -29,6 +31,7 @@ from minesmith.figures.scene.scene import (
 from minesmith.figures.scene.theme import Theme
 from minesmith.grids.tiling import Grid
 from minesmith.solver.play.best import play
+from minesmith.support.progress import Progress
 
 _PP = ("a & ~a", "a & b & c", "a & b", "a & (b | c)", "a ^ b", "a | b & c", "a | b", "a | b | c", "a | ~a")
 _PSPACE = (
@@ -70,7 +73,9 @@ def theorem(kind: str, guesses: int, chance: Fraction) -> Fraction:
 
 def measurements() -> Iterator[Measurement]:
     """Build, verify and play a board for each formula on each grid. A disagreement is an error."""
+    progress = Progress("playing boards")
     for kind, formula in [("pp", one) for one in _PP] + [("pspace", one) for one in _PSPACE]:
+        progress.update(formula)
         source = parse_expression(formula)
         if isinstance(source, Circuit):
             source = Formula(tuple(Quantifier("random", name) for name in source.inputs), source)
@@ -85,6 +90,14 @@ def measurements() -> Iterator[Measurement]:
                 f"best play on the {grid.name} board of {formula} wins {played}, not {claimed}",
             )
             yield Measurement(kind, formula, grid, guesses, chance, claimed, played)
+
+
+def table_text(measured: Sequence[Measurement]) -> str:
+    stream = io.StringIO()
+    writer = csv.DictWriter(stream, Measurement._fields, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(one._asdict() | {"grid": one.grid.name} for one in measured)
+    return stream.getvalue()
 
 
 def win_chart(measured: Sequence[Measurement], theme: Theme) -> Scene:

@@ -1,12 +1,12 @@
 """A scene as PDF or PNG, through matplotlib."""
 
 import io
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib import style
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
@@ -26,14 +26,15 @@ _STYLE: list[Any] = ["default", {"pdf.fonttype": 42, "path.simplify": False, "pa
 _STAMPS_A_PATH = 2000
 
 
-def pdf_bytes(*pages: Scene) -> bytes:
+def pdf_bytes(*pages: Scene, fonts: bool = True) -> bytes:
+    """Without `fonts` text becomes outlines, which cannot be searched but take a third of the time."""
     stream = io.BytesIO()
     with (
         style.context(_STYLE),
         PdfPages(stream, metadata={"CreationDate": None, "Creator": "minesmith"}) as pdf,
     ):
         for scene in pages:
-            pdf.savefig(_figure(scene, 72, text_as_outlines=False))
+            pdf.savefig(_figure(scene, 72, text_as_outlines=not fonts))
     return stream.getvalue()
 
 
@@ -84,8 +85,7 @@ class _Painter(Artist):
         if self._text_as_outlines:
             outline = TextPath((0, 0), words.replace("$", r"\$"), prop=font)
             glyphs = Path(np.multiply(outline.vertices, (1, -1)), outline.codes)
-            for path in _stamped(glyphs, starts):
-                renderer.draw_path(context, path, to_page, to_rgba(mark.colour))
+            _stamp(renderer, context, glyphs, starts, to_page, mark.colour)
         else:
             for x, y in to_page.transform(starts).tolist():
                 renderer.draw_text(context, x, y, words, font, 0)
@@ -97,7 +97,7 @@ class _Painter(Artist):
         image = BboxImage(box, interpolation="antialiased", origin="upper")
         image.set_figure(self.figure)
         image.set_data(np.asarray(mark.image.convert("RGB")))
-        if self._text_as_outlines:
+        if not isinstance(renderer, MixedModeRenderer):
             image.draw(renderer)
             return
         # A PDF takes the pixels as they are, where matplotlib would resample them to 72 an inch.
@@ -113,8 +113,8 @@ def _draw_shape(renderer: Any, mark: Polylines, to_page: Affine2D) -> None:
     ]
     context = _context(renderer, mark.stroke or "black", mark.width)
     for first in range(0, len(lines), _STAMPS_A_PATH):
-        for path in _stamped(Path.make_compound_path(*lines[first : first + _STAMPS_A_PATH]), mark.at):
-            renderer.draw_path(context, path, to_page, to_rgba(mark.fill) if mark.fill else None)
+        stamp = Path.make_compound_path(*lines[first : first + _STAMPS_A_PATH])
+        _stamp(renderer, context, stamp, mark.at, to_page, mark.fill)
     context.restore()
 
 
@@ -127,10 +127,15 @@ def _context(renderer: Any, colour: str, width: float) -> Any:
     return context
 
 
-def _stamped(stamp: Any, places: Points) -> Sequence[Path]:
-    """Copies of a path, in batches that the rasteriser can hold."""
-    batches = np.split(places, range(_STAMPS_A_PATH, len(places), _STAMPS_A_PATH))
-    return [
-        Path((batch[:, None] + stamp.vertices).reshape(-1, 2), np.tile(stamp.codes, len(batch)))
-        for batch in batches
-    ]
+def _stamp(
+    renderer: Any, context: Any, stamp: Any, places: Points, to_page: Affine2D, fill: str | None
+) -> None:
+    """Draw copies of a path: in a PDF as one object that is used again, and else in batches."""
+    face = to_rgba(fill) if fill else None
+    if isinstance(renderer, MixedModeRenderer):
+        renderer.draw_markers(context, stamp, Affine2D().scale(1, -1), Path(places), to_page, face)
+        return
+    # The rasteriser would snap markers to whole pixels.
+    for batch in np.split(places, range(_STAMPS_A_PATH, len(places), _STAMPS_A_PATH)):
+        copies = Path((batch[:, None] + stamp.vertices).reshape(-1, 2), np.tile(stamp.codes, len(batch)))
+        renderer.draw_path(context, copies, to_page, face)

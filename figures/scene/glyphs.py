@@ -29,10 +29,13 @@ _SUBSCRIPT = 0.68
 _SMALLEST_TEXT = 4.0
 
 
-def flags(at: Points, unit: float, theme: Theme) -> Glyph:
+def flags(at: Points, unit: float, theme: Theme, colour: str | None = None) -> Glyph:
     cloth = points([(0.1, -0.33), (0.1, 0.05), (-0.27, -0.14)])
     mast = [(0.05, -0.33), (0.12, -0.33), (0.12, 0.2), (0.26, 0.25), (0.26, 0.3), (-0.2, 0.3), (-0.2, 0.25)]
-    parts = [shape([unit * cloth], fill=theme.flag), shape([unit * points([*mast, (0.05, 0.19)])], fill=INK)]
+    parts = [
+        shape([unit * cloth], fill=colour or theme.flag),
+        shape([unit * points([*mast, (0.05, 0.19)])], fill=colour or INK),
+    ]
     return Glyph("flag", parts, at)
 
 

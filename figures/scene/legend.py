@@ -12,6 +12,7 @@ from minesmith.figures.scene.scene import (
     points,
     scene_of,
     shape,
+    stacked,
     text,
 )
 from minesmith.figures.scene.theme import along
@@ -29,6 +30,11 @@ def entry(sample: Sequence[Mark], caption: str) -> Scene:
 
 def words(caption: str) -> Scene:
     return scene_of([text(caption, (0, 0), SIZE, role="key")])
+
+
+def titled(scene: Scene, caption: str) -> Scene:
+    """A picture above its caption."""
+    return stacked([scene, words(caption)], 0)
 
 
 def paragraphs(groups: Sequence[Sequence[Scene]], width: float) -> list[Scene]:

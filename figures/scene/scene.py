@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -285,12 +286,22 @@ def flowed(
 
 
 def in_rows(scenes: Sequence[Scene], width: float, gap: float) -> list[list[Scene]]:
-    rows: list[list[Scene]] = [[]]
+    return _in_lines(scenes, attrgetter("width"), width, gap)
+
+
+def in_columns(scenes: Sequence[Scene], height: float, gap: float) -> list[list[Scene]]:
+    return _in_lines(scenes, attrgetter("height"), height, gap)
+
+
+def _in_lines(
+    scenes: Sequence[Scene], size: Callable[[Scene], float], room: float, gap: float
+) -> list[list[Scene]]:
+    lines: list[list[Scene]] = [[]]
     for scene in scenes:
-        if rows[-1] and sum(one.width + gap for one in rows[-1]) + scene.width > width + 1e-6:
-            rows.append([])
-        rows[-1].append(scene)
-    return rows
+        if lines[-1] and sum(size(one) + gap for one in lines[-1]) + size(scene) > room + _EXACT:
+            lines.append([])
+        lines[-1].append(scene)
+    return lines
 
 
 def paragraph(words: str, width: float, size: float = TEXT_SIZE, anchor: Anchor = "middle") -> Scene:

@@ -1,12 +1,17 @@
 """A table of blocks as a small drawing: lines for wires, and a mark for each block that is more than wire."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.readers.expression import parse_expression
 from minesmith.figures.scene.scene import INK, PAPER, Mark, Scene, circle, scene_of, shape, strokes, text
 from minesmith.grids.rectangle import Rectangle
-from minesmith.tiles.diagrams import Block, Slot
+from minesmith.placement.logic.bars import TiedCircuit
+from minesmith.placement.textbook.matrix import with_wires, working_entries
+from minesmith.tiles.diagrams import Block, Diagram, Slot, stepped
 from minesmith.tiles.frame import STEPS
 from minesmith.tiles.tile import Tile
 
@@ -15,31 +20,66 @@ _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _RULE = "#c8c8c8"
 
 
+class _Sketch(NamedTuple):
+    """All that is drawn of a block."""
+
+    kind: str | None
+    sides: Sequence[int]
+
+
 def block_kind(block: Block) -> str | None:
     return block.kind if isinstance(block, Tile) else block.name.partition("-")[0]
 
 
-def diagram_scene(table: Mapping[Slot, Block], unit: float, names: Mapping[Slot, str] | None = None) -> Scene:
-    """Blocks in squares of `unit` points. `names` are written in the corners of some."""
+def diagram_scene(diagram: Diagram, unit: float, names: Sequence[str] = ()) -> Scene:
+    """A diagram's blocks in squares of `unit` points, with `names` beyond its ports."""
+    table = {slot: _Sketch(block_kind(block), block.sides) for slot, block in diagram.table.items()}
+    ends = {
+        side: stepped(slot, side)
+        for slot, block in table.items()
+        for side in block.sides
+        if stepped(slot, side) not in table
+    }
+    places = (np.subtract(ends[side], 0.2 * np.array(STEPS[side])) for side in diagram.sides)
+    return _table_scene(table, unit, list(zip(names, places, strict=False)))
+
+
+def matrix_scene(formula: str, unit: float) -> Scene:
+    """The blocks of a formula's textbook matrix with its output tied to 1, and its inputs named."""
+    circuit = parse_expression(formula)
+    assert isinstance(circuit, Circuit)
+    entries = with_wires(working_entries(TiedCircuit(circuit, ties=[one for _, one in circuit.outputs])))
+    names = [
+        (circuit.inputs[(literal >> 1) - 1], np.subtract(slot, (0.3, 0.22)))
+        for slot, entry in entries.items()
+        if entry.kind == "terminal"
+        for literal in entry.signals.values()
+    ]
+    return _table_scene(
+        {slot: _Sketch(one.kind, [*one.signals]) for slot, one in entries.items()}, unit, names
+    )
+
+
+def _table_scene(
+    table: Mapping[Slot, _Sketch], unit: float, names: Sequence[tuple[str, np.ndarray]]
+) -> Scene:
     slots = unit * np.array([slot for row in Rectangle.around(table).rows() for slot in row])
     marks: list[Mark] = [shape([unit * _SQUARE], slots, stroke=_RULE, width=0.3)]
     for slot, block in table.items():
         marks += _block_marks(block, unit * np.array(slot), unit)
-    for slot, name in (names or {}).items():
-        marks.append(text(name, unit * (np.array(slot) - 0.27), min(0.45 * unit, 9), face="italic"))
-    return scene_of(marks)
+    return scene_of([*marks, *(text(name, unit * place, face="italic") for name, place in names)])
 
 
-def _block_marks(block: Block, centre: np.ndarray, unit: float) -> Iterator[Mark]:
-    kind, ends = block_kind(block), [unit / 2 * np.array(STEPS[side]) for side in block.sides]
+def _block_marks(block: _Sketch, centre: np.ndarray, unit: float) -> Iterator[Mark]:
+    kind, ends = block.kind, [unit / 2 * np.array(STEPS[side]) for side in block.sides]
     yield strokes([[(0, 0), end] for end in ends], INK, 0.04 * unit, centre)
     if kind == "splitter":
         yield shape([circle(0.11 * unit)], centre, fill=INK)
     elif kind == "terminal":
         yield shape([circle(0.11 * unit)], centre, fill=PAPER, stroke=INK, width=0.04 * unit)
     elif kind in _SIGNS:
-        yield shape([0.52 * unit * _SQUARE], centre, fill=PAPER, stroke=INK, width=0.03 * unit)
-        yield text(_SIGNS[kind], centre, 0.4 * unit)
+        yield shape([0.56 * unit * _SQUARE], centre, fill=PAPER, stroke=INK, width=0.03 * unit)
+        yield text(_SIGNS[kind], centre, 0.46 * unit)
     if kind == "and":
         # The sign alone does not say which port is the result.
         along = ends[2]

@@ -1,146 +1,170 @@
-"""The figures of a tile set: each tile with its table of cases, and an example beside its board."""
+"""The pictures of a set's tiles, each cropped to where it differs from background and straight wire."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.readers.expression import parse_expression
+from minesmith.figures.board import wire_overlays
 from minesmith.figures.board.board_scene import board_scene
-from minesmith.figures.board.gadget_notes import add_cases, in_symbols
 from minesmith.figures.board.geometry import extent
-from minesmith.figures.board.layers import Fill, Layers
-from minesmith.figures.board.view import gadget_view, view_of
-from minesmith.figures.options import FigureOptions
-from minesmith.figures.panels import layers_of
-from minesmith.figures.scene.legend import paragraphs
-from minesmith.figures.scene.scene import Scene, beside, stacked
-from minesmith.figures.theorem.diagrams import diagram_scene
-from minesmith.gadgets.cases import cases_of
-from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import minus
+from minesmith.figures.board.layers import Fill, Layers, plain_layers
+from minesmith.figures.board.view import gadget_view
+from minesmith.figures.scene.legend import titled, words
+from minesmith.figures.scene.scene import Scene, beside, in_columns, in_rows, stacked
+from minesmith.figures.scene.theme import Theme
+from minesmith.gadgets.cases import Cases, cases_of
+from minesmith.gadgets.from_rows import labels
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.logic.bars import TiedCircuit
-from minesmith.placement.textbook.place import TextbookPlacement, place_tiles
 from minesmith.support.errors import LimitError
-from minesmith.tiles.blocks import Blocks
-from minesmith.tiles.diagrams import Slot, flattened
-from minesmith.tiles.refit import gadget_of
-from minesmith.tiles.tile import Tile
+from minesmith.tiles.frame import STEPS, TileFrame
+from minesmith.tiles.tile import KINDS, Tile, blank_tile, wire_tile
 
-# In points: the width of the text, and what a tile's picture and its notes each get of it.
-_WIDTH = 468.0
-_PICTURE = 280.0
-_NOTES = 180.0
-_CELL = 13.0
-_SMALLEST_CELL = 10.0
-_GAP = 12.0
-# A tile of more cells is cropped to what is not zero.
-_LARGEST_WHOLE = 600
-_TINT = "#e6edf5"
-# The example is the first of these whose board has numbers that can be read.
-_EXAMPLES = ("(a ^ b) & ~c", "a & ~b", "a ^ b")
-# In points for each cell, the least at which numbers can be read.
-_LEGIBLE = 6.0
-_DIAGRAM_WIDTH = 110.0
-_TALLEST = 430.0
+# In points: a plate fits the text of the narrowest common classes, and leaves room for its caption.
+WIDTH = 345.0
+_HEIGHT = 470.0
+# The sizes of a cell that are tried, and the room that a tile's dots and port names take.
+_UNITS = (10.0, 9.5, 9.0, 8.5, 8.0)
+_TRIMMINGS = 40.0
+_GAP = 5.0
+_RELATIONS = {
+    "wire": "a = b",
+    "curve": "a = b",
+    "inverter": "a = ¬b",
+    "splitter": "a = b = c",
+    "constant": "a = 1",
+    "junction": "a + b + c = 1",
+    "and": "c = a ∧ b",
+    "adder": "c = a ⊕ b",
+    "crossover": "a = b, c = d",
+}
 
-
-def _tint(layers: Layers, cells: Iterable[Cell]) -> None:
-    """Colour those of these cells of the board that are open."""
-    fill, window = layers.add_fills([Fill("beyond", _TINT, _TINT)]), layers.view.window
-    for cell in cells:
-        if window.holds(*cell) and not layers.fills[place := window.local(cell)[::-1]]:
-            layers.fills[place] = fill
+# For each cell: its clue if it has one, and whether it is a mine in each of some layouts.
+_States = Mapping[Cell, object]
 
 
-def _picture_of(tile: Tile) -> Gadget:
-    """A tile as a gadget with just the numbers that the lemma may use, and the cells that they see."""
-    gadget, neighbours = gadget_of(tile), tile.frame.grid.neighbours
-    seen = {*tile.covered, *(near for cell in tile.picture_numbers for near in neighbours(cell))}
-    covered = {cell: label for cell, label in gadget.covered.items() if cell in seen}
-    ports = []
-    for index, (port, side) in enumerate(zip(gadget.ports, tile.sides, strict=True)):
-        wire = tile.frame.mouth(side) | tile.frame.beyond(side)
-        cells = [cell for cell, level in wire.items() if level == 1 and cell in covered]
-        cells += [c for c in tile.covered if all((c in case.mines) == case.row[index] for case in tile.cases)]
-        if not cells:
-            return gadget
-        ports.append(port._replace(cell=cells[0]))
-    flags = gadget.flags & tile.frame.picture
-    return replace(gadget, numbers=tile.picture_numbers, flags=flags, covered=covered, ports=tuple(ports))
+class TilePicture(NamedTuple):
+    """A tile with letters for its covered cells, its table of cases, and the part of it that is drawn."""
+
+    tile: Tile
+    cases: Cases
+    window: Rectangle
 
 
-def tile_scene(tile: Tile) -> Scene:
-    """A tile's picture, with the equations that force its cases and the table of them."""
-    frame, gadget = tile.frame, replace(_picture_of(tile), peeks=())
-    try:
-        cases = cases_of(gadget, gadget.numbers)
-    except LimitError:
-        cases = None
-    whole = Rectangle.around([*frame.picture, *gadget.covered])
-    view = gadget_view(
-        cases.gadget if cases else gadget, whole if len(frame.cells) <= _LARGEST_WHOLE else None
+def tile_picture(tile: Tile) -> TilePicture:
+    cases = _cases(tile)
+    window = _cropped(tile)
+    window = Rectangle.around([*_corners(window), *(equation.cell for equation in cases.equations)])
+    return TilePicture(tile, cases, window)
+
+
+def _cases(tile: Tile) -> Cases:
+    """The cases with the equations that force them if there are such, or else a letter for each column."""
+    if tile.frame.rule.is_plain:
+        try:
+            return cases_of(tile.gadget)
+        except LimitError:
+            pass
+    cells = [cell for cell in tile.gadget.covered if cell in tile.frame.picture]
+    layouts = [tile.layout(case) for case in tile.cases]
+    patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in cells}
+    columns = dict(zip(tile.ports, zip(*(case.row for case in tile.cases), strict=True), strict=True))
+    letters = labels(patterns, columns)
+    for cell, (letter, primed) in sorted(letters.items(), key=lambda item: item[1]):
+        columns.setdefault(letter, tuple(bit ^ primed for bit in patterns[cell]))
+    gadget = replace(tile.gadget, covered={**tile.gadget.covered, **letters})
+    return Cases(gadget, tuple(columns), tuple(zip(*columns.values(), strict=True)), ())
+
+
+def _corners(window: Rectangle) -> list[Cell]:
+    return [window.corner, (window.right - 1, window.bottom - 1)]
+
+
+def _cropped(tile: Tile) -> Rectangle:
+    """The cells that are neither background nor straight wire, and a period of each wire beyond them."""
+    frame = tile.frame
+    rows = [case.row for case in tile.cases]
+    own = _states(tile, [tile.layout(case) for case in tile.cases])
+    blank = blank_tile(frame)
+    plain = _states(blank, [blank.layout(blank.cases[0])] * len(rows))
+    unusual = {cell for cell in own if own[cell] != plain[cell]}
+    stubs: list[Cell] = []
+    for port, side in enumerate(tile.sides):
+        straight = wire_tile(frame, side % 2)
+        layouts = {case.row[0]: straight.layout(case) for case in straight.cases}
+        wire = _states(straight, [layouts[row[port]] for row in rows])
+        outer, stub = _straight_part(frame, side, own, wire, plain)
+        unusual -= outer
+        stubs += stub
+    return Rectangle.around([*unusual, *stubs])
+
+
+def _states(tile: Tile, layouts: Sequence[frozenset[Cell]]) -> _States:
+    numbers = tile.picture_numbers
+    return {cell: (numbers.get(cell), [cell in mines for mines in layouts]) for cell in tile.frame.inner}
+
+
+def _straight_part(
+    frame: TileFrame, side: int, own: _States, wire: _States, blank: _States
+) -> tuple[set[Cell], list[Cell]]:
+    """The cells of a port's wire from the rim to where it is no longer straight, and its innermost period.
+
+    The wire of a straight tile is taken to end in the middle.
+    """
+    axis, sign = side % 2, sum(STEPS[side])
+    cells = [cell for cell in wire if wire[cell] != blank[cell]]
+    middle = (frame.width, frame.height)[axis] // 2
+    changes = [sign * cell[axis] for cell in cells if own[cell] != wire[cell]]
+    start = 1 + max(changes, default=sign * middle - 1)
+    outer = {cell for cell in cells if sign * cell[axis] >= start}
+    period = frame.periods[axis].step[axis]
+    return outer, [cell for cell in outer if sign * cell[axis] < start + period]
+
+
+def tile_plates(pictures: Sequence[TilePicture], theme: Theme) -> dict[str, Scene]:
+    """The tiles on as few plates as can be, and then as large as can be, by the ends of the plates' names."""
+    pictures = sorted(pictures, key=lambda picture: [*KINDS, None].index(picture.tile.kind))
+    layers = [_layers(picture, theme) for picture in pictures]
+    largest = [_panel(*pair, _UNITS[0]) for pair in zip(pictures, layers, strict=True)]
+
+    def plate_count(unit: float) -> int:
+        """Only the cells shrink with the unit, and a panel's caption may be wider than its cells."""
+        sizes = []
+        for panel, picture in zip(largest, pictures, strict=True):
+            cells, loss = extent(picture.tile.frame.grid, picture.window), _UNITS[0] - unit
+            width = max(panel.width - loss * cells.width, words(_caption(picture.tile)).width)
+            sizes.append(Scene((), width, panel.height - loss * cells.height))
+        return len(list(_plates(sizes)))
+
+    unit = min(_UNITS, key=plate_count)
+    plates = list(_plates([_panel(*pair, unit) for pair in zip(pictures, layers, strict=True)]))
+    return {f"tiles-{number}" if plates[1:] else "tiles": plate for number, plate in enumerate(plates, 1)}
+
+
+def _plates(panels: Sequence[Scene]) -> Iterator[Scene]:
+    rows = [beside(row, _GAP, 1) for row in in_rows(panels, WIDTH, _GAP)]
+    return (stacked(column, _GAP) for column in in_columns(rows, _HEIGHT, _GAP))
+
+
+def _layers(picture: TilePicture, theme: Theme) -> Layers:
+    tile, cases, window = picture
+    view = gadget_view(cases.gadget, window)
+    layers = plain_layers(view, theme)
+    wire_overlays.add_colours(layers)
+    wire_overlays.add_names(layers, coloured=True)
+    wire_overlays.add_exits(layers, named=True)
+    layers.frames.clear()
+    layers.paint(
+        [view.to_board(one.cell) for one in cases.equations], Fill("equation", *[theme.highlight] * 2)
     )
-    layers = layers_of(view, FigureOptions(coordinates=True, marks=tile.peeks))
-    layers.notes.clear()
-    if cases:
-        add_cases(layers, cases)
-    shown = (cell for row in view.window.rows() for cell in row)
-    _tint(layers, (cell for cell in shown if frame.locate(minus(cell, view.shift))[0] != (0, 0)))
-    notes = layers.notes[:1]
-    layers.notes.clear()
-    picture = board_scene(layers, _WIDTH, unit=_CELL, key=False)
-    if picture.width * _SMALLEST_CELL / _CELL > _PICTURE or not notes:
-        return stacked([picture, *paragraphs(notes, _WIDTH)])
-    return beside(
-        [board_scene(layers, _PICTURE, unit=_CELL, key=False), stacked(paragraphs(notes, _NOTES))], align=0.5
-    )
+    layers.rings += map(view.to_board, tile.peeks)
+    return layers
 
 
-class WorkedExample(NamedTuple):
-    """A formula in the signs of logic, and its tiles beside its board."""
-
-    formula: str
-    scene: Scene
+def _panel(picture: TilePicture, layers: Layers, unit: float) -> Scene:
+    unit = min(unit, (_HEIGHT - _TRIMMINGS) / extent(picture.tile.frame.grid, picture.window).height)
+    return titled(board_scene(layers, WIDTH, unit=unit), _caption(picture.tile))
 
 
-def worked_example(blocks: Blocks) -> WorkedExample:
-    """The count board of a small formula, with every other tile tinted."""
-    examples = [_placed(formula, blocks) for formula in _EXAMPLES]
-    room = _WIDTH - _DIAGRAM_WIDTH - _GAP
-    fitting = (one for one in examples if _unit(one[1], room) >= _LEGIBLE)
-    formula, placement, names = next(fitting, max(examples, key=lambda one: _unit(one[1], _WIDTH)))
-    tiles = flattened((one.slot, one.block) for one in placement.blocks)
-    slots = Rectangle.around(tiles)
-    diagram = diagram_scene(tiles, min(26, _DIAGRAM_WIDTH / max(slots.width, slots.height / 2)), names)
-    layers = layers_of(view_of(placement.board), FigureOptions(wires=True))
-    cells = (cell for row in placement.board.bounds.rows() for cell in row)
-    _tint(layers, (cell for cell in cells if sum(blocks.frame.locate(minus(cell, placement.origin))[0]) % 2))
-    # A board whose numbers would be too small beside the diagram goes beneath it.
-    width = room if _unit(placement, room) >= _LEGIBLE else _WIDTH
-    board = board_scene(layers, width, unit=_unit(placement, width), key=False)
-    scene = beside([diagram, board], _GAP, 0.5) if width == room else stacked([diagram, board])
-    return WorkedExample(in_symbols(formula), scene)
-
-
-def _placed(formula: str, blocks: Blocks) -> tuple[str, TextbookPlacement, dict[Slot, str]]:
-    """A formula, its tiles, and the name of the signal at each terminal."""
-    circuit = parse_expression(formula)
-    assert isinstance(circuit, Circuit)
-    placement = place_tiles(TiedCircuit(circuit, [literal for _, literal in circuit.outputs]), blocks)
-    signals = dict(enumerate(circuit.inputs, 1))
-    names = {
-        one.slot: signals.get(literal >> 1, "f")
-        for one in placement.blocks
-        if one.entry.kind == "terminal"
-        for literal in one.entry.signals.values()
-    }
-    return formula, placement, names
-
-
-def _unit(placement: TextbookPlacement, width: float) -> float:
-    """The size of a cell, in points, at which a board fits a width and a page."""
-    drawn = extent(placement.board.grid, placement.board.bounds)
-    return min(_SMALLEST_CELL, (width - _GAP) / drawn.width, _TALLEST / drawn.height)
+def _caption(tile: Tile) -> str:
+    return f"{tile.name}: {_RELATIONS[tile.kind]}" if tile.kind in _RELATIONS else tile.name

@@ -1,173 +1,121 @@
-"""`theorem.tex`: the statements that a tile set proves, their proofs, and its pictures."""
+"""A section of a paper: the theorems that some tile sets prove, with their proofs, plates and tables."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
 from pathlib import Path
 
-from minesmith.figures.render.compact_tikz import compact_picture
-from minesmith.figures.render.tex_text import tex_text
-from minesmith.figures.scene.scene import Scene, flowed, paragraph, stacked
-from minesmith.figures.theorem.diagrams import block_kind, diagram_scene
-from minesmith.figures.theorem.plates import tile_scene, worked_example
-from minesmith.gadgets.check.theorems import BALANCED, BOARD_PROPERTIES, NEEDS, PEEK, SELF_EVIDENT
-from minesmith.gadgets.standard import SIDES
-from minesmith.grids.tiling import Grid
-from minesmith.support.text import counted
+from minesmith.figures.board.gadget_notes import in_symbols
+from minesmith.figures.render.matplotlib_backend import pdf_bytes
+from minesmith.figures.render.tikz import tikz_text
+from minesmith.figures.scene.legend import titled
+from minesmith.figures.scene.scene import Scene, flowed
+from minesmith.figures.scene.theme import theme_named
+from minesmith.figures.theorem.diagrams import block_kind, diagram_scene, matrix_scene
+from minesmith.figures.theorem.passages import fixed_labels, passage
+from minesmith.figures.theorem.plates import WIDTH
+from minesmith.figures.theorem.variant import Variant, variant_name
+from minesmith.gadgets.check.theorems import NEEDS
+from minesmith.support.errors import InputError
+from minesmith.support.progress import Progress
+from minesmith.support.version import VERSION
 from minesmith.tiles.blocks import Blocks
 from minesmith.tiles.diagrams import Diagram
-from minesmith.tiles.images import originals
-from minesmith.tiles.lemma import TileReport, largest_number, shown_by
-from minesmith.tiles.tile import Tile
+from minesmith.tiles.lemma import TileReport
 
-_RELATIONS = {
-    "wire": "$a=b$",
-    "curve": "$a=b$",
-    "inverter": r"$a=\neg b$",
-    "splitter": "$a=b=c$",
-    "terminal": "$a$ is free",
-    "constant": "$a=1$",
-    "junction": "exactly one of $a$, $b$ and $c$ is 1",
-    "and": r"$c=a\wedge b$",
-    "adder": r"$c=a\oplus b$",
-    "crossover": "$a=b$ and $c=d$",
-    "peek": "$g$ and $z$ are free",
-}
-_UNPROVED = {"count": "counting", "inference": "inference", "pspace": "play"}
-_DIAGRAM_UNIT = 20.0
-_WIDTH = 468.0
-_HEIGHT = 560.0
+# The files of a section, as globs within its folder.
+PATTERNS = ("theorem.tex", "theorem.bib", "appendix.tex", "plates/*.tex", "plates/*.pdf")
+_BLOCK_UNIT = 16.0
+_EXAMPLE = "(a & b) ^ (~a & c) ^ b"
+_MOVE = "a port led round a corner"
+_PORT_NAMES = {"and": ("a", "b", "a ∧ b"), "adder": ("a", "b", "a ⊕ b"), "crossover": ("a", "a", "b", "b")}
 
 
-@cache
-def _passages() -> dict[str, str]:
-    """The passages of the section's text. Each follows a line `%%% NAME` of the template."""
-    _, *parts = re.split(r"(?m)^%%% (.*)\n", Path(__file__).with_name("section.tex").read_text())
-    return dict(zip(parts[::2], parts[1::2], strict=True))
+def section_files(
+    reports: Sequence[TileReport], *, theme: str = "colour", prefix: str | None = None
+) -> dict[str, bytes | str]:
+    """The files of a section on some sets that each prove NP-hardness, by their paths within its folder.
 
-
-def section_text(report: TileReport) -> str:
-    """A LaTeX section for a set that proves NP-hardness. It compiles alone, and can be `\\input`."""
-    tile_set, frame = report.tile_set, report.tile_set.frame
-    blocks, families = Blocks(tile_set), originals(tile_set)
-    diagrams, example = blocks.diagrams(), worked_example(blocks)
-    proved = [theorem for theorem, holds in report.theorems.items() if holds]
-    has_peek, formula = "pp" in proved, tex_text(example.formula)
-    spans = [[1 + one.reach[axis] + one.reach[axis + 2] for one in diagrams] for axis in (0, 1)]
-    fields = {
-        "grid": tex_text(frame.grid.name),
-        "period": _period(frame.grid),
-        "neighbours": "\n".join(_neighbour_rows(frame.grid)),
-        "counter": "with or without a counter" if BALANCED in report.properties else "without a counter",
-        "largest": str(max(map(largest_number, tile_set.tiles))),
-        "evident": ", and whose flags follow from their numbers" if SELF_EVIDENT in report.properties else "",
-        "statements": "".join(_passages()[f"statement {theorem}"] for theorem in proved).strip(),
-        "unproved": _unproved(report),
-        "pictures": str(len(families)),
-        "width": str(frame.width),
-        "height": str(frame.height),
-        "shear": str(frame.shear),
-        "cells": str(len(frame.cells)),
-        "collar": counted(frame.collar, "step"),
-        **{name: _verdict(report, name) for name in BOARD_PROPERTIES},
-        "recipes": "".join(_passages()[f"recipe {name}"] for name in _recipes(diagrams)).strip(),
-        "block": r"${}\times{}$".format(*(max(span, default=1) for span in spans)),
-        "with peeks": " and some pairs of signals joined by peeks" if has_peek else "",
-        "ties and peeks": "ties, and its peeks" if has_peek else "ties",
-        "peek row": ", and a peek is a row like a gate's, with no result" if has_peek else "",
-        "proofs": "\n".join(_proofs(proved)),
-        "diagrams": _diagram_plate(diagrams),
-        "example": _plate(example.scene, _passages()["example"].replace("<<formula>>", formula)),
-        "tiles": "\n".join(_tile_plate(tile_set[name], images) for name, images in families.items()),
+    Every label begins with `prefix` and a colon. By default a single variant's name is in it, so that the
+    sections of several proofs can stand in one paper.
+    """
+    variants = _variants(reports, theme)
+    prefix = prefix or ("ms" if variants[1:] else f"ms-{variants[0].name}")
+    if not re.fullmatch("[A-Za-z0-9:-]+", prefix):
+        raise InputError(f"the prefix {prefix!r} may have only letters, digits, - and :")
+    recipes, macros = _recipes(reports), passage("macros")
+    bibliography = Path(__file__).with_name("theorem.bib").read_text().replace("<<version>>", VERSION)
+    appendix = passage("appendix", macros=macros, variants="\n".join(one.tables() for one in variants))
+    texts = {"theorem.tex": _section(variants, recipes, bibliography), "appendix.tex": appendix}
+    files: dict[str, bytes | str] = {
+        name: f"{text}\n".replace("{ms:", f"{{{prefix}:") for name, text in texts.items()
     }
-    return re.sub("<<([a-z -]+)>>", lambda field: fields[field[1]], _passages()["opening"])
+    files["theorem.bib"] = bibliography
+    progress = Progress("drawing plates")
+    for name, scene in chain(
+        [("blocks", _blocks_scene(recipes))], *(one.plates().items() for one in variants)
+    ):
+        files |= {f"plates/{name}.tex": tikz_text(scene), f"plates/{name}.pdf": pdf_bytes(scene, fonts=False)}
+        progress.update(name)
+    return files
 
 
-def _period(grid: Grid) -> str:
-    columns, rows = grid.period
-    if columns == rows == 1:
-        return "Every cell has the steps of the cell $(0,0)$."
-    return rf"The cell $(x,y)$ has the steps of $(x\bmod {columns},\,y\bmod {rows})$."
+def _variants(reports: Sequence[TileReport], theme: str) -> list[Variant]:
+    """A variant for each report, under a name that no other label has."""
+    variants, taken = [], set(fixed_labels())
+    for report in reports:
+        stem = variant_name(report.tile_set)
+        name = next(one for one in chain([stem], (f"{stem}-set-{n}" for n in count(2))) if one not in taken)
+        taken.add(name)
+        variants.append(Variant(report, name, theme_named(theme)))
+    return variants
 
 
-def _neighbour_rows(grid: Grid) -> Iterator[str]:
-    for (x, y), steps in zip(grid.kinds, grid.steps, strict=True):
-        yield rf"$({x},{y})$ & \raggedright {' '.join(f'$({dx},{dy})$' for dx, dy in steps)}\tabularnewline"
+def _section(variants: Sequence[Variant], recipes: dict[str, Diagram], bibliography: str) -> str:
+    """The shared part has only the problems and proofs that some variant needs."""
+    proved = [theorem for theorem in NEEDS if any(theorem in one.proved for one in variants)]
+    has_lean = any(one.report.lean for one in variants)
+    first, last = (rf"\ref{{ms:{one.name}}}" for one in (variants[0], variants[-1]))
+    return passage(
+        "opening",
+        bibliography="\n".join(_bibitems(bibliography)),
+        macros=passage("macros"),
+        title="Hard variants of Minesweeper" if variants[1:] else f"Minesweeper {variants[0].where}",
+        where=f"Sections~{first} to~{last}" if variants[1:] else f"Section~{first}",
+        lean_key=" L stands for a bullet that Lean has checked too." * has_lean,
+        results="\n".join(one.result_row() for one in variants),
+        playable=passage("playable") if "pp" in proved else "",
+        problems="\n".join(passage(f"problem {theorem}") for theorem in proved),
+        recipes="\n".join(passage(f"recipe {name}") for name in recipes if name != _MOVE),
+        proofs="\n\n".join(passage(f"proof {theorem}") for theorem in proved),
+        formal=passage("in lean" if has_lean else "on paper"),
+        variants="\n".join(one.subsection() for one in variants),
+    )
 
 
-def _verdict(report: TileReport, name: str) -> str:
-    lacking = [tex_text(flaw.tile) for flaw in report.flaws if flaw.lacks == name]
-    return rf"\emph{{It fails for {_in_words(lacking)}.}}" if lacking else r"\emph{All our tiles have it.}"
+def _bibitems(bibliography: str) -> Iterator[str]:
+    """The entries of the `.bib` file, for a section that is compiled alone and so without BibTeX."""
+    for key, body in re.findall(r"(?s)@\w+\{(.*?),(.*?)\n\}", bibliography):
+        author, *rest = re.findall(r"(?m)^ +\w+ = \{(.*)\},?$", body)
+        names = (" ".join(reversed(name.split(", "))) for name in author.split(" and "))
+        yield rf"    \bibitem{{{key}}} {', '.join(names)}. {'. '.join(rest)}.".replace("!.", "!")
 
 
-def _unproved(report: TileReport) -> str:
-    subjects = [subject for theorem, subject in _UNPROVED.items() if not report.theorems[theorem]]
-    if not subjects:
-        return ""
-    lacks = [f"are not all {name}" for name in NEEDS["pspace"] if name not in (*report.properties, PEEK)]
-    if all(tile.kind != PEEK for tile in report.tile_set.tiles):
-        lacks.append("include no peek")
-    reason = f"since the tiles {_in_words(lacks)}"
-    return rf"\noindent Nothing is claimed about {_in_words(subjects, 'or')}, {reason}."
-
-
-def _in_words(words: list[str], joint: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if words[1:] else words[0]
-
-
-def _proofs(proved: Iterable[str]) -> Iterator[str]:
-    for theorem in proved:
-        if theorem == "solvable":
-            yield _passages()["silent moves"]
-        yield _passages()[f"proof {theorem}"]
-
-
-def _is_a_move(diagram: Diagram) -> bool:
-    """Whether it is one block with a port led to another side."""
-    return sum(block_kind(block) != "curve" for block in diagram.table.values()) == 1
-
-
-def _recipes(diagrams: Iterable[Diagram]) -> dict[str, Diagram]:
-    """The first diagram of each kind that is made of other kinds, by the name of its passage."""
+def _recipes(reports: Sequence[TileReport]) -> dict[str, Diagram]:
+    """A diagram for each way in which the sets make a block of others, by the name of its passage."""
     recipes: dict[str, Diagram] = {}
-    for diagram in diagrams:
-        if not _is_a_move(diagram):
-            kind, parts = str(block_kind(diagram)), set(map(block_kind, diagram.table.values()))
-            of = "" if kind != "adder" else " of junctions" if "junction" in parts else " of ands"
-            recipes.setdefault(kind + of, diagram)
+    for diagram in (diagram for report in reports for diagram in Blocks(report.tile_set).diagrams()):
+        kind = str(block_kind(diagram))
+        parts = [part for block in diagram.table.values() if (part := block_kind(block)) != "curve"]
+        of = "" if kind != "adder" else " of junctions" if "junction" in parts else " of ands"
+        recipes.setdefault(kind + of if parts[1:] else _MOVE, diagram)
     return recipes
 
 
-def _plate(scene: Scene, words: str) -> str:
-    """A figure beneath its words, small enough for a page."""
-    scene = scene.scaled(min(1, _HEIGHT / scene.height))
-    return f"\\plate\n{compact_picture(scene)}\\captioned{{{words}}}"
-
-
-def _diagram_plate(diagrams: list[Diagram]) -> str:
-    move = next(filter(_is_a_move, diagrams), None)
-    shown = {"a port led round a corner": move} if move else {}
-    shown |= {str(block_kind(diagram)): diagram for diagram in _recipes(diagrams).values()}
+def _blocks_scene(recipes: dict[str, Diagram]) -> Scene:
     panels = [
-        stacked([diagram_scene(diagram.table, _DIAGRAM_UNIT), paragraph(title, 70)], 1)
-        for title, diagram in shown.items()
+        titled(diagram_scene(diagram, _BLOCK_UNIT, _PORT_NAMES.get(name.split()[0], ())), name)
+        for name, diagram in recipes.items()
     ]
-    words = _passages()["diagrams"].replace("<<count>>", str(len(diagrams)))
-    return _plate(flowed(panels, _WIDTH, 14), words) if panels else ""
-
-
-def _tile_plate(tile: Tile, images: list[str]) -> str:
-    ports = ", ".join(f"${port}$ {SIDES[side]}" for port, side in zip(tile.ports, tile.sides, strict=True))
-    counts = sorted({len(tile.flags) + len(case.mines) for case in tile.cases})
-    words = (
-        rf"\textbf{{{tex_text(tile.name)}}} ({ports}): {_RELATIONS.get(tile.kind or '', 'see the table')}. "
-    )
-    words += f"Mines in the tile: {_in_words([*map(str, counts)], 'or')}."
-    for guard, (x, y) in enumerate(tile.peeks):
-        told = {case.row[1]: number for number, case in shown_by(tile, (x, y)).items()}
-        words += (
-            f" For $g={guard}$, the ringed cell $({x},{y})$ shows {told[0]} if $z=0$ and {told[1]} if $z=1$."
-        )
-    if images:
-        words += f" Turned or mirrored, it gives {_in_words([*map(tex_text, images)])}."
-    return _plate(tile_scene(tile), words)
+    panels.append(titled(matrix_scene(_EXAMPLE, _BLOCK_UNIT), f"{in_symbols(_EXAMPLE)}, tied to 1"))
+    return flowed(panels, WIDTH, 12, align=1)

@@ -10,6 +10,7 @@ from minesmith.gadgets.check.theorems import CHECK_FOR, NEEDS, PEEK, SILENT, unm
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
+from minesmith.support.notebook import Table, Tabled
 
 
 class Counterexample(NamedTuple):
@@ -31,7 +32,7 @@ class GadgetCheck(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class GadgetReport:
+class GadgetReport(Tabled):
     """The verdicts on a gadget. It is true if every required property holds; `report["silence"]` is one."""
 
     gadget: Gadget
@@ -66,6 +67,11 @@ class GadgetReport:
         wired = self.gadget.ports and all(port.wire for port in self.gadget.ports)
         usable = bool(wired and self["relation"].ok and self["ports"].ok)
         return {theorem: usable and not unmet_needs(theorem, [*self.properties, PEEK]) for theorem in NEEDS}
+
+    def _table(self) -> Table:
+        verdicts = {True: "yes", False: "no", None: "not decided"}
+        rows = [(check.name, verdicts[check.ok], check.detail) for check in self.checks]
+        return Table(self.gadget.name, ("property", "holds", "detail"), rows)
 
     def __bool__(self) -> bool:
         return self.ok

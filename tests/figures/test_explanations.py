@@ -122,7 +122,7 @@ def test_a_bad_solution_writes_neither_figure(tmp_path):
     for board, solution, options, cause in (
         (parse_board("3x1\n1H0"), "s.svg", {}, "no solution"),
         (ONE_TWO_ONE, "s.svg", {"layouts": [[(0, 0)]]}, "the layout is no solution"),
-        (ONE_TWO_ONE, "p.svg", {}, "a file of its own"),
+        (ONE_TWO_ONE, "p.svg", {}, "a file of their own"),
     ):
         with pytest.raises(InputError, match=cause):
             draw(board, tmp_path / "p.svg", solution=tmp_path / solution, **options)

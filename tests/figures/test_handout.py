@@ -4,7 +4,18 @@ import subprocess
 
 import pytest
 
-from minesmith import draw, parse_board, provable, reduce, solve, verify, write_handout
+from minesmith import (
+    catalogue,
+    check_gadget,
+    draw,
+    parse_board,
+    provable,
+    prove,
+    reduce,
+    solve,
+    verify,
+    write_handout,
+)
 from minesmith.figures.paper.handout import steps_of
 from minesmith.solver.budget import Budget
 from minesmith.support.errors import InputError
@@ -68,6 +79,8 @@ def test_draw_with_no_path_gives_a_notebook_its_picture(tmp_path):
 def test_solutions_and_reports_show_as_tables():
     assert re.search("layouts: 3.*>2,0<.*>2/3 ", solve(parse_board(PUZZLES[1]))._repr_html_())
     assert re.search(">parsimonious<.*?>ok<", verify(reduce("count", "a & b"))._repr_html_())
+    assert re.search(">np<.*?>proved<.*>pp<.*?>no<", prove("knight")._repr_html_())
+    assert re.search(">silence<.*?>yes<", check_gadget(catalogue()["wire"])._repr_html_())
 
 
 def test_a_long_table_is_cut_and_its_text_stays_text():

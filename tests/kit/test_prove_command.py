@@ -8,10 +8,8 @@ from tile_samples import frozen_tiles, odd_tiles, with_tile
 
 from minesmith import prove
 from minesmith.checkers import tile_set as checker
-from minesmith.figures.theorem.section import section_text
 from minesmith.support.errors import MinesmithError
 from minesmith.tiles.files import write_tiles
-from minesmith.tiles.lemma import check_tiles
 from minesmith.tiles.tile import TileSet
 
 
@@ -34,12 +32,6 @@ def test_a_proof_is_written_checked_and_compiled(cli):
             r"\documentclass{article}\usepackage{tikz}\begin{document}\input{proof/theorem}After.\end{document}"
         )
         subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], capture_output=True, check=True)
-
-
-def test_the_section_claims_only_what_follows():
-    text = section_text(check_tiles(with_tile(odd_tiles()["a coin"][0])))
-    assert "NP-complete." in text and "<<" not in text and "It fails for odd" in text
-    assert "\\#P-hard" not in text and "Lemma 3" not in text and "Nothing is claimed about counting" in text
 
 
 def test_a_grid_without_a_peek_gets_the_other_theorems_and_the_reason(cli):

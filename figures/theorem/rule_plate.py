@@ -1,0 +1,113 @@
+"""A variant in pictures: the cells that a clue reads, an example, forbidden patterns and the background."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from minesmith.figures.board.board_scene import board_scene
+from minesmith.figures.board.geometry import centres
+from minesmith.figures.board.layers import Fill, plain_layers
+from minesmith.figures.board.neighbourhood import neighbourhood_scene, neighbourhoods
+from minesmith.figures.board.statement import shade_key
+from minesmith.figures.board.view import BoardView
+from minesmith.figures.scene.legend import titled
+from minesmith.figures.scene.scene import PAPER, Scene, flowed
+from minesmith.figures.scene.theme import Theme
+from minesmith.grids.background import EMPTY, Background
+from minesmith.grids.board import Board
+from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import COVERED, FLAG, Mask, Rule
+from minesmith.grids.tiling import Cell
+from minesmith.solver.budget import Budget
+from minesmith.solver.games.lawful import lawful_layout
+from minesmith.support.errors import InputError, LimitError
+
+_UNIT = 10.5
+_NEIGHBOURS_UNIT = 8.0
+_GAP = 10.0
+_MOST_NEIGHBOURHOODS = 12
+_MOST_PATTERNS = 4
+_EXAMPLE = Rectangle(0, 0, 8, 6)
+# The example has the first of these totals that the rule allows.
+_TOTALS = (14, 18, 24, 10, 30, 6)
+
+
+def rule_scene(rule: Rule, background: Background, theme: Theme, width: float) -> Scene:
+    cells = unlike_cells(rule)
+    panels = [
+        titled(
+            neighbourhood_scene(rule, cell, theme, _NEIGHBOURS_UNIT),
+            "at {},{}".format(*cell) if cells[1:] else "neighbours",
+        )
+        for cell in cells[:_MOST_NEIGHBOURHOODS]
+    ]
+    if (layout := _example(rule)) is not None:
+        panels.append(titled(_layout_scene(rule, layout, COVERED, theme), "a layout"))
+    panels += [titled(scene, "forbidden") for scene in islice(_forbidden(rule, theme), _MOST_PATTERNS)]
+    if background != EMPTY:
+        panels.append(titled(_background_scene(rule, background, theme), "background"))
+    return flowed([*panels, *shade_key(rule, theme)], width, _GAP, align=1)
+
+
+def unlike_cells(rule: Rule) -> list[Cell]:
+    """A cell of the period for each neighbourhood that looks different, as those of staggered rows do not."""
+    looks: dict[bytes, Cell] = {}
+    for cell, *_ in neighbourhoods(rule):
+        places = centres(rule.grid, rule.sees(cell)) - centres(rule.grid, [cell])
+        looks.setdefault((places.round(4) + 0.0).tobytes(), cell)
+    return list(looks.values())
+
+
+def _example(rule: Rule) -> Mask | None:
+    covered = np.full((_EXAMPLE.height, _EXAMPLE.width), COVERED, np.uint8)
+    for total in _TOTALS:
+        with contextlib.suppress(InputError, LimitError):
+            return lawful_layout(Board(rule.grid, covered, total, rule), (), Random(0), Budget(None))
+    return None
+
+
+def _layout_scene(rule: Rule, layout: Mask, state: int, theme: Theme, window: Rectangle = _EXAMPLE) -> Scene:
+    """Each safe cell with its least clue, and each mine as a flag or as a mine on a covered cell."""
+    board = Board(rule.grid, np.where(layout, state, rule.numbers(layout)), None, rule)
+    layers = plain_layers(BoardView(board, board, window), theme)
+    layers.mines = layout[window.slices]
+    return board_scene(layers, None, unit=_UNIT)
+
+
+def _background_scene(rule: Rule, background: Background, theme: Theme) -> Scene:
+    """A piece from the middle of a larger one, so that no clue is cut off."""
+    x, y = (2 * rule.reach[axis] * rule.period[axis] * background.period[axis] for axis in (0, 1))
+    width, height = (max(4, 2 * period) for period in background.period)
+    window = Rectangle(x, y, width, height)
+    layout = background.mask(Rectangle(0, 0, 2 * x + width, 2 * y + height))
+    return _layout_scene(rule, layout, FLAG, theme, window)
+
+
+def _forbidden(rule: Rule, theme: Theme) -> Iterator[Scene]:
+    """Patterns that the rule forbids away from the rim. Cells that do not matter are left out."""
+    seen = set()
+    for (x, y), bans in zip(rule.kinds, rule.bans, strict=True):
+        # Whole periods further on, all the cells that it reads have positive coordinates.
+        anchor = x + rule.period[0] * rule.reach[0], y + rule.period[1] * rule.reach[1]
+        for constraint in rule.forbidden(anchor) if bans else ():
+            for clause in constraint.clauses(range(1, len(constraint.cells) + 1)):
+                pattern = {constraint.cells[abs(literal) - 1]: literal < 0 for literal in clause}
+                shape = frozenset((Rectangle.around(pattern).local(cell), pattern[cell]) for cell in pattern)
+                if shape not in seen:
+                    seen.add(shape)
+                    yield _pattern_scene(rule, pattern, theme)
+
+
+def _pattern_scene(rule: Rule, pattern: dict[Cell, bool], theme: Theme) -> Scene:
+    window = Rectangle.around(pattern)
+    board = Board(rule.grid, np.full((window.bottom, window.right), COVERED, np.uint8), None, rule)
+    layers = plain_layers(BoardView(board, board, window), replace(theme, covered=PAPER))
+    layers.mines = np.zeros(layers.fills.shape, np.bool_)
+    layers.paint(pattern, Fill("read", theme.covered, theme.covered))
+    for cell, is_mine in pattern.items():
+        layers.mines[window.local(cell)[::-1]] = is_mine
+    return board_scene(layers, None, unit=_UNIT)
