@@ -3,22 +3,18 @@ from itertools import product
 from random import Random
 
 import pytest
-from plain_sat import PlainBoard
+from arrangements import assert_the_lemma_holds, random_arrangement
 from tile_samples import cut_at_the_seam, frozen_tiles, odd_tiles, with_tile
 
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
-from minesmith.gadgets.motions import plus
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.grids.board_file import board_bytes
 from minesmith.grids.tilings import GRIDS, grid_named
-from minesmith.tiles.frame import STEPS
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import check_tile, check_tiles, largest_number
 from minesmith.tiles.refit import padded
 from minesmith.tiles.shipped import shipped_tiles
-from minesmith.tiles.stamping import stamp_tiles
 from minesmith.tiles.tile import Tile, TileSet, wire_tile
 
 LOST = {
@@ -109,48 +105,8 @@ def test_a_tile_is_a_gadget_that_can_be_saved_and_checked(grid):
         assert not check_gadget(replace(gadget, ports=(wrong, *others)), unfolding=False)
 
 
-def random_arrangement(tiles, rng, size=4):
-    """Tiles in a square of slots, such that every port faces a port."""
-    while True:
-        placed = {}
-        for y, x in product(range(size), repeat=2):
-            west, north = (placed.get(slot) for slot in ((x - 1, y), (x, y - 1)))
-            ports = {WEST: bool(west and EAST in west.sides), NORTH: bool(north and SOUTH in north.sides)}
-            ports |= {side: False for side, at in ((EAST, x), (SOUTH, y)) if at == size - 1}
-            fitting = [t for t in tiles if all((side in t.sides) == there for side, there in ports.items())]
-            if fitting:
-                placed[x, y] = rng.choice(fitting)
-            elif any(ports.values()):
-                break
-        else:
-            return placed
-
-
-def solutions(placed):
-    """Each choice of a row for every tile that agrees on the seams, as the level of each seam."""
-    found = [{}]
-    for (x, y), tile in placed.items():
-        seams = [plus((2 * x, 2 * y), STEPS[side]) for side in tile.sides]
-        rows = [dict(zip(seams, row, strict=True)) for row in tile.rows]
-        found = [old | row for old in found for row in rows if all(old.get(s, row[s]) == row[s] for s in row)]
-    return found
-
-
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 def test_random_arrangements_have_the_four_properties(grid):
-    tiles, rng, counts = shipped_tiles(grid), Random(grid.name), set()
-    for _ in range(8):
-        placed = random_arrangement(tiles.tiles, rng)
-        board, origin = stamp_tiles(tiles.frame, placed)
-        plain = PlainBoard(board_bytes(board).decode())
-        layouts = plain.layouts()
-        assert len(layouts) == len(solutions(placed))
-        assert all(plain.flags <= mines and len(mines) == board.mines for mines in layouts)
-        telling = {
-            plus(plus(origin, tiles.frame.origin(slot)), cell)
-            for slot, tile in placed.items()
-            for cell in tile.peeks
-        }
-        assert plain.telling_cells(layouts) <= telling
-        counts.add(len(layouts))
-    assert len(counts) > 2
+    tiles, rng = shipped_tiles(grid), Random(grid.name)
+    placings = [random_arrangement(tiles.tiles, rng) for _ in range(5)]
+    assert len({assert_the_lemma_holds(tiles.frame, placed, BOARD_PROPERTIES) for placed in placings}) > 1

@@ -50,6 +50,16 @@ def test_files_as_people_save_them(folder):
     assert read_tiles(folder) == read_tiles(FROZEN)
 
 
+def test_keys_in_any_case_and_comments(folder):
+    for path in folder.rglob("*.t*"):
+        lines = (line.partition(":") for line in path.read_text().splitlines())
+        shouted = (
+            f"{key.upper() if colon else key}{colon}{value}  # note: 1 *" for key, colon, value in lines
+        )
+        path.write_text("\n".join(["# A comment: with a colon", *shouted]).replace("west", "West"))
+    assert read_tiles(folder) == read_tiles(FROZEN)
+
+
 def test_a_changed_number_or_flag_is_refused_with_its_tile(folder):
     (folder / "tileset.txt").write_text(
         (FROZEN / "tileset.txt").read_text().partition("tiles:")[0] + "tiles: junction-wes"
