@@ -23,34 +23,34 @@ LADDERS = {
     "square": (
         3,
         [
-            ("splitter-4", 3, False, "b ~c a ."),
+            ("splitter_nsw_p000_w1", 3, False, "b ~c a ."),
             ("adder", 0, False, "~b c a ."),
-            ("splitter-4", 0, False, ". b c a"),
+            ("splitter_nsw_p000_w1", 0, False, ". b c a"),
             ("adder", 3, False, "c ~a . b"),
-            ("splitter-4", 1, False, "~a . ~b c"),
+            ("splitter_nsw_p000_w1", 1, False, "~a . ~b c"),
             ("adder", 2, False, "~a . b ~c"),
         ],
     ),
     "hex": (
         5,
         [
-            ("splitter-7", 4, True, "~b ~c a ."),
+            ("splitter_nse_p011_w1", 4, True, "~b ~c a ."),
             ("adder", 0, False, "b c a ."),
-            ("splitter-7", 3, False, ". a ~c ~b"),
+            ("splitter_nse_p011_w1", 3, False, ". a ~c ~b"),
             ("adder", 4, True, "c b . a"),
-            ("splitter-2", 1, True, "a . ~b c"),
+            ("splitter_nse_p010_w0", 1, True, "a . ~b c"),
             ("adder", 3, False, "a . b c"),
         ],
     ),
     "tri": (
         6,
         [
-            ("splitter-12", 4, True, "b ~c a ."),
+            ("splitter_nse_p001_w1", 4, True, "b ~c a ."),
             ("adder", 0, False, "~b ~c a ."),
             ("splitter", 0, False, ". c ~a b"),
             ("adder", 4, True, "~c ~b . a"),
-            ("splitter-15", 4, True, "~b . a ~c"),
-            ("adder-1", 0, False, "~b . ~a ~c"),
+            ("splitter_nsw_p011_w1", 4, True, "~b . a ~c"),
+            ("adder_wen", 0, False, "~b . ~a ~c"),
         ],
     ),
 }

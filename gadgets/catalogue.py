@@ -4,7 +4,7 @@ The principal ones lie in `pictures/GRID`, and their variants in `pictures/GRID/
 gives its `family`, and its `use`: on `any` board, on `one-click` boards only, or for `routing` by hand.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -18,44 +18,41 @@ PICTURES = Path(__file__).parent / "pictures"
 
 
 class _Catalogue(Mapping[str, Gadget]):
-    """Gadgets in the order of their names. The stem of a gadget's file finds it too.
+    """Gadgets in the order of their names, each read when it is first asked for.
 
     A family with no principal gadget, such as `clause`, stands for its plainest member.
     """
 
-    def __init__(self, paths: list[Path]) -> None:
-        by_stem = {path.stem: _read(path) for path in paths}
-        self._by_name = {gadget.name: gadget for gadget in by_stem.values()}
-        self._aliases = dict(by_stem)
-        for gadget in sorted(by_stem.values(), key=lambda one: (len(one.ports), len(one.covered))):
-            self._aliases.setdefault(gadget.notes.get("family", gadget.name), gadget)
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._paths = dict(sorted((path.stem, path) for path in paths))
 
     def __getitem__(self, name: str) -> Gadget:
-        return self._by_name[name] if name in self._by_name else self._aliases[name]
+        if name in self._paths:
+            return _read(self._paths[name])
+        if not (family := [self[member] for member in self if member.startswith(f"{name}_")]):
+            raise KeyError(name)
+        return min(family, key=lambda one: (len(one.ports), len(one.covered)))
 
     def __iter__(self) -> Iterator[str]:
-        return iter(sorted(self._by_name))
+        return iter(self._paths)
 
     def __len__(self) -> int:
-        return len(self._by_name)
+        return len(self._paths)
 
     def __repr__(self) -> str:
         return repr(dict(self))
 
 
 def catalogue(grid: Grid | str = "square", *, variants: bool = False) -> Mapping[str, Gadget]:
-    """A grid's gadgets by name.
-
-    `variants` adds the placer's stock of the same relations with other sides, phases and weights. Each
-    answers to a short name, and to the name of its file, which says what it is.
+    """A grid's gadgets by name. `variants` adds the placer's stock, with other sides, phases and weights.
 
     >>> catalogue("hex")["and"].relation.rows
     ((0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 1))
     >>> catalogue(variants=True)["curve_nw_p00_w0"]
-    <Gadget curve-1 on square>
+    <Gadget curve_nw_p00_w0 on square>
     """
     folder = PICTURES / grid_named(grid).name
-    return _Catalogue(sorted(folder.glob("**/*.gadget" if variants else "*.gadget")))
+    return _Catalogue(folder.glob("**/*.gadget" if variants else "*.gadget"))
 
 
 @cache

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minesmith.circuits.relation_text import relation_from
-from minesmith.gadgets.files.gadget_file import gadget_text, read_gadget
+from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.standard import Box, standard_for
 from minesmith.placement.adapt.families import Requirement
@@ -60,12 +60,10 @@ class Wanted(NamedTuple):
         return PICTURES / grid.name / "stock" / f"{self.file_stem(unfolds)}.gadget"
 
     def save(self, gadget, unfolds, use):
-        """Write a variant's file. One that replaces another keeps its name, which programs may use."""
         path = self.path(gadget.grid, unfolds)
         path.parent.mkdir(parents=True, exist_ok=True)
-        name = read_gadget(path).name if path.exists() else path.stem
         notes = {"family": self.family, "use": use, **gadget.notes}
-        write_file(path, gadget_text(replace(gadget, name=name, notes=notes)))
+        write_file(path, gadget_text(replace(gadget, name=path.stem, notes=notes)))
 
 
 def principal_gadgets(grid):

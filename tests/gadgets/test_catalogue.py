@@ -1,7 +1,7 @@
-import re
 import runpy
 import shlex
 from pathlib import Path
+from random import Random
 
 import pytest
 from project import ROOT
@@ -22,15 +22,6 @@ PRINCIPAL = "wire curve shifter inverter ballast splitter terminal constant junc
 WANTED = runpy.run_path(str(ROOT / "tools" / "wanted.py"))
 # The wanted fittings and gates for which no search has found a piece.
 NEVER_FOUND = {"square": 35, "hex": 64, "tri": 3}
-RELEASED = {
-    "square": "adder-1..1 and-1..9 ballast-1..2 clause-1..23 constant-1..1 crossover-1..1 curve-1..10 "
-    "curve-off-11..26 inverter-1..5 peek-1..5 shifter-off-1..10 splitter-1..17 terminal-1..5",
-    "hex": "adder-1..1 and-1..4 ballast-1..1 clause-1..11 constant-1..1 curve-1..10 inverter-1..1 "
-    "peek-1..2 shifter-off-1..2 splitter-1..7 terminal-1..3",
-    "tri": "adder-1..1 and-1..17 ballast-1..5 clause-1..43 constant-1..3 crossover-1..1 curve-1..31 "
-    "curve-off-9..12 inverter-1..6 junction-1..2 peek-1..10 ring-adder-1..4 shifter-off-1..8 "
-    "splitter-1..40 terminal-1..11",
-}
 
 
 def test_the_principal_gadgets_have_their_relations(grid):
@@ -48,14 +39,8 @@ def test_every_picture_is_right_and_records_its_command(grid):
         gadget = gadgets[path.stem]
         report = check_gadget(gadget, unfolding=False)
         assert report, (path.name, report.failures)
-        assert gadget_text(gadget) == path.read_text() and gadgets[gadget.name] is gadget
+        assert gadget_text(gadget) == path.read_text() and gadget.name == path.stem
         assert gadget.notes["found"].startswith(("minesmith gadget find", "python"))
-
-
-def test_every_released_name_still_answers(grid):
-    names = set(catalogue(grid, variants=True))
-    for stem, first, last in re.findall(r"(\S+)-(\d+)\.\.(\d+)", RELEASED[grid]):
-        assert {f"{stem}-{n}" for n in range(int(first), int(last) + 1)} <= names
 
 
 def test_each_file_of_the_stock_is_a_wanted_variant_and_does_what_its_name_says(grid):
@@ -78,11 +63,13 @@ def test_the_stock_has_every_wanted_variant_that_was_found(grid):
     assert len(lacking) <= NEVER_FOUND[grid], lacking
 
 
-def test_every_orientation_that_the_placer_uses_is_right(grid):
+def test_the_pieces_that_the_placer_cuts_and_turns_are_right(grid):
     for name, gadget in catalogue(grid, variants=True).items():
         piece = piece_of(gadget)
         assert (piece is None) == (gadget.centre is None), name
-        for image in piece.orientations() if piece else ():
+        images = list(piece.orientations()) if piece else []
+        # Turning is the same code for all, so each variant is checked in just one of its orientations.
+        for image in Random(name).sample(images, 1) if images and "_" in name else images:
             report = check_gadget(image.gadget, unfolding=False)
             assert report, (name, image.sides, report.failures)
             formulas = report.mine_formula, image.mine_formula

@@ -20,7 +20,9 @@ def test_list_and_show(cli):
     assert {"and", "peek"} <= {gadget["name"] for gadget in listed} and all(gadget["ok"] for gadget in listed)
     assert "c = a & b" in cli("gadget", "list").out
     assert parse_gadget(cli("gadget", "show", "tri:AND").out).grid.name == "tri"
-    assert cli("gadget", "show", "curve-1", "--json").json["found"].startswith("minesmith gadget find")
+    assert (
+        cli("gadget", "show", "curve_nw_p00_w0", "--json").json["found"].startswith("minesmith gadget find")
+    )
     missing = cli("gadget", "show", "nand")
     assert missing.status == 2 and "no such file" in missing.err and "junction" in missing.err
 

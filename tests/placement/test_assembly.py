@@ -160,7 +160,7 @@ def test_what_the_first_examples_imported_still_works():
     from minesmith.placement.finish.stock import bulk
 
     standard = standard_for(grid_named("square"))
-    piece = piece_of(catalogue("square", variants=True)["splitter-4"])
+    piece = piece_of(catalogue("square", variants=True)["splitter_nsw_p000_w1"])
     images = {
         (turns, mirror): image
         for (turns, mirror), image in zip(standard.symmetries, piece.orientations(), strict=True)

@@ -25,7 +25,7 @@ def turned(grid, name, turns=1):
     """A catalogue gadget as a user's own, off the lattice's axes on the hex and tri grids."""
     assembly = Assembly(grid)
     return assembly.gadget(
-        f"my-{name.partition('-')[0]}", assembly.place(name, (0, 0), turns=turns, mirror=True)
+        f"my-{name.partition('_')[0]}", assembly.place(name, (0, 0), turns=turns, mirror=True)
     )
 
 
