@@ -206,7 +206,7 @@ def _as_instance(kind: type, value: Any) -> Any:
 
 
 def _gadget(name: str) -> object:
-    from minesmith.gadgets.lookup import gadget_named
+    from minesmith.tiles.named import gadget_named
 
     return gadget_named(name)
 

@@ -1,18 +1,66 @@
-"""The picture that a name stands for in a tile set: a tile, or a diagram of tiles."""
+"""The gadget that a user's word names: a file, one of the catalogue, a tile or a diagram of tiles."""
 
+import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from minesmith.gadgets.catalogue import catalogue
+from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.from_rows import framed
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.solved import from_patterns
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.named import rule_named
+from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
+from minesmith.support.reading import PathLike, suffix_of
 from minesmith.tiles.blocks import MATRIX_BLOCKS, Blocks
 from minesmith.tiles.diagrams import Diagram, port_slot
 from minesmith.tiles.files import read_tiles
+from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import KINDS, Tile, TileSet, ports_on
+
+
+def gadget_named(
+    word: str,
+    *,
+    grid: str | None = None,
+    rules: Rule | PathLike | None = None,
+    dot: str | None = None,
+    rim: str | None = None,
+) -> Gadget:
+    """The gadget in a file, or else the kit's `and` or `hex:and`. The options are `read_gadget`'s."""
+    if suffix_of(word) == ".tile":
+        return read_tile(Path(word), grid, rules)
+    match = re.fullmatch(rf"(?:({'|'.join(BUILT_IN_GRIDS)}):)?(\w[\w-]*)", word.lower())
+    if not match or (os.path.exists(word) and not os.path.isdir(word)):
+        return read_gadget(word, grid=grid, rules=rules, dot=dot, rim=rim)
+    rule = rule_named(rules, match[1] or grid)
+    if (gadget := shipped_gadget(rule, match[2])) is None:
+        game = rule.grid.name if rule.is_plain else rule.name
+        names = ", ".join(shipped_gadgets(rule))
+        advice = f"choose from {names}" if names else "the kit has none"
+        raise InputError(f"no such file, and no such {game} gadget: {advice}", word)
+    return gadget
+
+
+def shipped_gadgets(rule: Rule, variants: bool = False) -> Mapping[str, Gadget]:
+    """The kit's gadgets for a grid and rule: its catalogue, or else its tiles."""
+    if rule.is_plain and (gadgets := catalogue(rule.grid, variants=variants)):
+        return gadgets
+    return {tile.name: tile.gadget for tile in tile_set.tiles} if (tile_set := shipped_tiles(rule)) else {}
+
+
+def shipped_gadget(rule: Rule, name: str) -> Gadget | None:
+    """The gadget of this name in the catalogue, or else in the tile set."""
+    if rule.is_plain and name in (gadgets := catalogue(rule.grid, variants=True)):
+        return gadgets[name]
+    if name.partition("-")[0] in KINDS and (tile_set := shipped_tiles(rule)):
+        return block_named(tile_set, name)
+    return None
 
 
 def block_named(tile_set: TileSet, name: str) -> Gadget | None:
@@ -32,9 +80,9 @@ def block_named(tile_set: TileSet, name: str) -> Gadget | None:
     return block.gadget if isinstance(block, Tile) else _diagram_gadget(block)
 
 
-def read_tile(path: Path) -> Gadget:
+def read_tile(path: Path, grid: str | None = None, rules: Rule | PathLike | None = None) -> Gadget:
     """The picture in a file `DIR/tiles/NAME.tile`, which has a meaning only within its set."""
-    for tile in read_tiles(path.absolute().parent.parent).tiles:
+    for tile in read_tiles(path.absolute().parent.parent, grid, rules).tiles:
         if tile.name == path.stem:
             return tile.gadget
     raise InputError("its tile set does not list this tile", str(path))

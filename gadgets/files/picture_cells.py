@@ -35,9 +35,6 @@ def meanings(text: PictureText, rule: Rule, dot: str | None, name: str) -> dict[
     known = {word: meaning for word, meaning in found.items() if not isinstance(meaning, str)}
     known |= _borrowed_letters(text, known)
     faults = {word: cause for word, cause in found.items() if isinstance(cause, str)}
-    for word, meaning in known.items() if rule.counts_neighbours else ():
-        if isinstance(meaning, int) and BLANK > meaning > rule.grid.degree:
-            faults[word] = _too_large(rule)
     for row in text.rows if faults else ():
         for word, column in zip(row.words, row.columns, strict=True):
             if word in faults:
@@ -54,10 +51,6 @@ def meanings(text: PictureText, rule: Rule, dot: str | None, name: str) -> dict[
     return {word: cases.get(m, m) if isinstance(m, Label) else m for word, m in known.items()}
 
 
-def _too_large(rule: Rule) -> str:
-    return f"is more than the {rule.grid.degree} neighbours of a cell on the {rule.grid.name} grid"
-
-
 def _own_meaning(word: str, rule: Rule) -> Meaning | str:
     """A word's meaning on its own, or why it has none."""
     if word in _SYMBOLS:
@@ -67,13 +60,11 @@ def _own_meaning(word: str, rule: Rule) -> Meaning | str:
     bare = unicodedata.normalize("NFKC", bare)
     if re.fullmatch(r"\d{1,8}(\+\d{1,8})*", bare) and not marks:
         code = rule.clue_code("+".join(str(int(number)) for number in bare.split("+")))
-        if code is None:
-            return (
-                _too_large(rule)
-                if rule.counts_neighbours and "+" not in bare
-                else f"is no clue of the rule {rule.name}"
-            )
-        return code
+        if code is not None and any(code in codes for codes in rule.clue_sets):
+            return code
+        if rule.counts_neighbours and "+" not in bare:
+            return f"is more than the {rule.grid.degree} neighbours of a cell on the {rule.grid.name} grid"
+        return f"is no clue of the rule {rule.name}"
     if marks < 2 and LETTER.fullmatch(bare):
         return Label(bare, bool(marks))
     return (

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 
 from minesmith.commands import gadget_find
-from minesmith.commands.common import GRID_HELP, Outcome, add_grid, grid_argument
+from minesmith.commands.common import GRID_HELP, RULES_HELP, Outcome, add_grid, add_rules, grid_argument
 from minesmith.commands.gadget_summary import (
     COLUMNS,
     gadget_data,
@@ -14,21 +14,21 @@ from minesmith.commands.gadget_summary import (
     table_row,
 )
 from minesmith.commands.solver_options import add_seconds
-from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import RIMS, gadget_text
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.lookup import gadget_named
+from minesmith.grids.rules.named import rule_named
 from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.support.errors import InputError
 from minesmith.support.writing import write_file
+from minesmith.tiles.named import gadget_named, shipped_gadgets
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "examples:\n  minesmith gadget list --grid hex\n  minesmith gadget check mine.gadget"
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
     for name, summary, configure_action, act in (
-        ("list", "tabulate a grid's catalogue", _configure_list, _list),
+        ("list", "tabulate the kit's gadgets for a grid and rule", _configure_list, _list),
         ("show", "print a gadget in the .gadget format", _configure_show, _show),
         ("check", "prove or refute each property of a gadget", _configure_check, _check),
         ("find", "search for a gadget with a given relation", gadget_find.configure, gadget_find.run),
@@ -46,11 +46,18 @@ def run(args: argparse.Namespace) -> Outcome:
 def _configure_list(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  minesmith gadget list --grid tri"
     add_grid(parser)
+    add_rules(parser)
     parser.add_argument("--variants", action="store_true", help="add the placer's stock of variants")
 
 
 def _list(args: argparse.Namespace) -> Outcome:
-    reports = [check_gadget(gadget) for gadget in catalogue(args.grid, variants=args.variants).values()]
+    rule = rule_named(args.rules, args.grid)
+    if not (gadgets := shipped_gadgets(rule, args.variants)):
+        advice = "`gadget find` searches for one, and `prove` for a whole set"
+        raise InputError(
+            f"the kit has no gadgets for the rule {rule.name} on the {rule.grid.name} grid: {advice}"
+        )
+    reports = [check_gadget(gadget) for gadget in gadgets.values()]
     table = side_by_side(list(zip(COLUMNS, *map(table_row, reports), strict=True)))
     return Outcome({"gadgets": [*map(report_data, reports)]}, "\n".join(table), int(not all(reports)))
 
@@ -59,6 +66,7 @@ def _add_gadget(parser: argparse.ArgumentParser, nargs: str | None = None) -> No
     meaning = "a file, - for standard input, or a name from the catalogue"
     parser.add_argument("gadget", metavar="GADGET", nargs=nargs, help=meaning)
     parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: the header's, or square")
+    parser.add_argument("--rules", help=f"{RULES_HELP}; default: the header's, or plain")
     parser.add_argument("--dot", type=str.lower, choices=DOT_MEANINGS, help="what . means")
     parser.add_argument(
         "--rim", type=str.lower, choices=RIMS, help="open: the outermost numbers count unknown mines outside"
@@ -66,7 +74,7 @@ def _add_gadget(parser: argparse.ArgumentParser, nargs: str | None = None) -> No
 
 
 def _gadget(argument: str, args: argparse.Namespace) -> Gadget:
-    return gadget_named(argument, grid=args.grid, dot=args.dot, rim=args.rim)
+    return gadget_named(argument, grid=args.grid, rules=args.rules, dot=args.dot, rim=args.rim)
 
 
 def _configure_show(parser: argparse.ArgumentParser) -> None:

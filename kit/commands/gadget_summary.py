@@ -33,6 +33,7 @@ def gadget_data(gadget: Gadget) -> dict[str, Any]:
     return {
         "name": gadget.name,
         "grid": gadget.grid.name,
+        "rules": gadget.rule.name,
         "width": bounds.width,
         "height": bounds.height,
         "covered": len(gadget.covered),
@@ -69,6 +70,7 @@ def report_data(report: GadgetReport) -> dict[str, Any]:
         "rows": report.relation.rows,
         "layouts": exact_text(report.layouts) if report.counted else None,
         "mine_formula": report.mine_formula,
+        "assumed": _assumed(report.gadget),
         "good_for": report.good_for,
         "checks": [
             check._asdict() | {"counterexample": example(check.counterexample)} for check in report.checks
@@ -86,7 +88,7 @@ def table_row(report: GadgetReport) -> tuple[str, ...]:
         str(data["covered"]),
         str(data["flags"]),
         formula_text(formula, report.relation.ports) if formula else "-",
-        "yes" if report["unfolding"].ok else "no",
+        {True: "yes", False: "no", None: "-"}[report["unfolding"].ok],
     )
 
 
@@ -97,12 +99,12 @@ def side_by_side(columns: Sequence[Sequence[str]], gap: str = "  ") -> list[str]
 
 def report_text(report: GadgetReport) -> str:
     gadget, data = report.gadget, gadget_data(report.gadget)
+    rules = "" if gadget.rule.is_plain else f", rules {gadget.rule.name}"
     lines = [
-        f"{gadget.name}: {gadget.grid.name} grid, {data['width']}x{data['height']}, "
+        f"{gadget.name}: {gadget.grid.name} grid{rules}, {data['width']}x{data['height']}, "
         f"{data['covered']:,} covered, {data['flags']:,} flagged"
     ]
-    if gadget.notes.get("rim") == "open":
-        lines.append("The rim is open: its numbers may count any mines outside the picture.")
+    lines += textwrap.wrap(_assumed(gadget), _TERMINAL_WIDTH)
     for check in report.checks:
         head = f"{_verdict(check):6}{check.name}".ljust(_INDENT)
         lines += textwrap.wrap(
@@ -118,6 +120,19 @@ def report_text(report: GadgetReport) -> str:
         lacks = any(not check.ok for check in report.checks if check.name != "unfolding")
         verdict = "The gadget has what is required." if lacks else "The gadget is right."
     return "\n".join([*lines, "", verdict, *textwrap.wrap(_fitness(report), _TERMINAL_WIDTH)])
+
+
+def _assumed(gadget: Gadget) -> str:
+    """What the checker takes to lie beyond the picture."""
+    wired = [port.name for port in gadget.ports if port.wire]
+    wires = f"the wires of {', '.join(wired)} are" if len(wired) > 1 else f"the wire of {''.join(wired)} is"
+    if gadget.has_open_rim:
+        rim = "The rim is open: its numbers may count any mines outside the picture."
+        return f"{rim} There, {wires} assumed to go on straight." if wired else rim
+    field = f"the background `{gadget.background}`" if gadget.background.has_flags else "open cells"
+    if not wired:
+        return f"Beyond the picture, nothing but {field} is assumed."
+    return f"Beyond the picture, {wires} assumed to go on straight, through {field}."
 
 
 def _fitness(report: GadgetReport) -> str:

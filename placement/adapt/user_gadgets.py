@@ -1,21 +1,23 @@
 """A user's own gadgets in place of the catalogue's."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from minesmith.gadgets.catalogue import catalogue, stock_gadgets
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
+from minesmith.gadgets.files.gadget_file import parse_gadget
 from minesmith.gadgets.files.picture_text import split_picture
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.piece import piece_of
-from minesmith.grids.rule import PLAIN, Rule
+from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.placement.adapt.families import FAMILIES, family_of
-from minesmith.placement.adapt.wrapping import wrapped
+from minesmith.placement.adapt.wrapping import SECONDS, wrapped
 from minesmith.placement.finish.stock import Stock
+from minesmith.placement.manual.wiring import RoutingTerms
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike, display_name, read_text
@@ -37,39 +39,44 @@ def gadget_files(folder: PathLike) -> list[Path]:
     raise InputError("this folder holds no .gadget file, and no .txt picture", str(folder))
 
 
-def read_for(path: Path, rule: Rule) -> Gadget:
-    """A gadget of a folder. A picture is for this rule unless its header names another grid or rule."""
+def _read_for(path: Path, rule: Rule) -> Gadget:
+    """A pasted picture is for this grid and rule. A `.gadget` file is for those that its header gives."""
     text, name = read_text(path), display_name(path)
-    header = split_picture(text, name).header
-    grid = header["grid"].value.lower() if "grid" in header else None
-    if (
-        grid is None
-        and path.suffix.lower() == ".gadget"
-        and rule.is_plain
-        or grid not in (None, rule.grid.name)
-    ):
+    header = {key: entry.value.lower() for key, entry in split_picture(text, name).header.items()}
+    is_pasted = path.suffix.lower() != ".gadget"
+    if header.get("grid", rule.grid.name if is_pasted else SQUARE.name) != rule.grid.name:
         return parse_gadget(text, name)
-    rules = header["rules"].value.lower() if "rules" in header else PLAIN if "format" in header else rule.name
-    return parse_gadget(text, name, grid=rule.grid, rules=rule if rules == rule.name else None)
+    is_for_rule = header.get("rules", rule.name if is_pasted else PLAIN) == rule.name
+    return parse_gadget(text, name, grid=rule.grid, rules=rule if is_for_rule else None)
+
+
+def gadgets_for(folder: PathLike, rule: Rule) -> dict[Path, Gadget]:
+    """Those of a folder's gadgets that are for one grid and rule, in the order of their names."""
+
+    def game(one: Rule) -> str:
+        return one.grid.name if one.is_plain else f"{one.grid.name} under {one.name}"
+
+    gadgets = {path: _read_for(path, rule) for path in gadget_files(folder)}
+    if not (own := {path: gadget for path, gadget in gadgets.items() if gadget.rule.is_same_game(rule)}):
+        others = " and ".join(sorted({game(gadget.rule) for gadget in gadgets.values()}))
+        raise InputError(f"no gadget here is for {game(rule)}, only for {others}", str(folder))
+    return own
 
 
 def read_gadgets(folder: PathLike, grid: Grid | str = "square") -> list[Gadget]:
-    """The checked gadgets for one grid among a folder's files, in the order of their names."""
-    grid = grid_named(grid)
-    gadgets = {path: read_gadget(path) for path in gadget_files(folder)}
-    if all(gadget.grid != grid for gadget in gadgets.values()):
-        others = " and ".join(sorted({gadget.grid.name for gadget in gadgets.values()}))
-        raise InputError(f"no gadget here is for the {grid.name} grid, only for {others}", str(folder))
-    return [
-        check_gadget(gadget, unfolding=False).require(str(path))
-        for path, gadget in gadgets.items()
-        if gadget.grid == grid
-    ]
+    """A folder's gadgets for one grid and the plain rule, each checked for every property."""
+    gadgets = gadgets_for(folder, plain_rule(grid_named(grid)))
+    return [check_gadget(gadget, unfolding=False).require(str(path)) for path, gadget in gadgets.items()]
 
 
-def stock_with(grid: Grid, gadgets: Sequence[Gadget] = (), unfolding: bool = False) -> Stock:
-    """The catalogue's stock, but that the families of these gadgets have only them."""
-    stock = Stock([], unfolding)
+def stock_with(
+    grid: Grid, gadgets: Sequence[Gadget] = (), unfolding: bool = False, seconds: float = SECONDS
+) -> Stock:
+    """The catalogue's stock, but that the families of these gadgets have only them.
+
+    Leading their wires to the lattice may take so many `seconds`.
+    """
+    stock, terms = Stock([], unfolding), RoutingTerms(unfolding, time.monotonic() + seconds)
     members: dict[str, list[Gadget]] = {}
     for gadget in gadgets:
         gadget = _checked(gadget, grid, unfolding)
@@ -80,7 +87,7 @@ def stock_with(grid: Grid, gadgets: Sequence[Gadget] = (), unfolding: bool = Fal
         if piece := piece_of(gadget):
             stock.add(piece)
     for family, own in members.items():
-        _complete(stock, family, own, unfolding)
+        _complete(stock, family, own, terms)
     # A clause is an AND with a tied output, and would take its place.
     replaced = {*members, *["clause"] * ("and" in members)}
     for gadget in stock_gadgets(grid, unfolding):
@@ -110,14 +117,14 @@ def _refuse_unless_copied(gadget: Gadget) -> None:
     warn(cause)
 
 
-def _complete(stock: Stock, family: str, gadgets: list[Gadget], unfolding: bool) -> None:
+def _complete(stock: Stock, family: str, gadgets: list[Gadget], terms: RoutingTerms) -> None:
     """Add wrapped gadgets until the stock has all that the placer needs of their family."""
     for requirements in FAMILIES[family]:
         if any(requirement.met_by(stock) for requirement in requirements):
             continue
-        piece = next(filter(None, (wrapped(gadget, requirements, unfolding) for gadget in gadgets)), None)
+        piece = next(filter(None, (wrapped(gadget, requirements, terms) for gadget in gadgets)), None)
         if piece is None:
-            fault = "unfolds from one click" if unfolding else "fits the lattice"
+            fault = "unfolds from one click" if terms.unfolding else "fits the lattice"
             raise InputError(
                 f"no way was found to lead the wires of gadget {gadgets[0].name} so that it {fault}"
             )

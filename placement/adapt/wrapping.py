@@ -1,5 +1,6 @@
 """Leading a gadget's wires to the lattice, so that the placer can use it with its ports on other sides."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import cached_property, partial
@@ -22,9 +23,12 @@ from minesmith.placement.manual.flood import Flood, RoutingArea, Tip
 from minesmith.placement.manual.geometry import heading
 from minesmith.placement.manual.moves import WireMoves, moves_on
 from minesmith.placement.manual.nets import End, Link
-from minesmith.placement.manual.wiring import OpenPort, Unroutable, axis_head, wire_up
+from minesmith.placement.manual.wiring import OpenPort, RoutingTerms, Unroutable, axis_head, wire_up
+from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
 
+# For all of a folder's gadgets.
+SECONDS = 300
 # The smallest of so many wrappings is taken, and the search ends after so many attempts.
 _COMPARED = 6
 _MAX_ATTEMPTS = 40
@@ -50,29 +54,24 @@ class Wrapping(NamedTuple):
     gadget: Gadget
 
 
-def wrapped(gadget: Gadget, requirements: Sequence[Requirement], unfolding: bool) -> Piece | None:
+def wrapped(gadget: Gadget, requirements: Sequence[Requirement], terms: RoutingTerms) -> Piece | None:
     """A small piece that holds a gadget and meets one of the requirements, if the search finds one."""
-    pieces = (wrapping.piece for wrapping in wrappings(gadget, requirements, unfolding))
+    pieces = (wrapping.piece for wrapping in wrappings(gadget, requirements, terms))
     return min(islice(pieces, _COMPARED), key=bulk, default=None)
 
 
-def wrappings(
-    gadget: Gadget, requirements: Sequence[Requirement], unfolding: bool = False
-) -> Iterator[Wrapping]:
+def wrappings(gadget: Gadget, requirements: Sequence[Requirement], terms: RoutingTerms) -> Iterator[Wrapping]:
     """Wrappings that meet one of the requirements, those that promise to be small first."""
-    poses = _poses(gadget, body_of(gadget), requirements, moves_on(gadget.grid, unfolding))
-    for wrapping in _attempts(poses, unfolding):
-        if any(requirement.met_by(Stock([wrapping.piece], unfolding)) for requirement in requirements):
+    for wrapping in _attempts(gadget, body_of(gadget), requirements, terms):
+        if any(one.met_by(Stock([wrapping.piece], terms.unfolding)) for one in requirements):
             yield wrapping
 
 
-def unbalanced_wrappings(gadget: Gadget, requirement: Requirement) -> Iterator[Wrapping]:
+def unbalanced_wrappings(gadget: Gadget, requirement: Requirement, terms: RoutingTerms) -> Iterator[Wrapping]:
     """Wrappings with the sides and phases that are required, whatever their mine counts."""
     body = body_of(gadget)
     uncounted = _UncountedBody(**{field.name: getattr(body, field.name) for field in fields(body)})
-    return _attempts(
-        _poses(gadget, uncounted, [requirement._replace(weights=None)], moves_on(gadget.grid, False)), False
-    )
+    return _attempts(gadget, uncounted, [requirement._replace(weights=None)], terms)
 
 
 class _UncountedBody(Body):
@@ -83,19 +82,27 @@ class _UncountedBody(Body):
         return (0,) * (1 + len(self.ports))
 
 
-def _attempts(poses: Sequence[_PosedGadget], unfolding: bool) -> Iterator[Wrapping]:
+def _attempts(
+    gadget: Gadget, body: Body, requirements: Sequence[Requirement], terms: RoutingTerms
+) -> Iterator[Wrapping]:
     progress = Progress("leading a gadget's wires to the lattice")
-    for attempt, pose in enumerate(poses[:_MAX_ATTEMPTS], 1):
-        progress.update(f"{pose.image.name}, attempt {attempt}")
-        if (wrapping := _wrapping_for(pose, unfolding)) is not None:
-            yield wrapping
+    try:
+        for attempt, pose in enumerate(_poses(gadget, body, requirements, terms)[:_MAX_ATTEMPTS], 1):
+            progress.update(f"{gadget.name}, attempt {attempt}")
+            if (wrapping := _wrapping_for(pose, terms)) is not None:
+                yield wrapping
+    except TimeoutError:
+        advice = "a gadget whose wires lie on the axes through its centre needs less routing, or none"
+        raise LimitError(
+            f"the time ran out while the wires of gadget {gadget.name} were routed: {advice}"
+        ) from None
 
 
 def _poses(
-    gadget: Gadget, body: Body, requirements: Sequence[Requirement], moves: WireMoves
+    gadget: Gadget, body: Body, requirements: Sequence[Requirement], terms: RoutingTerms
 ) -> list[_PosedGadget]:
     """The likeliest first, judged by what their wires would cost if nothing were in the way."""
-    standard = standard_for(gadget.grid)
+    standard, moves = standard_for(gadget.grid), moves_on(gadget.grid, terms.unfolding)
     images = list(body.images())
     reach = max(standard.box_around([cell for image in images for cell in image.halo])) + _OFF_CENTRE + _ROOM
     floods = [_flood_from(moves, side, reach) for side in range(4)]
@@ -106,6 +113,8 @@ def _poses(
     ]
     poses = []
     for image in images:
+        if time.monotonic() > terms.deadline:
+            raise TimeoutError
         ring = _clockwise(image)
         cast = [
             (requirement, role)
@@ -166,7 +175,7 @@ def _planar(ring: list[int], role: Role, requirement: Requirement) -> bool:
     return sides[first:] + sides[:first] == sorted(sides)
 
 
-def _wrapping_for(pose: _PosedGadget, unfolding: bool) -> Wrapping | None:
+def _wrapping_for(pose: _PosedGadget, terms: RoutingTerms) -> Wrapping | None:
     body, requirement, role = pose.image.mapped(partial(plus, pose.offset)), pose.requirement, pose.role
     bodies, links = [body], []
     for port in sorted(set(range(len(body.ports))) - set(role.ports)):
@@ -184,7 +193,7 @@ def _wrapping_for(pose: _PosedGadget, unfolding: bool) -> Wrapping | None:
     )
     openings = [OpenPort(End(0, port, negated), *rest) for port, negated, *rest in demands]
     try:
-        wired = wire_up(bodies, links, openings, unfolding=unfolding)
+        wired = wire_up(bodies, links, openings, terms=terms)
     except Unroutable:
         return None
     ports = {body.ports[opening.end.port]: wired.signal(opening.end) for opening in openings}

@@ -1,8 +1,9 @@
 """Routing all the wires between placed bodies, and cancelling each net's weight."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from math import dist
+from math import dist, inf
 from typing import NamedTuple
 
 from minesmith.gadgets.motions import motion
@@ -13,7 +14,7 @@ from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.bodies import Body
 from minesmith.placement.manual.geometry import halo, joint
-from minesmith.placement.manual.moves import WireMoves, moves_on
+from minesmith.placement.manual.moves import moves_on
 from minesmith.placement.manual.nets import End, Form, Link, WiredBody, mine_count, parts_of, port_name
 from minesmith.placement.manual.router import Destination, Route, route
 from minesmith.support.errors import InputError
@@ -35,6 +36,16 @@ class OpenPort(NamedTuple):
     # With a side: the level of the wire when the port is 0, and the weight that its net must have.
     phase: int | None = None
     weight: int | None = None
+
+
+class RoutingTerms(NamedTuple):
+    """Whether wires must unfold from one click, and the `time.monotonic()` at which routing is given up."""
+
+    unfolding: bool = False
+    deadline: float = inf
+
+
+_ANY_WIRES = RoutingTerms()
 
 
 class LiveWire(NamedTuple):
@@ -127,10 +138,10 @@ def wire_up(
     links: Sequence[Link],
     openings: Sequence[OpenPort] = (),
     centre: Cell = (0, 0),
-    unfolding: bool = False,
+    terms: RoutingTerms = _ANY_WIRES,
 ) -> Wired:
     """Every port must be on one link or opening. A net that has no opening gets the weight 0."""
-    wiring = _Rerouter(bodies, parts_of(bodies, links), moves_on(bodies[0].grid, unfolding))
+    wiring = _Rerouter(bodies, parts_of(bodies, links), terms)
     for link in links:
         wiring.add_link(link)
     exits = [wiring.add_opening(opening, centre) for opening in openings]
@@ -153,7 +164,7 @@ def wire_what_fits(
     """
     parts, failed = parts_of(bodies, links), dict[Link, str]()
     while True:
-        wiring = _Rerouter(bodies, parts, moves_on(bodies[0].grid, False))
+        wiring = _Rerouter(bodies, parts, _ANY_WIRES)
         for link in links:
             if link not in failed:
                 wiring.add_link(link)
@@ -171,9 +182,9 @@ def wire_what_fits(
 class _Rerouter:
     """Rip-up and reroute for the wires between some bodies."""
 
-    def __init__(self, bodies: Sequence[Body], parts: list[WiredBody], moves: WireMoves) -> None:
-        self._bodies, self.parts, self._moves = bodies, parts, moves
-        self._grid = bodies[0].grid
+    def __init__(self, bodies: Sequence[Body], parts: list[WiredBody], terms: RoutingTerms) -> None:
+        self._bodies, self.parts, self._grid = bodies, parts, bodies[0].grid
+        self._moves, self._deadline = moves_on(self._grid, terms.unfolding), terms.deadline
         self._fixed = {cell for body in bodies for cell in body.halo}
         self._frame = Rectangle.around(self._fixed)
         self._wires: list[_WireToRoute] = []
@@ -266,6 +277,8 @@ class _Rerouter:
             [*ends, self._frame.corner, (self._frame.right - 1, self._frame.bottom - 1)]
         ).grown_by_steps(self._grid, 2 * _MARGIN)
         for area in (near, far):
+            if time.monotonic() > self._deadline:
+                raise TimeoutError
             if (moves := route(self._moves, area, blocked, wire.start.head, goal)) is not None:
                 wire.take(moves)
                 return True

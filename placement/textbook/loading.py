@@ -26,11 +26,12 @@ def load_tiles(
     gadgets: PathLike | None = None,
     numbers: Numbers | None = None,
     source: TileSource = shipped_tiles,
+    seconds: float | None = None,
 ) -> TileSet:
     """The set `tiles`, or else the one from `source`, with the folder `gadgets` in it. It is not checked yet.
 
     Given tiles bring their own grid, rule and numbers. They are refused if `grid` or `rules` names another,
-    and are held to `numbers` instead of their own.
+    and are held to `numbers` instead of their own. `seconds` limits the routing of the gadgets' wires.
     """
     wanted = None if numbers is None else parse_numbers(numbers)
     if tiles is None:
@@ -43,9 +44,10 @@ def load_tiles(
         tile_set = replace(tile_set, numbers=wanted)
     if gadgets is None:
         return tile_set
+    from minesmith.placement.adapt.wrapping import SECONDS
     from minesmith.placement.textbook.wrapping import tiles_with_gadgets
 
-    return tiles_with_gadgets(tile_set, gadgets)
+    return tiles_with_gadgets(tile_set, gadgets, SECONDS if seconds is None else seconds)
 
 
 def _from_source(source: TileSource, rule: Rule, numbers: frozenset[int] | None) -> TileSet:

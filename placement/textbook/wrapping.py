@@ -1,5 +1,6 @@
 """A user's gadgets, wrapped into tiles that take the place of the kit's."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -13,11 +14,12 @@ from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, has_standard, s
 from minesmith.grids.rule import Rule, plain_rule
 from minesmith.grids.tiling import Grid
 from minesmith.placement.adapt.families import Requirement, family_of, roles
-from minesmith.placement.adapt.user_gadgets import gadget_files, read_for
-from minesmith.placement.adapt.wrapping import unbalanced_wrappings, wrappings
+from minesmith.placement.adapt.user_gadgets import gadgets_for
+from minesmith.placement.adapt.wrapping import SECONDS, unbalanced_wrappings, wrappings
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.finish.stock import SideRelation
 from minesmith.placement.manual.bodies import body_of
+from minesmith.placement.manual.wiring import RoutingTerms
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
@@ -49,11 +51,12 @@ _BASIC_CHECKS = ("relation", "ports")
 _PERIODS = 4
 
 
-def tiles_with_gadgets(tile_set: TileSet, folder: PathLike) -> TileSet:
+def tiles_with_gadgets(tile_set: TileSet, folder: PathLike, seconds: float = SECONDS) -> TileSet:
     """A set in which the gadgets in a folder stand in for the tiles of their kinds. It is not checked yet.
 
     Gadgets that fit the set's wires as they are only get more wire. Any others must be on the catalogue's
     wire: the router leads them to a tile's sides, with ballast, and the other tiles are then the catalogue's.
+    That may take so many `seconds`.
     """
     grid = tile_set.grid
     gadgets = _read(folder, tile_set.rule)
@@ -66,7 +69,8 @@ def tiles_with_gadgets(tile_set: TileSet, folder: PathLike) -> TileSet:
     else:
         if not can_be_routed or all(len({len(case.mines) for case in tile.cases}) == 1 for tile in own):
             return _replaced(larger, own)
-    return replace(_routed(grid, gadgets, folder), numbers=tile_set.numbers)
+    terms = RoutingTerms(deadline=time.monotonic() + seconds)
+    return replace(_routed(grid, gadgets, folder, terms), numbers=tile_set.numbers)
 
 
 def _replaced(tile_set: TileSet, own: Sequence[Tile]) -> TileSet:
@@ -83,18 +87,12 @@ def _replaced(tile_set: TileSet, own: Sequence[Tile]) -> TileSet:
 def _read(folder: PathLike, rule: Rule) -> list[Gadget]:
     """A folder's gadgets for one grid and rule, each with the relation that its numbers force."""
     gadgets = []
-    for path in gadget_files(folder):
-        gadget = read_for(path, rule)
-        if gadget.rule.is_same_game(rule):
-            report = check_gadget(gadget, unfolding=False)
-            for check in report.checks:
-                if check.name in _BASIC_CHECKS and check.ok is False:
-                    raise UnsoundTile(flaw_of(gadget.name, SOUND, check, gadget.bounds), str(path))
-            gadgets.append(replace(gadget, relation=report.relation))
-    if not gadgets:
-        raise InputError(
-            f"no gadget here is for the {rule.grid.name} grid and the rule {rule.name}", str(folder)
-        )
+    for path, gadget in gadgets_for(folder, rule).items():
+        report = check_gadget(gadget, unfolding=False)
+        for check in report.checks:
+            if check.name in _BASIC_CHECKS and check.ok is False:
+                raise UnsoundTile(flaw_of(gadget.name, SOUND, check, gadget.bounds), str(path))
+        gadgets.append(replace(gadget, relation=report.relation))
     return gadgets
 
 
@@ -105,7 +103,7 @@ def _is_on_catalogue_wire(gadget: Gadget) -> bool:
         return False
 
 
-def _routed(grid: Grid, gadgets: Sequence[Gadget], folder: PathLike) -> TileSet:
+def _routed(grid: Grid, gadgets: Sequence[Gadget], folder: PathLike, terms: RoutingTerms) -> TileSet:
     own: dict[str, Gadget] = {}
     for gadget in gadgets:
         kind = _kind_of(gadget)
@@ -115,9 +113,9 @@ def _routed(grid: Grid, gadgets: Sequence[Gadget], folder: PathLike) -> TileSet:
             warn(f"gadget {gadget.name} is left out, since {own[kind].name} is the {kind}")
     if not own:
         raise InputError("no gadget here can stand in for a tile", str(folder))
-    led = [_led(gadget, kind, sides) for kind, gadget in own.items() for sides in _SIDES[kind]]
+    led = [_led(gadget, kind, sides, terms) for kind, gadget in own.items() for sides in _SIDES[kind]]
     others = [kind for kind in _SIDES if kind not in (*own, *_COMPOSED)]
-    led += [_from_catalogue(grid, kind, sides) for kind in others for sides in _SIDES[kind]]
+    led += [_from_catalogue(grid, kind, sides, terms) for kind in others for sides in _SIDES[kind]]
     wires, tiles = fitted(_catalogue_wires(grid), led)
     return TileSet(wires.frame, (*wires.tiles, *tiles))
 
@@ -134,25 +132,25 @@ def _kind_of(gadget: Gadget) -> str | None:
     return family if family in _SIDES else None
 
 
-def _led(gadget: Gadget, kind: str, sides: tuple[int, ...]) -> Gadget:
+def _led(gadget: Gadget, kind: str, sides: tuple[int, ...], terms: RoutingTerms) -> Gadget:
     """The gadget with its wires led to these sides in phase, and balanced if ballast can do that."""
     zeros = (0,) * len(sides)
     requirement = Requirement(_relation(kind, sides), zeros, zeros)
     # A constant has one row, and so one count. Ballast cancels only a count that is affine in the ports.
     if kind != "constant" and check_gadget(gadget, unfolding=False).mine_formula is not None:
-        for wrapping in wrappings(gadget, [requirement]):
+        for wrapping in wrappings(gadget, [requirement], terms):
             return wrapping.gadget
-    for wrapping in unbalanced_wrappings(gadget, requirement):
+    for wrapping in unbalanced_wrappings(gadget, requirement, terms):
         return wrapping.gadget
     raise MinesmithError(f"no way was found to lead the wires of gadget {gadget.name} to a tile's sides")
 
 
-def _from_catalogue(grid: Grid, kind: str, sides: tuple[int, ...]) -> Gadget:
+def _from_catalogue(grid: Grid, kind: str, sides: tuple[int, ...], terms: RoutingTerms) -> Gadget:
     """A balanced gadget with its wires on these sides in phase: one of the stock, or else one led there."""
     for piece, phases, weights in catalogue_stock(grid, False).matches(_relation(kind, sides)):
         if not any(phases) and len({sum(map(mul, weights, row)) for row in KINDS[kind]}) == 1:
             return piece.gadget
-    return _led(catalogue(grid)[kind], kind, sides)
+    return _led(catalogue(grid)[kind], kind, sides, terms)
 
 
 def _has_seams_between_periods(frame: TileFrame) -> bool:

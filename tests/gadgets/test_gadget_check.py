@@ -89,6 +89,14 @@ def test_right_gadgets_pass_with_their_relation_and_mine_count(text, relation, m
     assert report.require().relation == report.relation
 
 
+def test_cropped_wires_add_no_mines_unless_the_report_says_so():
+    # This wire is cut in the middle of two pairs, and just one of the two missing cells is a mine.
+    report = check_gadget(parse_gadget("1 1 1 1 1 1\nX 1 x X 1 x\n1 1 1 1 1 1"))
+    assert report["mine count"].detail == "constant: 2" and report.mine_formula == (2, 0, 0)
+    detail = check_gadget(catalogue("hex")["wire"])["mine count"].detail
+    assert detail.startswith("constant: 7, with 1 cell beyond the picture")
+
+
 def test_counterexamples_show_the_fault():
     coin = check_gadget(parse_gadget(WIRE_AND_COIN))["parsimony"].counterexample
     assert set(coin.cells) == coin.layouts[0] ^ coin.layouts[1] == {(2, 5), (3, 5)}

@@ -10,9 +10,10 @@ from minesmith.grids.tilings import GRIDS, SQUARE
 from minesmith.placement.adapt.families import family_of
 from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
 from minesmith.placement.manual.assembly import Assembly
+from minesmith.placement.textbook.loading import load_tiles
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.solve import solve
-from minesmith.support.errors import InputError
+from minesmith.support.errors import InputError, LimitError
 from minesmith.verifier.verify import verify
 
 # Its pp board has curves and splitters.
@@ -102,7 +103,7 @@ def test_a_pasted_inverter_is_known_by_its_wires_and_not_by_its_letters(tmp_path
 def test_a_folder_may_hold_several_grids(tmp_path):
     folder = folder_of(tmp_path, turned("hex", "and"), turned("square", "adder"))
     assert [gadget.name for gadget in read_gadgets(folder, "hex")] == ["my-and"]
-    with pytest.raises(InputError, match="no gadget here is for the tri grid, only for hex and square"):
+    with pytest.raises(InputError, match="no gadget here is for tri, only for hex and square"):
         read_gadgets(folder, "tri")
     with pytest.raises(InputError, match="for the hex grid, not square"):
         stock_with(SQUARE, read_gadgets(folder, "hex"))
@@ -137,6 +138,14 @@ def test_a_one_click_board_unfolds_through_a_users_gate(tmp_path):
     own = replace(catalogue(variants=True)["and_wes_p10x_unfolds"], name="my-and")
     made = reduce("count", "a & b", one_click=True, gadgets=folder_of(tmp_path, own))
     assert "my-and" in shapes_on(made) and made.manifest.start is not None
+
+
+def test_wrapping_has_a_time_limit(tmp_path):
+    (tmp_path / "my-and.gadget").write_text(AND)
+    with pytest.raises(LimitError, match="time ran out while the wires of gadget my-and"):
+        stock_with(SQUARE, read_gadgets(tmp_path), seconds=0)
+    with pytest.raises(LimitError, match="time ran out while the wires of gadget my-and"):
+        load_tiles(gadgets=tmp_path, seconds=0)
 
 
 def test_one_click_refuses_a_gadget_that_does_not_unfold():

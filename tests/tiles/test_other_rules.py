@@ -1,5 +1,4 @@
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from random import Random
 
@@ -7,11 +6,12 @@ import numpy as np
 import pytest
 from arrangements import assert_the_lemma_holds, layouts_of, random_arrangement
 from random_rules import random_rule_text
+from ruled_tiles import CHOICE, WHOLE_SETS, under
 from tile_samples import files_of, frozen_tiles
 
 from minesmith.checkers import tile_set as checker
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
-from minesmith.grids.background import EMPTY, Background, parse_background
+from minesmith.grids.background import EMPTY, parse_background
 from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import FLAG
@@ -25,43 +25,8 @@ from minesmith.tiles.lemma import check_tile, check_tiles
 from minesmith.tiles.refit import padded
 from minesmith.tiles.rim import blank_cells, check_rim, smallest_board
 from minesmith.tiles.stamping import stamp_tiles
-from minesmith.tiles.tile import Tile, TileSet, blank_tile, make_tile
+from minesmith.tiles.tile import Tile, blank_tile, make_tile
 
-CHOICE = "format: 1\nname: choice\nclue: {2 * count, 2 * count + 1}"
-HALVES = "format: 1\nname: halves\nclue: (count // 2, count % 2)"
-NO_CROWD = "format: 1\nname: no-crowd\nforbid: mine(0,0) and count > 7"
-
-
-def with_flags(*cells):
-    return Background(tuple("".join(".*"[(x, y) in cells] for x in range(12)) for y in range(12)))
-
-
-@cache
-def under(rule, background=EMPTY, collar=1):
-    """The frozen square tiles' mines under another rule, with the background wherever they leave it room."""
-    plain = frozen_tiles()
-    frame = replace(plain.frame, rule=rule, background=background, collar=collar)
-
-    def with_background(cells):
-        return frame.blank_flags - plain.frame.around(cells, 2)
-
-    wires = tuple({**dict.fromkeys(with_background(wire)), **wire} for wire in frame.wires)
-    frame = replace(frame, wires=wires)
-    tiles = []
-    for tile in plain.tiles:
-        extra = with_background([*tile.flags, *tile.covered, *tile.surroundings])
-        layouts = [extra.union(tile.flags, case.mines) for case in tile.cases]
-        tiles.append(make_tile(frame, tile.sides, layouts, tile.covered, tile.peeks, tile.name))
-    return TileSet(frame, tuple(tiles))
-
-
-WHOLE_SETS = {
-    "a choice of clues": lambda: under(parse_rules(CHOICE)),
-    "tuples": lambda: under(parse_rules(HALVES)),
-    "a forbidden pattern": lambda: under(parse_rules(NO_CROWD)),
-    "flags in the corners": lambda: under(parse_rules(CHOICE), with_flags((0, 0), (11, 0))),
-    "a flag that the wire opens": lambda: under(rule_named(), with_flags((0, 0), (0, 5))),
-}
 each_set = pytest.mark.parametrize("make", WHOLE_SETS.values(), ids=WHOLE_SETS)
 
 
