@@ -3,7 +3,7 @@ BIN := .venv/bin
 # A strict editable install lets mypy see every folder. It must be redone to pick up new files.
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict -e
 
-.PHONY: demo test
+.PHONY: demo test lean
 
 demo: $(BIN)/pip
 	$(INSTALL) .
@@ -20,6 +20,10 @@ test: $(BIN)/pip
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p minesmith
 	$(BIN)/pytest -q -n auto --durations 5
+
+lean: $(BIN)/pip
+	$(INSTALL) '.[test]'
+	tools/with_lean.sh $(BIN)/pytest -q --durations 5 tests/lean/kernel_checks.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -20,6 +20,7 @@ MAY_IMPORT = {
     "solver": "grids",
     "gadgets": "grids circuits solver",
     "tiles": "grids circuits solver gadgets",
+    "lean": "grids tiles",
     "placement": "grids circuits gadgets tiles",
     "reductions": "grids circuits manifests solver gadgets tiles placement",
     "verifier": "grids circuits manifests solver",

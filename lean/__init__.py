@@ -1,0 +1,1 @@
+"""Machine-checked theorems: a tile set as a Lake project, and what Lean's kernel makes of it."""
