@@ -1060,7 +1060,7 @@ class Argument:
         self.graph = graph
         self.claim = claim
         self.lines = lines
-        case_lists = [[], *(cases for _, cases in lines.take_all("cases"))]
+        case_lists: list[Any] = [[], *(cases for _, cases in lines.take_all("cases"))]
         size = sum(map(len, lines.file.lines)) + board.width * board.height
         self.reasoner = Reasoner(case_lists, BASE_ALLOWANCE + ALLOWANCE_PER_BYTE * size)
         # What stands for each literal of the graph: at first, itself.

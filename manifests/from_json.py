@@ -61,7 +61,7 @@ class ManifestDocument:
         with self._faults_placed():
             self._check_belongs(board)
             body = _typed(self._top, Body)
-            converted = {
+            converted: dict[str, Any] = {
                 "grid": board.grid,
                 "rule": self._rule,
                 "shapes": tuple(Shape(**asdict(shape)) for shape in body.shapes),
