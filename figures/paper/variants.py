@@ -6,7 +6,7 @@ from minesmith.figures.options import FigureOptions
 from minesmith.figures.paper.checks import require
 from minesmith.figures.paper.contents import CaptionedFigure
 from minesmith.figures.theorem.passages import in_words
-from minesmith.figures.theorem.plates import WIDTH, tile_picture, tile_plates
+from minesmith.figures.theorem.plates import WIDTH, essential, tile_picture, tile_plates
 from minesmith.figures.theorem.rule_plate import rule_scene
 from minesmith.grids.background import EMPTY
 from minesmith.grids.rule import PLAIN, Rule
@@ -42,7 +42,9 @@ def _figures(
     report = check_tiles(tile_set)
     require(bool(report), f"the tiles of {words}")
     proved = in_words([theorem for theorem, holds in report.theorems.items() if holds])
-    plates = tile_plates([tile_picture(tile_set[name]) for name in originals(tile_set)], options.theme)
+    plates = tile_plates(
+        [tile_picture(tile_set[name]) for name in originals(essential(tile_set))], options.theme
+    )
     for part, scene in plates.items():
-        caption = f"Tiles for {words}, cropped. With their turns and mirror images, the set proves {proved}."
+        caption = f"Tiles for {words}, cropped. The set proves {proved}."
         yield CaptionedFigure(section, f"{stem}-{part}", caption, scene)

@@ -18,14 +18,17 @@ from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import LimitError
 from minesmith.tiles.frame import STEPS, TileFrame
-from minesmith.tiles.tile import KINDS, Tile, blank_tile, wire_tile
+from minesmith.tiles.tile import KINDS, Tile, TileSet, blank_tile, wire_tile
 
 # In points: a plate fits the text of the narrowest common classes, and leaves room for its caption.
 WIDTH = 345.0
 _HEIGHT = 470.0
-# The sizes of a cell that are tried, and the room that a tile's dots and port names take.
-_UNITS = (10.0, 9.5, 9.0, 8.5, 8.0)
-_TRIMMINGS = 40.0
+# The sizes of a cell that are tried.
+_UNITS = (10.0, 9.5, 9.0, 8.5, 8.0, 7.5, 7.0)
+# The cells are as large as keeps all plates together within this height, which with the text is two pages.
+_TOTAL_HEIGHT = 700.0
+# The room that a tile's dots, port names and caption take.
+_TRIMMINGS = 60.0
 _GAP = 5.0
 _RELATIONS = {
     "wire": "a = b",
@@ -49,6 +52,18 @@ class TilePicture(NamedTuple):
     tile: Tile
     cases: Cases
     window: Rectangle
+
+
+def essential(tile_set: TileSet) -> TileSet:
+    """The straight tiles, the curves, and the simplest tile of each other kind: all that a proof needs."""
+    chosen: dict[object, Tile] = {}
+    for tile in sorted(tile_set.tiles, key=lambda tile: len(tile.covered) + len(tile.flags)):
+        if tile.kind:
+            chosen.setdefault(frozenset(tile.sides) if tile.kind in ("wire", "curve") else tile.kind, tile)
+    # The frame's wires are defined by these two, whatever other straight tiles there are.
+    chosen |= {frozenset(tile.sides): tile for tile in tile_set.tiles if tile.name in ("wire-we", "wire-ns")}
+    names = {tile.name for tile in chosen.values()}
+    return replace(tile_set, tiles=tuple(tile for tile in tile_set.tiles if tile.name in names))
 
 
 def tile_picture(tile: Tile) -> TilePicture:
@@ -122,21 +137,21 @@ def _straight_part(
 
 
 def tile_plates(pictures: Sequence[TilePicture], theme: Theme) -> dict[str, Scene]:
-    """The tiles on as few plates as can be, and then as large as can be, by the ends of the plates' names."""
-    pictures = sorted(pictures, key=lambda picture: [*KINDS, None].index(picture.tile.kind))
+    """The plates of some tiles, by the ends of their names."""
+    pictures = sorted(pictures, key=lambda picture: [*KINDS].index(str(picture.tile.kind)))
     layers = [_layers(picture, theme) for picture in pictures]
     largest = [_panel(*pair, _UNITS[0]) for pair in zip(pictures, layers, strict=True)]
 
-    def plate_count(unit: float) -> int:
+    def fits(unit: float) -> bool:
         """Only the cells shrink with the unit, and a panel's caption may be wider than its cells."""
         sizes = []
         for panel, picture in zip(largest, pictures, strict=True):
             cells, loss = extent(picture.tile.frame.grid, picture.window), _UNITS[0] - unit
             width = max(panel.width - loss * cells.width, words(_caption(picture.tile)).width)
             sizes.append(Scene((), width, panel.height - loss * cells.height))
-        return len(list(_plates(sizes)))
+        return sum(plate.height for plate in _plates(sizes)) <= _TOTAL_HEIGHT
 
-    unit = min(_UNITS, key=plate_count)
+    unit = next(filter(fits, _UNITS), _UNITS[-1])
     plates = list(_plates([_panel(*pair, unit) for pair in zip(pictures, layers, strict=True)]))
     return {f"tiles-{number}" if plates[1:] else "tiles": plate for number, plate in enumerate(plates, 1)}
 

@@ -43,7 +43,7 @@ def section_files(
     prefix = prefix or ("ms" if variants[1:] else f"ms-{variants[0].name}")
     if not re.fullmatch("[A-Za-z0-9:-]+", prefix):
         raise InputError(f"the prefix {prefix!r} may have only letters, digits, - and :")
-    recipes, macros = _recipes(reports), passage("macros")
+    recipes, macros = _recipes(variants), passage("macros")
     bibliography = Path(__file__).with_name("theorem.bib").read_text().replace("<<version>>", VERSION)
     appendix = passage("appendix", macros=macros, variants="\n".join(one.tables() for one in variants))
     texts = {"theorem.tex": _section(variants, recipes, bibliography), "appendix.tex": appendix}
@@ -101,10 +101,10 @@ def _bibitems(bibliography: str) -> Iterator[str]:
         yield rf"    \bibitem{{{key}}} {', '.join(names)}. {'. '.join(rest)}.".replace("!.", "!")
 
 
-def _recipes(reports: Sequence[TileReport]) -> dict[str, Diagram]:
+def _recipes(variants: Sequence[Variant]) -> dict[str, Diagram]:
     """A diagram for each way in which the sets make a block of others, by the name of its passage."""
     recipes: dict[str, Diagram] = {}
-    for diagram in (diagram for report in reports for diagram in Blocks(report.tile_set).diagrams()):
+    for diagram in (diagram for one in variants for diagram in Blocks(one.tiles).diagrams()):
         kind = str(block_kind(diagram))
         parts = [part for block in diagram.table.values() if (part := block_kind(block)) != "curve"]
         of = "" if kind != "adder" else " of junctions" if "junction" in parts else " of ands"

@@ -11,7 +11,7 @@ from minesmith.figures.render.tex_text import tex_text
 from minesmith.figures.scene.scene import Scene
 from minesmith.figures.scene.theme import Theme
 from minesmith.figures.theorem.passages import in_words, passage
-from minesmith.figures.theorem.plates import WIDTH, TilePicture, tile_picture, tile_plates
+from minesmith.figures.theorem.plates import WIDTH, TilePicture, essential, tile_picture, tile_plates
 from minesmith.figures.theorem.rule_plate import rule_scene, unlike_cells
 from minesmith.gadgets.check.theorems import BALANCED, BOARD_PROPERTIES, NEEDS, PEEK, SELF_EVIDENT
 from minesmith.gadgets.standard import SIDES
@@ -58,11 +58,16 @@ class Variant:
 
     @property
     def _heading(self) -> str:
-        return f"T{self.where.removeprefix('on t')}"
+        return "The " + self.where.removeprefix("on the square grid under the ").removeprefix("on the ")
+
+    @cached_property
+    def tiles(self) -> TileSet:
+        """The tiles that the proof uses."""
+        return essential(self.report.tile_set)
 
     @cached_property
     def _families(self) -> dict[str, list[str]]:
-        return originals(self.report.tile_set)
+        return originals(self.tiles)
 
     @cached_property
     def _pictures(self) -> list[TilePicture]:
@@ -99,7 +104,7 @@ class Variant:
             heading=self._heading,
             rule=self._rule_words(),
             rule_caption=" ".join(self._rule_caption()),
-            where=f"O{self.where[1:]}",
+            where=self.where[0].upper() + self.where[1:],
             claims="; ".join(claims),
             positions=", ".join(self._promises()),
             translations=f"$({frame.width},0)$ and $({frame.shear},{frame.height})$",
@@ -162,7 +167,7 @@ class Variant:
     def _figures(self) -> Iterator[str]:
         peeks = " ".join(_peek_words(one.tile) for one in self._pictures if one.tile.peeks)
         for index, part in enumerate(self._tile_plates, 1):
-            caption = f"The tiles {self.where}{', continued' * (index > 1)}."
+            caption = f"{self._heading}: the tiles{', continued' * (index > 1)}."
             caption += f" {peeks}" * (index == len(self._tile_plates))
             yield passage("plate", plate=f"{self.name}-{part}", label=f"{self.name}:{part}", caption=caption)
 
@@ -214,7 +219,7 @@ def _table(picture: TilePicture, images: Sequence[str]) -> str:
     words += f"The picture begins at {_cells([picture.window.corner], '')}. "
     words += f"Mines in the tile: {in_words([*map(str, totals)], 'or')}."
     if images:
-        words += f" Its images are {in_words([*map(tex_text, images)])}."
+        words += f" Turned or mirrored, it gives {in_words([*map(tex_text, images)])}."
     rows = [[*map(str, row)] for row in cases.rows[:_MOST_ROWS]] + [[r"\dots"]] * (
         len(cases.rows) > _MOST_ROWS
     )
