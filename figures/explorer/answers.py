@@ -62,11 +62,11 @@ def _consistency(manifest: Manifest) -> Answer:
     found, complete = tied_inputs(manifest.netlist, manifest.ties, most=1)
     if found:
         witness = tuple(map(int, found[0]))
-        text = f"Yes. The formula is satisfied by {_setting(manifest, witness)}, and that gives a layout."
+        text = f"Yes: the formula is satisfied by {_setting(manifest, witness)}, and that gives a layout."
         return Answer(text, _YES_NO, 0, witness)
     if not complete:
         return Answer(_UNSETTLED)
-    text = "No. No inputs satisfy the formula, so wherever the mines go, some gadget's numbers are wrong."
+    text = "No: no inputs satisfy the formula, so wherever the mines go, some gadget's numbers are wrong."
     return Answer(text, _YES_NO, 1)
 
 
@@ -84,7 +84,7 @@ def _provability(view: BoardView, manifest: Manifest) -> Answer | None:
             else "The masks do the same for every other covered cell, so none is provable."
         )
         text = (
-            f"No. The formula is satisfied by {_setting(manifest, witness)}, so one layout has a mine on the "
+            f"No: the formula is satisfied by {_setting(manifest, witness)}, so one layout has a mine on the "
             f"cell of {o}, while others have none. {result}"
         )
         return Answer(text, _YES_NO, 1, witness)
@@ -94,7 +94,7 @@ def _provability(view: BoardView, manifest: Manifest) -> Answer | None:
         " It is a peek cell: the peeks then show every input, and logic does the rest." if is_game else ""
     )
     text = (
-        f"Yes. No inputs satisfy the formula, so {o} = 0 in every layout, and its cell "
+        f"Yes: no inputs satisfy the formula, so {o} = 0 in every layout, and its cell "
         f"{cell[0]},{cell[1]} is provably safe.{result}"
     )
     return Answer(text, _YES_NO, 0, safe=(cell,))

@@ -29,7 +29,7 @@ class Lesson(NamedTuple):
 _LAYOUT = "A layout is a way to place mines so that every number is right."
 _ANY_FORMULA = "Any formula can be built into such a board quickly, at a size polynomial in its own."
 _SILENT = (
-    "Every covered cell but the ringed peek cells shows the same number in all the layouts where it is safe, "
+    "Every covered cell but the ringed peek cells can show just the same in all the layouts where it is safe, "
     "so opening it teaches nothing more. The mine total is the same in all layouts too."
 )
 _UNSATISFIABLE = "To tell that a formula cannot be satisfied is the standard hard problem of the class coNP."
@@ -179,6 +179,7 @@ def lesson_for(subject: Position, shown: str | None) -> Lesson:
         setting=" ".join([lesson.setting.format_map(fields), *_remarks(manifest)]),
         task=lesson.task.format_map(fields),
         question=lesson.question.format_map(fields),
+        theorem=lesson.theorem and lesson.theorem + _variant(manifest),
         proof=tuple(paragraph.format_map(fields) for paragraph in lesson.proof),
     )
 
@@ -188,6 +189,14 @@ def _source_words(manifest: Manifest, shown: str | None) -> str:
         return f"the {shown} below"
     inputs, gates = len(manifest.source.inputs), len(manifest.source.gates)
     return f"a circuit of {counted(inputs, 'input')} and {counted(gates, 'gate')}"
+
+
+def _variant(manifest: Manifest) -> str:
+    """The game that the theorem is about, if it is not the usual one."""
+    if manifest.rule.is_plain and manifest.grid.name == "square":
+        return ""
+    rule = "" if manifest.rule.is_plain else f", under the rule {manifest.rule.name}"
+    return f" Here the game is played on the {manifest.grid.name} grid{rule}."
 
 
 def _remarks(manifest: Manifest) -> list[str]:

@@ -12,7 +12,7 @@ from minesmith.figures.explorer.samples import tied_inputs
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.rectangle import Rectangle
-from minesmith.manifests.manifest import Manifest, Part
+from minesmith.manifests.manifest import Manifest
 
 # Pieces that only carry a signal: those that get no outline, and those that are named only close up.
 _UNOUTLINED = ("wire", "blank")
@@ -39,19 +39,18 @@ def parts_data(view: BoardView, manifest: Manifest) -> Data:
     return {"shapes": shapes, "parts": packed(numbers)}
 
 
-def _outlines(bounds: Rectangle, manifest: Manifest) -> dict[int, dict[int, Data]]:
+def _outlines(bounds: Rectangle, manifest: Manifest) -> dict[int, dict[int, str]]:
     """For each shape and each kind of cell at which one stands, its outline about that cell's centre."""
-    examples: dict[tuple[int, int], Part] = {}
-    for part in manifest.parts:
-        if paper_name(manifest.shapes[part.shape].name) not in _UNOUTLINED:
-            examples.setdefault((part.shape, manifest.grid.kind(part.x, part.y)), part)
+    drawn = [bool(shape.body) and paper_name(shape.name) not in _UNOUTLINED for shape in manifest.shapes]
+    examples = {
+        (part.shape, manifest.grid.kind(part.x, part.y)): part for part in manifest.parts if drawn[part.shape]
+    }
     whole = bounds.grown(max(bounds.width, bounds.height))
-    found: dict[int, dict[int, Data]] = {}
-    for (shape, kind), part in examples.items():
-        for outline in part_outlines(replace(manifest, parts=(part,)), whole):
-            edges = (outline.edges - centres(manifest.grid, [(part.x, part.y)])).round(2)
-            box = [*edges.min(axis=(0, 1)).tolist(), *edges.max(axis=(0, 1)).tolist()]
-            found.setdefault(shape, {})[kind] = {"edges": edges.reshape(-1, 4).tolist(), "box": box}
+    outlines = part_outlines(replace(manifest, parts=tuple(examples.values())), whole)
+    found: dict[int, dict[int, str]] = {}
+    for ((shape, kind), part), outline in zip(examples.items(), outlines, strict=True):
+        edges = outline.edges - centres(manifest.grid, [(part.x, part.y)])
+        found.setdefault(shape, {})[kind] = packed(edges.round(2), "<f4")
     return found
 
 

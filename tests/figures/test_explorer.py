@@ -249,7 +249,7 @@ def test_a_question_is_left_to_the_reader_and_then_answered(explore, kind, sourc
     if kind == "solvable":
         assert mines_shown(page, built.board) != built.hidden_layout.ravel().tolist()
     page.get_by_role("button", name="Yes").click()
-    assert page.inner_text("#answer").startswith("Right. Yes." if is_provable else "Not so. No.")
+    assert page.inner_text("#answer").startswith("Right. Yes:" if is_provable else "Not so. No:")
     assert page.is_hidden("#witness") == is_provable
     if not is_provable:
         click(page, "#witness")

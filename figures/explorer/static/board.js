@@ -27,6 +27,8 @@ class Board {
       const { literals, hues, names } = data.wiring;
       Object.assign(board, { literals: await unpack(literals), hues: await unpack(hues), names });
     }
+    for (const { outlines } of data.shapes)
+      for (const kind in outlines) outlines[kind] = await loadOutline(outlines[kind]);
     board.readParts(data.shapes, await unpack(data.parts));
     board.listWires();
     return board;

@@ -6,6 +6,16 @@ const SMALLEST_OUTLINED = 4;
 const SMALLEST_NAMED = 11;
 const NAME_HEIGHT = 13;
 
+// Each edge is two points, and the box is left, top, right and bottom.
+async function loadOutline(text) {
+  const lengths = [...(await unpack(text, Float32Array))];
+  const edges = Array.from({ length: lengths.length / 4 }, (_, edge) =>
+    lengths.slice(4 * edge, 4 * edge + 4),
+  );
+  const [xs, ys] = [0, 1].map((axis) => lengths.filter((_, index) => index % 2 === axis));
+  return { edges, box: [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)] };
+}
+
 // The outlines that are on the screen: {edges, box} in pixels, with their shapes. A shape has an outline
 // for each kind of cell at which it stands, about the centre of that cell.
 function outlinesInView(view) {
