@@ -10,8 +10,7 @@ from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.layers import Outline
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene.scene import Points
-from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.standard import standard_for
+from minesmith.gadgets.standard import has_standard, standard_for
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.manifest import Manifest
@@ -65,9 +64,9 @@ def body_outline(name: str, body: list[Cell], view: BoardView) -> Outline | None
 def _box(grid: Grid, body: list[Cell]) -> list[Cell]:
     """The cells of the least box along the wires' two directions that holds a body.
 
-    On a grid with no catalogue, those are the directions of rows and columns.
+    On a grid with no standard wire, those are the directions of rows and columns.
     """
-    if not catalogue(grid):
+    if not has_standard(grid):
         return [cell for row in Rectangle.around(body).rows() for cell in row]
     unit = standard_for(grid).unit
     units, rows = Rectangle.around(map(unit, body)), Rectangle.around(body)
