@@ -29,8 +29,8 @@ class Lesson(NamedTuple):
 _LAYOUT = "A layout is a way to place mines so that every number is right."
 _ANY_FORMULA = "Any formula can be built into such a board quickly, at a size polynomial in its own."
 _SILENT = (
-    "Every covered cell but the ringed peek cells can show just the same in all the layouts where it is safe, "
-    "so opening it teaches nothing more. The mine total is the same in all layouts too."
+    "Every covered cell but the ringed peek cells is silent: what it can show is the same in all the layouts "
+    "where it is safe, so opening it teaches nothing more. The mine total is the same in all layouts too."
 )
 _UNSATISFIABLE = "To tell that a formula cannot be satisfied is the standard hard problem of the class coNP."
 
