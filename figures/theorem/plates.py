@@ -7,7 +7,7 @@ from typing import NamedTuple
 from minesmith.figures.board import wire_overlays
 from minesmith.figures.board.board_scene import board_scene
 from minesmith.figures.board.geometry import extent
-from minesmith.figures.board.layers import Fill, Layers, plain_layers
+from minesmith.figures.board.layers import Layers, plain_layers
 from minesmith.figures.board.view import gadget_view
 from minesmith.figures.scene.legend import titled, words
 from minesmith.figures.scene.scene import Scene, beside, in_columns, in_rows, stacked
@@ -62,8 +62,10 @@ def essential(tile_set: TileSet) -> TileSet:
             chosen.setdefault(frozenset(tile.sides) if tile.kind in ("wire", "curve") else tile.kind, tile)
     # The frame's wires are defined by these two, whatever other straight tiles there are.
     chosen |= {frozenset(tile.sides): tile for tile in tile_set.tiles if tile.name in ("wire-we", "wire-ns")}
-    names = {tile.name for tile in chosen.values()}
-    return replace(tile_set, tiles=tuple(tile for tile in tile_set.tiles if tile.name in names))
+    tiles = [
+        tile for kind in KINDS for tile in tile_set.tiles if tile.kind == kind and tile in chosen.values()
+    ]
+    return replace(tile_set, tiles=tuple(tiles))
 
 
 def tile_picture(tile: Tile) -> TilePicture:
@@ -138,7 +140,6 @@ def _straight_part(
 
 def tile_plates(pictures: Sequence[TilePicture], theme: Theme) -> dict[str, Scene]:
     """The plates of some tiles, by the ends of their names."""
-    pictures = sorted(pictures, key=lambda picture: [*KINDS].index(str(picture.tile.kind)))
     layers = [_layers(picture, theme) for picture in pictures]
     largest = [_panel(*pair, _UNITS[0]) for pair in zip(pictures, layers, strict=True)]
 
@@ -169,9 +170,7 @@ def _layers(picture: TilePicture, theme: Theme) -> Layers:
     wire_overlays.add_names(layers, coloured=True)
     wire_overlays.add_exits(layers, named=True)
     layers.frames.clear()
-    layers.paint(
-        [view.to_board(one.cell) for one in cases.equations], Fill("equation", *[theme.highlight] * 2)
-    )
+    layers.highlight([view.to_board(equation.cell) for equation in cases.equations], "equation")
     layers.rings += map(view.to_board, tile.peeks)
     return layers
 
