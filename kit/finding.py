@@ -1,28 +1,51 @@
 """From a relation to a checked gadget: by search, or else by composing the catalogue's."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, NamedTuple
 
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.search.named import named_relation
+from minesmith.gadgets.search.finder import Finder
+from minesmith.gadgets.search.named import named_relation, shifted
+from minesmith.gadgets.search.options import SearchOptions
 from minesmith.gadgets.search.request import command_line
-from minesmith.gadgets.search.schedule import Finder, box_text
-from minesmith.gadgets.search.space import search_space
+from minesmith.gadgets.search.runner import Runner
+from minesmith.gadgets.search.site import Setting
+from minesmith.gadgets.search.space import Wishes, box_text, properties_of, refuse_senseless, search_space
 from minesmith.gadgets.standard import SIDES, has_standard
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.named import rule_named
+from minesmith.grids.rules.numbers import Numbers, parse_numbers
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import grid_named
 from minesmith.support.errors import InputError, LimitError
+from minesmith.support.reading import PathLike
+from minesmith.tiles.search.crossings import crossing_for
+from minesmith.tiles.search.find import require_connected, why_no_peek
+from minesmith.tiles.search.topology import is_two_colourable
 
-SECONDS = 600
-# About a minute of search, in the SAT solver's propagations.
-_WORK_BEFORE_COMPOSING = 200_000_000
-_TURNS_FOR_SMALLEST = 3
+# About a minute of search, in conflicts.
+_WORK_BEFORE_COMPOSING = 600_000
 
 Ending = Literal["found", "smallest", "composed", "impossible", "not found", "timeout", "interrupted"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindOptions(Wishes, SearchOptions):
+    """The flags of `minesmith gadget find`."""
+
+    grid: Grid | str | None = None
+    rules: Rule | PathLike | None = None
+    numbers: Numbers | None = None
+    name: str | None = None
+    ports: Sequence[str] | None = None
+    smallest: bool = False
+    compose: bool | None = None
+    seconds: float = 600
+    # A file for the results of the searches, from which a second call carries on.
+    journal: PathLike | None = None
 
 
 class Found(NamedTuple):
@@ -34,220 +57,141 @@ class Found(NamedTuple):
     gadget: Gadget | None
     outcome: Ending
     statement: str
+    # With `smallest`: no gadget in the boxes that the statement names has fewer cells.
+    lower_bound: int = 0
 
 
 def find_gadget(
     relation: str | Relation,
     *,
-    grid: Grid | str = "square",
-    name: str | None = None,
-    ports: Sequence[str] | str | None = None,
-    sides: Sequence[str] | str | None = None,
-    size: int | tuple[int, int] | None = None,
-    box: Sequence[int] | None = None,
-    phases: Sequence[int | None] | None = None,
-    weights: Sequence[int | None] | None = None,
-    balanced: bool = False,
-    peek: bool = False,
-    unfolds: bool = False,
-    deep: bool = False,
-    shift: tuple[int, int] | None = None,
-    cells: int | None = None,
-    symmetry: str | None = None,
-    changes: int | None = None,
-    numbers: int | None = None,
-    seed: int = 0,
-    smallest: bool = False,
-    compose: bool | None = None,
-    seconds: float = SECONDS,
-    jobs: int = 1,
-    scheduler: str | None = None,
     keep: Callable[[Gadget], None] = lambda gadget: None,
+    **flags: Annotated[Any, FindOptions],
 ) -> Found:
     """A checked gadget for a relation: a name such as "splitter", a formula, or a truth table.
 
-    The options are the flags of `minesmith gadget find`; `numbers` is the K of `--numbers 0-K`.
-    `keep` is called with each better gadget.
+    The `flags` are the fields of `FindOptions`. `keep` is called with each better gadget.
     Raises LimitError if the time runs out before there is any.
 
     >>> found = find_gadget("junction", grid="hex", size=3, smallest=True)
     >>> found.outcome, found.gadget.relation.rows
     ('smallest', ((0, 0, 1), (0, 1, 0), (1, 0, 0)))
     """
-    grid = grid_named(grid)
-    usual_name, relation, implied = _resolved(relation, ports, grid)
-    name = name or usual_name
-    if not seconds > 0:
-        raise InputError("the time limit must be positive")
-    settings = _given(
-        sides=None if sides is None else _side_numbers(sides),
-        size=(size, size) if isinstance(size, int) else size,
-        box=box,
-        phases=phases,
-        weights=_weights(weights, balanced, relation),
-        peek=peek,
-        unfolds=unfolds or deep,
-        deep=deep,
-        shift=shift,
-        most_cells=cells,
-        symmetry=symmetry,
-        most_changes=changes,
-        most_number=numbers,
-    )
-    if numbers is not None and numbers < 1:
-        raise InputError("the numbers must go up to 1 at least")
-    if not has_standard(grid):
-        if compose:
-            raise InputError(f"the {grid.name} grid has no catalogue to compose a gadget from")
-        # A tile's ports are the levels of its wires, so a name's phases go without saying.
-        settings = {key: value for key, value in implied.items() if key != "phases"} | settings
-        options = {
-            "seed": seed,
-            "effort": _TURNS_FOR_SMALLEST * smallest,
-            "jobs": jobs,
-            "scheduler": scheduler,
-        }
-        return _from_tile(grid, name, relation, settings, keep, seconds, options)
-    composable = compose is not False and _composition_suits(settings, implied)
-    if compose and not composable:
-        raise InputError("a composed gadget is balanced, and can be given no shape and no other property")
-    if compose or (composable and len(relation.ports) > len(SIDES)):
-        return _composed(relation, grid, name, keep, "")
-    space = search_space(grid, relation, **(implied | settings), seed=seed)
-    finder = Finder(space, name, time.time() + seconds, jobs, scheduler, keep)
-    if composable:
-        if why := _short_search(finder, seconds):
-            return _composed(relation, grid, name, keep, why)
-    elif not _full_search(finder, seconds):
-        return _nothing(finder)
-    return _shrunk(finder, seconds) if smallest else _best(finder, "found", "")
+    asked = FindOptions(**flags)
+    rule = rule_named(asked.rules, asked.grid)
+    setting = Setting(rule, None if asked.numbers is None else parse_numbers(asked.numbers))
+    usual_name, relation, implied = _resolved(relation, asked.ports)
+    name, options = asked.name or usual_name, replace(asked, **(implied | asked.given()))
+    composable = asked.compose is not False and _composition_suits(setting, asked, usual_name, implied)
+    if asked.compose and not composable:
+        raise InputError(
+            "a composed gadget is balanced, and can be given no shape and no other property"
+            if rule.is_plain and has_standard(rule.grid)
+            else f"the {rule.grid.name} grid has no catalogue to compose a gadget from under this rule"
+        )
+    if asked.compose or (composable and len(relation.ports) > len(SIDES)):
+        return _composed(relation, rule, name, keep, "")
+    refuse_senseless(relation, options)
+    require_connected(rule, asked.grid)
+    if options.peek and is_two_colourable(rule):
+        raise InputError(f"a peek cannot be found on the {rule.grid.name} grid: {why_no_peek(rule)}")
+    runner = Runner(options, options.journal, trusts_refutations=False)
+    try:
+        if (crossing := crossing_for(setting, properties_of(options), runner)) is None:
+            return Found(None, "not found", "an incomplete search found no wires that can end and turn")
+        if usual_name == "shifter" and options.shift is None:
+            options = replace(options, shift=shifted(crossing))
+        finder = Finder(search_space(crossing, relation, options), name, runner, keep)
+        if composable and (why := _short_search(finder)):
+            return _composed(relation, rule, name, keep, why)
+        if not composable and not finder.find():
+            return _nothing(finder)
+    except TimeoutError:
+        raise LimitError(
+            f"the search timed out after {options.seconds:g} s with no gadget: raise --seconds or --jobs"
+        ) from None
+    return _shrunk(finder) if options.smallest else _best(finder, "found", "")
 
 
-def _resolved(
-    relation: str | Relation, ports: Sequence[str] | None, grid: Grid
-) -> tuple[str, Relation, dict[str, Any]]:
-    """A default name, the relation, and the settings that its name implies."""
+def _resolved(relation: str | Relation, ports: Sequence[str] | None) -> tuple[str, Relation, dict[str, Any]]:
+    """A default name, the relation, and the wishes that its name implies."""
     name, implied = "gadget", dict[str, Any]()
     if isinstance(relation, str):
-        name, relation, implied = named_relation(relation, ports, grid)
+        name, relation, implied = named_relation(relation, ports)
     if not relation.rows or not relation.ports:
         raise InputError("a gadget needs a relation with at least one port and one row")
     return name, relation, implied
 
 
-def _weights(
-    weights: Sequence[int | None] | None, balanced: bool, relation: Relation
-) -> Sequence[int | None] | None:
-    if balanced and weights is not None:
-        raise InputError("balanced means that every weight is 0: give one or the other")
-    return (0,) * len(relation.ports) if balanced else weights
-
-
-def _given(**options: Any) -> dict[str, Any]:
-    """The options that were set, with lists as tuples, since a request is hashed."""
-    return {
-        key: tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
-        for key, value in options.items()
-        if value is not None and value is not False
-    }
-
-
-def _composition_suits(settings: Mapping[str, Any], implied: Mapping[str, Any]) -> bool:
+def _composition_suits(setting: Setting, asked: Wishes, name: str, implied: dict[str, Any]) -> bool:
     """Whether a composed gadget would do: it is balanced, and has the shape that the placer gives it."""
-    return (
-        settings.keys() <= {"weights"}
-        and not any(settings.get("weights", ()))
-        and implied.keys() <= {"sides"}
-    )
+    has_catalogue = setting.rule.is_plain and setting.numbers is None and has_standard(setting.rule.grid)
+    is_any_shape = asked.given().keys() <= {"weights", "balanced"} and implied.keys() <= {"sides"}
+    return has_catalogue and is_any_shape and not any(asked.weights or ()) and name != "shifter"
 
 
-def _short_search(finder: Finder, seconds: float) -> str | None:
+def _short_search(finder: Finder) -> str | None:
     """Search for half the time at most, which leaves the rest for composing. Says why if it fails."""
-    deadline = finder.deadline
-    finder.deadline = min(deadline, time.time() + seconds / 2)
+    runner, half = finder.runner, finder.runner.options.seconds / 2
+    deadline, runner.deadline = runner.deadline, min(runner.deadline, time.time() + half)
     try:
         return None if finder.find(_WORK_BEFORE_COMPOSING) else "a short search found none in one piece; "
     except TimeoutError:
-        return f"the search timed out after {seconds / 2:g} s; "
+        return f"the search timed out after {half:g} s; "
     finally:
-        finder.deadline = deadline
-
-
-def _full_search(finder: Finder, seconds: float) -> bool:
-    try:
-        return finder.find()
-    except TimeoutError:
-        raise _timed_out(seconds) from None
-
-
-def _timed_out(seconds: float) -> LimitError:
-    return LimitError(f"the search timed out after {seconds:g} s with no gadget: raise --seconds or --jobs")
-
-
-def _from_tile(
-    grid: Grid,
-    name: str,
-    relation: Relation,
-    settings: Mapping[str, Any],
-    keep: Callable[[Gadget], None],
-    seconds: float,
-    options: Mapping[str, Any],
-) -> Found:
-    from minesmith.finding_tiles import gadget_from_tile
-
-    try:
-        gadget = gadget_from_tile(grid, name, relation, settings, seconds=seconds, **options)
-    except TimeoutError:
-        raise _timed_out(seconds) from None
-    if gadget is None:
-        return Found(None, "not found", "an incomplete search found no such gadget")
-    keep(gadget)
-    return Found(
-        gadget, "found", f"{len(gadget.flags) + len(gadget.covered)} flags and covered cells, wires included"
-    )
-
-
-def _side_numbers(sides: Sequence[str]) -> tuple[int, ...]:
-    for side in sides:
-        if side.lower() not in SIDES:
-            raise InputError(f"unknown side {side!r}: choose from {', '.join(SIDES)}")
-    return tuple(SIDES.index(side.lower()) for side in sides)
+        runner.deadline = deadline
 
 
 def _best(finder: Finder, outcome: Ending, remark: str) -> Found:
     assert finder.best is not None
-    request, gadget = finder.best
-    return Found(
-        gadget, outcome, f"{finder.cells} flags and covered cells in a {box_text(request.box)} box{remark}"
+    request, gadget, cells = finder.best
+    what = (
+        "changes to the background"
+        if request.crossing.setting.background.has_flags
+        else "flags and covered cells"
     )
+    statement = f"{cells} {what} in a {box_text(request.box)} box{remark}"
+    return Found(gadget, outcome, statement, min(finder.lower_bound, cells))
 
 
-def _shrunk(finder: Finder, seconds: float) -> Found:
+def _shrunk(finder: Finder) -> Found:
+    assert finder.best is not None
+    wishes = finder.space.wishes
+    largest = finder.space.request.box if wishes.size or wishes.box else finder.best.request.box
+    outcome: Ending = "found"
+    why = "the search for fewer found none, but is not complete for this request"
     try:
-        if finder.shrink():
-            return _best(
-                finder, "smallest", "; a complete search proved it the smallest in that box, on those sides"
-            )
+        finder.shrink(largest)
     except TimeoutError:
-        return _best(finder, "timeout", f"; shrinking timed out after {seconds:g} s, so fewer may do")
+        outcome, why = (
+            "timeout",
+            f"shrinking timed out after {finder.runner.options.seconds:g} s, so fewer may do",
+        )
     except KeyboardInterrupt:
-        return _best(finder, "interrupted", "; shrinking was interrupted, so fewer may do")
-    return _best(finder, "found", "; the search for fewer found none, but is not complete for this request")
+        outcome, why = "interrupted", "shrinking was interrupted, so fewer may do"
+    boxes = "that box" if wishes.box else f"any box of up to {box_text(largest)}"
+    space = (
+        f"in {boxes}, with these straight wires on its axes and on {'those' if wishes.sides else 'any'} sides"
+    )
+    if finder.lower_bound >= finder.best.cells:
+        return _best(finder, "smallest", f"; checked refutations prove it the smallest {space}")
+    bound = f"; checked refutations prove that none has fewer than {finder.lower_bound} {space}"
+    return _best(finder, outcome, f"; {why}{bound if finder.lower_bound else ''}")
 
 
 def _nothing(finder: Finder) -> Found:
     space = finder.space
-    where = f"a {box_text(space.request.box)} box, on {'any' if space.any_sides else 'those'} sides"
+    sides = "those" if space.wishes.sides else "any"
+    where = f"a {box_text(space.request.box)} box, with these straight wires on its axes and on {sides} sides"
     if finder.proved_none():
         return Found(None, "impossible", f"a complete search proved that no such gadget fits {where}")
     return Found(None, "not found", f"an incomplete search found no such gadget in {where}")
 
 
-def _composed(relation: Relation, grid: Grid, name: str, keep: Callable[[Gadget], None], why: str) -> Found:
+def _composed(relation: Relation, rule: Rule, name: str, keep: Callable[[Gadget], None], why: str) -> Found:
     from minesmith.placement.auto.relation_gadget import composed_gadget
 
-    command = command_line(grid, relation, compose=True)
-    gadget = replace(composed_gadget(relation, grid, name), relation=relation, notes={"found": command})
+    command = command_line(rule, relation, compose=True)
+    gadget = replace(composed_gadget(relation, rule.grid, name), relation=relation, notes={"found": command})
     keep(check_gadget(gadget, balanced=True, unfolding=False).require())
     cells = len(gadget.flags) + len(gadget.covered)
     return Found(

@@ -1,23 +1,20 @@
-"""`prove`: from a grid to its hardness theorems, in a folder that a referee can check."""
+"""`prove`: from a variant's rules to its hardness theorems, in a folder that a referee can check."""
 
 from dataclasses import replace
-from pathlib import Path
+from typing import Annotated, Any
 
-from minesmith.checkers import tile_set as referee
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.numbers import Numbers
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import grid_named
+from minesmith.lean.proof import PATTERNS as LEAN_PATTERNS
+from minesmith.lean.proof import prove_in_lean
 from minesmith.placement.textbook.loading import load_tiles
-from minesmith.support.errors import InputError, MinesmithError
-from minesmith.support.progress import warn
+from minesmith.support.errors import InputError
+from minesmith.support.folders import OutputFolder
 from minesmith.support.reading import PathLike
-from minesmith.support.text import listed
-from minesmith.support.writing import check_folder, write_folder
-from minesmith.tiles.blocks import diagrams_text
-from minesmith.tiles.files import tile_files
 from minesmith.tiles.lemma import TileReport, check_tiles
-from minesmith.tiles.search.find import SECONDS, find_tiles, why_no_peek
+from minesmith.tiles.referee import PATTERNS, checked_files
+from minesmith.tiles.search.find import TileOptions, find_tiles, require_connected, why_no_peek
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet
 
@@ -26,71 +23,54 @@ def prove(
     grid: Grid | str | None = None,
     folder: PathLike | None = None,
     *,
+    rules: Rule | PathLike | None = None,
     numbers: Numbers | None = None,
     gadgets: PathLike | None = None,
     tiles: TileSet | PathLike | None = None,
     search: bool = False,
-    seed: int = 0,
-    effort: int = 1,
-    seconds: float = SECONDS,
-    jobs: int = 1,
-    scheduler: str | None = None,
+    lean: bool = False,
+    force: bool = False,
+    **options: Annotated[Any, TileOptions],
 ) -> TileReport:
     """Check a tile set against the composition lemma, and say which theorems follow.
 
-    The set is `tiles`, or else the grid's own, or else one that is searched for; `search` asks for a new
-    one in any case. The gadgets in the folder `gadgets` take the places of its tiles. No cell may show
-    more than `numbers`. If NP-hardness follows, `folder` gets the tiles, `check.py` and `theorem.tex`.
+    The set is `tiles`, or else the kit's own for the grid and `rules`, or else one that is searched for with
+    the `options`; `search` asks for a new one in any case. The gadgets in the folder `gadgets` take the
+    places of its tiles. No cell may show other `numbers`. If NP-hardness follows, `folder` gets the tiles,
+    `check.py` and `theorem.tex`, and with `lean` a proof in Lean. Only with `force` do they replace files
+    that were edited, or are not the kit's.
 
     >>> prove("hex")
     <TileReport hex: proves np, count, inference, solvable, pp, pspace>
     """
-    grid = None if grid is None else grid_named(grid)
-    if folder is not None:
-        check_folder(folder)
     if search and tiles is not None:
         raise InputError("give tiles or search for them, not both")
+    output, searching = None if folder is None else _output(folder, lean, force), TileOptions(**options)
 
-    def found(rule: Rule, wanted: frozenset[int] | None) -> TileSet:
-        most = None if wanted is None else max(wanted)
-        shipped = None if search else shipped_tiles(rule, wanted)
-        return shipped or find_tiles(
-            rule.grid,
-            folder,
-            numbers=most,
-            seed=seed,
-            effort=effort,
-            seconds=seconds,
-            jobs=jobs,
-            scheduler=scheduler,
+    def shipped_or_found(rule: Rule, wanted: frozenset[int] | None) -> TileSet:
+        require_connected(rule, grid)
+        return (None if search else shipped_tiles(rule, wanted)) or find_tiles(
+            rule, wanted, searching, folder
         )
 
-    tile_set = load_tiles(grid, tiles=tiles, gadgets=gadgets, numbers=numbers, source=found)
+    tile_set = load_tiles(grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=shipped_or_found)
     report = check_tiles(tile_set)
     if tiles is None:
-        report = replace(report, no_peek=why_no_peek(tile_set.grid))
+        report = replace(report, no_peek=why_no_peek(tile_set.rule))
     if not report:
         return report
-    files = _checked_files(report)
-    if folder is None:
+    files = checked_files(report)
+    if lean:
+        proof = prove_in_lean(report)
+        files, report = files | proof.files, replace(report, lean=proof.accepted)
+    if output is None:
         return report
     from minesmith.figures.theorem.section import section_files
 
-    written = write_folder(folder, {**files, **section_files([report])})
-    if stale := sorted(path.name for path in Path(folder, "tiles").glob("*.tile") if path not in written):
-        warn(f"these older files are no part of the proof: {listed(stale, 8)}", str(Path(folder, "tiles")))
-    return replace(report, files=tuple(written))
+    return replace(report, files=tuple(output.write({**files, **section_files([report])})))
 
 
-def _checked_files(report: TileReport) -> dict[str, str]:
-    """The stand-alone checker and its inputs, once it has accepted them too."""
-    proved = [theorem for theorem, holds in report.theorems.items() if holds]
-    files = tile_files(report.tile_set, [*report.properties, *proved])
-    files |= {"diagrams.txt": diagrams_text(report.tile_set), "check.py": Path(referee.__file__).read_text()}
-    try:
-        list(referee.check(files.__getitem__))
-    except referee.Fault as fault:
-        raise MinesmithError(
-            f"check.py refuses tiles that minesmith accepts, so nothing is proved: {fault}"
-        ) from None
-    return files
+def _output(folder: PathLike, lean: bool, force: bool) -> OutputFolder:
+    from minesmith.figures.theorem import section
+
+    return OutputFolder(folder, "prove", [*PATTERNS, *section.PATTERNS, *(LEAN_PATTERNS if lean else ())], force)

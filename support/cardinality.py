@@ -4,10 +4,11 @@ Every auxiliary variable is defined by the others, so no model is gained or lost
 """
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, product
 from math import lcm
+from typing import Any
 
 # In `Clauses`, variable 1 is always true, so that fixed cells are literals like any other.
 TRUE = 1
@@ -79,6 +80,8 @@ class Clauses:
 
     def __init__(self) -> None:
         self.pending: list[list[int]] = [[TRUE]]
+        # What other builders of clauses have defined, under keys of their own.
+        self.shared: dict[Hashable, Any] = {}
         self._variables = 1
         self._counters: dict[tuple[tuple[int, ...], int], list[int]] = {}
         self._conjunctions: dict[tuple[int, ...], int] = {}

@@ -1,7 +1,7 @@
 """The package's only door to python-sat: solvers, and calls that stop on Ctrl-C and at a deadline."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
@@ -106,3 +106,35 @@ def refutation(clauses: list[list[int]], groups: list[list[list[int]]], conflict
     kept = (lemma for lemma in learnt if all(abs(literal) < first or -literal in core for literal in lemma))
     lemmas = ([literal for literal in lemma if abs(literal) < first] for lemma in kept)
     return Refutation(sorted(switch - first for switch in core), [lemma for lemma in lemmas if lemma])
+
+
+def has_checked_refutation(clauses: list[list[int]], conflicts: int | None, deadline: float) -> bool:
+    """Whether so many conflicts give a DRUP proof against the clauses which dratify accepts.
+
+    It shares no code with the solver. TimeoutError is raised once `time.time()` passes the deadline.
+    """
+    with _solver_class("Glucose4")(with_proof=True) as solver:
+        solver.append_formula(clauses)
+        while (answer := solve(solver, deadline=0.0)) is None:
+            if time.time() > deadline:
+                raise TimeoutError
+            if conflicts is not None and solver.accum_stats()["conflicts"] > conflicts:
+                return False
+        return answer is False and is_refutation(clauses, solver.get_proof(), deadline)
+
+
+def is_refutation(clauses: list[list[int]], proof: list[str], deadline: float) -> bool:
+    """Whether the lines of a DRUP proof lead from the clauses to the empty one."""
+    import dratify
+
+    formula = dratify.CNF(max((abs(literal) for clause in clauses for literal in clause), default=0))
+    for clause in clauses:
+        formula.add_dimacs(clause)
+
+    def steps() -> Iterator[tuple[str, Sequence[int]]]:
+        for step in dratify.parse_proof("\n".join([*proof, "0"])):
+            if time.time() > deadline:
+                raise TimeoutError
+            yield step
+
+    return bool(dratify.DRATChecker(formula, check_rat=False).check(steps()).ok)

@@ -8,13 +8,15 @@ picture records the one `minesmith gadget find` command that gives it again.
 
 import argparse
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from wanted import PICTURES, fittings, gates, principal_gadgets, ring_parts
 
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.search.search import search
+from minesmith.gadgets.search.box_search import BoxSearch
+from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.standard import Box
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.auto.place import catalogue_stock
@@ -37,16 +39,14 @@ UNFOLDING = {
 
 def smallest(request, name, seconds, polish):
     """A gadget, with as few cells as `polish` more seconds can reach."""
-    answer = search(request, name, time.monotonic() + seconds)
-    deadline = time.monotonic() + polish
-    while answer.gadget:
-        better = (
-            search(replace(request, most_cells=answer.cells - 1), name, deadline) if answer.cells else None
-        )
-        if not better or not better.gadget or better.cells >= answer.cells:
-            break
-        answer = better
-    return answer.gadget
+    gadget, deadline = None, time.time() + seconds
+    with suppress(TimeoutError):
+        while (request.cells or 0) >= 0 and (
+            found := BoxSearch(request, Effort(None)).run(deadline).solution
+        ):
+            deadline = deadline if gadget else time.time() + polish
+            gadget, request = request.gadget(found, name), replace(request, cells=request.size_of(found) - 1)
+    return gadget
 
 
 def in_first_box(row, boxes, args, polish):

@@ -26,10 +26,10 @@ class InvertedRequest(Request):
     That is where a wire ends up when a gadget is given an odd number of turns.
     """
 
-    def wire(self, port, length):
-        return {(x + (port == 0), y): kind for (x, y), kind in super().wire(port, length).items()}
+    def periods(self, port, length):
+        return (wire.slid((port == 0, 0)) for wire in super().periods(port, length))
 
-    def command(self):
+    def command(self, seed=0):
         return f"python tools/find_shifters.py {self.grid.name}"
 
 

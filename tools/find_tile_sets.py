@@ -1,8 +1,8 @@
-"""Search for built-in grids' tile sets, and write them to `tiles/sets`.
+"""Search for the tile sets of built-in rules and grids, and write them to `tiles/sets`.
 
-    python tools/find_tile_sets.py square knight [--numbers K] [--effort N] [--no-peek] [--journal DIR]
+    python tools/find_tile_sets.py liar quad knight [--numbers SET] [--effort N] [--least-side N]
 
-Only the pictures that are no turn or mirror image of another are kept.
+A name is a grid's, or a rule's on the square grid.
 """
 
 import argparse
@@ -10,40 +10,50 @@ import logging
 import shutil
 from pathlib import Path
 
-from minesmith.grids.tilings import grid_named
-from minesmith.tiles.files import write_tiles
-from minesmith.tiles.images import originals
-from minesmith.tiles.search.find import find_tiles
-from minesmith.tiles.tile import TileSet
+from minesmith.grids.rules.named import rule_named
+from minesmith.grids.rules.numbers import parse_numbers
+from minesmith.grids.tilings import BUILT_IN_GRIDS
+from minesmith.support.writing import write_files
+from minesmith.tiles.lemma import check_tiles
+from minesmith.tiles.referee import checked_files
+from minesmith.tiles.search.find import TileOptions, find_tiles
+from minesmith.tiles.shipped import shipped_files
 
 SETS = Path(__file__).resolve().parents[1] / "tiles" / "sets"
+
+
+def ship(tile_set):
+    report = check_tiles(tile_set)
+    checked_files(report)
+    name, files = shipped_files(report)
+    shutil.rmtree(SETS / name, ignore_errors=True)
+    (SETS / name / "tiles").mkdir(parents=True)
+    write_files({SETS / name / path: text for path, text in files.items()})
+    print(
+        name, tile_set.frame, report, *report.properties, *(tile.name for tile in tile_set.tiles), flush=True
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("grids", nargs="+", type=grid_named)
-    parser.add_argument("--numbers", type=int, metavar="K", help="the highest number that a cell may show")
-    parser.add_argument("--effort", type=int, default=1, help="on optional tiles, and on simplifying")
-    parser.add_argument("--no-peek", dest="peek", action="store_false", help="spend no time on a peek")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--journal", type=Path, metavar="DIR", help="keep results here, for a later run")
-    args = parser.parse_args()
+    add = parser.add_argument
+    add("names", nargs="+")
+    add("--numbers", type=parse_numbers, metavar="SET", help="all that a cell may show")
+    add("--effort", type=int, default=1, help="on a peek, on optional tiles, and on simplifying")
+    add("--least-side", type=int, default=0, metavar="N", help="larger tiles have room for more gates")
+    add("--no-peek", dest="peek", action="store_false", help="spend no time on a peek")
+    add("--seed", type=int, default=0)
+    add("--seconds", type=float, default=24 * 3600)
+    add("--jobs", type=int, default=1)
+    add("--journal", type=Path, metavar="DIR", help="keep results here, for a later run")
+    options = vars(parser.parse_args())
+    names, numbers, journal = (options.pop(key) for key in ("names", "numbers", "journal"))
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    for grid in args.grids:
-        name = grid.name if args.numbers is None else f"{grid.name}-0-{args.numbers}"
-        settings = {"numbers": args.numbers, "seed": args.seed, "effort": args.effort, "jobs": args.jobs}
-        found = find_tiles(
-            grid, args.journal and args.journal / name, **settings, peek=args.peek, seconds=24 * 3600
-        )
-        kept = TileSet(found.frame, tuple(found[one] for one in originals(found)))
-        shutil.rmtree(SETS / name, ignore_errors=True)
-        write_tiles(SETS / name, kept)
-        print(
-            kept, *(f"{tile.name}:{len(tile.covered)}+{len(tile.flags)}" for tile in kept.tiles), flush=True
-        )
+    for name in names:
+        rule = rule_named(grid=name) if name in BUILT_IN_GRIDS else rule_named(name)
+        ship(find_tiles(rule, numbers, TileOptions(**options), journal and journal / name))
 
 
 if __name__ == "__main__":

@@ -11,8 +11,11 @@ from typing import NamedTuple
 
 from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.files.gadget_file import gadget_text
+from minesmith.gadgets.search.crossing import standard_crossing
 from minesmith.gadgets.search.request import Request
+from minesmith.gadgets.search.site import Setting
 from minesmith.gadgets.standard import Box, standard_for
+from minesmith.grids.rule import plain_rule
 from minesmith.placement.adapt.families import Requirement
 from minesmith.placement.finish.stock import SideRelation
 from minesmith.support.writing import write_file
@@ -48,8 +51,11 @@ class Wanted(NamedTuple):
 
     def request(self, grid, box):
         sides = tuple(map("eswn".index, self.sides))
-        settings = {"shift": self.shift, "peek": self.family == "peek", "most_changes": 2}
-        return Request(grid, relation_from(self.relation), sides, box, self.phases, self.weights, **settings)
+        settings = {"shift": self.shift, "peek": self.family == "peek", "changes": 2}
+        crossing = standard_crossing(Setting(plain_rule(grid)))
+        return Request(
+            crossing, relation_from(self.relation), sides, box, self.phases, self.weights, **settings
+        )
 
     def is_in(self, stock, grid):
         request = self.request(grid, None)

@@ -1,110 +1,262 @@
-"""A request for a gadget on the lattice, as clauses."""
+"""A picture in the making as clauses: one literal for each cell and row, "a mine in this row"."""
 
-from functools import cached_property
-from itertools import product
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations, product
 
-from minesmith.gadgets.search.request import SYMMETRIES, Request
-from minesmith.gadgets.search.row_encoding import RowEncoding
-from minesmith.gadgets.standard import WEST, standard_for
+from minesmith.gadgets.check.theorems import BALANCED, SELF_EVIDENT, SILENT
+from minesmith.gadgets.search.clue_clauses import ClueCircuit, clue_circuits, table_clauses
+from minesmith.gadgets.search.site import Demands, Site, Solution, Stub
+from minesmith.gadgets.weights import row_balances
+from minesmith.grids.background import EMPTY
+from minesmith.grids.rules.numbers import codes_within
 from minesmith.grids.tiling import Cell
-from minesmith.support.cardinality import FALSE, TRUE
-
-# Far enough for every number that a search looks at to see all of the wires near it.
-STUB_UNITS = 12
+from minesmith.support.cardinality import FALSE, TRUE, Clauses
 
 
-class Encoding(RowEncoding):
-    """A box of free cells between plain wires, in a rim of numbers."""
+class Encoding:
+    """All the demands on a site but that its rows be its only layouts, which is left to refinement."""
 
-    def __init__(self, request: Request) -> None:
-        super().__init__(request.grid, request.relation.rows, request.most_number)
-        self.request = request
-        self.standard = standard_for(request.grid)
-        self.region = self.standard.cells_in(request.box)
-        rim = [c for c in self.standard.cells_in(request.box.grown(1)) if c not in set(self.region)]
-        self.own = self.watched = self.region + rim
-        self.phases = self._phases()
-        # For each port, the last cell of its wire inside the box, and whether that is an odd one.
-        self.mouths: list[tuple[Cell, int]] = []
-        self._lay_wires()
-        self._fill_region()
-        if request.peek:
-            self.choose_telling_cells(self.region)
-        self.keep_silent((cell for cell in self.own if not self._mirrors_another(cell)), request.most_changes)
-        self.count_mines(self._whole_periods(), request.weights)
-        self.keep_zeros_away(self.region)
-        self.keep_numbers_low(self.standard.cells_in(request.box.grown(2 * self.standard.period)))
-        if request.most_cells is not None and request.most_cells < len(self.region):
-            used = self.clauses.counter([-self.open[cell] for cell in self.region])
-            self.clauses.add(-used[request.most_cells + 1])
+    def __init__(self, site: Site, demands: Demands) -> None:
+        self.site, self.demands, self.rule, self.rows = site, demands, site.setting.rule, demands.rows
+        self.clauses = Clauses()
+        self._circuits = clue_circuits(self.rule)
+        self._alike: set[tuple[object, ...]] = set()
+        self._is_silent = SILENT in demands.properties
+        self.mines: dict[Cell, list[int]] = {}
+        self.open: dict[Cell, int] = {}
+        # The cells that stay covered, even if they are the same in every row.
+        self.wire_cells: dict[Cell, None] = {}
+        self.phases = [self._phase_of(stub) for stub in site.stubs]
+        self._lay_fixed_cells()
+        self._lay_free_cells()
+        # For each value of a peek's guard, literals that choose the cell which shows the other port.
+        self._telling = [self._choose_telling_cell(guard) for guard in (0, 1) if demands.peek]
+        for cell in site.showing:
+            self._keep_steady(cell)
+        if BALANCED in demands.properties:
+            self._count_mines()
+        self._keep_zeros_away()
+        self._keep_to_numbers()
+        self._obey_bans()
+        self._keep_in_sight()
+        if demands.most_cells is not None and demands.most_cells < len(site.room):
+            self.clauses.add(self.at_most(demands.most_cells))
 
-    def only_copies(self) -> int:
-        """A literal: each covered cell is a copy of a port, or of its negation."""
-        columns = [*zip(*self.rows, strict=True), (1,) * len(self.rows)]
-        signs = sorted({tuple(sign * (2 * v - 1) for v in column) for column in columns for sign in (1, -1)})
-        wanted, all_of = self.clauses.variable(), self.clauses.all_of
-        for cell in self.region:
-            ways = [all_of([m * s for m, s in zip(self.mines[cell], way, strict=True)]) for way in signs]
-            self.clauses.add(-wanted, *ways)
-        return wanted
+    # Literals
 
-    def _phases(self) -> list[int]:
-        phases = self.request.phases or [None] * len(self.request.sides)
-        return [self.clauses.variable() if phase is None else TRUE if phase else FALSE for phase in phases]
+    def mine(self, cell: Cell, row: int) -> int:
+        return self.mines[cell][row] if cell in self.mines else FALSE
 
-    def _lay_wires(self) -> None:
-        for port, phase in enumerate(self.phases):
-            wire = self.request.wire(port, STUB_UNITS)
-            self.mouths.append(next((cell, kind) for cell, kind in wire.items() if kind is not None))
-            self.port_cells.append(self.mouths[-1][0])
-            for cell, kind in wire.items():
-                self.add_wire_cell(cell, kind, port, phase)
+    def is_open(self, cell: Cell) -> int:
+        return self.open.get(cell, TRUE)
 
-    def _fill_region(self) -> None:
-        for cell in self.region:
-            if cell not in self.mines:
-                # The rim's constant numbers leave a cell at the box's edge no choice but flag or open.
-                self.add_free_cell(cell, self.request.box.grown(-1).holds(self.standard.unit(cell)))
-        for (cell_images, row_images), cell in product(self._symmetries, self.region):
-            for row, image in enumerate(row_images):
-                one, other = self.mine(cell, row), self.mine(cell_images[cell], image)
-                self.clauses.add(-one, other)
-                self.clauses.add(one, -other)
+    def is_flag(self, cell: Cell) -> int:
+        return FALSE if cell in self.wire_cells else self.clauses.all_of(self.mines.get(cell, [FALSE]))
 
-    @cached_property
-    def _symmetries(self) -> list[tuple[dict[Cell, Cell], list[int]]]:
-        """The maps of cells and rows that the gadget is asked to be invariant under."""
-        request, found = self.request, []
-        if request.symmetry == "none":
-            return []
-        mouths = self.port_cells
-        flips = [odd ^ (phase == TRUE) for (_, odd), phase in zip(self.mouths, self.phases, strict=True)]
-        for orientation, sides in self.standard.symmetries.items():
-            wanted = sides in SYMMETRIES[request.symmetry]
-            cells = {cell: self.standard.oriented(cell, orientation) for cell in self.region}
-            if wanted and set(cells.values()) == set(cells) and {cells[m] for m in mouths} == set(mouths):
-                sources = [[cells[mouth] for mouth in mouths].index(mouth) for mouth in mouths]
-                if any(abs(self.phases[port]) != TRUE for port, one in enumerate(sources) if one != port):
-                    continue
-                images = [
-                    tuple(row[source] ^ flips[source] ^ flips[port] for port, source in enumerate(sources))
-                    for row in self.rows
-                ]
-                if set(images) == set(self.rows):
-                    found.append((cells, [self.rows.index(image) for image in images]))
-        return found
+    def is_covered(self, cell: Cell) -> int:
+        return self.clauses.all_of([-self.is_flag(cell), -self.is_open(cell)])
 
-    def _mirrors_another(self, cell: Cell) -> bool:
-        """Whether symmetry gives a cell the counts of an earlier one, which is then enough to constrain."""
-        return any(images.get(cell, cell) < cell for images, _ in self._symmetries)
+    def is_given(self, cell: Cell) -> int:
+        """A literal: the cell needs no proof, since it is open, or a flag where flags are given."""
+        return self.is_open(cell) if SELF_EVIDENT in self.demands.properties else -self.is_covered(cell)
 
-    def _whole_periods(self) -> list[Cell]:
-        """The box, with each wire up to the end of a period."""
-        cells = list(self.region)
-        for port, (side, (_, odd)) in enumerate(zip(self.request.sides, self.mouths, strict=True)):
-            # A period ends with an odd cell going east or south, and with an even one going back.
-            if odd != (side < WEST):
-                cells.append(
-                    [cell for cell, kind in self.request.wire(port, 3).items() if kind is not None][1]
-                )
-        return cells
+    def is_used(self, cell: Cell) -> int:
+        """A literal: the cell differs from the background."""
+        return -(self.is_flag(cell) if self.site.setting.background.is_mine(cell) else self.is_open(cell))
+
+    def circuit(self, cell: Cell) -> ClueCircuit:
+        return self._circuits[self.rule.kind(*cell)]
+
+    def _around(self, cell: Cell, row: int) -> list[int]:
+        return [self.mine(seen, row) for seen in self.rule.sees(cell)]
+
+    def _outcome(self, cell: Cell, row: int) -> list[int]:
+        return self.circuit(cell).outcome(self.clauses, self._around(cell, row))
+
+    # Cells
+
+    def _phase_of(self, stub: Stub) -> int:
+        return self.clauses.variable() if stub.phase is None else TRUE if stub.phase else FALSE
+
+    def _lay_fixed_cells(self) -> None:
+        for port, (stub, phase) in enumerate(zip(self.site.stubs, self.phases, strict=True)):
+            for cell, level in stub.cells.items():
+                if level is None:
+                    self._lay_flag(cell)
+                else:
+                    self._lay_covered(cell, [-phase if row[port] == level else phase for row in self.rows])
+        for cell, values in self.site.fixed.items():
+            self._lay_covered(cell, [TRUE if value else FALSE for value in values])
+        for cell in self.site.flags:
+            self._lay_flag(cell)
+
+    def _lay_flag(self, cell: Cell) -> None:
+        self.mines[cell], self.open[cell] = [TRUE] * len(self.rows), FALSE
+
+    def _lay_covered(self, cell: Cell, mines: list[int]) -> None:
+        self.mines[cell], self.open[cell], self.wire_cells[cell] = mines, FALSE, None
+
+    def _lay_free_cells(self) -> None:
+        site, clauses = self.site, self.clauses
+        for cell, may_be_covered in site.free.items():
+            if may_be_covered and cell in site.follows:
+                by_value = clauses.variable(), clauses.variable()
+                self.mines[cell] = [by_value[row[site.follows[cell]]] for row in self.rows]
+            elif may_be_covered:
+                self.mines[cell] = [clauses.variable() for _ in self.rows]
+            else:
+                self.mines[cell] = [clauses.variable()] * len(self.rows)
+            # Without silence a cell that is safe in every row may stay covered, to hide a clue that changes.
+            may_hide = may_be_covered and not self._is_silent and not site.copies
+            is_safe = [-mine for mine in self.mines[cell]]
+            self.open[cell] = clauses.all_of([*is_safe, clauses.variable() if may_hide else TRUE])
+        for cell, original in site.copies.items():
+            self.mines[cell], self.open[cell] = self.mines[original], self.open[original]
+        for symmetry, cell in product(site.symmetries, site.room):
+            for row, image in enumerate(symmetry.rows):
+                one, other = self.mine(cell, row), self.mine(symmetry.cells[cell], image)
+                clauses.add(-one, other)
+                clauses.add(one, -other)
+
+    # Demands
+
+    def _choose_telling_cell(self, guard: int) -> dict[Cell, int]:
+        """One cell is safe just when the first port has this value, and its clues then give the second."""
+        clauses = self.clauses
+        chosen = {cell: clauses.variable() for cell in self.site.telling}
+        clauses.exactly(list(chosen.values()), 1)
+        low, high = (row for row, values in enumerate(self.rows) if values[0] == guard)
+        for cell, choice in chosen.items():
+            for row, values in enumerate(self.rows):
+                clauses.add(-choice, self.mine(cell, row) * (-1 if values[0] == guard else 1))
+            one, other = self._outcome(cell, low), self._outcome(cell, high)
+            for (i, codes), (j, other_codes) in product(enumerate(self.circuit(cell).sets), repeat=2):
+                if codes & other_codes:
+                    clauses.add(-choice, -one[i], one[i + 1], -other[j], other[j + 1])
+        return chosen
+
+    def _keep_steady(self, cell: Cell) -> None:
+        """An open cell has the same clues in all rows. For silence, so has any cell wherever it is safe."""
+        exempt = [chosen[cell] for chosen in self._telling if cell in chosen]
+        for one, other in combinations(range(len(self.rows)), 2):
+            if self._is_silent:
+                self._show_alike(cell, one, other, [self.mine(cell, one), self.mine(cell, other), *exempt])
+            elif one == 0:
+                self._show_alike(cell, one, other, [-self.is_open(cell)])
+
+    def _show_alike(self, cell: Cell, row: int, other_row: int, unless: Sequence[int]) -> None:
+        circuit, before, after = self.circuit(cell), self._around(cell, row), self._around(cell, other_row)
+        key = circuit, *before, *after, *unless
+        if before == after or key in self._alike:
+            return
+        self._alike.add(key)
+        changes = self.demands.most_changes
+        if circuit.weights and (circuit.is_sum or self.demands.keeps_sums):
+            before, after = circuit.terms(before), circuit.terms(after)
+            cap = None if changes is None else changes * max(map(abs, circuit.weights))
+            self.clauses.equal_counts(self._gained(before, after), self._gained(after, before), unless, cap)
+            return
+        if TRUE in unless:
+            return
+        if changes is not None:
+            self._limit_changes(before, after, circuit.silent_changes(changes), unless)
+        for one, other in dict.fromkeys(
+            zip(self._outcome(cell, row), self._outcome(cell, other_row), strict=True)
+        ):
+            self.clauses.add(*unless, -one, other)
+            self.clauses.add(*unless, one, -other)
+
+    def _limit_changes(
+        self, before: list[int], after: list[int], allowed: Collection[tuple[int, int]], unless: Sequence[int]
+    ) -> None:
+        """The mines gained and lost are an allowed pair. That prunes early, since it leaves flags out."""
+        most = max(map(max, allowed))
+        gained, lost = (
+            self.clauses.counter(self._gained(*rows), most) for rows in ((before, after), (after, before))
+        )
+        for counts in (gained, lost):
+            self.clauses.add(*unless, -counts[-1])
+        for i, j in product(range(most + 1), repeat=2):
+            if (i, j) not in allowed:
+                self.clauses.add(*unless, -gained[i], gained[i + 1], -lost[j], lost[j + 1])
+
+    def _gained(self, before: Iterable[int], after: Iterable[int]) -> list[int]:
+        """Which literals become true between two rows. Counting these, not mines, keeps flags out of it."""
+        gains = [self.clauses.all_of([-old, new]) for old, new in zip(before, after, strict=True)]
+        return [gain for gain in gains if gain != FALSE]
+
+    def _count_mines(self) -> None:
+        """The counted mines are an affine function of the ports, with the weights that are asked for."""
+        mines = [[self.mine(cell, row) for cell in self.site.counted] for row in range(len(self.rows))]
+        for terms, surplus in row_balances(self.rows, self.demands.weights):
+            # The factors add up to 0, so the rows pair off.
+            added, taken = ([row for row in terms for _ in range(sign * terms[row])] for sign in (1, -1))
+            pairs = [(mines[before], mines[after]) for before, after in zip(taken, added, strict=True)]
+            left = [gain for before, after in pairs for gain in self._gained(before, after)]
+            right = [gain for before, after in pairs for gain in self._gained(after, before)]
+            if surplus is None:
+                self.clauses.add(-self.clauses.parity(left + right))
+            else:
+                self.clauses.equal_counts(left + [TRUE] * -surplus, right + [TRUE] * surplus)
+
+    def _keep_zeros_away(self) -> None:
+        """No free cell is a zero beside a wire, which it would open. Only constants risk that."""
+        for cell in {watcher for wire in self.wire_cells for watcher in self.rule.seen_by(wire)}:
+            if cell in self.site.free:
+                self.clauses.add(-self.is_open(cell), *self._around(cell, 0))
+
+    def _keep_to_numbers(self) -> None:
+        if self.site.setting.numbers is None:
+            return
+        allowed = codes_within(self.rule, self.site.setting.numbers)
+        for cell, row in product(self.site.showing, range(len(self.rows))):
+            if (mine := self.mine(cell, row)) != TRUE:
+                outcome = self._outcome(cell, row)
+                for index, codes in enumerate(self.circuit(cell).sets):
+                    if not codes <= allowed:
+                        self.clauses.add(mine, -outcome[index], outcome[index + 1])
+
+    def _obey_bans(self) -> None:
+        for ban in self.site.bans:
+            rows = (tuple(self.mine(cell, row) for cell in ban.cells) for row in range(len(self.rows)))
+            for literals in dict.fromkeys(rows):
+                for clause in table_clauses(ban.allowed, literals):
+                    self.clauses.add(*clause)
+
+    def _keep_in_sight(self) -> None:
+        least = self.demands.least_watchers
+        for cell in self.site.free if least else ():
+            watchers = self.clauses.counter([*map(self.is_open, self.rule.seen_by(cell))], least)
+            self.clauses.add(self.is_given(cell), watchers[least])
+
+    def at_most(self, cells: int) -> int:
+        """A literal: at most so many cells of the room differ from the background."""
+        used = self.clauses.counter([*map(self.is_used, self.site.room)])
+        return -used[min(cells + 1, len(used) - 1)]
+
+    # Models
+
+    def solution(self, model: Collection[int]) -> Solution:
+        """The picture in a model. What could as well be open is opened, which only helps."""
+        layouts = [
+            {cell for cell, mines in self.mines.items() if mines[row] in model}
+            for row in range(len(self.rows))
+        ]
+
+        def is_steady(cell: Cell) -> bool:
+            return len({self.rule.shows(cell, mines) for mines in layouts}) == 1
+
+        safe = set(self.site.free).difference(*layouts)
+        hidden = sorted(cell for cell in safe if self.open[cell] not in model and not is_steady(cell))
+        needless = set()
+        # In a constant a flag may be what forces the wire, and in any other setting a clue may depend on it.
+        is_plain = self.rule.is_plain and self.site.setting == (self.rule, None, EMPTY)
+        if is_plain and len(self.rows) > 1 and not self.site.keeps_flags:
+            flags = {*self.site.free, *self.site.copies}.intersection(self.site.own, *layouts)
+            needless = set(filter(is_steady, flags))
+        return Solution(
+            tuple(tuple(sorted(mines - needless)) for mines in layouts),
+            (*self.wire_cells, *hidden),
+            tuple(cell for chosen in self._telling for cell in chosen if chosen[cell] in model),
+            tuple(int(phase in model) for phase in self.phases),
+        )

@@ -11,26 +11,28 @@ from collections.abc import Sequence, Set
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.exact_rules import ExactRules, noticing
 from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.site import Solution
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets
 from minesmith.grids.tiling import Cell
-from minesmith.support.cardinality import TRUE
 
 _SETS_A_ROUND = 3
 
 
 class ExactRuleClauses:
-    def __init__(self, encoding: Encoding) -> None:
+    def __init__(self, encoding: Encoding, contract: UnfoldingContract, seed: int) -> None:
         self._encoding, self._clauses = encoding, encoding.clauses
-        self._contract = UnfoldingContract(encoding.standard, encoding.request.box, encoding.request.sides)
+        self._contract = contract
+        self._covered = encoding.is_covered
         self._rows = range(len(encoding.rows))
-        self._around = encoding.request.grid.neighbours
-        self._rng = random.Random(encoding.request.seed)
+        self._around = encoding.rule.grid.neighbours
+        self._rng = random.Random(seed)
         for cell in sorted(self._contract.goal.difference(encoding.wire_cells)):
             clues = [near for near in self._around(cell) if near in self._contract.clues]
             self._clauses.add(self._covered(cell), *map(encoding.is_open, clues))
 
-    def refine(self, layouts: Sequence[set[Cell]]) -> bool:
-        """Add clauses against a candidate, given by each row's mines, if it does not unfold. True if so."""
+    def refine(self, candidate: Solution) -> bool:
+        """Add clauses against a candidate if it does not unfold. True if so."""
+        layouts = [*map(set, candidate.layouts)]
         covered = set.union(*layouts) - set.intersection(*layouts) | set(self._encoding.wire_cells)
         unsettled, rules = self._contract.after_simple_rules(layouts[0], covered)
         found = minimal_stuck_sets(
@@ -39,10 +41,6 @@ class ExactRuleClauses:
         for cells in found:
             self._demand_entry(cells, rules, layouts)
         return bool(found)
-
-    def _covered(self, cell: Cell) -> int:
-        # A constant's wire is the same in every row, and stays covered all the same.
-        return TRUE if cell in self._encoding.wire_cells else self._encoding.is_covered(cell)
 
     def _demand_entry(self, cells: Set[Cell], rules: ExactRules, layouts: Sequence[set[Cell]]) -> None:
         """Unless all stay covered, one of these cells must be settled with none of them known."""

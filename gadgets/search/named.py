@@ -1,14 +1,15 @@
-"""The relations that can be asked for by name, and the settings that each name implies."""
+"""The relations that can be asked for by name, and the wishes that each name implies."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import relation_from
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, has_standard, standard_for
-from minesmith.grids.tiling import Grid
+from minesmith.gadgets.search.crossing import Crossing
+from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.reading import quoted
 
@@ -37,10 +38,8 @@ NAMED_RELATIONS = {
 _ALIASES = {"not": "inverter", "xor": "adder", "multiplexer": "mux"}
 
 
-def named_relation(
-    text: str, ports: Sequence[str] | None, grid: Grid
-) -> tuple[str, Relation, dict[str, Any]]:
-    """A name for a gadget, its relation, and the settings that the name implies."""
+def named_relation(text: str, ports: Sequence[str] | None) -> tuple[str, Relation, dict[str, Any]]:
+    """A name for a gadget, its relation, and the wishes that the name implies."""
     word = text.strip().lower()
     name = _ALIASES.get(word, word)
     if name not in NAMED_RELATIONS or text.strip() in (ports or ()):
@@ -52,18 +51,22 @@ def named_relation(
         if len(set(ports)) != len(ports) or len(ports) != len(relation.ports):
             raise InputError(f"{name} needs {len(relation.ports)} different names for its ports")
         relation = replace(relation, ports=tuple(ports))
-    straight = {"sides": (WEST, EAST), "phases": (0, 0)}
+    straight = {"sides": ("west", "east"), "phases": (0, 0)}
     implied: dict[str, dict[str, Any]] = {
         "wire": straight,
         "inverter": straight,
         "ballast": straight | {"weights": (1, 0)},
-        "curve": {"sides": (WEST, SOUTH)},
-        # Where a wire's covered cells are evenly spaced, a shift along it is no gadget at all.
-        "shifter": {
-            "sides": (WEST, EAST),
-            "shift": (1, 0) if has_standard(grid) and standard_for(grid).period > 2 else (0, 1),
-        },
-        "crossover": {"sides": (WEST, EAST, NORTH, SOUTH)},
+        "curve": {"sides": ("west", "south")},
+        "shifter": {"sides": ("west", "east")},
+        "crossover": {"sides": ("west", "east", "north", "south")},
         "peek": {"peek": True},
     }
     return name, relation, implied.get(name, {})
+
+
+def shifted(crossing: Crossing) -> Cell:
+    """The shift that the name `shifter` implies."""
+    if crossing.standard:
+        # Where a wire's covered cells are evenly spaced, a shift along it is no gadget at all.
+        return (1, 0) if crossing.standard.period > 2 else (0, 1)
+    return 0, next(south for south in count(1) if crossing.is_kept_by(0, south))

@@ -1,12 +1,24 @@
-"""What a gadget search is asked for."""
+"""One request for a gadget in a box, the site that it stands for, and the gadget in a solution."""
 
 import shlex
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 
 from minesmith.circuits.relation import Relation
 from minesmith.circuits.relation_text import relation_text
-from minesmith.gadgets.standard import SIDES, Box, standard_for
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
+from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.motions import minus, motion
+from minesmith.gadgets.search.crossing import Crossing
+from minesmith.gadgets.search.site import ALL_PROPERTIES, Demands, Site, Solution, Stub, Symmetry, bans_within
+from minesmith.gadgets.solved import from_patterns
+from minesmith.gadgets.standard import SIDES, WEST, Box
+from minesmith.gadgets.wire import Wire, repeating
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.numbers import numbers_text
+from minesmith.grids.tiling import Cell
 
 # For each kind of symmetry, where it takes the four sides.
 SYMMETRIES = {
@@ -17,16 +29,15 @@ SYMMETRIES = {
     "half-turn": ((2, 3, 0, 1),),
     "quarter-turn": ((1, 2, 3, 0),),
 }
+# Far enough for every clue that a search looks at to see all of the wires near it.
+_STUB_UNITS = 12
 
 
 @dataclass(frozen=True)
 class Request:
-    """One search, with every choice fixed.
+    """A gadget in a box between straight wires, with every choice fixed."""
 
-    Any answer is parsimonious, self-evident, silent (a peek's two cells aside) and affine.
-    """
-
-    grid: Grid
+    crossing: Crossing
     relation: Relation
     # The side of each port, and the room for flags and covered cells.
     sides: tuple[int, ...]
@@ -34,56 +45,204 @@ class Request:
     # For each port: 0 if the wire's even cells are mines when the port is 1, 1 if its odd cells are.
     # None leaves one, or all, to the search.
     phases: tuple[int | None, ...] | None = None
-    # The mines that each port's being 1 adds, with the wires cut after whole periods; None for any
-    # whole number. Of ports that depend on each other linearly, the first carries the weight.
+    # As in `Demands`, with the wires cut after whole periods. Of ports that depend on each other
+    # linearly, the first carries the weight.
     weights: tuple[int | None, ...] | None = None
     # How many units east and south the last port's wire is moved off the lattice, for a phase shifter.
     shift: Cell = (0, 0)
     peek: bool = False
+    properties: frozenset[str] = ALL_PROPERTIES
     # It must meet the unfolding contract of one-click boards.
     unfolds: bool = False
-    # At most so many flags and covered cells in the box.
-    most_cells: int | None = None
-    # The next two make a search quicker but incomplete. The first needs the phases of the ports that it
-    # moves. The second caps how many of a safe cell's neighbours gain a mine between two rows.
-    symmetry: str = "none"
-    most_changes: int | None = None
-    seed: int = 0
     # With `unfolds`: a step may rest on all the numbers nearby, and not just on one or two.
     deep: bool = False
-    # No cell shows a higher number, whether it is open or covered and safe.
-    most_number: int | None = None
+    # At most so many flags and covered cells in the box.
+    cells: int | None = None
+    # These two make the search quicker but incomplete. `changes` is the `most_changes` of `Demands`.
+    symmetry: str = "none"
+    changes: int | None = None
+
+    @property
+    def demands(self) -> Demands:
+        return Demands(self.relation.rows, self.properties, self.weights, self.peek, self.cells, self.changes)
+
+    def periods(self, port: int, length: int) -> Iterator[Wire]:
+        """Periods of a port's wire, which hold all of it that is within `length` units of the box."""
+        side, units = self.sides[port], self.crossing.units
+        shift = self.shift if port == len(self.sides) - 1 else (0, 0)
+        for wire in self.crossing.periods(side, 2 * self.box[side] + length):
+            yield wire.mapped(lambda cell: units.slid(cell, *shift)) if any(shift) else wire
+
+    def _is_beyond(self, cell: Cell, side: int, length: int) -> bool:
+        """Whether a cell is outside the box, towards a side, by so many units at most."""
+        distance = self.crossing.distance(cell, side)
+        return 0 <= distance <= self.box[side] + length and not self.box.holds(self.crossing.units.unit(cell))
 
     def wire(self, port: int, length: int) -> dict[Cell, int | None]:
-        """A port's mouth, then `length` units of its wire beyond the box, as `Standard.wire` gives them."""
-        standard, side = standard_for(self.grid), self.sides[port]
-        east, south = self.shift if port == len(self.sides) - 1 else (0, 0)
-        box = Box(self.box.east - east, self.box.south - south, self.box.west + east, self.box.north + south)
-        cells = dict([standard.mouth(side, box), *standard.stub(side, box, length).items()])
-        return {standard.slid(cell, east, south): kind for cell, kind in cells.items()}
+        """A port's *mouth*, its last covered cell in the box, then so many units of wire, with levels."""
+        side = self.sides[port]
+        levels = {cell: level for wire in self.periods(port, length) for cell, level in wire.cells.items()}
+        cells = sorted(levels, key=lambda cell: self.crossing.distance(cell, side))
+        inside = [c for c in cells if levels[c] is not None and self.box.holds(self.crossing.units.unit(c))]
+        mouth = [cell for cell in inside[-1:] if self.crossing.distance(cell, side) >= 0 or any(self.shift)]
+        return {
+            cell: levels[cell] for cell in (*mouth, *(c for c in cells if self._is_beyond(c, side, length)))
+        }
 
-    def command(self) -> str:
+    def _opened(self, port: int, length: int) -> set[Cell]:
+        """The background's flags that a port's wire opens, within so many units beyond the box."""
+        cells = (cell for wire in self.periods(port, length) for cell in wire.opened)
+        return {cell for cell in cells if self._is_beyond(cell, self.sides[port], length)}
+
+    @cached_property
+    def site(self) -> Site:
+        crossing, units, setting = self.crossing, self.crossing.units, self.crossing.setting
+        # A plain wire is known to be forced cell by cell. Any other may need the clues of a further period.
+        context = 0 if crossing.standard and not setting.numbers else crossing.period + crossing.reach
+        length = _STUB_UNITS + context + 2 * crossing.reach * bool(context)
+        phases = self.phases or [None] * len(self.sides)
+        stubs = [_stub(self.wire(port, length), phase) for port, phase in enumerate(phases)]
+        in_wires = {cell for stub in stubs for cell in stub.cells}
+        room = units.cells_in(self.box)
+        own = _joined(room, units.cells_in(self.box.grown(crossing.reach)))
+        watched = _joined(own, units.cells_in(self.box.grown(crossing.reach + context)))
+        picture = units.cells_in(self.box.grown(2 * crossing.reach + context))
+        settled = {
+            *room,
+            *in_wires,
+            *(cell for port in range(len(stubs)) for cell in self._opened(port, length)),
+        }
+        symmetries = [*self._symmetries(stubs)] if self.symmetry != "none" else []
+        # Beside plain wires, the rim's constant numbers leave a cell at the box's edge flag or open.
+        core = self.box.grown(-1) if crossing.standard else self.box
+        return Site(
+            setting,
+            stubs,
+            free={cell: core.holds(units.unit(cell)) for cell in room if cell not in in_wires},
+            room=room,
+            own=own,
+            watched=watched,
+            showing=[cell for cell in watched if not self._mirrors_another(cell, symmetries)],
+            counted=_joined(room, self._rest_of_periods(set(room))),
+            bans=bans_within(setting.rule, set(picture)),
+            flags=[cell for cell in picture if cell not in settled and setting.background.is_mine(cell)],
+            telling=room,
+            symmetries=symmetries,
+            keeps_flags=self.unfolds,
+        )
+
+    def _rest_of_periods(self, room: set[Cell]) -> Iterator[Cell]:
+        """The covered cells beyond the box that finish a period of a wire."""
+        for port, side in enumerate(self.sides):
+            for wire in self.periods(port, self.crossing.period):
+                covered = [cell for cell, level in wire.cells.items() if level is not None]
+                beyond = [cell for cell in covered if self._is_beyond(cell, side, 2 * self.crossing.period)]
+                if min(self.crossing.distance(cell, side) for cell in covered) <= self.box[side]:
+                    yield from beyond
+
+    def _symmetries(self, stubs: Sequence[Stub]) -> Iterator[Symmetry]:
+        """Those of the kind asked for that the box, the ports and the relation have."""
+        crossing, rows = self.crossing, self.relation.rows
+        grid, room = crossing.setting.rule.grid, crossing.units.cells_in(self.box)
+        mouths = [stub.mouth for stub in stubs]
+        flips = [stub.cells[stub.mouth] == (stub.phase or 0) for stub in stubs]
+        for mirror, turns in product(grid.mirrors, range(grid.turns)):
+            image = motion(grid, crossing.centre, crossing.centre, turns, mirror)
+            if image is None or crossing.moved_sides(image) not in SYMMETRIES[self.symmetry]:
+                continue
+            cells = {cell: image(cell) for cell in room}
+            if set(cells.values()) != set(room) or set(map(image, mouths)) != set(mouths):
+                continue
+            sources = [[*map(image, mouths)].index(mouth) for mouth in mouths]
+            images = [
+                tuple(row[source] ^ flips[source] ^ flips[port] for port, source in enumerate(sources))
+                for row in rows
+            ]
+            is_fixed = all(stubs[port].phase is not None for port, one in enumerate(sources) if one != port)
+            if is_fixed and set(images) == set(rows):
+                yield Symmetry(cells, [*map(rows.index, images)])
+
+    def _mirrors_another(self, cell: Cell, symmetries: Sequence[Symmetry]) -> bool:
+        """Whether symmetry gives a cell the counts of an earlier one, which is then enough to constrain."""
+        return bool(self.crossing.standard) and any(one.cells.get(cell, cell) < cell for one in symmetries)
+
+    def fits(self, solution: Solution) -> bool:
+        """Whether a solution, which may come from a file, has the shape of an answer to this request."""
+        layouts, _, peeks, phases = solution
+        wanted = zip(self.phases or [None] * len(self.sides), phases, strict=False)
+        return (
+            (len(layouts), len(phases), len(peeks))
+            == (len(self.relation.rows), len(self.sides), 2 * self.peek)
+            and all(phase in ((0, 1) if asked is None else (asked,)) for asked, phase in wanted)
+            and set(peeks) <= set(self.crossing.units.cells_in(self.box))
+        )
+
+    def size_of(self, solution: Solution) -> int:
+        """The cells of the box that differ from the background."""
+        return solution.cells_used(self.crossing.units.cells_in(self.box), self.crossing.setting.background)
+
+    def gadget(self, solution: Solution, name: str, seed: int = 0) -> Gadget:
+        """The gadget whose rows have a solution's mines in the box, with straight wires outside it."""
+        crossing, layouts = self.crossing, [*map(set, solution.layouts)]
+        patterns = {
+            cell: tuple(int(cell in mines) for mines in layouts) for cell in crossing.units.cells_in(self.box)
+        }
+        shown = crossing.units.cells_in(self.box.grown(crossing.reach))
+        ports, standard = [], crossing.standard
+        for port, (side, phase) in enumerate(zip(self.sides, solution.phases, strict=True)):
+            shown += self.wire(port, SHOWN_UNITS - standard.wire_reach if standard else crossing.period + 2)
+            ports.append(wired_port(self.relation.ports[port], self._leaving(port).negated(phase), side))
+        solved = from_patterns(name, self.relation.rows, patterns, set(solution.covered), solution.peeks)
+        return replace(
+            framed(solved, crossing.setting.rule, ports, shown, crossing.setting.background),
+            centre=(0, 0) if crossing.standard and not any(self.shift) else None,
+            notes={"found": self.command(seed)},
+        )
+
+    def _leaving(self, port: int) -> Wire:
+        """A port's wire from the box's edge on."""
+        side, length = self.sides[port], 2 * self.crossing.period
+        step = self.crossing.wires[side % 2].step
+        cells = {
+            cell: level
+            for cell, level in self.wire(port, length).items()
+            if self._is_beyond(cell, side, length)
+        }
+        return repeating(step if side < WEST else minus((0, 0), step), cells, self._opened(port, length))
+
+    def command(self, seed: int = 0) -> str:
         """The command line that makes this request."""
+        rule, numbers, _ = self.crossing.setting
         options = {
             "sides": [SIDES[side] for side in self.sides],
             "box": self.box,
             "phases": self.phases,
             "weights": self.weights,
             "shift": self.shift if any(self.shift) else None,
-            "cells": self.most_cells,
+            "cells": self.cells,
             "symmetry": None if self.symmetry == "none" else self.symmetry,
-            "changes": self.most_changes,
-            "numbers": self.most_number and f"0-{self.most_number}",
-            "seed": self.seed or None,
+            "changes": self.changes,
+            "numbers": None if numbers is None else numbers_text(numbers),
+            "drop": sorted(ALL_PROPERTIES - self.properties) or None,
+            "seed": seed or None,
         }
         flags = {"peek": self.peek, "unfolds": self.unfolds, "deep": self.deep}
-        return command_line(self.grid, self.relation, **options, **flags)
+        return command_line(rule, self.relation, **options, **flags)
 
 
-def command_line(grid: Grid, relation: Relation, **options: object) -> str:
+def _stub(cells: dict[Cell, int | None], phase: int | None) -> Stub:
+    return Stub(cells, next(cell for cell, level in cells.items() if level is not None), phase)
+
+
+def _joined(first: Sequence[Cell], more: Iterator[Cell] | Sequence[Cell]) -> list[Cell]:
+    return list(dict.fromkeys([*first, *more]))
+
+
+def command_line(rule: Rule, relation: Relation, **options: object) -> str:
     """A `gadget find` command. True stands for a bare flag, and None and False for no option at all."""
     words = ["minesmith", "gadget", "find", relation_text(relation)]
-    for name, value in {"grid": grid.name, "ports": relation.ports, **options}.items():
+    game = {"grid": rule.grid.name, "rules": None if rule.is_plain else rule.name}
+    for name, value in {**game, "ports": relation.ports, **options}.items():
         if isinstance(value, list | tuple):
             value = ",".join("any" if one is None else str(one) for one in value)
         if value is not None and value is not False:

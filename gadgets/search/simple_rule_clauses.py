@@ -5,12 +5,13 @@ A stuck set is ruled out by asking for a rule that enters it from outside: a loo
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.simple_rules import watchers
 from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.site import Solution
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets
 from minesmith.grids.tiling import Cell
 from minesmith.support.cardinality import FALSE
@@ -48,9 +49,9 @@ def _possible_rules(contract: UnfoldingContract, wires: Collection[Cell]) -> lis
 
 
 class SimpleRuleClauses:
-    def __init__(self, encoding: Encoding) -> None:
+    def __init__(self, encoding: Encoding, contract: UnfoldingContract, seed: int) -> None:
         self._encoding, clauses = encoding, encoding.clauses
-        self._contract = UnfoldingContract(encoding.standard, encoding.request.box, encoding.request.sides)
+        self._contract = contract
         wires = set(encoding.wire_cells)
         self._goal = self._contract.goal - wires
         self._rules = _possible_rules(self._contract, wires)
@@ -69,12 +70,13 @@ class SimpleRuleClauses:
         for index, (_, mines, safe) in enumerate(self._rules):
             for cell in mines + safe:
                 self._settling[cell].append(index)
-        self._rng = random.Random(encoding.request.seed)
+        self._rng = random.Random(seed)
         for cell in sorted(self._goal):
             self._demand_entry({cell})
 
-    def refine(self, layouts: Sequence[set[Cell]]) -> bool:
-        """Add clauses against a candidate, given by each row's mines, if it does not unfold. True if so."""
+    def refine(self, candidate: Solution) -> bool:
+        """Add clauses against a candidate if it does not unfold. True if so."""
+        layouts = [*map(set, candidate.layouts)]
         covered = set.union(*layouts) - set.intersection(*layouts) | set(self._encoding.wire_cells)
         rules = self._contract.simple_rules(layouts[0], covered)
         stuck = rules.stuck(self._contract.unknown - covered)

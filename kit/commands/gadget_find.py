@@ -4,13 +4,14 @@ import argparse
 import os
 import re
 from collections.abc import Callable
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
-from minesmith.commands.common import Outcome, add_grid, add_numbers, positive_integer
+from minesmith.commands.common import Outcome, add_grid, add_numbers, add_rules, positive_integer
 from minesmith.commands.gadget_summary import gadget_data
 from minesmith.commands.solver_options import add_workers
-from minesmith.finding import SECONDS, find_gadget
+from minesmith.finding import FindOptions, find_gadget
+from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.search.named import NAMED_RELATIONS
@@ -55,20 +56,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("relation", metavar="RELATION", help=f"a formula, a truth table, a file of either, or one of {names}")
     add("-o", "--output", metavar="FILE", help="write the gadget here (default: print it)")
     add_grid(parser)
+    add_rules(parser)
     add("--name", help="default: that of the file, or of the relation")
     add("--ports", type=_words, metavar="A,B", help="their order (default: alphabetical)")
 
-    add = parser.add_argument_group("properties beyond those that every gadget has").add_argument
+    add = parser.add_argument_group("properties").add_argument
     add("--balanced", action="store_true", help="a constant mine count")
     add("--weights", type=_numbers("numbers or any"), metavar="W,W", help="mines that each port adds, or any")
     add("--peek", action="store_true", help="two cells show the second port to one who knows the first")
+    add(
+        "--drop",
+        type=_words,
+        default=(),
+        metavar="P,P",
+        help=f"do without some of {', '.join(BOARD_PROPERTIES)}",
+    )
     add("--unfolds", action="store_true", help="fit for one-click boards")
     add("--deep", action="store_true", help="like --unfolds, with steps that rest on many numbers: slower")
 
     add_numbers(parser)
 
     add = parser.add_argument_group("shape").add_argument
-    add("--size", type=_size, metavar="WxH", help="the largest box (default: grow from 5x5 to 11x11)")
+    add("--size", type=_size, metavar="WxH", help="the largest box (default: it grows from 5x5)")
     add(
         "--box", type=_numbers("EAST,SOUTH,WEST,NORTH", 4), metavar="E,S,W,N", help="just this box: its reach"
     )
@@ -81,7 +90,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--shift", type=_numbers("EAST,SOUTH", 2), metavar="E,S", help="move the last wire off the lattice")
     add("--cells", type=positive_integer, metavar="N", help="at most N flags and covered cells in the box")
-    add("--smallest", action="store_true", help="go on to the fewest cells in the box")
+    add("--smallest", action="store_true", help="go on to the fewest cells in any box up to the size")
 
     add = parser.add_argument_group("search").add_argument
     add(
@@ -97,7 +106,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--symmetry", type=str.lower, choices=SYMMETRIES, help="incomplete: only symmetric gadgets")
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
-    add("--seconds", type=float, default=SECONDS, metavar="S", help=f"time limit (default: {SECONDS})")
+    seconds = FindOptions.seconds
+    add("--seconds", type=float, default=seconds, metavar="S", help=f"time limit (default: {seconds})")
     add_workers(parser)
 
 
@@ -105,14 +115,18 @@ def run(args: argparse.Namespace) -> Outcome:
     options: dict[str, Any] = {key: value for key, value in vars(args).items() if key not in _NOT_OPTIONS}
     if args.output is not None:
         check_writable(args.output)
-        options["name"] = args.name or PurePath(args.output).name.partition(".")[0]
+        options["name"] = args.name or Path(args.output).name.partition(".")[0]
+        options["journal"] = Path(f"{args.output}.search.json") if args.smallest else None
 
     def keep(gadget: Gadget) -> None:
         if args.output is not None:
             write_file(args.output, gadget_text(gadget))
 
     found = find_gadget(_relation(args.relation), **options, keep=keep)
+    if options.get("journal") and found.outcome not in ("timeout", "interrupted"):
+        options["journal"].unlink(missing_ok=True)
     data = {"ok": found.gadget is not None, "outcome": found.outcome, "statement": found.statement}
+    data |= {"lower_bound": found.lower_bound} if args.smallest else {}
     text = found.statement
     if found.gadget is not None:
         data |= gadget_data(found.gadget) | {"text": gadget_text(found.gadget)}
@@ -124,7 +138,14 @@ def _relation(argument: str) -> str:
     if argument.lower() in NAMED_RELATIONS:
         return argument
     if argument == "-" or os.path.isfile(argument):
-        return "\n".join(line.partition("#")[0] for line in read_text(argument).split("\n"))
+        text = "\n".join(line.partition("#")[0] for line in read_text(argument).split("\n"))
+        if argument.lower().endswith((".gadget", ".tile")) or re.search(r"(?im)^\s*(format|ports)\s*:", text):
+            raise InputError(
+                "this is a gadget's picture, and `gadget find` takes a relation: a name, a formula or a "
+                "truth table. `gadget check` reads a picture, and prints its relation",
+                argument,
+            )
+        return text
     if re.fullmatch(r"[\w./-]+\.[a-zA-Z]+", argument):
         raise InputError("no such file", argument)
     return argument

@@ -4,53 +4,68 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from minesmith.commands.common import GRID_HELP, Outcome, add_numbers, grid_argument
+from minesmith.commands.common import GRID_HELP, Outcome, add_force, add_numbers, add_rules, grid_argument
 from minesmith.commands.gadget_summary import LAYOUT_KEY, example_lines
 from minesmith.commands.solver_options import add_workers
 from minesmith.gadgets.check.report import Counterexample
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS, STATEMENTS
 from minesmith.gadgets.motions import plus
+from minesmith.grids.rules.numbers import numbers_text
 from minesmith.proving import prove
 from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import TileReport, largest_number
-from minesmith.tiles.refit import gadget_of
-from minesmith.tiles.search.find import SECONDS
+from minesmith.tiles.search.find import TileOptions
 from minesmith.tiles.tile import Tile
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "example:\n  minesmith prove --grid hex -o proof\n  python -I -S proof/check.py proof"
+    parser.epilog = "example:\n  minesmith prove --rules liar -o proof\n  python -I -S proof/check.py proof"
     parser.add_argument("-o", dest="folder", metavar="DIR", help="where to write the proof; made if need be")
     parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: square")
+    add_rules(parser)
     add_numbers(parser)
     parser.add_argument("--gadgets", metavar="DIR", help="use these gadgets in place of tiles of their kinds")
-    parser.add_argument("--tiles", metavar="DIR", help="check this tile set instead of the grid's own")
-    parser.add_argument("--search", action="store_true", help="search for tiles even if the grid has a set")
+    parser.add_argument("--tiles", metavar="DIR", help="check this tile set instead of the kit's own")
+    parser.add_argument("--search", action="store_true", help="search for tiles even if the kit has a set")
+    parser.add_argument("--lean", action="store_true", help="also prove the theorems in Lean 4, in DIR/lean")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
     parser.add_argument(
         "--effort",
         type=int,
         default=1,
         metavar="N",
-        help="work spent on simpler tiles; 0 is none (default: 1)",
+        help="turns spent on tiles that make boards smaller; 0 is none (default: 1)",
     )
     parser.add_argument(
         "--seconds",
         type=float,
-        default=SECONDS,
+        default=TileOptions.seconds,
         metavar="S",
-        help=f"time limit of the search (default: {SECONDS})",
+        help=f"time limit of the search (default: {TileOptions.seconds})",
     )
     add_workers(parser)
+    add_force(parser)
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    names = ("numbers", "gadgets", "tiles", "search", "seed", "effort", "seconds", "jobs", "scheduler")
+    names = (
+        "rules",
+        "numbers",
+        "gadgets",
+        "tiles",
+        "search", "lean",
+        "force",
+        "seed",
+        "effort",
+        "seconds",
+        "jobs",
+        "scheduler",
+    )
     try:
         proof = prove(args.grid, args.folder, **{name: getattr(args, name) for name in names})
     except UnsoundTile as error:
-        data = _verdict_data(dict.fromkeys(NEEDS, str(error)), (), (error.flaw,))
+        data = _verdict_data(dict.fromkeys(NEEDS, str(error)), (), (error.flaw,)) | {"lean": []}
         mines = [" ".join(f"{x},{y}" for x, y in layout) for layout in error.flaw.layouts]
         lines = [
             f"Nothing is proved: {error}",
@@ -60,10 +75,14 @@ def run(args: argparse.Namespace) -> Outcome:
     frame = proof.tile_set.frame
     data = _verdict_data(proof.reasons, proof.properties, proof.flaws) | {
         "grid": frame.grid.name,
+        "rules": frame.rule.name,
+        "numbers": None if proof.tile_set.numbers is None else sorted(proof.tile_set.numbers),
+        "background": str(frame.background),
         "width": frame.width,
         "height": frame.height,
         "tiles": [tile.name for tile in proof.tile_set.tiles],
         "largest_number": max(map(largest_number, proof.tile_set.tiles)),
+        "lean": list(proof.lean),
         "files": [*map(str, proof.files)],
     }
     return Outcome(data, "\n".join(_lines(proof, args.folder)), int(not proof))
@@ -88,10 +107,15 @@ def _lines(proof: TileReport, folder: str | None) -> Iterator[str]:
         if flaw := next((flaw for flaw in proof.flaws if flaw.lacks == SOUND), None):
             yield from ["", *_counterexample(tiles[flaw.tile], flaw), "", LAYOUT_KEY]
         return
+    game = f"{frame.grid.name} grid" + ("" if frame.rule.is_plain else f", rule {frame.rule.name}")
+    shown = f"more than {max(map(largest_number, tiles.tiles))}"
+    shown = shown if tiles.numbers is None else f"anything but {numbers_text(tiles.numbers)}"
     yield (
-        f"{frame.grid.name} grid: {len(tiles.tiles)} tiles of {frame.width}x{frame.height} cells, from "
-        f"{len(originals(tiles))} pictures. No cell shows more than {max(map(largest_number, tiles.tiles))}."
+        f"{game}: {len(tiles.tiles)} tiles of {frame.width}x{frame.height} cells, from "
+        f"{len(originals(tiles))} pictures. No cell shows {shown}."
     )
+    if frame.background.has_flags:
+        yield f"They stand on a background of flags, whose rows repeat `{frame.background}`."
     yield "They meet the hypotheses of the composition lemma, and lay out every circuit."
     if proof.properties:
         yield f"Their boards are {', '.join(proof.properties)}."
@@ -102,6 +126,8 @@ def _lines(proof: TileReport, folder: str | None) -> Iterator[str]:
     for theorem, holds in proof.theorems.items():
         verdict, words = ("proved", STATEMENTS[theorem]) if holds else ("no", proof.reasons[theorem])
         yield f"{verdict:7}{theorem:11}{words}"
+    if proof.lean:
+        yield f"\nLean accepted: {', '.join(proof.lean)}"
     if folder is not None:
         yield f"\nwrote {folder}: tiles, theorem.tex, and check.py, which proves the same with Python alone"
 
@@ -110,4 +136,4 @@ def _counterexample(tile: Tile, flaw: Flaw) -> list[str]:
     corner = tile.frame.bounds.corner
     layouts = tuple(frozenset(plus(corner, cell) for cell in mines) for mines in flaw.layouts)
     captions = ("",) * len(layouts)
-    return example_lines(gadget_of(tile), Counterexample((plus(corner, flaw.cell),), layouts, captions))
+    return example_lines(tile.gadget, Counterexample((plus(corner, flaw.cell),), layouts, captions))

@@ -15,19 +15,33 @@ from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.exact_rules import ExactRules
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.plain_wire import axis_phase, side_of, wires_from
+from minesmith.gadgets.search.box_search import BoxSearch
+from minesmith.gadgets.search.crossing import standard_crossing
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
-from minesmith.gadgets.search.picture import pictured
+from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.search.request import Request
-from minesmith.gadgets.search.search import Answer, search
+from minesmith.gadgets.search.site import Setting, Solution
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, standard_for
 from minesmith.gadgets.weights import row_balances, whole_formula
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tilings import GRIDS, HEX, SQUARE
 from minesmith.support import sat
 from minesmith.support.cardinality import FALSE, TRUE, Clauses
 
 each_grid = pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 literals = st.lists(st.sampled_from([TRUE, FALSE, 2, 3, 4, 5, -2, -3]), max_size=6)
+
+
+def plain(grid):
+    return standard_crossing(Setting(plain_rule(grid)))
+
+
+def search(request, seed=0):
+    """The gadget for a request, or None if the search shows that there is none."""
+    solution, exhausted, _ = BoxSearch(request, Effort(None, seed)).run(float("inf"))
+    assert exhausted == (solution is None)
+    return solution and request.gadget(solution, "found")
 
 
 def agrees(build, expected):
@@ -126,14 +140,15 @@ def test_the_plain_wire_has_constant_numbers_and_is_known_from_any_cell(grid, si
 
 def fewest_cells(request):
     """Try every picture in the box, for a relation of two rows. None if no picture passes the checker."""
-    grid, standard = request.grid, standard_for(request.grid)
+    standard = request.crossing.standard
+    grid = standard.grid
     inside, watched = standard.cells_in(request.box), standard.cells_in(request.box.grown(1))
     wires = {
         cell: (1, 1)
-        if kind is None
-        else tuple(row[port] ^ kind ^ request.phases[port] for row in request.relation.rows)
+        if level is None
+        else tuple(row[port] ^ 1 ^ level ^ request.phases[port] for row in request.relation.rows)
         for port in range(len(request.sides))
-        for cell, kind in request.wire(port, 6).items()
+        for cell, level in request.wire(port, 6).items()
     }
     free = [cell for cell in inside if cell not in wires]
     last_seen = {
@@ -154,7 +169,7 @@ def fewest_cells(request):
         ]
     for picture in sorted(pictures, key=lambda p: sum(any(p[cell]) for cell in inside)):
         layouts = [{cell for cell, values in picture.items() if values[row]} for row in (0, 1)]
-        if check_gadget(pictured(request, "tried", layouts, request.phases, []), unfolding=False):
+        if check_gadget(request.gadget(Solution(layouts, phases=request.phases), "tried"), unfolding=False):
             return sum(any(picture[cell]) for cell in inside)
     return None
 
@@ -172,27 +187,31 @@ def fewest_cells(request):
     ],
 )
 def test_the_search_is_sound_and_complete(grid, box, relation, sides):
-    request = Request(grid, relation_from(relation), sides, box, phases=(0,) * len(sides))
+    request = Request(plain(grid), relation_from(relation), sides, box, phases=(0,) * len(sides))
     fewest = fewest_cells(request)
-    found = search(replace(request, most_cells=fewest)).gadget
+    found = search(replace(request, cells=fewest))
     assert (found is None) == (fewest is None)
     if fewest is not None:
         assert check_gadget(found, unfolding=False) and len(all_layouts(found)) == 2
-        assert search(replace(request, most_cells=fewest - 1))[:2] == (None, True)
+        assert search(replace(request, cells=fewest - 1)) is None
 
 
 @each_grid
 @pytest.mark.parametrize("weight", [-1, 0, 1])
 def test_the_search_gives_the_weights_and_phases_asked_for(grid, weight):
-    request = Request(grid, relation_from("a | ~a"), (WEST,), Box(2, 2, 2, 2), phases=(1,), weights=(weight,))
-    gadget = search(request).gadget
+    request = Request(
+        plain(grid), relation_from("a | ~a"), (WEST,), Box(2, 2, 2, 2), phases=(1,), weights=(weight,)
+    )
+    gadget = search(request)
     assert check_gadget(gadget, unfolding=False).mine_formula[1] == weight
     assert standard_for(grid).wire(WEST, 20)[gadget.ports[0].cell] == 1
 
 
 def test_the_search_keeps_a_symmetry():
-    request = Request(SQUARE, relation_from("a = b = c"), (NORTH, WEST, EAST), Box(2, 2, 2, 2), (0, 0, 1))
-    gadget = search(replace(request, symmetry="mirror")).gadget
+    request = Request(
+        plain(SQUARE), relation_from("a = b = c"), (NORTH, WEST, EAST), Box(2, 2, 2, 2), (0, 0, 1)
+    )
+    gadget = search(replace(request, symmetry="mirror"))
     assert check_gadget(gadget, unfolding=False) and gadget.flags == {(-x, y) for x, y in gadget.flags}
 
 
@@ -207,15 +226,16 @@ def test_what_meets_the_contract_unfolds_for_the_solver_too(grid):
 def test_no_clause_against_a_stuck_candidate_loses_a_gadget_that_unfolds(name):
     """The clauses are learnt from other candidates, and then the search is held to a known answer."""
     gadget = catalogue("square")[name]
-    request = Request(SQUARE, gadget.relation, piece_of(gadget).sides, Box(2, 2, 2, 2), unfolds=True)
-    answer = piece_of(search(replace(request, seed=1, deep=True)).gadget)
-    encoding = Encoding(request)
-    unfolding, rows, refused = ExactRuleClauses(encoding), range(len(encoding.rows)), 0
+    request = Request(plain(SQUARE), gadget.relation, piece_of(gadget).sides, Box(2, 2, 2, 2), unfolds=True)
+    answer = piece_of(search(replace(request, deep=True), seed=1))
+    encoding = Encoding(request.site, request.demands)
+    contract = UnfoldingContract(request.crossing.standard, request.box, request.sides)
+    unfolding, rows, refused = ExactRuleClauses(encoding, contract, 0), range(len(encoding.rows)), 0
     with sat.new_solver(encoding.clauses.take()) as solver:
         while refused < 20 and solver.solve():
             model = set(solver.get_model())
             mines = encoding.mines.items()
-            if not unfolding.refine([{cell for cell, lits in mines if lits[row] in model} for row in rows]):
+            if not unfolding.refine(encoding.solution(model)):
                 solver.add_clause([-one if one in model else one for _, lits in mines for one in lits])
             refused += 1
             solver.append_formula(encoding.clauses.take())
@@ -223,15 +243,17 @@ def test_no_clause_against_a_stuck_candidate_loses_a_gadget_that_unfolds(name):
         assert solver.solve(
             [
                 encoding.mine(cell, row) * (1 if cell in values and values[cell][row] else -1)
-                for cell in encoding.standard.cells_in(answer.box)
+                for cell in contract.standard.cells_in(answer.box)
                 for row in rows
             ]
         )
 
 
 def test_a_symmetry_leaves_the_phase_of_a_port_on_its_axis_to_the_search():
-    request = Request(SQUARE, relation_from("a = b = c"), (NORTH, WEST, EAST), Box(2, 2, 2, 2), (None, 0, 1))
-    gadget = search(replace(request, symmetry="mirror")).gadget
+    request = Request(
+        plain(SQUARE), relation_from("a = b = c"), (NORTH, WEST, EAST), Box(2, 2, 2, 2), (None, 0, 1)
+    )
+    gadget = search(replace(request, symmetry="mirror"))
     assert check_gadget(gadget, unfolding=False) and gadget.flags == {(-x, y) for x, y in gadget.flags}
 
 
@@ -248,14 +270,14 @@ def test_what_the_simple_rules_settle_the_exact_rules_settle_too(grid, rng):
 
 def test_deep_steps_admit_a_gadget_that_the_simple_rules_do_not():
     relation, sides = relation_from("a | b, b = c"), (WEST, NORTH, SOUTH)
-    request = Request(SQUARE, relation, sides, Box(2, 2, 2, 2), weights=(1, None, None), unfolds=True)
-    assert search(request) == Answer(None, True)
-    gadget = search(replace(request, deep=True)).gadget
+    request = Request(plain(SQUARE), relation, sides, Box(2, 2, 2, 2), weights=(1, None, None), unfolds=True)
+    assert search(request) is None
+    gadget = search(replace(request, deep=True))
     assert piece_of(gadget).unfolds and check_gadget(gadget, unfolding=True)
     assert gadget.notes["found"].endswith("--unfolds --deep")
 
 
 def test_a_search_for_unfolding_meets_the_contract():
-    request = Request(SQUARE, relation_from("a = b"), (EAST, SOUTH), Box(2, 2, 2, 2), unfolds=True)
-    gadget = search(request).gadget
+    request = Request(plain(SQUARE), relation_from("a = b"), (EAST, SOUTH), Box(2, 2, 2, 2), unfolds=True)
+    gadget = search(request)
     assert piece_of(gadget).unfolds and check_gadget(gadget, unfolding=True)

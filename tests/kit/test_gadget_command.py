@@ -1,5 +1,7 @@
 import io
+import shlex
 import signal
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -10,9 +12,10 @@ from minesmith.circuits.relation_text import relation_from
 from minesmith.finding import find_gadget
 from minesmith.gadgets.check.check import PROPERTIES, check_gadget
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
-from minesmith.gadgets.search import schedule as find
+from minesmith.gadgets.search import finder as find
 from minesmith.gadgets.search.named import NAMED_RELATIONS
 from minesmith.grids.tilings import GRIDS
+from minesmith.support import sat
 
 
 def test_list_and_show(cli):
@@ -135,12 +138,19 @@ def test_a_peek_and_a_gadget_for_one_click():
     assert check_gadget(find_gadget("curve", unfolds=True).gadget, unfolding=True)
 
 
-def test_smallest_is_said_only_after_a_complete_search(cli):
-    proved = cli("gadget", "find", "curve", "--smallest", "--json").json
-    assert proved["outcome"] == "smallest" and proved["statement"].startswith("6 ")
-    assert cli("gadget", "find", "curve", "--size", 5, "--cells", 5, "--json").json["outcome"] == "impossible"
+def test_smallest_is_said_only_with_checked_refutations_of_every_box(cli, monkeypatch):
+    proved = cli("gadget", "find", "terminal", "--size", 4, "--smallest", "--json").json
+    assert proved["outcome"] == "smallest" and "any box of up to 4x4" in proved["statement"]
+    boxes = [box for box in product((1, 2), repeat=4) if box[0] + box[2] < 4 > box[1] + box[3]]
+    for cells, outcomes in ((0, {"found", "impossible"}), (1, {"impossible"})):
+        found = (find_gadget("terminal", box=box, cells=proved["lower_bound"] - cells) for box in boxes)
+        assert {one.outcome for one in found} - {"impossible"} == outcomes - {"impossible"}
+    monkeypatch.setattr(sat, "is_refutation", lambda *_: False)
+    unproved = find_gadget("terminal", size=4, smallest=True, seconds=0.5)
+    assert unproved.outcome == "timeout" and "prove" not in unproved.statement and not unproved.lower_bound
+    monkeypatch.undo()
     for incomplete in ("--changes=2", "--unfolds"):
-        ran = cli("gadget", "find", "curve", "--smallest", incomplete)
+        ran = cli("gadget", "find", "curve", "--size=4", "--smallest", incomplete)
         assert ran.status == 0 and "smallest" not in ran.out
 
 
@@ -149,6 +159,32 @@ def test_impossible_is_said_only_after_a_complete_search(cli):
         ran = cli("gadget", "find", "and", "--size", 3, *flags, "-o", "g.gadget", "--json")
         assert (ran.status, ran.json["outcome"], Path("g.gadget").exists()) == (1, outcome, False)
     assert find_gadget("c = a ^ b, d = a & b", size=3).outcome == "not found"
+
+
+@pytest.mark.parametrize(
+    "game", [["--grid=knight"], ["--grid=cairo"], ["--rules=liar"], ["--rules=quad"], ["--numbers=0-2,4"]]
+)
+def test_find_takes_the_same_options_under_any_rule_and_on_any_grid(cli, game):
+    shape = ["--ports=p,b", "--sides=north,east", "--phases=0,0", "--size=11", "--cells=40", "--changes=2"]
+    assert cli("gadget", "find", "p = ~b", *game, *shape, "-o", "g.gadget").status == 0
+    gadget = read_gadget("g.gadget")
+    assert [(port.name, port.side) for port in gadget.ports] == [("p", 3), ("b", 0)]
+    assert check_gadget(gadget, unfolding=False) and gadget.relation.rows == ((0, 1), (1, 0))
+    assert cli(*shlex.split(gadget.notes["found"])[1:], "-o", "again.gadget").status == 0
+    assert read_gadget("again.gadget").numbers == gadget.numbers
+
+
+def test_without_a_property_a_smaller_gadget_will_do():
+    shape = {"box": (2, 2, 2, 2), "sides": ["east"], "cells": 3}
+    assert find_gadget("terminal", **shape).outcome == "impossible"
+    report = check_gadget(find_gadget("terminal", drop=["silent"], **shape).gadget)
+    assert report.good_for["count"] and not report.ok
+
+
+def test_a_gadget_keeps_to_its_numbers():
+    gadget = find_gadget("splitter", numbers="0-3").gadget
+    assert max(gadget.numbers.values()) <= 3 < max(find_gadget("splitter").gadget.numbers.values())
+    assert find_gadget("terminal", numbers="0-2", size=5, sides=["east"]).outcome == "impossible"
 
 
 def test_a_time_out_is_reported_as_one(cli):
@@ -162,11 +198,11 @@ def test_a_time_out_is_reported_as_one(cli):
 def test_a_stopped_search_keeps_its_best(cli, monkeypatch, stop, outcome, status):
     shrink = find.Finder.shrink
 
-    def stopped(finder):
-        finder.deadline = 0
+    def stopped(finder, largest):
+        finder.runner.deadline = 0
         if stop == "signal":
             signal.default_int_handler(signal.SIGINT, None)
-        return shrink(finder)
+        return shrink(finder, largest)
 
     monkeypatch.setattr(find.Finder, "shrink", stopped)
     ran = cli("gadget", "find", "curve", "--smallest", "-o", "g.gadget", "--json")
@@ -181,12 +217,12 @@ def test_a_gadget_that_fails_the_checker_is_neither_given_nor_taken_for_a_proof(
 
 def test_workers_do_not_change_the_gadget(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(find, "_FIRST_WORK", 2_000)
-    alone = find_gadget("splitter", size=4, smallest=True)
-    assert alone.outcome == "smallest" and find_gadget("splitter", size=4, smallest=True, jobs=2) == alone
+    monkeypatch.setattr(find, "FIRST_WORK", 300)
+    alone = find_gadget("terminal", size=4, smallest=True)
+    assert alone.outcome == "smallest" and find_gadget("terminal", size=4, smallest=True, jobs=2) == alone
     settings = {"n_workers": 2, "threads_per_worker": 1, "processes": False, "dashboard_address": None}
     with distributed.LocalCluster(protocol="tcp", host="127.0.0.1", scheduler_port=0, **settings) as cluster:
-        assert find_gadget("splitter", size=4, smallest=True, scheduler=cluster.scheduler_address) == alone
+        assert find_gadget("terminal", size=4, smallest=True, scheduler=cluster.scheduler_address) == alone
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -200,7 +236,7 @@ def test_composing_is_the_fallback(monkeypatch):
     assert find_gadget("e = a & b & c & d").outcome == "composed"
     assert "timed out" in find_gadget("mux", seconds=1e-6).statement
     monkeypatch.setattr(finding, "_WORK_BEFORE_COMPOSING", 0)
-    monkeypatch.setattr(find, "_FIRST_WORK", 0)
+    monkeypatch.setattr(find, "FIRST_WORK", 1)
     assert find_gadget("adder", balanced=True).outcome == "composed"
 
 
@@ -226,6 +262,10 @@ def test_composing_is_the_fallback(monkeypatch):
         (["a = b", "--peek"], "four rows"),
         (["and", "--compose", "--size=5"], "no shape"),
         (["e = a & b & c & d", "--no-compose"], "at most 4 ports"),
+        (["wire", "--drop=quiet"], "no property is named"),
+        (["wire", "--drop=balanced", "--balanced"], "no weights"),
+        (["wire", "--rules=liar", "--unfolds"], "one-click"),
+        ([Path(__file__).parents[2] / "examples/gadgets/and.gadget"], "this is a gadget's picture"),
         (["and", "--seconds=0"], "positive"),
         (["and", "-o", "absent/g.gadget"], "no such folder"),
     ],

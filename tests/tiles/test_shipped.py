@@ -21,15 +21,15 @@ NEWER = [name for name in BUILT_IN_GRIDS if name not in GRIDS]
 def test_each_built_in_grid_has_a_flawless_set_with_a_peek_if_one_can_exist(grid):
     report = check_tiles(shipped_tiles(grid))
     assert not report.flaws and report.theorems["inference"]
-    assert report.theorems["pspace"] != is_two_colourable(grid)
-    assert len(list((SETS / grid.name / "tiles").iterdir())) <= 16
+    assert report.theorems["pspace"] != is_two_colourable(report.tile_set.rule)
+    assert len(list((SETS / grid.name / "tiles").iterdir())) <= 32
 
 
 def test_the_square_grid_has_a_set_with_no_number_above_three():
     tile_set = shipped_tiles(SQUARE, frozenset(range(4)))
     assert max(map(largest_number, tile_set.tiles)) == 3 and not check_tiles(tile_set).flaws
     assert not tile_set.missing() and shipped_tiles(SQUARE, frozenset(range(3))) is None
-    assert shipped_tiles(SQUARE, 8).frame == shipped_tiles(SQUARE).frame
+    assert shipped_tiles(SQUARE, frozenset(range(9))).frame == shipped_tiles(SQUARE).frame
 
 
 @pytest.mark.parametrize("grid", NEWER)

@@ -1,6 +1,8 @@
 """The search for wires and tiles. What it finds is judged by the lemma's checker."""
 
 import json
+import pickle
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -9,22 +11,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesmith import InputError, LimitError, check_gadget, find_gadget, read_gadget
+from minesmith import InputError, LimitError, find_gadget, parse_rules, rule_named
+from minesmith.gadgets.search.proposing import Effort
+from minesmith.gadgets.search.runner import Runner, SearchResult, read_journal
+from minesmith.gadgets.search.site import ALL_PROPERTIES, Setting
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import grid_named
 from minesmith.tiles.files import tile_files
-from minesmith.tiles.lemma import check_tile, check_tiles
+from minesmith.tiles.lemma import check_tiles
+from minesmith.tiles.referee import checked_files
+from minesmith.tiles.search import find
 from minesmith.tiles.search.axes import Axes
-from minesmith.tiles.search.composing import Composite, fitting_choices, in_one_frame
-from minesmith.tiles.search.find import find_tiles
+from minesmith.tiles.search.backgrounds import backgrounds
+from minesmith.tiles.search.find import FOR_NP, JOURNAL, TileOptions, attempt, find_tiles
 from minesmith.tiles.search.pieces import TileSearch, TileSpec
-from minesmith.tiles.search.proposing import Settings
-from minesmith.tiles.search.runner import JOURNAL, SearchResult, read_journal
 from minesmith.tiles.search.topology import colour, count_components, is_two_colourable
+from minesmith.tiles.search.wire_hunt import WireHunt
 from minesmith.tiles.search.wires import WireSearch
 from minesmith.tiles.shipped import shipped_tiles
 
 NO_DEADLINE = float("inf")
+QUICK = TileOptions(effort=0)
+ONLY_NP = TileOptions(effort=0, properties=FOR_NP, work=200_000)
 
 
 def with_steps(*half):
@@ -64,93 +72,128 @@ def test_components_and_colours_are_those_of_a_large_patch(grid):
             any(max(map(abs, cell)) <= reach for cell in part) for part in nx.connected_components(graph)
         )
 
-    graph = patch(14)
+    graph, rule = patch(14), plain_rule(grid)
     inner, outer = parts_meeting(graph, 4), parts_meeting(graph, 6)
-    assert count_components(grid) == (inner if inner == outer else None)
+    assert count_components(rule) == (inner if inner == outer else None)
     if outer == 1:
-        assert is_two_colourable(grid) == nx.is_bipartite(graph)
-        assert all((colour(grid, a) != colour(grid, b)) == is_two_colourable(grid) for a, b in graph.edges)
+        assert is_two_colourable(rule) == nx.is_bipartite(graph)
+        assert all((colour(rule, a) != colour(rule, b)) == is_two_colourable(rule) for a, b in graph.edges)
 
 
 @pytest.fixture(scope="module")
 def searched(tmp_path_factory):
     """A grid with no symmetry but the half turn, its tiles, and the folder of their journal."""
-    grid, folder = with_steps((1, 0), (2, 1), (2, 2)), tmp_path_factory.mktemp("search")
-    return grid, find_tiles(grid, folder, effort=0), folder
+    rule, folder = plain_rule(with_steps((1, 0), (2, 1), (2, 2))), tmp_path_factory.mktemp("search")
+    return rule, find_tiles(rule, None, QUICK, folder), folder
 
 
 def test_a_new_grid_gets_every_theorem(searched):
-    grid, tile_set, _ = searched
-    assert (grid.turns, grid.mirrors) == (2, (False,))
+    rule, tile_set, _ = searched
+    assert (rule.grid.turns, rule.grid.mirrors) == (2, (False,))
     report = check_tiles(tile_set)
     assert all(report.theorems.values()) and not report.flaws
 
 
 def test_two_workers_find_the_same_tiles(searched):
-    grid, tile_set, _ = searched
-    assert tile_files(find_tiles(grid, effort=0, jobs=2)) == tile_files(tile_set)
+    rule, tile_set, _ = searched
+    assert tile_files(find_tiles(rule, None, replace(QUICK, jobs=2))) == tile_files(tile_set)
 
 
 def test_a_second_run_searches_only_for_what_the_journal_lacks(searched, tmp_path, monkeypatch):
-    grid, tile_set, folder = searched
+    rule, tile_set, folder = searched
     journal = json.loads((folder / JOURNAL).read_text())
     journal["results"].popitem()
     (tmp_path / JOURNAL).write_text(json.dumps(journal))
     ran, run = [], TileSearch.run
-    monkeypatch.setattr(
-        TileSearch, "run", lambda search, deadline: ran.append(search) or run(search, deadline)
-    )
+    monkeypatch.setattr(TileSearch, "run", lambda search, limit: ran.append(search) or run(search, limit))
     monkeypatch.setattr(WireSearch, "run", None)
-    assert tile_files(find_tiles(grid, tmp_path, effort=0)) == tile_files(tile_set) and len(ran) == 1
+    assert tile_files(find_tiles(rule, None, QUICK, tmp_path)) == tile_files(tile_set) and len(ran) == 1
+
+
+@pytest.mark.parametrize("part", range(3), ids=["mines", "covered", "peeks"])
+def test_far_cells_in_a_journal_cost_no_time_and_prove_nothing(searched, tmp_path, part):
+    rule, _, folder = searched
+    journal = json.loads((folder / JOURNAL).read_text())
+    for solution, _, _ in journal["results"].values():
+        for cells in (solution[0] if part == 0 else [solution[part]]) if solution else ():
+            cells.append([10**6, -(10**6)])
+    (tmp_path / JOURNAL).write_text(json.dumps(journal))
+    tile_set = attempt(rule, None, replace(QUICK, work=20_000, peek=False), tmp_path).tile_set
+    assert tile_set is None or not check_tiles(tile_set).flaws
 
 
 def test_a_result_is_checked_and_not_believed():
-    frame = shipped_tiles(grid_named("hex")).frame
-    search = TileSearch(frame, TileSpec.of_kind("inverter-we"), 10_000, Settings(None, 0))
+    frame = shipped_tiles(rule_named(grid="hex")).frame
+    search = TileSearch(
+        Axes(Setting(frame.rule)), ALL_PROPERTIES, frame, TileSpec.of_kind("inverter-we"), Effort(10_000)
+    )
     result = search.run(NO_DEADLINE)
     tile = search.tile(result)
     assert tile.kind == "inverter"
-    one_flag_less = tuple(tuple(set(mines) - {min(tile.flags)}) for mines in result.layouts)
-    assert search.tile(result._replace(layouts=one_flag_less)) is None
+    one_flag_less = tuple(tuple(set(mines) - {min(tile.flags)}) for mines in result.solution.layouts)
+    assert search.tile(SearchResult(result.solution._replace(layouts=one_flag_less))) is None
     assert search._replace(spec=TileSpec.of_kind("wire-we")).tile(result) is None
-    assert search._replace(settings=Settings(1, 0)).tile(result) is None
+    assert search._replace(axes=Axes(Setting(frame.rule, frozenset({0, 1})))).tile(result) is None
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", '{"format": 2, "results": {}}', '{"format": 1, "results": {"a": 1}}']
+    "text", ["", "[]", '{"format": 3, "results": {}}', '{"format": 2, "results": {"a": [null, true, -1]}}']
 )
 def test_a_damaged_journal_is_named(text, tmp_path):
     (tmp_path / JOURNAL).write_text(text)
     with pytest.raises(InputError, match="search.json.*remove it"):
-        find_tiles(grid_named("knight"), tmp_path)
+        find_tiles(rule_named(grid="knight"), folder=tmp_path)
 
 
-def test_a_journal_of_format_1_opens(tmp_path):
-    result = '{"layouts": [[[0, 0]], [[2, 0]]], "covered": [], "peeks": [], "collar": 1, "exhausted": false}'
+def test_a_journal_of_format_1_opens_and_nothing_in_it_is_used(tmp_path):
+    result = (
+        '{"layouts": [[[0, 0]], [[2, 0]]], "covered": [], "peeks": [], "collar": 999, "exhausted": false}'
+    )
     (tmp_path / JOURNAL).write_text(f'{{"format": 1, "results": {{"0123456789abcdef0123": {result}}}}}')
-    assert list(read_journal(tmp_path / JOURNAL).values()) == [SearchResult((((0, 0),), ((2, 0),)))]
+    assert read_journal(tmp_path / JOURNAL) == {}
 
 
 def test_a_wire_on_a_two_colourable_grid_is_one_wire_on_one_colour():
-    grid = grid_named("knight")
-    search = WireSearch(Axes(grid), 0, (4, 0), (2, 4), 5000, Settings(None, 0))
-    strand = search.strand(search.run(NO_DEADLINE))
-    assert {colour(grid, cell) for cell, level in strand.cells.items() if level is not None} == {0}
+    rule = rule_named(grid="knight")
+    hunt = WireHunt(Axes(Setting(rule)), ALL_PROPERTIES, Runner(QUICK))
+    wire = next(filter(None, iter(hunt.more_pairs, None)))[0].wires[0]
+    assert {colour(rule, cell) for cell, level in wire.cells.items() if level is not None} == {0}
 
 
-def test_a_hub_with_a_negated_port_and_a_weight_is_put_right_by_fittings():
-    frame = shipped_tiles(grid_named("cross")).frame
+@pytest.mark.parametrize(
+    ("rules", "numbers", "properties", "first"),
+    [
+        ("plain", None, ALL_PROPERTIES, "."),
+        ("quad", None, ALL_PROPERTIES, ".. .*"),
+        ("plain", {1}, ALL_PROPERTIES, "... .*. ..."),
+        ("plain", {3, 4}, FOR_NP, "*"),
+        ("triplet", None, FOR_NP, "."),
+    ],
+)
+def test_the_first_background_suits_the_rule_and_the_numbers(rules, numbers, properties, first):
+    setting = Setting(rule_named(rules), numbers and frozenset(numbers))
+    assert str(next(backgrounds(setting, properties, NO_DEADLINE))) == first
 
-    def found(spec):
-        search = TileSearch(frame, spec, 30_000, Settings(None, 0))
-        return search.tile(search.run(NO_DEADLINE))
 
-    wanted = TileSpec.of_kind("splitter-nse")
-    hub = found(wanted._replace(rows=((0, 0, 1), (1, 1, 0)), weights=(1, None, None)))
-    assert hub.kind is None and [flaw.lacks for flaw in check_tile(hub)] == ["balanced"]
-    fittings = {side: found(spec) for side, spec in fitting_choices(wanted, hub)[0].items()}
-    [tile] = in_one_frame(frame, [Composite(hub, fittings)]).tiles
-    assert len(fittings) == 1 and wanted.is_met_by(tile) and not check_tile(tile)
+def test_numbers_without_zero_are_proved_hard_among_given_flags():
+    found = pickle.loads(pickle.dumps(attempt(rule_named(), frozenset({4, 5, 6}), ONLY_NP)))
+    report = check_tiles(found.tile_set)
+    assert report.theorems["count"] and "self-evident" not in report.properties
+    assert "numbers: 4,5,6" in checked_files(report)["tileset.txt"]
+
+
+def test_a_property_is_given_up_when_its_work_is_spent(monkeypatch):
+    """Only a background of flags gives an open cell no zero here, and nothing proves those flags."""
+    monkeypatch.setattr(find, "_STAGE_WORK", (1, 200_000, 1, 1))
+    rule = parse_rules("format: 1\nname: shy\nclue: count if count else -1", grid="hex")
+    report = check_tiles(find_tiles(rule, None, replace(QUICK, peek=False)))
+    assert report.properties == ("parsimonious", "balanced", "silent") and report.theorems["inference"]
+
+
+@pytest.mark.parametrize("name", ["parity", "any"])
+def test_an_easy_rule_is_not_proved_hard_and_not_called_easy(name):
+    with pytest.raises(LimitError, match="missing: .*junction-wes.*Tried: .*does not show"):
+        find_tiles(rule_named(name), None, replace(ONLY_NP, work=20_000))
 
 
 def test_a_time_out_names_the_missing_tiles_and_claims_nothing(cli):
@@ -160,42 +203,30 @@ def test_a_time_out_names_the_missing_tiles_and_claims_nothing(cli):
 
 
 def test_a_search_with_nothing_left_to_try_ends_before_its_time_limit(monkeypatch):
-    monkeypatch.setattr(TileSearch, "run", lambda search, deadline: SearchResult(exhausted=True))
-    assert find_gadget("curve", grid="knight").outcome == "not found"
     monkeypatch.setattr(WireSearch, "run", lambda search, deadline: SearchResult())
-    with pytest.raises(LimitError, match="ran out of wires.*wire-we.*does not show"):
-        find_tiles(grid_named("knight"))
+    monkeypatch.setattr("minesmith.tiles.search.backgrounds._LONGEST_PERIOD", 1)
+    assert find_gadget("curve", grid=with_steps((1, 0), (0, 1), (2, 1))).outcome == "not found"
+    with pytest.raises(LimitError, match="search ended.*wire-we.*does not show"):
+        find_tiles(rule_named(grid="knight"))
 
 
-@pytest.mark.parametrize(("half", "parts"), [([(1, 1), (1, -1)], "2"), ([(1, 0), (2, 0)], "infinitely many")])
-def test_a_grid_that_falls_apart_is_reported_as_that(half, parts, cli):
+@pytest.mark.parametrize(
+    ("half", "cause"),
+    [
+        ([(1, 1), (1, -1)], "2 separate components"),
+        ([(1, 0), (2, 0)], "no step leads from one row to another"),
+    ],
+)
+def test_a_grid_that_falls_apart_is_reported_as_that(half, cause, cli):
     for command in (["prove"], ["gadget", "find", "curve"]):
         ran = cli(*command, "--grid", grid_file(*half))
-        assert ran.status == 2 and f"falls apart into {parts} separate components" in ran.err
-
-
-def test_a_gadget_on_a_grid_with_no_catalogue_has_the_ports_asked_for(cli):
-    words = ["gadget", "find", "p = ~b", "--grid", "knight", "--ports", "p,b", "--sides", "north,east"]
-    assert cli(*words, "--balanced", "-o", "k.gadget").status == 0
-    gadget = read_gadget("k.gadget")
-    assert [(port.name, port.side) for port in gadget.ports] == [("p", 3), ("b", 0)]
-    assert check_gadget(gadget, unfolding=False) and gadget.relation.rows == ((0, 1), (1, 0))
+        assert ran.status == 2 and "odd.grid: the odd grid falls apart" in ran.err and cause in ran.err
 
 
 @pytest.mark.parametrize(
     ("relation", "options", "cause"),
-    [
-        ("peek", {}, "two-colourable"),
-        ("curve", {"size": 5}, "no catalogue"),
-        ("curve", {"compose": True}, "no catalogue"),
-    ],
+    [("peek", {}, "two-colourable"), ("curve", {"compose": True}, "no catalogue")],
 )
 def test_what_a_grid_with_no_catalogue_cannot_give_is_refused(relation, options, cause):
     with pytest.raises(InputError, match=cause):
         find_gadget(relation, grid="knight", **options)
-
-
-def test_a_gadget_keeps_its_numbers_low():
-    gadget = find_gadget("splitter", numbers=3).gadget
-    assert max(gadget.numbers.values()) <= 3 < max(find_gadget("splitter").gadget.numbers.values())
-    assert find_gadget("terminal", numbers=2, size=5, sides=["east"]).outcome == "impossible"

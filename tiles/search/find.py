@@ -1,53 +1,151 @@
-"""From a grid's neighbours alone to a universal tile set."""
+"""From a rule alone to a universal tile set, with as many properties as the search can reach."""
 
-import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
 
-from minesmith.gadgets.standard import has_standard
+from minesmith.gadgets.check.theorems import BALANCED, SELF_EVIDENT, SILENT
+from minesmith.gadgets.search.options import SearchOptions
+from minesmith.gadgets.search.runner import Runner
+from minesmith.gadgets.search.site import ALL_PROPERTIES, Setting
+from minesmith.grids.rule import Rule
 from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.support.text import listed
 from minesmith.tiles.images import with_images
-from minesmith.tiles.search.axes import Strand
-from minesmith.tiles.search.composing import Composite, in_one_frame
+from minesmith.tiles.search.partial_sets import PartialSet, SetSearch
 from minesmith.tiles.search.pieces import TileSpec
-from minesmith.tiles.search.proposing import Settings
-from minesmith.tiles.search.runner import Runner
-from minesmith.tiles.search.schedule import PartialSet, Scheduler
 from minesmith.tiles.search.topology import count_components, is_two_colourable
-from minesmith.tiles.shipped import shipped_tiles
-from minesmith.tiles.tile import Tile, TileSet, wire_tile
+from minesmith.tiles.tile import TileSet, wire_tile
 
-SECONDS = 900
-_CURVES = ["curve-ne", "curve-nw", "curve-es", "curve-ws"]
-# The easiest come first, so that a frame which is too small is soon given up.
-_NEEDED = ["terminal-s", "constant-s", *_CURVES, "splitter-nse", "inverter-we", "junction-wes"]
+JOURNAL = "search.json"
+# Those that most often fail come early, so that a wire which leads nowhere is soon given up.
+_NEEDED = (
+    *("terminal-s", "curve-ne", "junction-wes", "splitter-nse", "inverter-we"),
+    *("curve-nw", "curve-es", "curve-ws", "constant-s"),
+)
 _PEEK = "peek-we"
-# Diagrams can stand in for these, but make much larger boards.
-_OPTIONAL = ["terminal-n", "splitter-nsw", "and-wes", "adder-wes"]
-_CROSSOVER = "crossover-wens"
-# For how many more rounds a peek is looked for on the same wires, once the other tiles are there.
-_ROUNDS_FOR_A_PEEK = 2
+# Diagrams can stand in for all of these, but make much larger boards.
+_TURNED = (
+    *("terminal-n", "terminal-w", "terminal-e", "constant-n", "constant-w", "constant-e"),
+    *("inverter-ns", "inverter-ne", "inverter-nw", "inverter-es", "inverter-ws"),
+    *("splitter-nsw", "splitter-wes", "splitter-wen", "junction-wen", "junction-nse", "junction-nsw"),
+)
+_TURNED_PEEKS = ("peek-ew", "peek-ns")
+# The placer takes these with any of their ports negated, which makes them easier to find.
+_GATES = ("crossover-wens", "and-wes", "and-wse", "adder-wes")
+
+# The properties are given up in this order, since no theorem needs the first, and most need the last.
+_GIVEN_UP = (SELF_EVIDENT, BALANCED, SILENT)
+_STAGES = tuple(ALL_PROPERTIES.difference(_GIVEN_UP[:dropped]) for dropped in range(len(_GIVEN_UP) + 1))
+FOR_NP = _STAGES[-1]
+# The work that each stage gets in the first pass over them all, and that a peek gets. Each pass doubles it.
+_STAGE_WORK = (1_000_000, 400_000, 300_000, 300_000)
+_PEEK_WORK = 300_000
 
 
-def _specs(names: list[str]) -> list[TileSpec]:
-    return [TileSpec.of_kind(name) for name in names]
+@dataclass(frozen=True, kw_only=True)
+class TileOptions(SearchOptions):
+    """What a search for a tile set asks for, and how much it may do."""
+
+    # The turns that go to optional tiles. Later ones also make all simpler. It multiplies the work on a peek.
+    effort: int = 1
+    peek: bool = True
+    # Ask for just these, and give up none. `FOR_NP` is the quickest, and still proves np and count.
+    properties: frozenset[str] | None = None
+    # The least side of a tile. Larger tiles have room for gates in one piece.
+    least_side: int = 0
+    # A limit on the work until the set is universal, in conflicts. One search may run past it.
+    work: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.effort < 0:
+            raise InputError("the effort cannot be negative")
 
 
-def require_connected(grid: Grid) -> None:
-    parts = count_components(grid)
-    if parts != 1:
+class Attempt(NamedTuple):
+    """How a search for a tile set ended. Finding none shows nothing about the variant."""
+
+    # Universal, or None. `check_tiles` says which theorems it proves.
+    tile_set: TileSet | None
+    # The tiles that the fullest partial set lacks, and a sentence on what was tried.
+    missing: tuple[str, ...]
+    tried: str
+    work: int
+    # Only then does the result depend on the clock.
+    timed_out: bool = False
+
+
+def attempt(
+    rule: Rule,
+    numbers: frozenset[int] | None = None,
+    options: TileOptions | None = None,
+    folder: PathLike | None = None,
+) -> Attempt:
+    """Search for a tile set under a rule, in which no safe cell shows other `numbers`.
+
+    A second run with the same `folder` carries on from the first.
+    """
+    options = options or TileOptions()
+    require_connected(rule)
+    runner = Runner(options, None if folder is None else Path(folder, JOURNAL))
+    stages = _STAGES if options.properties is None else [options.properties | FOR_NP]
+    searches = [SetSearch(Setting(rule, numbers), stage, runner, options.least_side) for stage in stages]
+    best, timed_out = None, True
+    with suppress(TimeoutError):
+        if found := _first_universal(searches, runner, options):
+            best = found[1]
+            for best in _improved(*found, options):  # noqa: B007
+                pass
+        timed_out = False
+    if best is not None:
+        return Attempt(_tile_set(best), (), _tried(searches), runner.work, timed_out)
+    return Attempt(None, _missing(searches), _tried(searches), runner.work, timed_out)
+
+
+def find_tiles(
+    rule: Rule,
+    numbers: frozenset[int] | None = None,
+    options: TileOptions | None = None,
+    folder: PathLike | None = None,
+) -> TileSet:
+    """The tile set of an `attempt`. Raises LimitError, naming the missing tiles, if there is none."""
+    options = options or TileOptions()
+    tile_set, missing, tried, _, timed_out = attempt(rule, numbers, options, folder)
+    ending = f"timed out after {options.seconds:g} s" if timed_out else "ended"
+    if tile_set is None:
+        advice = ": raise --seconds or --jobs" if timed_out else ""
+        resuming = ", and the next run carries on from here" if timed_out and folder is not None else ""
+        raise LimitError(
+            f"the search {ending} with these tiles missing: {listed(missing)}. {tried} "
+            f"That does not show the variant to be easy{advice}{resuming}"
+        )
+    if timed_out:
+        warn(f"the search {ending} with a universal set; more time may give a better one")
+    return tile_set
+
+
+def require_connected(rule: Rule, grid: Grid | str | None = None) -> None:
+    """Refuse a grid that falls apart, as it was given. Under another rule the search tries all the same."""
+    if rule.is_plain and (parts := count_components(rule)) != 1:
+        lines = [line for line, reach in zip(("column", "row"), rule.reach, strict=True) if not reach]
+        why = f", since no step leads from one {lines[0]} to another" if lines else ""
         raise InputError(
-            f"the {grid.name} grid falls apart into {parts or 'infinitely many'} separate components, each a "
-            "game of its own: describe one of them as a grid"
+            f"the {rule.grid.name} grid falls apart into {parts or 'infinitely many'} separate components"
+            f"{why}. Each is a game of its own: describe one of them as a grid, or add steps that join them",
+            grid if isinstance(grid, str) else None,
         )
 
 
-def why_no_peek(grid: Grid) -> str:
-    """Why a set that the search gave for a connected grid has no peek."""
-    if is_two_colourable(grid):
+def why_no_peek(rule: Rule) -> str:
+    """Why a set that the search gave has no peek."""
+    if is_two_colourable(rule):
         return (
             "none can exist between the wires of one circuit, since the grid is two-colourable: numbers link "
             "only cells of one colour, and an opened cell sees only the other"
@@ -55,123 +153,66 @@ def why_no_peek(grid: Grid) -> str:
     return "the search found none, which does not show that there is none"
 
 
-def find_tiles(
-    grid: Grid,
-    folder: PathLike | None = None,
-    *,
-    numbers: int | None = None,
-    seed: int = 0,
-    effort: int = 1,
-    peek: bool = True,
-    seconds: float = SECONDS,
-    jobs: int = 1,
-    scheduler: str | None = None,
-) -> TileSet:
-    """A universal tile set for a grid, with a `peek` if one is found. The same seed gives the same set.
-
-    No cell shows more than `numbers`. `effort` is how many turns go to optional tiles, and to making all
-    simpler. A second run with the same `folder` carries on from the first. Raises LimitError, naming the
-    missing tiles, if the time runs out before the set is universal.
-    """
-    if not seconds > 0:
-        raise InputError("the time limit must be positive")
-    if effort < 0:
-        raise InputError("the effort cannot be negative")
-    require_connected(grid)
-    search = Scheduler(grid, Settings(numbers, seed), Runner(folder, time.time() + seconds, jobs, scheduler))
-    needed = _specs(_NEEDED)
-    wanted = _specs([*_NEEDED, _PEEK]) if peek and not is_two_colourable(grid) else needed
-    try:
-        if (partial := _first_complete(search, needed, wanted)) is None:
-            raise LimitError(f"the search ran out of wires and tile sizes {_missing(search)}")
-        # A grid with no catalogue builds all its boards from tiles, and so gains most by a small crossover.
-        search.add_optional(
-            partial, _specs(_OPTIONAL if has_standard(grid) else [*_OPTIONAL, _CROSSOVER]), effort
-        )
-        search.simplify(partial, effort)
-    except TimeoutError:
-        timed_out = f"the search timed out after {seconds:g} s"
-        if (partial := _fullest(search)) is None or partial.lacks(needed):
-            resuming = "" if folder is None else ", and the next run carries on from here"
-            raise LimitError(f"{timed_out} {_missing(search)}: raise --seconds or --jobs{resuming}") from None
-        warn(f"{timed_out} with a universal set; more time may give a better one")
-    return _tile_set(partial)
+def _specs(names: Sequence[str]) -> list[TileSpec]:
+    return [TileSpec.of_kind(name) for name in names]
 
 
-def find_tile(
-    grid: Grid,
-    spec: TileSpec,
-    *,
-    numbers: int | None = None,
-    seed: int = 0,
-    effort: int = 0,
-    seconds: float = SECONDS,
-    jobs: int = 1,
-    scheduler: str | None = None,
-) -> Tile | None:
-    """One tile, on the wires of the grid's shipped set if it has one.
-
-    None if the search runs out of frames to try, and TimeoutError if it runs out of time.
-    """
-    require_connected(grid)
-    if spec.peek and is_two_colourable(grid):
-        raise InputError(f"a peek cannot be found on the {grid.name} grid: {why_no_peek(grid)}")
-    shipped = shipped_tiles(grid, None if numbers is None else frozenset(range(numbers + 1)))
-    strands = (
-        [Strand(period.step, period.cells, shipped.frame.collar) for period in shipped.frame.periods]
-        if shipped
-        else []
-    )
-    runner = Runner(None, time.time() + seconds, jobs, scheduler)
-    search = Scheduler(grid, Settings(numbers, seed), runner, strands)
-    if (partial := _first_complete(search, [spec], [spec])) is None:
-        return None
-    with suppress(TimeoutError):
-        search.simplify(partial, effort)
-    return in_one_frame(partial.frame, [partial.found[spec]]).tiles[0]
-
-
-def _first_complete(search: Scheduler, needed: list[TileSpec], wanted: list[TileSpec]) -> PartialSet | None:
-    """The first that has all that is wanted, or failing that soon, the first with all that is needed."""
-    fallback, last_round = None, 0
-    for round_, partial in search.turns(wanted):
-        if not partial.lacks(wanted):
-            return partial
-        if fallback is None and not partial.lacks(needed):
-            fallback, last_round = partial, round_ + _ROUNDS_FOR_A_PEEK
-            search.keep_wires_of(partial)
-        if fallback is not None and round_ > last_round:
+def _first_universal(
+    searches: Sequence[SetSearch], runner: Runner, options: TileOptions
+) -> tuple[SetSearch, PartialSet] | None:
+    shares = _STAGE_WORK[-len(searches) :]
+    for doublings in count():
+        for search, share in zip(searches, shares, strict=True):
+            work = share << doublings if options.work is None else options.work * share // sum(shares)
+            if partial := search.run(_specs(_NEEDED), work):
+                return search, partial
+        if options.work is not None or all(search.is_over for search in searches):
             break
-    return fallback
+    return None
 
 
-def _fullest(search: Scheduler) -> PartialSet | None:
-    needed, peek = _specs(_NEEDED), _specs([_PEEK])
-    return min(
-        search.partials(),
-        key=lambda partial: (len(partial.lacks(needed)), len(partial.lacks(peek))),
-        default=None,
+def _improved(search: SetSearch, partial: PartialSet, options: TileOptions) -> Iterator[PartialSet]:
+    """Ever better universal sets: with a peek, with optional tiles, and with simpler tiles."""
+    rule = partial.axes.setting.rule
+    # A peek serves only the theorems on play.
+    if options.peek and {BALANCED, SILENT} <= search.properties and not is_two_colourable(rule):
+        if search.find_each(partial, _specs([_PEEK]), stop_early=True):
+            partial = search.run(_specs([_PEEK, *_NEEDED]), _PEEK_WORK * max(options.effort, 1)) or partial
+        yield partial
+    optional = _specs([*_TURNED, *(() if partial.lacks(_specs([_PEEK])) else _TURNED_PEEKS)])
+    optional += [TileSpec.of_kind(name, any_phases=True) for name in _GATES]
+    for _ in range(options.effort):
+        search.find_each(partial, optional, stop_early=False)
+    for turn in range(options.effort - 1):
+        search.simplify(partial, turn)
+
+
+def _missing(searches: Sequence[SetSearch]) -> tuple[str, ...]:
+    lacking = (
+        tuple(name for name in _NEEDED if partial.lacks(_specs([name])))
+        for search in searches
+        for partial in search.partials
     )
+    return min(lacking, key=len, default=("wire-we", "wire-ns", *_NEEDED))
 
 
-def _missing(search: Scheduler) -> str:
-    if (partial := _fullest(search)) is None:
-        names = ["wire-we", "wire-ns", *_NEEDED]
-    else:
-        names = [name for name in _NEEDED if partial.lacks(_specs([name]))]
-    return f"with these tiles missing: {listed(names)}. That does not show the variant to be easy"
+def _tried(searches: Sequence[SetSearch]) -> str:
+    hunts = [hunt for search in searches for hunt in search.hunts]
+    counts = {
+        "backgrounds": len({hunt.axes.setting.background for hunt in hunts}),
+        "wires": sum(hunt.wires for hunt in hunts),
+        "frames": sum(len(search.partials) for search in searches),
+    }
+    last = [search for search in searches if search.hunts or search.is_over][-1:]
+    dropped = [name for search in last for name in _GIVEN_UP if name not in search.properties]
+    asked = f"; in the end the tiles needed not be {listed(dropped)}" if dropped else ""
+    return f"Tried: {', '.join(f'{name} {number}' for name, number in counts.items())}{asked}."
 
 
 def _tile_set(partial: PartialSet) -> TileSet:
     """A partial set's tiles in one frame, with all their turned and mirrored images."""
-    frame = partial.frame
+    frame, numbers = partial.frame, partial.axes.setting.numbers
     wires = [wire_tile(frame, axis) for axis in (0, 1)]
-    whole = with_images(
-        TileSet(frame, (*wires, *(hub for hub, fittings in partial.found.values() if not fittings)))
-    )
+    whole = with_images(TileSet(frame, (*wires, *partial.found.values()), numbers))
     roles = {tile.role for tile in whole.tiles}
-    tiles = [*whole.tiles, *(tile for tile in partial.derived.values() if tile.role not in roles)]
-    composed = [composite for composite in partial.found.values() if composite.fittings]
-    if not composed:
-        return TileSet(frame, tuple(tiles))
-    return in_one_frame(frame, [*(Composite(tile, {}) for tile in tiles), *composed])
+    return replace(whole, tiles=(*whole.tiles, *(t for t in partial.derived.values() if t.role not in roles)))

@@ -1,29 +1,37 @@
-"""The search for one tile in a given frame."""
+"""The search for one tile in a given frame.
 
-from collections.abc import Collection
-from itertools import permutations
+A tile must have each port in phase and be balanced, which makes it hard to find in one piece. A *hub* with
+any phases and any affine mine count is far easier. So is *mending* one of its arms, with the rest held still.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from operator import xor
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.theorems import BALANCED
-from minesmith.gadgets.motions import plus
-from minesmith.gadgets.search.row_encoding import RowEncoding
-from minesmith.gadgets.standard import WEST
-from minesmith.grids.tiling import Cell
-from minesmith.support.cardinality import FALSE
-from minesmith.tiles.frame import STEPS, TileFrame
-from minesmith.tiles.lemma import check_tile, largest_number
-from minesmith.tiles.search.axes import Axes, nearest_first, times, within
-from minesmith.tiles.search.proposing import Proposer, Settings, count_used
-from minesmith.tiles.search.runner import SearchResult
-from minesmith.tiles.search.topology import colour
-from minesmith.tiles.tile import KINDS, Tile, make_tile
+from minesmith.gadgets.check.theorems import BALANCED, SELF_EVIDENT
+from minesmith.gadgets.search.clue_clauses import clue_circuits
+from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
+from minesmith.gadgets.search.refinement import StrayLayouts
+from minesmith.gadgets.search.runner import SearchResult
+from minesmith.gadgets.search.site import Demands, Site, Solution
+from minesmith.gadgets.weights import port_dependence, row_balances
+from minesmith.support.errors import InputError
+from minesmith.tiles.frame import TileFrame
+from minesmith.tiles.search.axes import Axes
+from minesmith.tiles.search.tile_sites import TileSites
+from minesmith.tiles.search.wires import SWAPS_A_ROUND, has_properties
+from minesmith.tiles.tile import KINDS, Tile, kind_of, make_tile, role_of, side_letters
 
 # The sizes of the core, in which covered cells may lie. On square cells they are discs.
-_CORES = (13, 21, 29, 45, 69, 97, 145, 221)
-# A larger core is harder to search, so the growth stops when the work has run out in so many.
-_MOST_FAILURES = 2
-_MOST_CHANGES = 2
+_CORES = (9, 13, 21, 29, 45, 69, 97, 145, 221)
+_WINDOWS = (13, 21, 29, 45)
+_HUBS_A_CORE = 4
+_WATCHING_SHARE = Fraction(3, 8)
 
 
 class TileSpec(NamedTuple):
@@ -31,136 +39,210 @@ class TileSpec(NamedTuple):
 
     sides: tuple[int, ...]
     rows: tuple[Row, ...]
-    # The mines that each port's being 1 adds. None, for one or for all, is any whole number.
-    weights: tuple[int | None, ...] | None
     peek: bool = False
     # Any port may be negated.
     any_phases: bool = False
 
     @classmethod
-    def of_kind(cls, name: str) -> "TileSpec":
-        """The balanced tile with a name such as `curve-ne`."""
+    def of_kind(cls, name: str, any_phases: bool = False) -> "TileSpec":
+        """The tile with a name such as `curve-ne`."""
         kind, _, letters = name.partition("-")
-        return cls(tuple(map("eswn".index, letters)), KINDS[kind], (0,) * len(letters), kind == "peek")
+        return cls(tuple(map("eswn".index, letters)), KINDS[kind], kind == "peek", any_phases)
 
     @property
-    def is_balanced(self) -> bool:
-        return self.weights is not None and set(self.weights) == {0}
+    def name(self) -> str:
+        return f"{kind_of(self.sides, self.rows, self.peek)}-{side_letters(self.sides)}"
+
+    def negations(self) -> Iterator[Row]:
+        """Each way to negate its ports that it allows, as 1 for a port that is."""
+        return product((0, 1) if self.any_phases else (0,), repeat=len(self.sides))
 
     def is_met_by(self, tile: Tile) -> bool:
         """Whether a tile has these sides and rows, with its ports in any order."""
-        rows = frozenset(frozenset(zip(self.sides, row, strict=True)) for row in self.rows)
-        return tile.role == (rows, self.sides[:2] if self.peek else ())
-
-
-def _interior(frame: TileFrame, blank_sides: Collection[int]) -> list[Cell]:
-    """The cells inside the collar, outwards from the wires' crossing, or from one cell towards some sides."""
-    inside = set(frame.cells).difference(*frame.collars.values())
-    axes, (east, south) = Axes(frame.grid), _doubled_crossing(frame)
-    for side in blank_sides:
-        east, south = plus((east, south), times(2, STEPS[side]))
-    middle = [axes.cell(0, (east + dx) // 2, (south + dy) // 2) for dx in (0, 1) for dy in (0, 1)]
-    return nearest_first(frame.grid, inside, middle)
-
-
-def _doubled_crossing(frame: TileFrame) -> Cell:
-    """Twice the place at which the middles of the two wires cross."""
-    axes = Axes(frame.grid)
-    east, south = ([axes.place(cell)[axis] for cell in frame.wires[1 - axis]] for axis in (0, 1))
-    return min(east) + max(east), min(south) + max(south)
-
-
-class _TileEncoding(RowEncoding):
-    """A core of free cells, a ring of possible flags round it, and plain wire from there to each port."""
-
-    def __init__(self, frame: TileFrame, spec: TileSpec, core: list[Cell], most_number: int | None) -> None:
-        super().__init__(frame.grid, spec.rows, most_number)
-        region = within(self.grid, core).difference(*frame.collars.values()).intersection(frame.cells)
-        self.phases = [self.clauses.variable() if spec.any_phases else FALSE for _ in spec.sides]
-        for port, side in enumerate(spec.sides):
-            self._lay_wire(frame, port, side, set(core), region)
-        self.free = sorted(region.difference(self.mines))
-        for cell in self.free:
-            self.add_free_cell(cell, cell in core and not colour(self.grid, cell))
-        self.own = [cell for cell in frame.cells if cell in self.mines]
-        nearby = within(self.grid, self.mines)
-        self.watched = [cell for cell in frame.inner if cell in nearby]
-        if spec.peek:
-            self.choose_telling_cells(core)
-        self.keep_silent(self.watched, _MOST_CHANGES)
-        self.keep_numbers_low(self.watched)
-        self.keep_zeros_away(region)
-        self.count_mines(self.own, spec.weights)
-        self._rule_out_small_swaps()
-
-    def _lay_wire(self, frame: TileFrame, port: int, side: int, core: set[Cell], region: set[Cell]) -> None:
-        axes, axis, sign = Axes(self.grid), side % 2, 1 if side < WEST else -1
-        crossing = _doubled_crossing(frame)[axis]
-        for cell, level in {**frame.wires[axis], **frame.beyond(side)}.items():
-            is_free = cell in (region if level is None else core)
-            if sign * (2 * axes.place(cell)[axis] - crossing) > 0 and cell in frame.picture and not is_free:
-                if cell in self.mines:
-                    # Two wires meet outside the core, so it is too small.
-                    self.clauses.add()
-                self.add_wire_cell(cell, level, port, -self.phases[port])
-        self.port_cells.append(next(cell for cell, level in frame.mouth(side).items() if level is not None))
-
-    def _rule_out_small_swaps(self) -> None:
-        """Some number notices if one free cell is inverted, or two trade values. That spares many rounds."""
-        seen_by = {cell: set(self.grid.neighbours(cell)) for cell in self.free}
-        for cell, numbers in seen_by.items():
-            self.clauses.add(*map(self.is_open, (cell, *sorted(numbers))))
-        for one, other in permutations(self.free, 2):
-            if seen_by[one] & seen_by[other]:
-                noticed = [*map(self.is_open, sorted((seen_by[one] ^ seen_by[other]) | {one, other}))]
-                for mine, other_mine in dict.fromkeys(zip(self.mines[one], self.mines[other], strict=True)):
-                    self.clauses.add(-mine, other_mine, *noticed)
+        forms = ([tuple(map(xor, row, flips)) for row in self.rows] for flips in self.negations())
+        return any(tile.role == role_of(self.sides, rows, self.peek) for rows in forms)
 
 
 class TileSearch(NamedTuple):
-    """A search for a tile in growing cores. With `fewer_than`, for the simplest with fewer cells in use."""
+    """A search for a tile. With `fewer_than`, for the simplest one with fewer cells in use."""
 
+    axes: Axes
+    properties: frozenset[str]
     frame: TileFrame
     spec: TileSpec
-    work: int
-    settings: Settings
+    effort: Effort
     fewer_than: int | None = None
 
     def key(self) -> object:
         frame = self.frame
         shape = frame.width, frame.height, frame.shear, frame.collar, frame.wires
-        return frame.grid.period, frame.grid.steps, shape, *self[1:]
+        return self.axes.setting.key(), sorted(self.properties), shape, *self[3:]
 
     def run(self, deadline: float) -> SearchResult:
-        # For variety, odd seeds move the core away from the wires, where there is more room.
-        blank_sides = set(range(4)).difference(self.spec.sides) if self.settings.seed % 2 else ()
-        interior, best, most, failures = _interior(self.frame, blank_sides), None, self.fewer_than, 0
-        for size in sorted({min(size, len(interior)) for size in _CORES}) if self.work else ():
-            encoding = _TileEncoding(self.frame, self.spec, interior[:size], self.settings.most_number)
-            # In a constant, a cell that is always a mine may be what forces the wire.
-            optional = encoding.free if len(self.spec.rows) > 1 else ()
-            fixed = len(encoding.own) - len(encoding.free)
-            with Proposer(encoding, optional, self.work, self.settings.seed, deadline) as proposer:
-                found = proposer.find() if most is None else proposer.fewest(encoding.free, most - 1 - fixed)
-            if found:
-                layouts = tuple(tuple(sorted(mines)) for mines in found.layouts)
-                best = SearchResult(layouts, tuple(encoding.wire_cells), encoding.telling_cells(found.model))
-                if most is None:
-                    break
-                most = fixed + count_used(found.layouts, encoding.free)
-            failures += proposer.work <= 0
-            if failures == _MOST_FAILURES:
-                break
-        return best or SearchResult(exhausted=not failures)
+        """Where the rule allows it, the quicker search that keeps sums comes first."""
+        spec, work = self.spec, 0
+        sites = TileSites(self.axes, self.frame, spec.sides, spec.rows)
+        has_sums = any(one.weights and not one.is_sum for one in clue_circuits(self.frame.rule))
+        for keeps_sums in (True, False) if has_sums and not self._is_lenient else (False,):
+            demands = Demands(
+                spec.rows,
+                self.properties,
+                peek=spec.peek,
+                most_changes=MOST_CHANGES,
+                keeps_sums=keeps_sums,
+                least_watchers=self._least_watchers(),
+            )
+            run = _Run(self, sites, demands, deadline)
+            found = run.tile() if self.fewer_than is None else run.simplest(self.fewer_than)
+            work += run.work
+            if found or not run.is_exhausted:
+                return SearchResult(found, work=work)
+        return SearchResult(None, True, work)
+
+    @property
+    def _is_lenient(self) -> bool:
+        """Every fourth seed goes without the shortcuts that could hide all tiles."""
+        return self.effort.seed % 4 == 3
+
+    def _least_watchers(self) -> int:
+        """A share of a cell's watchers, but no more than the wires have. One less if it is lenient."""
+        rule = self.axes.setting.rule
+        least = round(_WATCHING_SHARE * min(len(rule.seen_by(cell)) for cell in rule.kinds))
+        for axis, wire in enumerate(self.frame.periods):
+            closed = {*self.frame.wires[axis], *self.frame.beyond(axis), *self.frame.beyond(axis + 2)}
+            cells = (
+                c for c, level in wire.cells.items() if level is not None or SELF_EVIDENT in self.properties
+            )
+            least = min(least, *(len(set(rule.seen_by(cell)) - closed) for cell in cells))
+        return max(least - (self._is_lenient), 0)
 
     def tile(self, result: SearchResult) -> Tile | None:
         """The tile in a result, if the lemma's checker accepts it and it meets the spec."""
-        if not result.layouts:
+        spec, found = self.spec, result.solution
+        if found is None or len(found.layouts) != len(spec.rows):
             return None
-        spec, most = self.spec, self.settings.most_number
-        tile = make_tile(self.frame, spec.sides, result.layouts, result.covered, result.peeks)
-        excused = () if spec.is_balanced else (BALANCED,)
-        if any(flaw.lacks not in excused for flaw in check_tile(tile)):
+        try:
+            tile = make_tile(self.frame, spec.sides, found.layouts, found.covered, found.peeks)
+        except InputError:
             return None
-        is_low = most is None or largest_number(tile) <= most
-        return tile if is_low and (spec.any_phases or spec.is_met_by(tile)) else None
+        if tile.kind is None:
+            tile = tile.renamed(f"{spec.name}-negated")
+        return (
+            tile
+            if spec.is_met_by(tile) and has_properties(tile, self.properties, self.axes.setting.numbers)
+            else None
+        )
+
+
+@dataclass
+class _Run:
+    """The many small searches of one `TileSearch`, which share its work."""
+
+    search: TileSearch
+    sites: TileSites
+    demands: Demands
+    deadline: float
+    work: int = 0
+    # No core holds a hub, so more work would find nothing.
+    is_exhausted: bool = True
+
+    @property
+    def _limit(self) -> int:
+        assert self.search.effort.work is not None
+        return self.search.effort.work
+
+    def tile(self) -> Solution | None:
+        """From hubs and their mending, or else in one piece, which takes less room."""
+        mended = next(filter(None, map(self._mended, self._hubs())), None)
+        return mended or (None if self.is_exhausted else self._in_one_piece(self.work + self._limit // 2))
+
+    def simplest(self, fewer_than: int) -> Solution | None:
+        self.is_exhausted, best = False, None
+        for site in self._growing(self._phase, self._limit):
+            fixed = len(set(site.own).difference(site.free, site.flags))
+            with self._proposer(site, self._balance, self._limit) as proposer:
+                if found := proposer.fewest(fewer_than - 1 - fixed):
+                    best, fewer_than = found, fixed + found.cells_used(site.room, site.setting.background)
+            self.work += proposer.work
+        return best
+
+    @property
+    def _phase(self) -> int | None:
+        return None if self.search.spec.any_phases else 0
+
+    @property
+    def _balance(self) -> tuple[int | None, ...]:
+        return (0,) * len(self.sites.sides)
+
+    def _growing(self, phase: int | None, limit: int) -> Iterator[Site]:
+        """Ever larger cores, until the work passes a limit."""
+        # For variety, odd seeds move the core away from the wires, where there is more room.
+        cells = self.sites.outwards(
+            set(range(4)).difference(self.sites.sides) if self.search.effort.seed % 2 else ()
+        )
+        for size in sorted({min(size, len(cells)) for size in _CORES}):
+            if self.work >= limit:
+                self.is_exhausted = False
+                return
+            if site := self.sites.hub(cells[:size], phase):
+                yield site
+
+    def _proposer(self, site: Site, weights: tuple[int | None, ...] | None, work: int) -> Proposer:
+        encoding = Encoding(site, self.demands._replace(weights=weights))
+        strays = StrayLayouts(encoding, SWAPS_A_ROUND)
+        strays.rule_out_lone_swaps()
+        return Proposer(encoding, [strays], Effort(work, self.search.effort.seed), self.deadline)
+
+    def _solved(self, site: Site, weights: tuple[int | None, ...], work: int) -> Solution | None:
+        with self._proposer(site, weights, work) as proposer:
+            found = proposer.find()
+        self.work += proposer.work
+        return found
+
+    def _in_one_piece(self, limit: int) -> Solution | None:
+        sites = self._growing(self._phase, limit)
+        return next(
+            filter(None, (self._solved(site, self._balance, self._limit // 2) for site in sites)), None
+        )
+
+    def _hubs(self) -> Iterator[Solution]:
+        """A few from each core. A peek is the same with a port negated, and a constant has none to mend."""
+        spec = self.search.spec
+        for site in self._growing(0 if spec.peek or len(spec.rows) == 1 else None, self._limit):
+            with self._proposer(site, None, self._limit) as proposer:
+                if self.demands.keeps_sums and proposer.is_void:
+                    # The wires themselves change a sum.
+                    return
+                self.work += proposer.work
+                for _ in range(_HUBS_A_CORE):
+                    before = proposer.work
+                    hub = proposer.find()
+                    self.work += proposer.work - before
+                    self.is_exhausted &= hub is None and not proposer.is_spent
+                    if hub is None:
+                        break
+                    yield hub
+                    if self.work >= self._limit:
+                        break
+                    proposer.exclude(hub)
+
+    def _mended(self, hub: Solution) -> Solution | None:
+        """The hub with each arm put right in turn. A port that follows from earlier ones has no weight."""
+        rows, weights = self.sites.rows, list[int | None]([None] * len(hub.phases))
+        for port in sorted(range(len(weights)), key=lambda port: port_dependence(rows, port)[1 + port]):
+            weights[port] = 0
+            is_in_phase = self.search.spec.any_phases or not hub.phases[port]
+            if not (is_in_phase and self._has_weights(hub, weights)):
+                sites = (self.sites.window(hub, port, size, self._phase) for size in _WINDOWS)
+                tries = (self._solved(site, tuple(weights), self._limit // 8) for site in sites)
+                if (mended := next(filter(None, tries), None)) is None:
+                    return None
+                hub = mended
+        return hub
+
+    def _has_weights(self, hub: Solution, weights: list[int | None]) -> bool:
+        counts = [len(set(self.search.frame.cells).intersection(mines)) for mines in hub.layouts]
+        return BALANCED not in self.demands.properties or all(
+            total is None or sum(factor * counts[row] for row, factor in terms.items()) == total
+            for terms, total in row_balances(self.sites.rows, weights)
+        )

@@ -4,157 +4,168 @@ A wire is proved on an open strip, under the very condition that the composition
 a ring, two separate wires could pass for one.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from itertools import product
 from typing import NamedTuple
 
 from minesmith.gadgets.motions import minus, motion, plus
-from minesmith.gadgets.search.row_encoding import RowEncoding
+from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
+from minesmith.gadgets.search.refinement import StrayLayouts
+from minesmith.gadgets.search.runner import SearchResult
+from minesmith.gadgets.search.site import Demands, Site, Solution, bans_within, within
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.tiling import Cell
-from minesmith.support.errors import InputError
+from minesmith.support.errors import InputError, LimitError
+from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.lemma import check_tile
-from minesmith.tiles.search.axes import Axes, Strand, times, within
-from minesmith.tiles.search.proposing import Proposer, Settings, count_used
-from minesmith.tiles.search.runner import SearchResult
+from minesmith.tiles.search.axes import Axes, WirePair, times
 from minesmith.tiles.search.topology import colour
-from minesmith.tiles.tile import wire_tile
+from minesmith.tiles.tile import Tile, blank_tile, wire_tile
 
-# A wire that needs the number just beyond a tile's edge needs a collar of two steps.
-_COLLARS = (1, 2)
-_MOST_CHANGES = 2
-
-
-class _WireEncoding(RowEncoding):
-    """A strip in which every period has the same literals. Covered cells lie in a band of some width."""
-
-    def __init__(
-        self, axes: Axes, axis: int, step: Cell, width: int, collar: int, most_number: int | None
-    ) -> None:
-        super().__init__(axes.grid, ((0,), (1,)), most_number)
-        band = [axes.cell(axis, along, across) for along in range(step[axis]) for across in range(width)]
-        band = [cell for cell in band if not colour(self.grid, cell)]
-        self.period = self._cross_section(axes, axis, step, within(self.grid, band))
-        for cell in self.period:
-            self.add_free_cell(cell, cell in band)
-        periods = -(-axes.least_length(axis, collar) // step[axis])
-        wide = self._cross_section(axes, axis, step, within(self.grid, band, 2))
-        self.own = [plus(cell, times(n, step)) for n in range(periods) for cell in wide]
-        picture = within(self.grid, self.own, collar)
-        self.watched = sorted(cell for cell in picture if picture.issuperset(self.grid.neighbours(cell)))
-        for cell in sorted(within(self.grid, picture)):
-            first = minus(cell, times(axes.place(cell)[axis] // step[axis], step))
-            if first in self.period:
-                self.mines[cell], self.open[cell] = self.mines[first], self.open[first]
-        self.keep_silent(wide, _MOST_CHANGES)
-        self.keep_numbers_low(wide)
-        self.count_mines(band, (0,))
-        beyond = sorted(picture.intersection(self.mines).difference(self.own))
-        for is_before in (True, False):
-            self._see_one_of([cell for cell in beyond if (axes.place(cell)[axis] < 0) == is_before])
-
-    @staticmethod
-    def _cross_section(axes: Axes, axis: int, step: Cell, cells: Collection[Cell]) -> list[Cell]:
-        """The cells moved by whole periods into the first one."""
-        return sorted({minus(c, times(axes.place(c)[axis] // step[axis], step)) for c in cells})
-
-    def _see_one_of(self, cells: list[Cell]) -> None:
-        """Some usable number sees an odd number of covered cells among these, and so can tell their level."""
-        seeing = []
-        for number in self.watched:
-            if seen := [self.is_covered(cell) for cell in self.grid.neighbours(number) if cell in cells]:
-                seeing.append(self.clauses.all_of([self.is_open(number), self.clauses.parity(seen)]))
-        self.clauses.add(*seeing)
-
-    def row_after_swap(self, row: int, swapped: Collection[Cell]) -> int | None:
-        return 1 - row
+SWAPS_A_ROUND = 3
 
 
 class WireSearch(NamedTuple):
-    """A search for the wire of one period with the fewest flags and covered cells."""
+    """A search for the wire of one period that differs least from the background.
+
+    Its covered cells span just a `band` of places across the axis.
+    """
 
     axes: Axes
+    properties: frozenset[str]
     axis: int
     step: Cell
-    widths: tuple[int, ...]
-    work: int
-    settings: Settings
+    band: range
+    collar: int
+    effort: Effort
 
     def key(self) -> object:
-        grid = self.axes.grid
-        return grid.period, grid.steps, self.axes.steps, *self[1:]
+        return self.axes.setting.key(), self.axes.steps, sorted(self.properties), *self[2:]
 
     def run(self, deadline: float) -> SearchResult:
-        for collar, width in product(_COLLARS, self.widths):
-            encoding = _WireEncoding(
-                self.axes, self.axis, self.step, width, collar, self.settings.most_number
-            )
-            with Proposer(encoding, encoding.own, self.work, self.settings.seed, deadline) as proposer:
-                if found := proposer.find():
-                    fewer = proposer.fewest(encoding.period, count_used(found.layouts, encoding.period) - 1)
-                    layouts = (
-                        tuple(sorted(mines & set(encoding.period))) for mines in (fewer or found).layouts
-                    )
-                    result = SearchResult(tuple(layouts), collar=collar)
-                    if self.strand(result):
-                        return result
-        return SearchResult()
+        site = self._site()
+        encoding = Encoding(site, Demands(((0,), (1,)), self.properties, (0,), most_changes=MOST_CHANGES))
+        for edge in (self.band[0], self.band[-1]):
+            cells = (cell for cell in site.free if self.axes.place(cell)[1 - self.axis] == edge)
+            encoding.clauses.add(*map(encoding.is_covered, cells))
+        with Proposer(encoding, [StrayLayouts(encoding, SWAPS_A_ROUND)], self.effort, deadline) as proposer:
+            if not (found := proposer.find()):
+                return SearchResult(None, not proposer.is_spent, proposer.work)
+            found = proposer.fewest(found.cells_used(site.room, site.setting.background) - 1) or found
+        layouts = tuple(tuple(cell for cell in mines if cell in site.free) for mines in found.layouts)
+        return SearchResult(Solution(layouts), work=proposer.work)
 
-    def strand(self, result: SearchResult) -> Strand | None:
-        """The wire in a result, if the lemma's checker accepts it."""
-        if len(result.layouts) != 2 or set(result.layouts[0]) == set(result.layouts[1]):
+    def _first(self, cell: Cell) -> Cell:
+        """A cell moved by whole periods into the first one."""
+        return minus(cell, times(self.axes.place(cell)[self.axis] // self.step[self.axis], self.step))
+
+    def _period(self) -> dict[Cell, bool]:
+        """The free cells of the first period, each with whether it may be covered."""
+        axes, rule = self.axes, self.axes.setting.rule
+        band = [axes.cell(self.axis, *place) for place in product(range(self.step[self.axis]), self.band)]
+        band = [cell for cell in band if not colour(rule, cell)]
+        return {cell: cell in band for cell in sorted({*map(self._first, within(rule, band))})}
+
+    def _site(self) -> Site:
+        """A strip as long as a small tile, in which every period has the same cells."""
+        axes, axis, free = self.axes, self.axis, self._period()
+        rule, _, background = axes.setting
+        wide = sorted({*map(self._first, within(rule, free))})
+        periods = -(-axes.least_length(axis, self.collar) // self.step[axis])
+        own = [plus(cell, times(n, self.step)) for n in range(periods) for cell in wide]
+        picture = within(rule, own, self.collar)
+        around = sorted(within(rule, picture).difference(free))
+        copies = {cell: self._first(cell) for cell in around if self._first(cell) in free}
+        beyond = sorted(picture.intersection(copies).difference(own))
+        return Site(
+            axes.setting,
+            stubs=(),
+            free=free,
+            room=[*free],
+            own=own,
+            watched=sorted(cell for cell in picture if picture.issuperset(rule.sees(cell))),
+            showing=wide,
+            counted=[*free],
+            bans=bans_within(rule, picture),
+            flags=[cell for cell in around if cell not in copies and background.is_mine(cell)],
+            copies=copies,
+            ties=[[cell for cell in beyond if (axes.place(cell)[axis] < 0) == way] for way in (True, False)],
+        )
+
+    def wire(self, result: SearchResult) -> Wire | None:
+        """The wire in a result, if the lemma's checker accepts it, and it has no shorter period."""
+        if result.solution is None or len(result.solution.layouts) != 2:
             return None
-        low, high = map(set, result.layouts)
-        cells = {cell: None if cell in low & high else int(cell in high) for cell in sorted(low | high)}
-        strand = Strand(self.step, cells, result.collar)
-        return strand if _frame_for_one(self.axes, self.axis, strand) else None
+        period, background = self._period(), self.axes.setting.background
+        low, high = (period.keys() & mines for mines in result.solution.layouts)
+        if low == high:
+            return None
+        flags = {cell: None for cell in low & high if not background.is_mine(cell)}
+        levels = flags | {cell: int(cell in high) for cell in low ^ high}
+        opened = frozenset(filter(background.is_mine, period.keys() - low - high))
+        wire = Wire(self.step, {cell: levels[cell] for cell in sorted(levels)}, opened)
+        is_new = not any(self._repeats(wire, part) for part in range(1, self.step[self.axis]))
+        return wire if is_new and is_sound(self.axes, self.properties, self.axis, wire, self.collar) else None
+
+    def _repeats(self, wire: Wire, length: int) -> bool:
+        unit = self.axes.steps[self.axis]
+        step = times(length // unit[self.axis], unit)
+        cells = {self._first(plus(cell, step)): level for cell, level in wire.cells.items()}
+        opened = {self._first(plus(cell, step)) for cell in wire.opened}
+        return step != (0, 0) and cells == wire.cells and opened == wire.opened
 
 
-def sound_frame(
-    axes: Axes, strands: Sequence[Strand], growth: int, checked: Sequence[int] = (0, 1)
-) -> TileFrame | None:
-    """`Axes.frame`, if there is such a frame and the lemma holds of its straight tiles along some axes."""
+def has_properties(tile: Tile, properties: Collection[str], numbers: frozenset[int] | None) -> bool:
+    """Whether the lemma's checker finds a tile sound, and with these properties."""
+    return not any(flaw.lacks == SOUND or flaw.lacks in properties for flaw in check_tile(tile, numbers))
+
+
+def sound_frame(axes: Axes, properties: Collection[str], pair: WirePair, growth: int) -> TileFrame | None:
+    """`Axes.frame`, if there is such a frame and the lemma holds of its blank and straight tiles."""
     try:
-        frame = axes.frame(strands, growth)
-        return None if any(check_tile(wire_tile(frame, axis)) for axis in checked) else frame
-    except InputError:
+        frame = axes.frame(pair, growth)
+        tiles = wire_tile(frame, 0), wire_tile(frame, 1), blank_tile(frame)
+        return (
+            frame if all(has_properties(tile, properties, axes.setting.numbers) for tile in tiles) else None
+        )
+    except (InputError, LimitError):
         return None
 
 
-def _frame_for_one(axes: Axes, axis: int, strand: Strand) -> TileFrame | None:
-    """`sound_frame` for one wire, with room to spare. A line of flags stands in for the other."""
-    other = Strand(axes.steps[1 - axis], {(0, 0): None}, strand.collar)
-    return sound_frame(axes, (other, strand) if axis else (strand, other), len(strand.cells), (axis,))
+def is_sound(axes: Axes, properties: Collection[str], axis: int, wire: Wire, collar: int) -> bool:
+    """Whether the lemma holds of a wire's straight tile. One covered cell stands in for the other wire."""
+    other = Wire(axes.steps[1 - axis], {(0, 0): 1})
+    try:
+        frame = axes.frame(WirePair((other, wire) if axis else (wire, other), collar), 2)
+        return has_properties(wire_tile(frame, axis), properties, axes.setting.numbers)
+    except (InputError, LimitError):
+        return False
 
 
-def is_repeated(axes: Axes, axis: int, strand: Strand) -> bool:
-    """Whether a sound wire has a shorter period too, and so is no new one."""
-    frame = _frame_for_one(axes, axis, strand)
-    assert frame is not None
-    shortest = frame.periods[axis].step
-    return shortest != strand.step and not colour(axes.grid, shortest)
+def southward_images(axes: Axes, wire: Wire) -> Iterator[Wire]:
+    """An eastward wire's images that run south and keep the background, with every cut. None is checked.
+
+    Mirror images come first, since they take a tile's corner to itself.
+    """
+    grid, south, background = axes.grid, axes.steps[1], axes.setting.background
+    block = [axes.cell(0, *place) for place in product(range(axes.steps[0][0]), range(south[1]))]
+    for mirror, turns, target in product(reversed(grid.mirrors), range(grid.turns), block):
+        image = motion(grid, (0, 0), target, turns, mirror)
+        if image is None or colour(axes.setting.rule, target):
+            continue
+        turned = wire.mapped(image)
+        slides = turned.step[1] // south[1]
+        is_kept = all(background.is_mine(cell) == background.is_mine(image(cell)) for cell in block)
+        if slides > 0 and turned.step == times(slides, south) and is_kept:
+            yield from (turned.slid(times(slide, south)) for slide in range(slides))
 
 
-def turned_south(axes: Axes, strand: Strand) -> Strand | None:
-    """An eastward wire's image under a symmetry of the grid that takes east to south, if there is one."""
-    return next((image for image in _images(axes, strand) if _frame_for_one(axes, 1, image)), None)
-
-
-def _images(axes: Axes, strand: Strand) -> Iterator[Strand]:
-    """Mirror images come first, since they take a tile's corner to itself. Each is tried with every cut."""
-    grid, south = axes.grid, axes.steps[1]
-    for mirror, turns in product(reversed(grid.mirrors), range(grid.turns)):
-        image = motion(grid, (0, 0), (0, 0), turns, mirror)
-        step = image(strand.step) if image else (0, 0)
-        if image and step[1] > 0 and step == times(step[1] // south[1], south):
-            for slide in range(step[1] // south[1]):
-                cells = {
-                    plus(image(cell), times(slide, south)): level for cell, level in strand.cells.items()
-                }
-                yield Strand(step, cells, strand.collar)
-
-
-def cost(axes: Axes, axis: int, strand: Strand) -> int:
-    """How much a wire adds to its smallest tile: its length there, and its flags and covered cells."""
-    periods = -(-axes.least_length(axis, strand.collar) // strand.step[axis])
-    return periods * (strand.step[axis] + len(strand.cells))
+def cost(axes: Axes, pair: WirePair) -> int:
+    """How much two wires add to their smallest tiles: their lengths there, and their cells."""
+    return sum(
+        -(-axes.least_length(axis, pair.collar) // wire.step[axis])
+        * (wire.step[axis] + len(wire.cells) + len(wire.opened))
+        for axis, wire in enumerate(pair.wires)
+    )
