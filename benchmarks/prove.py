@@ -13,6 +13,7 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.proving import prove
@@ -40,7 +41,7 @@ def random_grid(seed: int) -> Grid:
             grid = Grid(f"random-{seed}", (2, 1), ((*shared, (dx, dy)), (*shared, (-dx, -dy))))
         else:
             continue
-        if count_components(grid) == 1:
+        if count_components(plain_rule(grid)) == 1:
             return grid
 
 

@@ -73,4 +73,6 @@ def prove(
 def _output(folder: PathLike, lean: bool, force: bool) -> OutputFolder:
     from minesmith.figures.theorem import section
 
-    return OutputFolder(folder, "prove", [*PATTERNS, *section.PATTERNS, *(LEAN_PATTERNS if lean else ())], force)
+    return OutputFolder(
+        folder, "prove", [*PATTERNS, *section.PATTERNS, *(LEAN_PATTERNS if lean else ())], force
+    )

@@ -174,11 +174,11 @@ def test_find_takes_the_same_options_under_any_rule_and_on_any_grid(cli, game):
     assert read_gadget("again.gadget").numbers == gadget.numbers
 
 
-def test_without_a_property_a_smaller_gadget_will_do():
-    shape = {"box": (2, 2, 2, 2), "sides": ["east"], "cells": 3}
-    assert find_gadget("terminal", **shape).outcome == "impossible"
-    report = check_gadget(find_gadget("terminal", drop=["silent"], **shape).gadget)
-    assert report.good_for["count"] and not report.ok
+def test_a_dropped_property_is_not_asked_for(cli):
+    words = ["terminal", "--numbers=4-8", "--drop=self-evident,silent", "-o", "g.gadget"]
+    assert cli("gadget", "find", *words).status == 0
+    report = check_gadget(read_gadget("g.gadget"))
+    assert report.good_for["count"] and "self-evident" not in report.properties
 
 
 def test_a_gadget_keeps_to_its_numbers():
