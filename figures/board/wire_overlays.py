@@ -15,7 +15,9 @@ from minesmith.figures.scene.names import HUES, Name
 from minesmith.figures.scene.scene import INK, Points, Scene, points
 from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import minus, plus
+from minesmith.gadgets.motions import plus
+from minesmith.gadgets.wire import Wire
+from minesmith.grids.rule import COVERED
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 
@@ -113,12 +115,7 @@ def add_exits(layers: Layers, *, named: bool) -> None:
             cell = view.to_board(port.cell)
             if port.wire is not None:
                 direction = _towards(grid, port.cell, plus(port.cell, port.wire.step))
-                # A window may cut the wire before its port.
-                inwards = (
-                    minus(cell, np.multiply(port.wire.step, n).tolist())
-                    for n in range(max(view.board.cells.shape))
-                )
-                last = next((one for one in inwards if view.window.holds(*one)), cell)
+                last = cell if view.window.holds(*cell) else _last_shown(view, port.wire, cell)
                 layers.exits.append(WireExit(last, direction, port.name if named else ""))
             elif named:
                 layers.callouts.append(Callout(cell, port.name, Priority.INPUT))
@@ -129,6 +126,14 @@ def add_exits(layers: Layers, *, named: bool) -> None:
             for near, far in (((x, y), (far_x, far_y)), ((far_x, far_y), (x, y))):
                 if view.window.holds(*near) and not view.window.holds(*far):
                     layers.exits.append(WireExit(near, _towards(grid, near, far)))
+
+
+def _last_shown(view: BoardView, wire: Wire, otherwise: Cell) -> Cell:
+    """The outermost covered cell of a port's wire in a window that cuts it before the port."""
+    periods = (wire.later(-count) for count in range(max(view.board.cells.shape)))
+    cells = (view.to_board(cell) for period in periods for cell in period.cells)
+    shown = [cell for cell in cells if view.window.holds(*cell) and view.board[cell] == COVERED]
+    return max(shown, key=lambda cell: int(np.dot(cell, wire.step)), default=otherwise)
 
 
 def _towards(grid: Grid, start: Cell, end: Cell) -> Points:

@@ -118,7 +118,7 @@ def _cropped(tile: Tile) -> Rectangle:
 
 def _states(tile: Tile, layouts: Sequence[frozenset[Cell]]) -> _States:
     numbers = tile.picture_numbers
-    return {cell: (numbers.get(cell), [cell in mines for mines in layouts]) for cell in tile.frame.inner}
+    return {cell: (numbers.get(cell), [cell in mines for mines in layouts]) for cell in tile.frame.picture}
 
 
 def _straight_part(
@@ -154,7 +154,7 @@ def tile_plates(pictures: Sequence[TilePicture], theme: Theme) -> dict[str, Scen
 
     unit = next(filter(fits, _UNITS), _UNITS[-1])
     plates = list(_plates([_panel(*pair, unit) for pair in zip(pictures, layers, strict=True)]))
-    return {f"tiles-{number}" if plates[1:] else "tiles": plate for number, plate in enumerate(plates, 1)}
+    return {f"tiles-{number}": plate for number, plate in enumerate(plates, 1)}
 
 
 def _plates(panels: Sequence[Scene]) -> Iterator[Scene]:

@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
-from figure_samples import latex, needs_latex
+from figure_samples import latex, needs_latex, texts
 
 from minesmith import prove, write_paper
-from minesmith.figures.theorem.plates import tile_picture
+from minesmith.figures.scene.theme import THEMES
+from minesmith.figures.theorem.plates import essential, tile_picture, tile_plates
 from minesmith.figures.theorem.section import section_files
 from minesmith.gadgets.check.theorems import BALANCED, PARSIMONIOUS
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.tiles.flaw import Flaw
-from minesmith.tiles.images import originals
 from minesmith.tiles.tile import blank_tile, wire_tile
 
 report_of = cache(prove)
@@ -75,25 +75,29 @@ def test_it_claims_only_what_follows_and_names_what_lean_accepted():
     text = files["theorem.tex"]
     assert r"hex (\ref{ms-hex:hex}) & L & -- & -- & -- & -- & -- & --\\" in text and "Lean's kernel" in text
     assert "for positions without a counter" in text and r"\#P-hard" not in text and "winnable" not in text
-    assert {"plates/hex-tiles.tex", "plates/hex-tiles.pdf", "theorem.bib"} <= files.keys()
+    assert {"plates/hex-tiles-1.tex", "plates/hex-tiles-1.pdf", "theorem.bib"} <= files.keys()
 
 
-@pytest.mark.parametrize("variant", [{"grid": "hex"}, {"grid": "knight"}])
-def test_a_crop_leaves_out_only_background_and_straight_wire(variant):
-    tile_set = report_of(**variant).tile_set
-    frame = tile_set.frame
-    for name in originals(tile_set):
-        tile, cases, window = tile_picture(tile_set[name])
+@pytest.mark.parametrize("grid", ["hex", "octagon"])
+def test_a_plate_shows_each_case_and_port_and_crops_only_background_and_wire(grid):
+    tile_set = essential(report_of(grid).tile_set)
+    frame, pictures = tile_set.frame, [tile_picture(tile) for tile in tile_set.tiles]
+    for tile, cases, window in pictures:
         usual = [blank_tile(frame), *(wire_tile(frame, side % 2) for side in tile.sides)]
         for cell in frame.inner:
             if not window.holds(*cell):
                 assert any(one.picture_numbers.get(cell) == tile.picture_numbers.get(cell) for one in usual)
+        assert {cell for row in window.rows() for cell in row} <= cases.gadget.picture
         letters = {cell: cases.gadget.covered[cell] for cell in tile.covered}
         values = [dict(zip(cases.columns, row, strict=True)) for row in cases.rows]
         shown = {
             frozenset(c for c, (letter, primed) in letters.items() if one[letter] != primed) for one in values
         }
         assert shown == {case.mines for case in tile.cases}
+    marks = [mark for plate in tile_plates(pictures, THEMES["grey"]).values() for mark in texts(plate)]
+    assert [mark.text for mark in marks if mark.role == "port name"] == [
+        p for t in tile_set.tiles for p in t.ports
+    ]
 
 
 def test_paper_checks_its_proofs_again_and_keeps_an_edited_section(cli, tmp_path):
