@@ -25,9 +25,10 @@ from minesmith.grids.board import layout_fault
 from minesmith.grids.board_file import parse_board
 from minesmith.grids.tilings import SQUARE
 from minesmith.manifests.construction import Construction
+from minesmith.solver.games.solvability import solvable
 from minesmith.solver.layouts import layouts
 from minesmith.solver.play.best import play
-from minesmith.solver.provable import provable
+from minesmith.solver.provable import Provable, provable
 from minesmith.solver.solve import solve
 from minesmith.solver.unfold.unfold import unfold
 from minesmith.tiles.blocks import Blocks
@@ -189,7 +190,7 @@ def _inference_figure(section: str, options: FigureOptions) -> CaptionedFigure:
     board = verified("inference", formula)
     forced, target = provable(board.board), board.manifest.target
     assert target
-    require(not forced.safe and not forced.mines, "the inference board gives a cell away")
+    require(forced == Provable((), ()), "the inference board gives a cell away")
     caption = (
         f"Inference is coNP-complete: the board of f = {in_symbols(formula)}, with a mask e for each clause. "
         "The ringed cell of o can be a mine exactly when f is satisfiable. Here it is, so no covered cell is "
@@ -202,7 +203,9 @@ def _inference_figure(section: str, options: FigureOptions) -> CaptionedFigure:
 def _solvable_figure(section: str, options: FigureOptions) -> CaptionedFigure:
     formula = "a & ~b"
     board = verified("solvable", formula)
-    require(not provable(board.board).safe, "the solvable board of a satisfiable formula has a safe move")
+    assert board.hidden_layout is not None
+    outcome = solvable(board.board, board.hidden_layout)
+    require(not outcome, "the game of a satisfiable formula needs no guess")
     caption = (
         f"Winning without a guess is coNP-complete: the board of f = {in_symbols(formula)}, with o = f ∧ s. "
         "Were f unsatisfiable, the peek cells for o = 0 would be provably safe, and would show every input. "
