@@ -1,6 +1,8 @@
 """A scene as PDF or PNG, through matplotlib."""
 
 import io
+import pathlib
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -79,14 +81,12 @@ class _Painter(Artist):
 
     def _draw_text(self, renderer: Any, mark: Text, to_page: Affine2D) -> None:
         file, words = font_for(mark.text, mark.face)
-        font = FontProperties(fname=file, size=mark.size)
         starts = mark.at - (mark.width * ANCHOR_SHARE[mark.anchor], 0)
         context = _context(renderer, mark.colour, 0)
         if self._text_as_outlines:
-            outline = TextPath((0, 0), words.replace("$", r"\$"), prop=font)
-            glyphs = Path(np.multiply(outline.vertices, (1, -1)), outline.codes)
-            _stamp(renderer, context, glyphs, starts, to_page, mark.colour)
+            _stamp(renderer, context, _outline(words, file, mark.size), starts, to_page, mark.colour)
         else:
+            font = FontProperties(fname=file, size=mark.size)
             for x, y in to_page.transform(starts).tolist():
                 renderer.draw_text(context, x, y, words, font, 0)
         context.restore()
@@ -105,6 +105,12 @@ class _Painter(Artist):
         context = renderer.new_gc()
         renderer.draw_image(context, box.x0, box.y0, pixels, Affine2D().scale(box.width, box.height))
         context.restore()
+
+
+@lru_cache(maxsize=1024)
+def _outline(words: str, file: pathlib.Path, size: float) -> Path:
+    outline = TextPath((0, 0), words.replace("$", r"\$"), prop=FontProperties(fname=file, size=size))
+    return Path(np.multiply(outline.vertices, (1, -1)), outline.codes)
 
 
 def _draw_shape(renderer: Any, mark: Polylines, to_page: Affine2D) -> None:

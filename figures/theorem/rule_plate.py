@@ -1,10 +1,8 @@
 """A variant in pictures: the cells that a clue reads, an example, forbidden patterns and the background."""
 
-import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from random import Random
 
 import numpy as np
 
@@ -21,19 +19,14 @@ from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import COVERED, FLAG, Mask, Rule
+from minesmith.grids.rules.example import rule_example
 from minesmith.grids.tiling import Cell
-from minesmith.solver.budget import Budget
-from minesmith.solver.games.lawful import lawful_layout
-from minesmith.support.errors import InputError, LimitError
 
-_UNIT = 10.5
+_UNIT = 12.0
 _NEIGHBOURS_UNIT = 8.0
 _GAP = 10.0
 _MOST_NEIGHBOURHOODS = 12
 _MOST_PATTERNS = 4
-_EXAMPLE = Rectangle(0, 0, 8, 6)
-# The example has the first of these totals that the rule allows.
-_TOTALS = (14, 18, 24, 10, 30, 6)
 
 
 def rule_scene(rule: Rule, background: Background, theme: Theme, width: float) -> Scene:
@@ -45,8 +38,9 @@ def rule_scene(rule: Rule, background: Background, theme: Theme, width: float) -
         )
         for cell in cells[:_MOST_NEIGHBOURHOODS]
     ]
-    if (layout := _example(rule)) is not None:
-        panels.append(titled(_layout_scene(rule, layout, COVERED, theme), "a layout"))
+    if example := rule_example(rule):
+        layout, window = example.board.cells == FLAG, example.board.bounds
+        panels.append(titled(_layout_scene(rule, layout, COVERED, theme, window), "a layout"))
     panels += [titled(scene, "forbidden") for scene in islice(_forbidden(rule, theme), _MOST_PATTERNS)]
     if background != EMPTY:
         panels.append(titled(_background_scene(rule, background, theme), "background"))
@@ -62,15 +56,7 @@ def unlike_cells(rule: Rule) -> list[Cell]:
     return list(looks.values())
 
 
-def _example(rule: Rule) -> Mask | None:
-    covered = np.full((_EXAMPLE.height, _EXAMPLE.width), COVERED, np.uint8)
-    for total in _TOTALS:
-        with contextlib.suppress(InputError, LimitError):
-            return lawful_layout(Board(rule.grid, covered, total, rule), (), Random(0), Budget(None))
-    return None
-
-
-def _layout_scene(rule: Rule, layout: Mask, state: int, theme: Theme, window: Rectangle = _EXAMPLE) -> Scene:
+def _layout_scene(rule: Rule, layout: Mask, state: int, theme: Theme, window: Rectangle) -> Scene:
     """Each safe cell with its least clue, and each mine as a flag or as a mine on a covered cell."""
     board = Board(rule.grid, np.where(layout, state, rule.numbers(layout)), None, rule)
     layers = plain_layers(BoardView(board, board, window), theme)
