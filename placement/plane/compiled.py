@@ -5,6 +5,7 @@ The loops use whole numbers only, so a board is the same on every machine.
 
 import zlib
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -27,13 +28,12 @@ SOURCES = zlib.crc32(b"".join(Path(__file__).with_stem(name).read_bytes() for na
 
 # A function is compiled anew for each width of its arguments, so narrow fields are widened for a call.
 wide = cast(Callable[[Any], int], np.int64)
-# The loops allocate nothing, and so need not count references to their arrays.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def inner(function: _Function) -> _Function:
-    """Let compiled code call a function."""
-    return register_jitable(**_OPTIONS)(function)
+    """Let compiled code use a function. It is inlined, since a call would pass on every array."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 class _Announcer(event.Listener):
@@ -44,7 +44,7 @@ class _Announcer(event.Listener):
     def on_start(self, started: Any) -> None:
         if not self._said and started.data["dispatcher"].py_func.__module__.startswith(__package__):
             self._said = True
-            log.info("placing: compiling the inner loops, which takes some 20 s and is done once")
+            log.info("placing: compiling the inner loops, which takes some 30 s and is kept for later runs")
 
     def on_end(self, _: Any) -> None:
         pass
@@ -54,14 +54,39 @@ event.register("numba:compile", _Announcer())
 
 
 def entry(function: _Function) -> _Function:
-    """Compile a function for calls from Python, and keep its code on disk."""
-    return numba.njit(cache=True, **_OPTIONS)(function)
+    """Compile a function for calls from Python, and keep its code on disk where that can be done."""
+    uncached = numba.njit(**_OPTIONS)(function)
+    try:
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:
+        # Numba found no folder that it can write to.
+        return uncached
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        try:
+            return compiled(*arguments)
+        except OSError:
+            # Only the cache touches files, and before the function runs. A failed write keeps the code.
+            compiled = compiled if compiled.signatures else uncached
+            return compiled(*arguments)
+
+    return cast(_Function, call)
+
+
+@numba.njit(locals={"address": numba.types.voidptr}, **_OPTIONS)
+def borrowed(array: Any) -> Any:
+    """A view of an array that the caller keeps alive. Passing it on then counts no references."""
+    address = array.ctypes
+    return numba.carray(address, array.shape, array.dtype)
 
 
 @inner
 def below(state: Any, bound: int) -> int:
     """A random number from 0 up to `bound`, from the linear congruential generator in `state.seed`."""
-    state.seed = state.seed * 6364136223846793005 + 1442695040888963407
+    # Unsigned, since the compiler takes it that signed numbers never overflow.
+    state.seed = np.uint64(state.seed) * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return ((state.seed >> 33) & 0x7FFFFFFF) * bound >> 31
 
 

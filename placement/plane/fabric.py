@@ -16,10 +16,20 @@ NOBODY = -1
 
 # A net's state on a site. The low four bits are the sides by which its wire leaves.
 SIDE_BITS = 15
+# The side bits of a straight wire across, and of one down.
+WEST_EAST, NORTH_SOUTH = 0b0101, 0b1010
 # The wire needs the whole site, for an inverter or ballast. On a gate's own site that is a conflict.
 INLINE = 16
 # From this bit on, the sides on which the site's gate has a port for the net.
 PORT_SHIFT = 8
+
+# A site's tracks are numbered by their axes. What takes either also takes a third, to price crossings.
+ACROSS_TRACK, DOWN_TRACK, SHARED_TRACK = range(3)
+BOTH_TRACKS = 1 << ACROSS_TRACK | 1 << DOWN_TRACK
+# The price of a crossing that counts as overuse.
+FORBIDDEN = -1
+# How many pins a gate can have.
+PINS = 3
 
 # The price of one track, and of each other user of it.
 TRACK_PRICE = 8
@@ -27,7 +37,7 @@ CONFLICT_PRICE = 24
 
 SITE = np.dtype(
     [
-        # The users of each track. A third track, which everything takes, is there to forbid crossings.
+        # The users of each track.
         ("users", "i2", 3),
         ("wall", "u1"),
         ("listed", "u1"),
@@ -53,18 +63,19 @@ GATE = np.dtype(
         ("first_pose", "i4"),
         ("last_pose", "i4"),
         # For each pin: its net, whether it is negated, and whether the net has just one other pin.
-        ("nets", "i4", 3),
-        ("negated", "i1", 3),
-        ("paired", "i1", 3),
+        ("nets", "i4", PINS),
+        ("negated", "i1", PINS),
+        ("paired", "i1", PINS),
     ],
     align=True,
 )
 POSE = np.dtype(
     [
         # For each pin: its sides, those of them in phase 1, and its weight.
-        ("ports", "i1", 3),
-        ("phases", "i1", 3),
-        ("weights", "i1", 3),
+        ("ports", "i1", PINS),
+        ("phases", "i1", PINS),
+        ("weights", "i1", PINS),
+        ("price", "i2"),
         ("first_claim", "i4"),
         ("last_claim", "i4"),
     ],
@@ -73,15 +84,19 @@ POSE = np.dtype(
 CLAIM = np.dtype([("dx", "i4"), ("dy", "i4"), ("tracks", "i4")])
 # A net on a site, with its earlier state where it is an entry of the journal.
 PLACE = np.dtype([("site", "i4"), ("net", "i4"), ("state", "i4")])
+# Where a gate stood before a move, and how.
+LIFTED = np.dtype([("gate", "i4"), ("site", "i4"), ("pose", "i4")])
+# One side of a gate's site, for one pin: the likely cost of its wire, and the port that it faces.
+OUTLOOK = np.dtype([("cost", "i8"), ("facing", "i8")])
 STATE = np.dtype(
     [
         # The sites in a row, and what the stock and the caller ask for.
-        *((name, "i8") for name in ("stride", "neutral_crossings", "planar", "temperature", "stir_until")),
-        *((name, "i8") for name in ("wired", "seed", "cost", "work")),
+        *((name, "i8") for name in ("stride", "neutral_crossings", "crossing_price", "temperature")),
+        *((name, "i8") for name in ("stir_until", "wired", "seed", "cost", "work")),
         # The current marks of the router's tree and of its search.
         *((name, "i8") for name in ("stamp", "searches")),
         # How much of each list is in use.
-        *((name, "i8") for name in ("conflicts", "ends", "journal")),
+        *((name, "i8") for name in ("conflicts", "ends", "journal", "lifted")),
     ]
 )
 
@@ -99,9 +114,23 @@ class Fabric(NamedTuple):
     # The loose ends of wire, and the changes, of the move that is being tried.
     ends: Array
     journal: Array
+    # The one or two gates that the move has lifted.
+    lifted: Array
     # Room for the router's heap and for its tree of joined sites.
     heap: Array
     tree: Array
+
+
+class NetPins(NamedTuple):
+    """The gates of each net in turn, and where each net's begin."""
+
+    starts: Array
+    gates: Array
+
+
+@inner
+def is_straight(bits: int) -> bool:
+    return bits in (WEST_EAST, NORTH_SOUTH)
 
 
 @inner
@@ -123,29 +152,40 @@ def degree(bits: int) -> int:
 @inner
 def price(site: Any, track: int) -> int:
     """What one more user pays for a track."""
-    base = 0 if track == 2 else TRACK_PRICE + (site.history >> 3)
-    return base + site.users[track] * (CONFLICT_PRICE + site.history)
+    return TRACK_PRICE + (site.history >> 3) + site.users[track] * (CONFLICT_PRICE + site.history)
 
 
 @inner
-def overused(site: Any) -> bool:
-    return site.users[0] > 1 or site.users[1] > 1 or site.users[2] > 1
+def sharing_price(state: Any, site: Any) -> int:
+    """What one more user pays for being on a site with others."""
+    each = CONFLICT_PRICE + site.history if state.crossing_price == FORBIDDEN else state.crossing_price
+    return site.users[SHARED_TRACK] * each
+
+
+@inner
+def overused(state: Any, site: Any) -> bool:
+    crossed = state.crossing_price == FORBIDDEN and site.users[SHARED_TRACK] > 1
+    return site.users[ACROSS_TRACK] > 1 or site.users[DOWN_TRACK] > 1 or crossed
 
 
 @inner
 def occupy(fabric: Fabric, index: int, tracks: int, change: int) -> None:
     """Add a user to some tracks of a site, or with a change of -1 take one away."""
     state, site = fabric.state, fabric.sites[index]
-    if tracks and state.planar:
-        tracks |= 4
-    for track in range(3):
+    if tracks and state.crossing_price:
+        if change > 0:
+            state.cost += sharing_price(state, site)
+        site.users[SHARED_TRACK] += change
+        if change < 0:
+            state.cost -= sharing_price(state, site)
+    for track in range(SHARED_TRACK):
         if tracks >> track & 1:
             if change > 0:
                 state.cost += price(site, track)
             site.users[track] += change
             if change < 0:
                 state.cost -= price(site, track)
-    if not site.listed and overused(site):
+    if not site.listed and overused(state, site):
         site.listed = 1
         fabric.conflicts[state.conflicts] = index
         state.conflicts += 1
@@ -155,8 +195,10 @@ def occupy(fabric: Fabric, index: int, tracks: int, change: int) -> None:
 def tracks_of(bits: int) -> int:
     """The tracks that a net takes in this state. A gate's ports are in the gate's own claim."""
     if bits & INLINE:
-        return 3
-    return 0 if bits >> PORT_SHIFT else (1 if bits & 5 else 0) | (2 if bits & 10 else 0)
+        return BOTH_TRACKS
+    if bits >> PORT_SHIFT:
+        return 0
+    return (1 << ACROSS_TRACK if bits & WEST_EAST else 0) | (1 << DOWN_TRACK if bits & NORTH_SOUTH else 0)
 
 
 @inner

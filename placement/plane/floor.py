@@ -12,7 +12,24 @@ import numpy as np
 
 from minesmith.placement.plane.blocks import PlaneBlocks
 from minesmith.placement.plane.compiled import Array
-from minesmith.placement.plane.fabric import CLAIM, GATE, NOBODY, PLACE, POSE, SITE, STATE, Fabric
+from minesmith.placement.plane.fabric import (
+    ACROSS_TRACK,
+    CLAIM,
+    DOWN_TRACK,
+    FORBIDDEN,
+    GATE,
+    LIFTED,
+    NOBODY,
+    OUTLOOK,
+    PINS,
+    PLACE,
+    POSE,
+    SHARED_TRACK,
+    SITE,
+    STATE,
+    Fabric,
+    NetPins,
+)
 from minesmith.placement.plane.moves import anneal
 from minesmith.support.progress import Progress
 
@@ -32,8 +49,8 @@ class Floor:
         self.blocks, self.width, self.height = blocks, width, height
         self._progress = Progress("routing")
         self._shear = blocks.pitch.room.shear
-        self._poses, self._claims, self.gates = _tables(blocks)
-        self.margin = _LOOK + int(max(1, abs(self._claims["dx"]).max(), abs(self._claims["dy"]).max()))
+        poses, claims, self.gates = _tables(blocks)
+        self.margin = _LOOK + int(max(1, abs(claims["dx"]).max(), abs(claims["dy"]).max()))
         self._left = self.margin + self._shear * height // 2
         self.state = np.zeros(1, STATE)[0]
         self.state["seed"], self.state["neutral_crossings"] = rng.getrandbits(60), blocks.neutral_crossings
@@ -42,16 +59,23 @@ class Floor:
         rows = places[:, 1] + self.margin
         self.sites["gate"][rows, places[:, 0] + self._starts(len(self.sites))[rows]] = range(len(places))
         self._barred = np.zeros((*self.sites.shape, 2), np.int16)
-        self._net_starts = np.array([0, *accumulate(map(len, blocks.nets))], np.int64)
-        self._members = np.array([gate for net in blocks.nets for gate in net], np.int64)
-        self._scratch = np.zeros((12, 2), np.int64)
+        self._pins = NetPins(
+            starts=np.array([0, *accumulate(map(len, blocks.nets))], np.int64),
+            gates=np.array([gate for net in blocks.nets for gate in net], np.int64),
+        )
         count = self.sites.size
-        self._lists = (
-            np.empty(count, np.int32),
-            np.empty(4 * len(self._members) + 1024, PLACE),
-            np.empty(min(64 * count, 4 * count + (1 << 20)), PLACE),
-            np.empty(4 * count, np.int64),
-            np.empty(count, np.int32),
+        self._fabric = Fabric(
+            state=self.state,
+            sites=self.sites.reshape(-1),
+            gates=self.gates,
+            poses=poses,
+            claims=claims,
+            conflicts=np.empty(count, np.int32),
+            ends=np.empty(4 * len(self._pins.gates) + 1024, PLACE),
+            journal=np.empty(min(64 * count, 4 * count + (1 << 20)), PLACE),
+            lifted=np.empty(2, LIFTED),
+            heap=np.empty(4 * count, np.int64),
+            tree=np.empty(count, np.int32),
         )
         self._bar(self._outside(width, height))
 
@@ -79,25 +103,24 @@ class Floor:
     def _bar(self, tracks: Array) -> None:
         """Bar just these tracks, and bring up to date all that depends on the array's shape."""
         sites = self.sites
-        sites["users"][..., :2] += tracks - self._barred
+        sites["users"][..., :SHARED_TRACK] += tracks - self._barred
         self._barred = tracks.astype(np.int16)
         sites["wall"] = self._outside(self.width, self.height)[..., 0]
         sites["y"], sites["x"] = np.indices(sites.shape, sparse=True)
-        sites["listed"] = (sites["users"] > 1).any(axis=2)
+        limited = slice(None if self.state["crossing_price"] == FORBIDDEN else SHARED_TRACK)
+        sites["listed"] = (sites["users"][..., limited] > 1).any(axis=2)
         conflicts, standing = np.flatnonzero(sites["listed"]), np.flatnonzero(sites["gate"] != NOBODY)
-        self._lists[0][: len(conflicts)] = conflicts
+        self._fabric.conflicts[: len(conflicts)] = conflicts
         self.gates["site"][sites["gate"].reshape(-1)[standing]] = standing
         self.state["conflicts"], self.state["stride"] = len(conflicts), sites.shape[1]
 
     def _anneal(self, until: int) -> bool:
-        fabric = Fabric(
-            self.state, self.sites.reshape(-1), self.gates, self._poses, self._claims, *self._lists
-        )
-        return anneal(fabric, self._net_starts, self._members, self._scratch, until)
+        fabric = self._fabric._replace(sites=self.sites.reshape(-1), gates=self.gates)
+        return anneal(fabric, self._pins, np.zeros((PINS, 4), OUTLOOK), until)
 
-    def wire_up(self, planar: bool) -> bool:
-        """Route every net, overuse or not. With `planar` a crossing is overuse. False if that fails."""
-        self.state["planar"] = planar
+    def wire_up(self, crossing_price: int) -> bool:
+        """Route every net, overuse or not. False if that fails. The price may be FORBIDDEN."""
+        self.state["crossing_price"] = crossing_price
         wired = self._anneal(0)
         self.state["wired"] = True
         return wired
@@ -143,10 +166,10 @@ class Floor:
         future = self._outside(width, height)
         if axis:
             tracks[kept] |= future[: len(kept)]
-            tracks[doomed, :, 0] = True
+            tracks[doomed, :, ACROSS_TRACK] = True
         else:
             tracks[:, kept] |= future[:, : len(kept)]
-            tracks[:, doomed, 1] = True
+            tracks[:, doomed, DOWN_TRACK] = True
         self.sites["history"] //= 2
         self._bar(tracks)
         if not self.settle(work):
@@ -167,18 +190,18 @@ def _tables(blocks: PlaneBlocks) -> tuple[Array, Array, Array]:
     for choices in {id(choices): choices for choices in blocks.poses}.values():
         ranges[id(choices)] = len(poses), len(poses) + len(choices)
         for pose in choices:
-            ports, phases, weights = [0] * 3, [0] * 3, [0] * 3
+            ports, phases, weights = [0] * PINS, [0] * PINS, [0] * PINS
             for side, pin, phase, weight in zip(pose.relation.sides, pose.pins, *pose.match[1:], strict=True):
                 ports[pin] |= 1 << side
                 phases[pin] |= phase << side
                 weights[pin] += weight
-            poses.append((ports, phases, weights, len(claims), len(claims) + len(pose.claims)))
+            poses.append((ports, phases, weights, pose.price, len(claims), len(claims) + len(pose.claims)))
             claims += sorted(
                 ((*offset, tracks) for offset, tracks in pose.claims.items()), key=lambda c: c[:2] != (0, 0)
             )
     gates = []
     for bar, nets, choices in zip(blocks.bars, blocks.pin_nets, blocks.poses, strict=True):
-        unused = 3 - len(nets)
+        unused = PINS - len(nets)
         negated = [pin.negated for pin in bar.pins] + [0] * unused
         paired = [net != NOBODY and len(blocks.nets[net]) == 2 for net in nets] + [0] * unused
         first, last = ranges[id(choices)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from minesmith.placement.plane.blocks import PlaneBlocks
 from minesmith.placement.plane.compiled import Array
-from minesmith.placement.plane.wire_length import CONTROL, EMPTY, Slots, sweep
+from minesmith.placement.plane.wire_length import CONTROL, EMPTY, MEASURED_NET, SLOTTED_GATE, Slots, sweep
 from minesmith.support.progress import Progress
 
 # Clustering stops at so many clusters, which are annealed from a random start.
@@ -141,17 +141,15 @@ def _annealed(near: Array, nets: _Nets, region: Region, moves: int, rng: random.
     factors = np.array([steiner_factor(len(net)) * copies for net, copies in nets.items()], np.int64)
     control = np.array([(rng.getrandbits(60), width, height, region.shear, 1, 0)], CONTROL)[0]
     slots = Slots(
-        control,
-        holders,
-        places,
-        _starts(sizes),
-        net_gates,
-        _starts(np.bincount(net_gates, minlength=count)),
-        np.repeat(np.arange(len(nets)), sizes)[np.argsort(net_gates, kind="stable")],
-        factors,
-        np.zeros_like(factors),
-        np.zeros_like(factors),
+        control=control,
+        holders=holders,
+        gates=_stretches(np.bincount(net_gates, minlength=count), SLOTTED_GATE),
+        nets=_stretches(sizes, MEASURED_NET),
+        net_gates=net_gates,
+        gate_nets=np.repeat(np.arange(len(nets)), sizes)[np.argsort(net_gates, kind="stable")],
     )
+    slots.gates["x"], slots.gates["y"] = places.T
+    slots.nets["factor"] = factors
     temperature = max(int(factors @ sizes) // count, 16) * (4 if hot else 1)
     repeats, progress = max(moves // _TEMPERATURES, 1), Progress("placing gates")
     for left in range(_TEMPERATURES, -1, -1):
@@ -161,7 +159,14 @@ def _annealed(near: Array, nets: _Nets, region: Region, moves: int, rng: random.
         kept = 1000 * sweep(slots, repeats) // (repeats * count)
         wanted = 20 + (330 if hot else 200) * left // _TEMPERATURES
         temperature = max(temperature * min(max(16 * (wanted + 50) // (kept + 50), 12), 20) // 16, 4)
-    return places
+    return np.column_stack((slots.gates["x"], slots.gates["y"])).astype(np.int64)
+
+
+def _stretches(sizes: Array, record: np.dtype[np.void]) -> Array:
+    """Records that each have a stretch of a list, of these sizes in turn."""
+    records, starts = np.zeros(len(sizes), record), _starts(sizes)
+    records["first"], records["last"] = starts[:-1], starts[1:]
+    return records
 
 
 def _starts(sizes: Array) -> Array:

@@ -12,7 +12,9 @@ from minesmith.placement.plane.fabric import (
     NOBODY,
     PORT_SHIFT,
     SIDE_BITS,
+    WEST_EAST,
     Fabric,
+    is_straight,
     price,
     set_state,
     state_of,
@@ -48,7 +50,7 @@ def make_room_inline(fabric: Fabric, index: int, net: int) -> None:
     """Bring the INLINE marks up to date on the straight wires through a site, or out of its gate."""
     state, sites = fabric.state, fabric.sites
     bits = state_of(sites[index], net) & ~INLINE
-    if bits == 5 or bits == 10:
+    if is_straight(bits):
         straight = bits
         while bits == straight:
             index += step(state, straight >> 1 & 1)
@@ -66,7 +68,7 @@ def make_room_inline(fabric: Fabric, index: int, net: int) -> None:
 @inner
 def _serve(fabric: Fabric, start: int, net: int, side: int) -> bool:
     """Mark the cheapest site of a straight wire, if it needs one. False if it has none."""
-    sites, stride, straight = fabric.sites, step(fabric.state, side), 5 << (side & 1)
+    sites, stride, straight = fabric.sites, step(fabric.state, side), WEST_EAST << (side & 1)
     here, best, least = start + stride, NOBODY, 0
     while state_of(sites[here], net) & ~INLINE == straight:
         if state_of(sites[here], net) & INLINE:

@@ -1,16 +1,21 @@
 """Annealing with the router in the loop: move a gate or rip up a wire, route again, and keep it or not."""
 
-from minesmith.placement.plane.compiled import SOURCES, Array, below, entry, inner, tolerance, wide
+from minesmith.placement.plane.compiled import SOURCES, Array, below, borrowed, entry, inner, tolerance, wide
 from minesmith.placement.plane.fabric import (
+    ACROSS_TRACK,
     CONFLICT_PRICE,
+    DOWN_TRACK,
     NOBODY,
+    PINS,
     PORT_SHIFT,
     SLOTS,
     TRACK_PRICE,
     Fabric,
+    NetPins,
     add_end,
     degree,
     distance,
+    is_straight,
     occupy,
     overused,
     price,
@@ -29,8 +34,6 @@ _FOCUS = 13
 # Dangling wire is taken away only after routing, so a move may pass its limit by this much until then.
 _ALLOWANCE = 6 * TRACK_PRICE
 _NO_PORT = 1 << 20
-# The columns of `scratch`, which has a row for each pin and side.
-_COST, _FACING = 0, 1
 
 
 @inner
@@ -41,6 +44,7 @@ def _claim(fabric: Fabric, number: int, change: int) -> None:
     for position in range(pose.first_claim, pose.last_claim):
         claim = fabric.claims[position]
         occupy(fabric, gate.site + claim.dx + claim.dy * fabric.state.stride, wide(claim.tracks), change)
+    fabric.state.cost += change * pose.price
     fabric.sites[gate.site].gate = number if change > 0 else NOBODY
 
 
@@ -54,10 +58,10 @@ def _clear(fabric: Fabric, index: int, depth: int) -> None:
 
 
 @inner
-def _price_ports(fabric: Fabric, number: int, scratch: Array) -> None:
+def _price_ports(fabric: Fabric, number: int, outlooks: Array) -> None:
     """Estimate the wire from each side of a gate's site to the nearest loose end of each pin's net."""
     state, sites, gate = fabric.state, fabric.sites, fabric.gates[number]
-    for pin in range(3):
+    for pin in range(PINS):
         net = wide(gate.nets[pin])
         for side in range(4):
             index = gate.site + step(state, side)
@@ -76,27 +80,28 @@ def _price_ports(fabric: Fabric, number: int, scratch: Array) -> None:
                 cost = _NO_PORT
             elif not bits:
                 cost += price(front, side & 1) >> 1
-            scratch[4 * pin + side, _COST], scratch[4 * pin + side, _FACING] = cost, facing
+            outlooks[pin, side].cost, outlooks[pin, side].facing = cost, facing
 
 
 @inner
-def _drop(fabric: Fabric, number: int, index: int, scratch: Array) -> None:
+def _drop(fabric: Fabric, number: int, index: int, outlooks: Array) -> None:
     """Put a gate on a clear site, in the pose that looks best, and list its pins as loose ends."""
     state, gate = fabric.state, fabric.gates[number]
     gate.site = index
-    _price_ports(fabric, number, scratch)
+    _price_ports(fabric, number, outlooks)
     least, passing = UNLIMITED, below(state, 4 * TRACK_PRICE) if state.wired else -_NO_PORT
     for candidate in range(gate.first_pose, gate.last_pose):
-        pose, cost = fabric.poses[candidate], below(state, 4)
-        for pin in range(3):
+        pose = fabric.poses[candidate]
+        cost = pose.price + below(state, 4)
+        for pin in range(PINS):
             ports = wide(pose.ports[pin])
-            if ports == 5 or ports == 10:
+            if is_straight(ports):
                 cost -= passing if _branches(fabric, wide(gate.nets[pin])) else -_NO_PORT
             while ports and gate.nets[pin] != NOBODY:
                 side = degree((ports & -ports) - 1)
                 ports &= ports - 1
-                cost += scratch[4 * pin + side, _COST]
-                facing = scratch[4 * pin + side, _FACING]
+                cost += outlooks[pin, side].cost
+                facing = outlooks[pin, side].facing
                 if facing != _NO_PORT and facing != signature(gate, pose, pin, side):
                     cost += 2 * CONFLICT_PRICE
         if cost < least:
@@ -104,12 +109,12 @@ def _drop(fabric: Fabric, number: int, index: int, scratch: Array) -> None:
             for position in range(pose.first_claim + 1, pose.last_claim):
                 claim = fabric.claims[position]
                 site = fabric.sites[index + claim.dx + claim.dy * state.stride]
-                cost += (price(site, 0) + price(site, 1)) >> 1
+                cost += (price(site, ACROSS_TRACK) + price(site, DOWN_TRACK)) >> 1
         if cost < least:
             least, gate.pose = cost, candidate
     state.work += gate.last_pose - gate.first_pose
     _claim(fabric, number, 1)
-    for pin in range(3):
+    for pin in range(PINS):
         if gate.nets[pin] != NOBODY:
             ports = wide(fabric.poses[gate.pose].ports[pin])
             set_state(fabric, index, wide(gate.nets[pin]), ports << PORT_SHIFT)
@@ -126,65 +131,58 @@ def _branches(fabric: Fabric, net: int) -> bool:
 
 
 @inner
-def _kept(fabric: Fabric, limit: int) -> bool:
-    """Route the loose ends, and undo all changes of wire unless the cost stays within a limit."""
-    if reconnect(fabric, limit + _ALLOWANCE) and fabric.state.cost <= limit:
-        return True
-    undo(fabric)
-    return False
-
-
-@inner
-def _move_gate(fabric: Fabric, number: int, limit: int, scratch: Array) -> None:
-    """Try a gate in another pose or on a site nearby. A gate that stands there takes its place."""
-    state, sites, gate = fabric.state, fabric.sites, fabric.gates[number]
-    source, pose = wide(gate.site), gate.pose
+def _move_gate(fabric: Fabric, number: int, outlooks: Array) -> None:
+    """Put a gate in another pose or on a site nearby. A gate that stands there takes its place."""
+    state, sites = fabric.state, fabric.sites
+    source = wide(fabric.gates[number].site)
     reach = 1 + below(state, 3) * below(state, 3) // 2
     dx, dy = below(state, 2 * reach + 1) - reach, below(state, 2 * reach + 1) - reach
     target = source + dx + dy * state.stride
     if sites[target].wall:
         return
-    other = wide(NOBODY if target == source else sites[target].gate)
-    other_pose = fabric.gates[other].pose
     depth = 1 + reach + below(state, 3)
-    _clear(fabric, source, depth)
-    _clear(fabric, target, depth)
-    _claim(fabric, number, -1)
-    if other != NOBODY:
-        _claim(fabric, other, -1)
-    _drop(fabric, number, target, scratch)
-    if other != NOBODY:
-        _drop(fabric, other, source, scratch)
-    if not _kept(fabric, limit):
-        _claim(fabric, number, -1)
-        if other != NOBODY:
-            _claim(fabric, other, -1)
-            fabric.gates[other].site, fabric.gates[other].pose = target, other_pose
-            _claim(fabric, other, 1)
-        gate.site, gate.pose = source, pose
-        _claim(fabric, number, 1)
+    for index in (source, target):
+        _clear(fabric, index, depth)
+    for index in (source, target):
+        if sites[index].gate != NOBODY:
+            lifted = fabric.lifted[state.lifted]
+            lifted.gate, lifted.site = sites[index].gate, index
+            lifted.pose = fabric.gates[lifted.gate].pose
+            state.lifted += 1
+            _claim(fabric, wide(lifted.gate), -1)
+    for position in range(state.lifted):
+        _drop(fabric, wide(fabric.lifted[position].gate), source if position else target, outlooks)
 
 
 @inner
-def _move_at(fabric: Fabric, index: int, wires: int, scratch: Array) -> None:
-    """Try one move at a site: `wires` times in 16 of a wire on it, otherwise of a gate on it or nearby."""
+def _put_back(fabric: Fabric) -> None:
+    """Return the gates that a move lifted to their sites and poses."""
+    for position in range(fabric.state.lifted):
+        _claim(fabric, wide(fabric.lifted[position].gate), -1)
+    for position in range(fabric.state.lifted):
+        lifted = fabric.lifted[position]
+        fabric.gates[lifted.gate].site, fabric.gates[lifted.gate].pose = lifted.site, lifted.pose
+        _claim(fabric, wide(lifted.gate), 1)
+
+
+@inner
+def _begin_move(fabric: Fabric, index: int, wires: int, outlooks: Array) -> None:
+    """Leave loose ends at a site: `wires` times in 16 by cutting a wire, else by moving a gate nearby."""
     state, sites = fabric.state, fabric.sites
-    state.ends = state.journal = 0
+    state.ends = state.journal = state.lifted = 0
     state.work += 20
-    limit = state.cost + tolerance(state, state.temperature)
     site, first = sites[index], below(state, SLOTS)
     for offset in range(SLOTS if below(state, 16) < wires else 0):
         slot = (first + offset) % SLOTS
         if site.states[slot] and not site.states[slot] >> PORT_SHIFT:
             cut(fabric, index, wide(site.nets[slot]), 3 << below(state, 4))
-            _kept(fabric, limit)
             return
     for tries in range(12):
         reach = (tries + 3) // 4
         dx, dy = below(state, 2 * reach + 1) - reach, below(state, 2 * reach + 1) - reach
         number = wide(sites[index + dx + dy * state.stride].gate)
         if number != NOBODY and (tries or below(state, 4)):
-            _move_gate(fabric, number, limit, scratch)
+            _move_gate(fabric, number, outlooks)
             return
 
 
@@ -192,11 +190,11 @@ def _move_at(fabric: Fabric, index: int, wires: int, scratch: Array) -> None:
 def _recheck_links(fabric: Fabric) -> None:
     """A move looks only at the wires that it touched, and may have straightened a longer one."""
     for gate in fabric.gates:
-        for pin in range(3):
+        for pin in range(PINS):
             if gate.nets[pin] != NOBODY:
                 fabric.state.journal = 0
                 make_room_inline(fabric, wide(gate.site), wide(gate.nets[pin]))
-    fabric.state.work += 3 * len(fabric.gates)
+    fabric.state.work += PINS * len(fabric.gates)
 
 
 @inner
@@ -207,39 +205,50 @@ def _drop_conflict(fabric: Fabric, position: int) -> None:
 
 
 @inner
-def _wire_up(fabric: Fabric, starts: Array, members: Array, scratch: Array) -> bool:
-    """Pose every gate on its site and route every net. `members` lists the gates of each net in turn."""
+def _pose_gates(fabric: Fabric, pins: NetPins, outlooks: Array) -> None:
+    """Pose every gate on its site, facing the others of its nets."""
     state, gates = fabric.state, fabric.gates
     for number in range(len(gates)):
         state.ends = state.journal = 0
-        for pin in range(3):
+        for pin in range(PINS):
             net = wide(gates[number].nets[pin])
             if net != NOBODY:
-                for position in range(starts[net], min(starts[net + 1], starts[net] + 8)):
-                    if members[position] != number:
-                        add_end(fabric, wide(gates[members[position]].site), net)
-        _drop(fabric, number, wide(gates[number].site), scratch)
-    for net in range(len(starts) - 1):
-        state.ends = state.journal = 0
-        for position in range(starts[net], starts[net + 1]):
-            add_end(fabric, wide(gates[members[position]].site), net)
-        if not reconnect(fabric, state.cost + UNLIMITED):
-            return False
-    return True
+                for position in range(pins.starts[net], min(pins.starts[net + 1], pins.starts[net] + 8)):
+                    if pins.gates[position] != number:
+                        add_end(fabric, wide(gates[pins.gates[position]].site), net)
+        _drop(fabric, number, wide(gates[number].site), outlooks)
 
 
 @entry
-def anneal(
-    fabric: Fabric, starts: Array, members: Array, scratch: Array, until: int, _sources: int = SOURCES
-) -> bool:
+def anneal(fabric: Fabric, pins: NetPins, outlooks: Array, until: int, _sources: int = SOURCES) -> bool:
     """Make moves until no site is overused, which gives True, or until the count of work reaches `until`.
 
     A fabric that is not yet wired is wired up instead, and False means that this failed. One entry does
     both, since each would compile the router anew.
     """
-    state = fabric.state
+    state, outlooks = fabric.state, borrowed(outlooks)
+    fabric = Fabric(
+        state,
+        borrowed(fabric.sites),
+        borrowed(fabric.gates),
+        borrowed(fabric.poses),
+        borrowed(fabric.claims),
+        borrowed(fabric.conflicts),
+        borrowed(fabric.ends),
+        borrowed(fabric.journal),
+        borrowed(fabric.lifted),
+        borrowed(fabric.heap),
+        borrowed(fabric.tree),
+    )
     if not state.wired:
-        return _wire_up(fabric, starts, members, scratch)
+        _pose_gates(fabric, pins, outlooks)
+        for net in range(len(pins.starts) - 1):
+            state.ends = state.journal = 0
+            for position in range(pins.starts[net], pins.starts[net + 1]):
+                add_end(fabric, wide(fabric.gates[pins.gates[position]].site), net)
+            if not reconnect(fabric, state.cost + UNLIMITED):
+                return False
+        return True
     while state.work < until:
         if not state.conflicts and state.work >= state.stir_until:
             _recheck_links(fabric)
@@ -248,12 +257,16 @@ def anneal(
         if state.conflicts and below(state, 16) < _FOCUS:
             position = below(state, state.conflicts)
             index, wires = wide(fabric.conflicts[position]), 8
-            if not overused(fabric.sites[index]):
+            if not overused(state, fabric.sites[index]):
                 _drop_conflict(fabric, position)
                 continue
             fabric.sites[index].history += below(state, _HISTORY_RARITY) == 0
         else:
             index, wires = wide(fabric.gates[below(state, len(fabric.gates))].site), 4
             index += step(state, below(state, 4)) * below(state, 2)
-        _move_at(fabric, index, wires, scratch)
+        limit = state.cost + tolerance(state, state.temperature)
+        _begin_move(fabric, index, wires, outlooks)
+        if not (reconnect(fabric, limit + _ALLOWANCE) and state.cost <= limit):
+            undo(fabric)
+            _put_back(fabric)
     return False

@@ -9,9 +9,8 @@ from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.placement.finish.room import Pitch
 from minesmith.placement.finish.stock import Match, SideRelation, Stock
 from minesmith.placement.logic.bars import BarKind
+from minesmith.placement.plane.fabric import ACROSS_TRACK, BOTH_TRACKS, DOWN_TRACK
 
-# The two tracks of a site, as bits. A straight wire takes one, and anything else both.
-ACROSS, DOWN, BOTH = 1, 2, 3
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 _ROWS: dict[BarKind, tuple[tuple[int, ...], ...]] = {
@@ -34,6 +33,8 @@ class Pose(NamedTuple):
     match: Match
     # The tracks that it takes on the sites at these offsets: its own, its terminals', and those it juts into.
     claims: dict[tuple[int, int], int]
+    # What it costs beyond those, for the size of its piece.
+    price: int = 0
 
 
 @lru_cache(maxsize=256)
@@ -61,12 +62,15 @@ def _assignments(loose: tuple[bool, ...]) -> Iterator[tuple[tuple[int, ...], tup
 
 def _claims(jut: list[int], sides: tuple[int, ...], loose: list[bool]) -> dict[tuple[int, int], int]:
     offsets = product(range(-jut[WEST], jut[EAST] + 1), range(-jut[NORTH], jut[SOUTH] + 1))
-    claims = dict.fromkeys(offsets, BOTH)
+    claims = dict.fromkeys(offsets, BOTH_TRACKS)
     for side, ends in zip(sides, loose, strict=True):
         dx, dy = STEPS[side]
         if ends:
-            claims[dx * (jut[side] + 1), dy * (jut[side] + 1)] = BOTH
+            claims[dx * (jut[side] + 1), dy * (jut[side] + 1)] = BOTH_TRACKS
         else:
             # Its own wire needs the track along the axis.
-            claims |= {(dx * step, dy * step): ACROSS if dy else DOWN for step in range(1, jut[side] + 1)}
+            claims |= {
+                (dx * step, dy * step): 1 << (ACROSS_TRACK if dy else DOWN_TRACK)
+                for step in range(1, jut[side] + 1)
+            }
     return claims

@@ -14,6 +14,7 @@ from minesmith.placement.plane.fabric import (
     distance,
     price,
     set_state,
+    sharing_price,
     slot_of,
     state_of,
     step,
@@ -27,6 +28,8 @@ _STRAY = 6
 # A little over the least price of a step, which makes the search much narrower and hardly worse.
 _ESTIMATE = TRACK_PRICE + 1
 _EXPANDED = -1
+# A key of the heap is an estimate of the whole cost, above so many bits for the site and the axis.
+_NODE_BITS = 32
 
 
 @inner
@@ -152,7 +155,7 @@ def _search(fabric: Fabric, net: int, goal: int, size: int, budget: int) -> int:
                 continue
         else:
             key, pending = _pop(heap, pending), pending - 1
-            here, axis = (key & 0xFFFFFFFF) >> 1, key & 1
+            here, axis = (key & (1 << _NODE_BITS) - 1) >> 1, key & 1
             cost = sites[here].cost[axis]
             if state_of(sites[here], net):
                 _lay(fabric, net, here, axis)
@@ -179,12 +182,12 @@ def _search(fabric: Fabric, net: int, goal: int, size: int, budget: int) -> int:
             if site.states[slot]:
                 total, rest = total + _attaching(site, wide(site.states[slot]), side ^ 2), 0
             else:
-                total += price(site, turn) + (price(site, 2) if state.planar else 0)
+                total += price(site, turn) + sharing_price(state, site)
             better = site.seen[turn] != state.searches or total < site.cost[turn]
             if better and total < UNLIMITED and total <= budget and pending < len(heap):
                 site.seen[turn], site.cost[turn] = state.searches, total
                 site.back[turn], site.back_axis[turn] = side ^ 2, axis
-                _push(heap, pending, total + _ESTIMATE * rest << 32 | there << 1 | turn)
+                _push(heap, pending, total + _ESTIMATE * rest << _NODE_BITS | there << 1 | turn)
                 pending += 1
     return NOBODY
 

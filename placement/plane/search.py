@@ -14,6 +14,7 @@ from minesmith.placement.finish.stamping import bounds_of
 from minesmith.placement.finish.stock import Stock
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.plane.blocks import PlaneBlocks, blocks_of
+from minesmith.placement.plane.fabric import FORBIDDEN
 from minesmith.placement.plane.floor import Floor
 from minesmith.placement.plane.global_placement import Region, RoughPlacement
 from minesmith.placement.plane.tracing import sketch_of_floor
@@ -117,7 +118,7 @@ class PlaneSearch:
             columns, rows, places = rough.spread_over(rough.sites * slack // 40)
             floor = Floor(self._blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, self._rng)
             floor.heat(self._temperature)
-            if floor.wire_up(planar) and floor.settle(allowed):
+            if floor.wire_up(FORBIDDEN if planar else 0) and floor.settle(allowed):
                 return floor
         return None
 

@@ -10,14 +10,14 @@ from minesmith.placement.finish.sketch import Sketch, Station
 from minesmith.placement.finish.stock import Match, SideRelation
 from minesmith.placement.logic.bars import Bar
 from minesmith.placement.logic.pin_uses import CROSSING
-from minesmith.placement.plane.fabric import INLINE, NOBODY, PORT_SHIFT, SIDE_BITS
+from minesmith.placement.plane.fabric import INLINE, NOBODY, NORTH_SOUTH, PORT_SHIFT, SIDE_BITS, WEST_EAST
 from minesmith.placement.plane.floor import Floor
 from minesmith.placement.plane.poses import STEPS, Pose
 from minesmith.support.progress import Progress
 
 # A site's row and column.
 _Spot = tuple[int, int]
-_STRAIGHT = (0b0101, 0b1010)
+_STRAIGHT = (WEST_EAST, NORTH_SOUTH)
 
 
 @cache

@@ -70,7 +70,7 @@ def test_a_shrunken_floor_is_what_its_counts_say(grid):
     columns, rows, places = RoughPlacement(blocks, Region(Fraction(1), 0), 100, rng).spread_over(49)
     floor = Floor(blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, rng)
     floor.heat(10)
-    assert floor.wire_up(False) and floor.settle(10**6)
+    assert floor.wire_up(0) and floor.settle(10**6)
     assert floor.take_out(0, [7], 10**6) and floor.take_out(1, [2, 9], 10**6)
     assert not floor.take_out(1, range(1, floor.height), 10**4)
     assert (floor.width, floor.height) == (2 * columns, 2 * rows - 1)
