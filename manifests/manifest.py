@@ -99,8 +99,14 @@ class Options:
     effort: int = 1
     # The names of the user's own gadgets, where they stand in for the catalogue's.
     gadgets: tuple[str, ...] = ()
-    # Whether the board is an arrangement of tiles, gate for gate.
+    # Whether the board is the textbook matrix of tiles, gate for gate.
     textbook: bool = False
+    # Whether it is any arrangement of tiles. A release that had only textbook ones does not say so.
+    tiled: bool = False
+
+    @property
+    def is_of_tiles(self) -> bool:
+        return self.tiled or self.textbook
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,21 +4,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.numbers import Numbers
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import grid_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.placement.finish.floorplan import parse_fit
+from minesmith.placement.finish.floorplan import SizeLimits
 from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import circuit_design
+from minesmith.reductions.materials import Materials
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS
+from minesmith.support.reading import PathLike
+from minesmith.tiles.tile import TileSet
 
 
 def build(
     circuit: Circuit,
     *,
-    grid: Grid | str = "square",
+    grid: Grid | str | None = None,
+    rules: Rule | PathLike | None = None,
+    numbers: Numbers | None = None,
+    tiles: TileSet | PathLike | None = None,
     ties: Mapping[str, int] | None = None,
     peeks: Sequence[tuple[str, str]] = (),
     one_click: bool = False,
@@ -28,20 +35,19 @@ def build(
 ) -> Construction:
     """A board for a circuit. `ties` fixes inputs or outputs, and each peek is (guard, shown), by name.
 
+    The other options are those of `reduce`.
+
     >>> from minesmith import read_source, verify
     >>> verify(build(read_source("a | b"), ties={"f": 1}, peeks=[("a", "b")])).ok
     True
     """
-    check_room_for_inputs(circuit, ties or {}, max_cells)
+    limits = SizeLimits.parse(max_cells, fit)
+    check_room_for_inputs(circuit, ties or {}, limits)
     design = circuit_design("custom", circuit, Options(dict(ties or {}), one_click=one_click, effort=effort))
     signals = {name: design.images[literal] for name, literal in circuit.outputs} | dict(design.inputs)
     if unknown := [name for peek in peeks for name in peek if name not in signals]:
         raise InputError(f"cannot peek with {unknown[0]!r}: the circuit has no such input or output")
     named = tuple((guard, shown) for guard, shown in peeks)
     literals = tuple((signals[guard], signals[shown]) for guard, shown in named)
-    return assemble(
-        replace(design, peeks=literals, named_peeks=named),
-        grid_named(grid),
-        max_cells=max_cells,
-        fit=parse_fit(fit),
-    )
+    supply = Materials(grid, rules, numbers, tiles).supply("custom", one_click, bool(peeks))
+    return assemble(replace(design, peeks=literals, named_peeks=named), supply, limits)

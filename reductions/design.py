@@ -31,6 +31,11 @@ class Design:
     # The index of the peek whose cells are the bets.
     bet: int | None = None
 
+    @property
+    def named(self) -> list[int]:
+        """The literals that the manifest gives a cell."""
+        return [*self.inputs.values(), *self.outputs.values()]
+
 
 def wire_names(wires: Sequence[FreeWire], reserved: Iterable[str] = ()) -> Iterator[str]:
     """Distinct labels for free wires. `x.1@0` is the share of bit 1 of x that choice 0 sees."""

@@ -7,14 +7,15 @@ import numpy as np
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.grids.board import COVERED, FLAG, Board
-from minesmith.grids.tiling import Cell, Grid
-from minesmith.manifests.manifest import Manifest, Part, Peek, Shape
+from minesmith.grids.tiling import Cell
+from minesmith.manifests.manifest import Manifest, Options, Part, Peek, Promise, Shape
 from minesmith.reductions.design import Design
 
 
 class Evidence(NamedTuple):
-    """What stands on a board, for the verifier."""
+    """A board and what stands on it, for the verifier."""
 
+    board: Board
     netlist: Circuit
     # The netlist's literal for each literal of the design's logic, or None where it was simplified away.
     images: Sequence[int | None]
@@ -24,9 +25,12 @@ class Evidence(NamedTuple):
     peek_cells: Sequence[tuple[Cell, Cell]]
     # For the netlist's literal of each named signal, a cell that is a mine exactly when it is 1.
     cells: Mapping[int, Cell]
+    # The design's options, with what the board was built from.
+    options: Options
+    waived: tuple[Promise, ...] = ()
 
 
-def manifest_of(design: Design, grid: Grid, evidence: Evidence) -> Manifest:
+def manifest_of(design: Design, evidence: Evidence) -> Manifest:
     def image_of(literal: int) -> int:
         image = evidence.images[literal]
         assert image is not None
@@ -39,7 +43,9 @@ def manifest_of(design: Design, grid: Grid, evidence: Evidence) -> Manifest:
     images = (evidence.images[design.images[2 * node]] for node in range(design.source.node_count))
     return Manifest(
         kind=design.kind,
-        grid=grid,
+        grid=evidence.board.grid,
+        rule=evidence.board.rule,
+        waived=evidence.waived,
         inputs={name: evidence.cells[image_of(literal)] for name, literal in design.inputs.items()},
         outputs={name: evidence.cells[image_of(literal)] for name, literal in design.outputs.items()},
         source=design.source,
@@ -52,7 +58,7 @@ def manifest_of(design: Design, grid: Grid, evidence: Evidence) -> Manifest:
         steps=tuple((node, image) for node, image in enumerate(images) if node and image is not None),
         prefix=design.prefix,
         named_peeks=design.named_peeks,
-        options=design.options,
+        options=evidence.options,
         guesses=design.guesses,
         bets=None if design.bet is None else peeks[design.bet].cells,
     )

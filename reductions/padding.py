@@ -6,14 +6,12 @@ from math import ceil, isqrt
 
 import numpy as np
 
-from minesmith.grids.board import Board
 from minesmith.manifests.construction import Construction
-from minesmith.placement.finish.floorplan import check_fit
+from minesmith.placement.finish.floorplan import SizeLimits
 from minesmith.solver.unfold.unfold import unfolding_zeros
-from minesmith.support.errors import LimitError
 
 
-def started(construction: Construction, max_cells: int, fit: tuple[int, int] | None) -> Construction:
+def started(construction: Construction, limits: SizeLimits) -> Construction:
     """The board with its start cell, padded to the east and south as `--first-click` asks.
 
     Unfolding starts from the zeros around the whole drawing, and the corner is one of them.
@@ -26,15 +24,12 @@ def started(construction: Construction, max_cells: int, fit: tuple[int, int] | N
     others = board.cells.size - unfolding_zeros(board, (0, 0))
     needed = ceil(others / (1 - chance))
     width = max(board.width, min(isqrt(needed), -(-needed // board.height)))
-    if fit is not None:
+    if (fit := limits.fit) is not None:
         width = min(max(width, -(-needed // fit[1])), fit[0])
     height = max(board.height, -(-needed // width))
-    check_fit(width, height, fit)
-    if width * height > max_cells:
-        raise LimitError(
-            f"padding would make {width * height:,} cells, over the limit of {max_cells:,}: raise --max-cells"
-        )
+    limits.check_cells(width * height, "with its padding ")
+    limits.check(width, height)
     cells = np.pad(board.cells, ((0, height - board.height), (0, width - board.width)))
     cells.flags.writeable = False
     reached = 1 - Fraction(others, width * height)
-    return Construction(Board(board.grid, cells, board.mines), replace(manifest, first_click_chance=reached))
+    return Construction(board.with_cells(cells), replace(manifest, first_click_chance=reached))

@@ -1,23 +1,23 @@
 """One entry for all the constructions."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.readers.expression import quantified
 from minesmith.circuits.source import read_source
-from minesmith.gadgets.standard import has_standard
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.numbers import Numbers
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.placement.finish.floorplan import check_fit, parse_fit
+from minesmith.placement.finish.floorplan import SizeLimits
 from minesmith.reductions.assemble import assemble, check_room_for_inputs
 from minesmith.reductions.count import count_design
 from minesmith.reductions.design import Design
+from minesmith.reductions.materials import Materials
 from minesmith.reductions.np import np_design
 from minesmith.reductions.pp import pp_design
 from minesmith.reductions.pspace import pspace_design
@@ -36,6 +36,8 @@ def reduce(
     source: Circuit | Formula | PathLike,
     *,
     grid: Grid | str | None = None,
+    rules: Rule | PathLike | None = None,
+    numbers: Numbers | None = None,
     fix: Mapping[str, int] | None = None,
     output: str | None = None,
     predict: bool = False,
@@ -52,8 +54,8 @@ def reduce(
     """The board and manifest of one construction: "np", "count", "pp", "pspace", "inference" or "solvable".
 
     `source` is a circuit, a quantified formula, a file's name or an expression. The options are
-    those of `minesmith reduce`; `first_click` implies `one_click`, and `tiles` implies `textbook`.
-    The grid is square, unless `grid` or the tiles say otherwise.
+    those of `minesmith reduce`; `first_click` implies `one_click`. The grid is square and the rule plain,
+    unless `grid`, `rules` or the tiles say otherwise.
 
     >>> from minesmith import solve
     >>> solve(reduce("np", "a | b", grid="hex").board).layouts
@@ -68,27 +70,13 @@ def reduce(
     one_click = one_click or chance is not None
     if not isinstance(source, Circuit | Formula):
         source = read_source(source)
-    size = parse_fit(fit)
-    check_room_for_inputs(source.circuit if isinstance(source, Formula) else source, fix or {}, max_cells)
+    limits = SizeLimits.parse(max_cells, fit)
+    check_room_for_inputs(source.circuit if isinstance(source, Formula) else source, fix or {}, limits)
     options = Options(dict(fix or {}), output, predict, switch, one_click, chance, effort)
-    grid = None if grid is None else grid_named(grid)
-    if textbook or tiles is not None or not has_standard(grid or SQUARE):
-        from minesmith.reductions.textbook import textbook_builder
-
-        build = textbook_builder(kind, grid, tiles, gadgets, max_cells)
-        construction = _construct(kind, source, replace(options, textbook=True), build)
-        check_fit(construction.board.width, construction.board.height, size)
-        return construction
-    grid, stock = grid or SQUARE, None
-    if gadgets is not None:
-        from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
-
-        own = read_gadgets(gadgets, grid)
-        stock = stock_with(grid, own, one_click)
-        options = replace(options, gadgets=tuple(gadget.name for gadget in own))
-    return _construct(
-        kind, source, options, partial(assemble, grid=grid, stock=stock, max_cells=max_cells, fit=size)
-    )
+    materials = Materials(grid, rules, numbers, tiles, gadgets, textbook)
+    # Tiles may take a search to find, so the design, which refuses bad options, comes first.
+    supply = cache(partial(materials.supply, kind, one_click))
+    return _construct(kind, source, options, lambda design: assemble(design, supply(), limits))
 
 
 def _construct(

@@ -8,7 +8,7 @@ import numpy as np
 from minesmith.circuits.circuit import TRUE
 from minesmith.circuits.relation import Row
 from minesmith.circuits.witnesses import Case, Findings, find_witnesses
-from minesmith.grids.board import FLAG, Board, neighbour_counts
+from minesmith.grids.board import FLAG, Board
 from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Shape
@@ -33,11 +33,11 @@ def settle_forced_cells(construction: Construction, target: int) -> Construction
     settled = tuple(sorted(forced, key=lambda cell: cell[::-1]))
     if not settled:
         return construction
-    # The board is silent, so any one layout gives the number that a safe cell shows.
+    # The board is silent, so any one layout gives a clue that a safe cell can show in all.
     layout, cells = zero_layout(construction), board.cells.copy()
     where = tuple(np.transpose(settled)[::-1])
-    cells[where] = np.where(layout[where], FLAG, neighbour_counts(board.grid, layout)[where])
-    return Construction(Board(board.grid, cells, board.mines), replace(manifest, settled=settled))
+    cells[where] = np.where(layout[where], FLAG, board.rule.numbers(layout)[where])
+    return Construction(board.with_cells(cells), replace(manifest, settled=settled))
 
 
 def _forced_in_parts(manifest: Manifest, target: int) -> set[Cell] | None:

@@ -1,12 +1,13 @@
 """Printing an arrangement of tiles as a board."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.gadgets.motions import common_period, minus
+from minesmith.gadgets.motions import common_period, minus, plus
 from minesmith.grids.board import COVERED, FLAG, Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
@@ -23,16 +24,17 @@ class TiledBoard(NamedTuple):
     origin: Cell
 
 
-def board_area(frame: TileFrame, slots: Rectangle) -> Rectangle:
+def board_area(frame: TileFrame, slots: Collection[Slot]) -> Rectangle:
     """The cells that a board needs for tiles in these slots, with their pictures as its margin.
 
     A flag of the background is proved in its own tile's picture, unless only background lies round that tile.
     So where there are such flags, the pictures of the blank tiles next to these slots are on the board too.
     """
     rule, background, picture = frame.rule, frame.background, frame.bounds
-    slots = slots.grown(int(background.has_flags))
-    columns, rows = (slots.x, slots.right - 1), (slots.y, slots.bottom - 1)
-    origins = Rectangle.around(frame.origin((column, row)) for column in columns for row in rows)
+    own = Rectangle.around(map(frame.origin, slots))
+    corners = product((own.x, own.right - 1), (own.y, own.bottom - 1))
+    beside = [frame.origin(step) for step in product((-1, 1), repeat=2)] if background.has_flags else [(0, 0)]
+    origins = Rectangle.around(plus(corner, step) for corner in corners for step in beside)
     size = origins.width + picture.width - 1, origins.height + picture.height - 1
     area = Rectangle(origins.x + picture.x, origins.y + picture.y, *size)
     if rule.is_plain and not background.has_flags:
@@ -48,7 +50,7 @@ def stamp_tiles(frame: TileFrame, arrangement: Mapping[Slot, Tile]) -> TiledBoar
 
     Nothing is solved: every cell is background, or is copied from its tile's picture.
     """
-    area, blank = board_area(frame, Rectangle.around(arrangement)), _own_cells(blank_tile(frame))
+    area, blank = board_area(frame, arrangement), _own_cells(blank_tile(frame))
     origins = defaultdict(list)
     for slot, tile in arrangement.items():
         x, y = area.local(frame.origin(slot))

@@ -20,9 +20,9 @@ from minesmith.gadgets.standard import EAST, SOUTH, standard_for
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.auto.relation_gadget import drawn_gadget
+from minesmith.placement.finish.catalogue_room import room_for
 from minesmith.placement.finish.compaction import compacted
 from minesmith.placement.finish.fitting import fit
-from minesmith.placement.finish.room import room_for
 from minesmith.placement.finish.sketch import Sketch, Station
 from minesmith.placement.finish.stock import SideRelation
 from minesmith.support.errors import InputError

@@ -65,11 +65,11 @@ def relations_in_total(network: CellNetwork) -> list[tuple[int, Form]]:
 
 
 def _counts_of_tiles(network: CellNetwork) -> list[tuple[int, Form]]:
-    """For each part of a textbook board that has as many mines in every row, its cells less that number.
+    """For each part of a board of tiles that has as many mines in every row, its cells less that number.
 
     Such a board's total is the sum of those numbers. If it has no layout, other relations could give another.
     """
-    if not network.manifest.options.textbook:
+    if not network.manifest.options.is_of_tiles:
         return []
     from scipy.sparse import csr_array
 

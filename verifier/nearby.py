@@ -96,7 +96,7 @@ class Nearby:
 
     def _constants_near(self, place: int) -> Iterator[tuple[list[Valuation]]]:
         """The one row of each constant tile within three steps. Its numbers may see only the next tile."""
-        if self._parts.manifest.options.textbook:
+        if self._parts.manifest.options.is_of_tiles:
             places = np.array([place])
             for _ in range(3):
                 places = distinct(np.append(places, self._conditions.around(places)))

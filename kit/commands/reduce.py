@@ -2,7 +2,7 @@
 
 import argparse
 
-from minesmith.commands.common import Outcome, add_grid, assignments, positive_integer
+from minesmith.commands.common import Outcome, add_grid, add_numbers, add_rules, assignments, positive_integer
 from minesmith.grids.layout_file import layout_path
 from minesmith.manifests.area import measured_area
 from minesmith.manifests.manifest_file import manifest_path, save
@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "  minesmith reduce np formula.cnf -o formula.mine\n"
         "  minesmith reduce count '(a ^ b) & c' --grid hex --fix c=1 -o xor.mine\n"
         "  minesmith reduce np '(a | b) & (~a | c)' --textbook -o tiles.mine\n"
+        "  minesmith reduce pp 'a & b' --rules my.rules -o board.mine\n"
         "  minesmith reduce pspace 'exists y; random 1/3 x: y ^ x' -o game.mine"
     )
     add = parser.add_argument
@@ -26,6 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("input", metavar="INPUT", help="a file, - for standard input, or an expression")
     add("-o", dest="board", metavar="BOARD", required=True, help="the .mine or .mine.gz file to write")
     add_grid(parser)
+    add_rules(parser)
+    add_numbers(parser)
     # With --tiles the grid is theirs.
     parser.set_defaults(grid=None)
     add("--fix", action="append", default=[], metavar="NAME=0|1", help="fix an input or output; repeatable")
@@ -43,14 +46,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--fit", metavar="WxH", help="build a board of at most this width and height, in about this shape")
     add("--gadgets", metavar="DIR", help="build with the gadgets in this folder, after checking them")
-    add("--textbook", action="store_true", help="lay the circuit out gate for gate, from the grid's tiles")
-    add("--tiles", metavar="DIR", help="the same, from the tiles that `prove` wrote to this folder")
+    add(
+        "--textbook",
+        action="store_true",
+        help="lay the circuit out gate for gate, as the proofs' matrix of tiles",
+    )
+    add("--tiles", metavar="DIR", help="build from the tiles that `prove` wrote to this folder")
     add(
         "--max-cells",
         type=positive_integer,
         default=MAX_CELLS,
         metavar="N",
-        help=f"refuse a larger board; default: {MAX_CELLS:,}",
+        help=f"refuse a larger board; default and most: {MAX_CELLS:,}",
     )
 
 
@@ -60,6 +67,8 @@ def run(args: argparse.Namespace) -> Outcome:
         args.kind,
         args.input,
         grid=args.grid,
+        rules=args.rules,
+        numbers=args.numbers,
         fix=assignments(args.fix),
         output=args.output,
         predict=args.predict,

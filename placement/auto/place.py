@@ -1,9 +1,9 @@
 """From logic to a board: simplify, place, print, and say what stands where."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.conjuncts import conjuncts
@@ -14,12 +14,13 @@ from minesmith.gadgets.standard import standard_for
 from minesmith.grids.board import Board
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.auto.methods import smallest_floorplan
+from minesmith.placement.finish.catalogue_room import room_for
 from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions
+from minesmith.placement.finish.room import Pitch, pitch_for
 from minesmith.placement.finish.stamping import stamp
 from minesmith.placement.finish.stock import Stock
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.support.errors import InputError
-from minesmith.support.progress import Progress
 
 # From so many gates on, only the simplified circuit is placed.
 _ONE_LOGIC_GATES = 20_000
@@ -53,37 +54,39 @@ def catalogue_stock(grid: Grid, unfolding: bool) -> Stock:
     return Stock(filter(None, map(piece_of, stock_gadgets(grid, unfolding))), unfolding)
 
 
+def catalogue_pitch(grid: Grid, unfolds: bool, stock: Stock | None = None) -> Pitch:
+    """A grid's catalogue, or the stock that stands in for it, with the room that its pieces take."""
+    standard = standard_for(grid)
+    if unfolds and not standard.crossable:
+        raise InputError(
+            f"one click cannot work on the {grid.name} grid: its wire is an unbroken line of covered cells, "
+            "so no number on one side counts a cell on the other"
+        )
+    return pitch_for(stock or catalogue_stock(grid, unfolds), room_for(standard, unfolds))
+
+
 def place(logic: TiedCircuit, grid: Grid, options: PlacerOptions, stock: Stock | None = None) -> Placement:
     """A board whose layouts are the assignments of the logic's inputs that meet its ties."""
     standard = standard_for(grid)
-    floorplan, images = simplified_floorplan(logic, grid, options, stock)
+    floorplan, images = simplified_floorplan(logic, catalogue_pitch(grid, options.unfolds, stock), options)
     pieces = [
         BoardPiece(
-            piece,
+            fitted.catalogue_piece,
             floorplan.bounds.local(standard.point(*point)),
-            tuple(levels[side] for side in piece.sides),
+            tuple(fitted.levels[side] for side in fitted.piece.sides),
             *((station.gate, station.tie, station.peek) if station else ()),
         )
-        for (piece, levels), point, station in floorplan.drawing.pieces
+        for fitted, point, station in floorplan.drawing.pieces
     ]
     return Placement(stamp(floorplan.drawing, standard, floorplan.bounds), floorplan.netlist, pieces, images)
 
 
 def simplified_floorplan(
-    logic: TiedCircuit, grid: Grid, options: PlacerOptions, stock: Stock | None
+    logic: TiedCircuit, pitch: Pitch, options: PlacerOptions
 ) -> tuple[Floorplan, list[int | None]]:
     """The smallest floorplan found, and the literal of its netlist for each literal of the logic."""
-    if options.unfolds and not standard_for(grid).crossable:
-        raise InputError(
-            f"one click cannot work on the {grid.name} grid: its wire is an unbroken line of covered cells, "
-            "so no number on one side counts a cell on the other"
-        )
-    progress = Progress("placing")
     logics, images = zip(*_simplified(logic, options.effort), strict=True)
-    progress.update(f"simplified to {len(logics[-1].circuit.gates):,} gates")
-    chosen, floorplan = smallest_floorplan(
-        logics, standard_for(grid), stock or catalogue_stock(grid, options.unfolds), options, progress
-    )
+    chosen, floorplan = smallest_floorplan(logics, pitch, options)
     return floorplan, [
         None
         if literal is None or literal // 2 not in floorplan.images
@@ -96,18 +99,9 @@ def _simplified(logic: TiedCircuit, effort: int) -> Iterator[tuple[TiedCircuit, 
     """The logic as given and simplified. Fewer gates can mean longer wires, so both are worth a try."""
     # Tying an AND's inputs instead saves the gate and its wires.
     logic = replace(logic, ties=conjuncts(logic.circuit, logic.ties))
-    keep = [*logic.kept, *logic.ties, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
     seen = []
     for strength in sorted({0, effort}) if len(logic.circuit.gates) < _ONE_LOGIC_GATES else [effort]:
-        circuit, images = optimise(logic.circuit, keep, strength)
-
-        def moved(literals: Sequence[int], images: list[int | None] = images) -> list[int]:
-            return [image for literal in literals if (image := images[literal]) is not None]
-
+        circuit, images = optimise(logic.circuit, logic.literals, strength)
         if circuit.gates not in seen:
             seen.append(circuit.gates)
-            peeks = [(guard, shown) for guard, shown in map(moved, logic.peeks)]
-            yield (
-                TiedCircuit(circuit, moved(logic.kept), moved(logic.ties), peeks, moved(logic.ports)),
-                images,
-            )
+            yield logic.mapped(circuit, cast(list[int], images).__getitem__), images

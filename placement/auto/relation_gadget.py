@@ -13,8 +13,8 @@ from minesmith.gadgets.standard import Box, Standard, standard_for
 from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.tilings import grid_named
-from minesmith.placement.auto.place import simplified_floorplan
-from minesmith.placement.finish.compaction import Drawing, DrawnPiece
+from minesmith.placement.auto.place import catalogue_pitch, simplified_floorplan
+from minesmith.placement.finish.drawing import Drawing, DrawnPiece
 from minesmith.placement.finish.floorplan import PlacerOptions
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.support.errors import InputError
@@ -32,7 +32,7 @@ def composed_gadget(relation: Relation, grid: Grid | str, name: str = "gadget") 
         key=lambda one: len(one.circuit.gates),
     )
     standard = standard_for(grid_named(grid))
-    floorplan, _ = simplified_floorplan(logic, standard.grid, PlacerOptions(), None)
+    floorplan, _ = simplified_floorplan(logic, catalogue_pitch(standard.grid, False), PlacerOptions())
     order = [relation.ports.index(port) for port in logic.circuit.inputs]
     values = [floorplan.netlist.simulate([row[port] for port in order]) for row in relation.rows]
     ends = {
@@ -98,7 +98,8 @@ def drawn_gadget(
 
     patterns: dict[Cell, Row] = {}
     shown: list[Cell] = []
-    for (piece, levels), point, _ in drawing.pieces:
+    for fitted, point, _ in drawing.pieces:
+        piece, levels = fitted.catalogue_piece, fitted.levels
         rows = [
             piece.rows.index(row) for row in zip(*(column(levels[side]) for side in piece.sides), strict=True)
         ]

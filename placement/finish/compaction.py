@@ -1,42 +1,20 @@
-"""Giving a fitted sketch its coordinates: push every bar up, then every net to the west."""
+"""Giving a fitted sketch its coordinates: push every bar up and every column west, then to and fro."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.placement.finish.drawing import Drawing, DrawnPiece, Run
 from minesmith.placement.finish.room import Room
-from minesmith.placement.finish.sketch import Fitted, Sketch, Station
+from minesmith.placement.finish.sketch import Sketch, Station
+from minesmith.placement.finish.stock import StockPiece
+from minesmith.support.progress import Progress
 
 _FEW_STATIONS = 300
 
-
-class DrawnPiece(NamedTuple):
-    """A piece at a lattice point. Inline pieces have no station."""
-
-    fitted: Fitted
-    point: tuple[int, int]
-    station: Station | None
-
-
-class Run(NamedTuple):
-    """Plain wire along an axis, on a line of the lattice, between two units inclusive."""
-
-    axis: int
-    line: int
-    first: int
-    last: int
-    level: int
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """Pieces at lattice points, and the plain wire between them."""
-
-    pieces: list[DrawnPiece]
-    runs: list[Run]
+# Each station's place along one axis, in periods.
+_Places = dict[Station, int]
 
 
 class _Footprint(NamedTuple):
@@ -46,42 +24,125 @@ class _Footprint(NamedTuple):
     distances: dict[int, list[int]]
 
 
-def compacted(sketch: Sketch, room: Room, shear: int = 0) -> Drawing:
-    """The sketch with coordinates. With `shear` it is pushed against the board's slanting west side."""
-    standard, footprints = room.standard, _Footprints(room)
+def compacted(sketch: Sketch, room: Room, shear: int = 0, rounds: int = 0) -> Drawing:
+    """The sketch with coordinates. With `shear` it is pushed against the board's slanting west side.
+
+    Each of the further `rounds` pushes along both axes again, which moves pieces out of each other's way.
+    """
+    footprints = _Footprints(room)
     prints = {station: footprints.footprint(station) for bar in sketch.bars for station in bar}
-    # Claims need not end on the lattice, so a small drawing can gain from where the edge lies.
-    edges = range(0, room.step, 2) if len(prints) < _FEW_STATIONS else [0]
+    press = _Press(sketch, prints, room, shear)
+    best = places = press.first_places()
+    least = press.area(*best) if rounds else 0
+    for turn in range(rounds):
+        souths = press.pushed(NORTH if turn & 1 else SOUTH, *places[::-1])
+        places = press.pushed(WEST if turn & 2 else EAST, places[0], souths), souths
+        if (area := press.area(*places)) < least:
+            best, least = places, area
+    return _drawing(prints, *best, room.period)
 
-    def extent(axis: int, places: Iterable[int]) -> int:
-        claims = [
-            (place * room.step, claim) for place, (claim, _) in zip(places, prints.values(), strict=True)
-        ]
-        return max(at + claim[axis] for at, claim in claims) - min(
-            at - claim[axis + 2] for at, claim in claims
-        )
 
-    souths = min(
-        (_push_up(sketch, prints, room, edge) for edge in edges),
-        key=lambda souths: extent(SOUTH, map(souths.__getitem__, prints)),
-    )
-    easts = min(
-        (_push_west(sketch, prints, souths, room, shear, edge) for edge in edges[: 1 if shear else None]),
-        key=lambda easts: extent(EAST, (easts[station.net] for station in prints)),
-    )
+class _Press:
+    """Pushes the stations of one sketch. Those that wires join across a push move together, as a chain."""
+
+    def __init__(self, sketch: Sketch, prints: dict[Station, _Footprint], room: Room, shear: int) -> None:
+        self._sketch, self._room, self._shear = sketch, room, shear
+        self._claims = {station: footprint.claim for station, footprint in prints.items()}
+        columns = defaultdict(list)
+        for station in prints:
+            columns[station.net].append(station)
+        self._chains = [columns[net] for net in sorted(columns, key=sketch.columns.__getitem__)], sketch.bars
+        # Claims need not end on the lattice, so a small drawing can gain from where the edge lies.
+        self._edges = range(0, room.step, 2) if len(prints) < _FEW_STATIONS else range(1)
+        self._progress = Progress("compacting")
+
+    def first_places(self) -> tuple[_Places, _Places]:
+        souths = self._narrowest(SOUTH, map(self._pushed_up, self._edges))
+        edges = self._edges[: 1 if self._shear else None]
+        pushes = (self._push(WEST, self._chains[0], souths, edge) for edge in edges)
+        return self._narrowest(EAST, pushes), souths
+
+    def pushed(self, side: int, along: _Places, across: _Places) -> _Places:
+        """New places `along` an axis, after a push towards one of its sides."""
+        chains = sorted(self._chains[side % 2], key=lambda chain: along[chain[0]], reverse=side < WEST)
+        pushes = (self._push(side, chains, across, edge) for edge in self._edges)
+        return self._narrowest(side % 2, pushes, across)
+
+    def area(self, easts: _Places, souths: _Places) -> int:
+        return self._extent(EAST, easts, souths) * self._extent(SOUTH, souths)
+
+    def _narrowest(self, axis: int, choices: Iterable[_Places], across: _Places | None = None) -> _Places:
+        return min(choices, key=lambda places: self._extent(axis, places, across))
+
+    def _extent(self, axis: int, places: _Places, across: _Places | None = None) -> int:
+        """In half units. With the places across, it is measured between the board's slanting sides."""
+        step, slant = self._room.step, self._shear * self._room.period if axis == EAST else 0
+        centres = {one: at * step + (slant * across[one] if across else 0) for one, at in places.items()}
+        last = max(at + self._claims[one][axis] for one, at in centres.items())
+        return last - min(at - self._claims[one][axis + 2] for one, at in centres.items())
+
+    def _pushed_up(self, edge: int) -> _Places:
+        """The first push, when no station has a place across, but only its column."""
+        sketch, room, claims = self._sketch, self._room, self._claims
+        floor = [edge + ceiling for ceiling in sketch.ceilings or [0] * (max(sketch.columns) + 1)]
+        souths: _Places = {}
+        for bar in sketch.bars:
+            columns = [sketch.columns[station.net] for station in bar]
+            low, high = columns[0], columns[-1] + 1
+            spans = [slice(c - one.jut[0], c + one.jut[1] + 1) for c, one in zip(columns, bar, strict=True)]
+            needed = max(max(floor[span]) + claims[one][NORTH] for span, one in zip(spans, bar, strict=True))
+            if len(bar) > 1:
+                needed = max(needed, max(floor[low:high]) + room.wire)
+            south = room.periods(needed)
+            floor[low:high] = [south * room.step + room.wire] * (high - low)
+            for span, station in zip(spans, bar, strict=True):
+                floor[span] = [south * room.step + claims[station][SOUTH]] * len(floor[span])
+                souths[station] = south
+            self._progress.update(f"{len(souths):,} of {len(claims):,} stations")
+        return souths
+
+    def _push(self, side: int, chains: list[list[Station]], across: _Places, edge: int) -> _Places:
+        """Push the chains, in this order, towards a side."""
+        room, claims, other = self._room, self._claims, 1 - side % 2
+        sign = 1 if side >= WEST else -1
+        first = min(at * room.step - claims[one][other + 2] for one, at in across.items())
+        last = max(at * room.step + claims[one][other] for one, at in across.items())
+        # How far from the side all that is pushed so far reaches, at each half unit across.
+        wall = [edge - sign * other * self._shear * at // 2 for at in range(first, last)]
+        places: _Places = {}
+        for chain in chains:
+            middles = [across[station] * room.step - first for station in chain]
+            spans = [
+                (middle - claims[station][other + 2], middle + claims[station][other], claims[station])
+                for middle, station in zip(middles, chain, strict=True)
+            ]
+            start, end = spans[0][0], spans[-1][1]
+            needed = max(max(wall[low:high]) + claim[side] for low, high, claim in spans)
+            if len(chain) > 1:
+                needed = max(needed, max(wall[start:end]) + room.wire)
+            distance = room.periods(needed)
+            wall[start:end] = [distance * room.step + room.wire] * (end - start)
+            for low, high, claim in spans:
+                wall[low:high] = [distance * room.step + claim[side ^ 2]] * (high - low)
+            places.update(dict.fromkeys(chain, sign * distance))
+            self._progress.update(f"{len(places):,} of {len(claims):,} stations")
+        return places
+
+
+def _drawing(prints: dict[Station, _Footprint], easts: _Places, souths: _Places, period: int) -> Drawing:
     pieces: list[DrawnPiece] = []
     # For each station and side, the outermost piece there.
     ends: dict[tuple[Station, int], DrawnPiece] = {}
     runs = []
 
     def run(axis: int, before: DrawnPiece, after: DrawnPiece) -> None:
-        first = before.point[axis] * standard.period + before.fitted.piece.box[axis] + 1
-        last = after.point[axis] * standard.period - after.fitted.piece.box[axis + 2] - 1
+        first = before.point[axis] * period + before.fitted.piece.box[axis] + 1
+        last = after.point[axis] * period - after.fitted.piece.box[axis + 2] - 1
         runs.append(Run(axis, before.point[1 - axis], first, last, before.fitted.levels[axis]))
 
     for station, footprint in prints.items():
         assert station.fitted is not None
-        x, y = easts[station.net], souths[station]
+        x, y = easts[station], souths[station]
         centre = DrawnPiece(station.fitted, (x, y), station)
         pieces.append(centre)
         for side in station.relation.sides:
@@ -106,7 +167,7 @@ class _Footprints:
 
     def __init__(self, room: Room) -> None:
         self._room = room
-        self._plain: dict[Piece, _Footprint] = {}
+        self._plain: dict[StockPiece, _Footprint] = {}
 
     def footprint(self, station: Station) -> _Footprint:
         assert station.fitted is not None
@@ -129,61 +190,3 @@ class _Footprints:
         if not station.inline:
             self._plain[centre] = footprint
         return footprint
-
-
-def _push_up(sketch: Sketch, prints: dict[Station, _Footprint], room: Room, edge: int) -> dict[Station, int]:
-    floor = [edge + ceiling for ceiling in sketch.ceilings or [0] * (max(sketch.columns) + 1)]
-    souths = {}
-    for bar in sketch.bars:
-        columns = [sketch.columns[station.net] for station in bar]
-        low, high = columns[0], columns[-1] + 1
-        spans = [slice(c - one.jut[0], c + one.jut[1] + 1) for c, one in zip(columns, bar, strict=True)]
-        needed = max(
-            max(floor[span]) + prints[one].claim[NORTH] for span, one in zip(spans, bar, strict=True)
-        )
-        if len(bar) > 1:
-            needed = max(needed, max(floor[low:high]) + room.wire)
-        south = room.periods(needed)
-        floor[low:high] = [south * room.step + room.wire] * (high - low)
-        for span, station in zip(spans, bar, strict=True):
-            floor[span] = [south * room.step + prints[station].claim[SOUTH]] * len(floor[span])
-            souths[station] = south
-    return souths
-
-
-def _push_west(
-    sketch: Sketch,
-    prints: dict[Station, _Footprint],
-    souths: dict[Station, int],
-    room: Room,
-    shear: int,
-    edge: int,
-) -> dict[int, int]:
-    nets: dict[int, list[tuple[int, int, tuple[int, ...]]]] = defaultdict(list)
-    for station, (claim, _) in prints.items():
-        middle = souths[station] * room.step
-        nets[station.net].append((middle - claim[NORTH], middle + claim[SOUTH], claim))
-    wall = [edge - shear * south // 2 for south in range(max(spans[-1][1] for spans in nets.values()))]
-    easts = {}
-    for net in sorted(nets, key=sketch.columns.__getitem__):
-        spans = nets[net]
-        top, bottom = spans[0][0], spans[-1][1]
-        needed = max(max(wall[low:high]) + claim[WEST] for low, high, claim in spans)
-        if len(spans) > 1:
-            needed = max(needed, max(wall[top:bottom]) + room.wire)
-        easts[net] = room.periods(needed)
-        wall[top:bottom] = [easts[net] * room.step + room.wire] * (bottom - top)
-        for low, high, claim in spans:
-            wall[low:high] = [easts[net] * room.step + claim[EAST]] * (high - low)
-    return easts
-
-
-def transposed(drawing: Drawing) -> Drawing:
-    """The drawing with its axes exchanged."""
-    pieces = [
-        DrawnPiece(
-            Fitted(piece.transposed, {side ^ 1: level for side, level in levels.items()}), (y, x), station
-        )
-        for (piece, levels), (x, y), station in drawing.pieces
-    ]
-    return Drawing(pieces, [run._replace(axis=1 - run.axis) for run in drawing.runs])

@@ -11,18 +11,15 @@ from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
-from minesmith.gadgets.piece import Piece
 from minesmith.placement.finish.inline import inline_pieces_for
 from minesmith.placement.finish.sketch import Fitted, Sketch, Station
-from minesmith.placement.finish.stock import Match, Stock, bulk
+from minesmith.placement.finish.stock import Match, Stock, StockPiece, bulk
 from minesmith.placement.logic.pin_uses import CROSSING
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 
 # How many sums of weights a subtree keeps. Those far from 0 would need ballast anyway.
 _KEPT_SUMS = 5
-# Inline pieces are tried on every wire for these weights. Any rest is cancelled on one wire.
-_INLINE_WEIGHTS = (0, 1, -1)
 _REMEMBERED_STATIONS = 8
 
 _Effect = tuple[tuple[int, ...], int]
@@ -65,7 +62,9 @@ class _Choice(NamedTuple):
 _Table = dict[int, _Choice]
 
 
-def fit(sketch: Sketch, stock: Stock, price: Callable[[Piece], int] = bulk, inline_factor: int = 1) -> None:
+def fit(
+    sketch: Sketch, stock: Stock, price: Callable[[StockPiece], int] = bulk, inline_factor: int = 1
+) -> None:
     """Set every station's `fitted`, and its `inline` where needed.
 
     A station's piece costs its `price`, and an inline piece so many times its bulk.
@@ -122,7 +121,7 @@ def _fitted(match: Match, station: Station) -> Fitted:
 class _Fitter:
     """The matches that each station still has, and the inline pieces that each wire needs."""
 
-    def __init__(self, stock: Stock, price: Callable[[Piece], int], inline_factor: int) -> None:
+    def __init__(self, stock: Stock, price: Callable[[StockPiece], int], inline_factor: int) -> None:
         self._price, self._inline_factor = price, inline_factor
         self.inline = inline_pieces_for(stock)
         self.matches: dict[Station, list[Match]] = {}
@@ -241,7 +240,7 @@ class _Fitter:
         if side not in self._options:
             self._options[side] = [
                 (*effect, self._inline_factor * self.inline.cost(side, *effect))
-                for effect in product((0, 1), (0, 1), _INLINE_WEIGHTS)
+                for effect in product((0, 1), (0, 1), self.inline.weights)
             ]
         return self._options[side]
 

@@ -6,12 +6,12 @@ A wire's *phase* is 0 where its level is its node, and 1 where it is the node's 
 import heapq
 from functools import cached_property, lru_cache
 
-from minesmith.gadgets.piece import Piece
-from minesmith.placement.finish.stock import SideRelation, Stock, bulk
+from minesmith.gadgets.standard import EAST, WEST
+from minesmith.placement.finish.stock import SideRelation, Stock, StockPiece, bulk
 from minesmith.placement.logic.pin_uses import CROSSING
 from minesmith.support.errors import InputError
 
-_Chain = tuple[int, list[tuple[Piece, int]]]
+_Chain = tuple[int, list[tuple[StockPiece, int]]]
 
 
 class InlinePieces:
@@ -19,13 +19,16 @@ class InlinePieces:
 
     def __init__(self, stock: Stock) -> None:
         self._stock = stock
+        straight = stock.matches(SideRelation((WEST, EAST), ((0, 0), (1, 1))))
+        # The weights that are tried on every wire. Any rest is cancelled on one. Tiles have no weights.
+        self.weights = (0, 1, -1) if any(any(match.weights) for match in straight) else (0,)
         self._chains: dict[tuple[int, int, int, int], _Chain] = {}
         self._passes: dict[tuple[int, int], tuple[int, int]] = {}
 
     def cost(self, side: int, phase: int, flip: int, weight: int) -> int:
         return self._chain(side, phase, flip, weight)[0]
 
-    def pieces(self, side: int, phase: int, flip: int, weight: int) -> list[tuple[Piece, int]]:
+    def pieces(self, side: int, phase: int, flip: int, weight: int) -> list[tuple[StockPiece, int]]:
         """The smallest row of pieces with this effect, each with its own change of phase."""
         return self._chain(side, phase, flip, weight)[1]
 
@@ -52,13 +55,13 @@ class InlinePieces:
         raise InputError("the stock lacks an inverter or ballast that the circuit needs")
 
     @cached_property
-    def crossover(self) -> Piece:
+    def crossover(self) -> StockPiece:
         """The smallest crossover whose weights do not pile up along a wire."""
         matches = self._stock.matches(CROSSING)
         if not matches:
             raise InputError("the circuit needs a crossover, and there is none in stock")
 
-        def drift(piece: Piece) -> list[int]:
+        def drift(piece: StockPiece) -> list[int]:
             return [
                 abs(weight) * (1 - flip) for flip, weight in (_passing(piece, side, 0) for side in (0, 1))
             ]
@@ -81,7 +84,7 @@ def inline_pieces_for(stock: Stock) -> InlinePieces:
     return InlinePieces(stock)
 
 
-def _passing(crossover: Piece, side: int, phase: int) -> tuple[int, int]:
+def _passing(crossover: StockPiece, side: int, phase: int) -> tuple[int, int]:
     """The change of phase and the weight of one crossing."""
     entry, leaving = crossover.sides.index(side ^ 2), crossover.sides.index(side)
     flip = crossover.rows[0][entry] ^ crossover.rows[0][leaving]

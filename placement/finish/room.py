@@ -1,68 +1,64 @@
-"""The room that pieces and wires claim, in half units.
+"""The room that pieces and wires claim, in half units. Claims may touch but not overlap."""
 
-Each piece claims half of the line of numbers around it, and each wire its own rim. Claims may touch but
-not overlap.
-"""
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from functools import lru_cache
 
-from functools import cache, lru_cache
-
-from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.standard import Standard
+from minesmith.gadgets.standard import EAST, NORTH
+from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.tiling import Cell
+from minesmith.placement.finish.drawing import Drawing
 from minesmith.placement.finish.inline import inline_pieces_for
-from minesmith.placement.finish.stock import Stock, bulk
+from minesmith.placement.finish.stock import SideRelation, Stock, StockPiece, bulk
 
 _JUT_PRICE = 60
 _PLAIN_BONUS = 12
 
 
-class Room:
-    """The claims on one grid. `corridors` keeps zeros around everything, for one click to follow."""
+class Room(ABC):
+    """The lattice on which one family of pieces stands, and what they claim of it."""
 
-    def __init__(self, standard: Standard, corridors: bool) -> None:
-        self.standard, self.corridors = standard, corridors
-        self.step = 2 * standard.period
-        self.wire = max(3, 2 * standard.wire_reach + 2) + corridors * (1 + standard.wire_reach)
-        # 1 if the board's side slants by half a period to the west with each period to the south.
-        self.shear = 2 * standard.steps[1][0] // standard.steps[0][0]
+    def __init__(self, steps: tuple[Cell, Cell], period: int, wire: int) -> None:
+        # One period of wire along each axis: in cells, in units and in half units.
+        self.steps, self.period, self.step = steps, period, 2 * period
+        # A wire's claim on each side of its axis.
+        self.wire = wire
+        # 1 if the board's side slants by about half a period to the west with each period to the south.
+        self.shear = int(Fraction(steps[1][0], steps[0][0]) > Fraction(1, 4))
 
     def periods(self, half_units: int) -> int:
         return -(-half_units // self.step)
 
-    def claim(self, piece: Piece) -> tuple[int, ...]:
+    @abstractmethod
+    def claim(self, piece: StockPiece) -> tuple[int, ...]:
         """A piece's claim towards each side."""
-        return _claim(piece, self.corridors)
 
+    @abstractmethod
+    def bounds(self, drawing: Drawing) -> Rectangle:
+        """The smallest board that holds a drawing."""
 
-@cache
-def room_for(standard: Standard, corridors: bool) -> Room:
-    return Room(standard, corridors)
-
-
-@cache
-def _claim(piece: Piece, corridors: bool) -> tuple[int, ...]:
-    if corridors:
-        return tuple(2 * reach + 4 for reach in piece.box)
-    # A box always holds the centre, but a terminal's cells may all lie to one side of that.
-    standard = piece.standard
-    cells = [*piece.flags, *(near for cell in piece.covered for near in standard.grid.neighbours(cell))]
-    return tuple(
-        max(2 * min(pair) + 2, 0) for pair in zip(piece.box, standard.box_around(cells), strict=True)
-    )
+    def images(self, drawing: Drawing) -> list[Drawing]:
+        """The drawings that the pieces' symmetries make of one, where they may give a smaller board."""
+        return [drawing]
 
 
 class Pitch:
-    """The size of a site, which is that of the stock's crossover."""
+    """A stock in its room, with the size of a site, which is that of the crossover."""
 
     def __init__(self, stock: Stock, room: Room) -> None:
-        self.room = room
-        self._juts: dict[Piece, list[int]] = {}
+        self.stock, self.room = stock, room
+        self._juts: dict[StockPiece, list[int]] = {}
         self._claim = room.claim(inline_pieces_for(stock).crossover)
         # In periods of wire, along each axis.
         self.periods = tuple(room.periods(self._claim[axis] + self._claim[axis + 2]) for axis in (0, 1))
         # In columns and rows of cells.
-        self.cells = tuple(room.standard.steps[axis][axis] * self.periods[axis] for axis in (0, 1))
+        self.cells = tuple(room.steps[axis][axis] * self.periods[axis] for axis in (0, 1))
 
-    def jut(self, piece: Piece) -> list[int]:
+        curve = stock.matches(SideRelation((NORTH, EAST), ((0, 0), (1, 1))))[0].piece
+        # Whether most pieces are far smaller than a site.
+        self.is_uneven = bulk(inline_pieces_for(stock).crossover) > 4 * bulk(curve)
+
+    def jut(self, piece: StockPiece) -> list[int]:
         """How many more sites a piece reaches into, on each side."""
         if piece not in self._juts:
             claim = self.room.claim(piece)
@@ -72,7 +68,7 @@ class Pitch:
             ]
         return self._juts[piece]
 
-    def price(self, piece: Piece) -> int:
+    def price(self, piece: StockPiece) -> int:
         """What fitting pays for a piece. One that juts out of its site pushes others aside."""
         return bulk(piece) + _JUT_PRICE * sum(self.jut(piece)) - _PLAIN_BONUS * (piece.name == "wire")
 

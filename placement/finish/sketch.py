@@ -5,14 +5,20 @@ from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.gadgets.piece import Piece
-from minesmith.placement.finish.stock import Match, SideRelation
+from minesmith.placement.finish.stock import Match, SideRelation, StockPiece
 
 
 class Fitted(NamedTuple):
     """A piece chosen for a place, and for each side the literal that is its port's level."""
 
-    piece: Piece
+    piece: StockPiece
     levels: dict[int, int]
+
+    @property
+    def catalogue_piece(self) -> Piece:
+        """The piece, in a stock of the catalogue's kind."""
+        assert isinstance(self.piece, Piece)
+        return self.piece
 
 
 @dataclass(eq=False, slots=True)

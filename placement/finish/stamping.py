@@ -17,41 +17,10 @@ from minesmith.gadgets.standard import Standard
 from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
-from minesmith.placement.finish.compaction import Drawing, Run
-from minesmith.placement.finish.room import Room
+from minesmith.placement.finish.drawing import Drawing, Run
 
 Indices = NDArray[np.int64]
 _RUNS_AT_ONCE = 50_000
-
-
-@cache
-def _extent(piece: Piece, corridors: bool) -> Rectangle:
-    """The cells about its centre that a piece needs on the board: its numbers, and its corridor if any."""
-    standard = piece.standard
-    if corridors:
-        return Rectangle.around(standard.cells_in(piece.box.grown(2)))
-    stubs = (cell for side in piece.sides for cell in standard.stub(side, piece.box, 2))
-    cells = (*piece.flags, *piece.covered, *stubs)
-    return Rectangle.around(near for cell in cells for near in standard.grid.neighbours(cell))
-
-
-def bounds_of(drawing: Drawing, room: Room) -> Rectangle:
-    """The smallest board that holds a drawing."""
-    standard, points = room.standard, defaultdict(list)
-    for placed in drawing.pieces:
-        points[_extent(placed.fitted.piece, room.corridors)].append(placed.point)
-    corners = []
-    for extent, group in points.items():
-        cells = np.array(group) @ np.array(standard.steps)
-        corners += [
-            cells.min(axis=0) + extent.corner,
-            cells.max(axis=0) + (extent.right - 1, extent.bottom - 1),
-        ]
-    (left, top), (right, bottom) = np.min(corners, axis=0).tolist(), np.max(corners, axis=0).tolist()
-    # The board's first cell must be like the origin.
-    if standard.grid.parity((left, top)):
-        left, top = (left, top - 1) if standard.grid.parity((left - 1, top)) else (left - 1, top)
-    return Rectangle(left, top, right - left + 1, bottom - top + 1)
 
 
 class _Stencil(NamedTuple):
@@ -92,7 +61,8 @@ def stamp(drawing: Drawing, standard: Standard, bounds: Rectangle) -> Board:
         mines[where] = index != 1
     total = int(np.count_nonzero(mines))
     points = defaultdict(list)
-    for (piece, levels), point, _ in drawing.pieces:
+    for fitted, point, _ in drawing.pieces:
+        piece, levels = fitted.catalogue_piece, fitted.levels
         points[piece].append(point)
         # Each signal's weights cancel, so the total may be taken with every node at 0.
         total += sum(

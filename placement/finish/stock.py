@@ -1,13 +1,54 @@
 """The pieces that a placer can draw on, looked up by what they do."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.piece import Piece
+from minesmith.gadgets.standard import Box
+from minesmith.grids.tiling import Cell
+
+# A tile's bulk is that of a crossover from the square catalogue, so that one scale of prices serves both.
+_TILE_BULK = 36
+
+
+class StockPiece(Protocol):
+    """What a placer knows of a piece, be it a gadget from a catalogue or a block of tiles."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def sides(self) -> tuple[int, ...]: ...
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """The levels that its ports can have together."""
+
+    @property
+    def peeks(self) -> tuple[Cell, ...]: ...
+
+    @property
+    def box(self) -> Box:
+        """How many units it reaches towards each side."""
+
+    @property
+    def mine_formula(self) -> Sequence[int]:
+        """Its mines when all ports are 0, then what each port adds."""
+
+    @property
+    def flags(self) -> Collection[Cell]: ...
+
+    @property
+    def covered(self) -> Collection[Cell]: ...
+
+    @property
+    def unfolds(self) -> bool: ...
+
+    def orientations(self) -> Iterable["StockPiece"]: ...
 
 
 class SideRelation(NamedTuple):
@@ -21,7 +62,7 @@ class SideRelation(NamedTuple):
 class Match(NamedTuple):
     """A piece that computes a relation, and how. Both tuples follow the relation's sides."""
 
-    piece: Piece
+    piece: StockPiece
     # A port's level is its signal, negated where the phase is 1.
     phases: Row
     # The mines that each port's signal adds when it is 1.
@@ -34,14 +75,14 @@ class Stock:
     A wire may carry its signal or the negation, so one piece matches many relations.
     """
 
-    def __init__(self, pieces: Iterable[Piece] = (), unfolding: bool = False) -> None:
+    def __init__(self, pieces: Iterable[StockPiece] = (), unfolding: bool = False) -> None:
         self._unfolding = unfolding
-        self._pieces: dict[tuple[frozenset[int], int], list[Piece]] = defaultdict(list)
+        self._pieces: dict[tuple[frozenset[int], int], list[StockPiece]] = defaultdict(list)
         self._found: dict[SideRelation, list[Match]] = {}
         for piece in pieces:
             self.add(piece)
 
-    def add(self, piece: Piece) -> None:
+    def add(self, piece: StockPiece) -> None:
         self._found.clear()
         for image in piece.orientations():
             self._pieces[frozenset(image.sides), len(image.rows)].append(image)
@@ -60,13 +101,15 @@ class Stock:
 
 
 @cache
-def bulk(piece: Piece) -> int:
+def bulk(piece: StockPiece) -> int:
     """The units that a piece takes, with its share of the rim. Reaching less than 2 rarely saves any."""
+    if not isinstance(piece, Piece):
+        return _TILE_BULK * (piece.box.east + piece.box.west + 1) * (piece.box.south + piece.box.north + 1)
     east, south, west, north = (max(reach, 2) for reach in piece.box)
     return (east + west + 2) * (south + north + 2)
 
 
-def _matches_of(piece: Piece, relation: SideRelation) -> Iterable[Match]:
+def _matches_of(piece: StockPiece, relation: SideRelation) -> Iterable[Match]:
     if bool(piece.peeks) != relation.peek or (relation.peek and piece.sides[0] != relation.sides[0]):
         return
     order = [piece.sides.index(side) for side in relation.sides]

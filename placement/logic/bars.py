@@ -4,7 +4,7 @@ A gadget is a relation and has no direction, so bars may stand in any order and 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -76,6 +76,18 @@ class TiedCircuit:
     # Literals whose wires leave by the north edge, for a composite gadget.
     ports: Sequence[int] = ()
 
+    @property
+    def literals(self) -> list[int]:
+        """All that the board reads of the circuit."""
+        return [*self.kept, *self.ties, *self.ports, *(literal for peek in self.peeks for literal in peek)]
+
+    def mapped(self, circuit: Circuit, image: Callable[[int], int]) -> "TiedCircuit":
+        """The same on an equivalent circuit, given its literal for each of those."""
+        kept, ties, ports = ([*map(image, literals)] for literals in (self.kept, self.ties, self.ports))
+        return TiedCircuit(
+            circuit, kept, ties, [(image(one), image(other)) for one, other in self.peeks], ports
+        )
+
 
 class _LiteralBar(NamedTuple):
     """A bar whose pins are still literals of the circuit."""
@@ -95,7 +107,7 @@ def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
     circuit = logic.circuit
     ties = conjuncts(circuit, logic.ties)
     wired = [*logic.kept, *logic.ports, *(literal for peek in logic.peeks for literal in peek)]
-    uses = _fanouts(circuit, [*wired, *ties])
+    uses = fanouts(circuit, [*wired, *ties])
     widest_and, widest_clause = (_WIDEST_AND, _WIDEST_CLAUSE) if wide_gates else (2, 2)
     sinks = []
     for tie in ties:
@@ -125,7 +137,7 @@ def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
     return _wired(nodes, sorted(ports + gates + sinks, key=lambda entry: entry.after))
 
 
-def _fanouts(circuit: Circuit, roots: Iterable[int]) -> Counter[int]:
+def fanouts(circuit: Circuit, roots: Iterable[int]) -> Counter[int]:
     """How often each node is read, by these literals and the gates that they depend on."""
     uses = Counter(literal // 2 for literal in roots)
     for node in reversed(range(circuit.first_gate, circuit.node_count)):

@@ -2,13 +2,11 @@
 
 import random
 
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Standard
-from minesmith.placement.finish.compaction import compacted, transposed
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.placement.finish.compaction import compacted
 from minesmith.placement.finish.fitting import fit
 from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions
-from minesmith.placement.finish.room import pitch_for, room_for
-from minesmith.placement.finish.stamping import bounds_of
-from minesmith.placement.finish.stock import Stock
+from minesmith.placement.finish.room import Pitch
 from minesmith.placement.logic.bars import Matrix, TiedCircuit, matrix_of
 from minesmith.placement.logic.pin_uses import PinKind, PinUse, relation_for
 from minesmith.placement.matrix.annealing import shaken, squeezed
@@ -22,10 +20,9 @@ from minesmith.support.progress import Progress
 class MatrixSearch:
     """The search for one circuit's gate matrix. Its `estimate` of the cells comes cheaply, before `best`."""
 
-    def __init__(
-        self, logic: TiedCircuit, standard: Standard, stock: Stock, options: PlacerOptions, progress: Progress
-    ) -> None:
-        self._logic, self._standard, self._stock = logic, standard, stock
+    def __init__(self, logic: TiedCircuit, pitch: Pitch, options: PlacerOptions) -> None:
+        self._logic, self._room, self._stock = logic, pitch.room, pitch.stock
+        progress = Progress("placing")
         self._options, self._progress = options, progress
         self._work, self._rng = options.work, random.Random(0)
         self._matrix = self._matrix_for_stock()
@@ -36,7 +33,7 @@ class MatrixSearch:
         # The most nets that are alive at a time.
         self.width = max(cut_profile(self._matrix.bars_of_nets(), self._order))
         # A column for each net that is alive and a few for the ends, in about seven rows for ten bars.
-        columns, rows = pitch_for(stock, room_for(standard, options.unfolds)).cells
+        columns, rows = pitch.cells
         self.estimate = (2 * self.width + 5) * self._bars * columns * rows * 7 // 20
         self.expected = self.estimate * 5 // 4
 
@@ -90,11 +87,9 @@ class MatrixSearch:
         self._progress.update(f"drawing {arrangement.tiles:,} tiles")
         sketch = sketch_of(plan_for(self._matrix, arrangement, self._stock), self._logic.circuit.inputs)
         fit(sketch, self._stock)
-        self._progress.update("compacting")
-        room = room_for(self._standard, self._options.unfolds)
-        drawing = compacted(sketch, room)
+        drawing = compacted(sketch, self._room)
         floorplans = [
-            Floorplan(one, bounds_of(one, room), sketch.netlist, sketch.images)
-            for one in (drawing, transposed(drawing))
+            Floorplan(one, self._room.bounds(one), sketch.netlist, sketch.images)
+            for one in self._room.images(drawing)
         ]
         return min(floorplans, key=lambda floorplan: (self._options.rank(floorplan), floorplan.bounds.height))

@@ -66,6 +66,8 @@ GATE = np.dtype(
         ("nets", "i4", PINS),
         ("negated", "i1", PINS),
         ("paired", "i1", PINS),
+        # For each pin: whether its wire must keep a site for an inverter or ballast, wherever it leads.
+        ("reserving", "i1", PINS),
     ],
     align=True,
 )

@@ -5,7 +5,7 @@ wires that run straight across, and those only get shorter when it goes.
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -136,9 +136,28 @@ class Floor:
 
     def stir(self, work: int) -> bool:
         """Anneal for so much work though nothing is overused, and settle again. Returns whether that did."""
+        saved = self._saved()
         self.state["stir_until"] = self.work + work
         self.sites["history"] //= 2
-        return self.settle(4 * work)
+        return self._settled_or_restored(4 * work, saved)
+
+    def reserve(self, pins: Iterable[tuple[int, int]], work: int) -> bool:
+        """Keep a site for an inline piece at each of these gates' pins. On failure nothing changes."""
+        saved = self._saved()
+        for gate, pin in pins:
+            self.gates["reserving"][gate, pin] = True
+        self.sites["history"] //= 2
+        return self._settled_or_restored(work, saved)
+
+    def _saved(self) -> tuple[Array, Array, Array]:
+        return self.sites.copy(), self.gates.copy(), self._barred
+
+    def _settled_or_restored(self, work: int, saved: tuple[Array, Array, Array]) -> bool:
+        if self.settle(work):
+            return True
+        self.sites, self.gates, self._barred = saved
+        self._bar(self._barred)
+        return False
 
     def line_loads(self, axis: int) -> Array:
         """For each column (axis 0) or row, how many sites would have to be cleared to take it out."""
@@ -156,7 +175,7 @@ class Floor:
 
     def take_out(self, axis: int, lines: Sequence[int], work: int) -> bool:
         """Try to take out some columns or rows, numbered as in `line_loads`. On failure nothing changes."""
-        saved = self.sites.copy(), self.gates.copy(), self._barred
+        saved = self._saved()
         first = self.margin if axis else int(self._starts(len(self.sites))[self.margin + self.height - 1])
         doomed = np.array(sorted(lines)) + first
         width, height = self.width - len(lines) * (1 - axis), self.height - len(lines) * axis
@@ -172,9 +191,7 @@ class Floor:
             tracks[:, doomed, DOWN_TRACK] = True
         self.sites["history"] //= 2
         self._bar(tracks)
-        if not self.settle(work):
-            self.sites, self.gates, self._barred = saved
-            self._bar(self._barred)
+        if not self._settled_or_restored(work, saved):
             return False
         self.sites, self._barred = self.sites.take(kept, 1 - axis), self._barred.take(kept, 1 - axis)
         self.width, self.height = width, height
@@ -205,5 +222,5 @@ def _tables(blocks: PlaneBlocks) -> tuple[Array, Array, Array]:
         negated = [pin.negated for pin in bar.pins] + [0] * unused
         paired = [net != NOBODY and len(blocks.nets[net]) == 2 for net in nets] + [0] * unused
         first, last = ranges[id(choices)]
-        gates.append((0, first, first, last, [*nets, *[NOBODY] * unused], negated, paired))
+        gates.append((0, first, first, last, [*nets, *[NOBODY] * unused], negated, paired, [0] * PINS))
     return np.array(poses, POSE), np.array(claims, CLAIM), np.array(gates, GATE)

@@ -47,7 +47,8 @@ class RoughPlacement:
 
     def __init__(self, blocks: PlaneBlocks, region: Region, moves: int, rng: random.Random) -> None:
         nets, gates = blocks.nets, len(blocks.bars)
-        self._region, self._places = region, _multilevel_places(gates, nets, region, moves, rng)
+        self.blocks = blocks
+        self._region, self._places = region, multilevel_places(gates, nets, region, moves, rng)
         # In 256ths of a site: what a gate claims, and half a site for a bend at each pin.
         own = np.array(
             [
@@ -72,7 +73,7 @@ class RoughPlacement:
         return width, height, spread(self._places, self._areas, width, height)
 
 
-def _multilevel_places(
+def multilevel_places(
     gates: int, nets: Sequence[Sequence[int]], region: Region, moves: int, rng: random.Random
 ) -> Array:
     """A column and row for each gate, after about so many moves for each on each level."""

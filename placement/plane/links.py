@@ -77,11 +77,19 @@ def _serve(fabric: Fabric, start: int, net: int, side: int) -> bool:
         if best == NOBODY or cost < least:
             best, least = here, cost
         here += stride
-    if not state_of(sites[here], net) >> PORT_SHIFT:
-        return True
-    agree = signature_at(fabric, start, net, side) == signature_at(fabric, here, net, side ^ 2)
-    if best == NOBODY:
-        return agree
-    if not (agree and fabric.state.neutral_crossings):
+    needed = _reserves(fabric, start, net, side)
+    if state_of(sites[here], net) >> PORT_SHIFT:
+        needed = needed or _reserves(fabric, here, net, side ^ 2)
+        agree = signature_at(fabric, start, net, side) == signature_at(fabric, here, net, side ^ 2)
+        needed = needed or not agree or (best != NOBODY and not fabric.state.neutral_crossings)
+    if needed and best != NOBODY:
         set_state(fabric, best, net, straight | INLINE)
-    return True
+    return best != NOBODY or not needed
+
+
+@inner
+def _reserves(fabric: Fabric, index: int, net: int, side: int) -> bool:
+    """Whether a port of the gate on a site keeps a site in any case. Of a pin's two ports, the first does."""
+    gate = fabric.gates[fabric.sites[index].gate]
+    pin = pin_of(gate, net)
+    return gate.reserving[pin] != 0 and not fabric.poses[gate.pose].ports[pin] & (1 << side) - 1

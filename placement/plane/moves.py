@@ -28,7 +28,7 @@ from minesmith.placement.plane.links import make_room_inline, signature, signatu
 from minesmith.placement.plane.routing import UNLIMITED, cut, reconnect
 
 # A site's history grows once in so many moves at it. Any faster, and a conflict is solved by making several.
-_HISTORY_RARITY = 8
+_HISTORY_RARITY = 4
 # Of 16 moves, so many are made at a conflict, and the others anywhere.
 _FOCUS = 13
 # Dangling wire is taken away only after routing, so a move may pass its limit by this much until then.

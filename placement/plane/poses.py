@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.placement.finish.room import Pitch
-from minesmith.placement.finish.stock import Match, SideRelation, Stock
+from minesmith.placement.finish.stock import Match, SideRelation, bulk
 from minesmith.placement.logic.bars import BarKind
 from minesmith.placement.plane.fabric import ACROSS_TRACK, BOTH_TRACKS, DOWN_TRACK
 
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+
+# What a piece of twice the least size costs, where sizes differ much.
+_SIZE_PRICE = 16
 
 _ROWS: dict[BarKind, tuple[tuple[int, ...], ...]] = {
     "and": tuple((a & b, a, b) for a, b in product((0, 1), repeat=2)),
@@ -38,16 +41,19 @@ class Pose(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def poses_of(kind: BarKind, loose: tuple[bool, ...], stock: Stock, pitch: Pitch) -> list[Pose]:
+def poses_of(kind: BarKind, loose: tuple[bool, ...], pitch: Pitch) -> list[Pose]:
     """All poses of a gate. A `loose` pin leads nowhere, so it takes a terminal on the next site."""
     poses = []
     for sides, pins in _assignments(loose):
         rows = tuple(tuple(row[pin] for pin in pins) for row in _ROWS[kind])
         relation = SideRelation(sides, rows, kind == "peek")
-        for match in stock.matches(relation):
+        for match in pitch.stock.matches(relation):
             claims = _claims(pitch.jut(match.piece), sides, [loose[pin] for pin in pins])
             poses.append(Pose(relation, pins, match, claims))
-    return poses
+    if not poses or not pitch.is_uneven:
+        return poses
+    least = min(bulk(pose.match.piece) for pose in poses)
+    return [pose._replace(price=_SIZE_PRICE * (bulk(pose.match.piece) - least) // least) for pose in poses]
 
 
 def _assignments(loose: tuple[bool, ...]) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:

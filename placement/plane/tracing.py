@@ -27,8 +27,8 @@ def _joining(bits: int) -> SideRelation:
     return SideRelation(sides, ((0,) * len(sides), (1,) * len(sides)))
 
 
-def sketch_of_floor(floor: Floor) -> Sketch:
-    """The sketch of a floor on which nothing is overused."""
+def sketch_of_floor(floor: Floor) -> tuple[Sketch, dict[Station, Pose]]:
+    """The sketch of a floor on which nothing is overused, and the poses of its gates, in order."""
     stations: dict[_Spot, Station] = {}
     progress = Progress("tracing the routes")
     poses = _add_gates(floor, stations)
@@ -44,7 +44,25 @@ def sketch_of_floor(floor: Floor) -> Sketch:
     # On a sheared grid the westmost columns begin far down.
     firsts = np.maximum(np.argmax(floor.sites["wall"] == 0, axis=0) - floor.margin - 1, 0)
     ceilings = (firsts * pitch.periods[1] * pitch.room.step).tolist()
-    return Sketch(bars, columns, circuit, {node: 2 * node for node in range(circuit.node_count)}, ceilings)
+    return Sketch(bars, columns, circuit, floor.blocks.images, ceilings), poses
+
+
+def cramped_pins(sketch: Sketch, poses: dict[Station, Pose]) -> list[tuple[int, int]]:
+    """For each inline piece of a fitted sketch that has no site, the nearest gate on its wire, and pin."""
+    numbers = {station: number for number, station in enumerate(poses)}
+    pins = []
+    for station in (one for bar in sketch.bars for one in bar):
+        for side in station.inline:
+            # Stations with the sides by which the search reaches them.
+            pending = [(station, side), (station.links[side], side ^ 2)]
+            for here, entry in pending:
+                assert here is not None
+                if here in poses:
+                    pins.append((numbers[here], poses[here].pins[here.relation.sides.index(entry)]))
+                    break
+                onward = [entry ^ 2] if here.relation is CROSSING else set(here.relation.sides) - {entry}
+                pending += [(here.links[way], way ^ 2) for way in sorted(onward)]
+    return pins
 
 
 def _add_gates(floor: Floor, stations: dict[_Spot, Station]) -> dict[Station, Pose]:
@@ -60,7 +78,7 @@ def _add_gates(floor: Floor, stations: dict[_Spot, Station]) -> dict[Station, Po
         poses[station], jut = pose, blocks.pitch.jut(pose.match.piece)
         station.jut = jut[WEST], jut[EAST]
         if id(pose) not in alternatives:
-            matches = blocks.stock.matches(pose.relation)
+            matches = blocks.pitch.stock.matches(pose.relation)
             alternatives[id(pose)] = [
                 one for one in matches if all(map(le, blocks.pitch.jut(one.piece), jut))
             ]

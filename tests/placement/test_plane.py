@@ -14,11 +14,9 @@ from hypothesis import strategies as st
 from random_circuits import GRIDS, circuits
 
 from minesmith import InputError, LimitError, area_of, build, parse_expression, reduce, verify
-from minesmith.gadgets.standard import standard_for
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.auto import methods
-from minesmith.placement.auto.place import catalogue_stock
-from minesmith.placement.finish.room import room_for
+from minesmith.placement.auto.place import catalogue_pitch
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.plane import search
 from minesmith.placement.plane.blocks import blocks_of
@@ -36,7 +34,7 @@ def plane_only(monkeypatch):
     monkeypatch.setattr(methods, "_PLANE_GATES", (0, 0, 0, 0))
     monkeypatch.setattr(methods.MatrixSearch, "best", lambda _: None)
     monkeypatch.setattr(search, "_GATE_WORK", 20_000)
-    monkeypatch.setattr(search, "_STIRS", 1)
+    monkeypatch.setattr(search, "_MOST_STIRS", 1)
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -66,7 +64,7 @@ def test_a_planar_circuit_has_no_crossing(plane_only):
 def test_a_shrunken_floor_is_what_its_counts_say(grid):
     circuit, grid, rng = parse_expression(TANGLE), grid_named(grid), random.Random(3)
     logic = TiedCircuit(circuit, [circuit.outputs[0][1]])
-    blocks = blocks_of(logic, catalogue_stock(grid, False), room_for(standard_for(grid), False))
+    blocks = blocks_of(logic, catalogue_pitch(grid, False))
     columns, rows, places = RoughPlacement(blocks, Region(Fraction(1), 0), 100, rng).spread_over(49)
     floor = Floor(blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, rng)
     floor.heat(10)

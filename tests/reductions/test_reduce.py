@@ -152,7 +152,7 @@ def test_a_board_past_the_limit_is_refused_with_its_size(cli):
 def test_inputs_that_cannot_fit_are_refused_before_any_placing(cli, kind):
     Path("wide.cnf").write_text("p cnf 501 1\n1 2 0\n")
     ran = cli("reduce", kind, "wide.cnf", "--max-cells", 1000, "-o", "b.mine")
-    assert ran.status == 3 and "1,002 cells or more" in ran.err
+    assert ran.status == 3 and "at least 1,002 cells" in ran.err
 
 
 def test_the_command_gives_the_same_bytes_twice(cli):

@@ -91,7 +91,7 @@ TOSSING = with_odd_terminal(lambda _: [TOSS_FLAGS | {(4, 4)}, TOSS_FLAGS | {(5, 
 
 def test_a_board_claims_only_what_its_tiles_keep(cli):
     write_tiles("tiles", TOSSING)
-    made = cli("reduce", "np", "a & b", "--tiles", "tiles", "-o", "b.mine", "--json")
+    made = cli("reduce", "np", "a & b", "--tiles", "tiles", "--textbook", "-o", "b.mine", "--json")
     # One model, and a toss in each of three terminals: the inputs' and the AND diagram's.
     assert made.json["waived"] == ["parsimonious"] and solve(load("b.mine").board).layouts == 8
     statement = cli("verify", "b.mine", "--json").json["statement"]

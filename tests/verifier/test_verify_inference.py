@@ -12,6 +12,7 @@ from minesmith.grids.board import COVERED, FLAG, neighbour_counts
 from minesmith.grids.tilings import SQUARE
 from minesmith.manifests.manifest import Options
 from minesmith.reductions.assemble import assemble
+from minesmith.reductions.from_catalogue import CatalogueSupply
 from minesmith.reductions.inference import inference_board
 from minesmith.reductions.zero_layout import zero_layout
 from minesmith.verifier import inference
@@ -25,7 +26,7 @@ def with_dependent_gates(design):
     a, both = 2, builder.and_(2, 4)
     extra = [both, builder.xor(a, both), builder.and_(a, both), builder.and_(a ^ 1, both ^ 1)]
     outputs = {**design.outputs, **{f"extra{literal}": literal for literal in extra}}
-    return assemble(replace(design, logic=builder.build(()), outputs=outputs), SQUARE)
+    return assemble(replace(design, logic=builder.build(()), outputs=outputs), CatalogueSupply(SQUARE))
 
 
 @cache

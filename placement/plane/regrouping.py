@@ -1,0 +1,102 @@
+"""Regrouping trees of ANDs, and of XORs, so that each gate joins signals that lie close together.
+
+A tree is first placed as one net, with a tap on each of its inputs. The shortest spanning tree of the taps
+then says which to join.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import networkx
+
+from minesmith.circuits.builder import Builder
+from minesmith.circuits.circuit import Operator
+from minesmith.placement.logic.bars import TiedCircuit, fanouts
+from minesmith.placement.plane.compiled import Array
+
+# The most inputs of a tree. A verifier has to match it with the user's, and has no inner signal to go by.
+_MOST_LEAVES = {"and": 16, "xor": 6}
+
+
+class GateTree(NamedTuple):
+    """Gates of one operator, of which nothing else reads any but the last."""
+
+    operator: Operator
+    leaves: list[int]
+
+
+def regrouped(
+    logic: TiedCircuit, place: Callable[[int, Sequence[Sequence[int]]], Array]
+) -> tuple[TiedCircuit, dict[int, int]] | None:
+    """The logic regrouped, and its literal for each node that is left. None if there is no tree to regroup.
+
+    `place` gives a column and row to each of so many points, which the nets join.
+    """
+    trees = _trees(logic)
+    if all(len(tree.leaves) == 2 for tree in trees.values()):
+        return None
+    nets: dict[int, list[int]] = defaultdict(list)
+    # For each wide tree, the point of its result and then those of its taps.
+    taps: dict[int, range] = {}
+    points = 0
+    for node, (_, leaves) in trees.items():
+        own = range(points, points + (1 if len(leaves) == 2 else 1 + len(leaves)))
+        nets[node].append(own[0])
+        for index, leaf in enumerate(leaves, 1):
+            nets[leaf >> 1].append(own[index % len(own)])
+        if len(own) > 1:
+            taps[node] = own
+        points = own.stop
+    for peek in logic.peeks:
+        for literal in peek:
+            nets[literal >> 1].append(points)
+        points += 1
+    places = place(points, [*(sorted(set(net)) for net in nets.values()), *taps.values()]).tolist()
+
+    builder = Builder(logic.circuit.inputs)
+    images = {node: 2 * node for node in range(logic.circuit.first_gate)}
+
+    def image(literal: int) -> int:
+        return images[literal >> 1] ^ literal & 1
+
+    for node, (operator, leaves) in trees.items():
+        values = dict(enumerate(map(image, leaves), 1))
+        joins = _joins([places[point] for point in taps[node]]) if node in taps else [(1, 2), (0, 1)]
+        for nearer, further in joins:
+            value = values.pop(further)
+            values[nearer] = builder.gate(operator, values[nearer], value) if nearer in values else value
+        images[node] = values[0]
+    return logic.mapped(builder.build(()), image), images
+
+
+def _trees(logic: TiedCircuit) -> dict[int, GateTree]:
+    """The gates that are needed, as trees by their last nodes, in the circuit's order."""
+    circuit, uses = logic.circuit, fanouts(logic.circuit, logic.literals)
+    trees: dict[int, GateTree] = {}
+    for node, (operator, *operands) in enumerate(circuit.gates, circuit.first_gate):
+        if not uses[node]:
+            continue
+        leaves = list(operands)
+        for operand in operands:
+            below = trees.get(operand >> 1)
+            if (
+                below is not None
+                and below.operator == operator
+                and uses[operand >> 1] == 1
+                and (operator == "xor" or not operand & 1)
+                and len(leaves) + len(below.leaves) - 1 <= _MOST_LEAVES[operator]
+            ):
+                first, *rest = trees.pop(operand >> 1).leaves
+                leaves.remove(operand)
+                leaves += [first ^ operand & 1, *rest]
+        trees[node] = GateTree(operator, leaves)
+    return trees
+
+
+def _joins(places: list[list[int]]) -> list[tuple[int, int]]:
+    """The edges of the shortest spanning tree of some points, towards the first, the furthest ones first."""
+    graph = networkx.complete_graph(len(places))
+    for one, other, edge in graph.edges(data=True):
+        edge["weight"] = sum(abs(a - b) for a, b in zip(places[one], places[other], strict=True))
+    return list(networkx.bfs_edges(networkx.minimum_spanning_tree(graph), 0))[::-1]

@@ -1,0 +1,77 @@
+"""Choosing what a board is built from: the grid's catalogue if that serves, and otherwise a tile set."""
+
+from typing import NamedTuple
+
+from minesmith.gadgets.standard import has_standard
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.named import rule_named
+from minesmith.grids.rules.numbers import Numbers
+from minesmith.grids.tiling import Grid
+from minesmith.reductions.assemble import Supply
+from minesmith.reductions.from_catalogue import CatalogueSupply
+from minesmith.support.errors import InputError, MinesmithError
+from minesmith.support.progress import log
+from minesmith.support.reading import PathLike
+from minesmith.tiles.tile import TileSet
+
+
+class Materials(NamedTuple):
+    """What the user has said of the game and of the gadgets."""
+
+    grid: Grid | str | None = None
+    rules: Rule | PathLike | None = None
+    numbers: Numbers | None = None
+    tiles: TileSet | PathLike | None = None
+    gadgets: PathLike | None = None
+    textbook: bool = False
+
+    def supply(self, kind: str, one_click: bool, peeks: bool = False) -> Supply:
+        """What builds a construction of this kind. `peeks` says whether a custom board has any."""
+        if self.tiles is None and self.numbers is None and not self.textbook:
+            rule = rule_named(self.rules, self.grid)
+            if rule.is_plain and has_standard(rule.grid):
+                return self._catalogue(rule.grid, one_click)
+        if one_click:
+            raise InputError(
+                "this board would be built from tiles, which are not proved to unfold: --one-click needs "
+                "the plain rule on the square or tri grid, and no --textbook, --tiles or --numbers"
+            )
+        return self._tiles(kind, peeks)
+
+    def _catalogue(self, grid: Grid, one_click: bool) -> Supply:
+        if self.gadgets is None:
+            return CatalogueSupply(grid)
+        from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
+
+        own = read_gadgets(self.gadgets, grid)
+        return CatalogueSupply(grid, stock_with(grid, own, one_click), tuple(gadget.name for gadget in own))
+
+    def _tiles(self, kind: str, peeks: bool) -> Supply:
+        from minesmith.placement.textbook.loading import load_tiles
+        from minesmith.reductions.from_tiles import TileSupply
+        from minesmith.tiles.lemma import check_tiles
+
+        grid, rules, numbers, tiles, gadgets, _ = self
+        tile_set = load_tiles(
+            grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=_shipped_or_found
+        )
+        report = check_tiles(tile_set)
+        if kind == "custom":
+            # No theorem says which promises such a board can do without.
+            reason = report.reasons.get("pp" if peeks else "np") or next(map(str, report.flaws), None)
+        else:
+            reason = report.reasons.get(kind)
+        if reason is not None:
+            raise MinesmithError(f"these tiles give no {kind} board: {reason}")
+        return TileSupply(tile_set, report.properties, self.textbook)
+
+
+def _shipped_or_found(rule: Rule, numbers: frozenset[int] | None) -> TileSet:
+    from minesmith.tiles.shipped import shipped_tiles
+
+    if (tile_set := shipped_tiles(rule, numbers)) is not None:
+        return tile_set
+    from minesmith.tiles.search.find import find_tiles
+
+    log.info("searching for tiles; `minesmith prove -o DIR` would keep them, for --tiles DIR")
+    return find_tiles(rule, numbers)
