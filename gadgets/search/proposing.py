@@ -9,7 +9,6 @@ from typing import NamedTuple, Protocol
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.site import Solution
 from minesmith.support import sat
-from minesmith.support.cardinality import FALSE
 from minesmith.support.progress import Progress
 
 # Work is counted in the solver's conflicts. A search's first try gets this much, a few seconds.
@@ -98,11 +97,6 @@ class Proposer:
         proposed = sat.solve(self._solver, assumptions, deadline=0.0, conflicts=self._slice)
         self.work += self._solver.accum_stats()["conflicts"] - before + len(clauses) // _CLAUSES_A_CONFLICT
         return proposed
-
-    @property
-    def is_void(self) -> bool:
-        """Whether the fixed cells alone break a demand."""
-        return [FALSE] in self._clauses
 
     def exclude(self, solution: Solution) -> None:
         """Let no later solution have just these values on the cells that vary in this one."""

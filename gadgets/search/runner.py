@@ -27,6 +27,8 @@ class SearchResult(NamedTuple):
     # With no solution: more work would find none either.
     exhausted: bool = False
     work: Annotated[int, msgspec.Meta(ge=0)] = 0
+    # With no solution: it came close, and lacked only room.
+    cramped: bool = False
 
 
 class Search(Protocol):

@@ -39,7 +39,7 @@ def plain(grid):
 
 def search(request, seed=0):
     """The gadget for a request, or None if the search shows that there is none."""
-    solution, exhausted, _ = BoxSearch(request, Effort(None, seed)).run(float("inf"))
+    solution, exhausted, *_ = BoxSearch(request, Effort(None, seed)).run(float("inf"))
     assert exhausted == (solution is None)
     return solution and request.gadget(solution, "found")
 

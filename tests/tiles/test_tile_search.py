@@ -114,7 +114,7 @@ def test_a_second_run_searches_only_for_what_the_journal_lacks(searched, tmp_pat
 def test_far_cells_in_a_journal_cost_no_time_and_prove_nothing(searched, tmp_path, part):
     rule, _, folder = searched
     journal = json.loads((folder / JOURNAL).read_text())
-    for solution, _, _ in journal["results"].values():
+    for solution, *_ in journal["results"].values():
         for cells in (solution[0] if part == 0 else [solution[part]]) if solution else ():
             cells.append([10**6, -(10**6)])
     (tmp_path / JOURNAL).write_text(json.dumps(journal))

@@ -37,7 +37,8 @@ _TURNED = (
     *("splitter-nsw", "splitter-wes", "splitter-wen", "junction-wen", "junction-nse", "junction-nsw"),
 )
 _TURNED_PEEKS = ("peek-ew", "peek-ns")
-# The placer takes these with any of their ports negated, which makes them easier to find.
+# The placer takes these with any of their ports negated, which makes them easier to find. Each
+# gate is harder than the one before it.
 _GATES = ("crossover-wens", "and-wes", "and-wse", "adder-wes")
 
 # The properties are given up in this order, since no theorem needs the first, and most need the last.
@@ -180,9 +181,10 @@ def _improved(search: SetSearch, partial: PartialSet, options: TileOptions) -> I
             partial = search.run(_specs([_PEEK, *_NEEDED]), _PEEK_WORK * max(options.effort, 1)) or partial
         yield partial
     optional = _specs([*_TURNED, *(() if partial.lacks(_specs([_PEEK])) else _TURNED_PEEKS)])
-    optional += [TileSpec.of_kind(name, any_phases=True) for name in _GATES]
+    crossover, *gates = (TileSpec.of_kind(name, any_phases=True) for name in _GATES)
     for _ in range(options.effort):
-        search.find_each(partial, optional, stop_early=False)
+        search.find_each(partial, [*optional, crossover], stop_early=False)
+        search.find_each(partial, gates, stop_early=True)
     for turn in range(options.effort - 1):
         search.simplify(partial, turn)
 

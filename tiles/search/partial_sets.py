@@ -41,6 +41,8 @@ class PartialSet:
     # The specs that more work in this frame would not find, and how often each was searched for.
     exhausted: set[TileSpec] = field(default_factory=set)
     tries: dict[TileSpec, int] = field(default_factory=dict)
+    # Whether the last tile that was not found lacked only room, and whether a larger frame was entered.
+    is_cramped: bool = False
     has_grown: bool = False
 
     def lacks(self, specs: Sequence[TileSpec]) -> list[TileSpec]:
@@ -104,14 +106,16 @@ class SetSearch:
 
     def _add_pairs(self, hunt: WireHunt) -> None:
         self._progress.update(f"wires on the background {hunt.axes.setting.background}")
-        pairs = hunt.more_pairs()
+        pairs, limit = hunt.more_pairs(), self._runner.work + FIRST_WORK
+        while not (pairs or hunt.is_over or self._runner.work > limit):
+            pairs = hunt.more_pairs()
         for delay, pair in enumerate(pairs):
             log.debug("wires on %s, %s: %s", hunt.axes.setting.background, sorted(self.properties), pair)
             self._add_frame(hunt.axes, pair, delay)
         if hunt.is_over:
             self._schedule.drop(hunt)
         else:
-            self._schedule.postpone(hunt, len(pairs))
+            self._schedule.postpone(hunt, max(len(pairs) - 1, 0) if pairs else 1)
 
     def _add_frame(self, axes: Axes, pair: WirePair, delay: int) -> None:
         """Enter the smallest sound frame of these wires that is new."""
@@ -132,11 +136,11 @@ class SetSearch:
         doubt = 3 * len(partial.lacks(specs)) // len(specs)
         if not partial.has_grown:
             partial.has_grown = True
-            self._add_frame(partial.axes, partial.pair, doubt // 2)
+            self._add_frame(partial.axes, partial.pair, doubt // 2 if partial.is_cramped else 2 + doubt)
         if is_hopeless:
             self._schedule.drop(partial)
         else:
-            self._schedule.postpone(partial, doubt + turn // 2)
+            self._schedule.postpone(partial, doubt // 2 + turn + 2 * partial.is_cramped)
         return False
 
     def find_each(self, partial: PartialSet, specs: Sequence[TileSpec], stop_early: bool) -> list[TileSpec]:
@@ -171,6 +175,7 @@ class SetSearch:
 
     def _taken(self, partial: PartialSet, search: TileSearch, result: SearchResult) -> Tile | None:
         partial.tries[search.spec] = partial.tries.get(search.spec, 0) + 1
+        partial.is_cramped = result.cramped
         if result.exhausted:
             partial.exhausted.add(search.spec)
         tile, name = search.tile(result), search.spec.name

@@ -83,7 +83,7 @@ class TileSearch(NamedTuple):
         spec, work = self.spec, 0
         sites = TileSites(self.axes, self.frame, spec.sides, spec.rows)
         has_sums = any(one.weights and not one.is_sum for one in clue_circuits(self.frame.rule))
-        for keeps_sums in (True, False) if has_sums and not self._is_lenient else (False,):
+        for keeps_sums in (True, False) if has_sums and not self._is_lenient and self._wires_keep_sums() else (False,):
             demands = Demands(
                 spec.rows,
                 self.properties,
@@ -96,13 +96,23 @@ class TileSearch(NamedTuple):
             found = run.tile() if self.fewer_than is None else run.simplest(self.fewer_than)
             work += run.work
             if found or not run.is_exhausted:
-                return SearchResult(found, work=work)
-        return SearchResult(None, True, work)
+                return SearchResult(found, False, work, run.has_hub)
+        return SearchResult(None, True, work, cramped=True)
 
     @property
     def _is_lenient(self) -> bool:
         """Every fourth seed goes without the shortcuts that could hide all tiles."""
         return self.effort.seed % 4 == 3
+
+    def _wires_keep_sums(self) -> bool:
+        rule, frame = self.frame.rule, self.frame
+        for axis, wire in enumerate(frame.periods):
+            levels = {**frame.wires[axis], **frame.beyond(axis), **frame.beyond(axis + 2)}
+            for cell in {watcher for cell in wire.cells for watcher in rule.seen_by(cell)} - levels.keys():
+                terms = zip(rule.sees(cell), clue_circuits(rule)[rule.kind(*cell)].weights or (), strict=False)
+                if sum(weight * {0: -1, 1: 1, None: 0}[levels.get(seen)] for seen, weight in terms):
+                    return False
+        return True
 
     def _least_watchers(self) -> int:
         """A share of a cell's watchers, but no more than the wires have. One less if it is lenient."""
@@ -145,6 +155,7 @@ class _Run:
     work: int = 0
     # No core holds a hub, so more work would find nothing.
     is_exhausted: bool = True
+    has_hub: bool = False
 
     @property
     def _limit(self) -> int:
@@ -152,9 +163,14 @@ class _Run:
         return self.search.effort.work
 
     def tile(self) -> Solution | None:
-        """From hubs and their mending, or else in one piece, which takes less room."""
-        mended = next(filter(None, map(self._mended, self._hubs())), None)
-        return mended or (None if self.is_exhausted else self._in_one_piece(self.work + self._limit // 2))
+        """A tile of one signal is soon found in one piece. Any other is tried so last, if it is no gate."""
+        rows = len(self.sites.rows)
+        if rows <= 2 and (found := self._in_one_piece(self._limit // 2)):
+            return found
+        if found := next(filter(None, map(self._mended, self._hubs(self.work + self._limit))), None):
+            return found
+        is_worth_it = (rows == 3 or self.search.spec.peek) and not self.is_exhausted
+        return self._in_one_piece(self.work + self._limit // 2) if is_worth_it else None
 
     def simplest(self, fewer_than: int) -> Solution | None:
         self.is_exhausted, best = False, None
@@ -205,14 +221,11 @@ class _Run:
             filter(None, (self._solved(site, self._balance, self._limit // 2) for site in sites)), None
         )
 
-    def _hubs(self) -> Iterator[Solution]:
+    def _hubs(self, limit: int) -> Iterator[Solution]:
         """A few from each core. A peek is the same with a port negated, and a constant has none to mend."""
         spec = self.search.spec
-        for site in self._growing(0 if spec.peek or len(spec.rows) == 1 else None, self._limit):
-            with self._proposer(site, None, self._limit) as proposer:
-                if self.demands.keeps_sums and proposer.is_void:
-                    # The wires themselves change a sum.
-                    return
+        for site in self._growing(0 if spec.peek or len(spec.rows) == 1 else None, limit):
+            with self._proposer(site, None, limit - self.work) as proposer:
                 self.work += proposer.work
                 for _ in range(_HUBS_A_CORE):
                     before = proposer.work
@@ -221,8 +234,9 @@ class _Run:
                     self.is_exhausted &= hub is None and not proposer.is_spent
                     if hub is None:
                         break
+                    self.has_hub = True
                     yield hub
-                    if self.work >= self._limit:
+                    if self.work >= limit:
                         break
                     proposer.exclude(hub)
 
