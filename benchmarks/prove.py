@@ -1,28 +1,29 @@
-"""`prove` from nothing but a grid's neighbours: the five newer built-in grids, and seeded random ones.
+"""`prove` from a variant alone: built-in grids and rules, and seeded random ones.
 
-python benchmarks/prove.py [--jobs 2] [--keep DIR] [built-in] [random] [GRID...]
+python benchmarks/prove.py [--jobs 2] [--seeds 10] [built-in] [random] [random-rules] [GRID|RULE...]
 """
 
 import argparse
+import math
 import os
 import random
+import resource
 import sys
-import tempfile
-import time
-from dataclasses import replace
-from itertools import product
-from pathlib import Path
+from itertools import chain, product
+from statistics import median
 
-from minesmith.grids.rule import plain_rule
+from minesmith.grids.rule import Rule, plain_rule
+from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.proving import prove
 from minesmith.support.errors import LimitError
 from minesmith.tiles.search.topology import count_components
 
 BUILT_IN = ("orthogonal", "knight", "cross", "octagon", "cairo")
 STEPS = [step for step in product(range(-2, 3), repeat=2) if step > (0, 0)]
-SEEDS = range(10)
+RING = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
+TARGET_SECONDS = 300
 
 
 def random_grid(seed: int) -> Grid:
@@ -45,54 +46,74 @@ def random_grid(seed: int) -> Grid:
             return grid
 
 
+def random_rule(seed: int) -> Rule:
+    """A rule like those of the games, on the square grid: an odd clue, and half the time a ban."""
+    chance = random.Random(seed)
+    one, two, three = (f"mine({x},{y})" for x, y in chance.sample(RING, 3))
+    clues = [
+        f"count + {one} + {two}",
+        f"count - {one}",
+        f"abs(count - 2 * ({one} + {two} + {three}))",
+        f"(count + {one}) % {chance.randint(3, 5)}",
+        f"min(count, {chance.randint(3, 5)})",
+        f"{{count, count + {chance.randint(2, 3)}}}",
+        f"sorted(({one} + {two} + {three}, count - {one} - {two} - {three}))",
+        f"count + x * ({one} + {two})",
+    ]
+    # Each kind of clue has its turn, so that a few seeds already make a fair sample.
+    lines = ["format: 1", f"name: random-{seed}", "period: 2x1", f"clue: {clues[seed % len(clues)]}"]
+    if chance.random() < 0.5:
+        lines.append(
+            "forbid: mine(0,0) and mine({},{}) and mine({},{})".format(*chain(*chance.sample(RING, 2)))
+        )
+    return parse_rules("\n".join(lines))
+
+
 def cpu_seconds() -> float:
     """Those of this process and of its workers that have ended."""
     return sum(os.times()[:4])
 
 
-def measure(grid: Grid, limit: float, folder: Path, args: argparse.Namespace) -> bool:
-    cpu, wall = cpu_seconds(), time.monotonic()
+def measure(rule: Rule, args: argparse.Namespace) -> float:
+    """Print a row of the table. Returns the CPU seconds, or infinity if nothing is proved."""
+    name, started = rule.grid.name if rule.is_plain else rule.name, cpu_seconds()
     try:
-        report = prove(
-            grid, folder / grid.name, seconds=limit * args.patience, jobs=args.jobs, effort=args.effort
-        )
+        report = prove(rules=rule, search=True, seconds=args.seconds, jobs=args.jobs, effort=args.effort)
     except LimitError as error:
-        print(f"| {grid.name} | {grid.degree} | | {error.cause} | | |", flush=True)
-        return False
-    cpu, wall, frame = cpu_seconds() - cpu, time.monotonic() - wall, report.tile_set.frame
+        print(f"| {name} | | {error.cause} | {cpu_seconds() - started:.0f} |", flush=True)
+        return math.inf
+    spent, frame = cpu_seconds() - started, report.tile_set.frame
     proved = ", ".join(theorem for theorem, holds in report.theorems.items() if holds)
-    print(
-        f"| {grid.name} | {grid.degree} | {frame.width}x{frame.height} | {proved} | {cpu:.0f} | {wall:.0f} |",
-        flush=True,
-    )
-    return bool(report) and min(cpu, wall) < limit
+    print(f"| {name} | {frame.width}x{frame.height} | {proved} | {spent:.0f} |", flush=True)
+    return spent
+
+
+def variants(part: str, seeds: range) -> list[Rule]:
+    if part == "random":
+        return [plain_rule(random_grid(seed)) for seed in seeds]
+    if part == "random-rules":
+        return [*map(random_rule, seeds)]
+    names = BUILT_IN if part == "built-in" else [part]
+    return [rule_named(grid=name) if name in BUILT_IN_GRIDS else rule_named(name) for name in names]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("parts", nargs="*", default=["built-in", "random"])
-    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("parts", nargs="*", default=["built-in", "random", "random-rules"])
+    parser.add_argument("--seeds", type=int, default=10, help="of each random part")
+    parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--effort", type=int, default=1)
-    parser.add_argument(
-        "--patience", type=float, default=1, help="a factor on time limits, for a busy machine"
-    )
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="an empty folder for the proofs")
+    parser.add_argument("--seconds", type=float, default=900, help="the time limit of each search")
     args = parser.parse_args()
-    print("| grid | neighbours | tile | theorems | CPU seconds | wall seconds |\n|---|---|---|---|---|---|")
-    met = True
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = args.keep or Path(scratch)
-        folder.mkdir(exist_ok=True)
-        for part in args.parts:
-            if part == "random":
-                met &= sum(measure(random_grid(seed), 900, folder, args) for seed in SEEDS) >= 8
-                continue
-            for grid in map(grid_named, BUILT_IN if part == "built-in" else [part]):
-                # Under another name a grid has no shipped set.
-                met &= measure(replace(grid, name=f"my-{grid.name}"), 300, folder, args)
-    return int(not met)
+    print("| variant | tile | theorems | CPU seconds |\n|---|---|---|---|")
+    times = {part: [measure(rule, args) for rule in variants(part, range(args.seeds))] for part in args.parts}
+    for part, spent in times.items():
+        proved = sum(map(math.isfinite, spent))
+        print(f"\n{part}: {proved} of {len(spent)} proved, in {median(spent):.0f} CPU seconds at the median")
+    print(f"\npeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+    return int(any(median(spent) > TARGET_SECONDS for spent in times.values()))
 
 
 if __name__ == "__main__":

@@ -44,6 +44,9 @@ def main():
     add("--effort", type=int, default=1, help="on a peek, on optional tiles, and on simplifying")
     add("--least-side", type=int, default=0, metavar="N", help="larger tiles have room for more gates")
     add("--no-peek", dest="peek", action="store_false", help="spend no time on a peek")
+    add(
+        "--properties", type=lambda text: frozenset(text.split(",")), metavar="P,P", help="ask for just these"
+    )
     add("--seed", type=int, default=0)
     add("--seconds", type=float, default=24 * 3600)
     add("--jobs", type=int, default=1)

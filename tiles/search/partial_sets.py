@@ -24,6 +24,8 @@ from minesmith.tiles.tile import Tile
 _GROWTHS = (0, 2, 4, 6, 8, 10, 14)
 # The rounds from one background to the next, while the first has wires.
 _BACKGROUND_ROUNDS = 3
+# A frame waits a round for each so many cells, since boards grow with it.
+_CELLS_A_ROUND = 200
 
 
 @dataclass(eq=False)
@@ -82,14 +84,14 @@ class SetSearch:
     ) -> PartialSet | None:
         """Take turns until a partial set that suits has all these tiles, or this much more work is done."""
         limit = math.inf if work is None else self._runner.work + work
-        for candidate, turn in self._schedule:
+        for candidate, _ in self._schedule:
             if candidate is None:
                 self._add_background()
             elif isinstance(candidate, WireHunt):
                 self._add_pairs(candidate)
             elif not suits(candidate):
                 self._schedule.drop(candidate)
-            elif self._take_turn(candidate, specs, turn):
+            elif self._take_turn(candidate, specs):
                 return candidate
             if self._runner.work >= limit:
                 break
@@ -124,23 +126,28 @@ class SetSearch:
             is_new = max(sizes, default=self._least_area - 1) < axes.area(pair, growth)
             if is_new and (frame := sound_frame(axes, self.properties, pair, growth)):
                 self.partials.append(PartialSet(axes, pair, frame, self._runner.options.seed + len(sizes)))
-                self._schedule.add(self.partials[-1], delay)
+                self._schedule.add(self.partials[-1], delay + self.partials[-1].area // _CELLS_A_ROUND)
                 return
 
-    def _take_turn(self, partial: PartialSet, specs: Sequence[TileSpec], turn: int) -> bool:
+    def _take_turn(self, partial: PartialSet, specs: Sequence[TileSpec]) -> bool:
         """Look for what a partial set lacks, up to the first tile that is not found. True if none is left."""
         if not (missed := self.find_each(partial, specs, stop_early=True)):
             return True
         is_hopeless = missed[0] in partial.exhausted
-        # The more a set lacks, the less its wires promise.
-        doubt = 3 * len(partial.lacks(specs)) // len(specs)
+        # Wires that have given no tile of several signals promise less, and least if they gave none at all.
+        doubt = (
+            0
+            if any(len(spec.rows) > 2 and not spec.peek for spec in partial.found)
+            else 1 + (not partial.found)
+        )
         if not partial.has_grown:
             partial.has_grown = True
-            self._add_frame(partial.axes, partial.pair, doubt // 2 if partial.is_cramped else 2 + doubt)
+            self._add_frame(partial.axes, partial.pair, 1 + doubt // 2 if partial.is_cramped else 2 + doubt)
         if is_hopeless:
             self._schedule.drop(partial)
         else:
-            self._schedule.postpone(partial, doubt // 2 + turn + 2 * partial.is_cramped)
+            tries = partial.tries[missed[0]]
+            self._schedule.postpone(partial, tries - 2 + doubt * (1 + partial.is_cramped))
         return False
 
     def find_each(self, partial: PartialSet, specs: Sequence[TileSpec], stop_early: bool) -> list[TileSpec]:

@@ -83,7 +83,9 @@ class TileSearch(NamedTuple):
         spec, work = self.spec, 0
         sites = TileSites(self.axes, self.frame, spec.sides, spec.rows)
         has_sums = any(one.weights and not one.is_sum for one in clue_circuits(self.frame.rule))
-        for keeps_sums in (True, False) if has_sums and not self._is_lenient and self._wires_keep_sums() else (False,):
+        for keeps_sums in (
+            (True, False) if has_sums and not self._is_lenient and self._wires_keep_sums() else (False,)
+        ):
             demands = Demands(
                 spec.rows,
                 self.properties,
@@ -109,7 +111,9 @@ class TileSearch(NamedTuple):
         for axis, wire in enumerate(frame.periods):
             levels = {**frame.wires[axis], **frame.beyond(axis), **frame.beyond(axis + 2)}
             for cell in {watcher for cell in wire.cells for watcher in rule.seen_by(cell)} - levels.keys():
-                terms = zip(rule.sees(cell), clue_circuits(rule)[rule.kind(*cell)].weights or (), strict=False)
+                terms = zip(
+                    rule.sees(cell), clue_circuits(rule)[rule.kind(*cell)].weights or (), strict=False
+                )
                 if sum(weight * {0: -1, 1: 1, None: 0}[levels.get(seen)] for seen, weight in terms):
                     return False
         return True
