@@ -20,15 +20,16 @@ GATES = ("and", "adder", "crossover")
 INTRODUCTION = """\
 # Gallery
 
-What the shipped tile sets prove. `python tools/make_gallery.py` checks each set and writes this page. A blank says only that
-[the search](search.md) has not found the tiles. No set can exist for `parity` or `any`, unless P = NP, and no peek on the
-two-colourable grids, orthogonal and knight.
+What the shipped tile sets prove. `python tools/make_gallery.py` checks each set and writes this page.
+A blank says only that [the search](search.md) has not found the tiles. But the rules `parity` and `any` are
+easy, and the grids orthogonal and knight are two-colourable, so that no peek can exist there.
 
 ```sh
 minesmith draw wire junction --rules quad -o quad.svg
 ```
 
-*Gates* are those in one piece, which make boards smaller. *Lacks* names the properties that the set's boards need not have.
+*Gates* are those in one piece, which make boards smaller.
+*Lacks* names the properties that the set's boards need not have.
 """
 
 

@@ -110,7 +110,7 @@ class TileSearch(NamedTuple):
         rule, frame = self.frame.rule, self.frame
         for axis, wire in enumerate(frame.periods):
             levels = {**frame.wires[axis], **frame.beyond(axis), **frame.beyond(axis + 2)}
-            for cell in {watcher for cell in wire.cells for watcher in rule.seen_by(cell)} - levels.keys():
+            for cell in {watcher for one in wire.cells for watcher in rule.seen_by(one)} - levels.keys():
                 terms = zip(
                     rule.sees(cell), clue_circuits(rule)[rule.kind(*cell)].weights or (), strict=False
                 )
