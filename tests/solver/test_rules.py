@@ -24,6 +24,7 @@ from minesmith import (
     play,
     provable,
     rate_player,
+    reduce,
     solvable,
     solve,
     trace,
@@ -320,3 +321,12 @@ def test_published_puzzles_are_solved_step_by_step(shared, name):
         assert move.action != "guess"
         board = (flag_cell if move.action == "flag" else open_cell)(board, move.cell, solution)
     assert np.array_equal(board.cells == FLAG, solution)
+
+
+@pytest.mark.parametrize("rules", ["liar", "quad"])
+def test_a_board_of_tiles_is_merged_solved_and_played(rules):
+    made = reduce("pp", "a & b | c", rules=rules, textbook=True)
+    assert 10 * len(presolve(made.board).weights) < np.count_nonzero(made.board.cells == COVERED)
+    solution = solve(made.board)
+    assert (solution.layouts, solution.probabilities[made.manifest.outputs["f"]]) == (8, Fraction(5, 8))
+    assert play(made.board).win == Fraction(5, 8)
