@@ -91,8 +91,12 @@ class Clauses:
         return self._variables
 
     def add(self, *literals: int) -> None:
-        if TRUE not in literals:
+        if TRUE in literals:
+            return
+        if FALSE in literals or not literals:
             self.pending.append([literal for literal in literals if literal != FALSE] or [FALSE])
+        else:
+            self.pending.append([*literals])
 
     def take(self) -> list[list[int]]:
         """The clauses added since the last call."""

@@ -8,7 +8,7 @@ cells that the rest of the table could.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import combinations, pairwise, product
 
 import numpy as np
@@ -214,10 +214,12 @@ def implying(clauses: Clauses, table: int, literals: Sequence[int]) -> int:
 
 def table_clauses(table: int, literals: Sequence[int]) -> list[list[int]]:
     """Clauses that hold where a table allows the pattern of these literals, some of which may be constant."""
-    places = tuple((index, 0) for index in range(len(literals)))
-    known = {
-        place: literal == TRUE
-        for place, literal in zip(places, literals, strict=True)
-        if abs(literal) == TRUE
-    }
-    return Constraint(places, table).given(known).clauses([one for one in literals if abs(one) != TRUE])
+    known = tuple(literal == TRUE if abs(literal) == TRUE else None for literal in literals)
+    return _rest(table, known).clauses([literal for literal in literals if abs(literal) != TRUE])
+
+
+@lru_cache(maxsize=1 << 16)
+def _rest(table: int, known: tuple[bool | None, ...]) -> Constraint:
+    places = tuple((index, 0) for index in range(len(known)))
+    pairs = zip(places, known, strict=True)
+    return Constraint(places, table).given({place: value for place, value in pairs if value is not None})

@@ -138,16 +138,21 @@ class Encoding:
     def _keep_steady(self, cell: Cell) -> None:
         """An open cell has the same clues in all rows. For silence, so has any cell wherever it is safe."""
         exempt = [chosen[cell] for chosen in self._telling if cell in chosen]
+        around = [self._around(cell, row) for row in range(len(self.rows))]
         for one, other in combinations(range(len(self.rows)), 2):
+            if around[one] == around[other]:
+                continue
             if self._is_silent:
-                self._show_alike(cell, one, other, [self.mine(cell, one), self.mine(cell, other), *exempt])
+                unless = [self.mine(cell, one), self.mine(cell, other), *exempt]
+                self._show_alike(self.circuit(cell), around[one], around[other], unless)
             elif one == 0:
-                self._show_alike(cell, one, other, [-self.is_open(cell)])
+                self._show_alike(self.circuit(cell), around[one], around[other], [-self.is_open(cell)])
 
-    def _show_alike(self, cell: Cell, row: int, other_row: int, unless: Sequence[int]) -> None:
-        circuit, before, after = self.circuit(cell), self._around(cell, row), self._around(cell, other_row)
+    def _show_alike(
+        self, circuit: ClueCircuit, before: list[int], after: list[int], unless: list[int]
+    ) -> None:
         key = circuit, *before, *after, *unless
-        if before == after or key in self._alike:
+        if key in self._alike:
             return
         self._alike.add(key)
         changes = self.demands.most_changes
@@ -161,7 +166,7 @@ class Encoding:
         if changes is not None:
             self._limit_changes(before, after, circuit.silent_changes(changes), unless)
         for one, other in dict.fromkeys(
-            zip(self._outcome(cell, row), self._outcome(cell, other_row), strict=True)
+            zip(circuit.outcome(self.clauses, before), circuit.outcome(self.clauses, after), strict=True)
         ):
             self.clauses.add(*unless, -one, other)
             self.clauses.add(*unless, one, -other)
@@ -217,8 +222,9 @@ class Encoding:
                         self.clauses.add(mine, -outcome[index], outcome[index + 1])
 
     def _obey_bans(self) -> None:
+        nowhere = [FALSE] * len(self.rows)
         for ban in self.site.bans:
-            rows = (tuple(self.mine(cell, row) for cell in ban.cells) for row in range(len(self.rows)))
+            rows = zip(*(self.mines.get(cell, nowhere) for cell in ban.cells), strict=True)
             for literals in dict.fromkeys(rows):
                 for clause in table_clauses(ban.allowed, literals):
                     self.clauses.add(*clause)

@@ -107,8 +107,8 @@ class StrayLayouts:
         return is_loose
 
     def rule_out_lone_swaps(self) -> None:
-        """Rule out at once that one free cell alone is inverted. That spares rounds."""
-        for cell, mine in product(self._site.free, (False, True)):
+        """Rule out at once that one cell which may be covered is inverted alone. That spares rounds."""
+        for cell, mine in product(filter(self._site.free.get, self._site.free), (False, True)):
             self.rule_out({cell: mine})
 
     def rule_out(self, swap: _Swap) -> None:

@@ -184,7 +184,7 @@ def test_numbers_without_zero_are_proved_hard_among_given_flags():
 
 def test_a_property_is_given_up_when_its_work_is_spent(monkeypatch):
     """Only a background of flags gives an open cell no zero here, and nothing proves those flags."""
-    monkeypatch.setattr(find, "_STAGE_WORK", (1, 200_000, 1, 1))
+    monkeypatch.setattr(find, "_PASS", ((0, 1), (1, 200_000)))
     rule = parse_rules("format: 1\nname: shy\nclue: count if count else -1", grid="hex")
     report = check_tiles(find_tiles(rule, None, replace(QUICK, peek=False)))
     assert report.properties == ("parsimonious", "balanced", "silent") and report.theorems["inference"]

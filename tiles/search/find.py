@@ -45,9 +45,10 @@ _GATES = ("crossover-wens", "and-wes", "and-wse", "adder-wes")
 _GIVEN_UP = (SELF_EVIDENT, BALANCED, SILENT)
 _STAGES = tuple(ALL_PROPERTIES.difference(_GIVEN_UP[:dropped]) for dropped in range(len(_GIVEN_UP) + 1))
 FOR_NP = _STAGES[-1]
-# The work that each stage gets in the first pass over them all, and that a peek gets. Each pass doubles it.
-_STAGE_WORK = (1_000_000, 400_000, 300_000, 300_000)
-_PEEK_WORK = 300_000
+# A pass gives these stages so much work, and each later pass twice as much. The weakest stage has an early
+# turn, since it is by far the quickest, and so leaves a theorem however soon the time runs out.
+_PASS = ((0, 200_000), (3, 200_000), (0, 600_000), (1, 400_000), (2, 300_000), (3, 100_000))
+_PEEK_WORK = 200_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,10 +101,8 @@ def attempt(
     searches = [SetSearch(Setting(rule, numbers), stage, runner, options.least_side) for stage in stages]
     best, timed_out = None, True
     with suppress(TimeoutError):
-        if found := _first_universal(searches, runner, options):
-            best = found[1]
-            for best in _improved(*found, options):  # noqa: B007
-                pass
+        for partial in _ever_better(searches, options):
+            best = partial
         timed_out = False
     if best is not None:
         return Attempt(_tile_set(best), (), _tried(searches), runner.work, timed_out)
@@ -158,18 +157,22 @@ def _specs(names: Sequence[str]) -> list[TileSpec]:
     return [TileSpec.of_kind(name) for name in names]
 
 
-def _first_universal(
-    searches: Sequence[SetSearch], runner: Runner, options: TileOptions
-) -> tuple[SetSearch, PartialSet] | None:
-    shares = _STAGE_WORK[-len(searches) :]
+def _ever_better(searches: Sequence[SetSearch], options: TileOptions) -> Iterator[PartialSet]:
+    """Universal sets with ever more properties, until the end of the first pass that finds one."""
+    turns = _PASS if searches[1:] else ((0, sum(work for _, work in _PASS)),)
+    best: tuple[int, PartialSet] | None = None
     for doublings in count():
-        for search, share in zip(searches, shares, strict=True):
-            work = share << doublings if options.work is None else options.work * share // sum(shares)
-            if partial := search.run(_specs(_NEEDED), work):
-                return search, partial
-        if options.work is not None or all(search.is_over for search in searches):
+        for stage, share in turns:
+            if best is None or stage < best[0]:
+                scaled = (options.work or 0) * share // sum(work for _, work in turns)
+                work = share << doublings if options.work is None else scaled
+                if partial := searches[stage].run(_specs(_NEEDED), work):
+                    best = stage, partial
+                    yield partial
+        if best or options.work is not None or all(search.is_over for search in searches):
             break
-    return None
+    if best:
+        yield from _improved(searches[best[0]], best[1], options)
 
 
 def _improved(search: SetSearch, partial: PartialSet, options: TileOptions) -> Iterator[PartialSet]:

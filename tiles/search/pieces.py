@@ -29,7 +29,7 @@ from minesmith.tiles.tile import KINDS, Tile, kind_of, make_tile, role_of, side_
 
 # The sizes of the core, in which covered cells may lie. On square cells they are discs.
 _CORES = (9, 13, 21, 29, 45, 69, 97, 145, 221)
-_WINDOWS = (13, 21, 29, 45)
+_WINDOWS = (13, 29)
 _HUBS_A_CORE = 4
 _WATCHING_SHARE = Fraction(3, 8)
 
@@ -210,7 +210,8 @@ class _Run:
     def _proposer(self, site: Site, weights: tuple[int | None, ...] | None, work: int) -> Proposer:
         encoding = Encoding(site, self.demands._replace(weights=weights))
         strays = StrayLayouts(encoding, SWAPS_A_ROUND)
-        strays.rule_out_lone_swaps()
+        if not self.demands.least_watchers or not all(one.is_sum for one in clue_circuits(encoding.rule)):
+            strays.rule_out_lone_swaps()
         return Proposer(encoding, [strays], Effort(work, self.search.effort.seed), self.deadline)
 
     def _solved(self, site: Site, weights: tuple[int | None, ...], work: int) -> Solution | None:
