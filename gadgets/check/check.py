@@ -63,7 +63,7 @@ def check_gadget(
     (True, 4, 'c = a & b, as declared')
     """
     _refuse_malformed(gadget)
-    required = _required(require)
+    required = required_checks(require)
     balanced |= "balance" in required
     if balanced:
         required.add("mine count")
@@ -96,7 +96,7 @@ def check_gadget(
     return GadgetReport(gadget, verdicts, relation, layouts.count, exact, formula, examples)
 
 
-def _required(words: Iterable[str] | None) -> set[str]:
+def required_checks(words: Iterable[str] | None) -> set[str]:
     """The checks that some names of properties or theorems ask for, and "balance" for a constant count."""
     if words is None:
         return set(PROPERTIES) - {"unfolding"}

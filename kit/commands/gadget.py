@@ -1,10 +1,11 @@
-"""`minesmith gadget list|show|check|find`."""
+"""`minesmith gadget list|show|check|find|shrink|repair`."""
 
 import argparse
 from dataclasses import replace
 
-from minesmith.commands import gadget_find
-from minesmith.commands.common import GRID_HELP, RULES_HELP, Outcome, add_grid, add_rules, grid_argument
+from minesmith.commands import gadget_find, gadget_rework
+from minesmith.commands.common import Outcome, add_grid, add_rules
+from minesmith.commands.gadget_input import add_gadget, add_requirements, gadget_from, requirements
 from minesmith.commands.gadget_summary import (
     COLUMNS,
     gadget_data,
@@ -15,13 +16,11 @@ from minesmith.commands.gadget_summary import (
 )
 from minesmith.commands.solver_options import add_seconds
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.files.gadget_file import RIMS, gadget_text
-from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.support.errors import InputError
 from minesmith.support.writing import write_file
-from minesmith.tiles.named import gadget_named, shipped_gadgets
+from minesmith.tiles.named import shipped_gadgets
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +31,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         ("show", "print a gadget in the .gadget format", _configure_show, _show),
         ("check", "prove or refute each property of a gadget", _configure_check, _check),
         ("find", "search for a gadget with a given relation", gadget_find.configure, gadget_find.run),
+        (
+            "shrink",
+            "search for fewer flags and covered cells",
+            gadget_rework.configure_shrink,
+            gadget_rework.shrink,
+        ),
+        (
+            "repair",
+            "change few cells to give it what it lacks",
+            gadget_rework.configure_repair,
+            gadget_rework.repair,
+        ),
     ):
         action = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         configure_action(action)
@@ -62,31 +73,16 @@ def _list(args: argparse.Namespace) -> Outcome:
     return Outcome({"gadgets": [*map(report_data, reports)]}, "\n".join(table), int(not all(reports)))
 
 
-def _add_gadget(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
-    meaning = "a file, - for standard input, or a name from the catalogue"
-    parser.add_argument("gadget", metavar="GADGET", nargs=nargs, help=meaning)
-    parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: the header's, or square")
-    parser.add_argument("--rules", help=f"{RULES_HELP}; default: the header's, or plain")
-    parser.add_argument("--dot", type=str.lower, choices=DOT_MEANINGS, help="what . means")
-    parser.add_argument(
-        "--rim", type=str.lower, choices=RIMS, help="open: the outermost numbers count unknown mines outside"
-    )
-
-
-def _gadget(argument: str, args: argparse.Namespace) -> Gadget:
-    return gadget_named(argument, grid=args.grid, rules=args.rules, dot=args.dot, rim=args.rim)
-
-
 def _configure_show(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "examples:\n  minesmith gadget show and --grid hex\n  minesmith gadget show pasted.txt -o and.gadget"
     )
-    _add_gadget(parser)
+    add_gadget(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="write it here instead")
 
 
 def _show(args: argparse.Namespace) -> Outcome:
-    gadget = _gadget(args.gadget, args)
+    gadget = gadget_from(args.gadget, args)
     if gadget.relation is None and (relation := check_gadget(gadget, unfolding=False).relation).rows:
         gadget = replace(gadget, relation=relation)
     text = gadget_text(gadget)
@@ -99,15 +95,11 @@ def _configure_check(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "examples:\n  minesmith gadget check and\n  minesmith gadget check pasted.txt -o faults.svg"
     )
-    _add_gadget(parser, "+")
-    parser.add_argument("--balanced", action="store_true", help="require a constant mine count")
-    parser.add_argument("--unfolds", action="store_true", help="require unfolding from outside")
-    parser.add_argument(
-        "--require",
-        action="append",
-        metavar="P,P",
-        help="the properties, or the theorem, that decide the exit status (default: all but unfolding)",
+    add_gadget(parser, "+")
+    add_requirements(
+        parser, "the properties, or the theorem, that decide the exit status (default: all but unfolding)"
     )
+    parser.add_argument("--unfolds", action="store_true", help="require unfolding from outside")
     parser.add_argument(
         "-o", "--output", metavar="FIGURE", help="draw the counterexamples, or else the layouts"
     )
@@ -121,8 +113,8 @@ def _check(args: argparse.Namespace) -> Outcome:
     if args.output is not None and len(args.gadget) > 1:
         raise InputError("a figure shows one gadget: check the files one at a time")
     options = {"balanced": args.balanced, "unfolding": args.unfolds or None, "seconds": args.seconds}
-    options["require"] = args.require and ",".join(args.require).split(",")
-    reports = [check_gadget(_gadget(argument, args), **options) for argument in args.gadget]
+    options["require"] = requirements(args)
+    reports = [check_gadget(gadget_from(argument, args), **options) for argument in args.gadget]
     if args.output is not None:
         from minesmith.commands.gadget_figure import draw_report
 

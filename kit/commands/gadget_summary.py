@@ -175,15 +175,26 @@ def example_lines(gadget: Gadget, example: Counterexample) -> list[str]:
         [caption, *_panel(gadget, window, example.cells, layout)]
         for layout, caption in zip(example.layouts, example.captions, strict=True)
     ] or [_panel(gadget, window, example.cells, None)]
-    lines = side_by_side(panels, "    ")
-    if max(map(len, lines)) > _TERMINAL_WIDTH:
-        lines = [line for panel in panels for line in ("", *panel)][1:]
+    lines = _arranged(panels)
     if window == gadget.bounds:
         return lines
     return [
         f"(from {gadget.place(window.corner)} to {gadget.place((window.right - 1, window.bottom - 1))})",
         *lines,
     ]
+
+
+def change_lines(before: Gadget, after: Gadget, changed: Sequence[Cell]) -> list[str]:
+    """Two pictures of one size, with the cells that differ marked."""
+    pictures = {"before": before, "after": after}
+    return _arranged([[title, *_panel(one, one.bounds, changed, None)] for title, one in pictures.items()])
+
+
+def _arranged(panels: Sequence[Sequence[str]]) -> list[str]:
+    lines = side_by_side(panels, "    ")
+    if max(map(len, lines)) > _TERMINAL_WIDTH:
+        return [line for panel in panels for line in ("", *panel)][1:]
+    return lines
 
 
 def _window(gadget: Gadget, cells: Sequence[Cell]) -> Rectangle:
