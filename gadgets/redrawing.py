@@ -66,7 +66,7 @@ class Redrawing:
         )
 
     def differences(self, original: Gadget) -> list[int]:
-        """For each cell that could be written otherwise than in a picture, a literal that is true if it is."""
+        """For each cell that could come to differ from a picture, a literal that is true if it does."""
         encoding, rule, clauses = self.encoding, original.rule, self.encoding.clauses
         literals = [-encoding.is_flag(cell) for cell in sorted(original.flags)]
         literals += [-encoding.is_covered(cell) for cell in original.covered]

@@ -1,7 +1,7 @@
 """Making a user's gadget smaller, or mending it, by searching again in parts of its picture.
 
-Both keep the picture's size, the ports and their wires, and the relation. The search gives each row one layout,
-so every result is parsimonious. Each has passed the checker, but none is proved the best.
+Both keep the picture's size, the ports and their wires, and the relation. The search gives each row one
+layout, so every result is parsimonious. Each has passed the checker, but none is proved the best.
 """
 
 import time
@@ -93,7 +93,7 @@ def repair_gadget(
 
 
 def shrink_gadget(gadget: Gadget, *, effort: int = 1, seed: int = 0, seconds: float = SECONDS) -> Reworked:
-    """The gadget with as few flags and covered cells as the search finds, and all the properties that it has."""
+    """The gadget with as few flags and covered cells as the search finds, and the properties that it has."""
     bench = _Bench(gadget, (), False, Effort(effort * _REPAIR_WORK, seed), time.monotonic() + seconds)
     for check in (bench.first["relation"], bench.first["ports"]):
         if not check.ok:
@@ -152,7 +152,7 @@ class _Bench:
         return Proposer(redrawing.encoding, [StrayLayouts(redrawing.encoding)], effort, deadline)
 
     def repairs(self) -> Iterator[GadgetReport]:
-        """Gadgets that meet the demands, each with fewer changes: first close to the faults, then anywhere."""
+        """Gadgets that meet the demands, each with fewer changes: close to the faults, then anywhere."""
         original, report = self.first.gadget, self._checked(self.first.gadget)
         if report:
             yield report
