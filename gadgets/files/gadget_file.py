@@ -16,6 +16,7 @@ from minesmith.gadgets.motions import common_period, parities
 from minesmith.gadgets.plain_wire import is_plain
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.background import EMPTY, Background, parse_background
+from minesmith.grids.board_header import refuse_named_rule
 from minesmith.grids.faces import cells_in_block
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, Rule
@@ -126,6 +127,9 @@ def parse_gadget(
     picture = split_picture(text, name)
     header = GadgetHeader(picture.header, name)
     tiling = _grid(picture, header, rules.grid if isinstance(rules, Rule) and not grid else grid, name)
+    if rules is None and "rules" not in header and "format" not in header:
+        noted = [(picture.header[key].line, f"{key}: {note}") for key, note in header.notes.items()]
+        refuse_named_rule([*picture.remarks, *noted], name)
     rule = _rule(header, rules, tiling)
     words = meanings(picture, rule, header.choice("dot", DOT_MEANINGS, dot), name)
     rim = header.choice("rim", RIMS, rim) or ("closed" if picture.size else None)

@@ -20,7 +20,9 @@ _SEPARATOR = re.compile("[&|,;]")
 _WORD = re.compile(r'[^\s"$]+')
 _CHARACTER = re.compile(f"\\S[{PRIMES}\u0304\u0305]?")
 # The rules of a table, and the commands around one in TeX or Markdown.
-_DECORATION = re.compile(r"\s*(\\(begin|end|hline).*|```.*|[-+=|:\s]*[-=]{3}[-+=|:\s]*|[\s,;\"]*)")
+_DECORATION = re.compile(
+    r"\s*(\\(begin|end|hline).*|```.*|(\[\w\w?'?\]\s*)+|[-+=|:\s]*[-=]{3}[-+=|:\s]*|[\s,;\"]*)"
+)
 _ROW_END = re.compile(r"\\\\\s*(\\hline\s*)?$")
 _ELLIPSES = frozenset(("...", "…", "⋯", "⋮", r"\dots", r"\ldots", r"\cdots", r"\vdots"))
 _PROSE = re.compile(r"(?<![\\\w])[^\W\d_]{3}|=|[^\W\d_\x00-\u052f]")
@@ -47,6 +49,8 @@ class PictureText(NamedTuple):
     # The size line of a board file, or hakank's two lines.
     size: Header | None
     is_hakank: bool
+    # The numbered lines that are no row and no entry: titles, captions and comments.
+    remarks: list[tuple[int, str]]
 
 
 def split_picture(text: str, name: str) -> PictureText:
@@ -55,7 +59,8 @@ def split_picture(text: str, name: str) -> PictureText:
     header: dict[str, Entry] = {}
     lines: list[tuple[int, str]] = []
     hashed: list[tuple[int, str]] = []
-    for number, written in enumerate(plain_lines(text).split("\n"), 1):
+    numbered = list(enumerate(plain_lines(text).split("\n"), 1))
+    for number, written in numbered:
         line = _COMMENT.sub("", written).rstrip()
         if "#" in written and not line:
             hashed.append((number, written))
@@ -81,7 +86,15 @@ def split_picture(text: str, name: str) -> PictureText:
         ) and _plain_cells(row):
             cause = "`#` starts a comment, but this line looks like a row: write ? for a covered cell"
             raise InputError(cause, name, number, line.index("#") + 1)
-    return PictureText(header, picture, packed, size, is_hakank)
+    if (
+        size
+        and size.rules
+        and header.setdefault("rules", Entry(size.rules, size.line, 1)).value != size.rules
+    ):
+        raise InputError("this line and the `rules` line disagree", name, size.line, 1)
+    read = {*(row.line for row in picture), *(entry.line for entry in header.values())}
+    remarks = [(number, line) for number, line in numbered if number not in read and line.strip()]
+    return PictureText(header, picture, packed, size, is_hakank, remarks)
 
 
 def _without_size(

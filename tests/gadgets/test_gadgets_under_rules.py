@@ -106,6 +106,12 @@ def test_a_liars_peek_must_show_sets_that_share_no_clue():
     )
 
 
+def test_a_board_brings_its_rule_and_its_cells_that_show_nothing():
+    gadget = parse_gadget("3x2 square wall\nH 1+1 H\n- 1+1 -")
+    assert gadget.rule.name == "wall" and gadget.numbers[0, 1] == BLANK and check_gadget(gadget).layouts == 1
+    assert check_gadget(parse_gadget("2x1\nH-")).layouts == 2
+
+
 def test_clues_are_filled_in_under_a_rule():
     blank = ". . . . . . .\n. . . . . . .\n. x X . x X .\n. . . . . . .\n. . . . . . ."
     lines = gadget_text(parse_gadget(blank, rules="liar")).partition("\n\n")[2].splitlines()
@@ -124,6 +130,9 @@ def test_a_coloured_picture_has_a_parity():
         (LIAR_WIRE, {"rules": "plain"}, "the file says rules liar, but --rules says plain"),
         ("rules: mine\n" + WIRE, {}, "unknown rule 'mine'"),
         ("rules: quad\n" + WIRE, {}, "forbids the background `.`: give the flags"),
+        ("[Q]\n" + WIRE, {}, "'Q' in .* may name a rule"),
+        ("# under the liar rule\n" + WIRE, {}, "'liar' in .* may name a rule"),
+        ("Variant: quad\n" + WIRE, {}, "'quad' in .* may name a rule"),
         ("background: *. .\n" + WIRE, {}, "is no background"),
         ("rules: modulo\n" + WIRE.replace("1 x", "3 x"), {}, "'3' is no clue of the rule modulo"),
         (WIRE.replace("1 x", "1+2 x"), {}, "'1\\+2' is no clue of the rule plain"),

@@ -277,7 +277,9 @@ def test_senseless_requests_are_refused(cli, words, cause):
 
 def test_the_tutorial_shows_true_reports(cli):
     root = Path(__file__).resolve().parents[2]
-    reports = cli("gadget", "check", root / "examples" / "gadgets" / "and.gadget", root / "examples" / "leak.txt")
+    reports = cli(
+        "gadget", "check", root / "examples" / "gadgets" / "and.gadget", root / "examples" / "leak.txt"
+    )
     page = (root / "docs" / "tutorial-gadgets.md").read_text().splitlines()
     quoted = [line for line in page if line.startswith(("ok  ", "FAIL  ", "It is good"))]
     assert len(quoted) == 5 and set(quoted) <= set(reports.out.splitlines())
