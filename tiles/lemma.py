@@ -31,7 +31,7 @@ from minesmith.support.notebook import Table, Tabled
 from minesmith.tiles.flaw import SOUND, Flaw, flaw_of
 from minesmith.tiles.frame import STEPS
 from minesmith.tiles.rim import check_rim
-from minesmith.tiles.tile import MAX_CASES, Case, Tile, TileSet, blank_tile
+from minesmith.tiles.tile import MAX_CASES, Tile, TileSet, blank_tile
 
 
 @dataclass(frozen=True, repr=False)
@@ -132,12 +132,6 @@ def largest_number(tile: Tile) -> int:
     return max((max(rule.clues[code]) for code in {*tile.numbers.values()}.union(*hidden)), default=0)
 
 
-def shown_by(tile: Tile, cell: Cell) -> dict[int, Case]:
-    """The least clue that a covered cell shows in each case where it is safe, with such a case."""
-    safe = (case for case in tile.cases if cell not in case.mines)
-    return {min(tile.frame.rule.shows(cell, tile.layout(case))): case for case in safe}
-
-
 def _flaw(tile: Tile, lacks: str, cell: Cell, detail: str, layouts: Sequence[Collection[Cell]] = ()) -> Flaw:
     local, picture = tile.frame.bounds.local, tile.frame.picture
     shown = tuple(tuple(map(local, in_reading_order(picture.intersection(layout)))) for layout in layouts)
@@ -147,6 +141,8 @@ def _flaw(tile: Tile, lacks: str, cell: Cell, detail: str, layouts: Sequence[Col
 def misfits(tile: Tile) -> Iterator[Flaw]:
     """The cells in which a tile's picture and those of the tiles next door would disagree."""
     frame, gadget = tile.frame, tile.gadget
+    if len(set(tile.sides)) < len(gadget.ports):
+        yield _flaw(tile, SOUND, frame.cells[0], "each port needs a side of its own")
     for place, cells in frame.collars.items():
         if max(map(abs, place)) > 1:
             cause = "it lies in the picture of a tile that does not touch this one: the tile is too small"

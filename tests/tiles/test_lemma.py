@@ -15,7 +15,7 @@ from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import check_tile, check_tiles, largest_number
 from minesmith.tiles.refit import padded
 from minesmith.tiles.shipped import shipped_tiles
-from minesmith.tiles.tile import Tile, TileSet, wire_tile
+from minesmith.tiles.tile import Tile, TileSet, make_tile, wire_tile
 
 LOST = {
     "sound": "np count inference solvable pp pspace",
@@ -48,6 +48,12 @@ def test_a_row_that_is_not_declared_is_found():
     junction = frozen_tiles()["junction-wes"]
     [flaw] = check_tile(changed(junction, relation=Relation(junction.ports, junction.rows[1:])))
     assert flaw.lacks == "sound" and "they allow a=0 b=0 c=1" in flaw.detail
+
+
+def test_two_ports_may_not_share_a_side():
+    end = frozen_tiles()["terminal-s"]
+    [flaw] = check_tile(make_tile(end.frame, end.sides * 2, map(end.layout, end.cases)))
+    assert flaw.lacks == "sound" and "a side of its own" in flaw.detail
 
 
 def test_a_case_must_have_each_wire_at_one_level():
