@@ -12,7 +12,7 @@ from itertools import count
 from minesmith.gadgets.check.check import check_gadget, required_checks
 from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.report import GadgetReport
-from minesmith.gadgets.check.theorems import CHECK_FOR, PARSIMONIOUS
+from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, PARSIMONIOUS
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.redrawing import Redrawing
 from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
@@ -122,7 +122,7 @@ class _Bench:
         order = [relation.ports.index(port.name) for port in gadget.ports]
         rows = tuple(sorted(tuple(row[index] for index in order) for row in relation.rows))
         self._balanced = balanced or (first.mine_formula is not None and not any(first.mine_formula[1:]))
-        properties = frozenset([PARSIMONIOUS, *wanted, *first.properties, *["balanced"] * self._balanced])
+        properties = frozenset([PARSIMONIOUS, *wanted, *first.properties, *[BALANCED] * self._balanced])
         weights = (0,) * len(order) if self._balanced else None
         self._demands = Demands(rows, properties, weights, bool(gadget.peeks))
 
@@ -143,9 +143,8 @@ class _Bench:
         return best
 
     def _checked(self, gadget: Gadget) -> GadgetReport:
-        return check_gadget(
-            gadget, balanced=self._balanced, unfolding=False, require=self._demands.properties
-        )
+        checks = [CHECK_FOR[name] for name in self._demands.properties]
+        return check_gadget(gadget, balanced=self._balanced, unfolding=False, require=checks)
 
     def _proposer(self, redrawing: Redrawing, effort: Effort) -> Proposer:
         deadline = time.time() + self._deadline - time.monotonic()
@@ -158,9 +157,11 @@ class _Bench:
             yield report
             return
         most = len(original.picture)
-        for cells in self._growing_regions(report):
+        quick = self._demands._replace(most_changes=MOST_CHANGES)
+        tries = [(cells, quick) for cells in self._growing_regions(report)]
+        for cells, demands in (*tries, (original.picture, self._demands)):
             self._progress.update(f"in {len(cells)} cells")
-            redrawing = Redrawing(self.first, cells, self._demands, keeps_flags=True)
+            redrawing = Redrawing(self.first, cells, demands, keeps_flags=True)
             differences, more_than = redrawing.differences(original), list[int]()
             with self._proposer(redrawing, self._effort) as proposer:
                 while most >= 0:
@@ -176,8 +177,10 @@ class _Bench:
 
     def _growing_regions(self, report: GadgetReport) -> Iterator[frozenset[Cell]]:
         gadget, cells = report.gadget, frozenset[Cell]()
-        faults = [check.counterexample for check in report.failures if check.counterexample]
-        at_fault = {cell for example in faults for cell in example.cells}
+        faults = {check.name: check.counterexample for check in report.failures if check.counterexample}
+        # A mine count is the fault of every cell that changes, so any other fault tells more.
+        local = [example for name, example in faults.items() if name != CHECK_FOR[BALANCED]]
+        at_fault = {cell for example in local or faults.values() for cell in example.cells}
         has_every_row = report.row_layouts.keys() >= set(self._demands.rows)
         for steps in (1, 2, 3) if at_fault and has_every_row else ():
             if cells < (cells := gadget.picture & within(gadget.rule, at_fault, steps)) != gadget.picture:
