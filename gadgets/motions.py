@@ -1,6 +1,6 @@
-"""Moving cells: by an offset, or by any symmetry of their grid."""
+"""Moving cells: by an offset, by steps to cells that are near, or by any symmetry of their grid."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from math import lcm
 
@@ -16,6 +16,14 @@ def plus(cell: Cell, offset: Cell) -> Cell:
 
 def minus(cell: Cell, origin: Cell) -> Cell:
     return cell[0] - origin[0], cell[1] - origin[1]
+
+
+def within(rule: Rule, cells: Iterable[Cell], steps: int = 1) -> set[Cell]:
+    """These cells, and those so many steps from them or fewer. A step leads to a cell that is near."""
+    reached = set(cells)
+    for _ in range(steps):
+        reached = reached.union(*map(rule.near, reached))
+    return reached
 
 
 def keeps(rule: Rule, background: Background, step: Cell) -> bool:

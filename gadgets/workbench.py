@@ -14,10 +14,11 @@ from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.report import GadgetReport
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, PARSIMONIOUS
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.motions import within
 from minesmith.gadgets.redrawing import Redrawing
 from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
 from minesmith.gadgets.search.refinement import StrayLayouts
-from minesmith.gadgets.search.site import Demands, Solution, within
+from minesmith.gadgets.search.site import Demands, Solution
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import check_limit

@@ -10,7 +10,7 @@ from minesmith.gadgets.check.constraints import SECONDS
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.gadget import Case, Gadget
-from minesmith.gadgets.motions import keeps, minus, plus
+from minesmith.gadgets.motions import keeps, minus, plus, within
 from minesmith.gadgets.solved import SolvedGadget, solved
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.rectangle import Rectangle
@@ -136,7 +136,7 @@ def _crowded_sides(frame: TileFrame, placing: _Placing) -> set[int]:
             if (cell in flags if level is None else whole.covered.get(cell) == patterns[level])
         )
         own -= {cell for cell in straight if _towards(frame, cell) <= {side}}
-    return {side for cell in frame.around(own, frame.collar + 1) for side in _towards(frame, cell)}
+    return {side for cell in within(frame.rule, own, frame.collar + 1) for side in _towards(frame, cell)}
 
 
 def _towards(frame: TileFrame, cell: Cell) -> set[int]:

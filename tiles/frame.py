@@ -1,11 +1,11 @@
 """The shape that all tiles of a set share: their cells, their collar and their two wires."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from minesmith.gadgets.check.embedding import in_reading_order
-from minesmith.gadgets.motions import keeps, minus, plus
+from minesmith.gadgets.motions import keeps, minus, plus, within
 from minesmith.gadgets.wire import Wire, repeating
 from minesmith.gadgets.wire import WireCells as WireCells
 from minesmith.grids.background import EMPTY, Background
@@ -112,17 +112,9 @@ class TileFrame:
         """The background's flags among those cells."""
         return frozenset(filter(self.background.is_mine, self.cells))
 
-    def around(self, cells: Iterable[Cell], steps: int) -> frozenset[Cell]:
-        """These cells, and those so many steps from them or fewer."""
-        reached = edge = frozenset(cells)
-        for _ in range(steps):
-            edge = frozenset().union(*map(self.rule.near, edge)) - reached
-            reached |= edge
-        return reached
-
     @cached_property
     def picture(self) -> frozenset[Cell]:
-        return self.around(self.cells, self.collar)
+        return frozenset(within(self.rule, self.cells, self.collar))
 
     @cached_property
     def outer(self) -> tuple[Cell, ...]:

@@ -30,7 +30,7 @@ from minesmith.grids.tiling import Cell
 from minesmith.support.notebook import Table, Tabled
 from minesmith.tiles.flaw import SOUND, Flaw, flaw_of
 from minesmith.tiles.frame import STEPS
-from minesmith.tiles.rim import check_rim
+from minesmith.tiles.rim import blank_cells, check_rim, smallest_board
 from minesmith.tiles.tile import MAX_CASES, Tile, TileSet, blank_tile
 
 
@@ -123,13 +123,16 @@ def check_tile(tile: Tile, numbers: Collection[int] | None = None) -> list[Flaw]
     return flaws
 
 
-def largest_number(tile: Tile) -> int:
-    """The most that an open cell of a tile shows, or a covered one when it is safe."""
-    rule = tile.frame.rule
-    hidden = (
-        rule.shows(c, tile.layout(case)) for case in tile.cases for c in tile.covered if c not in case.mines
-    )
-    return max((max(rule.clues[code]) for code in {*tile.numbers.values()}.union(*hidden)), default=0)
+def numbers_shown(tile_set: TileSet) -> frozenset[int]:
+    """All that a safe cell shows or may show, on any board of these tiles."""
+    rule, background = tile_set.rule, tile_set.frame.background
+    rim = blank_cells(rule, background, smallest_board(rule, background))
+    codes = set(rim[rim < BLANK].tolist())
+    for tile in tile_set.tiles:
+        codes.update(tile.numbers.values())
+        for mines in map(tile.layout, tile.cases):
+            codes.update(*(rule.shows(cell, mines) for cell in tile.covered if cell not in mines))
+    return frozenset(number for code in codes for number in rule.clues[code])
 
 
 def _flaw(tile: Tile, lacks: str, cell: Cell, detail: str, layouts: Sequence[Collection[Cell]] = ()) -> Flaw:

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.tiles.frame import TileFrame
-from minesmith.tiles.tile import Tile, TileSet, tile_of
+from minesmith.tiles.tile import TileSet, tile_of
 
 
 def padded(tile_set: TileSet, periods: int | tuple[int, int, int, int]) -> TileSet:
@@ -29,7 +28,3 @@ def padded(tile_set: TileSet, periods: int | tuple[int, int, int, int]) -> TileS
         tile_of(larger, t.sides, t.solved(reach).with_cells_mapped(slide), t.name) for t in tile_set.tiles
     )
     return replace(tile_set, frame=larger, tiles=tuple(moved))
-
-
-def gadget_of(tile: Tile) -> Gadget:
-    return tile.gadget

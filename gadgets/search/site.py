@@ -122,14 +122,6 @@ class Solution(NamedTuple):
         )
 
 
-def within(rule: Rule, cells: Iterable[Cell], steps: int = 1) -> set[Cell]:
-    """These cells, and those so many steps from them or fewer. A step leads to a cell that is near."""
-    reached = set(cells)
-    for _ in range(steps):
-        reached = reached.union(*map(rule.near, reached))
-    return reached
-
-
 def bans_within(rule: Rule, cells: Collection[Cell]) -> list[Constraint]:
     """The forbidden patterns of these cells that read no other."""
     bans = (ban for cell in sorted(cells) for ban in rule.forbidden(cell)) if rule.forbids else ()

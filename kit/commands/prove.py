@@ -14,7 +14,7 @@ from minesmith.grids.rules.numbers import numbers_text
 from minesmith.proving import prove
 from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
 from minesmith.tiles.images import originals
-from minesmith.tiles.lemma import TileReport, largest_number
+from minesmith.tiles.lemma import TileReport, numbers_shown
 from minesmith.tiles.search.find import TileOptions
 from minesmith.tiles.tile import Tile
 
@@ -82,7 +82,7 @@ def run(args: argparse.Namespace) -> Outcome:
         "width": frame.width,
         "height": frame.height,
         "tiles": [tile.name for tile in proof.tile_set.tiles],
-        "largest_number": max(map(largest_number, proof.tile_set.tiles)),
+        "largest_number": max(numbers_shown(proof.tile_set), default=0),
         "lean": list(proof.lean),
         "files": [*map(str, proof.files)],
     }
@@ -105,11 +105,13 @@ def _lines(proof: TileReport, folder: str | None) -> Iterator[str]:
     tiles, frame = proof.tile_set, proof.tile_set.frame
     if not proof:
         yield f"Nothing is proved: {proof.reasons['np']}"
-        if flaw := next((flaw for flaw in proof.flaws if flaw.lacks == SOUND), None):
+        flaw = next((flaw for flaw in proof.flaws if flaw.lacks == SOUND), None)
+        # The blank tile and the rim have no picture.
+        if flaw and any(tile.name == flaw.tile for tile in tiles.tiles):
             yield from ["", *_counterexample(tiles[flaw.tile], flaw), "", LAYOUT_KEY]
         return
     game = f"{frame.grid.name} grid" + ("" if frame.rule.is_plain else f", rule {frame.rule.name}")
-    shown = f"more than {max(map(largest_number, tiles.tiles))}"
+    shown = f"more than {max(numbers_shown(tiles), default=0)}"
     shown = shown if tiles.numbers is None else f"anything but {numbers_text(tiles.numbers)}"
     yield (
         f"{game}: {len(tiles.tiles)} tiles of {frame.width}x{frame.height} cells, from "

@@ -5,6 +5,7 @@ from functools import cache
 
 from tile_samples import frozen_tiles
 
+from minesmith.gadgets.motions import within
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.tiles.tile import TileSet, make_tile
@@ -25,7 +26,7 @@ def under(rule, background=EMPTY, collar=1):
     frame = replace(plain.frame, rule=rule, background=background, collar=collar)
 
     def with_background(cells):
-        return frame.blank_flags - plain.frame.around(cells, 2)
+        return frame.blank_flags - within(plain.rule, cells, 2)
 
     wires = tuple({**dict.fromkeys(with_background(wire)), **wire} for wire in frame.wires)
     frame = replace(frame, wires=wires)

@@ -12,7 +12,7 @@ from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.grids.tilings import GRIDS, grid_named
 from minesmith.tiles.images import originals
-from minesmith.tiles.lemma import check_tile, check_tiles, largest_number
+from minesmith.tiles.lemma import check_tile, check_tiles, numbers_shown
 from minesmith.tiles.refit import padded
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import Tile, TileSet, make_tile, wire_tile
@@ -82,7 +82,10 @@ def test_a_set_that_lacks_a_tile_proves_nothing():
 
 def test_a_limit_on_the_numbers_counts_what_covered_cells_would_show():
     terminal = frozen_tiles()["terminal-s"]
-    assert (max(terminal.numbers.values()), largest_number(terminal)) == (3, 5)
+    assert (max(terminal.numbers.values()), max(numbers_shown(TileSet(terminal.frame, (terminal,))))) == (
+        3,
+        5,
+    )
     assert [len(check_tile(terminal, range(most + 1))) for most in (4, 5)] == [1, 0]
 
 

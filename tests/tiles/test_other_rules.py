@@ -47,6 +47,13 @@ def test_its_boards_have_the_four_properties(make):
     assert len({assert_the_lemma_holds(tiles.frame, placed, BOARD_PROPERTIES) for placed in placings}) > 1
 
 
+@pytest.mark.parametrize("rules", ["liar", "quad"])
+def test_boards_of_the_shipped_sets_have_the_four_properties(rules):
+    tiles, rng = load_tiles(rules=rules), Random(2)
+    placings = [random_arrangement(tiles.tiles, rng, 3) for _ in range(3)]
+    assert any([assert_the_lemma_holds(tiles.frame, placed, BOARD_PROPERTIES) for placed in placings])
+
+
 def test_a_wire_opens_the_flags_of_the_background_in_its_way():
     tiles = WHOLE_SETS["a flag that the wire opens"]()
     assert tiles.frame.periods[0].opened == {(0, 5)} and not tiles.frame.periods[1].opened
@@ -134,12 +141,12 @@ def test_a_board_is_cut_at_whole_periods_round_the_pictures_of_the_blanks_next_t
     assert (board.width, board.height, origin, board.rule) == (60, 60, (24, 24), tiles.rule)
 
 
-def test_the_numbers_go_with_a_set_and_hold_for_the_blank_too(tmp_path):
+def test_the_numbers_go_with_a_set_and_hold_for_the_blank_too(tmp_path, cli):
     tiles = replace(frozen_tiles(), numbers=frozenset(range(8)))
     write_tiles(tmp_path, tiles)
     assert check_tiles(read_tiles(tmp_path)) and read_tiles(tmp_path).numbers == tiles.numbers
-    reason = check_tiles(load_tiles(tiles=tmp_path, numbers="1-8")).reasons["np"]
-    assert "tile blank" in reason and "not among 1-8" in reason
+    ran = cli("prove", "--tiles", tmp_path, "--numbers", "1-8")
+    assert ran.status == 1 and "tile blank" in ran.out and "not among 1-8" in ran.out
 
 
 def test_a_set_for_one_rule_is_refused_under_another(tmp_path):

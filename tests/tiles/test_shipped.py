@@ -10,7 +10,7 @@ from theorems import chance_of_one, pp_win, pspace_win, random_circuit, random_f
 from minesmith import play, reduce, verify
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.tilings import BUILT_IN_GRIDS, GRIDS, SQUARE
-from minesmith.tiles.lemma import check_tiles, largest_number
+from minesmith.tiles.lemma import check_tiles, numbers_shown
 from minesmith.tiles.search.topology import is_two_colourable
 from minesmith.tiles.shipped import SETS, shipped_tiles
 
@@ -27,7 +27,7 @@ def test_each_built_in_grid_has_a_flawless_set_with_a_peek_if_one_can_exist(grid
 
 def test_the_square_grid_has_a_set_with_no_number_above_three():
     tile_set = shipped_tiles(SQUARE, frozenset(range(4)))
-    assert max(map(largest_number, tile_set.tiles)) == 3 and not check_tiles(tile_set).flaws
+    assert numbers_shown(tile_set) == {0, 1, 2, 3} and not check_tiles(tile_set).flaws
     assert not tile_set.missing() and shipped_tiles(SQUARE, frozenset(range(3))) is None
     assert shipped_tiles(SQUARE, frozenset(range(9))).frame == shipped_tiles(SQUARE).frame
 

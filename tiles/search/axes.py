@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import count, product
 from typing import NamedTuple
 
-from minesmith.gadgets.motions import keeps, minus
-from minesmith.gadgets.search.site import Setting, within
+from minesmith.gadgets.motions import keeps, minus, within
+from minesmith.gadgets.search.site import Setting
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.tiles.frame import TileFrame

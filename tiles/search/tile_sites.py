@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.motions import plus
-from minesmith.gadgets.search.site import Site, Solution, Stub, bans_within, within
+from minesmith.gadgets.motions import plus, within
+from minesmith.gadgets.search.site import Site, Solution, Stub, bans_within
 from minesmith.gadgets.standard import WEST
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.constraint import Constraint

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from minesmith.gadgets.motions import minus, motion, plus
+from minesmith.gadgets.motions import minus, motion, plus, within
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
 from minesmith.gadgets.search.refinement import StrayLayouts
 from minesmith.gadgets.search.runner import SearchResult
-from minesmith.gadgets.search.site import Demands, Site, Solution, bans_within, within
+from minesmith.gadgets.search.site import Demands, Site, Solution, bans_within
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, LimitError
