@@ -53,7 +53,15 @@ def prove(
             rule, wanted, searching, folder
         )
 
-    tile_set = load_tiles(grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=shipped_or_found)
+    tile_set = load_tiles(
+        grid,
+        rules,
+        tiles=tiles,
+        gadgets=gadgets,
+        numbers=numbers,
+        source=shipped_or_found,
+        seconds=searching.seconds,
+    )
     report = check_tiles(tile_set)
     if tiles is None:
         report = replace(report, no_peek=why_no_peek(tile_set.rule))

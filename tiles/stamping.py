@@ -33,7 +33,7 @@ def board_area(frame: TileFrame, slots: Collection[Slot]) -> Rectangle:
     rule, background, picture = frame.rule, frame.background, frame.bounds
     own = Rectangle.around(map(frame.origin, slots))
     corners = product((own.x, own.right - 1), (own.y, own.bottom - 1))
-    beside = [frame.origin(step) for step in product((-1, 1), repeat=2)] if background.has_flags else [(0, 0)]
+    beside = [frame.origin(step) for step in product((-1, 1), (-1, 1))] if background.has_flags else [(0, 0)]
     origins = Rectangle.around(plus(corner, step) for corner in corners for step in beside)
     size = origins.width + picture.width - 1, origins.height + picture.height - 1
     area = Rectangle(origins.x + picture.x, origins.y + picture.y, *size)

@@ -10,6 +10,7 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
+from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, has_standard, standard_for
 from minesmith.grids.rule import Rule, plain_rule
 from minesmith.grids.tiling import Grid
@@ -149,6 +150,7 @@ def _from_catalogue(grid: Grid, kind: str, sides: tuple[int, ...], terms: Routin
     """A balanced gadget with its wires on these sides in phase: one of the stock, or else one led there."""
     for piece, phases, weights in catalogue_stock(grid, False).matches(_relation(kind, sides)):
         if not any(phases) and len({sum(map(mul, weights, row)) for row in KINDS[kind]}) == 1:
+            assert isinstance(piece, Piece)
             return piece.gadget
     return _led(catalogue(grid)[kind], kind, sides, terms)
 

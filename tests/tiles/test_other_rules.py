@@ -51,7 +51,7 @@ def test_its_boards_have_the_four_properties(make):
 def test_boards_of_the_shipped_sets_have_the_four_properties(rules):
     tiles, rng = load_tiles(rules=rules), Random(2)
     placings = [random_arrangement(tiles.tiles, rng, 3) for _ in range(3)]
-    assert any([assert_the_lemma_holds(tiles.frame, placed, BOARD_PROPERTIES) for placed in placings])
+    assert sum(assert_the_lemma_holds(tiles.frame, placed, BOARD_PROPERTIES) for placed in placings) > 0
 
 
 def test_a_wire_opens_the_flags_of_the_background_in_its_way():
