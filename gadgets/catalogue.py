@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from minesmith.gadgets.files.gadget_file import read_gadget
+from minesmith.gadgets.files.gadget_file import parse_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
@@ -57,7 +57,7 @@ def catalogue(grid: Grid | str = "square", *, variants: bool = False) -> Mapping
 
 @cache
 def _read(path: Path) -> Gadget:
-    return read_gadget(path)
+    return parse_gadget(path.read_text(encoding="utf-8"), str(path))
 
 
 def stock_gadgets(grid: Grid, unfolding: bool) -> list[Gadget]:

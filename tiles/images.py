@@ -1,6 +1,6 @@
 """The turned and mirrored images of tiles, so that a set needs to hold only a few pictures."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -10,7 +10,7 @@ from minesmith.grids.tiling import Cell
 from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.frame import STEPS, TileFrame
 from minesmith.tiles.lemma import check_tile
-from minesmith.tiles.tile import Tile, TileSet, tile_of
+from minesmith.tiles.tile import Tile, TileSet, levels_in, role_of, tile_of
 
 # A map of the cells, and the side to which it takes each side.
 _Symmetry = tuple[Callable[[Cell], Cell], list[int]]
@@ -54,16 +54,18 @@ def _moved_sides(frame: TileFrame, image: Callable[[Cell], Cell]) -> list[int] |
     return sides
 
 
-def images(tile: Tile) -> Iterator[Tile]:
-    """A tile's images that are of some kind. A symmetry may swap a wire's levels, and so change the relation.
+def images(tile: Tile, known: Container[object] = ()) -> Iterator[Tile]:
+    """A tile's images that are of some kind, but for those whose roles are `known`.
 
-    It may also move the tile's edge along a wire, or change the rule, so an image still has to be checked.
+    A symmetry may swap a wire's levels, and so change the relation. It may also move the tile's edge along a
+    wire, or change the rule, so an image still has to be checked.
     """
     frame = tile.frame
     whole = tile.solved(max(frame.width, frame.height))
     for image, sides in _symmetries(frame):
-        result = tile_of(frame, [sides[side] for side in tile.sides], whole.with_cells_mapped(image))
-        if result.kind is not None:
+        turned, moved = [sides[side] for side in tile.sides], whole.with_cells_mapped(image)
+        role = role_of(turned, levels_in(frame, turned, moved), bool(tile.peeks))
+        if role not in known and (result := tile_of(frame, turned, moved)).kind is not None:
             yield result
 
 
@@ -76,8 +78,8 @@ def with_images(tile_set: TileSet) -> TileSet:
         return {flaw.lacks for flaw in check_tile(tile, tile_set.numbers)}
 
     for tile in tile_set.tiles:
-        for image in images(tile):
-            if image.role in tiles or any(other.name == image.name for other in (*tile_set.tiles, *added)):
+        for image in images(tile, tiles):
+            if any(other.name == image.name for other in (*tile_set.tiles, *added)):
                 continue
             if not (lacking := lacks(image)) or lacking <= lacks(tile) - {SOUND}:
                 tiles[image.role] = image

@@ -199,21 +199,32 @@ def ports_on(frame: TileFrame, sides: Sequence[int], peek: bool) -> list[Port]:
     return ports
 
 
+def _patterns(frame: TileFrame, whole: SolvedGadget) -> dict[Cell, Row]:
+    """The values in each layout of a solved gadget's cells, and of the background's flags that it leaves."""
+    safe, mine = (0,) * len(whole.rows), (1,) * len(whole.rows)
+    steady = dict.fromkeys(frame.blank_flags, mine) | dict.fromkeys(whole.opened, safe)
+    return {**steady, **dict.fromkeys(whole.flags, mine), **whole.covered}
+
+
+def levels_in(frame: TileFrame, sides: Sequence[int], whole: SolvedGadget) -> list[Row]:
+    """The levels of the wires on some sides in each layout of a solved gadget, as the collar has them."""
+    mouths = [[(c, level) for c, level in frame.mouth(side).items() if level is not None] for side in sides]
+    if not all(mouths):
+        raise InputError("a tile needs a covered cell of each of its wires in its collar")
+    patterns, safe = _patterns(frame, whole), (0,) * len(whole.rows)
+    firsts = [(patterns.get(cell, safe), level) for (cell, level), *_ in mouths]
+    return [tuple(values[index] ^ 1 ^ level for values, level in firsts) for index in range(len(safe))]
+
+
 def tile_of(frame: TileFrame, sides: Sequence[int], whole: SolvedGadget, name: str | None = None) -> Tile:
     """The tile that holds a solved gadget's cells within the frame, on its background. Nothing is proved yet.
 
-    The ports' levels are read from the collar. The ports are reordered if only that gives the tile a kind.
+    Its ports are reordered if only that gives the tile a kind.
     """
-    peek, own, count = bool(whole.peeks), frozenset(frame.cells), len(whole.rows)
-    mouths = [{c: level for c, level in frame.mouth(side).items() if level is not None} for side in sides]
-    patterns = dict.fromkeys(frame.blank_flags, (1,) * count) | dict.fromkeys(whole.opened, (0,) * count)
-    patterns |= dict.fromkeys(whole.flags, (1,) * count) | dict(whole.covered)
-    hidden = own.intersection(whole.covered).union(*mouths)
-    patterns = {cell: patterns.get(cell, (0,) * count) for cell in own.intersection(patterns) | hidden}
-    if not all(mouths):
-        raise InputError("a tile needs a covered cell of each of its wires in its collar")
-    firsts = [next(iter(mouth.items())) for mouth in mouths]
-    rows = [tuple(patterns[cell][index] ^ 1 ^ level for cell, level in firsts) for index in range(count)]
+    peek, own, rows = bool(whole.peeks), frozenset(frame.cells), levels_in(frame, sides, whole)
+    mouths = (cell for side in sides for cell, level in frame.mouth(side).items() if level is not None)
+    hidden, known = own.intersection(whole.covered).union(mouths), _patterns(frame, whole)
+    patterns = {cell: known.get(cell, (0,) * len(rows)) for cell in own.intersection(known) | hidden}
     order = _port_order(sides, rows, peek)
     sides, rows = [sides[port] for port in order], [tuple(row[port] for port in order) for row in rows]
     name = name or f"{kind_of(sides, rows, peek) or 'tile'}-{side_letters(sides)}"
