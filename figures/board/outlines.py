@@ -28,10 +28,10 @@ _PAPER_NAMES = {
 def paper_name(name: str) -> str:
     """What a paper would call a gadget or a tile, without the sides of its ports.
 
-    >>> paper_name("and-wes"), paper_name("crossover"), paper_name("my-gadget")
+    >>> paper_name("and-wes-negated"), paper_name("crossover"), paper_name("my-gadget")
     ('AND gate', 'crossover', 'my-gadget')
     """
-    kind = re.sub(r"-[nesw]{1,4}(-\d+)?$", "", name)
+    kind = re.sub(r"-[nesw]{1,4}(-negated)?(-\d+)?$", "", name)
     return _PAPER_NAMES.get(kind, kind)
 
 

@@ -2,6 +2,7 @@ import random
 import re
 import shutil
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
@@ -35,7 +36,7 @@ from minesmith.grids.layout_file import read_layout
 from minesmith.grids.rule import BLANK
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.tilings import GRIDS
-from minesmith.reductions.reduce import reduce
+from minesmith.reductions import reduce as reductions
 from minesmith.solver.games.generate import generate
 from minesmith.solver.layouts import layouts
 from minesmith.solver.play.best import play
@@ -52,6 +53,8 @@ OFFLINE = [
 ]  # fmt: skip
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is absent")
 
+# A page does not depend on its board's area.
+reduce = partial(reductions.reduce, effort=0)
 DESKTOP, PHONE = {"width": 1000, "height": 600}, {"width": 360, "height": 700}
 
 
@@ -94,7 +97,7 @@ def named_cell(said, claim):
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_toggling_inputs_moves_the_mines_and_the_output(explore, grid):
-    built = reduce("count", "a & b ^ c", grid=grid, effort=0)
+    built = reduce("count", "a & b ^ c", grid=grid)
     page, values = explore(built, values={"a": 1, "b": 0, "c": 0}), {"a": 1, "b": 0, "c": 0}
     assert value(page, "f") == "0"
     for name, output in (("b", "1"), ("c", "0"), ("a", "1")):
@@ -105,7 +108,7 @@ def test_toggling_inputs_moves_the_mines_and_the_output(explore, grid):
 
 
 def test_a_right_bet_on_f_wins_and_a_wrong_one_is_still_called_best(explore):
-    page = explore(reduce("pp", "a & (b | c)", effort=0))
+    page = explore(reduce("pp", "a & (b | c)"))
     click(page, "#play")
     ends = Counter()
     for _ in range(10):
@@ -219,7 +222,7 @@ def test_a_pspace_game_takes_turns_and_offers_no_needless_bet(explore):
 
 @pytest.mark.parametrize(("odds", "x"), [("", 1), ("2/5", 0)])
 def test_a_random_variable_can_be_set_and_toggled(explore, odds, x):
-    built = reduce("pspace", f"exists a; exists b; random {odds} x: b ^ x", effort=0)
+    built = reduce("pspace", f"exists a; exists b; random {odds} x: b ^ x")
     page = explore(built, values={"a": 1, "b": 0, "x": x})
     for now in (x, 1 - x, x):
         assert [value(page, name) for name in "abxf"] == ["1", "0", str(now), str(now)]
@@ -228,7 +231,7 @@ def test_a_random_variable_can_be_set_and_toggled(explore, odds, x):
 
 
 def test_the_switch_is_chosen_first(explore):
-    page = explore(reduce("pspace", "exists y: y", switch=True, effort=0))
+    page = explore(reduce("pspace", "exists y: y", switch=True))
     click(page, "#play")
     assert "choose s" in status(page) and offered(page) == ["s", "y"]
 
@@ -236,7 +239,7 @@ def test_the_switch_is_chosen_first(explore):
 @pytest.mark.parametrize("kind", ["inference", "solvable"])
 @pytest.mark.parametrize("source", ["a | b", "(a ^ b) & (a <-> b)"])
 def test_a_question_is_left_to_the_reader_and_then_answered(explore, kind, source):
-    built = reduce(kind, source, effort=0)
+    built = reduce(kind, source)
     page, is_provable = explore(built), source != "a | b"
     assert page.is_hidden("#answer") and page.locator("#circuit [class$=-gate]").count()
     click(page, "#play")
@@ -257,7 +260,7 @@ def test_a_question_is_left_to_the_reader_and_then_answered(explore, kind, sourc
 
 
 def test_the_target_of_an_inference_board_follows_the_formula(explore):
-    page = explore(reduce("inference", "a ^ b", effort=0))
+    page = explore(reduce("inference", "a ^ b"))
     assert "f = a ⊕ b" in page.inner_text("#formula") and value(page, "o") == "0"
     for name, target in (("b", "1"), ("a", "0"), ("b", "1"), ("e1", "0")):
         toggle(page, name)
@@ -527,11 +530,7 @@ def test_the_cells_that_a_number_counts_are_tinted_on_hover_touch_and_focus(expl
 def test_long_names_can_be_read_in_full(explore):
     first, *others = inputs(*(f"request_line_{index}GAT({index})" for index in range(12)))
     page = explore(
-        reduce(
-            "count",
-            circuit(grant=first & others[0], **{f"o{n}": one for n, one in enumerate(others)}),
-            effort=0,
-        )
+        reduce("count", circuit(grant=first & others[0], **{f"o{n}": one for n, one in enumerate(others)}))
     )
     assert page.evaluate(
         """[...document.querySelectorAll(".name")].every(
@@ -576,7 +575,7 @@ def ruled_game(rules, grid, seed):
 
 
 def built_game(kind, source, seed):
-    built = reduce(kind, source, effort=0)
+    built = reduce(kind, source)
     return built, random.Random(seed).choice(list(layouts(built.board)))
 
 
@@ -653,3 +652,21 @@ def test_hints_and_new_games_are_right_where_layouts_are_too_many_to_count(explo
     press(page, "Enter", *cells_of(~mines))
     dealt = cells(page, board) == "mine"
     assert not layout_fault(blank, dealt) and np.count_nonzero(dealt & mines) < 20
+
+
+@pytest.mark.parametrize("rules", ["liar", "quad"])
+def test_a_construction_under_another_rule_is_explored_and_played(explore, rules):
+    built = reduce("pp", "a & b", rules=rules)
+    page = explore(built, values={"a": 1, "b": 1})
+    assert value(page, "f") == "1" and f"under the rule {rules}" in page.inner_text("#theorem")
+    click(page, "#play")
+    bet(page, "f", 0)
+    assert "It was a best move: it wins with chance 3/4." in status(page)
+    assert ("You won" in status(page)) == (value(page, "f") == "0")
+
+
+def test_the_table_of_a_peek_says_what_its_cells_show(explore):
+    rows = [row.split("\t") for row in explore("peek").locator("#states tbody tr").all_inner_texts()]
+    shown = [[words for words in row if words.startswith("shows")] for row in rows]
+    assert len(rows) == 4 and all(len(one) == 1 for one in shown)
+    assert shown[0] != shown[1] and shown[2] != shown[3]

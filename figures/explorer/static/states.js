@@ -1,4 +1,4 @@
-// A gadget's table of states: a row for each of its layouts, and a column for each letter on its cells.
+// A gadget's table of states: a row for each of its layouts, and a column for each letter and peek cell.
 
 class StateTable {
   // `onPick(wires)` shows the layout in which the ports have these values.
@@ -10,16 +10,20 @@ class StateTable {
       const [label, primed] = [board.name(literal).full, Number(board.isPrimed(literal))];
       return taken.has(node) ? [] : [{ label, cell: board.covered[place], primed }];
     });
-    const columns = [...ports, ...inner];
+    const [columns, peeks] = [[...ports, ...inner], [...board.peeks.keys()]];
     const table = byId("states").querySelector("table");
     const head = table.createTHead().insertRow();
-    for (const label of [...columns.map((column) => column.label), "mines", ""])
+    for (const label of [
+      ...columns.map((column) => column.label),
+      ...peeks.map((cell) => `peek ${board.address(cell)}`),
+      "",
+    ])
       element(head, "th", label, { scope: "col" });
     const body = table.createTBody();
     this.rows = dealer.listed.map((wires) => {
       const [row, { mines }] = [body.insertRow(), dealer.layout(wires)];
       for (const { cell, primed } of columns) element(row, "td", board.isMine(cell, mines) ^ primed);
-      element(row, "td", sum(mines));
+      for (const cell of peeks) element(row, "td", shownBy(board, cell, mines));
       const values = ports.map(({ label }, port) => `${label} = ${wires[port]}`).join(", ");
       const button = element(row.insertCell(), "button", "Show", { ariaLabel: `Show ${values}` });
       row.onclick = () => onPick(wires);
@@ -31,4 +35,11 @@ class StateTable {
   follow(layout) {
     for (const { wires, button } of this.rows) button.ariaPressed = wires.join() === layout?.wires.join();
   }
+}
+
+function shownBy(board, cell, mines) {
+  const mineAt = (other) => board.isMine(other, mines);
+  if (mineAt(cell)) return "mine";
+  const texts = board.rule.shows(cell, mineAt).map((code) => board.rule.texts[code]);
+  return `shows ${texts.join(" or ")}`;
 }

@@ -26,7 +26,9 @@ class View {
     Object.assign(this, { x: 0, y: 0, scale: CLOSE, cursor: -1, tags: [], rings: [], cover: null });
     // The cells that the cursor's clue counts, and whether gadgets are outlined.
     Object.assign(this, { counted: [], outlined: true });
-    this.close = board.cells.length <= SMALL_BOARD ? CLOSE / 2 : CLOSE;
+    // Tiny numbers all over a background would hide the wires.
+    const isClear = !board.wires.length || !theme.signs.clues[0].length;
+    this.close = isClear && board.cells.length <= SMALL_BOARD ? CLOSE / 2 : CLOSE;
     this.setBoard(board);
     this.measure();
     new ResizeObserver(() => this.resized()).observe(canvas);
