@@ -160,13 +160,13 @@ class _InkMap:
             (int(self._frame.height / self._step) + 4, int(self._frame.width / self._step) + 4)
         )
         stride = max(1, int(self._step / unit))
-        closed = view.board.cells[view.window.slices] >= COVERED
+        closed = (view.board.cells[view.window.slices] >= COVERED) & ~view.in_background
         for axis in (0, 1):
             closed = np.logical_or.reduceat(closed, np.arange(0, closed.shape[axis], stride), axis)
         self._paint(view, closed, stride, 0.45)
         self._closed_sums = _running_sums(self._ink)
         if numbers:
-            self._paint(view, view.board.cells[view.window.slices] > 0, 1, 0.28)
+            self._paint(view, (view.board.cells[view.window.slices] > 0) & ~view.in_background, 1, 0.28)
         for gadget in layers.outlines() if numbers else ():
             self._ink[self._squares(unit * np.linspace(gadget.edges[:, 0], gadget.edges[:, 1], 6))] = 1
         self._sums = _running_sums(self._ink)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import count
+from itertools import count, product
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +16,11 @@ from minesmith.figures.board.signal_tracing import INNER, places_in, trace
 from minesmith.figures.scene.names import HUES, Names, free_wire_names, hues
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import common_period
-from minesmith.grids.background import Background
+from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask, Rule
-from minesmith.grids.tiling import Cell
+from minesmith.grids.tiling import MAX_PERIOD, Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import InputError
@@ -29,6 +30,7 @@ Position = Board | Construction | Gadget
 Mines = Mask | Collection[Cell]
 # In a gadget, so many cells with one letter are a wire, even if it reaches no port.
 _SHORTEST_WIRE = 12
+_FEWEST_REPEATS = 4
 
 
 class CellSignals(NamedTuple):
@@ -87,11 +89,13 @@ class BoardView:
 
     @cached_property
     def in_background(self) -> Mask:
-        """The window's cells that are as in a gadget's background, so that a figure can let them recede."""
-        states = self.board.cells[self.window.slices]
-        if not isinstance(self.subject, Gadget):
+        """The window's cells that are as in the background, so that a figure can let them recede."""
+        subject, rule, states = self.subject, self.board.rule, self.board.cells[self.window.slices]
+        background = subject.background if isinstance(subject, Gadget) else _margin_background(self.board)
+        # A typed puzzle has no background, and plain zeros are blank already.
+        if isinstance(subject, Board) or (background == EMPTY and rule.counts_neighbours):
             return np.zeros(states.shape, np.bool_)
-        return states == _repeated(background_cells(self.board.rule, self.subject.background), self.window)
+        return states == _repeated(background_cells(rule, background), self.window)
 
     def places(self, cells: Iterable[Cell] | Ints) -> Ints:
         """Where cells of `board` stand in `covered`, or -1."""
@@ -166,9 +170,22 @@ def background_cells(rule: Rule, background: Background) -> Cells:
     return np.array([[*map(state, row)] for row in period.rows()], np.uint8)
 
 
-def _repeated(block: Cells, area: Rectangle) -> Cells:
+def _margin_background(board: Board) -> Background:
+    """The pattern of flags that repeats all along a construction's top and left, which its manifest omits."""
+    periods = (range(1, min(MAX_PERIOD, side // _FEWEST_REPEATS) + 1) for side in (board.width, board.height))
+    for columns, rows in sorted(product(*periods), key=prod):
+        block = board.cells[:rows, :columns] == FLAG
+        edges = Rectangle(0, 0, board.width, rows), Rectangle(0, 0, columns, board.height)
+        if block.any() and all(
+            np.array_equal(_repeated(block, one), board.cells[one.slices] == FLAG) for one in edges
+        ):
+            return Background(tuple("".join(np.where(row, "*", ".")) for row in block))
+    return EMPTY
+
+
+def _repeated(block: Ints, area: Rectangle) -> Ints:
     rows, columns = block.shape
-    return block[np.ix_(np.arange(area.y, area.bottom) % rows, np.arange(area.x, area.right) % columns)]
+    return block[np.arange(area.y, area.bottom) % rows][:, np.arange(area.x, area.right) % columns]
 
 
 def _gadget_signals(view: BoardView, gadget: Gadget) -> CellSignals:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.peeks import clue_formula
 from minesmith.figures.board.signal_tracing import links
+from minesmith.figures.board.view import view_of
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
 from minesmith.figures.scene.names import Names
@@ -86,6 +87,13 @@ def test_a_solution_shows_the_clues_of_the_rule():
     board = board_of("multiple", "H H H", mines=1)
     scene = figure_scene([board], FigureOptions(solved=True, layouts=[[(1, 0)]]), None)
     assert len(roles(scene)["number 2"].at) == 2
+
+
+def test_a_background_recedes_but_no_covered_cell_and_no_typed_puzzle_does():
+    built = reduce("count", "a & b", rules="quad", effort=0)
+    faint, cells = view_of(built).in_background, built.board.cells
+    assert faint[cells == FLAG].mean() > 0.5 and not faint[cells == FLAG].all()
+    assert not faint[cells == COVERED].any() and not view_of(built.board).in_background.any()
 
 
 def test_a_printed_puzzle_gives_its_mine_total():
