@@ -94,7 +94,7 @@ def find_gadget(
     require_connected(rule, asked.grid)
     if options.peek and is_two_colourable(rule):
         raise InputError(f"a peek cannot be found on the {rule.grid.name} grid: {why_no_peek(rule)}")
-    runner = Runner(options, options.journal, trusts_refutations=False)
+    runner = Runner(options, options.journal)
     try:
         if (crossing := crossing_for(setting, properties_of(options), runner)) is None:
             return Found(None, "not found", "an incomplete search found no wires that can end and turn")

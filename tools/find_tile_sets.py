@@ -16,8 +16,8 @@ from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.writing import write_files
 from minesmith.tiles.lemma import check_tiles
 from minesmith.tiles.referee import checked_files
-from minesmith.tiles.search.find import TileOptions, find_tiles
-from minesmith.tiles.shipped import shipped_files
+from minesmith.tiles.search.find import TileOptions, extended, find_tiles
+from minesmith.tiles.shipped import shipped_files, shipped_tiles
 
 SETS = Path(__file__).resolve().parents[1] / "tiles" / "sets"
 
@@ -47,16 +47,20 @@ def main():
     add(
         "--properties", type=lambda text: frozenset(text.split(",")), metavar="P,P", help="ask for just these"
     )
+    add("--extend", action="store_true", help="keep the shipped set, and look for more tiles in its frame")
     add("--seed", type=int, default=0)
     add("--seconds", type=float, default=24 * 3600)
     add("--jobs", type=int, default=1)
     add("--journal", type=Path, metavar="DIR", help="keep results here, for a later run")
     options = vars(parser.parse_args())
-    names, numbers, journal = (options.pop(key) for key in ("names", "numbers", "journal"))
+    names, numbers, journal, extend = (options.pop(key) for key in ("names", "numbers", "journal", "extend"))
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     for name in names:
         rule = rule_named(grid=name) if name in BUILT_IN_GRIDS else rule_named(name)
-        ship(find_tiles(rule, numbers, TileOptions(**options), journal and journal / name))
+        if extend:
+            ship(extended(shipped_tiles(rule, numbers), TileOptions(**options)))
+        else:
+            ship(find_tiles(rule, numbers, TileOptions(**options), journal and journal / name))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """One try at a request for a gadget in a box."""
 
+import math
 from typing import NamedTuple
 
 from minesmith.gadgets.one_click.contract import UnfoldingContract
@@ -10,6 +11,7 @@ from minesmith.gadgets.search.refinement import StrayLayouts
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.runner import SearchResult
 from minesmith.gadgets.search.simple_rule_clauses import SimpleRuleClauses
+from minesmith.gadgets.search.site import Solution
 
 
 class BoxSearch(NamedTuple):
@@ -39,6 +41,21 @@ class BoxSearch(NamedTuple):
                 not solution and not proposer.is_spent and (not self.proves or proposer.is_refuted())
             )
             return SearchResult(solution, is_exhausted, proposer.work)
+
+    def confirms(self, solution: Solution) -> bool:
+        """Whether a solution from a file meets the demands that the gadget checker knows nothing of."""
+        encoding, layouts = Encoding(self.request.site, self.request.demands), [*map(set, solution.layouts)]
+        if (len(layouts), len(solution.phases)) != (len(encoding.rows), len(encoding.phases)):
+            return False
+        values = [(phase, value == 1) for phase, value in zip(encoding.phases, solution.phases, strict=True)]
+        values += [
+            (encoding.mine(cell, row), cell in mines)
+            for row, mines in enumerate(layouts)
+            for cell in encoding.site.room
+        ]
+        with Proposer(encoding, (), self.effort, math.inf) as proposer:
+            model = proposer.find([literal if value else -literal for literal, value in values])
+        return model is not None and (model.peeks, model.phases) == (solution.peeks, solution.phases)
 
 
 def _is_crossover(request: Request) -> bool:

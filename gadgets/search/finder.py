@@ -59,8 +59,10 @@ class Finder:
         self.best: Best | None = None
         # The requests that were searched to the end and have no answer.
         self._refuted: set[Request] = set()
-        # For each placing that `shrink` covers, the least size that no checked refutation rules out.
+        # For each placing that `shrink` covers, the least size that is not ruled out: by any result, and by
+        # a refutation that was checked in this run.
         self._bounds: dict[Request, int] = {}
+        self._proved: dict[Request, int] = {}
         self._progress = Progress("searching")
 
     def find(self, most_work: int | None = None) -> bool:
@@ -78,7 +80,8 @@ class Finder:
                     return True
                 if result.exhausted or result.solution:
                     schedule.drop(search.request)
-                    self._refuted.update([search.request] * result.exhausted)
+                if result.exhausted and not self.runner.recalls(search):
+                    self._refuted.add(search.request)
                 if not schedule or (most_work is not None and self.runner.work > most_work):
                     break
         return False
@@ -101,7 +104,7 @@ class Finder:
         """Make a result the best, if it has a gadget that the checker accepts and that is smaller."""
         self._progress.update(f"{self.best.cells} cells so far" if self.best else "no gadget yet")
         request, solution = search.request, result.solution
-        if solution is None or not request.fits(solution):
+        if solution is None or (self.runner.recalls(search) and not search.confirms(solution)):
             return False
         best = Best(
             request, request.gadget(solution, self._name, search.effort.seed), request.size_of(solution)
@@ -122,15 +125,21 @@ class Finder:
     @property
     def lower_bound(self) -> int:
         """No gadget in the placings that `shrink` covers has fewer cells, by checked refutations."""
-        is_proof = self.best is not None and is_complete(self.space.request)
-        return min(self._bounds.values(), default=0) if is_proof else 0
+        return min(self._proved.values(), default=0)
 
     def shrink(self, largest: Box) -> None:
         """Look for fewer cells in every box up to a size and on all sides, until that is refuted.
 
         Turns at beating the best alternate with turns at raising the lower bound, so both improve.
         """
-        self._bounds = dict.fromkeys(self.space.placings(largest), 0)
+        self._proved = dict.fromkeys(self.space.placings(largest), 0)
+        self._close_gap()
+        if is_complete(self.space.request) and self._proved != self._bounds:
+            self.runner.forget_refutations()
+            self._close_gap()
+
+    def _close_gap(self) -> None:
+        self._bounds = dict(self._proved)
         for turn in count():
             while self._any_with(self._least_cells - 1, turn, _with_quick):
                 pass
@@ -160,6 +169,8 @@ class Finder:
                 placing = replace(search.request, cells=self.space.request.cells)
                 if result.exhausted and placing in self._bounds:
                     self._bounds[placing] = cells + 1
+                    if search.proves and not self.runner.recalls(search):
+                        self._proved[placing] = cells + 1
         return False
 
 

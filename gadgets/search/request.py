@@ -166,17 +166,6 @@ class Request:
         """Whether symmetry gives a cell the counts of an earlier one, which is then enough to constrain."""
         return bool(self.crossing.standard) and any(one.cells.get(cell, cell) < cell for one in symmetries)
 
-    def fits(self, solution: Solution) -> bool:
-        """Whether a solution, which may come from a file, has the shape of an answer to this request."""
-        layouts, _, peeks, phases = solution
-        wanted = zip(self.phases or [None] * len(self.sides), phases, strict=False)
-        return (
-            (len(layouts), len(phases), len(peeks))
-            == (len(self.relation.rows), len(self.sides), 2 * self.peek)
-            and all(phase in ((0, 1) if asked is None else (asked,)) for asked, phase in wanted)
-            and set(peeks) <= set(self.crossing.units.cells_in(self.box))
-        )
-
     def size_of(self, solution: Solution) -> int:
         """The cells of the box that differ from the background."""
         return solution.cells_used(self.crossing.units.cells_in(self.box), self.crossing.setting.background)

@@ -57,14 +57,21 @@ class Runner:
     The time limit starts when it is made. `work` adds up that of the results which were taken.
     """
 
-    def __init__(
-        self, options: SearchOptions, journal: PathLike | None = None, trusts_refutations: bool = True
-    ) -> None:
-        """Without trust, a search is run again if the journal says that it has no solution."""
+    def __init__(self, options: SearchOptions, journal: PathLike | None = None) -> None:
         self.options, self.deadline, self.work = options, time.time() + options.seconds, 0
         self._path = None if journal is None else Path(journal)
-        known = read_journal(self._path) if self._path and self._path.exists() else {}
-        self._known = {key: one for key, one in known.items() if trusts_refutations or not one.exhausted}
+        self._known = read_journal(self._path) if self._path and self._path.exists() else {}
+        self._recalled = set(self._known)
+
+    def recalls(self, search: Search) -> bool:
+        """Whether a search's result was read from the journal, and so proves nothing."""
+        return bool(self._recalled) and _digest(search) in self._recalled
+
+    def forget_refutations(self) -> None:
+        """Run again each search that only the journal says has no solution, when it is next asked for."""
+        for key in [key for key in self._recalled if self._known[key].exhausted]:
+            self._recalled.remove(key)
+            del self._known[key]
 
     def results(self, searches: Iterable[AnySearch]) -> Generator[tuple[AnySearch, SearchResult], None, None]:
         """Each search with its result, in order. Workers draw searches ahead, until this is closed.

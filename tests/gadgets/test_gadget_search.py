@@ -115,6 +115,11 @@ def test_the_lattices_symmetries_keep_neighbours_and_wires(grid):
         for cell in grid.ball((0, 0), 1):
             turned = {standard.oriented(near, orientation) for near in grid.neighbours(cell)}
             assert turned == set(grid.neighbours(standard.oriented(cell, orientation)))
+        box = Box(1, 2, 3, 4)
+        turned = Box(*(box[images.index(side)] for side in range(4)))
+        assert {standard.oriented(c, orientation) for c in standard.cells_in(box)} == set(
+            standard.cells_in(turned)
+        )
         for side, image in enumerate(images):
             assert {standard.oriented(c, orientation) for c in standard.wire(side, 7)} == set(
                 standard.wire(image, 7)

@@ -1,4 +1,5 @@
 import io
+import json
 import shlex
 import signal
 from itertools import product
@@ -208,6 +209,17 @@ def test_a_stopped_search_keeps_its_best(cli, monkeypatch, stop, outcome, status
     ran = cli("gadget", "find", "curve", "--smallest", "-o", "g.gadget", "--json")
     assert (ran.status, ran.json["outcome"]) == (status, outcome) and "smallest" not in ran.json["statement"]
     assert check_gadget(read_gadget("g.gadget"))
+
+
+def test_a_journal_lets_a_search_go_on_but_proves_nothing():
+    options = {"box": (2, 2, 2, 2), "sides": ["east"], "smallest": True, "journal": Path("search.json")}
+    first = find_gadget("terminal", **options)
+    assert first.outcome == "smallest" and find_gadget("terminal", **options) == first
+    journal = json.loads(options["journal"].read_text())
+    _, *later = (key for key, (solution, *_) in journal["results"].items() if solution)
+    journal["results"] |= {key: [None, True, 0] for key in later}
+    options["journal"].write_text(json.dumps(journal))
+    assert later and find_gadget("terminal", **options).lower_bound == first.lower_bound
 
 
 def test_a_gadget_that_fails_the_checker_is_neither_given_nor_taken_for_a_proof(monkeypatch):

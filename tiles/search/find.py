@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.support.text import listed
 from minesmith.tiles.images import with_images
+from minesmith.tiles.lemma import check_tiles
+from minesmith.tiles.search.axes import Axes, WirePair
 from minesmith.tiles.search.partial_sets import PartialSet, SetSearch
 from minesmith.tiles.search.pieces import TileSpec
 from minesmith.tiles.search.topology import count_components, is_two_colourable
@@ -131,6 +133,23 @@ def find_tiles(
     return tile_set
 
 
+def extended(tile_set: TileSet, options: TileOptions) -> TileSet:
+    """A universal set with what more is found in its frame: a peek, and tiles that make boards smaller."""
+    frame, properties = tile_set.frame, frozenset(check_tiles(tile_set).properties)
+    axes = Axes(Setting(frame.rule, tile_set.numbers, frame.background))
+    partial = PartialSet(axes, WirePair(frame.periods, frame.collar), frame, options.seed)
+    gates = [TileSpec.of_kind(name, any_phases=True) for name in _GATES]
+    for spec, tile in product([*_specs([*_NEEDED, _PEEK, *_TURNED, *_TURNED_PEEKS]), *gates], tile_set.tiles):
+        if spec.is_met_by(tile):
+            partial.found.setdefault(spec, tile)
+    search = SetSearch(axes.setting, properties, Runner(options))
+    with suppress(TimeoutError):
+        if _wants_peek(search, partial, options):
+            search.find_each(partial, _specs([_PEEK]), stop_early=True)
+        _add_optional(search, partial, options)
+    return _tile_set(partial)
+
+
 def require_connected(rule: Rule, grid: Grid | str | None = None) -> None:
     """Refuse a grid that falls apart, as it was given. Under another rule the search tries all the same."""
     if rule.is_plain and (parts := count_components(rule)) != 1:
@@ -176,20 +195,28 @@ def _ever_better(searches: Sequence[SetSearch], options: TileOptions) -> Iterato
 
 
 def _improved(search: SetSearch, partial: PartialSet, options: TileOptions) -> Iterator[PartialSet]:
-    """Ever better universal sets: with a peek, with optional tiles, and with simpler tiles."""
-    rule = partial.axes.setting.rule
-    # A peek serves only the theorems on play.
-    if options.peek and {BALANCED, SILENT} <= search.properties and not is_two_colourable(rule):
-        if search.find_each(partial, _specs([_PEEK]), stop_early=True):
-            partial = search.run(_specs([_PEEK, *_NEEDED]), _PEEK_WORK * max(options.effort, 1)) or partial
-        yield partial
-    optional = _specs([*_TURNED, *(() if partial.lacks(_specs([_PEEK])) else _TURNED_PEEKS)])
-    crossover, *gates = (TileSpec.of_kind(name, any_phases=True) for name in _GATES)
-    for _ in range(options.effort):
-        search.find_each(partial, [*optional, crossover], stop_early=False)
-        search.find_each(partial, gates, stop_early=True)
+    """A set with a peek, in this frame or another. It then gains optional tiles, and simpler ones."""
+    if _wants_peek(search, partial, options) and search.find_each(partial, _specs([_PEEK]), stop_early=True):
+        partial = search.run(_specs([_PEEK, *_NEEDED]), _PEEK_WORK * max(options.effort, 1)) or partial
+    yield partial
+    _add_optional(search, partial, options)
     for turn in range(options.effort - 1):
         search.simplify(partial, turn)
+
+
+def _wants_peek(search: SetSearch, partial: PartialSet, options: TileOptions) -> bool:
+    """A peek serves only the theorems on play."""
+    return (
+        options.peek and search.properties >= {BALANCED, SILENT} and not is_two_colourable(partial.frame.rule)
+    )
+
+
+def _add_optional(search: SetSearch, partial: PartialSet, options: TileOptions) -> None:
+    turned = _specs([*_TURNED, *(() if partial.lacks(_specs([_PEEK])) else _TURNED_PEEKS)])
+    crossover, *gates = (TileSpec.of_kind(name, any_phases=True) for name in _GATES)
+    for _ in range(options.effort):
+        search.find_each(partial, [*turned, crossover], stop_early=False)
+        search.find_each(partial, gates, stop_early=True)
 
 
 def _missing(searches: Sequence[SetSearch]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """The search for a set of tiles with given properties: turns among backgrounds, wires and frames."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import product
@@ -80,17 +80,14 @@ class SetSearch:
         self,
         specs: Sequence[TileSpec],
         work: int | None,
-        suits: Callable[[PartialSet], bool] = lambda _: True,
     ) -> PartialSet | None:
-        """Take turns until a partial set that suits has all these tiles, or this much more work is done."""
+        """Take turns until a partial set has all these tiles, or this much more work is done."""
         limit = math.inf if work is None else self._runner.work + work
         for candidate, _ in self._schedule:
             if candidate is None:
                 self._add_background()
             elif isinstance(candidate, WireHunt):
                 self._add_pairs(candidate)
-            elif not suits(candidate):
-                self._schedule.drop(candidate)
             elif self._take_turn(candidate, specs):
                 return candidate
             if self._runner.work >= limit:
@@ -187,7 +184,7 @@ class SetSearch:
             partial.exhausted.add(search.spec)
         tile, name = search.tile(result), search.spec.name
         outcome = "found" if tile else "none" if result.exhausted else "not found"
-        log.debug("%s in %s, number %d: %s", name, partial.frame, self.partials.index(partial), outcome)
+        log.debug("%s in %s: %s", name, partial.frame, outcome)
         return tile
 
     def _add_tile(self, partial: PartialSet, spec: TileSpec, tile: Tile, wanted: Sequence[TileSpec]) -> None:
