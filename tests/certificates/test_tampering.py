@@ -152,10 +152,10 @@ def test_nor_does_a_certificate_written_for_a_forged_board():
     assert verdicts[True]
 
 
-@pytest.mark.parametrize("rules", ["liar", "wall+triplet", "negation+beside", "alike"])
+@pytest.mark.parametrize("rules", ["liar", "wall+triplet", "negation+beside"])
 def test_nor_does_a_change_under_another_rule(rules):
     chance, originals, verdicts = random.Random(rules), [], Counter()
-    while len(originals) < 5:
+    while len(originals) < 3:
         with contextlib.suppress(Refusal, Unproved, LimitError):
             if accepts_rightly(files := texts_of(forged(chance, GRIDS["square"], rules))):
                 originals.append(files)

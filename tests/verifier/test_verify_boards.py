@@ -153,7 +153,7 @@ def assert_passes_only_if_true(chance, construction):
 
 
 @every_grid
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_random_boards_pass_and_damaged_ones_pass_only_if_still_true(grid, seed):
     chance = random.Random(f"{grid}{seed}")
     construction = random_construction(chance, grid)

@@ -12,11 +12,11 @@ import pytest
 from forgery import forged, plain_truth
 from handmade import Drawing, conjunction, edited, failures
 
-from minesmith import area_of, certify, decode, encode, load, reduce, save, verify, verify_layout
+from minesmith import area_of, certify, decode, encode, load, reduce, save, solve, verify, verify_layout
 from minesmith.certificates.files import certificate_files
 from minesmith.checkers.certificate import judge
 from minesmith.circuits.circuit import Circuit
-from minesmith.grids.board import BLANK, COVERED
+from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.rules.named import built_in_rules, parse_rules, rule_named
 from minesmith.grids.rules.tables import rule_tables
@@ -202,3 +202,20 @@ def test_the_files_name_the_rule(cli):
 def test_one_click_is_not_proved_under_other_rules():
     double = under(own("clue: 2 * count"), conjunction(start=(16, 7)), lambda number: 2 * number)
     assert "one-click" in failures(verify(double))
+
+
+@pytest.mark.parametrize(("rules", "textbook"), [("liar", False), ("quad", False), ("multiple", True)])
+def test_a_board_of_tiles_passes_and_a_changed_one_only_if_it_has_the_same_layouts(rules, textbook):
+    right, chance = reduce("solvable", "a", rules=rules, textbook=textbook), random.Random(rules)
+    report = verify(right)
+    assert report.checks[-1][:2] == ("certificate", True) and f"Its rule is {rules}." in report.statement
+    board, verdicts = right.board, set()
+    near = sorted({one for cell in cells_of(board.cells == COVERED) for one in board.neighbours(cell)})
+    for cell in [(0, 0), *chance.sample(near, 11)]:
+        for state in (BLANK, chance.choice([0, 1, 2, 3, COVERED, FLAG])):
+            changed = edited(right, cell, state)
+            verdicts.add(accepted := verify(changed, certificate=False).ok)
+            if accepted:
+                bare = Board(board.grid, np.minimum(changed.board.cells, COVERED), None, board.rule)
+                assert solve(bare).layouts == 4
+    assert verdicts == {True, False}
