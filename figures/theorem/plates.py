@@ -148,7 +148,7 @@ def tile_plates(pictures: Sequence[TilePicture], theme: Theme) -> dict[str, Scen
         sizes = []
         for panel, picture in zip(largest, pictures, strict=True):
             cells, loss = extent(picture.tile.frame.grid, picture.window), _UNITS[0] - unit
-            width = max(panel.width - loss * cells.width, words(_caption(picture.tile)).width)
+            width = max(panel.width - loss * cells.width, words(_caption(picture)).width)
             sizes.append(Scene((), width, panel.height - loss * cells.height))
         return sum(plate.height for plate in _plates(sizes)) <= _TOTAL_HEIGHT
 
@@ -177,8 +177,13 @@ def _layers(picture: TilePicture, theme: Theme) -> Layers:
 
 def _panel(picture: TilePicture, layers: Layers, unit: float) -> Scene:
     unit = min(unit, (_HEIGHT - _TRIMMINGS) / extent(picture.tile.frame.grid, picture.window).height)
-    return titled(board_scene(layers, WIDTH, unit=unit), _caption(picture.tile))
+    return titled(board_scene(layers, WIDTH, unit=unit), _caption(picture))
 
 
-def _caption(tile: Tile) -> str:
-    return f"{tile.name}: {_RELATIONS[tile.kind]}" if tile.kind in _RELATIONS else tile.name
+def _caption(picture: TilePicture) -> str:
+    """A tile's name and relation, and the letters of cells that stay covered though they never change."""
+    tile, cases, _ = picture
+    inner = list(zip(cases.columns, zip(*cases.rows, strict=True), strict=True))[len(tile.ports) :]
+    facts = [_RELATIONS[tile.kind]] if tile.kind in _RELATIONS else []
+    facts += [f"{letter} = {column[0]}" for letter, column in inner if len(set(column)) == 1]
+    return f"{tile.name}: {', '.join(facts)}" if facts else tile.name
