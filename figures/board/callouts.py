@@ -161,6 +161,9 @@ class _InkMap:
         )
         stride = max(1, int(self._step / unit))
         closed = (view.board.cells[view.window.slices] >= COVERED) & ~view.in_background
+        for cell in layers.rings:
+            if view.window.holds(*cell):
+                closed[view.window.local(cell)[::-1]] = True
         for axis in (0, 1):
             closed = np.logical_or.reduceat(closed, np.arange(0, closed.shape[axis], stride), axis)
         self._paint(view, closed, stride, 0.45)
@@ -188,7 +191,7 @@ class _InkMap:
     ) -> tuple[Points, Points, Points] | None:
         """The middle of a name for the cell with these corners, and the two ends of its line.
 
-        A name never hides a flag or a covered cell, and hides numbers only if it `may_hide`.
+        A name never hides a flag, a covered cell or a ring, and hides numbers only if it `may_hide`.
         """
         middles = np.vstack(list(self._places(corners.mean(axis=0), half, np.ptp(corners, axis=0) / 2)))
         slack = max(0.0, self._reach - half[0])

@@ -8,6 +8,7 @@ import numpy as np
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.figures.scene.scene import INK, PAPER, Mark, Scene, circle, scene_of, shape, strokes, text
+from minesmith.gadgets.standard import NORTH, SOUTH
 from minesmith.grids.rectangle import Rectangle
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.textbook.matrix import with_wires, working_entries
@@ -33,14 +34,23 @@ def block_kind(block: Block) -> str | None:
 
 def diagram_scene(diagram: Diagram, unit: float, names: Sequence[str] = ()) -> Scene:
     """A diagram's blocks in squares of `unit` points, with `names` beyond its ports."""
-    table = {slot: _Sketch(block_kind(block), block.sides) for slot, block in diagram.table.items()}
+    # A crossover may be built upside down, but is read from the north.
+    down = -1 if diagram.sides[2:] == (SOUTH, NORTH) else 1
+    turned = {side: STEPS.index((dx, down * dy)) for side, (dx, dy) in enumerate(STEPS)}
+    table = {
+        (x, down * y): _Sketch(block_kind(block), [turned[side] for side in block.sides])
+        for (x, y), block in diagram.table.items()
+    }
     ends = {
         side: stepped(slot, side)
         for slot, block in table.items()
         for side in block.sides
         if stepped(slot, side) not in table
     }
-    places = (np.subtract(ends[side], 0.2 * np.array(STEPS[side])) for side in diagram.sides)
+    places = (
+        np.subtract(ends[side], 0.2 * np.array(STEPS[side]))
+        for side in map(turned.__getitem__, diagram.sides)
+    )
     return _table_scene(table, unit, list(zip(names, places, strict=False)))
 
 

@@ -56,6 +56,8 @@ def test_the_plan_of_the_crossover_has_no_crossing():
     marks = contents.crossover_plan().marks
     arms = [len(mark.lines) for mark in marks if isinstance(mark, Polylines) and not mark.closed]
     assert max(arms) == 3 and arms.count(3) == 6
+    heights = {mark.text: mark.at[0, 1] for mark in texts(contents.crossover_plan())}
+    assert heights["c"] < heights["a"] == heights["b"] < heights["d"]
 
 
 @pytest.mark.parametrize("name", built_in_rules())
