@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from figure_samples import texts, words_of
+from figure_samples import latex, needs_latex, texts, words_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +12,7 @@ from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.peeks import clue_formula
 from minesmith.figures.board.signal_tracing import links
 from minesmith.figures.board.view import view_of
+from minesmith.figures.draw import draw
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
 from minesmith.figures.scene.names import Names
@@ -128,3 +129,10 @@ def test_no_name_hides_a_flag_or_a_covered_cell(grid, width):
 def test_names_that_clash_are_numbered_without_starting_over():
     names = Names([(f"gate_{index}_000", 2 * index) for index in range(20_000)], ())
     assert str(names[19_999].symbol) == "g19999"
+
+
+@needs_latex
+def test_a_large_board_as_tikz_stays_within_the_memory_of_tex(tmp_path):
+    cells = np.random.default_rng(0).choice([1, 2, COVERED, FLAG], (150, 150))
+    draw(Board(rule_named().grid, cells, None), tmp_path / "a.tex")
+    assert "(1 page" in latex(tmp_path, "a.tex")
