@@ -1,7 +1,8 @@
-"""A fabric with its outline: setting it up, and taking rows and columns out of it.
+"""A fabric with its outline: setting it up, and taking seams out of it.
 
-To take out a column, its track down is first counted as used. The annealer then clears it of all but
-wires that run straight across, and those only get shorter when it goes.
+To take out a seam from north to south, the track down is first counted as used on all its sites. The annealer
+then clears it of all but wires that run straight across, and those only get shorter when one site of each row
+goes. A seam from west to east is the same with the axes exchanged.
 """
 
 import random
@@ -13,9 +14,7 @@ import numpy as np
 from minesmith.placement.plane.blocks import PlaneBlocks
 from minesmith.placement.plane.compiled import Array
 from minesmith.placement.plane.fabric import (
-    ACROSS_TRACK,
     CLAIM,
-    DOWN_TRACK,
     FORBIDDEN,
     GATE,
     LIFTED,
@@ -94,9 +93,13 @@ class Floor:
         """The first column inside the walls, for each row of the array."""
         return self._left - self._shear * (np.arange(rows) - self.margin) // 2
 
+    def places(self, axis: int) -> Array:
+        """Each site's column (axis 0) or row, counted from the first that is inside the walls."""
+        rows, columns = np.indices(self.sites.shape)
+        return rows - self.margin if axis else columns - self._starts(len(self.sites))[:, None]
+
     def _outside(self, width: int, height: int) -> Array:
-        rows, columns = np.indices(self.sites.shape, sparse=True)
-        columns, rows = columns - self._starts(len(self.sites))[:, None], rows - self.margin
+        columns, rows = self.places(0), self.places(1)
         outside = (columns < 0) | (columns >= width) | (rows < 0) | (rows >= height)
         return np.repeat(outside[..., None], 2, axis=2)
 
@@ -159,41 +162,30 @@ class Floor:
         self._bar(self._barred)
         return False
 
-    def line_loads(self, axis: int) -> Array:
-        """For each column (axis 0) or row, how many sites would have to be cleared to take it out."""
-        along = self.sites["users"][..., 1 - axis] - self._barred[..., 1 - axis]
-        rows = np.arange(self.margin, self.margin + self.height)
-        if axis:
-            return along[rows].sum(axis=1)
-        first = self._starts(len(self.sites))[rows[-1]]
-        loads = np.where(self.sites["wall"], 0, along)[rows, first : self._left + self.width].sum(axis=0)
-        # In rows where a column lies outside, the site at the wall has to go instead.
-        return (
-            loads
-            + np.count_nonzero(self.sites["wall"][rows, first : self._left + self.width], axis=0) * 3 // 4
-        )
+    def loads(self, axis: int) -> Array:
+        """The users that a seam would have to clear from each site, to shorten the floor along an axis."""
+        return self.sites["users"][..., 1 - axis] - self._barred[..., 1 - axis]
 
-    def take_out(self, axis: int, lines: Sequence[int], work: int) -> bool:
-        """Try to take out some columns or rows, numbered as in `line_loads`. On failure nothing changes."""
-        saved = self._saved()
-        first = self.margin if axis else int(self._starts(len(self.sites))[self.margin + self.height - 1])
-        doomed = np.array(sorted(lines)) + first
-        width, height = self.width - len(lines) * (1 - axis), self.height - len(lines) * axis
-        kept = np.delete(np.arange(self.sites.shape[1 - axis]), doomed)
+    def take_out(self, axis: int, seams: Sequence[Array], work: int) -> bool:
+        """Try to take out seams that cross the whole array and share no site. Failure changes nothing."""
+        saved, along = self._saved(), 1 - axis
+        width, height = self.width - len(seams) * (1 - axis), self.height - len(seams) * axis
+        doomed = np.zeros(self.sites.shape, np.bool_)
+        for seam in seams:
+            np.put_along_axis(doomed, seam.argmax(axis=along, keepdims=True), True, along)
+        # For each site of the smaller array, its place along the axis in this one.
+        kept = np.delete(doomed.argsort(axis=along, kind="stable"), slice(-len(seams), None), along)
         # What would end up outside the new walls must go too.
-        tracks = self._outside(self.width, self.height)
-        future = self._outside(width, height)
-        if axis:
-            tracks[kept] |= future[: len(kept)]
-            tracks[doomed, :, ACROSS_TRACK] = True
-        else:
-            tracks[:, kept] |= future[:, : len(kept)]
-            tracks[:, doomed, DOWN_TRACK] = True
+        beyond = np.zeros(self.sites.shape, np.bool_)
+        np.put_along_axis(beyond, kept, self._outside(width, height)[: len(kept), : kept.shape[1], 0], along)
+        tracks = self._outside(self.width, self.height) | beyond[..., None]
+        tracks[..., along] |= np.any(seams, axis=0)
         self.sites["history"] //= 2
         self._bar(tracks)
         if not self._settled_or_restored(work, saved):
             return False
-        self.sites, self._barred = self.sites.take(kept, 1 - axis), self._barred.take(kept, 1 - axis)
+        self.sites = np.ascontiguousarray(np.take_along_axis(self.sites, kept, along))
+        self._barred = np.take_along_axis(self._barred, kept[..., None], along)
         self.width, self.height = width, height
         self._bar(self._outside(width, height))
         return True

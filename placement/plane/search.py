@@ -18,8 +18,10 @@ from minesmith.placement.plane.regrouping import regrouped
 from minesmith.placement.plane.shrinking import Shrinker
 from minesmith.placement.plane.tracing import cramped_pins, sketch_of_floor
 
-# The work for each gate of a small circuit. A unit is about a quarter of a step of the router's search.
-_GATE_WORK = 1_000_000
+# The work for each pair of gates of a small circuit. A unit is about a quarter of a step of the router.
+_PAIR_WORK = 80_000
+# The least of that for each run of a race.
+_RUN_WORK, _MOST_RUNS = 10_000, 8
 # The first floor has so many tenths of the sites that would just hold everything. Failing that, the next.
 _SLACKS = (18, 28, 45, 80)
 # With more gates than this, the work is too little to settle the tightest of those.
@@ -28,8 +30,8 @@ _HURRIED = 20_000
 _INLINE_FACTOR = 3
 # The least work for each gate that the first floor is given to settle.
 _FIRST_WORK = 30_000
-# Divided by the gates, these give the rough placements that are tried, and the stirs of a finished floor.
-_START_GATES, _MOST_STARTS = 3_000, 3
+# Divided by the gates, these give the spare rough placements, and the stirs of a finished floor.
+_START_GATES, _SPARE_STARTS = 3_000, 3
 _STIR_GATES, _MOST_STIRS = 400, 12
 _REPAIRS = 4
 # Of compaction.
@@ -55,10 +57,8 @@ class PlaneSearch:
         self._gates = gates = len(blocks.bars)
         work = max(options.work, 1)
         self._work = work * min(
-            _GATE_WORK * gates, 130_000_000 + 350_000 * gates, 700_000_000 + 2_000 * gates
+            _PAIR_WORK * gates**2, 130_000_000 + 350_000 * gates, 700_000_000 + 2_000 * gates
         )
-        # A higher effort gives both more runs and longer ones.
-        self._runs = max(options.effort, 1)
         self._moves = min(3_000 * work, work * 5_000_000 // gates + 120)
         # A small circuit has the moves to settle from a higher temperature.
         self._temperature = min(7 + 1_400 // gates, 24)
@@ -82,40 +82,53 @@ class PlaneSearch:
     def _placed(self, blocks: PlaneBlocks) -> RoughPlacement:
         return RoughPlacement(blocks, self._region, self._moves, self._rng)
 
-    def _start(self) -> RoughPlacement:
-        """The best of some rough placements, with the gates as they are and regrouped."""
-        roughs, blocks = [], self._blocks
-        for _ in range(min(_START_GATES // self._gates, _MOST_STARTS)):
-            found = regrouped(
-                blocks.logic,
-                partial(multilevel_places, region=self._region, moves=self._moves, rng=self._rng),
-            )
-            other = found and blocks_of(found[0], blocks.pitch, found[1])
-            roughs.append(self._placed(other or blocks))
-        return min([self._rough, *roughs], key=lambda rough: rough.sites)
+    def _regrouped(self) -> RoughPlacement:
+        """A new rough placement, for which the trees of gates are regrouped."""
+        place = partial(multilevel_places, region=self._region, moves=self._moves, rng=self._rng)
+        found = regrouped(self._blocks.logic, place)
+        return self._placed(found and blocks_of(found[0], self._blocks.pitch, found[1]) or self._blocks)
+
+    def _starts(self, count: int) -> list[RoughPlacement]:
+        """So many rough placements: the most promising of a few more."""
+        roughs = [
+            self._regrouped() for _ in range(count - 1 + min(_START_GATES // self._gates, _SPARE_STARTS))
+        ]
+        return sorted([self._rough, *roughs], key=lambda rough: rough.sites)[:count]
 
     def best(self) -> Floorplan | None:
         """The smallest floorplan, or a close one with no crossing. None if nothing could be routed."""
-        rank, work = self._options.rank, self._work // self._runs
-        planar = self._run(self._rough, work // 3, planar=True) if self._blocks.planar else None
-        found = [self._run(self._start(), work) for _ in range(self._runs)]
-        best = min(filter(None, found), key=rank, default=None)
+        rank, work = self._options.rank, self._work
+        planar = self._race([self._rough], work // 5, planar=True) if self._blocks.planar else None
+        # Short runs differ much by luck, so as many are raced as can each get far enough to tell.
+        runs = min(max(work // (_RUN_WORK * self._gates**2), 1), _MOST_RUNS * max(self._options.effort, 1))
+        best = self._race(self._starts(runs), work)
         for retry in (1, 2):
             # A near miss of the size asked for is worth longer runs, from roomier floors.
             if best and 1 < rank(best)[0] < _NEAR_MISS:
-                again = self._run(self._placed(self._blocks), work << retry, room=retry)
+                again = self._race([self._placed(self._blocks)], work << retry, room=retry)
                 best = min(best, again or best, key=rank)
         if planar and (best is None or rank(planar) <= (rank(best)[0], best.cells * _PLANAR_ALLOWANCE)):
             return planar
         return best
 
-    def _run(self, rough: RoughPlacement, work: int, planar: bool = False, room: int = 0) -> Floorplan | None:
-        floor = self._first_floor(rough, work, planar, room)
-        if floor is None:
-            return None
+    def _race(
+        self, roughs: list[RoughPlacement], work: int, planar: bool = False, room: int = 0
+    ) -> Floorplan | None:
+        """Shrink a floor for each placement. If there are several, the best goes on with half of the work."""
+        rank, stirs = self._options.rank, min(_STIR_GATES // self._gates, _MOST_STIRS)
         shrinker = Shrinker(self._site, self._region.aspect, self._options.limits.fit, self._rng)
-        shrinker.shrink(floor, work, self._temperature)
-        return min(self._drawings(floor, work), key=self._options.rank)
+
+        def shrunk(floor: Floor, until: int, stirs: int) -> Floorplan:
+            shrinker.shrink(floor, until, self._temperature)
+            return min(self._drawings(floor, until // 16, stirs), key=rank)
+
+        share = work if len(roughs) == 1 else work // (2 * len(roughs))
+        floors = filter(None, (self._first_floor(rough, share, planar, room) for rough in roughs))
+        results = [(shrunk(floor, share, stirs // len(roughs)), floor) for floor in floors]
+        if not results:
+            return None
+        best, floor = min(results, key=lambda result: rank(result[0]))
+        return best if share == work else min(best, shrunk(floor, work // 2, stirs), key=rank)
 
     def _first_floor(self, rough: RoughPlacement, work: int, planar: bool, room: int) -> Floor | None:
         """A floor with no overuse, on which a crossing counts as overuse if it is to be `planar`.
@@ -133,20 +146,19 @@ class PlaneSearch:
                 return floor
         return None
 
-    def _drawings(self, floor: Floor, work: int) -> Iterator[Floorplan]:
+    def _drawings(self, floor: Floor, work: int, stirs: int) -> Iterator[Floorplan]:
         """The floor drawn, and drawn again after it has found sites for inline pieces that had none.
 
         On a small floor, what compaction gains depends on luck at the edges, so that is stirred too.
         """
         pitch, room, is_hurried = floor.blocks.pitch, floor.blocks.pitch.room, self._gates > _HURRIED
-        stirs = min(_STIR_GATES // self._gates, _MOST_STIRS)
         for turn in range(1 if is_hurried else stirs + _REPAIRS):
             sketch, poses = sketch_of_floor(floor)
             fit(sketch, pitch.stock, pitch.price, _INLINE_FACTOR)
             drawing = compacted(sketch, room, room.shear, 0 if is_hurried else _ROUNDS)
             yield Floorplan(drawing, room.bounds(drawing), sketch.netlist, sketch.images)
             cramped = [] if is_hurried else cramped_pins(sketch, poses)
-            if cramped and floor.reserve(cramped, work // 16):
+            if cramped and floor.reserve(cramped, work):
                 continue
             if turn >= stirs:
                 return

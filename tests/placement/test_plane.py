@@ -33,7 +33,7 @@ def plane_only(monkeypatch):
     """Send every circuit to the plane, with little work, and fail if that finds nothing."""
     monkeypatch.setattr(methods, "_PLANE_GATES", (0, 0, 0, 0))
     monkeypatch.setattr(methods.MatrixSearch, "best", lambda _: None)
-    monkeypatch.setattr(search, "_GATE_WORK", 20_000)
+    monkeypatch.setattr(search, "_PAIR_WORK", 2_000)
     monkeypatch.setattr(search, "_MOST_STIRS", 1)
 
 
@@ -96,7 +96,7 @@ def test_spreading_gives_every_point_its_own_slot(points):
 
 
 def test_fit_gives_the_shape_and_the_same_board_twice(plane_only, monkeypatch):
-    monkeypatch.setattr(search, "_GATE_WORK", 60_000)
+    monkeypatch.setattr(search, "_PAIR_WORK", 5_000)
     wide, again, tall = (reduce("count", TANGLE, fit=fit) for fit in ("150x50", (150, 50), "50x150"))
     assert wide.board == again.board and verify(wide).ok
     assert wide.board.height <= 50 < wide.board.width and tall.board.width <= 50 < tall.board.height
