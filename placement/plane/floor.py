@@ -8,6 +8,7 @@ goes. A seam from west to east is the same with the axes exchanged.
 import random
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,6 +37,14 @@ from minesmith.support.progress import Progress
 _SLICE = 20_000_000
 # A move looks this far from a conflict, which may lie outside by one site, or as far as a claim reaches.
 _LOOK = 3
+
+
+class FloorCopy(NamedTuple):
+    """All that annealing changes."""
+
+    sites: Array
+    gates: Array
+    barred: Array
 
 
 class Floor:
@@ -139,28 +148,40 @@ class Floor:
 
     def stir(self, work: int) -> bool:
         """Anneal for so much work though nothing is overused, and settle again. Returns whether that did."""
-        saved = self._saved()
+        saved = self.saved()
         self.state["stir_until"] = self.work + work
         self.sites["history"] //= 2
         return self._settled_or_restored(4 * work, saved)
 
     def reserve(self, pins: Iterable[tuple[int, int]], work: int) -> bool:
-        """Keep a site for an inline piece at each of these gates' pins. On failure nothing changes."""
-        saved = self._saved()
-        for gate, pin in pins:
-            self.gates["reserving"][gate, pin] = True
+        """Keep a site for an inline piece at each of these gates' pins. On failure nothing changes.
+
+        Where one site has not been enough, the gate is moved instead.
+        """
+        saved, walls = self.saved(), self._outside(self.width, self.height)
+        tracks = walls.copy()
+        for gate, pin in sorted(set(pins)):
+            if self.gates["reserving"][gate, pin]:
+                tracks.reshape(-1, 2)[self.gates["site"][gate]] = True
+            self.gates["reserving"][gate, pin] ^= 1
         self.sites["history"] //= 2
-        return self._settled_or_restored(work, saved)
+        self._bar(tracks)
+        settled = self._settled_or_restored(work, saved)
+        self._bar(walls)
+        return settled
 
-    def _saved(self) -> tuple[Array, Array, Array]:
-        return self.sites.copy(), self.gates.copy(), self._barred
+    def saved(self) -> FloorCopy:
+        return FloorCopy(self.sites.copy(), self.gates.copy(), self._barred)
 
-    def _settled_or_restored(self, work: int, saved: tuple[Array, Array, Array]) -> bool:
-        if self.settle(work):
-            return True
+    def restore(self, saved: FloorCopy) -> None:
+        """Go back to a copy that was taken at this size. The work stays spent."""
         self.sites, self.gates, self._barred = saved
         self._bar(self._barred)
-        return False
+
+    def _settled_or_restored(self, work: int, saved: FloorCopy) -> bool:
+        if not (settled := self.settle(work)):
+            self.restore(saved)
+        return settled
 
     def loads(self, axis: int) -> Array:
         """The users that a seam would have to clear from each site, to shorten the floor along an axis."""
@@ -168,7 +189,7 @@ class Floor:
 
     def take_out(self, axis: int, seams: Sequence[Array], work: int) -> bool:
         """Try to take out seams that cross the whole array and share no site. Failure changes nothing."""
-        saved, along = self._saved(), 1 - axis
+        saved, along = self.saved(), 1 - axis
         width, height = self.width - len(seams) * (1 - axis), self.height - len(seams) * axis
         doomed = np.zeros(self.sites.shape, np.bool_)
         for seam in seams:

@@ -1,7 +1,6 @@
 """The search in the plane: place roughly, route with room to spare, then shrink while the work lasts."""
 
 import random
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
@@ -36,8 +35,8 @@ _STIR_GATES, _MOST_STIRS = 400, 12
 _REPAIRS = 4
 # Of compaction.
 _ROUNDS = 4
-# How much larger a board may be for the sake of having no crossing.
-_PLANAR_ALLOWANCE = Fraction(21, 20)
+# How much larger a board of few gates, which may be read by eye, can be for the sake of having no crossing.
+_PLANAR_ALLOWANCE, _LEGIBLE = Fraction(21, 20), 32
 _NEAR_MISS = Fraction(4, 3)
 # A shape longer than this is followed only as far as its limits demand.
 _LONGEST_SHAPE = 4
@@ -107,7 +106,8 @@ class PlaneSearch:
             if best and 1 < rank(best)[0] < _NEAR_MISS:
                 again = self._race([self._placed(self._blocks)], work << retry, room=retry)
                 best = min(best, again or best, key=rank)
-        if planar and (best is None or rank(planar) <= (rank(best)[0], best.cells * _PLANAR_ALLOWANCE)):
+        allowance = _PLANAR_ALLOWANCE if self._gates < _LEGIBLE else 1
+        if planar and (best is None or rank(planar) <= (rank(best)[0], best.cells * allowance)):
             return planar
         return best
 
@@ -120,7 +120,7 @@ class PlaneSearch:
 
         def shrunk(floor: Floor, until: int, stirs: int) -> Floorplan:
             shrinker.shrink(floor, until, self._temperature)
-            return min(self._drawings(floor, until // 16, stirs), key=rank)
+            return self._polished(floor, until // 16, stirs)
 
         share = work if len(roughs) == 1 else work // (2 * len(roughs))
         floors = filter(None, (self._first_floor(rough, share, planar, room) for rough in roughs))
@@ -146,20 +146,32 @@ class PlaneSearch:
                 return floor
         return None
 
-    def _drawings(self, floor: Floor, work: int, stirs: int) -> Iterator[Floorplan]:
-        """The floor drawn, and drawn again after it has found sites for inline pieces that had none.
+    def _polished(self, floor: Floor, work: int, stirs: int) -> Floorplan:
+        """The best drawing of a floor, after it has had `work` to find sites for inline pieces that had none.
 
-        On a small floor, what compaction gains depends on luck at the edges, so that is stirred too.
+        On a small floor, what compaction gains depends on luck, so each stir that loses nothing is kept.
         """
-        pitch, room, is_hurried = floor.blocks.pitch, floor.blocks.pitch.room, self._gates > _HURRIED
-        for turn in range(1 if is_hurried else stirs + _REPAIRS):
-            sketch, poses = sketch_of_floor(floor)
-            fit(sketch, pitch.stock, pitch.price, _INLINE_FACTOR)
-            drawing = compacted(sketch, room, room.shear, 0 if is_hurried else _ROUNDS)
-            yield Floorplan(drawing, room.bounds(drawing), sketch.netlist, sketch.images)
-            cramped = [] if is_hurried else cramped_pins(sketch, poses)
+        best, cramped = self._drawn(floor)
+        for _ in range(0 if self._gates > _HURRIED else _REPAIRS):
             if cramped and floor.reserve(cramped, work):
-                continue
-            if turn >= stirs:
-                return
-            floor.stir(2_000 * self._gates)
+                repaired, cramped = self._drawn(floor)
+                best = min(best, repaired, key=self._options.rank)
+        for turn in range(stirs):
+            before = floor.saved()
+            floor.heat(self._temperature >> turn % 3)
+            floor.stir(1_000 * self._gates)
+            stirred, _ = self._drawn(floor)
+            if self._options.rank(stirred) <= self._options.rank(best):
+                best = stirred
+            else:
+                floor.restore(before)
+        return best
+
+    def _drawn(self, floor: Floor) -> tuple[Floorplan, list[tuple[int, int]]]:
+        """A floor's floorplan, and the pins at which it lacked a site for an inline piece."""
+        pitch, room = floor.blocks.pitch, floor.blocks.pitch.room
+        sketch, poses = sketch_of_floor(floor)
+        fit(sketch, pitch.stock, pitch.price, _INLINE_FACTOR)
+        drawing = compacted(sketch, room, room.shear, 0 if self._gates > _HURRIED else _ROUNDS)
+        floorplan = Floorplan(drawing, room.bounds(drawing), sketch.netlist, sketch.images)
+        return floorplan, cramped_pins(sketch, poses)
