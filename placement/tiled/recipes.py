@@ -155,6 +155,41 @@ _RINGS = (
         wire-ns      terminal-n   .
         """,
     ),
+    _recipe(
+        "and-wse",
+        (1, 1),
+        """
+        terminal-e   junction-wes curve-ws
+        junction-wes curve-nw     splitter-nse
+        curve-ne     junction-wes curve-nw
+        """,
+    ),
+    _recipe(
+        "and-wen",
+        (1, 0),
+        """
+        junction-wes splitter-wen junction-wes
+        curve-ne     junction-wes curve-nw
+        .            terminal-n   .
+        """,
+    ),
+    _recipe(
+        "and-wsn",
+        (1, 0),
+        """
+        junction-wes splitter-wen junction-wes curve-ws
+        curve-ne     junction-wes curve-nw     terminal-n
+        """,
+    ),
+    _recipe(
+        "and-wne",
+        (3, 1),
+        """
+        terminal-e   junction-wes junction-wes curve-nw
+        junction-wes curve-nw     splitter-nse wire-we
+        curve-ne     wire-we      curve-nw     .
+        """,
+    ),
 )
 _CROSSOVERS = (
     # With s = a ^ b, the far ports are s ^ b and s ^ a.
