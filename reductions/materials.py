@@ -1,5 +1,6 @@
 """Choosing what a board is built from: the grid's catalogue if that serves, and otherwise a tile set."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import has_standard
@@ -56,6 +57,10 @@ class Materials(NamedTuple):
             grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=_shipped_or_found
         )
         report = check_tiles(tile_set)
+        if tiles is None and "pp" in report.reasons:
+            from minesmith.tiles.search.find import why_no_peek
+
+            report = replace(report, no_peek=why_no_peek(tile_set.rule))
         if kind == "custom":
             # No theorem says which promises such a board can do without.
             reason = report.reasons.get("pp" if peeks else "np") or next(map(str, report.flaws), None)

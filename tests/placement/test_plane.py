@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from fractions import Fraction
+from itertools import pairwise, product
 
 import networkx
 import numpy as np
@@ -14,9 +15,11 @@ from hypothesis import strategies as st
 from random_circuits import GRIDS, circuits
 
 from minesmith import InputError, LimitError, area_of, build, parse_expression, reduce, verify
+from minesmith.circuits.truth_tables import all_ones, variable_tables
 from minesmith.grids.tilings import grid_named
 from minesmith.placement.auto import methods
-from minesmith.placement.auto.place import catalogue_pitch
+from minesmith.placement.auto.place import _simplified, catalogue_pitch
+from minesmith.placement.finish.floorplan import PlacerOptions
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.plane import search
 from minesmith.placement.plane.blocks import blocks_of
@@ -24,6 +27,8 @@ from minesmith.placement.plane.fabric import INLINE, PORT_SHIFT
 from minesmith.placement.plane.floor import Floor
 from minesmith.placement.plane.global_placement import Region, RoughPlacement, spread
 from minesmith.placement.plane.poses import STEPS
+from minesmith.placement.plane.regrouping import regrouped
+from minesmith.placement.plane.seams import cheapest_seam
 
 TANGLE = "(a & b ^ c & d) & (a & c ^ b & e) ^ (d & e | a ^ e) & (b ^ c)"
 
@@ -69,8 +74,14 @@ def test_a_shrunken_floor_is_what_its_counts_say(grid):
     floor = Floor(blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, rng)
     floor.heat(10)
     assert floor.wire_up(0) and floor.settle(10**6)
-    assert floor.take_out(0, [7], 10**6) and floor.take_out(1, [2, 9], 10**6)
-    assert not floor.take_out(1, range(1, floor.height), 10**4)
+    # The first seam steps sideways in one row.
+    east, south = floor.places(0), floor.places(1)
+    stepped = np.where(south == 4, (east >= 5) & (east <= 8), east == np.where(south < 4, 5, 8))
+    seam = cheapest_seam(np.where(stepped, 0, 1 + 99 * (east < 0)))
+    assert floor.take_out(0, [seam], 10**6)
+    assert floor.take_out(1, [floor.places(1) == row for row in (2, 9)], 10**6)
+    assert not floor.take_out(1, [floor.places(1) == row for row in range(1, floor.height)], 10**4)
+    assert floor.reserve([(gate, 0) for gate in range(3)], 10**6)
     assert (floor.width, floor.height) == (2 * columns, 2 * rows - 1)
     users, wires = Counter(), networkx.Graph()
     for index, gate in enumerate(floor.gates):
@@ -93,6 +104,51 @@ def test_spreading_gives_every_point_its_own_slot(points):
     table, width = np.array(points), -(-len(points) // 3)
     places = {tuple(place) for place in spread(table[:, :2], table[:, 2], width, 3).tolist()}
     assert len(places) == len(points) and all(0 <= x < width and 0 <= y < 3 for x, y in places)
+
+
+@given(st.lists(st.lists(st.integers(0, 9), min_size=3, max_size=3), min_size=1, max_size=4))
+def test_no_seam_is_cheaper_than_the_cheapest(rows):
+    costs = np.array(rows)
+    seams = [
+        np.array([[min(ends) <= place <= max(ends) for place in range(3)] for ends in pairwise(way)])
+        for way in product(range(3), repeat=len(rows) + 1)
+    ]
+    found = cheapest_seam(costs)
+    assert any((found == seam).all() for seam in seams)
+    assert costs[found].sum() == min(costs[seam].sum() for seam in seams)
+
+
+@given(circuits(), st.randoms(use_true_random=False))
+def test_regrouping_keeps_every_signal_that_is_left(circuit, rng):
+    logic, _ = next(_simplified(TiedCircuit(circuit, [literal for _, literal in circuit.outputs]), 0))
+    found = regrouped(logic, lambda points, _: np.array([rng.sample(range(9), 2) for _ in range(points)]))
+    if found is not None:
+        tables = variable_tables(len(circuit.inputs)), all_ones(len(circuit.inputs))
+        before, after = logic.circuit.simulate(*tables), found[0].circuit.simulate(*tables)
+        assert all(before[2 * node] == after[image] for node, image in found[1].items())
+        assert [before[one] for one in logic.kept] == [after[one] for one in found[0].kept]
+
+
+def test_regrouping_joins_the_inputs_that_lie_together():
+    circuit = parse_expression("(a & b) & (c & d)")
+    # The result lies in the middle, a and c at one end, and b and d at the other.
+    columns = 5, 0, 9, 1, 10
+    logic, _ = regrouped(
+        TiedCircuit(circuit, [circuit.outputs[0][1]]),
+        lambda points, _: np.array([(columns[point], 0) for point in range(points)]),
+    )
+    assert {(2, 6), (4, 8)} < {gate[1:] for gate in logic.circuit.gates}
+
+
+def test_each_reserving_pin_keeps_a_site():
+    pitch = catalogue_pitch(grid_named("square"), False)
+    circuit = parse_expression(TANGLE)
+    running = search.plane_search(TiedCircuit(circuit, [circuit.outputs[0][1]]), pitch, PlacerOptions())
+    floor = running._first_floor(running._rough, 10**6, False, 0)
+    before = np.count_nonzero(floor.sites["states"] & INLINE)
+    pins = [(gate, 0) for gate, nets in enumerate(floor.blocks.pin_nets) if nets[0] >= 0]
+    assert floor.reserve(pins, 10**7)
+    assert np.count_nonzero(floor.sites["states"] & INLINE) >= len(pins) > before
 
 
 def test_fit_gives_the_shape_and_the_same_board_twice(plane_only, monkeypatch):

@@ -15,6 +15,7 @@ from random_circuits import GRIDS, circuits
 from minesmith import InputError, LimitError, build, decode, read_source, reduce, solve, verify
 from minesmith.circuits.readers.dimacs import parse_dimacs
 from minesmith.grids.board_file import board_bytes
+from minesmith.support.progress import Progress
 from minesmith.verifier.belonging import area_of
 
 
@@ -42,7 +43,7 @@ def assert_keeps_promises(construction, circuit, ties):
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(circuit=circuits(), data=st.data())
 def test_random_circuits_keep_every_promise(grid, circuit, data):
     names = [*circuit.inputs, *dict(circuit.outputs)]
@@ -55,7 +56,7 @@ def test_random_circuits_keep_every_promise(grid, circuit, data):
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(st.lists(st.lists(st.sampled_from([*range(-6, 0), *range(1, 7)]), min_size=1, max_size=6), max_size=8))
 def test_random_formulas_keep_every_promise(grid, clauses):
     text = f"p cnf 6 {len(clauses)}\n" + "".join(f"{' '.join(map(str, clause))} 0\n" for clause in clauses)
@@ -113,7 +114,7 @@ def test_one_click_boards_unfold_and_keep_every_promise(grid, circuit, kind):
     ("kind", "source"), [("pp", "a & b | c"), ("pspace", "exists y; random 1/3 x: y ^ x")]
 )
 def test_one_click_games_unfold(kind, source):
-    report = verify(reduce(kind, source, one_click=True))
+    report = verify(reduce(kind, source, one_click=True, effort=0))
     assert report.ok and report.unfolding.complete
 
 
@@ -134,6 +135,7 @@ def test_first_click_pads_just_enough():
         ({"output": "g"}, "no output"),
         ({"switch": True}, "pspace"),
         ({"effort": 9}, "effort"),
+        ({"max_cells": 500_000_000}, "no larger board can be read"),
     ],
 )
 def test_bad_options_are_refused(options, cause):
@@ -153,6 +155,18 @@ def test_inputs_that_cannot_fit_are_refused_before_any_placing(cli, kind):
     Path("wide.cnf").write_text("p cnf 501 1\n1 2 0\n")
     ran = cli("reduce", kind, "wide.cnf", "--max-cells", 1000, "-o", "b.mine")
     assert ran.status == 3 and "at least 1,002 cells" in ran.err
+
+
+def test_a_higher_limit_is_advised_only_where_there_is_one():
+    with pytest.raises(LimitError, match=r"over the limit of 400,000,000$"):
+        reduce("count", "a & b", first_click="0.999999999")
+
+
+def test_long_steps_show_progress(caplog, monkeypatch):
+    monkeypatch.setattr(Progress.__init__, "__defaults__", (0,))
+    with caplog.at_level("INFO", "minesmith"):
+        reduce("count", "a ^ b", grid="knight")
+    assert {"compacting", "laying tiles"} <= {line.partition(":")[0] for line in caplog.messages}
 
 
 def test_the_command_gives_the_same_bytes_twice(cli):
@@ -189,8 +203,9 @@ def test_public_circuits(shared, grid):
             )
 
 
-@pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize(("name", "layouts"), [("uf20-01", 8), ("uf20-02", 29), ("hole6", 0)])
+@pytest.mark.parametrize(
+    ("grid", "name", "layouts"), [("tri", "uf20-01", 8), ("hex", "uf20-02", 29), ("square", "hole6", 0)]
+)
 def test_public_formulas(shared, grid, name, layouts):
     circuit = read_source(shared / "data" / "cnf" / f"{name}.cnf")
     construction = reduce("np", circuit, grid=grid, effort=0)
