@@ -58,6 +58,7 @@ The step from the lemma, the properties and universality to each of THEOREMS is 
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
@@ -414,24 +415,6 @@ def ban_condition(ban: Ban, cell: Cell, unopened: Collection[Cell]) -> Condition
     return condition(cell, shifted(cell, ban.steps), unopened, lambda pattern: pattern not in ban.patterns)
 
 
-def propagate(conditions: list[Condition], known: Mines) -> tuple[list[Condition], Mines] | None:
-    """The conditions that are left and all cells known, once no condition forces a cell. None at a clash."""
-    fresh, known = dict(known), dict(known)
-    while True:
-        conditions = [one if fresh.keys().isdisjoint(one.cells) else one.given(fresh) for one in conditions]
-        conditions = [one for one in conditions if len(one.allowed) < 2 ** len(one.cells)]
-        if not all(one.allowed for one in conditions):
-            return None
-        fresh = {}
-        for one in conditions:
-            for cell, values in zip(one.cells, zip(*one.allowed, strict=True), strict=True):
-                if len(set(values)) == 1:
-                    fresh[cell] = values[0]
-        if not fresh:
-            return conditions, known
-        known.update(fresh)
-
-
 def independent_groups(conditions: list[Condition]) -> list[list[Condition]]:
     """The conditions in groups that have no cell in common."""
     groups: list[tuple[set[Cell], list[Condition]]] = []
@@ -450,18 +433,39 @@ class Search:
 
     def __init__(self) -> None:
         self.guesses = 0
+        self.clashes: Counter[Cell] = Counter()
+
+    def propagate(self, conditions: list[Condition], known: Mines) -> tuple[list[Condition], Mines] | None:
+        """The conditions left and the cells known, once no condition forces a cell. None at a clash."""
+        fresh, known = dict(known), dict(known)
+        while True:
+            conditions = [
+                one if fresh.keys().isdisjoint(one.cells) else one.given(fresh) for one in conditions
+            ]
+            conditions = [one for one in conditions if len(one.allowed) < 2 ** len(one.cells)]
+            if clashes := [one.origin for one in conditions if not one.allowed]:
+                self.clashes.update(clashes)
+                return None
+            fresh = {}
+            for one in conditions:
+                for cell, values in zip(one.cells, zip(*one.allowed, strict=True), strict=True):
+                    if len(set(values)) == 1:
+                        fresh[cell] = values[0]
+            if not fresh:
+                return conditions, known
+            known.update(fresh)
 
     def can_meet(self, conditions: list[Condition], known: Mines) -> bool:
         """Whether some mines agree with what is known and meet all conditions."""
         self.guesses += 1
         require(self.guesses < MAX_GUESSES, "a picture has too many layouts to go through")
-        state = propagate(conditions, known)
+        state = self.propagate(conditions, known)
         if state is None:
             return False
         for group in independent_groups(state[0]):
-            # Any cell would do for a guess. One in a nearly settled condition is the quickest.
-            cell = min(group, key=lambda one: len(one.allowed)).cells[0]
-            if not self.can_meet(group, {cell: 0}) and not self.can_meet(group, {cell: 1}):
+            # Any cell would do for a guess. The quickest is one where clashes are common and choices few.
+            cell = min(group, key=lambda one: (-self.clashes[one.origin], len(one.allowed))).cells[0]
+            if not self.can_meet(group, {cell: 1}) and not self.can_meet(group, {cell: 0}):
                 return False
         return True
 
@@ -469,7 +473,7 @@ class Search:
         self, conditions: list[Condition], known: Mines, cells: Sequence[Cell]
     ) -> Iterator[frozenset[Cell]]:
         """Each set of mines among `cells` with which the conditions can be met."""
-        state = propagate(conditions, known)
+        state = self.propagate(conditions, known)
         if state is None or not self.can_meet(state[0], {}):
             return
         conditions, known = state
@@ -702,7 +706,7 @@ def check_peek(tile: Tile, cells: Sequence[Cell]) -> None:
 
 
 def lacking_properties(tile: Tile, peeks: Collection[Cell]) -> dict[str, str]:
-    """For each property that a tile does not have, why."""
+    """For each property but self-evidence that a tile does not have, why."""
     lacks = {}
     first = next(iter(tile.rows))
     case_for = {row: case for case, row in tile.rows.items()}
@@ -715,16 +719,18 @@ def lacking_properties(tile: Tile, peeks: Collection[Cell]) -> dict[str, str]:
         shown = sorted(map(clues_text, tile.clue_sets(cell, tile.rows)))
         if len(shown) > 1 and cell not in peeks:
             lacks["silent"] = tile.fault([cell], f"it can show {' or '.join(shown)}")
-    for case in tile.search.ways(tile.conditions, {}, tile.own):
-        if case in tile.rows:
-            reason = tile.cut_wire(case, given=())
-        else:
-            doubtful = tile.flags.intersection(tile.own) - case or case ^ first
-            reason = tile.fault(doubtful, "it rests on a given flag", case)
-        if reason:
-            lacks["self-evident"] = reason
-            break
     return lacks
+
+
+def why_not_self_evident(tile: Tile) -> str:
+    """Empty if it is."""
+    for case in tile.search.ways(tile.conditions, {}, tile.own):
+        if case not in tile.rows:
+            doubtful = tile.flags.intersection(tile.own) - case or case ^ next(iter(tile.rows))
+            return tile.fault(doubtful, "it rests on a given flag", case)
+        if reason := tile.cut_wire(case, given=()):
+            return reason
+    return ""
 
 
 def relation(columns: Iterable[str], rows: Iterable[str]) -> Relation:
@@ -844,19 +850,17 @@ class Findings(NamedTuple):
 def check_tile_set(tile_set: TileSet) -> Findings:
     frame = Frame(tile_set)
     clues, doubtful_flag = check_rim(frame)
-    lacks = {"self-evident": doubtful_flag} if doubtful_flag else {}
-    blank = Tile(frame, "blank", frame.blank, [])
-    require(blank.rows, "the background breaks the rule")
-    clues |= blank.clues()
-    lacks = lacking_properties(blank, []) | lacks
+    tiles = [Tile(frame, "blank", frame.blank, [])]
+    require(tiles[0].rows, "the background breaks the rule")
 
+    lacks: dict[str, str] = {}
     blocks: dict[str, Relation] = {}
     for name, picture in tile_set.pictures.items():
         tile = Tile(frame, name, frame.words(picture), picture.sides)
         peeks = list(shifted((frame.xs[0], frame.ys[0]), picture.peeks))
         check_peek(tile, peeks)
         blocks[name] = tile_relation(tile, picture)
-        clues |= tile.clues()
+        tiles.append(tile)
         lacks = lacking_properties(tile, peeks) | lacks
     for name, sides in (("wire-we", "we"), ("wire-ns", "ns")):
         require(blocks[name] == relation(sides, ["00", "11"]), f"the straight tile {name} is no wire")
@@ -865,6 +869,12 @@ def check_tile_set(tile_set: TileSet) -> Findings:
     absent = missing(MATRIX, blocks.values())
     require(not absent, f"the set is not universal: no {absent}")
 
+    # Where flags must be given, the layouts without them can be too many to go through.
+    if "self-evident" not in tile_set.claims:
+        lacks["self-evident"] = "tileset.txt does not claim it"
+    elif reason := doubtful_flag or next(filter(None, map(why_not_self_evident, tiles)), ""):
+        lacks["self-evident"] = reason
+    clues = clues.union(*(tile.clues() for tile in tiles))
     if tile_set.numbers is not None:
         strays = sorted({number for clue in clues for number in clue} - tile_set.numbers)
         require(not strays, f"a cell can show {strays}, which is not among the set's `numbers`")

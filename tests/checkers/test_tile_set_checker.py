@@ -19,7 +19,7 @@ from tile_samples import (
 )
 
 from minesmith.checkers import tile_set as checker
-from minesmith.gadgets.check.theorems import NEEDS
+from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.tables import rule_tables
 from minesmith.grids.tilings import GRIDS, grid_named
@@ -76,7 +76,8 @@ def test_it_finds_what_the_kit_finds(fault):
         said(files)
     if lacks != "sound":
         assert re.findall(
-            "not shown that boards are (.*?):", said(files | tile_files(with_tile(tile), ["np"]))
+            "not shown that boards are (.*?):",
+            said(files | tile_files(with_tile(tile), [one for one in BOARD_PROPERTIES if one != lacks])),
         ) == [lacks]
 
 
@@ -178,6 +179,7 @@ def verdicts(files, name, folder):
         checker.check_peek(tile, peeks)
         checker.tile_relation(tile, picture)
         theirs = set(checker.lacking_properties(tile, peeks))
+        theirs |= {"self-evident"} if checker.why_not_self_evident(tile) else set()
     except checker.Fault:
         theirs = None
     OutputFolder(folder, "test", []).write(files)
