@@ -1,5 +1,8 @@
 # The public names. Type checkers read this list, and so does __init__.py.
 
+from .atlas.atlas_file import Atlas as Atlas
+from .atlas.check import check_atlas as check_atlas
+from .atlas.survey import survey as survey
 from .certificates.certify import certify as certify
 from .certificates.certify import verify as verify
 from .circuits.circuit import Circuit as Circuit
@@ -13,8 +16,8 @@ from .circuits.source import read_source as read_source
 from .circuits.ssat import value as value
 from .figures.draw import Picture as Picture
 from .figures.draw import draw as draw
-from .figures.paper.handout import write_handout as write_handout
 from .figures.paper.figure_set import write_figures as write_figures
+from .figures.paper.handout import write_handout as write_handout
 from .figures.paper.study_plot import plot_study as plot_study
 from .finding import find_gadget as find_gadget
 from .gadgets.catalogue import catalogue as catalogue
@@ -24,6 +27,9 @@ from .gadgets.files.gadget_file import gadget_text as gadget_text
 from .gadgets.files.gadget_file import parse_gadget as parse_gadget
 from .gadgets.files.gadget_file import read_gadget as read_gadget
 from .gadgets.gadget import Gadget as Gadget
+from .gadgets.workbench import Reworked as Reworked
+from .gadgets.workbench import repair_gadget as repair_gadget
+from .gadgets.workbench import shrink_gadget as shrink_gadget
 from .grids.board import Board as Board
 from .grids.board_file import parse_board as parse_board
 from .grids.board_file import read_board as read_board

@@ -145,9 +145,8 @@ def _schema(hint: Any) -> Any:
             dict if issubclass(kind, abc.Mapping) else frozenset if issubclass(kind, abc.Set) else kind
         )
         return types.GenericAlias(container, items)
-    lone = pydantic.BeforeValidator(
-        lambda value: [value] if isinstance(value, str) and str in parameters else value
-    )
+    takes_text = str in (parameters[0], *typing.get_args(parameters[0]))
+    lone = pydantic.BeforeValidator(lambda value: [value] if isinstance(value, str) and takes_text else value)
     return Annotated[types.GenericAlias(tuple, (items[0], ...)), lone]
 
 

@@ -20,6 +20,7 @@ from minesmith.support.writing import failures_named
 
 COMMANDS = {
     "prove": "prove a variant's hardness theorems from a set of tiles",
+    "survey": "settle whole families of variants, with a proof for each",
     "rules": "list the built-in rules, or show one by an example",
     "reduce": "build a board and its manifest from a circuit or formula",
     "verify": "prove that a board keeps its promises",

@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 log = logging.getLogger("minesmith")
 
@@ -25,3 +27,14 @@ class Progress:
         if now - self._reported >= self._interval:
             self._reported = now
             log.info("%s: %s (%.0f s)", self._task, state, now - self._started)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Silence the progress of a block, which is one step of work that reports for itself."""
+    level = log.level
+    log.setLevel(logging.WARNING)
+    try:
+        yield
+    finally:
+        log.setLevel(level)

@@ -45,29 +45,6 @@ def write_files(contents: Mapping[PathLike, bytes | str], kinds: Collection[str]
         note_written(path)
 
 
-def write_folder(folder: PathLike, contents: Mapping[str, bytes | str]) -> list[Path]:
-    """Write files that are named by their paths within a folder, which is made if need be."""
-    check_folder(folder)
-    paths = {Path(folder, name): content for name, content in contents.items()}
-    for parent in dict.fromkeys(path.parent for path in paths):
-        with failures_named(parent):
-            parent.mkdir(parents=True, exist_ok=True)
-    write_files(dict(paths.items()))
-    return list(paths)
-
-
-def check_folder(folder: PathLike) -> None:
-    """Refuse a name that cannot be a folder of outputs, so that long work need not end in that."""
-    home = Path(folder).absolute()
-    if os.fspath(folder) in ("", "-"):
-        raise InputError(f"cannot write to {os.fspath(folder)!r}: give a folder's name")
-    if (home / "__init__.py").exists():
-        raise InputError("this folder is a Python package: choose another", os.fspath(folder))
-    nearest = next(one for one in (home, *home.parents) if one.exists())
-    if not nearest.is_dir():
-        raise InputError(f"cannot make the folder: {nearest.name} is a file", os.fspath(folder))
-
-
 def _stage(path: PathLike, data: bytes, staged: dict[Path, Path]) -> None:
     """Put the data in a temporary file beside its target, and note that in `staged`."""
     if os.fspath(path).lower().endswith(".gz"):

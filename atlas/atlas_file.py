@@ -1,0 +1,82 @@
+"""An atlas, and its file `atlas.json`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from minesmith.atlas.variants import title_of
+from minesmith.support.errors import InputError
+from minesmith.support.inputs import allow_update
+from minesmith.support.reading import PathLike, read_text
+
+INDEX = "atlas.json"
+PROOFS = "proofs"
+
+Verdict = Literal["hard", "easy", "open"]
+_Folder = Annotated[str, msgspec.Meta(pattern=rf"^{PROOFS}/\w[\w+-]*\Z")]
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """What is known of one variant. The verdict is on the consistency problem without a counter."""
+
+    grid: str
+    rules: str
+    numbers: tuple[int, ...] | None
+    verdict: Verdict
+    theorems: dict[str, bool]
+    properties: tuple[str, ...] = ()
+    # For a hard variant: its proof's folder, and whether that proof's boards have flags that must be given.
+    proof: _Folder | None = None
+    flags_given: bool | None = None
+    # For a set of numbers: whether the verdict holds if it limits the "clues" on the board, and if it limits
+    # all safe cells' "counts".
+    readings: tuple[Literal["clues", "counts"], ...] = ()
+    reason: str | None = None
+
+    @property
+    def title(self) -> str:
+        return title_of(self.rules, self.numbers)
+
+
+class Step(msgspec.Struct, frozen=True):
+    """A search that was made, and need not be made again: the proof that it gave, or else what it tried."""
+
+    proof: _Folder | None = None
+    tried: str = ""
+
+
+class Atlas(msgspec.Struct, frozen=True):
+    """The verdicts of a survey. `counts` says how many variants are hard, easy and open."""
+
+    format: Literal[1]
+    variants: Annotated[tuple[Entry, ...], msgspec.Meta(min_length=1)]
+    # The texts of a user's grid and rules.
+    grid_file: str | None = None
+    rule_files: tuple[str, ...] = ()
+    # The searches so far, from which a later run goes on.
+    steps: dict[str, Step] = {}
+
+    @property
+    def counts(self) -> dict[str, int]:
+        found = Counter(entry.verdict for entry in self.variants)
+        return {"hard": found["hard"], "easy": found["easy"], "open": found["open"]}
+
+    def __repr__(self) -> str:
+        return f"<Atlas: {', '.join(f'{count} {verdict}' for verdict, count in self.counts.items())}>"
+
+
+def atlas_text(atlas: Atlas) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(atlas, order="deterministic"), indent=1) + b"\n"
+
+
+def read_atlas(folder: PathLike) -> Atlas:
+    """The atlas in a folder. Nothing that it says is checked."""
+    path = Path(folder, INDEX)
+    text = read_text(path)
+    allow_update(path)
+    try:
+        return msgspec.json.decode(text, type=Atlas)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"this is no atlas: {error}", str(path)) from None
