@@ -1,6 +1,14 @@
 """Area, time and memory of real boards. Each is built and verified by the command, in a process of its own.
 
-python benchmarks/area.py --data DIR [--beside MINESMITH] [square] [hex] [tri] [one-click] [shapes] [scale]
+python benchmarks/area.py --data DIR [--beside MINESMITH] [--only INPUT,...] [PART...]
+
+DIR holds these files, which are not part of this repository:
+
+- data/bench/c17.bench and so on: the ISCAS-85 circuits, as in
+  github.com/Shakil06/CE6320_AppliedDSA_Project at 1a6f2057df.
+- data/cnf/uf20-01.cnf: from SATLIB, as in github.com/jaras209/SAT_solver at 27021965ce.
+- circuits/fulladder.bench: two XORs, two ANDs and an OR.
+- circuits/add8.bench: eight of those, as a ripple adder with a carry in.
 """
 
 import argparse
@@ -12,6 +20,11 @@ import tempfile
 from math import isqrt
 from pathlib import Path
 from typing import NamedTuple
+
+from minesmith.gadgets.standard import has_standard
+from minesmith.grids.rules.numbers import numbers_text
+from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named
+from minesmith.tiles.shipped import shipped_sets
 
 THIS = (sys.executable, "-m", "minesmith")
 INPUTS = [
@@ -30,6 +43,7 @@ OPTIONS = {
 SHAPES = [
     ("circuits/fulladder.bench", "--effort", "2"),
     ("circuits/fulladder.bench", "--effort", "3"),
+    ("circuits/fulladder.bench", "--effort", "3", "--fit", "30x16"),
     ("data/bench/c432.bench", "--fit", "255x255"),
     ("data/bench/c432.bench", "--fit", "400x120"),
 ]
@@ -46,6 +60,8 @@ def run(program, *words):
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     out = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) == 3 and "--fit" in words:
+        return None
     if status:
         raise SystemExit(f"failed: {' '.join(command)}\n{out.decode()}")
     return CommandRun(json.loads(out), usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
@@ -61,12 +77,15 @@ def measure(folder, beside, source, *options):
     board = folder / "board.mine.gz"
     words = "reduce", "np" if source.suffix == ".cnf" else "count", source, "-o", board, *options
     built = run(THIS, *words)
+    if built is None:
+        row(source.stem, " ".join(options), "does not fit")
+        return
     verified = run(THIS, "verify", board, "--against", source)
     width, height = built.data["width"], built.data["height"]
     shares = ", ".join(str(round(100 * part / (width * height))) for part in built.data["area"].values())
     values = [source.stem, " ".join(options), f"{width}x{height}", width * height, shares]
     values += [*built[1:], *verified[1:]]
-    if beside and "--fit" not in options:
+    if beside and {"--fit", "--rules", "--numbers"}.isdisjoint(options):
         other = run([beside], *words)
         values += [other.data["width"] * other.data["height"], other.cpu_seconds]
     row(*values)
@@ -98,10 +117,24 @@ def array(gates):
             yield f"g{i}_{j} = XOR(g{i - 1}_{j}, h{i}_{j})"
 
 
+def games_of_tiles():
+    """The options of each game whose boards are built from a shipped tile set."""
+    for grid in map(grid_named, BUILT_IN_GRIDS):
+        for one in shipped_sets(grid):
+            options = () if one.rules == "plain" else ("--rules", one.rules)
+            options += () if one.numbers is None else ("--numbers", numbers_text(one.numbers))
+            if "count" in one.claims and (options or not has_standard(grid)):
+                yield ("--grid", grid.name, *options)
+
+
 def cases(part, data, folder):
     """The sources of one part of the table, each with its options."""
     if part in OPTIONS:
         yield from ((data / name, *options) for options in OPTIONS[part] for name in INPUTS)
+    elif part == "tiles":
+        for name in ("c17", "c432"):
+            yield from ((data / f"data/bench/{name}.bench", *options) for options in games_of_tiles())
+        yield data / "data/bench/c6288.bench", "--grid", "octagon"
     elif part == "shapes":
         yield from ((data / name, *options) for name, *options in SHAPES)
     else:
@@ -113,10 +146,13 @@ def cases(part, data, folder):
 
 
 def main():
-    parts = [*OPTIONS, "shapes", "scale"]
-    parser = argparse.ArgumentParser(description=__doc__)
+    parts = [*OPTIONS, "tiles", "shapes", "scale"]
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--data", type=Path, required=True, help="the folder of public inputs")
     parser.add_argument("--beside", help="the minesmith command of another version, to build each board too")
+    parser.add_argument("--only", metavar="INPUT,...", help="the inputs to build, such as c17,add8")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     args = parser.parse_args()
     if unknown := set(args.parts).difference(parts):
@@ -131,7 +167,8 @@ def main():
         row(*["---"] * len(heads))
         for part in args.parts or parts:
             for case in cases(part, args.data, Path(name)):
-                measure(Path(name), args.beside, *case)
+                if args.only is None or case[0].stem in args.only.split(","):
+                    measure(Path(name), args.beside, *case)
 
 
 if __name__ == "__main__":

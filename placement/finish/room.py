@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import lru_cache
 
-from minesmith.gadgets.standard import EAST, NORTH
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.tiling import Cell
 from minesmith.placement.finish.drawing import Drawing
@@ -56,7 +56,7 @@ class Pitch:
 
         curve = stock.matches(SideRelation((NORTH, EAST), ((0, 0), (1, 1))))[0].piece
         # Whether most pieces are far smaller than a site.
-        self.is_uneven = bulk(inline_pieces_for(stock).crossover) > 4 * bulk(curve)
+        self.is_uneven = _area(self._claim) > 2 * _area(room.claim(curve))
 
     def jut(self, piece: StockPiece) -> list[int]:
         """How many more sites a piece reaches into, on each side."""
@@ -71,6 +71,10 @@ class Pitch:
     def price(self, piece: StockPiece) -> int:
         """What fitting pays for a piece. One that juts out of its site pushes others aside."""
         return bulk(piece) + _JUT_PRICE * sum(self.jut(piece)) - _PLAIN_BONUS * (piece.name == "wire")
+
+
+def _area(claim: tuple[int, ...]) -> int:
+    return (claim[EAST] + claim[WEST]) * (claim[SOUTH] + claim[NORTH])
 
 
 @lru_cache(maxsize=8)
