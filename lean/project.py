@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from minesmith.grids.rules.numbers import codes_within
 from minesmith.lean.block_text import ENTRIES, EntryBlocks
 from minesmith.lean.rule_text import rule_text
 from minesmith.lean.syntax import listing, wrapped
@@ -12,8 +13,8 @@ from minesmith.tiles.tile import TileSet
 
 LIBRARY = Path(__file__).parent / "library"
 _LIBRARY_FILES = ("lakefile.toml", "lean-toolchain", "*.lean", "Proof/*.lean")
-# What the kernel checks in one theorem: cells of tiles' pictures, and slots of blocks.
-_CELLS_AT_ONCE = 5000
+# What the kernel checks in one theorem: readings of a cell in tiles' pictures, and slots of blocks.
+_READINGS_AT_ONCE = 30_000
 _SLOTS_AT_ONCE = 2000
 
 # For each theorem: its board, its statement, and the finite checks that its proof takes.
@@ -25,6 +26,7 @@ _THEOREMS = {
     "pp": ("ppBoard", "PP", ("playable",)),
     "pspace": ("pspaceBoard", "PSPACE", ("playable",)),
 }
+_BOARDS = tuple(dict.fromkeys(board for board, _, _ in _THEOREMS.values()))
 _CHECKS = {
     "parsimonious": "tileSet.Parsimonious := by decide +kernel",
     "balanced": "tileSet.Balanced := by decide +kernel",
@@ -71,8 +73,12 @@ namespace Minesweeper
 def _checks(frame: TileFrame, matrix: EntryBlocks) -> Iterator[str]:
     """Within one theorem the kernel reuses its work, and between two it frees its memory."""
     tiles = ["blank", *(f"tile{number}" for number in range(1, len(matrix.tiles) + 1))]
+    rule = frame.rule
+    readings = sum(
+        len(rule.sees(at)) + sum(len(ban.cells) for ban in rule.forbidden(at)) for at in frame.picture
+    )
     groups = {
-        "sound": _groups(tiles, _CELLS_AT_ONCE // len(frame.picture), "∀ tile ∈ {}, frame.Sound tile"),
+        "sound": _groups(tiles, _READINGS_AT_ONCE // readings, "∀ tile ∈ {}, frame.Sound tile"),
         "acts": _groups(
             [f".{entry}" for entry in ENTRIES],
             _SLOTS_AT_ONCE // matrix.slots,
@@ -106,7 +112,6 @@ def _theorems(tile_set: TileSet, claims: Collection[str]) -> Iterator[str]:
     claimed = {name: entry for name, entry in _THEOREMS.items() if name in claims}
     needed = {check for _, _, checks in claimed.values() for check in checks} | {"balanced"} & {*claims}
     needed |= {"parsimonious", "balanced", "silent"} if "playable" in needed else set()
-    boards = list(dict.fromkeys(board for board, _, _ in claimed.values()))
     yield "import Checks\nimport Proof\n"
     yield "/-! The theorems of `Statement.lean`, for its rule. -/\n"
     yield "set_option Elab.async false\n\nnamespace Minesweeper\n"
@@ -115,27 +120,16 @@ def _theorems(tile_set: TileSet, claims: Collection[str]) -> Iterator[str]:
     for name, (board, statement, checks) in claimed.items():
         maps = f"tileSet.{board}" + " tileSet.hidden" * (name == "solvable")
         yield f"theorem {name} : {statement} rule {maps} := {' '.join([f'TileSet.{name} valid', *checks])}"
-    extras = []
+    printed = [*claimed]
+    every_board = f"\n    ∀ board ∈ {listing(f'tileSet.{one}' for one in _BOARDS)},\n     "
     if "balanced" in needed:
-        extras.append("counter")
-        yield _of_each("counter", [f"HasCounter tileSet.{board}" for board in boards])
-        yield f"  {_all(['TileSet.hasCounter balanced _'] * len(boards))}"
+        printed.append("counter")
+        yield f"\ntheorem counter :{every_board} HasCounter board :=\n  TileSet.counter balanced"
     if tile_set.numbers is not None:
-        extras.append("numbers")
-        clues = tile_set.rule.clues
-        listed = listing(code for code, clue in enumerate(clues) if tile_set.numbers.issuperset(clue))
-        yield _of_each("numbers", [f"ShowsOnly rule tileSet.{board} {listed}" for board in boards])
-        yield f"  have keeps : tileSet.KeepsTo {listed} := by decide +kernel"
-        general, inference = "TileSet.showsOnly valid keeps _", "TileSet.inference_showsOnly valid keeps"
-        yield f"  {_all([inference if board == 'inferenceBoard' else general for board in boards])}"
+        printed.append("numbers")
+        listed = listing(sorted(codes_within(tile_set.rule, tile_set.numbers)))
+        yield f"\ntheorem numbers :{every_board} ShowsOnly rule board {listed} :="
+        yield "  TileSet.numbers valid (by decide +kernel)"
     yield "\nend Minesweeper\n"
-    yield from (f"#print axioms Minesweeper.{name}" for name in [*claimed, *extras])
+    yield from (f"#print axioms Minesweeper.{name}" for name in printed)
     yield ""
-
-
-def _of_each(name: str, statements: list[str]) -> str:
-    return f"\ntheorem {name} :\n    " + " ∧\n    ".join(statements) + " :="
-
-
-def _all(proofs: list[str]) -> str:
-    return proofs[0] if len(proofs) == 1 else "⟨" + ",\n    ".join(proofs) + "⟩"

@@ -8,7 +8,8 @@ namespace Minesweeper.Facts
 /-- The ordinary game. -/
 def plain : Rule where
   pattern := ⟨1, 1, [0]⟩
-  kinds _ := ⟨[⟨-1, -1⟩, ⟨0, -1⟩, ⟨1, -1⟩, ⟨-1, 0⟩, ⟨1, 0⟩, ⟨-1, 1⟩, ⟨0, 1⟩, ⟨1, 1⟩], fun mines => [mines.count true], []⟩
+  kinds _ := ⟨[⟨-1, -1⟩, ⟨0, -1⟩, ⟨1, -1⟩, ⟨-1, 0⟩, ⟨1, 0⟩, ⟨-1, 1⟩, ⟨0, 1⟩, ⟨1, 1⟩],
+    fun mines => [mines.count true], []⟩
 
 /-- A row of covered cells over a row of numbers. -/
 def wall (numbers : List Nat) (counter : Option Nat) : Position :=
@@ -81,7 +82,8 @@ theorem toss_differ : top [false, true] ≠ top [true, false] := fun same => abs
 theorem toss_stuck : Stuck plain toss (IsLayout plain toss) := fun c covered safe => by
   have : ∀ c ∈ toss.cells, toss.square c = .covered → top [false, true] c = false → top [true, false] c ≠ false := by
     decide +kernel
-  exact (this c covered.1 covered.2 (safe _ ((toss_layouts _).mpr (.inl rfl))) (safe _ ((toss_layouts _).mpr (.inr rfl)))).elim
+  exact (this c covered.1 covered.2 (safe _ ((toss_layouts _).mpr (.inl rfl)))
+    (safe _ ((toss_layouts _).mpr (.inr rfl)))).elim
 
 /-- They are a fifty-fifty: there are two layouts, either can be won, no strategy wins both, and the
 player must guess. -/

@@ -1,9 +1,4 @@
-import Proof.Inference
-import Proof.NP
-import Proof.Numbers
-import Proof.PP
-import Proof.PSPACE
-import Proof.Solvable
+import Proof.Boards
 
 /-! The general part of the proof, for any tile set that passes a finite check. Read it in this order.
 
@@ -13,4 +8,4 @@ import Proof.Solvable
 * `Board`: the position for a design, and its size. `Correct`: that position realises the design.
 * `Game`: the lemma on silent moves. `Realise`: counting and play, in terms of a design alone.
 * `Circuits`, `Coin`, `Quantifiers`, `Settle`: what the reductions share.
-* `NP`, `PP`, `PSPACE`, `Solvable`, `Inference`, `Numbers`: the theorems. -/
+* `NP`, `PP`, `PSPACE`, `Solvable`, `Inference`, `Numbers`, `Boards`: the theorems. -/

@@ -5,8 +5,8 @@ This file holds all that a reader must agree with: the game, circuits, and what 
 map from circuits to positions. Its last section is the grid and the rule. `Theorems.lean` proves
 the statements for maps that are written out in `Proof/`.
 
-Two things are not formalised: that those maps run in polynomial time, which is read off their
-definitions, and that the problems about circuits are hard.
+Two steps to hardness are not formalised: that those maps run in polynomial time, which is read off their
+definitions, and that the problems about circuits are hard. Flags are part of a position, and are mines.
 -/
 
 namespace Minesweeper

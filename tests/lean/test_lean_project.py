@@ -98,11 +98,14 @@ def test_the_search_follows_a_chain_and_tests_each_link_once():
     assert [[test.anchor[0] for test in tests] for tests in order.values()] == [[], [0], [1], [2], [3], []]
 
 
-def test_without_lean_the_project_is_still_made(report, tmp_path, monkeypatch, caplog):
+def test_without_lean_the_folder_is_still_whole(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    files, accepted = prove_in_lean(report)
-    assert accepted == () and f"lean4={VERSION}" in caplog.text
-    assert all(any((tmp_path / name).match(pattern) for pattern in PATTERNS) for name in files)
+    ran, proof = cli("prove", "--grid", "hex", "--lean", "-o", "proof", "--json"), tmp_path / "proof"
+    assert (ran.status, ran.json["lean"]) == (0, []) and f"lean4={VERSION}" in ran.err
+    assert (proof / "check.py").exists() and "Lean" not in (proof / "theorem.tex").read_text()
+    project = {path for path in proof.glob("lean/**/*") if path.is_file()}
+    assert proof / "lean/Theorems.lean" in project
+    assert project == {path for pattern in PATTERNS for path in proof.glob(pattern)}
 
 
 def test_another_version_is_not_used(report, lake, caplog):

@@ -60,8 +60,8 @@ instance (inner : Cell → Sides) (outer : Sides) : Decidable (T.Bordered inner 
     (T.slots.filter (·.y = 0)).all (fun q => equal (inner q).north (outer.north && q.x == T.axis.x)) &&
     T.slots.all fun q =>
       equal (inner q).east (bif q.x + 1 < T.columns then (inner (q + east)).west else outer.east && q.y == T.axis.y) &&
-      equal (inner q).south (bif q.y + 1 < T.rows then (inner (q + south)).north else outer.south && q.x == T.axis.x)) <| by
-    simp only [Bordered, Bool.and_eq_true, List.all_eq_true, List.mem_filter, decide_eq_true_eq, equal_iff,
+      equal (inner q).south (bif q.y + 1 < T.rows then (inner (q + south)).north else outer.south && q.x == T.axis.x)) <|
+    by simp only [Bordered, Bool.and_eq_true, List.all_eq_true, List.mem_filter, decide_eq_true_eq, equal_iff,
       cond_eq_ite, and_imp, imp_and, forall_and, and_assoc]
 
 /-- The slots whose tiles have a choice of rows. -/

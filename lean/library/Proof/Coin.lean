@@ -13,7 +13,8 @@ abbrev Draw := List Bool × List Bool × Bool
 
 def draws (inputs keys : Nat) : List Draw := pairs (allInputs inputs) (pairs (allInputs keys) [false, true])
 
-theorem mem_draws {inputs keys : Nat} {x : Draw} : x ∈ draws inputs keys ↔ x.1.length = inputs ∧ x.2.1.length = keys := by
+theorem mem_draws {inputs keys : Nat} {x : Draw} :
+    x ∈ draws inputs keys ↔ x.1.length = inputs ∧ x.2.1.length = keys := by
   simp [draws, mem_pairs, mem_allInputs]
 
 theorem nodup_draws (inputs keys : Nat) : (draws inputs keys).Nodup :=

@@ -74,7 +74,8 @@ theorem realises (parsimonious : T.Parsimonious) :
   eq_iff u v hu hv := by
     refine ⟨fun same i small => ?_, fun same => by unfold layout choice; rw [(d.wiring_eq_iff proper).mpr same]⟩
     have := congrArg (·.levels.north) (choice_eq valid proper parsimonious hu hv same (T.place ⟨i, 0⟩ ⟨T.axis.x, 0⟩))
-    simp only [choice_spec valid proper hu, choice_spec valid proper hv, expand_north valid.universal (d.allows_wiring proper hu),
+    simp only [choice_spec valid proper hu, choice_spec valid proper hv,
+      expand_north valid.universal (d.allows_wiring proper hu),
       expand_north valid.universal (d.allows_wiring proper hv)] at this
     simpa [Design.wiring, sidesOf, within, small] using this
 
@@ -100,8 +101,10 @@ theorem discreet (quiet : T.Silent) : Discreet T.frame.rule (T.board d) d (T.lay
   rw [covered_iff valid own] at covered
   have inside := inside_of_covered valid own covered
   have ⟨silent, tells⟩ := quiet.1.arranged d s
-  simp only [layout_own valid inside own, clues_own valid proper hu inside own, clues_own valid proper hv inside own] at *
-  refine (silent q (Frame.mem_covered.mpr ⟨own, covered⟩) _ (choice_spec valid proper hu s).1 safeU _ (choice_spec valid proper hv s).1 safeV).imp_right ?_
+  simp only [layout_own valid inside own, clues_own valid proper hu inside own,
+    clues_own valid proper hv inside own] at *
+  refine (silent q (Frame.mem_covered.mpr ⟨own, covered⟩) _ (choice_spec valid proper hu s).1 safeU
+    _ (choice_spec valid proper hv s).1 safeV).imp_right ?_
   rintro ⟨peek, isPeek, differs, level, rfl⟩
   obtain ⟨b, r, mem, rfl⟩ := exists_place valid.universal s
   have ⟨entry, levels⟩ := peek_levels valid proper quiet.2 mem isPeek

@@ -179,7 +179,8 @@ theorem layout_settled (solves : (inferenceDesign f).Solves v) (settled : T.sett
   obtain ⟨own, result, other, kept, same⟩ := exists_trial solves (T.blockAt (inferenceDesign f) c)
   rw [← layout_congr same, of_decide_eq_true settled own result other kept]
 
-theorem all_true_solves (f : Circuit) : (inferenceDesign f).Solves fun _ => true := inferenceDesign_solves.mpr (.inl rfl)
+theorem all_true_solves (f : Circuit) : (inferenceDesign f).Solves fun _ => true :=
+  inferenceDesign_solves.mpr (.inl rfl)
 
 variable (valid : T.Valid)
 include valid
@@ -221,7 +222,8 @@ theorem exists_witness (witnessed : T.Witnessed) (f : Circuit) : ∃ c, (T.infer
     rw [trial, check, if_neg (by simp only [b]; omega), if_neg (by omega), if_pos rfl]
   have strict : trial f b false true false f.size = false := if_pos rfl
   have wiring : d.wiring (trial f b false true false) b = .none := by
-    rw [Design.wiring_inner column first, row, Row.level, Row.level, if_neg (by omega), if_neg (by omega), result, strict]
+    rw [Design.wiring_inner column first, row, Row.level, Row.level, if_neg (by omega), if_neg (by omega),
+      result, strict]
     rfl
   have := settled false true false (.inr result)
   rw [layout, wiring, mine, TileSet.excused, excused _ (all_true_solves f) rfl] at this

@@ -151,7 +151,8 @@ private theorem check_relation (v : Nat → Bool) (operands : List Nat) {result 
 
 /-- A check holds just when its wire ends at level 0. -/
 theorem check_level {v : Nat → Bool} {operands : List Nat} {result excuse x : Nat} (later : result < excuse)
-    (past : excuse < x) : (check operands result excuse).level v x = false ↔ (check operands result excuse).Holds v := by
+    (past : excuse < x) :
+    (check operands result excuse).level v x = false ↔ (check operands result excuse).Holds v := by
   rw [level, if_neg (by omega), Holds, decide_eq_true past]
   cases v excuse <;> cases v result <;> simp
 
@@ -173,7 +174,8 @@ theorem entry_relation {row : Row} {n : Nat} {v : Nat → Bool} (proper : row.Pr
 
 /-- The entries of a row leave its wire no choice, and make the row hold. -/
 theorem forced {row : Row} {n : Nat} {v wire : Nat → Bool} (proper : row.Proper n)
-    (first : ∃ s : Sides, row.first.relation s ∧ s.east = wire 0) (last : ∃ s : Sides, row.last.relation s ∧ s.west = wire n)
+    (first : ∃ s : Sides, row.first.relation s ∧ s.east = wire 0)
+    (last : ∃ s : Sides, row.last.relation s ∧ s.west = wire n)
     (entries : ∀ x < n, (row.entry x).relation ⟨wire x, wire (x + 1), v x, v x⟩) :
     row.Holds v ∧ ∀ x ≤ n, wire x = row.level v x := by
   cases row with

@@ -45,7 +45,8 @@ theorem Chooser.quantified {play : (Nat → Bool) → List Bool} (chooser : Choo
       match play (after x), length, chosen, given with
       | _ :: _ :: rest, _, chosen, given => exact ⟨rest, by congr⟩
     obtain ⟨rest, split⟩ := Classical.skolem.mp split
-    refine ih (play := rest) ⟨fun x => ?_, fun x => split x ▸ chooser.satisfies _, fun x i h => ?_, fun x x' i h same => ?_⟩
+    refine ih (play := rest) ⟨fun x => ?_, fun x => split x ▸ chooser.satisfies _, fun x i h => ?_,
+      fun x x' i h same => ?_⟩
     · have := split x ▸ chooser.length (after x)
       simp only [List.length_cons] at this; omega
     · have := chooser.universal (after x) (i + 1) (by omega)
