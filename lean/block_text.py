@@ -49,8 +49,8 @@ class EntryBlocks:
         """The size of each block."""
         return self._room.width * self._room.height
 
-    def text(self) -> str:
-        """The definitions of a block for each entry, and of `tileSet`."""
+    def text(self, counted: bool) -> str:
+        """The definitions of a block for each entry, and of `tileSet`, whose boards may have a counter."""
         room = self._room
         names = ", ".join(f"tile{number}" for number in range(1, len(self.tiles) + 1))
         lines = [
@@ -62,6 +62,7 @@ class EntryBlocks:
             f"  columns := {room.width}",
             f"  rows := {room.height}",
             f"  axis := {cell(room.local((0, 0)))}",
+            f"  counted := {str(counted).lower()}",
             "  block",
             *(f"    | .{entry} => {entry}Block" for entry in ENTRIES),
         ]

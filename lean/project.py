@@ -29,10 +29,9 @@ _THEOREMS = {
 _BOARDS = tuple(dict.fromkeys(board for board, _, _ in _THEOREMS.values()))
 _CHECKS = {
     "parsimonious": "tileSet.Parsimonious := by decide +kernel",
-    "balanced": "tileSet.Balanced := by decide +kernel",
     "silent": "tileSet.Silent := by decide +kernel",
     "witnessed": "tileSet.Witnessed := by decide +kernel",
-    "playable": "tileSet.Playable := ⟨parsimonious, balanced, silent, by decide +kernel⟩",
+    "playable": "tileSet.Playable := ⟨parsimonious, rfl, silent, by decide +kernel⟩",
 }
 
 
@@ -49,13 +48,13 @@ def project_files(tile_set: TileSet, claims: Collection[str]) -> dict[str, str]:
     matrix = EntryBlocks(tile_set)
     return files | {
         "Statement.lean": f"{files['Statement.lean']}\n{rule_text(tile_set.rule)}",
-        "Tiles.lean": _tiles_text(tile_set, matrix),
+        "Tiles.lean": _tiles_text(tile_set, matrix, "balanced" in claims),
         "Checks.lean": "\n".join(_checks(tile_set.frame, matrix)),
         "Theorems.lean": "\n".join(_theorems(tile_set, claims)),
     }
 
 
-def _tiles_text(tile_set: TileSet, matrix: EntryBlocks) -> str:
+def _tiles_text(tile_set: TileSet, matrix: EntryBlocks, counted: bool) -> str:
     tiles = (tile_text(f"tile{number}", tile) for number, tile in enumerate(matrix.tiles, 1))
     opening = """\
 import Proof.Blocks
@@ -67,7 +66,7 @@ set_option maxRecDepth 100000
 
 namespace Minesweeper
 """
-    return "\n".join([opening, frame_text(tile_set.frame), *tiles, matrix.text(), "end Minesweeper\n"])
+    return "\n".join([opening, frame_text(tile_set.frame), *tiles, matrix.text(counted), "end Minesweeper\n"])
 
 
 def _checks(frame: TileFrame, matrix: EntryBlocks) -> Iterator[str]:
@@ -91,7 +90,7 @@ def _checks(frame: TileFrame, matrix: EntryBlocks) -> Iterator[str]:
     for name, claims in groups.items():
         for number, claim in enumerate(claims):
             yield wrapped(f"theorem {name}{number} : {claim} := by decide +kernel") + "\n"
-    yield "theorem valid : tileSet.Valid where\n  frame := by decide +kernel"
+    yield "theorem valid : tileSet.Valid where\n  frame := by decide +kernel\n  balanced := by decide +kernel"
     yield wrapped(f"  sound := {_joined('sound', len(groups['sound']))}")
     yield wrapped(f"  universal := ⟨by decide +kernel, {_joined('acts', len(groups['acts']))}⟩")
     yield "\nend Minesweeper\n"
@@ -110,8 +109,8 @@ def _joined(name: str, parts: int) -> str:
 
 def _theorems(tile_set: TileSet, claims: Collection[str]) -> Iterator[str]:
     claimed = {name: entry for name, entry in _THEOREMS.items() if name in claims}
-    needed = {check for _, _, checks in claimed.values() for check in checks} | {"balanced"} & {*claims}
-    needed |= {"parsimonious", "balanced", "silent"} if "playable" in needed else set()
+    needed = {check for _, _, checks in claimed.values() for check in checks}
+    needed |= {"parsimonious", "silent"} if "playable" in needed else set()
     yield "import Checks\nimport Proof\n"
     yield "/-! The theorems of `Statement.lean`, for its rule. -/\n"
     yield "set_option Elab.async false\n\nnamespace Minesweeper\n"
@@ -122,9 +121,9 @@ def _theorems(tile_set: TileSet, claims: Collection[str]) -> Iterator[str]:
         yield f"theorem {name} : {statement} rule {maps} := {' '.join([f'TileSet.{name} valid', *checks])}"
     printed = [*claimed]
     every_board = f"\n    ∀ board ∈ {listing(f'tileSet.{one}' for one in _BOARDS)},\n     "
-    if "balanced" in needed:
+    if "balanced" in claims:
         printed.append("counter")
-        yield f"\ntheorem counter :{every_board} HasCounter board :=\n  TileSet.counter balanced"
+        yield f"\ntheorem counter :{every_board} HasCounter board :=\n  TileSet.counter rfl"
     if tile_set.numbers is not None:
         printed.append("numbers")
         listed = listing(sorted(codes_within(tile_set.rule, tile_set.numbers)))

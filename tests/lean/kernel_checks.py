@@ -52,7 +52,7 @@ def tiles_within(numbers):
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lean")
-    OutputFolder(folder, "prove", ()).write(project_files(tiles_within(range(9)), THEOREMS))
+    OutputFolder(folder, "prove", ()).write(project_files(tiles_within(range(9)), [*THEOREMS, "balanced"]))
     build(folder)
     return folder
 

@@ -70,7 +70,7 @@ def test_the_statement_stands_alone_and_knows_no_tiles(report):
 def test_only_what_is_claimed_is_stated(report, claims):
     text = project_files(report.tile_set, claims)["Theorems.lean"]
     printed = set(re.findall(r"#print axioms Minesweeper\.(\w+)", text))
-    assert printed == {*claims, *["counter"] * (len(claims) > 1)} - {"balanced"}
+    assert printed == {"counter" if claim == "balanced" else claim for claim in claims}
 
 
 @pytest.mark.parametrize("name", ["liar", "wall", "multiple"])

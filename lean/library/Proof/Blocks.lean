@@ -21,6 +21,8 @@ structure TileSet where
   rows : Nat
   axis : Cell
   block : Entry → Block
+  /-- Whether the boards have a mine counter. -/
+  counted : Bool
 
 def Entry.rows (e : Entry) : List Sides :=
   ((allInputs 4).map fun bits => ⟨bits[0]!, bits[1]!, bits[2]!, bits[3]!⟩).filter (e.Allows ·)

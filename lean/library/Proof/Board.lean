@@ -18,15 +18,15 @@ structure Valid : Prop where
   frame : T.frame.Valid
   sound : T.EveryTile T.frame.Sound
   universal : T.Universal
+  balanced : T.counted = true → T.EveryTile T.frame.Balanced
 
 abbrev Parsimonious : Prop := T.EveryTile T.frame.Parsimonious
-abbrev Balanced : Prop := T.EveryTile T.frame.Balanced
 abbrev Silent : Prop := T.EveryTile T.frame.Discreet ∧ T.PeeksPlaced
 
 /-- The further hypotheses of the theorems on play. -/
 structure Playable : Prop where
   parsimonious : T.Parsimonious
-  balanced : T.Balanced
+  counted : T.counted = true
   silent : T.Silent
   peek : T.HasPeek
 
@@ -47,7 +47,7 @@ def floor (d : Design) : Floor :=
     down := top + T.unitsDown rows + 1
     corner := ⟨left, top⟩
     tile := T.arrange d.entry
-    counted := T.Balanced }
+    counted := T.counted }
 
 def board (d : Design) : Position := (T.floor d).position
 
@@ -101,7 +101,7 @@ theorem floor_valid (valid : T.Valid) (d : Design) : (T.floor d).Valid where
   large := by simp only [floor, unitsAcross, unitsDown]; grind
   sound := valid.sound.arranged d
   matched := arrange_matched valid.universal d.ports_agree
-  balanced counted := EveryTile.arranged (of_decide_eq_true counted) d
+  balanced counted := (valid.balanced counted).arranged d
   roomy s := by
     obtain ⟨b, q, mem, rfl⟩ := exists_place valid.universal s
     by_cases blank : d.entry b = .blank
@@ -138,8 +138,8 @@ theorem small (T : TileSet) {design : Circuit → Design} (k : Nat)
       first | assumption | apply Linear.const | apply Linear.add | apply Linear.mul | apply Linear.div
   exact ⟨k, fun f => by have := sides f; dsimp only at *; omega⟩
 
-theorem hasCounter (balanced : T.Balanced) (design : Circuit → Design) :
+theorem hasCounter (counted : T.counted = true) (design : Circuit → Design) :
     HasCounter fun f => T.board (design f) := fun f => by
-  simp only [board, Floor.position, floor, decide_eq_true balanced, cond_true, Option.isSome_some]
+  simp only [board, Floor.position, floor, counted, cond_true, Option.isSome_some]
 
 end Minesweeper.TileSet

@@ -10,9 +10,9 @@ namespace Minesweeper.TileSet
 
 variable {T : TileSet}
 
-theorem counter (balanced : T.Balanced) :
+theorem counter (counted : T.counted = true) :
     ∀ board ∈ [T.npBoard, T.inferenceBoard, T.solvableBoard, T.ppBoard, T.pspaceBoard], HasCounter board := by
-  have each := hasCounter balanced
+  have each := hasCounter counted
   simp only [List.forall_mem_cons]
   exact ⟨each npDesign, each inferenceDesign, each solvableDesign, each ppDesign,
     each fun f => pspaceDesign f (f.inputs / 2), List.forall_mem_nil _⟩

@@ -115,7 +115,7 @@ theorem discreet (quiet : T.Silent) : Discreet T.frame.rule (T.board d) d (T.lay
 
 theorem plays (playable : T.Playable) : Plays T.frame.rule (T.board d) d (T.layout d) where
   toRealises := realises valid proper playable.parsimonious
-  counted := hasCounter playable.balanced (fun _ => d) ⟨0, [], []⟩
+  counted := hasCounter playable.counted (fun _ => d) ⟨0, [], []⟩
   silent := discreet valid proper playable.silent
   tells guard shown row level := by
     obtain ⟨b, entry, wires⟩ := d.entry_of_peek proper row

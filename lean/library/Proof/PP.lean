@@ -50,7 +50,7 @@ theorem giving_of_winnable {ws : List (List Bool)} (subset : ws ⊆ allInputs f.
 
 theorem TileSet.pp {T : TileSet} (valid : T.Valid) (playable : T.Playable) : PP T.frame.rule T.ppBoard := by
   refine ⟨T.small 1 fun f => by have := f.length_rows; simp [ppDesign]; omega,
-    hasCounter playable.balanced _, fun f => ?_⟩
+    hasCounter playable.counted _, fun f => ?_⟩
   have plays := plays valid (ppDesign_proper f) playable
   have listed := ppDesign_solutions f
   have atMost : ∀ strategy won, Scores T.frame.rule (T.ppBoard f) strategy won →

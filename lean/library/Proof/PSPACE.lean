@@ -153,7 +153,7 @@ theorem chooser_of_winnable (even : f.inputs = 2 * e) {ws : List Draw} (subset :
 
 theorem TileSet.pspace {T : TileSet} (valid : T.Valid) (playable : T.Playable) :
     PSPACE T.frame.rule T.pspaceBoard := by
-  refine ⟨T.small 6 fun f => ?_, hasCounter playable.balanced _, fun f e even => ?_⟩
+  refine ⟨T.small 6 fun f => ?_, hasCounter playable.counted _, fun f e even => ?_⟩
   · have := f.length_rows; have := f.size_eq
     simp [pspaceDesign, coinDesign, pspacePeeks]; omega
   rw [pspaceBoard, show f.inputs / 2 = e by omega]

@@ -46,7 +46,7 @@ theorem winnable_of_unsatisfiable (unsatisfiable : ¬f.Satisfiable) :
 
 theorem TileSet.solvable {T : TileSet} (valid : T.Valid) (playable : T.Playable) :
     Solvable T.frame.rule T.solvableBoard T.hidden := by
-  refine ⟨T.small 4 fun f => ?_, hasCounter playable.balanced _, fun f => ?_⟩
+  refine ⟨T.small 4 fun f => ?_, hasCounter playable.counted _, fun f => ?_⟩
   · have := f.length_rows; have := f.size_eq
     simp [solvableDesign, coinDesign, solvablePeeks]; omega
   have plays := plays valid (solvableDesign_proper f) playable
