@@ -107,7 +107,7 @@ def test_inference_and_guessing_decide_satisfiability(project, circuit, is_satis
 
 @pytest.mark.parametrize(("old", "new"), [("FF", "00"), ("02", "03")], ids=["flag", "number"])
 def test_a_tile_with_one_cell_changed_fails_to_build(copy, old, new):
-    before, name, after = (copy / "Tiles.lean").read_text().partition("`junction-")
+    before, name, after = (copy / "Tiles.lean").read_text().partition("`and-")
     # Two bytes from each end of a row, a cell is no part of the collar.
     after, changes = re.subn(rf"((?:_\w\w){{2}}_){old}((?:_\w\w){{2}})", rf"\g<1>{new}\2", after, count=1)
     assert changes == 1
