@@ -114,7 +114,8 @@ def drawn_gadget(
                 TRUE if kind is None else level ^ kind
             )
     leaving = []
-    for index, (((piece, levels), point, _), side) in enumerate(ports):
+    for index, ((fitted, point, _), side) in enumerate(ports):
+        piece, levels = fitted.catalogue_piece, fitted.levels
         phase = column(levels[side])[0] ^ relation.rows[0][index]
         wire = standard.leaving(side, piece.box).slid(standard.point(*point)).negated(phase)
         leaving.append(wired_port(relation.ports[index], wire, side))

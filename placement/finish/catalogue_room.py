@@ -26,6 +26,7 @@ class CatalogueRoom(Room):
         self.standard, self.corridors = standard, corridors
 
     def claim(self, piece: StockPiece) -> tuple[int, ...]:
+        assert isinstance(piece, Piece)
         return _claim(piece, self.corridors)
 
     def bounds(self, drawing: Drawing) -> Rectangle:

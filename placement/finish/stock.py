@@ -50,6 +50,8 @@ class StockPiece(Protocol):
 
     def orientations(self) -> Iterable["StockPiece"]: ...
 
+    def __hash__(self) -> int: ...
+
 
 class SideRelation(NamedTuple):
     """A relation between the signals at some sides. A peek's guard is at the first side."""
