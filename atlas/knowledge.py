@@ -86,6 +86,8 @@ class Knowledge:
         self._steps[task.key] = Step(outcome.proof.folder if outcome.proof else None, outcome.tried)
         if outcome.proof:
             self.add(outcome.proof)
+        elif task.candidates:
+            self._tried.setdefault(task.variant, outcome.tried)
         elif not task.without_flags:
             self._tried[task.variant] = outcome.tried
         elif task.variant.numbers is not None:

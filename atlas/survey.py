@@ -88,18 +88,22 @@ def _take_shipped(known: Knowledge) -> None:
 
 def _search(known: Knowledge, options: SurveyOptions, deadline: float) -> None:
     tried: set[tuple[Variant, str]] = set()
+
+    def run(stage: str, tasks: Iterable[Task]) -> None:
+        _run(known, tasks, options, deadline, Progress(stage))
+
+    def borrow(number: int) -> None:
+        tasks = [_borrowing(known, variant, number, tried) for variant in known.variants]
+        run("trying other rules' tiles", [task for task in tasks if task.candidates])
+
+    borrow(0)
     for number in range(1, options.effort + 1):
-        work = FIRST_ROUND_WORK << 2 * (number - 1)
+        title, work = f"round {number} of {options.effort}", FIRST_ROUND_WORK << 2 * (number - 1)
         searches = [Task(variant, number, work, seed=options.seed) for variant in known.variants]
-        borrowings = [_borrowing(known, variant, number, tried) for variant in known.variants]
+        run(title, searches)
+        borrow(number)
         # Few sets can do without flags, so the largest are tried first, and their failure spares the rest.
-        stages = {
-            "other rules' sets": [task for task in borrowings if task.candidates],
-            "search": searches,
-            "search with no given flag": [task._replace(without_flags=True) for task in searches[::-1]],
-        }
-        for stage, tasks in stages.items():
-            _run(known, tasks, options, deadline, Progress(f"round {number} of {options.effort}, {stage}"))
+        run(f"{title}, with no given flag", [task._replace(without_flags=True) for task in searches[::-1]])
 
 
 def _borrowing(known: Knowledge, variant: Variant, number: int, tried: set[tuple[Variant, str]]) -> Task:
