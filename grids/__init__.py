@@ -1,1 +1,1 @@
-"""The three tilings, boards and board files."""
+"""Grids, rules, boards and their files."""

@@ -101,7 +101,7 @@ def test_each_help_has_an_example_that_parses(command, cli):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_on_the_pages_of_its_command(command):
     reference = (ROOT / "docs" / "commands.md").read_text()
-    rows = re.findall(rf"^\| `{command}\b.*", reference, re.MULTILINE)
+    rows = re.findall(rf"^\| (?:`[^`]*`, )*`{command}\b.*", reference, re.MULTILINE)
     linked = [ROOT / "docs" / name for name in re.findall(r"\]\(([\w-]+\.md)", " ".join(rows))]
     common = re.search(r"^## Common flags.*?^## ", reference, re.MULTILINE | re.DOTALL)[0]
     text = common + ("".join(page.read_text() for page in linked) or reference)

@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "manifests": "grids circuits",
     "solver": "grids",
     "gadgets": "grids circuits solver",
-    "tiles": "grids circuits solver gadgets",
+    "tiles": "grids circuits solver gadgets checkers",
     "lean": "grids tiles",
     "placement": "grids circuits gadgets tiles",
     "reductions": "grids circuits manifests solver gadgets tiles placement",
@@ -27,6 +27,7 @@ MAY_IMPORT = {
     "checkers": "",
     "certificates": "grids circuits manifests solver verifier checkers",
     "figures": "grids circuits manifests solver gadgets tiles placement reductions verifier",
+    "atlas": "grids gadgets tiles checkers figures",
     "kit": " ".join(PACKAGES),
 }
 

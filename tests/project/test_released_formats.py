@@ -1,8 +1,15 @@
-"""Files as the first release wrote them. They must always open, so they are never made again."""
+"""Files as the releases wrote them. They must always open, so they are never made again."""
 
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from project import ROOT
+
+import minesmith
+from minesmith.checkers import certificate
 
 FILES = Path(__file__).parents[1] / "format_1"
 
@@ -39,3 +46,23 @@ def test_inference_and_solvable_boards(cli, name, source, command):
     board = FILES / f"{name}.mine"
     assert cli("verify", board, "--against", source, "--json").json["ok"]
     assert cli(command, board).status == 0
+
+
+def test_a_tile_set_with_either_checker(cli):
+    assert all(cli("prove", "--tiles", FILES / "tile_set", "--json").json["theorems"].values())
+
+
+def test_a_certificate(tmp_path):
+    command = [sys.executable, "-I", "-S", certificate.__file__, FILES / "certificate"]
+    assert subprocess.run(command, capture_output=True).returncode == 0
+
+
+def test_a_grid():
+    assert minesmith.grid_named(str(FILES / "brick.grid")).degree == 6
+
+
+def test_a_search_journal_does_not_stop_a_search(cli, tmp_path):
+    (tmp_path / "proof").mkdir()
+    shutil.copy(FILES / "search.json", tmp_path / "proof")
+    ran = cli("prove", "--grid", ROOT / "examples" / "leaper.grid", "--seconds", 0.01, "-o", "proof")
+    assert ran.status == 3 and "timed out" in ran.err
