@@ -50,6 +50,9 @@ def poses_of(kind: BarKind, loose: tuple[bool, ...], pitch: Pitch) -> list[Pose]
         for match in pitch.stock.matches(relation):
             claims = _claims(pitch.jut(match.piece), sides, [loose[pin] for pin in pins])
             poses.append(Pose(relation, pins, match, claims))
+    # A pose that takes far more sites than another is hardly ever chosen, yet every move would price it.
+    most = 2 * min((len(pose.claims) for pose in poses), default=0) + 2
+    poses = [pose for pose in poses if len(pose.claims) <= most]
     if not poses or not pitch.is_uneven:
         return poses
     least = min(bulk(pose.match.piece) for pose in poses)

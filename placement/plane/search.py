@@ -19,8 +19,10 @@ from minesmith.placement.plane.tracing import cramped_pins, sketch_of_floor
 
 # The work for each pair of gates of a small circuit. A unit is about a quarter of a step of the router.
 _PAIR_WORK = 80_000
-# The least of that for each run of a race.
-_RUN_WORK, _MOST_RUNS = 10_000, 8
+# Larger circuits get the least of these: so much work, and so much more for each gate.
+_MOST_WORK = ((0, 2_200_000), (130_000_000, 350_000), (700_000_000, 2_000))
+# The least work for each pair of gates in one run of a race.
+_RUN_WORK, _MOST_RUNS = 9_000, 8
 # The first floor has so many tenths of the sites that would just hold everything. Failing that, the next.
 _SLACKS = (18, 28, 45, 80)
 # With more gates than this, the work is too little to settle the tightest of those.
@@ -31,7 +33,7 @@ _INLINE_FACTOR = 3
 _FIRST_WORK = 30_000
 # Divided by the gates, these give the spare rough placements, and the stirs of a finished floor.
 _START_GATES, _SPARE_STARTS = 3_000, 3
-_STIR_GATES, _MOST_STIRS = 400, 12
+_STIR_GATES, _MOST_STIRS = 240, 12
 _REPAIRS = 4
 # Of compaction.
 _ROUNDS = 4
@@ -55,9 +57,7 @@ class PlaneSearch:
         self._blocks, self._options, self._rng = blocks, options, random.Random(0)
         self._gates = gates = len(blocks.bars)
         work = max(options.work, 1)
-        self._work = work * min(
-            _PAIR_WORK * gates**2, 130_000_000 + 350_000 * gates, 700_000_000 + 2_000 * gates
-        )
+        self._work = work * min(_PAIR_WORK * gates**2, *(fixed + each * gates for fixed, each in _MOST_WORK))
         self._moves = min(3_000 * work, work * 5_000_000 // gates + 120)
         # A small circuit has the moves to settle from a higher temperature.
         self._temperature = min(7 + 1_400 // gates, 24)
