@@ -16,6 +16,8 @@ _LIBRARY_FILES = ("lakefile.toml", "lean-toolchain", "*.lean", "Proof/*.lean")
 # What the kernel checks in one theorem: readings of a cell in tiles' pictures, and slots of blocks.
 _READINGS_AT_ONCE = 30_000
 _SLOTS_AT_ONCE = 2000
+# One check at a time, for memory's sake, and each for as long as it takes.
+_OPTIONS = "set_option Elab.async false\nset_option maxHeartbeats 0\n\nnamespace Minesweeper\n"
 
 # For each theorem: its board, its statement, and the finite checks that its proof takes.
 _THEOREMS = {
@@ -86,7 +88,7 @@ def _checks(frame: TileFrame, matrix: EntryBlocks) -> Iterator[str]:
     }
     yield "import Proof.Board\nimport Tiles\n"
     yield "/-! The kernel checks the hypotheses that all theorems share. -/\n"
-    yield "set_option Elab.async false\n\nnamespace Minesweeper\n"
+    yield _OPTIONS
     for name, claims in groups.items():
         for number, claim in enumerate(claims):
             yield wrapped(f"theorem {name}{number} : {claim} := by decide +kernel") + "\n"
@@ -113,7 +115,7 @@ def _theorems(tile_set: TileSet, claims: Collection[str]) -> Iterator[str]:
     needed |= {"parsimonious", "silent"} if "playable" in needed else set()
     yield "import Checks\nimport Proof\n"
     yield "/-! The theorems of `Statement.lean`, for its rule. -/\n"
-    yield "set_option Elab.async false\n\nnamespace Minesweeper\n"
+    yield _OPTIONS
     yield from (f"theorem {name} : {check}" for name, check in _CHECKS.items() if name in needed)
     yield ""
     for name, (board, statement, checks) in claimed.items():
