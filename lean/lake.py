@@ -32,11 +32,11 @@ def build(project: Path, seconds: float = SECONDS) -> dict[str, frozenset[str]]:
     try:
         status, said = _run("--version", project, deadline)
     except OSError:
-        raise MinesmithError(f"there is no Lean here: {_ADVICE}") from None
+        raise MinesmithError(f"`lake` was not found; {_ADVICE}") from None
     found = re.search(r"Lean version ([\w.-]+)", said)
     if status or not found or found[1] != VERSION:
         cause = f"the Lean here is version {found[1]}" if found else "`lake --version` does not work"
-        raise MinesmithError(f"{cause}: {_ADVICE}")
+        raise MinesmithError(f"{cause}; {_ADVICE}")
     status, said = _run("build", project, deadline)
     if status:
         error = re.search(r"^error: (.*)", said, re.MULTILINE)
@@ -59,7 +59,7 @@ def _run(argument: str, project: Path, deadline: float) -> tuple[int, str]:
         try:
             while lake.poll() is None:
                 if time.monotonic() > deadline:
-                    raise LimitError("Lean ran out of time: `lake build` in the project has no limit")
+                    raise LimitError("it ran out of time; `lake build` in the project has no limit")
                 progress.update(_state(project))
                 with suppress(subprocess.TimeoutExpired):
                     lake.wait(1)

@@ -91,7 +91,7 @@ def _checks(frame: TileFrame, matrix: EntryBlocks) -> Iterator[str]:
     yield _OPTIONS
     for name, claims in groups.items():
         for number, claim in enumerate(claims):
-            yield wrapped(f"theorem {name}{number} : {claim} := by decide +kernel") + "\n"
+            yield wrapped(f"theorem {name}{number} : {claim} :=") + "\n  by decide +kernel\n"
     yield "theorem valid : tileSet.Valid where\n  frame := by decide +kernel\n  balanced := by decide +kernel"
     yield wrapped(f"  sound := {_joined('sound', len(groups['sound']))}")
     yield wrapped(f"  universal := ⟨by decide +kernel, {_joined('acts', len(groups['acts']))}⟩")

@@ -28,16 +28,17 @@ def prove_in_lean(report: TileReport, seconds: float = SECONDS) -> LeanProof:
     If Lean is missing, is another version, takes too long or refuses, a warning says so and none is accepted.
     """
     claimed = [theorem for theorem, holds in report.theorems.items() if holds]
-    files = project_files(report.tile_set, [*report.properties, *claimed])
+    files: dict[str, str] = {}
     accepted: tuple[str, ...] = ()
-    with TemporaryDirectory(prefix="minesmith-lean-", ignore_cleanup_errors=True) as scratch:
-        OutputFolder(scratch, "prove", ()).write(files)
-        try:
+    try:
+        files = project_files(report.tile_set, [*report.properties, *claimed])
+        with TemporaryDirectory(prefix="minesmith-lean-", ignore_cleanup_errors=True) as scratch:
+            OutputFolder(scratch, "prove", ()).write(files)
             axioms = build(Path(scratch), seconds)
-        except MinesmithError as error:
-            warn(f"Lean has checked no theorem, as {error}")
-        else:
-            accepted = tuple(name for name in claimed if name in axioms and axioms[name] <= AXIOMS)
-            if refused := [name for name in claimed if name not in accepted]:
-                warn(f"Lean does not prove these from its standard axioms alone: {', '.join(refused)}")
+    except MinesmithError as error:
+        warn(f"Lean has checked no theorem: {error}")
+    else:
+        accepted = tuple(name for name in claimed if name in axioms and axioms[name] <= AXIOMS)
+        if refused := [name for name in claimed if name not in accepted]:
+            warn(f"Lean does not prove these from its standard axioms alone: {', '.join(refused)}")
     return LeanProof({f"lean/{name}": text for name, text in files.items()}, accepted)

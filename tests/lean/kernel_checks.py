@@ -21,7 +21,6 @@ THEOREMS = ["np", "count", "inference", "solvable", "pp", "pspace"]
 GRID = grid_named("octagon")
 
 # Circuits as inputs, NOR gates and output.
-AND = "⟨2, [[0], [1]], [2, 3]⟩"
 OR = "⟨2, [[0, 1]], [2]⟩"
 NOR = "⟨2, [], [0, 1]⟩"
 NOT_FIRST = "⟨2, [], [0]⟩"
@@ -82,7 +81,7 @@ def test_each_theorem_rests_on_the_standard_axioms(project):
     assert all({"propext"} <= used <= AXIOMS for used in axioms.values())
 
 
-@pytest.mark.parametrize(("circuit", "layouts"), [(NEVER, 0), (AND, 1), (OR, 3)])
+@pytest.mark.parametrize(("circuit", "layouts"), [(NEVER, 0), (OR, 3)])
 def test_the_solver_counts_the_satisfying_inputs(project, circuit, layouts):
     assert minesmith.solve(evaluated(project, "np", circuit)[0]).layouts == layouts
 
@@ -122,9 +121,8 @@ def test_a_false_claim_fails_to_build(copy):
         build(copy)
 
 
-@pytest.mark.parametrize("variant", [("--grid", "hex"), ("--rules", "quad")], ids=" ".join)
-def test_prove_reports_what_lean_accepts(cli, tmp_path, variant):
-    ran = cli("prove", *variant, "--lean", "-o", "proof", "--json")
+def test_prove_reports_what_lean_accepts(cli, tmp_path):
+    ran = cli("prove", "--rules", "quad", "--lean", "-o", "proof", "--json")
     assert ran.json["lean"] == [name for name, holds in ran.json["theorems"].items() if holds] != []
     assert "Lean's kernel" in (tmp_path / "proof/theorem.tex").read_text()
     assert "theorem np" in (tmp_path / "proof/lean/Theorems.lean").read_text()

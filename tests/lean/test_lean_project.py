@@ -83,6 +83,12 @@ def test_the_tables_of_clues_are_the_rule(name):
         assert {code for code, bits in tables.items() if bits >> window & 1} == rule.shows((0, 0), mines)
 
 
+def test_no_line_is_broken_within_a_tactic(report, monkeypatch):
+    for width in range(60, 121, 6):
+        monkeypatch.setattr("minesmith.lean.syntax.WIDTH", width)
+        assert not re.search(r"decide\s*\n", project_files(report.tile_set, ["np"])["Checks.lean"])
+
+
 def test_names_stay_in_comments(report):
     name = "x -/ axiom oops : False /- "
     tiles = replace(report.tile_set, tiles=tuple(t.renamed(name + t.name) for t in report.tile_set.tiles))
