@@ -97,9 +97,12 @@ class PlaneSearch:
     def best(self) -> Floorplan | None:
         """The smallest floorplan, or a close one with no crossing. None if nothing could be routed."""
         rank, work = self._options.rank, self._work
-        planar = self._race([self._rough], work // 5, planar=True) if self._blocks.planar else None
+        effort = max(self._options.effort, 1)
+        planar = (
+            self._race([self._rough] * effort**2, work // 5, planar=True) if self._blocks.planar else None
+        )
         # Short runs differ much by luck, so as many are raced as can each get far enough to tell.
-        runs = min(max(work // (_RUN_WORK * self._gates**2), 1), _MOST_RUNS * max(self._options.effort, 1))
+        runs = min(max(work // (_RUN_WORK * self._gates**2), 1), _MOST_RUNS * effort)
         best = self._race(self._starts(runs), work)
         for retry in (1, 2):
             # A near miss of the size asked for is worth longer runs, from roomier floors.

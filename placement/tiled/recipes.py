@@ -190,6 +190,24 @@ _RINGS = (
         curve-ne     wire-we      curve-nw     .
         """,
     ),
+    _recipe(
+        "and-wes",
+        (1, 1),
+        """
+        terminal-e   junction-wes curve-ws
+        junction-wes curve-nw     junction-nse
+        curve-ne     splitter-wes curve-nw
+        """,
+    ),
+    _recipe(
+        "and-esw",
+        (1, 1),
+        """
+        terminal-e   junction-wes curve-ws
+        splitter-wes curve-nw     junction-nse
+        curve-ne     junction-wes curve-nw
+        """,
+    ),
 )
 _CROSSOVERS = (
     # With s = a ^ b, the far ports are s ^ b and s ^ a.
@@ -231,6 +249,17 @@ _CROSSOVERS = (
         splitter-nse junction-wes curve-nw     curve-ne     junction-wes splitter-nsw
         wire-ns      curve-ne     inverter-we  wire-we      curve-nw     wire-ns
         curve-ne     wire-we      wire-we      wire-we      junction-wes curve-nw
+        """,
+    ),
+    _recipe(
+        "crossover-wens",
+        (5, 1),
+        """
+        .            curve-es     splitter-wes junction-wes wire-we      curve-nw
+        junction-wes curve-nw     wire-ns      splitter-nse wire-we      junction-wes
+        splitter-nse junction-wes curve-nw     junction-nse splitter-wes curve-nw
+        wire-ns      curve-ne     inverter-we  curve-nw     junction-nse curve-ws
+        curve-ne     wire-we      wire-we      wire-we      curve-nw     wire-ns
         """,
     ),
 )
