@@ -18,7 +18,7 @@ Verdict = Literal["hard", "easy", "open"]
 _Folder = Annotated[str, msgspec.Meta(pattern=rf"^{PROOFS}/\w[\w+-]*\Z")]
 
 
-class Entry(msgspec.Struct, frozen=True):
+class AtlasEntry(msgspec.Struct, frozen=True):
     """What is known of one variant. The verdict is on the consistency problem without a counter."""
 
     grid: str
@@ -51,7 +51,7 @@ class Atlas(msgspec.Struct, frozen=True):
     """The verdicts of a survey. `counts` says how many variants are hard, easy and open."""
 
     format: Literal[1]
-    variants: Annotated[tuple[Entry, ...], msgspec.Meta(min_length=1)]
+    variants: Annotated[tuple[AtlasEntry, ...], msgspec.Meta(min_length=1)]
     # The texts of a user's grid and rules.
     grid_file: str | None = None
     rule_files: tuple[str, ...] = ()

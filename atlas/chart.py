@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from minesmith.atlas.atlas_file import Atlas, Entry
+from minesmith.atlas.atlas_file import Atlas, AtlasEntry
 from minesmith.grids.rule import PLAIN
 from minesmith.grids.rules.named import built_in_rules
 from minesmith.support.text import counted
@@ -35,10 +35,10 @@ class Chart(NamedTuple):
     across: str
     rows: Sequence[str]
     columns: Sequence[str]
-    cells: Mapping[tuple[str, str], Entry]
+    cells: Mapping[tuple[str, str], AtlasEntry]
 
 
-def look_name(entry: Entry) -> str:
+def look_name(entry: AtlasEntry) -> str:
     return "unflagged" if entry.flags_given is False else entry.verdict
 
 
@@ -56,7 +56,7 @@ def chart_of(atlas: Atlas) -> Chart:
     return Chart("rule on clues", "rule on mines", rows, columns, cells)
 
 
-def _place(entry: Entry) -> tuple[str, str]:
+def _place(entry: AtlasEntry) -> tuple[str, str]:
     if entry.numbers is not None:
         low = "".join(str(number) for number in entry.numbers if number < _FIRST_ACROSS)
         high = "".join(str(number) for number in entry.numbers if number >= _FIRST_ACROSS)
@@ -76,7 +76,7 @@ def summary(atlas: Atlas) -> str:
     )
 
 
-def largest_open(atlas: Atlas) -> list[Entry]:
+def largest_open(atlas: Atlas) -> list[AtlasEntry]:
     """The open variants; of number sets those with no open superset, which are the likeliest to be hard."""
     entries = [entry for entry in atlas.variants if entry.verdict == "open"]
     sets = [set(entry.numbers or ()) for entry in entries]

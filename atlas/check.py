@@ -4,7 +4,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from minesmith.atlas.atlas_file import INDEX, Atlas, Entry, read_atlas
+from minesmith.atlas.atlas_file import INDEX, Atlas, AtlasEntry, read_atlas
 from minesmith.atlas.easy import why_easy
 from minesmith.atlas.variants import Variant
 from minesmith.checkers import tile_set as referee
@@ -51,7 +51,7 @@ def check_atlas(folder: PathLike) -> AtlasReport:
     return AtlasReport(atlas, faults)
 
 
-def _variant(atlas: Atlas, entry: Entry) -> Variant:
+def _variant(atlas: Atlas, entry: AtlasEntry) -> Variant:
     grid = parse_grid(atlas.grid_file, INDEX) if atlas.grid_file else BUILT_IN_GRIDS.get(entry.grid)
     if grid is None or grid.name != entry.grid:
         raise InputError(f"the atlas does not say what the grid {entry.grid} is")
@@ -77,7 +77,7 @@ def _findings(home: Path, proof: str | None) -> _Checked | str:
         return f"{proof}: {fault}"
 
 
-def _hardness_fault(entry: Entry, variant: Variant, checked: _Checked | str) -> str | None:
+def _hardness_fault(entry: AtlasEntry, variant: Variant, checked: _Checked | str) -> str | None:
     if isinstance(checked, str):
         return checked
     if checked.rule != _as_tables(variant.rule):

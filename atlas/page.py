@@ -7,9 +7,9 @@ from itertools import groupby
 from string import Template
 from urllib.parse import quote
 
-from minesmith.atlas.atlas_file import Atlas, Entry
+from minesmith.atlas.atlas_file import Atlas, AtlasEntry
 from minesmith.atlas.chart import LOOKS, Chart, chart_of, is_of_numbers, largest_open, look_name, summary
-from minesmith.atlas.proofs import Proof
+from minesmith.atlas.proofs import TileProof
 from minesmith.atlas.variants import title_of
 from minesmith.tiles.files import tile_path
 
@@ -19,7 +19,7 @@ _READINGS = (
 )
 
 
-def atlas_page(atlas: Atlas, proofs: Sequence[Proof]) -> str:
+def atlas_page(atlas: Atlas, proofs: Sequence[TileProof]) -> str:
     template = resources.files("minesmith.atlas").joinpath("page.html").read_text(encoding="utf-8")
     unproved = [entry for entry in atlas.variants if entry.verdict != "hard"]
     problems = " ".join(_link(entry, entry.title) for entry in largest_open(atlas))
@@ -42,11 +42,11 @@ def atlas_page(atlas: Atlas, proofs: Sequence[Proof]) -> str:
     )
 
 
-def _anchor(entry: Entry) -> str:
+def _anchor(entry: AtlasEntry) -> str:
     return quote(entry.proof or entry.title, safe="").replace("%", "_")
 
 
-def _link(entry: Entry, words: str, extra: str = "") -> str:
+def _link(entry: AtlasEntry, words: str, extra: str = "") -> str:
     name = look_name(entry)
     title = escape(f"{entry.title}: {LOOKS[name].words}")
     return f'<a class="{name}{extra}" href="#{_anchor(entry)}" title="{title}">{escape(words)}</a>'
@@ -82,7 +82,7 @@ def _lattice(atlas: Atlas) -> Iterator[str]:
         yield f'<p class="rank">{" ".join(links)}</p>'
 
 
-def _proof(proof: Proof, atlas: Atlas) -> Iterator[str]:
+def _proof(proof: TileProof, atlas: Atlas) -> Iterator[str]:
     served = [entry for entry in atlas.variants if entry.proof == proof.folder]
     tile_set, frame, folder = proof.tile_set, proof.tile_set.frame, escape(proof.folder)
     title = title_of(tile_set.rule.name, tile_set.numbers if is_of_numbers(atlas) else None)

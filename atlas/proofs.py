@@ -15,7 +15,7 @@ from minesmith.tiles.tile import TileSet, make_tile
 
 
 @dataclass(frozen=True, repr=False)
-class Proof:
+class TileProof:
     """A tile set, what it proves, and its folder's files. The set's `numbers` are those that it shows."""
 
     tile_set: TileSet
@@ -45,14 +45,14 @@ class Proof:
         return is_within and self.tile_set.rule == variant.rule
 
 
-def proof_of(tile_set: TileSet) -> Proof | None:
+def proof_of(tile_set: TileSet) -> TileProof | None:
     """None unless the set proves NP-hardness."""
     if tile_set.rule.is_plain:
         tile_set = replace(tile_set, numbers=numbers_shown(tile_set))
     report = check_tiles(tile_set)
     if not report:
         return None
-    return Proof(
+    return TileProof(
         tile_set, report.theorems, report.properties, checked_files(report), tuple(originals(tile_set))
     )
 

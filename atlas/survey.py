@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from minesmith.atlas.atlas_file import Atlas
-from minesmith.atlas.knowledge import Knowledge
+from minesmith.atlas.ledger import Ledger
 from minesmith.atlas.proofs import proof_of
 from minesmith.atlas.tasks import Task, run_task
 from minesmith.atlas.variants import Variant, variants_named
@@ -62,7 +62,7 @@ def survey(
     family = variants_named(variants, grid_named(grid or SQUARE))
     for variant in family:
         require_connected(variant.rule)
-    known = Knowledge(family, folder, force)
+    known = Ledger(family, folder, force)
     try:
         _take_shipped(known)
         _search(known, options, deadline)
@@ -75,7 +75,7 @@ def survey(
     return known.publish()
 
 
-def _take_shipped(known: Knowledge) -> None:
+def _take_shipped(known: Ledger) -> None:
     rules, progress = {variant.rule for variant in known.variants}, Progress("checking the shipped sets")
     for shipped in shipped_sets(known.variants[0].rule.grid):
         limited = known.variants[0].numbers is not None
@@ -86,7 +86,7 @@ def _take_shipped(known: Knowledge) -> None:
     known.save()
 
 
-def _search(known: Knowledge, options: SurveyOptions, deadline: float) -> None:
+def _search(known: Ledger, options: SurveyOptions, deadline: float) -> None:
     tried: set[tuple[Variant, str]] = set()
 
     def run(stage: str, tasks: Iterable[Task]) -> None:
@@ -106,7 +106,7 @@ def _search(known: Knowledge, options: SurveyOptions, deadline: float) -> None:
         run(f"{title}, with no given flag", [task._replace(without_flags=True) for task in searches[::-1]])
 
 
-def _borrowing(known: Knowledge, variant: Variant, number: int, tried: set[tuple[Variant, str]]) -> Task:
+def _borrowing(known: Ledger, variant: Variant, number: int, tried: set[tuple[Variant, str]]) -> Task:
     """The task of trying some sets whose rules have a part in common with a variant's, each only once."""
     parts = set(variant.rule.name.split("+"))
     candidates: list[TileSet] = []
@@ -119,7 +119,7 @@ def _borrowing(known: Knowledge, variant: Variant, number: int, tried: set[tuple
 
 
 def _run(
-    known: Knowledge, tasks: Iterable[Task], options: SurveyOptions, deadline: float, progress: Progress
+    known: Ledger, tasks: Iterable[Task], options: SurveyOptions, deadline: float, progress: Progress
 ) -> None:
     """Run the tasks that are still of use. Results count in the tasks' order, so workers change nothing."""
     waiting, running = deque(tasks), deque[Task]()

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from minesmith.atlas.proofs import Proof, proof_of, under_rule
+from minesmith.atlas.proofs import TileProof, proof_of, under_rule
 from minesmith.atlas.variants import Variant
 from minesmith.gadgets.check.theorems import SELF_EVIDENT
 from minesmith.support.progress import quietly
@@ -30,12 +30,12 @@ class Task(NamedTuple):
         return f"{self.variant.title}: {aim}, round {self.round}, seed {self.seed}"
 
 
-class Outcome(NamedTuple):
-    proof: Proof | None
+class TaskResult(NamedTuple):
+    proof: TileProof | None
     tried: str = ""
 
 
-def run_task(item: tuple[Task, float]) -> Outcome:
+def run_task(item: tuple[Task, float]) -> TaskResult:
     """Raises TimeoutError once `time.time()` passes the deadline that comes with the task."""
     task, deadline = item
     if time.time() >= deadline:
@@ -44,15 +44,15 @@ def run_task(item: tuple[Task, float]) -> Outcome:
         return _reuse(task) if task.candidates else _search(task, deadline)
 
 
-def _reuse(task: Task) -> Outcome:
+def _reuse(task: Task) -> TaskResult:
     for candidate in task.candidates:
         if (tile_set := under_rule(candidate, task.variant.rule)) and (proof := proof_of(tile_set)):
-            return Outcome(proof)
+            return TaskResult(proof)
     names = dict.fromkeys(candidate.rule.name for candidate in task.candidates)
-    return Outcome(None, f"The tiles of {listed(names)} do not serve.")
+    return TaskResult(None, f"The tiles of {listed(names)} do not serve.")
 
 
-def _search(task: Task, deadline: float) -> Outcome:
+def _search(task: Task, deadline: float) -> TaskResult:
     properties = frozenset([SELF_EVIDENT] if task.without_flags else [])
     seconds = max(deadline - time.time(), 0.01)
     options = TileOptions(seed=task.seed, seconds=seconds, effort=0, work=task.work, properties=properties)
@@ -60,5 +60,7 @@ def _search(task: Task, deadline: float) -> Outcome:
     if found.timed_out:
         raise TimeoutError
     if found.tile_set and (proof := proof_of(found.tile_set)):
-        return Outcome(proof)
-    return Outcome(None, f"A search of {task.work:,} conflicts lacks {listed(found.missing)}. {found.tried}")
+        return TaskResult(proof)
+    return TaskResult(
+        None, f"A search of {task.work:,} conflicts lacks {listed(found.missing)}. {found.tried}"
+    )

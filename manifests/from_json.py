@@ -19,7 +19,7 @@ from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import BUILT_IN_GRIDS, parse_grid
 from minesmith.manifests.manifest import Manifest, Peek, Shape
 from minesmith.manifests.ranges import ManifestFault, check_ranges, check_source
-from minesmith.manifests.schema import FORMAT, Body, Heading, Version
+from minesmith.manifests.schema import FORMAT, Heading, ManifestBody, Version
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.numerals import probability
 from minesmith.support.reading import quoted
@@ -60,7 +60,7 @@ class ManifestDocument:
     def manifest(self, board: Board) -> Manifest:
         with self._faults_placed():
             self._check_belongs(board)
-            body = _typed(self._top, Body)
+            body = _typed(self._top, ManifestBody)
             converted: dict[str, Any] = {
                 "grid": board.grid,
                 "rule": self._rule,

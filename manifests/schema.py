@@ -58,7 +58,7 @@ class Bets(Struct):
     on_one: Cell = field(name="1")
 
 
-class Body(Struct):
+class ManifestBody(Struct):
     """The claim and its hints, under the names of `Manifest`'s fields."""
 
     kind: Kind

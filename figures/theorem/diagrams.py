@@ -21,7 +21,7 @@ _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _RULE = "#c8c8c8"
 
 
-class _Sketch(NamedTuple):
+class _BlockDrawing(NamedTuple):
     """All that is drawn of a block."""
 
     kind: str | None
@@ -38,7 +38,7 @@ def diagram_scene(diagram: Diagram, unit: float, names: Sequence[str] = ()) -> S
     down = -1 if diagram.sides[2:] == (SOUTH, NORTH) else 1
     turned = {side: STEPS.index((dx, down * dy)) for side, (dx, dy) in enumerate(STEPS)}
     table = {
-        (x, down * y): _Sketch(block_kind(block), [turned[side] for side in block.sides])
+        (x, down * y): _BlockDrawing(block_kind(block), [turned[side] for side in block.sides])
         for (x, y), block in diagram.table.items()
     }
     ends = {
@@ -66,12 +66,12 @@ def matrix_scene(formula: str, unit: float) -> Scene:
         for literal in entry.signals.values()
     ]
     return _table_scene(
-        {slot: _Sketch(one.kind, [*one.signals]) for slot, one in entries.items()}, unit, names
+        {slot: _BlockDrawing(one.kind, [*one.signals]) for slot, one in entries.items()}, unit, names
     )
 
 
 def _table_scene(
-    table: Mapping[Slot, _Sketch], unit: float, names: Sequence[tuple[str, np.ndarray]]
+    table: Mapping[Slot, _BlockDrawing], unit: float, names: Sequence[tuple[str, np.ndarray]]
 ) -> Scene:
     slots = unit * np.array([slot for row in Rectangle.around(table).rows() for slot in row])
     marks: list[Mark] = [shape([unit * _SQUARE], slots, stroke=_RULE, width=0.3)]
@@ -80,7 +80,7 @@ def _table_scene(
     return scene_of([*marks, *(text(name, unit * place, face="italic") for name, place in names)])
 
 
-def _block_marks(block: _Sketch, centre: np.ndarray, unit: float) -> Iterator[Mark]:
+def _block_marks(block: _BlockDrawing, centre: np.ndarray, unit: float) -> Iterator[Mark]:
     kind, ends = block.kind, [unit / 2 * np.array(STEPS[side]) for side in block.sides]
     yield strokes([[(0, 0), end] for end in ends], INK, 0.04 * unit, centre)
     if kind == "splitter":

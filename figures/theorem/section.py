@@ -14,7 +14,7 @@ from minesmith.figures.scene.theme import theme_named
 from minesmith.figures.theorem.diagrams import block_kind, diagram_scene, matrix_scene
 from minesmith.figures.theorem.passages import fixed_labels, passage
 from minesmith.figures.theorem.plates import WIDTH
-from minesmith.figures.theorem.variant import Variant, variant_name
+from minesmith.figures.theorem.variant import PaperVariant, variant_name
 from minesmith.gadgets.check.theorems import NEEDS
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
@@ -60,18 +60,18 @@ def section_files(
     return files
 
 
-def _variants(reports: Sequence[TileReport], theme: str) -> list[Variant]:
+def _variants(reports: Sequence[TileReport], theme: str) -> list[PaperVariant]:
     """A variant for each report, under a name that no other label has."""
     variants, taken = [], set(fixed_labels())
     for report in reports:
         stem = variant_name(report.tile_set)
         name = next(one for one in chain([stem], (f"{stem}-set-{n}" for n in count(2))) if one not in taken)
         taken.add(name)
-        variants.append(Variant(report, name, theme_named(theme)))
+        variants.append(PaperVariant(report, name, theme_named(theme)))
     return variants
 
 
-def _section(variants: Sequence[Variant], recipes: dict[str, Diagram], bibliography: str) -> str:
+def _section(variants: Sequence[PaperVariant], recipes: dict[str, Diagram], bibliography: str) -> str:
     """The shared part has only the problems and proofs that some variant needs."""
     proved = [theorem for theorem in NEEDS if any(theorem in one.proved for one in variants)]
     has_lean = any(one.report.lean for one in variants)
@@ -101,7 +101,7 @@ def _bibitems(bibliography: str) -> Iterator[str]:
         yield rf"    \bibitem{{{key}}} {', '.join(names)}. {'. '.join(rest)}.".replace("!.", "!")
 
 
-def _recipes(variants: Sequence[Variant]) -> dict[str, Diagram]:
+def _recipes(variants: Sequence[PaperVariant]) -> dict[str, Diagram]:
     """A diagram for each way in which the sets make a block of others, by the name of its passage."""
     recipes: dict[str, Diagram] = {}
     for diagram in (diagram for one in variants for diagram in Blocks(one.tiles).diagrams()):

@@ -33,7 +33,7 @@ def variant_name(tile_set: TileSet) -> str:
 
 
 @dataclass(frozen=True)
-class Variant:
+class PaperVariant:
     """A checked tile set, under the word that names its labels and files."""
 
     report: TileReport

@@ -66,21 +66,21 @@ def _shades(rule: Rule, own_period: Cell, lines: Sequence[RuleLine]) -> tuple[in
     return tuple(y % rows * columns + x % columns for x, y in rule.kinds)
 
 
-def _windows(lines: Sequence[RuleLine], grid: Grid, kinds: Sequence[Cell]) -> list[dict[Cell, "_Window"]]:
+def _windows(lines: Sequence[RuleLine], grid: Grid, kinds: Sequence[Cell]) -> list[dict[Cell, "_LineAtCell"]]:
     """Each line at each cell. Their cost is added up before any is worked out."""
     windows, work = [], 0
     for line in lines:
         reads_grid = {"count", "coloured", "runs"} & line.expression.names
         columns, rows = _common_period([_period_read(line), grid.period if reads_grid else (1, 1)])
         with errors_at(line.file, line.number):
-            distinct = {cell: _Window(line, grid, cell) for cell in cells_in_block(columns, rows)}
+            distinct = {cell: _LineAtCell(line, grid, cell) for cell in cells_in_block(columns, rows)}
             work += sum(window.work for window in distinct.values())
             check_limit(work, MAX_WORK, "steps to work out the rule's tables")
         windows.append({(x, y): distinct[x % columns, y % rows] for x, y in kinds})
     return windows
 
 
-class _Window:
+class _LineAtCell:
     """One line at one cell of the period: the cells that it reads, and its value for each pattern."""
 
     def __init__(self, line: RuleLine, grid: Grid, cell: Cell) -> None:

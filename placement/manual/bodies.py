@@ -118,7 +118,7 @@ def body_of(gadget: Gadget) -> Body:
     if gadget.relation is None or not gadget.relation.rows or not gadget.ports:
         raise InputError(f"gadget {gadget.name} needs ports, and a relation with at least one row")
     wires = [port_wire(gadget, port) for port in gadget.ports]
-    picture = _Picture(gadget)
+    picture = _Valued(gadget)
     ends = [picture.far_end(wire) for wire in wires]
     mouths = [picture.mouth(port, end, ends) for port, end in zip(gadget.ports, ends, strict=True)]
     cut = {cell for mouth in mouths for cell in mouth.ahead(len(picture.cells))}
@@ -139,7 +139,7 @@ def body_of(gadget: Gadget) -> Body:
     return body
 
 
-def _check_numbers(body: Body, picture: "_Picture") -> None:
+def _check_numbers(body: Body, picture: "_Valued") -> None:
     """The picture's numbers must hold in every row, with plain wires and nothing else round it."""
     expected = body.numbers() | dict(picture.gadget.numbers)
     for row in range(len(body.rows)):
@@ -151,7 +151,7 @@ def _check_numbers(body: Body, picture: "_Picture") -> None:
                 )
 
 
-class _Picture:
+class _Valued:
     """A gadget's covered cells with their values in each row, and its flags with None, wires included."""
 
     def __init__(self, gadget: Gadget) -> None:

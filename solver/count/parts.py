@@ -13,7 +13,7 @@ from minesmith.grids.board import Mask
 from minesmith.grids.tiling import Cell
 from minesmith.solver.budget import Budget, TooWide
 from minesmith.solver.count import tree
-from minesmith.solver.count.circuit.count import TRIAL, UTMOST, WITHOUT_DIAGRAMS, Effort, wide_leaf
+from minesmith.solver.count.circuit.count import TRIAL, UTMOST, WITHOUT_DIAGRAMS, CircuitLimits, wide_leaf
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.constraints import Equation, Ints, VariableConstraint
 from minesmith.solver.count.decomposition import decompose
@@ -150,7 +150,7 @@ def _part(
     if not variables:
         return None
 
-    def as_circuit(effort: Effort) -> tree.Node | None:
+    def as_circuit(effort: CircuitLimits) -> tree.Node | None:
         elimination = Elimination(constraints, variables, presolved, budget)
         return wide_leaf(elimination, variables, wanted, effort, budget)
 

@@ -68,7 +68,7 @@ def unfold(board: Board, start: Cell | Mask, *, exact: bool = True) -> Unfolding
         given = start.astype(np.bool_, copy=False)
     else:
         raise InputError("the mask of settled cells does not have the board's size")
-    return _Player(board).run(given, exact)
+    return _Unfolder(board).run(given, exact)
 
 
 def unfolding_zeros(board: Board, start: Cell) -> int:
@@ -111,7 +111,7 @@ def _regions_that_unfold(board: Board, start: Cell) -> tuple[ZeroRegions, Mask]:
     """The regions of zeros, and for each whether a click on it leads to `start`, and so to all the rest."""
     # Clicks that stall may each open much the same vast area, so one player keeps what they opened.
     # A click that stalls even with that help stalls alone too.
-    helped, alone = _Player(board), _Player(board)
+    helped, alone = _Unfolder(board), _Unfolder(board)
     regions, progress = alone.regions, Progress("trying first clicks")
     unfolds, stalls = np.zeros((2, regions.count), np.bool_)
     unfolds[regions.at(*start)] = True
@@ -131,7 +131,7 @@ def _regions_that_unfold(board: Board, start: Cell) -> tuple[ZeroRegions, Mask]:
     return regions, unfolds
 
 
-class _Player:
+class _Unfolder:
     """Plays a position from a covered board, step by step, and can take steps back."""
 
     def __init__(self, board: Board) -> None:

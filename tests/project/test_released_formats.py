@@ -9,7 +9,7 @@ import pytest
 from project import ROOT
 
 import minesmith
-from minesmith.checkers import certificate
+from minesmith.checkers import certificate, tile_set
 
 FILES = Path(__file__).parents[1] / "format_1"
 
@@ -48,8 +48,9 @@ def test_inference_and_solvable_boards(cli, name, source, command):
     assert cli(command, board).status == 0
 
 
-def test_a_tile_set_with_either_checker(cli):
-    assert all(cli("prove", "--tiles", FILES / "tile_set", "--json").json["theorems"].values())
+def test_a_tile_set_on_a_user_s_grid_passes_both_checkers(cli):
+    assert all(cli("prove", "--tiles", FILES / "proof", "--json").json["theorems"].values())
+    assert tile_set.main(FILES / "proof") == 0
 
 
 def test_a_certificate(tmp_path):
@@ -63,6 +64,6 @@ def test_a_grid():
 
 def test_a_search_journal_does_not_stop_a_search(cli, tmp_path):
     (tmp_path / "proof").mkdir()
-    shutil.copy(FILES / "search.json", tmp_path / "proof")
+    shutil.copy(FILES / "proof" / "search.json", tmp_path / "proof")
     ran = cli("prove", "--grid", ROOT / "examples" / "leaper.grid", "--seconds", 0.01, "-o", "proof")
     assert ran.status == 3 and "timed out" in ran.err

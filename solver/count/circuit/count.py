@@ -20,23 +20,23 @@ _FEW_SOLUTIONS = 1000
 _BATCH = 4096
 
 
-class Effort(NamedTuple):
+class CircuitLimits(NamedTuple):
     """The most nodes of decision diagrams, and the most solutions to list when those run out."""
 
     nodes: int
     solutions: int
 
 
-WITHOUT_DIAGRAMS = Effort(0, _FEW_SOLUTIONS)
-TRIAL = Effort(1 << 21, 30_000)
-UTMOST = Effort(1 << 30, 300_000)
+WITHOUT_DIAGRAMS = CircuitLimits(0, _FEW_SOLUTIONS)
+TRIAL = CircuitLimits(1 << 21, 30_000)
+UTMOST = CircuitLimits(1 << 30, 300_000)
 
 
 def wide_leaf(
     elimination: Elimination,
     variables: Sequence[int],
     wanted: Collection[int] | None,
-    effort: Effort,
+    effort: CircuitLimits,
     budget: Budget,
 ) -> Leaf | None:
     """One leaf for all the variables of an elimination, or None if there is no solution.

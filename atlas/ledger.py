@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from minesmith.atlas.atlas_file import INDEX, PROOFS, Atlas, Entry, Step, atlas_text, read_atlas
+from minesmith.atlas.atlas_file import INDEX, PROOFS, Atlas, AtlasEntry, Step, atlas_text, read_atlas
 from minesmith.atlas.easy import why_easy
-from minesmith.atlas.proofs import Proof, proof_of
-from minesmith.atlas.tasks import Outcome, Task
+from minesmith.atlas.proofs import TileProof, proof_of
+from minesmith.atlas.tasks import Task, TaskResult
 from minesmith.atlas.variants import Variant
 from minesmith.gadgets.check.theorems import NEEDS
 from minesmith.grids.grid_file import grid_text
@@ -22,15 +22,15 @@ _WRITTEN = (INDEX, "index.html", "atlas.svg", "atlas.pdf", "atlas-*.tex", f"{PRO
 _NOT_TRIED = "No set at hand serves, and no search was made."
 
 
-class Knowledge:
+class Ledger:
     """The proofs, the reasons and the failed searches of one family of variants."""
 
     def __init__(self, variants: Sequence[Variant], folder: PathLike, force: bool) -> None:
         self.variants = variants
         self._folder = OutputFolder(folder, "survey", _WRITTEN, force, adds=True)
         self._easy = {variant: reason for variant in variants if (reason := why_easy(variant))}
-        self._best: dict[Variant, Proof] = {}
-        self._unwritten: list[Proof] = []
+        self._best: dict[Variant, TileProof] = {}
+        self._unwritten: list[TileProof] = []
         # For each round, the sets of numbers for which its search found no tiles without given flags.
         self._still_flagged: dict[int, list[frozenset[int]]] = {}
         self._tried: dict[Variant, str] = {}
@@ -38,7 +38,7 @@ class Knowledge:
         self._steps |= self._earlier_steps(force)
 
     @property
-    def proofs(self) -> list[Proof]:
+    def proofs(self) -> list[TileProof]:
         """Those that are the best of some variant, in the order of the variants."""
         best = (self._best[variant] for variant in self.variants if variant in self._best)
         return list({proof.folder: proof for proof in best}.values())
@@ -56,7 +56,7 @@ class Knowledge:
             return best is not None and best.needs_flags and not is_hopeless
         return best is None and task.variant not in self._easy
 
-    def add(self, proof: Proof) -> None:
+    def add(self, proof: TileProof) -> None:
         for variant in filter(proof.serves, self.variants):
             if variant in self._easy:
                 raise MinesmithError(f"{variant.title} is found both hard and easy, so a check has a fault")
@@ -65,7 +65,7 @@ class Knowledge:
         if any(proof is best for best in self._best.values()):
             self._unwritten.append(proof)
 
-    def record(self, task: Task, outcome: Outcome) -> None:
+    def record(self, task: Task, outcome: TaskResult) -> None:
         self._take(task, outcome)
         self.save()
 
@@ -79,10 +79,10 @@ class Knowledge:
                 proof = proof_of(read_tiles(self._folder.path / step.proof, rules=task.variant.rule))
         if step is None or (step.proof and not (proof and proof.serves(task.variant))):
             return False
-        self._take(task, Outcome(proof, step.tried))
+        self._take(task, TaskResult(proof, step.tried))
         return True
 
-    def _take(self, task: Task, outcome: Outcome) -> None:
+    def _take(self, task: Task, outcome: TaskResult) -> None:
         self._steps[task.key] = Step(outcome.proof.folder if outcome.proof else None, outcome.tried)
         if outcome.proof:
             self.add(outcome.proof)
@@ -116,15 +116,15 @@ class Knowledge:
         entries = tuple(map(self._entry, self.variants))
         return Atlas(1, entries, None if is_built_in(grid) else grid_text(grid), tuple(sources), self._steps)
 
-    def _entry(self, variant: Variant) -> Entry:
+    def _entry(self, variant: Variant) -> AtlasEntry:
         rule, proof = variant.rule, self._best.get(variant)
         numbers = None if variant.numbers is None else tuple(sorted(variant.numbers))
         if proof is None and variant not in self._easy:
             reason = self._tried.get(variant, _NOT_TRIED)
-            return Entry(
+            return AtlasEntry(
                 rule.grid.name, rule.name, numbers, "open", dict.fromkeys(NEEDS, False), reason=reason
             )
-        return Entry(
+        return AtlasEntry(
             rule.grid.name,
             rule.name,
             numbers,
