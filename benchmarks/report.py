@@ -16,14 +16,14 @@ HERE = Path(__file__).resolve().parent
 PAGE = HERE.parent / "docs" / "benchmarks.md"
 PREFACE = """# Benchmarks
 
-`python benchmarks/report.py --data DIR` writes this page. Times are CPU seconds of single runs, on the processor that each
-section names. `benchmarks/area.py` lists the public inputs that DIR must hold. The other scripts and parts in `benchmarks` run alike.
+`python benchmarks/report.py --data DIR` writes this page. Times are CPU seconds of single runs.
+`benchmarks/area.py` lists the public inputs that DIR must hold. The scripts there measure more than is shown.
 """
 # For each section, what it shows and its command.
 SECTIONS = {
     "Area": (
-        "Count boards, and np boards of formulas, each verified against its source. The best other tools, pyrtlsweeper "
-        "af1c8f8 and minesat 649bfa3, take 62,748 cells for the full adder and 40 million for c432.",
+        "Count boards, and np boards of formulas, each verified against its source. The rival tool "
+        "pyrtlsweeper af1c8f8 takes 62,748 cells for the full adder, and 40 million for c432.",
         "area.py --data DIR square",
     ),
     "Other grids": (
