@@ -28,7 +28,7 @@ def test_each_built_in_grid_has_a_flawless_set_with_a_peek_if_one_can_exist(grid
 def test_the_square_grid_has_a_set_with_no_number_above_three():
     tile_set = shipped_tiles(SQUARE, frozenset(range(4)))
     assert numbers_shown(tile_set) == {0, 1, 2, 3} and not check_tiles(tile_set).flaws
-    assert not tile_set.missing() and shipped_tiles(SQUARE, frozenset(range(3))) is None
+    assert not tile_set.missing() and shipped_tiles(SQUARE, frozenset({0, 2})) is None
     assert shipped_tiles(SQUARE, frozenset(range(9))).frame == shipped_tiles(SQUARE).frame
 
 
