@@ -29,7 +29,7 @@ class _Workers(NamedTuple):
     """How to start a task, which gives its future, and how many workers there are now."""
 
     submit: Callable[..., Any]
-    count: Callable[[], int]
+    size: Callable[[], int]
 
 
 def ordered_map(
@@ -57,7 +57,7 @@ def ordered_map(
     with _processes(jobs) if scheduler is None else _cluster(scheduler) as workers:
         rest, running = iter(items), deque[Any]()
         while True:
-            wanted = _AHEAD * max(workers.count(), 1) - len(running)
+            wanted = _AHEAD * max(workers.size(), 1) - len(running)
             running.extend(workers.submit(function, item) for item in islice(rest, max(wanted, 0)))
             if not running:
                 return
@@ -72,7 +72,7 @@ def _wait_for(future: Any, workers: _Workers, deadline: float) -> None:
             raise TimeoutError
         with suppress(TimeoutError):
             future.exception(timeout=_POLL_SECONDS)
-        if not future.done() and not workers.count():
+        if not future.done() and not workers.size():
             progress.update("the cluster has no worker")
 
 
@@ -120,7 +120,7 @@ def _cluster(address: str) -> Iterator[_Workers]:
         raise InputError(f"cannot reach the Dask scheduler at {address}: {error}") from None
     stopped = LimitError(f"the Dask scheduler at {address} has stopped")
 
-    def count() -> int:
+    def size() -> int:
         if client.status != "running":
             raise stopped
         try:
@@ -130,7 +130,7 @@ def _cluster(address: str) -> Iterator[_Workers]:
 
     with client:
         try:
-            yield _Workers(partial(client.submit, pure=False), count)
+            yield _Workers(partial(client.submit, pure=False), size)
         except KilledWorker:
             raise LimitError("a worker process died, perhaps for lack of memory") from None
         except CancelledError:

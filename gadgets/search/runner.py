@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from itertools import tee
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, Final, Literal, NamedTuple, Protocol, TypeVar
 
 import msgspec
 
@@ -17,7 +17,7 @@ from minesmith.support.parallel import ordered_map
 from minesmith.support.reading import PathLike
 from minesmith.support.writing import failures_named, write_file
 
-FORMAT = 2
+FORMAT: Final = 2
 
 
 class SearchResult(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import permutations, product, repeat
+from typing import Any
 
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.check.theorems import BALANCED, BOARD_PROPERTIES
@@ -38,12 +39,10 @@ class Wishes:
     symmetry: str | None = None
     changes: int | None = None
 
-    def given(self) -> dict[str, object]:
+    def given(self) -> dict[str, Any]:
         """Those that differ from their defaults."""
         values = ((field, getattr(self, field.name)) for field in fields(Wishes))
-        return {
-            field.name: value for field, value in values if value is not None and value is not field.default
-        }
+        return {field.name: value for field, value in values if value not in (None, field.default)}
 
 
 def box_of(width: int, height: int) -> Box:

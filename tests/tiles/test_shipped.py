@@ -7,14 +7,19 @@ import pytest
 from plain_sat import PlainBoard
 from theorems import chance_of_one, pp_win, pspace_win, random_circuit, random_formula
 
-from minesmith import play, reduce, verify
+from minesmith import play, reduce, rule_named, verify
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.tilings import BUILT_IN_GRIDS, GRIDS, SQUARE
 from minesmith.tiles.lemma import check_tiles, numbers_shown
+from minesmith.tiles.referee import claims_of
 from minesmith.tiles.search.topology import is_two_colourable
-from minesmith.tiles.shipped import SETS, shipped_tiles
+from minesmith.tiles.shipped import SETS, shipped_sets, shipped_tiles
 
 NEWER = [name for name in BUILT_IN_GRIDS if name not in GRIDS]
+LOCAL_RULES = [
+    *("multiple", "liar", "wall", "negation", "partition", "pair", "modulo"),
+    *("quad", "triplet", "dual", "beside", "flowers", "alike"),
+]
 
 
 @pytest.mark.parametrize("grid", BUILT_IN_GRIDS.values(), ids=BUILT_IN_GRIDS)
@@ -47,3 +52,17 @@ def test_games_are_won_as_often_as_the_theorems_say(grid):
     formula = random_formula(random.Random(grid), ["exists", Fraction(1, 2)])
     assert play(reduce("pp", formula.circuit, grid=grid).board).win == pp_win(formula.circuit)
     assert play(reduce("pspace", formula, grid=grid).board).win == pspace_win(formula)
+
+
+@pytest.mark.parametrize("name", LOCAL_RULES)
+def test_each_local_rule_of_the_games_has_a_set_that_proves_what_it_claims(name):
+    rule = rule_named(name)
+    shipped = next(one for one in shipped_sets(SQUARE) if one.rules == name)
+    report = check_tiles(shipped_tiles(rule))
+    assert report.tile_set.rule == rule and report.theorems["count"]
+    assert list(shipped.claims) == claims_of(report)
+
+
+@pytest.mark.parametrize("name", ["parity", "any"])
+def test_no_set_is_shipped_for_an_easy_rule(name):
+    assert shipped_tiles(rule_named(name)) is None

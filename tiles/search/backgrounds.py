@@ -37,8 +37,8 @@ def backgrounds(setting: Setting, properties: Collection[str], deadline: float) 
 
 def _each(simplest: list[Background], setting: Setting, deadline: float) -> Iterator[Background]:
     yield from simplest
-    sides = [range(side, max(side, _LONGEST_PERIOD) + 1, side) for side in setting.rule.period]
-    for period in sorted(product(*sides), key=lambda period: (max(period), -min(period), period)):
+    widths, heights = [range(side, max(side, _LONGEST_PERIOD) + 1, side) for side in setting.rule.period]
+    for period in sorted(product(widths, heights), key=lambda period: (max(period), -min(period), period)):
         yield from _patterns(setting, period, deadline)
 
 

@@ -55,7 +55,7 @@ def crossing_for(setting: Setting, properties: frozenset[str], runner: Runner) -
         return _crossing_of(shipped.frame, setting)
     search = SetSearch(setting, properties, runner)
     partial = search.run([*map(TileSpec.of_kind, _TRIAL)], work=None)
-    return partial and _crossing_of(partial.frame, setting)
+    return None if partial is None else _crossing_of(partial.frame, setting)
 
 
 def _crossing_of(frame: TileFrame, setting: Setting) -> Crossing:

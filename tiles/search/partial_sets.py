@@ -43,9 +43,9 @@ class PartialSet:
     # The specs that more work in this frame would not find, and how often each was searched for.
     exhausted: set[TileSpec] = field(default_factory=set)
     tries: dict[TileSpec, int] = field(default_factory=dict)
-    # Whether the last tile that was not found lacked only room, and whether a larger frame was entered.
+    # Whether the last tile that was not found lacked only room, and whether a larger frame was found.
     is_cramped: bool = False
-    has_grown: bool = False
+    has_grown: bool | None = None
 
     def lacks(self, specs: Sequence[TileSpec]) -> list[TileSpec]:
         return [spec for spec in specs if spec not in self.found and spec not in self.derived]
@@ -116,15 +116,16 @@ class SetSearch:
         else:
             self._schedule.postpone(hunt, max(len(pairs) - 1, 0) if pairs else 1)
 
-    def _add_frame(self, axes: Axes, pair: WirePair, delay: int) -> None:
-        """Enter the smallest sound frame of these wires that is new."""
+    def _add_frame(self, axes: Axes, pair: WirePair, delay: int) -> bool:
+        """Enter the smallest sound frame of these wires that is new. False if there is none."""
         sizes = [partial.area for partial in self.partials if (partial.axes, partial.pair) == (axes, pair)]
         for growth in _GROWTHS:
             is_new = max(sizes, default=self._least_area - 1) < axes.area(pair, growth)
             if is_new and (frame := sound_frame(axes, self.properties, pair, growth)):
                 self.partials.append(PartialSet(axes, pair, frame, self._runner.options.seed + len(sizes)))
                 self._schedule.add(self.partials[-1], delay + self.partials[-1].area // _CELLS_A_ROUND)
-                return
+                return True
+        return False
 
     def _take_turn(self, partial: PartialSet, specs: Sequence[TileSpec]) -> bool:
         """Look for what a partial set lacks, up to the first tile that is not found. True if none is left."""
@@ -137,14 +138,13 @@ class SetSearch:
             if any(len(spec.rows) > 2 and not spec.peek for spec in partial.found)
             else 1 + (not partial.found)
         )
-        if not partial.has_grown:
-            partial.has_grown = True
-            self._add_frame(partial.axes, partial.pair, 1 + doubt // 2 if partial.is_cramped else 2 + doubt)
-        if is_hopeless:
+        if partial.has_grown is None:
+            delay = 1 + doubt // 2 if partial.is_cramped else 2 + doubt
+            partial.has_grown = self._add_frame(partial.axes, partial.pair, delay)
+        if is_hopeless or (doubt and partial.is_cramped and partial.has_grown):
             self._schedule.drop(partial)
         else:
-            tries = partial.tries[missed[0]]
-            self._schedule.postpone(partial, tries - 2 + doubt * (1 + partial.is_cramped))
+            self._schedule.postpone(partial, partial.tries[missed[0]] - 2 + doubt)
         return False
 
     def find_each(self, partial: PartialSet, specs: Sequence[TileSpec], stop_early: bool) -> list[TileSpec]:
