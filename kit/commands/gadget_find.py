@@ -125,7 +125,11 @@ def run(args: argparse.Namespace) -> Outcome:
     found = find_gadget(_relation(args.relation), **options, keep=keep)
     if options.get("journal") and found.outcome not in ("timeout", "interrupted"):
         options["journal"].unlink(missing_ok=True)
-    data: dict[str, Any] = {"ok": found.gadget is not None, "outcome": found.outcome, "statement": found.statement}
+    data: dict[str, Any] = {
+        "ok": found.gadget is not None,
+        "outcome": found.outcome,
+        "statement": found.statement,
+    }
     data |= {"lower_bound": found.lower_bound} if args.smallest else {}
     text = found.statement
     if found.gadget is not None:

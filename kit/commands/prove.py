@@ -66,7 +66,9 @@ def run(args: argparse.Namespace) -> Outcome:
     try:
         proof = prove(args.grid, args.folder, **{name: getattr(args, name) for name in names})
     except UnsoundTile as error:
-        data: dict[str, Any] = _verdict_data(dict.fromkeys(NEEDS, str(error)), (), (error.flaw,)) | {"lean": []}
+        data: dict[str, Any] = _verdict_data(dict.fromkeys(NEEDS, str(error)), (), (error.flaw,)) | {
+            "lean": []
+        }
         mines = [" ".join(f"{x},{y}" for x, y in layout) for layout in error.flaw.layouts]
         lines = [
             f"Nothing is proved: {error}",
