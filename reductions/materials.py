@@ -1,6 +1,7 @@
 """Choosing what a board is built from: the grid's catalogue if that serves, and otherwise a tile set."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import has_standard
@@ -53,30 +54,37 @@ class Materials(NamedTuple):
         from minesmith.tiles.lemma import check_tiles
 
         grid, rules, numbers, tiles, gadgets, _ = self
-        tile_set = load_tiles(
-            grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=_shipped_or_found
-        )
+        theorem = kind if kind != "custom" else "pp" if peeks else "np"
+        source = partial(_shipped_or_found, theorem)
+        tile_set = load_tiles(grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=source)
         report = check_tiles(tile_set)
         if tiles is None and "pp" in report.reasons:
             from minesmith.tiles.search.find import why_no_peek
 
             report = replace(report, no_peek=why_no_peek(tile_set.rule))
+        reason = report.reasons.get(theorem)
         if kind == "custom":
             # No theorem says which promises such a board can do without.
-            reason = report.reasons.get("pp" if peeks else "np") or next(map(str, report.flaws), None)
-        else:
-            reason = report.reasons.get(kind)
+            reason = reason or next(map(str, report.flaws), None)
         if reason is not None:
             raise MinesmithError(f"these tiles give no {kind} board: {reason}")
         return TileSupply(tile_set, report.properties, self.textbook)
 
 
-def _shipped_or_found(rule: Rule, numbers: frozenset[int] | None) -> TileSet:
+def _shipped_or_found(theorem: str, rule: Rule, numbers: frozenset[int] | None) -> TileSet:
+    """The shipped set, unless it does not prove a theorem that another set might."""
+    from minesmith.tiles.lemma import check_tiles
     from minesmith.tiles.shipped import shipped_tiles
 
-    if (tile_set := shipped_tiles(rule, numbers)) is not None:
-        return tile_set
-    from minesmith.tiles.search.find import find_tiles
+    shipped = shipped_tiles(rule, numbers)
+    # Every shipped set is parsimonious.
+    if shipped is not None and (theorem in ("np", "count") or check_tiles(shipped).theorems[theorem]):
+        return shipped
+    from minesmith.tiles.search.find import TileOptions, find_tiles
+    from minesmith.tiles.search.topology import is_two_colourable
 
-    log.info("searching for tiles; `minesmith prove -o DIR` would keep them, for --tiles DIR")
-    return find_tiles(rule, numbers)
+    options = TileOptions(theorem=theorem)
+    if shipped is not None and options.needs_peek and is_two_colourable(rule):
+        return shipped
+    log.info("searching for tiles; `minesmith prove --search -o DIR` would keep them, for --tiles DIR")
+    return find_tiles(rule, numbers, options)

@@ -16,6 +16,8 @@ from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import TileReport, numbers_shown
 from minesmith.tiles.search.find import TileOptions
+from minesmith.tiles.search.topology import is_two_colourable
+from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import Tile
 
 
@@ -88,7 +90,16 @@ def run(args: argparse.Namespace) -> Outcome:
         "lean": list(proof.lean),
         "files": [*map(str, proof.files)],
     }
-    return Outcome(data, "\n".join(_lines(proof, args.folder)), int(not proof))
+    lines = [*_lines(proof, args.folder)]
+    is_shipped = not (args.tiles or args.gadgets or args.search) and shipped_tiles(frame.rule, args.numbers)
+    if is_shipped and _may_prove_more(proof):
+        lines.append("\nThis is the kit's own set. --search looks for another, which may prove more.")
+    return Outcome(data, "\n".join(lines), int(not proof))
+
+
+def _may_prove_more(proof: TileReport) -> bool:
+    most = "inference" if is_two_colourable(proof.tile_set.rule) else "pspace"
+    return not proof.theorems[most]
 
 
 def _verdict_data(

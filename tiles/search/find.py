@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count, product
+from itertools import count, cycle, islice, product, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from minesmith.gadgets.check.theorems import BALANCED, SELF_EVIDENT, SILENT
+from minesmith.gadgets.check.theorems import BALANCED, NEEDS, PEEK, SELF_EVIDENT, SILENT
 from minesmith.gadgets.search.options import SearchOptions
 from minesmith.gadgets.search.runner import Runner
 from minesmith.gadgets.search.site import ALL_PROPERTIES, Setting
@@ -50,7 +50,9 @@ FOR_NP = _STAGES[-1]
 # A pass gives these stages so much work, and each later pass twice as much. The weakest stage has an early
 # turn, since it is by far the quickest, and so leaves a theorem however soon the time runs out.
 _PASS = ((0, 200_000), (3, 200_000), (0, 600_000), (1, 400_000), (2, 300_000), (3, 100_000))
-_PEEK_WORK = 200_000
+# A peek on any sides will do. These get so much work in turn: six turns for each unit of effort, or else two.
+_PEEKS = (_PEEK, "peek-ns", "peek-ew", "peek-wn")
+_PEEK_WORK = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +62,8 @@ class TileOptions(SearchOptions):
     # The turns that go to optional tiles. Later ones also make all simpler. It multiplies the work on a peek.
     effort: int = 1
     peek: bool = True
+    # Keep all that this theorem needs. Look for a peek only if it needs one, but then until the time is over.
+    theorem: str | None = None
     # Ask for just these, and give up none. `FOR_NP` is the quickest, and still proves np and count.
     properties: frozenset[str] | None = None
     # The least side of a tile. Larger tiles have room for gates in one piece.
@@ -67,10 +71,16 @@ class TileOptions(SearchOptions):
     # A limit on the work until the set is universal, in conflicts. One search may run past it.
     work: int | None = None
 
+    @property
+    def needs_peek(self) -> bool:
+        return PEEK in NEEDS[self.theorem or "np"]
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.effort < 0:
             raise InputError("the effort cannot be negative")
+        if self.theorem not in (None, *NEEDS):
+            raise InputError(f"a theorem is one of {', '.join(NEEDS)}")
 
 
 class Attempt(NamedTuple):
@@ -99,7 +109,10 @@ def attempt(
     options = options or TileOptions()
     require_connected(rule)
     runner = Runner(options, None if folder is None else Path(folder, JOURNAL))
-    stages = _STAGES if options.properties is None else [options.properties | FOR_NP]
+    kept = ALL_PROPERTIES.intersection(NEEDS[options.theorem or "np"])
+    stages = [stage for stage in _STAGES if kept <= stage]
+    if options.properties is not None:
+        stages = [options.properties | kept | FOR_NP]
     searches = [SetSearch(Setting(rule, numbers), stage, runner, options.least_side) for stage in stages]
     best, timed_out = None, True
     with suppress(TimeoutError):
@@ -128,6 +141,10 @@ def find_tiles(
             f"the search {ending} with these tiles missing: {listed(missing)}. {tried} "
             f"That does not show the variant to be easy{advice}{resuming}"
         )
+    if timed_out and options.needs_peek and not any(tile.peeks for tile in tile_set.tiles):
+        raise LimitError(
+            f"the search {ending} with all tiles but a peek, which {options.theorem} needs. {tried}"
+        )
     if timed_out:
         warn(f"the search {ending} with a universal set; more time may give a better one")
     return tile_set
@@ -139,7 +156,9 @@ def extended(tile_set: TileSet, options: TileOptions) -> TileSet:
     axes = Axes(Setting(frame.rule, tile_set.numbers, frame.background))
     partial = PartialSet(axes, WirePair(frame.periods, frame.collar), frame, options.seed)
     gates = [TileSpec.of_kind(name, any_phases=True) for name in _GATES]
-    for spec, tile in product([*_specs([*_NEEDED, _PEEK, *_TURNED, *_TURNED_PEEKS]), *gates], tile_set.tiles):
+    for spec, tile in product(
+        [*_specs([*_NEEDED, *_PEEKS, *_TURNED, *_TURNED_PEEKS]), *gates], tile_set.tiles
+    ):
         if spec.is_met_by(tile):
             partial.found.setdefault(spec, tile)
     search = SetSearch(axes.setting, properties, Runner(options))
@@ -178,7 +197,7 @@ def _specs(names: Sequence[str]) -> list[TileSpec]:
 
 def _ever_better(searches: Sequence[SetSearch], options: TileOptions) -> Iterator[PartialSet]:
     """Universal sets with ever more properties, until the end of the first pass that finds one."""
-    turns = _PASS if searches[1:] else ((0, sum(work for _, work in _PASS)),)
+    turns = [(stage, work) for stage, work in _PASS if stage < len(searches)]
     best: tuple[int, PartialSet] | None = None
     for doublings in count():
         for stage, share in turns:
@@ -197,7 +216,12 @@ def _ever_better(searches: Sequence[SetSearch], options: TileOptions) -> Iterato
 def _improved(search: SetSearch, partial: PartialSet, options: TileOptions) -> Iterator[PartialSet]:
     """A set with a peek, in this frame or another. It then gains optional tiles, and simpler ones."""
     if _wants_peek(search, partial, options) and search.find_each(partial, _specs([_PEEK]), stop_early=True):
-        partial = search.run(_specs([_PEEK, *_NEEDED]), _PEEK_WORK * max(options.effort, 1)) or partial
+        names = islice(cycle(_PEEKS), None if options.needs_peek else max(6 * options.effort, 2))
+        tries = (
+            search.run(_specs([name, *_NEEDED]), _PEEK_WORK)
+            for name in takewhile(lambda _: not search.is_over, names)
+        )
+        partial = next(filter(None, tries), partial)
     yield partial
     _add_optional(search, partial, options)
     for turn in range(options.effort - 1):
@@ -207,12 +231,16 @@ def _improved(search: SetSearch, partial: PartialSet, options: TileOptions) -> I
 def _wants_peek(search: SetSearch, partial: PartialSet, options: TileOptions) -> bool:
     """A peek serves only the theorems on play."""
     return (
-        options.peek and search.properties >= {BALANCED, SILENT} and not is_two_colourable(partial.frame.rule)
+        (options.needs_peek if options.theorem else options.peek)
+        and search.properties >= {BALANCED, SILENT}
+        and not is_two_colourable(partial.frame.rule)
     )
 
 
 def _add_optional(search: SetSearch, partial: PartialSet, options: TileOptions) -> None:
-    turned = _specs([*_TURNED, *(() if partial.lacks(_specs([_PEEK])) else _TURNED_PEEKS)])
+    turned = _specs(
+        [*_TURNED, *(() if not any(spec.peek for spec in partial.found) else (_PEEK, *_TURNED_PEEKS))]
+    )
     crossover, *gates = (TileSpec.of_kind(name, any_phases=True) for name in _GATES)
     for _ in range(options.effort):
         search.find_each(partial, [*turned, crossover], stop_early=False)

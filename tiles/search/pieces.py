@@ -31,6 +31,8 @@ from minesmith.tiles.tile import KINDS, Tile, kind_of, make_tile, role_of, side_
 _CORES = (9, 13, 21, 29, 45, 69, 97, 145, 221)
 _WINDOWS = (13, 29)
 _HUBS_A_CORE = 4
+# In a peek's core of more than so many cells, only so many may depend on both ports.
+_MIXED_CORE, _MIXED_CELLS = 21, 5
 _WATCHING_SHARE = Fraction(3, 8)
 
 
@@ -84,7 +86,7 @@ class TileSearch(NamedTuple):
         sites = TileSites(self.axes, self.frame, spec.sides, spec.rows)
         has_sums = any(one.weights and not one.is_sum for one in clue_circuits(self.frame.rule))
         for keeps_sums in (
-            (True, False) if has_sums and not self._is_lenient and self._wires_keep_sums() else (False,)
+            (True, False) if has_sums and not self.is_lenient and self._wires_keep_sums() else (False,)
         ):
             demands = Demands(
                 spec.rows,
@@ -102,7 +104,7 @@ class TileSearch(NamedTuple):
         return SearchResult(None, True, work, cramped=True)
 
     @property
-    def _is_lenient(self) -> bool:
+    def is_lenient(self) -> bool:
         """Every fourth seed goes without the shortcuts that could hide all tiles."""
         return self.effort.seed % 4 == 3
 
@@ -128,7 +130,7 @@ class TileSearch(NamedTuple):
                 c for c, level in wire.cells.items() if level is not None or SELF_EVIDENT in self.properties
             )
             least = min(least, *(len(set(rule.seen_by(cell)) - closed) for cell in cells))
-        return max(least - (self._is_lenient), 0)
+        return max(least - (self.is_lenient), 0)
 
     def tile(self, result: SearchResult) -> Tile | None:
         """The tile in a result, if the lemma's checker accepts it and it meets the spec."""
@@ -173,7 +175,7 @@ class _Run:
             return found
         if found := next(filter(None, map(self._mended, self._hubs(self.work + self._limit))), None):
             return found
-        is_worth_it = (rows == 3 or self.search.spec.peek) and not self.is_exhausted
+        is_worth_it = (rows == 3 or self.search.spec.peek) and self.has_hub
         return self._in_one_piece(self.work + self._limit // 2) if is_worth_it else None
 
     def simplest(self, fewer_than: int) -> Solution | None:
@@ -205,7 +207,9 @@ class _Run:
                 self.is_exhausted = False
                 return
             if site := self.sites.hub(cells[:size], phase):
-                yield site
+                # A peek's two wires only touch, so most of its cells can be left to one of them.
+                is_apart = self.search.spec.peek and size > _MIXED_CORE and not self.search.is_lenient
+                yield self.sites.apart(site, cells[:_MIXED_CELLS]) if is_apart else site
 
     def _proposer(self, site: Site, weights: tuple[int | None, ...] | None, work: int) -> Proposer:
         encoding = Encoding(site, self.demands._replace(weights=weights))

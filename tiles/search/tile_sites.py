@@ -91,6 +91,14 @@ class TileSites:
         flags = set(filter(self.frame.background.is_mine, self.frame.picture)) - taken - ring
         return self._site(stubs, core, ring - taken, flags, {})
 
+    def apart(self, site: Site, mixed: Collection[Cell]) -> Site:
+        """The site in which each cell but a few depends only on the port that it lies towards."""
+
+        def nearest_port(cell: Cell) -> int:
+            return max(range(len(self.sides)), key=lambda port: self._distance(cell, self.sides[port]))
+
+        return replace(site, follows={cell: nearest_port(cell) for cell in site.free if cell not in mixed})
+
     def window(self, base: Solution, port: int, size: int, phase: int | None) -> Site:
         """A solution with so many cells of one arm set free, beyond which the port's wire has this phase.
 
