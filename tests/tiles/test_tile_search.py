@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesmith import InputError, LimitError, find_gadget, parse_rules, rule_named
+from minesmith import InputError, LimitError, find_gadget, parse_rules, reduce, rule_named
 from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.search.runner import Runner, SearchResult, read_journal
 from minesmith.gadgets.search.site import ALL_PROPERTIES, Setting
@@ -257,3 +257,13 @@ def test_a_grid_that_falls_apart_is_reported_as_that(half, cause, cli):
 def test_what_a_grid_with_no_catalogue_cannot_give_is_refused(relation, options, cause):
     with pytest.raises(InputError, match=cause):
         find_gadget(relation, grid="knight", **options)
+
+
+def test_reduce_searches_just_when_the_shipped_set_does_not_prove_its_theorem(monkeypatch):
+    def search(rule, numbers, options):
+        raise LimitError(f"searched for {options.theorem}")
+
+    monkeypatch.setattr(find, "find_tiles", search)
+    assert reduce("count", "a", rules="dual", effort=0).board.rule.name == "dual"
+    with pytest.raises(LimitError, match="searched for inference"):
+        reduce("inference", "a & b", rules="dual", effort=0)
