@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minesmith.atlas.atlas_file import INDEX, Atlas, AtlasEntry, read_atlas
-from minesmith.atlas.easy import why_easy
 from minesmith.atlas.variants import Variant
 from minesmith.checkers import tile_set as referee
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, SELF_EVIDENT
 from minesmith.grids.rule import Rule
+from minesmith.grids.rules.easy import why_easy
 from minesmith.grids.rules.named import rule_from
 from minesmith.grids.rules.tables import rule_tables
 from minesmith.grids.tilings import BUILT_IN_GRIDS, parse_grid
@@ -40,7 +40,7 @@ def check_atlas(folder: PathLike) -> AtlasReport:
                 fault = _hardness_fault(entry, variant, findings(entry.proof))
             elif any(entry.theorems.values()) or entry.properties or entry.proof:
                 fault = f"it is {entry.verdict}, and yet it claims a proof"
-            elif entry.verdict == "easy" and (why_easy(variant) or "") != entry.reason:
+            elif entry.verdict == "easy" and (why_easy(*variant) or "") != entry.reason:
                 fault = "its reason does not hold"
             else:
                 fault = None

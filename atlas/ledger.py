@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from minesmith.atlas.atlas_file import INDEX, PROOFS, Atlas, AtlasEntry, Step, atlas_text, read_atlas
-from minesmith.atlas.easy import why_easy
 from minesmith.atlas.proofs import TileProof, proof_of
 from minesmith.atlas.tasks import Task, TaskResult
 from minesmith.atlas.variants import Variant
 from minesmith.gadgets.check.theorems import NEEDS
 from minesmith.grids.grid_file import grid_text
+from minesmith.grids.rules.easy import why_easy
 from minesmith.grids.tilings import is_built_in
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.folders import OutputFolder
@@ -28,7 +28,7 @@ class Ledger:
     def __init__(self, variants: Sequence[Variant], folder: PathLike, force: bool) -> None:
         self.variants = variants
         self._folder = OutputFolder(folder, "survey", _WRITTEN, force, adds=True)
-        self._easy = {variant: reason for variant in variants if (reason := why_easy(variant))}
+        self._easy = {variant: reason for variant in variants if (reason := why_easy(*variant))}
         self._best: dict[Variant, TileProof] = {}
         self._unwritten: list[TileProof] = []
         # For each round, the sets of numbers for which its search found no tiles without given flags.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.grids.rules.named import built_in_rules, rule_named
-from minesmith.grids.rules.numbers import numbers_text
+from minesmith.grids.rules.number_sets import numbers_text
 from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import has_standard
-from minesmith.grids.rules.numbers import numbers_text
+from minesmith.grids.rules.number_sets import numbers_text
 from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named
 from minesmith.tiles.shipped import shipped_sets
 

@@ -10,7 +10,7 @@ from minesmith.gadgets.check.report import GadgetReport
 from minesmith.gadgets.from_rows import framed
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.search.encoding import Encoding
-from minesmith.gadgets.search.site import Demands, Setting, Site, Solution, Stub, bans_within
+from minesmith.gadgets.search.sites import Candidate, Demands, Setting, Site, Stub, bans_within
 from minesmith.gadgets.solved import from_patterns
 from minesmith.grids.tiling import Cell
 
@@ -81,7 +81,7 @@ class Redrawing:
                 literals.append(differs)
         return literals
 
-    def gadget(self, solution: Solution) -> Gadget:
+    def gadget(self, solution: Candidate) -> Gadget:
         """A solution in the old picture, with the same ports."""
         old, layouts = self._gadget, [*map(set, solution.layouts)]
         patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in old.picture}

@@ -18,7 +18,7 @@ from minesmith.gadgets.motions import within
 from minesmith.gadgets.redrawing import Redrawing
 from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
 from minesmith.gadgets.search.refinement import StrayLayouts
-from minesmith.gadgets.search.site import Demands, Solution
+from minesmith.gadgets.search.sites import Candidate, Demands
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import check_limit
@@ -222,7 +222,7 @@ class _Bench:
         self, report: GadgetReport, cells: Collection[Cell], demands: Demands, effort: Effort
     ) -> GadgetReport | None:
         gadget, redrawing = report.gadget, Redrawing(report, cells, demands, keeps_flags=False)
-        now = Solution(tuple(map(tuple, report.row_layouts.values())), tuple(gadget.covered))
+        now = Candidate(tuple(map(tuple, report.row_layouts.values())), tuple(gadget.covered))
         with self._proposer(redrawing, effort) as proposer:
             solution = proposer.fewest(now.cells_used(redrawing.encoding.site.room, gadget.background) - 1)
         smaller = None if solution is None else self._checked(redrawing.gadget(solution))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from minesmith.grids.rule import Rule
-from minesmith.grids.rules.numbers import Numbers
+from minesmith.grids.rules.number_sets import Numbers
 from minesmith.grids.tiling import Grid
 from minesmith.lean.proof import PATTERNS as LEAN_PATTERNS
 from minesmith.lean.proof import prove_in_lean

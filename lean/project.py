@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from minesmith.grids.rules.numbers import codes_within
+from minesmith.grids.rules.number_sets import codes_within
 from minesmith.lean.block_text import ENTRIES, EntryBlocks
 from minesmith.lean.rule_text import rule_text
 from minesmith.lean.syntax import listing, wrapped

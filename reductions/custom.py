@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.grids.rule import Rule
-from minesmith.grids.rules.numbers import Numbers
+from minesmith.grids.rules.number_sets import Numbers
 from minesmith.grids.tiling import Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options

@@ -17,7 +17,7 @@ from minesmith.grids.background import parse_background
 from minesmith.grids.grid_file import grid_text
 from minesmith.grids.rule import BLANK, PLAIN, Rule
 from minesmith.grids.rules.named import built_in_rules, rule_from, rule_named
-from minesmith.grids.rules.numbers import parse_numbers
+from minesmith.grids.rules.number_sets import parse_numbers
 from minesmith.grids.rules.rule_file import rule_file_in
 from minesmith.grids.rules.tables import TABLES_FILE, rule_tables
 from minesmith.grids.tiling import Cell, Grid

@@ -17,7 +17,7 @@ from minesmith.grids.background import Background
 from minesmith.grids.board import cells_of
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import FLAG, Cells, Rule
-from minesmith.grids.rules.numbers import codes_within, numbers_text
+from minesmith.grids.rules.number_sets import codes_within, numbers_text
 from minesmith.grids.tiling import Cell
 from minesmith.tiles.flaw import SOUND, Flaw
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
-from minesmith.grids.rules.numbers import numbers_text, parse_numbers
+from minesmith.grids.rules.number_sets import numbers_text, parse_numbers
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import is_built_in
 from minesmith.tiles.files import INDEX, read_tiles, tile_files
@@ -71,4 +71,7 @@ def shipped_files(report: TileReport) -> tuple[str, dict[str, str]]:
     numbers = None if tile_set.numbers is None else numbers_text(tile_set.numbers).replace(",", "_")
     words = tile_set.grid.name, None if tile_set.rule.is_plain else tile_set.rule.name, numbers
     kept = replace(tile_set, tiles=tuple(tile_set[name] for name in originals(tile_set)))
+    # Under a rule with less symmetry than its grid, an image may not come back as it was.
+    restored = {tile.role for tile in with_images(kept).tiles}
+    kept = replace(kept, tiles=(*kept.tiles, *(tile for tile in tile_set.tiles if tile.role not in restored)))
     return "-".join(filter(None, words)), tile_files(kept, claims_of(report))

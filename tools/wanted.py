@@ -13,7 +13,7 @@ from minesmith.circuits.relation_text import relation_from
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.search.crossing import standard_crossing
 from minesmith.gadgets.search.request import Request
-from minesmith.gadgets.search.site import Setting
+from minesmith.gadgets.search.sites import Setting
 from minesmith.gadgets.standard import Box, standard_for
 from minesmith.grids.rule import plain_rule
 from minesmith.placement.adapt.families import Requirement

@@ -11,7 +11,7 @@ from minesmith.gadgets.search.refinement import StrayLayouts
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.runner import SearchResult
 from minesmith.gadgets.search.simple_rule_clauses import SimpleRuleClauses
-from minesmith.gadgets.search.site import Solution
+from minesmith.gadgets.search.sites import Candidate
 
 
 class BoxSearch(NamedTuple):
@@ -42,7 +42,7 @@ class BoxSearch(NamedTuple):
             )
             return SearchResult(solution, is_exhausted, proposer.work)
 
-    def confirms(self, solution: Solution) -> bool:
+    def confirms(self, solution: Candidate) -> bool:
         """Whether a solution from a file meets the demands that the gadget checker knows nothing of."""
         encoding, layouts = Encoding(self.request.site, self.request.demands), [*map(set, solution.layouts)]
         if (len(layouts), len(solution.phases)) != (len(encoding.rows), len(encoding.phases)):

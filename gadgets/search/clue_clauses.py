@@ -24,13 +24,13 @@ _MOST_GROUPS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class _Node:
+class _CellGroup:
     """Some cells of a table, by their indices. A leaf has one, and its classes are safe and mine."""
 
     cells: tuple[int, ...]
     # The class of each pattern of the whole table, which depends only on these cells.
     classes: NDArray[np.intp]
-    parts: tuple["_Node", ...] = ()
+    parts: tuple["_CellGroup", ...] = ()
 
     @cached_property
     def joined(self) -> dict[tuple[int, int], int]:
@@ -107,12 +107,12 @@ class ClueCircuit:
         return clauses.shared[key]
 
     @cached_property
-    def _tree(self) -> _Node:
+    def _tree(self) -> _CellGroup:
         """Parts are joined greedily, so that each node has few classes."""
         outcomes, patterns = self._outcomes, np.arange(len(self._outcomes))
 
         @cache
-        def joined(left: _Node, right: _Node) -> _Node:
+        def joined(left: _CellGroup, right: _CellGroup) -> _CellGroup:
             cells = left.cells + right.cells
             own = patterns & sum(1 << index for index in cells)
             rows = outcomes[np.argsort(own, kind="stable")].reshape(1 << len(cells), -1)
@@ -121,9 +121,9 @@ class ClueCircuit:
             classes = np.array(
                 [*map({row: n for n, row in enumerate(distinct)}.get, map(tuple, rows.tolist()))]
             )
-            return _Node(cells, classes[np.unique(own, return_inverse=True)[1]], (left, right))
+            return _CellGroup(cells, classes[np.unique(own, return_inverse=True)[1]], (left, right))
 
-        nodes = [_Node((index,), patterns >> index & 1) for index in range(self._size)]
+        nodes = [_CellGroup((index,), patterns >> index & 1) for index in range(self._size)]
         while len(nodes) > 1:
             node = min((joined(*pair) for pair in combinations(nodes, 2)), key=lambda one: one.classes.max())
             nodes = [*(other for other in nodes if other not in node.parts), node]
@@ -152,7 +152,7 @@ def clue_circuits(rule: Rule) -> list[ClueCircuit]:
     return [circuits[table] for table in rule.tables]
 
 
-def _one_hot(clauses: Clauses, node: _Node, literals: Sequence[int]) -> Mapping[int, int]:
+def _one_hot(clauses: Clauses, node: _CellGroup, literals: Sequence[int]) -> Mapping[int, int]:
     """For each class that a node can be in, a literal that is true if it is."""
     if not node.parts:
         mine = literals[node.cells[0]]

@@ -5,10 +5,10 @@ from itertools import combinations, product
 
 from minesmith.gadgets.check.theorems import BALANCED, SELF_EVIDENT, SILENT
 from minesmith.gadgets.search.clue_clauses import ClueCircuit, clue_circuits, table_clauses
-from minesmith.gadgets.search.site import Demands, Site, Solution, Stub
+from minesmith.gadgets.search.sites import Candidate, Demands, Site, Stub
 from minesmith.gadgets.weights import row_balances
 from minesmith.grids.background import EMPTY
-from minesmith.grids.rules.numbers import codes_within
+from minesmith.grids.rules.number_sets import codes_within
 from minesmith.grids.tiling import Cell
 from minesmith.support.cardinality import FALSE, TRUE, Clauses
 
@@ -242,7 +242,7 @@ class Encoding:
 
     # Models
 
-    def solution(self, model: Collection[int]) -> Solution:
+    def solution(self, model: Collection[int]) -> Candidate:
         """The picture in a model. What could as well be open is opened, which only helps."""
         layouts = [
             {cell for cell, mines in self.mines.items() if mines[row] in model}
@@ -260,7 +260,7 @@ class Encoding:
         if is_plain and len(self.rows) > 1 and not self.site.keeps_flags:
             flags = {*self.site.free, *self.site.copies}.intersection(self.site.own, *layouts)
             needless = set(filter(is_steady, flags))
-        return Solution(
+        return Candidate(
             tuple(tuple(sorted(mines - needless)) for mines in layouts),
             (*self.wire_cells, *hidden),
             tuple(cell for chosen in self._telling for cell in chosen if chosen[cell] in model),

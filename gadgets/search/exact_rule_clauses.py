@@ -11,7 +11,7 @@ from collections.abc import Sequence, Set
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.exact_rules import ExactRules, noticing
 from minesmith.gadgets.search.encoding import Encoding
-from minesmith.gadgets.search.site import Solution
+from minesmith.gadgets.search.sites import Candidate
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets
 from minesmith.grids.tiling import Cell
 
@@ -30,7 +30,7 @@ class ExactRuleClauses:
             clues = [near for near in self._around(cell) if near in self._contract.clues]
             self._clauses.add(self._covered(cell), *map(encoding.is_open, clues))
 
-    def refine(self, candidate: Solution) -> bool:
+    def refine(self, candidate: Candidate) -> bool:
         """Add clauses against a candidate if it does not unfold. True if so."""
         layouts = [*map(set, candidate.layouts)]
         covered = set.union(*layouts) - set.intersection(*layouts) | set(self._encoding.wire_cells)

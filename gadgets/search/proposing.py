@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple, Protocol
 
 from minesmith.gadgets.search.encoding import Encoding
-from minesmith.gadgets.search.site import Solution
+from minesmith.gadgets.search.sites import Candidate
 from minesmith.support import sat
 from minesmith.support.progress import Progress
 
@@ -30,7 +30,7 @@ class Effort(NamedTuple):
 
 
 class Refiner(Protocol):
-    def refine(self, candidate: Solution) -> bool:
+    def refine(self, candidate: Candidate) -> bool:
         """Add clauses against a candidate's faults to the encoding. True if it has any."""
 
 
@@ -72,7 +72,7 @@ class Proposer:
         """Whether its last search ended for lack of work, and so refuted nothing."""
         return self._is_spent
 
-    def find(self, assumptions: Sequence[int] = ()) -> Solution | None:
+    def find(self, assumptions: Sequence[int] = ()) -> Candidate | None:
         self._is_spent = False
         while self._limit is None or self.work < self._limit:
             proposed = self._propose(assumptions)
@@ -98,7 +98,7 @@ class Proposer:
         self.work += self._solver.accum_stats()["conflicts"] - before + len(clauses) // _CLAUSES_A_CONFLICT
         return proposed
 
-    def exclude(self, solution: Solution) -> None:
+    def exclude(self, solution: Candidate) -> None:
         """Let no later solution have just these values on the cells that vary in this one."""
         encoding, layouts = self._encoding, [*map(set, solution.layouts)]
         varying = sorted(set.union(*layouts) - set.intersection(*layouts) or encoding.site.free)
@@ -111,7 +111,7 @@ class Proposer:
         """Whether a separate checker accepts a refutation of the clauses so far, found with as much work."""
         return sat.has_checked_refutation(self._clauses, self._limit and 4 * self._limit, self._deadline)
 
-    def fewest(self, most: int) -> Solution | None:
+    def fewest(self, most: int) -> Candidate | None:
         """The solution with the fewest cells in use that is found, if there is one with at most so many."""
         site, best = self._encoding.site, None
         while most >= 0 and (found := self.find([self._encoding.at_most(most)])):

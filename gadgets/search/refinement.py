@@ -11,7 +11,7 @@ from typing import Any
 from minesmith.gadgets.check.theorems import SELF_EVIDENT
 from minesmith.gadgets.search.clue_clauses import implying
 from minesmith.gadgets.search.encoding import Encoding
-from minesmith.gadgets.search.site import Solution
+from minesmith.gadgets.search.sites import Candidate
 from minesmith.grids.constraint import Constraint, all_patterns
 from minesmith.grids.tiling import Cell
 from minesmith.support import sat
@@ -34,7 +34,7 @@ class StrayLayouts:
             for cell in ban.cells:
                 self._bans[cell].append(ban)
 
-    def refine(self, candidate: Solution) -> bool:
+    def refine(self, candidate: Candidate) -> bool:
         """Whether the candidate has a stray layout, or one that leaves a tie loose."""
         layouts = [*map(set, candidate.layouts)]
         clauses, agreements = self._constraints(layouts, set(candidate.covered))

@@ -12,12 +12,20 @@ from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import minus, motion
 from minesmith.gadgets.search.crossing import Crossing
-from minesmith.gadgets.search.site import ALL_PROPERTIES, Demands, Site, Solution, Stub, Symmetry, bans_within
+from minesmith.gadgets.search.sites import (
+    ALL_PROPERTIES,
+    Candidate,
+    Demands,
+    Site,
+    Stub,
+    Symmetry,
+    bans_within,
+)
 from minesmith.gadgets.solved import from_patterns
 from minesmith.gadgets.standard import SIDES, WEST, Box
 from minesmith.gadgets.wire import Wire, repeating
 from minesmith.grids.rule import Rule
-from minesmith.grids.rules.numbers import numbers_text
+from minesmith.grids.rules.number_sets import numbers_text
 from minesmith.grids.tiling import Cell
 
 # For each kind of symmetry, where it takes the four sides.
@@ -166,11 +174,11 @@ class Request:
         """Whether symmetry gives a cell the counts of an earlier one, which is then enough to constrain."""
         return bool(self.crossing.standard) and any(one.cells.get(cell, cell) < cell for one in symmetries)
 
-    def size_of(self, solution: Solution) -> int:
+    def size_of(self, solution: Candidate) -> int:
         """The cells of the box that differ from the background."""
         return solution.cells_used(self.crossing.units.cells_in(self.box), self.crossing.setting.background)
 
-    def gadget(self, solution: Solution, name: str, seed: int = 0) -> Gadget:
+    def gadget(self, solution: Candidate, name: str, seed: int = 0) -> Gadget:
         """The gadget whose rows have a solution's mines in the box, with straight wires outside it."""
         crossing, layouts = self.crossing, [*map(set, solution.layouts)]
         patterns = {

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Final, Literal, NamedTuple, Protocol, TypeVar
 import msgspec
 
 from minesmith.gadgets.search.options import SearchOptions
-from minesmith.gadgets.search.site import Solution
+from minesmith.gadgets.search.sites import Candidate
 from minesmith.support.errors import InputError
 from minesmith.support.parallel import ordered_map
 from minesmith.support.reading import PathLike
@@ -23,7 +23,7 @@ FORMAT: Final = 2
 class SearchResult(NamedTuple):
     """What one search gave, and the work that it took."""
 
-    solution: Solution | None = None
+    solution: Candidate | None = None
     # With no solution: more work would find none either.
     exhausted: bool = False
     work: Annotated[int, msgspec.Meta(ge=0)] = 0

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.one_click.simple_rules import watchers
 from minesmith.gadgets.search.encoding import Encoding
-from minesmith.gadgets.search.site import Solution
+from minesmith.gadgets.search.sites import Candidate
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets
 from minesmith.grids.tiling import Cell
 from minesmith.support.cardinality import FALSE
@@ -19,7 +19,7 @@ from minesmith.support.cardinality import FALSE
 _SETS_A_ROUND = 6
 
 
-class _Rule(NamedTuple):
+class _Inference(NamedTuple):
     """One number, or the difference of two that overlap.
 
     It applies when the unsettled cells among `mines` are all flags and those among `safe` all open.
@@ -30,7 +30,7 @@ class _Rule(NamedTuple):
     safe: list[Cell]
 
 
-def _possible_rules(contract: UnfoldingContract, wires: Collection[Cell]) -> list[_Rule]:
+def _possible_rules(contract: UnfoldingContract, wires: Collection[Cell]) -> list[_Inference]:
     """Every rule that some gadget with these covered wire cells could use."""
     seen = contract.seen(wires, ())
     # Only numbers that count the same covered cells have a difference without any.
@@ -39,12 +39,12 @@ def _possible_rules(contract: UnfoldingContract, wires: Collection[Cell]) -> lis
     rules = []
     for one, first in seen.items():
         if not shared[one]:
-            rules += [_Rule([one], first, []), _Rule([one], [], first)]
+            rules += [_Inference([one], first, []), _Inference([one], [], first)]
         for other in sorted({clue for cell in first for clue in watching[cell]}):
             if shared[one] == shared[other]:
                 second = seen[other]
                 mines, safe = [c for c in first if c not in second], [c for c in second if c not in first]
-                rules.append(_Rule([one, other], mines, safe))
+                rules.append(_Inference([one, other], mines, safe))
     return [rule for rule in rules if rule.mines or rule.safe]
 
 
@@ -74,7 +74,7 @@ class SimpleRuleClauses:
         for cell in sorted(self._goal):
             self._demand_entry({cell})
 
-    def refine(self, candidate: Solution) -> bool:
+    def refine(self, candidate: Candidate) -> bool:
         """Add clauses against a candidate if it does not unfold. True if so."""
         layouts = [*map(set, candidate.layouts)]
         covered = set.union(*layouts) - set.intersection(*layouts) | set(self._encoding.wire_cells)

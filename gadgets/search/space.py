@@ -9,7 +9,7 @@ from minesmith.circuits.relation import Relation
 from minesmith.gadgets.check.theorems import BALANCED, BOARD_PROPERTIES
 from minesmith.gadgets.search.crossing import Crossing
 from minesmith.gadgets.search.request import SYMMETRIES, Request
-from minesmith.gadgets.search.site import ALL_PROPERTIES
+from minesmith.gadgets.search.sites import ALL_PROPERTIES
 from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, Box
 from minesmith.gadgets.weights import port_dependence
 from minesmith.support.errors import InputError, LimitError

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from minesmith.grids.rules.numbers import parse_numbers
+from minesmith.grids.rules.number_sets import parse_numbers
 from minesmith.grids.tiling import Cell
 from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError

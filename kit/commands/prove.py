@@ -10,12 +10,12 @@ from minesmith.commands.solver_options import add_workers
 from minesmith.gadgets.check.report import Counterexample
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS, STATEMENTS
 from minesmith.gadgets.motions import plus
-from minesmith.grids.rules.numbers import numbers_text
+from minesmith.grids.rules.number_sets import numbers_text
 from minesmith.proving import prove
 from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import TileReport, numbers_shown
-from minesmith.tiles.search.find import TileOptions
+from minesmith.tiles.search.find import EasyVariant, TileOptions
 from minesmith.tiles.search.topology import is_two_colourable
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import Tile
@@ -67,16 +67,15 @@ def run(args: argparse.Namespace) -> Outcome:
     )
     try:
         proof = prove(args.grid, args.folder, **{name: getattr(args, name) for name in names})
+    except EasyVariant as error:
+        return Outcome(_refusal_data(error, ()), f"Nothing is proved: {error}", 1)
     except UnsoundTile as error:
-        data: dict[str, Any] = _verdict_data(dict.fromkeys(NEEDS, str(error)), (), (error.flaw,)) | {
-            "lean": []
-        }
         mines = [" ".join(f"{x},{y}" for x, y in layout) for layout in error.flaw.layouts]
         lines = [
             f"Nothing is proved: {error}",
             *(f"counterexample, with mines at {cells}" for cells in mines),
         ]
-        return Outcome(data, "\n".join(lines), 1)
+        return Outcome(_refusal_data(error, (error.flaw,)), "\n".join(lines), 1)
     frame = proof.tile_set.frame
     data = _verdict_data(proof.reasons, proof.properties, proof.flaws) | {
         "grid": frame.grid.name,
@@ -95,6 +94,10 @@ def run(args: argparse.Namespace) -> Outcome:
     if is_shipped and _may_prove_more(proof):
         lines.append("\nThis is the kit's own set. --search looks for another, which may prove more.")
     return Outcome(data, "\n".join(lines), int(not proof))
+
+
+def _refusal_data(error: Exception, flaws: tuple[Flaw, ...]) -> dict[str, Any]:
+    return _verdict_data(dict.fromkeys(NEEDS, str(error)), (), flaws) | {"lean": []}
 
 
 def _may_prove_more(proof: TileReport) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.rules.numbers import Numbers, numbers_text, parse_numbers
+from minesmith.grids.rules.number_sets import Numbers, numbers_text, parse_numbers
 from minesmith.grids.tiling import Grid
 from minesmith.grids.tilings import grid_named
 from minesmith.support.errors import InputError

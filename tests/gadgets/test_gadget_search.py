@@ -21,7 +21,7 @@ from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
 from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.search.request import Request
-from minesmith.gadgets.search.site import Setting, Solution
+from minesmith.gadgets.search.sites import Candidate, Setting
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, standard_for
 from minesmith.gadgets.weights import row_balances, whole_formula
 from minesmith.grids.rule import plain_rule
@@ -174,7 +174,7 @@ def fewest_cells(request):
         ]
     for picture in sorted(pictures, key=lambda p: sum(any(p[cell]) for cell in inside)):
         layouts = [{cell for cell, values in picture.items() if values[row]} for row in (0, 1)]
-        if check_gadget(request.gadget(Solution(layouts, phases=request.phases), "tried"), unfolding=False):
+        if check_gadget(request.gadget(Candidate(layouts, phases=request.phases), "tried"), unfolding=False):
             return sum(any(picture[cell]) for cell in inside)
     return None
 

@@ -17,7 +17,7 @@ from minesmith.grids.layout_file import parse_layout
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import built_in_rules, parse_rules, rule_from, rule_named
-from minesmith.grids.rules.numbers import numbers_text, parse_numbers
+from minesmith.grids.rules.number_sets import numbers_text, parse_numbers
 from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.support.errors import InputError, MinesmithError
 

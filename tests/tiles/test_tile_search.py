@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from minesmith import InputError, LimitError, find_gadget, parse_rules, reduce, rule_named
 from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.search.runner import Runner, SearchResult, read_journal
-from minesmith.gadgets.search.site import ALL_PROPERTIES, Setting
+from minesmith.gadgets.search.sites import ALL_PROPERTIES, Setting
 from minesmith.grids.rule import plain_rule
 from minesmith.grids.tiling import Grid
 from minesmith.tiles.files import tile_files
@@ -218,9 +218,13 @@ def test_the_search_for_a_theorem_on_play_does_not_end_without_a_peek(searched, 
 
 
 @pytest.mark.parametrize("name", ["parity", "any"])
-def test_an_easy_rule_is_not_proved_hard_and_not_called_easy(name):
-    with pytest.raises(LimitError, match="missing: .*junction-wes.*Tried: .*does not show"):
-        find_tiles(rule_named(name), None, replace(ONLY_NP, work=20_000))
+def test_an_easy_rule_is_not_proved_hard(name, cli):
+    found = attempt(rule_named(name), None, replace(ONLY_NP, work=20_000))
+    assert found.tile_set is None and "junction-wes" in found.missing
+    ran = cli("prove", "--rules", name, "--json")
+    assert (
+        ran.status == 1 and not any(ran.json["theorems"].values()) and "Schaefer" in ran.json["reasons"]["np"]
+    )
 
 
 def test_a_time_out_names_the_missing_tiles_and_claims_nothing(cli):

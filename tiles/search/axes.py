@@ -8,7 +8,7 @@ from itertools import count, product
 from typing import NamedTuple
 
 from minesmith.gadgets.motions import keeps, minus, within
-from minesmith.gadgets.search.site import Setting
+from minesmith.gadgets.search.sites import Setting
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.tiling import Cell, Grid
 from minesmith.tiles.frame import TileFrame

@@ -6,7 +6,7 @@ from itertools import product
 from minesmith.gadgets.check.theorems import SELF_EVIDENT, SILENT
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.proposing import Effort, Proposer
-from minesmith.gadgets.search.site import Demands, Setting, Site
+from minesmith.gadgets.search.sites import Demands, Setting, Site
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.faces import cells_in_block
 from minesmith.grids.rectangle import Rectangle

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.search.crossing import Crossing, standard_crossing
 from minesmith.gadgets.search.runner import Runner
-from minesmith.gadgets.search.site import Setting
+from minesmith.gadgets.search.sites import Setting
 from minesmith.gadgets.standard import Box, has_standard
 from minesmith.grids.tiling import Cell
 from minesmith.tiles.frame import TileFrame

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from minesmith.gadgets.check.theorems import BALANCED, NEEDS, PEEK, SELF_EVIDENT, SILENT
 from minesmith.gadgets.search.options import SearchOptions
 from minesmith.gadgets.search.runner import Runner
-from minesmith.gadgets.search.site import ALL_PROPERTIES, Setting
+from minesmith.gadgets.search.sites import ALL_PROPERTIES, Setting
 from minesmith.grids.rule import Rule
+from minesmith.grids.rules.easy import why_easy
 from minesmith.grids.tiling import Grid
-from minesmith.support.errors import InputError, LimitError
+from minesmith.support.errors import InputError, LimitError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.support.text import listed
@@ -83,6 +84,10 @@ class TileOptions(SearchOptions):
             raise InputError(f"a theorem is one of {', '.join(NEEDS)}")
 
 
+class EasyVariant(MinesmithError):
+    """The variant's tables cannot express the relations of a universal set."""
+
+
 class Attempt(NamedTuple):
     """How a search for a tile set ended. Finding none shows nothing about the variant."""
 
@@ -131,6 +136,8 @@ def find_tiles(
     folder: PathLike | None = None,
 ) -> TileSet:
     """The tile set of an `attempt`. Raises LimitError, naming the missing tiles, if there is none."""
+    if reason := why_easy(rule, numbers):
+        raise EasyVariant(f"without a counter this variant is in P, so no set of tiles exists. {reason}")
     options = options or TileOptions()
     tile_set, missing, tried, _, timed_out = attempt(rule, numbers, options, folder)
     ending = f"timed out after {options.seconds:g} s" if timed_out else "ended"

@@ -9,7 +9,7 @@ from itertools import product
 from minesmith.gadgets.search.proposing import FIRST_WORK, Effort
 from minesmith.gadgets.search.runner import Runner, SearchResult
 from minesmith.gadgets.search.schedule import Schedule
-from minesmith.gadgets.search.site import Setting, Solution
+from minesmith.gadgets.search.sites import Candidate, Setting
 from minesmith.support.progress import Progress, log
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.images import images
@@ -210,4 +210,4 @@ class SetSearch:
 
 
 def _cells_used(tile: Tile) -> int:
-    return Solution((tuple(tile.flags),), tile.covered).cells_used(tile.frame.cells, tile.frame.background)
+    return Candidate((tuple(tile.flags),), tile.covered).cells_used(tile.frame.cells, tile.frame.background)

@@ -18,7 +18,7 @@ from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
 from minesmith.gadgets.search.refinement import StrayLayouts
 from minesmith.gadgets.search.runner import SearchResult
-from minesmith.gadgets.search.site import Demands, Site, Solution
+from minesmith.gadgets.search.sites import Candidate, Demands, Site
 from minesmith.gadgets.weights import port_dependence, row_balances
 from minesmith.support.errors import InputError
 from minesmith.tiles.frame import TileFrame
@@ -96,7 +96,7 @@ class TileSearch(NamedTuple):
                 keeps_sums=keeps_sums,
                 least_watchers=self._least_watchers(),
             )
-            run = _Run(self, sites, demands, deadline)
+            run = _TileRun(self, sites, demands, deadline)
             found = run.tile() if self.fewer_than is None else run.simplest(self.fewer_than)
             work += run.work
             if found or not run.is_exhausted:
@@ -151,7 +151,7 @@ class TileSearch(NamedTuple):
 
 
 @dataclass
-class _Run:
+class _TileRun:
     """The many small searches of one `TileSearch`, which share its work."""
 
     search: TileSearch
@@ -168,7 +168,7 @@ class _Run:
         assert self.search.effort.work is not None
         return self.search.effort.work
 
-    def tile(self) -> Solution | None:
+    def tile(self) -> Candidate | None:
         """A tile of one signal is soon found in one piece. Any other is tried so last, if it is no gate."""
         rows = len(self.sites.rows)
         if rows <= 2 and (found := self._in_one_piece(self._limit // 2)):
@@ -178,7 +178,7 @@ class _Run:
         is_worth_it = (rows == 3 or self.search.spec.peek) and self.has_hub
         return self._in_one_piece(self.work + self._limit // 2) if is_worth_it else None
 
-    def simplest(self, fewer_than: int) -> Solution | None:
+    def simplest(self, fewer_than: int) -> Candidate | None:
         self.is_exhausted, best = False, None
         for site in self._growing(self._phase, self._limit):
             fixed = len(set(site.own).difference(site.free, site.flags))
@@ -218,19 +218,19 @@ class _Run:
             strays.rule_out_lone_swaps()
         return Proposer(encoding, [strays], Effort(work, self.search.effort.seed), self.deadline)
 
-    def _solved(self, site: Site, weights: tuple[int | None, ...], work: int) -> Solution | None:
+    def _solved(self, site: Site, weights: tuple[int | None, ...], work: int) -> Candidate | None:
         with self._proposer(site, weights, work) as proposer:
             found = proposer.find()
         self.work += proposer.work
         return found
 
-    def _in_one_piece(self, limit: int) -> Solution | None:
+    def _in_one_piece(self, limit: int) -> Candidate | None:
         sites = self._growing(self._phase, limit)
         return next(
             filter(None, (self._solved(site, self._balance, self._limit // 2) for site in sites)), None
         )
 
-    def _hubs(self, limit: int) -> Iterator[Solution]:
+    def _hubs(self, limit: int) -> Iterator[Candidate]:
         """A few from each core. A peek is the same with a port negated, and a constant has none to mend."""
         spec = self.search.spec
         for site in self._growing(0 if spec.peek or len(spec.rows) == 1 else None, limit):
@@ -249,7 +249,7 @@ class _Run:
                         break
                     proposer.exclude(hub)
 
-    def _mended(self, hub: Solution) -> Solution | None:
+    def _mended(self, hub: Candidate) -> Candidate | None:
         """The hub with each arm put right in turn. A port that follows from earlier ones has no weight."""
         rows, weights = self.sites.rows, list[int | None]([None] * len(hub.phases))
         for port in sorted(range(len(weights)), key=lambda port: port_dependence(rows, port)[1 + port]):
@@ -263,7 +263,7 @@ class _Run:
                 hub = mended
         return hub
 
-    def _has_weights(self, hub: Solution, weights: list[int | None]) -> bool:
+    def _has_weights(self, hub: Candidate, weights: list[int | None]) -> bool:
         counts = [len(set(self.search.frame.cells).intersection(mines)) for mines in hub.layouts]
         return BALANCED not in self.demands.properties or all(
             total is None or sum(factor * counts[row] for row, factor in terms.items()) == total

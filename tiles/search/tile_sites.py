@@ -6,7 +6,7 @@ from functools import cached_property
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.motions import plus, within
-from minesmith.gadgets.search.site import Site, Solution, Stub, bans_within
+from minesmith.gadgets.search.sites import Candidate, Site, Stub, bans_within
 from minesmith.gadgets.standard import WEST
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.constraint import Constraint
@@ -99,7 +99,7 @@ class TileSites:
 
         return replace(site, follows={cell: nearest_port(cell) for cell in site.free if cell not in mixed})
 
-    def window(self, base: Solution, port: int, size: int, phase: int | None) -> Site:
+    def window(self, base: Candidate, port: int, size: int, phase: int | None) -> Site:
         """A solution with so many cells of one arm set free, beyond which the port's wire has this phase.
 
         They may depend only on that port, so the search is as easy as that for an inverter.

@@ -17,7 +17,7 @@ _LONGEST, _WIDEST = 12, 8
 _COLLAR_PRICES = {1: 1, 2: 2}
 
 
-class _Shape(NamedTuple):
+class _StripSize(NamedTuple):
     price: int
     # In steps of the axis.
     period: int
@@ -25,7 +25,7 @@ class _Shape(NamedTuple):
     collar: int
 
 
-class _Found(NamedTuple):
+class _KnownWire(NamedTuple):
     wire: Wire
     collar: int
 
@@ -37,17 +37,19 @@ class WireHunt:
         self.axes, self._properties, self._runner = axes, properties, runner
         self._shapes = [self._shapes_along(axis) for axis in (0, 1)]
         # The wires of each axis that no symmetry gave a partner, and all shapes that have a wire.
-        self._single: tuple[list[_Found], list[_Found]] = [], []
+        self._single: tuple[list[_KnownWire], list[_KnownWire]] = [], []
         self._filled: set[tuple[int, int, range]] = set()
         self._is_symmetric = False
         self.is_over = False
         self.wires = 0
 
-    def _shapes_along(self, axis: int) -> Iterator[_Shape]:
+    def _shapes_along(self, axis: int) -> Iterator[_StripSize]:
         along, across = self.axes.steps[axis][axis], self.axes.steps[1 - axis][1 - axis]
         periods, widths = range(1, max(_LONGEST // along, 2) + 1), range(1, _WIDEST + 1)
         shapes = [
-            _Shape((period * along + 1) * (width + 1) * price, period, range(first, first + width), collar)
+            _StripSize(
+                (period * along + 1) * (width + 1) * price, period, range(first, first + width), collar
+            )
             for period, width, first, (collar, price) in product(
                 periods, widths, range(across), _COLLAR_PRICES.items()
             )
@@ -64,21 +66,21 @@ class WireHunt:
                 self._is_symmetric = True
                 pairs.append(WirePair((wire, image), collar))
             else:
-                pairs += self._paired(0, _Found(wire, collar))
+                pairs += self._paired(0, _KnownWire(wire, collar))
         if self._single[0] or not self._is_symmetric and self.wires:
             for found in self._more_wires(1):
                 pairs += self._paired(1, found)
         return sorted(pairs, key=lambda pair: cost(self.axes, pair))
 
-    def _paired(self, axis: int, new: _Found) -> list[WirePair]:
+    def _paired(self, axis: int, new: _KnownWire) -> list[WirePair]:
         """A wire with the other axis's first, and with its wire of the same rank."""
         rank, others = len(self._single[axis]), self._single[1 - axis]
         self._single[axis].append(new)
-        partners: Sequence[_Found] = others if rank == 0 else [*others[:1], *others[rank : rank + 1]]
+        partners: Sequence[_KnownWire] = others if rank == 0 else [*others[:1], *others[rank : rank + 1]]
         couples = ((other, new) if axis else (new, other) for other in partners)
         return [WirePair((east.wire, south.wire), max(east.collar, south.collar)) for east, south in couples]
 
-    def _more_wires(self, axis: int) -> Iterator[_Found]:
+    def _more_wires(self, axis: int) -> Iterator[_KnownWire]:
         shapes = [*islice(self._shapes[axis], _SHAPES_A_TURN)]
         self.is_over = self.is_over or not shapes
         effort = Effort(_WORK, self._runner.options.seed)
@@ -94,4 +96,4 @@ class WireHunt:
                 self._filled.add((axis, search.step[axis], search.band))
             if wire := search.wire(result):
                 self.wires += 1
-                yield _Found(wire, search.collar)
+                yield _KnownWire(wire, search.collar)

@@ -13,7 +13,7 @@ from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
 from minesmith.gadgets.search.refinement import StrayLayouts
 from minesmith.gadgets.search.runner import SearchResult
-from minesmith.gadgets.search.site import Demands, Site, Solution, bans_within
+from minesmith.gadgets.search.sites import Candidate, Demands, Site, bans_within
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, LimitError
@@ -55,7 +55,7 @@ class WireSearch(NamedTuple):
                 return SearchResult(None, not proposer.is_spent, proposer.work)
             found = proposer.fewest(found.cells_used(site.room, site.setting.background) - 1) or found
         layouts = tuple(tuple(cell for cell in mines if cell in site.free) for mines in found.layouts)
-        return SearchResult(Solution(layouts), work=proposer.work)
+        return SearchResult(Candidate(layouts), work=proposer.work)
 
     def _first(self, cell: Cell) -> Cell:
         """A cell moved by whole periods into the first one."""

@@ -12,22 +12,22 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.atlas.variants import Variant
 from minesmith.grids.constraint import table_of
-from minesmith.grids.rules.numbers import codes_within
+from minesmith.grids.rule import Rule
+from minesmith.grids.rules.number_sets import codes_within
 
 # For each pattern of some cells, whether it is allowed.
 _Table = NDArray[np.bool_]
 
 
-def why_easy(variant: Variant) -> str | None:
+def why_easy(rule: Rule, numbers: frozenset[int] | None = None) -> str | None:
     """A reason why consistency without a counter is in P, or None if this test finds none.
 
     >>> from minesmith.grids.rules.named import rule_named
-    >>> why_easy(Variant(rule_named("parity")))[:48], why_easy(Variant(rule_named("plain")))
+    >>> why_easy(rule_named("parity"))[:48], why_easy(rule_named("plain"))
     ('Every table is closed under the sum of three mod', None)
     """
-    tables = list(dict.fromkeys(_tables(variant)))
+    tables = list(dict.fromkeys(_tables(rule, numbers)))
     for operation, (_, form) in _OPERATIONS.items():
         if all(_is_closed(size, table, operation) for size, table in tables):
             return (
@@ -42,9 +42,9 @@ def _is_closed(size: int, table: int, operation: str) -> bool:
     return not table or is_closed(np.array([table >> pattern & 1 for pattern in range(1 << size)], bool))
 
 
-def _tables(variant: Variant) -> Iterator[tuple[int, int]]:
+def _tables(rule: Rule, numbers: frozenset[int] | None) -> Iterator[tuple[int, int]]:
     """The number of cells and the table of each constraint that a position can have, under either reading."""
-    rule, codes = variant.rule, codes_within(variant.rule, variant.numbers)
+    codes = codes_within(rule, numbers)
     for cell, clues, bans in zip(rule.kinds, rule.tables, rule.all_bans, strict=True):
         size = len(clues.steps)
         yield from ((size, rule.clue(cell, code).allowed) for code in codes)

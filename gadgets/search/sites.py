@@ -102,7 +102,7 @@ class Demands(NamedTuple):
     least_watchers: int = 0
 
 
-class Solution(NamedTuple):
+class Candidate(NamedTuple):
     """A picture that meets its demands."""
 
     # The mines of each row.

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesmith.atlas import easy
-from minesmith.atlas.variants import Variant, variants_named
+from minesmith.atlas.variants import variants_named
+from minesmith.grids.rules import easy
 from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.grids.tilings import SQUARE
 
@@ -33,7 +33,7 @@ def test_closure_is_what_brute_force_finds(patterns, name, close_it):
 
 
 def test_just_the_sets_within_0_and_8_are_easy():
-    sets = [sorted(one.numbers) for one in variants_named(["numbers"], SQUARE) if easy.why_easy(one)]
+    sets = [sorted(one.numbers) for one in variants_named(["numbers"], SQUARE) if easy.why_easy(*one)]
     assert sets == [[], [0], [8], [0, 8]]
 
 
@@ -42,8 +42,8 @@ def test_just_the_sets_within_0_and_8_are_easy():
     [("parity", True), ("any", True), ("any+quad", True), ("any+apart", False), ("parity+quad", False)],
 )
 def test_forbidden_patterns_count_too(name, is_easy):
-    assert bool(easy.why_easy(Variant(rule_named(name)))) == is_easy
+    assert bool(easy.why_easy(rule_named(name))) == is_easy
 
 
 def test_having_nothing_to_show_counts_too():
-    assert not easy.why_easy(Variant(parse_rules("format: 1\nname: odd\nclue: 0 if count % 2 else -1")))
+    assert not easy.why_easy(parse_rules("format: 1\nname: odd\nclue: 0 if count % 2 else -1"))
