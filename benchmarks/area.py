@@ -22,7 +22,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import has_standard
-from minesmith.grids.rules.number_sets import numbers_text
 from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named
 from minesmith.tiles.shipped import shipped_sets
 
@@ -118,12 +117,12 @@ def array(gates):
 
 
 def games_of_tiles():
-    """The options of each game whose boards are built from a shipped tile set."""
+    """The options of each built-in grid and rule whose boards are built from a shipped tile set."""
     for grid in map(grid_named, BUILT_IN_GRIDS):
         for one in shipped_sets(grid):
             options = () if one.rules == "plain" else ("--rules", one.rules)
-            options += () if one.numbers is None else ("--numbers", numbers_text(one.numbers))
-            if "count" in one.claims and (options or not has_standard(grid)):
+            is_of_the_atlas = one.numbers is not None or "+" in one.rules
+            if not is_of_the_atlas and (options or not has_standard(grid)):
                 yield ("--grid", grid.name, *options)
 
 

@@ -28,14 +28,15 @@ SECTIONS = {
     ),
     "Other grids": (
         "The same from the other catalogues.",
-        "area.py --data DIR --only c17,add8 hex tri one-click",
+        "area.py --data DIR --only c17,c432 hex tri one-click",
     ),
     "Tiles": ("Boards from the shipped tile sets.", "area.py --data DIR --only c17 tiles"),
+    "Large boards of tiles": ("The same for a larger circuit.", "area.py --data DIR --only c432 tiles"),
     "Solver": (
         "All probabilities as exact fractions, beside ms-toollib's floats.",
         "solver.py --data DIR --part expert --part no_guess --part rules",
     ),
-    "Search": ("`prove` from a seeded random rule's file alone.", "prove.py --seeds 8 random-rules"),
+    "Search": ("`prove` from a seeded random rule's file alone.", "prove.py random-rules --seeds 8 --effort 0 --seconds 200"),
     "Lean": ("`lake build` from nothing, the library included.", "lean.py hex"),
     "Atlas": ("Rebuilding from the shipped sets, and one worker against two.", "surveys.py"),
 }
