@@ -36,7 +36,10 @@ SECTIONS = {
         "All probabilities as exact fractions, beside ms-toollib's floats.",
         "solver.py --data DIR --part expert --part no_guess --part rules",
     ),
-    "Search": ("`prove` from a seeded random rule's file alone.", "prove.py random-rules --seeds 8 --effort 0 --seconds 200"),
+    "Search": (
+        "`prove` from a seeded random rule's file alone.",
+        "prove.py random-rules --seeds 8 --effort 0 --seconds 200",
+    ),
     "Lean": ("`lake build` from nothing, the library included.", "lean.py hex"),
     "Atlas": ("Rebuilding from the shipped sets, and one worker against two.", "surveys.py"),
 }

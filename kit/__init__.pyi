@@ -1,6 +1,5 @@
 # The public names. Type checkers read this list, and so does __init__.py.
 
-from .atlas.atlas_file import Atlas as Atlas
 from .atlas.check import check_atlas as check_atlas
 from .atlas.survey import survey as survey
 from .certificates.certify import certify as certify

@@ -22,6 +22,8 @@ class PlainBoard:
             near = [(x + i, y + j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
         elif self.grid in ("orthogonal", "octagon", "knight", "cross", "cairo"):
             near = [(x + i, y + j) for i in range(-2, 3) for j in range(-2, 3) if self._steps_to(x, y, i, j)]
+        elif self.grid == "deviation":
+            near = [(x + i, y + j) for i in (-1, 0, 1) for j in (-2, -1, 0) if i or j]
         elif self.grid == "hex":
             near = [(x - 1, y), (x + 1, y), *((x + y % 2 - i, y + j) for i in (0, 1) for j in (-1, 1))]
         else:

@@ -1,5 +1,6 @@
 """The public API converts what plainly has one meaning, and names any other wrong argument."""
 
+import dataclasses
 import inspect
 import pickle
 from fractions import Fraction
@@ -11,6 +12,7 @@ import minesmith
 from minesmith import InputError
 from minesmith.arguments import UNCHECKED_CLASSES
 
+VAR_KEYWORD = inspect.Parameter.VAR_KEYWORD
 BOARD = minesmith.parse_board("3x1x1\nH1H")
 
 
@@ -28,6 +30,14 @@ def is_method(owner, name):
     return (name[0] != "_" or name in ("__call__", "__getitem__")) and inspect.isfunction(vars(owner)[name])
 
 
+def option_fields(public):
+    """The keywords that a function takes as the fields of a class of options."""
+    for parameter in inspect.signature(public).parameters.values():
+        if parameter.kind is VAR_KEYWORD and hasattr(parameter.annotation, "__metadata__"):
+            return [field.name for field in dataclasses.fields(parameter.annotation.__metadata__[0])]
+    return []
+
+
 def test_every_argument_of_every_public_name_is_checked(monkeypatch):
     """All the other arguments are let through, so that each is reached with no need for a valid call."""
     from minesmith import arguments
@@ -38,9 +48,12 @@ def test_every_argument_of_every_public_name_is_checked(monkeypatch):
     )
     for public in public_callables():
         parameters = inspect.signature(public).parameters
-        for name in parameters.keys() - {"self"}:
-            values = {one: wrong if one == name else other for one in parameters}
-            by_name = {one for one in parameters if parameters[one].kind >= inspect.Parameter.KEYWORD_ONLY}
+        fields = option_fields(public)
+        by_name = {one for one in parameters if parameters[one].kind >= inspect.Parameter.KEYWORD_ONLY}
+        names = [one for one in parameters if not (fields and parameters[one].kind is VAR_KEYWORD)] + fields
+        by_name = by_name.intersection(names).union(fields)
+        for name in set(names) - {"self"}:
+            values = {one: wrong if one == name else other for one in names}
             with pytest.raises(InputError, match=rf"\(\): {name} must be .+, not the object"):
                 public(
                     *(value for one, value in values.items() if one not in by_name),

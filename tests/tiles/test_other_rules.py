@@ -68,7 +68,8 @@ def test_whichever_tiles_pass_under_a_rule_make_boards_with_what_they_are_said_t
     tiles, rng = under(rule), Random(0)
     lacks = {tile: {flaw.lacks for flaw in check_tile(tile)} for tile in tiles.tiles}
     sound = [tile for tile in tiles.tiles if "sound" not in lacks[tile]]
-    assert 1 < len(sound) < len(tiles.tiles) and not check_rim(rule, EMPTY)
+    assert len(sound) > 1 and not check_rim(rule, EMPTY)
+    assert (len(sound) == len(tiles.tiles)) == (rules == "modulo")
     placings = [
         placed for _ in range(4) if (placed := random_arrangement([*sound, blank_tile(tiles.frame)], rng, 3))
     ]
