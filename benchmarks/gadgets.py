@@ -1,6 +1,6 @@
 """The gadget workbench: the checker on published patterns, the search's time targets, and the catalogue.
 
-python benchmarks/gadgets.py --data DIR [check] [find] [hard] [catalogue]
+python benchmarks/gadgets.py --data DIR [check] [find] [hard] [smallest] [catalogue]
 """
 
 import argparse
@@ -63,6 +63,14 @@ def searches(names: tuple[str, ...], target: float) -> Results:
         yield f"{name}, {grid}: {seconds:.1f} s; {found.statement}", bool(found.gadget) and seconds < target
 
 
+def smallest() -> Results:
+    """The smallest of each principal gadget on the square grid, in a box of up to 5x5."""
+    for name in ("terminal", "constant", "inverter", "curve", "splitter", "junction", "and", "peek"):
+        found = find_gadget(name, size=5, smallest=True, seconds=40)
+        best = found.statement.partition(";")[0]
+        yield f"{name}: {best}; lower bound {found.lower_bound} ({found.outcome})", True
+
+
 def recorded_commands() -> Results:
     """Each catalogue gadget that a search found must come back from its command."""
     for grid in GRIDS:
@@ -91,6 +99,7 @@ def main() -> int:
         "check": check(args.data),
         "find": searches(("splitter", "junction", "peek"), 30),
         "hard": searches(("majority", "mux"), 600),
+        "smallest": smallest(),
         "catalogue": recorded_commands(),
     }
     missed = 0

@@ -40,6 +40,11 @@ SECTIONS = {
         "`prove` from a seeded random rule's file alone.",
         "prove.py random-rules --seeds 8 --effort 0 --seconds 200",
     ),
+    "Smallest gadgets": (
+        "On the square grid, in any box of up to 5x5, with no mine count asked for. Each lower bound has a "
+        "checked refutation.",
+        "gadgets.py --data DIR smallest",
+    ),
     "Lean": ("`lake build` from nothing, the library included.", "lean.py hex"),
     "Atlas": ("Rebuilding from the shipped sets, and one worker against two.", "surveys.py"),
 }
