@@ -94,7 +94,7 @@ def test_a_rule_file_is_enough(cli, monkeypatch):
     monkeypatch.setattr("minesmith.tiles.shipped.shipped_tiles", lambda rule, numbers: None)
     monkeypatch.setattr(
         "minesmith.tiles.search.find.find_tiles",
-        lambda rule, numbers: asked.append(rule.name) or shipped_tiles(rule_named("modulo")),
+        lambda rule, *_: asked.append(rule.name) or shipped_tiles(rule_named("modulo")),
     )
     assert cli("reduce", "pp", "a & b", "--rules", "my.rules", "-o", "b.mine").status == 0
     assert asked == ["mine"] and cli("verify", "b.mine").status == 0

@@ -14,7 +14,7 @@ COMMANDS = [
     ["generate", "5x5x8", "--rules", "wall+triplet", "--no-guess", "-o", "game.mine"],
     ["hint", "game.mine"],
     ["gadget", "find", "splitter", "-o", "splitter.gadget"],
-    ["prove", "--rules", "liar", "-o", "proof"],
+    ["prove", "--rules", "horizontal", "-o", "proof"],
 ]
 SCRIPT = f"from minesmith.cli import main\nassert not any(map(main, {COMMANDS}))"
 
