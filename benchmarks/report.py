@@ -32,6 +32,8 @@ SECTIONS = {
     ),
     "Tiles": ("Boards from the shipped tile sets.", "area.py --data DIR --only c17 tiles"),
     "Large boards of tiles": ("The same for a larger circuit.", "area.py --data DIR --only c432 tiles"),
+    "A multiplier of tiles": ("The largest of them.", "area.py --data DIR --only c6288 tiles"),
+    "Shapes": ("More effort, and an Expert board's shape.", "area.py --data DIR --only fulladder shapes"),
     "Solver": (
         "All probabilities as exact fractions, beside ms-toollib's floats.",
         "solver.py --data DIR --part expert --part no_guess --part rules",
