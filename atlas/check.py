@@ -8,11 +8,11 @@ from minesmith.atlas.atlas_file import INDEX, Atlas, AtlasEntry, read_atlas
 from minesmith.atlas.variants import Variant
 from minesmith.checkers import tile_set as referee
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, SELF_EVIDENT
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, parse_grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.easy import why_easy
 from minesmith.grids.rules.named import rule_from
 from minesmith.grids.rules.tables import rule_tables
-from minesmith.grids.tilings import BUILT_IN_GRIDS, parse_grid
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import Progress
 from minesmith.support.reading import PathLike, read_text

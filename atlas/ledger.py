@@ -9,9 +9,8 @@ from minesmith.atlas.proofs import TileProof, proof_of
 from minesmith.atlas.tasks import Task, TaskResult
 from minesmith.atlas.variants import Variant
 from minesmith.gadgets.check.theorems import NEEDS
-from minesmith.grids.grid_file import grid_text
+from minesmith.grids.grid_file import grid_text, is_built_in
 from minesmith.grids.rules.easy import why_easy
-from minesmith.grids.tilings import is_built_in
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.folders import OutputFolder
 from minesmith.support.inputs import inputs_protected

@@ -13,9 +13,9 @@ from minesmith.atlas.proofs import proof_of
 from minesmith.atlas.tasks import Task, run_task
 from minesmith.atlas.variants import Variant, variants_named
 from minesmith.gadgets.search.options import SearchOptions
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import SQUARE, grid_named
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.support.errors import InputError
 from minesmith.support.parallel import ordered_map
 from minesmith.support.progress import Progress, warn

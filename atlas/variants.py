@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.grids.rules.named import built_in_rules, rule_named
 from minesmith.grids.rules.number_sets import numbers_text
-from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike
 

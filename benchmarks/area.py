@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import has_standard
-from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, grid_named
 from minesmith.tiles.shipped import shipped_sets
 
 THIS = (sys.executable, "-m", "minesmith")

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from minesmith import reduce, save
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 
 INPUTS = {
     "cnf/hole6.cnf": "np",

@@ -20,7 +20,7 @@ from minesmith.finding import find_gadget
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text, read_gadget
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 
 PUBLISHED = {"minesweeper_kaye_wire": 2, "minesweeper_kaye_splitter": 131_072, "minethegap-and-lr": 5}
 # A line of the report, and whether its target was met.

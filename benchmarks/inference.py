@@ -12,7 +12,7 @@ from pathlib import Path
 from timing import timed
 
 import minesmith
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 
 SATISFIABLE = {"uf20-01": True, "hole6": False, "uf50-01": True, "uuf50-01": False}
 SECONDS = 60

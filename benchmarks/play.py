@@ -14,7 +14,7 @@ from typing import Any
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.source import read_source
 from minesmith.grids.board_file import parse_board
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.play.best import play
 from minesmith.verifier.verify import verify

@@ -12,10 +12,10 @@ import sys
 from itertools import chain, product
 from statistics import median
 
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rule import Rule, plain_rule
 from minesmith.grids.rules.named import parse_rules, rule_named
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.proving import prove
 from minesmith.support.errors import LimitError
 from minesmith.tiles.search.topology import count_components

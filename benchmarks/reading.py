@@ -17,9 +17,10 @@ import numpy as np
 from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.simplify.optimise import optimise
 from minesmith.circuits.source import read_source
-from minesmith.grids.board import COVERED, Board
+from minesmith.grids.board import Board
 from minesmith.grids.board_file import read_board, write_board
-from minesmith.grids.tilings import SQUARE
+from minesmith.grids.grid_file import SQUARE
+from minesmith.grids.rule import COVERED
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Part, Shape
 from minesmith.manifests.manifest_file import load, save

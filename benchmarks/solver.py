@@ -21,10 +21,11 @@ from timing import timed
 
 from minesmith.circuits.readers.dimacs import parse_dimacs
 from minesmith.circuits.source import read_source
-from minesmith.grids.board import COVERED, Board
+from minesmith.grids.board import Board
 from minesmith.grids.board_file import read_board
+from minesmith.grids.grid_file import GRIDS, SQUARE
+from minesmith.grids.rule import COVERED
 from minesmith.grids.rules.named import built_in_rules
-from minesmith.grids.tilings import GRIDS, SQUARE
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.games.generate import generate
 from minesmith.solver.hint import hint

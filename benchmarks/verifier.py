@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.manifests.manifest_file import load, save
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.unfold.unfold import unfold

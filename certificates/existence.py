@@ -14,7 +14,7 @@ from minesmith.certificates.claim import CertifiedClaim
 from minesmith.certificates.writer import Hints, ProofWriter, Unproved, joined_hints
 from minesmith.checkers.certificate import ARE_EQUAL, IS_ZERO, PlainRule, Rule, Sum, merged, sample_value
 from minesmith.circuits.circuit import FALSE, TRUE
-from minesmith.grids.board import COVERED
+from minesmith.grids.rule import COVERED
 from minesmith.manifests.manifest import Peek
 from minesmith.solver.unfold.clues import distinct
 from minesmith.support.progress import Progress

@@ -12,10 +12,10 @@ from minesmith.certificates.writer import ProofWriter
 from minesmith.checkers import certificate as checker
 from minesmith.circuits.circuit import TRUE, Circuit
 from minesmith.circuits.formula import Formula
-from minesmith.grids.board import FLAG, Board
+from minesmith.grids.board import Board
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.grid_file import grid_text
-from minesmith.grids.rule import Rule
+from minesmith.grids.rule import FLAG, Rule
 from minesmith.grids.rules.tables import TABLES_FILE, rule_tables
 from minesmith.manifests.construction import Construction
 from minesmith.verifier.against import Pairing

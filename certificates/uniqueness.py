@@ -11,7 +11,7 @@ from minesmith.certificates.board_signals import BoardSignals
 from minesmith.certificates.cases import forced_ones
 from minesmith.certificates.writer import Hints, ProofWriter, Unproved, joined_hints
 from minesmith.circuits.circuit import TRUE
-from minesmith.grids.board import FLAG
+from minesmith.grids.rule import FLAG
 from minesmith.support.progress import Progress
 from minesmith.verifier.parsimony import row_lemmas
 from minesmith.verifier.parts import Parts

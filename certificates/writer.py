@@ -10,7 +10,8 @@ from minesmith.certificates.cases import Cases, can_hold, find_cases, possible_v
 from minesmith.certificates.gate_graph import GateGraph
 from minesmith.checkers.certificate import ARE_EQUAL, IS_AND, IS_ONE, IS_ZERO, Fact, Sum, Table
 from minesmith.circuits.circuit import FALSE, TRUE
-from minesmith.grids.board import COVERED, Board
+from minesmith.grids.board import Board
+from minesmith.grids.rule import COVERED
 from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.wording import at
 

@@ -4,8 +4,9 @@ Node 0 is the constant 0, nodes 1 to n are the inputs, and each gate is one more
 A literal is twice a node, plus one if negated: 0 is false and 1 is true.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from minesmith.support.errors import InputError
@@ -108,3 +109,61 @@ class Circuit(Pictured):
                 raise InputError(f"input {name!r} needs a value, 0 or 1")
         literals = self.simulate([int(given[name]) for name in self.inputs])
         return {name: literals[literal] for name, literal in self.outputs}
+
+
+def and_fanins(circuit: Circuit, literal: int) -> list[int]:
+    """The inputs of the AND gate that a literal is, un-negated; otherwise none."""
+    index = literal // 2 - circuit.first_gate
+    if literal & 1 or index < 0 or circuit.gates[index].operator != "and":
+        return []
+    return list(circuit.gates[index][1:])
+
+
+def conjuncts(circuit: Circuit, literals: Iterable[int]) -> list[int]:
+    """Literals that are no AND, from left to right, and whose conjunction is that of the given ones."""
+    pending, seen, leaves = list(literals)[::-1], {TRUE}, []
+    while pending:
+        literal = pending.pop()
+        if literal not in seen:
+            seen.add(literal)
+            fanins = and_fanins(circuit, literal)
+            pending += fanins[::-1]
+            if not fanins:
+                leaves.append(literal)
+    return leaves
+
+
+_NAMES_LISTED = 8
+
+
+def chosen_output(circuit: Circuit, output: str | None, fix: Mapping[str, int]) -> tuple[str, int]:
+    """The name and literal of f, once it is checked that `fix` gives bits to inputs only."""
+    outputs, inputs = dict(circuit.outputs), set(circuit.inputs)
+    for name, bit in fix.items():
+        if name not in inputs and name in outputs:
+            raise InputError(f"{name!r} is an output, and only inputs can be fixed here")
+        if name not in inputs:
+            raise InputError(f"cannot fix {name!r}: the circuit has no such input")
+        if bit not in (0, 1):
+            raise InputError(f"{name!r} can only be fixed to 0 or 1")
+    if not outputs:
+        raise InputError("the circuit has no output")
+    if output is None and len(outputs) == 1:
+        return circuit.outputs[0]
+    names = ", ".join(list(outputs)[:_NAMES_LISTED]) + (", ..." if len(outputs) > _NAMES_LISTED else "")
+    if output is None:
+        raise InputError(f"the circuit has {len(outputs)} outputs: pick one with --output ({names})")
+    if output not in outputs:
+        raise InputError(f"the circuit has no output {output!r}: choose from {names}")
+    return output, outputs[output]
+
+
+def all_ones(variables: int) -> int:
+    return (1 << (1 << variables)) - 1
+
+
+@cache
+def variable_tables(variables: int) -> tuple[int, ...]:
+    """The table of each variable, from the lowest bit of i."""
+    ones = all_ones(variables)
+    return tuple(ones // ((1 << (1 << index)) + 1) << (1 << index) for index in range(variables))

@@ -7,9 +7,8 @@ from math import prod
 import numpy as np
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.circuit import Circuit, chosen_output
 from minesmith.circuits.formula import Formula, Quantifier
-from minesmith.circuits.question import chosen_output
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
 

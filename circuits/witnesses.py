@@ -14,9 +14,7 @@ from operator import and_
 from random import Random
 from typing import Literal, NamedTuple
 
-from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.conjuncts import and_fanins, conjuncts
-from minesmith.circuits.truth_tables import all_ones, variable_tables
+from minesmith.circuits.circuit import Circuit, all_ones, and_fanins, conjuncts, variable_tables
 from minesmith.support.progress import Progress
 
 # Literals that are to be true together.

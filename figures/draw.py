@@ -14,8 +14,8 @@ from minesmith.figures.render.svg import svg_text
 from minesmith.figures.scene.theme import theme_named
 from minesmith.figures.subjects import Subject, subject_of
 from minesmith.grids.board_file import BoardOptions
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import SECONDS
 from minesmith.solver.games.generate import Game

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from minesmith.figures.board.view import Mines
 from minesmith.figures.circuit.circuit_scene import MAX_GATES
 from minesmith.figures.scene.theme import THEMES, Theme
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.solver.budget import SECONDS
 
 

@@ -27,8 +27,9 @@ from minesmith.figures.scene.scene import Scene, flowed, paragraph, stacked
 from minesmith.figures.subjects import Subject
 from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import Board, Mask
+from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import Mask
 from minesmith.manifests.construction import Construction
 from minesmith.placement.manual.assembly import Assembly
 from minesmith.support.errors import InputError

@@ -13,10 +13,10 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board_file import BoardOptions, parse_board, read_board_with
-from minesmith.grids.mbf import MBF_SUFFIXES
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, grid_named
+from minesmith.grids.layout_file import MBF_SUFFIXES
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named
 from minesmith.manifests.manifest_file import load, manifest_path
 from minesmith.placement.manual.assembly import Assembly
 from minesmith.solver.games.generate import Game

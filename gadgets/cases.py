@@ -10,14 +10,13 @@ from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
-from minesmith.circuits.relation import Row
-from minesmith.circuits.relation_text import gate_text
+from minesmith.circuits.relation import Row, gate_text
 from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.from_rows import inner_letters
 from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.grids.constraint import Constraint
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.cores import minimal_core
 from minesmith.support.limits import check_limit
 from minesmith.support.sat import new_solver, solve

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from minesmith.gadgets.files.gadget_file import parse_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import grid_named
 
 PICTURES = Path(__file__).parent / "pictures"
 

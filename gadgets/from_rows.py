@@ -11,9 +11,9 @@ from minesmith.gadgets.plain_wire import leaving_picture
 from minesmith.gadgets.solved import SolvedGadget
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.background import EMPTY, Background
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, Rule
-from minesmith.grids.tiling import Cell
 
 # How much of each wire a picture shows, in units beyond the box.
 SHOWN_UNITS = 4

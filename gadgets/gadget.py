@@ -9,9 +9,9 @@ from minesmith.circuits.relation import Relation, Row
 from minesmith.gadgets.motions import common_period, parities
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.background import EMPTY, Background
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import Rule, plain_rule
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Pictured
 

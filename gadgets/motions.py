@@ -5,9 +5,8 @@ from functools import cache
 from math import lcm
 
 from minesmith.grids.background import Background
-from minesmith.grids.faces import cells_in_block
+from minesmith.grids.grid import Cell, Grid, cells_in_block
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell, Grid
 
 
 def plus(cell: Cell, offset: Cell) -> Cell:

@@ -12,8 +12,8 @@ from minesmith.gadgets.one_click.contract import UnfoldingContract
 from minesmith.gadgets.plain_wire import axis_phase, is_plain
 from minesmith.gadgets.solved import SolvedGadget, solved
 from minesmith.gadgets.standard import SIDES, Box, Standard, standard_for
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import plain_rule
-from minesmith.grids.tiling import Cell
 
 
 @dataclass(frozen=True, eq=False)

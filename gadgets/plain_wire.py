@@ -8,8 +8,8 @@ from minesmith.gadgets.gadget import Port
 from minesmith.gadgets.motions import minus, motion
 from minesmith.gadgets.standard import WEST, has_standard, standard_for
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell, Grid
 
 
 def wires_from(grid: Grid, cell: Cell) -> list[Wire]:

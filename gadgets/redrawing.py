@@ -12,7 +12,7 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.sites import Candidate, Demands, Setting, Site, Stub, bans_within
 from minesmith.gadgets.solved import from_patterns
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 
 
 class Redrawing:

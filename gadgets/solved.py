@@ -11,8 +11,8 @@ from minesmith.gadgets.check.constraints import SECONDS
 from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.gadget import Case, Gadget
 from minesmith.gadgets.weights import mine_formula_of
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 
 

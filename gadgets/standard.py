@@ -12,8 +12,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from minesmith.gadgets.wire import Wire, repeating
-from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import HEX, SQUARE, TRI
+from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid_file import HEX, SQUARE, TRI
 from minesmith.support.errors import InputError
 
 SIDES = ("east", "south", "west", "north")

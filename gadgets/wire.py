@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import count, islice
 
 from minesmith.gadgets.motions import minus, plus
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 
 # A wire's cells, each with the level of the wire that makes it a mine, or with None if it is a flag.
 WireCells = Mapping[Cell, int | None]

@@ -19,7 +19,7 @@ from minesmith.gadgets.redrawing import Redrawing
 from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
 from minesmith.gadgets.search.refinement import StrayLayouts
 from minesmith.gadgets.search.sites import Candidate, Demands
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import Progress

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minesmith.grids.faces import Cell
+from minesmith.grids.grid import Cell, check_period
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import Mask
-from minesmith.grids.tiling import check_period
 from minesmith.support.errors import InputError
 from minesmith.support.reading import quoted
 

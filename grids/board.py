@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from minesmith.grids.constraint import Constraint
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask, Rule, plain_rule
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.grids.windows import neighbour_counts
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Pictured

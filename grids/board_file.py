@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from minesmith.grids.board import Board
 from minesmith.grids.board_header import Header, parse_header, refuse_named_rule, total_among
 from minesmith.grids.board_text import split_board
-from minesmith.grids.mbf import is_mbf_name, parse_mbf
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, SQUARE, grid_named
+from minesmith.grids.layout_file import is_mbf_name, parse_mbf
 from minesmith.grids.rule import BLANK, COVERED, Cells, Rule
 from minesmith.grids.rules.named import rule_from, rule_named
 from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS, cell_words, cells_from
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS, SQUARE, grid_named
 from minesmith.grids.windows import neighbour_counts
 from minesmith.support.errors import InputError, errors_at
 from minesmith.support.foreign import ForeignFormat, refuse_foreign

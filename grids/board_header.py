@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from minesmith.grids.board_rows import SEPARATOR, Lines, cells_in
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, GRID_TAGS
 from minesmith.grids.rules.named import is_rule_word
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS, GRID_TAGS
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
 from minesmith.support.numerals import whole_number

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from minesmith.grids.tilings import BUILT_IN_GRIDS
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.reading import quoted
 

@@ -22,8 +22,8 @@ from minesmith.grids.board_rows import (
     with_lists_as_rows,
 )
 from minesmith.grids.board_rulers import refuse_ruler_as_cells, without_rulers
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
 from minesmith.support.progress import warn

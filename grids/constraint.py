@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from minesmith.grids.faces import Cell
+from minesmith.grids.grid import Cell
 
 _cached = lru_cache(maxsize=1 << 16)
 

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.grids.constraint import Constraint, WeightedSum, pattern_of, table_of
-from minesmith.grids.faces import cells_in_block
+from minesmith.grids.grid import MAX_DEGREE, Cell, Grid, cells_in_block
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import MAX_DEGREE, Cell, Grid
 from minesmith.grids.windows import neighbour_counts, window_patterns
 
 # A cell of a board is one byte: one of these three, or else the *code* of its clue.

@@ -4,8 +4,8 @@ import numpy as np
 
 from minesmith.grids.board_rows import OTHER_SIGN
 from minesmith.grids.board_text import BoardText
+from minesmith.grids.grid_file import SQUARE
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask, Rule
-from minesmith.grids.tilings import SQUARE
 from minesmith.grids.windows import neighbour_counts
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn

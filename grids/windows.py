@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.faces import cells_in_block
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.grid import Cell, Grid, cells_in_block
 
 
 def neighbour_counts(grid: Grid, mask: NDArray[np.bool_]) -> NDArray[np.uint8]:

@@ -33,6 +33,8 @@ from .grids.board import Board as Board
 from .grids.board_file import parse_board as parse_board
 from .grids.board_file import read_board as read_board
 from .grids.board_file import write_board as write_board
+from .grids.grid import Grid as Grid
+from .grids.grid_file import grid_named as grid_named
 from .grids.layout_file import read_layout as read_layout
 from .grids.layout_file import write_layout as write_layout
 from .grids.rule import BLANK as BLANK
@@ -41,8 +43,6 @@ from .grids.rule import FLAG as FLAG
 from .grids.rule import Rule as Rule
 from .grids.rules.named import parse_rules as parse_rules
 from .grids.rules.named import rule_named as rule_named
-from .grids.tiling import Grid as Grid
-from .grids.tilings import grid_named as grid_named
 from .manifests.construction import Construction as Construction
 from .manifests.manifest_file import save as save
 from .papers import write_paper as write_paper

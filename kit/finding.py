@@ -16,10 +16,10 @@ from minesmith.gadgets.search.runner import Runner
 from minesmith.gadgets.search.sites import Setting
 from minesmith.gadgets.search.space import Wishes, box_text, properties_of, refuse_senseless, search_space
 from minesmith.gadgets.standard import SIDES, has_standard
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.number_sets import Numbers, parse_numbers
-from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.reading import PathLike
 from minesmith.tiles.search.crossings import crossing_for

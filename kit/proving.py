@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.number_sets import Numbers
-from minesmith.grids.tiling import Grid
 from minesmith.lean.proof import PATTERNS as LEAN_PATTERNS
 from minesmith.lean.proof import prove_in_lean
 from minesmith.placement.textbook.loading import load_tiles

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget

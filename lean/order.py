@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.lean.syntax import cell, listing
 
 

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Callable, Container, Iterable
 
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 
 WIDTH = 120
 # The sides of a tile (east 0, south 1, west 2, north 3) in the order of the fields of `Sides`.

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from math import lcm
 
-from minesmith.grids.faces import cells_in_block
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell, cells_in_block
 from minesmith.lean.order import Trigger, order_text, search_order
 from minesmith.lean.syntax import bits, byte_rows, cell, commented, index, listing, record, sides, wrapped
 from minesmith.tiles.frame import STEPS, TileFrame

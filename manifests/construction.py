@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from minesmith.grids.board import COVERED, Board, Mask
+from minesmith.grids.board import Board
+from minesmith.grids.rule import COVERED, Mask
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.notebook import Pictured
 

@@ -13,10 +13,10 @@ import msgspec
 from msgspec.structs import asdict
 
 from minesmith.grids.board import Board
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, parse_grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_from
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS, parse_grid
 from minesmith.manifests.manifest import Manifest, Peek, Shape
 from minesmith.manifests.ranges import ManifestFault, check_ranges, check_source
 from minesmith.manifests.schema import FORMAT, Heading, ManifestBody, Version

@@ -13,8 +13,8 @@ from typing import Literal, NamedTuple, cast
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Quantifier
 from minesmith.circuits.relation import Row
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rule import Rule, plain_rule
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.version import VERSION
 
 # "custom": a circuit with the user's own ties and peeks. "assembled": gadgets placed by hand.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.manifests.manifest import Manifest, Shape
 from minesmith.support.errors import InputError
 

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct, field
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Quantifier
 from minesmith.circuits.relation import Row
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import PLAIN
-from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import FreeWire, Kind, Options, Part, Promise
 
 # A release that reads only format 1 would take any board for a plain one, so another rule needs format 2.

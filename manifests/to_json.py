@@ -6,8 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.grids.grid_file import grid_text
-from minesmith.grids.tilings import is_built_in
+from minesmith.grids.grid_file import grid_text, is_built_in
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
 from minesmith.manifests.schema import FORMAT, PLAIN_FORMAT

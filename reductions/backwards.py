@@ -9,8 +9,9 @@ So there is at most one call for each covered cell, and a bounded amount of work
 from collections.abc import Callable
 from dataclasses import replace
 
-from minesmith.grids.board import COVERED, FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.cardinality import exactly

@@ -6,9 +6,10 @@ import numpy as np
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.gadgets.motions import minus
-from minesmith.grids.board import COVERED, FLAG, Board
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Options, Part, Peek, Shape
 from minesmith.placement.manual.assembly import Assembly, PlacedPort

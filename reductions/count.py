@@ -5,8 +5,7 @@ with probability Pr[f = 1]: it is provably safe exactly when f is unsatisfiable.
 """
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import TRUE, Circuit
-from minesmith.circuits.question import chosen_output
+from minesmith.circuits.circuit import TRUE, Circuit, chosen_output
 from minesmith.manifests.manifest import FreeWire, Kind, Options
 from minesmith.reductions.design import Design
 from minesmith.support.errors import InputError

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.number_sets import Numbers
-from minesmith.grids.tiling import Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
 from minesmith.placement.finish.floorplan import SizeLimits

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
-from minesmith.grids.board import COVERED, FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.manifest import Manifest, Options, Part, Peek, Promise, Shape
 from minesmith.reductions.design import Design
 

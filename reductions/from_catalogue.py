@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from minesmith.gadgets.piece import Piece
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.grid import Cell, Grid
 from minesmith.manifests.manifest import Options, Part, Shape
 from minesmith.placement.auto.place import BoardPiece, Placement, place
 from minesmith.placement.finish.floorplan import PlacerOptions

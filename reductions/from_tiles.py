@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import WEST
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.manifests.manifest import Part, Promise, Shape
 from minesmith.placement.finish.floorplan import PlacerOptions
 from minesmith.placement.logic.bars import TiedCircuit

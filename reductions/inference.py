@@ -15,9 +15,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import FALSE, Circuit
-from minesmith.circuits.conjuncts import conjuncts
-from minesmith.circuits.question import chosen_output
+from minesmith.circuits.circuit import FALSE, Circuit, chosen_output, conjuncts
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Options
 from minesmith.reductions.count import count_design

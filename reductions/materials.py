@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from minesmith.gadgets.standard import has_standard
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.number_sets import Numbers
-from minesmith.grids.tiling import Grid
 from minesmith.reductions.assemble import Supply
 from minesmith.reductions.from_catalogue import CatalogueSupply
 from minesmith.support.errors import InputError, MinesmithError

@@ -10,8 +10,7 @@ the construction is this project's own.
 """
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.question import chosen_output
+from minesmith.circuits.circuit import Circuit, chosen_output
 from minesmith.manifests.manifest import FreeWire, Options
 from minesmith.reductions.design import Design
 from minesmith.support.errors import InputError

@@ -15,9 +15,8 @@ the construction is this project's own.
 from collections.abc import Sequence
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import TRUE
+from minesmith.circuits.circuit import TRUE, chosen_output
 from minesmith.circuits.formula import Formula
-from minesmith.circuits.question import chosen_output
 from minesmith.manifests.manifest import FreeWire, Options
 from minesmith.reductions.design import Design
 from minesmith.reductions.shares import FAIR, Turn, Wiring

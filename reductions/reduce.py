@@ -8,9 +8,9 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.readers.expression import quantified
 from minesmith.circuits.source import read_source
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.number_sets import Numbers
-from minesmith.grids.tiling import Grid
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
 from minesmith.placement.finish.floorplan import SizeLimits

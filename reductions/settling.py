@@ -8,8 +8,9 @@ import numpy as np
 from minesmith.circuits.circuit import TRUE
 from minesmith.circuits.relation import Row
 from minesmith.circuits.witnesses import Case, Findings, find_witnesses
-from minesmith.grids.board import FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import FLAG
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Shape
 from minesmith.reductions.zero_layout import zero_layout

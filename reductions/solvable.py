@@ -10,8 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.question import chosen_output
+from minesmith.circuits.circuit import Circuit, chosen_output
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Options
 from minesmith.reductions.design import Design, wire_names

@@ -1,6 +1,6 @@
 """One layout of a board that has no ties, found without search."""
 
-from minesmith.grids.board import Mask
+from minesmith.grids.rule import Mask
 from minesmith.manifests.construction import Construction
 from minesmith.solver.layouts import find_layout
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.count.parts import prepare_counting
 from minesmith.solver.count.presolve import presolve

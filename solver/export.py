@@ -6,8 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board, cells_of
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED
 from minesmith.solver.budget import MEGABYTES, Budget
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.constraints import TableConstraint

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 
 RULES = {

@@ -6,8 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.deduce.bitboard import members
 from minesmith.solver.deduce.cropping import overlapping_parts

@@ -6,8 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from minesmith.grids.board import Board, Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import Mask
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
 from minesmith.solver.count.circuit.listing import models
 from minesmith.solver.count.circuit.position import PositionCircuit

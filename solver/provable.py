@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.grids.board import Board, Mask, cells_of
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import Mask
 from minesmith.solver.budget import SECONDS, Budget
 from minesmith.solver.count.circuit.evaluation import packed
 from minesmith.solver.count.circuit.listing import satisfiable

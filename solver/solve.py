@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, TooWide
 from minesmith.solver.count.frontier import frontier_tally
 from minesmith.solver.count.parts import prepare_counting

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from minesmith.gadgets.motions import plus
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.limits import check_limit
 from minesmith.tiles.frame import STEPS, TileFrame
 from minesmith.tiles.tile import Case, Tile

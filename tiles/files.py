@@ -14,14 +14,13 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.background import parse_background
-from minesmith.grids.grid_file import grid_text
+from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, grid_named, grid_text, is_built_in, read_grid
 from minesmith.grids.rule import BLANK, PLAIN, Rule
 from minesmith.grids.rules.named import built_in_rules, rule_from, rule_named
 from minesmith.grids.rules.number_sets import parse_numbers
 from minesmith.grids.rules.rule_file import rule_file_in
 from minesmith.grids.rules.tables import TABLES_FILE, rule_tables
-from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS, grid_named, is_built_in, read_grid
 from minesmith.support.errors import InputError, errors_at
 from minesmith.support.folders import OutputFolder
 from minesmith.support.reading import PathLike, numbered_lines, quoted, read_text

@@ -13,8 +13,8 @@ from minesmith.gadgets.gadget import Case, Gadget
 from minesmith.gadgets.motions import keeps, minus, plus, within
 from minesmith.gadgets.solved import SolvedGadget, solved
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 from minesmith.tiles.frame import STEPS, TileFrame

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.support.errors import MinesmithError
 
 # The hypothesis that every theorem needs: the tile fits the others, and forces its relation.

@@ -9,9 +9,9 @@ from minesmith.gadgets.motions import keeps, minus, plus, within
 from minesmith.gadgets.wire import Wire, repeating
 from minesmith.gadgets.wire import WireCells as WireCells
 from minesmith.grids.background import EMPTY, Background
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, Rule
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 

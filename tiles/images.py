@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 
 from minesmith.gadgets.motions import motion, plus
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.frame import STEPS, TileFrame
 from minesmith.tiles.lemma import check_tile

@@ -24,9 +24,9 @@ from minesmith.gadgets.check.theorems import (
     unmet_needs,
 )
 from minesmith.gadgets.standard import SIDES
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK
 from minesmith.grids.rules.number_sets import codes_within, numbers_text
-from minesmith.grids.tiling import Cell
 from minesmith.support.notebook import Table, Tabled
 from minesmith.tiles.flaw import SOUND, Flaw, flaw_of
 from minesmith.tiles.frame import STEPS

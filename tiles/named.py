@@ -12,9 +12,9 @@ from minesmith.gadgets.from_rows import framed
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.solved import from_patterns
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, suffix_of
 from minesmith.tiles.blocks import MATRIX_BLOCKS, Blocks

@@ -15,10 +15,10 @@ from minesmith.gadgets.check.theorems import SELF_EVIDENT
 from minesmith.gadgets.motions import common_period
 from minesmith.grids.background import Background
 from minesmith.grids.board import cells_of
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import FLAG, Cells, Rule
 from minesmith.grids.rules.number_sets import codes_within, numbers_text
-from minesmith.grids.tiling import Cell
 from minesmith.tiles.flaw import SOUND, Flaw
 
 # The name that stands for a tile's in a flaw of the rim.

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import is_built_in
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.grids.rules.number_sets import numbers_text, parse_numbers
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import is_built_in
 from minesmith.tiles.files import INDEX, read_tiles, tile_files
 from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.images import originals, with_images

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.gadgets.motions import common_period, minus, plus
-from minesmith.grids.board import COVERED, FLAG, Board
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.tiles.diagrams import Slot
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.rim import blank_cells, smallest_board

@@ -15,8 +15,8 @@ from minesmith.gadgets.gadget import Case as Case
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.solved import SolvedGadget, from_patterns, solved
 from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 from minesmith.tiles.frame import TileFrame

@@ -18,7 +18,7 @@ from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.search.box_search import BoxSearch
 from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.standard import Box
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.grid_file import grid_named
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.support.writing import write_file
 

@@ -17,7 +17,7 @@ from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, SOUTH, standard_for
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.grid_file import grid_named
 from minesmith.placement.auto.place import catalogue_stock
 from minesmith.placement.auto.relation_gadget import drawn_gadget
 from minesmith.placement.finish.catalogue_room import room_for

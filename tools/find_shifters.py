@@ -15,7 +15,7 @@ from wanted import off_lattice
 
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.standard import Box
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.grid_file import grid_named
 
 BOX = Box(2, 2, 2, 2)
 

@@ -10,9 +10,9 @@ import logging
 import shutil
 from pathlib import Path
 
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.number_sets import parse_numbers
-from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.writing import write_files
 from minesmith.tiles.lemma import check_tiles
 from minesmith.tiles.referee import checked_files

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from minesmith import draw
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rules.named import built_in_rules, rule_named
-from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.writing import write_file
 from minesmith.tiles.lemma import check_tiles
 from minesmith.tiles.named import block_named

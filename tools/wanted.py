@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from minesmith.circuits.relation_text import relation_from
+from minesmith.circuits.relation import relation_from
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.search.crossing import standard_crossing
 from minesmith.gadgets.search.request import Request

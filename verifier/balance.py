@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import FLAG
+from minesmith.grids.rule import FLAG
 from minesmith.support.text import counted, listed
 from minesmith.verifier.forms import terms_of
 from minesmith.verifier.network import CellNetwork

@@ -7,8 +7,9 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests import manifest_file
 from minesmith.manifests.area import Area, measured_area
 from minesmith.manifests.construction import Construction

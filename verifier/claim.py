@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.text import counted
 from minesmith.verifier.equivalence import Prover, Unequal

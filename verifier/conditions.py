@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, Mask
+from minesmith.grids.board import Board
 from minesmith.grids.constraint import Constraint, table_of
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
 from minesmith.solver.unfold.clues import Places, distinct
 from minesmith.solver.unfold.padded import OUTSIDE, PaddedBoard, padded_rows
 from minesmith.verifier.readings import ZERO, readings_of

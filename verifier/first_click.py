@@ -8,9 +8,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
+from minesmith.grids.rule import COVERED
 from minesmith.solver.unfold.unfold import NEVER, RADIUS, unfold
 from minesmith.solver.unfold.zeros import ZeroRegions
 from minesmith.support.progress import Progress

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from minesmith.circuits.circuit import FALSE
-from minesmith.circuits.truth_tables import all_ones, variable_tables
+from minesmith.circuits.circuit import FALSE, all_ones, variable_tables
 from minesmith.manifests.manifest import Manifest, Part
 from minesmith.support.text import counted
 from minesmith.verifier.equivalence import conjuncts

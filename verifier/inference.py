@@ -15,8 +15,9 @@ import numpy as np
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.circuits.witnesses import Case, find_witnesses
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.support.text import counted
 from minesmith.verifier.equivalence import Assignment, Prover, conjuncts

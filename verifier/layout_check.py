@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from minesmith.grids.board import Board, Mask, layout_fault
+from minesmith.grids.board import Board, layout_fault
+from minesmith.grids.rule import Mask
 from minesmith.support.text import counted
 from minesmith.verifier.report import Check, Report
 from minesmith.verifier.wording import rule_name

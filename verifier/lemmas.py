@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import Mask
 from minesmith.grids.constraint import Constraint
+from minesmith.grids.rule import Mask
 from minesmith.solver.unfold.clues import Places
 from minesmith.support.sat import new_solver
 from minesmith.verifier.conditions import Conditions, Keys

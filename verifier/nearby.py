@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import Mask
+from minesmith.grids.rule import Mask
 from minesmith.solver.unfold.clues import Places, batches, distinct
 from minesmith.solver.unfold.zeros import ranges
 from minesmith.verifier.forms import Forms, Integers, Terms, constants, variable_counts

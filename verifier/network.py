@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import COVERED, FLAG, Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.solver.unfold.clues import Places, distinct
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minesmith.grids.board import BLANK
+from minesmith.grids.rule import BLANK
 from minesmith.support.text import counted
 from minesmith.verifier.forms import terms_of
 from minesmith.verifier.nearby import Nearby, Valuation, value_in

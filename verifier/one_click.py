@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from minesmith.grids.board import BLANK, Board
+from minesmith.grids.board import Board
+from minesmith.grids.rule import BLANK
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
 from minesmith.solver.unfold.unfold import RADIUS, Unfolding, unfold

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Shape
 from minesmith.solver.unfold.clues import Places

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK, Ban, Mask, Rule
-from minesmith.grids.tiling import Cell
 from minesmith.solver.unfold.padded import OUTSIDE, padded_rows
 
 # The two outcomes of a ban. A sum that no pattern gives is BROKEN too. Later outcomes are sets of clues.

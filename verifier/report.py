@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.solver.unfold.unfold import Unfolding
 from minesmith.support.notebook import Table, Tabled
 from minesmith.verifier.wording import at

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board
+from minesmith.grids.board import Board
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.solver.unfold.clues import Places, batches
 from minesmith.support.progress import Progress
 from minesmith.support.text import counted, listed

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from minesmith.grids.board import COVERED, FLAG, Mask, layout_fault
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import layout_fault
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import MEGABYTES, SECONDS
 from minesmith.solver.layouts import find_layout

@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from minesmith.grids.board import COVERED
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED
 from minesmith.manifests.manifest import Peek
 from minesmith.support.progress import Progress
 from minesmith.support.text import counted

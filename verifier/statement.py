@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import get_args
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import is_built_in
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.rule_file import rule_file_in
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import is_built_in
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Promise
 from minesmith.support.text import counted

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from minesmith.grids.board import BLANK, FLAG, Board, cells_of
-from minesmith.grids.rule import Rule
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.rule import BLANK, FLAG, Rule
 from minesmith.grids.rules.named import rule_from
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Shape

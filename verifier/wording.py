@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 from minesmith.manifests.manifest import Manifest, Part
 from minesmith.support.text import listed
 

@@ -3,8 +3,8 @@
 from random import Random
 from typing import NamedTuple
 
+from minesmith.circuits.circuit import all_ones, variable_tables
 from minesmith.circuits.simplify.graph import Graph
-from minesmith.circuits.truth_tables import all_ones, variable_tables
 
 _MOST_INNER_GATES = 40
 _MOST_DIVISORS = 60

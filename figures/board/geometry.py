@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.figures.scene.scene import Bounds, Points, bounds_around, points
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell, Grid
 
 Ints = NDArray[Any]
 

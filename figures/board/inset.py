@@ -9,8 +9,8 @@ from minesmith.figures.board.layers import Layers
 from minesmith.figures.scene import legend
 from minesmith.figures.scene.scene import PAPER, beside, paragraph, scene_of, shape
 from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 
 # A board with fewer cells than this is drawn whole, and so is one whose working part is a greater share.
 _FEWEST_CELLS = 2500

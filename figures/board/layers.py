@@ -13,8 +13,8 @@ from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene.names import Symbol
 from minesmith.figures.scene.scene import INK, PAPER, Points, Scene
 from minesmith.figures.scene.theme import Theme
-from minesmith.grids.board import COVERED, FLAG, Cells, Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Cells, Mask
 
 FLAG_FILL, COVERED_FILL = 1, 2
 

@@ -4,9 +4,9 @@ from minesmith.figures.board.geometry import by_outline, centres, extent
 from minesmith.figures.scene import legend
 from minesmith.figures.scene.scene import INK, PAPER, Mark, Scene, beside, circle, scene_of, shape
 from minesmith.figures.scene.theme import Theme, tint
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 
 _UNIT = 5.0
 # A picture is at most so many units across.

@@ -11,8 +11,8 @@ from minesmith.figures.board.layers import Outline
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene.scene import Points
 from minesmith.gadgets.standard import has_standard, standard_for
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.manifest import Manifest
 
 _PAPER_NAMES = {

@@ -6,8 +6,8 @@ from minesmith.circuits.relation import Row
 from minesmith.figures.board.view import BoardView
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED, FLAG, Rule
-from minesmith.grids.tiling import Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Part, Peek, Shape
 

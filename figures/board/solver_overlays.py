@@ -13,9 +13,9 @@ from minesmith.figures.scene.scene import INK, PAPER, paragraph, points
 from minesmith.figures.scene.theme import along, tint
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import COVERED, Board, Mask, layout_fault
-from minesmith.grids.faces import UNIT_SQUARES
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board, layout_fault
+from minesmith.grids.grid import UNIT_SQUARES, Cell
+from minesmith.grids.rule import COVERED, Mask
 from minesmith.manifests.construction import Construction
 from minesmith.solver.hint import hint
 from minesmith.solver.layouts import find_layout

@@ -18,9 +18,9 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import common_period
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.board import Board
+from minesmith.grids.grid import MAX_PERIOD, Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask, Rule
-from minesmith.grids.tiling import MAX_PERIOD, Cell
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import InputError

@@ -17,8 +17,8 @@ from minesmith.figures.scene.theme import tint
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rule import COVERED
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.manifests.construction import Construction
 
 # The strength of a wire's colour in its true cells, in their complements, and between its cells.

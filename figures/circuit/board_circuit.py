@@ -8,7 +8,7 @@ from minesmith.figures.board.view import BoardView, target_cells
 from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit
 from minesmith.figures.scene.names import Names, free_wire_names
 from minesmith.figures.scene.theme import Theme
-from minesmith.grids.board import Mask
+from minesmith.grids.rule import Mask
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.support.errors import InputError
 

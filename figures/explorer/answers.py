@@ -10,7 +10,7 @@ from minesmith.figures.board.view import BoardView, target_cells
 from minesmith.figures.explorer.formula_text import variable_text
 from minesmith.figures.explorer.lessons import lesson_kind
 from minesmith.figures.explorer.samples import tied_inputs
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import LimitError
 from minesmith.support.text import counted

@@ -3,8 +3,9 @@
 import os
 
 from minesmith.figures.subjects import Subject
-from minesmith.grids.board import Board, Mask, layout_fault
+from minesmith.grids.board import Board, layout_fault
 from minesmith.grids.layout_file import layout_path, read_layout
+from minesmith.grids.rule import Mask
 from minesmith.manifests.construction import Construction
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike

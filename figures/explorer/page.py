@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
 
-from minesmith.circuits.relation_text import relation_text
+from minesmith.circuits.relation import relation_text
 from minesmith.figures.board.gadget_notes import in_symbols
 from minesmith.figures.board.neighbourhood import neighbourhood_key
 from minesmith.figures.board.solver_overlays import layout_for
@@ -25,8 +25,8 @@ from minesmith.figures.scene.scene import flowed
 from minesmith.figures.subjects import Subject
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import COVERED, FLAG, Mask, layout_fault
-from minesmith.grids.rule import Rule
+from minesmith.grids.board import layout_fault
+from minesmith.grids.rule import COVERED, FLAG, Mask, Rule
 from minesmith.manifests.construction import Construction
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.text import listed

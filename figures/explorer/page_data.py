@@ -18,9 +18,9 @@ from minesmith.figures.options import FigureOptions
 from minesmith.figures.scene.names import HUES
 from minesmith.figures.scene.theme import Theme, tint
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import Board, Mask
-from minesmith.grids.rule import BLANK, COVERED, FLAG
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
 from minesmith.manifests.manifest import Manifest
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.games.moves import shown_clues

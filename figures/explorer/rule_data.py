@@ -3,8 +3,8 @@
 import numpy as np
 
 from minesmith.figures.explorer.packing import Data, packed
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Ban, Rule
-from minesmith.grids.tiling import Cell
 
 
 def rule_data(rule: Rule) -> Data:

@@ -13,7 +13,7 @@ from minesmith.figures.explorer.formula_text import variable_text
 from minesmith.figures.scene.names import free_wire_names
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.manifests.manifest import FreeWire, Manifest
 
 Role = Literal["port", "input", "choice", "random", "coin", "output", "target", "share", "wire"]

@@ -5,8 +5,8 @@ from typing import Any
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import HEX, SQUARE, TRI
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import HEX, SQUARE, TRI
 from minesmith.manifests.construction import Construction
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import MinesmithError

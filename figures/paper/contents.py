@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from minesmith.circuits.relation_text import relation_text
+from minesmith.circuits.relation import relation_text
 from minesmith.figures.board.board_scene import board_scene
 from minesmith.figures.board.gadget_notes import in_symbols
 from minesmith.figures.board.solver_overlays import add_layout
@@ -23,7 +23,7 @@ from minesmith.gadgets.check.theorems import NEEDS
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import layout_fault
 from minesmith.grids.board_file import parse_board
-from minesmith.grids.tilings import SQUARE
+from minesmith.grids.grid_file import SQUARE
 from minesmith.manifests.construction import Construction
 from minesmith.solver.games.solvability import solvable
 from minesmith.solver.layouts import layouts

@@ -11,7 +11,7 @@ from minesmith.figures.paper.contents import COLUMN, LEGEND, CaptionedFigure
 from minesmith.figures.render.formats import rendered
 from minesmith.figures.render.tex_text import tex_text
 from minesmith.figures.scene.theme import theme_named
-from minesmith.grids.tilings import BUILT_IN_GRIDS
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 from minesmith.support.folders import OutputFolder
 from minesmith.support.progress import Progress

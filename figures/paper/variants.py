@@ -9,9 +9,9 @@ from minesmith.figures.theorem.passages import in_words
 from minesmith.figures.theorem.plates import WIDTH, essential, tile_picture, tile_plates
 from minesmith.figures.theorem.rule_plate import rule_scene
 from minesmith.grids.background import EMPTY
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rule import PLAIN, Rule
 from minesmith.grids.rules.named import built_in_rules, rule_named
-from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import check_tiles
 from minesmith.tiles.shipped import shipped_tiles

@@ -29,7 +29,7 @@ from minesmith.figures.scene.scene import (
     text,
 )
 from minesmith.figures.scene.theme import Theme
-from minesmith.grids.tiling import Grid
+from minesmith.grids.grid import Grid
 from minesmith.solver.play.best import play
 from minesmith.support.progress import Progress
 

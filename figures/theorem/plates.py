@@ -14,8 +14,8 @@ from minesmith.figures.scene.scene import Scene, beside, in_columns, in_rows, st
 from minesmith.figures.scene.theme import Theme
 from minesmith.gadgets.cases import Cases, cases_of
 from minesmith.gadgets.from_rows import labels
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.support.errors import LimitError
 from minesmith.tiles.frame import STEPS, TileFrame
 from minesmith.tiles.tile import KINDS, Tile, TileSet, blank_tile, wire_tile

@@ -17,10 +17,10 @@ from minesmith.figures.scene.scene import PAPER, Scene, flowed
 from minesmith.figures.scene.theme import Theme
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import COVERED, FLAG, Mask, Rule
 from minesmith.grids.rules.example import rule_example
-from minesmith.grids.tiling import Cell
 
 _UNIT = 12.0
 _NEIGHBOURS_UNIT = 8.0

@@ -15,8 +15,8 @@ from minesmith.figures.theorem.plates import WIDTH, TilePicture, essential, tile
 from minesmith.figures.theorem.rule_plate import rule_scene, unlike_cells
 from minesmith.gadgets.check.theorems import BALANCED, BOARD_PROPERTIES, NEEDS, PEEK, SELF_EVIDENT
 from minesmith.gadgets.standard import SIDES
+from minesmith.grids.grid_file import SQUARE
 from minesmith.grids.rules.number_sets import numbers_text
-from minesmith.grids.tilings import SQUARE
 from minesmith.support.text import counted
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import TileReport

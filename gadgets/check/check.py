@@ -5,8 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
-from minesmith.circuits.relation import Relation
-from minesmith.circuits.relation_text import MAX_PORTS, relation_text
+from minesmith.circuits.relation import MAX_PORTS, Relation, relation_text
 from minesmith.gadgets.check.constraints import SECONDS
 from minesmith.gadgets.check.embedding import row_text
 from minesmith.gadgets.check.layouts import MAX_PATTERNS, Layouts
@@ -19,8 +18,8 @@ from minesmith.gadgets.check.silence import check_silence
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, NEEDS, PEEK
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import keeps, minus
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK
-from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import warn

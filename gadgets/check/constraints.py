@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Self
 
 from minesmith.grids.constraint import Constraint
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support import sat
 from minesmith.support.cores import minimal_core
 from minesmith.support.errors import LimitError

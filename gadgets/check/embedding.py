@@ -8,9 +8,9 @@ from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.constraints import LayoutSolver
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.constraint import Constraint
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK
-from minesmith.grids.tiling import Cell
 from minesmith.support.text import listed
 
 _PLACES_NAMED = 6

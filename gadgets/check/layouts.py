@@ -12,7 +12,7 @@ from minesmith.gadgets.check.constraints import Layout, check_time
 from minesmith.gadgets.check.embedding import Embedding, in_reading_order, row_text
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck
 from minesmith.gadgets.gadget import Case
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.progress import Progress
 
 Outcome = TypeVar("Outcome", bound=Hashable)

@@ -7,9 +7,9 @@ from minesmith.gadgets.check.embedding import Embedding, in_reading_order
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.plain_wire import is_plain, period_end
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK
-from minesmith.grids.tiling import Cell
 
 # In steps beyond the picture: how far a wire's cells are proved, and how far the field's clues are used.
 STUB_STEPS = 2

@@ -8,7 +8,7 @@ from minesmith.circuits.relation import Relation, Row
 from minesmith.gadgets.check.constraints import Layout as Layout
 from minesmith.gadgets.check.theorems import CHECK_FOR, NEEDS, PEEK, SILENT, unmet_needs
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Table, Tabled
 

@@ -28,7 +28,8 @@ def check_unfolding(embedding: OpenField, layouts: Layouts) -> GadgetCheck:
     """Whether a player who has opened the field all around can open the picture by local reasoning."""
     import numpy as np
 
-    from minesmith.grids.board import COVERED, FLAG, Board, cells_of
+    from minesmith.grids.board import Board, cells_of
+    from minesmith.grids.rule import COVERED, FLAG
     from minesmith.solver.unfold.unfold import unfold
 
     gadget, name = embedding.gadget, "unfolding"

@@ -4,8 +4,8 @@ from functools import partial
 
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck, Layout
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 
 _NAME = "silence"
 

@@ -8,8 +8,8 @@ import numpy as np
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK
-from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import warn

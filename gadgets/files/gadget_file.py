@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
 
-from minesmith.circuits.relation_text import relation_text
+from minesmith.circuits.relation import relation_text
 from minesmith.gadgets.files.fill_numbers import lacks_numbers, with_numbers
 from minesmith.gadgets.files.header import FORMATS, GadgetHeader
 from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, varying_cells, with_rim
@@ -17,13 +17,12 @@ from minesmith.gadgets.plain_wire import is_plain
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.background import EMPTY, Background, parse_background
 from minesmith.grids.board_header import refuse_named_rule
-from minesmith.grids.faces import cells_in_block
+from minesmith.grids.grid import Cell, Grid, cells_in_block
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, HEX, SQUARE, grid_named
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, Rule
 from minesmith.grids.rules.named import rule_from, rule_named
 from minesmith.grids.symbols import DOT_MEANINGS
-from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS, HEX, SQUARE, grid_named
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike, display_name, read_text

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
-from minesmith.circuits.relation_text import MAX_PORTS, relation_from
+from minesmith.circuits.relation import MAX_PORTS, relation_from
 from minesmith.gadgets.files.infer_ports import Exits, ports_towards, settled
 from minesmith.gadgets.files.picture_text import Entry
 from minesmith.gadgets.gadget import Gadget, Port
@@ -15,7 +15,7 @@ from minesmith.gadgets.motions import keeps, minus, plus
 from minesmith.gadgets.plain_wire import leaving_picture
 from minesmith.gadgets.standard import SIDES
 from minesmith.gadgets.wire import Wire, repeating
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.limits import check_limit
 from minesmith.support.reading import quoted

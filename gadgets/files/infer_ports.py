@@ -20,7 +20,7 @@ from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.plain_wire import axis_phase, is_plain, side_of, wires_from
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.progress import warn
 
 _MOST_READINGS = 256

@@ -7,7 +7,7 @@ from minesmith.gadgets.motions import keeps, minus, plus
 from minesmith.gadgets.plain_wire import leaving_picture
 from minesmith.gadgets.standard import WEST
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 
 # How many cells of a letter, from the edge inwards, are tried as the twin of the outermost.
 _MOST_TWINS = 24

@@ -14,7 +14,7 @@ from functools import cache, cached_property
 from minesmith.gadgets.one_click.exact_rules import ExactRules
 from minesmith.gadgets.one_click.simple_rules import SimpleRules
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, Standard
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.grid import Cell, Grid
 
 # How far a number may be from a cell that it helps to settle. The verifier allows one step more.
 REACH = 3

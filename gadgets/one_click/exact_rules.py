@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Set
 from typing import Any
 
 from minesmith.gadgets.one_click.simple_rules import watchers
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support import sat
 from minesmith.support.cardinality import Clauses
 

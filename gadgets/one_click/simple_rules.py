@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Set
 
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 
 
 def watchers(seen: Mapping[Cell, Collection[Cell]]) -> dict[Cell, list[Cell]]:

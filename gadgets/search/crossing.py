@@ -10,8 +10,8 @@ from minesmith.gadgets.motions import keeps, minus
 from minesmith.gadgets.search.sites import Setting
 from minesmith.gadgets.standard import EAST, SOUTH, WEST, Box, Standard, standard_for
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell
 from minesmith.grids.rules.number_sets import codes_within
-from minesmith.grids.tiling import Cell
 
 _DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 # A slide by so many units keeps every grid with a symmetry.

@@ -8,8 +8,8 @@ from minesmith.gadgets.search.clue_clauses import ClueCircuit, clue_circuits, ta
 from minesmith.gadgets.search.sites import Candidate, Demands, Site, Stub
 from minesmith.gadgets.weights import row_balances
 from minesmith.grids.background import EMPTY
+from minesmith.grids.grid import Cell
 from minesmith.grids.rules.number_sets import codes_within
-from minesmith.grids.tiling import Cell
 from minesmith.support.cardinality import FALSE, TRUE, Clauses
 
 

@@ -13,7 +13,7 @@ from minesmith.gadgets.one_click.exact_rules import ExactRules, noticing
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.sites import Candidate
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 
 _SETS_A_ROUND = 3
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from minesmith.circuits.relation import Relation
-from minesmith.circuits.relation_text import relation_from
+from minesmith.circuits.relation import Relation, relation_from
 from minesmith.gadgets.search.crossing import Crossing
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.errors import InputError
 from minesmith.support.reading import quoted
 

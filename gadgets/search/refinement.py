@@ -13,7 +13,7 @@ from minesmith.gadgets.search.clue_clauses import implying
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.sites import Candidate
 from minesmith.grids.constraint import Constraint, all_patterns
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support import sat
 from minesmith.support.cardinality import FALSE, TRUE, Clauses
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
-from minesmith.circuits.relation import Relation
-from minesmith.circuits.relation_text import relation_text
+from minesmith.circuits.relation import Relation, relation_text
 from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import minus, motion
@@ -24,9 +23,9 @@ from minesmith.gadgets.search.sites import (
 from minesmith.gadgets.solved import from_patterns
 from minesmith.gadgets.standard import SIDES, WEST, Box
 from minesmith.gadgets.wire import Wire, repeating
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.number_sets import numbers_text
-from minesmith.grids.tiling import Cell
 
 # For each kind of symmetry, where it takes the four sides.
 SYMMETRIES = {

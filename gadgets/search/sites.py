@@ -8,8 +8,8 @@ from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.constraint import Constraint
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 
 ALL_PROPERTIES = frozenset(BOARD_PROPERTIES)
 

@@ -8,7 +8,7 @@ from collections.abc import Set
 
 from minesmith.gadgets.one_click.exact_rules import ExactRules
 from minesmith.gadgets.one_click.simple_rules import SimpleRules
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 
 
 def minimal_stuck_sets(

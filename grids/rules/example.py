@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import FLAG, Mask, Rule
 from minesmith.grids.rules.obeying import obeying_layout
-from minesmith.grids.tiling import Cell
 
 _SIZES = ((6, 4), (7, 5), (4, 4), (3, 3), (2, 2), (1, 1))
 _DENSITY = 0.3

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from minesmith.grids.tiling import MAX_REACH, Cell
+from minesmith.grids.grid import MAX_REACH, Cell
 from minesmith.support.errors import InputError
 from minesmith.support.reading import quoted
 

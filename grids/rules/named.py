@@ -8,14 +8,13 @@ from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 
-from minesmith.grids.faces import cells_in_block
+from minesmith.grids.grid import Grid, cells_in_block
+from minesmith.grids.grid_file import GRID_TAGS, SQUARE, grid_named
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.grids.rules.obeying import obeying_layout
 from minesmith.grids.rules.rule_file import RuleFile, rule_file_in
 from minesmith.grids.rules.tabulate import tabulated
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import GRID_TAGS, SQUARE, grid_named
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, display_name, quoted, read_text
 

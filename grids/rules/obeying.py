@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 
 
 def obeying_layout(

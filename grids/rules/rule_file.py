@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from minesmith.grids.grid import Cell
 from minesmith.grids.grid_file import parse_period
 from minesmith.grids.rules.expression import Expression, rule_expression
-from minesmith.grids.tiling import Cell
 from minesmith.support.errors import InputError, errors_at
 from minesmith.support.key_lines import KeyLine, header_name, key_lines
 from minesmith.support.limits import check_limit

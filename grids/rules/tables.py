@@ -17,8 +17,8 @@ of the line above it, 1 for a mine, and is `-` if there is no step.
 
 from collections.abc import Iterable
 
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 
 FORMAT = 1
 TABLES_FILE = "rule.txt"

@@ -6,11 +6,10 @@ from math import atan2, gcd, lcm
 from typing import Any, TypeVar
 
 from minesmith.grids.constraint import all_patterns, table_of
-from minesmith.grids.faces import cells_in_block
+from minesmith.grids.grid import MAX_DEGREE, Cell, Grid, cells_in_block
 from minesmith.grids.rule import BLANK, Ban, Clue, ClueTable, Rule, plain_rule
 from minesmith.grids.rules.expression import PlacedExpression, Question
 from minesmith.grids.rules.rule_file import RuleFile, RuleLine
-from minesmith.grids.tiling import MAX_DEGREE, Cell, Grid
 from minesmith.support.errors import InputError, errors_at
 from minesmith.support.limits import check_limit
 

@@ -5,9 +5,10 @@ import contextlib
 import os
 
 from minesmith.commands.common import GRID_HELP, RULES_HELP, grid_argument
-from minesmith.grids.board import Board, Mask, layout_fault
+from minesmith.grids.board import Board, layout_fault
 from minesmith.grids.board_file import BoardOptions, read_board_with
 from minesmith.grids.layout_file import layout_path, read_layout
+from minesmith.grids.rule import Mask
 from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest_file import carried, manifest_beside, manifest_path

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from minesmith.grids.grid import Cell
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rules.number_sets import parse_numbers
-from minesmith.grids.tiling import Cell
-from minesmith.grids.tilings import BUILT_IN_GRIDS
 from minesmith.support.errors import InputError
 
 GRID_HELP = f"{', '.join(BUILT_IN_GRIDS)}, or a .grid file"

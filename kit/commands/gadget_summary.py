@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from minesmith.circuits.relation_text import relation_text
+from minesmith.circuits.relation import relation_text
 from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.mine_count import formula_text
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck, GadgetReport, Layout
@@ -13,8 +13,8 @@ from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, SELF_EVIDENT, 
 from minesmith.gadgets.files.gadget_file import picture_lines, picture_words
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.standard import SIDES
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.support.exact import exact_text
 
 COLUMNS = ("name", "relation", "size", "covered", "flags", "mines", "unfolds")

@@ -8,9 +8,8 @@ from minesmith.commands.common import Outcome, add_grid, add_rules
 from minesmith.commands.solver_options import add_rule, add_seconds, add_start
 from minesmith.commands.solver_text import cell_name, cell_names
 from minesmith.grids.board_file import board_bytes
-from minesmith.grids.layout_file import layout_bytes, layout_path
-from minesmith.grids.mbf import is_mbf_name
-from minesmith.grids.tilings import SQUARE
+from minesmith.grids.grid_file import SQUARE
+from minesmith.grids.layout_file import is_mbf_name, layout_bytes, layout_path
 from minesmith.solver.games.dealing import PRESETS
 from minesmith.solver.games.generate import Game, generate
 from minesmith.solver.games.strengths import LOGICS

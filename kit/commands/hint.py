@@ -6,7 +6,7 @@ from minesmith.commands.board_input import add_board, board_from
 from minesmith.commands.common import Outcome
 from minesmith.commands.solver_options import add_budget, budget_from
 from minesmith.commands.solver_text import cell_name, no_layout
-from minesmith.grids.board import COVERED
+from minesmith.grids.rule import COVERED
 from minesmith.solver.hint import hint
 from minesmith.solver.layouts import find_layout
 from minesmith.support.exact import chance_text, exact_text

@@ -7,8 +7,8 @@ import numpy as np
 from minesmith.commands.board_input import add_board, add_layout, board_from, layout_from
 from minesmith.commands.common import Outcome, cell_argument
 from minesmith.commands.solver_text import cell_name
-from minesmith.grids.board import COVERED
 from minesmith.grids.board_file import board_bytes, write_board
+from minesmith.grids.rule import COVERED
 from minesmith.solver.games.moves import flag_cell, open_cell
 from minesmith.support.inputs import allow_update
 from minesmith.support.text import counted

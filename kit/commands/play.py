@@ -8,8 +8,8 @@ from minesmith.commands.board_input import add_board, board_from, with_manifest
 from minesmith.commands.common import Outcome, positive_integer
 from minesmith.commands.solver_options import add_budget, budget_from
 from minesmith.commands.solver_text import no_layout
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 from minesmith.solver.play.best import MAX_LAYOUTS, Play, play
 from minesmith.support.exact import exact_text
 from minesmith.tracing import TracedMove, trace

@@ -7,11 +7,11 @@ from minesmith.commands.common import RULES_HELP, Outcome, add_grid
 from minesmith.commands.solver_text import table
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import board_bytes
+from minesmith.grids.grid import Cell
+from minesmith.grids.grid_file import GRID_TAGS
 from minesmith.grids.rule import FLAG, Rule
 from minesmith.grids.rules.example import RuleExample, rule_example
 from minesmith.grids.rules.named import built_in_rules, rule_named
-from minesmith.grids.tiling import Cell
-from minesmith.grids.tilings import GRID_TAGS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,10 @@ from minesmith.commands.board_input import add_board, add_layout, board_from, la
 from minesmith.commands.common import Outcome, cell_argument
 from minesmith.commands.solver_options import add_seconds
 from minesmith.commands.solver_text import cell_names
-from minesmith.grids.board import COVERED, Board
+from minesmith.grids.board import Board
 from minesmith.grids.board_file import board_bytes, write_board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED
 from minesmith.solver.games.solvability import solvable
 from minesmith.support.errors import InputError
 from minesmith.support.reading import display_name

@@ -12,9 +12,10 @@ from minesmith.commands.board_input import add_board, board_from, with_manifest
 from minesmith.commands.common import Outcome, cell_argument, positive_integer
 from minesmith.commands.solver_options import add_budget, add_rule, budget_from
 from minesmith.commands.solver_text import cell_name, cell_names, no_layout, table
-from minesmith.grids.board import COVERED, FLAG, Board, Mask, cells_of
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.grids.symbols import cell_words
-from minesmith.grids.tiling import Cell
 from minesmith.solver.explain import PATTERNS, Explanation, explain
 from minesmith.solver.layouts import layouts
 from minesmith.solver.solve import Solution, solve

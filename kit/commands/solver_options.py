@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from minesmith.commands.common import cell_argument, positive_integer
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.solver.budget import MEGABYTES, SECONDS
 from minesmith.solver.first_click import RULES
 from minesmith.solver.games.dealing import STARTS

@@ -6,7 +6,7 @@ from typing import Any
 
 from minesmith.commands.common import Outcome
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.solver.clash import Clash, find_clash
 from minesmith.support.errors import LimitError
 from minesmith.support.text import listed

@@ -8,9 +8,9 @@ from typing import Any
 from minesmith.certificates.certify import MAX_CELLS_UNASKED, verify
 from minesmith.commands.board_input import add_board, board_from
 from minesmith.commands.common import Outcome, positive_integer
+from minesmith.grids.grid_file import grid_named
 from minesmith.grids.layout_file import read_layout
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.tilings import grid_named
 from minesmith.manifests.manifest_file import load
 from minesmith.solver.budget import SECONDS
 from minesmith.solver.unfold.unfold import Unfolding

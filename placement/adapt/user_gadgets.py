@@ -11,9 +11,9 @@ from minesmith.gadgets.files.gadget_file import parse_gadget
 from minesmith.gadgets.files.picture_text import split_picture
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.piece import piece_of
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import SQUARE, grid_named
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.placement.adapt.families import FAMILIES, family_of
 from minesmith.placement.adapt.wrapping import SECONDS, wrapped
 from minesmith.placement.finish.stock import Stock

@@ -13,8 +13,8 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import minus, plus
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import Box, standard_for
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.placement.adapt.families import Requirement, Role, roles
 from minesmith.placement.finish.stock import Stock, bulk
 from minesmith.placement.manual.as_gadget import as_gadget

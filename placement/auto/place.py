@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple, cast
 
-from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.conjuncts import conjuncts
+from minesmith.circuits.circuit import Circuit, conjuncts
 from minesmith.circuits.simplify.optimise import optimise
 from minesmith.gadgets.catalogue import stock_gadgets
 from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import standard_for
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.grid import Cell, Grid
 from minesmith.placement.auto.methods import smallest_floorplan
 from minesmith.placement.finish.catalogue_room import room_for
 from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions

@@ -10,9 +10,9 @@ from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.solved import from_patterns
 from minesmith.gadgets.standard import Box, Standard, standard_for
+from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rule import plain_rule
-from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import grid_named
 from minesmith.placement.auto.place import catalogue_pitch, simplified_floorplan
 from minesmith.placement.finish.drawing import Drawing, DrawnPiece
 from minesmith.placement.finish.floorplan import PlacerOptions

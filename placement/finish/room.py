@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.placement.finish.drawing import Drawing
 from minesmith.placement.finish.inline import inline_pieces_for
 from minesmith.placement.finish.stock import SideRelation, Stock, StockPiece, bulk

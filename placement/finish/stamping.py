@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import Standard
-from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.placement.finish.drawing import Drawing, Run
 
 Indices = NDArray[np.int64]

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import Box
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 
 # A tile's bulk is that of a crossover from the square catalogue, so that one scale of prices serves both.
 _TILE_BULK = 36

@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from minesmith.circuits.circuit import FALSE, TRUE, Circuit
-from minesmith.circuits.conjuncts import and_fanins, conjuncts
+from minesmith.circuits.circuit import FALSE, TRUE, Circuit, and_fanins, conjuncts
 
 # A wider AND would keep more wires waiting than it saves bars.
 _WIDEST_AND = 4

@@ -9,8 +9,8 @@ from minesmith.gadgets.from_rows import framed, wired_port
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.plain_wire import side_of
 from minesmith.gadgets.solved import from_patterns
+from minesmith.grids.grid import Cell
 from minesmith.grids.rule import plain_rule
-from minesmith.grids.tiling import Cell
 from minesmith.placement.manual.geometry import halo
 from minesmith.placement.manual.nets import WiredBody, body_name
 from minesmith.placement.manual.wiring import Wired

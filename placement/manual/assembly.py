@@ -12,9 +12,9 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.plain_wire import side_of
 from minesmith.gadgets.standard import SIDES, standard_for
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import grid_named
 from minesmith.placement.manual.as_gadget import as_gadget
 from minesmith.placement.manual.bodies import Body, body_of
 from minesmith.placement.manual.draft import Draft, draft_of

@@ -16,8 +16,8 @@ from minesmith.gadgets.motions import motion
 from minesmith.gadgets.plain_wire import is_plain
 from minesmith.gadgets.solved import SolvedGadget, solved
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rule import plain_rule
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.geometry import ANCHORS, halo, joint
 from minesmith.support.errors import InputError
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from minesmith.gadgets.files.picture_cells import UNLABELLED
 from minesmith.gadgets.gadget import Gadget, Label
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.placement.manual.bodies import Body
 from minesmith.placement.manual.nets import End, Link, WiredBody
 from minesmith.placement.manual.wiring import wire_what_fits

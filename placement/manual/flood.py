@@ -10,8 +10,8 @@ from operator import and_
 from typing import NamedTuple
 
 from minesmith.gadgets.motions import plus
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.placement.manual.geometry import Heading
 from minesmith.placement.manual.moves import WireMove, WireMoves
 from minesmith.support.limits import check_limit

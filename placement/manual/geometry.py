@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from minesmith.gadgets.motions import minus, plus
 from minesmith.gadgets.plain_wire import wires_from
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.grid import Cell, Grid
 
 # The parity of a head's cell and the step to the next. Wires of one heading differ only by an offset.
 Heading = tuple[int, Cell]

@@ -9,7 +9,7 @@ from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import minus, plus
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.grid import Cell, Grid
 from minesmith.placement.manual.bodies import Body, body_of, plain_body
 from minesmith.placement.manual.geometry import Heading, heading, joint, wire_headings
 

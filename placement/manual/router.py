@@ -11,8 +11,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.placement.manual.flood import Flood, RoutingArea, Tip
 from minesmith.placement.manual.geometry import heading
 from minesmith.placement.manual.moves import WireMove, WireMoves

@@ -10,8 +10,8 @@ from minesmith.gadgets.motions import motion
 from minesmith.gadgets.plain_wire import wires_from
 from minesmith.gadgets.standard import SIDES, WEST, standard_for
 from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell, Grid
 from minesmith.placement.manual.bodies import Body
 from minesmith.placement.manual.geometry import halo, joint
 from minesmith.placement.manual.moves import moves_on

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.number_sets import Numbers, numbers_text, parse_numbers
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import grid_named
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike
 from minesmith.tiles.files import read_tiles

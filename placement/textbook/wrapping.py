@@ -12,8 +12,8 @@ from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.piece import Piece
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, has_standard, standard_for
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule, plain_rule
-from minesmith.grids.tiling import Grid
 from minesmith.placement.adapt.families import Requirement, family_of, roles
 from minesmith.placement.adapt.user_gadgets import gadgets_for
 from minesmith.placement.adapt.wrapping import SECONDS, unbalanced_wrappings, wrappings

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from minesmith.circuits.circuit import Circuit
 from minesmith.gadgets.motions import plus
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.progress import Progress
 from minesmith.tiles.diagrams import Block, Slot, flattened
 from minesmith.tiles.stamping import stamp_tiles

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.standard import Box
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.placement.finish.sketch import Fitted
 from minesmith.placement.finish.stock import SideRelation, Stock, bulk
 from minesmith.placement.tiled.recipes import LETTERS, RECIPES, TileRecipe

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.board import Board
+from minesmith.grids.rule import BLANK, COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.solver.count.constraints import Equation, Ints, VariableConstraint
 
 _BAND_CELLS = 1 << 21

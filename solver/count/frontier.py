@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.solver.budget import TooWide
 from minesmith.solver.count.tally import NO_LAYOUT, Tally, binomials, weigh_interior
 from minesmith.solver.deduce.bitboard import members

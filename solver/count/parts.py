@@ -9,8 +9,8 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from minesmith.grids.board import Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import Mask
 from minesmith.solver.budget import Budget, TooWide
 from minesmith.solver.count import tree
 from minesmith.solver.count.circuit.count import TRIAL, UTMOST, WITHOUT_DIAGRAMS, CircuitLimits, wide_leaf

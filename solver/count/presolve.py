@@ -13,8 +13,9 @@ from functools import cached_property
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.solver.count.constraints import Ints, VariableConstraint
 from minesmith.solver.count.equation_rows import EquationSystem
 from minesmith.solver.count.table_rows import TableSystem

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, Mask
+from minesmith.grids.board import Board
 from minesmith.grids.constraint import Constraint
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
 from minesmith.solver.count.constraints import Ints
 from minesmith.solver.count.table_rows import TableRows
 from minesmith.solver.count.tables import Table

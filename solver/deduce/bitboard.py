@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import Cells, Mask
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.rule import Cells, Mask
 
 Digits = tuple[int, int, int, int]
 

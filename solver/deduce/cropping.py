@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from minesmith.grids.board import BLANK, COVERED, Board
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
+from minesmith.grids.rule import BLANK, COVERED
 from minesmith.solver.deduce.bitboard import to_bits
 from minesmith.solver.deduce.knowledge import Knowledge
 

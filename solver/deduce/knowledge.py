@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.solver.deduce.bitboard import BitGrid, Digits, bit_grid, members, to_bits, to_digits
 
 # A number's unknown neighbours, and how many of them are mines.

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from math import isqrt
 from typing import Any
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.solver.budget import Budget
 from minesmith.solver.deduce.statements import Statement
 from minesmith.support import sat

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, Mask, cells_of
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.constraint import Constraint
+from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
 
 # Cells that are proved to be mines (True) or safe.
 Verdicts = dict[Cell, bool]

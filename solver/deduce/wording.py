@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.solver.deduce.statements import Statement, forced
 
 _MOST_WAYS = 3

@@ -7,9 +7,9 @@ from random import Random
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board, Mask
-from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, Mask, Rule
 from minesmith.solver.budget import Budget
 from minesmith.solver.deduce.bitboard import to_flags
 from minesmith.solver.first_click import check_protection, protected

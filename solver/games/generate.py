@@ -7,10 +7,11 @@ from random import Random
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board, Mask, cells_of, neighbour_counts
-from minesmith.grids.rule import Rule
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.rule import COVERED, Mask, Rule
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.windows import neighbour_counts
 from minesmith.solver.budget import SECONDS, Budget
 from minesmith.solver.deduce.bitboard import bit_grid, to_flags
 from minesmith.solver.games.dealing import Dealer, as_mask, below, check_playable, game_size

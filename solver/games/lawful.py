@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.grids.board import Board, Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import Mask
 from minesmith.solver.budget import Budget, TooWide
 from minesmith.solver.count.circuit.listing import satisfiable
 from minesmith.solver.count.constraints import Ints

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, Cells, Mask, layout_fault, neighbour_counts
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board, layout_fault
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask
+from minesmith.grids.windows import neighbour_counts
 from minesmith.solver.deduce.statements import forced
 from minesmith.support.errors import InputError
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask, cells_of
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.solver.budget import SECONDS, Budget
 from minesmith.solver.games.moves import HiddenClues, check_layout, open_cell, shown_clues
 from minesmith.solver.provable import provable_masks

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Protocol
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.solver.budget import Budget, TooWide
 from minesmith.solver.count.frontier import count_frontier
 from minesmith.solver.deduce.bitboard import BitGrid, bit_grid

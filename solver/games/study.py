@@ -9,10 +9,10 @@ from math import sqrt
 from random import Random
 from statistics import NormalDist
 
+from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid_file import SQUARE
 from minesmith.grids.rule import PLAIN, Rule
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.tiling import Cell, Grid
-from minesmith.grids.tilings import SQUARE
 from minesmith.solver.budget import Budget
 from minesmith.solver.first_click import RULES
 from minesmith.solver.games.dealing import PRESETS, Dealer, check_playable, game_size

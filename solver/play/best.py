@@ -15,8 +15,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.play.branch_and_bound import search
 from minesmith.solver.play.dynamic import GuessTable

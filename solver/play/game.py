@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.grids.board import FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import FLAG
 from minesmith.solver.count.constraints import Ints
 from minesmith.solver.count.presolve import cell_literal
 from minesmith.solver.deduce.bitboard import to_flags

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.solver.budget import Budget
 from minesmith.solver.play.best import best_play
 from minesmith.solver.play.game import ListedGame

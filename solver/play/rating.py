@@ -7,8 +7,9 @@ from operator import index
 
 import numpy as np
 
-from minesmith.grids.board import COVERED, FLAG, Board, Cells
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Cells
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.games.moves import cascades
 from minesmith.solver.hint import Hint

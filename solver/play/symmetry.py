@@ -1,7 +1,9 @@
 """Cells that a turn or reflection of the position exchanges are equally good moves."""
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of, neighbour_counts
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 
 
 def symmetric_cells(board: Board) -> dict[Cell, Cell]:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, Mask
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
 from minesmith.solver.unfold.padded import PaddedBoard, padded_rows
 
 # Cells as positions in a padded board that is laid out row after row.

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import FLAG, Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import FLAG
 
 OUTSIDE = FLAG + 1
 

@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from minesmith.grids.board import COVERED, FLAG, Board, Mask, neighbour_counts
-from minesmith.grids.tiling import Cell
+from minesmith.grids.board import Board
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import COVERED, FLAG, Mask
+from minesmith.grids.windows import neighbour_counts
 from minesmith.solver.unfold.clues import Clues, Places, batches, distinct
 from minesmith.solver.unfold.padded import OUTSIDE
 from minesmith.solver.unfold.zeros import ZeroRegions, ranges

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.grids.board import Board
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 
 
 def ranges(starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[np.int64]:

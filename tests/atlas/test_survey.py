@@ -12,7 +12,7 @@ from minesmith.atlas import survey as surveying
 from minesmith.atlas import tasks
 from minesmith.atlas.proofs import under_rule
 from minesmith.atlas.tasks import run_task
-from minesmith.grids.tilings import SQUARE
+from minesmith.grids.grid_file import SQUARE
 from minesmith.tiles.search.find import Attempt
 from minesmith.tiles.shipped import shipped_tiles
 

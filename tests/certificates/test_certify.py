@@ -18,7 +18,7 @@ from minesmith.certificates.writer import Unproved
 from minesmith.checkers.certificate import verdict
 from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.readers.expression import parse_expression
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.manifests import manifest_file
 from minesmith.manifests.manifest import Options, Shape
 from minesmith.reductions.custom import build

@@ -11,9 +11,9 @@ import pytest
 from project import ROOT
 
 from minesmith.checkers import certificate as checker
+from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.tables import rule_tables
-from minesmith.grids.tilings import GRIDS
 
 SOURCE = Path(checker.__file__).read_text()
 # A wire that is read at its left end, and a flag. The circuit is f = not a.

@@ -18,7 +18,7 @@ from handmade import conjunction, crossing
 from minesmith.certificates.files import certificate_files
 from minesmith.certificates.writer import Unproved
 from minesmith.checkers.certificate import judge
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
 from minesmith.verifier.report import Refusal

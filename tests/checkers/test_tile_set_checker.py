@@ -20,9 +20,9 @@ from tile_samples import (
 
 from minesmith.checkers import tile_set as checker
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS
+from minesmith.grids.grid_file import GRIDS, grid_named
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.tables import rule_tables
-from minesmith.grids.tilings import GRIDS, grid_named
 from minesmith.support.folders import OutputFolder
 from minesmith.tiles.blocks import MATRIX_BLOCKS
 from minesmith.tiles.files import read_tiles, tile_files

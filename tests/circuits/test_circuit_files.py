@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from mangling import SAVINGS, damaged
 
+from minesmith.circuits.circuit import all_ones, variable_tables
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.source import parse_source, read_source
-from minesmith.circuits.truth_tables import all_ones, variable_tables
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 
 # Each computes y = (a and not b) or c.

@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesmith.circuits.readers.expression import parse_expression
-from minesmith.circuits.relation import Relation
-from minesmith.circuits.relation_text import relation_from, relation_text
+from minesmith.circuits.relation import Relation, relation_from, relation_text
 from minesmith.circuits.signals import circuit, inputs
 from minesmith.support.errors import InputError
 

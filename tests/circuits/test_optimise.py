@@ -5,11 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import Circuit, Gate
+from minesmith.circuits.circuit import Circuit, Gate, all_ones, variable_tables
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.circuits.simplify.optimise import optimise
 from minesmith.circuits.source import read_source
-from minesmith.circuits.truth_tables import all_ones, variable_tables
 
 
 def random_circuit(seed, inputs, gates, reach):

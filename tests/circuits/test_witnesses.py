@@ -5,7 +5,7 @@ import pytest
 
 from minesmith import parse_expression
 from minesmith.circuits import witnesses
-from minesmith.circuits.truth_tables import all_ones, variable_tables
+from minesmith.circuits.circuit import all_ones, variable_tables
 from minesmith.manifests.manifest import Options
 from minesmith.reductions.inference import masked_circuit
 

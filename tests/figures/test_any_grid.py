@@ -14,9 +14,11 @@ from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
 from minesmith.figures.scene.scene import Polylines, Text, points
 from minesmith.gadgets.gadget import Gadget, Label
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 
 each_grid = pytest.mark.parametrize("grid", {**GRIDS, **ODD_GRIDS}.values(), ids=lambda grid: grid.name)
 WINDOW = Rectangle(5, 3, 9, 8)

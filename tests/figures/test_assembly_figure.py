@@ -5,8 +5,8 @@ from figure_samples import words_of
 
 from minesmith import Assembly, catalogue, construction_of, draw, gadget_text, verify
 from minesmith.figures.board.view import view_of
-from minesmith.grids.board import COVERED
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
+from minesmith.grids.rule import COVERED
 from minesmith.support.errors import InputError
 
 

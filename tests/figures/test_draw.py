@@ -31,9 +31,11 @@ from minesmith.figures.scene import glyphs
 from minesmith.figures.scene.names import Names
 from minesmith.figures.scene.scene import points
 from minesmith.gadgets.catalogue import catalogue
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import parse_board
-from minesmith.grids.tilings import GRIDS, SQUARE
+from minesmith.grids.grid_file import GRIDS, SQUARE
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import InputError, LimitError
 from minesmith.verifier.signals import encode

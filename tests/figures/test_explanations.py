@@ -21,9 +21,9 @@ from minesmith.figures.scene.theme import THEMES
 from minesmith.figures.subjects import subject_of
 from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.catalogue import routing_gadgets
-from minesmith.grids.board import COVERED, Board
-from minesmith.grids.rule import plain_rule
-from minesmith.grids.tilings import GRIDS, HEX, SQUARE
+from minesmith.grids.board import Board
+from minesmith.grids.grid_file import GRIDS, HEX, SQUARE
+from minesmith.grids.rule import COVERED, plain_rule
 from minesmith.support.errors import InputError
 from minesmith.tiles.shipped import SETS
 

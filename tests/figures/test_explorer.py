@@ -30,12 +30,12 @@ from positions import scattered
 
 from minesmith.circuits.signals import circuit, inputs
 from minesmith.figures.draw import draw
-from minesmith.grids.board import COVERED, Board, cells_of, layout_fault
+from minesmith.grids.board import Board, cells_of, layout_fault
 from minesmith.grids.board_file import parse_board, read_board
+from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.layout_file import read_layout
-from minesmith.grids.rule import BLANK
+from minesmith.grids.rule import BLANK, COVERED
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.tilings import GRIDS
 from minesmith.reductions import reduce as reductions
 from minesmith.solver.games.generate import generate
 from minesmith.solver.layouts import layouts

@@ -15,8 +15,8 @@ from minesmith.figures.scene.theme import THEMES
 from minesmith.figures.theorem.rule_plate import rule_scene
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.grids.background import EMPTY
+from minesmith.grids.grid_file import SQUARE
 from minesmith.grids.rules.named import built_in_rules, rule_named
-from minesmith.grids.tilings import SQUARE
 from minesmith.support.errors import MinesmithError
 
 

@@ -3,13 +3,13 @@ from itertools import product
 
 import pytest
 
-from minesmith.circuits.relation_text import relation_from
+from minesmith.circuits.relation import relation_from
 from minesmith.gadgets.cases import cases_of
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.gadgets.gadget import Label
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.support.errors import LimitError
 
 NAMES = ("wire", "constant", "junction", "and", "adder", "crossover", "peek")

@@ -36,7 +36,7 @@ from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget, Label, Port
 from minesmith.gadgets.weights import whole_formula
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.support.errors import InputError, LimitError
 
 

@@ -12,8 +12,8 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget, Label, Port
 from minesmith.gadgets.piece import piece_of
+from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tilings import GRIDS
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 from minesmith.support.reading import decode_text
 

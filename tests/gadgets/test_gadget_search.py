@@ -8,7 +8,7 @@ from gadget_samples import all_layouts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesmith.circuits.relation_text import relation_from
+from minesmith.circuits.relation import relation_from
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.one_click.contract import UnfoldingContract
@@ -24,8 +24,8 @@ from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.sites import Candidate, Setting
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, standard_for
 from minesmith.gadgets.weights import row_balances, whole_formula
+from minesmith.grids.grid_file import GRIDS, HEX, SQUARE
 from minesmith.grids.rule import plain_rule
-from minesmith.grids.tilings import GRIDS, HEX, SQUARE
 from minesmith.support import sat
 from minesmith.support.cardinality import FALSE, TRUE, Clauses
 

@@ -11,9 +11,9 @@ from ruled_tiles import CHOICE, WHOLE_SETS
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.gadgets.gadget import Gadget, Label, Port
+from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rule import BLANK
 from minesmith.grids.rules.named import parse_rules
-from minesmith.grids.tilings import grid_named
 from minesmith.support.errors import InputError
 from minesmith.tiles.refit import padded
 from minesmith.tiles.shipped import shipped_tiles

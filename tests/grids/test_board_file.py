@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 from mangling import SAVINGS, damaged
 from odd_grids import ODD_GRIDS
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, neighbour_counts
+from minesmith.grids.board import Board
 from minesmith.grids.board_file import board_bytes, parse_board, read_board, write_board
-from minesmith.grids.tilings import GRIDS, HEX, TRI
+from minesmith.grids.grid_file import GRIDS, HEX, TRI
+from minesmith.grids.rule import BLANK, COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 
 TEXT = "4x3x2\nHF10\nH210\n1100\n"

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesmith.atlas.variants import variants_named
+from minesmith.grids.grid_file import SQUARE
 from minesmith.grids.rules import easy
 from minesmith.grids.rules.named import parse_rules, rule_named
-from minesmith.grids.tilings import SQUARE
 
 BY_HAND = {
     "and": lambda a, b, c: a & b,

@@ -8,8 +8,15 @@ from odd_grids import LOPSIDED
 from project import ROOT
 
 import minesmith
-from minesmith.grids.grid_file import grid_in, grid_text
-from minesmith.grids.tilings import BUILT_IN_GRIDS, HEX, grid_named, parse_grid, read_grid
+from minesmith.grids.grid_file import (
+    BUILT_IN_GRIDS,
+    HEX,
+    grid_in,
+    grid_named,
+    grid_text,
+    parse_grid,
+    read_grid,
+)
 from minesmith.support.errors import InputError
 
 CAMEL = "format: 1\nname: camel\nperiod: 1x1\nneighbours 0,0: 1,0 -1,0 1,3 -1,-3\n"

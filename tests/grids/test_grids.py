@@ -11,10 +11,11 @@ from odd_grids import CAIRO, KNIGHT, LOPSIDED, OCTAGON, ODD_GRIDS
 from positions import every_grid
 
 from minesmith import COVERED, Board, InputError
-from minesmith.grids.board import cells_of, neighbour_counts
+from minesmith.grids.board import cells_of
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import GRIDS, grid_named
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import GRIDS, grid_named
+from minesmith.grids.windows import neighbour_counts
 
 each_grid = pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 CELLS = list(product(range(-3, 4), repeat=2))

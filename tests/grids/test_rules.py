@@ -13,12 +13,12 @@ from minesmith.grids.background import parse_background
 from minesmith.grids.board import Board, layout_fault
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.constraint import Constraint
+from minesmith.grids.grid_file import SQUARE, grid_named
 from minesmith.grids.layout_file import parse_layout
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import built_in_rules, parse_rules, rule_from, rule_named
 from minesmith.grids.rules.number_sets import numbers_text, parse_numbers
-from minesmith.grids.tilings import SQUARE, grid_named
 from minesmith.support.errors import InputError, MinesmithError
 
 HEAD = "format: 1\nname: mine\n"

@@ -8,8 +8,9 @@ import numpy as np
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import rule_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest, Options, Part, Shape

@@ -6,8 +6,10 @@ from itertools import product
 import numpy as np
 
 from minesmith.circuits.circuit import Circuit, Gate
-from minesmith.grids.board import COVERED, FLAG, Board, neighbour_counts
-from minesmith.grids.tilings import SQUARE
+from minesmith.grids.board import Board
+from minesmith.grids.grid_file import SQUARE
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest, Part, Shape
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from minesmith.grids.tiling import Grid
-from minesmith.grids.tilings import BUILT_IN_GRIDS
+from minesmith.grids.grid import Grid
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
 
 # Neighbours that do not touch, four parities, and unequal degrees.
 KNIGHT, CAIRO, OCTAGON = (BUILT_IN_GRIDS[name] for name in ("knight", "cairo", "octagon"))

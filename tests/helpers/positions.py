@@ -9,8 +9,10 @@ import pytest
 from hypothesis import strategies as st
 from odd_grids import ODD_GRIDS
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid_file import GRIDS
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 
 ALL_GRIDS = GRIDS | ODD_GRIDS
 every_grid = pytest.mark.parametrize("grid", ALL_GRIDS.values(), ids=ALL_GRIDS)

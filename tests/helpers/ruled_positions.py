@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from positions import ALL_GRIDS
 from random_rules import random_rule_text
 
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid_file import grid_named
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import built_in_rules, parse_rules, rule_named
-from minesmith.grids.tilings import grid_named
 from minesmith.support.errors import InputError
 
 GRIDS = [*ALL_GRIDS.values(), grid_named("deviation")]

@@ -9,7 +9,7 @@ from gadget_samples import BALLAST
 
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import parse_gadget
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.grid_file import grid_named
 from minesmith.tiles.blocks import diagrams_text
 from minesmith.tiles.files import read_tiles, tile_files
 from minesmith.tiles.images import with_images

@@ -9,13 +9,13 @@ import pytest
 from gadget_samples import AND, BALLAST, INVERTER, NOT_AFFINE, PEEK, WIRE_AND_BLOCK, WIRE_AND_COIN
 
 from minesmith import finding
-from minesmith.circuits.relation_text import relation_from
+from minesmith.circuits.relation import relation_from
 from minesmith.finding import find_gadget
 from minesmith.gadgets.check.check import PROPERTIES, check_gadget
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.search import finder as find
 from minesmith.gadgets.search.named import NAMED_RELATIONS
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.support import sat
 
 

@@ -9,7 +9,8 @@ from positions import brute_layouts, positions
 from pysat.formula import CNF
 from pysat.solvers import Minisat22
 
-from minesmith.grids.board import FLAG, cells_of
+from minesmith.grids.board import cells_of
+from minesmith.grids.rule import FLAG
 from minesmith.solver.export import export
 
 

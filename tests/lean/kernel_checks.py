@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import minesmith
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.grid_file import grid_named
 from minesmith.lean.lake import AXIOMS, build
 from minesmith.lean.project import project_files
 from minesmith.support.folders import OutputFolder

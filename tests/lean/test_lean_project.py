@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
+from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.tilings import grid_named
 from minesmith.lean.lake import VERSION
 from minesmith.lean.order import Trigger, search_order
 from minesmith.lean.project import project_files

@@ -14,7 +14,7 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import standard_for
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.manifests.manifest_file import load, save
 from minesmith.placement.manual.assembly import Assembly
 from minesmith.reductions.by_hand import construction_of
@@ -156,7 +156,7 @@ def test_what_the_first_examples_imported_still_works():
     """Users have copied those scripts, so these names stay although they are not public."""
     from minesmith.gadgets.piece import piece_of
     from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, standard_for
-    from minesmith.grids.tilings import grid_named
+    from minesmith.grids.grid_file import grid_named
     from minesmith.placement.finish.stock import bulk
 
     standard = standard_for(grid_named("square"))

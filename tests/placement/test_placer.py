@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from random_circuits import GRIDS, circuits
 
-from minesmith.circuits.relation_text import relation_from
+from minesmith.circuits.relation import relation_from
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.placement.auto.place import _simplified
 from minesmith.placement.auto.relation_gadget import composed_gadget

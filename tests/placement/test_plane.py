@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from random_circuits import GRIDS, circuits
 
 from minesmith import InputError, LimitError, area_of, build, parse_expression, reduce, verify
-from minesmith.circuits.truth_tables import all_ones, variable_tables
-from minesmith.grids.tilings import grid_named
+from minesmith.circuits.circuit import all_ones, variable_tables
+from minesmith.grids.grid_file import grid_named
 from minesmith.placement.auto import methods
 from minesmith.placement.auto.place import _simplified, catalogue_pitch
 from minesmith.placement.finish.floorplan import PlacerOptions

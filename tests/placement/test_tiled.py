@@ -10,9 +10,9 @@ from theorems import chance_of_one, pp_win, random_circuit
 import minesmith
 from minesmith import InputError, MinesmithError, build, certify, read_source, reduce, solve, verify
 from minesmith.circuits.circuit import Circuit, Gate
-from minesmith.grids.board import COVERED
+from minesmith.grids.grid_file import grid_named
+from minesmith.grids.rule import COVERED
 from minesmith.grids.rules.named import rule_named
-from minesmith.grids.tilings import grid_named
 from minesmith.placement.finish.stock import SideRelation, Stock
 from minesmith.placement.tiled.recipes import LETTERS, RECIPES
 from minesmith.placement.tiled.stock import TilePiece, TileStock

@@ -6,7 +6,7 @@ from gadget_samples import AND, CROSSOVER, LETTERED_NOT, WIRE
 
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
-from minesmith.grids.tilings import GRIDS, SQUARE
+from minesmith.grids.grid_file import GRIDS, SQUARE
 from minesmith.placement.adapt.families import family_of
 from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
 from minesmith.placement.manual.assembly import Assembly

@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 from theorems import HALF, plain_value, pp_win, pspace_win, random_circuit, random_formula, variants
 
 from minesmith.circuits import ssat
-from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.circuit import Circuit, all_ones, variable_tables
 from minesmith.circuits.formula import Formula, Quantifier
 from minesmith.circuits.readers.expression import parse_expression
-from minesmith.circuits.truth_tables import all_ones, variable_tables
 from minesmith.manifests.manifest import Options
 from minesmith.reductions.pp import pp_design
 from minesmith.reductions.pspace import pspace_design

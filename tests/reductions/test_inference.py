@@ -11,11 +11,11 @@ from plain_sat import PlainBoard
 from project import ROOT
 
 from minesmith import InputError, load, parse_expression, provable, read_board, reduce, save, solvable
-from minesmith.circuits.circuit import Circuit, Gate
-from minesmith.circuits.truth_tables import all_ones, variable_tables
-from minesmith.grids.board import COVERED, cells_of
+from minesmith.circuits.circuit import Circuit, Gate, all_ones, variable_tables
+from minesmith.grids.board import cells_of
 from minesmith.grids.board_file import board_bytes
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
+from minesmith.grids.rule import COVERED
 from minesmith.verifier.verify import verify
 
 

@@ -7,7 +7,7 @@ from theorems import chance_of_one, pp_win, random_circuit
 
 from minesmith import Board, load, play, reduce, solve
 from minesmith.gadgets.files.gadget_file import gadget_text
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.grid_file import grid_named
 from minesmith.placement.textbook.wrapping import tiles_with_gadgets
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 from minesmith.tiles.files import write_tiles

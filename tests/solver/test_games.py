@@ -12,11 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from positions import ALL_GRIDS, brute_layouts, every_grid
 
-from minesmith.grids.board import COVERED, cells_of, layout_fault
-from minesmith.grids.layout_file import layout_bytes, parse_layout, read_layout, write_layout
-from minesmith.grids.mbf import parse_mbf
-from minesmith.grids.rule import plain_rule
-from minesmith.grids.tilings import SQUARE
+from minesmith.grids.board import cells_of, layout_fault
+from minesmith.grids.grid_file import SQUARE
+from minesmith.grids.layout_file import layout_bytes, parse_layout, parse_mbf, read_layout, write_layout
+from minesmith.grids.rule import COVERED, plain_rule
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import frontier
 from minesmith.solver.deduce.bitboard import to_bits

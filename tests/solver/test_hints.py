@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from positions import brute_layouts, brute_probabilities, every_grid, positions, scattered
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import parse_board
-from minesmith.grids.tilings import SQUARE
+from minesmith.grids.grid_file import SQUARE
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.solver import clash as clash_module
 from minesmith.solver.clash import find_clash
 from minesmith.solver.deduce import cropping

@@ -8,9 +8,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from positions import ALL_GRIDS, brute_layouts, positions, scattered
 
-from minesmith.grids.board import COVERED, Board, cells_of
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import parse_board, write_board
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
+from minesmith.grids.rule import COVERED
 from minesmith.solver.budget import Budget
 from minesmith.solver.play import listing
 from minesmith.solver.play.best import best_move, play

@@ -18,8 +18,8 @@ from theorems import (
 
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.circuits.source import read_source
-from minesmith.grids.board import COVERED, FLAG
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.manifest import Options
 from minesmith.reductions.assemble import assemble
 from minesmith.reductions.backwards import majority, qbf_truth

@@ -22,7 +22,8 @@ from minesmith import (
     solvable,
     solve,
 )
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.solver.games.moves import flag_cell, open_cell
 from minesmith.solver.hint import Hint
 

@@ -30,9 +30,10 @@ from minesmith import (
     trace,
     unfold,
 )
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of, layout_fault
+from minesmith.grids.board import Board, cells_of, layout_fault
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.layout_file import read_layout
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import rule_named
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import diagram

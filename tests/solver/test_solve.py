@@ -11,9 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from positions import brute_layouts, brute_probabilities, every_grid, positions, scattered
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, layout_fault, neighbour_counts
+from minesmith.grids.board import Board, cells_of, layout_fault
 from minesmith.grids.board_file import parse_board, read_board
-from minesmith.grids.tilings import HEX, SQUARE
+from minesmith.grids.grid_file import HEX, SQUARE
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.solver import layouts as layouts_module
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import presolve

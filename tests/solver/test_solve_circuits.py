@@ -11,10 +11,10 @@ from counting_methods import METHODS, WIRED, patched
 from hypothesis import given
 from hypothesis import strategies as st
 
+from minesmith.circuits.circuit import all_ones, variable_tables
 from minesmith.circuits.readers.expression import parse_expression
-from minesmith.circuits.truth_tables import all_ones, variable_tables
 from minesmith.grids.board import layout_fault
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.budget import Budget
 from minesmith.solver.count.circuit.elimination import Elimination

@@ -18,9 +18,11 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.one_click.contract import REACH, UnfoldingContract
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, SOUTH, Box, standard_for
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import parse_board
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.grid_file import GRIDS
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.manifests.construction import Construction
 from minesmith.solver.unfold.unfold import unfold, unfolding_zeros
 from minesmith.solver.unfold.zeros import ZeroRegions

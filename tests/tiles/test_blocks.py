@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from minesmith.grids.tilings import grid_named
+from minesmith.grids.grid_file import grid_named
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError
 from minesmith.tiles.blocks import MATRIX_BLOCKS, PEEK_BLOCKS, Blocks, diagrams_text

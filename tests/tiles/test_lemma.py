@@ -10,7 +10,7 @@ from minesmith.circuits.relation import Relation
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
-from minesmith.grids.tilings import GRIDS, grid_named
+from minesmith.grids.grid_file import GRIDS, grid_named
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import check_tile, check_tiles, numbers_shown
 from minesmith.tiles.refit import padded

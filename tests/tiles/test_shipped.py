@@ -9,7 +9,7 @@ from theorems import chance_of_one, pp_win, pspace_win, random_circuit, random_f
 
 from minesmith import play, reduce, rule_named, verify
 from minesmith.grids.board_file import board_bytes
-from minesmith.grids.tilings import BUILT_IN_GRIDS, GRIDS, SQUARE
+from minesmith.grids.grid_file import BUILT_IN_GRIDS, GRIDS, SQUARE
 from minesmith.tiles.lemma import check_tiles, numbers_shown
 from minesmith.tiles.referee import claims_of
 from minesmith.tiles.search.topology import is_two_colourable

@@ -7,9 +7,8 @@ from mangling import SAVINGS
 from odd_grids import LOPSIDED
 from tile_samples import FROZEN, frozen_tiles, with_one_change
 
-from minesmith.grids.grid_file import grid_text
+from minesmith.grids.grid_file import HEX, grid_named, grid_text
 from minesmith.grids.rule import plain_rule
-from minesmith.grids.tilings import HEX, grid_named
 from minesmith.support.errors import InputError, LimitError
 from minesmith.tiles.files import read_tiles, write_tiles
 from minesmith.tiles.flaw import UnsoundTile

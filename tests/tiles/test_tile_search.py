@@ -16,8 +16,8 @@ from minesmith import InputError, LimitError, find_gadget, parse_rules, reduce, 
 from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.search.runner import Runner, SearchResult, read_journal
 from minesmith.gadgets.search.sites import ALL_PROPERTIES, Setting
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import plain_rule
-from minesmith.grids.tiling import Grid
 from minesmith.tiles.files import tile_files
 from minesmith.tiles.lemma import check_tiles
 from minesmith.tiles.referee import checked_files

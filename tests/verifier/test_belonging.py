@@ -7,8 +7,9 @@ import pytest
 from handmade import conjunction, edited
 
 from minesmith import area_of, draw, load, trace
-from minesmith.grids.board import COVERED, cells_of
+from minesmith.grids.board import cells_of
 from minesmith.grids.board_file import write_board
+from minesmith.grids.rule import COVERED
 from minesmith.manifests.manifest_file import save
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.games.moves import flag_cell, open_cell

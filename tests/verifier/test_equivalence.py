@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import Circuit, Gate
-from minesmith.circuits.truth_tables import all_ones, variable_tables
+from minesmith.circuits.circuit import Circuit, Gate, all_ones, variable_tables
 from minesmith.support.errors import LimitError
 from minesmith.verifier.equivalence import Prover, Unequal
 from minesmith.verifier.sat_time import SatTime

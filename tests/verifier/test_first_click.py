@@ -6,7 +6,9 @@ from fractions import Fraction
 import numpy as np
 from positions import every_grid
 
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.solver.unfold.unfold import unfold
 from minesmith.solver.unfold.zeros import ZeroRegions
 from minesmith.verifier.first_click import first_click_chance

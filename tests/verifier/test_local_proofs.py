@@ -8,8 +8,9 @@ from forgery import all_layouts, random_board
 from handmade import Drawing, conjunction, edited, failures
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.grids.board import BLANK, COVERED, FLAG, cells_of
+from minesmith.grids.board import cells_of
 from minesmith.grids.board_file import parse_board
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Part, Peek, Shape

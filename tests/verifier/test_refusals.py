@@ -8,8 +8,8 @@ from handmade import Drawing, conjunction, edited, failures
 
 from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.formula import Quantifier
-from minesmith.grids.board import COVERED
 from minesmith.grids.board_file import parse_board
+from minesmith.grids.rule import COVERED
 from minesmith.manifests.manifest import Options, Part, Peek, Shape
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError

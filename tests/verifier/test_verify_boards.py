@@ -15,8 +15,10 @@ from theorems import random_circuit, random_formula, variants
 
 import minesmith
 from minesmith.circuits.source import read_source
-from minesmith.grids.board import COVERED, FLAG, Board, cells_of, neighbour_counts
-from minesmith.grids.tilings import GRIDS
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.grid_file import GRIDS
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.from_json import parse_manifest
 from minesmith.manifests.to_json import manifest_text

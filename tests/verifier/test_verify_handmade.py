@@ -10,8 +10,9 @@ from handmade import Drawing, conjunction, crossing, edited, failures
 
 from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.readers.expression import parse_expression
-from minesmith.grids.board import COVERED, FLAG, cells_of
-from minesmith.grids.tilings import HEX
+from minesmith.grids.board import cells_of
+from minesmith.grids.grid_file import HEX
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Options, Peek
 from minesmith.manifests.manifest_file import save

@@ -8,8 +8,9 @@ import pytest
 from minesmith import Construction, parse_expression, provable, reduce
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.witnesses import Findings, Patterns
-from minesmith.grids.board import COVERED, FLAG, neighbour_counts
-from minesmith.grids.tilings import SQUARE
+from minesmith.grids.grid_file import SQUARE
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.manifests.manifest import Options
 from minesmith.reductions.assemble import assemble
 from minesmith.reductions.from_catalogue import CatalogueSupply

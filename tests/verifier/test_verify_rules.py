@@ -16,8 +16,9 @@ from minesmith import area_of, certify, decode, encode, load, reduce, save, solv
 from minesmith.certificates.files import certificate_files
 from minesmith.checkers.certificate import judge
 from minesmith.circuits.circuit import Circuit
-from minesmith.grids.board import BLANK, COVERED, FLAG, Board, cells_of
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import board_bytes
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import built_in_rules, parse_rules, rule_named
 from minesmith.grids.rules.tables import rule_tables
 from minesmith.support.errors import InputError

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from minesmith.gadgets.motions import keeps, minus, within
 from minesmith.gadgets.search.sites import Setting
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.tiling import Cell, Grid
+from minesmith.grids.grid import Cell, Grid
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.search.topology import colour
 

@@ -8,9 +8,8 @@ from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.proposing import Effort, Proposer
 from minesmith.gadgets.search.sites import Demands, Setting, Site
 from minesmith.grids.background import EMPTY, Background
-from minesmith.grids.faces import cells_in_block
+from minesmith.grids.grid import Cell, cells_in_block
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.tiling import Cell
 from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.rim import check_rim
 

@@ -7,7 +7,7 @@ from minesmith.gadgets.search.crossing import Crossing, standard_crossing
 from minesmith.gadgets.search.runner import Runner
 from minesmith.gadgets.search.sites import Setting
 from minesmith.gadgets.standard import Box, has_standard
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.search.axes import Axes
 from minesmith.tiles.search.partial_sets import SetSearch

@@ -11,9 +11,9 @@ from minesmith.gadgets.check.theorems import BALANCED, NEEDS, PEEK, SELF_EVIDENT
 from minesmith.gadgets.search.options import SearchOptions
 from minesmith.gadgets.search.runner import Runner
 from minesmith.gadgets.search.sites import ALL_PROPERTIES, Setting
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.easy import why_easy
-from minesmith.grids.tiling import Grid
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike

@@ -10,7 +10,7 @@ from minesmith.gadgets.search.sites import Candidate, Site, Stub, bans_within
 from minesmith.gadgets.standard import WEST
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.constraint import Constraint
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.tiles.frame import STEPS, TileFrame
 from minesmith.tiles.search.axes import Axes, nearest_first, times
 from minesmith.tiles.search.topology import colour

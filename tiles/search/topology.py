@@ -7,9 +7,8 @@ from math import gcd
 import networkx as nx
 
 from minesmith.gadgets.motions import minus
-from minesmith.grids.faces import cells_in_block
+from minesmith.grids.grid import Cell, cells_in_block
 from minesmith.grids.rule import Rule
-from minesmith.grids.tiling import Cell
 
 
 def _torus(rule: Rule, periods: int) -> nx.DiGraph:

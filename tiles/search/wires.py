@@ -15,7 +15,7 @@ from minesmith.gadgets.search.refinement import StrayLayouts
 from minesmith.gadgets.search.runner import SearchResult
 from minesmith.gadgets.search.sites import Candidate, Demands, Site, bans_within
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.tiling import Cell
+from minesmith.grids.grid import Cell
 from minesmith.support.errors import InputError, LimitError
 from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.frame import TileFrame

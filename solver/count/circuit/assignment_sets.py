@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from minesmith.grids.board import Mask
+from minesmith.grids.rule import Mask
 from minesmith.solver.count.circuit.evaluation import Network, Value, packed, unpacked
 
 NODE_BYTES = 100

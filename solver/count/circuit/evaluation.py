@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.grids.board import Mask
+from minesmith.grids.rule import Mask
 from minesmith.solver.budget import Budget
 from minesmith.solver.count.circuit.elimination import Elimination
 

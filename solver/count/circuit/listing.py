@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.grids.board import Mask
+from minesmith.grids.rule import Mask
 from minesmith.solver.budget import Budget
 from minesmith.solver.count.constraints import TableConstraint
 from minesmith.support import sat
