@@ -8,7 +8,7 @@ from minesmith.circuits.relation import Row
 from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import motion
-from minesmith.gadgets.one_click.contract import UnfoldingContract
+from minesmith.gadgets.one_click import UnfoldingContract
 from minesmith.gadgets.plain_wire import axis_phase, is_plain
 from minesmith.gadgets.solved import SolvedGadget, solved
 from minesmith.gadgets.standard import SIDES, Box, Standard, standard_for

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from minesmith.gadgets.one_click.contract import UnfoldingContract
+from minesmith.gadgets.one_click import UnfoldingContract
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
 from minesmith.gadgets.search.proposing import Effort, Proposer, Refiner

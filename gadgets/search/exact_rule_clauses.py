@@ -8,8 +8,7 @@ more rounds.
 import random
 from collections.abc import Sequence, Set
 
-from minesmith.gadgets.one_click.contract import UnfoldingContract
-from minesmith.gadgets.one_click.exact_rules import ExactRules, noticing
+from minesmith.gadgets.one_click import ExactRules, UnfoldingContract, noticing
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.sites import Candidate
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets

@@ -8,8 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from minesmith.gadgets.one_click.contract import UnfoldingContract
-from minesmith.gadgets.one_click.simple_rules import watchers
+from minesmith.gadgets.one_click import UnfoldingContract, watchers
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.sites import Candidate
 from minesmith.gadgets.search.stuck_sets import minimal_stuck_sets

@@ -6,8 +6,7 @@ They are the unfounded sets of answer-set solving, and the smaller one is, the s
 import random
 from collections.abc import Set
 
-from minesmith.gadgets.one_click.exact_rules import ExactRules
-from minesmith.gadgets.one_click.simple_rules import SimpleRules
+from minesmith.gadgets.one_click import ExactRules, SimpleRules
 from minesmith.grids.grid import Cell
 
 

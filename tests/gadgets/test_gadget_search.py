@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from minesmith.circuits.relation import relation_from
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.one_click.contract import UnfoldingContract
-from minesmith.gadgets.one_click.exact_rules import ExactRules
+from minesmith.gadgets.one_click import ExactRules, UnfoldingContract
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.plain_wire import axis_phase, side_of, wires_from
 from minesmith.gadgets.search.box_search import BoxSearch

@@ -15,7 +15,7 @@ from pysat.solvers import Minisat22
 
 from minesmith import reduce, verify
 from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.one_click.contract import REACH, UnfoldingContract
+from minesmith.gadgets.one_click import REACH, UnfoldingContract
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import EAST, SOUTH, Box, standard_for
 from minesmith.grids.board import Board, cells_of
