@@ -45,11 +45,6 @@ class Shape(NamedTuple):
             for row in self.rows
         ]
 
-    def origins(self, width: int, height: int) -> tuple[range, range]:
-        """The columns and rows from which the shape lies within a board of this size."""
-        xs, ys = zip(*(self.body + self.ports or [(0, 0)]), strict=True)
-        return range(-min(xs), width - max(xs)), range(-min(ys), height - max(ys))
-
 
 class Part(NamedTuple):
     """A shape on the board."""
@@ -63,6 +58,10 @@ class Part(NamedTuple):
     gate: int | None = None
     # A literal that the part forces to 1: a port, or a function of the ports.
     tie: int | None = None
+
+    @property
+    def origin(self) -> Cell:
+        return self.x, self.y
 
 
 class Peek(NamedTuple):

@@ -3,13 +3,11 @@
 import os
 from pathlib import Path
 
-from minesmith.grids.board import Board
 from minesmith.grids.board_file import board_bytes, read_unchecked_board
 from minesmith.grids.layout_file import layout_bytes, layout_path, read_layout
-from minesmith.grids.rule import Rule, plain_rule
+from minesmith.grids.rule import Rule
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.from_json import ManifestDocument
-from minesmith.manifests.to_json import manifest_text
+from minesmith.manifests.json_text import ManifestDocument, manifest_text
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, MAX_FILE_BYTES, check_limit
 from minesmith.support.reading import PathLike, display_name, read_text
@@ -40,7 +38,10 @@ def save(construction: Construction, path: PathLike) -> None:
         path: board_bytes(construction.board),
         manifest_path(path): manifest_text(construction),
     }
-    _refuse_unreadable(construction.board, files)
+    # What is written is held to the limits of what is read.
+    check_limit(construction.board.cells.size, MAX_CELLS, "cells", display_name(path))
+    for name, content in files.items():
+        check_limit(len(content), MAX_FILE_BYTES, "bytes", display_name(name))
     if construction.hidden_layout is not None:
         if os.path.abspath(layout_path(path)) == os.path.abspath(path):
             raise InputError("this is a layout's name: give the board's", display_name(path))
@@ -72,17 +73,7 @@ def manifest_beside(board_path: PathLike) -> ManifestDocument | None:
 
 def carried(document: ManifestDocument | None) -> Rule | None:
     """The manifest's rule, if it or its grid is a user's, so that a board's header cannot give it alone."""
-    if document is None:
-        return None
-    grid = document.carried_grid
-    return document.carried_rule or (plain_rule(grid) if grid else None)
-
-
-def _refuse_unreadable(board: Board, files: dict[PathLike, str | bytes]) -> None:
-    """Hold what is written to the limits of what is read."""
-    for path, content in files.items():
-        check_limit(board.cells.size, MAX_CELLS, "cells", display_name(path))
-        check_limit(len(content), MAX_FILE_BYTES, "bytes", display_name(path))
+    return None if document is None else document.carried()
 
 
 def _refuse_manifest_name(path: PathLike) -> None:

@@ -1,13 +1,14 @@
 """The range of every index in a manifest, so that its users need not check them."""
 
-from collections.abc import Iterator
-
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.grids.board import Board
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name
 from minesmith.manifests.manifest import Manifest, Shape
 from minesmith.support.errors import InputError
+
+# Sums of two such offsets fit the 32-bit arrays that hold coordinates.
+_FARTHEST = (1 << 30) - 1
 
 
 class ManifestFault(Exception):
@@ -21,15 +22,25 @@ class ManifestFault(Exception):
 
 def check_ranges(manifest: Manifest, board: Board) -> None:
     """Raise ManifestFault for a cell off the board, a signal outside its circuit, or a ragged table."""
-    for index, shape in enumerate(manifest.shapes):
-        _check_shape(shape, f"shapes[{index}]")
     _check_parts(manifest, board)
-    for place, literal in _literals(manifest):
+    literals = {f"ties[{index}]": tie for index, tie in enumerate(manifest.ties)}
+    literals |= {f"steps[{index}]": literal for index, (_, literal) in enumerate(manifest.steps)}
+    pairs = {} if manifest.bets is None else {"bets": manifest.bets}
+    for index, peek in enumerate(manifest.peeks):
+        literals |= {f"peeks[{index}].guard": peek.guard, f"peeks[{index}].shown": peek.shown}
+        pairs[f"peeks[{index}].cells"] = peek.cells
+    for place, literal in literals.items():
         if not 0 <= literal < 2 * manifest.netlist.node_count:
             raise ManifestFault(place, "the netlist has no such signal")
-    for place, cell in _cells(manifest):
-        if cell not in board:
-            raise ManifestFault(place, f"the cell {cell[0]},{cell[1]} is off the board", cell)
+    for place, pair in pairs.items():
+        if len(pair) != 2:
+            raise ManifestFault(place, "there must be one cell for 0 and one for 1")
+    named = {"inputs": manifest.inputs.values(), "outputs": manifest.outputs.values(), **pairs}
+    lone = {key: [cell] for key in ("start", "target") if (cell := getattr(manifest, key)) is not None}
+    for place, cells in {**named, **lone, "settled": manifest.settled}.items():
+        for cell in cells:
+            if cell not in board:
+                raise ManifestFault(place, f"the cell {cell_name(cell)} is off the board", cell)
     if not set(manifest.options.fix.values()) <= {0, 1}:
         raise ManifestFault("options.fix", "a signal is fixed at 0 or 1")
 
@@ -52,16 +63,21 @@ def check_source(manifest: Manifest) -> None:
         raise ManifestFault("prefix", error.cause) from None
 
 
-def _check_shape(shape: Shape, place: str) -> None:
+def _origins(shape: Shape, board: Board, place: str) -> tuple[range, range]:
+    """The columns and rows from which a shape lies within the board, once its tables are checked."""
     for rows, cells in ((shape.rows, shape.ports), (shape.layouts, shape.covered)):
         if any(len(row) != len(cells) or not set(row) <= {0, 1} for row in rows):
             raise ManifestFault(place, "a row of the gadget does not give 0 or 1 for each of its cells")
     if len(shape.layouts) != len(shape.rows):
         raise ManifestFault(place, "the gadget does not have one layout for each row")
+    xs, ys = zip(*(shape.body + shape.covered + shape.ports or [(0, 0)]), strict=True)
+    if max(map(abs, xs + ys)) > _FARTHEST:
+        raise ManifestFault(place, "a cell of the gadget is too far from its origin")
+    return range(-min(xs), board.width - max(xs)), range(-min(ys), board.height - max(ys))
 
 
 def _check_parts(manifest: Manifest, board: Board) -> None:
-    origins = [shape.origins(board.width, board.height) for shape in manifest.shapes]
+    origins = [_origins(shape, board, f"shapes[{index}]") for index, shape in enumerate(manifest.shapes)]
     literal_count = 2 * manifest.netlist.node_count
     for index, (shape, x, y, signals, gate, tie) in enumerate(manifest.parts):
         literals = (*signals, 2 * (gate or 0), tie or 0)
@@ -76,29 +92,3 @@ def _check_parts(manifest: Manifest, board: Board) -> None:
         else:
             continue
         raise ManifestFault(f"parts[{index}]", cause, (x, y))
-
-
-def _literals(manifest: Manifest) -> Iterator[tuple[str, int]]:
-    for index, tie in enumerate(manifest.ties):
-        yield f"ties[{index}]", tie
-    for index, (_, literal) in enumerate(manifest.steps):
-        yield f"steps[{index}]", literal
-    for index, peek in enumerate(manifest.peeks):
-        yield f"peeks[{index}].guard", peek.guard
-        yield f"peeks[{index}].shown", peek.shown
-
-
-def _cells(manifest: Manifest) -> Iterator[tuple[str, Cell]]:
-    for key, named in (("inputs", manifest.inputs), ("outputs", manifest.outputs)):
-        yield from ((key, cell) for cell in named.values())
-    pairs = {f"peeks[{index}].cells": peek.cells for index, peek in enumerate(manifest.peeks)}
-    if manifest.bets is not None:
-        pairs["bets"] = manifest.bets
-    for place, pair in pairs.items():
-        if len(pair) != 2:
-            raise ManifestFault(place, "there must be one cell for 0 and one for 1")
-        yield from ((place, cell) for cell in pair)
-    for key, cell in (("start", manifest.start), ("target", manifest.target)):
-        if cell is not None:
-            yield key, cell
-    yield from ((f"settled[{index}]", cell) for index, cell in enumerate(manifest.settled))

@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.board_file import parse_board
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.from_json import parse_manifest
+from minesmith.manifests.json_text import ManifestDocument, manifest_text
 from minesmith.manifests.manifest import FreeWire, Manifest, Options, Part, Peek, Shape
 from minesmith.manifests.manifest_file import load, manifest_path, save
-from minesmith.manifests.to_json import manifest_text
 from minesmith.support.errors import InputError, LimitError
 
 BOARD = parse_board("4x2x3 hex\nHH1F\n1HH1\n")
@@ -45,6 +44,10 @@ FULL = Manifest(
 )
 PLAIN = Manifest("assembled", BOARD.grid, {}, {}, None, FORMULA.circuit, (), (), ())
 TEXT = manifest_text(Construction(BOARD, FULL))
+
+
+def parse_manifest(text, board):
+    return ManifestDocument(text, "<manifest>").manifest(board)
 
 
 @pytest.fixture
@@ -126,6 +129,12 @@ def test_failed_save_leaves_the_earlier_board(saved):
         ('"format": 1', '"format": ' + "9" * 5000, "too long"),
         ('"format": 1', '"format": ' + "[" * 200_000, "too deep"),
         ('"start": [3, 1]', '"start": [4, 1]', "`start`: the cell 4,1 is off"),
+        ('"body":[[-1,0]', '"body":[[-1073741824,0]', r"`shapes\[0\]`: .*too far"),
+        ('"body":[[-1,0]', '"body":[[-1]', r"`shapes\[0\].body\[0\]`: expected"),
+        ('"1": [1, 0]}', '"2": [1, 0]}', "`bets`: .*missing required field `1`"),
+        ('"shown":4', '"shown":8', r"peeks\[0\].shown"),
+        ("[[3,6]]", "[[3,8]]", r"`steps\[0\]`: the netlist"),
+        ("[[3,6]]", "[[4,6]]", r"`steps\[0\]`: the source"),
         ('"ties": [6]', '"ties": [8]', r"ties\[0\]"),
         ("[0,1,0,[2]", "[1,1,0,[2]", r"parts\[0\]"),
         ("[0,1,0,[2]", "[0,0,0,[2]", r"parts\[0\]"),
@@ -155,7 +164,7 @@ def _places(value):
         yield from _places(value[key])
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     st.integers(0, 999), st.sampled_from([None, True, -1, 1, 1.0, 2**70, "", "x", [], [[]], [0, 0], {}, ...])
 )

@@ -20,8 +20,7 @@ from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.grids.windows import neighbour_counts
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.from_json import parse_manifest
-from minesmith.manifests.to_json import manifest_text
+from minesmith.manifests.json_text import ManifestDocument, manifest_text
 from minesmith.placement.manual.assembly import Assembly
 from minesmith.reductions.by_hand import construction_of
 from minesmith.reductions.custom import build
@@ -129,7 +128,7 @@ def damaged_manifest(chance, construction):
         )
     else:
         holder[key] = chance.choice([None, 0, 2, [], {"f": 0}, {"v0": 1}])
-    return Construction(construction.board, parse_manifest(json.dumps(top), construction.board))
+    return replace(construction, manifest=ManifestDocument(json.dumps(top), "").manifest(construction.board))
 
 
 def with_another_flag(chance, construction):
