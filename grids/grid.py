@@ -1,6 +1,6 @@
 """A grid: a periodic table of the steps from each cell to its neighbours, and what follows from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import product
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.support.errors import InputError
+from minesmith.support.text import listed
 
 Cell = tuple[int, int]
 Point = tuple[int, int]
@@ -20,6 +21,10 @@ Polygon = tuple[Point, ...]
 def cell_name(cell: Cell) -> str:
     """A cell as messages and files write it: `x,y`."""
     return f"{cell[0]},{cell[1]}"
+
+
+def cell_names(cells: Iterable[Cell], most: int | None = 12) -> str:
+    return listed(map(cell_name, cells), most)
 
 
 def cells_in_block(width: int, height: int) -> list[Cell]:

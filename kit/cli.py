@@ -18,29 +18,36 @@ from minesmith.support.progress import log
 from minesmith.support.version import VERSION
 from minesmith.support.writing import failures_named
 
+# Each command's module in `commands`, and its summary. One that has no module only holds those after it.
 COMMANDS = {
-    "prove": "prove a variant's hardness theorems from a set of tiles",
-    "survey": "settle whole families of variants, with a proof for each",
-    "rules": "list the built-in rules, or show one by an example",
-    "reduce": "build a board and its manifest from a circuit or formula",
-    "verify": "prove that a board keeps its promises",
-    "certify": "write a proof of a board that a short script can check",
-    "solve": "count layouts and give exact mine probabilities",
-    "decode": "find a layout and read the signals off it",
-    "encode": "write the layout for an input assignment",
-    "open": "make a move and write the new position",
-    "play": "find the best win probability and every best move",
-    "hint": "give the next move and its reason",
-    "provable": "list the cells that are certainly safe or certainly mines",
-    "solvable": "tell whether a game can be won without a guess",
-    "generate": "deal a random or no-guess game",
-    "study": "measure how many games logic alone clears",
-    "export": "write a board as DIMACS CNF",
-    "gadget": "list, show, check and find gadgets",
-    "draw": "draw a board, a gadget or a circuit",
-    "paper": "write one LaTeX section on several proofs",
-    "handout": "print puzzles, with a sheet that solves them step by step",
-    "figures": "make the whole figure set for a paper",
+    "prove": ("prove", "prove a variant's hardness theorems from a set of tiles"),
+    "survey": ("survey", "settle whole families of variants, with a proof for each"),
+    "rules": ("rules", "list the built-in rules, or show one by an example"),
+    "reduce": ("reduce", "build a board and its manifest from a circuit or formula"),
+    "verify": ("claims", "prove that a board keeps its promises"),
+    "certify": ("claims", "write a proof of a board that a short script can check"),
+    "solve": ("solve", "count layouts and give exact mine probabilities"),
+    "decode": ("claims", "find a layout and read the signals off it"),
+    "encode": ("claims", "write the layout for an input assignment"),
+    "open": ("games", "make a move and write the new position"),
+    "play": ("position", "find the best win probability and every best move"),
+    "hint": ("position", "give the next move and its reason"),
+    "provable": ("position", "list the cells that are certainly safe or certainly mines"),
+    "solvable": ("games", "tell whether a game can be won without a guess"),
+    "generate": ("games", "deal a random or no-guess game"),
+    "study": ("games", "measure how many games logic alone clears"),
+    "export": ("position", "write a board as DIMACS CNF"),
+    "gadget": (None, "list, show, check and find gadgets"),
+    "gadget list": ("gadget", "tabulate the kit's gadgets for a grid and rule"),
+    "gadget show": ("gadget", "print a gadget in the .gadget format"),
+    "gadget check": ("gadget", "prove or refute each property of a gadget"),
+    "gadget find": ("workbench", "search for a gadget with a given relation"),
+    "gadget shrink": ("workbench", "search for fewer flags and covered cells"),
+    "gadget repair": ("workbench", "change few cells to give it what it lacks"),
+    "draw": ("draw", "draw a board, a gadget or a circuit"),
+    "paper": ("papers", "write one LaTeX section on several proofs"),
+    "handout": ("draw", "print puzzles, with a sheet that solves them step by step"),
+    "figures": ("papers", "make the whole figure set for a paper"),
 }
 _BUG = 70
 _INTERRUPTED = 130
@@ -77,23 +84,28 @@ class _Once(logging.Filter):
         return is_new
 
 
-def command_parser(chosen: str | None) -> argparse.ArgumentParser:
-    """The whole command line's parser. Only the chosen command is imported, so that each starts fast."""
+def command_parser(argv: Sequence[str]) -> argparse.ArgumentParser:
+    """The parser for a command line. Only its own command is imported, so that each starts fast."""
     parser = _Parser(
         prog="minesmith",
         description="A construction kit for Minesweeper hardness proofs.",
-        epilog="example:\n  minesmith reduce count 'a & ~b' -o and.mine\n  minesmith verify and.mine",
+        epilog="examples:\n  minesmith reduce count 'a & ~b' -o and.mine\n  minesmith verify and.mine",
     )
     parser.add_argument("--version", action="version", version=f"minesmith {VERSION}")
-    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(
+    words = [word for word in argv if not word.startswith("-")]
+    holders = {"": parser.add_subparsers(required=True, metavar="COMMAND")}
+    for title, (module, summary) in COMMANDS.items():
+        holder, _, name = title.rpartition(" ")
+        child = holders[holder].add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )
-        if name == chosen:
-            module = importlib.import_module(f"minesmith.commands.{name}")
-            module.configure(subparser)
-            subparser.set_defaults(run=module.run)
+        if module is None:
+            child.epilog = (
+                f"examples:\n  minesmith {name} list --grid hex\n  minesmith {name} check mine.gadget"
+            )
+            holders[name] = child.add_subparsers(required=True, metavar="ACTION")
+        elif title in (" ".join(words[:1]), " ".join(words[:2])):
+            getattr(importlib.import_module(f"minesmith.commands.{module}"), f"run_{name}").configure(child)
     return parser
 
 
@@ -126,11 +138,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(argv: Sequence[str]) -> int:
-    chosen = next((word for word in argv if not word.startswith("-")), None)
-    args = command_parser(chosen).parse_args(argv, argparse.Namespace(json=False))
+    values: dict[str, Any] = {"json": False} | vars(command_parser(argv).parse_args(argv))
     with inputs_protected():
-        outcome = args.run(args)
-    text = json.dumps(outcome.data) if args.json else outcome.text
+        outcome = values.pop("run")(**values)
+    text = json.dumps(outcome.data) if values["json"] else outcome.text
     if text:
         with failures_named("<stdout>"):
             print(text.rstrip("\n"), flush=True)

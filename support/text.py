@@ -1,6 +1,6 @@
-"""Counts and lists as they stand in a sentence."""
+"""Counts, lists and tables as text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 
 def counted(count: int, noun: str) -> str:
@@ -22,3 +22,14 @@ def listed(words: Iterable[str], most: int | None = 64) -> str:
     shown = every[:most]
     rest = f" and {len(every) - len(shown):,} more" if len(shown) < len(every) else ""
     return " ".join(shown) + rest if every else "none"
+
+
+def defined(meanings: Mapping[str, str]) -> str:
+    return "; ".join(f"{word}: {meaning}" for word, meaning in meanings.items())
+
+
+def table(rows: Iterable[Sequence[str]], gap: int = 2) -> list[str]:
+    """Lines whose columns are aligned."""
+    every = list(rows)
+    widths = [max(map(len, column)) for column in zip(*every, strict=True)]
+    return [(" " * gap).join(map(str.ljust, row, widths)).rstrip() for row in every]

@@ -1,1 +1,1 @@
-"""One module for each command, with `configure(parser)` and `run(args)`."""
+"""The commands. Each declares its flags, makes a call or two to the public API, and words the result."""

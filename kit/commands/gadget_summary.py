@@ -16,8 +16,8 @@ from minesmith.gadgets.standard import SIDES
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.exact import exact_text
+from minesmith.support.text import table
 
-COLUMNS = ("name", "relation", "size", "covered", "flags", "mines", "unfolds")
 LAYOUT_KEY = "[ ] marks the cells at fault. In a layout, X is a mine and o is safe."
 _SUBJECTS = {"np": "NP-hardness", "count": "counting", "inference": "inference", "pspace": "play"}
 # The terms on which a gadget serves if it lacks a property that a theorem can do without.
@@ -78,23 +78,16 @@ def report_data(report: GadgetReport) -> dict[str, Any]:
     }
 
 
-def table_row(report: GadgetReport) -> tuple[str, ...]:
-    """A gadget's line in the table of a catalogue."""
-    data, formula = gadget_data(report.gadget), report.mine_formula
-    return (
-        data["name"],
-        relation_text(report.relation),
-        f"{data['width']}x{data['height']}",
-        str(data["covered"]),
-        str(data["flags"]),
-        formula_text(formula, report.relation.ports) if formula else "-",
-        {True: "yes", False: "no", None: "-"}[report["unfolding"].ok],
-    )
-
-
-def side_by_side(columns: Sequence[Sequence[str]], gap: str = "  ") -> list[str]:
-    widths = [max(map(len, column)) for column in columns]
-    return [gap.join(map(str.ljust, row, widths)).rstrip() for row in zip_longest(*columns, fillvalue="")]
+def catalogue_table(reports: Iterable[GadgetReport]) -> str:
+    rows = [("name", "relation", "size", "covered", "flags", "mines", "unfolds")]
+    for report in reports:
+        gadget, formula = report.gadget, report.mine_formula
+        size = f"{gadget.bounds.width}x{gadget.bounds.height}"
+        counts = str(len(gadget.covered)), str(len(gadget.flags))
+        mines = formula_text(formula, report.relation.ports) if formula else "-"
+        unfolds = {True: "yes", False: "no", None: "-"}[report["unfolding"].ok]
+        rows.append((gadget.name, relation_text(report.relation), size, *counts, mines, unfolds))
+    return "\n".join(table(rows))
 
 
 def report_text(report: GadgetReport) -> str:
@@ -191,7 +184,7 @@ def change_lines(before: Gadget, after: Gadget, changed: Sequence[Cell]) -> list
 
 
 def _arranged(panels: Sequence[Sequence[str]]) -> list[str]:
-    lines = side_by_side(panels, "    ")
+    lines = table(zip_longest(*panels, fillvalue=""), gap=4)
     if max(map(len, lines)) > _TERMINAL_WIDTH:
         return [line for panel in panels for line in ("", *panel)][1:]
     return lines

@@ -1,17 +1,16 @@
 """`minesmith prove`."""
 
-import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from minesmith.commands.common import GRID_HELP, Outcome, add_force, add_numbers, add_rules, grid_argument
+import minesmith
+from minesmith.commands import flags
+from minesmith.commands.declaring import Flag, Outcome, Section, command
 from minesmith.commands.gadget_summary import LAYOUT_KEY, example_lines
-from minesmith.commands.solver_options import add_workers
 from minesmith.gadgets.check.report import Counterexample
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS, STATEMENTS
 from minesmith.gadgets.motions import plus
 from minesmith.grids.rules.number_sets import numbers_text
-from minesmith.proving import prove
 from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import TileReport, numbers_shown
@@ -20,53 +19,25 @@ from minesmith.tiles.search.topology import is_two_colourable
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import Tile
 
-
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "example:\n  minesmith prove --rules liar -o proof\n  python -I -S proof/check.py proof"
-    parser.add_argument("-o", dest="folder", metavar="DIR", help="where to write the proof; made if need be")
-    parser.add_argument("--grid", type=grid_argument, help=f"{GRID_HELP}; default: square")
-    add_rules(parser)
-    add_numbers(parser)
-    parser.add_argument("--gadgets", metavar="DIR", help="use these gadgets in place of tiles of their kinds")
-    parser.add_argument("--tiles", metavar="DIR", help="check this tile set instead of the kit's own")
-    parser.add_argument("--search", action="store_true", help="search for tiles even if the kit has a set")
-    parser.add_argument("--lean", action="store_true", help="also prove the theorems in Lean 4, in DIR/lean")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
-    parser.add_argument(
-        "--effort",
-        type=int,
-        default=1,
-        metavar="N",
-        help="turns spent on tiles that make boards smaller; 0 is none (default: 1)",
-    )
-    parser.add_argument(
-        "--seconds",
-        type=float,
-        default=TileOptions.seconds,
-        metavar="S",
-        help=f"time limit of the search (default: {TileOptions.seconds})",
-    )
-    add_workers(parser)
-    add_force(parser)
+_EFFORT = "turns spent on tiles that make boards smaller; 0 is none"
 
 
-def run(args: argparse.Namespace) -> Outcome:
-    names = (
-        "rules",
-        "numbers",
-        "gadgets",
-        "tiles",
-        "search",
-        "lean",
-        "force",
-        "seed",
-        "effort",
-        "seconds",
-        "jobs",
-        "scheduler",
-    )
+@command(
+    ["minesmith prove --rules liar -o proof", "python -I -S proof/check.py proof"],
+    Flag("-o DIR", "where to write the proof; made if need be", dest="folder"),
+    flags.grid_flag(),
+    flags.RULES,
+    flags.NUMBERS,
+    Flag("--gadgets DIR", "use these gadgets in place of tiles of their kinds"),
+    Flag("--tiles DIR", "check this tile set instead of the kit's own"),
+    Flag("--search", "search for tiles even if the kit has a set"),
+    Flag("--lean", "also prove the theorems in Lean 4, in DIR/lean"),
+    flags.FORCE,
+    Section("the search", [*flags.search_flags(TileOptions.seconds, _EFFORT), *flags.WORKERS]),
+)
+def run_prove(folder: str | None, **options: Any) -> Outcome:
     try:
-        proof = prove(args.grid, args.folder, **{name: getattr(args, name) for name in names})
+        proof = minesmith.prove(folder=folder, **options)
     except EasyVariant as error:
         return Outcome(_refusal_data(error, ()), f"Nothing is proved: {error}", 1)
     except UnsoundTile as error:
@@ -89,9 +60,9 @@ def run(args: argparse.Namespace) -> Outcome:
         "lean": list(proof.lean),
         "files": [*map(str, proof.files)],
     }
-    lines = [*_lines(proof, args.folder)]
-    is_shipped = not (args.tiles or args.gadgets or args.search) and shipped_tiles(frame.rule, args.numbers)
-    if is_shipped and _may_prove_more(proof):
+    lines = [*_lines(proof, folder)]
+    is_chosen = any(options[name] for name in ("tiles", "gadgets", "search"))
+    if not is_chosen and _may_prove_more(proof) and shipped_tiles(frame.rule, options["numbers"]):
         lines.append("\nThis is the kit's own set. --search looks for another, which may prove more.")
     return Outcome(data, "\n".join(lines), int(not proof))
 

@@ -1,29 +1,26 @@
 """`minesmith rules`."""
 
-import argparse
 import textwrap
 
-from minesmith.commands.common import RULES_HELP, Outcome, add_grid
-from minesmith.commands.solver_text import table
+from minesmith.commands.declaring import Flag, Outcome, command
+from minesmith.commands.flags import RULES_MEANING, grid_flag
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import board_bytes
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name, cell_names
 from minesmith.grids.grid_file import GRID_TAGS
 from minesmith.grids.rule import FLAG, Rule
 from minesmith.grids.rules.example import RuleExample, rule_example
 from minesmith.grids.rules.named import built_in_rules, rule_named
+from minesmith.support.text import table
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = (
-        "examples:\n  minesmith rules\n  minesmith rules liar+quad\n  minesmith rules my.rules --grid hex"
-    )
-    parser.add_argument("rules", nargs="?", metavar="RULES", help=f"{RULES_HELP}; without it, list them all")
-    add_grid(parser)
-
-
-def run(args: argparse.Namespace) -> Outcome:
-    return _listing() if args.rules is None else _shown(rule_named(args.rules, args.grid))
+@command(
+    ["minesmith rules", "minesmith rules liar+quad", "minesmith rules my.rules --grid hex"],
+    Flag("RULES", f"{RULES_MEANING}; without it, list them all", nargs="?"),
+    grid_flag("square"),
+)
+def run_rules(rules: str | None, grid: str) -> Outcome:
+    return _listing() if rules is None else _shown(rule_named(rules, grid))
 
 
 def _listing() -> Outcome:
@@ -58,12 +55,12 @@ def _explained(example: RuleExample) -> list[str]:
     board, lines = example.board, []
     if any(board.rule.shades):
         shaded = [cell for row in board.bounds.rows()[:2] for cell in row[:4] if board.rule.shade(cell)]
-        lines.append(f"The coloured cells are {_named(shaded)} and so on.")
+        lines.append(f"The coloured cells are {cell_names(shaded)} and so on.")
     if example.telling:
         lines.append(_clue_explained(board, example.telling))
     if example.fixed:
         other = "safe" if board[example.fixed] == FLAG else "a mine"
-        lines.append(f"If cell {_named([example.fixed])} were {other}, the mines would break the rule.")
+        lines.append(f"If cell {cell_name(example.fixed)} were {other}, the mines would break the rule.")
     return lines
 
 
@@ -71,10 +68,6 @@ def _clue_explained(board: Board, cell: Cell) -> str:
     mines = set(cells_of(board.cells == FLAG))
     seen = [other for other in board.rule.sees(cell) if other in mines]
     clues = [board.rule.clue_text(code) for code in sorted(board.rule.shows(cell, mines))]
-    sight = f"the mines at {_named(seen)}" if seen else "no mine"
+    sight = f"the mines at {cell_names(seen, None)}" if seen else "no mine"
     verb = "may show" if clues[1:] else "shows"
-    return f"Cell {_named([cell])} sees {sight}, so it {verb} {' or '.join(clues)}."
-
-
-def _named(cells: list[Cell]) -> str:
-    return " ".join(f"{x},{y}" for x, y in cells)
+    return f"Cell {cell_name(cell)} sees {sight}, so it {verb} {' or '.join(clues)}."

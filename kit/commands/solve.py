@@ -1,6 +1,5 @@
 """`minesmith solve`."""
 
-import argparse
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import islice
@@ -8,96 +7,90 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.commands.board_input import add_board, board_from, with_manifest
-from minesmith.commands.common import Outcome, cell_argument, positive_integer
-from minesmith.commands.solver_options import add_budget, add_rule, budget_from
-from minesmith.commands.solver_text import cell_name, cell_names, no_layout, table
+import minesmith
+from minesmith.commands.board_input import BOARD, BoardFile, no_layout
+from minesmith.commands.declaring import Flag, Outcome, Section, command
+from minesmith.commands.flags import LIMITS, parse_cell, positive
 from minesmith.grids.board import Board, cells_of
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name, cell_names
 from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.grids.symbols import cell_words
-from minesmith.solver.explain import PATTERNS, Explanation, explain
-from minesmith.solver.layouts import layouts
-from minesmith.solver.solve import Solution, solve
+from minesmith.solver.explain import PATTERNS, Explanation
+from minesmith.solver.first_click import RULES
+from minesmith.solver.solve import Solution
 from minesmith.support.errors import InputError
 from minesmith.support.exact import chance_text, count_text, exact_text
 from minesmith.support.numerals import probability
+from minesmith.support.text import defined, table
+
+_WEIGHING = [
+    Flag("--density P", "with no mine total: each cell's prior chance of a mine"),
+    Flag("--first-click X,Y", "the cell that --rule protects", type=parse_cell),
+    Flag("--rule", f"{defined(RULES)} (default: safe)", choices=RULES),
+]
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = (
-        "example:\n  minesmith generate -o game.mine\n  minesmith solve game.mine --cell 0,0 --explain"
-    )
-    add_board(parser)
-    parser.add_argument(
-        "--cell", type=cell_argument, action="append", metavar="X,Y", help="only this cell; repeatable"
-    )
-    parser.add_argument("--layouts", type=positive_integer, metavar="N", help="list the first N layouts")
-    parser.add_argument("--explain", action="store_true", help="tabulate the frontier's patterns and weights")
-    parser.add_argument(
-        "--patterns",
-        type=positive_integer,
-        default=PATTERNS,
-        metavar="N",
-        help=f"patterns that --explain lists (default: {PATTERNS})",
-    )
-    parser.add_argument(
-        "--density", metavar="P", help="with no mine total: each cell's prior chance of a mine"
-    )
-    parser.add_argument(
-        "--first-click", type=cell_argument, metavar="X,Y", help="the cell that --rule protects"
-    )
-    add_rule(parser, "safe")
-    add_budget(parser)
-
-
-def run(args: argparse.Namespace) -> Outcome:
-    if args.rule and not args.first_click:
+def _weighing(density: str | None, first_click: Cell | None, rule: str | None) -> dict[str, Any]:
+    if rule and not first_click:
         raise InputError("--rule needs --first-click")
-    if (args.explain and (args.density or args.first_click)) or (args.layouts and args.first_click):
+    prior = None if density is None else probability(density)
+    return {"density": prior, "first_click": first_click, "rule": rule or "safe"}
+
+
+@command(
+    ["minesmith generate -o game.mine", "minesmith solve game.mine --cell 0,0 --explain"],
+    BOARD,
+    Flag("--cell X,Y", "only this cell", dest="cells", type=parse_cell, action="append"),
+    Flag("--layouts N", "list the first N layouts", type=positive),
+    Flag("--explain", "tabulate the frontier's patterns and weights"),
+    Flag("--patterns N", "patterns that --explain lists", type=positive, default=PATTERNS),
+    Section("how layouts are weighed", _WEIGHING, "weighing", _weighing),
+    LIMITS,
+)
+def run_solve(
+    file: BoardFile,
+    cells: list[Cell] | None,
+    layouts: int | None,
+    explain: bool,
+    patterns: int,
+    weighing: dict[str, Any],
+    limits: dict[str, Any],
+    json: bool,
+) -> Outcome:
+    if (explain and weighing["density"] is not None) or ((explain or layouts) and weighing["first_click"]):
         raise InputError(
             "--explain and --layouts weigh all layouts alike: leave out --density and --first-click"
         )
-    board, limits = board_from(args), budget_from(args)
-    solution = solve(
-        board,
-        cells=args.cell,
-        density=None if args.density is None else probability(args.density),
-        first_click=args.first_click,
-        rule=args.rule or "safe",
-        **limits,
-    )
+    board = file.read()
+    solution = minesmith.solve(board, cells=cells, **weighing, **limits)
     if not solution.layouts:
         return no_layout(board, {"layouts": "0", "probabilities": {}}, limits)
-    data = _data(solution) if args.json else {}
-    lines = [] if args.json else list(_summary(solution, each_cell=bool(args.cell)))
-    if signals := {} if args.cell else _signals(args, board, solution):
+    data = _data(solution) if json else {}
+    lines = [] if json else list(_summary(solution, each_cell=bool(cells)))
+    if signals := {} if cells else _signals(file, board, solution):
         data |= {side: {name: exact_text(p) for name, p in named.items()} for side, named in signals.items()}
         rows = ([side[:-1], n, chance_text(p)] for side, named in signals.items() for n, p in named.items())
         lines += "", *table([["signal", "name", "chance of 1"], *rows])
-    if args.layouts:
-        found = list(islice(layouts(board, **limits), args.layouts))
-        data["listed"] = [cells_of(layout & (board.cells == COVERED)) for layout in found if args.json]
-        lines += (f"\nlayout {n}\n{_picture(board, one)}" for n, one in enumerate(found, 1) if not args.json)
-    if args.explain:
-        explanation = explain(board, patterns=args.patterns, **limits)
+    if layouts:
+        found = list(islice(minesmith.layouts(board, **limits), layouts))
+        data["listed"] = [cells_of(layout & (board.cells == COVERED)) for layout in found if json]
+        lines += (f"\nlayout {n}\n{_picture(board, one)}" for n, one in enumerate(found, 1) if not json)
+    if explain:
+        explanation = minesmith.explain(board, patterns=patterns, **limits)
         data["explanation"] = _explanation_data(explanation)
         lines += _explanation_text(explanation, solution.layouts)
     return Outcome(data, "\n".join(lines))
 
 
-def _signals(args: argparse.Namespace, board: Board, solution: Solution) -> dict[str, dict[str, Fraction]]:
+def _signals(file: BoardFile, board: Board, solution: Solution) -> dict[str, dict[str, Fraction]]:
     """The probabilities by signal name, if the board's manifest stands beside it."""
-    construction = with_manifest(args, board, "no signals are named")
-    if construction is None:
-        return {}
-    manifest = construction.manifest
+    built = file.construction(board, "no signals are named")
+    sides = {"inputs": built.manifest.inputs, "outputs": built.manifest.outputs} if built else {}
     return {
         side: {
-            name: solution.probabilities.get(cell, Fraction(board[cell] == FLAG))
-            for name, cell in named.items()
+            name: solution.probabilities.get(at, Fraction(board[at] == FLAG)) for name, at in named.items()
         }
-        for side, named in (("inputs", manifest.inputs), ("outputs", manifest.outputs))
+        for side, named in sides.items()
     }
 
 

@@ -1,4 +1,3 @@
-import argparse
 import doctest
 import io
 import re
@@ -76,35 +75,28 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-def parsers(parser):
-    yield parser
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for child in action.choices.values():
-                yield from parsers(child)
-
-
-def parsers_of(command):
-    return [one for one in parsers(command_parser(command)) if one.prog.split()[1:2] == [command]]
+def parser_of(command):
+    parser = command_parser(command.split())
+    for word in command.split():
+        parser = parser._subparsers._group_actions[0].choices[word]
+    return parser
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_help_has_an_example_that_parses(command, cli):
-    for parser in parsers_of(command):
-        shown = cli(*parser.prog.split()[1:], "--help").out.partition("\nexample")[2]
-        assert f"\n  {parser.prog} " in shown
-        for line in re.findall(r"^  minesmith (.*)", shown, re.MULTILINE):
-            words = shlex.split(line)
-            command_parser(words[0]).parse_args(words)
+    shown = cli(*command.split(), "--help").out.partition("\nexample")[2]
+    assert f"\n  minesmith {command}" in shown
+    for words in map(shlex.split, re.findall(r"^  minesmith (.*)", shown, re.MULTILINE)):
+        command_parser(words).parse_args(words)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_on_the_pages_of_its_command(command):
     reference = (ROOT / "docs" / "commands.md").read_text()
-    rows = re.findall(rf"^\| (?:`[^`]*`, )*`{command}\b.*", reference, re.MULTILINE)
+    rows = re.findall(rf"^\| (?:`[^`]*`, )*`{command.split()[0]}\b.*", reference, re.MULTILINE)
     linked = [ROOT / "docs" / name for name in re.findall(r"\]\(([\w-]+\.md)", " ".join(rows))]
     common = re.search(r"^## Common flags.*?^## ", reference, re.MULTILINE | re.DOTALL)[0]
     text = common + ("".join(page.read_text() for page in linked) or reference)
-    flags = [action.option_strings for parser in parsers_of(command) for action in parser._actions]
+    flags = [action.option_strings for action in parser_of(command)._actions]
     assert rows
     assert not [one for one in flags if one and not re.search(rf"(?<![\w-])({'|'.join(one)})(?![\w-])", text)]

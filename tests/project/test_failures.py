@@ -167,10 +167,10 @@ def run_as_hint(code):
     """The installed entry point, with `code` as the body of a command."""
     script = "\n".join(
         [
-            "import sys, minesmith.cli, minesmith.commands.hint",
-            "def run(args):",
+            "import sys, minesmith.cli, minesmith.commands.position as module",
+            "def run(**flags):",
             *(f"    {line}" for line in code),
-            "minesmith.commands.hint.run = run",
+            "module.run_hint = module.run_hint._replace(function=run)",
             "minesmith.cli.run()",
         ]
     )
