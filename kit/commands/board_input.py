@@ -11,8 +11,8 @@ from minesmith.commands.flags import RULES, grid_flag
 from minesmith.grids.board import Board, layout_fault
 from minesmith.grids.board_file import BoardOptions, read_board_with
 from minesmith.grids.layout_file import layout_path, read_layout
-from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS
 from minesmith.grids.rule import Mask
+from minesmith.grids.symbols import DOT_MEANINGS, STAR_MEANINGS
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest_file import ManifestDocument, carried, manifest_beside, manifest_path
 from minesmith.support.errors import InputError, LimitError

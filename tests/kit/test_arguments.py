@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import minesmith
-from minesmith import InputError
+from minesmith import InputError, conversions
 from minesmith.arguments import UNCHECKED_CLASSES
 
 VAR_KEYWORD = inspect.Parameter.VAR_KEYWORD
@@ -40,11 +40,10 @@ def option_fields(public):
 
 def test_every_argument_of_every_public_name_is_checked(monkeypatch):
     """All the other arguments are let through, so that each is reached with no need for a valid call."""
-    from minesmith import arguments
 
-    wrong, other, check, tried = object(), object(), arguments._argument, 0
+    wrong, other, check, tried = object(), object(), conversions.converted, 0
     monkeypatch.setattr(
-        arguments, "_argument", lambda *given: given[-1] if given[-1] is other else check(*given)
+        conversions, "converted", lambda *given: given[-1] if given[-1] is other else check(*given)
     )
     for public in public_callables():
         parameters = inspect.signature(public).parameters
