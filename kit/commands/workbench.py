@@ -91,6 +91,7 @@ _REWORKING: list[Flag | Section] = [
     Section("search", _SEARCH),
 )
 def run_find(relation: str, output: str | None, **options: Any) -> Outcome:
+    del options["effort"]
     journal = Path(f"{output}.search.json") if output and options["smallest"] else None
     if output is not None:
         check_writable(output)
