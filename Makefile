@@ -3,6 +3,9 @@ BIN := .venv/bin
 # A strict editable install lets mypy see every folder. It must be redone to pick up new files.
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict -e
 
+# The tests start many processes, which would each compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lean
 
 demo: $(BIN)/pip

@@ -1,6 +1,6 @@
 """Area, time and memory of real boards. Each is built and verified by the command, in a process of its own.
 
-python benchmarks/area.py --data DIR [--beside MINESMITH] [--only INPUT,...] [PART...]
+python benchmarks/area.py --data DIR [--only INPUT,...] [PART...]
 
 DIR holds these files, which are not part of this repository:
 
@@ -12,20 +12,16 @@ DIR holds these files, which are not part of this repository:
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 import tempfile
 from math import isqrt
 from pathlib import Path
-from typing import NamedTuple
+
+from timing import THIS, head, row, run
 
 from minesmith.gadgets.standard import has_standard
 from minesmith.grids.grid_file import BUILT_IN_GRIDS, grid_named
 from minesmith.tiles.shipped import shipped_sets
 
-THIS = (sys.executable, "-m", "minesmith")
 INPUTS = [
     "circuits/fulladder.bench",
     "data/bench/c17.bench",
@@ -48,46 +44,36 @@ SHAPES = [
 ]
 
 
-class CommandRun(NamedTuple):
-    data: dict
-    cpu_seconds: float
-    megabytes: int
-
-
-def run(program, *words):
-    command = [*program, *map(str, words), "--json"]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-    out = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) == 3 and "--fit" in words:
-        return None
-    if status:
-        raise SystemExit(f"failed: {' '.join(command)}\n{out.decode()}")
-    return CommandRun(json.loads(out), usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
-
-
-def row(*values):
-    words = (f"{v:,}" if isinstance(v, int) else f"{v:.1f}" if isinstance(v, float) else v for v in values)
-    print(f"| {' | '.join(words)} |", flush=True)
-
-
-def measure(folder, beside, source, *options):
-    """Print a board's row. A board that fails its proof against the source stops the benchmark."""
+def measure(folder, source, *options):
+    """The runs that build a board and verify it against its source, or None if it does not fit."""
     board = folder / "board.mine.gz"
-    words = "reduce", "np" if source.suffix == ".cnf" else "count", source, "-o", board, *options
-    built = run(THIS, *words)
-    if built is None:
-        row(source.stem, " ".join(options), "does not fit")
+    built = run(THIS, "reduce", "np" if source.suffix == ".cnf" else "count", source, "-o", board, *options)
+    return built and (built, run(THIS, "verify", board, "--against", source))
+
+
+def cells(built):
+    return built.data["width"] * built.data["height"]
+
+
+def board_row(folder, source, *options):
+    title = " ".join([source.stem, *options])
+    if (runs := measure(folder, source, *options)) is None:
+        row(title, "does not fit")
         return
-    verified = run(THIS, "verify", board, "--against", source)
-    width, height = built.data["width"], built.data["height"]
-    shares = ", ".join(str(round(100 * part / (width * height))) for part in built.data["area"].values())
-    values = [source.stem, " ".join(options), f"{width}x{height}", width * height, shares]
-    values += [*built[1:], *verified[1:]]
-    if beside and {"--fit", "--rules", "--numbers"}.isdisjoint(options):
-        other = run([beside], *words)
-        values += [other.data["width"] * other.data["height"], other.cpu_seconds]
-    row(*values)
+    seconds = (one.cpu_seconds for one in runs)
+    row(title, cells(runs[0]), *seconds, max(one.megabytes for one in runs))
+
+
+def tiles_table(folder, sources):
+    head("variant", *(f"{source.stem}, cells" for source in sources))
+    every = []
+    for options in games_of_tiles():
+        pairs = [measure(folder, source, *options) for source in sources]
+        row(options[-1], *(cells(built) for built, _ in pairs))
+        every += pairs
+    building, verifying = (max(one.cpu_seconds for one in runs) for runs in zip(*every, strict=True))
+    memory = max(one.megabytes for pair in every for one in pair)
+    print(f"\nEach takes at most {building:.0f} s to build, {verifying:.0f} s to verify, and {memory} MB.")
 
 
 def adder(gates):
@@ -130,9 +116,7 @@ def cases(part, data, folder):
     """The sources of one part of the table, each with its options."""
     if part in OPTIONS:
         yield from ((data / name, *options) for options in OPTIONS[part] for name in INPUTS)
-    elif part == "tiles":
-        for name in ("c17", "c432"):
-            yield from ((data / f"data/bench/{name}.bench", *options) for options in games_of_tiles())
+    elif part == "multiplier":
         yield data / "data/bench/c6288.bench", "--grid", "octagon"
     elif part == "shapes":
         yield from ((data / name, *options) for name, *options in SHAPES)
@@ -145,29 +129,29 @@ def cases(part, data, folder):
 
 
 def main():
-    parts = [*OPTIONS, "tiles", "shapes", "scale"]
+    parts = [*OPTIONS, "multiplier", "shapes", "scale", "tiles"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--data", type=Path, required=True, help="the folder of public inputs")
-    parser.add_argument("--beside", help="the minesmith command of another version, to build each board too")
     parser.add_argument("--only", metavar="INPUT,...", help="the inputs to build, such as c17,add8")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     args = parser.parse_args()
     if unknown := set(args.parts).difference(parts):
         parser.error(f"there is no part {min(unknown)!r}")
-    heads = ["input", "options", "size", "cells", "gates, crossings, wire, empty (%)"]
-    heads += ["build s", "build MB", "verify s", "verify MB"]
-    heads += ["other's cells", "other's build s"] if args.beside else []
+    chosen = args.parts or parts
     with tempfile.TemporaryDirectory() as name:
         # The first large build compiles the placer's loops, which is done once for an installation.
         run(THIS, "reduce", "count", args.data / INPUTS[0], "--effort", 2, "-o", Path(name) / "first.mine")
-        row(*heads)
-        row(*["---"] * len(heads))
-        for part in args.parts or parts:
+        if chosen != ["tiles"]:
+            head("input", "cells", "build, s", "verify, s", "MB")
+        for part in (part for part in chosen if part != "tiles"):
             for case in cases(part, args.data, Path(name)):
                 if args.only is None or case[0].stem in args.only.split(","):
-                    measure(Path(name), args.beside, *case)
+                    board_row(Path(name), *case)
+        if "tiles" in chosen:
+            inputs = (args.only or "c17,c432").split(",")
+            tiles_table(Path(name), [args.data / one for one in INPUTS if Path(one).stem in inputs])
 
 
 if __name__ == "__main__":

@@ -83,7 +83,7 @@ def measure(rule: Rule, args: argparse.Namespace) -> float:
         print(f"| {name} | | {error.cause} | {cpu_seconds() - started:.0f} |", flush=True)
         return math.inf
     spent, frame = cpu_seconds() - started, report.tile_set.frame
-    proved = ", ".join(theorem for theorem, holds in report.theorems.items() if holds)
+    proved = sum(report.theorems.values())
     print(f"| {name} | {frame.width}x{frame.height} | {proved} | {spent:.0f} |", flush=True)
     return spent
 

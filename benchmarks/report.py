@@ -16,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 PAGE = HERE.parent / "docs" / "benchmarks.md"
 PREFACE = """# Benchmarks
 
-`python benchmarks/report.py --data DIR` writes this page. Times are CPU seconds of single runs.
+`python benchmarks/report.py --data DIR` writes this page. Times are CPU seconds of single runs on {}.
 `benchmarks/area.py` lists the public inputs that DIR must hold. The scripts there measure more than is shown.
 """
 # For each section, what it shows and its command.
@@ -26,14 +26,12 @@ SECTIONS = {
         "pyrtlsweeper af1c8f8 takes 62,748 cells for the full adder, and 40 million for c432.",
         "area.py --data DIR square",
     ),
-    "Other grids": (
+    "Other boards": (
         "The same from the other catalogues.",
-        "area.py --data DIR --only c17,c432 hex tri one-click",
+        "area.py --data DIR --only c432 hex tri one-click",
     ),
-    "Tiles": ("Boards from the shipped tile sets.", "area.py --data DIR --only c17 tiles"),
-    "Large boards of tiles": ("The same for a larger circuit.", "area.py --data DIR --only c432 tiles"),
-    "A multiplier of tiles": ("The largest of them.", "area.py --data DIR --only c6288 tiles"),
-    "Shapes": ("More effort, and an Expert board's shape.", "area.py --data DIR --only fulladder shapes"),
+    "Tiles": ("Boards from the shipped tile sets.", "area.py --data DIR tiles"),
+    "A multiplier of tiles": ("The same for a large circuit.", "area.py --data DIR multiplier"),
     "Solver": (
         "All probabilities as exact fractions, beside ms-toollib's floats.",
         "solver.py --data DIR --part expert --part no_guess --part rules",
@@ -41,11 +39,6 @@ SECTIONS = {
     "Search": (
         "`prove` from a seeded random rule's file alone.",
         "prove.py random-rules --seeds 8 --effort 0 --seconds 200",
-    ),
-    "Smallest gadgets": (
-        "On the square grid, in any box of up to 5x5, with no mine count asked for. Each lower bound has a "
-        "checked refutation.",
-        "gadgets.py --data DIR smallest",
     ),
     "Lean": ("`lake build` from nothing, the library included.", "lean.py hex"),
     "Atlas": ("Rebuilding from the shipped sets, and one worker against two.", "surveys.py"),
@@ -66,7 +59,7 @@ def section(title, data):
     if not output:
         raise SystemExit(f"{command} gave nothing")
     body = output if output.startswith("|") else f"```text\n{output}```\n"
-    return f"## {title}\n\n{about} `{command}`, on {processor()}.\n\n{body}"
+    return f"## {title}\n\n{about} `{command}`\n\n{body}"
 
 
 def main():
@@ -81,7 +74,12 @@ def main():
         old = re.split(r"(?m)^(?=## )", PAGE.read_text() if PAGE.exists() else "")[1:]
         texts = {text.partition("\n")[0].removeprefix("## "): text for text in [*old, fresh]}
         PAGE.write_text(
-            "\n".join([PREFACE, *(texts[one].rstrip() + "\n" for one in SECTIONS if one in texts)])
+            "\n".join(
+                [
+                    PREFACE.format(processor()),
+                    *(texts[one].rstrip() + "\n" for one in SECTIONS if one in texts),
+                ]
+            )
         )
 
 

@@ -131,12 +131,17 @@ def no_guess(_: Path) -> Iterator[Result]:
 
 def rules(_: Path) -> Iterator[Result]:
     """No-guess 10x10 puzzles at their first move, when most cells are still covered."""
+    worst = {}
     for name in built_in_rules():
         size = (10, 10, PUZZLE_MINES.get(name, 40))
         boards = [generate(size, rules=name, seed=seed, no_guess=True).board for seed in range(3)]
-        for question in (all_probabilities, hint):
-            worst = max(timed(partial(question, board))[0] for board in boards)
-            yield worst < 1, f"10x10 {name}, {question.__name__}: worst of {len(boards)} {worst:.2f} s"
+        worst[name] = max(
+            timed(partial(ask, board))[0] for ask in (all_probabilities, hint) for board in boards
+        )
+    slowest = ", ".join(
+        f"{name} {worst[name]:.2f}" for name in sorted(worst, key=worst.get, reverse=True)[:3]
+    )
+    yield max(worst.values()) < 1, f"three 10x10 puzzles for each rule, solved or hinted: slowest {slowest} s"
 
 
 def main() -> int:
