@@ -28,7 +28,7 @@ its picture and meet those conditions, with the flags given and the covered cell
      rows are the tile's *relation*.
   1. Each case meets the conditions when the wires beyond the tile are at the levels of its row.
   2. Whenever the conditions are met, some covered cell beyond each port is at that port's level.
-  3. The background obeys the rule where the rim of a board cuts it.
+  3. The background obeys the rule, also where the rim of a board cuts it.
 
 BOARDS. Arrange tiles so that each port faces a port, with blanks all round. Cut out a rectangle whose corner
 and sides are multiples of the periods, and which holds the pictures of those tiles and of the blanks next to
@@ -64,7 +64,7 @@ from functools import cache
 from itertools import product
 from math import lcm
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Cell = tuple[int, int]
 Clue = tuple[int, ...]
@@ -147,6 +147,9 @@ class Law(NamedTuple):
     shows: Mapping[Pattern, frozenset[Clue]]
     bans: tuple[Ban, ...]
 
+    def reads(self) -> set[Cell]:
+        return set(self.sees).union(*(ban.steps + ban.inside + ban.outside for ban in self.bans))
+
 
 class Rule(NamedTuple):
     name: str
@@ -159,11 +162,6 @@ class Rule(NamedTuple):
     def shows(self, cell: Cell, mines: Collection[Cell]) -> frozenset[Clue]:
         law = self.at(cell)
         return law.shows[tuple(int(seen in mines) for seen in shifted(cell, law.sees))]
-
-    def reads(self, cell: Cell) -> tuple[Cell, ...]:
-        law = self.at(cell)
-        steps = set(law.sees).union(*(ban.steps + ban.inside + ban.outside for ban in law.bans))
-        return shifted(cell, sorted(steps))
 
 
 class Picture(NamedTuple):
@@ -374,45 +372,41 @@ class Condition(NamedTuple):
 
     origin: Cell
     cells: tuple[Cell, ...]
-    allowed: list[Pattern]
+    allowed: set[Pattern]
 
     def holds(self, mines: Collection[Cell]) -> bool:
         return tuple(int(cell in mines) for cell in self.cells) in self.allowed
 
     def given(self, known: Mines) -> "Condition":
-        """What it says of its other cells, when some are known."""
-        fixed = [(index, known[cell]) for index, cell in enumerate(self.cells) if cell in known]
-        free = [index for index, cell in enumerate(self.cells) if cell not in known]
-        fitting = [one for one in self.allowed if all(one[index] == value for index, value in fixed)]
-        allowed = [tuple(one[index] for index in free) for one in fitting]
-        return Condition(self.origin, tuple(self.cells[index] for index in free), allowed)
+        if known.keys().isdisjoint(self.cells):
+            return self
+        return condition(self.origin, self.cells, known, self.allowed.__contains__)
 
 
 def condition(
-    origin: Cell, cells: Sequence[Cell], unopened: Collection[Cell], allows: Callable[[Pattern], bool]
+    origin: Cell, cells: Sequence[Cell], known: Mines, allows: Callable[[Pattern], Any]
 ) -> Condition:
-    """The condition that `allows` states of `cells`, as one on those of them that may hold a mine."""
-    choices = [(0, 1) if cell in unopened else (0,) for cell in cells]
-    kept = [index for index, cell in enumerate(cells) if cell in unopened]
-    allowed = [tuple(one[index] for index in kept) for one in product(*choices) if allows(one)]
-    return Condition(origin, tuple(cells[index] for index in kept), allowed)
+    """What a test of the patterns on some cells says of those of them that are not known."""
+    unknown = tuple(cell for cell in cells if cell not in known)
+    choices = [(known[cell],) if cell in known else (0, 1) for cell in cells]
+    # Both products go through the unknown cells' values in the same order.
+    patterns = zip(product((0, 1), repeat=len(unknown)), product(*choices), strict=True)
+    return Condition(origin, unknown, {part for part, whole in patterns if allows(whole)})
 
 
-def clue_condition(rule: Rule, cell: Cell, clue: Clue | None, unopened: Collection[Cell]) -> Condition:
+def clue_condition(rule: Rule, cell: Cell, clue: Clue | None, known: Mines) -> Condition:
     """That a cell may show its clue, or, with none, that it is a mine or has something to show."""
     law = rule.at(cell)
     seen = shifted(cell, law.sees)
     if clue is not None:
-        return condition(cell, seen, unopened, lambda pattern: clue in law.shows[pattern])
+        return condition(cell, seen, known, lambda pattern: clue in law.shows[pattern])
     if all(law.shows.values()):
-        return Condition(cell, (), [()])
-    return condition(
-        cell, (cell, *seen), unopened, lambda pattern: bool(pattern[0] or law.shows[pattern[1:]])
-    )
+        return Condition(cell, (), {()})
+    return condition(cell, (cell, *seen), known, lambda pattern: pattern[0] or law.shows[pattern[1:]])
 
 
-def ban_condition(ban: Ban, cell: Cell, unopened: Collection[Cell]) -> Condition:
-    return condition(cell, shifted(cell, ban.steps), unopened, lambda pattern: pattern not in ban.patterns)
+def ban_condition(ban: Ban, cell: Cell, known: Mines) -> Condition:
+    return condition(cell, shifted(cell, ban.steps), known, lambda pattern: pattern not in ban.patterns)
 
 
 def independent_groups(conditions: list[Condition]) -> list[list[Condition]]:
@@ -439,9 +433,7 @@ class Search:
         """The conditions left and the cells known, once no condition forces a cell. None at a clash."""
         fresh, known = dict(known), dict(known)
         while True:
-            conditions = [
-                one if fresh.keys().isdisjoint(one.cells) else one.given(fresh) for one in conditions
-            ]
+            conditions = [one.given(fresh) for one in conditions]
             conditions = [one for one in conditions if len(one.allowed) < 2 ** len(one.cells)]
             if clashes := [one.origin for one in conditions if not one.allowed]:
                 self.clashes.update(clashes)
@@ -488,6 +480,7 @@ class Search:
 # The frame
 
 
+@cache
 def sort_of(word: str) -> str:
     patterns = {"a flag": r"\*", "covered": r"[a-z][a-z0-9]*'?", "a number": rf"\.|{CLUE}", "-": "-"}
     return next((sort for sort, pattern in patterns.items() if re.fullmatch(pattern, word)), "no cell")
@@ -536,10 +529,10 @@ class Frame:
         """Some cells, and all within so many steps of them."""
         columns, rows = self.rule.period
         near: dict[Cell, set[Cell]] = {kind: set() for kind in block(columns, rows)}
-        for x, y in block(columns, rows):
-            for other_x, other_y in self.rule.reads((x, y)):
-                near[x, y].add((other_x - x, other_y - y))
-                near[other_x % columns, other_y % rows].add((x - other_x, y - other_y))
+        for (x, y), law in self.rule.laws.items():
+            for dx, dy in law.reads():
+                near[x, y].add((dx, dy))
+                near[(x + dx) % columns, (y + dy) % rows].add((-dx, -dy))
         for _ in range(steps):
             cells = cells.union(*(shifted((x, y), near[x % columns, y % rows]) for x, y in cells))
         return cells
@@ -646,13 +639,14 @@ class Tile:
 
     def find_conditions(self) -> Iterator[Condition]:
         rule, picture = self.frame.rule, self.frame.picture
+        opened = dict.fromkeys(picture - self.unopened, 0)
         for cell in sorted(picture):
             if cell in self.frame.inner:
                 clue = None if cell in self.unopened else parse_clue(self.words[cell])
-                yield clue_condition(rule, cell, clue, self.unopened)
+                yield clue_condition(rule, cell, clue, opened)
             for ban in rule.at(cell).bans:
                 if not ban.outside and picture.issuperset(shifted(cell, ban.steps + ban.inside)):
-                    yield ban_condition(ban, cell, self.unopened)
+                    yield ban_condition(ban, cell, opened)
 
     def level(self, side: str, case: Case) -> int:
         """The rest of hypothesis 0: the tile's cells at a port are the wire at one level."""
@@ -757,22 +751,20 @@ def check_rim(frame: Frame) -> tuple[set[Clue], str]:
     one does round some cell.
     """
     rule = frame.rule
-    origins = block(*rule.period)
-    reach = max(
-        [0, *(abs(a - b) for at in origins for to in rule.reads(at) for a, b in zip(at, to, strict=True))]
-    )
+    reach = max((abs(way) for law in rule.laws.values() for step in law.reads() for way in step), default=0)
     width, height = ((4 * reach // side + 2) * side for side in frame.period)
     require(width * height <= MAX_RIM_CELLS, "the periods of the rule and the background are too large")
     board = set(block(width, height))
     flags = set(filter(frame.is_background_flag, board))
+    safe = dict.fromkeys(frame.grown(board, 1) - flags, 0)
     clues, conditions = set(), []
     for cell in sorted(board):
         clue = None if cell in flags else min(rule.shows(cell, flags), default=None)
         clues |= set() if clue is None else {clue}
-        conditions.append(clue_condition(rule, cell, clue, flags))
+        conditions.append(clue_condition(rule, cell, clue, safe))
         for ban in rule.at(cell).bans:
             if board.issuperset(shifted(cell, ban.inside)) and board.isdisjoint(shifted(cell, ban.outside)):
-                conditions.append(ban_condition(ban, cell, flags))
+                conditions.append(ban_condition(ban, cell, safe))
     where = f"of a {width}x{height} board of background"
     reading: dict[Cell, list[Condition]] = {flag: [] for flag in flags}
     for one in conditions:
@@ -851,7 +843,6 @@ def check_tile_set(tile_set: TileSet) -> Findings:
     frame = Frame(tile_set)
     clues, doubtful_flag = check_rim(frame)
     tiles = [Tile(frame, "blank", frame.blank, [])]
-    require(tiles[0].rows, "the background breaks the rule")
 
     lacks: dict[str, str] = {}
     blocks: dict[str, Relation] = {}

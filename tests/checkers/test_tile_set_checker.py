@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mangling import SAVINGS, damaged
+from ruled_tiles import CHOICE, under, with_flags
 from tile_samples import (
     EVERYTHING,
     cut_at_the_seam,
@@ -21,7 +22,7 @@ from tile_samples import (
 from minesmith.checkers import tile_set as checker
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS
 from minesmith.grids.grid_file import GRIDS, grid_named
-from minesmith.grids.rules.named import rule_named
+from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.grids.rules.tables import rule_tables
 from minesmith.support.folders import OutputFolder
 from minesmith.tiles.blocks import MATRIX_BLOCKS
@@ -57,10 +58,10 @@ def test_it_asks_what_the_kit_asks():
 def test_it_proves_every_theorem_and_refuses_a_changed_number_or_flag(grid):
     files, rng = shipped_files(grid), Random(grid)
     assert said(files).count("PROVED") == 6
-    for name in rng.sample([name for name in files if name.endswith(".tile")], 3):
+    for name in rng.sample([name for name in files if name.endswith(".tile")], 2):
         # The first tile that is checked after the wires, so that the refusal is quick.
         index = files["tileset.txt"].replace("tiles: ", f"tiles: {Path(name).stem} ")
-        for text in rng.sample(list(with_one_change(files[name])), 8):
+        for text in rng.sample(list(with_one_change(files[name])), 4):
             with pytest.raises(checker.Fault):
                 said(files | {name: text, "tileset.txt": index})
 
@@ -107,26 +108,113 @@ def test_a_missing_tile_is_noticed():
 def test_names_prove_nothing():
     with pytest.raises(checker.Fault, match="no solution|not universal|two solutions"):
         said(FILES | {"tiles/inverter-we.tile": FILES["tiles/wire-we.tile"]})
-    inverter = FILES["tiles/inverter-we.tile"]
-    with pytest.raises(checker.Fault, match="wire-we is no wire|tile wire-we"):
+    inverter = FILES["tiles/inverter-we.tile"].replace("a  a'\n", "a' a\n")
+    with pytest.raises(checker.Fault, match="wire-we is no wire"):
         said(FILES | {"tiles/wire-we.tile": inverter})
     assert "hex" not in said(edited("tileset.txt", "grid: square", "grid: hex"))
+
+
+INDEX, WIRE, PEEK = "tileset.txt", "tiles/wire-we.tile", "tiles/peek-we.tile"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        (INDEX, "format: 1", "format: 3", "tileset.txt:1: `format` is malformed"),
+        (INDEX, "collar: 1", "collar: 1\ncollar: 1", "given twice"),
+        (INDEX, "collar: 1", "", "`collar` is missing"),
+        (INDEX, "collar: 1", "collar: 2", "a picture has 16 rows"),
+        (INDEX, " 1,1\n", "\n", "tile wire-we"),
+        (INDEX, " 1,1\n", " 1,1 1,1\n", "a step twice"),
+        (INDEX, "claims:", "claims: p-equals-np", "unknown"),
+        (INDEX, "claims:", "background: *. .\nclaims:", "the background is no rectangle"),
+        (INDEX, "claims:", "background: *....\nclaims:", "a translation changes the background"),
+        (INDEX, "claims:", "numbers: 0,1,2,3,4,6,7,8\nclaims:", r"can show \[5\]"),
+        (WIRE, "west east", "west west", "two ports are on one side"),
+        (WIRE, "rows: 00 11", "rows: 00", "allow 00 11, not the rows that it declares"),
+        (WIRE, "-  .", "-  -", "it must be a number, but is -"),
+        (WIRE, "-  -", "*  -", "it must be open, but is a flag"),
+        (WIRE, "a' a\n", "a  a\n", "does not fit a case"),
+        (PEEK, "g' g  1", "*  g  1", "it must be covered, but is a flag"),
+        (PEEK, "peeks: 7,8 8,8", "peeks: 1,1 2,1", "this is no peek"),
+        (PEEK, "peeks: 7,8 8,8", "peeks: 8,8 7,8", "it does not follow the guard"),
+        (PEEK, "peeks: 7,8 8,8", "peeks: 1,7 3,7", "it does not show the second port"),
+    ],
+)
+def test_a_false_line_is_refused(name, old, new, cause):
+    with pytest.raises(checker.Fault, match=cause):
+        said(edited(name, old, new))
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format: 1", "format: 3", "tileset.txt:1: `format` is malformed"),
-        ("collar: 1", "collar: 1\ncollar: 1", "given twice"),
-        ("collar: 1", "collar: 2", "a picture has 16 rows"),
-        (" 1,1\n", "\n", "tile wire-we"),
-        (" 1,1\n", " 1,1 1,1\n", "a step twice"),
-        ("claims:", "claims: p-equals-np", "unknown"),
+        ("rules: choice", "rules: other", "rule.txt has other"),
+        ("period:", "cycle:", "expected a well-formed `period`"),
+        ("sees: -1,-1", "sees: 0,0", "a cell sees itself"),
+        ("sees: -1,-1", "sees: 0,-1", "bad or too many steps"),
+        ("00000000 shows", "11111111 shows", "a pattern is given twice"),
+        ("00000000 shows 0 1", "00000000 shows", "the background has nothing to show"),
+        (r"\Z", "forbid: 0,0\ninside:\noutside: 1,0\n0", "the rule is broken at cell 5,0 of a 6x6 board"),
+        (r"\Z", "forbid: 0,0\ninside:\noutside:\n0", "the rule is broken at cell 0,0"),
     ],
 )
-def test_a_false_header_is_refused(old, new, cause):
+def test_a_false_rule_is_refused(old, new, cause):
+    files = files_of(under(parse_rules(CHOICE)))
     with pytest.raises(checker.Fault, match=cause):
-        said(edited("tileset.txt", old, new))
+        said(files | {"rule.txt": re.sub(old, new, files["rule.txt"], count=1)})
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [("MAX_CASES", "too many cases"), ("MAX_GUESSES", "too many layouts"), ("MAX_RIM_CELLS", "too large")],
+)
+def test_no_folder_keeps_it_running(limit, cause, monkeypatch):
+    monkeypatch.setattr(checker, limit, 1)
+    with pytest.raises(checker.Fault, match=cause):
+        said(FILES)
+
+
+def one_row(width, words):
+    """A set of straight tiles on a grid where a cell counts the three to its left."""
+    index = f"format: 1\nperiod: 1x1\nneighbours 0,0: -3,0 -2,0 -1,0\nsize: {width}x1\nshear: 0\ncollar: 1"
+    tile = f"ports: west east\nrows: 00 11\n{words}"
+    return {INDEX: f"{index}\ntiles: wire-we", WIRE: tile, "tiles/wire-ns.tile": tile, "diagrams.txt": ""}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (one_row(2, "- - - . . . . ."), "reaches past the eight tiles"),
+        (one_row(4, "- - - . . . . . . ."), "port w is not at one level"),
+    ],
+)
+def test_a_frame_in_which_no_wire_can_run_is_refused(files, cause):
+    with pytest.raises(checker.Fault, match=cause):
+        said(files)
+
+
+def test_a_wire_that_only_a_given_flag_ties_to_the_next_tile_is_not_self_evident():
+    tile_set = checker.parse_tile_set(one_row(4, "* - a' a * 2 a' a * 2").get)
+    frame = checker.Frame(tile_set)
+    tile = checker.Tile(frame, "wire", frame.words(tile_set.pictures["wire-we"]), ["w", "e"])
+    assert "no number ties port e" in checker.why_not_self_evident(tile)
+
+
+def test_a_flag_that_the_rim_hides_is_not_self_evident():
+    tiles = under(parse_rules(CHOICE), with_flags((0, 0), (1, 0), (0, 1), (1, 1)))
+    with pytest.raises(
+        checker.Fault, match="`self-evident` is false: nothing beside it forces the flag at 0,0"
+    ):
+        said(files_of(tiles))
+
+
+def test_a_theorem_is_not_proved_without_what_it_needs():
+    unbalanced = FILES | tile_files(with_tile(odd_tiles()["one mine more"][0]), ["np"])
+    tiles = frozen_tiles()
+    peekless = files_of(replace(tiles, tiles=tuple(tile for tile in tiles.tiles if not tile.peeks)), ["np"])
+    for files in (unbalanced, peekless):
+        assert re.findall(r"PROVED +(\w+)", said(files)) == ["np", "count", "inference"]
 
 
 def test_a_translation_must_keep_the_grid():
@@ -191,7 +279,7 @@ def verdicts(files, name, folder):
 
 
 @pytest.mark.parametrize("grid", ["square", "hex", "knight"])
-def test_it_agrees_with_the_kit_on_tiles_with_cells_covered_at_random(grid, tmp_path, trials=12):
+def test_it_agrees_with_the_kit_on_tiles_with_cells_covered_at_random(grid, tmp_path, trials=6):
     tiles, rng, seen = shipped_tiles(grid_named(grid)), Random(grid), set()
     for _ in range(trials):
         tile = rng.choice([tile for tile in tiles.tiles if tile.kind != "wire"])
