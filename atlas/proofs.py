@@ -7,10 +7,9 @@ from minesmith.atlas.variants import Variant
 from minesmith.gadgets.check.theorems import SELF_EVIDENT
 from minesmith.grids.rule import Rule
 from minesmith.support.errors import MinesmithError
-from minesmith.tiles.flaw import SOUND
+from minesmith.tiles.files import checked_files
 from minesmith.tiles.images import originals
-from minesmith.tiles.lemma import check_tile, check_tiles, numbers_shown
-from minesmith.tiles.referee import checked_files
+from minesmith.tiles.lemma import SOUND, check_tile, check_tiles, numbers_shown
 from minesmith.tiles.tile import TileSet, make_tile
 
 

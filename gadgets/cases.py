@@ -11,10 +11,10 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row, gate_text
-from minesmith.gadgets.check.embedding import in_reading_order
-from minesmith.gadgets.check.open_field import OpenField
+from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.from_rows import inner_letters
 from minesmith.gadgets.gadget import Gadget, Label
+from minesmith.gadgets.motions import in_reading_order
 from minesmith.grids.constraint import Constraint
 from minesmith.grids.grid import Cell
 from minesmith.support.cores import minimal_core
@@ -59,7 +59,7 @@ class _TiedClues:
             self.literals[cell] = self.literals[gadget.ports[port].cell] * (1 if level else -1)
         constraints = [
             (cell, one.given({at: at in field.given for at in one.cells if at not in self.literals}))
-            for cell, one in field.constraints(self.numbers)
+            for cell, one in field.constraints_of(self.numbers)
             if field.unknown.isdisjoint(one.cells)
         ]
         constraints = [(cell, one) for cell, one in constraints if not one.is_trivial]

@@ -1,42 +1,159 @@
-"""From a solved gadget to its picture: label the cells, and compute every clue."""
+"""From a gadget's picture to its layouts, and from layouts back to a picture with labels and clues."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import count
 
 import numpy as np
 
 from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.gadget import Gadget, Label, Port
-from minesmith.gadgets.plain_wire import leaving_picture
-from minesmith.gadgets.solved import SolvedGadget
-from minesmith.gadgets.wire import Wire
-from minesmith.grids.background import EMPTY, Background
+from minesmith.gadgets.check.embedding import OpenField
+from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget, Label
+from minesmith.gadgets.motions import cells_in, corners
+from minesmith.gadgets.standard import leaving_picture
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import BLANK, Rule
+from minesmith.grids.rule import BLANK, COVERED, FLAG
+from minesmith.support.errors import InputError
 
 # How much of each wire a picture shows, in units beyond the box.
 SHOWN_UNITS = 4
 
 
+def sketched(
+    gadget: Gadget, cases: Iterable[Case], covered: Iterable[Cell] = (), room: Iterable[Cell] = ()
+) -> Gadget:
+    """A gadget redrawn from some layouts, whose mines include its flags. Its old clues remain as wishes.
+
+    A cell is covered if it changes, or is among `covered`. In `room`, a cell that never holds a mine is open
+    even where the background has a flag.
+    """
+    rows, layouts = zip(*cases, strict=True)
+    always, ever = frozenset.intersection(*layouts), frozenset.union(*layouts)
+    hidden = (ever - always).union(covered)
+    return Gadget.of(
+        gadget,
+        numbers={
+            cell: gadget.numbers.get(cell, BLANK) for cell in room if cell not in ever and cell not in hidden
+        },
+        flags=always - hidden,
+        covered=dict.fromkeys(sorted(hidden), UNLABELLED),
+        relation=None,
+        sketched_from=tuple(map(Case, rows, (mines & hidden for mines in layouts))),
+    )
+
+
+def one_case_a_row(gadget: Gadget) -> list[Case]:
+    """A layout for each row of a gadget's declared relation."""
+    field, cases = OpenField(gadget), []
+    seeing = {near for cell in gadget.covered for near in gadget.rule.seen_by(cell)}
+    with field.solver({cell: code for cell, code in gadget.numbers.items() if cell in seeing}) as solver:
+        for row in gadget.rows:
+            if (layout := solver.layout(field.fixing(solver, row))) is None:
+                raise InputError(f"gadget {gadget.name} has no layout for the row {row}")
+            cases.append(Case(row, layout.intersection(gadget.covered)))
+    return cases
+
+
+def carried_on(gadget: Gadget, cases: Sequence[Case], area: Rectangle) -> Gadget:
+    """The sketch of a gadget with these layouts, whose wires are carried on through an area."""
+    wires = {index: port.wire.through(area) for index, port in enumerate(gadget.ports) if port.wire}
+    levels = {cell: (port, level) for port, wire in wires.items() for cell, level in wire.cells.items()}
+    opened = [cell for wire in wires.values() for cell in wire.opened]
+    # Where clues only count, an open cell matters only if the background has a flag there.
+    if not gadget.rule.counts_neighbours:
+        opened += gadget.numbers
+    elif gadget.background.has_flags:
+        opened += filter(gadget.background.is_mine, gadget.numbers)
+    covered = [*gadget.covered, *(cell for cell, (_, level) in levels.items() if level is not None)]
+    whole = [
+        Case(row, (gadget.flags | mines).difference(levels) | wire_mines(levels, row)) for row, mines in cases
+    ]
+    return sketched(gadget, whole, covered, opened)
+
+
+def wire_mines(levels: Mapping[Cell, tuple[int, int | None]], row: Row) -> set[Cell]:
+    """The mines in one row among wires' cells, each given with its port and its level."""
+    return {cell for cell, (port, level) in levels.items() if level is None or level == row[port]}
+
+
+def framed(sketch: Gadget, shown: Collection[Cell]) -> Gadget:
+    """The picture of a sketch and its ports' wires, in the smallest rectangle that holds `shown`.
+
+    Each port moves out to the last cell of its wire that is shown and has level 1.
+    """
+    grid, bounds = sketch.grid, Rectangle.around([*shown, *(port.cell for port in sketch.ports)])
+    if grid.parity((0, 1)):
+        # Even bounds keep the top-left cell's parity at 0 on the hex and tri grids.
+        bounds = Rectangle.around([(bounds.x & ~1, bounds.y & ~1), *corners(bounds)])
+    whole, ports = carried_on(sketch, sketch.cases, bounds.grown(*sketch.rule.reach)), []
+    for port in sketch.ports:
+        assert port.wire is not None
+        wire = port.wire.through(bounds).cells
+        ones = [port.cell, *(cell for cell, level in wire.items() if level == 1 and bounds.holds(*cell))]
+        ports.append(leaving_picture(grid, port._replace(cell=ones[-1]), bounds))
+    states = worked_out(whole, bounds)
+    patterns = {cell: whole.column(cell) for cell in whole.covered if cell in states}
+    return replace(
+        whole,
+        numbers={cell: code for cell, code in states.items() if code <= BLANK},
+        flags=frozenset(cell for cell, state in states.items() if state == FLAG),
+        covered=labels(patterns, dict(zip(whole.port_names, zip(*whole.rows, strict=True), strict=True))),
+        ports=tuple(ports),
+        relation=Relation(whole.port_names, whole.rows),
+        sketched_from=(),
+    )
+
+
+def worked_out(sketch: Gadget, area: Rectangle) -> dict[Cell, int]:
+    """The states of a sketch and its background in a rectangle.
+
+    Of the clues that fit every layout, an open cell shows the one that the sketch wishes, or else the least.
+    """
+    rule, seen = sketch.rule, area.grown(*sketch.rule.reach)
+    seen = Rectangle.around(
+        [(seen.x - seen.x % rule.period[0], seen.y - seen.y % rule.period[1]), *corners(seen)]
+    )
+    layouts = np.repeat(sketch.background.mask(seen)[None], len(sketch.cases), axis=0)
+    for (x, y), state in sketch.states.items():
+        if seen.holds(x, y):
+            layouts[:, y - seen.y, x - seen.x] = sketch.column((x, y)) if state == COVERED else state == FLAG
+    window = Rectangle(*seen.local(area.corner), area.width, area.height).slices
+    outcomes = np.stack([rule.outcomes(layout)[window].ravel() for layout in layouts], axis=1).tolist()
+
+    @cache
+    def clue(wish: int | None, *outcomes: int) -> int:
+        first, *others = (rule.clue_sets[index] for index in outcomes)
+        fitting = first.intersection(*others) or first
+        return wish if wish in fitting else min(fitting, default=BLANK)
+
+    states = {
+        cell: FLAG if is_mine else clue(sketch.numbers.get(cell), *sets)
+        for cell, is_mine, sets in zip(cells_in(area), layouts[0][window].flat, outcomes, strict=True)
+    }
+    return states | dict.fromkeys(states.keys() & sketch.covered.keys(), COVERED)
+
+
 def labels(patterns: Mapping[Cell, Row], ports: Mapping[str, Row]) -> dict[Cell, Label]:
     """Cells that agree in every row share a letter, which is a port's name where they follow a port."""
-    names: dict[Row, str] = {}
+    names: dict[Row, Label] = {}
+
+    def name(pattern: Row, letter: str) -> None:
+        names[pattern], names[complement(pattern)] = Label(letter), Label(letter, True)
+
     for port, column in ports.items():
-        if _complement(column) not in names:
-            names.setdefault(column, port)
+        if column not in names:
+            name(column, port)
     spare = (letter for letter in inner_letters() if letter not in ports)
     for pattern in patterns.values():
-        if pattern not in names and _complement(pattern) not in names:
+        if pattern not in names:
             # A cell that is a mine in just one row reads best unprimed.
-            names[min(pattern, _complement(pattern), key=sum)] = next(spare)
-    return {
-        cell: Label(names[pattern]) if pattern in names else Label(names[_complement(pattern)], True)
-        for cell, pattern in patterns.items()
-    }
+            name(min(pattern, complement(pattern), key=sum), next(spare))
+    return {cell: names[pattern] for cell, pattern in patterns.items()}
 
 
-def _complement(pattern: Row) -> Row:
+def complement(pattern: Row) -> Row:
     return tuple(1 - value for value in pattern)
 
 
@@ -44,93 +161,3 @@ def inner_letters() -> Iterator[str]:
     """Letters for the cells that follow no port, without end."""
     for suffix in count():
         yield from (f"{letter}{suffix or ''}" for letter in "pqrstuvwxy")
-
-
-def wired_port(name: str, wire: Wire, side: int | None) -> Port:
-    """The port at a wire's first cell of level 1."""
-    return Port(name, next(cell for cell, level in wire.cells.items() if level == 1), wire, side)
-
-
-def framed(
-    solved: SolvedGadget,
-    rule: Rule,
-    ports: Sequence[Port],
-    shown: Collection[Cell],
-    background: Background = EMPTY,
-) -> Gadget:
-    """The picture of a solved gadget and its ports' wires, in the smallest rectangle that holds `shown`.
-
-    Each port moves out to the last cell of its wire that is shown and has level 1.
-    """
-    grid, bounds = rule.grid, Rectangle.around([*shown, *(port.cell for port in ports)])
-    if grid.parity((0, 1)):
-        # Even bounds keep the top-left cell's parity at 0 on the hex and tri grids.
-        bounds = Rectangle.around([(bounds.x & ~1, bounds.y & ~1), (bounds.right - 1, bounds.bottom - 1)])
-    seen, layouts = bounds.grown(*rule.reach), len(solved.rows)
-    columns = {port.name: tuple(row[index] for row in solved.rows) for index, port in enumerate(ports)}
-    patterns = dict.fromkeys(solved.opened, (0,) * layouts) | dict.fromkeys(solved.flags, (1,) * layouts)
-    patterns |= solved.covered
-    covered, outermost = set(solved.covered), []
-    for port in ports:
-        assert port.wire is not None
-        wire, column = port.wire.through(seen), columns[port.name]
-        by_level = {1: column, 0: _complement(column), None: (1,) * layouts}
-        patterns |= dict.fromkeys(wire.opened, (0,) * layouts)
-        patterns |= {cell: by_level[level] for cell, level in wire.cells.items()}
-        covered.update(cell for cell, level in wire.cells.items() if level is not None)
-        ones = [
-            port.cell,
-            *(cell for cell, level in wire.cells.items() if level == 1 and bounds.holds(*cell)),
-        ]
-        outermost.append(leaving_picture(grid, port._replace(cell=ones[-1]), bounds))
-    drawn = {cell: patterns[cell] for cell in sorted(covered) if bounds.holds(*cell)}
-    numbers, flags = _open_and_flagged(rule, background, bounds, patterns, drawn, solved.clues)
-    relation = Relation(tuple(columns), tuple(set(solved.rows)))
-    picture = numbers, flags, labels(drawn, columns)
-    return Gadget(
-        solved.name,
-        grid,
-        *picture,
-        tuple(outermost),
-        relation,
-        solved.peeks,
-        rule=rule,
-        background=background,
-    )
-
-
-def _open_and_flagged(
-    rule: Rule,
-    background: Background,
-    bounds: Rectangle,
-    patterns: Mapping[Cell, Row],
-    covered: Collection[Cell],
-    preferred: Mapping[Cell, int],
-) -> tuple[dict[Cell, int], frozenset[Cell]]:
-    """A rectangle's clues and flags. Of the clues that fit every layout: the preferred, or the least."""
-    seen = bounds.grown(*rule.reach)
-    left, top = seen.x - seen.x % rule.period[0], seen.y - seen.y % rule.period[1]
-    seen = Rectangle(left, top, seen.right - left, seen.bottom - top)
-    layouts = np.repeat(background.mask(seen)[None], len(next(iter(patterns.values()), (0,))), axis=0)
-    for (x, y), values in patterns.items():
-        if seen.holds(x, y):
-            layouts[:, y - top, x - left] = values
-    window = Rectangle(*seen.local(bounds.corner), bounds.width, bounds.height).slices
-    outcomes = np.stack([rule.outcomes(layout)[window].ravel() for layout in layouts], axis=1)
-    fitting: dict[tuple[int, ...], frozenset[int]] = {}
-    numbers, flags = {}, set()
-    cells = (cell for row in bounds.rows() for cell in row)
-    for cell, is_mine, sets in zip(
-        cells, layouts[0][window].flat, map(tuple, outcomes.tolist()), strict=True
-    ):
-        if cell in covered:
-            continue
-        if is_mine:
-            flags.add(cell)
-            continue
-        if sets not in fitting:
-            first, *others = (rule.clue_sets[index] for index in sets)
-            fitting[sets] = first.intersection(*others) or first
-        wanted = preferred.get(cell, BLANK)
-        numbers[cell] = wanted if wanted in fitting[sets] else min(fitting[sets], default=BLANK)
-    return numbers, frozenset(flags)

@@ -1,12 +1,17 @@
 """Moving cells: by an offset, by steps to cells that are near, or by any symmetry of their grid."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, lru_cache
 from math import lcm
+from operator import itemgetter
 
 from minesmith.grids.background import Background
 from minesmith.grids.grid import Cell, Grid, cells_in_block
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import Rule
+
+# A map of the cells.
+Motion = Callable[[Cell], Cell]
 
 
 def plus(cell: Cell, offset: Cell) -> Cell:
@@ -15,6 +20,20 @@ def plus(cell: Cell, offset: Cell) -> Cell:
 
 def minus(cell: Cell, origin: Cell) -> Cell:
     return cell[0] - origin[0], cell[1] - origin[1]
+
+
+def in_reading_order(cells: Iterable[Cell]) -> tuple[Cell, ...]:
+    return tuple(sorted(cells, key=itemgetter(1, 0)))
+
+
+def cells_in(area: Rectangle) -> list[Cell]:
+    """A rectangle's cells, in reading order."""
+    return [(x, y) for y in range(area.y, area.bottom) for x in range(area.x, area.right)]
+
+
+def corners(area: Rectangle) -> tuple[Cell, Cell]:
+    """A rectangle's first cell and its last."""
+    return area.corner, (area.right - 1, area.bottom - 1)
 
 
 def within(rule: Rule, cells: Iterable[Cell], steps: int = 1) -> set[Cell]:
@@ -48,15 +67,15 @@ def parities(rule: Rule, background: Background) -> dict[Cell, int]:
     return numbers
 
 
-def motion(
-    grid: Grid, pivot: Cell, to: Cell, turns: int = 0, mirror: bool = False
-) -> Callable[[Cell], Cell] | None:
+@lru_cache(maxsize=1024)
+def motion(grid: Grid, pivot: Cell, to: Cell, turns: int = 0, mirror: bool = False) -> Motion | None:
     """The map that mirrors, turns, and then slides `pivot` onto `to`, if that keeps the tiling."""
     source = grid.oriented(pivot, turns, mirror)
     if grid.moved(source, source, to) is None:
         return None
     offset = minus(grid.centre(to), grid.centre(source))
 
+    @cache
     def image(cell: Cell) -> Cell:
         moved = grid.cell_at(plus(_turned_centre(grid, cell, turns, mirror), offset))
         assert moved is not None
@@ -68,3 +87,15 @@ def motion(
 @cache
 def _turned_centre(grid: Grid, cell: Cell, turns: int, mirror: bool) -> Cell:
     return grid.centre(grid.oriented(cell, turns, mirror))
+
+
+def clusters(cells: Collection[Cell], joined: Iterable[Iterable[Cell]]) -> list[set[Cell]]:
+    """The connected parts that hold some cells, in reading order, if each of some sets of cells is joined."""
+    if not cells:
+        return []
+    import networkx as nx
+
+    graph = nx.empty_graph(in_reading_order(cells))
+    for path in joined:
+        nx.add_path(graph, path)
+    return [part for part in nx.connected_components(graph) if not part.isdisjoint(cells)]

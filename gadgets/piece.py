@@ -1,33 +1,35 @@
-"""A gadget as the placer uses it: centred on the origin, cut down to its box, with its rows solved."""
+"""A gadget as the placer uses it: centred on the origin, and cut down to its box."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 
-from minesmith.circuits.relation import Row
-from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
-from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import motion
+from minesmith.gadgets.from_rows import SHOWN_UNITS, carried_on, framed, one_case_a_row, sketched
+from minesmith.gadgets.gadget import Case, Gadget, wired_port
+from minesmith.gadgets.motions import motion, within
 from minesmith.gadgets.one_click import UnfoldingContract
-from minesmith.gadgets.plain_wire import axis_phase, is_plain
-from minesmith.gadgets.solved import SolvedGadget, solved
-from minesmith.gadgets.standard import SIDES, Box, Standard, standard_for
+from minesmith.gadgets.standard import SIDES, Box, Standard, axis_phase, plain_wire, standard_for
+from minesmith.gadgets.weights import mine_formula
 from minesmith.grids.grid import Cell
-from minesmith.grids.rule import plain_rule
+from minesmith.grids.rectangle import Rectangle
 
 
-@dataclass(frozen=True, eq=False)
-class Piece(SolvedGadget):
-    """A gadget on the lattice: centred on the origin, cut down to its box, its ports known by their sides.
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Piece(Gadget):
+    """A sketch on the lattice, with one case a row. Each port is named after its side.
 
     Its rows hold the ports' *levels*. A level is 1 when the wire's even cells are mines. The cells at the
     edge of the box are flags or open, but for the wires' mouths, and the numbers outside it tell of
     nothing else. So two pieces can share the one line of numbers between them.
     """
 
-    standard: Standard
-    sides: tuple[int, ...]
     box: Box
+    # Pieces key the placer's tables.
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    @cached_property
+    def standard(self) -> Standard:
+        return standard_for(self.grid)
 
     @cached_property
     def mouths(self) -> list[tuple[Cell, int]]:
@@ -35,37 +37,24 @@ class Piece(SolvedGadget):
         return [self.standard.mouth(side, self.box) for side in self.sides]
 
     @cached_property
-    def gadget(self) -> Gadget:
-        """Its picture. Each port is named after its side, and is the level of its wire."""
-        standard = self.standard
-        ports = [wired_port(SIDES[side], standard.leaving(side, self.box), side) for side in self.sides]
-        shown = standard.cells_in(self.box.grown(SHOWN_UNITS))
-        return replace(framed(self, plain_rule(standard.grid), ports, shown), centre=(0, 0))
+    def pictured(self) -> Gadget:
+        """With its clues, and some of each wire."""
+        return framed(self, self.standard.cells_in(self.box.grown(SHOWN_UNITS)))
 
-    def counted_beyond(self) -> list[tuple[int, int]]:
-        """The cells that finish the wires' last periods, so that whole periods lie between pieces."""
-        return [
-            (port, odd)
-            for port, side in enumerate(self.sides)
-            for odd in self.standard.to_period_end(side, self.box).values()
-        ]
+    @cached_property
+    def mine_formula(self) -> tuple[int, ...]:
+        """Its mines, with the cells that finish the wires' last periods. Whole periods lie between pieces."""
+        ends = [self.standard.to_period_end(side, self.box) for side in self.sides]
+        return mine_formula(self, [(port, odd) for port, end in enumerate(ends) for odd in end.values()])
 
     @cached_property
     def unfolds(self) -> bool:
         """Whether it meets the unfolding contract of one-click boards."""
         if not self.standard.crossable:
             return False
-        levels = dict(zip(self.sides, self.rows[0], strict=True))
-        layout = {cell: values[0] for cell, values in self.covered.items()}
-        flags = set(self.flags)
-        for side in self.sides:
-            for cell, kind in self.standard.stub(side, self.box, 6).items():
-                if kind is None:
-                    flags.add(cell)
-                else:
-                    layout[cell] = levels[side] ^ kind
-        mines = flags.union(cell for cell, mine in layout.items() if mine)
-        return UnfoldingContract(self.standard, self.box, self.sides).is_met(mines, set(layout))
+        whole = carried_on(self, self.cases[:1], Rectangle.around(self.standard.cells_in(self.box.grown(6))))
+        contract = UnfoldingContract(self.standard, self.box, self.sides)
+        return contract.is_met(whole.flags | whole.cases[0].mines, set(whole.covered))
 
     @cached_property
     def transposed(self) -> "Piece":
@@ -75,76 +64,56 @@ class Piece(SolvedGadget):
 
     def orientations(self) -> Iterator["Piece"]:
         """Its images under the lattice's symmetries."""
-        standard = self.standard
-        for orientation, images in standard.symmetries.items():
+        for orientation, images in self.standard.symmetries.items():
             box = Box(*(self.box[images.index(side)] for side in range(4)))
-            sides = tuple(images[side] for side in self.sides)
-            flips = [
-                standard.mouth(side, box)[1] ^ kind
-                for side, (_, kind) in zip(sides, self.mouths, strict=True)
-            ]
-            yield self.with_cells_mapped(
-                partial(standard.oriented, orientation=orientation),
-                sides=sides,
-                box=box,
-                rows=_negated(self.rows, flips),
-                peeks=tuple(standard.oriented(cell, orientation) for cell in _by_level(self.peeks, flips)),
-            )
+            turned = self.mapped(self.standard.turning(orientation))
+            yield _on_sides(turned, [images[side] for side in self.sides], box)
 
 
-def _negated(rows: Sequence[Row], flips: Sequence[int]) -> tuple[Row, ...]:
-    return tuple(tuple(value ^ flip for value, flip in zip(row, flips, strict=True)) for row in rows)
-
-
-def _by_level(peeks: Sequence[Cell], flips: Sequence[int]) -> Sequence[Cell]:
-    """A peek's cells, which change places when its guard is negated."""
-    return peeks[::-1] if peeks and flips[0] else peeks
+def _on_sides(sketch: Gadget, sides: Sequence[int], box: Box) -> Piece:
+    """A sketch that fills a box, with ports on the lattice's wires. Their levels are read off the mouths."""
+    wires = [standard_for(sketch.grid).leaving(side, box) for side in sides]
+    cases = tuple(
+        Case(tuple(int((wire.cell in mines) == wire.cells[wire.cell]) for wire in wires), mines)
+        for _, mines in sketch.cases
+    )
+    ports = tuple(wired_port(SIDES[side], wire, side) for side, wire in zip(sides, wires, strict=True))
+    # A peek's cells change places when its guard is negated.
+    peeks = sketch.peeks if cases[0].row[0] == sketch.cases[0].row[0] else sketch.peeks[::-1]
+    return Piece.of(sketch, ports=ports, peeks=peeks, sketched_from=cases, box=box)
 
 
 def piece_of(gadget: Gadget) -> Piece | None:
     """The piece for a checked gadget, or None if its ports are not on the axes through its centre."""
     grid, centre, bounds = gadget.grid, gadget.centre, gadget.bounds
-    sides = tuple(port.side for port in gadget.ports if port.side is not None)
-    wires = [port.wire for port in gadget.ports if port.wire is not None and is_plain(grid, port)]
-    if centre is None or gadget.relation is None or not len(set(sides)) == len(wires) == len(gadget.ports):
+    if centre is None or gadget.relation is None or len(set(gadget.sides)) < len(gadget.ports):
         return None
-    centred = motion(grid, centre, (0, 0))
-    phases = [phase for wire in wires if (phase := axis_phase(grid, centre, wire)) is not None]
-    if centred is None or len(phases) < len(wires):
+    wires, centred = [plain_wire(grid, port) for port in gadget.ports], motion(grid, centre, (0, 0))
+    phases = [wire and axis_phase(grid, centre, wire) for wire in wires]
+    if centred is None or None in phases:
         return None
-    standard, area = standard_for(grid), bounds.grown(max(bounds.width, bounds.height))
-    whole = solved(gadget, area)
-    whole = whole.with_cells_mapped(centred, rows=_negated(whole.rows, phases))
-    box = _box(standard, whole, sides, [centred(port.cell) for port in gadget.ports])
-    inside = set(standard.cells_in(box))
-    return Piece(
-        name=gadget.name,
-        rows=whole.rows,
-        covered={cell: whole.covered[cell] for cell in sorted(inside.intersection(whole.covered))},
-        flags=tuple(sorted(inside.intersection(whole.flags))),
-        peeks=tuple(_by_level(whole.peeks, phases)),
-        standard=standard,
-        sides=sides,
-        box=box,
-    )
+    area = bounds.grown(max(bounds.width, bounds.height))
+    whole = carried_on(gadget, one_case_a_row(gadget), area).mapped(centred)
+    box = _box(whole, [bool(phase) for phase in phases])
+    inside = frozenset(standard_for(grid).cells_in(box))
+    cases = [Case(row, (whole.flags | mines) & inside) for row, mines in whole.cases]
+    return _on_sides(sketched(whole, cases, inside.intersection(whole.covered)), gadget.sides, box)
 
 
-def _box(standard: Standard, whole: SolvedGadget, sides: Sequence[int], ports: Sequence[Cell]) -> Box:
-    """The smallest box that holds all but plain wire, and has a plain mouth on each of these sides."""
-    flags, plain, least = set(whole.flags), set(), [1, 1, 1, 1]
-    reach = max(standard.box_around([*whole.covered, *flags]))
-    for index, (side, port) in enumerate(zip(sides, ports, strict=True)):
-        by_kind = [tuple(row[index] ^ odd for row in whole.rows) for odd in (0, 1)]
+def _box(whole: Gadget, phases: Sequence[int]) -> Box:
+    """The smallest box that holds all but plain wire, and has a plain mouth for each port."""
+    standard, plain, least = standard_for(whole.grid), set(), [1, 1, 1, 1]
+    reach = max(standard.box_around(whole.picture))
+    for index, (side, port) in enumerate(zip(whole.sides, whole.ports, strict=True)):
         for cell, odd in standard.wire(side, reach).items():
-            if cell in flags if odd is None else whole.covered.get(cell) == by_kind[odd]:
+            if whole.follows(cell, index, None if odd is None else odd ^ phases[index] ^ 1):
                 plain.add(cell)
-            elif (distance := abs(standard.unit(cell)[side % 2])) < abs(standard.unit(port)[side % 2]):
+            elif (distance := abs(standard.unit(cell)[side % 2])) < abs(standard.unit(port.cell)[side % 2]):
                 # The box must hold this cell, and a plain mouth beyond it if it should be covered.
                 least[side] = max(least[side], distance + (odd is not None))
-    own = [(0, 0), *(flags - plain)]
-    own += [near for cell in whole.covered.keys() - plain for near in standard.grid.neighbours(cell)]
+    own = [(0, 0), *(whole.flags - plain), *within(whole.rule, whole.covered.keys() - plain)]
     reaches = list(map(max, least, standard.box_around(own)))
-    for side in sides:
+    for side in whole.sides:
         # The numbers that join a wire to the gadget must lie inside the box, clear of the other wires.
         reaches[side] = max(reaches[side], 2)
         while standard.mouth(side, Box(*reaches))[0] not in plain:

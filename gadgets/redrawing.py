@@ -4,14 +4,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
-from minesmith.gadgets.check.embedding import in_reading_order
-from minesmith.gadgets.check.open_field import OpenField
+from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.report import GadgetReport
-from minesmith.gadgets.from_rows import framed
-from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.from_rows import framed, sketched
+from minesmith.gadgets.gadget import Case, Gadget
+from minesmith.gadgets.motions import in_reading_order
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.sites import Candidate, Demands, Setting, Site, Stub, bans_within
-from minesmith.gadgets.solved import from_patterns
 from minesmith.grids.grid import Cell
 
 
@@ -83,10 +82,12 @@ class Redrawing:
 
     def gadget(self, solution: Candidate) -> Gadget:
         """A solution in the old picture, with the same ports."""
-        old, layouts = self._gadget, [*map(set, solution.layouts)]
-        patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in old.picture}
-        solved = from_patterns(old.name, self._rows, patterns, set(solution.covered), solution.peeks)
-        new = framed(solved, old.rule, old.ports, old.picture, old.background)
+        old = self._gadget
+        cases = map(Case, self._rows, map(old.picture.intersection, solution.layouts))
+        bare = replace(old, numbers={}, peeks=tuple(solution.peeks))
+        new = framed(
+            sketched(bare, cases, old.picture.intersection(solution.covered), old.picture), old.picture
+        )
         return replace(
             old,
             numbers={cell: code for cell, code in new.numbers.items() if cell in old.picture},

@@ -6,16 +6,12 @@ from math import lcm
 from operator import mul
 
 from minesmith.circuits.relation import Row
+from minesmith.gadgets.gadget import Gadget
 from minesmith.support.errors import InputError
 
 
-def whole_formula(counts: Mapping[Row, int]) -> tuple[int, ...] | None:
-    """A whole constant and weights that give each row its count, if there are any."""
-    return whole_fit(counts)[0]
-
-
 def whole_fit(counts: Mapping[Row, int]) -> tuple[tuple[int, ...] | None, list[Row]]:
-    """`whole_formula`, and the few rows that decide it.
+    """A whole constant and weights that give each row its count, if any do, and the rows that decide that.
 
     The formulas that fit so far are `formula` plus whole multiples of the vectors in `slack`. For each
     row, Euclid's algorithm leaves one vector that changes its value, and that one is used up.
@@ -43,12 +39,42 @@ def whole_fit(counts: Mapping[Row, int]) -> tuple[tuple[int, ...] | None, list[R
     return tuple(formula), deciding
 
 
-def mine_formula_of(name: str, rows: Sequence[Row], counts: Sequence[int]) -> tuple[int, ...]:
-    """`whole_formula` for a gadget that is to be placed, and so must have one."""
-    formula = whole_formula(dict(zip(rows, counts, strict=True)))
-    if formula is None:
-        raise InputError(f"the mine count of gadget {name} is not a whole affine function of its ports")
+def mine_formula(sketch: Gadget, beyond: Sequence[tuple[int, int]] = ()) -> tuple[int, ...]:
+    """A sketch's mines, as a constant and a weight for each port. It must have one layout for each row.
+
+    The wire cells `beyond` it count too. Each is given as its port, and 1 if it is opposite to that.
+    """
+    flags, ((first, mines), *others) = len(sketch.flags), sketch.cases
+    if not others:
+        # One row fits any formula. Counting a constant's cells as its wire, as the verifier does,
+        # gives even a board with no layout one total.
+        wire = [*beyond, *((0, (cell in mines) ^ first[0]) for cell in sketch.covered)]
+        weights = [0] * len(first)
+        for port, opposite in wire:
+            weights[port] += -1 if opposite else 1
+        return flags + sum(opposite for _, opposite in wire), *weights
+    counts = {
+        row: flags + len(mines) + sum(row[port] ^ opposite for port, opposite in beyond)
+        for row, mines in sketch.cases
+    }
+    if (formula := whole_fit(counts)[0]) is None:
+        raise InputError(
+            f"the mine count of gadget {sketch.name} is not a whole affine function of its ports"
+        )
     return formula
+
+
+def formula_text(formula: Sequence[int], ports: Sequence[str]) -> str:
+    """
+    >>> formula_text((7, 1, 0, -2), "abc")
+    '7 + a - 2 c'
+    """
+    terms = (
+        f" {'+' if weight > 0 else '-'} {f'{abs(weight)} ' * (abs(weight) > 1)}{port}"
+        for weight, port in zip(formula[1:], ports, strict=True)
+        if weight
+    )
+    return f"{formula[0]}{''.join(terms)}"
 
 
 def _eliminate(rows: Sequence[Row]) -> tuple[dict[int, list[Fraction]], list[list[Fraction]]]:

@@ -1,10 +1,11 @@
 """A wire: one period of cells, repeated without end along a straight line."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count, islice
 
-from minesmith.gadgets.motions import minus, plus
+from minesmith.gadgets.motions import Motion, corners, minus, plus
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 
@@ -31,7 +32,7 @@ class Wire:
     def __hash__(self) -> int:
         return hash((self.step, frozenset(self.cells)))
 
-    def mapped(self, image: Callable[[Cell], Cell]) -> "Wire":
+    def mapped(self, image: Motion) -> "Wire":
         """Its image under a symmetry of the grid."""
         first = next(iter(self.cells))
         step = minus(image(plus(first, self.step)), image(first))
@@ -54,7 +55,16 @@ class Wire:
 
     def through(self, area: Rectangle) -> "Wire":
         """Its periods up to the first that lies outside a rectangle, taken together as one."""
-        periods = max(self._periods_inside(cell, area) for cell in (*self.cells, *self.opened))
+        return self.repeated(max(self._periods_inside(cell, area) for cell in (*self.cells, *self.opened)))
+
+    def across(self, area: Rectangle) -> "Wire":
+        """Enough periods, earlier ones too, to hold all that its line has in a rectangle, taken as one."""
+        around = Rectangle.around([*self.cells, *self.opened, *corners(area)])
+        periods = max(around.width, around.height) // max(map(abs, self.step))
+        return self.later(-periods).repeated(2 * periods + 1)
+
+    def repeated(self, periods: int) -> "Wire":
+        """So many periods, taken together as one."""
         shifts = [(index * self.step[0], index * self.step[1]) for index in range(periods + 1)]
         cells = {(x + dx, y + dy): level for dx, dy in shifts[:-1] for (x, y), level in self.cells.items()}
         opened = frozenset(plus(cell, shift) for shift in shifts[:-1] for cell in self.opened)
@@ -62,16 +72,30 @@ class Wire:
 
     def beyond(self, area: Rectangle) -> "Wire":
         """The part of it that has left a rectangle."""
+        wire = self._each_later(lambda cell: self._periods_inside(cell, area))
         dx, dy = self.step
+        nearest_first = sorted(wire.cells, key=lambda cell: (cell[0] * dx + cell[1] * dy, cell))
+        return Wire(self.step, {cell: wire.cells[cell] for cell in nearest_first}, wire.opened)
 
-        def outside(cell: Cell) -> Cell:
-            periods = self._periods_inside(cell, area)
-            return cell[0] + periods * dx, cell[1] + periods * dy
+    def phase_to(self, other: "Wire") -> int | None:
+        """0 if both are parts of one endless wire, 1 if they are so but for their levels, and else None."""
+        own, others = self._at_origin, other._at_origin
+        return next((flip for flip in (0, 1) if own.negated(flip) == others), None)
 
-        cells = {outside(cell): level for cell, level in self.cells.items()}
-        nearest_first = sorted(cells, key=lambda cell: (cell[0] * dx + cell[1] * dy, cell))
-        opened = frozenset(map(outside, self.opened))
-        return Wire(self.step, {cell: cells[cell] for cell in nearest_first}, opened)
+    @cached_property
+    def _at_origin(self) -> "Wire":
+        """The period of its line that lies next to the origin, heading east or south."""
+        axis = int(self.step[1] != 0)
+        wire = self if self.step[axis] > 0 else replace(self, step=minus((0, 0), self.step))
+        return wire._each_later(lambda cell: -(cell[axis] // wire.step[axis]))
+
+    def _each_later(self, periods: Callable[[Cell], int]) -> "Wire":
+        def later(cell: Cell) -> Cell:
+            times = periods(cell)
+            return cell[0] + times * self.step[0], cell[1] + times * self.step[1]
+
+        cells = {later(cell): level for cell, level in self.cells.items()}
+        return Wire(self.step, cells, frozenset(map(later, self.opened)))
 
     def _periods_inside(self, cell: Cell, area: Rectangle) -> int:
         (x, y), (dx, dy) = cell, self.step
@@ -86,6 +110,7 @@ class Wire:
                     yield (x + periods * dx, y + periods * dy), level
 
     # The rest is for plain wire, whose period is two covered cells, each followed by the flags beside it.
+    # Seen from the last cell that has been laid, which is then at level 1, it is a *head*.
 
     @property
     def cell(self) -> Cell:

@@ -10,11 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from minesmith.gadgets.check.check import check_gadget, required_checks
-from minesmith.gadgets.check.embedding import in_reading_order
 from minesmith.gadgets.check.report import GadgetReport
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, PARSIMONIOUS
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import within
+from minesmith.gadgets.motions import in_reading_order, within
 from minesmith.gadgets.redrawing import Redrawing
 from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
 from minesmith.gadgets.search.refinement import StrayLayouts

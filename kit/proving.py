@@ -12,8 +12,8 @@ from minesmith.placement.textbook.loading import load_tiles
 from minesmith.support.errors import InputError
 from minesmith.support.folders import OutputFolder
 from minesmith.support.reading import PathLike
+from minesmith.tiles.files import PATTERNS, checked_files
 from minesmith.tiles.lemma import TileReport, check_tiles
-from minesmith.tiles.referee import PATTERNS, checked_files
 from minesmith.tiles.search.find import TileOptions, find_tiles, require_connected, why_no_peek
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet

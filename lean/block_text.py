@@ -80,7 +80,7 @@ class EntryBlocks:
             return {}
         tiles = dict(diagram.tiles)
         for side in diagram.sides:
-            slot = stepped((0, 0), side, diagram.reach[side] + 1)
+            slot = stepped((0, 0), side, diagram.box[side] + 1)
             while self._room.holds(*slot):
                 tiles[slot], slot = self._blocks.wires[side % 2], stepped(slot, side)
         return {self._room.local(slot): tile for slot, tile in tiles.items()}

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from math import lcm
 
+from minesmith.gadgets.gadget import Case
+from minesmith.gadgets.standard import STEPS
 from minesmith.grids.grid import Cell, cells_in_block
 from minesmith.lean.order import Trigger, order_text, search_order
 from minesmith.lean.syntax import bits, byte_rows, cell, commented, index, listing, record, sides, wrapped
-from minesmith.tiles.frame import STEPS, TileFrame
-from minesmith.tiles.tile import Case, Tile, blank_tile, wire_tile
+from minesmith.tiles.frame import TileFrame
+from minesmith.tiles.tile import Tile, blank_tile, wire_tile
 
 # The bytes of a picture that are no clue.
 _UNUSED, _COVERED, _FLAG = 0xFD, 0xFE, 0xFF

@@ -1,21 +1,18 @@
 """A board from gadgets placed by hand. Its manifest lists them, so that the verifier can prove it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.gadgets.motions import minus
+from minesmith.gadgets.motions import corners
 from minesmith.grids.board import Board
-from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Options, Part, Peek, Shape
 from minesmith.placement.manual.assembly import Assembly, PlacedPort
 from minesmith.placement.manual.bodies import Body
-from minesmith.placement.manual.nets import End
-from minesmith.placement.manual.wiring import Wired
+from minesmith.placement.manual.nets import states_of
 from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_CELLS, check_limit
 
@@ -39,62 +36,60 @@ def construction_of(
     >>> construction_of(assembly, inputs={"x": left["a"]}, outputs={"f": right["a"]}).manifest.kind
     'assembled'
     """
-    _check_claim(inputs or {}, outputs or {}, circuit, fix or {})
-    wired, named = assembly.closed(inputs or {}, outputs or {})
-    frame = Rectangle.around(cell for part in wired.parts for cell in part.body.halo)
+    inputs, outputs, fix = inputs or {}, outputs or {}, dict(fix or {})
+    _check_claim(inputs, outputs, circuit, fix)
+    wired, mines = assembly.closed()
+    states = states_of(wired)
+    frame = Rectangle.around(states)
     # An even corner keeps each of the three tilings.
-    frame = Rectangle.around([(frame.x & ~1, frame.y & ~1), (frame.right - 1, frame.bottom - 1)])
+    frame = Rectangle.around([(frame.x & ~1, frame.y & ~1), *corners(frame)])
+    check_limit(frame.width * frame.height, MAX_CELLS, "cells")
+    cells = np.zeros((frame.height, frame.width), np.uint8)
+    for (x, y), state in states.items():
+        cells[y - frame.y, x - frame.x] = state
     shapes: dict[Shape, int] = {}
     parts, peeks = [], []
     # The total rests on the junctions' relations. Where constants contradict one, the first part counts.
-    for body, signals in sorted(wired.parts, key=lambda part: len(part.body.rows) == 1):
+    for body, signals in sorted(wired, key=lambda part: len(part.body.rows) == 1):
         if not body.plain:
             origin = min(body.covered)
-            parts.append(
-                Part(shapes.setdefault(_shape(body, origin), len(shapes)), *frame.local(origin), signals)
-            )
+            shape = shapes.setdefault(_shape(body.slid(origin, (0, 0))), len(shapes))
+            parts.append(Part(shape, *frame.local(origin), signals))
         if body.peeks:
-            guard = [row[0] for row in body.rows]
             shown = next(
-                s
-                for port, s in enumerate(signals)
-                if len({g ^ row[port] for g, row in zip(guard, body.rows, strict=True)}) > 1
+                signal
+                for port, signal in enumerate(signals)
+                if len({row[0] ^ row[port] for row in body.rows}) > 1
             )
             peeks.append(Peek(signals[0], shown, (frame.local(body.peeks[0]), frame.local(body.peeks[1]))))
     nets = max(signal for part in parts for signal in part.signals) >> 1
-    input_cells, output_cells = (
-        {name: frame.local(_cell_of(wired, end)) for name, end in ends.items()} for ends in named
-    )
     manifest = Manifest(
         kind="assembled",
         grid=assembly.grid,
-        inputs=input_cells,
-        outputs=output_cells,
+        inputs={name: frame.local(assembly.cell_of(port)) for name, port in inputs.items()},
+        outputs={name: frame.local(assembly.cell_of(port)) for name, port in outputs.items()},
         source=circuit,
         netlist=Circuit(tuple(f"net{net}" for net in range(1, nets + 1)), (), ()),
         free_wires=(),
         shapes=tuple(shapes),
         parts=tuple(parts),
         peeks=tuple(peeks),
-        options=Options(fix=dict(fix or {})),
+        options=Options(fix=fix),
     )
-    return Construction(_board(wired, frame), manifest)
+    return Construction(Board(assembly.grid, cells, mines), manifest)
 
 
 def _check_claim(
-    inputs: Mapping[str, PlacedPort],
-    outputs: Mapping[str, PlacedPort],
-    circuit: Circuit | None,
-    fix: Mapping[str, int],
+    inputs: Collection[str], outputs: Collection[str], circuit: Circuit | None, fix: Mapping[str, int]
 ) -> None:
-    if not all(isinstance(name, str) and name for name in (*inputs, *outputs)):
+    if not all((*inputs, *outputs)):
         raise InputError("inputs and outputs need names")
     if circuit is not None:
         for role, named, wanted in (
             ("input", inputs, circuit.inputs),
             ("output", outputs, dict(circuit.outputs)),
         ):
-            if odd := sorted(named.keys() ^ set(wanted)):
+            if odd := sorted(set(named) ^ set(wanted)):
                 raise InputError(f"the named {role}s and the circuit's differ in {', '.join(odd)}")
     for name, value in fix.items():
         if circuit is None or name not in {*inputs, *outputs} or value not in (0, 1):
@@ -103,28 +98,7 @@ def _check_claim(
             )
 
 
-def _shape(body: Body, origin: Cell) -> Shape:
-    """Its ports are the mouths, or the cells after them where the mouths are negated."""
-    covered = sorted(body.covered)
-    ports = [body.port_cell(port) for port in range(len(body.ports))]
-    cells, port_cells, covered_cells = (
-        tuple(minus(cell, origin) for cell in some)
-        for some in (sorted([*covered, *body.flags]), ports, covered)
-    )
-    layouts = tuple(zip(*(body.covered[cell] for cell in covered), strict=True))
-    return Shape(body.name, cells, port_cells, body.rows, covered_cells, layouts)
-
-
-def _cell_of(wired: Wired, end: End) -> Cell:
-    return wired.parts[end.body].body.port_cell(end.port, end.negated)
-
-
-def _board(wired: Wired, frame: Rectangle) -> Board:
-    check_limit(frame.width * frame.height, MAX_CELLS, "cells")
-    states = wired.numbers()
-    for body, _ in wired.parts:
-        states |= dict.fromkeys(body.covered, COVERED) | dict.fromkeys(body.flags, FLAG)
-    cells = np.zeros((frame.height, frame.width), np.uint8)
-    for (x, y), state in states.items():
-        cells[y - frame.y, x - frame.x] = state
-    return Board(wired.parts[0].body.grid, cells, wired.mines[0])
+def _shape(body: Body) -> Shape:
+    covered, ports = tuple(sorted(body.covered)), tuple(port.cell for port in body.ports)
+    layouts = tuple(zip(*map(body.column, covered), strict=True))
+    return Shape(body.name, tuple(sorted(body.picture)), ports, body.rows, covered, layouts)

@@ -49,11 +49,13 @@ def _evidence(design: Design, placement: Placement, options: Options) -> Evidenc
 
 def _shape(piece: Piece) -> Shape:
     mouths = tuple(mouth for mouth, _ in piece.mouths)
-    rows = zip(*(piece.covered[mouth] for mouth in mouths), strict=True)
+    rows = zip(*map(piece.column, mouths), strict=True)
     rows, layouts = zip(
-        *sorted(zip(rows, zip(*piece.covered.values(), strict=True), strict=True)), strict=True
+        *sorted(zip(rows, zip(*map(piece.column, piece.covered), strict=True), strict=True)), strict=True
     )
-    return Shape(piece.name, (*piece.covered, *piece.flags), mouths, rows, tuple(piece.covered), layouts)
+    return Shape(
+        piece.name, (*piece.covered, *sorted(piece.flags)), mouths, rows, tuple(piece.covered), layouts
+    )
 
 
 def _mouth_signals(placed: BoardPiece) -> tuple[int, ...]:

@@ -98,7 +98,7 @@ def _shape(block: Block, ports: Mapping[int, _PortCell]) -> Shape:
         (*block.covered, *sorted(block.flags)),
         tuple(port.cell for port in ports.values()),
         tuple(tuple(map(xor, case.row, negations)) for case in block.cases),
-        block.covered,
+        tuple(block.covered),
         tuple(tuple(int(cell in case.mines) for cell in block.covered) for case in block.cases),
     )
 

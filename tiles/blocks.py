@@ -9,11 +9,8 @@ from typing import NamedTuple
 
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.errors import InputError
-from minesmith.tiles.diagrams import Block, Diagram, Slot, opposite, reach_of, stepped
-from minesmith.tiles.tile import KINDS, Tile, TileSet, role_of, side_letters
-
-# The letter of each side.
-_LETTERS = "eswn"
+from minesmith.tiles.diagrams import Block, Diagram, Slot, opposite, stepped
+from minesmith.tiles.tile import KINDS, LETTERS, Tile, TileSet, role_of, side_letters
 
 # The blocks that the textbook matrix is made of. The peeks, whose guard comes first, serve only games.
 MATRIX_BLOCKS = (
@@ -86,11 +83,11 @@ _CROSSOVER = _DiagramText(
 
 
 def _sides(letters: str) -> tuple[int, ...]:
-    return tuple(map(_LETTERS.index, letters))
+    return tuple(map(LETTERS.index, letters))
 
 
 def _area(block: Block) -> int:
-    east, south, west, north = reach_of(block)
+    east, south, west, north = block.box
     return (east + west + 1) * (south + north + 1)
 
 

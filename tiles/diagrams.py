@@ -6,20 +6,22 @@ stretched to the largest, with plain wire in the gaps.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
+from minesmith.circuits.relation import Row
+from minesmith.gadgets.from_rows import framed
+from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget
 from minesmith.gadgets.motions import plus
+from minesmith.gadgets.standard import STEPS, Box
 from minesmith.grids.grid import Cell
 from minesmith.support.limits import check_limit
-from minesmith.tiles.frame import STEPS, TileFrame
-from minesmith.tiles.tile import Case, Tile
+from minesmith.tiles.frame import TileFrame
+from minesmith.tiles.tile import Tile, bare_tile
 
 # A place for a tile or a block: its column and row.
 Slot = tuple[int, int]
-# How many slots a block reaches beyond its axis on each side: east, south, west, north.
-Reach = tuple[int, ...]
 
 MAX_DIAGRAM_CASES = 1 << 14
 
@@ -67,8 +69,13 @@ class Diagram:
         return flattened(self.blocks.items())
 
     @cached_property
-    def reach(self) -> Reach:
-        return tuple(max(x * dx + y * dy for x, y in self.tiles) for dx, dy in STEPS)
+    def box(self) -> Box:
+        """How many slots it reaches beyond its axis on each side."""
+        return Box(*(max(x * dx + y * dy for x, y in self.tiles) for dx, dy in STEPS))
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        return tuple(dict.fromkeys(case.row for case in self.cases))
 
     @cached_property
     def flags(self) -> tuple[Cell, ...]:
@@ -85,25 +92,43 @@ class Diagram:
     @cached_property
     def cases(self) -> tuple[Case, ...]:
         """One case for each choice of a case of every block on which the wires between them agree."""
-        partial: list[tuple[dict[_Seam, int], list[tuple[Slot, Case]]]] = [({}, [])]
+        joined: list[tuple[dict[_Seam, int], list[tuple[Slot, Case]]]] = [({}, [])]
         for slot, block in sorted(self.blocks.items(), key=lambda item: item[0]):
             seams = [_seam(slot, block, side) for side in block.sides]
-            partial = [
+            joined = [
                 (levels | dict(zip(seams, case.row, strict=True)), [*chosen, (slot, case)])
-                for levels, chosen in partial
+                for levels, chosen in joined
                 for case in block.cases
                 if all(levels.get(seam, level) == level for seam, level in zip(seams, case.row, strict=True))
             ]
-            check_limit(len(partial), MAX_DIAGRAM_CASES, f"layouts of the diagram {self.name}")
+            check_limit(len(joined), MAX_DIAGRAM_CASES, f"layouts of the diagram {self.name}")
         ports = [_seam((0, 0), self, side) for side in self.sides]
         cases = (
             Case(
                 tuple(levels[port] for port in ports),
                 frozenset(cell for slot, case in chosen for cell in self._moved(slot, case.mines)),
             )
-            for levels, chosen in partial
+            for levels, chosen in joined
         )
         return tuple(sorted(cases, key=lambda case: case.row))
+
+    @cached_property
+    def pictured(self) -> Gadget:
+        """As one gadget, with the collars of its tiles."""
+        frame, origins = self.frame, {self.frame.origin(slot): tile for slot, tile in self.tiles.items()}
+        ports = [
+            port.mapped(partial(plus, frame.origin(port_slot((0, 0), self, side))))
+            for port, side in zip(
+                bare_tile(frame, "", self.sides, (), self.peeks).ports, self.sides, strict=True
+            )
+        ]
+        numbers = {
+            plus(at, cell): code for at, tile in origins.items() for cell, code in tile.numbers.items()
+        }
+        cells = numbers, frozenset(self.flags), dict.fromkeys(self.covered, UNLABELLED)
+        sketch = Gadget(self.name, frame.grid, *cells, tuple(ports), None, self.peeks, rule=frame.rule)
+        sketch = replace(sketch, background=frame.background, sketched_from=self.cases)
+        return framed(sketch, {plus(origin, cell) for origin in origins for cell in frame.outer})
 
     def _moved(self, slot: Slot, cells: Iterable[Cell]) -> list[Cell]:
         origin = self.frame.origin(slot)
@@ -115,13 +140,9 @@ Block = Tile | Diagram
 _Seam = tuple[int, int]
 
 
-def reach_of(block: Block) -> Reach:
-    return block.reach if isinstance(block, Diagram) else (0, 0, 0, 0)
-
-
 def port_slot(slot: Slot, block: Block, side: int) -> Slot:
     """The slot of the tile at which a block's wire leaves it, if its axis is at `slot`."""
-    return stepped(slot, side, reach_of(block)[side])
+    return stepped(slot, side, block.box[side])
 
 
 def _seam(slot: Slot, block: Block, side: int) -> _Seam:
@@ -171,14 +192,14 @@ class Stretching:
         for side in block.sides:
             band = self._bands[side % 2][slot[side % 2]]
             room = band.last - band.axis if side < 2 else band.axis - band.first
-            for steps in range(reach_of(block)[side] + 1, room + 1):
+            for steps in range(block.box[side] + 1, room + 1):
                 yield stepped(centre, side, steps), side
 
     def _bands_along(self, axis: int) -> dict[int, _Band]:
         reaches: dict[int, tuple[int, int]] = {}
         for slot, block in self._table.items():
             before, after = reaches.get(slot[axis], (0, 0))
-            reach = reach_of(block)
+            reach = block.box
             reaches[slot[axis]] = max(before, reach[opposite(axis)]), max(after, reach[axis])
         bands, first = {}, 0
         for line, (before, after) in sorted(reaches.items()):

@@ -6,34 +6,40 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.files.gadget_file import clue_word, picture_lines
-from minesmith.gadgets.files.picture_cells import UNLABELLED
+from minesmith.gadgets.files.gadget_file import header_text, picture_lines, state_word
 from minesmith.gadgets.from_rows import labels
-from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import plus
+from minesmith.gadgets.motions import cells_in, plus
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.background import parse_background
 from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.grid_file import BUILT_IN_GRIDS, grid_named, grid_text, is_built_in, read_grid
-from minesmith.grids.rule import BLANK, PLAIN, Rule
+from minesmith.grids.rule import BLANK, COVERED, FLAG, PLAIN, Rule
 from minesmith.grids.rules.named import built_in_rules, rule_from, rule_named
 from minesmith.grids.rules.number_sets import parse_numbers
 from minesmith.grids.rules.rule_file import rule_file_in
 from minesmith.grids.rules.tables import TABLES_FILE, rule_tables
-from minesmith.support.errors import InputError, errors_at
-from minesmith.support.folders import OutputFolder
+from minesmith.support.errors import InputError, MinesmithError, errors_at
 from minesmith.support.reading import PathLike, numbered_lines, quoted, read_text
-from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
+from minesmith.tiles.blocks import diagrams_text
 from minesmith.tiles.frame import TileFrame
-from minesmith.tiles.lemma import misfits, relation_flaw
-from minesmith.tiles.tile import AXES, Tile, TileSet, make_tile, ports_on, side_letters, wire_tile
+from minesmith.tiles.lemma import SOUND, Flaw, TileReport, UnsoundTile, misfits, relation_flaws
+from minesmith.tiles.tile import (
+    AXES,
+    Tile,
+    TileSet,
+    bare_tile,
+    in_order,
+    levels_in,
+    side_letters,
+    wire_tile,
+    with_states,
+)
 
 INDEX = "tileset.txt"
 # A grid that is not built in, with its polygons.
 GRID_FILE = "tileset.grid"
-# The word for an open cell whose clue depends on what lies beyond the picture, and for a cell outside it.
-UNUSED = "-"
+# Globs for the names that every referee's folder has. Any other is refused only when it is written.
+PATTERNS = (INDEX, "tiles/*.tile", "diagrams.txt", "check.py")
 # The keys that only the second format has.
 _LATER_KEYS = ("rules", "background", "numbers")
 _WORD = r"[-.*]|\d{1,3}(\+\d{1,3})*|[a-z][a-z0-9]*'?"
@@ -69,49 +75,41 @@ def tile_files(tile_set: TileSet, claims: Sequence[str] = ()) -> dict[str, str]:
         "collar": str(frame.collar),
     }
     header |= {"tiles": " ".join(tile.name for tile in tiles), "claims": " ".join(claims)}
-    files = {INDEX: _header_text(header)} | {tile_path(tile.name): tile_text(tile) for tile in tiles}
+    files = {INDEX: header_text(header)} | {tile_path(tile.name): _tile_text(tile) for tile in tiles}
     if not rule.is_plain:
         files[TABLES_FILE] = rule_tables(rule)
         files |= {f"{rule_file_in(text, rule.name).name}.rules": text for text in rule.sources}
     return files if is_built_in(grid) else files | {GRID_FILE: grid_text(grid)}
 
 
-def _header_text(header: Mapping[str, str]) -> str:
-    return "".join(f"{key}: {value}\n" for key, value in header.items() if value)
+def checked_files(report: TileReport) -> dict[str, str]:
+    """`check.py` and its inputs, with a report's claims. Raises MinesmithError if it refuses them."""
+    from minesmith.checkers import tile_set as checker
+
+    files = tile_files(report.tile_set, report.claims)
+    files |= {"diagrams.txt": diagrams_text(report.tile_set), "check.py": Path(checker.__file__).read_text()}
+    try:
+        checker.check(files.__getitem__)
+    except checker.Fault as fault:
+        raise MinesmithError(
+            f"check.py refuses tiles that minesmith accepts, so nothing is proved: {fault}"
+        ) from None
+    return files
 
 
-def tile_words(tile: Tile) -> dict[Cell, str]:
-    """The word that is written for each cell of the rectangle round a tile's picture."""
-    words = {cell: UNUSED for row in tile.frame.bounds.rows() for cell in row}
-    words |= {cell: clue_word(tile.frame.rule, code) for cell, code in tile.picture_numbers.items()}
-    words |= dict.fromkeys([*tile.flags, *tile.surroundings], "*")
-    layouts = [*map(tile.layout, tile.cases)]
-    covered = [*tile.covered, *(cell for cell, (_, level) in tile.surroundings.items() if level is not None)]
-    patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in covered}
-    columns = dict(zip(tile.ports, zip(*(case.row for case in tile.cases), strict=True), strict=False))
-    return words | {
-        cell: letter + "'" * primed for cell, (letter, primed) in labels(patterns, columns).items()
-    }
-
-
-def tile_text(tile: Tile) -> str:
-    frame = tile.frame
+def _tile_text(tile: Tile) -> str:
     header = {
         "ports": " ".join(SIDES[side] for side in tile.sides),
-        "rows": _rows_text(tile.rows),
-        "peeks": " ".join(map(frame.place, tile.peeks)),
+        "rows": " ".join("".join(map(str, row)) for row in tile.rows),
+        "peeks": " ".join(map(tile.place, tile.peeks)),
     }
-    return "\n".join([_header_text(header), *picture_lines(frame.grid, frame.bounds, tile_words(tile)), ""])
-
-
-def _rows_text(rows: Sequence[Row]) -> str:
-    return " ".join("".join(map(str, row)) for row in rows)
-
-
-def write_tiles(folder: PathLike, tile_set: TileSet, *, force: bool = False) -> None:
-    """Write a set's folder. Only with `force` does it replace files that were edited, or are not its own."""
-    files = tile_files(tile_set)
-    OutputFolder(folder, "write_tiles", files, force).write(files)
+    states, layouts = tile.picture_states, [*map(tile.layout, tile.cases)]
+    covered = [*tile.covered, *(cell for cell in tile.surroundings if states[cell] == COVERED)]
+    patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in covered}
+    columns = dict(zip(tile.port_names, zip(*(case.row for case in tile.cases), strict=True), strict=False))
+    words = {cell: state_word(tile.rule, states.get(cell, BLANK)) for cell in cells_in(tile.bounds)}
+    words |= {cell: letter + "'" * primed for cell, (letter, primed) in labels(patterns, columns).items()}
+    return "\n".join([header_text(header), *picture_lines(tile.grid, tile.bounds, words), ""])
 
 
 class _File:
@@ -147,6 +145,10 @@ class _File:
         """The whole numbers in a key's value. N stands for each in the pattern."""
         value = self.value(key, pattern.replace("N", r"-?\d{1,4}"), form)
         return [int(number) for number in re.findall(r"-?\d+", value)]
+
+    def cells(self, key: str, pattern: str, form: str) -> list[Cell]:
+        flat = self.numbers(key, pattern, form)
+        return list(zip(flat[::2], flat[1::2], strict=True))
 
     def words(self, frame: TileFrame) -> dict[Cell, str]:
         """The word for each cell of the rectangle round a picture."""
@@ -219,10 +221,8 @@ def _grid(index: _File, given: Grid | None) -> Grid:
     """The grid that a set's neighbours describe. The caller's, or one of its name, must agree."""
     name = index.value("grid", r"\S+", "NAME")
     columns, rows = index.numbers("period", "NxN", "COLUMNSxROWS")
-    steps = []
-    for y, x in ((y, x) for y in range(rows) for x in range(columns)):
-        flat = index.numbers(f"neighbours {x},{y}", "N,N( N,N)*", "DX,DY DX,DY ...")
-        steps.append(tuple(zip(flat[::2], flat[1::2], strict=True)))
+    keys = (f"neighbours {x},{y}" for y in range(rows) for x in range(columns))
+    steps = (tuple(index.cells(key, "N,N( N,N)*", "DX,DY DX,DY ...")) for key in keys)
     listed_grid = Grid(name, (columns, rows), tuple(steps))
     drawn = Path(index.name).with_name(GRID_FILE)
     grid = given or BUILT_IN_GRIDS.get(name) or (read_grid(drawn) if drawn.exists() else listed_grid)
@@ -240,41 +240,28 @@ def _wire(frame: TileFrame, words: Mapping[Cell, str]) -> dict[Cell, int | None]
 
 
 def _tile(frame: TileFrame, name: str, file: _File) -> Tile:
-    """The tile in a file, lettered anew from its cases, since no letter is believed."""
-    drawn = Tile(frame, _gadget(frame, name, file))
-    if flaw := next(misfits(drawn), None) or relation_flaw(drawn, layouts := drawn.layouts()):
-        raise UnsoundTile(flaw, file.name)
-    mines = map(drawn.layout, layouts.cases())
-    with errors_at(file.name):
-        return make_tile(frame, drawn.sides, mines, drawn.covered, drawn.peeks, name, drawn.numbers)
-
-
-def _gadget(frame: TileFrame, name: str, file: _File) -> Gadget:
-    """What a file says of the frame's picture."""
+    """The tile in a file. No letter is believed."""
     any_side = f"({'|'.join(SIDES)})"
     named = file.value("ports", rf"(?!.*\b(\w+)\b.*\b\1\b){any_side}( {any_side})*", "SIDE SIDE ...")
-    sides = tuple(map(SIDES.index, named.lower().split()))
-    row = f"[01]{{{len(sides)}}}"
-    rows = tuple(
-        tuple(map(int, bits)) for bits in file.value("rows", f"{row}( {row})*", "BITS BITS ...").split()
-    )
-    flat = file.numbers("peeks", "(N,N N,N)?", "X,Y X,Y")
-    peeks = tuple(plus(frame.bounds.corner, cell) for cell in zip(flat[::2], flat[1::2], strict=True))
-    with errors_at(file.name):
-        ports = tuple(ports_on(frame, sides, bool(peeks)))
-    words, inner = file.words(frame), set(frame.inner)
-    flags = frozenset(cell for cell in frame.picture if words[cell] == "*")
-    covered = {cell: UNLABELLED for cell in frame.picture if words[cell][0].isalpha()}
-    numbers = {}
-    for cell, word in (
-        (cell, word) for cell, word in words.items() if cell not in flags and cell not in covered
-    ):
-        code = BLANK if word == UNUSED else frame.rule.clue_code(word.replace(".", "0"))
-        if code is None or (cell not in inner and code != BLANK):
+    sides, row = [SIDES.index(side) for side in named.lower().split()], f"[01]{{{len(named.split())}}}"
+    rows = [tuple(map(int, bits)) for bits in file.value("rows", f"{row}( {row})*", "BITS BITS ...").split()]
+    peeks = [plus(frame.bounds.corner, cell) for cell in file.cells("peeks", "(N,N N,N)?", "X,Y X,Y")]
+    states, inner = {}, set(frame.inner)
+    for cell, word in file.words(frame).items():
+        if cell in frame.picture and (word == "*" or word[0].isalpha()):
+            states[cell] = FLAG if word == "*" else COVERED
+        elif word == "-":
+            states[cell] = BLANK
+        elif cell in inner and (code := frame.rule.clue_code(word.replace(".", "0"))) is not None:
+            states[cell] = code
+        else:
             cause = f"{word} is no clue of the rule {frame.rule.name}"
-            cause = cause if cell in inner else f"this cell sees beyond the picture, so it must be `{UNUSED}`"
+            cause = cause if cell in inner else "this cell sees beyond the picture, so it must be `-`"
             raise UnsoundTile(Flaw(name, SOUND, frame.bounds.local(cell), cause), file.name)
-        numbers[cell] = code
-    relation = Relation(tuple(port.name for port in ports), rows)
-    picture = Gadget(name, frame.grid, numbers, flags, covered, ports, relation, peeks)
-    return replace(picture, rule=frame.rule, background=frame.background)
+    with errors_at(file.name):
+        drawn = with_states(bare_tile(frame, name, sides, rows, peeks), states)
+    if flaw := next(misfits(drawn, states), None) or next(relation_flaws(drawn, drawn.layouts()), None):
+        raise UnsoundTile(flaw, file.name)
+    with errors_at(file.name):
+        levels_in(frame, sides, ())
+    return with_states(bare_tile(frame, name, *in_order(sides, rows, bool(peeks)), peeks), states)

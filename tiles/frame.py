@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from minesmith.gadgets.check.embedding import in_reading_order
-from minesmith.gadgets.motions import keeps, minus, plus, within
-from minesmith.gadgets.wire import Wire, repeating
-from minesmith.gadgets.wire import WireCells as WireCells
+from minesmith.gadgets.motions import in_reading_order, keeps, minus, plus, within
+from minesmith.gadgets.standard import STEPS, WEST
+from minesmith.gadgets.wire import Wire, WireCells, repeating
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
@@ -17,8 +16,6 @@ from minesmith.support.limits import check_limit
 
 MAX_TILE_SIDE = 200
 MAX_COLLAR = 4
-# From a tile's place, as (column, row), to its neighbour's on the east, south, west and north.
-STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,11 +78,7 @@ class TileFrame:
         (dx, dy), times = wire.step, (self.width, self.height)[axis] // wire.step[axis]
         if (times * dx, times * dy) != self.origin(STEPS[axis]):
             raise InputError(f"a tile is not a whole number of the wire's periods, of step {dx},{dy}")
-        reach = max(self.width, self.height) + max(
-            max(map(abs, cell)) for cell in (*wire.cells, *wire.opened)
-        )
-        first = wire.later(-reach)
-        line = first.through(Rectangle.around([*first.cells, *first.opened, *wire.later(reach).cells]))
+        line = wire.across(Rectangle.around(self.cells))
         closed = {**dict.fromkeys(self.blank_flags - line.opened), **line.cells}
         return {cell: closed[cell] for cell in self.cells if cell in closed}
 
@@ -132,12 +125,15 @@ class TileFrame:
         return in_reading_order(c for c in self.picture if self.picture.issuperset(self.rule.sees(c)))
 
     @cached_property
+    def _twins(self) -> dict[Cell, tuple[Cell, Cell]]:
+        return {cell: self.locate(cell) for cell in self.outer}
+
+    @cached_property
     def collars(self) -> dict[Cell, list[Cell]]:
         """For the place of each other tile nearby, the cells of this tile that lie in that one's picture."""
         collars: dict[Cell, list[Cell]] = {}
-        for cell in self.outer:
-            (column, row), local = self.locate(cell)
-            collars.setdefault((-column, -row), []).append(local)
+        for (column, row), twin in self._twins.values():
+            collars.setdefault((-column, -row), []).append(twin)
         return collars
 
     def mouth(self, side: int) -> dict[Cell, int | None]:
@@ -166,30 +162,18 @@ class TileFrame:
                 found[cell] = port, closed[twin]
         return found
 
-    @cached_property
-    def _twins(self) -> dict[Cell, tuple[Cell, Cell]]:
-        return {cell: self.locate(cell) for cell in self.outer}
+    def collar_cells(self, sides: Sequence[int], place: Cell) -> WireCells:
+        """The covered cells and flags that the tile at a place nearby takes one with these ports to have."""
+        if place in STEPS and STEPS.index(place) in sides:
+            return self.mouth(STEPS.index(place))
+        return dict.fromkeys(self.blank_flags.intersection(self.collars[place]))
 
     def shared_clues(self, sides: Sequence[int]) -> dict[Cell, int]:
         """The clue of each open cell that has one in the picture of another tile too.
 
         Such a cell sees only background and one wire. It shows the least clue that fits both levels.
         """
-        closed = {cell: level for cell, (_, level) in self.surroundings(sides).items()}
-        collars = {STEPS[side]: self.mouth(side) for side in sides}
-        for place, cells in self.collars.items():
-            closed |= collars.get(place, dict.fromkeys(self.blank_flags.intersection(cells)))
-        layouts = [{cell for cell, level in closed.items() if level in (None, value)} for value in (0, 1)]
-        return {
-            cell: min(self.rule.shows(cell, layouts[0]) & self.rule.shows(cell, layouts[1]), default=BLANK)
-            for cell in self._shared
-            if cell not in closed
-        }
-
-    @cached_property
-    def _shared(self) -> tuple[Cell, ...]:
-        outer = self._twins.keys() & self.inner
-        return in_reading_order(outer | {self._twins[cell][1] for cell in outer})
+        return _shared_clues(self, frozenset(sides))
 
     @cached_property
     def periods(self) -> tuple[Wire, Wire]:
@@ -198,31 +182,32 @@ class TileFrame:
 
     def _period(self, axis: int) -> Wire:
         straight, (x, y) = self.wires[axis], self.origin(STEPS[axis])
-        own = {
-            cell: level
-            for cell, level in straight.items()
-            if level is not None or cell not in self.blank_flags
-        }
+        own = {c: level for c, level in straight.items() if level is not None or c not in self.blank_flags}
         whole = Wire((x, y), own, self.blank_flags.difference(straight))
-        cells, opened = {**own, **whole.later(1).cells}, whole.opened | whole.later(1).opened
         steps = ((x // n, y // n) for n in range(max(abs(x), y), 0, -1) if x % n == y % n == 0)
         step = next(
-            step
-            for step in steps
-            if (moved := whole.slid(step)).cells.items() <= cells.items()
-            and moved.opened <= opened
-            and keeps(self.rule, self.background, step)
+            s for s in steps if whole.slid(s).phase_to(whole) == 0 and keeps(self.rule, self.background, s)
         )
         return repeating(step, own, whole.opened)
 
     def leaving(self, side: int) -> Wire:
         """The wire that starts just beyond a side."""
         wire = self.periods[side % 2]
-        if STEPS[side] in STEPS[:2]:
+        if side < WEST:
             return wire.slid(self.origin(STEPS[side]))
         before = wire.later(-1)
         return Wire(minus((0, 0), wire.step), dict(reversed([*before.cells.items()])), before.opened)
 
-    def place(self, cell: Cell) -> str:
-        """A cell as files and messages write it: `X,Y`, from the picture's top left."""
-        return "{},{}".format(*self.bounds.local(cell))
+
+@lru_cache(maxsize=64)
+def _shared_clues(frame: TileFrame, sides: frozenset[int]) -> dict[Cell, int]:
+    closed = {cell: level for cell, (_, level) in frame.surroundings([*sides]).items()}
+    for place in frame.collars:
+        closed |= frame.collar_cells([*sides], place)
+    low, high = ({cell for cell, level in closed.items() if level in (None, value)} for value in (0, 1))
+    outer = set(frame.outer).intersection(frame.inner)
+    shared = in_reading_order(outer.union(frame.locate(cell)[1] for cell in outer).difference(closed))
+    return {
+        cell: min(frame.rule.shows(cell, low) & frame.rule.shows(cell, high), default=BLANK)
+        for cell in shared
+    }

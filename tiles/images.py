@@ -1,19 +1,20 @@
 """The turned and mirrored images of tiles, so that a set needs to hold only a few pictures."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import product
 
-from minesmith.gadgets.motions import motion, plus
+from minesmith.gadgets.from_rows import carried_on
+from minesmith.gadgets.motions import Motion, motion, plus
+from minesmith.gadgets.standard import STEPS
 from minesmith.grids.grid import Cell
-from minesmith.tiles.flaw import SOUND
-from minesmith.tiles.frame import STEPS, TileFrame
-from minesmith.tiles.lemma import check_tile
-from minesmith.tiles.tile import Tile, TileSet, levels_in, role_of, tile_of
+from minesmith.tiles.frame import TileFrame
+from minesmith.tiles.lemma import SOUND, check_tile
+from minesmith.tiles.tile import Tile, TileSet, in_order, kind_of, levels_in, role_of, tile_of
 
 # A map of the cells, and the side to which it takes each side.
-_Symmetry = tuple[Callable[[Cell], Cell], list[int]]
+_Symmetry = tuple[Motion, list[int]]
 
 
 @cache
@@ -38,7 +39,7 @@ def _far_wire(frame: TileFrame, side: int, first: int, last: int) -> dict[Cell, 
     return {plus(cell, offset): is_flag for offset in offsets for cell, is_flag in flags.items()}
 
 
-def _moved_sides(frame: TileFrame, image: Callable[[Cell], Cell]) -> list[int] | None:
+def _moved_sides(frame: TileFrame, image: Motion) -> list[int] | None:
     """Where a map takes the wire of each side, if it takes each onto a wire's line."""
     sides = []
     for side in range(4):
@@ -61,40 +62,49 @@ def images(tile: Tile, known: Container[object] = ()) -> Iterator[Tile]:
     wire, or change the rule, so an image still has to be checked.
     """
     frame = tile.frame
-    whole = tile.solved(max(frame.width, frame.height))
+    whole = carried_on(tile, tile.cases, frame.bounds.grown(max(frame.width, frame.height)))
+    whole = replace(whole, flags=frozenset(cell for cell in whole.flags if cell not in frame.background))
     for image, sides in _symmetries(frame):
-        turned, moved = [sides[side] for side in tile.sides], whole.with_cells_mapped(image)
-        role = role_of(turned, levels_in(frame, turned, moved), bool(tile.peeks))
-        if role not in known and (result := tile_of(frame, turned, moved)).kind is not None:
-            yield result
+        turned, layouts = (
+            [sides[side] for side in tile.sides],
+            (set(map(image, mines)) for _, mines in whole.cases),
+        )
+        rows, peek = levels_in(frame, turned, layouts), bool(tile.peeks)
+        if role_of(turned, rows, peek) not in known and kind_of(*in_order(turned, rows, peek), peek):
+            yield tile_of(frame, turned, whole.mapped(image))
+
+
+def _is_as_good(image: Tile, tile: Tile, numbers: Collection[int] | None) -> bool:
+    """Whether an image is sound, and has all its tile's properties."""
+    lacking = {flaw.lacks for flaw in check_tile(image, numbers)}
+    return not lacking or lacking <= {flaw.lacks for flaw in check_tile(tile, numbers)} - {SOUND}
 
 
 def with_images(tile_set: TileSet) -> TileSet:
     """The set, and for each role that it lacks a tile's image, if that has all the tile's properties."""
-    tiles = {tile.role: tile for tile in tile_set.tiles}
-    added: list[Tile] = []
-
-    def lacks(tile: Tile) -> set[str]:
-        return {flaw.lacks for flaw in check_tile(tile, tile_set.numbers)}
-
+    tiles, roles = {tile.name: tile for tile in tile_set.tiles}, {tile.role for tile in tile_set.tiles}
     for tile in tile_set.tiles:
-        for image in images(tile, tiles):
-            if any(other.name == image.name for other in (*tile_set.tiles, *added)):
-                continue
-            if not (lacking := lacks(image)) or lacking <= lacks(tile) - {SOUND}:
-                tiles[image.role] = image
-                added.append(image)
-    return replace(tile_set, tiles=(*tile_set.tiles, *added))
+        for image in images(tile, roles):
+            if image.name not in tiles and _is_as_good(image, tile, tile_set.numbers):
+                tiles[image.name] = image
+                roles.add(image.role)
+    return replace(tile_set, tiles=tuple(tiles.values()))
 
 
 def originals(tile_set: TileSet) -> dict[str, list[str]]:
-    """The names of the tiles that are no image of an earlier one, each with the names of its images."""
+    """The names of the tiles that are no image of an earlier one, each with the names of its images.
+
+    An image counts only if it has the same clues and `with_images` would take it, so the originals give
+    every role back.
+    """
     families: dict[str, list[str]] = {}
-    source: dict[object, str] = {}
-    for tile in tile_set.tiles:
-        if (key := (tile.flags, tile.covered, tile.role)) in source:
-            families[source[key]].append(tile.name)
-        else:
-            families[tile.name] = []
-            source = {(one.flags, one.covered, one.role): tile.name for one in images(tile)} | source
+    left = list(tile_set.tiles)
+    while left:
+        tile = left.pop(0)
+        made = [(image.role, image.states) for image in images(tile)] if left else []
+        copies = [
+            one for one in left if (one.role, one.states) in made and _is_as_good(one, tile, tile_set.numbers)
+        ]
+        families[tile.name] = [copy.name for copy in copies]
+        left = [other for other in left if other not in copies]
     return families

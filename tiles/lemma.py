@@ -1,17 +1,28 @@
 """The hypotheses of the composition lemma, checked tile by tile, and the theorems that follow from them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
+from functools import cache, cached_property, lru_cache, partial
+from itertools import chain, islice, product
+from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
-from minesmith.gadgets.check.check import check_parsimony, check_relation
-from minesmith.gadgets.check.embedding import Assumed, in_reading_order, row_text
+import numpy as np
+
+from minesmith.gadgets.cases import MAX_CASES
+from minesmith.gadgets.check.embedding import Assumed
 from minesmith.gadgets.check.layouts import Layouts
-from minesmith.gadgets.check.mine_count import check_mine_count
-from minesmith.gadgets.check.self_evidence import check_self_evidence
-from minesmith.gadgets.check.silence import check_silence, peek_fault
+from minesmith.gadgets.check.properties import (
+    check_mine_count,
+    check_parsimony,
+    check_relation,
+    check_self_evidence,
+    check_silence,
+    peek_fault,
+)
+from minesmith.gadgets.check.report import Counterexample, GadgetCheck
+from minesmith.gadgets.check.solver import LayoutSolver
 from minesmith.gadgets.check.theorems import (
     BALANCED,
     BOARD_PROPERTIES,
@@ -23,15 +34,56 @@ from minesmith.gadgets.check.theorems import (
     STATEMENTS,
     unmet_needs,
 )
+from minesmith.gadgets.gadget import Gadget, row_text
+from minesmith.gadgets.motions import in_reading_order
 from minesmith.gadgets.standard import SIDES
+from minesmith.grids.background import Background
+from minesmith.grids.board import cells_of
 from minesmith.grids.grid import Cell
-from minesmith.grids.rule import BLANK
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Rule
 from minesmith.grids.rules.number_sets import codes_within, numbers_text
+from minesmith.support.errors import MinesmithError
 from minesmith.support.notebook import Table, Tabled
-from minesmith.tiles.flaw import SOUND, Flaw, flaw_of
-from minesmith.tiles.frame import STEPS
-from minesmith.tiles.rim import blank_cells, check_rim, smallest_board
-from minesmith.tiles.tile import MAX_CASES, Tile, TileSet, blank_tile
+from minesmith.tiles.stamping import blank_cells, smallest_board
+from minesmith.tiles.tile import Tile, TileSet, blank_tile
+
+# The hypothesis that every theorem needs: the tile fits the others, and forces its relation.
+SOUND = "sound"
+
+
+class Flaw(NamedTuple):
+    """`lacks` is `SOUND` or a property of boards. Cells count from the top left of the tile's picture."""
+
+    tile: str
+    lacks: str
+    cell: Cell
+    detail: str
+    # The mines of each layout that shows it.
+    layouts: tuple[tuple[Cell, ...], ...] = ()
+
+    def __str__(self) -> str:
+        return f"tile {self.tile}, cell {self.cell[0]},{self.cell[1]}: {self.detail}"
+
+
+def flaw_of(gadget: Gadget, lacks: str, detail: str, example: Counterexample | None) -> Flaw:
+    """The flaw at a counterexample's first cell."""
+    (cells, layouts, _), bounds = example or Counterexample(()), gadget.bounds
+    inside = (in_reading_order(cell for cell in layout if bounds.holds(*cell)) for layout in layouts)
+    mines = tuple(tuple(map(bounds.local, layout)) for layout in inside)
+    return Flaw(gadget.name, lacks, bounds.local(cells[0]) if cells else (0, 0), detail, mines)
+
+
+def failed(gadget: Gadget, lacks: str, check: GadgetCheck) -> Flaw:
+    return flaw_of(gadget, lacks, f"{check.name}: {check.detail}", check.counterexample)
+
+
+class UnsoundTile(MinesmithError):
+    """A tile that no theorem can use."""
+
+    def __init__(self, flaw: Flaw, file: str | None = None) -> None:
+        super().__init__(str(flaw), file)
+        self.args = flaw, file
+        self.flaw = flaw
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,6 +123,11 @@ class TileReport(Tabled):
         """Whether each of np, count, inference, solvable, pp and pspace follows."""
         return {theorem: theorem not in self.reasons for theorem in NEEDS}
 
+    @property
+    def claims(self) -> list[str]:
+        """The properties that the set has, and the theorems that it proves."""
+        return [*self.properties, *(theorem for theorem in NEEDS if theorem not in self.reasons)]
+
     def _table(self) -> Table:
         rows = [
             (name, "no" if name in self.reasons else "proved", self.reasons.get(name, STATEMENTS[name]))
@@ -98,29 +155,34 @@ def check_tile(tile: Tile, numbers: Collection[int] | None = None) -> list[Flaw]
 
     A safe cell that can show anything but `numbers` makes it unsound.
     """
-    if flaw := next(misfits(tile), None):
-        return [flaw]
-    layouts, bounds = tile.layouts(), tile.frame.bounds
-    if flaw := relation_flaw(tile, layouts):
-        return [flaw]
+    return list(_tile_flaws(tile, None if numbers is None else frozenset(numbers)))
+
+
+# A set's images are checked when they are made, and again with the set.
+@lru_cache(maxsize=256)
+def _tile_flaws(tile: Tile, numbers: frozenset[int] | None) -> tuple[Flaw, ...]:
+    for flaw in misfits(tile, tile.picture_states):
+        return (flaw,)
+    layouts = tile.layouts()
     unsound = (
+        relation_flaws(tile, layouts),
         _seam_flaws(tile, layouts, "flags"),
         _peek_flaws(tile, layouts),
         _number_flaws(tile, layouts, numbers),
     )
-    if flaw := next(chain(*unsound), None):
-        return [flaw]
+    for flaw in chain(*unsound):
+        return (flaw,)
     checks = {
         PARSIMONIOUS: check_parsimony(layouts),
         BALANCED: check_mine_count(layouts, balanced=True)[0],
         SELF_EVIDENT: check_self_evidence(layouts),
         SILENT: check_silence(layouts),
     }
-    flaws = [flaw_of(tile.name, lacks, check, bounds) for lacks, check in checks.items() if not check.ok]
+    flaws = [failed(tile, lacks, check) for lacks, check in checks.items() if not check.ok]
     if checks[SELF_EVIDENT].ok and layouts.embedding.given > tile.flags:
         # The flags round the tile are not its to prove, so its seams must hold without them.
-        flaws += filter(None, [next(_seam_flaws(tile, layouts, "nothing"), None)])
-    return flaws
+        flaws += islice(_seam_flaws(tile, layouts, "nothing"), 1)
+    return tuple(flaws)
 
 
 def numbers_shown(tile_set: TileSet) -> frozenset[int]:
@@ -135,93 +197,122 @@ def numbers_shown(tile_set: TileSet) -> frozenset[int]:
     return frozenset(number for code in codes for number in rule.clues[code])
 
 
-def _flaw(tile: Tile, lacks: str, cell: Cell, detail: str, layouts: Sequence[Collection[Cell]] = ()) -> Flaw:
-    local, picture = tile.frame.bounds.local, tile.frame.picture
-    shown = tuple(tuple(map(local, in_reading_order(picture.intersection(layout)))) for layout in layouts)
-    return Flaw(tile.name, lacks, local(cell), detail, shown)
+def _unsound(tile: Tile, cell: Cell, detail: str) -> Flaw:
+    return flaw_of(tile, SOUND, detail, Counterexample((cell,)))
 
 
-def misfits(tile: Tile) -> Iterator[Flaw]:
-    """The cells in which a tile's picture and those of the tiles next door would disagree."""
-    frame, gadget = tile.frame, tile.gadget
-    if len(set(tile.sides)) < len(gadget.ports):
-        yield _flaw(tile, SOUND, frame.cells[0], "each port needs a side of its own")
+def misfits(tile: Tile, states: Mapping[Cell, int]) -> Iterator[Flaw]:
+    """The cells in which a picture of a tile and those of the tiles next door would disagree."""
+    frame, unsound, words = tile.frame, partial(_unsound, tile), {FLAG: "a flag", COVERED: "covered"}
+    if len(set(tile.sides)) < len(tile.ports):
+        yield unsound(frame.cells[0], "each port needs a side of its own")
     for place, cells in frame.collars.items():
         if max(map(abs, place)) > 1:
             cause = "it lies in the picture of a tile that does not touch this one: the tile is too small"
-            yield _flaw(tile, SOUND, cells[0], cause)
-    mouths, blank = {STEPS[side]: frame.mouth(side) for side in tile.sides}, dict.fromkeys(frame.blank_flags)
-    regions = [("in the collar", cells, mouths.get(place, blank)) for place, cells in frame.collars.items()]
+            yield unsound(cells[0], cause)
+    regions = [
+        ("in the collar", cells, frame.collar_cells(tile.sides, at)) for at, cells in frame.collars.items()
+    ]
     regions.append(
         ("beyond the tile", [*frame.outer], {c: level for c, (_, level) in tile.surroundings.items()})
     )
     for where, cells, closed in regions:
         for cell in cells:
-            found = "a flag" if cell in gadget.flags else "covered" if cell in gadget.covered else "open"
-            wanted = "open" if cell not in closed else "a flag" if closed[cell] is None else "covered"
-            if found != wanted:
-                yield _flaw(tile, SOUND, cell, f"it lies {where}, so it must be {wanted}, but it is {found}")
-    for cell in frame.inner:
-        if cell not in gadget.picture or gadget.numbers.get(cell) == BLANK:
-            yield _flaw(tile, SOUND, cell, "this cell needs a number")
+            wanted = "open" if cell not in closed else words[FLAG if closed[cell] is None else COVERED]
+            if (found := words.get(states.get(cell, BLANK), "open")) != wanted:
+                yield unsound(cell, f"it lies {where}, so it must be {wanted}, but it is {found}")
     for cell, code in frame.shared_clues(tile.sides).items():
-        if gadget.numbers.get(cell) != code:
+        if code == BLANK or states.get(cell, BLANK) not in (code, BLANK):
             wanted = "one number at both levels of the wire" if code == BLANK else frame.rule.clue_text(code)
-            yield _flaw(
-                tile, SOUND, cell, f"it stands in the picture of the next tile too, so it must show {wanted}"
-            )
+            yield unsound(cell, f"it stands in the picture of the next tile too, so it must show {wanted}")
+    for cell in frame.inner:
+        if states.get(cell, BLANK) == BLANK:
+            yield unsound(cell, "this cell needs a number")
 
 
-def relation_flaw(tile: Tile, layouts: Layouts) -> Flaw | None:
+def relation_flaws(tile: Tile, layouts: Layouts) -> Iterator[Flaw]:
     """Just the tile's rows must have layouts with each wire at one level, and few enough to list."""
-    if not (check := check_relation(layouts)).ok:
-        return flaw_of(tile.name, SOUND, check, tile.frame.bounds)
+    if set(layouts.rows) != set(tile.rows) or not tile.rows:
+        yield failed(tile, SOUND, check_relation(layouts))
     for row, found in layouts.rows.items():
         if found.count > MAX_CASES:
-            detail = f"there are over {MAX_CASES} layouts for {row_text(tile.gadget, row)}"
-            return _flaw(tile, SOUND, min(frozenset.union(*found.groups)), detail)
-    return None
+            detail = f"there are over {MAX_CASES} layouts for {row_text(tile, row)}"
+            yield _unsound(tile, min(frozenset.union(*found.groups)), detail)
 
 
 def _seam_flaws(tile: Tile, layouts: Layouts, assuming: Assumed) -> Iterator[Flaw]:
     """With the wires unknown, the clues must force a case, and tie each port to the next tile."""
     lacks, own = SOUND if assuming == "flags" else SELF_EVIDENT, tile.covered
-    cases = [(case, tile.layout(case)) for case in layouts.cases()]
-    with layouts.embedding.solver(layouts.deadline, assuming=assuming) as solver:
+    cases = [(case.row, tile.layout(case)) for case in layouts.cases()]
+    with layouts.embedding.solver(assuming=assuming) as solver:
         switch = solver.switch()
         for _, mines in cases:
             solver.demand_change(switch, mines, own)
         if (stray := solver.layout([switch])) is not None:
             differences = min(((stray ^ mines).intersection(own) for _, mines in cases), key=len)
             detail = "the numbers allow a layout in which a wire is not at one level"
-            yield _flaw(tile, lacks, in_reading_order(differences)[0], detail, [stray])
-        for port, side in enumerate(tile.sides):
+            yield flaw_of(tile, lacks, detail, Counterexample(in_reading_order(differences), (stray,)))
+        for (port, side), (row, mines) in product(enumerate(tile.sides), cases):
             beyond = [
                 c for c, (index, level) in tile.surroundings.items() if index == port and level is not None
             ]
-            for case, mines in cases:
-                against = [solver.literal(cell, cell in mines) for cell in own]
-                against += [solver.literal(cell, cell not in mines) for cell in beyond]
-                if (stray := solver.layout(against)) is not None:
-                    levels = row_text(tile.gadget, case.row)
-                    detail = f"no number ties the {SIDES[side]} wire to the next tile for {levels}"
-                    yield _flaw(tile, lacks, (beyond or [*tile.frame.mouth(side)])[0], detail, [stray])
+            against = [solver.literal(cell, cell in mines) for cell in own]
+            against += [solver.literal(cell, cell not in mines) for cell in beyond]
+            if (stray := solver.layout(against)) is not None:
+                detail = f"no number ties the {SIDES[side]} wire to the next tile for {row_text(tile, row)}"
+                yield flaw_of(
+                    tile, lacks, detail, Counterexample((*beyond, *tile.frame.mouth(side)), (stray,))
+                )
 
 
 def _peek_flaws(tile: Tile, layouts: Layouts) -> Iterator[Flaw]:
     if tile.peeks and (tile.kind != PEEK or len(tile.peeks) != 2 or not set(tile.peeks) <= set(tile.covered)):
-        yield _flaw(tile, SOUND, tile.peeks[0], "a peek has two free ports and two covered telling cells")
+        yield _unsound(tile, tile.peeks[0], "a peek has two free ports and two covered telling cells")
     elif check := peek_fault(layouts):
-        yield flaw_of(tile.name, SOUND, check, tile.frame.bounds)
+        yield failed(tile, SOUND, check)
 
 
 def _number_flaws(tile: Tile, layouts: Layouts, numbers: Collection[int] | None) -> Iterator[Flaw]:
     if numbers is None:
         return
-    rule, allowed = tile.frame.rule, codes_within(tile.frame.rule, numbers)
     shown = {cell: {code} for cell, code in tile.numbers.items()}
     shown |= {cell: set().union(*layouts.shown_by(cell)) for cell in tile.covered}
+    allowed = codes_within(tile.rule, numbers)
     for cell, codes in shown.items():
         if others := codes - allowed:
-            detail = f"it can show {rule.clue_text(max(others))}, which is not among {numbers_text(numbers)}"
-            yield _flaw(tile, SOUND, cell, detail)
+            clue = tile.rule.clue_text(max(others))
+            yield _unsound(tile, cell, f"it can show {clue}, which is not among {numbers_text(numbers)}")
+
+
+def check_rim(rule: Rule, background: Background, numbers: Collection[int] | None = None) -> list[Flaw]:
+    """The flaw that makes a background unfit for any board, or else the one that costs self-evidence.
+
+    A board's corner and sides are multiples of the common period, so all boards look alike near their edges.
+    One small board of background shows every way in which a cell can stand to them.
+    """
+    board = smallest_board(rule, background)
+    size, cells = f"a {board.width}x{board.height} board of background", blank_cells(rule, background, board)
+    for cell in cells_of(rule.broken(cells == FLAG)):
+        return [Flaw("rim", SOUND, cell, f"{size} breaks the rule {rule.name} here")]
+    for x, y in cells_of(~np.isin(cells, [FLAG, *codes_within(rule, numbers)])):
+        shown, allowed = rule.clue_text(cells[y, x]), numbers_text(numbers or ())
+        return [Flaw("rim", SOUND, (x, y), f"on {size} it shows {shown}, which is not among {allowed}")]
+    if (doubtful := _unproved_flag(rule, background)) is not None:
+        return [Flaw("rim", SELF_EVIDENT, doubtful, f"on {size}, what reads this flag does not prove it")]
+    return []
+
+
+@cache
+def _unproved_flag(rule: Rule, background: Background) -> Cell | None:
+    """A flag that could be safe, for all that the clues and forbidden patterns which read it say."""
+    board = smallest_board(rule, background)
+    cells = blank_cells(rule, background, board)
+    flags = cells_of(cells == FLAG)
+    for flag in flags:
+        nearby = [cell for cell in (flag, *rule.near(flag)) if board.holds(*cell)]
+        constraints = [one for cell in nearby for one in rule.forbidden(cell, board)]
+        constraints += [rule.clue((x, y), int(cells[y, x])) for x, y in nearby if cells[y, x] != FLAG]
+        with LayoutSolver(flags, (), (one for one in constraints if flag in one.cells), inf) as solver:
+            if solver.layout([solver.literal(flag, False)]) is not None:
+                return flag
+    return None

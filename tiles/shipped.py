@@ -10,11 +10,10 @@ from minesmith.grids.grid import Grid
 from minesmith.grids.grid_file import is_built_in
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.grids.rules.number_sets import numbers_text, parse_numbers
+from minesmith.grids.rules.tables import TABLES_FILE
 from minesmith.tiles.files import INDEX, read_tiles, tile_files
-from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.images import originals, with_images
-from minesmith.tiles.lemma import TileReport, check_tiles
-from minesmith.tiles.referee import claims_of
+from minesmith.tiles.lemma import SOUND, TileReport, check_tiles
 from minesmith.tiles.tile import TileSet
 
 SETS = Path(__file__).parent / "sets"
@@ -71,7 +70,7 @@ def shipped_files(report: TileReport) -> tuple[str, dict[str, str]]:
     numbers = None if tile_set.numbers is None else numbers_text(tile_set.numbers).replace(",", "_")
     words = tile_set.grid.name, None if tile_set.rule.is_plain else tile_set.rule.name, numbers
     kept = replace(tile_set, tiles=tuple(tile_set[name] for name in originals(tile_set)))
-    # Under a rule with less symmetry than its grid, an image may not come back as it was.
-    restored = {tile.role for tile in with_images(kept).tiles}
-    kept = replace(kept, tiles=(*kept.tiles, *(tile for tile in tile_set.tiles if tile.role not in restored)))
-    return "-".join(filter(None, words)), tile_files(kept, claims_of(report))
+    files = tile_files(kept, report.claims)
+    # The tables of a built-in rule follow from its name.
+    files.pop(TABLES_FILE, None)
+    return "-".join(filter(None, words)), files

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.gadgets.motions import common_period, minus, plus
+from minesmith.gadgets.motions import common_period, corners, minus, plus
+from minesmith.grids.background import Background
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.rule import FLAG, Cells, Rule
 from minesmith.tiles.diagrams import Slot
 from minesmith.tiles.frame import TileFrame
-from minesmith.tiles.rim import blank_cells, smallest_board
 from minesmith.tiles.tile import Tile, blank_tile
 
 
@@ -25,6 +25,23 @@ class TiledBoard(NamedTuple):
     origin: Cell
 
 
+def smallest_board(rule: Rule, background: Background) -> Rectangle:
+    """A board with a whole period of cells that are two steps from both of its opposite edges."""
+    sides = zip(rule.reach, common_period(rule, background), strict=True)
+    width, height = (-(-(4 * reach + period) // period) * period for reach, period in sides)
+    return Rectangle(0, 0, width, height)
+
+
+def blank_cells(rule: Rule, background: Background, area: Rectangle) -> Cells:
+    """A board of background alone, on which each open cell shows its least clue."""
+    if rule.counts_neighbours and not background.has_flags:
+        return np.zeros((area.height, area.width), np.uint8)
+    flags = background.mask(area)
+    cells = rule.numbers(flags)
+    cells[flags] = FLAG
+    return cells
+
+
 def board_area(frame: TileFrame, slots: Collection[Slot]) -> Rectangle:
     """The cells that a board needs for tiles in these slots, with their pictures as its margin.
 
@@ -33,11 +50,9 @@ def board_area(frame: TileFrame, slots: Collection[Slot]) -> Rectangle:
     """
     rule, background, picture = frame.rule, frame.background, frame.bounds
     own = Rectangle.around(map(frame.origin, slots))
-    corners = product((own.x, own.right - 1), (own.y, own.bottom - 1))
     beside = [frame.origin(step) for step in product((-1, 1), (-1, 1))] if background.has_flags else [(0, 0)]
-    origins = Rectangle.around(plus(corner, step) for corner in corners for step in beside)
-    size = origins.width + picture.width - 1, origins.height + picture.height - 1
-    area = Rectangle(origins.x + picture.x, origins.y + picture.y, *size)
+    origins = Rectangle.around(plus(corner, step) for corner in corners(own) for step in beside)
+    area = Rectangle.around(map(plus, corners(origins), corners(picture)))
     if rule.is_plain and not background.has_flags:
         return area.aligned(frame.grid)
     (across, down), least = common_period(rule, background), smallest_board(rule, background)
@@ -51,7 +66,7 @@ def stamp_tiles(frame: TileFrame, arrangement: Mapping[Slot, Tile]) -> TiledBoar
 
     Nothing is solved: every cell is background, or is copied from its tile's picture.
     """
-    area, blank = board_area(frame, arrangement), _own_cells(blank_tile(frame))
+    area, blank = board_area(frame, arrangement), blank_tile(frame).states
     origins = defaultdict(list)
     for slot, tile in arrangement.items():
         x, y = area.local(frame.origin(slot))
@@ -61,7 +76,7 @@ def stamp_tiles(frame: TileFrame, arrangement: Mapping[Slot, Tile]) -> TiledBoar
     is_balanced = True
     for tile, group in origins.items():
         places = np.array(group)
-        for (x, y), value in _own_cells(tile).items():
+        for (x, y), value in tile.states.items():
             if value != blank[x, y]:
                 cells[places + y * area.width + x] = value
         counts = {len(tile.flags) + len(case.mines) - len(frame.blank_flags) for case in tile.cases}
@@ -72,7 +87,3 @@ def stamp_tiles(frame: TileFrame, arrangement: Mapping[Slot, Tile]) -> TiledBoar
         frame.grid, cells.reshape(area.height, area.width), total if is_balanced else None, frame.rule
     )
     return TiledBoard(board, minus((0, 0), area.corner))
-
-
-def _own_cells(tile: Tile) -> dict[Cell, int]:
-    return {**tile.numbers, **dict.fromkeys(tile.flags, FLAG), **dict.fromkeys(tile.covered, COVERED)}

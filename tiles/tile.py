@@ -1,28 +1,23 @@
 """A tile, which is a gadget that fits a frame; its kind; and a set of tiles."""
 
-import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 
-from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.constraints import SECONDS
-from minesmith.gadgets.check.embedding import Embedding, in_reading_order
+from minesmith.circuits.relation import Relation, Row
+from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.check.layouts import Layouts
-from minesmith.gadgets.from_rows import framed, wired_port
-from minesmith.gadgets.gadget import Case as Case
-from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.solved import SolvedGadget, from_patterns, solved
-from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST
+from minesmith.gadgets.from_rows import carried_on, framed, sketched, wire_mines, worked_out
+from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget, wired_port
+from minesmith.gadgets.motions import corners
+from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, Box
 from minesmith.grids.grid import Cell, Grid
-from minesmith.grids.rule import Rule
+from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Rule
 from minesmith.support.errors import InputError
-from minesmith.support.limits import check_limit
 from minesmith.tiles.frame import TileFrame
 
-# For one row.
-MAX_CASES = 256
 _EQUAL = ((0, 0), (1, 1))
 # Each kind's rows. The last port of `and` and `adder` is the result, and the first of `peek` is its guard.
 KINDS: dict[str, tuple[Row, ...]] = {
@@ -40,6 +35,8 @@ KINDS: dict[str, tuple[Row, ...]] = {
 }
 AXES = ((WEST, EAST), (NORTH, SOUTH))
 CORNERS = ((NORTH, EAST), (NORTH, WEST), (EAST, SOUTH), (WEST, SOUTH))
+# The letter of each side.
+LETTERS = "eswn"
 
 
 def side_letters(sides: Iterable[int]) -> str:
@@ -47,7 +44,7 @@ def side_letters(sides: Iterable[int]) -> str:
     >>> side_letters((WEST, EAST, SOUTH))
     'wes'
     """
-    return "".join(SIDES[side][0] for side in sides)
+    return "".join(LETTERS[side] for side in sides)
 
 
 def kind_of(sides: Sequence[int], rows: Collection[Row], peek: bool = False) -> str | None:
@@ -60,55 +57,39 @@ def kind_of(sides: Sequence[int], rows: Collection[Row], peek: bool = False) -> 
     return None
 
 
+def in_order(sides: Sequence[int], rows: Sequence[Row], peek: bool) -> tuple[Sequence[int], Sequence[Row]]:
+    """The sides and rows with the ports in the first order that is a kind's, or else as they are."""
+    for order in () if peek else permutations(range(len(sides))):
+        turned = [sides[port] for port in order], [tuple(row[port] for port in order) for row in rows]
+        if kind_of(*turned):
+            return turned
+    return sides, rows
+
+
 def role_of(sides: Sequence[int], rows: Iterable[Row], peek: bool = False) -> tuple[object, ...]:
     """A relation by the sides of its ports, whatever their order, and a peek's two sides."""
-    return frozenset(frozenset(zip(sides, row, strict=True)) for row in rows), tuple(
-        sides[:2]
-    ) if peek else ()
+    levels = frozenset(frozenset(zip(sides, row, strict=True)) for row in rows)
+    return levels, tuple(sides[:2]) if peek else ()
 
 
-@dataclass(frozen=True, repr=False)
-class Tile:
-    """A gadget whose picture covers a frame's, and whose ports lie on the frame's wires.
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Tile(Gadget):
+    """A gadget that has just the cells of a frame's tile, and whose ports lie on the frame's wires.
 
-    `flags`, `covered` and `numbers` are the gadget's on the tile's own cells. `check_tile` tests the fit.
+    What stands round it follows from its sides. `check_tile` tests the fit.
     """
 
     frame: TileFrame
-    gadget: Gadget
+    # It reaches no slot but its own.
+    box = Box(0, 0, 0, 0)
 
     def __hash__(self) -> int:
-        return hash(self.gadget.name)
-
-    def __repr__(self) -> str:
-        return f"<Tile {self.name} on {self.frame.grid.name}>"
-
-    @property
-    def name(self) -> str:
-        return self.gadget.name
-
-    def renamed(self, name: str) -> "Tile":
-        return Tile(self.frame, replace(self.gadget, name=name))
+        return hash((self.name, self.flags))
 
     @cached_property
-    def sides(self) -> tuple[int, ...]:
-        """The sides that carry a wire, in the order of the ports."""
-        return tuple(port.side for port in self.gadget.ports if port.side is not None)
-
-    @property
-    def ports(self) -> tuple[str, ...]:
-        """The names of its ports in pictures and messages."""
-        return tuple(port.name for port in self.gadget.ports)
-
-    @property
-    def rows(self) -> tuple[Row, ...]:
-        """Its relation, on the levels of its ports."""
-        return self.gadget.relation.rows if self.gadget.relation else ()
-
-    @property
-    def peeks(self) -> tuple[Cell, ...]:
-        """A peek's two telling cells: the one that is safe when its first port is 0, then 1."""
-        return self.gadget.peeks
+    def bounds(self) -> Rectangle:
+        """The rectangle round it and its collar."""
+        return self.frame.bounds
 
     @cached_property
     def kind(self) -> str | None:
@@ -120,65 +101,54 @@ class Tile:
         return role_of(self.sides, self.rows, bool(self.peeks))
 
     @cached_property
-    def flags(self) -> frozenset[Cell]:
-        return self.gadget.flags.intersection(self.frame.cells)
-
-    @cached_property
-    def covered(self) -> tuple[Cell, ...]:
-        return tuple(cell for cell in self.frame.cells if cell in self.gadget.covered)
-
-    @cached_property
-    def numbers(self) -> dict[Cell, int]:
-        return {cell: self.gadget.numbers[cell] for cell in self.frame.cells if cell in self.gadget.numbers}
+    def surroundings(self) -> dict[Cell, tuple[int, int | None]]:
+        return self.frame.surroundings(self.sides)
 
     @cached_property
     def picture_numbers(self) -> dict[Cell, int]:
         """The clues of the open cells that see only cells of the frame's picture."""
-        return {cell: self.gadget.numbers[cell] for cell in self.frame.inner if cell in self.gadget.numbers}
+        beyond = {
+            cell: code
+            for cell, code in self.frame.shared_clues(self.sides).items()
+            if cell not in self.picture
+        }
+        return beyond | dict(self.numbers)
 
     @cached_property
-    def surroundings(self) -> dict[Cell, tuple[int, int | None]]:
-        return self.frame.surroundings(self.sides)
+    def picture_states(self) -> dict[Cell, int]:
+        """`states` on the frame's picture. An open cell whose clue depends on what lies beyond is BLANK."""
+        closed = {cell: FLAG if level is None else COVERED for cell, (_, level) in self.surroundings.items()}
+        return dict.fromkeys(self.frame.outer, BLANK) | self.picture_numbers | closed | self.states
 
     def layouts(self) -> Layouts:
         """The layouts of its picture in which each port's wire is at one level."""
-        return Layouts(InFrame(self), time.monotonic() + SECONDS)
+        return Layouts(_InFrame(self))
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
         """Those layouts, on its own cells."""
-        layouts = self.layouts()
-        most = max((row.count for row in layouts.rows.values()), default=0)
-        check_limit(most, MAX_CASES, f"layouts for a row of tile {self.name}")
-        return layouts.cases()
+        return self.layouts().cases()
 
     def layout(self, case: Case) -> frozenset[Cell]:
         """All the mines of its picture in a case."""
-        wires = self.surroundings.items()
-        beyond = (cell for cell, (port, level) in wires if level is None or level == case.row[port])
-        return self.flags.union(case.mines, beyond)
+        return self.flags.union(case.mines, wire_mines(self.surroundings, case.row))
 
-    def solved(self, reach: int) -> SolvedGadget:
-        """Its own cells, and its wires out to so many cells beyond its picture."""
-        frame, gadget = self.frame, self.gadget
-        ports = tuple(
-            p._replace(wire=frame.leaving(side)) for p, side in zip(gadget.ports, self.sides, strict=True)
-        )
-        covered = {cell: gadget.covered[cell] for cell in self.covered}
-        own = replace(gadget, numbers=self.numbers, flags=self.flags, covered=covered, ports=ports)
-        return solved(own, frame.bounds.grown(reach), self.cases)
+    @cached_property
+    def pictured(self) -> Gadget:
+        """With its collar and its letters, as a gadget that can stand without the frame."""
+        sketch = Gadget.of(self, numbers=self.picture_numbers, sketched_from=self.cases)
+        return framed(sketch, corners(self.bounds))
 
 
-class InFrame(Embedding):
+class _InFrame(Embedding):
     """A tile as the composition lemma sees it: nothing is known beyond the frame's picture."""
 
     def __init__(self, tile: Tile) -> None:
-        super().__init__(tile.gadget)
+        super().__init__(tile)
         frame = tile.frame
-        self.bounds, self.numbers = frame.bounds, tile.picture_numbers
+        self.numbers = tile.picture_numbers
         self.anchors, self.readable = (*frame.cells, *frame.outer), frame.picture
-        self.covered, self.flags = tile.covered, in_reading_order(tile.flags)
-        self.given = tile.gadget.flags & frame.picture
+        self.given = tile.flags.union(cell for cell, (_, level) in tile.surroundings.items() if level is None)
         wires = {
             c: (port, level) for port, side in enumerate(tile.sides) for c, level in frame.mouth(side).items()
         }
@@ -186,52 +156,59 @@ class InFrame(Embedding):
         self.following = {cell: (port, level) for cell, (port, level) in wires.items() if level is not None}
 
 
-def ports_on(frame: TileFrame, sides: Sequence[int], peek: bool) -> list[Port]:
-    """A tile's ports, each at a cell of level 1: in the collar if there is one there, or else beyond."""
+def bare_tile(
+    frame: TileFrame, name: str, sides: Sequence[int], rows: Iterable[Row], peeks: Sequence[Cell] = ()
+) -> Tile:
+    """A tile with its ports and relation, but no cells yet.
+
+    Each port is at a cell of level 1: in the collar if there is one there, or else beyond.
+    """
     ports = []
-    for name, side in zip("gzab" if peek else "abcd", sides, strict=False):
-        levels, wire = frame.mouth(side), frame.leaving(side)
-        if 1 not in wire.cells.values():
+    for letter, side in zip("gzab" if peeks else "abcd", sides, strict=False):
+        if 1 not in frame.leaving(side).cells.values():
             raise InputError(f"the {SIDES[side]} wire needs a cell that is a mine at level 1")
-        ones = [cell for cell, level in levels.items() if level == 1]
-        port = wired_port(name, wire, side)
+        ones = [cell for cell, level in frame.mouth(side).items() if level == 1]
+        port = wired_port(letter, frame.leaving(side), side)
         ports.append(port._replace(cell=ones[-1 if side < WEST else 0]) if ones else port)
-    return ports
+    relation = Relation(tuple(port.name for port in ports), tuple(rows))
+    game = Gadget(name, frame.grid, rule=frame.rule, background=frame.background)
+    return Tile.of(game, frame=frame, ports=tuple(ports), relation=relation, peeks=tuple(peeks))
 
 
-def _patterns(frame: TileFrame, whole: SolvedGadget) -> dict[Cell, Row]:
-    """The values in each layout of a solved gadget's cells, and of the background's flags that it leaves."""
-    safe, mine = (0,) * len(whole.rows), (1,) * len(whole.rows)
-    steady = dict.fromkeys(frame.blank_flags, mine) | dict.fromkeys(whole.opened, safe)
-    return {**steady, **dict.fromkeys(whole.flags, mine), **whole.covered}
+def with_states(tile: Tile, states: Mapping[Cell, int]) -> Tile:
+    """The tile with its own cells as a board holds them."""
+    own = {cell: states[cell] for cell in tile.frame.cells}
+    return replace(
+        tile,
+        numbers={cell: code for cell, code in own.items() if code <= BLANK},
+        flags=frozenset(cell for cell, state in own.items() if state == FLAG),
+        covered={cell: UNLABELLED for cell, state in own.items() if state == COVERED},
+    )
 
 
-def levels_in(frame: TileFrame, sides: Sequence[int], whole: SolvedGadget) -> list[Row]:
-    """The levels of the wires on some sides in each layout of a solved gadget, as the collar has them."""
+def levels_in(frame: TileFrame, sides: Sequence[int], layouts: Iterable[Container[Cell]]) -> list[Row]:
+    """The levels of the wires on some sides in each of some layouts, as the collar has them."""
     mouths = [[(c, level) for c, level in frame.mouth(side).items() if level is not None] for side in sides]
     if not all(mouths):
         raise InputError("a tile needs a covered cell of each of its wires in its collar")
-    patterns, safe = _patterns(frame, whole), (0,) * len(whole.rows)
-    firsts = [(patterns.get(cell, safe), level) for (cell, level), *_ in mouths]
-    return [tuple(values[index] ^ 1 ^ level for values, level in firsts) for index in range(len(safe))]
+    return [tuple(int((cell in mines) == level) for (cell, level), *_ in mouths) for mines in layouts]
 
 
-def tile_of(frame: TileFrame, sides: Sequence[int], whole: SolvedGadget, name: str | None = None) -> Tile:
-    """The tile that holds a solved gadget's cells within the frame, on its background. Nothing is proved yet.
+def tile_of(frame: TileFrame, sides: Sequence[int], sketch: Gadget, name: str | None = None) -> Tile:
+    """The tile that holds a sketch's cells within the frame, on its background. Nothing is proved yet.
 
     Its ports are reordered if only that gives the tile a kind.
     """
-    peek, own, rows = bool(whole.peeks), frozenset(frame.cells), levels_in(frame, sides, whole)
-    mouths = (cell for side in sides for cell, level in frame.mouth(side).items() if level is not None)
-    hidden, known = own.intersection(whole.covered).union(mouths), _patterns(frame, whole)
-    patterns = {cell: known.get(cell, (0,) * len(rows)) for cell in own.intersection(known) | hidden}
-    order = _port_order(sides, rows, peek)
-    sides, rows = [sides[port] for port in order], [tuple(row[port] for port in order) for row in rows]
+    own, peek = frozenset(frame.cells), bool(sketch.peeks)
+    flags = frame.blank_flags.difference(sketch.picture) | sketch.flags
+    layouts = [(flags | mines) & own for _, mines in sketch.cases]
+    sides, rows = in_order(sides, levels_in(frame, sides, layouts), peek)
     name = name or f"{kind_of(sides, rows, peek) or 'tile'}-{side_letters(sides)}"
-    cut = from_patterns(name, rows, patterns, hidden, whole.peeks)
-    cut = replace(cut, clues={**whole.clues, **frame.shared_clues(sides)})
-    corners = frame.bounds.corner, (frame.bounds.right - 1, frame.bounds.bottom - 1)
-    return Tile(frame, framed(cut, frame.rule, ports_on(frame, sides, peek), corners, frame.background))
+    tile = bare_tile(frame, name, sides, rows, sketch.peeks)
+    mouths = (cell for side in sides for cell, level in frame.mouth(side).items() if level is not None)
+    cut = Gadget.of(tile, numbers={**sketch.numbers, **frame.shared_clues(sides)})
+    cut = sketched(cut, map(Case, rows, layouts), own.intersection(sketch.covered).union(mouths), own)
+    return with_states(tile, worked_out(carried_on(cut, cut.cases, frame.bounds), frame.bounds))
 
 
 def make_tile(
@@ -241,29 +218,16 @@ def make_tile(
     covered: Collection[Cell] = (),
     peeks: Sequence[Cell] = (),
     name: str | None = None,
-    clues: Mapping[Cell, int] | None = None,
 ) -> Tile:
     """`tile_of` for some sets of mines, the background's included.
 
     A cell is covered if it changes, belongs to a wire's mouth or is among `covered`. An open cell shows the
-    least clue that fits every layout, or the one in `clues` if that does.
+    least clue that fits every layout.
     """
-    mines = [frozenset(layout) for layout in layouts]
-    if not mines:
+    if not (cases := [Case((), frozenset(mines)) for mines in layouts]):
         raise InputError("a tile needs a layout")
-    cells = frame.blank_flags.union(covered, *mines).intersection(frame.cells)
-    patterns = {cell: tuple(int(cell in layout) for layout in mines) for cell in cells}
-    whole = from_patterns("", [()] * len(mines), patterns, covered, peeks)
-    return tile_of(frame, sides, replace(whole, clues=clues or {}), name)
-
-
-def _port_order(sides: Sequence[int], rows: Sequence[Row], peek: bool) -> Sequence[int]:
-    """The first order of the ports in which they are those of a kind, or else the given order."""
-    given = range(len(sides))
-    for order in () if peek else permutations(given):
-        if kind_of([sides[port] for port in order], [tuple(row[port] for port in order) for row in rows]):
-            return order
-    return given
+    sketch = sketched(Gadget("", frame.grid, peeks=tuple(peeks)), cases, covered, frame.blank_flags)
+    return tile_of(frame, sides, sketch, name)
 
 
 def wire_tile(frame: TileFrame, axis: int) -> Tile:

@@ -14,8 +14,8 @@ from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.number_sets import parse_numbers
 from minesmith.support.writing import write_files
+from minesmith.tiles.files import checked_files
 from minesmith.tiles.lemma import check_tiles
-from minesmith.tiles.referee import checked_files
 from minesmith.tiles.search.find import TileOptions, extended, find_tiles
 from minesmith.tiles.shipped import shipped_files, shipped_tiles
 

@@ -4,8 +4,7 @@ from minesmith.figures.board.layers import Callout, Layers, Priority
 from minesmith.figures.board.outlines import body_outline
 from minesmith.figures.scene import glyphs, legend
 from minesmith.figures.scene.scene import paragraph, points, strokes
-from minesmith.placement.manual.draft import Draft
-from minesmith.placement.manual.nets import body_name
+from minesmith.placement.manual.assembly import Draft
 
 _CAUSE_WIDTH = 232.0
 
@@ -16,11 +15,7 @@ def add_draft(layers: Layers, draft: Draft) -> None:
     outlines = [
         outline
         for body in draft.bodies
-        if (
-            outline := body_outline(
-                body_name(body), [*map(view.to_board, (*body.covered, *body.flags))], view
-            )
-        )
+        if (outline := body_outline(str(body), [*map(view.to_board, (*body.covered, *body.flags))], view))
     ]
     layers.outlines = lambda: outlines
     for cell, name in draft.open_ports.items():

@@ -8,12 +8,11 @@ import numpy as np
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.figures.scene.scene import INK, PAPER, Mark, Scene, circle, scene_of, shape, strokes, text
-from minesmith.gadgets.standard import NORTH, SOUTH
+from minesmith.gadgets.standard import NORTH, SOUTH, STEPS
 from minesmith.grids.rectangle import Rectangle
 from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.textbook.matrix import with_wires, working_entries
 from minesmith.tiles.diagrams import Block, Diagram, Slot, stepped
-from minesmith.tiles.frame import STEPS
 from minesmith.tiles.tile import Tile
 
 _SIGNS = {"inverter": "¬", "constant": "1", "junction": "J", "and": "∧", "adder": "⊕", "peek": "P"}

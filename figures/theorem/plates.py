@@ -14,10 +14,11 @@ from minesmith.figures.scene.scene import Scene, beside, in_columns, in_rows, st
 from minesmith.figures.scene.theme import Theme
 from minesmith.gadgets.cases import Cases, cases_of
 from minesmith.gadgets.from_rows import labels
+from minesmith.gadgets.standard import STEPS
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.errors import LimitError
-from minesmith.tiles.frame import STEPS, TileFrame
+from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.tile import KINDS, Tile, TileSet, blank_tile, wire_tile
 
 # In points: a plate fits the text of the narrowest common classes, and leaves room for its caption.
@@ -79,17 +80,17 @@ def _cases(tile: Tile) -> Cases:
     """The cases with the equations that force them if there are such, or else a letter for each column."""
     if tile.frame.rule.is_plain:
         try:
-            return cases_of(tile.gadget)
+            return cases_of(tile.pictured)
         except LimitError:
             pass
-    cells = [cell for cell in tile.gadget.covered if cell in tile.frame.picture]
+    cells = [cell for cell in tile.pictured.covered if cell in tile.frame.picture]
     layouts = [tile.layout(case) for case in tile.cases]
     patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in cells}
-    columns = dict(zip(tile.ports, zip(*(case.row for case in tile.cases), strict=True), strict=True))
+    columns = dict(zip(tile.port_names, zip(*(case.row for case in tile.cases), strict=True), strict=True))
     letters = labels(patterns, columns)
     for cell, (letter, primed) in sorted(letters.items(), key=lambda item: item[1]):
         columns.setdefault(letter, tuple(bit ^ primed for bit in patterns[cell]))
-    gadget = replace(tile.gadget, covered={**tile.gadget.covered, **letters})
+    gadget = replace(tile.pictured, covered={**tile.pictured.covered, **letters})
     return Cases(gadget, tuple(columns), tuple(zip(*columns.values(), strict=True)), ())
 
 

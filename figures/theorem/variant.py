@@ -212,7 +212,7 @@ def _peek_words(tile: Tile) -> str:
 def _table(picture: TilePicture, images: Sequence[str]) -> str:
     tile, cases = picture.tile, picture.cases
     ports = ", ".join(
-        f"{tex_text(port)} {SIDES[side]}" for port, side in zip(tile.ports, tile.sides, strict=True)
+        f"{tex_text(port)} {SIDES[side]}" for port, side in zip(tile.port_names, tile.sides, strict=True)
     )
     totals = sorted({len(tile.flags) + len(case.mines) for case in tile.cases})
     words = rf"\textbf{{{tex_text(tile.name)}}} ({ports}). "

@@ -1,43 +1,36 @@
 """The gadget checker. It works from the picture's numbers alone, and tests all else that a file says."""
 
 import re
-import time
-from collections import Counter
 from collections.abc import Iterable
 
-from minesmith.circuits.relation import MAX_PORTS, Relation, relation_text
-from minesmith.gadgets.check.constraints import SECONDS
-from minesmith.gadgets.check.embedding import row_text
+import numpy as np
+
+from minesmith.circuits.relation import MAX_PORTS, Relation
+from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.layouts import MAX_PATTERNS, Layouts
-from minesmith.gadgets.check.mine_count import check_mine_count
-from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.check.ports import check_ports, check_wires
+from minesmith.gadgets.check.properties import (
+    check_labels,
+    check_mine_count,
+    check_parsimony,
+    check_relation,
+    check_self_evidence,
+    check_silence,
+)
 from minesmith.gadgets.check.report import GadgetCheck, GadgetReport
-from minesmith.gadgets.check.self_evidence import check_self_evidence, check_unfolding
-from minesmith.gadgets.check.silence import check_silence
+from minesmith.gadgets.check.solver import SECONDS
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, NEEDS, PEEK
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import keeps, minus
-from minesmith.grids.grid import Cell
-from minesmith.grids.rule import BLANK
+from minesmith.gadgets.motions import cells_in, keeps, minus, plus
+from minesmith.grids.board import Board, cells_of
+from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import warn
-from minesmith.support.text import counted
 
-_LONGEST_RELATION = 200
 # The checker fills the field out to two periods of a wire.
 MAX_WIRE_REACH = 500
-PROPERTIES = (
-    "relation",
-    "parsimony",
-    "mine count",
-    "self-evidence",
-    "silence",
-    "unfolding",
-    "labels",
-    "ports",
-)
+PROPERTIES = ("relation", *CHECK_FOR.values(), "unfolding", "labels", "ports")
 # These are proved by the solver, so they stand even if the layouts are too many to list.
 _NEED_NO_LIST = ("relation", "self-evidence")
 
@@ -63,36 +56,37 @@ def check_gadget(
     """
     _refuse_malformed(gadget)
     required = required_checks(require)
-    balanced |= "balance" in required
-    if balanced:
+    if balanced := balanced or "balance" in required:
         required.add("mine count")
-    if unfolding or "unfolding" in required:
-        unfolding, required = True, required | {"unfolding"}
-    field = OpenField(gadget)
-    layouts = Layouts(field, time.monotonic() + seconds)
-    relation = layouts.relation
+    if unfolding:
+        required.add("unfolding")
+    names = [name for name in PROPERTIES if name != "unfolding" or unfolding is not False or name in required]
+    field = OpenField(gadget, seconds)
+    layouts = Layouts(field)
     checks = [check_relation(layouts)]
     formula, exact, reason = None, True, "there is no layout"
     if layouts.rows:
         mine_count, formula = check_mine_count(layouts, balanced)
         checks += [check_parsimony(layouts), mine_count, check_self_evidence(layouts)]
         checks += [check_silence(layouts), check_labels(layouts)]
-        if unfolding is not False:
-            checks.append(check_unfolding(field, layouts))
+        if "unfolding" in names:
+            checks.append(_check_unfolding(field, layouts))
         if cut := check_wires(field, layouts):
-            # The layouts were listed for whole wires. They exist, but there may be others.
-            exact = not field.sees_wires
+            # The layouts were listed for whole wires. If a clue sees one, there may be others.
+            exact = all(field.beyond.keys().isdisjoint(one.cells) for _, one in field.constraints)
             checks = [check for check in checks if (exact if check.name == "relation" else not check.ok)]
             formula, reason = None, "it rests on the wires, and one is at fault"
         checks.append(cut or check_ports(field, layouts))
-    if not layouts.complete:
+    if layouts.unlisted:
         checks = [check for check in checks if not check.ok or check.name in _NEED_NO_LIST]
         formula, exact, reason = None, False, f"a group of cells has over {MAX_PATTERNS:,} patterns"
+    verdicts = {name: GadgetCheck(name, None, f"not decided: {reason}") for name in names}
+    verdicts |= {check.name: check for check in checks}
+    judged = tuple(check._replace(required=name in required) for name, check in verdicts.items())
     examples = {row: found.base & gadget.picture for row, found in layouts.rows.items()}
-    verdicts = _verdicts(checks, reason, required, unfolding is not False)
     if gadget.relation is None:
-        _warn_of_constant_ports(gadget, relation)
-    return GadgetReport(gadget, verdicts, relation, layouts.count, exact, formula, examples)
+        _warn_of_constant_ports(gadget, layouts.relation)
+    return GadgetReport(gadget, judged, layouts.relation, layouts.count, exact, formula, examples)
 
 
 def required_checks(words: Iterable[str] | None) -> set[str]:
@@ -113,17 +107,6 @@ def required_checks(words: Iterable[str] | None) -> set[str]:
     return required
 
 
-def _verdicts(
-    checks: list[GadgetCheck], reason: str, required: set[str], with_unfolding: bool
-) -> tuple[GadgetCheck, ...]:
-    """A verdict for each property, in order. `reason` says why those without a check are not decided."""
-    verdicts = {name: GadgetCheck(name, None, f"not decided: {reason}") for name in PROPERTIES}
-    verdicts |= {check.name: check for check in checks}
-    if not with_unfolding:
-        del verdicts["unfolding"]
-    return tuple(check._replace(required=name in required) for name, check in verdicts.items())
-
-
 def _warn_of_constant_ports(gadget: Gadget, relation: Relation) -> None:
     """Name the ports that have one value in every row, as they do when a wire was overlooked."""
     columns = zip(relation.ports, zip(*relation.rows, strict=True), strict=False)
@@ -135,13 +118,13 @@ def _warn_of_constant_ports(gadget: Gadget, relation: Relation) -> None:
 
 def _refuse_malformed(gadget: Gadget) -> None:
     """Raise InputError for a gadget, made in Python, that leaves nothing to check."""
-    names = [port.name for port in gadget.ports]
+    names = gadget.port_names
     check_limit(len(names), MAX_PORTS, "ports")
-    kinds = Counter([*gadget.numbers, *gadget.flags, *gadget.covered])
+    cells = [*gadget.numbers, *gadget.flags, *gadget.covered]
     wires, codes = [port.wire for port in gadget.ports if port.wire], len(gadget.rule.clues)
     faults = {
-        "it has no cells": not kinds,
-        "a cell is of two kinds": any(times > 1 for times in kinds.values()),
+        "it has no cells": not cells,
+        "a cell is of two kinds": len(gadget.picture) < len(cells),
         "two ports have one name": len(set(names)) < len(names),
         "a port's cell is not covered": any(port.cell not in gadget.covered for port in gadget.ports),
         "a clue is none of its rule's": any(
@@ -168,78 +151,31 @@ def _refuse_malformed(gadget: Gadget) -> None:
         raise InputError(f"gadget {gadget.name} cannot be checked: {cause}")
 
 
-def check_relation(layouts: Layouts) -> GadgetCheck:
-    """Whether the rows that have a layout are the declared ones."""
-    embedding, gadget = layouts.embedding, layouts.embedding.gadget
-    found, declared = layouts.relation, gadget.relation
-    numbers = "numbers and forbidden patterns" if gadget.rule.forbids else "numbers"
-    if not found.rows:
-        clash = embedding.clash(None, layouts.deadline)
-        detail = f"there is no layout: the {numbers} at {embedding.places(clash)} cannot all hold"
-        return layouts.fault("relation", detail, clash)
-    text = relation_text(found)
-    if len(text) > _LONGEST_RELATION:
-        text = f"a truth table of {len(found.rows):,} rows"
-    if declared is None:
-        return GadgetCheck("relation", True, f"{text}, worked out from the numbers")
-    order = [declared.ports.index(name) for name in found.ports]
-    wanted = {tuple(row[index] for index in order) for row in declared.rows}
-    if (row := min(set(found.rows) - wanted, default=None)) is not None:
-        detail = f"the {numbers} give {text}: they allow {row_text(gadget, row)}, against the header"
-        return layouts.fault(
-            "relation", detail, (port.cell for port in gadget.ports), [layouts.rows[row].base]
-        )
-    if (row := min(wanted - set(found.rows), default=None)) is not None:
-        clash = embedding.clash(row, layouts.deadline)
-        detail = (
-            f"the {numbers} give {text}: those at {embedding.places(clash)} rule out {row_text(gadget, row)}"
-        )
-        return layouts.fault("relation", detail, clash)
-    return GadgetCheck("relation", True, f"{text}, as declared")
+def _check_unfolding(field: OpenField, layouts: Layouts) -> GadgetCheck:
+    """Whether a player who has opened the field all around can open the picture by local reasoning."""
+    from minesmith.solver.unfold.unfold import unfold
 
-
-def check_parsimony(layouts: Layouts) -> GadgetCheck:
-    """Whether each row has one layout."""
-    embedding = layouts.embedding
-    crowded = {row: found for row, found in layouts.rows.items() if found.groups}
-    if not crowded:
-        detail = f"{counted(layouts.count, 'layout')}, one for each row of the relation"
-        return GadgetCheck("parsimony", True, detail)
-    loose = {cell for found in crowded.values() for group in found.groups for cell in group}
-    idle = loose.difference(*(constraint.cells for _, constraint in embedding.constraints()))
-    row, found = next(iter(crowded.items()))
-    group, patterns = next(iter(found.groups.items()))
-    other = found.base - group | next(mines for mines in patterns if mines != found.base & group)
-    bound, rows = "" if layouts.complete else "at least ", len(layouts.rows)
-    detail = (
-        f"{bound}{_large(layouts.count)} layouts for {counted(rows, 'row')} of the relation; "
-        f"{row_text(embedding.gadget, row)} has {bound}{_large(found.count)}. "
-        f"The ports do not decide {counted(len(loose), 'cell')}: {embedding.places(loose)}"
+    gadget, name = field.gadget, "unfolding"
+    if not gadget.is_plain:
+        return GadgetCheck(name, None, "not decided: only plain boards are opened from one click")
+    if gadget.has_open_rim:
+        return GadgetCheck(name, None, "not decided: what lies outside an open rim is unknown")
+    # The player may also come to open a covered cell that is always safe.
+    safe = [cell for cell in field.covered if layouts.never_a_mine(cell)]
+    beside = field.outside([*field.covered, *gadget.flags, *field.beyond])
+    states = dict.fromkeys([*beside, *field.covered, *field.beyond], COVERED)
+    states |= {**layouts.steady_clues([*beside, *safe]), **field.numbers, **dict.fromkeys(field.given, FLAG)}
+    whole = field.field.aligned(gadget.grid)
+    cells = np.full((whole.height, whole.width), COVERED, np.uint8)
+    given = np.ones(cells.shape, np.bool_)
+    for cell in cells_in(field.field.grown_by_steps(gadget.grid, -1)):
+        x, y = whole.local(cell)
+        cells[y, x], given[y, x] = states.get(cell, 0), cell not in gadget.picture
+    unsettled = (
+        plus(whole.corner, cell) for cell in cells_of(unfold(Board(gadget.grid, cells, None), given).stuck)
     )
-    if idle:
-        detail += f"; {'all' if len(idle) == len(loose) else len(idle)} of them touch no number"
-    return layouts.fault("parsimony", detail, loose, [found.base, other])
-
-
-def _large(count: int) -> str:
-    return f"{count:,}" if count < 10**30 else f"2^{count.bit_length() - 1} or more"
-
-
-def check_labels(layouts: Layouts) -> GadgetCheck:
-    """Cells with one letter agree, primed ones disagree, and a port's name means that port."""
-    embedding, gadget = layouts.embedding, layouts.embedding.gadget
-    first: dict[str, tuple[Cell, bool]] = {port.name: (port.cell, False) for port in gadget.ports}
-    for cell in embedding.covered:
-        letter, primed = gadget.covered[cell]
-        other, other_primed = first.setdefault(letter, (cell, primed))
-        layout = layouts.disagreement(cell, other, primed != other_primed) if letter else None
-        if layout is not None:
-            claim = "opposite" if primed != other_primed else "equal"
-            detail = (
-                f"the letter {letter} makes {embedding.places({cell, other})} {claim}, but they need not be"
-            )
-            if cell == other:
-                detail = f"the cell of port {letter}, {gadget.place(cell)}, is labelled as its complement"
-            return layouts.fault("labels", detail, [cell, other], [layout])
-    labelled = any(label.letter for label in gadget.covered.values())
-    return GadgetCheck("labels", True, "they hold in every layout" if labelled else "there are none")
+    if stuck := [cell for cell in unsettled if cell not in gadget.covered]:
+        return layouts.fault(
+            name, f"local reasoning from outside never reaches {gadget.places(stuck)}", stuck
+        )
+    return GadgetCheck(name, True, "local reasoning from outside reaches every number and flag")

@@ -1,24 +1,28 @@
 """All of a gadget's layouts, held as a product so that even 2^100 of them can be questioned exactly."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice, product
+from itertools import islice, product, zip_longest
 from math import prod
 from typing import TypeVar
 
 from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.check.constraints import Layout, check_time
-from minesmith.gadgets.check.embedding import Embedding, in_reading_order, row_text
+from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck
-from minesmith.gadgets.gadget import Case
+from minesmith.gadgets.check.solver import Layout, check_time
+from minesmith.gadgets.gadget import Case, row_text
+from minesmith.gadgets.motions import clusters, in_reading_order
 from minesmith.grids.grid import Cell
+from minesmith.support.limits import check_limit
 from minesmith.support.progress import Progress
 
 Outcome = TypeVar("Outcome", bound=Hashable)
 
 # A group of loose cells with more patterns than this is not listed to the end.
 MAX_PATTERNS = 5_000
+# The most layouts of one row that are taken one by one.
+MAX_CASES = 256
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,6 @@ class RowLayouts:
         steady = self.base.difference(*self.groups)
         return [steady.union(*(best(one, key=len) for one in self.groups.values())) for best in (min, max)]
 
-    def each(self) -> Iterator[Layout]:
-        steady = self.base.difference(*self.groups)
-        return (steady.union(*choice) for choice in product(*self.groups.values()))
-
     def outcomes(
         self, cells: Collection[Cell], judge: Callable[[Layout], Outcome], safe: Cell | None = None
     ) -> dict[Outcome, Layout]:
@@ -72,50 +72,53 @@ class RowLayouts:
 class Layouts:
     """A gadget's layouts by row, on the claim that its flags are mines and its wires follow their ports."""
 
-    def __init__(self, embedding: Embedding, deadline: float) -> None:
-        self.embedding, self.deadline = embedding, deadline
+    def __init__(self, embedding: Embedding) -> None:
+        self.embedding, self.gadget = embedding, embedding.gadget
         self.rows: dict[Row, RowLayouts] = {}
         # The cells of groups whose patterns were cut short. Faults found are real, but others may be missed.
-        self._unlisted: set[Cell] = set()
-        ports, progress = [port.cell for port in embedding.gadget.ports], Progress("checking")
-        with embedding.solver(deadline) as solver:
+        self.unlisted: set[Cell] = set()
+        ports, progress = [port.cell for port in self.gadget.ports], Progress("checking")
+        with embedding.solver() as solver:
             bases = {tuple(int(c in base) for c in ports): base for base in solver.patterns(ports)}
             for row in sorted(bases):
                 fixed, groups = embedding.fixing(solver, row), {}
-                for group in _groups(embedding, solver.varying(bases[row], embedding.covered, fixed)):
+                for group in self._groups(solver.varying(bases[row], embedding.covered, fixed)):
                     patterns = solver.patterns(in_reading_order(group), fixed)
                     groups[group] = [layout & group for layout in islice(patterns, MAX_PATTERNS)]
                     if next(patterns, None) is not None:
-                        self._unlisted |= group
+                        self.unlisted |= group
                 self.rows[row] = RowLayouts(bases[row], groups)
                 progress.update(f"{len(self.rows):,} of {len(bases):,} rows")
 
-    @property
-    def relation(self) -> Relation:
-        return Relation(tuple(port.name for port in self.embedding.gadget.ports), tuple(self.rows))
+    def _groups(self, loose: set[Cell]) -> list[frozenset[Cell]]:
+        """Loose cells, joined where one constraint reads them, or constraints that read one unknown cell."""
+        unsettled = loose.union(self.embedding.unknown)
+        read = ([cell for cell in one.cells if cell in unsettled] for _, one in self.embedding.constraints)
+        return [frozenset(part & loose) for part in clusters(loose, read)]
 
     @property
-    def complete(self) -> bool:
-        """Whether every group's patterns were listed to the end."""
-        return not self._unlisted
+    def relation(self) -> Relation:
+        return Relation(self.gadget.port_names, tuple(self.rows))
 
     @property
     def count(self) -> int:
         return sum(row.count for row in self.rows.values())
 
     def cases(self) -> tuple[Case, ...]:
-        """Every layout, in order. Ask `count` first."""
-        covered = self.embedding.covered
-        cases = (
-            Case(row, one.intersection(covered)) for row, found in self.rows.items() for one in found.each()
-        )
-        return tuple(sorted(cases, key=lambda case: (case.row, sorted(case.mines))))
+        """Every layout, in order."""
+        cases = []
+        for row, found in self.rows.items():
+            check_limit(found.count, MAX_CASES, f"layouts for a row of {self.gadget.name}")
+            steady = found.base.intersection(self.gadget.covered).difference(*found.groups)
+            layouts = (steady.union(*choice) for choice in product(*found.groups.values()))
+            cases += [Case(row, mines) for mines in sorted(layouts, key=sorted)]
+        return tuple(cases)
 
     def outcomes(
         self, cells: Collection[Cell], judge: Callable[[Layout], Outcome], safe: Cell | None = None
     ) -> dict[Outcome, Layout]:
         """`RowLayouts.outcomes` over all rows."""
-        check_time(self.deadline)
+        check_time(self.embedding.deadline)
         found: dict[Outcome, Layout] = {}
         for row in self.rows.values():
             found = row.outcomes(cells, judge, safe) | found
@@ -131,7 +134,7 @@ class Layouts:
 
     def steady_clues(self, cells: Iterable[Cell]) -> dict[Cell, int]:
         """For each of these cells, the least clue that is sure to fit every layout, if there is one."""
-        sees, doubtful = self.embedding.rule.sees, self._unlisted.union(self.embedding.unknown)
+        sees, doubtful = self.embedding.rule.sees, self.unlisted.union(self.embedding.unknown)
         shown = {cell: [*self.shown_by(cell)] for cell in cells if doubtful.isdisjoint(sees(cell))}
         common = {cell: frozenset.intersection(*sets) for cell, sets in shown.items() if sets}
         return {cell: min(codes) for cell, codes in common.items() if codes}
@@ -143,34 +146,20 @@ class Layouts:
 
     def disagreement(self, cell: Cell, other: Cell, opposite: bool) -> Layout | None:
         """A layout in which two cells are not equal, or not opposite."""
-        return self.outcomes((cell, other), lambda mines: (cell in mines) != (other in mines)).get(
-            not opposite
-        )
-
-    def caption(self, layout: Layout) -> str:
-        """The values of the ports in a layout."""
-        gadget = self.embedding.gadget
-        return row_text(gadget, tuple(int(port.cell in layout) for port in gadget.ports))
+        differs = self.outcomes((cell, other), lambda mines: (cell in mines) != (other in mines))
+        return differs.get(not opposite)
 
     def fault(
-        self, name: str, detail: str, cells: Iterable[Cell] = (), shown: Sequence[Layout] = ()
+        self,
+        name: str,
+        detail: str,
+        cells: Iterable[Cell] = (),
+        shown: Iterable[Layout] = (),
+        notes: Iterable[str] = (),
     ) -> GadgetCheck:
-        """A failed check, with the cells at fault and the layouts that show it."""
-        example = Counterexample(
-            self.embedding.drawn({*cells}), tuple(shown), tuple(map(self.caption, shown))
-        )
-        return GadgetCheck(name, False, detail, example)
-
-
-def _groups(embedding: Embedding, loose: set[Cell]) -> list[frozenset[Cell]]:
-    """Loose cells, joined where one constraint reads them, or constraints that read one unknown cell."""
-    if not loose:
-        return []
-    import networkx as nx
-
-    graph = nx.Graph()
-    graph.add_nodes_from(in_reading_order(loose))
-    unsettled = loose.union(embedding.unknown)
-    for _, constraint in embedding.constraints():
-        nx.add_path(graph, [cell for cell in constraint.cells if cell in unsettled])
-    return [group for part in nx.connected_components(graph) if (group := frozenset(part & loose))]
+        """A failed check, with the cells at fault and the layouts that show it. `notes` add to captions."""
+        gadget, layouts = self.gadget, tuple(shown)
+        rows = (row_text(gadget, tuple(int(port.cell in one) for port in gadget.ports)) for one in layouts)
+        captions = tuple(": ".join(filter(None, words)) for words in zip_longest(rows, notes))
+        drawn = in_reading_order({cell for cell in cells if gadget.bounds.holds(*cell)})
+        return GadgetCheck(name, False, detail, Counterexample(drawn, layouts, captions))

@@ -1,19 +1,21 @@
 """How a gadget meets the world: its wires, its centre, and the numbers just outside its picture."""
 
-import operator
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.check.embedding import in_reading_order
+from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.layouts import Layouts
-from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.check.report import GadgetCheck
+from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.plain_wire import axis_phase, is_plain, side_of
-from minesmith.gadgets.standard import SIDES, WEST
+from minesmith.gadgets.motions import in_reading_order, plus
+from minesmith.gadgets.standard import SIDES, WEST, axis_phase, plain_wire, side_of
+from minesmith.gadgets.wire import Wire
+from minesmith.grids.grid import Cell
 
-_NAME = "ports"
+# What is wrong, the cells at fault, and the layouts that show it.
+_Fault = tuple[str, list[Cell], list[Layout]]
 
 
 def check_wires(field: OpenField, layouts: Layouts) -> GadgetCheck | None:
@@ -22,14 +24,29 @@ def check_wires(field: OpenField, layouts: Layouts) -> GadgetCheck | None:
     `layouts` were listed on the claim that each wire goes on as its port says. They are the gadget's
     layouts only if this finds no fault.
     """
-    for index, port in enumerate(field.gadget.ports):
+    return next((layouts.fault("ports", *fault) for fault in _wire_faults(field, layouts)), None)
+
+
+def _wire_faults(field: OpenField, layouts: Layouts) -> Iterator[_Fault]:
+    gadget = field.gadget
+    for index, port in enumerate(gadget.ports):
         if index not in field.plain and (port.wire or port.side is not None) and not _leads_out(port):
-            return layouts.fault(_NAME, f"no wire goes on from port {port.name} to its side", [port.cell])
-        if fault := _inner_fault(field, layouts, port):
-            return fault
+            yield f"no wire goes on from port {port.name} to its side", [port.cell], []
+        if port.wire:
+            yield from _inner_faults(layouts, port, port.wire.through(field.field))
     if field.collisions:
-        return layouts.fault(_NAME, f"a wire runs into another at {field.places(field.collisions)}")
-    return _untied_fault(field, layouts)
+        yield f"a wire runs into another at {gadget.places(field.collisions)}", [], []
+    if not field.stubs:
+        return
+    # With the wires' cells unknown, the clues alone must force each stub to follow its port.
+    with field.solver(layouts.all_clues, assuming="flags") as solver:
+        for (cell, (index, level)), state in product(field.stubs.items(), (0, 1)):
+            port = gadget.ports[index]
+            against = [solver.literal(port.cell, state), solver.literal(cell, state != level)]
+            if (layout := solver.layout(against)) is not None:
+                detail = f"no number ties port {port.name} to its wire outside the picture"
+                cut = next(at for at, on in field.wires[index].line() if (at in layout) != (on == state))
+                yield f"{detail}: it is cut before {gadget.place(cut)}", [port.cell, cut], [layout]
 
 
 def _leads_out(port: Port) -> bool:
@@ -38,59 +55,36 @@ def _leads_out(port: Port) -> bool:
     return port.wire.step[port.side % 2] * (1 if port.side < WEST else -1) > 0
 
 
-def _inner_fault(field: OpenField, layouts: Layouts, port: Port) -> GadgetCheck | None:
+def _inner_faults(layouts: Layouts, port: Port, wire: Wire) -> Iterator[_Fault]:
     """In the picture, a wire needs its flags and open cells, and covered cells that follow the port."""
-    if port.wire is None:
-        return None
-    gadget, wire = field.gadget, port.wire.through(field.field)
+    gadget = layouts.gadget
     for cell in (cell for cell in (*wire.cells, *sorted(wire.opened)) if gadget.bounds.holds(*cell)):
         place, level = f"the wire of port {port.name} at {gadget.place(cell)}", wire.cells.get(cell)
         if cell in wire.opened:
             if cell not in gadget.numbers:
-                return layouts.fault(_NAME, f"{place} lacks an open cell", [cell])
+                yield f"{place} lacks an open cell", [cell], []
         elif cell not in (gadget.flags if level is None else gadget.covered):
-            return layouts.fault(
-                _NAME, f"{place} lacks a {'flag' if level is None else 'covered cell'}", [cell]
-            )
+            yield f"{place} lacks a {'flag' if level is None else 'covered cell'}", [cell], []
         if level is not None and (layout := layouts.disagreement(port.cell, cell, not level)) is not None:
-            return layouts.fault(_NAME, f"{place} does not follow the port", [port.cell, cell], [layout])
-    return None
-
-
-def _untied_fault(field: OpenField, layouts: Layouts) -> GadgetCheck | None:
-    """With the wires' cells unknown, the clues alone must force each stub to follow its port."""
-    if not field.stubs:
-        return None
-    with field.solver(layouts.deadline, layouts.all_clues, assuming="flags") as solver:
-        for (cell, (index, level)), state in product(field.stubs.items(), (0, 1)):
-            port = field.gadget.ports[index]
-            against = [solver.literal(port.cell, state), solver.literal(cell, state != level)]
-            if (layout := solver.layout(against)) is not None:
-                detail = f"no number ties port {port.name} to its wire outside the picture"
-                cut = next(at for at, on in field.wires[index].line() if (at in layout) != (on == state))
-                return layouts.fault(
-                    _NAME, f"{detail}: it is cut before {field.place(cut)}", [port.cell, cut], [layout]
-                )
-    return None
+            yield f"{place} does not follow the port", [port.cell, cell], [layout]
 
 
 def check_ports(field: OpenField, layouts: Layouts) -> GadgetCheck:
     """The verdict on a gadget whose wires have passed `check_wires`."""
     gadget = field.gadget
-    if fault := _centre_fault(field, layouts) or _field_fault(field, layouts):
-        return fault
+    for fault in chain(_centre_faults(field), _field_faults(field, layouts)):
+        return layouts.fault("ports", *fault)
     if not gadget.ports:
-        return GadgetCheck(_NAME, True, "none: no wire leaves the picture")
-    described = ", ".join(
-        f"{port.name} at {gadget.place(port.cell)} ({_direction(gadget, port)})" for port in gadget.ports
-    )
-    detail = f"{described}; "
-    detail += (
-        f"on the lattice, centre {gadget.place(gadget.centre)}" if gadget.centre else "not on the lattice"
-    )
+        return GadgetCheck("ports", True, "none: no wire leaves the picture")
+    remarks = [
+        ", ".join(
+            f"{one.name} at {gadget.place(one.cell)} ({_direction(gadget, one)})" for one in gadget.ports
+        ),
+        f"on the lattice, centre {gadget.place(gadget.centre)}" if gadget.centre else "not on the lattice",
+    ]
     if swaps_pairs(gadget, list(layouts.rows)):
-        detail += "; an inverter, since the mine leaves at the other end of each pair"
-    return GadgetCheck(_NAME, True, detail)
+        remarks.append("an inverter, since the mine leaves at the other end of each pair")
+    return GadgetCheck("ports", True, "; ".join(remarks))
 
 
 def _direction(gadget: Gadget, port: Port) -> str:
@@ -106,10 +100,8 @@ def swaps_pairs(gadget: Gadget, rows: Sequence[Row]) -> bool:
     Such a gadget is an inverter, whichever cells its picture letters alike. Only a wire whose covered
     cells come in pairs, as on the square grid, can show this.
     """
-    wires = [port.wire for port in gadget.ports if port.wire and is_plain(gadget.grid, port)]
-    if len(wires) != 2 or len(rows) != 2 or len(rows[0]) != 2 or any(map(operator.eq, *rows)):
-        return False
-    if any(map(operator.add, wires[0].step, wires[1].step)):
+    wires = [wire for port in gadget.ports if (wire := plain_wire(gadget.grid, port))]
+    if len(wires) != 2 or not carries_one_signal(rows) or any(plus(wires[0].step, wires[1].step)):
         return False
     inner_mines = []
     for wire, value in zip(wires, rows[0], strict=True):
@@ -120,28 +112,29 @@ def swaps_pairs(gadget: Gadget, rows: Sequence[Row]) -> bool:
     return inner_mines[0] == inner_mines[1]
 
 
-def _centre_fault(field: OpenField, layouts: Layouts) -> GadgetCheck | None:
+def carries_one_signal(rows: Iterable[Row]) -> bool:
+    """Whether a relation is that of a wire or of an inverter."""
+    return sorted(rows) in ([(0, 0), (1, 1)], [(0, 1), (1, 0)])
+
+
+def _centre_faults(field: OpenField) -> Iterator[_Fault]:
     gadget = field.gadget
     if (centre := gadget.centre) is None:
-        return None
-    place = gadget.place(centre)
+        return
+    place, steps = gadget.place(centre), [wire.step for wire in field.plain.values()]
     if gadget.has_open_rim:
-        return layouts.fault(_NAME, "a picture with an open rim cannot have a centre", [centre])
+        yield "a picture with an open rim cannot have a centre", [centre], []
     if not gadget.bounds.holds(*centre):
-        return layouts.fault(_NAME, f"the centre {place} is outside the picture")
-    steps = [wire.step for wire in field.plain.values()]
+        yield f"the centre {place} is outside the picture", [], []
     for index, port in enumerate(gadget.ports):
         if index not in field.plain or axis_phase(gadget.grid, centre, field.plain[index]) is None:
-            detail = (
-                f"the wire of port {port.name} is off the axes through the centre {place}, or out of phase"
-            )
-            return layouts.fault(_NAME, detail, [port.cell, centre])
-        if steps.count(field.plain[index].step) > 1:
-            return layouts.fault(_NAME, f"port {port.name} shares its side with another", [port.cell])
-    return None
+            cause = f"is off the axes through the centre {place}, or out of phase"
+            yield f"the wire of port {port.name} {cause}", [port.cell, centre], []
+        elif steps.count(field.plain[index].step) > 1:
+            yield f"port {port.name} shares its side with another", [port.cell], []
 
 
-def _field_fault(field: OpenField, layouts: Layouts) -> GadgetCheck | None:
+def _field_faults(field: OpenField, layouts: Layouts) -> Iterator[_Fault]:
     """Each open cell beside a stub, or beside the picture if all ports have wires, needs one clue."""
     gadget = field.gadget
     enclosed = gadget.ports and len(field.wires) == len(gadget.ports) and not gadget.has_open_rim
@@ -149,6 +142,5 @@ def _field_fault(field: OpenField, layouts: Layouts) -> GadgetCheck | None:
     for cell in in_reading_order(cell for cell in beside if not field.sees_unknown(cell)):
         if not frozenset.intersection(*(shown := layouts.shown_by(cell))):
             cells = [at for at in gadget.rule.sees(cell) if at in gadget.covered or at in field.following]
-            detail = f"no number would fit outside the picture, beside the covered {field.places(cells)}"
-            return layouts.fault(_NAME, detail, cells, [*shown.values()][:2])
-    return None
+            detail = f"no number would fit outside the picture, beside the covered {gadget.places(cells)}"
+            yield detail, cells, [*shown.values()][:2]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.check.constraints import Layout as Layout
+from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.check.theorems import CHECK_FOR, NEEDS, PEEK, SILENT, unmet_needs
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.grid import Cell

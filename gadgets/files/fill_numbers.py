@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.check.open_field import OpenField
+from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK

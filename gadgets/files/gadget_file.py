@@ -13,14 +13,13 @@ from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings
 from minesmith.gadgets.files.picture_text import PictureText, split_picture
 from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.gadgets.motions import common_period, parities
-from minesmith.gadgets.plain_wire import is_plain
-from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.standard import SIDES, plain_wire
 from minesmith.grids.background import EMPTY, Background, parse_background
 from minesmith.grids.board_header import refuse_named_rule
 from minesmith.grids.grid import Cell, Grid, cells_in_block
 from minesmith.grids.grid_file import BUILT_IN_GRIDS, HEX, SQUARE, grid_named
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import BLANK, Rule
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Rule
 from minesmith.grids.rules.named import rule_from, rule_named
 from minesmith.grids.symbols import DOT_MEANINGS
 from minesmith.support.errors import InputError
@@ -45,19 +44,20 @@ def gadget_text(gadget: Gadget) -> str:
         "parity": str(gadget.parity),
         "ports": "; ".join(ports) or "none",
         "onward": "; ".join(_onward_texts(gadget)),
-        "relation": gadget.relation and relation_text(gadget.relation),
+        "relation": relation_text(gadget.relation) if gadget.relation else "",
         "peeks": "; ".join(map(gadget.place, gadget.peeks)),
         "centre": gadget.centre and gadget.place(gadget.centre),
         **gadget.notes,
     }
-    lines = [f"{key}: {' '.join(value.split())}" for key, value in header.items() if value]
-    return "\n".join([*lines, "", *picture_lines(gadget.grid, gadget.bounds, picture_words(gadget))]) + "\n"
+    return "\n".join(
+        [header_text(header), *picture_lines(gadget.grid, gadget.bounds, picture_words(gadget)), ""]
+    )
 
 
 def _onward_texts(gadget: Gadget) -> Iterator[str]:
     """Two periods of each wire that is not plain wire."""
     for port in gadget.ports:
-        if port.wire is not None and not is_plain(gadget.grid, port):
+        if port.wire is not None and not plain_wire(gadget.grid, port):
             first, words = port.wire.beyond(gadget.bounds), [port.name]
             for wire in (first, first.later(1)):
                 signs = {cell: "*" if level is None else level for cell, level in wire.cells.items()}
@@ -66,19 +66,25 @@ def _onward_texts(gadget: Gadget) -> Iterator[str]:
             yield " ".join(words)
 
 
-def clue_word(rule: Rule, code: int) -> str:
-    """An open cell as pictures write it."""
-    return "-" if code == BLANK else "." if rule.clues[code] == (0,) else rule.clue_text(code)
+def header_text(header: Mapping[str, str | None]) -> str:
+    """A line for each key that has a value."""
+    return "".join(f"{key}: {' '.join(value.split())}\n" for key, value in header.items() if value)
+
+
+def state_word(rule: Rule, state: int) -> str:
+    """A cell as pictures write it, but for its letter."""
+    if state >= BLANK:
+        return {BLANK: "-", COVERED: "?", FLAG: "*"}[state]
+    return "." if rule.clues[state] == (0,) else rule.clue_text(state)
 
 
 def picture_words(gadget: Gadget) -> dict[Cell, str]:
     """The word that is written for each cell."""
     letters = _writable_letters(gadget)
-    return (
-        {cell: clue_word(gadget.rule, code) for cell, code in gadget.numbers.items()}
-        | dict.fromkeys(gadget.flags, "*")
-        | {cell: letters[letter] + "'" * primed or "?" for cell, (letter, primed) in gadget.covered.items()}
-    )
+    words = {cell: state_word(gadget.rule, state) for cell, state in gadget.states.items()}
+    return words | {
+        cell: letters[letter] + "'" * primed for cell, (letter, primed) in gadget.covered.items() if letter
+    }
 
 
 def picture_lines(grid: Grid, bounds: Rectangle, words: Mapping[Cell, str], gap: int = 1) -> list[str]:

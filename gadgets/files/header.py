@@ -12,8 +12,7 @@ from minesmith.gadgets.files.infer_ports import Exits, ports_towards, settled
 from minesmith.gadgets.files.picture_text import Entry
 from minesmith.gadgets.gadget import Gadget, Port
 from minesmith.gadgets.motions import keeps, minus, plus
-from minesmith.gadgets.plain_wire import leaving_picture
-from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.standard import SIDES, leaving_picture
 from minesmith.gadgets.wire import Wire, repeating
 from minesmith.grids.grid import Cell
 from minesmith.support.errors import InputError, MinesmithError

@@ -3,22 +3,19 @@
 These are guesses, and the checker tests them like anything that a header declares.
 """
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import count, islice, product, takewhile
 from math import prod
 
-from minesmith.gadgets.check.check import check_labels
-from minesmith.gadgets.check.constraints import SECONDS
-from minesmith.gadgets.check.embedding import in_reading_order
+from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.layouts import Layouts
-from minesmith.gadgets.check.open_field import OpenField
+from minesmith.gadgets.check.properties import check_labels
 from minesmith.gadgets.files.read_wire import port_on_shown_wire, shown_wire
 from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.plain_wire import axis_phase, is_plain, side_of, wires_from
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.gadgets.motions import in_reading_order
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, axis_phase, plain_wire, side_of, wires_from
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell
 from minesmith.support.progress import warn
@@ -30,7 +27,7 @@ _SIDE_ORDER = (WEST, NORTH, EAST, SOUTH, None)
 def varying_cells(gadget: Gadget) -> set[Cell] | None:
     """The covered cells that are not the same in every layout, or None if there is no layout."""
     field = OpenField(gadget)
-    with field.solver(time.monotonic() + SECONDS) as solver:
+    with field.solver() as solver:
         base = solver.layout()
         return None if base is None else solver.varying(base, field.covered)
 
@@ -128,8 +125,8 @@ def needs_open_rim(gadget: Gadget) -> bool:
     if varying is None or (closed is not None and bare & varying <= closed):
         return False
     # A slip in a number can pass for an open rim, but then the labels seldom hold.
-    layouts = Layouts(OpenField(opened), time.monotonic() + SECONDS)
-    return layouts.complete and bool(check_labels(layouts).ok)
+    layouts = Layouts(OpenField(opened))
+    return not layouts.unlisted and bool(check_labels(layouts).ok)
 
 
 class Exits:
@@ -295,7 +292,7 @@ def centre_of(gadget: Gadget) -> Cell | None:
     """The cell nearest to a picture's middle through which all its wires run as the lattice's axes do."""
     bounds, grid = gadget.bounds, gadget.grid
     wires = [
-        port.wire for port in gadget.ports if port.wire and port.side is not None and is_plain(grid, port)
+        port.wire for port in gadget.ports if port.wire and port.side is not None and plain_wire(grid, port)
     ]
     if (
         gadget.has_open_rim

@@ -5,13 +5,12 @@ import unicodedata
 from collections.abc import Collection
 
 from minesmith.gadgets.files.picture_text import PRIMES, PictureText
-from minesmith.gadgets.gadget import Label
+from minesmith.gadgets.gadget import UNLABELLED, Label
 from minesmith.grids.rule import BLANK, Rule
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import quoted
 
-UNLABELLED = Label("")
 # The code of a clue, a covered cell's label, or None for a flag.
 Meaning = int | Label | None
 

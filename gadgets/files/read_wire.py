@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from minesmith.gadgets.gadget import Gadget, Label, Port
 from minesmith.gadgets.motions import keeps, minus, plus
-from minesmith.gadgets.plain_wire import leaving_picture
-from minesmith.gadgets.standard import WEST
+from minesmith.gadgets.standard import WEST, leaving_picture
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell
 

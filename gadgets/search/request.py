@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import product
 
 from minesmith.circuits.relation import Relation, relation_text
-from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
-from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, sketched
+from minesmith.gadgets.gadget import Case, Gadget, wired_port
 from minesmith.gadgets.motions import minus, motion
 from minesmith.gadgets.search.crossing import Crossing
 from minesmith.gadgets.search.sites import (
@@ -20,7 +20,6 @@ from minesmith.gadgets.search.sites import (
     Symmetry,
     bans_within,
 )
-from minesmith.gadgets.solved import from_patterns
 from minesmith.gadgets.standard import SIDES, WEST, Box
 from minesmith.gadgets.wire import Wire, repeating
 from minesmith.grids.grid import Cell
@@ -179,18 +178,19 @@ class Request:
 
     def gadget(self, solution: Candidate, name: str, seed: int = 0) -> Gadget:
         """The gadget whose rows have a solution's mines in the box, with straight wires outside it."""
-        crossing, layouts = self.crossing, [*map(set, solution.layouts)]
-        patterns = {
-            cell: tuple(int(cell in mines) for mines in layouts) for cell in crossing.units.cells_in(self.box)
-        }
+        crossing = self.crossing
         shown = crossing.units.cells_in(self.box.grown(crossing.reach))
         ports, standard = [], crossing.standard
         for port, (side, phase) in enumerate(zip(self.sides, solution.phases, strict=True)):
             shown += self.wire(port, SHOWN_UNITS - standard.wire_reach if standard else crossing.period + 2)
             ports.append(wired_port(self.relation.ports[port], self._leaving(port).negated(phase), side))
-        solved = from_patterns(name, self.relation.rows, patterns, set(solution.covered), solution.peeks)
+        room, (rule, _, background) = frozenset(crossing.units.cells_in(self.box)), crossing.setting
+        bare = Gadget(
+            name, rule.grid, ports=tuple(ports), peeks=tuple(solution.peeks), rule=rule, background=background
+        )
+        cases = map(Case, self.relation.rows, map(room.intersection, solution.layouts))
         return replace(
-            framed(solved, crossing.setting.rule, ports, shown, crossing.setting.background),
+            framed(sketched(bare, cases, room.intersection(solution.covered), room), shown),
             centre=(0, 0) if crossing.standard and not any(self.shift) else None,
             notes={"found": self.command(seed)},
         )

@@ -6,10 +6,8 @@ from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
 from minesmith.figures.render.formats import check_figure_names, length, rendered
 from minesmith.figures.scene.scene import Scene, stacked
-from minesmith.gadgets.check.embedding import row_text
 from minesmith.gadgets.check.report import Counterexample, GadgetReport
-from minesmith.gadgets.files.picture_cells import UNLABELLED
-from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.gadget import UNLABELLED, Gadget, row_text
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, display_name, suffix_of
 from minesmith.support.writing import write_file

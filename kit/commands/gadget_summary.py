@@ -6,13 +6,14 @@ from itertools import zip_longest
 from typing import Any
 
 from minesmith.circuits.relation import relation_text
-from minesmith.gadgets.check.embedding import in_reading_order
-from minesmith.gadgets.check.mine_count import formula_text
-from minesmith.gadgets.check.report import Counterexample, GadgetCheck, GadgetReport, Layout
+from minesmith.gadgets.check.report import Counterexample, GadgetCheck, GadgetReport
+from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, SELF_EVIDENT, unmet_needs
 from minesmith.gadgets.files.gadget_file import picture_lines, picture_words
 from minesmith.gadgets.gadget import Gadget
+from minesmith.gadgets.motions import in_reading_order
 from minesmith.gadgets.standard import SIDES
+from minesmith.gadgets.weights import formula_text
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.exact import exact_text

@@ -11,9 +11,8 @@ from minesmith.gadgets.check.report import Counterexample
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS, STATEMENTS
 from minesmith.gadgets.motions import plus
 from minesmith.grids.rules.number_sets import numbers_text
-from minesmith.tiles.flaw import SOUND, Flaw, UnsoundTile
 from minesmith.tiles.images import originals
-from minesmith.tiles.lemma import TileReport, numbers_shown
+from minesmith.tiles.lemma import SOUND, Flaw, TileReport, UnsoundTile, numbers_shown
 from minesmith.tiles.search.find import EasyVariant, TileOptions
 from minesmith.tiles.search.topology import is_two_colourable
 from minesmith.tiles.shipped import shipped_tiles
@@ -126,4 +125,4 @@ def _counterexample(tile: Tile, flaw: Flaw) -> list[str]:
     corner = tile.frame.bounds.corner
     layouts = tuple(frozenset(plus(corner, cell) for cell in mines) for mines in flaw.layouts)
     captions = ("",) * len(layouts)
-    return example_lines(tile.gadget, Counterexample((plus(corner, flaw.cell),), layouts, captions))
+    return example_lines(tile.pictured, Counterexample((plus(corner, flaw.cell),), layouts, captions))

@@ -11,7 +11,7 @@ from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.placement.finish.stock import Match, SideRelation, Stock
 from minesmith.placement.logic.pin_uses import CROSSING, PinKind, PinUse, relation_for
-from minesmith.placement.manual.bodies import body_of, port_wire
+from minesmith.placement.manual.bodies import body_of, plain_wires
 from minesmith.placement.manual.moves import move_through
 from minesmith.placement.manual.nets import ports_in_step
 
@@ -106,7 +106,7 @@ def family_of(gadget: Gadget) -> str | None:
     family = next(
         (name for name, groups in FAMILIES.items() if any(roles(gadget, groups[0][0].relation))), None
     )
-    if family == "curve" and plus(*(port_wire(gadget, port).step for port in gadget.ports)) == (0, 0):
+    if family == "curve" and plus(*(wire.step for wire in plain_wires(gadget))) == (0, 0):
         return _straight_family(gadget)
     return family
 

@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from math import atan2
 from typing import NamedTuple
@@ -17,13 +16,11 @@ from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.placement.adapt.families import Requirement, Role, roles
 from minesmith.placement.finish.stock import Stock, bulk
-from minesmith.placement.manual.as_gadget import as_gadget
-from minesmith.placement.manual.bodies import Body, body_of
-from minesmith.placement.manual.flood import Flood, RoutingArea, Tip
-from minesmith.placement.manual.geometry import heading
+from minesmith.placement.manual.bodies import Body, body_of, heading
 from minesmith.placement.manual.moves import WireMoves, moves_on
 from minesmith.placement.manual.nets import End, Link
-from minesmith.placement.manual.wiring import OpenPort, RoutingTerms, Unroutable, axis_head, wire_up
+from minesmith.placement.manual.router import Flood, RoutingArea, Tip
+from minesmith.placement.manual.wiring import OpenPort, RoutingTerms, Unroutable, Wiring, axis_head
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
 
@@ -69,17 +66,7 @@ def wrappings(gadget: Gadget, requirements: Sequence[Requirement], terms: Routin
 
 def unbalanced_wrappings(gadget: Gadget, requirement: Requirement, terms: RoutingTerms) -> Iterator[Wrapping]:
     """Wrappings with the sides and phases that are required, whatever their mine counts."""
-    body = body_of(gadget)
-    uncounted = _UncountedBody(**{field.name: getattr(body, field.name) for field in fields(body)})
-    return _attempts(gadget, uncounted, [requirement._replace(weights=None)], terms)
-
-
-class _UncountedBody(Body):
-    """A body whose mines the router is not to count."""
-
-    @cached_property
-    def mine_formula(self) -> tuple[int, ...]:
-        return (0,) * (1 + len(self.ports))
+    return _attempts(gadget, body_of(gadget), [requirement._replace(weights=None)], terms)
 
 
 def _attempts(
@@ -123,8 +110,8 @@ def _poses(
             if _planar(ring, role, requirement)
         ]
         tips = [Tip(mouth.cell, heading(body.grid, mouth)) for mouth in image.mouths]
-        for cell in (cell for cell in cells if body.grid.parity(cell) == body.grid.parity(image.pivot)):
-            offset = minus(cell, image.pivot)
+        for cell in (cell for cell in cells if body.grid.parity(cell) == body.grid.parity(image.centre)):
+            offset = minus(cell, image.centre)
             costs = [
                 [flood.cost(tip._replace(cell=plus(tip.cell, offset))) for flood in floods] for tip in tips
             ]
@@ -162,7 +149,7 @@ def _clockwise(body: Body) -> list[int]:
 
     def bearing(port: int) -> float:
         far = next(islice(body.mouths[port].onwards(), 100, None))
-        x, y = minus(body.grid.centre(far.cell), body.grid.centre(body.pivot))
+        x, y = minus(body.grid.centre(far.cell), body.grid.centre(body.centre))
         return atan2(y, x)
 
     return sorted(range(len(body.ports)), key=bearing)
@@ -191,13 +178,13 @@ def _wrapping_for(pose: _PosedGadget, terms: RoutingTerms) -> Wrapping | None:
         requirement.weights or free,
         strict=True,
     )
-    openings = [OpenPort(End(0, port, negated), *rest) for port, negated, *rest in demands]
+    openings = {
+        body.ports[port].name: OpenPort(End(0, port, negated), *rest) for port, negated, *rest in demands
+    }
     try:
-        wired = wire_up(bodies, links, openings, terms=terms)
+        whole = Wiring(bodies, links, terms).gadget(body.name, openings, (0, 0), body.covered)
     except Unroutable:
         return None
-    ports = {body.ports[opening.end.port]: wired.signal(opening.end) for opening in openings}
-    whole = as_gadget(body.name, wired, ports, (0, 0), body.covered)
     piece = piece_of(whole)
     return None if piece is None else Wrapping(piece, whole)
 

@@ -6,13 +6,11 @@ from itertools import combinations, islice, permutations
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, wired_port
-from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.solved import from_patterns
+from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, sketched
+from minesmith.gadgets.gadget import Case, Gadget, wired_port
 from minesmith.gadgets.standard import Box, Standard, standard_for
 from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.grid_file import grid_named
-from minesmith.grids.rule import plain_rule
 from minesmith.placement.auto.place import catalogue_pitch, simplified_floorplan
 from minesmith.placement.finish.drawing import Drawing, DrawnPiece
 from minesmith.placement.finish.floorplan import PlacerOptions
@@ -104,7 +102,8 @@ def drawn_gadget(
             piece.rows.index(row) for row in zip(*(column(levels[side]) for side in piece.sides), strict=True)
         ]
         patterns |= {
-            at(cell, point): tuple(mines[row] for row in rows) for cell, mines in piece.covered.items()
+            at(cell, point): tuple(int(cell in piece.cases[row].mines) for row in rows)
+            for cell in piece.covered
         }
         patterns |= {at(cell, point): column(TRUE) for cell in piece.flags}
         shown += [at(cell, point) for cell in standard.cells_in(piece.box.grown(1))]
@@ -120,4 +119,8 @@ def drawn_gadget(
         wire = standard.leaving(side, piece.box).slid(standard.point(*point)).negated(phase)
         leaving.append(wired_port(relation.ports[index], wire, side))
         shown += [at(cell, point) for cell in standard.stub(side, piece.box, SHOWN_UNITS)]
-    return framed(from_patterns(name, relation.rows, patterns), plain_rule(standard.grid), leaving, shown)
+    cases = [
+        Case(row, frozenset(cell for cell in patterns if patterns[cell][index]))
+        for index, row in enumerate(relation.rows)
+    ]
+    return framed(sketched(Gadget(name, standard.grid, ports=tuple(leaving)), cases), shown)

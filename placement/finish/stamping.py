@@ -39,7 +39,7 @@ class _Stencil(NamedTuple):
 @cache
 def _stencil_of(piece: Piece) -> _Stencil:
     standard, grid = piece.standard, piece.standard.grid
-    change = {cell: values[0] for cell, values in piece.covered.items()} | dict.fromkeys(piece.flags, 1)
+    change = {cell: piece.column(cell)[0] for cell in piece.covered} | dict.fromkeys(piece.flags, 1)
     for side, level, mouth in zip(piece.sides, piece.rows[0], piece.mouths, strict=True):
         for cell, kind in [mouth, *standard.stub(side, piece.box, 3).items()]:
             if kind is not None:

@@ -3,23 +3,24 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import NamedTuple
 
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.files.infer_ports import Exits
-from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.plain_wire import side_of
-from minesmith.gadgets.standard import SIDES, standard_for
-from minesmith.gadgets.wire import Wire
-from minesmith.grids.grid import Cell, Grid
+from minesmith.gadgets.from_rows import complement
+from minesmith.gadgets.gadget import UNLABELLED, Gadget, Label
+from minesmith.gadgets.motions import corners
+from minesmith.gadgets.standard import SIDES, side_of, standard_for
+from minesmith.grids.grid import Cell, Grid, cell_name
 from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rectangle import Rectangle
-from minesmith.placement.manual.as_gadget import as_gadget
+from minesmith.grids.rule import BLANK
 from minesmith.placement.manual.bodies import Body, body_of
-from minesmith.placement.manual.draft import Draft, draft_of
-from minesmith.placement.manual.nets import End, Link, body_name, port_name
-from minesmith.placement.manual.wiring import OpenPort, Wired, wire_up
+from minesmith.placement.manual.nets import End, Link, WiredBody, port_name, states_of
+from minesmith.placement.manual.wiring import OpenPort, Wiring
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Pictured
 
@@ -31,25 +32,16 @@ class PlacedPort:
     assembly: "Assembly"
     end: End
     name: str
-    _mouth: Wire
-
-    @property
-    def cell(self) -> Cell:
-        """The gadget's last covered cell on this port's wire."""
-        return self._mouth.cell
-
-    @property
-    def side(self) -> str:
-        """Where its wire heads: east, south, west or north, or on a third axis south-west or north-east."""
-        if (side := side_of(self.assembly.grid, self._mouth)) is None:
-            return "south-west" if self._mouth.step[1] > 0 else "north-east"
-        return SIDES[side]
+    # The gadget's last covered cell on this port's wire.
+    cell: Cell
+    # Where its wire heads: east, south, west or north, or on a third axis south-west or north-east.
+    side: str
 
     def __invert__(self) -> "PlacedPort":
         return replace(self, end=self.end._replace(negated=self.end.negated ^ 1))
 
     def __repr__(self) -> str:
-        return f"<{'~' * self.end.negated}{self.name}: cell {self.cell[0]},{self.cell[1]}, {self.side}>"
+        return f"<{'~' * self.end.negated}{self.name}: cell {cell_name(self.cell)}, {self.side}>"
 
 
 class PlacedGadget(dict[str, PlacedPort]):
@@ -57,6 +49,18 @@ class PlacedGadget(dict[str, PlacedPort]):
 
     def __missing__(self, name: str) -> PlacedPort:
         raise InputError(f"the gadget has no port {name!r}: its ports are {', '.join(self)}")
+
+
+class Draft(NamedTuple):
+    """An assembly as far as it goes: its gadgets, the wires that fit, and what is still wrong."""
+
+    # Every cell in the assembly's own coordinates. Each net has a letter: w1, w2 and so on.
+    picture: Gadget
+    bodies: Sequence[Body]
+    # The name of each unconnected port, at its mouth.
+    open_ports: dict[Cell, str]
+    # For each connection whose wire does not fit, the cells of its two ports, and the reason.
+    failed: list[tuple[Cell, Cell, str]]
 
 
 class Assembly(Pictured):
@@ -86,19 +90,18 @@ class Assembly(Pictured):
         grid, or sixths of a turn on the others. Where the triangle `at` points the wrong way, the gadget
         goes one cell further right. Ports and a relation that it lacks are inferred, as by `gadget check`.
         """
-        body = body_of(_completed(self._gadget_for(gadget))).placed(at, turns, mirror)
+        body = body_of(self._gadget_for(gadget)).placed(at, turns, mirror)
         for other in self._bodies:
             if clash := body.overlap(other):
-                x, y = min(clash)
-                raise InputError(f"the {body_name(body)} overlaps the {body_name(other)}, at {x},{y}")
+                raise InputError(f"the {body} overlaps the {other}, at {cell_name(min(clash))}")
         self._bodies.append(body)
-        ends = {name: End(len(self._bodies) - 1, port) for port, name in enumerate(body.ports)}
-        return PlacedGadget(
-            {
-                name: PlacedPort(self, end, port_name(self._bodies, end), body.mouths[end.port])
-                for name, end in ends.items()
-            }
-        )
+        placed = PlacedGadget()
+        for port, (name, mouth) in enumerate(zip(body.port_names, body.mouths, strict=True)):
+            end, side = End(len(self._bodies) - 1, port), side_of(self.grid, mouth)
+            third_axis = "south-west" if mouth.step[1] > 0 else "north-east"
+            heads = third_axis if side is None else SIDES[side]
+            placed[name] = PlacedPort(self, end, port_name(self._bodies, end), mouth.cell, heads)
+        return placed
 
     def point(self, east: int, south: int) -> Cell:
         """The cell so many periods of wire from (0, 0) along the grid's two axes.
@@ -113,7 +116,7 @@ class Assembly(Pictured):
     def connect(self, one: PlacedPort, other: PlacedPort) -> None:
         """Join two ports by a wire that makes them equal. `connect(a, ~b)` makes them opposite."""
         link = Link(self._end_of(one), self._end_of(other))
-        self._check_unused(link)
+        self._open_ends(link)
         self._links.append(link)
 
     def gadget(
@@ -131,85 +134,93 @@ class Assembly(Pictured):
         """
         if not ports or not all(port.isidentifier() for port in ports):
             raise InputError("a gadget needs ports, each named by a word")
-        ends = [self._end_of(port) for port in ports.values()]
-        if sides is None:
-            if centre is not None:
-                raise InputError("a centre needs sides for the ports")
-            wired = self._wired([OpenPort(end) for end in ends])
-        else:
+        openings = {key: OpenPort(self._end_of(port)) for key, port in ports.items()}
+        if sides is not None:
             if sides.keys() != ports.keys() or len(set(sides.values()) & set(SIDES)) < len(sides):
                 raise InputError(f"each port needs a side of its own, from {', '.join(SIDES)}")
-            centre = self._middle() if centre is None else centre
-            openings = [
-                OpenPort(end, SIDES.index(sides[port]), weight=0)
-                for port, end in zip(ports, ends, strict=True)
-            ]
-            wired = self._wired(openings, centre)
-        return as_gadget(name, wired, dict(zip(ports, map(wired.signal, ends), strict=True)), centre)
+            (left, top), (right, bottom) = corners(
+                Rectangle.around(c for body in self._bodies for c in body.halo)
+            )
+            centre = centre or ((left + right) // 4 * 2, (top + bottom) // 4 * 2)
+            openings = {
+                key: OpenPort(one.end, SIDES.index(sides[key]), weight=0) for key, one in openings.items()
+            }
+        elif centre is not None:
+            raise InputError("a centre needs sides for the ports")
+        return self._wiring([opening.end for opening in openings.values()]).gadget(name, openings, centre)
 
-    def closed(self, *named: Mapping[str, PlacedPort]) -> tuple[Wired, list[dict[str, End]]]:
-        """For `construction_of`: the routed assembly, and the ends that some named ports stand for."""
-        ends = [{name: self._end_of(port) for name, port in ports.items()} for ports in named]
-        return self._wired(), ends
+    def cell_of(self, port: PlacedPort) -> Cell:
+        """For `construction_of`: the mouth or the cell after it, whichever is a mine when a port is 1."""
+        index, number, negated = self._end_of(port)
+        mouth = self._bodies[index].mouths[number]
+        return mouth.following if self._bodies[index].negated_at(number) ^ negated else mouth.cell
+
+    def closed(self) -> tuple[list[WiredBody], int]:
+        """For `construction_of`: the gadgets and their wires, and the mine count."""
+        wiring = self._wiring(())
+        mines = wiring.close()
+        return wiring.parts, mines
 
     def draft(self) -> Draft:
         """For `draw`: the assembly as far as it can be routed."""
-        self._require_bodies()
-        return draft_of(self._bodies, self._links)
-
-    def _require_bodies(self) -> None:
-        if not self._bodies:
-            raise InputError("the assembly is empty: place a gadget")
+        mouths = [[mouth.cell for mouth in body.mouths] for body in self._bodies]
+        open_ports: dict[Cell, str] = {}
+        for index, port, _ in self._open_ends(()):
+            names = open_ports.get(mouths[index][port]), self._bodies[index].ports[port].name
+            open_ports[mouths[index][port]] = ", ".join(filter(None, names))
+        wiring = Wiring(self._bodies, self._links)
+        failures = wiring.route_what_fits(balance=not open_ports).items()
+        failed = [(mouths[a.body][a.port], mouths[b.body][b.port], cause) for (a, b), cause in failures]
+        numbers = {cell: code for cell, code in states_of(wiring.parts).items() if code < BLANK}
+        flags = frozenset(cell for part in wiring.parts for cell in part.body.flags)
+        covered = {cell: label for part in wiring.parts for cell, label in _labels(part).items()}
+        return Draft(Gadget("assembly", self.grid, numbers, flags, covered), self._bodies, open_ports, failed)
 
     def _gadget_for(self, gadget: Gadget | str) -> Gadget:
+        """With the ports that leave its picture, and the relation that its numbers force, if it has none."""
         if isinstance(gadget, str) and os.path.isfile(gadget):
             gadget = read_gadget(gadget, grid=self.grid)
-        if isinstance(gadget, Gadget):
-            if gadget.grid != self.grid:
-                raise InputError(
-                    f"gadget {gadget.name} is for the {gadget.grid.name} grid, not {self.grid.name}"
-                )
-            return gadget
-        stock = catalogue(self.grid, variants=True)
-        if gadget not in stock:
-            raise InputError(
-                f"the catalogue has no gadget {gadget!r}: choose from {', '.join(catalogue(self.grid))}"
-            )
-        return stock[gadget]
+        elif isinstance(gadget, str):
+            if gadget not in (stock := catalogue(self.grid, variants=True)):
+                names = ", ".join(catalogue(self.grid))
+                raise InputError(f"the catalogue has no gadget {gadget!r}: choose from {names}")
+            gadget = stock[gadget]
+        if gadget.grid != self.grid:
+            raise InputError(f"gadget {gadget.name} is for the {gadget.grid.name} grid, not {self.grid.name}")
+        gadget = replace(gadget, ports=gadget.ports or tuple(Exits(gadget, gadget.name).ports))
+        return replace(gadget, relation=gadget.relation or check_gadget(gadget, unfolding=False).relation)
 
     def _end_of(self, port: PlacedPort) -> End:
         if port.assembly is not self:
             raise InputError('a port is written gadget["a"], for a gadget placed in this assembly')
         return port.end
 
-    def _check_unused(self, ends: Iterable[End]) -> set[tuple[int, int]]:
-        """Returns the ports that are in use with these."""
-        used = {end[:2] for link in self._links for end in link}
-        for end in ends:
+    def _open_ends(self, ends: Iterable[End]) -> list[End]:
+        """The ports that are neither connected nor among these, which must be unused so far."""
+        if not self._bodies:
+            raise InputError("the assembly is empty: place a gadget")
+        used = set()
+        for end in chain(*self._links, ends):
             if end[:2] in used:
                 raise InputError(f"{port_name(self._bodies, end)} is used twice: a splitter shares a signal")
             used.add(end[:2])
-        return used
+        every = (
+            End(index, port) for index, body in enumerate(self._bodies) for port in range(len(body.ports))
+        )
+        return [end for end in every if end[:2] not in used]
 
-    def _middle(self) -> Cell:
-        frame = Rectangle.around(cell for body in self._bodies for cell in body.halo)
-        return (frame.x + frame.right - 1) // 4 * 2, (frame.y + frame.bottom - 1) // 4 * 2
-
-    def _wired(self, openings: Sequence[OpenPort] = (), centre: Cell = (0, 0)) -> Wired:
-        self._require_bodies()
-        used = self._check_unused(opening.end for opening in openings)
-        for index, body in enumerate(self._bodies):
-            for port in range(len(body.ports)):
-                if (index, port) not in used:
-                    name = port_name(self._bodies, End(index, port))
-                    raise InputError(f"{name} is left open: connect it, if only to a terminal")
-        return wire_up(self._bodies, self._links, openings, centre)
+    def _wiring(self, openings: Sequence[End]) -> Wiring:
+        for end in self._open_ends(openings):
+            raise InputError(
+                f"{port_name(self._bodies, end)} is left open: connect it, if only to a terminal"
+            )
+        return Wiring(self._bodies, self._links)
 
 
-def _completed(gadget: Gadget) -> Gadget:
-    """A gadget with the ports that leave its picture, and the relation that its numbers force."""
-    if not gadget.ports:
-        gadget = replace(gadget, ports=tuple(Exits(gadget, gadget.name).ports))
-    if gadget.relation is None:
-        gadget = replace(gadget, relation=check_gadget(gadget, unfolding=False).relation)
-    return gadget
+def _labels(part: WiredBody) -> dict[Cell, Label]:
+    """A cell that follows a port takes the letter of that port's net."""
+    labels = {}
+    for signal, column in zip(part.signals, zip(*part.body.rows, strict=True), strict=True):
+        labels[column] = Label(f"w{signal >> 1}", bool(signal & 1))
+        labels[complement(column)] = Label(f"w{signal >> 1}", not signal & 1)
+    return {cell: labels.get(part.body.column(cell), UNLABELLED) for cell in part.body.covered}

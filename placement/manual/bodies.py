@@ -5,66 +5,90 @@ bodies keep out of each other's halos, but for the joints of their wires, every 
 sees just what it sees in one gadget's picture, or in plain wire.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice, product, takewhile
+from functools import cached_property, lru_cache, partial
+from itertools import islice, product
 
-from minesmith.circuits.relation import Row
-from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.motions import motion
-from minesmith.gadgets.plain_wire import is_plain
-from minesmith.gadgets.solved import SolvedGadget, solved
+from minesmith.gadgets.from_rows import carried_on, complement, one_case_a_row, sketched, wire_mines
+from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget, Port, wired_port
+from minesmith.gadgets.motions import corners, minus, motion, plus
+from minesmith.gadgets.standard import plain_wire
+from minesmith.gadgets.weights import mine_formula
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.grid import Cell, Grid
-from minesmith.grids.rule import plain_rule
-from minesmith.placement.manual.geometry import ANCHORS, halo, joint
+from minesmith.grids.grid import Cell, Grid, cell_name
 from minesmith.support.errors import InputError
 
 # How far each wire is carried on beyond a picture, to let the wires part.
 _SPARE_STEPS = 12
+# On every grid with a catalogue these two cells have all the parities that there are.
+ANCHORS = ((0, 0), (0, 1))
+
+# The parity of a head's cell and the step to the next. Wires of one heading differ only by an offset.
+Heading = tuple[int, Cell]
 
 
-@dataclass(frozen=True, eq=False)
-class Body(SolvedGadget):
-    """A gadget in its place on the grid, with each wire cut as short as it can be."""
+def halo(grid: Grid, cells: Iterable[Cell]) -> set[Cell]:
+    """Some cells and their neighbours."""
+    return {near for cell in cells for near in (cell, *grid.neighbours(cell))}
 
-    grid: Grid
-    ports: tuple[str, ...]
-    # For each port, the head at which its wire leaves.
-    mouths: tuple[Wire, ...]
-    # The cell that `place` puts where it is told.
-    pivot: Cell
+
+def heading(grid: Grid, head: Wire) -> Heading:
+    return grid.parity(head.cell), minus(head.following, head.cell)
+
+
+@lru_cache(maxsize=4096)
+def joint(grid: Grid, head: Wire) -> set[Cell]:
+    """The cells that touch a wire both up to its first cell and beyond it."""
+    if (corner := grid.aligned(head.cell)) != (0, 0):
+        return {plus(corner, cell) for cell in joint(grid, head.slid(minus((0, 0), corner)))}
+    return halo(grid, head.ahead(3)) & halo(grid, head.facing.ahead(3))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Body(Gadget):
+    """A sketch in its place on the grid, with one case a row, and each wire cut as short as it can be."""
+
+    # The cell that `placed` puts where it is told.
+    centre: Cell
     # True for one cell of plain wire.
     plain: bool = False
 
+    def __str__(self) -> str:
+        return f"{self.name} at {cell_name(self.centre)}"
+
     @cached_property
     def halo(self) -> set[Cell]:
-        return halo(self.grid, (*self.covered, *self.flags))
+        return halo(self.grid, self.picture)
+
+    @cached_property
+    def mouths(self) -> list[Wire]:
+        """For each port, the head at which its wire leaves."""
+        return [
+            port.wire.negated(self.negated_at(index)) for index, port in enumerate(self.ports) if port.wire
+        ]
+
+    @cached_property
+    def mine_formula(self) -> tuple[int, ...]:
+        return mine_formula(self)
 
     def negated_at(self, port: int) -> int:
         """1 if a port's mouth is a mine when the port is 0."""
-        return self.covered[self.mouths[port].cell][0] ^ self.rows[0][port]
+        return int(self.ports[port].cell not in self.covered)
 
-    def port_cell(self, port: int, negated: int = 0) -> Cell:
-        """The mouth or the cell after it: the one that is a mine when a port, or its negation, is 1."""
-        mouth = self.mouths[port]
-        return mouth.following if self.negated_at(port) ^ negated else mouth.cell
-
-    def mapped(self, image: Callable[[Cell], Cell]) -> "Body":
-        mouths = tuple(mouth.mapped(image) for mouth in self.mouths)
-        return self.with_cells_mapped(image, mouths=mouths, pivot=image(self.pivot))
+    def slid(self, cell: Cell, to: Cell) -> "Body":
+        return self.mapped(partial(plus, minus(to, cell)))
 
     def placed(self, at: Cell, turns: int = 0, mirror: bool = False) -> "Body":
-        """With its pivot on `at`, or on the next cell to the right where `at` points the other way."""
-        moves = (motion(self.grid, self.pivot, (at[0] + dx, at[1]), turns, mirror) for dx in (0, 1))
+        """With its centre on `at`, or on the next cell to the right where `at` points the other way."""
+        moves = (motion(self.grid, self.centre, (at[0] + dx, at[1]), turns, mirror) for dx in (0, 1))
         return self.mapped(next(filter(None, moves)))
 
     def images(self) -> Iterator["Body"]:
-        """Its images in every orientation, with the pivot on each kind of cell that they fit."""
+        """Its images in every orientation, with the centre on each kind of cell that they fit."""
         anchors = {self.grid.parity(anchor): anchor for anchor in ANCHORS}.values()
         for mirror, turns, anchor in product((False, True), range(self.grid.turns), anchors):
-            if image := motion(self.grid, self.pivot, anchor, turns, mirror):
+            if image := motion(self.grid, self.centre, anchor, turns, mirror):
                 yield self.mapped(image)
 
     def overlap(self, other: "Body") -> set[Cell]:
@@ -76,122 +100,87 @@ class Body(SolvedGadget):
                     shared -= joint(self.grid, mouth) & joint(self.grid, head)
         return shared
 
-    def numbers(self, row: int = 0) -> dict[Cell, int]:
-        """The mines round each cell of its halo, when its wires go on."""
-        mines = {*self.flags, *(cell for cell, values in self.covered.items() if values[row])}
-        for mouth in self.mouths:
-            wire = {**mouth.cells, **mouth.later(1).cells}
-            mines.update(
-                cell for cell, level in wire.items() if level in (None, self.covered[mouth.cell][row])
-            )
-        shows = plain_rule(self.grid).shows
-        return {cell: min(shows(cell, mines)) for cell in self.halo}
+    def clues(self, case: Case) -> dict[Cell, int]:
+        """What each cell of its halo would show in a case, when its wires go on."""
+        wires = ((index, port.wire.repeated(2)) for index, port in enumerate(self.ports) if port.wire)
+        levels = {cell: (port, level) for port, wire in wires for cell, level in wire.cells.items()}
+        mines = self.flags | case.mines | wire_mines(levels, case.row)
+        return {cell: min(self.rule.shows(cell, mines)) for cell in self.halo}
 
 
 def plain_body(grid: Grid, head: Wire) -> Body:
     """The cell of plain wire that follows a head."""
     later = next(head.onwards())
-    return Body(
-        name="wire",
-        rows=((0, 0), (1, 1)),
-        covered={later.cell: (0, 1)},
-        flags=later.flags,
-        peeks=(),
-        grid=grid,
-        ports=("a", "b"),
-        mouths=(head.facing, later),
-        pivot=later.cell,
-        plain=True,
-    )
+    ports = Port("a", later.cell, head.facing), Port("b", later.cell, later)
+    cases = Case((0, 0), frozenset()), Case((1, 1), frozenset([later.cell]))
+    cells = frozenset(later.flags), {later.cell: UNLABELLED}
+    return Body("wire", grid, {}, *cells, ports, centre=later.cell, sketched_from=cases, plain=True)
 
 
-def port_wire(gadget: Gadget, port: Port) -> Wire:
-    if port.wire is None or not is_plain(gadget.grid, port) or not gadget.is_plain:
-        raise InputError(
-            f"port {port.name} of gadget {gadget.name} is not on a plain wire that leaves the picture"
-        )
-    return port.wire
+def plain_wires(gadget: Gadget) -> list[Wire]:
+    """The wire of each port. Raises InputError unless all are plain."""
+    for port in gadget.ports:
+        if not gadget.is_plain or not plain_wire(gadget.grid, port):
+            raise InputError(
+                f"port {port.name} of gadget {gadget.name} is not on a plain wire that leaves the picture"
+            )
+    return [port.wire for port in gadget.ports if port.wire]
 
 
 def body_of(gadget: Gadget) -> Body:
     """The body of a gadget whose ports lie on plain wires that leave its picture."""
-    if gadget.relation is None or not gadget.relation.rows or not gadget.ports:
+    if not gadget.rows or not gadget.ports:
         raise InputError(f"gadget {gadget.name} needs ports, and a relation with at least one row")
-    wires = [port_wire(gadget, port) for port in gadget.ports]
-    picture = _Valued(gadget)
-    ends = [picture.far_end(wire) for wire in wires]
-    mouths = [picture.mouth(port, end, ends) for port, end in zip(gadget.ports, ends, strict=True)]
-    cut = {cell for mouth in mouths for cell in mouth.ahead(len(picture.cells))}
-    kept = {cell: values for cell, values in sorted(picture.cells.items()) if cell not in cut}
-    xs, ys = zip(*kept, strict=True)
-    body = Body(
-        name=gadget.name,
-        grid=gadget.grid,
-        ports=tuple(port.name for port in gadget.ports),
-        rows=gadget.relation.rows,
-        covered={cell: values for cell, values in kept.items() if values is not None},
-        flags=tuple(cell for cell, values in kept.items() if values is None),
-        mouths=tuple(mouths),
-        pivot=gadget.centre or ((min(xs) + max(xs)) // 2, (min(ys) + max(ys)) // 2),
-        peeks=gadget.peeks,
+    wires, area = plain_wires(gadget), gadget.bounds.grown_by_steps(gadget.grid, _SPARE_STEPS)
+    whole = carried_on(gadget, one_case_a_row(gadget), area)
+    ends = [
+        _plain_from(whole, next(h for h in wire.onwards() if h.cell not in gadget.covered))[-1]
+        for wire in wires
+    ]
+    mouths = [_mouth(whole, port, end, ends) for port, end in zip(gadget.ports, ends, strict=True)]
+    cut = {cell for mouth in mouths for cell in mouth.ahead(len(whole.picture))}
+    cases = [Case(row, (whole.flags | mines) - cut) for row, mines in whole.cases]
+    ports = tuple(
+        wired_port(name, mouth.negated((mouth.cell in cases[0].mines) ^ value), None)
+        for name, mouth, value in zip(gadget.port_names, mouths, cases[0].row, strict=True)
     )
-    _check_numbers(body, picture)
+    sketch = sketched(whole, cases, whole.covered.keys() - cut)
+    (left, top), (right, bottom) = corners(sketch.bounds)
+    body = Body.of(sketch, ports=ports, centre=gadget.centre or ((left + right) // 2, (top + bottom) // 2))
+    # The picture's numbers must hold in every row, with plain wires and nothing else round it.
+    expected = body.clues(body.cases[0]) | dict(gadget.numbers)
+    for cell, number in (item for case in body.cases for item in sorted(body.clues(case).items())):
+        if cell not in whole.picture and number != expected[cell]:
+            cause = f"cell {cell_name(cell)} would touch {number} mines in one row, not {expected[cell]}"
+            raise InputError(f"gadget {body.name} cannot stand in an open field with plain wires: {cause}")
     return body
 
 
-def _check_numbers(body: Body, picture: "_Valued") -> None:
-    """The picture's numbers must hold in every row, with plain wires and nothing else round it."""
-    expected = body.numbers() | dict(picture.gadget.numbers)
-    for row in range(len(body.rows)):
-        for (x, y), number in sorted(body.numbers(row).items()):
-            if (x, y) not in picture.cells and number != expected[x, y]:
-                raise InputError(
-                    f"gadget {body.name} cannot stand in an open field with plain wires:"
-                    f" cell {x},{y} would touch {number} mines in one row, not {expected[x, y]}"
-                )
+def _plain_from(whole: Gadget, head: Wire) -> list[Wire]:
+    """A head and those that follow it, as far as a sketch's cells are those of plain wire."""
+    line = [head]
+    for later in head.onwards():
+        is_there = later.cell in whole.covered and whole.flags.issuperset(later.flags)
+        if not is_there or whole.column(later.cell) != complement(whole.column(line[-1].cell)):
+            break
+        line.append(later)
+    return line
 
 
-class _Valued:
-    """A gadget's covered cells with their values in each row, and its flags with None, wires included."""
+def _turned_back(head: Wire) -> Wire:
+    """The head at the same cell that points the other way."""
+    return next(head.facing.onwards())
 
-    def __init__(self, gadget: Gadget) -> None:
-        self.gadget = gadget
-        whole = solved(gadget, gadget.bounds.grown_by_steps(gadget.grid, _SPARE_STEPS))
-        self.cells: dict[Cell, Row | None] = {**dict.fromkeys(whole.flags), **whole.covered}
 
-    def _line(self, head: Wire) -> list[Wire]:
-        """The heads that follow one, as far as the cells are those of plain wire."""
-
-        def fits(before: Wire, later: Wire) -> bool:
-            flagged = all(self.cells.get(flag, ()) is None for flag in later.flags)
-            return flagged and self.cells.get(later.cell) == tuple(
-                1 - value for value in self.cells[before.cell] or ()
-            )
-
-        line = [head]
-        for later in takewhile(lambda later: fits(line[-1], later), head.onwards()):
-            line.append(later)
-        return line[1:]
-
-    def far_end(self, wire: Wire) -> Wire:
-        """The last head of a port's wire."""
-        return self._line(next(head for head in wire.onwards() if head.cell not in self.gadget.covered))[-1]
-
-    def _turned_back(self, head: Wire) -> Wire:
-        """The head at the same cell that points the other way."""
-        return next(head.facing.onwards())
-
-    def mouth(self, port: Port, end: Wire, ends: list[Wire]) -> Wire:
-        """Where to cut the wire with this far end."""
-        line = [self._turned_back(end), *self._line(self._turned_back(end))]
-        own = {cell for head in line for cell in (head.cell, *head.flags)}
-        rest = self.cells.keys() - own
-        if not any(other.cell == line[-1].cell for other in ends):
-            rest.update((line[-1].cell, *line[-1].flags))
-        near = halo(self.gadget.grid, rest or [sorted(head.cell for head in line)[len(line) // 2]])
-        touching = [head for head in line if near & halo(self.gadget.grid, (head.cell, *head.flags))]
-        if not touching or touching[0] in line[:3]:
-            raise InputError(
-                f"the wire of port {port.name} of gadget {self.gadget.name} never gets clear of the others"
-            )
-        return self._turned_back(touching[0])
+def _mouth(whole: Gadget, port: Port, end: Wire, ends: list[Wire]) -> Wire:
+    """Where to cut the wire with this far end."""
+    line = _plain_from(whole, _turned_back(end))
+    passes_through = any(other.cell == line[-1].cell for other in ends)
+    own = {cell for head in (line if passes_through else line[:-1]) for cell in (head.cell, *head.flags)}
+    near = halo(whole.grid, whole.picture - own or [sorted(head.cell for head in line)[len(line) // 2]])
+    touching = [head for head in line if near & halo(whole.grid, (head.cell, *head.flags))]
+    if not touching or touching[0] in line[:3]:
+        raise InputError(
+            f"the wire of port {port.name} of gadget {whole.name} never gets clear of the others"
+        )
+    return _turned_back(touching[0])

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from minesmith.gadgets.catalogue import routing_gadgets
 from minesmith.gadgets.check.check import check_gadget
-from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import minus, plus
+from minesmith.gadgets.check.ports import carries_one_signal
+from minesmith.gadgets.motions import minus
+from minesmith.gadgets.standard import wires_from
 from minesmith.grids.grid import Cell, Grid
-from minesmith.placement.manual.bodies import Body, body_of, plain_body
-from minesmith.placement.manual.geometry import Heading, heading, joint, wire_headings
+from minesmith.placement.manual.bodies import ANCHORS, Body, Heading, body_of, heading, joint, plain_body
 
 # What a fitting costs beyond its room, so that wires run straight where they can.
 _FITTING_COST = 2
@@ -36,12 +36,7 @@ class WireMove(NamedTuple):
 
     def laid(self, cell: Cell) -> Body:
         """Its body, following a head at this cell."""
-        return self.body.mapped(partial(plus, minus(cell, self.body.mouths[self.entry].following)))
-
-
-def _carries_one_signal(gadget: Gadget) -> bool:
-    rows = gadget.relation.rows if gadget.relation else ()
-    return rows in (((0, 0), (1, 1)), ((0, 1), (1, 0)))
+        return self.body.slid(self.body.mouths[self.entry].following, cell)
 
 
 class WireMoves(NamedTuple):
@@ -55,11 +50,11 @@ class WireMoves(NamedTuple):
 @cache
 def moves_on(grid: Grid, unfolding: bool) -> WireMoves:
     """The cheapest move to each outcome. With `unfolding`, only gadgets that unfold from outside."""
-    steps = [plain_body(grid, wire) for wire in wire_headings(grid)]
+    steps = [plain_body(grid, wire) for anchor in ANCHORS for wire in wires_from(grid, anchor)]
     unit = min(len(body.halo - joint(grid, body.mouths[0])) for body in steps)
     moves = [move_through(body, 0, unit) for body in steps]
-    for gadget in filter(_carries_one_signal, routing_gadgets(grid)):
-        if not unfolding or check_gadget(gadget, unfolding=True):
+    for gadget in routing_gadgets(grid):
+        if carries_one_signal(gadget.rows) and (not unfolding or check_gadget(gadget, unfolding=True)):
             moves += [
                 move_through(body, entry, unit) for body in body_of(gadget).images() for entry in (0, 1)
             ]
@@ -75,10 +70,9 @@ def moves_on(grid: Grid, unfolding: bool) -> WireMoves:
 
 def move_through(body: Body, entry: int, unit: int = 1) -> WireMove:
     """The move through a body with one signal. Each `unit` cells of its claim cost 1."""
-    head = body.mouths[entry].facing
-    later = body.mouths[1 - entry]
-    # The old head's cell is a mine in the row where the entry's mouth is safe.
-    row = body.covered[head.following].index(0)
+    head, later = body.mouths[entry].facing, body.mouths[1 - entry]
+    # The old head's cell is a mine in the case where the entry's mouth is safe.
+    high, low = sorted((case.mines for case in body.cases), key=lambda mines: head.following in mines)
     claim = {minus(cell, head.cell) for cell in body.halo - joint(body.grid, head)}
     return WireMove(
         body,
@@ -86,8 +80,8 @@ def move_through(body: Body, entry: int, unit: int = 1) -> WireMove:
         heading(body.grid, head),
         heading(body.grid, later),
         minus(later.cell, head.cell),
-        1 - body.covered[later.cell][row],
-        sum(values[row] - values[1 - row] for values in body.covered.values()),
+        int(later.cell not in high),
+        len(high) - len(low),
         _runs(claim),
         -(-len(claim) // unit) + _FITTING_COST * (not body.plain),
     )

@@ -1,8 +1,8 @@
-"""The nets that links make of some bodies' ports, and the mine count as a form over them."""
+"""The nets that links make of some bodies' ports: their values, and the mine count as a form over them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations, count, product
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import combinations, count, islice, product
 from math import lcm
 from typing import NamedTuple
 
@@ -10,9 +10,12 @@ import networkx
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.weights import port_dependence
+from minesmith.grids.grid import Cell
 from minesmith.placement.manual.bodies import Body
 from minesmith.support.errors import InputError
+from minesmith.support.limits import check_limit
 
+MAX_ROWS = 4096
 # A weight for each net, counted from 1, and a constant at 0.
 Form = Counter[int]
 
@@ -42,6 +45,10 @@ class WiredBody(NamedTuple):
         """The literal that is 1 when a port's mouth is a mine."""
         return self.signals[port] ^ self.body.negated_at(port)
 
+    def row(self, values: Mapping[int, int]) -> Row:
+        """Its ports' values, given the nets'."""
+        return tuple(values[signal >> 1] ^ signal & 1 for signal in self.signals)
+
     def form(self, formula: Sequence[int]) -> Form:
         """A constant and a weight for each port, as a form over the nets."""
         form = Counter({0: formula[0]})
@@ -52,12 +59,7 @@ class WiredBody(NamedTuple):
 
 
 def port_name(bodies: Sequence[Body], end: End) -> str:
-    body = bodies[end.body]
-    return f"port {body.ports[end.port]} of the {body_name(body)}"
-
-
-def body_name(body: Body) -> str:
-    return f"{body.name} at {body.pivot[0]},{body.pivot[1]}"
+    return f"port {bodies[end.body].ports[end.port].name} of the {bodies[end.body]}"
 
 
 def ports_in_step(rows: Sequence[Row]) -> list[tuple[int, int, int]]:
@@ -91,6 +93,31 @@ def parts_of(bodies: Sequence[Body], links: Iterable[Link]) -> list[WiredBody]:
         WiredBody(body, tuple(map(literals.__getitem__, own)))
         for body, own in zip(bodies, ports, strict=True)
     ]
+
+
+def net_values(parts: Sequence[WiredBody]) -> list[dict[int, int]]:
+    """Join the parts' relations, always taking a part that brings in the fewest new nets."""
+    solutions: list[dict[int, int]] = [{}]
+    pending = [part for part in parts if not part.body.plain]
+    while pending and solutions:
+        part = min(pending, key=lambda one: len({s >> 1 for s in one.signals} - solutions[0].keys()))
+        pending = [other for other in pending if other is not part]
+        rows = {
+            row: {s >> 1: value ^ s & 1 for s, value in zip(part.signals, row, strict=True)}
+            for row in part.body.rows
+        }
+        grown = ((own | values, row) for values in solutions for row, own in rows.items())
+        solutions = list(islice((values for values, row in grown if part.row(values) == row), MAX_ROWS + 1))
+        check_limit(len(solutions), MAX_ROWS, "rows in one gadget")
+    return solutions
+
+
+def states_of(parts: Sequence[WiredBody]) -> dict[Cell, int]:
+    """Each cell that touches a part, as a board holds it."""
+    clues = (body.clues(body.cases[0]) for body, _ in parts)
+    return {
+        cell: state for some in (*clues, *(body.states for body, _ in parts)) for cell, state in some.items()
+    }
 
 
 def mine_count(parts: Iterable[WiredBody], nets: Collection[int]) -> Form:

@@ -1,21 +1,30 @@
 """Routing all the wires between placed bodies, and cancelling each net's weight."""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import dist, inf
 from typing import NamedTuple
 
-from minesmith.gadgets.motions import motion
-from minesmith.gadgets.plain_wire import wires_from
-from minesmith.gadgets.standard import SIDES, WEST, standard_for
+from minesmith.gadgets.from_rows import framed, sketched
+from minesmith.gadgets.gadget import Case, Gadget, wired_port
+from minesmith.gadgets.motions import corners, motion
+from minesmith.gadgets.standard import SIDES, WEST, side_of, standard_for, wires_from
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid import Cell, Grid, cell_name
 from minesmith.grids.rectangle import Rectangle
-from minesmith.placement.manual.bodies import Body
-from minesmith.placement.manual.geometry import halo, joint
+from minesmith.placement.manual.bodies import Body, halo, joint
 from minesmith.placement.manual.moves import moves_on
-from minesmith.placement.manual.nets import End, Form, Link, WiredBody, mine_count, parts_of, port_name
+from minesmith.placement.manual.nets import (
+    End,
+    Form,
+    Link,
+    WiredBody,
+    mine_count,
+    net_values,
+    parts_of,
+    port_name,
+)
 from minesmith.placement.manual.router import Destination, Route, route
 from minesmith.support.errors import InputError
 
@@ -26,6 +35,8 @@ _EXIT_ROOM = 12
 # How many cells of straight wire are kept free, where possible, before a port that awaits its wire.
 _RUNWAY = 3
 _MAX_FAILURES = 4
+# How many covered cells of each open wire a gadget's picture shows, at least.
+_SHOWN_CELLS = 2
 
 
 class OpenPort(NamedTuple):
@@ -45,31 +56,11 @@ class RoutingTerms(NamedTuple):
     deadline: float = inf
 
 
-_ANY_WIRES = RoutingTerms()
-
-
 class LiveWire(NamedTuple):
     """A head, and the literal that makes its cell a mine."""
 
     head: Wire
     literal: int
-
-
-class Wired(NamedTuple):
-    """Bodies with all their wires routed, and their mine count."""
-
-    # The bodies that were given, then the wires' fittings and plain cells.
-    parts: list[WiredBody]
-    # For each opening, where its wire starts to run straight out.
-    stubs: list[LiveWire]
-    mines: Form
-
-    def signal(self, end: End) -> int:
-        return self.parts[end.body].signals[end.port] ^ end.negated
-
-    def numbers(self) -> dict[Cell, int]:
-        """The number of mines round each cell that touches a part."""
-        return {cell: number for part in self.parts for cell, number in part.body.numbers().items()}
 
 
 class Unroutable(InputError):
@@ -121,104 +112,97 @@ def axis_head(grid: Grid, centre: Cell, side: int, reach: int) -> Wire:
     """The head on an axis at the end of the last whole period within `reach` units of a centre."""
     line = [item for item in standard_for(grid).wire(side, reach).items() if item[1] is not None]
     index = len(line) - 2 if line[-2][1] == (side < WEST) else len(line) - 3
-    slide = motion(grid, (0, 0), centre)
-    if slide is None:
-        raise InputError(
-            f"no wires can meet at {centre[0]},{centre[1]}: take the cell beside it as the centre"
-        )
-    return next(
-        wire
-        for wire in wires_from(grid, slide(line[index][0]))
-        if wire.following == slide(line[index + 1][0])
-    )
+    if (slide := motion(grid, (0, 0), centre)) is None:
+        raise InputError(f"no wires can meet at {cell_name(centre)}: take the cell beside it as the centre")
+    cell, following = (slide(cell) for cell, _ in line[index : index + 2])
+    return next(wire for wire in wires_from(grid, cell) if wire.following == following)
 
 
-def wire_up(
-    bodies: Sequence[Body],
-    links: Sequence[Link],
-    openings: Sequence[OpenPort] = (),
-    centre: Cell = (0, 0),
-    terms: RoutingTerms = _ANY_WIRES,
-) -> Wired:
-    """Every port must be on one link or opening. A net that has no opening gets the weight 0."""
-    wiring = _Rerouter(bodies, parts_of(bodies, links), terms)
-    for link in links:
-        wiring.add_link(link)
-    exits = [wiring.add_opening(opening, centre) for opening in openings]
-    wiring.route_all()
-    weights: dict[int, int | None] = {signal >> 1: 0 for part in wiring.parts for signal in part.signals}
-    for opening in reversed(openings):
-        signal = wiring.parts[opening.end.body].signals[opening.end.port] ^ opening.end.negated
-        weights[signal >> 1] = opening.weight and opening.weight * (-1) ** (signal & 1)
-    mines = wiring.balance({net: weight for net, weight in weights.items() if weight is not None})
-    stubs = [way.without_straight_end() if isinstance(way, _WireToRoute) else way for way in exits]
-    return Wired(wiring.all_parts(), stubs, mines)
+class Wiring:
+    """The wires between some bodies, found by rip-up and reroute."""
 
-
-def wire_what_fits(
-    bodies: Sequence[Body], links: Sequence[Link], *, balance: bool
-) -> tuple[list[WiredBody], dict[Link, str]]:
-    """The bodies with the wires that can be routed, and the reason for each link that fails.
-
-    Ports may be left open. Weights are cancelled only on request, and only if every link has its wire.
-    """
-    parts, failed = parts_of(bodies, links), dict[Link, str]()
-    while True:
-        wiring = _Rerouter(bodies, parts, _ANY_WIRES)
-        for link in links:
-            if link not in failed:
-                wiring.add_link(link)
-        try:
-            wiring.route_all()
-            if balance and not failed:
-                wiring.balance({signal >> 1: 0 for part in parts for signal in part.signals})
-        except Unroutable as error:
-            assert error.link is not None
-            failed[error.link] = error.cause
-        else:
-            return wiring.all_parts(), failed
-
-
-class _Rerouter:
-    """Rip-up and reroute for the wires between some bodies."""
-
-    def __init__(self, bodies: Sequence[Body], parts: list[WiredBody], terms: RoutingTerms) -> None:
-        self._bodies, self.parts, self._grid = bodies, parts, bodies[0].grid
-        self._moves, self._deadline = moves_on(self._grid, terms.unfolding), terms.deadline
+    def __init__(
+        self, bodies: Sequence[Body], links: Sequence[Link], terms: RoutingTerms | None = None
+    ) -> None:
+        self._bodies, self._given, self._grid = bodies, parts_of(bodies, links), bodies[0].grid
+        unfolding, self._deadline = terms or RoutingTerms()
+        self._moves = moves_on(self._grid, unfolding)
         self._fixed = {cell for body in bodies for cell in body.halo}
         self._frame = Rectangle.around(self._fixed)
         self._wires: list[_WireToRoute] = []
+        for link in links:
+            start, end = map(self._stub, link)
+            goal = Destination(end.head.facing, start.literal ^ end.literal ^ 1)
+            self._wires.append(
+                _WireToRoute(" to ".join(port_name(bodies, one) for one in link), start, goal, link)
+            )
 
-    def all_parts(self) -> list[WiredBody]:
-        return self.parts + [part for wire in self._wires for part in wire.parts]
+    @property
+    def parts(self) -> list[WiredBody]:
+        """The bodies that were given, then the wires' fittings and plain cells."""
+        return self._given + [part for wire in self._wires for part in wire.parts]
 
-    def _stub(self, end: End) -> LiveWire:
-        part = self.parts[end.body]
-        return LiveWire(part.body.mouths[end.port], part.at_mouth(end.port))
+    def _signal(self, end: End) -> int:
+        return self._given[end.body].signals[end.port] ^ end.negated
 
-    def add_link(self, link: Link) -> None:
-        start, end = map(self._stub, link)
-        name = " to ".join(port_name(self._bodies, one) for one in link)
-        self._wires.append(
-            _WireToRoute(name, start, Destination(end.head.facing, start.literal ^ end.literal ^ 1), link)
+    def close(self) -> int:
+        """Route every link, and give each net the weight 0. Returns the mine count."""
+        self._route_all()
+        return self._balance({})[0]
+
+    def route_what_fits(self, balance: bool) -> dict[Link, str]:
+        """Route the links that can be, and say why each other fails. If none does, `balance` them."""
+        failed: dict[Link, str] = {}
+        while True:
+            try:
+                self._route_all()
+                if balance and not failed:
+                    self._balance({})
+                return failed
+            except Unroutable as error:
+                assert error.link is not None
+                failed[error.link] = error.cause
+                self._wires = [replace(wire, failures=0) for wire in self._wires if wire.link != error.link]
+
+    def gadget(
+        self, name: str, openings: Mapping[str, OpenPort], centre: Cell | None, covered: Collection[Cell] = ()
+    ) -> Gadget:
+        """Route every wire, and draw the whole as one gadget, whose ports are the openings.
+
+        A cell that never changes becomes a flag or a number, unless it is among `covered`.
+        """
+        exits = [self._add_opening(opening, centre or (0, 0)) for opening in openings.values()]
+        signals = [self._signal(opening.end) for opening in openings.values()]
+        self._route_all()
+        asked = reversed([*zip(signals, (opening.weight for opening in openings.values()), strict=True)])
+        self._balance({signal >> 1: weight and weight * (-1) ** (signal & 1) for signal, weight in asked})
+        stubs = [way.without_straight_end() if isinstance(way, _WireToRoute) else way for way in exits]
+        ports = tuple(
+            wired_port(port, head.negated(literal ^ signal), side_of(self._grid, head))
+            for port, (head, literal), signal in zip(openings, stubs, signals, strict=True)
+        )
+        cases, peeks = _cases(name, self.parts, signals), _peeks(name, self.parts, signals[0])
+        shown = {cell for part in self.parts for cell in part.body.halo}
+        shown.update([centre] if centre else (), *(stub.head.ahead(_SHOWN_CELLS) for stub in stubs))
+        return framed(
+            sketched(Gadget(name, self._grid, ports=ports, peeks=peeks, centre=centre), cases, covered), shown
         )
 
-    def add_opening(self, opening: OpenPort, centre: Cell) -> _WireToRoute | LiveWire:
-        start, name = self._stub(opening.end), port_name(self._bodies, opening.end)
-        if opening.side is None:
+    def _stub(self, end: End) -> LiveWire:
+        part = self._given[end.body]
+        return LiveWire(part.body.mouths[end.port], part.at_mouth(end.port))
+
+    def _add_opening(self, opening: OpenPort, centre: Cell) -> _WireToRoute | LiveWire:
+        start, name, side = self._stub(opening.end), port_name(self._bodies, opening.end), opening.side
+        if side is None:
             self._reserve_ray(start.head, name)
             return start
-        side, standard = opening.side, standard_for(self._grid)
-        units = [
-            standard.unit(cell)[side % 2] - standard.unit(centre)[side % 2]
-            for body in self._bodies
-            for cell in body.halo
-        ]
-        reach = max(0, max(units) if side < WEST else -min(units)) + _EXIT_ROOM
-        head, flip = axis_head(self._grid, centre, side, reach), None
+        standard = standard_for(self._grid)
+        box = standard.box_around(cell for body in self._bodies for cell in body.halo)
+        reach = box[side] - standard.box_around([centre])[side]
+        head, flip = axis_head(self._grid, centre, side, max(0, reach) + _EXIT_ROOM), None
         if opening.phase is not None:
-            negated = self._bodies[opening.end.body].negated_at(opening.end.port) ^ opening.end.negated
-            flip = negated ^ opening.phase ^ (side < WEST)
+            flip = start.literal ^ self._signal(opening.end) ^ opening.phase ^ (side < WEST)
         self._reserve_ray(head, name)
         self._wires.append(_WireToRoute(f"{name} to the {SIDES[side]} side", start, Destination(head, flip)))
         return self._wires[-1]
@@ -228,11 +212,11 @@ class _Rerouter:
         length = frame.width + frame.height - 2
         ray = halo(self._grid, (cell for cell in head.ahead(min(length, 1 << 16)) if frame.holds(*cell)))
         if clash := (ray - joint(self._grid, head)) & self._fixed:
-            x, y = min(clash, key=lambda cell: (dist(cell, head.cell), cell))
-            raise Unroutable(f"the wire that leaves {name} runs into something at {x},{y}")
+            nearest = min(clash, key=lambda cell: (dist(cell, head.cell), cell))
+            raise Unroutable(f"the wire that leaves {name} runs into something at {cell_name(nearest)}")
         self._fixed |= ray
 
-    def route_all(self) -> None:
+    def _route_all(self) -> None:
         """Short wires go first. One that finds no way goes to the front, and all start again."""
         order = sorted(self._wires, key=lambda wire: dist(wire.start.head.cell, wire.goal.head.cell))
         while (failed := self._route_in_turn(order)) is not None:
@@ -247,9 +231,8 @@ class _Rerouter:
         for wire in order:
             wire.take([])
         for done, wire in enumerate(order, 1):
-            if not any(
-                self._route(wire, wire.goal, reserved) for reserved in self._reservations(wire, order[done:])
-            ):
+            reservations = self._reservations(wire, order[done:])
+            if not any(self._route(wire, wire.goal, reserved) for reserved in reservations):
                 return wire
         return None
 
@@ -273,9 +256,7 @@ class _Rerouter:
         blocked = taken.union(reserved, *(other.halo for other in self._wires if other is not wire))
         ends = [wire.start.head.cell, goal.head.cell]
         near = Rectangle.around(ends).grown_by_steps(self._grid, _MARGIN)
-        far = Rectangle.around(
-            [*ends, self._frame.corner, (self._frame.right - 1, self._frame.bottom - 1)]
-        ).grown_by_steps(self._grid, 2 * _MARGIN)
+        far = Rectangle.around([*ends, *corners(self._frame)]).grown_by_steps(self._grid, 2 * _MARGIN)
         for area in (near, far):
             if time.monotonic() > self._deadline:
                 raise TimeoutError
@@ -284,9 +265,13 @@ class _Rerouter:
                 return True
         return False
 
-    def balance(self, weights: dict[int, int]) -> Form:
-        """Route wires again until these nets have these weights. Returns the mine count."""
-        mines = mine_count(self.all_parts(), [net for net, weight in weights.items() if not weight])
+    def _balance(self, asked: Mapping[int, int | None]) -> Form:
+        """Route wires again until each net has its weight: 0, unless another is asked; None is any."""
+        every = {signal >> 1: 0 for part in self._given for signal in part.signals} | dict(asked)
+        weights = {net: weight for net, weight in every.items() if weight is not None}
+        mines = mine_count(
+            self.parts if weights else (), [net for net, weight in weights.items() if not weight]
+        )
         for net, weight in weights.items():
             while mines[net] != weight:
                 self._lighten(net, mines[net] - weight, mines)
@@ -306,3 +291,31 @@ class _Rerouter:
         raise wires[0].failure(
             f"no room for the ballast that the wire from {wires[0].name} needs: make it longer"
         )
+
+
+def _cases(name: str, parts: Sequence[WiredBody], signals: Sequence[int]) -> list[Case]:
+    """The layouts of some parts, flags included, by the values of some literals."""
+    layouts = [{row: body.flags | mines for row, mines in body.cases} for body, _ in parts]
+    cases = [
+        Case(
+            tuple(values[signal >> 1] ^ signal & 1 for signal in signals),
+            frozenset().union(*(own[part.row(values)] for part, own in zip(parts, layouts, strict=True))),
+        )
+        for values in net_values(parts)
+    ]
+    if not cases:
+        raise InputError(f"gadget {name} would have no layout")
+    if len({case.row for case in cases}) < len(cases):
+        raise InputError(f"gadget {name} would not be parsimonious: its ports leave a signal inside it free")
+    return sorted(cases, key=lambda case: case.row)
+
+
+def _peeks(name: str, parts: Sequence[WiredBody], guard: int) -> tuple[Cell, ...]:
+    peeks: tuple[Cell, ...] = ()
+    for body, signals in (part for part in parts if part.body.peeks):
+        if peeks or signals[0] >> 1 != guard >> 1:
+            raise InputError(
+                f"gadget {name} may hold one peek, whose guard is its first port: not the {body}"
+            )
+        peeks = body.peeks if signals[0] == guard else body.peeks[::-1]
+    return peeks

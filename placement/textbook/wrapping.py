@@ -25,10 +25,9 @@ from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.tiles.fitting import fitted
-from minesmith.tiles.flaw import SOUND, UnsoundTile, flaw_of
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.images import with_images
-from minesmith.tiles.lemma import check_tile
+from minesmith.tiles.lemma import SOUND, UnsoundTile, check_tile, failed
 from minesmith.tiles.tile import CORNERS, KINDS, Tile, TileSet, wire_tile
 
 # The sides on which the textbook matrix wants each kind's ports. Diagrams give it any others.
@@ -92,7 +91,7 @@ def _read(folder: PathLike, rule: Rule) -> list[Gadget]:
         report = check_gadget(gadget, unfolding=False)
         for check in report.checks:
             if check.name in _BASIC_CHECKS and check.ok is False:
-                raise UnsoundTile(flaw_of(gadget.name, SOUND, check, gadget.bounds), str(path))
+                raise UnsoundTile(failed(gadget, SOUND, check), str(path))
         gadgets.append(replace(gadget, relation=report.relation))
     return gadgets
 
@@ -151,7 +150,7 @@ def _from_catalogue(grid: Grid, kind: str, sides: tuple[int, ...], terms: Routin
     for piece, phases, weights in catalogue_stock(grid, False).matches(_relation(kind, sides)):
         if not any(phases) and len({sum(map(mul, weights, row)) for row in KINDS[kind]}) == 1:
             assert isinstance(piece, Piece)
-            return piece.gadget
+            return piece.pictured
     return _led(catalogue(grid)[kind], kind, sides, terms)
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from itertools import product
 
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, STEPS, WEST
 from minesmith.grids.rectangle import Rectangle
 from minesmith.placement.auto.place import simplified_floorplan
 from minesmith.placement.finish.drawing import Drawing
@@ -14,7 +14,7 @@ from minesmith.placement.logic.bars import TiedCircuit
 from minesmith.placement.tiled.printing import PlacedBlock, TilePlacement, printed
 from minesmith.placement.tiled.stock import TileStock, block_of
 from minesmith.tiles.diagrams import opposite
-from minesmith.tiles.frame import STEPS, TileFrame
+from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.stamping import board_area
 from minesmith.tiles.tile import TileSet
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from minesmith.gadgets.standard import STEPS
 from minesmith.tiles.diagrams import Slot
-from minesmith.tiles.frame import STEPS
 
 LETTERS = "eswn"
 

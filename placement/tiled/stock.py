@@ -12,7 +12,7 @@ from minesmith.placement.finish.sketch import Fitted
 from minesmith.placement.finish.stock import SideRelation, Stock, bulk
 from minesmith.placement.tiled.recipes import LETTERS, RECIPES, TileRecipe
 from minesmith.tiles.blocks import Blocks
-from minesmith.tiles.diagrams import Block, Diagram, reach_of
+from minesmith.tiles.diagrams import Block, Diagram
 from minesmith.tiles.tile import KINDS, TileSet, side_letters
 
 # The kinds that the placer needs with their ports on any sides.
@@ -44,7 +44,7 @@ class TilePiece:
 
     @cached_property
     def box(self) -> Box:
-        return Box(*reach_of(self.block))
+        return self.block.box
 
     @property
     def mine_formula(self) -> tuple[int, ...]:

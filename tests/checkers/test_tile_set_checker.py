@@ -27,8 +27,7 @@ from minesmith.grids.rules.tables import rule_tables
 from minesmith.support.folders import OutputFolder
 from minesmith.tiles.blocks import MATRIX_BLOCKS
 from minesmith.tiles.files import read_tiles, tile_files
-from minesmith.tiles.flaw import UnsoundTile
-from minesmith.tiles.lemma import check_tile
+from minesmith.tiles.lemma import UnsoundTile, check_tile
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet, make_tile, side_letters
 
@@ -284,7 +283,7 @@ def test_it_agrees_with_the_kit_on_tiles_with_cells_covered_at_random(grid, tmp_
     for _ in range(trials):
         tile = rng.choice([tile for tile in tiles.tiles if tile.kind != "wire"])
         collar = {cell for cells in tile.frame.collars.values() for cell in cells}
-        near = tile.frame.grid.ball(rng.choice(tile.covered), 2).intersection(tile.frame.cells) - collar
+        near = tile.frame.grid.ball(rng.choice([*tile.covered]), 2).intersection(tile.frame.cells) - collar
         hidden = {cell for cell in sorted(near) if rng.random() < rng.choice([0.1, 0.5])}
         odd = make_tile(
             tile.frame, tile.sides, map(tile.layout, tile.cases), {*tile.covered, *hidden}, tile.peeks

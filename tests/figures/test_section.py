@@ -14,7 +14,7 @@ from minesmith.figures.theorem.plates import essential, tile_picture, tile_plate
 from minesmith.figures.theorem.section import section_files
 from minesmith.gadgets.check.theorems import BALANCED, PARSIMONIOUS
 from minesmith.support.errors import InputError, MinesmithError
-from minesmith.tiles.flaw import Flaw
+from minesmith.tiles.lemma import Flaw
 from minesmith.tiles.tile import blank_tile, wire_tile
 
 report_of = cache(prove)

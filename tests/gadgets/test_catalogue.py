@@ -70,7 +70,7 @@ def test_the_pieces_that_the_placer_cuts_and_turns_are_right(grid):
         images = list(piece.orientations()) if piece else []
         # Turning is the same code for all, so each variant is checked in just one of its orientations.
         for image in Random(name).sample(images, 1) if images and "_" in name else images:
-            report = check_gadget(image.gadget, unfolding=False)
+            report = check_gadget(image.pictured, unfolding=False)
             assert report, (name, image.sides, report.failures)
             formulas = report.mine_formula, image.mine_formula
             gaps = {

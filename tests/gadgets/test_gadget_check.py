@@ -1,7 +1,6 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import product
-from math import inf
 from random import Random
 
 import pytest
@@ -28,16 +27,20 @@ from odd_grids import ODD_GRIDS
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
+from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.layouts import Layouts
-from minesmith.gadgets.check.open_field import OpenField
 from minesmith.gadgets.check.ports import check_wires
-from minesmith.gadgets.check.self_evidence import check_self_evidence
+from minesmith.gadgets.check.properties import check_self_evidence
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.gadget import Gadget, Label, Port
-from minesmith.gadgets.weights import whole_formula
+from minesmith.gadgets.weights import whole_fit
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid_file import GRIDS
 from minesmith.support.errors import InputError, LimitError
+
+
+def whole_formula(counts):
+    return whole_fit(counts)[0]
 
 
 def failures(gadget, **options):
@@ -187,7 +190,7 @@ def test_a_wire_is_called_whole_just_when_enumeration_finds_it_so(grid):
     beside = [cell for cell in sorted(wire.grid.ball(wire.ports[1].cell, 2)) if wire.numbers.get(cell)]
     for _ in range(30):
         gadget = with_covered(wire, [cell for cell in beside if rng.random() < 0.7])
-        whole = check_wires(field := OpenField(gadget), Layouts(field, inf)) is None
+        whole = check_wires(field := OpenField(gadget), Layouts(field)) is None
         assert whole == wires_are_whole(gadget, all_layouts(wire)[0])
         verdicts.add(whole)
     assert verdicts == {False, True}
@@ -195,7 +198,7 @@ def test_a_wire_is_called_whole_just_when_enumeration_finds_it_so(grid):
 
 def test_a_wires_flags_beyond_the_picture_are_proved_too():
     embedding = OpenField(catalogue("tri")["wire"])
-    layouts = Layouts(embedding, inf)
+    layouts = Layouts(embedding)
     assert set(embedding.flags) > embedding.gadget.flags and check_self_evidence(layouts).ok
     layouts.all_clues = embedding.numbers
     assert not check_self_evidence(layouts).ok

@@ -13,7 +13,6 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.one_click import ExactRules, UnfoldingContract
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.plain_wire import axis_phase, side_of, wires_from
 from minesmith.gadgets.search.box_search import BoxSearch
 from minesmith.gadgets.search.crossing import standard_crossing
 from minesmith.gadgets.search.encoding import Encoding
@@ -21,8 +20,18 @@ from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
 from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.search.request import Request
 from minesmith.gadgets.search.sites import Candidate, Setting
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box, standard_for
-from minesmith.gadgets.weights import row_balances, whole_formula
+from minesmith.gadgets.standard import (
+    EAST,
+    NORTH,
+    SOUTH,
+    WEST,
+    Box,
+    axis_phase,
+    side_of,
+    standard_for,
+    wires_from,
+)
+from minesmith.gadgets.weights import row_balances, whole_fit
 from minesmith.grids.grid_file import GRIDS, HEX, SQUARE
 from minesmith.grids.rule import plain_rule
 from minesmith.support import sat
@@ -80,7 +89,7 @@ def test_clauses_count(left, right, number, cap, sign):
 @given(st.dictionaries(st.tuples(*[st.integers(0, 1)] * 3), st.integers(0, 2), min_size=1))
 def test_weights_agree_with_the_checker(counts):
     rows, totals = list(counts), list(counts.values())
-    fit = whole_formula(counts)
+    fit = whole_fit(counts)[0]
 
     def balanced(weights):
         sums = [
@@ -112,15 +121,15 @@ def test_the_lattices_symmetries_keep_neighbours_and_wires(grid):
     assert len(standard.symmetries) == (8 if grid.turns == 4 else 4 if grid.degree == 6 else 2)
     for orientation, images in standard.symmetries.items():
         for cell in grid.ball((0, 0), 1):
-            turned = {standard.oriented(near, orientation) for near in grid.neighbours(cell)}
-            assert turned == set(grid.neighbours(standard.oriented(cell, orientation)))
+            turned = {standard.turning(orientation)(near) for near in grid.neighbours(cell)}
+            assert turned == set(grid.neighbours(standard.turning(orientation)(cell)))
         box = Box(1, 2, 3, 4)
         turned = Box(*(box[images.index(side)] for side in range(4)))
-        assert {standard.oriented(c, orientation) for c in standard.cells_in(box)} == set(
+        assert {standard.turning(orientation)(c) for c in standard.cells_in(box)} == set(
             standard.cells_in(turned)
         )
         for side, image in enumerate(images):
-            assert {standard.oriented(c, orientation) for c in standard.wire(side, 7)} == set(
+            assert {standard.turning(orientation)(c) for c in standard.wire(side, 7)} == set(
                 standard.wire(image, 7)
             )
 

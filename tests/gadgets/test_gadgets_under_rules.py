@@ -15,7 +15,7 @@ from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rule import BLANK
 from minesmith.grids.rules.named import parse_rules
 from minesmith.support.errors import InputError
-from minesmith.tiles.refit import padded
+from minesmith.tiles.fitting import padded
 from minesmith.tiles.shipped import shipped_tiles
 
 LIAR_WIRE = "format: 2\nrules: liar\n\n0 0 0 0 0 0 0\n0 x X 0 x X 0\n0 0 0 0 0 0 0"
@@ -70,7 +70,7 @@ def test_the_checker_agrees_with_the_text_of_a_random_rule(seed):
 @pytest.mark.parametrize("make", WHOLE_SETS.values(), ids=WHOLE_SETS)
 def test_a_tile_is_saved_and_checked_with_its_rule_and_background(make):
     tile = make()["peek-we"]
-    text = gadget_text(tile.gadget)
+    text = gadget_text(tile.pictured)
     gadget = parse_gadget(text, rules=tile.frame.rule)
     assert text.startswith("format: 2\n") and gadget_text(gadget) == text
     report = check_gadget(gadget)
@@ -81,10 +81,10 @@ def test_a_tile_is_saved_and_checked_with_its_rule_and_background(make):
 def test_a_wire_that_is_shown_twice_is_read_off_the_picture_on_any_grid(grid):
     tiles = shipped_tiles(grid_named(grid))
     [tile] = padded(replace(tiles, tiles=(tiles["curve-ne"],)), 2).tiles
-    header, _, picture = gadget_text(tile.gadget).partition("\n\n")
+    header, _, picture = gadget_text(tile.pictured).partition("\n\n")
     declared = "\n".join(line for line in header.splitlines() if not line.startswith("onward"))
-    assert gadget_text(parse_gadget(f"{declared}\n\n{picture}")) == gadget_text(tile.gadget)
-    pasted = parse_gadget(f"parity: {tile.gadget.parity}\n{picture}", grid=grid)
+    assert gadget_text(parse_gadget(f"{declared}\n\n{picture}")) == gadget_text(tile.pictured)
+    pasted = parse_gadget(f"parity: {tile.pictured.parity}\n{picture}", grid=grid)
     assert sorted(port.side for port in pasted.ports) == sorted(tile.sides)
     assert check_gadget(pasted, unfolding=False).good_for["count"]
 
@@ -102,7 +102,7 @@ def test_a_liars_peek_must_show_sets_that_share_no_clue():
     tile = WHOLE_SETS["a choice of clues"]()["peek-we"]
     overlapping = parse_rules(CHOICE.replace("+ 1}", "+ 1, 20}"))
     assert (
-        "does not show one number" in check_gadget(replace(tile.gadget, rule=overlapping))["silence"].detail
+        "does not show one number" in check_gadget(replace(tile.pictured, rule=overlapping))["silence"].detail
     )
 
 

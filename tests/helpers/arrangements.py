@@ -5,10 +5,9 @@ from itertools import product
 from pysat.solvers import Cadical195
 
 from minesmith.gadgets.motions import plus
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, STEPS, WEST
 from minesmith.grids.board import cells_of
 from minesmith.grids.rule import BLANK, COVERED, FLAG
-from minesmith.tiles.frame import STEPS
 from minesmith.tiles.stamping import stamp_tiles
 
 

@@ -14,7 +14,7 @@ from minesmith.tiles.blocks import diagrams_text
 from minesmith.tiles.files import read_tiles, tile_files
 from minesmith.tiles.images import with_images
 from minesmith.tiles.shipped import shipped_tiles
-from minesmith.tiles.tile import Tile, TileSet, make_tile, wire_tile
+from minesmith.tiles.tile import TileSet, make_tile, wire_tile
 
 FROZEN = Path(__file__).resolve().parents[1] / "format_1" / "tile_set"
 EVERYTHING = [
@@ -44,7 +44,7 @@ def _wire_with(*extras):
 
 
 def with_peeks(tile, peeks):
-    return Tile(tile.frame, replace(tile.gadget, name="odd", peeks=peeks))
+    return replace(tile, name="odd", peeks=tuple(peeks))
 
 
 @cache
@@ -56,14 +56,14 @@ def odd_tiles():
     ballast = [
         {(x + 2, y + 3) for x, y in mines} | ({(0, 6)} if (1, 3) in mines else set()) for mines in drawn
     ]
-    miscounted = replace(wire.gadget, name="odd", numbers={**wire.gadget.numbers, (4, 6): 2})
+    miscounted = replace(wire, name="odd", numbers={**wire.numbers, (4, 6): 2})
     walls = set(product((2, 5), (1, 2, 3)))
     return {
         "a flag in the collar": (_wire_with({(3, 0)}), "sound"),
-        "a wrong number": (Tile(wire.frame, miscounted), "sound"),
+        "a wrong number": (miscounted, "sound"),
         "telling cells the wrong way round": (with_peeks(peek, peek.peeks[::-1]), "sound"),
-        "a telling cell that is silent": (with_peeks(peek, peek.covered[1:3][::-1]), "sound"),
-        "a wire that calls itself a peek": (with_peeks(wire, wire.covered[:2]), "sound"),
+        "a telling cell that is silent": (with_peeks(peek, [*peek.covered][1:3][::-1]), "sound"),
+        "a wire that calls itself a peek": (with_peeks(wire, [*wire.covered][:2]), "sound"),
         "a coin": (_wire_with({*walls, (3, 2)}, {*walls, (4, 2)}), "parsimonious"),
         "a hidden flag": (_wire_with(set(product((2, 3, 4), (1, 2, 3)))), "self-evident"),
         "a leak": (with_peeks(peek, ()), "silent"),
@@ -86,6 +86,12 @@ def cut_at_the_seam():
 def files_of(tile_set, claims=EVERYTHING):
     """What check.py reads."""
     return tile_files(tile_set, claims) | {"diagrams.txt": diagrams_text(tile_set)}
+
+
+def write_tiles(folder, tile_set):
+    for name, text in tile_files(tile_set).items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_text(text)
 
 
 @cache

@@ -4,12 +4,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from tile_samples import frozen_tiles, odd_tiles, with_tile
+from tile_samples import frozen_tiles, odd_tiles, with_tile, write_tiles
 
 from minesmith import prove
 from minesmith.checkers import tile_set as checker
 from minesmith.support.errors import MinesmithError
-from minesmith.tiles.files import write_tiles
 from minesmith.tiles.tile import TileSet
 
 

@@ -91,7 +91,9 @@ def test_no_line_is_broken_within_a_tactic(report, monkeypatch):
 
 def test_names_stay_in_comments(report):
     name = "x -/ axiom oops : False /- "
-    tiles = replace(report.tile_set, tiles=tuple(t.renamed(name + t.name) for t in report.tile_set.tiles))
+    tiles = replace(
+        report.tile_set, tiles=tuple(replace(t, name=name + t.name) for t in report.tile_set.tiles)
+    )
     rule = replace(tiles.rule, name=name, grid=replace(tiles.grid, name=name))
     for text in (project_files(tiles, ["np"])["Tiles.lean"], rule_text(rule)):
         assert "oops" in text and "oops" not in code_of(text)

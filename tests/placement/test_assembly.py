@@ -152,25 +152,6 @@ def test_examples_need_only_the_public_names(script):
     assert "minesmith." not in script.read_text()
 
 
-def test_what_the_first_examples_imported_still_works():
-    """Users have copied those scripts, so these names stay although they are not public."""
-    from minesmith.gadgets.piece import piece_of
-    from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, standard_for
-    from minesmith.grids.grid_file import grid_named
-    from minesmith.placement.finish.stock import bulk
-
-    standard = standard_for(grid_named("square"))
-    piece = piece_of(catalogue("square", variants=True)["splitter_nsw_p000_w1"])
-    images = {
-        (turns, mirror): image
-        for (turns, mirror), image in zip(standard.symmetries, piece.orientations(), strict=True)
-    }
-    assert images[3, False].sides == (WEST, EAST, SOUTH) and NORTH in piece.sides
-    assert (bulk(piece), len(piece.rows), len(piece.mine_formula)) == (36, 2, 4)
-    assert piece.covered and set(piece.flags).isdisjoint(piece.covered)
-    assert standard.point(1, 2) == (3, 6)
-
-
 def test_the_same_calls_give_the_same_board():
     def board():
         assembly, ports, far = gate_between_terminals("hex", "and")

@@ -4,16 +4,15 @@ from fractions import Fraction
 
 import pytest
 from theorems import chance_of_one, pp_win, random_circuit
+from tile_samples import write_tiles
 
 from minesmith import Board, load, play, reduce, solve
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.grids.grid_file import grid_named
 from minesmith.placement.textbook.wrapping import tiles_with_gadgets
 from minesmith.support.errors import InputError, LimitError, MinesmithError
-from minesmith.tiles.files import write_tiles
-from minesmith.tiles.flaw import UnsoundTile
-from minesmith.tiles.lemma import check_tiles
-from minesmith.tiles.refit import padded
+from minesmith.tiles.fitting import padded
+from minesmith.tiles.lemma import UnsoundTile, check_tiles
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet, make_tile
 from minesmith.verifier.verify import verify
@@ -127,19 +126,19 @@ def test_a_game_cannot_waive_what_its_theorem_needs(kind, promise):
 
 def test_a_gadget_with_another_grids_wire_becomes_a_tile(tmp_path):
     own = shipped_tiles(grid_named("cairo"))
-    (tmp_path / "mine.gadget").write_text(gadget_text(own["inverter-we"].gadget))
+    (tmp_path / "mine.gadget").write_text(gadget_text(own["inverter-we"].pictured))
     assert check_tiles(tiles_with_gadgets(own, tmp_path)).theorems == check_tiles(own).theorems
 
 
 def test_a_gadget_on_the_sets_wires_becomes_a_tile_as_it_is(tmp_path):
-    (tmp_path / "end.gadget").write_text(gadget_text(TOSSING["terminal-s"].gadget))
+    (tmp_path / "end.gadget").write_text(gadget_text(TOSSING["terminal-s"].pictured))
     tile_set = tiles_with_gadgets(SQUARE_TILES, tmp_path)
     assert {len(tile.cases) for tile in tile_set.tiles if tile.kind == "terminal"} == {4}
     assert [name for name, holds in check_tiles(tile_set).theorems.items() if holds] == ["np"]
 
 
 def test_an_unsound_gadget_is_refused(tmp_path):
-    text = gadget_text(SQUARE_TILES["inverter-we"].gadget)
+    text = gadget_text(SQUARE_TILES["inverter-we"].pictured)
     lines = ["relation: a = b" if line.startswith("relation") else line for line in text.split("\n")]
     (tmp_path / "not.gadget").write_text("\n".join(lines))
     with pytest.raises(UnsoundTile, match="relation"):

@@ -220,7 +220,7 @@ def test_the_contract_is_met_where_a_plain_loop_does(grid, sides, seed):
 def opens_its_far_face(piece):
     """Whether the solver gets from three faces to the fourth, with all covered past the corridor."""
     standard, middle = piece.standard, 30
-    layout = {cell: values[0] for cell, values in piece.covered.items()}
+    layout = {cell: piece.column(cell)[0] for cell in piece.covered}
     flags = set(piece.flags)
     for side, level in zip(piece.sides, piece.rows[0], strict=True):
         wire = standard.stub(side, piece.box, 6).items()

@@ -11,11 +11,11 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.grids.grid_file import GRIDS, grid_named
+from minesmith.tiles.fitting import padded
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import check_tile, check_tiles, numbers_shown
-from minesmith.tiles.refit import padded
 from minesmith.tiles.shipped import shipped_tiles
-from minesmith.tiles.tile import Tile, TileSet, make_tile, wire_tile
+from minesmith.tiles.tile import TileSet, make_tile, wire_tile
 
 LOST = {
     "sound": "np count inference solvable pp pspace",
@@ -40,13 +40,9 @@ def test_nothing_beyond_a_picture_is_assumed():
     assert flaw.lacks == "sound" and "no number ties the" in flaw.detail and flaw.layouts
 
 
-def changed(tile, **fields):
-    return Tile(tile.frame, replace(tile.gadget, **fields))
-
-
 def test_a_row_that_is_not_declared_is_found():
     junction = frozen_tiles()["junction-wes"]
-    [flaw] = check_tile(changed(junction, relation=Relation(junction.ports, junction.rows[1:])))
+    [flaw] = check_tile(replace(junction, relation=Relation(junction.port_names, junction.rows[1:])))
     assert flaw.lacks == "sound" and "they allow a=0 b=0 c=1" in flaw.detail
 
 
@@ -106,7 +102,7 @@ def test_a_padded_set_proves_the_same(grid):
 @pytest.mark.parametrize("grid", ["square", "hex", "tri", "knight", "cairo"])
 def test_a_tile_is_a_gadget_that_can_be_saved_and_checked(grid):
     tile = next(tile for tile in shipped_tiles(grid_named(grid)).tiles if tile.kind == "junction")
-    gadget = parse_gadget(gadget_text(tile.gadget))
+    gadget = parse_gadget(gadget_text(tile.pictured))
     report = check_gadget(gadget, unfolding=False)
     assert report and report.relation.rows == tile.rows and report.good_for["pspace"]
     first, *others = gadget.ports

@@ -7,7 +7,7 @@ import pytest
 from arrangements import assert_the_lemma_holds, layouts_of, random_arrangement
 from random_rules import random_rule_text
 from ruled_tiles import CHOICE, WHOLE_SETS, under
-from tile_samples import files_of, frozen_tiles
+from tile_samples import files_of, frozen_tiles, write_tiles
 
 from minesmith.checkers import tile_set as checker
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
@@ -18,14 +18,12 @@ from minesmith.grids.rule import FLAG
 from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.placement.textbook.loading import load_tiles
 from minesmith.support.errors import InputError
-from minesmith.tiles.files import read_tiles, write_tiles
-from minesmith.tiles.fitting import fitted
+from minesmith.tiles.files import read_tiles
+from minesmith.tiles.fitting import fitted, padded
 from minesmith.tiles.frame import TileFrame
-from minesmith.tiles.lemma import check_tile, check_tiles
-from minesmith.tiles.refit import padded
-from minesmith.tiles.rim import blank_cells, check_rim, smallest_board
-from minesmith.tiles.stamping import stamp_tiles
-from minesmith.tiles.tile import Tile, blank_tile, make_tile
+from minesmith.tiles.lemma import check_rim, check_tile, check_tiles
+from minesmith.tiles.stamping import blank_cells, smallest_board, stamp_tiles
+from minesmith.tiles.tile import blank_tile, make_tile
 
 each_set = pytest.mark.parametrize("make", WHOLE_SETS.values(), ids=WHOLE_SETS)
 
@@ -59,7 +57,7 @@ def test_a_wire_opens_the_flags_of_the_background_in_its_way():
     assert tiles.frame.periods[0].opened == {(0, 5)} and not tiles.frame.periods[1].opened
     larger = padded(replace(tiles, tiles=tiles.tiles[:3]), (1, 0, 0, 1))
     assert not check_tiles(larger).flaws and larger.frame.width == 24
-    assert not check_tile(fitted(tiles, [tiles["inverter-we"].gadget])[1][0])
+    assert not check_tile(fitted(tiles, [tiles["inverter-we"].pictured])[1][0])
 
 
 @pytest.mark.parametrize("rules", ["liar", "wall", "modulo", "triplet", 3, 9])
@@ -84,8 +82,8 @@ def test_a_clue_that_stands_in_two_pictures_is_the_same_in_both():
     assert (0, 5) in shared and (4, 5) not in shared
 
     def with_other_clue(cell):
-        numbers = {**wire.gadget.numbers, cell: wire.gadget.numbers[cell] + 1}
-        return check_tile(Tile(wire.frame, replace(wire.gadget, numbers=numbers)))
+        numbers = {**wire.numbers, cell: wire.numbers[cell] + 1}
+        return check_tile(replace(wire, numbers=numbers))
 
     assert not with_other_clue((4, 5)) and "the next tile too" in with_other_clue((0, 5))[0].detail
 

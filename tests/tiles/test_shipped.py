@@ -11,7 +11,6 @@ from minesmith import play, reduce, rule_named, verify
 from minesmith.grids.board_file import board_bytes
 from minesmith.grids.grid_file import BUILT_IN_GRIDS, GRIDS, SQUARE
 from minesmith.tiles.lemma import check_tiles, numbers_shown
-from minesmith.tiles.referee import claims_of
 from minesmith.tiles.search.topology import is_two_colourable
 from minesmith.tiles.shipped import SETS, shipped_sets, shipped_tiles
 
@@ -60,7 +59,7 @@ def test_each_local_rule_of_the_games_has_a_set_that_proves_what_it_claims(name)
     shipped = next(one for one in shipped_sets(SQUARE) if one.rules == name)
     report = check_tiles(shipped_tiles(rule))
     assert report.tile_set.rule == rule and report.theorems["count"]
-    assert list(shipped.claims) == claims_of(report)
+    assert list(shipped.claims) == report.claims
 
 
 @pytest.mark.parametrize("name", ["parity", "any"])

@@ -5,14 +5,13 @@ from random import Random
 import pytest
 from mangling import SAVINGS
 from odd_grids import LOPSIDED
-from tile_samples import FROZEN, frozen_tiles, with_one_change
+from tile_samples import FROZEN, frozen_tiles, with_one_change, write_tiles
 
 from minesmith.grids.grid_file import HEX, grid_named, grid_text
 from minesmith.grids.rule import plain_rule
 from minesmith.support.errors import InputError, LimitError
-from minesmith.tiles.files import read_tiles, write_tiles
-from minesmith.tiles.flaw import UnsoundTile
-from minesmith.tiles.lemma import check_tiles
+from minesmith.tiles.files import read_tiles
+from minesmith.tiles.lemma import UnsoundTile, check_tiles
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet
 

@@ -18,9 +18,8 @@ from minesmith.gadgets.search.runner import Runner, SearchResult, read_journal
 from minesmith.gadgets.search.sites import ALL_PROPERTIES, Setting
 from minesmith.grids.grid import Grid
 from minesmith.grids.rule import plain_rule
-from minesmith.tiles.files import tile_files
+from minesmith.tiles.files import checked_files, tile_files
 from minesmith.tiles.lemma import check_tiles
-from minesmith.tiles.referee import checked_files
 from minesmith.tiles.search import find
 from minesmith.tiles.search.axes import Axes
 from minesmith.tiles.search.backgrounds import backgrounds

@@ -10,8 +10,7 @@ from minesmith.gadgets.search.sites import Demands, Setting, Site
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.grid import Cell, cells_in_block
 from minesmith.grids.rectangle import Rectangle
-from minesmith.tiles.flaw import SOUND
-from minesmith.tiles.rim import check_rim
+from minesmith.tiles.lemma import SOUND, check_rim
 
 ALL_FLAGS = Background(("*",))
 _LONGEST_PERIOD = 6

@@ -210,4 +210,6 @@ class SetSearch:
 
 
 def _cells_used(tile: Tile) -> int:
-    return Candidate((tuple(tile.flags),), tile.covered).cells_used(tile.frame.cells, tile.frame.background)
+    return Candidate((tuple(tile.flags),), tuple(tile.covered)).cells_used(
+        tile.frame.cells, tile.frame.background
+    )

@@ -5,7 +5,7 @@ any phases and any affine mine count is far easier. So is *mending* one of its a
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 from operator import xor
@@ -142,7 +142,7 @@ class TileSearch(NamedTuple):
         except InputError:
             return None
         if tile.kind is None:
-            tile = tile.renamed(f"{spec.name}-negated")
+            tile = replace(tile, name=f"{spec.name}-negated")
         return (
             tile
             if spec.is_met_by(tile) and has_properties(tile, self.properties, self.axes.setting.numbers)

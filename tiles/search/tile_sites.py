@@ -7,11 +7,11 @@ from functools import cached_property
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.motions import plus, within
 from minesmith.gadgets.search.sites import Candidate, Site, Stub, bans_within
-from minesmith.gadgets.standard import WEST
+from minesmith.gadgets.standard import STEPS, WEST
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.constraint import Constraint
 from minesmith.grids.grid import Cell
-from minesmith.tiles.frame import STEPS, TileFrame
+from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.search.axes import Axes, nearest_first, times
 from minesmith.tiles.search.topology import colour
 

@@ -17,9 +17,8 @@ from minesmith.gadgets.search.sites import Candidate, Demands, Site, bans_within
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell
 from minesmith.support.errors import InputError, LimitError
-from minesmith.tiles.flaw import SOUND
 from minesmith.tiles.frame import TileFrame
-from minesmith.tiles.lemma import check_tile
+from minesmith.tiles.lemma import SOUND, check_tile
 from minesmith.tiles.search.axes import Axes, WirePair, times
 from minesmith.tiles.search.topology import colour
 from minesmith.tiles.tile import Tile, blank_tile, wire_tile

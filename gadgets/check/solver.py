@@ -35,8 +35,12 @@ class LayoutSolver:
         self._last = len(self._cells)
         # The solver learns of variables from clauses, and a model must cover them all.
         self._solver.add_clause([self.switch()])
-        for constraint in constraints:
-            self._add(constraint)
+        for rest, variables in map(self._on_unknowns, constraints):
+            if rest.allowed and rest.equation and set(rest.equation.weights) == {1}:
+                self._solver.add_atmost(variables, rest.equation.total)
+                self._solver.add_atmost([-one for one in variables], len(variables) - rest.equation.total)
+            else:
+                self._solver.append_formula(rest.clauses(variables))
 
     def __enter__(self) -> Self:
         return self
@@ -49,15 +53,6 @@ class LayoutSolver:
         known = {cell: cell in self._mines for cell in constraint.cells if cell not in self._variable}
         rest = constraint.given(known) if known else constraint
         return rest, [self._variable[cell] for cell in rest.cells]
-
-    def _add(self, constraint: Constraint) -> None:
-        rest, variables = self._on_unknowns(constraint)
-        if rest.allowed and rest.equation and set(rest.equation.weights) == {1}:
-            self._solver.add_atmost(variables, rest.equation.total)
-            self._solver.add_atmost([-one for one in variables], len(variables) - rest.equation.total)
-        else:
-            for clause in rest.clauses(variables):
-                self._solver.add_clause(clause)
 
     def tie(self, cell: Cell, other: Cell, equal: int) -> None:
         """Make two cells equal, or else opposite."""
