@@ -1,9 +1,23 @@
 """Building a circuit gate by gate. Constants fold, and equal gates are shared."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit, Gate, Operator
+
+
+def normal_form(operator: Operator, left: int, right: int) -> tuple[Gate | None, int]:
+    """A gate's standard form, and 1 if it is that negated. A trivial gate gives None and its value."""
+    if left > right:
+        left, right = right, left
+    if operator == "xor":
+        is_trivial = left >> 1 in (0, right >> 1)
+        return (
+            (None, left ^ right) if is_trivial else (Gate("xor", left & ~1, right & ~1), (left ^ right) & 1)
+        )
+    if left in (FALSE, right ^ 1):
+        return None, FALSE
+    return (None, right) if left in (TRUE, right) else (Gate("and", left, right), 0)
 
 
 class Builder:
@@ -12,27 +26,16 @@ class Builder:
     def __init__(self, inputs: Iterable[str]) -> None:
         self.inputs = {name: 2 * node for node, name in enumerate(inputs, 1)}
         self.gates: list[Gate] = []
-        self._known: dict[Gate, int] = {}
+        self._known: dict[Gate | None, int] = {None: FALSE}
 
     def and_(self, left: int, right: int) -> int:
-        left, right = sorted((left, right))
-        if left == FALSE or left == right ^ 1:
-            return FALSE
-        if left in (TRUE, right):
-            return right
-        return self._shared(Gate("and", left, right))
+        return self._shared(*normal_form("and", left, right))
 
     def or_(self, left: int, right: int) -> int:
         return self.and_(left ^ 1, right ^ 1) ^ 1
 
     def xor(self, left: int, right: int) -> int:
-        negated = (left ^ right) & 1
-        left, right = sorted((left & ~1, right & ~1))
-        if left == right:
-            return negated
-        if left == FALSE:
-            return right ^ negated
-        return self._shared(Gate("xor", left, right)) ^ negated
+        return self._shared(*normal_form("xor", left, right))
 
     def mux(self, select: int, low: int, high: int) -> int:
         """`high` if `select` is 1, and otherwise `low`."""
@@ -42,13 +45,13 @@ class Builder:
         return self.and_(left, right) if operator == "and" else self.xor(left, right)
 
     def all_of(self, literals: Iterable[int]) -> int:
-        return reduce(self.and_, literals, TRUE)
+        return _folded(self.and_, iter(literals), TRUE)
 
     def any_of(self, literals: Iterable[int]) -> int:
-        return reduce(self.or_, literals, FALSE)
+        return _folded(self.or_, iter(literals), FALSE)
 
     def parity_of(self, literals: Iterable[int]) -> int:
-        return reduce(self.xor, literals, FALSE)
+        return _folded(self.xor, iter(literals), FALSE)
 
     def include(self, circuit: Circuit, inputs: Sequence[int]) -> list[int]:
         """Copy a circuit in, fed by these literals. Returns the new literal for each of its own."""
@@ -64,8 +67,12 @@ class Builder:
         """The circuit so far. Every literal handed out keeps its meaning in it."""
         return Circuit(tuple(self.inputs), tuple(self.gates), tuple(outputs))
 
-    def _shared(self, gate: Gate) -> int:
-        if gate not in self._known:
+    def _shared(self, gate: Gate | None, negated: int) -> int:
+        fresh = 2 * (len(self.inputs) + len(self.gates) + 1)
+        if (literal := self._known.setdefault(gate, fresh)) == fresh and gate:
             self.gates.append(gate)
-            self._known[gate] = 2 * (len(self.inputs) + len(self.gates))
-        return self._known[gate]
+        return literal ^ negated
+
+
+def _folded(operation: Callable[[int, int], int], literals: Iterator[int], empty: int) -> int:
+    return reduce(operation, literals, next(literals, empty))

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 FALSE = 0
 TRUE = 1
 
+_NAMES_LISTED = 8
+
 Operator = Literal["and", "xor"]
 
 
@@ -119,6 +121,15 @@ def and_fanins(circuit: Circuit, literal: int) -> list[int]:
     return list(circuit.gates[index][1:])
 
 
+def cone(circuit: Circuit, literals: Iterable[int]) -> set[int]:
+    """The nodes of these literals, and all on which they depend."""
+    nodes = {literal >> 1 for literal in literals}
+    for node in reversed(range(circuit.first_gate, circuit.node_count)):
+        if node in nodes:
+            nodes.update(fanin >> 1 for fanin in circuit.gates[node - circuit.first_gate][1:])
+    return nodes
+
+
 def conjuncts(circuit: Circuit, literals: Iterable[int]) -> list[int]:
     """Literals that are no AND, from left to right, and whose conjunction is that of the given ones."""
     pending, seen, leaves = list(literals)[::-1], {TRUE}, []
@@ -131,9 +142,6 @@ def conjuncts(circuit: Circuit, literals: Iterable[int]) -> list[int]:
             if not fanins:
                 leaves.append(literal)
     return leaves
-
-
-_NAMES_LISTED = 8
 
 
 def chosen_output(circuit: Circuit, output: str | None, fix: Mapping[str, int]) -> tuple[str, int]:
@@ -165,5 +173,9 @@ def all_ones(variables: int) -> int:
 @cache
 def variable_tables(variables: int) -> tuple[int, ...]:
     """The table of each variable, from the lowest bit of i."""
-    ones = all_ones(variables)
-    return tuple(ones // ((1 << (1 << index)) + 1) << (1 << index) for index in range(variables))
+    if not variables:
+        return ()
+    half = 1 << variables - 1
+    return *(table | table << half for table in variable_tables(variables - 1)), all_ones(
+        variables - 1
+    ) << half

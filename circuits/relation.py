@@ -1,19 +1,24 @@
-"""A relation on named ports, as the list of its rows."""
+"""A relation on named ports, as its rows and as text: a formula such as `c = a & b`, or a truth table."""
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import TRUE, all_ones, variable_tables
-from minesmith.circuits.readers.expression import evaluate, is_variable, tokens_of
-from minesmith.circuits.readers.infix import Token
+from minesmith.circuits.circuit import all_ones, variable_tables
+from minesmith.circuits.readers.expression import ExpressionParser, tokens_of
 from minesmith.support.errors import InputError
 from minesmith.support.limits import check_limit
 from minesmith.support.reading import quoted
 
 Row = tuple[int, ...]
+
+MAX_PORTS = 16
+
+_FREE = "free"
+_AFTER_A_SIDE = ("=", "!=", ",", ";", "end")
+_TABLE = re.compile(r"[01\s,;/]+")
 
 
 @dataclass(frozen=True)
@@ -25,12 +30,6 @@ class Relation:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", tuple(sorted(set(self.rows))))
-
-
-MAX_PORTS = 16
-
-_FREE = "free"
-_TABLE = re.compile(r"[01\s,;/]+")
 
 
 def relation_from(text: str, ports: Sequence[str] | None = None) -> Relation:
@@ -73,37 +72,26 @@ def _from_table(text: str, ports: Sequence[str] | None) -> Relation:
 
 def _from_formula(text: str, ports: Sequence[str] | None) -> Relation:
     tokens = list(tokens_of(text, "<relation>"))
-    names = sorted({token.text for token in tokens if is_variable(token)})
+    names = sorted({token.text for token in tokens if token.kind == "name"})
     ports = names if ports is None else ports
     for name in names:
         if name not in ports:
             raise InputError(f"{quoted(name)} is not one of the ports {', '.join(ports)}")
     check_limit(len(ports), MAX_PORTS, "ports")
     builder = Builder(ports)
-    holds = TRUE
-    for statement, end in _split(tokens, (",", ";")):
-        sides = [
-            (evaluate(side, sign, builder), sign) for side, sign in _split([*statement, end], ("=", "!="))
-        ]
-        claims = [builder.xor(a, b) ^ (sign.kind == "=") for (a, sign), (b, _) in itertools.pairwise(sides)]
-        holds = builder.all_of([holds, *(claims or [sides[0][0]])])
+    parser, claims = ExpressionParser(tokens, builder), list[int]()
+    parser.refuse_strays()
+    while not claims or parser.accept(",", ";"):
+        sides = [parser.expression(*_AFTER_A_SIDE)]
+        claims += [] if parser.at("=", "!=") else sides
+        while parser.at("=", "!="):
+            is_equation = parser.take().kind == "="
+            sides.append(parser.expression(*_AFTER_A_SIDE))
+            claims.append(builder.xor(*sides[-2:]) ^ is_equation)
+    holds = builder.all_of(claims)
     table = builder.build([]).simulate(variable_tables(len(ports))[::-1], all_ones(len(ports)))[holds]
-    rows = (row for index, row in enumerate(_all_rows(len(ports))) if table >> index & 1)
-    return Relation(tuple(ports), tuple(rows))
-
-
-def _split(tokens: list[Token], separators: tuple[str, ...]) -> Iterator[tuple[list[Token], Token]]:
-    """The runs between separators outside brackets, each with the token that ends it."""
-    depth = start = 0
-    for index, token in enumerate(tokens):
-        depth += token.kind.endswith("(") - (token.kind == ")")
-        if index == len(tokens) - 1 or (depth == 0 and token.kind in separators):
-            yield tokens[start:index], token
-            start = index + 1
-
-
-def _all_rows(width: int) -> Iterator[Row]:
-    return itertools.product((0, 1), repeat=width)
+    rows = enumerate(itertools.product((0, 1), repeat=len(ports)))
+    return Relation(tuple(ports), tuple(row for index, row in rows if table >> index & 1))
 
 
 def relation_text(relation: Relation) -> str:
@@ -115,9 +103,7 @@ def relation_text(relation: Relation) -> str:
     table = " ".join("".join(map(str, row)) for row in relation.rows)
     if not relation.rows or not relation.ports:
         return "true" if relation.rows else "false"
-    if not all(
-        is_variable(token := next(tokens_of(port, ""))) and token.text == port for port in relation.ports
-    ):
+    if any(next(tokens_of(port, ""))[:2] != ("name", port) for port in relation.ports):
         return table
     ones = (1 << len(relation.rows)) - 1
     columns = {
@@ -187,11 +173,8 @@ def _constraint(columns: dict[str, int], count: int) -> list[str] | None:
         return []
     if count == (1 << len(columns)) - 1:
         # Each column lacks the one value that it has in the missing row.
-        return [
-            " | ".join(
-                port if 2 * column.bit_count() > count else f"~{port}" for port, column in columns.items()
-            )
-        ]
+        literals = (port if 2 * bits.bit_count() > count else f"~{port}" for port, bits in columns.items())
+        return [" | ".join(literals)]
     junction = _exactly_one(columns, count)
     return None if junction is None else [junction]
 

@@ -1,34 +1,27 @@
 """Circuits written with Python's operators."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NoReturn
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit, Operator
+from minesmith.circuits.walk import operands_first
 from minesmith.support.errors import InputError
 
-# Only the order of these numbers is used: operands are older than their gate.
-_births = itertools.count()
 
-
+@dataclass(eq=False, slots=True)
 class Signal:
     """A wire. Combine wires, 0 and 1 with `~`, `&`, `^`, `|`, `==` and `!=`."""
 
-    __slots__ = ("_birth", "_declared", "_name", "_operands", "_operator")
-
-    def __init__(
-        self,
-        operator: Operator = "and",
-        operands: "tuple[Signal | int, ...]" = (),
-        name: str = "",
-        declared: tuple[str, ...] = (),
-    ) -> None:
-        self._birth = next(_births)
-        self._operator = operator
-        self._operands = operands
-        self._name = name
-        self._declared = declared
+    _operator: Operator = "and"
+    _operands: "tuple[Signal | int, ...]" = ()
+    # An input has a name, and those of all the inputs that were made with it.
+    _name: str = ""
+    _declared: tuple[str, ...] = ()
+    # Only the order of these numbers is used: operands are older than their gate.
+    _birth: int = field(default_factory=itertools.count().__next__)
 
     def __and__(self, other: "Signal | int") -> "Signal":
         return Signal("and", (self, _checked(other)))
@@ -68,7 +61,7 @@ def inputs(*names: str) -> tuple[Signal, ...]:
     """
     if not all(isinstance(name, str) and name for name in names) or len(set(names)) < len(names):
         raise InputError('inputs need different names, one to an argument: inputs("a", "b")')
-    return tuple(Signal(name=name, declared=names) for name in names)
+    return tuple(Signal(_name=name, _declared=names) for name in names)
 
 
 def circuit(outputs: Mapping[str, Signal | int] | None = None, /, **named: Signal | int) -> Circuit:
@@ -83,21 +76,17 @@ def circuit(outputs: Mapping[str, Signal | int] | None = None, /, **named: Signa
     results = [(name, _checked(signal)) for name, signal in (*(outputs or {}).items(), *named.items())]
     if not results or not all(isinstance(name, str) and name for name, _ in results):
         raise InputError("a circuit needs a named output: circuit(f=a & b)")
-    signals = _cone(signal for _, signal in results)
+    wires = operands_first((wire for _, wire in results), lambda wire: getattr(wire, "_operands", ()))
+    signals = sorted((wire for wire in wires if isinstance(wire, Signal)), key=lambda signal: signal._birth)
     declarations = {id(signal._declared): signal._declared for signal in signals}
     builder = Builder(dict.fromkeys(name for names in declarations.values() for name in names))
-    literals: dict[int, int] = {}
-
-    def literal(signal: Signal | int) -> int:
-        return literals[signal._birth] if isinstance(signal, Signal) else signal
-
+    literals: dict[Signal | int, int] = {0: 0, 1: 1}
     for signal in signals:
-        literals[signal._birth] = (
-            builder.gate(signal._operator, *map(literal, signal._operands))
-            if signal._operands
-            else builder.inputs[signal._name]
+        operands = [literals[operand] for operand in signal._operands]
+        literals[signal] = (
+            builder.gate(signal._operator, *operands) if operands else builder.inputs[signal._name]
         )
-    return builder.build((name, literal(signal)) for name, signal in results)
+    return builder.build((name, literals[signal]) for name, signal in results)
 
 
 def _checked(value: object) -> Signal | int:
@@ -106,15 +95,3 @@ def _checked(value: object) -> Signal | int:
     if value not in (0, 1):
         raise InputError(f"{value!r} is not a signal, 0 or 1")
     return 1 if value else 0
-
-
-def _cone(roots: Iterable[Signal | int]) -> list[Signal]:
-    """Every signal that the roots depend on, oldest first."""
-    found: dict[int, Signal] = {}
-    pending = list(roots)
-    while pending:
-        signal = pending.pop()
-        if isinstance(signal, Signal) and signal._birth not in found:
-            found[signal._birth] = signal
-            pending += signal._operands
-    return [found[birth] for birth in sorted(found)]

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
-from minesmith.circuits.readers.aiger import BINARY_MARK, parse_ascii_aiger, parse_binary_aiger
-from minesmith.circuits.readers.bench import parse_bench
+from minesmith.circuits.readers.aiger import ASCII_MARK, BINARY_MARK, parse_aiger, parse_ascii_aiger
+from minesmith.circuits.readers.bench import parse_bench, parse_qcir
 from minesmith.circuits.readers.blif import parse_blif
 from minesmith.circuits.readers.dimacs import parse_dimacs
 from minesmith.circuits.readers.expression import parse_expression, without_title
 from minesmith.circuits.readers.foreign import FOREIGN_FORMATS
-from minesmith.circuits.readers.qcir import parse_qcir
 from minesmith.circuits.readers.verilog import parse_verilog
 from minesmith.support.errors import InputError
 from minesmith.support.foreign import refuse_foreign
@@ -41,7 +40,7 @@ _FORMATS = (
     _SourceFormat(parse_qcir, (".qcir",), r"#[ \t]*qcir-|(free|exists|forall)[ \t]*\("),
     _SourceFormat(parse_bench, (".bench",), r"(input|output)[ \t]*\("),
     _SourceFormat(parse_blif, (".blif", ".eblif"), r"\.(model|inputs|outputs|names)\b"),
-    _SourceFormat(parse_ascii_aiger, (".aag", ".aig"), r"aag[ \t]+\d"),
+    _SourceFormat(parse_ascii_aiger, (".aag", ".aig"), ASCII_MARK),
     _SourceFormat(parse_verilog, (".v", ".sv", ".vg"), r"(.{0,200}\*[/)][ \t]*)?module\s+[^\s(;]+\s*[(;#]"),
 )
 # How far into an unreadable file another format's signature is sought.
@@ -61,9 +60,7 @@ def read_source(source: PathLike) -> Circuit | Formula:
     """
     if not isinstance(source, str) or source == "-" or _is_file(source):
         return parse_source(read_bytes(source), display_name(source))
-    if _LONE_VALUE.fullmatch(source):
-        return parse_expression(source)
-    if source.isidentifier():
+    if source.isidentifier() and not _LONE_VALUE.fullmatch(source):
         raise InputError(f"no such file (for a lone variable, write '({source})')", source)
     try:
         return parse_expression(source)
@@ -80,7 +77,7 @@ def _is_file(source: str) -> bool:
 def parse_source(data: bytes, name: str) -> Circuit | Formula:
     """The circuit or formula in a file's content."""
     if BINARY_MARK.match(data):
-        return parse_binary_aiger(data, name)
+        return parse_aiger(data, name)
     try:
         text = decode_text(data, name)
         if not text or text.isspace():
@@ -97,10 +94,8 @@ def _parser_for(text: str, suffix: str) -> _Parser:
     if named and line_starting(named.signature, text):
         return named.parse
     seen = {line.start(): form for form in _FORMATS if (line := line_starting(form.signature, text))}
-    if seen:
-        return seen[min(seen)].parse
-    if named:
-        return named.parse
+    if form := seen[min(seen)] if seen else named:
+        return form.parse
     return parse_dimacs if line_starting(_BARE_CLAUSE, text) else _parse_expression_file
 
 

@@ -1,8 +1,5 @@
 """The errors that the kit raises on purpose. Each knows its exit status."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class MinesmithError(Exception):
     """A failure with a one-line cause and, where known, the place in a file."""
@@ -35,12 +32,18 @@ class LimitError(MinesmithError):
     exit_status = 3
 
 
-@contextmanager
-def errors_at(file: str, line: int | None = None) -> Iterator[None]:
-    """Place the block's errors in a file and on a line, unless they have a line of their own."""
-    try:
-        yield
-    except MinesmithError as error:
-        if error.file is not None and error.line is not None:
-            raise
-        raise type(error)(error.cause, file, error.line or line, error.column) from None
+class errors_at:
+    """Places its block's errors in a file and on a line, unless they have a line of their own.
+
+    Readers enter one for each line, for which a generator would be too slow.
+    """
+
+    def __init__(self, file: str, line: int | None = None) -> None:
+        self._file, self._line = file, line
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, MinesmithError) and None in (error.file, error.line):
+            raise type(error)(error.cause, self._file, error.line or self._line, error.column) from None

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from functools import partial
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.readers.hierarchy import Instance, Module, flatten
-from minesmith.circuits.readers.netlist import PRIMITIVES, Net, sequential
-from minesmith.support.errors import InputError
+from minesmith.circuits.readers.gates import GATES
+from minesmith.circuits.readers.netlist import Instance, Net, Netlist, flatten, sequential
+from minesmith.support.errors import InputError, errors_at
 from minesmith.support.progress import warn
 from minesmith.support.reading import numbered_lines, quoted
 
@@ -21,6 +21,9 @@ _IGNORED = re.compile(
 _YOSYS_CONSTANTS = {"$false": "gnd", "$true": "vdd"}
 _COMMAND = re.compile(r"\.[a-z]", re.IGNORECASE)
 
+# A line's number and words.
+_Line = tuple[int, list[str]]
+
 
 def parse_blif(text: str, name: str = "<blif>") -> Circuit:
     """The circuit of a BLIF file's first model.
@@ -28,149 +31,126 @@ def parse_blif(text: str, name: str = "<blif>") -> Circuit:
     >>> parse_blif(".model nand\\n.inputs a b\\n.outputs y\\n.names a b y\\n11 0\\n.end")(a=1, b=1)
     {'y': 0}
     """
-    reader = _BlifReader(name)
-    for line, words in _statements(text):
-        reader.read(line, words)
-    return reader.circuit()
+    models: dict[str, Netlist] = {}
+    model, skipping, last = None, False, 1
+    for (line, (command, *arguments)), *rows in _commands(text):
+        command, last = command.lower(), rows[-1][0] if rows else line
+        with errors_at(name, line):
+            if command == ".end":
+                model, skipping = None, False
+            elif command == ".model":
+                if (title := " ".join(arguments)) in models:
+                    raise InputError(f"model {quoted(title)} is defined twice")
+                model = models[title] = Netlist(name)
+                skipping = False
+            elif models and model is None:
+                raise InputError(f"{quoted(command)} stands after `.end`, outside any model")
+            elif not skipping:
+                model = model or models.setdefault("", Netlist(name))
+                if command == ".exdc":
+                    warn("the don't-care network is ignored", name, line)
+                    skipping = True
+                elif command == ".blackbox" and len(models) > 1:
+                    # It describes no logic, so a use of it is a use of an undefined model.
+                    models.popitem()
+                else:
+                    _add_command(model, command, arguments, rows, line)
+        if rows and models and not skipping and command != ".names":
+            number, words = rows[0]
+            raise InputError(
+                f"expected a command such as `.names`, found {quoted(' '.join(words))}", name, number
+            )
+    if not models:
+        raise InputError("no `.model`: this is not BLIF", name, last)
+    if command == ".names" and arguments[1:] and not rows and not skipping:
+        raise InputError("the file is truncated: it ends in a `.names` with no rows", name, last)
+    circuit = _flattened(models).circuit(last)
+    if model is not None:
+        warn("no `.end`: is the file truncated?", name, last)
+    return circuit
 
 
-def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Each line's words, with continued lines joined."""
-    words: list[str] = []
-    start = 0
+def _commands(text: str) -> Iterator[list[_Line]]:
+    """Each command with the rows under it. Continued lines are joined, and a title is left out."""
+    lines: list[_Line] = []
     goes_on = False
     for number, line in numbered_lines(text):
-        if line := line.partition("#")[0].strip():
-            if words and (not goes_on or _COMMAND.match(line)):
-                yield start, words
-                words = []
-            start = start if words else number
-            words += line.removesuffix("\\").split()
-            goes_on = line.endswith("\\")
-    if words:
-        yield start, words
+        line = line.partition("#")[0].strip()
+        words = line.removesuffix("\\").split()
+        if _COMMAND.match(line):
+            yield from [lines] if lines else []
+            lines = [(number, words)]
+        elif lines and goes_on:
+            lines[-1][1].extend(words)
+        elif lines and words:
+            lines.append((number, words))
+        goes_on = line.endswith("\\") if line else goes_on
+    yield from [lines] if lines else []
 
 
-@dataclass
-class _Cover:
-    """A sum of products: the rows where the output is `value`."""
-
-    width: int
-    rows: list[str] = field(default_factory=list)
-    value: str = "1"
-
-    def __call__(self, builder: Builder, operands: Sequence[int]) -> int:
-        products = (
-            builder.all_of(
-                literal ^ (bit == "0") for literal, bit in zip(operands, row, strict=True) if bit != "-"
-            )
-            for row in self.rows
+def _add_command(model: Netlist, command: str, arguments: list[str], rows: list[_Line], line: int) -> None:
+    if command in (".inputs", ".input", ".outputs", ".output"):
+        for name in arguments:
+            (model.add_input if command.startswith(".in") else model.add_output)(name, line)
+            model.ports[name] = [name]
+    elif command == ".names" and arguments:
+        model.drive(
+            arguments[-1], partial(_sum_of_products, *_cover(rows, len(arguments) - 1)), arguments[:-1], line
         )
-        return builder.any_of(products) ^ (self.value == "0")
+    elif command in (".conn", ".barbuf") and len(arguments) == 2:
+        model.drive(arguments[1], GATES["buf"], arguments[:1], line)
+    elif command in (".subckt", ".gate") and len(arguments) >= 2:
+        model.instances.append(
+            Instance(arguments[0], _cell_name(arguments[1:]), _connections(arguments[1:]), line)
+        )
+    elif command in (".latch", ".mlatch") and len(arguments) >= 2:
+        raise InputError(sequential(arguments[1] if command == ".latch" else _cell_name(arguments[1:])))
+    elif not _IGNORED.fullmatch(command):
+        raise InputError(f"{quoted(' '.join([command, *arguments]))} is incomplete, or no command read here")
 
 
-class _BlifReader:
-    def __init__(self, file: str) -> None:
-        self.file = file
-        self.line = 1
-        self.models: dict[str, Module] = {}
-        self.model: Module | None = None
-        self.cover: _Cover | None = None
-        self.skipping = False
-
-    def error(self, cause: str) -> InputError:
-        return InputError(cause, self.file, self.line)
-
-    def read(self, line: int, words: list[str]) -> None:
-        self.line = line
-        command, arguments = words[0].lower(), words[1:]
-        if command == ".model":
-            self.begin(" ".join(arguments))
-        elif command == ".end":
-            self.model, self.cover, self.skipping = None, None, False
-        elif self.skipping or (not self.models and not _COMMAND.match(command)):
-            pass
-        elif _COMMAND.match(command):
-            if not self.models:
-                self.begin("")
-            if self.model is None:
-                raise self.error(f"{quoted(command)} stands after `.end`, outside any model")
-            self.cover = None
-            self.command(self.model, command, arguments)
-        else:
-            self.row(words)
-
-    def begin(self, name: str) -> None:
-        if name in self.models:
-            raise self.error(f"model {quoted(name)} is defined twice")
-        self.model = self.models[name] = Module(self.file)
-        self.cover, self.skipping = None, False
-
-    def command(self, model: Module, command: str, arguments: list[str]) -> None:
-        if command in (".inputs", ".input", ".outputs", ".output"):
-            for name in arguments:
-                (model.add_input if command.startswith(".in") else model.add_output)(name, self.line)
-                model.ports[name] = [name]
-        elif command == ".names" and arguments:
-            self.cover = _Cover(len(arguments) - 1)
-            model.drive(arguments[-1], self.cover, arguments[:-1], self.line)
-        elif command in (".conn", ".barbuf") and len(arguments) == 2:
-            model.drive(arguments[1], PRIMITIVES["buf"].logic, arguments[:1], self.line)
-        elif command in (".subckt", ".gate") and len(arguments) >= 2:
-            model.instances.append(self.instance(arguments[0], arguments[1:]))
-        elif command in (".latch", ".mlatch") and len(arguments) >= 2:
-            output = arguments[1] if command == ".latch" else _latch_output(arguments[1:])
-            raise sequential(output, self.file, self.line)
-        elif command == ".exdc":
-            warn("the don't-care network is ignored", self.file, self.line)
-            self.skipping = True
-        elif command == ".blackbox" and len(self.models) > 1:
-            # It describes no logic, so a use of it is a use of an undefined model.
-            self.models.popitem()
-        elif not _IGNORED.fullmatch(command):
-            raise self.error(
-                f"{quoted(' '.join([command, *arguments]))} is incomplete, or no command read here"
-            )
-
-    def instance(self, model: str, pairs: list[str]) -> Instance:
-        connections: dict[str | int, Sequence[Net]] = {}
-        for pair in re.sub(" ?= ?", "=", " ".join(pairs)).split():
-            port, _, net = pair.partition("=")
-            if not port or not net or port in connections:
-                raise self.error(f"expected PORT=SIGNAL, each port once, found {quoted(pair)}")
-            connections[port] = [net]
-        return Instance(model, _latch_output(pairs), connections, self.line)
-
-    def row(self, words: list[str]) -> None:
-        cover, shown = self.cover, quoted(" ".join(words))
-        if cover is None:
-            raise self.error(f"expected a command such as `.names`, found {shown}")
-        row, value = "".join(words[:-1]), words[-1]
-        if len(row) != cover.width or row.strip("01-") or value not in ("0", "1"):
-            raise self.error(f"expected {cover.width} of 0, 1 or -, then the output's 0 or 1, found {shown}")
-        if cover.rows and value != cover.value:
-            raise self.error("one cover has rows for both 0 and 1")
-        cover.rows.append(row)
-        cover.value = value
-
-    def circuit(self) -> Circuit:
-        if not self.models:
-            raise self.error("no `.model`: this is not BLIF")
-        if self.cover and self.cover.width and not self.cover.rows:
-            raise self.error("the file is truncated: it ends in a `.names` with no rows")
-        top = next(iter(self.models))
-        for title, model in self.models.items():
-            if title != top and any(instance.module == top for instance in model.instances):
-                warn(f"taking the first model, {quoted(top)}, though {quoted(title)} uses it", self.file)
-            for net, constant in _YOSYS_CONSTANTS.items():
-                if net not in model.drivers and net not in model.inputs:
-                    model.drive(net, PRIMITIVES[constant].logic, (), 1)
-        circuit = flatten(self.models, top).circuit(self.line)
-        if self.model is not None:
-            warn("no `.end`: is the file truncated?", self.file, self.line)
-        return circuit
+def _cover(rows: list[_Line], width: int) -> tuple[list[str], bool]:
+    """The inputs' part of each row, and whether the output is 0 there."""
+    cubes = ["".join(words[:-1]) for _, words in rows]
+    values = [words[-1] for _, words in rows]
+    for (line, words), cube, value in zip(rows, cubes, values, strict=True):
+        if len(cube) != width or cube.strip("01-") or value not in ("0", "1"):
+            wanted = f"{width} of 0, 1 or -, then the output's 0 or 1"
+            raise InputError(f"expected {wanted}, found {quoted(' '.join(words))}", line=line)
+        if value != values[0]:
+            raise InputError("one cover has rows for both 0 and 1", line=line)
+    return cubes, "0" in values
 
 
-def _latch_output(pairs: list[str]) -> str:
+def _sum_of_products(cubes: list[str], negated: bool, builder: Builder, operands: Sequence[int]) -> int:
+    products = (
+        builder.all_of(one ^ (bit == "0") for one, bit in zip(operands, cube, strict=True) if bit != "-")
+        for cube in cubes
+    )
+    return builder.any_of(products) ^ negated
+
+
+def _connections(pairs: list[str]) -> dict[str | int, Sequence[Net]]:
+    connections: dict[str | int, Sequence[Net]] = {}
+    for pair in re.sub(" ?= ?", "=", " ".join(pairs)).split():
+        port, _, net = pair.partition("=")
+        if not port or not net or port in connections:
+            raise InputError(f"expected PORT=SIGNAL, each port once, found {quoted(pair)}")
+        connections[port] = [net]
+    return connections
+
+
+def _cell_name(pairs: list[str]) -> str:
     """What to call a cell that BLIF gives no name: the signal at its port Q, or else at its last."""
     return next((pair for pair in pairs if pair.upper().startswith("Q=")), pairs[-1]).rpartition("=")[2]
+
+
+def _flattened(models: dict[str, Netlist]) -> Netlist:
+    top = next(iter(models))
+    for title, model in models.items():
+        if title != top and any(instance.module == top for instance in model.instances):
+            warn(f"taking the first model, {quoted(top)}, though {quoted(title)} uses it", model.file)
+        for net, constant in _YOSYS_CONSTANTS.items():
+            if net not in model.drivers and net not in model.inputs:
+                model.drive(net, GATES[constant], (), 1)
+    return flatten(models, top)

@@ -1,51 +1,31 @@
-"""Named signals in any order, as netlist files give them, and the circuit that they make."""
+"""Named signals in any order, as netlist files give them, and the circuit that they make.
+
+In BLIF and Verilog a netlist is a *module*, which has ports and may use other modules.
+"""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+import shlex
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from graphlib import CycleError
 from typing import NamedTuple
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
-from minesmith.support.errors import InputError
-from minesmith.support.limits import MAX_GATES, MAX_VARIABLES, check_limit
+from minesmith.circuits.readers.gates import GATES, YOSYS_CELLS, GateLogic
+from minesmith.circuits.walk import operands_first
+from minesmith.support.errors import InputError, errors_at
+from minesmith.support.limits import MAX_GATES, MAX_NESTING, MAX_VARIABLES, check_limit
 from minesmith.support.progress import warn
 from minesmith.support.reading import quoted
 
-GateLogic = Callable[[Builder, Sequence[int]], int]
-# A signal's name. Signals of sub-circuits are (instance, name), and unnamed ones are numbers.
+# A signal's name. Signals of sub-circuits are (copy, net). Unnamed ones are numbers, from FALSE and TRUE.
 Net = Hashable
-
 # The net of Verilog's x and z bits, which nothing drives.
 UNKNOWN = -1
+LATCH = re.compile(r"dff|latch|flip_?flop|^\$_?(ff|sr)(_|$)", re.IGNORECASE)
 
 _LOOP_NAMES_SHOWN = 6
-
-
-class Primitive(NamedTuple):
-    """A kind of gate that netlist formats have built in."""
-
-    logic: GateLogic
-    # None for any number from one.
-    arity: int | None = None
-
-
-PRIMITIVES = {
-    "and": Primitive(Builder.all_of),
-    "nand": Primitive(lambda builder, operands: builder.all_of(operands) ^ 1),
-    "or": Primitive(Builder.any_of),
-    "nor": Primitive(lambda builder, operands: builder.any_of(operands) ^ 1),
-    "xor": Primitive(Builder.parity_of),
-    "xnor": Primitive(lambda builder, operands: builder.parity_of(operands) ^ 1),
-    "buf": Primitive(lambda _, operands: operands[0], 1),
-    "not": Primitive(lambda _, operands: operands[0] ^ 1, 1),
-    "mux": Primitive(lambda builder, operands: builder.mux(*operands), 3),
-    "gnd": Primitive(lambda _, operands: FALSE, 0),
-    "vdd": Primitive(lambda _, operands: TRUE, 0),
-}
-
-
-LATCH = re.compile(r"dff|latch|flip_?flop|^\$_?(ff|sr)(_|$)", re.IGNORECASE)
 
 
 class Driver(NamedTuple):
@@ -56,9 +36,14 @@ class Driver(NamedTuple):
     line: int
 
 
-def sequential(latch: str, file: str, line: int, advice: str = "") -> InputError:
-    cause = f"the circuit is sequential: its first latch is {quoted(latch)}; only combinational ones are read"
-    return InputError(cause + advice, file, line)
+class Instance(NamedTuple):
+    """One use of a module or cell."""
+
+    module: str
+    name: str
+    # A port, by name or position, to the nets at its bits.
+    connections: Mapping[str | int, Sequence[Net]]
+    line: int
 
 
 @dataclass
@@ -69,6 +54,13 @@ class Netlist:
     inputs: dict[str, int] = field(default_factory=dict)
     outputs: dict[str, int] = field(default_factory=dict)
     drivers: dict[Net, Driver] = field(default_factory=dict)
+    # Each port's bits, lowest first.
+    ports: dict[str, list[str]] = field(default_factory=dict)
+    instances: list[Instance] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.drive(FALSE, GATES["gnd"], (), 1)
+        self.drive(TRUE, GATES["vdd"], (), 1)
 
     def add_input(self, name: str, line: int) -> None:
         self._refuse_second_driver(name, line)
@@ -83,7 +75,7 @@ class Netlist:
     def drive(self, net: Net, logic: GateLogic, operands: Sequence[Net], line: int) -> None:
         self._refuse_second_driver(net, line)
         self.drivers[net] = Driver(logic, operands, line)
-        check_limit(len(self.drivers), MAX_GATES, "gates", self.file, line)
+        check_limit(len(self.drivers) - 2, MAX_GATES, "gates", self.file, line)
 
     def _refuse_second_driver(self, net: Net, line: int) -> None:
         if net in self.inputs:
@@ -99,53 +91,137 @@ class Netlist:
         An undriven net is an error only if an output depends on it, since synthesis leaves unused ones.
         """
         builder = Builder(self.inputs)
-        values: dict[Net, int | InputError] = {name: builder.inputs[name] for name in self.inputs}
-        for net in self.drivers:
-            if net not in values:
-                self._build(net, builder, values)
+        literals: dict[Net, int] = dict(builder.inputs.items())
+        # For a net with no value, the undriven one behind it and the line that uses that.
+        gaps: dict[Net, tuple[Net, int]] = {}
+        try:
+            for net in operands_first(self.drivers, self._driven_operands):
+                logic, operands, line = self.drivers[net]
+                if missing := [operand for operand in operands if operand not in literals]:
+                    gaps[net] = gaps.get(missing[0], (missing[0], line))
+                else:
+                    literals[net] = logic(builder, [literals[operand] for operand in operands])
+                    check_limit(len(builder.gates), MAX_GATES, "gates", self.file, line)
+        except CycleError as loop:
+            raise InputError(_loop_text(loop.args), self.file, self.drivers[loop.args[-1]].line) from None
         if not self.outputs:
             raise InputError("the circuit has no output: is the file truncated?", self.file, last_line)
-        outputs = []
         for name, line in self.outputs.items():
-            value = values[name] if name in values else self._undriven(name, line)
-            if isinstance(value, InputError):
-                raise value
-            outputs.append((name, value))
-        return builder.build(outputs)
+            if name not in literals:
+                raise self._undriven(*gaps.get(name, (name, line)))
+        return builder.build((name, literals[name]) for name in self.outputs)
 
-    def _build(self, root: Net, builder: Builder, values: dict[Net, int | InputError]) -> None:
-        """Give a net and all that it needs a value: a literal, or the error of an undriven net behind it."""
-        path: dict[Net, Iterator[Net]] = {root: iter(self.drivers[root].operands)}
-        stack = [root]
-        while stack:
-            net = stack[-1]
-            operand = next((near for near in path[net] if near not in values and near in self.drivers), None)
-            if operand is None:
-                values[net] = self._value(self.drivers[net], builder, values)
-                del path[stack.pop()]
-            elif operand in path:
-                raise InputError(_loop_text(stack[stack.index(operand) :]), self.file, self.drivers[net].line)
-            else:
-                path[operand] = iter(self.drivers[operand].operands)
-                stack.append(operand)
-
-    def _value(
-        self, driver: Driver, builder: Builder, values: dict[Net, int | InputError]
-    ) -> int | InputError:
-        literals = []
-        for operand in driver.operands:
-            value = values[operand] if operand in values else self._undriven(operand, driver.line)
-            if isinstance(value, InputError):
-                return value
-            literals.append(value)
-        literal = driver.logic(builder, literals)
-        check_limit(len(builder.gates), MAX_GATES, "gates", self.file, driver.line)
-        return literal
+    def _driven_operands(self, net: Net) -> Iterable[Net]:
+        return filter(self.drivers.__contains__, self.drivers[net].operands)
 
     def _undriven(self, net: Net, line: int) -> InputError:
         if _name(net) == UNKNOWN:
             return InputError("an output depends on an x or z bit, which has no value", self.file, line)
         return InputError(f"{_shown(net)} is undefined: nothing drives it", self.file, line)
+
+
+def flatten(modules: Mapping[str, Netlist], top: str) -> Netlist:
+    """The top module, with a copy added of every module that it uses."""
+    for module in modules.values():
+        _resolve_yosys_cells(module, modules)
+    _check_hierarchy(modules, top)
+    flat, copy = modules[top], 0
+    pending = [(0, instance) for instance in reversed(flat.instances)]
+    while pending:
+        parent, instance = pending.pop()
+        module, copy = modules[instance.module], copy + 1
+        for bit, net in _wiring(module, instance).items():
+            inner, outer = (copy, bit), (parent, net) if parent else net
+            driven, driver = (inner, outer) if bit in module.inputs else (outer, inner)
+            flat.drive(driven, GATES["buf"], (driver,), instance.line)
+        for net, (logic, operands, line) in module.drivers.items():
+            flat.drive((copy, net), logic, [(copy, operand) for operand in operands], line)
+        pending += [(copy, inner) for inner in reversed(module.instances)]
+    return flat
+
+
+def _resolve_yosys_cells(module: Netlist, defined: Mapping[str, Netlist]) -> None:
+    """Turn each instance of a built-in cell into a gate, unless the file defines that cell itself."""
+    instances, module.instances = module.instances, []
+    for instance in instances:
+        if instance.module in defined or instance.module not in YOSYS_CELLS:
+            module.instances.append(instance)
+            continue
+        inputs, logic = YOSYS_CELLS[instance.module]
+        cell = Netlist(module.file, dict.fromkeys(inputs, 1), ports={port: [port] for port in f"{inputs}Y"})
+        nets = _wiring(cell, instance)
+        if "Y" in nets:
+            operands = [nets.get(port, f"port {port} of {instance.module}") for port in inputs]
+            module.drive(nets["Y"], logic, operands, instance.line)
+
+
+def _check_hierarchy(modules: Mapping[str, Netlist], top: str) -> None:
+    """Refuse undefined, recursive and oversized modules before copying: a short file can hold 2^100 gates."""
+    file = modules[top].file
+    sizes: dict[str, int] = {}
+    depths: dict[str, int] = {}
+    try:
+        for name in operands_first([top], lambda name: _modules_used(modules[name], modules)):
+            uses = [instance.module for instance in modules[name].instances]
+            line = modules[name].instances[0].line if uses else None
+            sizes[name] = len(modules[name].drivers) + sum(
+                sizes[use] + len(modules[use].ports) for use in uses
+            )
+            depths[name] = max((depths[use] + 1 for use in uses), default=0)
+            check_limit(sizes[name], MAX_GATES, "gates", file, line)
+            check_limit(depths[name], MAX_NESTING, "nested sub-circuits", file, line)
+    except CycleError as loop:
+        first, last = loop.args[0], loop.args[-1]
+        line = next(instance.line for instance in modules[last].instances if instance.module == first)
+        raise InputError(f"{quoted(first)} contains itself", file, line) from None
+
+
+def _modules_used(module: Netlist, defined: Mapping[str, Netlist]) -> list[str]:
+    for used, name, _, line in module.instances:
+        if used not in defined:
+            if LATCH.search(used):
+                raise InputError(sequential(name), module.file, line)
+            # Names with a dollar are Yosys's own, and need no library.
+            command = yosys_command(module.file, with_library=not used.startswith("$"))
+            cause = f"{quoted(used)} is undefined: the file does not describe this cell"
+            raise InputError(f"{cause}; flatten the design into BLIF with: {command}", module.file, line)
+    return [instance.module for instance in module.instances]
+
+
+def _wiring(module: Netlist, instance: Instance) -> dict[str, Net]:
+    """Each connected bit of the module's ports, with the net outside it."""
+    wiring: dict[str, Net] = {}
+    positions = list(module.ports)
+    with errors_at(module.file, instance.line):
+        for key, nets in instance.connections.items():
+            port = positions[key] if isinstance(key, int) and key < len(positions) else key
+            if port not in module.ports:
+                missing = quoted(key) if isinstance(key, str) else f"number {key + 1}"
+                raise InputError(f"{quoted(instance.module)} has no port {missing}")
+            bits = module.ports[port]
+            if bits[0] in wiring:
+                raise InputError(f"port {quoted(port)} is connected twice")
+            # A bare 0 or 1 in Verilog is 32 bits wide.
+            if len(nets) < len(bits) or any(net != FALSE for net in nets[len(bits) :]):
+                raise InputError(f"port {quoted(port)} has {len(bits)} bits, but is given {len(nets)}")
+            if bits[0] not in module.inputs and not all(isinstance(net, str) for net in nets):
+                raise InputError(f"output {quoted(port)} must drive a named signal")
+            wiring.update(zip(bits, nets, strict=False))
+    return wiring
+
+
+def sequential(latch: str) -> str:
+    """Why a circuit with this latch is refused."""
+    return f"the circuit is sequential: its first latch is {quoted(latch)}; only combinational ones are read"
+
+
+def yosys_command(file: str, with_library: bool = False) -> str:
+    """The command that turns a design into BLIF, if need be with the cells of a Liberty file `cells.lib`."""
+    source = "design.v" if file.startswith("<") else file
+    # The top is chosen first, or it could be one of the library's cells.
+    library = "hierarchy -auto-top; read_liberty -ignore_miss_func cells.lib; synth -flatten"
+    synthesis = library if with_library else "synth -flatten -auto-top"
+    return f"yosys -p '{synthesis}; write_blif design.blif' {shlex.quote(source)}"
 
 
 def _name(net: Net) -> Net:
@@ -156,7 +232,7 @@ def _shown(net: Net) -> str:
     return quoted(str(_name(net)))
 
 
-def _loop_text(loop: list[Net]) -> str:
+def _loop_text(loop: Sequence[Net]) -> str:
     names = [_shown(net) for net in loop if isinstance(_name(net), str)]
     more = f" and {len(names) - _LOOP_NAMES_SHOWN} more" if len(names) > _LOOP_NAMES_SHOWN else ""
     return f"a combinational loop runs through {', '.join(names[:_LOOP_NAMES_SHOWN])}{more}"

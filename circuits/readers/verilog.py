@@ -1,23 +1,23 @@
 """Gate-level Verilog: primitives, `assign`, vectors and instances of the file's own modules."""
 
-import itertools
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NoReturn
 
-from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.readers.hierarchy import ONE, ZERO, Instance, Module, flatten
-from minesmith.circuits.readers.infix import Token
-from minesmith.circuits.readers.netlist import PRIMITIVES, Net, sequential
-from minesmith.circuits.readers.verilog_tokens import Tokens, behavioural, is_name
-from minesmith.circuits.readers.verilog_values import Scope, Value
-from minesmith.circuits.readers.yosys import yosys_command
+from minesmith.circuits.circuit import FALSE, TRUE, Circuit
+from minesmith.circuits.readers.gates import ARITIES, GATES
+from minesmith.circuits.readers.netlist import Instance, Net, Netlist, flatten, sequential, yosys_command
+from minesmith.circuits.readers.parser import Token
+from minesmith.circuits.readers.verilog_values import NAMES, Span, Value, ValueParser, behavioural
+from minesmith.support.limits import MAX_VARIABLES, check_limit
 from minesmith.support.progress import warn
 from minesmith.support.reading import quoted
 
-_DIRECTIONS = ("input", "output")
-_SUPPLIES = {"supply0": ZERO, "supply1": ONE}
+_DIRECTIONS = ("input", "output", "inout")
+_SUPPLIES = {"supply0": FALSE, "supply1": TRUE}
 _NETS = ("wire", "tri", "reg", "logic", *_SUPPLIES)
-_GATES = ("and", "nand", "or", "nor", "xor", "xnor", "buf", "not")
+_PRIMITIVES = ("and", "nand", "or", "nor", "xor", "xnor", "buf", "not")
 _BEHAVIOURAL = re.compile(
     "always(_comb|_ff|_latch)?|initial|function|task|generate|genvar|for|if|case|(local|def)param|parameter"
     "|integer|signed|wand|wor"
@@ -30,209 +30,202 @@ def parse_verilog(text: str, name: str = "<verilog>") -> Circuit:
     >>> parse_verilog("module m(input a, b, output y); assign y = a & ~b; endmodule")(a=1, b=0)
     {'y': 1}
     """
-    tokens = Tokens(text, name)
-    # A file's own module called AND is not the primitive in capitals.
-    own = {after.text for token, after in itertools.pairwise(tokens.all) if token.text.lower() == "module"}
-    modules: dict[str, Module] = {}
-    while tokens.peek().kind != "end" or not modules:
-        if tokens.keyword() != "module":
-            token = tokens.peek()
-            raise behavioural(token, "a macro") if token.kind == "`" else token.unexpected("`module`")
-        tokens.take()
-        title = tokens.name()
-        if title.text in modules:
+    parser = _ModuleParser(text, name)
+    modules: dict[str, Netlist] = {}
+    while not (modules and parser.at("end")):
+        if parser.keyword() != "module":
+            raise behavioural(parser.peek(), "a macro") if parser.at("`") else parser.unexpected("`module`")
+        parser.take()
+        if (title := parser.name()).text in modules:
             raise title.error(f"module {quoted(title.text)} is defined twice")
-        modules[title.text] = _ModuleReader(tokens, own).read()
-        tokens.accept(";")
+        modules[title.text] = parser.read_module()
     used = {instance.module for module in modules.values() for instance in module.instances}
     tops = [title for title in modules if title not in used] or list(modules)[:1]
     if len(tops) > 1:
         warn(f"{len(tops)} modules are used by no other: taking the last, {quoted(tops[-1])}", name)
-    return flatten(modules, tops[-1]).circuit(tokens.peek().line)
+    return flatten(modules, tops[-1]).circuit(parser.peek().line)
 
 
-class _ModuleReader:
-    def __init__(self, tokens: Tokens, own_modules: Container[str]) -> None:
-        self.tokens = tokens
-        self.own_modules = own_modules
-        self.module = Module(tokens.peek().file)
-        self.scope = Scope(tokens, self.module)
-        self.listed: dict[str, Token] = {}
+class _ModuleParser(ValueParser):
+    def __init__(self, text: str, file: str) -> None:
+        super().__init__(text, file)
+        self.titles = {title.text for word, title in pairwise(self.tokens) if word.text.lower() == "module"}
         self.directions: dict[str, tuple[str, Token]] = {}
 
-    def read(self) -> Module:
-        self.header()
-        while self.tokens.keyword() != "endmodule":
-            self.statement()
-        self.tokens.take()
-        self.add_ports()
-        return self.module
+    def keyword(self) -> str:
+        """The next token in lower case, if it could be a keyword."""
+        return self.peek().text.lower() if self.at("word") else ""
 
-    def header(self) -> None:
-        tokens = self.tokens
-        if tokens.peek().kind == "#":
-            raise behavioural(tokens.peek(), "a parameter")
-        if tokens.accept("(") and not tokens.accept(")"):
+    def name(self) -> Token:
+        return self.take(*NAMES, wanted="a name")
+
+    def read_module(self) -> Netlist:
+        """Read from after a module's name. A port that the header leaves out comes last."""
+        module = self.module = Netlist(self.peek().file)
+        self.spans, self.owners, self.directions = {}, {}, {}
+        listed = self.header()
+        while self.keyword() != "endmodule":
+            self.statement()
+        self.take()
+        self.accept(";")
+        module.inputs.clear()
+        for port, token in (listed | {port: token for port, (_, token) in self.directions.items()}).items():
+            if port not in self.directions:
+                raise token.error(f"port {quoted(port)} is declared neither input nor output")
+            direction = self.directions[port][0]
+            if port not in listed:
+                warn(
+                    f"{direction} {quoted(port)} is missing from the module's header", token.file, token.line
+                )
+            bits = module.ports[port] = self.bits(token)
+            (module.inputs if direction == "input" else module.outputs).update(
+                dict.fromkeys(bits, token.line)
+            )
+        return module
+
+    def header(self) -> dict[str, Token]:
+        listed: dict[str, Token] = {}
+        self.skip_delay(is_allowed=False)
+        if self.accept("(") and not self.accept(")"):
             declaration = None
-            while True:
-                if tokens.keyword() in (*_DIRECTIONS, "inout") and tokens.peek(1).kind not in (",", ")"):
+            while not listed or self.accept(","):
+                if self.keyword() in _DIRECTIONS and not self.at(",", ")", ahead=1):
                     declaration = self.declaration_start()
-                name = self.declare(*declaration) if declaration else tokens.name()
-                if self.listed.setdefault(name.text, name) is not name:
+                name = self.declare(*declaration) if declaration else self.name()
+                if listed.setdefault(name.text, name) is not name:
                     raise name.error(f"port {quoted(name.text)} is listed twice")
-                if not tokens.accept(","):
-                    break
-            tokens.expect(")")
-        tokens.expect(";")
+            self.take(")")
+        self.take(";")
+        return listed
 
     def statement(self) -> None:
-        tokens = self.tokens
-        start = tokens.peek()
-        keyword = "" if start.text in self.own_modules else tokens.keyword()
+        start = self.peek()
+        # A file's own module called AND is not the primitive in capitals.
+        keyword = "" if start.text in self.titles else self.keyword()
         if _BEHAVIOURAL.fullmatch(keyword) or start.kind == "`":
             self.refuse_behaviour()
         if keyword == "module":
-            raise start.unexpected("`endmodule`")
-        if tokens.accept(";"):
-            return
+            raise self.unexpected("`endmodule`")
         if keyword == "specify":
-            while tokens.take().text.lower() != "endspecify":
-                pass
-            return
-        declaration = self.declaration_start() if keyword in (*_DIRECTIONS, "inout", *_NETS) else None
-        if not declaration:
-            tokens.name()
-            self.skip_delay(is_allowed=keyword in ("assign", *_GATES))
-        while True:
-            if declaration:
-                self.declare(*declaration)
-            elif keyword == "assign":
-                self.assign(self.scope.target())
-            else:
-                self.instance(start, keyword if keyword in _GATES else None)
-            if not tokens.accept(","):
-                break
-        tokens.expect(";")
+            self.skip_past("endspecify")
+        elif not self.accept(";"):
+            declaration = self.declaration_start() if keyword in (*_DIRECTIONS, *_NETS) else None
+            if not declaration:
+                self.name()
+                self.skip_delay(is_allowed=keyword in ("assign", *_PRIMITIVES))
+            while True:
+                if declaration:
+                    self.declare(*declaration)
+                elif keyword == "assign":
+                    self.assign(_drivable(self.peek(), self.value()))
+                else:
+                    self.instance(start, keyword)
+                if self.take(",", ";", wanted="';'").kind == ";":
+                    break
 
-    def refuse_behaviour(self) -> None:
+    def refuse_behaviour(self) -> NoReturn:
         """Refuse a behavioural block. If it waits for a clock edge, name its first target as a latch."""
-        tokens = self.tokens
-        start, clocked, depth = tokens.take(), False, 0
-        latch = None
-        while tokens.peek().kind not in (";", "end"):
-            token = tokens.take()
+        start, clocked, depth, latch = self.take(), False, 0, None
+        while not self.at(";", "end"):
+            token = self.take()
             clocked |= token.text.lower() in ("posedge", "negedge")
             depth += (token.kind in ("(", "[")) - (token.kind in (")", "]"))
-            if depth == 0 and is_name(token):
+            if depth == 0 and token.kind in NAMES:
                 latch = token
             if depth == 0 and clocked and latch and token.kind in ("=", "<="):
-                advice = f" (combinational behavioural code needs: {yosys_command(start.file)})"
-                raise sequential(latch.text, latch.file, latch.line, advice)
+                advice = f"combinational behavioural code needs: {yosys_command(start.file)}"
+                raise latch.error(f"{sequential(latch.text)} ({advice})")
         raise behavioural(start, "a macro" if start.kind == "`" else None)
 
-    def declaration_start(self) -> tuple[str, tuple[int, int] | None]:
-        tokens = self.tokens
-        start = tokens.take()
-        if start.text.lower() == "inout":
-            raise start.error("an `inout` port is not read: make it an input or an output")
-        if tokens.keyword() in _NETS and tokens.peek(1).kind not in (",", ";", ")"):
-            tokens.take()
-        if tokens.peek().text == "signed":
-            raise behavioural(tokens.peek())
-        span = tokens.index_range()
+    def declaration_start(self) -> tuple[str, Span | None]:
+        if (kind := self.keyword()) == "inout":
+            raise self.peek().error("an `inout` port is not read: make it an input or an output")
+        self.take()
+        if self.keyword() in _NETS and not self.at(",", ";", ")", ahead=1):
+            self.take()
+        if self.peek().text == "signed":
+            raise behavioural(self.peek())
+        span = self.span()
         self.skip_delay(is_allowed=True)
-        return start.text.lower(), span
+        return kind, span
 
-    def declare(self, kind: str, span: tuple[int, int] | None) -> Token:
-        name = self.tokens.name()
-        if self.tokens.peek().kind == "[":
+    def declare(self, kind: str, span: Span | None) -> Token:
+        name = self.name()
+        if self.at("["):
             raise behavioural(name, "an array")
-        self.scope.declare(name, span)
+        if self.spans.setdefault(name.text, span) != span:
+            raise name.error(f"{quoted(name.text)} has two widths; a vector is declared before its first use")
+        if span:
+            check_limit(abs(span[0] - span[1]) + 1, MAX_VARIABLES, "bits in a vector", name.file, name.line)
         if kind in _DIRECTIONS and self.directions.setdefault(name.text, (kind, name))[1] is not name:
             raise name.error(f"port {quoted(name.text)} is declared twice")
         if kind == "input":
-            for bit in self.scope.bits(name):
+            for bit in self.bits(name):
                 self.module.add_input(bit, name.line)
         elif kind in _SUPPLIES:
-            self.connect(self.scope.bits(name), Value((), _SUPPLIES[kind]), name.line)
-        elif self.tokens.peek().kind == "=":
-            self.assign(self.scope.bits(name))
+            self.connect(self.bits(name), Value((), _SUPPLIES[kind]), name.line)
+        elif self.at("="):
+            self.assign(self.bits(name))
         return name
 
     def skip_delay(self, is_allowed: bool) -> None:
         """Pass over a `#` delay. After a module's name the same syntax sets parameters, which are refused."""
-        if self.tokens.peek().kind == "#":
-            if not is_allowed:
-                raise behavioural(self.tokens.peek(), "a parameter")
-            self.tokens.take()
-            if self.tokens.take().kind == "(":
-                while self.tokens.take().kind != ")":
-                    pass
+        if self.at("#") and not is_allowed:
+            raise behavioural(self.peek(), "a parameter")
+        if self.accept("#") and self.take().kind == "(":
+            self.skip_past(")")
+
+    def skip_past(self, text: str) -> None:
+        while self.take().text.lower() != text:
+            pass
 
     def assign(self, target: Sequence[Net]) -> None:
-        line = self.tokens.peek().line
-        self.tokens.expect("=")
-        self.connect(target, self.scope.expression(), line)
+        line = self.take("=").line
+        self.connect(target, self.value(), line)
 
     def connect(self, target: Sequence[Net], value: Value, line: int) -> None:
         for bit, source in zip(target, value.sized(len(target)), strict=True):
-            self.module.drive(bit, PRIMITIVES["buf"].logic, (source,), line)
+            self.module.drive(bit, GATES["buf"], (source,), line)
 
-    def instance(self, kind: Token, gate: str | None) -> None:
-        tokens = self.tokens
-        start = tokens.take() if is_name(tokens.peek()) else tokens.peek()._replace(text=kind.text)
-        if tokens.peek().kind == "[":
+    def instance(self, kind: Token, keyword: str) -> None:
+        start = self.take() if self.at(*NAMES) else self.peek()._replace(text=kind.text)
+        if self.at("["):
             raise behavioural(start, "an array of instances")
         connections = self.connections()
-        # Primitives have no port names, so this is a library cell that is named like one.
-        if gate is None or any(isinstance(port, str) for port in connections):
-            wires = {port: value.bits for port, value in connections.items() if value}
+        values = {port: value for port, value in connections.items() if value}
+        # Primitives have no port names, so with those it is a library cell that is named like one.
+        if keyword not in _PRIMITIVES or any(isinstance(port, str) for port in connections):
+            wires = {port: value.bits for port, value in values.items()}
             self.module.instances.append(Instance(kind.text, start.text, wires, start.line))
             return
-        terminals = [value for value in connections.values() if value]
+        terminals = list(values.values())
         if len(terminals) < max(2, len(connections)):
-            raise start.error(f"`{gate}` takes an output and then its inputs, by position")
-        if any(bit != ZERO for value in terminals for bit in value.bits[1:]):
-            raise start.error(f"each terminal of `{gate}` must be one bit")
+            raise start.error(f"`{keyword}` takes an output and then its inputs, by position")
+        if any(bit != FALSE for value in terminals for bit in value.bits[1:]):
+            raise start.error(f"each terminal of `{keyword}` must be one bit")
         # `buf` and `not` have one input, and any number of outputs.
-        outputs = len(terminals) - 1 if PRIMITIVES[gate].arity == 1 else 1
+        outputs = len(terminals) - 1 if keyword in ARITIES else 1
+        operands = [value.bits[0] for value in terminals[outputs:]]
         for value in terminals[:outputs]:
-            operands = [operand.bits[0] for operand in terminals[outputs:]]
-            self.module.drive(
-                self.scope.drivable(value, start)[0], PRIMITIVES[gate].logic, operands, start.line
-            )
+            self.module.drive(_drivable(start, value)[0], GATES[keyword], operands, start.line)
 
     def connections(self) -> dict[str | int, Value | None]:
-        tokens = self.tokens
         connections: dict[str | int, Value | None] = {}
-        tokens.expect("(")
-        while not connections or tokens.accept(","):
-            name = tokens.name() if tokens.accept(".") else None
+        self.take("(")
+        while not connections or self.accept(","):
+            name = self.name() if self.accept(".") else None
             if name:
-                tokens.expect("(")
+                self.take("(")
                 if name.text in connections:
                     raise name.error(f"port {quoted(name.text)} is connected twice")
-            value = None if tokens.peek().kind in (",", ")") else self.scope.expression()
-            connections[name.text if name else len(connections)] = value
+            connections[name.text if name else len(connections)] = None if self.at(",", ")") else self.value()
             if name:
-                tokens.expect(")")
-        tokens.expect(")")
+                self.take(")")
+        self.take(")")
         return connections
 
-    def add_ports(self) -> None:
-        """Give the module its ports in the header's order. One that the header leaves out comes last."""
-        module = self.module
-        for port, token in self.listed.items():
-            if port not in self.directions:
-                raise token.error(f"port {quoted(port)} is declared neither input nor output")
-        module.inputs.clear()
-        for port in {**self.listed, **self.directions}:
-            direction, token = self.directions[port]
-            if port not in self.listed:
-                warn(
-                    f"{direction} {quoted(port)} is missing from the module's header", token.file, token.line
-                )
-            module.ports[port] = self.scope.bits(token)
-            (module.inputs if direction == "input" else module.outputs).update(
-                dict.fromkeys(module.ports[port], token.line)
-            )
+
+def _drivable(start: Token, value: Value) -> Sequence[Net]:
+    if not all(isinstance(bit, str) for bit in value.bits):
+        raise start.error("only a named signal can be driven")
+    return value.bits

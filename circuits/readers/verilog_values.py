@@ -1,37 +1,39 @@
-"""Verilog's expressions, bit by bit, with its rules for widths."""
+"""Verilog's tokens and expressions, bit by bit, with its rules for widths."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.readers.hierarchy import ONE, ZERO, Module
-from minesmith.circuits.readers.infix import Grammar, Token, postfix
-from minesmith.circuits.readers.netlist import PRIMITIVES, UNKNOWN, Net
-from minesmith.circuits.readers.verilog_tokens import Tokens, behavioural, is_name
+from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.circuits.readers.gates import GATES
+from minesmith.circuits.readers.netlist import UNKNOWN, Net, Netlist, yosys_command
+from minesmith.circuits.readers.parser import Parser, Token
+from minesmith.support.errors import InputError
 from minesmith.support.limits import MAX_DIGITS, MAX_VARIABLES, check_limit
 from minesmith.support.numerals import whole_number
 from minesmith.support.reading import quoted
 
-_GATES = {"&": "and", "|": "or", "^": "xor", "~&": "nand", "~|": "nor", "~^": "xnor", "^~": "xnor"}
-_COMPARISONS = {"==": "nor", "===": "nor", "!=": "or", "!==": "or"}
-_GRAMMAR = Grammar(
-    binary={
-        "?": 1,
-        "||": 2,
-        "&&": 3,
-        "|": 4,
-        "^": 5,
-        "~^": 5,
-        "^~": 5,
-        "&": 6,
-        **dict.fromkeys(_COMPARISONS, 7),
-    },
-    prefix=frozenset({"~", "!", *_GATES}),
-    rightwards=frozenset("?"),
-    brackets={"(": ")", "{": "}", "repeat": "}", "?": ":"},
+NAMES = ("word", "escaped")
+# The first and last index of a vector, or of a part of one.
+Span = tuple[int, int]
+
+_TOKEN = re.compile(
+    r"""(?P<blank> \n\s* | //[^\n]* | /\*.*?\*/ | \(\*(?!\s*\)).*?\*\)
+        | `(?:timescale|default_nettype|(?:end)?celldefine|resetall)[^\n]*)
+    | (?P<unclosed> /\* | \(\*(?!\s*\)))
+    | (?P<escaped> \\\S+)
+    | (?P<number> (?:[0-9][0-9_]*+\s*+)?'\w\s*[\w?]* | [0-9][0-9_.]*)
+    | (?P<word> (?:[\w$]|[^\s\x00-\x7f])+)
+    | (?P<repeat> \{\s*+[0-9]++(?=\s*\{))
+    | (?P<symbol> ~[&|^] | \^~ | && | \|\| | [=!]==? | <[<=] | >[>=] | \S)""",
+    re.VERBOSE | re.DOTALL,
 )
-_ARITHMETIC = frozenset({"+", "-", "*", "/", "%", "<", ">", "<=", ">=", "<<", ">>", "`"})
+_CODE = re.compile(r"^[ \t]*(?:module\s+[^\s(;]+\s*(?:[(;#]|/[/*])|/\*|\(\*|`)", re.IGNORECASE | re.MULTILINE)
+_BITWISE = {"&": "and", "|": "or", "^": "xor", "~&": "nand", "~|": "nor", "~^": "xnor", "^~": "xnor"}
+_COMPARISONS = {"==": "nor", "===": "nor", "!=": "or", "!==": "or"}
+_ARITHMETIC = ("+", "-", "*", "/", "%", "<", ">", "<=", ">=", "<<", ">>", "`")
+_AFTER_A_VALUE = (",", ")", ";", "=")
 _CONSTANT = re.compile(r"(?:([0-9]*)'([bodh]))?([0-9a-fxz?]+)")
 _BASES = {"b": 2, "o": 8, "d": 10, "h": 16, None: 10}
 _UNSIZED_BITS = 32
@@ -41,31 +43,61 @@ class Value(NamedTuple):
     """An expression's bits from the lowest, and the bit that widens it: ones for `~a`, else zeros."""
 
     bits: Sequence[Net]
-    fill: Net = ZERO
+    fill: Net = FALSE
 
     def sized(self, width: int) -> list[Net]:
         return [*self.bits[:width], *[self.fill] * (width - len(self.bits))]
 
 
-class Scope:
-    """One module's signals, and the gates that its expressions need."""
+def behavioural(token: Token, what: str | None = None) -> InputError:
+    """The error for valid Verilog that is more than gates."""
+    cause = f"{what or quoted(token.text)} is behavioural Verilog, and only gates and `assign` are read"
+    return token.error(f"{cause}; turn it into BLIF with: {yosys_command(token.file)}")
 
-    def __init__(self, tokens: Tokens, module: Module) -> None:
-        self.tokens = tokens
-        self.module = module
-        # Each name's declared (highest, lowest) indices, or None if it is one bit.
-        self.ranges: dict[str, tuple[int, int] | None] = {}
-        # The signal to which each bit in use belongs.
-        self._owners: dict[str, str] = {}
 
-    def declare(self, name: Token, span: tuple[int, int] | None) -> None:
-        if self.ranges.setdefault(name.text, span) != span:
-            raise name.error(f"{quoted(name.text)} has two widths; a vector is declared before its first use")
-        if span:
-            check_limit(abs(span[0] - span[1]) + 1, MAX_VARIABLES, "bits in a vector", name.file, name.line)
+class ValueParser(Parser[Value]):
+    """Reads expressions over one module's signals, and adds the gates that they need to the module."""
 
-    def bits(self, name: Token, chosen: tuple[int, int] | None = None) -> list[str]:
-        span = self.ranges.setdefault(name.text, None)
+    binary = {"?": 1, "||": 2, "&&": 3, "|": 4, "^": 5, "~^": 5, "^~": 5, "&": 6} | dict.fromkeys(
+        _COMPARISONS, 7
+    )
+    prefix = ("~", "!", *_BITWISE)
+    rightwards = ("?",)
+    lists = {"{": "}", "repeat": "}"}
+
+    module: Netlist
+    # Each name's declared span, or None if it is one bit.
+    spans: dict[str, Span | None]
+    # The signal to which each bit in use belongs.
+    owners: dict[str, str]
+
+    def __init__(self, text: str, file: str) -> None:
+        super().__init__(_tokens(text, file))
+
+    def unexpected(self, wanted: str) -> InputError:
+        if self.at("end") and wanted != "`module`":
+            return self.peek().error("the file is truncated: it ends before `endmodule`")
+        if self.at(*_ARITHMETIC) and wanted.startswith(("a signal", "an operator")):
+            return behavioural(self.peek())
+        return super().unexpected(wanted)
+
+    def span(self) -> Span | None:
+        """The ends of `[7:0]` or `[3]`, if one comes next."""
+        if not self.accept("["):
+            return None
+        first = self._index()
+        last = self._index() if self.accept(":") else first
+        self.take("]")
+        return first, last
+
+    def _index(self) -> int:
+        token = self.take()
+        if not token.text.isdecimal() or not self.at(":", "]", "end"):
+            raise behavioural(token, "an index that is no plain number")
+        return whole_number(token.text, token.file, token.line)
+
+    def bits(self, name: Token, chosen: Span | None = None) -> list[str]:
+        span = self.spans.setdefault(name.text, None)
         if span is None:
             if chosen:
                 raise name.error(f"{quoted(name.text)} is not declared as a vector")
@@ -78,92 +110,78 @@ class Scope:
 
     def _claim(self, bit: str, name: Token) -> str:
         """A bit's name, unless an escaped `\\a[0]` and bit 0 of a vector `a` would share it."""
-        if self._owners.setdefault(bit, name.text) != name.text:
+        if self.owners.setdefault(bit, name.text) != name.text:
             raise name.error(f"{quoted(bit)} names both an escaped signal and a bit of a vector: rename one")
         return bit
 
-    def target(self) -> Sequence[Net]:
-        """The bits of an expression that is to be driven."""
-        start = self.tokens.peek()
-        return self.drivable(self.expression(), start)
-
-    def drivable(self, value: Value, start: Token) -> Sequence[Net]:
-        if not all(isinstance(bit, str) for bit in value.bits):
-            raise start.error("only a named signal can be driven")
-        return value.bits
-
-    def expression(self) -> Value:
-        """Read up to a comma, semicolon, `=` or closing bracket that is not the expression's own."""
+    def value(self) -> Value:
         # Nearly every operand in a netlist is a bare name.
-        if is_name(self.tokens.peek()) and self.tokens.peek(1).kind in (",", ")", ";", "="):
-            return Value(self.bits(self.tokens.take()))
-        tokens = list(self._infix())
-        if self.tokens.peek().kind == "end":
-            self.tokens.take()
-        stack: list[Value] = []
-        for token, arity in postfix(tokens, self.tokens.peek(), _GRAMMAR):
-            if arity:
-                stack[-arity:] = [self._apply(token, stack[-arity:])]
-            else:
-                stack.append(token.value)
-        return stack[0]
+        if self.at(*NAMES) and self.at(*_AFTER_A_VALUE, ahead=1):
+            return Value(self.bits(self.take()))
+        return self.expression(*_AFTER_A_VALUE)
 
-    def _infix(self) -> Iterator[Token]:
-        tokens, depth = self.tokens, 0
-        while tokens.peek().kind not in (";", "=", "end") and (depth or tokens.peek().kind not in (",", ")")):
-            token = tokens.take()
-            depth += (token.kind in ("(", "{")) - (token.kind in (")", "}"))
-            if token.kind in _ARITHMETIC or (is_name(token) and tokens.peek().kind == "("):
-                raise behavioural(token)
-            if is_name(token):
-                token = token._replace(kind="value", value=Value(self.bits(token, tokens.index_range())))
-            elif token.kind == "number":
-                token = token._replace(kind="value", value=_constant(token))
-            elif token.kind == "{" and tokens.peek().text.isdecimal() and tokens.peek(1).kind == "{":
-                token = token._replace(
-                    kind="repeat", value=whole_number(tokens.take().text, token.file, token.line)
-                )
-            yield token
+    def operand(self) -> Value:
+        token = self.take("number", *NAMES, wanted="a signal")
+        if token.kind == "number":
+            return Value(_constant(token))
+        if self.at("("):
+            raise behavioural(token)
+        return Value(self.bits(token, self.span()))
 
-    def _apply(self, token: Token, operands: list[Value]) -> Value:
-        kind = token.kind
-        if kind in ("{", "repeat"):
-            copies = token.value if kind == "repeat" else 1
-            width = copies * sum(len(operand.bits) for operand in operands)
-            check_limit(width, MAX_VARIABLES, "bits in a vector", token.file, token.line)
-            if not width:
-                raise token.error("a replication needs at least one copy")
-            return Value([bit for operand in reversed(operands) for bit in operand.bits] * copies)
+    def apply(self, operator: Token, operands: list[Value]) -> Value:
+        kind, line = operator.kind, operator.line
+        if kind in self.lists:
+            copies = whole_number(operator.text[1:].strip() or "1", operator.file, line)
+            bits = [bit for operand in reversed(operands) for bit in operand.bits]
+            check_limit(copies * len(bits), MAX_VARIABLES, "bits in a vector", operator.file, line)
+            if not copies:
+                raise operator.error("a replication needs at least one copy")
+            return Value(bits * copies)
         if kind == "~":
-            return self._bitwise("not", operands, token)
+            return self._bitwise("not", operands, line)
         if len(operands) == 1:
-            return Value([self._gate(_GATES.get(kind, "nor"), operands[0].bits, token)])
-        if kind in _GATES:
-            return self._bitwise(_GATES[kind], operands, token)
+            return Value([self._gate(_BITWISE.get(kind, "nor"), operands[0].bits, line)])
+        if kind in _BITWISE:
+            return self._bitwise(_BITWISE[kind], operands, line)
         if kind in _COMPARISONS:
-            return Value([self._gate(_COMPARISONS[kind], self._bitwise("xor", operands, token).bits, token)])
+            return Value([self._gate(_COMPARISONS[kind], self._bitwise("xor", operands, line).bits, line)])
         if kind == "?":
-            select = self._gate("or", operands[0].bits, token)
-            return self._bitwise("mux", [Value((), select), operands[2], operands[1]], token)
-        truths = [self._gate("or", operand.bits, token) for operand in operands]
-        return Value([self._gate(_GATES[kind[0]], truths, token)])
+            select = self._gate("or", operands[0].bits, line)
+            return self._bitwise("mux", [Value((), select), operands[2], operands[1]], line)
+        truths = [self._gate("or", operand.bits, line) for operand in operands]
+        return Value([self._gate(_BITWISE[kind[0]], truths, line)])
 
-    def _bitwise(self, gate: str, operands: list[Value], token: Token) -> Value:
+    def _bitwise(self, gate: str, operands: list[Value], line: int) -> Value:
         width = max(len(operand.bits) for operand in operands)
         columns = zip(*(operand.sized(width + 1) for operand in operands), strict=True)
-        *bits, fill = (self._gate(gate, column, token) for column in columns)
+        *bits, fill = (self._gate(gate, column, line) for column in columns)
         return Value(bits, fill)
 
-    def _gate(self, gate: str, operands: Sequence[Net], token: Token) -> Net:
-        logic = PRIMITIVES[gate].logic
-        if all(operand in (ZERO, ONE) for operand in operands):
-            return logic(Builder(()), [int(operand == ONE) for operand in operands])
+    def _gate(self, gate: str, operands: Sequence[Net], line: int) -> Net:
+        if all(operand in (FALSE, TRUE) for operand in operands):
+            return GATES[gate](Builder(()), [int(operand == TRUE) for operand in operands])
         net = len(self.module.drivers)
-        self.module.drive(net, logic, operands, token.line)
+        self.module.drive(net, GATES[gate], operands, line)
         return net
 
 
-def _constant(token: Token) -> Value:
+def _tokens(text: str, file: str) -> Iterator[Token]:
+    """The tokens of a text. Whatever stands before the first line of code is a title."""
+    code = _CODE.search(text)
+    start = code.start() if code else 0
+    line = last = text.count("\n", 0, start) + 1
+    for match in _TOKEN.finditer(text, start):
+        kind, word = str(match.lastgroup), match[0]
+        if kind == "unclosed":
+            raise InputError(f"this {word!r} is never closed: is the file truncated?", file, line)
+        if kind != "blank":
+            yield Token(word if kind == "symbol" else kind, word[kind == "escaped" :], file, line)
+            last = line
+        line += word.count("\n")
+    yield Token("end", "", file, last)
+
+
+def _constant(token: Token) -> list[Net]:
     """The bits of a number such as `4'b10x1`. An x or z bit is an undriven net."""
     text = re.sub(r"[\s_]", "", token.text.lower())
     check_limit(len(text), MAX_DIGITS, "digits in a number", token.file, token.line)
@@ -175,14 +193,8 @@ def _constant(token: Token) -> Value:
     number = int(known, base)
     width = int(match[1]) if match[1] else max(_UNSIZED_BITS, number.bit_length())
     check_limit(width, MAX_VARIABLES, "bits in a vector", token.file, token.line)
-    digits = match[3][::-1]
     if base == 10 and known != match[3]:
-        return Value([UNKNOWN] * width)
-
-    def bit(position: int) -> Net:
-        # A leading x fills the whole width.
-        if digits[min(position // (base.bit_length() - 1), len(digits) - 1)] in "xz?":
-            return UNKNOWN
-        return ONE if number >> position & 1 else ZERO
-
-    return Value([bit(position) for position in range(width)])
+        return [UNKNOWN] * width
+    # A leading x fills the whole width.
+    digits, per_digit = match[3][::-1].ljust(width, match[3][0]), base.bit_length() - 1
+    return [UNKNOWN if digits[bit // per_digit] in "xz?" else number >> bit & 1 for bit in range(width)]

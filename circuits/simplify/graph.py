@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import FALSE, TRUE, Circuit, Gate, Operator
+from minesmith.circuits.builder import normal_form
+from minesmith.circuits.circuit import FALSE, Circuit, Gate, Operator
+from minesmith.circuits.walk import operands_first
 
 
 class Graph:
@@ -11,7 +12,6 @@ class Graph:
 
     def __init__(self, circuit: Circuit, keep: Sequence[int]) -> None:
         """The gates that `keep` needs, of a Builder's circuit, which has no equal or trivial ones."""
-        self.inputs = circuit.inputs
         # None for the constant, the inputs and removed gates.
         self.gates: list[Gate | None] = [*[None] * circuit.first_gate, *circuit.gates]
         # Dictionaries serve as sets with a fixed order.
@@ -19,7 +19,7 @@ class Graph:
         self.pins = [0] * len(self.gates)
         self.places = list(range(len(self.gates)))
         self._moved: dict[int, int] = {}
-        self._known: dict[tuple[str, int, int], int] = {}
+        self._known: dict[Gate | None, int] = {None: FALSE}
         for literal in keep:
             self.pins[literal >> 1] += 1
         for node, gate in enumerate(circuit.gates, circuit.first_gate):
@@ -47,24 +47,13 @@ class Graph:
 
     def find(self, gate: Gate) -> int | None:
         """The literal of a gate that is trivial or present."""
-        operator, left, right = gate
-        if left > right:
-            left, right = right, left
-        if operator == "xor":
-            if left >> 1 in (0, right >> 1):
-                return left ^ right
-        elif left in (FALSE, right ^ 1):
-            return FALSE
-        elif left in (TRUE, right):
-            return right
-        key, negated = _key(gate)
+        key, negated = normal_form(*gate)
         known = self._known.get(key)
         return None if known is None else known ^ negated
 
     def add(self, operator: Operator, left: int, right: int, place: int) -> int:
         gate = Gate(operator, left, right)
-        known = self.find(gate)
-        if known is not None:
+        if (known := self.find(gate)) is not None:
             return known
         self.gates.append(gate)
         self.users.append({})
@@ -97,7 +86,7 @@ class Graph:
             left, right = (new ^ (operand & 1) if operand >> 1 == old else operand for operand in operands)
             gate = Gate(operator, left, right)
             same = self.find(gate)
-            self._attach(user, gate, is_known=same is not None)
+            self._attach(user, gate)
             if same is not None:
                 same = self.current(same)
                 self.pins[same >> 1] += 1
@@ -111,57 +100,30 @@ class Graph:
         while pending:
             node = pending.pop()
             if self.gates[node] is not None and not self.uses(node):
-                _, left, right = self._detach(node)
-                pending += (left >> 1, right >> 1)
+                pending += self.operands(node)
+                self._detach(node)
 
-    def _attach(self, node: int, gate: Gate, is_known: bool = False) -> None:
+    def _attach(self, node: int, gate: Gate) -> None:
         self.gates[node] = gate
         self.users[gate.left >> 1][node] = self.users[gate.right >> 1][node] = None
-        if not is_known:
-            key, negated = _key(gate)
-            self._known[key] = 2 * node ^ negated
+        key, negated = normal_form(*gate)
+        self._known.setdefault(key, 2 * node ^ negated)
 
     def _detach(self, node: int) -> Gate:
         gate = self.gate(node)
         self.gates[node] = None
         self.users[gate.left >> 1].pop(node, None)
         self.users[gate.right >> 1].pop(node, None)
-        key, _ = _key(gate)
+        key, _ = normal_form(*gate)
         if self._known.get(key, 0) >> 1 == node:
             del self._known[key]
         return gate
 
-    def ordered(self) -> list[tuple[int, Gate]]:
+    def operands(self, node: int) -> tuple[int, int]:
+        _, left, right = self.gate(node)
+        return left >> 1, right >> 1
+
+    def ordered(self) -> list[int]:
         """The gates by place, except that each follows its operands."""
-        done: dict[int, Gate] = {}
-        live = [node for node, gate in enumerate(self.gates) if gate is not None]
-        pending = sorted(live, key=self.places.__getitem__)[::-1]
-        while pending:
-            node = pending.pop()
-            gate = self.gates[node]
-            if gate is not None and node not in done:
-                operands = (gate.right >> 1, gate.left >> 1)
-                waiting = [other for other in operands if self.gates[other] is not None and other not in done]
-                if waiting:
-                    pending += (node, *waiting)
-                else:
-                    done[node] = gate
-        return list(done.items())
-
-    def copy_into(self, builder: Builder) -> dict[int, int]:
-        """Build the gates over the same inputs. Returns the builder's literal for each literal in use."""
-        literals = {literal: literal for literal in range(2 * len(self.inputs) + 2)}
-        for node, (operator, left, right) in self.ordered():
-            literals[2 * node] = builder.gate(operator, literals[left], literals[right])
-            literals[2 * node + 1] = literals[2 * node] ^ 1
-        return literals
-
-
-def _key(gate: Gate) -> tuple[tuple[str, int, int], int]:
-    """What equal gates have in common, and whether this one is the negation of that."""
-    operator, left, right = gate
-    if left > right:
-        left, right = right, left
-    if operator == "xor":
-        return (operator, left & ~1, right & ~1), (left ^ right) & 1
-    return (operator, left, right), 0
+        live = sorted((node for node, gate in enumerate(self.gates) if gate), key=self.places.__getitem__)
+        return list(operands_first(live, lambda node: filter(self.gates.__getitem__, self.operands(node))))

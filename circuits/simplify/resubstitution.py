@@ -6,6 +6,8 @@ from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.circuits.simplify.window import LogicWindow
 
 _Connective = Literal["and", "or", "xor"]
+# Gates `literal OPERATOR rest`, from the outermost.
+_Steps = tuple[tuple[_Connective, int], ...]
 # The rows that a literal leaves to be settled, the literal, and the gates that it retains.
 _Unate = tuple[int, int, int]
 
@@ -14,17 +16,10 @@ _UNATE_PAIRED = 12
 _XORS_TRIED = 10
 
 
-class RecipeGate(NamedTuple):
-    """One gate of a recipe: `literal OPERATOR rest`, where the operator is "and", "or" or "xor"."""
-
-    operator: _Connective
-    literal: int
-
-
 class Recipe(NamedTuple):
-    """A way to compute the root: a chain of gates from the outermost, around a last literal."""
+    """A way to compute the root: a chain of gates around a last literal."""
 
-    steps: tuple[RecipeGate, ...]
+    steps: _Steps
     last: int
     # The freed gates that it retains, as bits.
     retains: int
@@ -45,16 +40,14 @@ class _RecipeSearch:
         self.cost = most_cost
         self.recipes: list[Recipe] = []
 
-    def offer(self, steps: tuple[RecipeGate, ...], last: int, retains: int) -> None:
+    def offer(self, steps: _Steps, last: int, retains: int) -> None:
         cost = len(steps) + retains.bit_count()
         if cost < self.cost:
             self.cost, self.recipes = cost, []
         if cost == self.cost:
             self.recipes.append(Recipe(steps, last, retains))
 
-    def explore(
-        self, on: int, off: int, steps: tuple[RecipeGate, ...], retains: int, gates: int, may_xor: bool
-    ) -> None:
+    def explore(self, on: int, off: int, steps: _Steps, retains: int, gates: int, may_xor: bool) -> None:
         """Finish `steps` with up to `gates` more, by anything that is 1 on `on` and 0 on `off`."""
         ors, ands = self.unate(on, off)
         for left, literal, kept in ors:
@@ -68,18 +61,19 @@ class _RecipeSearch:
         for operator, entries in unate.items():
             entries = [entry for entry in entries if entry[0] and self.affords(steps, retains | entry[2], 1)]
             entries.sort(key=lambda entry: entry[0].bit_count())
-            self.close_with_pair(operator, entries[:_UNATE_PAIRED], steps, retains)
+            for index, (left, literal, kept) in enumerate(entries[:_UNATE_PAIRED]):
+                for other_left, other, other_kept in entries[:index]:
+                    if not left & other_left:
+                        self.offer((*steps, (operator, literal)), other, retains | kept | other_kept)
             for left, literal, kept in entries[:_UNATE_TRIED] if spare > 1 else ():
                 if self.affords(steps, retains | kept, 2):
                     rows = (left, off) if operator == "or" else (on, left)
-                    self.explore(
-                        *rows, (*steps, RecipeGate(operator, literal)), retains | kept, gates - 1, may_xor
-                    )
+                    self.explore(*rows, (*steps, (operator, literal)), retains | kept, gates - 1, may_xor)
         if may_xor and spare > 1:
             for table, literal, kept in self.divisors[:_XORS_TRIED]:
                 flipped = table & (on | off)
                 if flipped not in (on, off) and self.affords(steps, retains | kept, 2):
-                    deeper = (*steps, RecipeGate("xor", literal))
+                    deeper: _Steps = (*steps, ("xor", literal))
                     self.explore(on ^ flipped, off ^ flipped, deeper, retains | kept, gates - 1, False)
 
     def unate(self, on: int, off: int) -> tuple[list[_Unate], list[_Unate]]:
@@ -103,23 +97,15 @@ class _RecipeSearch:
                 ors.append((high, literal ^ 1, kept))
         return ors, ands
 
-    def affords(self, steps: tuple[RecipeGate, ...], retains: int, gates: int) -> bool:
+    def affords(self, steps: _Steps, retains: int, gates: int) -> bool:
         return len(steps) + gates + retains.bit_count() <= self.cost
 
-    def close_with_pair(
-        self, operator: _Connective, entries: list[_Unate], steps: tuple[RecipeGate, ...], retains: int
-    ) -> None:
-        for index, (left, literal, kept) in enumerate(entries):
-            for other_left, other, other_kept in entries[:index]:
-                if not left & other_left:
-                    self.offer((*steps, RecipeGate(operator, literal)), other, retains | kept | other_kept)
-
-    def close_with_xor(self, on: int, off: int, steps: tuple[RecipeGate, ...], retains: int) -> None:
+    def close_with_xor(self, on: int, off: int, steps: _Steps, retains: int) -> None:
         care = on | off
         wanted: dict[int, tuple[int, int]] = {}
         for table, literal, kept in self.divisors:
             table &= care
             if partner := wanted.get(table):
-                self.offer((*steps, RecipeGate("xor", literal)), partner[0], retains | kept | partner[1])
+                self.offer((*steps, ("xor", literal)), partner[0], retains | kept | partner[1])
             wanted[table ^ on] = literal, kept
             wanted[table ^ off] = literal ^ 1, kept

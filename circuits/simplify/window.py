@@ -12,23 +12,14 @@ _MOST_USERS_SCANNED = 30
 _MOST_CONJUNCTS = 32
 
 
-class Divisor(NamedTuple):
-    """A signal from which the root could be computed."""
-
-    table: int
-    literal: int
-    # One bit for each gate that would go with the root, but stays if this signal is used.
-    retains: int
-
-
 class LogicWindow(NamedTuple):
     """One gate, the root, as a function of a cut, with the signals from which it could be rebuilt."""
 
     # The rows that can occur, where the root is 1 and where it is 0.
     on: int
     off: int
-    # Nearest to the root first.
-    divisors: list[Divisor]
+    # Nearest to the root first: each one's table, its literal, and a bit for each freed gate that it retains.
+    divisors: list[tuple[int, int, int]]
     # The gates that only the root needs, itself included.
     freed: list[int]
 
@@ -43,13 +34,12 @@ def window_at(graph: Graph, root: int, most_leaves: int, chance: Random, trees: 
     possible = _possible_rows(graph, leaves, tables, ones)
     if not trees and not sides and len(leaves) > len(inner) and possible == ones:
         return None
-    nodes = [*list(inner)[1:], *leaves, *sides]
-    divisors = [Divisor(tables[node], 2 * node, retains[node]) for node in nodes]
+    divisors = [(tables[node], 2 * node, retains[node]) for node in (*inner[1:], *leaves, *sides)]
     return LogicWindow(tables[root] & possible, ~tables[root] & possible, divisors, freed)
 
 
 def _tabulate(
-    graph: Graph, leaves: dict[int, None], pending: list[int], freed: list[int]
+    graph: Graph, leaves: list[int], pending: list[int], freed: list[int]
 ) -> tuple[dict[int, int], dict[int, int]]:
     """The truth table of each leaf and pending gate, and the freed gates that it retains."""
     bits = {node: 1 << index for index, node in enumerate(freed)}
@@ -69,7 +59,7 @@ def _tabulate(
     return tables, retains
 
 
-def _possible_rows(graph: Graph, leaves: dict[int, None], tables: dict[int, int], ones: int) -> int:
+def _possible_rows(graph: Graph, leaves: list[int], tables: dict[int, int], ones: int) -> int:
     """The rows that can occur. A leaf that is a wide AND implies its terms, even those outside the window."""
     gates = graph.gates
     impossible = 0
@@ -90,59 +80,54 @@ def _possible_rows(graph: Graph, leaves: dict[int, None], tables: dict[int, int]
     return ones ^ impossible
 
 
-def _cut(
-    graph: Graph, root: int, most_leaves: int, chance: Random
-) -> tuple[dict[int, None], dict[int, None]]:
+def _cut(graph: Graph, root: int, most_leaves: int, chance: Random) -> tuple[list[int], list[int]]:
     """The leaves and inner gates of a reconvergence-driven cut.
 
     It grows from the root, first through gates that add the fewest leaves, so as to take in paths that meet.
     Among equals, a much-used signal is likely to stay a leaf. Chance gives each visit another window.
     """
     gates, users = graph.gates, graph.users
-    leaves = {root: 0.0}
-    inner: dict[int, None] = {}
+    leaves, seen = {root: 0.0}, {root}
+    inner: list[int] = []
     while len(inner) < _MOST_INNER_GATES:
         best, lowest = 0, float(most_leaves + 2 - len(leaves))
         for leaf, reluctance in leaves.items():
             if gate := gates[leaf]:
                 left, right = gate[1] >> 1, gate[2] >> 1
-                added = (left not in leaves and left not in inner) + (
-                    right not in leaves and right not in inner
-                )
+                added = (left not in seen) + (right not in seen)
                 if added + reluctance < lowest:
                     best, lowest = leaf, added + reluctance
         if not best:
             break
         del leaves[best]
-        inner[best] = None
-        for literal in graph.gate(best)[1:]:
-            if (operand := literal >> 1) not in leaves and operand not in inner:
+        inner.append(best)
+        for operand in graph.operands(best):
+            if operand not in seen:
+                seen.add(operand)
                 leaves[operand] = 1 - (1 + chance.random()) / 2 / len(users[operand])
-    return dict.fromkeys(leaves), inner
+    return list(leaves), inner
 
 
-def _side_gates(graph: Graph, root: int, leaves: dict[int, None], inner: dict[int, None]) -> list[int]:
+def _side_gates(graph: Graph, root: int, leaves: list[int], inner: list[int]) -> list[int]:
     """Gates that the root does not use, but that depend only on the window, and not on the root."""
-    nodes = [*list(inner)[1:], *leaves]
+    nodes = [*inner[1:], *leaves]
     start = len(nodes)
     known = set(nodes)
     for node in nodes:
         if len(graph.users[node]) <= _MOST_USERS_SCANNED:
             for user in graph.users[node]:
-                if user not in known and user != root and len(nodes) < _MOST_DIVISORS:
-                    _, left, right = graph.gate(user)
-                    if left >> 1 in known and right >> 1 in known:
-                        known.add(user)
-                        nodes.append(user)
+                is_wanted = user not in known and user != root and len(nodes) < _MOST_DIVISORS
+                if is_wanted and known.issuperset(graph.operands(user)):
+                    known.add(user)
+                    nodes.append(user)
     return nodes[start:]
 
 
-def _freed(graph: Graph, root: int, inner: dict[int, None]) -> list[int]:
+def _freed(graph: Graph, root: int, inner: list[int]) -> list[int]:
     freed = [root]
     lost: dict[int, int] = {}
     for node in freed:
-        for literal in graph.gate(node)[1:]:
-            operand = literal >> 1
+        for operand in graph.operands(node):
             lost[operand] = lost.get(operand, 0) + 1
             if operand in inner and lost[operand] == graph.uses(operand):
                 freed.append(operand)

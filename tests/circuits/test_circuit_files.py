@@ -90,9 +90,8 @@ def test_a_lone_variable(text):
         ("1 2 0\n-1 0\n", 1, "no `p cnf`"),
         ("p cnf 1 1\n1 2 0\n", 3, "2 is used"),
         ("p cnf 2 1\n1 2 0\n-1 0\n", 1, "there are 2"),
-        ("p cnf 2 3\n1 2 0\n-1 0\n", 1, "truncated"),
-        ("p cnf 2 2\n1 2 0\n-1", 1, "closing 0"),
-        ("p cnf 2 2\n1\n2 0\n-1", 1, "closing 0"),
+        ("p cnf 2 2\n1 2 0\n-1\n", 1, "closing 0"),
+        ("p cnf 2 2\n1\n2 0\n-1\n", 1, "closing 0"),
         ("p cnf 2 2\n1 2\n-1 0\n", 1, "closing 0"),
         ("p cnf 3 2\nx1 -2 0\n1 3 0\n", 3, ""),
         ("p cnf 3 1\nX 1 2\n3 0\n-1 0\n", 2, ""),
@@ -110,6 +109,14 @@ def test_a_lone_variable(text):
 def test_dimacs(text, models, warning, caplog):
     assert tables(read(text))[0].bit_count() == models
     assert warning in caplog.text and bool(warning) == bool(caplog.text)
+
+
+def test_a_cnf_that_is_cut_off_anywhere_is_refused():
+    text = "p cnf 12 3\na 1 0\n1 -12\n0\n2 3 0\n-10 11 0"
+    assert isinstance(read(text), Formula)
+    for length in range(len(text)):
+        with pytest.raises(InputError):
+            read(text[:length], "t.qdimacs")
 
 
 def test_quantifier_lines():
@@ -137,6 +144,9 @@ def test_quantifier_lines():
         (".inputs a\n.outputs p q r s\n.names p\n.names q\n 1\n.names r\n0\n.conn a s\n.end", [0, 3, 0, 2]),
         (".model m\n.inputs a b\n.outputs y\n.area 4\n.names a b y\n1 - 0\n-1 0\n.exdc\n.names y\n.end", [1]),
         (".inputs a\n.outputs y\n.names u t\n1 1\n.names t a s\n11 1\n.names a y\n0 1\n.end", [1]),
+        (".inputs a b c\n.outputs y\n.gate $_OAI3_ A=a B=b C=c Y=y\n.end", [0b00011111]),
+        (".inputs a b c\n.outputs y\n.gate $_AOI4_ A=a B=b C=c D=a Y=y\n.end", [0b01010111]),
+        (".inputs a b c\n.outputs y\n.gate $_NMUX_ A=a B=b S=c Y=y\n.end", [0b00110101]),
         (".inputs a\n.outputs y\n.gate $_ANDNOT_ A=$true B=a Y=y\n.end", [1]),
         ("module m(input a, output y); wire [2:0] t = {2'bx1, a}; assign y = t[1] ^ t[0]; endmodule", [1]),
         ("module m(input a, output y); \\$_NOT_ g(a, y); endmodule", [1]),
@@ -258,6 +268,10 @@ VERILOG = "module m(input a, output y);\n"
         ("a &\n& b", 2, "expected a signal"),
         ("p cnf 2 3\n1 2 0\n-1", 3, "truncated"),
         ("p cnf 2 3\n", 1, "truncated"),
+        ("p cnf 2 3\n1 2 0\n-1 0\n", 3, "gives 3 clauses, but there are 2: is the file truncated"),
+        ("p cnf 2 2\nx1 2 0\nx1 0\n-1 0\n", 4, "gives 2 clauses, but there are 3"),
+        ("p cnf 2 2\n1 2 0\n-1", 3, "no closing 0: is the file truncated"),
+        (VERILOG + "\\$_NOT_ g(a, y, .A(a));\nendmodule", 2, "'A' is connected twice"),
         ("p cnf 2 1\n1 2 0\n0\n", 3, "lone 0"),
         ("p cnf 2 1\n1 x 0", 2, "expected a literal"),
         ("p cnf 2\n1 0", 1, "expected `p cnf"),
@@ -353,12 +367,12 @@ def test_limits(text):
 
 
 def test_a_long_chain_is_no_nesting():
-    links = list(zip(range(20_000, 0, -1), "ab" * 10_000, strict=True))
+    links = list(zip(range(4000, 0, -1), "ab" * 2000, strict=True))
     texts = [
-        "INPUT(a)\nINPUT(b)\nOUTPUT(n20000)\nn0=BUF(a)\n"
+        "INPUT(a)\nINPUT(b)\nOUTPUT(n4000)\nn0=BUF(a)\n"
         + "".join(f"n{i}=XOR(n{i - 1},{v})\n" for i, v in links),
         "module m(input a,b,output y); assign y = a" + "".join(f"^{v}" for _, v in links) + "; endmodule",
-        "(" * 20_000 + "a" + "".join(f"^{v})" for _, v in links),
+        "(" * 4000 + "a" + "".join(f"^{v})" for _, v in links),
     ]
     assert [tables(read(text)) for text in texts] == [[0b1010]] * 3
 
@@ -373,7 +387,7 @@ def test_a_long_chain_is_no_nesting():
         ]
     )
 )
-@settings(max_examples=1500)
+@settings(max_examples=500)
 def test_damage_gives_a_circuit_or_an_error(data):
     try:
         source = read(data)

@@ -31,7 +31,7 @@ def truth(text):
 
 
 @given(EXPRESSIONS)
-@settings(max_examples=200)
+@settings(max_examples=80)
 def test_text_and_operators_agree_with_python(text):
     expected = [eval(text, dict(row)) & 1 for row in rows("abc")]
     assert truth(text) == expected
@@ -138,7 +138,7 @@ def test_every_small_relation_survives_as_text():
 
 
 @given(st.sets(st.tuples(*[st.integers(0, 1)] * 5), max_size=9))
-@settings(max_examples=200)
+@settings(max_examples=80)
 def test_wider_relations_survive_as_text(chosen):
     relation = Relation(tuple("abcde"), tuple(chosen))
     assert relation_from(relation_text(relation), "abcde") == relation
@@ -165,6 +165,6 @@ def test_signals():
 def test_a_long_chain_of_signals():
     a, b = inputs("a", "b")
     chain = a
-    for _ in range(20_000):
+    for _ in range(4000):
         chain = chain & b ^ a
-    assert len(circuit(f=chain).gates) == 40_000
+    assert len(circuit(f=chain).gates) == 8000

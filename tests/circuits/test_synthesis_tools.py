@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from minesmith.circuits.readers.yosys import YOSYS_CELLS
+from minesmith.circuits.readers.gates import YOSYS_CELLS
 from minesmith.circuits.source import read_source
 from minesmith.support.errors import InputError
 
@@ -99,10 +99,10 @@ def test_the_advice_for_library_cells_mends_the_file(tmp_path):
 
 
 def test_built_in_cells_mean_what_they_do_in_yosys(tmp_path):
-    ports = sorted({port for cell in YOSYS_CELLS.values() for port in cell.inputs})
+    ports = sorted({port for inputs, _ in YOSYS_CELLS.values() for port in inputs})
     uses = "".join(
-        f"\\{name} g{index}({''.join(f'.{port}({port}), ' for port in cell.inputs)}.Y(y[{index}]));\n"
-        for index, (name, cell) in enumerate(YOSYS_CELLS.items())
+        f"\\{name} g{index}({''.join(f'.{port}({port}), ' for port in inputs)}.Y(y[{index}]));\n"
+        for index, (name, (inputs, _)) in enumerate(YOSYS_CELLS.items())
     )
     header = f"module m(input {', '.join(ports)}, output [{len(YOSYS_CELLS) - 1}:0] y);\n"
     (tmp_path / "m.v").write_text(f"{header}{uses}endmodule\n")
