@@ -5,7 +5,8 @@ from minesmith.atlas.chart import LOOKS, Chart, chart_of, is_of_numbers, look_na
 from minesmith.figures.render.formats import rendered
 from minesmith.figures.render.tex_text import tex_text
 from minesmith.figures.scene import legend
-from minesmith.figures.scene.scene import Bounds, Mark, Scene, scene_of, shape, stacked, text
+from minesmith.figures.scene.marks import Bounds, Mark, shape, text
+from minesmith.figures.scene.scene import Scene, scene_of, stacked
 
 # In points.
 _CELL = 9.5
@@ -39,7 +40,7 @@ def _figure(chart: Chart) -> Scene:
     for name, look in LOOKS.items():
         places = [(xs[x], ys[y]) for (y, x), entry in chart.cells.items() if look_name(entry) == name]
         if places:
-            marks.append(shape([box], places, fill=look.colour, stroke=_RULE, width=0.3, role=name))
+            marks.append(shape(box, places, fill=look.colour, stroke=_RULE, width=0.3, role=name))
             marks.append(text(look.letter, places, _LABEL))
             key.append(legend.entry([legend.swatch(look.colour)], f"{look.letter}: {look.words}"))
     table = scene_of(marks)

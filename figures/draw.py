@@ -1,28 +1,26 @@
 """`draw`: one call from a board, a gadget or a circuit to a file."""
 
-import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
 
-from minesmith.figures.board.view import Mines
-from minesmith.figures.circuit.circuit_scene import MAX_GATES
-from minesmith.figures.explorer.hidden_layout import layout_beside
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import figure_scene
-from minesmith.figures.render.formats import check_figure_names, length, rendered
+from minesmith.figures.render.formats import PICTURE_SUFFIXES, check_figure_names, rendered
 from minesmith.figures.render.svg import svg_text
-from minesmith.figures.scene.theme import theme_named
-from minesmith.figures.subjects import Subject, subject_of
-from minesmith.grids.board_file import BoardOptions
-from minesmith.grids.grid import Cell, Grid
-from minesmith.grids.rule import Rule
+from minesmith.figures.scene.scene import Scene, stacked
+from minesmith.figures.subjects import Drawable, dealt_layout, subject_of
+from minesmith.gadgets.check.report import Counterexample, GadgetReport
+from minesmith.gadgets.gadget import UNLABELLED, Gadget, row_text
 from minesmith.manifests.construction import Construction
-from minesmith.solver.budget import SECONDS
-from minesmith.solver.games.generate import Game
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, suffix_of
-from minesmith.support.writing import write_files
+from minesmith.support.writing import write_file, write_files
 from minesmith.verifier.belonging import warn_if_foreign
+
+_MOST_LAYOUTS = 16
+# Nine inches, the height of a page's text.
+_PAGE_HEIGHT = 648.0
 
 
 @dataclass(frozen=True)
@@ -36,37 +34,13 @@ class Picture:
 
 
 def draw(
-    subject: Subject | Game | PathLike | Sequence[Subject | Game | PathLike],
+    subject: Drawable | Sequence[Drawable],
     path: PathLike | None = None,
-    *,
-    grid: Grid | str | None = None,
-    rules: Rule | PathLike | None = None,
-    theme: str = "colour",
-    width: str | None = None,
-    dpi: float | None = None,
-    title: str | None = None,
-    titles: Sequence[str] = (),
-    window: tuple[int, int, int, int] | None = None,
-    wires: bool | None = None,
-    outlines: bool = False,
-    circuit: bool = False,
-    values: Mapping[str, int] | None = None,
-    layouts: Sequence[Mines] = (),
-    marks: Collection[Cell] = (),
-    probabilities: bool = False,
-    peeks: bool = False,
-    hint: bool = False,
-    unfolding: bool | Cell = False,
-    labels: bool = True,
-    coordinates: bool = False,
-    cases: bool = False,
-    solution: PathLike | None = None,
-    seconds: float | None = SECONDS,
-    max_gates: int = MAX_GATES,
+    **options: Annotated[Any, FigureOptions],
 ) -> Picture | None:
     """Draw a board, construction, gadget or circuit as `.svg`, `.pdf`, `.png`, `.tex` or `.html`.
 
-    With no path it returns the picture, which a notebook shows.
+    With no path it returns the picture, which a notebook shows. The options are the command's flags.
     A subject may also be a file, a gadget of the catalogue (`"and"`, `"hex:and"`) or an expression, or a
     game from `generate`, whose page plays its mines.
     A list of subjects gives a panel each, and so do `layouts`: masks, or the cells that are mines.
@@ -75,79 +49,63 @@ def draw(
     cells to ring. `unfolding` may be the first click. `cases` adds a gadget's table of cases and its
     equations. `solution` is the path of a second figure, which shows what lies under the covered cells.
 
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     draw("hex:and", f"{folder}/and.svg", width="column", values={"a": 1, "b": 0})
-    ...     'width="240pt"' in pathlib.Path(folder, "and.svg").read_text()
+    >>> 'width="240pt"' in draw("hex:and", width="column", values={"a": 1, "b": 0}).svg
     True
     """
-    check_figure_names(path, solution)
-    points = None if width is None else length(width)
-    subjects = _subjects(subject, BoardOptions(grid, rules=rules))
-    options = FigureOptions(
-        theme=theme_named(theme),
-        window=window,
-        wires=wires,
-        outlines=outlines,
-        circuit=circuit,
-        values=values,
-        layouts=list(layouts),
-        titles=list(titles),
-        marks=list(marks),
-        probabilities=probabilities,
-        peeks=peeks,
-        hint=hint,
-        unfolding=unfolding,
-        labels=labels,
-        coordinates=coordinates,
-        cases=cases,
-        dealt=_dealt_layout(subject, subjects) if solution or suffix_of(path or "") == ".html" else None,
-        seconds=seconds,
-        max_gates=max_gates,
-    )
+    asked = FigureOptions(**options)
+    check_figure_names(path, asked.solution)
+    given: Sequence[Any] = subject if isinstance(subject, list | tuple) else [subject]
+    if not given:
+        raise InputError("there is nothing to draw")
+    subjects = [subject_of(one, asked) for one in given]
+    for one in subjects:
+        if isinstance(one, Construction):
+            warn_if_foreign(one)
     if path is None:
-        return Picture(svg_text(figure_scene(subjects, options, points, title or "")))
-    figures = {path: options}
-    if solution is not None:
+        return Picture(svg_text(figure_scene(subjects, asked)))
+    dealt = dealt_layout(given[0], subjects[0]) if asked.solution or suffix_of(path) == ".html" else None
+
+    def content(file: PathLike, shown: FigureOptions) -> bytes | str:
+        if suffix_of(file) != ".html":
+            return rendered(figure_scene(subjects, shown), suffix_of(file), shown.dpi)
+        from minesmith.figures.explorer.page import page_text
+
+        return page_text(subjects, shown, dealt)
+
+    figures = {path: asked}
+    if asked.solution:
         # A layout that was asked for is the solution's, and would give the first figure away.
-        figures = {path: replace(options, values=None, layouts=()), solution: replace(options, solved=True)}
-    write_files(
-        {
-            file: _file_content(subjects, shown, suffix_of(file), points, dpi, title or "")
-            for file, shown in figures.items()
-        }
-    )
+        figures = {path: replace(asked, values=None, layouts=(), solution=None), asked.solution: asked}
+        if dealt is not None and not subjects[1:] and not asked.layouts and asked.values is None:
+            figures[asked.solution] = replace(asked, layouts=[dealt])
+    write_files({file: content(file, shown) for file, shown in figures.items()})
     return None
 
 
-def _file_content(
-    subjects: Sequence[Subject],
-    options: FigureOptions,
-    suffix: str,
-    width: float | None,
-    dpi: float | None,
-    title: str,
-) -> bytes | str:
-    if suffix == ".html":
-        from minesmith.figures.explorer.page import page_text
-
-        return page_text(subjects, options, width, title)
-    return rendered(figure_scene(subjects, options, width, title), suffix, dpi)
-
-
-def _subjects(given: object, typed: BoardOptions) -> list[Subject]:
-    listed = given if isinstance(given, list | tuple) else [given]
-    if not listed:
-        raise InputError("there is nothing to draw")
-    subjects = [subject_of(one, typed) for one in listed]
-    for subject in subjects:
-        if isinstance(subject, Construction):
-            warn_if_foreign(subject)
-    return subjects
+def draw_report(report: GadgetReport, path: PathLike, width: str = "page") -> None:
+    """Draw each failure's counterexample, or the layouts of a gadget that is right, to fit one page."""
+    check_figure_names(path, suffixes=PICTURE_SUFFIXES)
+    gadget = report.gadget
+    examples = {
+        f"{one.name}: {one.detail}": one.counterexample for one in report.failures if one.counterexample
+    }
+    if not examples:
+        rows = {row_text(gadget, row): mines for row, mines in [*report.row_layouts.items()][:_MOST_LAYOUTS]}
+        examples[f"{gadget.name}: {report['relation'].detail}"] = Counterexample(
+            (), (*rows.values(),), (*rows,)
+        )
+    scene = stacked(
+        [_example_scene(gadget, example, title, width) for title, example in examples.items()], 12
+    )
+    if scene.height > _PAGE_HEIGHT:
+        scene = scene.scaled(_PAGE_HEIGHT / scene.height).centred(scene.width)
+    write_file(path, rendered(scene, suffix_of(path)))
 
 
-def _dealt_layout(given: object, subjects: Sequence[Subject]) -> Mines | None:
-    first = given[0] if isinstance(given, list | tuple) else given
-    if isinstance(first, str | os.PathLike):
-        return layout_beside(first, subjects[0])
-    return first.layout if isinstance(first, Game) else None
+def _example_scene(gadget: Gadget, example: Counterexample, title: str, width: str) -> Scene:
+    # A flag that is safe in a layout is drawn as the covered cell that it might be.
+    doubtful = gadget.flags.difference(gadget.flags.intersection(*example.layouts))
+    covered = {**gadget.covered, **dict.fromkeys(sorted(doubtful), UNLABELLED)}
+    shown = replace(gadget, flags=gadget.flags - doubtful, covered=covered, peeks=())
+    options = FigureOptions(layouts=example.layouts, titles=example.captions, marks=example.cells)
+    return figure_scene([shown], replace(options, width=width, title=title))

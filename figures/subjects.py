@@ -2,114 +2,108 @@
 
 import contextlib
 import os
-from pathlib import Path
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.readers.aiger import BINARY_MARK
 from minesmith.circuits.source import parse_source, read_source
 from minesmith.figures.board.view import Position
-from minesmith.gadgets.catalogue import catalogue
-from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
-from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board_file import BoardOptions, parse_board, read_board_with
-from minesmith.grids.grid_file import BUILT_IN_GRIDS, grid_named
-from minesmith.grids.layout_file import MBF_SUFFIXES
-from minesmith.grids.rule import Rule
+from minesmith.figures.options import SubjectOptions
+from minesmith.gadgets.files.gadget_file import parse_gadget
+from minesmith.grids.board import Board, layout_fault
+from minesmith.grids.board_file import parse_board, read_board
+from minesmith.grids.grid_file import BUILT_IN_GRIDS
+from minesmith.grids.layout_file import MBF_SUFFIXES, layout_path, read_layout
+from minesmith.grids.rule import Mask
 from minesmith.grids.rules.named import rule_named
+from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest_file import load, manifest_path
 from minesmith.placement.manual.assembly import Assembly
 from minesmith.solver.games.generate import Game
 from minesmith.support.errors import InputError
+from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike, decode_text, display_name, read_bytes, suffix_of
-from minesmith.tiles.named import block_named, read_tile
-from minesmith.tiles.shipped import shipped_tiles
-from minesmith.tiles.tile import KINDS
+from minesmith.tiles.named import gadget_named, shipped_gadget
 
 Subject = Position | Assembly | Circuit | Formula
+Drawable = Subject | Game | PathLike
 
 _BOARD_SUFFIXES = (".mine", *MBF_SUFFIXES)
 _PLAIN_SUFFIXES = ("", ".txt")
-_AS_WRITTEN = BoardOptions()
+_AS_WRITTEN = SubjectOptions()
 
 
-def subject_of(given: object, typed: BoardOptions = _AS_WRITTEN) -> Subject:
-    """What a caller means by a name, a game or a subject. `typed` says how to read a board."""
-    if isinstance(given, str | os.PathLike):
-        return _read(given, typed)
+def subject_of(given: object, typed: SubjectOptions = _AS_WRITTEN) -> Subject:
+    """What a caller means by a subject, a game or a name.
+
+    A name is tried as a file, as a shipped gadget or tile (`and`, `hex:and`), and as an expression.
+    """
     if isinstance(given, Game):
         return given.board
-    if not isinstance(given, Subject):
+    if isinstance(given, Subject):
+        return given
+    if not isinstance(given, str | os.PathLike):
         raise InputError(f"cannot draw a {type(given).__name__}: give a board, a gadget or a circuit")
-    return given
-
-
-def _read(source: PathLike, typed: BoardOptions) -> Subject:
-    """Read a file, a shipped gadget or tile (`and`, `hex:and`), or an expression, tried in that order.
-
-    A board comes with its manifest if it has one.
-    """
-    name = os.fspath(source)
+    name = os.fspath(given)
     if name == "-" or os.path.isfile(name):
         return _from_file(name, typed)
-    prefix, _, gadget = name.lower().rpartition(":")
-    if not prefix or prefix in BUILT_IN_GRIDS:
-        tiling = grid_named(prefix or typed.grid or "square")
-        rule = rule_named(typed.rules, tiling)
-        if (found := _shipped(rule, gadget)) is not None:
-            return found
-        if prefix:
-            names = ", ".join((catalogue(tiling) if rule.is_plain else ()) or _tile_kinds(rule))
-            raise InputError(f"no gadget {gadget!r}; the {prefix} grid has {names}")
+    if name.lower().rpartition(":")[0] in BUILT_IN_GRIDS:
+        return gadget_named(name, rules=typed.rules)
+    if (gadget := shipped_gadget(rule_named(typed.rules, typed.grid), name.lower())) is not None:
+        return gadget
     try:
-        return read_source(source)
+        return read_source(given)
     except InputError as error:
         if error.cause.startswith("no such file") and not suffix_of(name):
             raise InputError("no such file, and no such gadget (see `minesmith gadget list`)", name) from None
         raise
 
 
-def _shipped(rule: Rule, name: str) -> Gadget | None:
-    """The gadget of this name in the grid's catalogue, or else in the rule's tile set."""
-    if rule.is_plain and name in (gadgets := catalogue(rule.grid, variants=True)):
-        return gadgets[name]
-    if name.partition("-")[0] in KINDS and (tile_set := shipped_tiles(rule)):
-        return block_named(tile_set, name)
-    return None
-
-
-def _tile_kinds(rule: Rule) -> list[str]:
-    """The kinds of block in a rule's tile set. Only a peek cannot be made of the others."""
-    tile_set = shipped_tiles(rule)
-    has_peek = tile_set is not None and any(tile.peeks for tile in tile_set.tiles)
-    return [kind for kind in KINDS if kind != "peek" or has_peek]
-
-
-def _from_file(name: str, typed: BoardOptions) -> Subject:
-    suffix, grid = suffix_of(name), typed.grid
-    if suffix == ".gadget":
-        return read_gadget(name, grid=grid, rules=typed.rules)
-    if suffix == ".tile":
-        return read_tile(Path(name))
+def _from_file(name: str, typed: SubjectOptions) -> Subject:
+    """A board comes with its manifest if it has one, unless an option says how it was typed."""
+    suffix, grid, rules = suffix_of(name), typed.grid, typed.rules
+    if suffix in (".gadget", ".tile"):
+        return gadget_named(name, grid=grid, rules=rules)
     as_saved = name != "-" and (typed.mines, typed.dot, typed.star) == (None, None, None)
     if as_saved and suffix in _BOARD_SUFFIXES + _PLAIN_SUFFIXES and manifest_path(name).exists():
         return load(name)
     if suffix in _BOARD_SUFFIXES:
-        return read_board_with(name, typed)
+        return read_board(name, grid=grid, mines=typed.mines, dot=typed.dot, star=typed.star, rules=rules)
     # Standard input can be read only once.
     data, shown = read_bytes(name), display_name(name)
     if suffix not in _PLAIN_SUFFIXES or BINARY_MARK.match(data):
         return parse_source(data, shown)
     text = decode_text(data, shown)
     if text.lstrip().lower().startswith("format:"):
-        return parse_gadget(text, shown, grid=grid, rules=typed.rules)
+        return parse_gadget(text, shown, grid=grid, rules=rules)
     try:
         return parse_board(
-            text, shown, grid=grid, mines=typed.mines, dot=typed.dot, star=typed.star, rules=typed.rules
+            text, shown, grid=grid, mines=typed.mines, dot=typed.dot, star=typed.star, rules=rules
         )
     except InputError:
         with contextlib.suppress(InputError):
             return parse_source(data, shown)
         with contextlib.suppress(InputError):
-            return parse_gadget(text, shown, grid=grid, rules=typed.rules)
+            return parse_gadget(text, shown, grid=grid, rules=rules)
         raise
+
+
+def dealt_layout(given: Drawable, subject: Subject) -> Mask | None:
+    """The layout that was dealt with a game, or that lies beside its file.
+
+    Of the constructions only `solvable` is dealt one. The others' games are meant to be random.
+    """
+    if not isinstance(given, str | os.PathLike):
+        return given.layout if isinstance(given, Game) else None
+    if isinstance(subject, Construction) and subject.manifest.kind == "solvable":
+        subject = subject.board
+    if not isinstance(subject, Board) or not os.path.isfile(given) or not layout_path(given).is_file():
+        return None
+    layout = read_layout(layout_path(given))
+    if fault := layout_fault(subject, layout):
+        warn(
+            f"the page deals its own mines, since these do not fit the board: {fault}",
+            str(layout_path(given)),
+        )
+        return None
+    return layout

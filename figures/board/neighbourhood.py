@@ -1,69 +1,84 @@
-"""Pictures of the cells that a clue reads, for grids and rules where a board does not make that plain."""
+"""What a reader must be told of a rule: its words, its signs, and the cells that a clue reads."""
 
-from minesmith.figures.board.geometry import by_outline, centres, extent
-from minesmith.figures.scene import legend
-from minesmith.figures.scene.scene import INK, PAPER, Mark, Scene, beside, circle, scene_of, shape
+from minesmith.figures.board.geometry import centres, extent, outline, polygons
+from minesmith.figures.board.layers import Layers
+from minesmith.figures.scene import glyphs, legend
+from minesmith.figures.scene.marks import INK, PAPER, circle, shape
+from minesmith.figures.scene.scene import Scene, beside, scene_of
 from minesmith.figures.scene.theme import Theme, tint
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import Rule
+from minesmith.grids.rule import BLANK, Rule
 
 _UNIT = 5.0
 # A picture is at most so many units across.
 _LARGEST = 9.0
 
 
+def add_rule(layers: Layers) -> None:
+    """State the rule in the key, unless it is the usual one, and explain cells that show nothing."""
+    rule, theme = layers.view.board.rule, layers.theme
+    if not rule.is_plain:
+        words = legend.words(f"{rule.name.capitalize()}: {rule.description}")
+        layers.key[f"rule {rule.name}"] = [words, *shade_key(rule, theme)]
+    layers.key[f"neighbours on {rule.grid.name}"] = neighbourhood_key(rule, theme)
+    # Where all cells look alike, only its coordinates tell which neighbourhood a cell has.
+    layers.coordinates |= rule.grid.faces.period == (1, 1) and len(neighbourhoods(rule)) > 1
+    if (layers.view.states == BLANK).any():
+        layers.explain("open, and shows nothing", legend.swatch(PAPER, theme.edge), glyphs.DASH)
+
+
+def shade_key(rule: Rule, theme: Theme) -> list[Scene]:
+    """The sign of each shade by which the rule tells cells apart."""
+    shades, entries = max(rule.shades, default=0), []
+    for shade in range(1, shades + 1):
+        cells = [cell for cell in rule.kinds if rule.shade(cell) == shade]
+        words = "coloured cell" if shades == 1 else f"cell {_either(cells)} modulo {cell_name(rule.period)}"
+        corners = outline(rule.grid, cells[0])
+        cell = shape(corners, fill=PAPER, stroke=theme.edge, width=0.03, role="sample")
+        entries.append(legend.entry([cell, glyphs.wedge(corners, shade, theme)], words))
+    return entries
+
+
 def neighbourhood_key(rule: Rule, theme: Theme) -> list[Scene]:
     """A picture of each neighbourhood, and a caption. Empty if a clue reads just the cells that touch."""
-    grid = rule.grid
-    if all(_steps(rule, cell) == grid.faces.touching(cell) for cell in rule.kinds):
+    grid, kinds = rule.grid, neighbourhoods(rule)
+    if all(steps == grid.faces.touching(cell) for steps, cells in kinds.items() for cell in cells):
         return []
-    kinds = neighbourhoods(rule)
-    pictures = [neighbourhood_scene(rule, cells[0], theme) for cells in kinds]
-    if len(kinds) > 1:
-        places = [" or ".join(f"{x},{y}" for x, y in cells) for cells in kinds]
-        pictures = [
-            beside([picture, legend.words(f"at {place}")], 0, 0.5)
-            for picture, place in zip(pictures, places, strict=True)
-        ]
-    period = " (modulo {},{})".format(*rule.period) if len(kinds) > 1 else ""
-    what = f"neighbours on the {grid.name} grid" if rule.counts_neighbours else "the cells that a clue reads"
-    return [*pictures, legend.words(what + period)]
+    words = f"neighbours on the {grid.name} grid" if rule.counts_neighbours else "the cells that a clue reads"
+    if len(kinds) == 1:
+        return [neighbourhood_scene(rule, rule.kinds[0], theme), legend.words(words)]
+    pictures = [
+        beside([neighbourhood_scene(rule, cells[0], theme), legend.words(f"at {_either(cells)}")], 0, 0.5)
+        for cells in kinds.values()
+    ]
+    return [*pictures, legend.words(f"{words} (modulo {cell_name(rule.period)})")]
 
 
-def neighbourhoods(rule: Rule) -> list[list[Cell]]:
-    """The cells of one period, in groups whose clues read the cells at the same steps."""
+def _either(cells: list[Cell]) -> str:
+    return " or ".join(map(cell_name, cells))
+
+
+def neighbourhoods(rule: Rule) -> dict[tuple[Cell, ...], list[Cell]]:
+    """The cells of one period, by the steps to the cells that their clues read."""
     groups: dict[tuple[Cell, ...], list[Cell]] = {}
-    for cell in rule.kinds:
-        groups.setdefault(_steps(rule, cell), []).append(cell)
-    return list(groups.values())
-
-
-def _steps(rule: Rule, cell: Cell) -> tuple[Cell, ...]:
-    return rule.tables[rule.kind(*cell)].steps
-
-
-def needs_coordinates(rule: Rule) -> bool:
-    """Whether only its coordinates tell which neighbourhood a cell has, since all cells look alike."""
-    return rule.grid.faces.period == (1, 1) and len(neighbourhoods(rule)) > 1
+    for cell, table in zip(rule.kinds, rule.tables, strict=True):
+        groups.setdefault(table.steps, []).append(cell)
+    return groups
 
 
 def neighbourhood_scene(rule: Rule, cell: Cell, theme: Theme, unit: float = _UNIT) -> Scene:
     """A cell with a dot, among the tinted cells that its clue reads."""
-    grid = rule.grid
-    around = rule.sees(cell)
+    grid, around = rule.grid, rule.sees(cell)
     block = Rectangle.around([cell, *around])
     bounds = extent(grid, block)
     unit *= min(1, _LARGEST / max(bounds.width, bounds.height))
     every = [one for row in block.rows() for one in row]
-    marks: list[Mark] = [
-        shape([unit * corners], unit * at, fill=fill, stroke=theme.edge, width=0.04 * unit, role=role)
-        for cells, fill, role in (
-            (every, PAPER, "no neighbour"),
-            (around, tint(theme.accent, 0.45), "neighbour"),
-        )
-        for corners, at in by_outline(grid, cells)
+    marks = [
+        *polygons(grid, every, fill=PAPER, stroke=theme.edge, width=0.04, role="no neighbour"),
+        *polygons(
+            grid, around, fill=tint(theme.accent, 0.45), stroke=theme.edge, width=0.04, role="neighbour"
+        ),
+        shape(circle(0.25, 8), centres(grid, [cell]), INK, role="dot"),
     ]
-    return scene_of(
-        [*marks, shape([circle(0.25 * unit, 8)], unit * centres(grid, [cell]), fill=INK, role="dot")]
-    )
+    return scene_of(mark.placed((0, 0), unit) for mark in marks)

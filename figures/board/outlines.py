@@ -1,83 +1,82 @@
-"""The outlines of the gadgets on a board."""
+"""The outlines of the gadgets on a board, or in an assembly."""
 
-import re
 from collections import Counter
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from minesmith.figures.board.geometry import centres
-from minesmith.figures.board.layers import Outline
-from minesmith.figures.board.view import BoardView
-from minesmith.figures.scene.scene import Points
+from minesmith.figures.board.layers import Callout, Layers, Priority
+from minesmith.figures.scene import legend
+from minesmith.figures.scene.marks import Points, strokes
 from minesmith.gadgets.standard import has_standard, standard_for
 from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
 from minesmith.manifests.manifest import Manifest
-
-_PAPER_NAMES = {
-    "and": "AND gate",
-    "or": "OR gate",
-    "xor": "XOR gate",
-    "adder": "XOR gate",
-    "inverter": "NOT gate",
-    "shifter": "phase shifter",
-}
+from minesmith.placement.manual.assembly import Draft
 
 
-def paper_name(name: str) -> str:
-    """What a paper would call a gadget or a tile, without the sides of its ports.
-
-    >>> paper_name("and-wes-negated"), paper_name("crossover"), paper_name("my-gadget")
-    ('AND gate', 'crossover', 'my-gadget')
-    """
-    kind = re.sub(r"-[nesw]{1,4}(-negated)?(-\d+)?$", "", name)
-    return _PAPER_NAMES.get(kind, kind)
-
-
-def part_outlines(manifest: Manifest, window: Rectangle) -> list[Outline]:
-    """Each part's box, along the edges of cells, as far as it is in the window."""
-    grid = manifest.grid
-    boxes = cache(
-        lambda index, x, y: _box(grid, [(x + dx, y + dy) for dx, dy in manifest.shapes[index].body])
+def add_outlines(layers: Layers, manifest: Manifest) -> None:
+    reach = max((max(map(abs, cell)) for shape in manifest.shapes for cell in shape.body), default=0)
+    near = layers.view.window.grown(reach)
+    bodies = (
+        (manifest.shapes[part.shape].name, manifest.shapes[part.shape].body, (part.x, part.y))
+        for part in manifest.parts
+        if near.holds(part.x, part.y)
     )
-    borders = cache(lambda cells: _border(grid, cells))
-    near = window.grown(max((max(map(abs, cell)) for one in manifest.shapes for cell in one.body), default=0))
-    outlines = []
-    for index, x, y, *_ in manifest.parts:
-        if near.holds(x, y) and manifest.shapes[index].body:
-            left, top = grid.aligned((x, y))
-            box = boxes(index, x - left, y - top)
-            if cells := tuple(cell for cell in box if window.holds(cell[0] + left, cell[1] + top)):
-                shift = centres(grid, [(left, top)]) - centres(grid, [(0, 0)])
-                first = cells[0][0] + left, cells[0][1] + top
-                outlines.append(Outline(manifest.shapes[index].name, first, borders(cells) + shift))
-    return outlines
+    layers.gadgets = cache(lambda: list(_outlines(layers, bodies)))
 
 
-def body_outline(name: str, body: list[Cell], view: BoardView) -> Outline | None:
-    """The box of one gadget's flags and covered cells, if any of it is in the window."""
-    cells = tuple(cell for cell in _box(view.board.grid, body) if view.window.holds(*cell))
-    return Outline(name, cells[0], _border(view.board.grid, cells)) if cells else None
+def add_draft(layers: Layers, draft: Draft) -> None:
+    """Show an assembly's gadgets with their places, its open ports, and the wires that do not fit."""
+    view = layers.view
+    layers.coordinates = True
+    bodies = [(str(body), (*body.covered, *body.flags), view.shift) for body in draft.bodies]
+    layers.gadgets = cache(lambda: list(_outlines(layers, bodies)))
+    for cell, name in draft.open_ports.items():
+        layers.point_at(view.to_board(cell), name, Priority.OUTPUT)
+        layers.explain("open port")
+    for start, end, cause in draft.failed:
+        ends = view.to_board(start), view.to_board(end)
+        layers.frames += ends
+        if all(view.window.holds(*cell) for cell in ends):
+            layers.dashes.append(ends)
+        layers.notes.append([legend.words(f"{cause[0].upper()}{cause[1:]}.")])
+        dashes = [[(-0.5, 0), (-0.2, 0)], [(0.1, 0), (0.4, 0)]]
+        layers.explain("failed route", strokes(dashes, layers.theme.accent, 0.11, role="dashes"))
 
 
-def _box(grid: Grid, body: list[Cell]) -> list[Cell]:
+def _outlines(layers: Layers, bodies: Iterable[tuple[str, Sequence[Cell], Cell]]) -> Iterator[Callout]:
+    """The box of each named body at its origin, as far as it is in the window."""
+    grid, window = layers.view.board.grid, layers.view.window
+    for name, body, (x, y) in bodies:
+        # Bodies that lie whole periods apart share their box, and its edges.
+        left, top = grid.aligned((x, y))
+        box = box_cells(grid, tuple((x - left + dx, y - top + dy) for dx, dy in body)) if body else ()
+        if cells := tuple((dx, dy) for dx, dy in box if window.holds(left + dx, top + dy)):
+            edges = border(grid, cells) + centres(grid, [(left, top)]) - centres(grid, [(0, 0)])
+            first = left + cells[0][0], top + cells[0][1]
+            yield Callout(first, name, Priority.GADGET, layers.theme.accent, edges=edges)
+
+
+@lru_cache(maxsize=1024)
+def box_cells(grid: Grid, body: tuple[Cell, ...]) -> tuple[Cell, ...]:
     """The cells of the least box along the wires' two directions that holds a body.
 
     On a grid with no standard wire, those are the directions of rows and columns.
     """
-    if not has_standard(grid):
-        return [cell for row in Rectangle.around(body).rows() for cell in row]
-    unit = standard_for(grid).unit
+    unit = standard_for(grid).unit if has_standard(grid) else lambda cell: cell
     units, rows = Rectangle.around(map(unit, body)), Rectangle.around(body)
-    columns = range(rows.x - rows.height - 2, rows.x + rows.width + rows.height + 2)
-    return [
-        (x, y) for y in range(rows.y, rows.y + rows.height) for x in columns if units.holds(*unit((x, y)))
-    ]
+    near = rows.grown(rows.height + 2, 0)
+    return tuple(cell for row in near.rows() for cell in row if units.holds(*unit(cell)))
 
 
-def _border(grid: Grid, cells: tuple[Cell, ...]) -> Points:
+@lru_cache(maxsize=1024)
+def border(grid: Grid, cells: tuple[Cell, ...]) -> Points:
+    """The edges that just one of these cells has, as [edge, end, (x, y)]."""
     sides: Counter[tuple[tuple[float, float], ...]] = Counter()
     for corners in map(grid.polygon, cells):
-        sides.update(tuple(sorted(pair)) for pair in zip(corners, corners[1:] + corners[:1], strict=True))
+        sides.update(tuple(sorted(pair)) for pair in pairwise([*corners, corners[0]]))
     return np.array([side for side, uses in sides.items() if uses == 1])

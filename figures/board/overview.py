@@ -4,8 +4,11 @@ import math
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
+from minesmith.figures.board.geometry import extent
 from minesmith.figures.board.layers import FLAG_FILL, Layers
+from minesmith.figures.scene.marks import ORIGIN, Mark, Raster, points
 from minesmith.figures.scene.theme import channels
 
 _LONGEST_SIDE = 3000
@@ -15,12 +18,10 @@ _COLOURS = 128
 _WEIGHT = 8
 
 
-def overview_image(layers: Layers) -> Any:
+def overview(layers: Layers) -> Mark:
     """A pixel for each cell, or for each block of cells. A wire through a block gives it its colour."""
-    from PIL import Image
-
     fills = layers.fills
-    palette = np.array([channels(fill.bold) for fill in layers.palette], np.uint8)
+    palette = np.array([channels(fill.bold or fill.colour) for fill in layers.palette], np.uint8)
     density = min(_LONGEST_SIDE / max(fills.shape), (_PIXELS / fills.size) ** 0.5)
     block = math.ceil(1 / density)
     if block == 1:
@@ -28,16 +29,15 @@ def overview_image(layers: Layers) -> Any:
         zoom = int(density)
         image = Image.fromarray(fills.repeat(zoom, axis=0).repeat(zoom, axis=1))
         image.putpalette(palette.tobytes())
-        return image
-    rows = block * max(1, _BAND_CELLS // (block * fills.shape[1]))
-    strips = [_pooled(fills[top : top + rows], 255 - palette, block) for top in range(0, len(fills), rows)]
-    return with_palette(Image.fromarray(np.concatenate(strips)), _COLOURS)
+    else:
+        rows = block * max(1, _BAND_CELLS // (block * fills.shape[1]))
+        bands = [_pooled(fills[top : top + rows], 255 - palette, block) for top in range(0, len(fills), rows)]
+        image = with_palette(Image.fromarray(np.concatenate(bands)), _COLOURS)
+    return Raster("overview", extent(layers.view.board.grid, layers.view.window), points(ORIGIN), 1.0, image)
 
 
 def with_palette(image: Any, colours: int) -> Any:
     """An image reduced to so many colours, with white kept white."""
-    from PIL import Image
-
     reduced = image.quantize(colours, Image.Quantize.FASTOCTREE)
     palette = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)
     # Averaging with its near neighbours would leave the paper off-white.

@@ -1,87 +1,75 @@
 """The clue that each peek cell shows, worked out from its gadget's rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from minesmith.circuits.relation import Row
 from minesmith.figures.board.view import BoardView
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED, FLAG, Rule
-from minesmith.manifests.construction import Construction
-from minesmith.manifests.manifest import Part, Peek, Shape
+from minesmith.manifests.manifest import Manifest
 
 
 def peek_numbers(view: BoardView) -> dict[Cell, str]:
     """Each peek cell in view, with its number as a sum such as "3 + z"."""
-    if isinstance(view.subject, Gadget):
-        return dict(_in_gadget(view, view.subject))
-    if not isinstance(view.subject, Construction):
+    subject, rule = view.subject, view.board.rule
+    if isinstance(subject, Board):
         return {}
-    manifest = view.subject.manifest
-    numbers = {}
-    for peek in manifest.peeks:
-        for cell in peek.cells:
-            if view.window.holds(*cell) and view.board[cell] == COVERED:
-                index = int(view.signals.parts[view.places([cell])[0]])
-                part = manifest.parts[index]
-                numbers[cell] = (
-                    _in_part(view, manifest.shapes[part.shape], part, peek, cell) if index >= 0 else "?"
-                )
-    return numbers
+    if isinstance(subject, Gadget):
+        layouts = check_gadget(subject, unfolding=False).row_layouts if subject.peeks else {}
+        ports = [(index, port.name, 0) for index, port in enumerate(subject.ports)]
+        return {view.to_board(cell): clue_formula(rule, cell, layouts, ports[::-1]) for cell in subject.peeks}
+    return {
+        cell: _in_part(view, subject.manifest, cell, peek.shown >> 1)
+        for peek in subject.manifest.peeks
+        for cell in peek.cells
+        if view.window.holds(*cell) and view.board[cell] == COVERED
+    }
 
 
-def _in_gadget(view: BoardView, gadget: Gadget) -> Iterator[tuple[Cell, str]]:
-    rule = view.board.rule
-    layouts = check_gadget(gadget, unfolding=False).row_layouts if gadget.peeks else {}
-    ports = [(index, port.name, 0) for index, port in enumerate(gadget.ports)]
-    for cell in gadget.peeks:
-        shows = {row: rule.shows(cell, mines) for row, mines in layouts.items() if cell not in mines}
-        yield view.to_board(cell), clue_formula(rule, shows, ports[::-1])
-
-
-def _in_part(view: BoardView, shape: Shape, part: Part, peek: Peek, cell: Cell) -> str:
-    board, signals = view.board, view.signals
-    own = {(part.x + x, part.y + y): index for index, (x, y) in enumerate(shape.covered)}
-    around = [near for near in board.rule.sees(cell) if near in board]
-    wire = [near for near in around if board[near] == COVERED and near not in own]
-    literals = signals.literals[view.places(wire)].tolist()
-    shows = {}
-    for row, mines in zip(shape.rows, shape.layouts, strict=True):
-        true = {signal ^ 1 ^ value for signal, value in zip(part.signals, row, strict=True)}
-        if not mines[own[cell]]:
-            inside = {near for near in around if (mines[own[near]] if near in own else board[near] == FLAG)}
-            beyond = {near for near, literal in zip(wire, literals, strict=True) if literal in true}
-            shows[row] = board.rule.shows(cell, inside | beyond)
-    if peek.shown >> 1 not in signals.names:
-        return clue_formula(board.rule, shows, [])
-    name = signals.names[peek.shown >> 1]
+def _in_part(view: BoardView, manifest: Manifest, cell: Cell, shown: int) -> str:
+    board, names = view.board, view.signals.names
+    if (index := view.signals.parts[view.places([cell])[0]]) < 0:
+        return "?"
+    part = manifest.parts[index]
+    shape = manifest.shapes[part.shape]
+    own = [(part.x + x, part.y + y) for x, y in shape.covered]
+    around = {near for near in board.rule.sees(cell) if near in board}.difference(own)
+    layouts = {}
+    for row, bits, true in zip(shape.rows, shape.layouts, shape.cases(part.signals), strict=True):
+        mines = {near for near, bit in zip(own, bits, strict=True) if bit}
+        mines |= {near for near in around if board[near] == FLAG}
+        mines |= {near for near in around if board[near] == COVERED and view.literal_at(near) in true}
+        layouts[row] = frozenset(mines)
     ports = [
-        (index, name.full, name.negated ^ signal & 1)
-        for index, signal in enumerate(part.signals)
-        if signal >> 1 == peek.shown >> 1
+        (column, names[shown].full, names[shown].negated ^ signal & 1)
+        for column, signal in enumerate(part.signals)
+        if signal >> 1 == shown and shown in names
     ]
-    return clue_formula(board.rule, shows, ports)
+    return clue_formula(board.rule, cell, layouts, ports)
 
 
 def clue_formula(
-    rule: Rule, shows: Mapping[Row, frozenset[int]], ports: Sequence[tuple[int, str, int]]
+    rule: Rule, cell: Cell, layouts: Mapping[Row, frozenset[Cell]], ports: Sequence[tuple[int, str, int]]
 ) -> str:
-    """The clues shown in each row in terms of one signal, such as "3 + z", or else as a list.
+    """The clues that a cell shows in each row in terms of one signal, such as "3 + z", or else as a list.
 
     `ports` are the candidates: a column of the rows, its signal's name, and whether it is negated.
     """
+    shows = {row: rule.shows(cell, mines) for row, mines in layouts.items() if cell not in mines}
     for column, name, negated in ports:
         pairs = {(row[column] ^ negated, codes) for row, codes in shows.items()}
         if len(pairs) == len(dict(pairs)) == len(set(shows.values())) == 2:
             low, high = dict(pairs)[0], dict(pairs)[1]
             numbers = [number for codes in (low, high) for code in codes for number in rule.clues[code]]
             if len(numbers) > 2:
-                return f"{_either(rule, high)} if {name}, else {_either(rule, low)}"
+                return f"{either(rule, high)} if {name}, else {either(rule, low)}"
             step = numbers[1] - numbers[0]
             return f"{numbers[0]} {'+' if step > 0 else '−'} {f'{abs(step)} ' * (abs(step) > 1)}{name}"
-    return _either(rule, frozenset().union(*shows.values())) or "never safe"
+    return either(rule, frozenset().union(*shows.values())) or "never safe"
 
 
-def _either(rule: Rule, codes: frozenset[int]) -> str:
+def either(rule: Rule, codes: frozenset[int]) -> str:
     return " or ".join(map(rule.clue_text, sorted(codes)))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from minesmith.circuits.circuit import FALSE, TRUE
-from minesmith.figures.board.view import BoardView, target_cells
+from minesmith.figures.board.view import BoardView
 from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit
-from minesmith.figures.scene.names import Names, free_wire_names
+from minesmith.figures.scene.names import Names, free_wire_names, target_cells
 from minesmith.figures.scene.theme import Theme
 from minesmith.grids.rule import Mask
 from minesmith.manifests.manifest import FreeWire, Manifest
@@ -34,12 +34,12 @@ def board_circuit(view: BoardView, manifest: Manifest, theme: Theme | None) -> L
     placed = {node: one for node, one in placed.items() if one > TRUE and one >> 1 in signals.names}
     outputs = {literal >> 1 for _, literal in drawn.circuit.outputs}
     # A drawn wire has the value of the board's wire of the same name, and never its complement.
-    primes = {node: signals.names.symbol(one)[1] for node, one in placed.items()}
+    primes = {node: signals.names.symbol(one)[2] for node, one in placed.items()}
     return replace(
         drawn,
         carried={2 * node + primes[node]: one ^ primes[node] for node, one in placed.items()},
         colours={node: theme.pen(signals.hues[one >> 1]) for node, one in placed.items()} if theme else {},
-        names={node: signals.names.symbol(one) for node, one in placed.items() if node not in outputs},
+        names={node: signals.names[one >> 1].symbol for node, one in placed.items() if node not in outputs},
         constants=view.constants,
     )
 
@@ -57,7 +57,7 @@ def _netlist(view: BoardView, manifest: Manifest) -> LabelledCircuit:
     outputs, constants = [], view.constants
     for name, cell in {**manifest.outputs, **target_cells(manifest)}.items():
         if name not in constants:
-            outputs.append((name, max(FALSE, int(view.signals.literals[view.places([cell])[0]]))))
+            outputs.append((name, max(FALSE, view.literal_at(cell))))
         elif not manifest.ties:
             outputs.append((name, TRUE if constants[name] else FALSE))
     return LabelledCircuit(

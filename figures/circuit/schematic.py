@@ -1,148 +1,177 @@
 """A circuit's schematic: gates in columns by depth, and each signal along a lane of its own.
 
 A gate in lane y takes its inputs in lanes y - 1 and y + 1. Between columns, each signal that feeds a
-gate has an upright track, so wires cross but never run along each other.
+gate has an upright track, so wires cross but never run along each other. Lengths are in lanes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count
+from typing import NamedTuple
 
-from minesmith.figures.circuit.gate_symbols import Connection, GateSymbol, GateSymbols
+from minesmith.figures.circuit.gate_symbols import GateSymbols
 
+BODY = 3.6
+BUBBLE = 0.34
 # A gate's symbol needs this many lanes to itself.
 _GATE_LANES = 4
+_CLEARANCE = 1.5
+# How far the hollow back of an OR or an XOR lies within its symbol.
+_HOLLOW = 0.3
+_NAME_ROOM = 0.8
+
+Point = tuple[float, float]
 
 
-@dataclass
-class GateColumn:
-    """The gates of one depth, and the tracks that feed them."""
+class _Pin(NamedTuple):
+    """Where a literal is read: its lane, and how far into a symbol."""
 
-    # By node, each with its upper pin first.
-    gates: dict[int, GateSymbol] = field(default_factory=dict)
-    # For each signal that feeds these gates: its track, and the lanes of the pins that it feeds.
-    tracks: dict[int, tuple[int, list[int]]] = field(default_factory=dict)
+    literal: int
+    lane: int
+    depth: float = 0.0
 
 
-@dataclass
 class Schematic:
-    """The columns, and each node's lane. The last column has no gates, and feeds the outputs."""
+    """The places and lines of some gates, and of the outputs and boxes in which their wires end."""
 
-    lanes: dict[int, int]
-    columns: list[GateColumn] = field(default_factory=list)
-    outputs: list[tuple[str, Connection, int]] = field(default_factory=list)
-    boxes: list[list[tuple[Connection, int]]] = field(default_factory=list)
-
-
-def arrange(inputs: int, symbols: GateSymbols) -> Schematic:
-    """Give every gate a column and a lane."""
-    gates = symbols.gates
-    depth: dict[int, int] = defaultdict(int)
-    levels: dict[int, list[int]] = defaultdict(list)
-    last_use: dict[int, int] = {}
-    for node, gate in gates.items():
-        depth[node] = 1 + max(depth[pin.node] for pin in gate.pins)
-        levels[depth[node]].append(node)
-    for level in sorted(levels):
-        last_use |= {pin.node: level for node in levels[level] for pin in gates[node].pins}
-    last_use |= {
-        pin.node: len(levels) + 1 for pin in chain((pin for _, pin in symbols.outputs), *symbols.boxes)
-    }
-    starts = [*range(1, inputs + 1), *[0] * (0 in last_use)]
-    schematic = Schematic({node: 2 * index for index, node in enumerate(starts)})
-    live = {lane: node for node, lane in schematic.lanes.items()}
-    for level in sorted(levels):
-        live = {lane: node for lane, node in live.items() if last_use.get(node, 0) >= level}
-        ending = {node for node in live.values() if last_use[node] == level}
-        column = _column({node: gates[node] for node in levels[level]}, schematic.lanes, live, ending)
-        schematic.columns.append(column)
-        live |= {schematic.lanes[node]: node for node in column.gates}
-    _add_ends(symbols, schematic)
-    return schematic
-
-
-def _column(
-    gates: dict[int, GateSymbol], lanes: dict[int, int], live: dict[int, int], ending: set[int]
-) -> GateColumn:
-    column = GateColumn()
-    pins: dict[int, list[int]] = defaultdict(list)
-    crowded: set[int] = set()
-    # Gates with close inputs choose first, since they can be wired straight.
-    for node in sorted(
-        gates, key=lambda one: abs(lanes[gates[one].pins[0].node] - lanes[gates[one].pins[1].node])
-    ):
-        upper, lower = sorted(gates[node].pins, key=lambda pin: lanes[pin.node])
-        lanes[node] = lane = _free_lane((upper.node, lower.node), lanes, live, ending, crowded)
-        crowded.update(range(lane - _GATE_LANES + 1, lane + _GATE_LANES))
-        column.gates[node] = gates[node]._replace(pins=(upper, lower))
-        pins[upper.node].append(lane - 1)
-        pins[lower.node].append(lane + 1)
-    column.tracks = _tracks(pins, lanes)
-    return column
-
-
-def _free_lane(
-    inputs: tuple[int, int], lanes: dict[int, int], live: dict[int, int], ending: set[int], crowded: set[int]
-) -> int:
-    """The lane for a gate that keeps its input wires shortest."""
-    upper, lower = (lanes[node] for node in inputs)
-
-    def fits(lane: int) -> bool:
-        # A pin's lane may hold only that pin's own signal, and nothing may pass through the symbol.
-        return (
-            lane not in crowded
-            and all(live.get(lane + side, node) == node for side, node in zip((-1, 1), inputs, strict=True))
-            and all(live[near] in ending for near in (lane - 1, lane, lane + 1) if near in live)
+    def __init__(
+        self,
+        inputs: int,
+        symbols: GateSymbols,
+        outputs: Sequence[int],
+        boxes: Sequence[Sequence[int]],
+        named: Collection[int] = (),
+    ) -> None:
+        """Room is left for a name after each gate that is `named`."""
+        self.symbols = symbols
+        depths: dict[int, int] = defaultdict(int)
+        columns: dict[int, list[int]] = defaultdict(list)
+        # The last column that reads each node.
+        last_use: dict[int, float] = defaultdict(
+            int, {one >> 1: float("inf") for one in chain(outputs, *boxes)}
         )
+        for node, gate in symbols.gates.items():
+            depths[node] = 1 + max(depths[one >> 1] for one in gate.reads)
+            columns[depths[node]].append(node)
+            for one in gate.reads:
+                last_use[one >> 1] = max(last_use[one >> 1], depths[node])
+        self.starts = [*range(1, inputs + 1), *([0] if 0 in last_use else [])]
+        self.lanes = {node: 2 * index for index, node in enumerate(self.starts)}
+        # By node: the left end of its gate, the lines of its wire, and the dots where that forks.
+        self.gates: dict[int, Point] = {}
+        self.wires: dict[int, list[list[Point]]] = defaultdict(list)
+        self.forks: dict[int, list[Point]] = defaultdict(list)
+        self.bubbles: list[Point] = []
+        # How far the whole drawing has come, and each wire.
+        self.right = 0.0
+        self._ends = dict.fromkeys(self.starts, 0.0)
+        live = {lane: node for node, lane in self.lanes.items()}
+        for depth, column in sorted(columns.items()):
+            live = {lane: node for lane, node in live.items() if last_use[node] >= depth}
+            self._add_column(column, live, {node for node in live.values() if last_use[node] == depth})
+            self.right += BODY + _NAME_ROOM * any(node in named for node in column)
+            live |= {self.lanes[node]: node for node in column}
+        self.output_lanes, self.box_lanes = self._add_ends(outputs, boxes)
 
-    def length(lane: int) -> float:
-        runs = abs(lane - 1 - upper), abs(lane + 1 - lower)
-        return sum(runs) + 3 * sum(map(bool, runs)) + abs(2 * lane - upper - lower) / 100
+    def _add_column(self, nodes: list[int], live: dict[int, int], ending: set[int]) -> None:
+        """`live` has the node whose wire is in each lane, and the wires of `ending` go no further."""
+        gates, lanes = self.symbols.gates, self.lanes
+        pins: list[_Pin] = []
+        crowded: set[int] = set()
+        reads = {node: sorted(gates[node].reads, key=lambda one: lanes[one >> 1]) for node in nodes}
+        # Gates with close inputs choose first, since they can be wired straight.
+        for node in sorted(nodes, key=lambda one: lanes[reads[one][1] >> 1] - lanes[reads[one][0] >> 1]):
+            upper, lower = reads[node]
+            lanes[node] = lane = self._free_lane(upper >> 1, lower >> 1, live, ending, crowded)
+            crowded.update(range(lane - _GATE_LANES + 1, lane + _GATE_LANES))
+            depth = 0.0 if gates[node].kind == "and" else _HOLLOW
+            pins += _Pin(upper, lane - 1, depth), _Pin(lower, lane + 1, depth)
+        self._connect(pins, _HOLLOW)
+        for node in nodes:
+            self.gates[node] = self.right, lanes[node]
+            self._ends[node] = self.right + BODY
+            if self.symbols.has_bubble(gates[node].gives):
+                self.bubbles.append((self.right + BODY + BUBBLE, lanes[node]))
 
-    middle = (upper + lower) // 2
-    nearest = next(filter(fits, _outwards(middle)))
-    return min(filter(fits, (nearest, upper + 1, lower - 1, 2 * middle - nearest)), key=length)
+    def _free_lane(
+        self, first: int, second: int, live: dict[int, int], ending: set[int], crowded: set[int]
+    ) -> int:
+        """The lane for a gate on two nodes that keeps their wires shortest."""
+        upper, lower = self.lanes[first], self.lanes[second]
+
+        def fits(lane: int) -> bool:
+            # A pin's lane may hold only that pin's own signal, and nothing may pass through the symbol.
+            return (
+                lane not in crowded
+                and live.get(lane - 1, first) == first
+                and live.get(lane + 1, second) == second
+                and all(live[near] in ending for near in (lane - 1, lane, lane + 1) if near in live)
+            )
+
+        def length(lane: int) -> float:
+            runs = abs(lane - 1 - upper), abs(lane + 1 - lower)
+            return sum(runs) + 3 * sum(map(bool, runs)) + abs(2 * lane - upper - lower) / 100
+
+        middle = (upper + lower) // 2
+        nearest = next(filter(fits, _outwards(middle)))
+        return min(filter(fits, (nearest, upper + 1, lower - 1, 2 * middle - nearest)), key=length)
+
+    def _add_ends(self, outputs: Sequence[int], boxes: Sequence[Sequence[int]]) -> tuple[list[int], range]:
+        """Give lanes to the outputs, and then to the boxes beneath them.
+
+        An output keeps its signal's lane, unless another output is too near for both names.
+        """
+        sources = {self.lanes[literal >> 1] for literal in chain(outputs, *boxes)}
+        taken: set[int] = set()
+        pins = []
+        for literal in outputs:
+            own = self.lanes[literal >> 1]
+            lane = next(
+                one for one in _outwards(own) if one not in taken and (one == own or one not in sources)
+            )
+            taken |= {lane - 1, lane, lane + 1}
+            pins.append(_Pin(literal, lane))
+        first = max(sources | taken, default=0) + 3
+        middles = range(first, first + _GATE_LANES * len(boxes), _GATE_LANES)
+        for box, middle in zip(boxes, middles, strict=True):
+            pins += map(_Pin, box, (middle - 1, middle + 1) if box[1:] else [middle])
+        self._connect(pins, 0.0)
+        return [pin.lane for pin in pins[: len(outputs)]], middles
+
+    def _connect(self, pins: Sequence[_Pin], overlap: float) -> None:
+        """Lead wires to some pins. Short spans lie nearest them, and those that are apart share a track."""
+        fed: dict[int, list[int]] = defaultdict(list)
+        for pin in pins:
+            fed[pin.literal >> 1].append(pin.lane)
+        spans = {node: (min(self.lanes[node], *ys), max(self.lanes[node], *ys)) for node, ys in fed.items()}
+        used: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        tracks = {}
+        for node, (top, bottom) in sorted(spans.items(), key=lambda item: item[1][1] - item[1][0]):
+            tracks[node] = next(one for one in count() if all(b < top or bottom < a for a, b in used[one]))
+            if top < bottom:
+                used[tracks[node]].append((top, bottom))
+        self.right += 2 * _CLEARANCE + max(tracks.values(), default=0)
+        for node, track in tracks.items():
+            self._feed(node, self.right - _CLEARANCE - track, fed[node], self.right + overlap)
+        for literal, lane, depth in pins:
+            if self.symbols.has_bubble(literal):
+                self.bubbles.append((self.right + depth - BUBBLE, lane))
+
+    def _feed(self, node: int, track: float, ys: list[int], end: float) -> None:
+        lane, lines = self.lanes[node], self.wires[node]
+        top, bottom = min(lane, *ys), max(lane, *ys)
+        if lines:
+            # The wire goes on from its last track.
+            self.forks[node].append((self._ends[node], lane))
+        lines.append([(self._ends[node], lane), (end if lane in ys else track, lane)])
+        lines += [[(track, y), (end, y)] for y in ys if y != lane]
+        if top < bottom:
+            lines.append([(track, top), (track, bottom)])
+        for y in {lane, *ys}:
+            if (y == lane) + (y in ys) + (y > top) + (y < bottom) > 2:
+                self.forks[node].append((track, y))
+        self._ends[node] = track
 
 
 def _outwards(lane: int) -> Iterator[int]:
     return (lane + sign * step for step in count() for sign in (1, -1))
-
-
-def _tracks(pins: dict[int, list[int]], lanes: dict[int, int]) -> dict[int, tuple[int, list[int]]]:
-    """A track for each signal. Short spans lie nearest the gates, and those that do not meet share one."""
-    spans = {node: (min(lanes[node], *fed), max(lanes[node], *fed)) for node, fed in pins.items()}
-    used: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    tracks = {}
-    for node in sorted(spans, key=lambda one: spans[one][1] - spans[one][0]):
-        top, bottom = spans[node]
-        track = next(one for one in count() if all(b < top or bottom < a for a, b in used[one]))
-        used[track] += [spans[node]] * (top < bottom)
-        tracks[node] = track, pins[node]
-    return tracks
-
-
-def _add_ends(symbols: GateSymbols, schematic: Schematic) -> None:
-    """Give lanes to the outputs, and then to the boxes beneath them.
-
-    An output keeps its signal's lane, unless another output is too near for both names.
-    """
-    lanes = schematic.lanes
-    sources = {lanes[pin.node] for pin in chain((pin for _, pin in symbols.outputs), *symbols.boxes)}
-    taken: set[int] = set()
-    pins: dict[int, list[int]] = defaultdict(list)
-    for name, pin in symbols.outputs:
-        own = lanes[pin.node]
-        lane = next(one for one in _outwards(own) if one not in taken and (one == own or one not in sources))
-        taken |= {lane - 1, lane, lane + 1}
-        pins[pin.node].append(lane)
-        schematic.outputs.append((name, pin, lane))
-    for box, middle in zip(
-        symbols.boxes, count(max(sources | taken, default=0) + 3, _GATE_LANES), strict=False
-    ):
-        schematic.boxes.append(
-            list(zip(box, (middle - 1, middle + 1) if box[1:] else (middle,), strict=True))
-        )
-        for pin, lane in schematic.boxes[-1]:
-            pins[pin.node].append(lane)
-    schematic.columns.append(GateColumn({}, _tracks(pins, lanes)))

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from minesmith.circuits.formula import Formula, Quantifier
 from minesmith.circuits.ssat import value
-from minesmith.figures.board.view import BoardView, target_cells
+from minesmith.figures.board.view import BoardView
 from minesmith.figures.explorer.formula_text import variable_text
 from minesmith.figures.explorer.lessons import lesson_kind
 from minesmith.figures.explorer.samples import tied_inputs
+from minesmith.figures.scene.names import target_cells
 from minesmith.grids.grid import Cell
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import LimitError

@@ -52,7 +52,7 @@ def schematic(view: BoardView, manifest: Manifest, options: FigureOptions) -> tu
         max(source.node_count, manifest.netlist.node_count) > _MOST_NODES and not options.circuit
     ):
         return "", None
-    drawn = board_circuit(view, manifest, None if options.wires is False else options.theme)
+    drawn = board_circuit(view, manifest, None if options.wires is False else options.colours)
     circuit = drawn.circuit
     labelled = replace(
         drawn,

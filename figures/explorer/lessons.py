@@ -1,11 +1,11 @@
 """What a page teaches about its kind of board, to a reader who has nothing else."""
 
+import re
 from typing import NamedTuple
 
-from minesmith.figures.board.outlines import paper_name
-from minesmith.figures.board.view import Position, target_cells
+from minesmith.figures.board.view import Position
 from minesmith.figures.explorer.formula_text import variable_text
-from minesmith.figures.scene.names import free_wire_names
+from minesmith.figures.scene.names import free_wire_names, target_cells
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import Board
 from minesmith.manifests.manifest import FreeWire, Manifest
@@ -231,3 +231,23 @@ def size_text(subject: Position) -> str:
     kind = "" if isinstance(subject, Board) else f"{subject.manifest.kind} board, "
     mines = "" if board.mines is None else f", {counted(board.mines, 'mine')}"
     return f"{kind}{board.width} × {board.height} {board.grid.name} cells{mines}"
+
+
+_PAPER_NAMES = {
+    "and": "AND gate",
+    "or": "OR gate",
+    "xor": "XOR gate",
+    "adder": "XOR gate",
+    "inverter": "NOT gate",
+    "shifter": "phase shifter",
+}
+
+
+def paper_name(name: str) -> str:
+    """What a paper would call a gadget or a tile, without the sides of its ports.
+
+    >>> paper_name("and-wes-negated"), paper_name("crossover"), paper_name("my-gadget")
+    ('AND gate', 'crossover', 'my-gadget')
+    """
+    kind = re.sub(r"-[nesw]{1,4}(-negated)?(-\d+)?$", "", name)
+    return _PAPER_NAMES.get(kind, kind)

@@ -23,6 +23,7 @@ from minesmith.figures.render.svg import svg_text
 from minesmith.figures.scene.fonts import printable
 from minesmith.figures.scene.scene import flowed
 from minesmith.figures.subjects import Subject
+from minesmith.figures.templates import filled
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import layout_fault
@@ -42,17 +43,17 @@ _SCRIPTS = (
 )  # fmt: skip
 
 
-def page_text(subjects: Sequence[Subject], options: FigureOptions, width: float | None, title: str) -> str:
-    subject = subjects[0]
+def page_text(subjects: Sequence[Subject], options: FigureOptions, dealt: Mask | None = None) -> str:
+    subject, title = subjects[0], options.title or ""
     overlays = (options.outlines, options.marks, options.probabilities, options.hint, options.unfolding)
-    still = (*overlays, options.coordinates, options.cases, options.solved, not options.labels)
+    still = (*overlays, options.coordinates, options.cases, options.solution, not options.labels)
     if len(subjects) == 1 and isinstance(subject, Position) and not any(still):
         view = view_of(subject)
         layouts = [view.mask(mines) for mines in options.layouts]
         if not layouts or _is_one_game(view, layouts):
-            return _explorer(view, options, _hidden_mines(view, options), title)
-    picture = svg_text(figure_scene(subjects, options, width, title))
-    return plain_page(title or "Figure", f"<figure>{picture}</figure>")
+            return _explorer(view, options, _hidden_mines(view, options, dealt), title)
+    picture = svg_text(figure_scene(subjects, options))
+    return filled("plain.html", title=printable(title or "Figure"), picture=picture)
 
 
 def _is_one_game(view: BoardView, layouts: Sequence[Mask]) -> bool:
@@ -63,10 +64,10 @@ def _is_one_game(view: BoardView, layouts: Sequence[Mask]) -> bool:
     )
 
 
-def _hidden_mines(view: BoardView, options: FigureOptions) -> Mask | None:
+def _hidden_mines(view: BoardView, options: FigureOptions, dealt: Mask | None) -> Mask | None:
     """The layout that was asked for, or else the one that was dealt with the board."""
     own = view.subject.hidden_layout if isinstance(view.subject, Construction) else None
-    return next((view.mask(one) for one in (*options.layouts, options.dealt, own) if one is not None), None)
+    return next((view.mask(one) for one in (*options.layouts, dealt, own) if one is not None), None)
 
 
 def _explorer(view: BoardView, options: FigureOptions, layout: Mask | None, title: str) -> str:
@@ -81,7 +82,7 @@ def _explorer(view: BoardView, options: FigureOptions, layout: Mask | None, titl
     answer = answer_for(view, manifest) if manifest else None
     data = page_data(view, options, layout, answer)
     circuit, data["schematic"] = schematic(view, manifest, options) if manifest else ("", None)
-    neighbours = neighbourhood_key(view.board.rule, options.theme)
+    neighbours = neighbourhood_key(view.board.rule, options.colours)
     has_formula = any(output["terms"] for output in (data.get("formula") or {}).get("outputs", ()))
     lesson = lesson_for(subject, "formula" if has_formula else "circuit" if circuit else None)
     words = {
@@ -139,10 +140,6 @@ def _check_values(view: BoardView, values: Mapping[str, int], seconds: float | N
         state = view.board[inputs[name]]
         if bit not in ((0, 1) if state == COVERED else (state == FLAG,)):
             raise InputError(f"the input {name!r} cannot be {bit} on this board")
-
-
-def plain_page(title: str, body: str) -> str:
-    return Template(_asset("plain.html")).substitute(title=escaped(title), body=body)
 
 
 def escaped(words: str) -> str:

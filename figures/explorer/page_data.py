@@ -56,7 +56,7 @@ def page_data(view: BoardView, options: FigureOptions, layout: Mask | None, answ
         "shift": view.shift,
         "grid": _grid(board.grid),
         "rule": rule_data(board.rule),
-        "theme": _theme(options.theme) | {"signs": signs_data(board.rule, options.theme)},
+        "theme": _theme(options.colours) | {"signs": signs_data(board.rule, options.colours)},
         "wiring": _wiring(view, coloured=options.wires is not False) if wired else None,
         "hidden": None if layout is None else _hidden(view, layout),
         "countable": len(view.covered) <= _MOST_COUNTED,

@@ -1,17 +1,15 @@
 """A board's gadgets, and the netlist that sets their rows, for a page's script."""
 
-from dataclasses import replace
-
 from minesmith.circuits.builder import Builder
 from minesmith.figures.board.geometry import centres
-from minesmith.figures.board.outlines import paper_name, part_outlines
+from minesmith.figures.board.outlines import border, box_cells
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.explorer.answers import target_literal
+from minesmith.figures.explorer.lessons import paper_name
 from minesmith.figures.explorer.packing import Data, packed, packed_gates
 from minesmith.figures.explorer.samples import tied_inputs
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.rectangle import Rectangle
 from minesmith.manifests.manifest import Manifest
 
 # Pieces that only carry a signal: those that get no outline, and those that are named only close up.
@@ -22,7 +20,7 @@ _STARTS = {"input": None, "switch": 1}
 
 
 def parts_data(view: BoardView, manifest: Manifest) -> Data:
-    outlines = _outlines(view.board.bounds, manifest)
+    outlines = _outlines(manifest)
     shapes = [
         {
             "title": paper_name(shape.name),
@@ -39,17 +37,16 @@ def parts_data(view: BoardView, manifest: Manifest) -> Data:
     return {"shapes": shapes, "parts": packed(numbers)}
 
 
-def _outlines(bounds: Rectangle, manifest: Manifest) -> dict[int, dict[int, str]]:
+def _outlines(manifest: Manifest) -> dict[int, dict[int, str]]:
     """For each shape and each kind of cell at which one stands, its outline about that cell's centre."""
     drawn = [bool(shape.body) and paper_name(shape.name) not in _UNOUTLINED for shape in manifest.shapes]
     examples = {
         (part.shape, manifest.grid.kind(part.x, part.y)): part for part in manifest.parts if drawn[part.shape]
     }
-    whole = bounds.grown(max(bounds.width, bounds.height))
-    outlines = part_outlines(replace(manifest, parts=tuple(examples.values())), whole)
     found: dict[int, dict[int, str]] = {}
-    for ((shape, kind), part), outline in zip(examples.items(), outlines, strict=True):
-        edges = outline.edges - centres(manifest.grid, [(part.x, part.y)])
+    for (shape, kind), part in examples.items():
+        body = tuple((part.x + x, part.y + y) for x, y in manifest.shapes[shape].body)
+        edges = border(manifest.grid, box_cells(manifest.grid, body)) - centres(manifest.grid, [part[1:3]])
         found.setdefault(shape, {})[kind] = packed(edges.round(2), "<f4")
     return found
 

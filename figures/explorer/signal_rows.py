@@ -7,10 +7,10 @@ import numpy as np
 
 from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.circuits.formula import Quantifier
-from minesmith.figures.board.view import BoardView, target_cells
+from minesmith.figures.board.view import BoardView
 from minesmith.figures.explorer.circuit_data import required_outputs
 from minesmith.figures.explorer.formula_text import variable_text
-from minesmith.figures.scene.names import free_wire_names
+from minesmith.figures.scene.names import free_wire_names, target_cells
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell

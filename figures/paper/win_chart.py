@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,21 +13,8 @@ from minesmith.circuits.ssat import value
 from minesmith.figures.board.geometry import outline
 from minesmith.figures.paper.checks import GRID_WORDS, require, verified
 from minesmith.figures.scene import legend
-from minesmith.figures.scene.scene import (
-    INK,
-    Bounds,
-    Mark,
-    Points,
-    Scene,
-    beside,
-    flowed,
-    points,
-    scene_of,
-    shape,
-    stacked,
-    strokes,
-    text,
-)
+from minesmith.figures.scene.marks import INK, Bounds, Mark, Points, points, shape, strokes, text
+from minesmith.figures.scene.scene import Scene, beside, flowed, scene_of, stacked
 from minesmith.figures.scene.theme import Theme
 from minesmith.grids.grid import Grid
 from minesmith.solver.play.best import play
@@ -80,15 +67,11 @@ def measurements() -> Iterator[Measurement]:
         if isinstance(source, Circuit):
             source = Formula(tuple(Quantifier("random", name) for name in source.inputs), source)
         guesses, chance = sum(one.kind == "exists" for one in source.prefix), value(source)
+        claimed = theorem(kind, guesses, chance)
         for grid in GRID_WORDS:
-            played, claimed = (
-                play(verified(kind, formula, grid, effort=0).board).win,
-                theorem(kind, guesses, chance),
-            )
-            require(
-                played == claimed,
-                f"best play on the {grid.name} board of {formula} wins {played}, not {claimed}",
-            )
+            played = play(verified(kind, formula, grid, effort=0).board).win
+            failure = f"best play on the {grid.name} board of {formula} wins {played}, not {claimed}"
+            require(played == claimed, failure)
             yield Measurement(kind, formula, grid, guesses, chance, claimed, played)
 
 
@@ -101,37 +84,31 @@ def table_text(measured: Sequence[Measurement]) -> str:
 
 
 def win_chart(measured: Sequence[Measurement], theme: Theme) -> Scene:
-    pp = [
-        *_curve(lambda chance: theorem("pp", 0, chance)),
-        text("max(p, 1 − p)", _at(0.5, 0.86), face="italic"),
-    ]
-    pspace: list[Mark] = []
+    pp = [*_axes("PP", "p, the chance that f = 1"), _curve("pp", 0)]
+    pp.append(text("max(p, 1 − p)", _at(0.5, 0.86), face="italic"))
+    pspace = [*_axes("PSPACE", "v, the formula's value")]
     for guesses in sorted({one.guesses for one in measured}):
-        pspace += _curve(lambda chance, e=guesses: theorem("pspace", e, chance))
+        pspace.append(_curve("pspace", guesses))
         pspace.append(text(f"e = {guesses}", _at(1.06, 0.5**guesses), face="italic", anchor="start"))
-    panels = [
-        scene_of(
-            [*_axes(title, across), *curves, *_markers([one for one in measured if one.kind == kind], theme)]
-        )
-        for kind, title, across, curves in (
-            ("pp", "PP boards", "p, the chance that f = 1", pp),
-            ("pspace", "PSPACE boards", "v, the formula's value", pspace),
-        )
-    ]
-    entries = [legend.entry([strokes([[(-5, 0), (4, 0)]], INK, 0.8)], "theorem")]
+    entries = [legend.entry([strokes([[(-0.5, 0), (0.5, 0)]], INK, 0.09)], "theorem")]
     for index, grid in enumerate(GRID_WORDS):
+        # A point is drawn as its grid's cell. Sizes differ, since they lie on one another.
+        cell, size, pen = outline(grid, (0, 0)), 11.5 * 0.62**index - 0.4 * index, theme.pen(index)
+        for kind, marks in (("pp", pp), ("pspace", pspace)):
+            at = [_at(one.value, one.played) for one in measured if (one.kind, one.grid) == (kind, grid)]
+            marks.append(shape(size * cell, at, stroke=pen, width=0.6))
         entries.append(
-            legend.entry([_marker(grid, index, points((0, 0)), theme, 7)], f"played, {grid.name} grid")
+            legend.entry([shape(0.78 * cell, stroke=pen, width=0.07)], f"played, {grid.name} grid")
         )
-    return stacked([beside(panels, 24), flowed(entries, 3 * _SIDE, align=0.5)])
+    return stacked([beside([scene_of(pp), scene_of(pspace)], 24), flowed(entries, 3 * _SIDE, align=0.5)])
 
 
 def _at(x: float | Fraction, y: float | Fraction) -> Points:
     return _SIDE * points((float(x), -float(y)))
 
 
-def _curve(function: Callable[..., Fraction]) -> list[Mark]:
-    return [strokes([[_at(tick, function(tick))[0] for tick in _TICKS]], INK, 0.8)]
+def _curve(kind: str, guesses: int) -> Mark:
+    return strokes([[_at(tick, theorem(kind, guesses, tick)) for tick in _TICKS]], INK, 0.8)
 
 
 def _axes(title: str, across: str) -> Iterator[Mark]:
@@ -143,15 +120,4 @@ def _axes(title: str, across: str) -> Iterator[Mark]:
         yield text(words, (frame.left - 3, y), 8, anchor="end")
     yield strokes([frame.corners()[[0, 3, 2]]], INK, 0.6)
     yield text(across, (_SIDE / 2, 18))
-    yield text(f"{title}: the chance of winning", (_SIDE / 2, frame.top - 8))
-
-
-def _markers(measured: Sequence[Measurement], theme: Theme) -> Iterator[Mark]:
-    """The measured points, each drawn as its grid's cell. Sizes differ, since they lie on one another."""
-    for index, grid in enumerate(GRID_WORDS):
-        at = points([_at(one.value, one.played) for one in measured if one.grid == grid])
-        yield _marker(grid, index, at, theme, 11.5 * 0.62**index - 0.4 * index)
-
-
-def _marker(grid: Grid, index: int, at: Points, theme: Theme, size: float) -> Mark:
-    return shape([size * outline(grid, (0, 0))], at, stroke=theme.pen(index), width=0.6)
+    yield text(f"{title} boards: the chance of winning", (_SIDE / 2, frame.top - 8))

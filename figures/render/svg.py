@@ -2,11 +2,11 @@
 
 import base64
 import io
-from typing import Any
 
 import numpy as np
 
-from minesmith.figures.scene.scene import PAPER, Points, Polylines, Raster, Scene, Text
+from minesmith.figures.scene.marks import PAPER, Points, Polylines, Text, plain_marks
+from minesmith.figures.scene.scene import Scene
 
 _SERIF = "'STIX Two Text',STIXGeneral,'Times New Roman',Times,'Liberation Serif',serif"
 _FACES = {
@@ -21,58 +21,45 @@ def svg_text(scene: Scene) -> str:
     import svgwrite
 
     width, height = decimal(scene.width), decimal(scene.height)
-    drawing = svgwrite.Drawing(
-        size=(f"{width}pt", f"{height}pt"), viewBox=f"0 0 {width} {height}", debug=False
-    )
-    drawing.update({"stroke-linejoin": "round", "stroke-linecap": "round"})
-    drawing.add(drawing.rect(size=(width, height), fill=PAPER))
-    for mark in scene.plain_marks():
+    svg = svgwrite.Drawing(size=(f"{width}pt", f"{height}pt"), viewBox=f"0 0 {width} {height}", debug=False)
+    svg.update({"stroke-linejoin": "round", "stroke-linecap": "round"})
+    svg.add(svg.rect(size=(width, height), fill=PAPER))
+    for mark in plain_marks(scene.marks):
         if isinstance(mark, Polylines):
-            drawing.add(_path(drawing, mark))
+            path = svg.add(
+                svg.path(_steps(mark), fill=mark.fill or "none", class_=mark.role.replace(" ", "-"))
+            )
+            if mark.stroke:
+                path.stroke(mark.stroke, decimal(mark.size * mark.width))
         elif isinstance(mark, Text):
-            drawing.add(_texts(drawing, mark))
+            font = {"font_size": decimal(mark.size), **_FACES[mark.face]}
+            group = svg.add(svg.g(fill=mark.colour, text_anchor=mark.anchor, **font))
+            for x, y in mark.at.tolist():
+                group.add(svg.text(mark.text, (decimal(x), decimal(y + mark.drop))))
         else:
-            drawing.add(_image(drawing, mark))
-    return drawing.tostring() + "\n"
+            box, stream = mark.bounds(), io.BytesIO()
+            mark.image.save(stream, "png")
+            data = "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()
+            corner, size = (decimal(box.left), decimal(box.top)), (decimal(box.width), decimal(box.height))
+            svg.add(svg.image(data, corner, size, preserveAspectRatio="none"))
+    return svg.tostring() + "\n"
 
 
 def decimal(value: float, places: int = 2) -> str:
     """A number rounded to so many places, in as few digits as that takes."""
-    return f"{round(value, places) + 0.0:.{places}f}".rstrip("0").rstrip(".")
+    return f"{round(value, places) + 0.0:.12g}"
 
 
-def _pairs(places: Points) -> list[str]:
-    return [f"{decimal(x)} {decimal(y)}" for x, y in places.tolist()]
+def pairs(places: Points, pattern: str, digits: int = 2) -> list[str]:
+    """Each point written into a pattern with two gaps."""
+    return [pattern.format(f"{x:.12g}", f"{y:.12g}") for x, y in (places.round(digits) + 0.0).tolist()]
 
 
-def _path(drawing: Any, mark: Polylines) -> Any:
+def _steps(mark: Polylines) -> str:
     steps = []
     for line in mark.lines:
         # Rounding the corners, and not the steps between them, keeps errors from adding up.
-        tail = f"l{' '.join(_pairs(np.diff(line.round(2), axis=0)))}{'z' * mark.closed}"
-        steps += [f"M{start}{tail}" for start in _pairs(mark.at + line[0])]
-    stroke = {"stroke": mark.stroke, "stroke_width": decimal(mark.width)} if mark.stroke else {}
-    return drawing.path(
-        "".join(steps), fill=mark.fill or "none", class_=mark.role.replace(" ", "-"), **stroke
-    )
-
-
-def _texts(drawing: Any, mark: Text) -> Any:
-    group = drawing.g(
-        fill=mark.colour, font_size=decimal(mark.size), text_anchor=mark.anchor, **_FACES[mark.face]
-    )
-    for x, y in mark.at.tolist():
-        group.add(drawing.text(mark.text, (decimal(x), decimal(y))))
-    return group
-
-
-def _image(drawing: Any, mark: Raster) -> Any:
-    stream = io.BytesIO()
-    mark.image.save(stream, "png")
-    frame = mark.frame
-    return drawing.image(
-        "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode(),
-        insert=(decimal(frame.left), decimal(frame.top)),
-        size=(decimal(frame.width), decimal(frame.height)),
-        preserveAspectRatio="none",
-    )
+        corners = (mark.size * line).round(2)
+        tail = " ".join(pairs(np.diff(corners, axis=0), "{} {}")) + "z" * mark.closed
+        steps += pairs(mark.at + corners[0], "M{} {}l" + tail)
+    return "".join(steps)

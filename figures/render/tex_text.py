@@ -3,11 +3,6 @@
 import unicodedata
 
 from minesmith.figures.scene.fonts import code_point
-from minesmith.figures.scene.theme import channels
-
-TEX_FACES = {"digit": r"\sffamily\bfseries ", "italic": r"\itshape ", "roman": ""}
-# The document's fonts may be wider than those that the scene was measured in.
-TEX_SLACK = 1.06
 
 _GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma"
 _GREEK += " sigma tau upsilon varphi chi psi omega"
@@ -47,10 +42,6 @@ _LETTERS = {
     "æ": r"{\ae}",
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0308\u030a\u030c\u0327", "`'^~=\"rvc", strict=True))
-
-
-def tex_colour(colour: str) -> str:
-    return "{{rgb,255:red,{};green,{};blue,{}}}".format(*channels(colour))
 
 
 def tex_text(text: str) -> str:

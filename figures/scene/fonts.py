@@ -1,13 +1,16 @@
 """The faces that figures use, all shipped with matplotlib, and the width of text set in them."""
 
-from functools import cache
-from pathlib import Path
-from typing import Any, Literal
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from typing import Literal
+
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 
 Face = Literal["digit", "italic", "roman"]
 
-_FILES = {"digit": "DejaVuSans-Bold.ttf", "italic": "STIXGeneralItalic.ttf", "roman": "STIXGeneral.ttf"}
-_FALLBACK = "DejaVuSans.ttf"
+_FILES = {"digit": "DejaVuSans-Bold", "italic": "STIXGeneralItalic", "roman": "STIXGeneral"}
+_FALLBACK = "DejaVuSans"
 
 
 def printable(text: str) -> str:
@@ -19,40 +22,25 @@ def code_point(letter: str) -> str:
     return f"[U+{ord(letter):04X}]"
 
 
-def font_for(text: str, face: Face) -> tuple[Path, str]:
-    """A font file that can set the text, and the text with code points for letters that no font has."""
-    if all(ord(letter) in _letters(_FILES[face]) for letter in text):
-        return _path(_FILES[face]), text
-    known = _letters(_FALLBACK)
-    return _path(_FALLBACK), "".join(one if ord(one) in known else code_point(one) for one in text)
+def font_for(text: str, face: Face) -> tuple[TTFont, str]:
+    """A font that can set the text, and the text with code points for letters that no font has."""
+    font = _font(_FILES[face])
+    if not all(ord(letter) in font.face.charToGlyph for letter in text):
+        font = _font(_FALLBACK)
+    return font, "".join(one if ord(one) in font.face.charToGlyph else code_point(one) for one in text)
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, face: Face) -> float:
     """The width of a line of text, in units of the font's size."""
-    path, text = font_for(printable(text), face)
-    return sum(_advance(path.name, letter) for letter in text)
-
-
-def _path(file: str) -> Path:
-    from matplotlib import get_data_path
-
-    return Path(get_data_path(), "fonts", "ttf", file)
+    font, text = font_for(printable(text), face)
+    return font.stringWidth(text, 1)
 
 
 @cache
-def _font(file: str) -> Any:
-    from matplotlib.ft2font import FT2Font
-
-    font = FT2Font(str(_path(file)))
-    font.set_size(100, 72)
+def _font(name: str) -> TTFont:
+    # Importing matplotlib to ask for its folder would take longer than drawing most figures.
+    file = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{name}.ttf")
+    font = TTFont(name, str(file))
+    registerFont(font)
     return font
-
-
-@cache
-def _letters(file: str) -> frozenset[int]:
-    return frozenset(_font(file).get_charmap())
-
-
-@cache
-def _advance(file: str, letter: str) -> float:
-    return _font(file).load_char(ord(letter)).linearHoriAdvance / 65536 / 100

@@ -1,18 +1,26 @@
 """What signals are called in a figure, and which colour each has."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from minesmith.circuits.circuit import Circuit
 from minesmith.figures.scene.fonts import text_width
-from minesmith.manifests.manifest import FreeWire, Manifest
+from minesmith.grids.grid import Cell
+from minesmith.manifests.manifest import Manifest
 
 # How many colours the richest theme has.
 HUES = 9
 # Past this many parts, choosing colours costs more than it shows.
 _MOST_COLOURED_PARTS = 20_000
 _WIDEST_SYMBOL = 1.25
+_LONGEST_NAME = 40
+_LETTERS = {"share": "w", "coin": "c", "result share": "u", "switch": "s", "gate": "v", "mask": "e"}
 
 
 class Symbol(NamedTuple):
@@ -85,10 +93,10 @@ class Names:
     def __contains__(self, node: int) -> bool:
         return node in self._names or node in self._numbers
 
-    def symbol(self, literal: int) -> tuple[Symbol, bool]:
-        """A literal's symbol, and whether it is primed."""
-        name = self[literal >> 1]
-        return name.symbol, bool(name.negated ^ literal & 1)
+    def symbol(self, literal: int) -> tuple[str, str, bool]:
+        """A literal's letter and subscript, and whether it is primed."""
+        name = self[int(literal) >> 1]
+        return *name.symbol, bool(name.negated ^ literal & 1)
 
     def _claim(self, name: str) -> Symbol:
         letter = next((one for one in name if one.isalpha()), "x")
@@ -99,11 +107,14 @@ class Names:
         return symbol
 
 
+def shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 10]}…{name[-9:]}"
+
+
 def free_wire_names(manifest: Manifest) -> list[str]:
     """A name for each free wire, in the letters of the theorems where the user gave none."""
-    shares: dict[str | None, int] = {}
-    for wire in manifest.free_wires:
-        shares[wire.variable] = shares.get(wire.variable, 0) + (wire.role == "share")
+    shares = Counter(wire.variable for wire in manifest.free_wires if wire.role == "share")
+    letters = _LETTERS | {"choice": "s" if manifest.options.switch else "t"}
     taken = {*manifest.inputs, *manifest.outputs}
     names = []
     indices: dict[str, Iterator[int]] = {}
@@ -112,33 +123,43 @@ def free_wire_names(manifest: Manifest) -> list[str]:
         if variable is not None and shares[variable] <= 1:
             names.append(variable)
             continue
-        stem = variable or _letter(wire, manifest)
-        numbered = wire.role in ("result share", "gate", "mask") or (
-            wire.role == "share" and shares[wire.variable] > 1
-        )
+        stem = variable or letters.get(wire.role, "x")
+        is_split = wire.role == "share" and shares[wire.variable] > 1
+        first = int(is_split or wire.role in ("result share", "gate", "mask"))
         joint = "." if stem[-1].isdigit() else ""
-        choices = (f"{stem}{joint}{index or ''}" for index in indices.setdefault(stem, count(int(numbered))))
+        choices = (f"{stem}{joint}{index or ''}" for index in indices.setdefault(stem, count(first)))
         names.append(next(name for name in choices if name not in taken))
         taken.add(names[-1])
     return names
 
 
-def _letter(wire: FreeWire, manifest: Manifest) -> str:
-    choice = "s" if manifest.options.switch else "t"
-    letters = {"share": "w", "coin": "c", "result share": "u", "switch": "s", "gate": "v", "mask": "e"}
-    return choice if wire.role == "choice" else letters.get(wire.role, "x")
+def target_cells(manifest: Manifest) -> dict[str, Cell]:
+    """The name and cell of the signal on which an inference or a solvable board's question turns."""
+    cell = manifest.bets[0] if manifest.kind == "solvable" and manifest.bets else manifest.target
+    taken = {*manifest.inputs, *manifest.outputs}
+    names = (f"o{index or ''}" for index in count())
+    return {} if cell is None else {next(name for name in names if name not in taken): cell}
 
 
-def hues(first: Sequence[int], meetings: Sequence[Sequence[int]]) -> Mapping[int, int]:
+def or_gates(netlist: Circuit) -> set[int]:
+    """The ANDs of two complements. A reader expects their own complements, which are ORs, to be named."""
+    nodes: set[int] = set()
+    for node, (operator, left, right) in enumerate(netlist.gates, netlist.first_gate):
+        if operator == "and" and all(one & 1 != (one >> 1 in nodes) for one in (left, right)):
+            nodes.add(node)
+    return nodes
+
+
+def hues(manifest: Manifest, first: Sequence[int]) -> NDArray[np.int8]:
     """A colour for each node: in turn, but skipping those of the nodes that it meets at a part."""
     met: dict[int, set[int]] = {node: set() for node in first}
-    for literals in meetings if len(meetings) <= _MOST_COLOURED_PARTS else ():
-        for literal in literals:
-            met.setdefault(literal >> 1, set()).update(other >> 1 for other in literals)
+    for part in manifest.parts if len(manifest.parts) <= _MOST_COLOURED_PARTS else ():
+        for literal in part.signals:
+            met.setdefault(literal >> 1, set()).update(other >> 1 for other in part.signals)
     chosen: dict[int, int] = {}
     uses = [0] * HUES
     for node, others in met.items():
         near = [chosen[other] for other in others if other in chosen]
         chosen[node] = min(range(HUES), key=lambda hue: (near.count(hue), uses[hue]))
         uses[chosen[node]] += 1
-    return chosen
+    return np.array([chosen.get(node, node % HUES) for node in range(manifest.netlist.node_count)], np.int8)

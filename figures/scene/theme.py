@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from minesmith.figures.scene.scene import INK, PAPER
+from minesmith.figures.scene.marks import INK, PAPER
 from minesmith.support.errors import InputError
 
 
@@ -76,12 +77,11 @@ def channels(colour: str) -> tuple[int, ...]:
 def along(scale: Sequence[str], share: float) -> str:
     """The colour so far along a scale, from 0 to 1."""
     stops = np.linspace(0, 1, len(scale))
-    return (
-        "#"
-        + bytes(round(np.interp(share, stops, row)) for row in np.transpose([*map(channels, scale)])).hex()
-    )
+    levels = zip(*map(channels, scale), strict=True)
+    return "#" + bytes(round(np.interp(share, stops, row)) for row in levels).hex()
 
 
+@cache
 def tint(colour: str, strength: float) -> str:
     return along((PAPER, colour), strength)
 

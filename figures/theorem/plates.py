@@ -6,19 +6,22 @@ from typing import NamedTuple
 
 from minesmith.figures.board import wire_overlays
 from minesmith.figures.board.board_scene import board_scene
+from minesmith.figures.board.gadget_notes import equation_text
 from minesmith.figures.board.geometry import extent
-from minesmith.figures.board.layers import Layers, plain_layers
+from minesmith.figures.board.layers import Layers
+from minesmith.figures.board.peeks import either
 from minesmith.figures.board.view import gadget_view
 from minesmith.figures.scene.legend import titled, words
-from minesmith.figures.scene.scene import Scene, beside, in_columns, in_rows, stacked
+from minesmith.figures.scene.scene import Scene, beside, in_lines, stacked
 from minesmith.figures.scene.theme import Theme
 from minesmith.gadgets.cases import Cases, cases_of
 from minesmith.gadgets.from_rows import labels
-from minesmith.gadgets.standard import STEPS
+from minesmith.gadgets.standard import SIDES, STEPS
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.errors import LimitError
 from minesmith.tiles.frame import TileFrame
+from minesmith.tiles.images import originals
 from minesmith.tiles.tile import KINDS, Tile, TileSet, blank_tile, wire_tile
 
 # In points: a plate fits the text of the narrowest common classes, and leaves room for its caption.
@@ -28,8 +31,9 @@ _HEIGHT = 470.0
 _UNITS = (10.0, 9.5, 9.0, 8.5, 8.0, 7.5, 7.0)
 # The cells are as large as keeps all plates together within this height, which with the text is two pages.
 _TOTAL_HEIGHT = 700.0
-# The room that a tile's dots, port names and caption take.
-_TRIMMINGS = 60.0
+# The room that a port's dots and name take, and a caption.
+_PORT_ROOM = 19.0
+_CAPTION_ROOM = 16.0
 _GAP = 5.0
 _RELATIONS = {
     "wire": "a = b",
@@ -48,11 +52,41 @@ _States = Mapping[Cell, object]
 
 
 class TilePicture(NamedTuple):
-    """A tile with letters for its covered cells, its table of cases, and the part of it that is drawn."""
+    """A tile with its table of cases, the part of it that is drawn, and the names of its other images."""
 
     tile: Tile
     cases: Cases
     window: Rectangle
+    images: Sequence[str]
+
+    @property
+    def caption(self) -> str:
+        """Its name and relation, and the letters of cells that stay covered though they never change."""
+        tile, cases = self.tile, self.cases
+        inner = list(zip(cases.columns, *cases.rows, strict=True))[len(tile.ports) :]
+        facts = [_RELATIONS[tile.kind]] if tile.kind in _RELATIONS else []
+        facts += [f"{letter} = {column[0]}" for letter, *column in inner if len(set(column)) == 1]
+        return f"{tile.name}: {', '.join(facts)}" if facts else tile.name
+
+    @property
+    def ports(self) -> list[str]:
+        return [
+            f"{name} {SIDES[side]}" for name, side in zip(self.tile.port_names, self.tile.sides, strict=True)
+        ]
+
+    @property
+    def totals(self) -> list[int]:
+        return sorted({len(self.tile.flags) + len(case.mines) for case in self.tile.cases})
+
+    @property
+    def equations(self) -> list[str]:
+        return [*map(equation_text, self.cases.equations)]
+
+    def peek_clues(self) -> Iterator[list[str]]:
+        """For each value of the guard, what its peek cell shows for each value of the signal."""
+        rule, layouts = self.tile.frame.rule, {case.row: self.tile.layout(case) for case in self.tile.cases}
+        for guard, cell in enumerate(self.tile.peeks):
+            yield [either(rule, rule.shows(cell, layouts[guard, shown])) for shown in (0, 1)]
 
 
 def essential(tile_set: TileSet) -> TileSet:
@@ -69,11 +103,15 @@ def essential(tile_set: TileSet) -> TileSet:
     return replace(tile_set, tiles=tuple(tiles))
 
 
-def tile_picture(tile: Tile) -> TilePicture:
-    cases = _cases(tile)
-    window = _cropped(tile)
-    window = Rectangle.around([*_corners(window), *(equation.cell for equation in cases.equations)])
-    return TilePicture(tile, cases, window)
+def tile_pictures(tile_set: TileSet) -> list[TilePicture]:
+    """A picture of each tile that is not just another turned or mirrored."""
+    pictures = []
+    for name, images in originals(tile_set).items():
+        tile = tile_set[name]
+        cases = _cases(tile)
+        window = Rectangle.around([*_unusual_cells(tile), *(equation.cell for equation in cases.equations)])
+        pictures.append(TilePicture(tile, cases, window, images))
+    return pictures
 
 
 def _cases(tile: Tile) -> Cases:
@@ -94,11 +132,7 @@ def _cases(tile: Tile) -> Cases:
     return Cases(gadget, tuple(columns), tuple(zip(*columns.values(), strict=True)), ())
 
 
-def _corners(window: Rectangle) -> list[Cell]:
-    return [window.corner, (window.right - 1, window.bottom - 1)]
-
-
-def _cropped(tile: Tile) -> Rectangle:
+def _unusual_cells(tile: Tile) -> list[Cell]:
     """The cells that are neither background nor straight wire, and a period of each wire beyond them."""
     frame = tile.frame
     rows = [case.row for case in tile.cases]
@@ -114,7 +148,7 @@ def _cropped(tile: Tile) -> Rectangle:
         outer, stub = _straight_part(frame, side, own, wire, plain)
         unusual -= outer
         stubs += stub
-    return Rectangle.around([*unusual, *stubs])
+    return [*unusual, *stubs]
 
 
 def _states(tile: Tile, layouts: Sequence[frozenset[Cell]]) -> _States:
@@ -141,50 +175,37 @@ def _straight_part(
 
 def tile_plates(pictures: Sequence[TilePicture], theme: Theme) -> dict[str, Scene]:
     """The plates of some tiles, by the ends of their names."""
-    layers = [_layers(picture, theme) for picture in pictures]
-    largest = [_panel(*pair, _UNITS[0]) for pair in zip(pictures, layers, strict=True)]
 
     def fits(unit: float) -> bool:
-        """Only the cells shrink with the unit, and a panel's caption may be wider than its cells."""
-        sizes = []
-        for panel, picture in zip(largest, pictures, strict=True):
-            cells, loss = extent(picture.tile.frame.grid, picture.window), _UNITS[0] - unit
-            width = max(panel.width - loss * cells.width, words(_caption(picture)).width)
-            sizes.append(Scene((), width, panel.height - loss * cells.height))
-        return sum(plate.height for plate in _plates(sizes)) <= _TOTAL_HEIGHT
+        blanks = [_blank_panel(picture, unit) for picture in pictures]
+        return sum(plate.height for plate in _plates(blanks)) <= _TOTAL_HEIGHT
 
     unit = next(filter(fits, _UNITS), _UNITS[-1])
-    plates = list(_plates([_panel(*pair, unit) for pair in zip(pictures, layers, strict=True)]))
+    plates = _plates([_panel(picture, theme, unit) for picture in pictures])
     return {f"tiles-{number}": plate for number, plate in enumerate(plates, 1)}
 
 
-def _plates(panels: Sequence[Scene]) -> Iterator[Scene]:
-    rows = [beside(row, _GAP, 1) for row in in_rows(panels, WIDTH, _GAP)]
-    return (stacked(column, _GAP) for column in in_columns(rows, _HEIGHT, _GAP))
+def _plates(panels: Sequence[Scene]) -> list[Scene]:
+    rows = [beside(row, _GAP, 1) for row in in_lines(panels, "width", WIDTH, _GAP)]
+    return [stacked(column, _GAP) for column in in_lines(rows, "height", _HEIGHT, _GAP)]
 
 
-def _layers(picture: TilePicture, theme: Theme) -> Layers:
-    tile, cases, window = picture
-    view = gadget_view(cases.gadget, window)
-    layers = plain_layers(view, theme)
+def _blank_panel(picture: TilePicture, unit: float) -> Scene:
+    """A scene of about the size that a tile's panel will have."""
+    cells = extent(picture.tile.frame.grid, picture.window).scaled(unit)
+    across, down = (sum(side % 2 == axis for side in picture.tile.sides) for axis in (0, 1))
+    width = max(cells.width + _GAP + across * _PORT_ROOM, words(picture.caption).width)
+    return Scene((), width, cells.height + _CAPTION_ROOM + down * _PORT_ROOM)
+
+
+def _panel(picture: TilePicture, theme: Theme, unit: float) -> Scene:
+    view = gadget_view(picture.cases.gadget, picture.window)
+    layers = Layers(view, theme)
     wire_overlays.add_colours(layers)
     wire_overlays.add_names(layers, coloured=True)
     wire_overlays.add_exits(layers, named=True)
     layers.frames.clear()
-    layers.highlight([view.to_board(equation.cell) for equation in cases.equations], "equation")
-    layers.rings += map(view.to_board, tile.peeks)
-    return layers
-
-
-def _panel(picture: TilePicture, layers: Layers, unit: float) -> Scene:
-    unit = min(unit, (_HEIGHT - _TRIMMINGS) / extent(picture.tile.frame.grid, picture.window).height)
-    return titled(board_scene(layers, WIDTH, unit=unit), _caption(picture))
-
-
-def _caption(picture: TilePicture) -> str:
-    """A tile's name and relation, and the letters of cells that stay covered though they never change."""
-    tile, cases, _ = picture
-    inner = list(zip(cases.columns, zip(*cases.rows, strict=True), strict=True))[len(tile.ports) :]
-    facts = [_RELATIONS[tile.kind]] if tile.kind in _RELATIONS else []
-    facts += [f"{letter} = {column[0]}" for letter, column in inner if len(set(column)) == 1]
-    return f"{tile.name}: {', '.join(facts)}" if facts else tile.name
+    layers.highlight([view.to_board(equation.cell) for equation in picture.cases.equations], "equation")
+    layers.rings += map(view.to_board, picture.tile.peeks)
+    tallest = (_HEIGHT - _CAPTION_ROOM - 2 * _PORT_ROOM) / extent(view.board.grid, view.window).height
+    return titled(board_scene(layers, WIDTH, min(unit, tallest)), picture.caption)

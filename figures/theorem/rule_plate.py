@@ -8,16 +8,16 @@ import numpy as np
 
 from minesmith.figures.board.board_scene import board_scene
 from minesmith.figures.board.geometry import centres
-from minesmith.figures.board.layers import Fill, plain_layers
-from minesmith.figures.board.neighbourhood import neighbourhood_scene, neighbourhoods
-from minesmith.figures.board.statement import shade_key
+from minesmith.figures.board.layers import Fill, Layers
+from minesmith.figures.board.neighbourhood import neighbourhood_scene, neighbourhoods, shade_key
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.scene.legend import titled
-from minesmith.figures.scene.scene import PAPER, Scene, flowed
+from minesmith.figures.scene.marks import PAPER
+from minesmith.figures.scene.scene import Scene, flowed
 from minesmith.figures.scene.theme import Theme
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.board import Board
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import COVERED, FLAG, Mask, Rule
 from minesmith.grids.rules.example import rule_example
@@ -31,13 +31,10 @@ _MOST_PATTERNS = 4
 
 def rule_scene(rule: Rule, background: Background, theme: Theme, width: float) -> Scene:
     cells = unlike_cells(rule)
-    panels = [
-        titled(
-            neighbourhood_scene(rule, cell, theme, _NEIGHBOURS_UNIT),
-            "at {},{}".format(*cell) if cells[1:] else "neighbours",
-        )
-        for cell in cells[:_MOST_NEIGHBOURHOODS]
-    ]
+    panels = []
+    for cell in cells[:_MOST_NEIGHBOURHOODS]:
+        scene = neighbourhood_scene(rule, cell, theme, _NEIGHBOURS_UNIT)
+        panels.append(titled(scene, f"at {cell_name(cell)}" if cells[1:] else "neighbours"))
     if example := rule_example(rule):
         layout, window = example.board.cells == FLAG, example.board.bounds
         panels.append(titled(_layout_scene(rule, layout, COVERED, theme, window), "a layout"))
@@ -50,7 +47,7 @@ def rule_scene(rule: Rule, background: Background, theme: Theme, width: float) -
 def unlike_cells(rule: Rule) -> list[Cell]:
     """A cell of the period for each neighbourhood that looks different, as those of staggered rows do not."""
     looks: dict[bytes, Cell] = {}
-    for cell, *_ in neighbourhoods(rule):
+    for cell, *_ in neighbourhoods(rule).values():
         places = centres(rule.grid, rule.sees(cell)) - centres(rule.grid, [cell])
         looks.setdefault((places.round(4) + 0.0).tobytes(), cell)
     return list(looks.values())
@@ -59,9 +56,9 @@ def unlike_cells(rule: Rule) -> list[Cell]:
 def _layout_scene(rule: Rule, layout: Mask, state: int, theme: Theme, window: Rectangle) -> Scene:
     """Each safe cell with its least clue, and each mine as a flag or as a mine on a covered cell."""
     board = Board(rule.grid, np.where(layout, state, rule.numbers(layout)), None, rule)
-    layers = plain_layers(BoardView(board, board, window), theme)
-    layers.mines = layout[window.slices]
-    return board_scene(layers, None, unit=_UNIT)
+    layers = Layers(BoardView(board, board, window), theme)
+    layers.mines = layout
+    return board_scene(layers, None, _UNIT)
 
 
 def _background_scene(rule: Rule, background: Background, theme: Theme) -> Scene:
@@ -91,9 +88,8 @@ def _forbidden(rule: Rule, theme: Theme) -> Iterator[Scene]:
 def _pattern_scene(rule: Rule, pattern: dict[Cell, bool], theme: Theme) -> Scene:
     window = Rectangle.around(pattern)
     board = Board(rule.grid, np.full((window.bottom, window.right), COVERED, np.uint8), None, rule)
-    layers = plain_layers(BoardView(board, board, window), replace(theme, covered=PAPER))
-    layers.mines = np.zeros(layers.fills.shape, np.bool_)
-    layers.paint(pattern, Fill("read", theme.covered, theme.covered))
-    for cell, is_mine in pattern.items():
-        layers.mines[window.local(cell)[::-1]] = is_mine
-    return board_scene(layers, None, unit=_UNIT)
+    view = BoardView(board, board, window)
+    layers = Layers(view, replace(theme, covered=PAPER))
+    layers.mines = view.mask([cell for cell, is_mine in pattern.items() if is_mine])
+    layers.paint(pattern, Fill("read", theme.covered))
+    return board_scene(layers, None, _UNIT)

@@ -7,11 +7,9 @@ import minesmith
 from minesmith.commands.board_input import TYPING
 from minesmith.commands.declaring import Flag, Outcome, Section, command
 from minesmith.commands.flags import THEME, assignments, integers, parse_cell, positive, seconds_flag
-from minesmith.figures.circuit.circuit_scene import MAX_GATES
+from minesmith.figures.options import MAX_GATES
 from minesmith.figures.paper.handout import PAPERS
 from minesmith.figures.render.formats import SUFFIXES
-from minesmith.figures.subjects import subject_of
-from minesmith.grids.board_file import BoardOptions
 from minesmith.grids.grid import Cell
 
 _SUBJECT = "a board, gadget or circuit file, a gadget's name (and, hex:and) or an expression"
@@ -58,10 +56,6 @@ _TEACHING = [
 )
 def run_draw(values: list[str] | None, layouts: list[str], start: Cell | None, **options: Any) -> Outcome:
     options["unfolding"] = start or options["unfolding"]
-    typed = BoardOptions(options["grid"], *map(options.pop, ("mines", "dot", "star")))
-    typed = typed._replace(rules=options["rules"])
-    if (typed.mines, typed.dot, typed.star) != (None, None, None):
-        options["subject"] = [subject_of(subject, typed) for subject in options["subject"]]
     shown = [*map(minesmith.read_layout, layouts)]
     minesmith.draw(values=assignments(values) if values else None, layouts=shown, **options)
     return _written(options["path"], options["solution"])
@@ -79,8 +73,7 @@ def run_draw(values: list[str] | None, layouts: list[str], start: Cell | None, *
     _TYPED,
 )
 def run_handout(boards: list[str], path: str, **options: Any) -> Outcome:
-    typed = BoardOptions(*map(options.pop, ("grid", "mines", "dot", "star", "rules")))
-    minesmith.write_handout([subject_of(board, typed) for board in boards], path, **options)
+    minesmith.write_handout(boards, path, **options)
     return _written(path, options["solution"])
 
 

@@ -77,7 +77,7 @@ def run_check(
         raise InputError("a figure shows one gadget: check the files one at a time")
     reports = [minesmith.check_gadget(gadget_named(name, **reading), **asked) for name in names]
     if output is not None:
-        from minesmith.commands.gadget_figure import draw_report
+        from minesmith.figures.draw import draw_report
 
         draw_report(reports[0], output, width)
     data = [*map(report_data, reports)]

@@ -4,15 +4,14 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from figure_samples import scene_for
 from odd_grids import ODD_GRIDS, each_odd_grid
 
 from minesmith.figures.board.geometry import centres, extent
-from minesmith.figures.board.signal_tracing import links
+from minesmith.figures.board.signals import links
 from minesmith.figures.board.view import view_of
 from minesmith.figures.draw import draw
-from minesmith.figures.options import FigureOptions
-from minesmith.figures.panels import figure_scene
-from minesmith.figures.scene.scene import Polylines, Text, points
+from minesmith.figures.scene.marks import Polylines, Text, plain_marks, points
 from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.grid_file import GRIDS
@@ -33,11 +32,11 @@ def position(grid):
 @each_grid
 def test_every_cell_of_a_window_has_its_polygon_and_its_number(grid):
     board, cells = position(grid), [cell for row in WINDOW.rows() for cell in row]
-    marks = list(figure_scene([board], FigureOptions(window=WINDOW), None).plain_marks())
+    marks = list(plain_marks(scene_for(board, window=WINDOW).marks))
     drawn = [
-        (mark.lines[0] + at) / 14
+        mark.lines[0] + at / 14
         for mark in marks
-        if isinstance(mark, Polylines) and mark.fill and mark.width == pytest.approx(0.42)
+        if isinstance(mark, Polylines) and mark.fill and mark.width == 0.03
         for at in mark.at
     ]
     corners = points([corner for cell in cells for corner in grid.polygon(cell)])
@@ -51,7 +50,7 @@ def test_every_cell_of_a_window_has_its_polygon_and_its_number(grid):
     polygons = {cell_at(polygon.mean(axis=0)): polygon + shift for polygon in drawn}
     assert all(np.allclose(polygons[cell], grid.polygon(cell)) for cell in cells)
     numbers = {
-        cell_at((at - (0, 0.365 * mark.size)) / 14): int(mark.text)
+        cell_at(at / 14): int(mark.text)
         for mark in marks
         if isinstance(mark, Text) and mark.face == "digit"
         for at in mark.at

@@ -17,17 +17,19 @@ def test_a_drawn_wire_has_the_value_of_the_boards_wire(kind, source):
     built = reduce(kind, source, effort=0)
     view = view_of(built)
     drawn = board_circuit(view, built.manifest, None)
-    symbols = choose_symbols(drawn.circuit, [box.literals for box in drawn.boxes], drawn.carried)
-    wires = {2 * node + (node in symbols.flipped) for node in symbols.gates}
+    ends = {literal for _, literal in drawn.circuit.outputs}.union(*(box.literals for box in drawn.boxes))
+    symbols = choose_symbols(drawn.circuit, ends, drawn.carried)
+    wires = {symbols.wires[node] for node in symbols.gates}
     assert wires and wires <= set(drawn.carried)
     for layout in layouts(built.board):
         values = input_values(view, built.manifest, layout)
         truth = drawn.circuit.simulate([values[name] for name in drawn.circuit.inputs])
         true = set((view.signals.literals ^ ~layout.ravel()[view.covered]).tolist())
         for wire in wires:
-            assert not view.signals.names.symbol(drawn.carried[wire])[1], "the name has no prime"
+            assert not view.signals.names.symbol(drawn.carried[wire])[2], "the name has no prime"
             assert truth[wire] == (drawn.carried[wire] in true)
-        for node, (kind_of_gate, pins, bubble) in symbols.gates.items():
-            left, right = (truth[2 * one + (one in symbols.flipped)] ^ negated for one, negated in pins)
-            result = {"and": left & right, "or": left | right, "xor": left ^ right}[kind_of_gate]
-            assert result ^ bubble == truth[2 * node + (node in symbols.flipped)]
+        for kind_of_gate, (left, right), gives in symbols.gates.values():
+            left, right = truth[left], truth[right]
+            assert (
+                truth[gives] == {"and": left & right, "or": left | right, "xor": left ^ right}[kind_of_gate]
+            )

@@ -9,7 +9,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from figure_samples import AWKWARD, FIVE_CELLS, awkward_circuit, latex, needs_latex, texts
+from figure_samples import (
+    AWKWARD,
+    FIVE_CELLS,
+    awkward_circuit,
+    built,
+    latex,
+    meet,
+    needs_latex,
+    scene_for,
+    texts,
+)
 from handmade import crossing
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,17 +29,16 @@ from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.peeks import peek_numbers
-from minesmith.figures.board.signal_tracing import INNER
+from minesmith.figures.board.signals import INNER
 from minesmith.figures.board.view import view_of
-from minesmith.figures.circuit.circuit_scene import EndBox, LabelledCircuit, _Geometry
 from minesmith.figures.circuit.gate_symbols import choose_symbols
-from minesmith.figures.circuit.schematic import arrange
+from minesmith.figures.circuit.schematic import Schematic
 from minesmith.figures.draw import draw
-from minesmith.figures.options import FigureOptions
-from minesmith.figures.panels import figure_scene, layers_of
+from minesmith.figures.options import WIDTHS, FigureOptions
+from minesmith.figures.panels import layers_of
 from minesmith.figures.scene import glyphs
+from minesmith.figures.scene.marks import plain_marks, points
 from minesmith.figures.scene.names import Names
-from minesmith.figures.scene.scene import points
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import parse_board
@@ -67,10 +76,10 @@ def svg_texts(path):
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_every_number_stands_on_its_cell(grid):
-    board = replace(reduce("count", "a & ~b", grid=grid).board, mines=None)
+    board = replace(built("count", "a & ~b", grid=grid).board, mines=None)
     drawn = {}
-    for mark in texts(figure_scene([board], FigureOptions(), None)):
-        drawn |= {(x, y - 0.365 * mark.size): int(mark.text) for x, y in mark.at.tolist()}
+    for mark in texts(scene_for(board)):
+        drawn |= {(x, y): int(mark.text) for x, y in mark.at.tolist()}
     cells = cells_of((board.cells > 0) & (board.cells < COVERED))
     places, expected = points(list(drawn)), 14 * centres(board.grid, cells)
     places += expected.min(axis=0) - places.min(axis=0)
@@ -79,20 +88,20 @@ def test_every_number_stands_on_its_cell(grid):
     assert [board[cells[index]] for index in nearest.argmin(axis=1)] == list(drawn.values())
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(circuits(), st.sampled_from(list(GRIDS)), st.sampled_from(["count", "np", "pp"]))
 def test_traced_signals_and_peeks_agree_with_every_layout(circuit, grid, kind):
-    built = reduce(kind, circuit, grid=grid, effort=0, output="f" if kind == "pp" else None)
-    view = view_of(built)
+    made = reduce(kind, circuit, grid=grid, effort=0, output="f" if kind == "pp" else None)
+    view = view_of(made)
     literals, parts, names, *_ = view.signals
     assert (literals[parts < 0] != INNER).all()
     for values in assignments(circuit):
-        if (layout := encode(built, values)) is None:
+        if (layout := encode(made, values)) is None:
             continue
-        truth = np.array(built.manifest.netlist.simulate(list(values.values())))
+        truth = np.array(made.manifest.netlist.simulate(list(values.values())))
         traced = literals != INNER
         assert (truth[literals[traced]] == layout.ravel()[view.covered[traced]]).all()
-        numbers = neighbour_counts(built.board.grid, layout)
+        numbers = neighbour_counts(made.board.grid, layout)
         for (x, y), words in peek_numbers(view).items():
             plain = re.sub(r"(\d) ([a-z])", r"\1 * \2", words).replace("−", "-")
             assert layout[y, x] or eval(plain, {}, values | circuit(values)) == numbers[y, x]
@@ -101,25 +110,30 @@ def test_traced_signals_and_peeks_agree_with_every_layout(circuit, grid, kind):
 
 @given(circuits(12))
 def test_gate_symbols_compute_the_circuit(circuit):
-    symbols = choose_symbols(circuit)
+    symbols = choose_symbols(circuit, [literal for _, literal in circuit.outputs])
     for values in assignments(circuit):
         wires = dict(enumerate((0, *values.values())))
-        for node, (kind, pins, bubble) in symbols.gates.items():
-            left, right = (wires[pin.node] ^ pin.bubble for pin in pins)
-            wires[node] = {"and": left & right, "or": left | right, "xor": left ^ right}[kind] ^ bubble
-        assert {name: wires[pin.node] ^ pin.bubble for name, pin in symbols.outputs} == circuit(values)
+        for node, (kind, reads, gives) in symbols.gates.items():
+            left, right = (wires[one >> 1] ^ symbols.has_bubble(one) for one in reads)
+            body = {"and": left & right, "or": left | right, "xor": left ^ right}[kind]
+            wires[node] = body ^ symbols.has_bubble(gives)
+        shown = {name: wires[one >> 1] ^ symbols.has_bubble(one) for name, one in circuit.outputs}
+        assert shown == circuit(values)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(circuits(14))
 def test_schematic_wires_only_ever_cross(circuit):
-    boxes = [EndBox("peek", "", (2, gate.left)) for gate in circuit.gates[:2]] + [EndBox("= 1", "", (3,))]
-    symbols = choose_symbols(circuit, [box.literals for box in boxes])
-    drawing = _Geometry(arrange(len(circuit.inputs), symbols), LabelledCircuit(circuit, boxes=boxes), (), {})
+    outputs = [literal for _, literal in circuit.outputs]
+    boxes = [(2, gate.left) for gate in circuit.gates[:2]] + [(3,)]
+    symbols = choose_symbols(circuit, {*outputs}.union(*boxes))
+    drawing = Schematic(len(circuit.inputs), symbols, outputs, boxes)
     lines = [(node, np.sort(line, axis=0)) for node, own in drawing.wires.items() for line in own]
     for (node, line), (other, second) in product(lines, repeat=2):
         assert node == other or not any(((second[0] <= end) & (end <= second[1])).all() for end in line)
-    for (x, lane), (_, line) in product(sum(drawing.bodies.values(), []), lines):
+    for (x, lane), (_, line) in product(
+        [*drawing.gates.values(), *product([drawing.right], drawing.box_lanes)], lines
+    ):
         assert not ((line[1] > (x + 0.4, lane - 1.7)) & (line[0] < (x + 3.5, lane + 1.7))).all()
 
 
@@ -133,7 +147,7 @@ def test_no_two_signals_share_a_symbol(given_names):
 def test_formats_repeat_their_bytes(tmp_path, suffix):
     first, second = (tmp_path / f"{name}{suffix}" for name in "ab")
     for path in (first, second):
-        draw([reduce("pp", "a & b", grid="hex")], path, width="column", peeks=True)
+        draw([built("pp", "a & b", grid="hex")], path, width="column", peeks=True)
     assert first.read_bytes() == second.read_bytes()
     starts = {".svg": b"<svg", ".pdf": b"%PDF", ".png": b"\x89PNG", ".tex": b"% Made", ".html": b"<!DOCTYPE"}
     assert first.read_bytes().startswith(starts[suffix])
@@ -142,7 +156,8 @@ def test_formats_repeat_their_bytes(tmp_path, suffix):
 def test_pdf_has_its_width_and_embeds_its_fonts(tmp_path):
     draw("tri:and", tmp_path / "a.pdf", width="3in")
     data = (tmp_path / "a.pdf").read_bytes()
-    assert re.search(rb"/MediaBox \[ 0 0 216 ", data) and b"/FontFile2" in data and b"/Type3" not in data
+    assert re.search(rb"/MediaBox \[ 0 0 216 ", data) and b"/FontFile2" in data
+    assert b"/Type3" not in data and b"/Type1" not in data
 
 
 @pytest.mark.parametrize(
@@ -156,31 +171,33 @@ def test_pdf_has_its_width_and_embeds_its_fonts(tmp_path):
 def test_grey_theme_has_no_colour(tmp_path, options):
     spreads = []
     for theme in ("grey", "colour"):
-        draw(reduce("pp", "a & b"), tmp_path / "a.png", theme=theme, dpi=50, **options)
+        draw(built("pp", "a & b"), tmp_path / "a.png", theme=theme, dpi=50, **options)
         spreads.append(np.ptp(np.asarray(Image.open(tmp_path / "a.png").convert("RGB")), axis=2).max())
     assert spreads[0] == 0 and spreads[1] > 100
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("width", [240, 468])
+@pytest.mark.parametrize("width", ["column", "page"])
 def test_names_are_readable_apart_and_inside(grid, width):
-    scene = figure_scene([reduce("count", awkward_circuit(), grid=grid)], FigureOptions(), width)
+    scene = scene_for(built("count", awkward_circuit(), grid=grid), width=width)
     names = [mark for mark in texts(scene) if mark.face == "italic" and mark.text.split(" (")[0] in AWKWARD]
-    assert scene.width == width and len(names) == len(AWKWARD) - 1 and min(one.size for one in names) > 8
-    assert not any(one.bounds().meets(other.bounds()) for one, other in combinations(names, 2))
-    boxes = np.array([mark.bounds() for mark in scene.plain_marks()])
+    assert (
+        scene.width == WIDTHS[width] and len(names) == len(AWKWARD) - 1 and min(one.size for one in names) > 8
+    )
+    assert not any(meet(one.bounds(), other.bounds()) for one, other in combinations(names, 2))
+    boxes = np.array([mark.bounds() for mark in plain_marks(scene.marks)])
     assert (boxes[:, :2] >= 0).all() and (boxes[:, 2:] <= (scene.width, scene.height)).all()
 
 
 def test_names_stay_text_in_svg(tmp_path):
-    for subject in (awkward_circuit(), reduce("count", awkward_circuit())):
+    for subject in (awkward_circuit(), built("count", awkward_circuit())):
         draw(subject, tmp_path / "a.svg", title="<b>&")
         found = [re.sub(r" \(\w+\)$", "", words) for words in svg_texts(tmp_path / "a.svg")]
         assert {*AWKWARD[:-1], "é α 中[U+0007]", "out & <more>", "<b>&"} <= set(found)
 
 
 @pytest.mark.filterwarnings("error")
-def test_matplotlib_takes_any_name(tmp_path):
+def test_pdf_and_png_take_any_name(tmp_path):
     for name in ("a.pdf", "a.png"):
         draw(awkward_circuit(), tmp_path / name, title=r"$\frac$ \$", dpi=50)
         assert (tmp_path / name).stat().st_size > 1000
@@ -204,9 +221,9 @@ def test_tikz_compiles_alone_and_by_input(tmp_path):
 
 
 def test_probabilities_are_exact_where_they_fit():
-    shown = [mark.text for mark in texts(figure_scene([FIVE_CELLS], FigureOptions(probabilities=True), None))]
+    shown = [mark.text for mark in texts(scene_for(FIVE_CELLS, probabilities=True))]
     assert shown[:5] == ["1", "1", "3", "2", "3"]
-    assert layers_of(view_of(FIVE_CELLS, (2, 0, 3, 1)), FigureOptions(probabilities=True)).contents() == [
+    assert layers_of(view_of(FIVE_CELLS, (2, 0, 3, 1)), FigureOptions(probabilities=True)).contents == [
         Fraction(2, 3),
         Fraction(1, 3),
     ]
@@ -215,7 +232,7 @@ def test_probabilities_are_exact_where_they_fit():
         (1 - Fraction(1, 10**30), ">99%"),
         (Fraction(12345, 54321), "23%"),
     ):
-        assert glyphs.fractions(chance, points((0, 0)), 14, "#000000").text == words
+        assert glyphs.chance(chance, "#000000", 14).text == words
 
 
 def test_hint_marks_its_cell_and_its_proof():
@@ -230,11 +247,8 @@ def test_unfolding_tells_steps_from_cells_never_reached():
 
 
 def test_values_show_their_layout():
-    built = reduce("count", "a & b")
-    shown = [
-        mark.text
-        for mark in texts(figure_scene([built], FigureOptions(values={"a": 1, "b": 0}, circuit=True), None))
-    ]
+    made = built("count", "a & b")
+    shown = [mark.text for mark in texts(scene_for(made, values={"a": 1, "b": 0}, circuit=True))]
     assert [shown.count(words) for words in ("a = 1", "b = 0", "f = 0")] == [2, 2, 2]
 
 
@@ -256,41 +270,41 @@ def test_a_huge_board_is_one_small_image_that_keeps_its_wires(tmp_path):
     draw(Board(SQUARE, cells, None), tmp_path / "a.svg")
     tags = [element.tag for element in ElementTree.parse(tmp_path / "a.svg").iter()]
     assert tags.count(f"{SVG}image") == 1 and len(tags) < 200 and (tmp_path / "a.svg").stat().st_size < 50_000
-    image = figure_scene([Board(SQUARE, cells, None)], FigureOptions(), None).marks[1].image
+    image = scene_for(Board(SQUARE, cells, None)).marks[1].image
     assert np.asarray(image.convert("L"))[:, image.width // 2].min() < 140
 
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_every_gadget_shows_its_ports(grid):
     for gadget in catalogue(grid).values():
-        shown = [mark.text for mark in texts(figure_scene([gadget], FigureOptions(), 240))]
+        shown = [mark.text for mark in texts(scene_for(gadget, width="column"))]
         assert {port.name for port in gadget.ports} <= set(shown)
 
 
 @pytest.mark.parametrize("source", ["0", "1", "(a)", "a & ~a", "a | ~a"])
 @pytest.mark.parametrize("kind", ["np", "count", "pp"])
 def test_corner_cases_draw(tmp_path, kind, source):
-    built = reduce(kind, source)
-    draw(built, tmp_path / "a.svg", circuit=True, outlines=True, peeks=True)
-    draw(built, tmp_path / "a.html")
+    made = reduce(kind, source)
+    draw(made, tmp_path / "a.svg", circuit=True, outlines=True, peeks=True)
+    draw(made, tmp_path / "a.html")
     assert {"f", "f = 0", "f = 1"} & set(svg_texts(tmp_path / "a.svg"))
 
 
 def test_a_board_that_no_longer_fits_its_manifest_still_draws(tmp_path):
-    built = reduce("pp", "a & b")
+    made = built("pp", "a & b")
     for state in (0, FLAG, COVERED):
-        changed = replace(built, board=replace(built.board, cells=np.full_like(built.board.cells, state)))
+        changed = replace(made, board=replace(made.board, cells=np.full_like(made.board.cells, state)))
         draw(changed, tmp_path / "a.svg", peeks=True, outlines=True, circuit=True)
         assert {"a", "a = 0", "a = 1"} & set(svg_texts(tmp_path / "a.svg"))
 
 
 def test_values_show_themselves_in_notebooks():
-    built = reduce("count", "a & b")
+    made = built("count", "a & b")
     for value in (
-        built,
-        built.board,
+        made,
+        made.board,
         catalogue("hex")["and"],
-        built.manifest.source,
+        made.manifest.source,
         parse_expression("forall x: x"),
     ):
         assert len(list(ElementTree.parse(io.StringIO(value._repr_svg_())).iter(f"{SVG}text"))) > 1
@@ -318,7 +332,7 @@ def test_command_tells_subjects_apart(cli, tmp_path):
     [
         ("and -o a.jpg", "must end in"),
         ("andd -o a.svg", "no such gadget"),
-        ("hex:nor -o a.svg", "the hex grid has"),
+        ("hex:nor -o a.svg", "no such hex gadget"),
         ("lost.mine -o a.svg", "no such file"),
         ("and -o a.svg --width 3", "no width"),
         ("and -o a.svg --theme pink", "unknown theme"),

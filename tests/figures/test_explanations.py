@@ -5,18 +5,16 @@ from itertools import product
 
 import numpy as np
 import pytest
-from figure_samples import latex, needs_latex, texts, words_of
+from figure_samples import built, latex, needs_latex, scene_for, texts, with_role, words_of
 from odd_grids import CAIRO, KNIGHT, LOPSIDED, OCTAGON
 
-from minesmith import build, catalogue, draw, encode, generate, parse_board, parse_expression, reduce
+from minesmith import build, catalogue, draw, encode, generate, parse_board, parse_expression
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.neighbourhood import neighbourhood_key
 from minesmith.figures.board.view import view_of
 from minesmith.figures.circuit.board_circuit import board_circuit, input_values
-from minesmith.figures.options import FigureOptions
-from minesmith.figures.panels import figure_scene
 from minesmith.figures.render.tikz import tikz_text
-from minesmith.figures.scene.scene import Glyph
+from minesmith.figures.scene.marks import Glyph
 from minesmith.figures.scene.theme import THEMES
 from minesmith.figures.subjects import subject_of
 from minesmith.gadgets.cases import cases_of
@@ -30,10 +28,6 @@ from minesmith.tiles.shipped import SETS
 ONE_TWO_ONE = parse_board("5x2\nHHHHH\n11211")
 
 
-def with_role(scene, role):
-    return [mark for mark in scene.marks if getattr(mark, "role", "") == role]
-
-
 def test_a_gadget_defines_its_letters_and_gives_its_equations_on_request():
     gate, equation = catalogue()["and"], "a + c′ + p′ = 3 − 1 = 2"
     assert "p = a ∧ ¬b" in words_of(gate) and equation not in words_of(gate)
@@ -43,19 +37,19 @@ def test_a_gadget_defines_its_letters_and_gives_its_equations_on_request():
 
 
 def test_the_circuit_of_a_pspace_board_has_its_shares_coin_and_peeks():
-    built = reduce("pspace", "exists y, w; random x: y ^ x & w", effort=0)
+    made = built("pspace", "exists y, w; random x: y ^ x & w")
     wanted = {"y shows x1", "w shows x2", "w shows u2", "x1, x2: shares of x", "c: the last coin"}
-    assert wanted <= set(words_of(built, circuit=True))
-    view = view_of(built)
-    drawn = board_circuit(view, built.manifest, None)
+    assert wanted <= set(words_of(made, circuit=True))
+    view = view_of(made)
+    drawn = board_circuit(view, made.manifest, None)
     for y, w, x in product((0, 1), repeat=3):
-        values = input_values(view, built.manifest, encode(built, {"y": y, "w": w, "x": x}))
+        values = input_values(view, made.manifest, encode(made, {"y": y, "w": w, "x": x}))
         assert (values["y"], values["w"], values["x1"] ^ values["x2"]) == (y, w, x)
         assert drawn.circuit(values) == {"f": y ^ x & w}
 
 
 def test_a_tied_output_is_stated_and_points_at_no_flag():
-    scene = figure_scene([reduce("np", "a | b")], FigureOptions(), None)
+    scene = scene_for(built("np", "a | b"))
     assert "In every layout, f = 1." in [mark.text for mark in texts(scene)]
     assert not with_role(scene, "callout name") and sum(len(one.at) for one in with_role(scene, "frame")) == 2
     tied = build(parse_expression("a | b"), ties={"f": 1}, peeks=[("a", "b")])
@@ -63,16 +57,16 @@ def test_a_tied_output_is_stated_and_points_at_no_flag():
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("width", [240, 468])
+@pytest.mark.parametrize("width", ["column", "page"])
 def test_names_of_gadgets_hide_no_number_and_no_flag(grid, width):
-    built = reduce("np", "(a | b) & (~a | c)", grid=grid)
-    scene = figure_scene([built], FigureOptions(outlines=True), width)
+    made = built("np", "(a | b) & (~a | c)", grid=grid)
+    scene = scene_for(made, outlines=True, width=width)
     names = with_role(scene, "gadget name")
     assert sorted(mark.text for mark in names) == sorted(
-        built.manifest.shapes[p.shape].name for p in built.manifest.parts
+        made.manifest.shapes[p.shape].name for p in made.manifest.parts
     )
     written = [mark.at for mark in scene.marks if isinstance(mark, Glyph)]
-    written += [mark.middles for mark in texts(scene) if mark.face == "digit"]
+    written += [mark.at for mark in texts(scene) if mark.face == "digit"]
     size = min(mark.size for mark in texts(scene) if mark.face == "digit")
     for name in names:
         left, top, right, bottom = name.bounds().grown(0.4 * size)
@@ -100,11 +94,11 @@ def test_a_report_fits_a_page(cli, tmp_path):
 
 
 def test_a_puzzle_has_coordinates_and_no_labels():
-    built = reduce("count", "a & b")
-    scene = figure_scene([built], FigureOptions(labels=False, coordinates=True), None)
+    made = built("count", "a & b")
+    scene = scene_for(made, labels=False, coordinates=True)
     assert all(mark.text.isdigit() or "mines in all" in mark.text for mark in texts(scene))
     assert not with_role(scene, "frame") and not with_role(scene, "wire 1")
-    for role, count in (("column number", built.board.width), ("row number", built.board.height)):
+    for role, count in (("column number", made.board.width), ("row number", made.board.height)):
         assert [int(mark.text) for mark in with_role(scene, role)] == list(range(count))
 
 
@@ -115,7 +109,7 @@ def test_the_solution_is_a_second_figure(cli, tmp_path):
     assert ran.json == {"file": "p.tex", "solution": "s.tex"} and "{mine}" not in puzzle
     assert "{1/0, 3/0}\n  \\pic at (\\x,\\y) {mine};" in solution
     assert "\\node[number 2] at (2,0)" in solution and "differs in another" not in solution
-    assert "differs in another solution" in words_of(parse_board("3x1\nH1H"), solved=True)
+    assert "differs in another solution" in words_of(parse_board("3x1\nH1H"), solution="s.svg")
 
 
 def test_a_bad_solution_writes_neither_figure(tmp_path):
@@ -130,12 +124,10 @@ def test_a_bad_solution_writes_neither_figure(tmp_path):
 
 
 def test_a_hint_shows_the_coordinates_that_it_cites():
-    scene = figure_scene([ONE_TWO_ONE], FigureOptions(hint=True), None)
+    scene = scene_for(ONE_TWO_ONE, hint=True)
     ring = with_role(scene, "ring")[0].at[0]
     column, row = with_role(scene, "column number")[2], with_role(scene, "row number")[0]
-    assert (column.text, row.text) == ("2", "0") and ring == pytest.approx(
-        (column.at[0, 0], row.middles[0, 1])
-    )
+    assert (column.text, row.text) == ("2", "0") and ring == pytest.approx((column.at[0, 0], row.at[0, 1]))
     assert {"open 1,0", "0,0"} <= set(words_of(parse_board("2x1 hex\n0H"), hint=True))
 
 
@@ -144,7 +136,7 @@ def test_the_key_shows_each_neighbourhood(grid):
     shown = set()
     for picture in neighbourhood_key(plain_rule(grid), THEMES["colour"])[:-1]:
         (cells,), (dot,) = with_role(picture, "neighbour"), with_role(picture, "dot")
-        steps = (cells.at - dot.at) / np.ptp(cells.lines[0][:, 0])
+        steps = (cells.at - dot.at) / cells.size
         shown.add(tuple(map(tuple, steps.round().astype(int).tolist())))
     assert shown == set(grid.steps)
     assert any("neighbours on" in words for words in words_of(Board(grid, np.zeros((3, 3), np.uint8), None)))
@@ -160,7 +152,7 @@ def test_a_grid_whose_neighbours_touch_needs_no_key():
 def test_tikz_finds_cells_and_ports_by_name(tmp_path):
     gadgets = [catalogue(grid)["terminal"] for grid in (HEX, SQUARE, "tri")]
     for gadget in gadgets:
-        code = tikz_text(figure_scene([gadget], FigureOptions(), None))
+        code = tikz_text(scene_for(gadget))
         probe = r"\path{place};\pgfgetlastxy\px\py\typeout{{at \px \py}}"
         places = ["(cell cs:0,0)", "(cell cs:-3,5)", "(port a)"]
         lines = "".join(probe.format(place=place) for place in places)
@@ -178,9 +170,7 @@ def test_tikz_finds_cells_and_ports_by_name(tmp_path):
 def test_a_large_or_distant_board_keeps_the_compact_tikz():
     board = Board(SQUARE, np.full((70, 2000), COVERED, np.uint8), None)
     for window, editable in (((0, 0, 9, 9), True), ((0, 0, 70, 70), False), ((1900, 0, 9, 9), False)):
-        assert (
-            "tikzpicture" in tikz_text(figure_scene([board], FigureOptions(window=window), None))
-        ) == editable
+        assert ("tikzpicture" in tikz_text(scene_for(board, window=window))) == editable
 
 
 def test_a_tile_is_drawn_from_its_file():
@@ -196,9 +186,9 @@ def test_the_solution_of_a_dealt_game_is_its_own_layout(tmp_path):
 
 @pytest.mark.parametrize("grid", ["square", "knight"])
 def test_every_part_of_a_textbook_board_is_a_gadget_to_draw(grid):
-    built = reduce("count", "a ^ b", grid=grid, textbook=True)
-    assert "adder-wes" in words_of(built, outlines=True)
-    for shape in built.manifest.shapes:
+    made = built("count", "a ^ b", grid=grid, textbook=True)
+    assert "adder-wes" in words_of(made, outlines=True)
+    for shape in made.manifest.shapes:
         gadget = subject_of(f"{grid}:{shape.name}")
         assert len(gadget.relation.rows) == len(shape.rows) and len(gadget.covered) >= len(shape.covered)
         assert tuple(row[: len(gadget.ports)] for row in cases_of(gadget).rows) == gadget.relation.rows

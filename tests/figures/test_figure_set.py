@@ -9,8 +9,8 @@ import pytest
 from figure_samples import latex, texts
 
 from minesmith.figures.options import FigureOptions
-from minesmith.figures.paper import checks, contents, variants, win_chart
-from minesmith.figures.scene.scene import Polylines
+from minesmith.figures.paper import checks, contents, win_chart
+from minesmith.figures.scene.marks import Polylines
 from minesmith.figures.scene.theme import THEMES
 from minesmith.figures.theorem.rule_plate import rule_scene
 from minesmith.gadgets.catalogue import catalogue
@@ -22,7 +22,7 @@ from minesmith.support.errors import MinesmithError
 
 def test_a_part_of_the_set_is_whole_and_its_latex_compiles(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(win_chart, "GRID_WORDS", {SQUARE: "square"})
-    monkeypatch.setattr(variants, "BUILT_IN_GRIDS", ["cairo"])
+    monkeypatch.setattr(contents, "BUILT_IN_GRIDS", ["cairo"])
     folder = tmp_path / "new" / "set"
     made = cli("figures", "-o", "new/set", "--only", "probabilities", "--only", "grids", "--json").json
     files = {Path(file).name for file in made["files"]}

@@ -4,25 +4,22 @@ from itertools import product
 
 import numpy as np
 import pytest
-from figure_samples import latex, needs_latex, texts, words_of
+from figure_samples import built, latex, meet, needs_latex, scene_for, texts, with_role, words_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.peeks import clue_formula
-from minesmith.figures.board.signal_tracing import links
+from minesmith.figures.board.signals import links
 from minesmith.figures.board.view import view_of
 from minesmith.figures.draw import draw
-from minesmith.figures.options import FigureOptions
-from minesmith.figures.panels import figure_scene
+from minesmith.figures.scene.marks import Bounds, CellAxes, Polylines
 from minesmith.figures.scene.names import Names
-from minesmith.figures.scene.scene import Bounds, CellAxes, Polylines
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import parse_board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import rule_named
-from minesmith.reductions.reduce import reduce
 
 
 def board_of(rule, *rows, mines=None):
@@ -33,11 +30,11 @@ def board_of(rule, *rows, mines=None):
 
 
 def roles(scene):
-    return {mark.role: mark for mark in scene.marks if hasattr(mark, "role")}
+    return {mark.role: mark for mark in scene.marks}
 
 
 def test_tuples_zeros_and_cells_that_show_nothing_are_told_apart():
-    scene = figure_scene([board_of("wall", "H 1+2 0 - H")], FigureOptions(), None)
+    scene = scene_for(board_of("wall", "H 1+2 0 - H"))
     marks, words = roles(scene), " ".join(mark.text for mark in texts(scene))
     assert [part.text for part in marks["clue 1 2"].parts] == ["1", "2"]
     assert marks["clue 1 2"].at[0, 0] < marks["number 0"].at[0, 0]
@@ -49,10 +46,11 @@ def test_a_plain_zero_is_blank_and_the_plain_rule_goes_unsaid():
 
 
 def test_just_the_coloured_cells_are_shaded():
-    scene = figure_scene([board_of("multiple", "H 2 0", "H 1 0")], FigureOptions(), None)
+    scene = scene_for(board_of("multiple", "H 2 0", "H 1 0"))
     [axes] = [mark for mark in scene.marks if isinstance(mark, CellAxes)]
-    wedges = next(mark for mark in scene.marks if getattr(mark, "role", "") == "shade 1")
-    assert axes.cells_at(wedges.at) == [(1, 0), (0, 1), (2, 1)]
+    *on_board, in_key = with_role(scene, "shade 1")
+    wedges = np.concatenate([mark.at for mark in on_board])
+    assert sorted(((wedges - axes.at) / axes.size).round(6).tolist()) == [[0, 1], [1, 0], [2, 1]]
     assert "coloured cell" in [mark.text for mark in texts(scene)]
 
 
@@ -80,27 +78,27 @@ def test_links_are_the_clues_that_say_exactly_one_of_two(variant, kinds):
 
 
 def test_a_peek_cell_lists_its_sets_of_clues():
-    shows = {(0, 0): frozenset({1, 3}), (0, 1): frozenset({2, 4})}
-    assert clue_formula(rule_named("liar"), shows, [(1, "z", 0)]) == "2 or 4 if z, else 1 or 3"
+    layouts = {(0, 0): frozenset({(0, 0), (0, 1)}), (0, 1): frozenset({(0, 0), (0, 1), (0, 2)})}
+    assert clue_formula(rule_named("liar"), (1, 1), layouts, [(1, "z", 0)]) == "2 or 4 if z, else 1 or 3"
 
 
 def test_a_solution_shows_the_clues_of_the_rule():
     board = board_of("multiple", "H H H", mines=1)
-    scene = figure_scene([board], FigureOptions(solved=True, layouts=[[(1, 0)]]), None)
+    scene = scene_for(board, solution="s.svg", layouts=[[(1, 0)]])
     assert len(roles(scene)["number 2"].at) == 2
 
 
 def test_a_background_recedes_but_no_covered_cell_and_no_typed_puzzle_does():
-    built = reduce("count", "a & b", rules="quad", effort=0)
-    faint, cells = view_of(built).in_background, built.board.cells
+    made = built("count", "a & b", rules="quad")
+    faint, cells = view_of(made).in_background, made.board.cells
     assert faint[cells == FLAG].mean() > 0.5 and not faint[cells == FLAG].all()
-    assert not faint[cells == COVERED].any() and not view_of(built.board).in_background.any()
+    assert not faint[cells == COVERED].any() and not view_of(made.board).in_background.any()
 
 
 def test_a_printed_puzzle_gives_its_mine_total():
-    built = reduce("np", "a ^ b")
-    total = f"{built.board.mines} mines in all, flags included"
-    assert total in words_of(built, labels=False) and total in words_of(built.board)
+    made = built("np", "a ^ b")
+    total = f"{made.board.mines} mines in all, flags included"
+    assert total in words_of(made, labels=False) and total in words_of(made.board)
     assert not any("in all" in words for words in words_of(parse_board("3x1\nH1H")))
 
 
@@ -108,22 +106,23 @@ def test_a_board_that_is_nearly_all_padding_gets_an_inset():
     cells = np.zeros((300, 400), np.uint8)
     cells[200, 100:103] = COVERED, 1, COVERED
     board = Board(rule_named().grid, cells, 1)
-    scene = figure_scene([board], FigureOptions(), 240)
+    scene = scene_for(board, width="column")
     assert {"number 1", "whole board", "window"} <= roles(scene).keys()
-    assert "window" not in roles(figure_scene([board], FigureOptions(window=(0, 0, 400, 300)), 240))
+    assert "window" not in roles(scene_for(board, window=(0, 0, 400, 300), width="column"))
 
 
-@pytest.mark.parametrize(("grid", "width"), [*product(["square", "hex"], [240, 468])])
+@pytest.mark.parametrize(("grid", "width"), [*product(["square", "hex"], ["column", "page"])])
 def test_no_name_hides_a_flag_or_a_covered_cell(grid, width):
-    built = reduce("pp", "carry & (left | right) ^ last", grid=grid, effort=0)
-    scene = figure_scene([built], FigureOptions(peeks=True), width)
+    made = built("pp", "carry & (left | right) ^ last", grid=grid)
+    scene = scene_for(made, peeks=True, width=width)
     [axes] = [mark for mark in scene.marks if isinstance(mark, CellAxes)]
-    origin, step = centres(built.board.grid, [(0, 0)]), centres(built.board.grid, [(1, 0)])
-    unit = axes.pitch[0] / (step - origin)[0, 0]
-    closed = axes.origin + unit * (centres(built.board.grid, cells_of(built.board.cells >= COVERED)) - origin)
+    places = centres(made.board.grid, cells_of(made.board.cells >= COVERED)) - centres(
+        made.board.grid, [(0, 0)]
+    )
+    closed = axes.at + axes.size * places
     names = [mark.bounds() for mark in scene.marks if isinstance(mark, Polylines) and mark.role == "callout"]
     assert len(names) >= 5
-    assert not any(name.meets(Bounds(x, y, x, y)) for name in names for x, y in closed.tolist())
+    assert not any(meet(name, Bounds(x, y, x, y)) for name in names for x, y in closed.tolist())
 
 
 def test_names_that_clash_are_numbered_without_starting_over():

@@ -10,7 +10,7 @@ from figure_samples import latex, needs_latex, texts
 
 from minesmith import prove, write_paper
 from minesmith.figures.scene.theme import THEMES
-from minesmith.figures.theorem.plates import essential, tile_picture, tile_plates
+from minesmith.figures.theorem.plates import essential, tile_pictures, tile_plates
 from minesmith.figures.theorem.section import section_files
 from minesmith.gadgets.check.theorems import BALANCED, PARSIMONIOUS
 from minesmith.support.errors import InputError, MinesmithError
@@ -81,8 +81,11 @@ def test_it_claims_only_what_follows_and_names_what_lean_accepted():
 @pytest.mark.parametrize("grid", ["hex", "octagon"])
 def test_a_plate_shows_each_case_and_port_and_crops_only_background_and_wire(grid):
     tile_set = essential(report_of(grid).tile_set)
-    frame, pictures = tile_set.frame, [tile_picture(tile) for tile in tile_set.tiles]
-    for tile, cases, window in pictures:
+    frame, pictures = tile_set.frame, tile_pictures(tile_set)
+    assert {name for one in pictures for name in (one.tile.name, *one.images)} == {
+        one.name for one in tile_set.tiles
+    }
+    for tile, cases, window, _ in pictures:
         usual = [blank_tile(frame), *(wire_tile(frame, side % 2) for side in tile.sides)]
         for cell in frame.inner:
             if not window.holds(*cell):
@@ -96,7 +99,7 @@ def test_a_plate_shows_each_case_and_port_and_crops_only_background_and_wire(gri
         assert shown == {case.mines for case in tile.cases}
     marks = [mark for plate in tile_plates(pictures, THEMES["grey"]).values() for mark in texts(plate)]
     assert [mark.text for mark in marks if mark.role == "port name"] == [
-        p for t in tile_set.tiles for p in t.ports
+        port for one in pictures for port in one.tile.port_names
     ]
 
 

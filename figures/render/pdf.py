@@ -1,0 +1,85 @@
+"""A scene as PDF, with its TrueType fonts embedded, and as a PNG of that page."""
+
+import io
+
+from reportlab import rl_config
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from minesmith.figures.board.overview import with_palette
+from minesmith.figures.render.svg import pairs
+from minesmith.figures.scene.fonts import font_for
+from minesmith.figures.scene.marks import Polylines, Raster, Text, plain_marks
+from minesmith.figures.scene.scene import Scene
+
+# Streams stay binary, since ReportLab is slow to write them as text.
+rl_config.useA85 = 0
+_FINE_DPI = 200
+_FEW_PIXELS = 2_000_000
+_ROUND = 1
+_UPWARDS = (1, -1)
+
+
+def pdf_bytes(*pages: Scene) -> bytes:
+    # The first font is named on every page, and the default one would not be embedded.
+    font = font_for("", "roman")[0].fontName
+    canvas = Canvas(io.BytesIO(), invariant=True, pageCompression=True, initialFontName=font)
+    canvas.setCreator("minesmith")
+    for scene in pages:
+        canvas.setPageSize((scene.width, scene.height))
+        canvas.translate(0, scene.height)
+        canvas.setLineJoin(_ROUND)
+        canvas.setLineCap(_ROUND)
+        for mark in plain_marks(scene.marks):
+            if isinstance(mark, Polylines):
+                _draw_lines(canvas, mark)
+            elif isinstance(mark, Text):
+                _draw_text(canvas, mark)
+            else:
+                box = mark.bounds()
+                canvas.drawImage(ImageReader(mark.image), box.left, -box.bottom, box.width, box.height)
+        canvas.showPage()
+    return canvas.getpdfdata()
+
+
+def png_bytes(scene: Scene, dpi: float) -> bytes:
+    import pypdfium2
+
+    # PDFium draws no line thinner than a pixel, so a coarse image is reduced from a finer one.
+    is_coarse = dpi < _FINE_DPI and scene.width * scene.height * (dpi / 72) ** 2 < _FEW_PIXELS
+    zoom = 3 if is_coarse else 1
+    with pypdfium2.PdfDocument(pdf_bytes(scene)) as document:
+        image = document[0].render(zoom * dpi / 72).to_pil().reduce(zoom)
+    if any(isinstance(mark, Raster) for mark in scene.marks):
+        # Resampling gives an overview countless colours, which triple the file and show nothing.
+        image = with_palette(image, 256)
+    stream = io.BytesIO()
+    image.save(stream, "png", dpi=(dpi, dpi))
+    return stream.getvalue()
+
+
+def _draw_lines(canvas: Canvas, mark: Polylines) -> None:
+    if mark.fill:
+        canvas.setFillColor(mark.fill)
+    if mark.stroke:
+        canvas.setStrokeColor(mark.stroke)
+        canvas.setLineWidth(mark.size * mark.width)
+    # PDF's own operators, since ReportLab's paths would format each corner again for each stamp.
+    steps = []
+    for line in mark.lines:
+        first, *rest = pairs(mark.size * line * _UPWARDS, "{} {}", 3)
+        steps += [f"{first} m", *(f"{corner} l" for corner in rest)]
+    paint = "S" if not mark.closed else "s" if not mark.fill else "b" if mark.stroke else "f"
+    stamps = pairs(mark.at * _UPWARDS, f"q 1 0 0 1 {{}} {{}} cm {' '.join(steps)} {paint} Q", 3)
+    canvas.addLiteral("\n".join(stamps))
+
+
+def _draw_text(canvas: Canvas, mark: Text) -> None:
+    font, words = font_for(mark.text, mark.face)
+    canvas.setFillColor(mark.colour)
+    lines = canvas.beginText()
+    lines.setFont(font.fontName, mark.size)
+    for x, y in (mark.at + (mark.size * mark.frame.left, mark.drop)).tolist():
+        lines.setTextOrigin(x, -y)
+        lines.textOut(words)
+    canvas.drawText(lines)
