@@ -1,21 +1,19 @@
 """The signal of each net and each covered cell, and for each part the gates that relate its signals."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import compress
 
-from minesmith.certificates.claim import CertifiedClaim
-from minesmith.certificates.gate_graph import FoldingGates, GateGraph
+from minesmith.certificates.claim import CertifiedClaim, GateGraph
 from minesmith.circuits.circuit import TRUE
 from minesmith.circuits.relation import Row
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import LimitError
 from minesmith.verifier.assembled import NetFunctions, function_of
-from minesmith.verifier.forms import Terms, literal_of
-from minesmith.verifier.nearby import Valuation
-from minesmith.verifier.network import CellNetwork
-from minesmith.verifier.parts import PartGroup
+from minesmith.verifier.equivalence import cone
+from minesmith.verifier.forms import Terms, literal_of, terms_of
+from minesmith.verifier.network import Network
+from minesmith.verifier.parts import PartGroup, Valuation
 
 
 @dataclass
@@ -37,156 +35,123 @@ class PartSignals:
 class BoardSignals:
     """Adds the board's own gates to a claim's graph."""
 
-    def __init__(self, network: CellNetwork, claim: CertifiedClaim) -> None:
-        self._network, self._claim, self._graph = network, claim, claim.graph
-        self._folding, self._manifest = FoldingGates(claim.graph), claim.manifest
+    def __init__(self, network: Network, claim: CertifiedClaim) -> None:
+        self.network, self.claim, self._graph, self._manifest = network, claim, claim.graph, claim.manifest
         self.parts = [PartSignals() for _ in self._manifest.parts]
-        with self._graph.recording() as placed:
-            self.nets = self._assembled_nets() if self._manifest.kind == "assembled" else self._netlist()
-        # The gates that compute nets, as a set that keeps its order.
-        self.placed = dict.fromkeys(placed)
+        self._graph.folds = True
+        # The gates that compute nets.
+        self.placed: list[int] = []
+        with self._graph.recording(self.placed):
+            self._nets = self._assembled_nets() if self._manifest.kind == "assembled" else self._netlist()
         # The signal of each variable of the forms, and of each covered place.
-        self.variables = {0: TRUE} | {net + 1: signal for net, signal in self.nets.items()}
+        self.variables = {0: TRUE} | {net + 1: signal for net, signal in self._nets.items()}
         self.cells: dict[int, int] = {}
-        # The places whose cells differ between two layouts of one row, on a board that is not parsimonious.
-        self.ambiguous: set[int] = set()
         # The parts that have a port or a covered cell on each place.
         self.parts_at: dict[int, list[int]] = defaultdict(list)
         self._ambiguous_variables: set[int] = set()
-        self._forms = dict(self._covered_forms())
-        for group in network.parts.groups:
+        forms = {
+            place: terms_of(network.forms, row) for row, place in enumerate(network.places.tolist()) if row
+        }
+        for group in network.groups:
             for member in range(len(group.parts)):
-                self._add_part(group, member)
-        for place, form in self._forms.items():
+                self._add_part(group, member, forms)
+        for place, form in forms.items():
             if (literal := literal_of(form, network.scale)) is not None:
                 self.cells[place] = self.variables[literal >> 1] ^ (literal & 1)
-            if not self._ambiguous_variables.isdisjoint(form):
-                self.ambiguous.add(place)
-        del self._forms
+        # The places whose cells differ between two layouts of one row, on a board that is not parsimonious.
+        self.ambiguous = {at for at, form in forms.items() if not self._ambiguous_variables.isdisjoint(form)}
 
     def signal(self, literal: int) -> int:
         """The image of a literal of the netlist."""
-        return self.nets[literal >> 1] ^ (literal & 1)
+        return self._nets[literal >> 1] ^ (literal & 1)
 
     def steps(self) -> dict[int, int]:
         """The manifest's steps, as the signal that each of some gates equals."""
-        images = self._claim.source_images
+        images = self.claim.source_images
         pairs = ((images[2 * node], self.signal(literal)) for node, literal in self._manifest.steps)
         return {gate & ~1: signal ^ (gate & 1) for gate, signal in pairs}
 
     def _netlist(self) -> dict[int, int]:
-        manifest, netlist = self._manifest, self._manifest.netlist
-        wires = [self._claim.wires[role] for role in manifest.free_wires]
-        images, gates_of = self._graph.include(netlist, wires), {}
-        for node, gate in enumerate(netlist.gates, netlist.first_gate):
-            with self._graph.recording() as gates_of[node]:
-                self._graph.gate(gate, images)
+        manifest, netlist, graph = self._manifest, self._manifest.netlist, self._graph
+        images = graph.include(netlist, [self.claim.wires[role] for role in manifest.free_wires])
         for part, own in zip(manifest.parts, self.parts, strict=True):
-            ports, cone = {signal >> 1 for signal in part.signals}, []
+            ports, nodes = {signal >> 1 for signal in part.signals}, []
             if part.gate is not None:
                 own.computes[part.gate] = ports - {part.gate}
-                cone += _cone(manifest, part.gate, ports - {part.gate})
+                nodes += cone(netlist, [part.gate], ports - {part.gate})
             if part.tie is not None:
                 own.demand = images[part.tie]
-                cone += _cone(manifest, part.tie >> 1, ports)
-            own.gates += (gate for node in cone for gate in gates_of[node])
+                nodes += cone(netlist, [part.tie >> 1], ports)
+            with graph.recording(own.gates):
+                for node in (node for node in nodes if node >= netlist.first_gate):
+                    operator, left, right = netlist.gates[node - netlist.first_gate]
+                    graph.gate(operator, images[left], images[right])
         return dict(enumerate(images[::2]))
 
     def _assembled_nets(self) -> dict[int, int]:
-        network, manifest, inputs = self._network, self._manifest, self._claim.signals.inputs
+        manifest, inputs = self._manifest, self.claim.inputs
         nets = _RecordedNets(manifest, self._graph, self.parts)
         if manifest.inputs.keys() != inputs.keys():
             # The source is the parts' relations, and each net is one of its inputs.
             nets.known.update(zip(sorted(nets.users), inputs.values(), strict=True))
         for name, cell in manifest.inputs.items():
             if name not in manifest.options.fix:
-                nets.read(network.signal_at(cell), inputs[name])
+                nets.read(self.network.signal_at(cell), inputs[name])
         wires = {signal >> 1 for signal in nets.known.values()} - {0}
-        if len(wires) < self._graph.wires or not nets.settle():
-            raise LimitError(
-                "the inputs that are not fixed do not each have a net, or do not settle the others"
-            )
+        if len(wires) < self._graph.wires or nets.settle():
+            raise LimitError("the free inputs do not each have a net, or do not settle the others")
         for rows, own in zip(nets.relations, self.parts, strict=True):
-            with self._graph.recording() as gates:
+            with self._graph.recording(own.gates):
                 own.demand = nets.holds(rows)
-            own.gates += gates
         return nets.known
 
-    def _covered_forms(self) -> Iterator[tuple[int, Terms]]:
-        forms = self._network.cells
-        bounds, variables, weights = (array.tolist() for array in (forms.indptr, forms.indices, forms.data))
-        for row, place in enumerate(self._network.parts.places.tolist()[1:], 1):
-            span = slice(bounds[row], bounds[row + 1])
-            yield place, dict(zip(variables[span], weights[span], strict=True))
-
-    def _add_part(self, group: PartGroup, member: int) -> None:
+    def _add_part(self, group: PartGroup, member: int, forms: dict[int, Terms]) -> None:
         number, origin = int(group.parts[member]), int(group.origins[member])
         own, nets = self.parts[number], [signal >> 1 for signal in self._manifest.parts[number].signals]
         own.ports = list(zip((origin + group.ports).tolist(), nets, strict=True))
         own.covered = (origin + group.covered).tolist()
         for place in {*own.covered, *dict(own.ports)}:
             self.parts_at[place].append(number)
-        port_variables = sorted({net + 1 for net in nets})
-        rows, layouts = self._chosen_layouts(group, member, port_variables)
-        functions: dict[tuple[int, ...], int] = {}
+        # The part's possible rows, with one layout each.
+        ports, chosen = sorted({net + 1 for net in nets}), dict[Row, tuple[Valuation, Row]]()
+        layouts = compress(group.shape.layouts, group.possible[member])
+        for row, layout in zip(group.valuations(member), layouts, strict=True):
+            first, _ = chosen.setdefault(tuple(row[port] for port in ports), (row, layout))
+            self._ambiguous_variables.update(variable for variable in row if row[variable] != first[variable])
+        rows, functions = [row for row, _ in chosen.values()], dict[Row, int]()
 
         def signal_for(column: list[int]) -> int:
             """Complementary columns get complementary signals, so that their sum cancels."""
             negated = column[0] if column else 0
             key = tuple(value ^ negated for value in column)
             if key not in functions:
-                ones = [row for row, value in zip(rows, key, strict=True) if value]
-                with self._graph.recording() as gates:
-                    functions[key] = function_of(self._folding, ones, port_variables, self.variables)
-                own.gates += gates
+                functions[key] = function_of(self._graph, list(compress(rows, key)), ports, self.variables)
             return functions[key] ^ negated
 
-        for literal in group.literals[member, len(nets) :].tolist():
-            self.variables[literal >> 1] = signal_for([row[literal >> 1] for row in rows])
-        for index, place in enumerate(own.covered):
-            if literal_of(form := self._forms[place], self._network.scale) is None:
-                self.cells[place] = signal = signal_for([layout[index] for layout in layouts])
-                own.mixed.setdefault(signal, []).append(form)
+        with self._graph.recording(own.gates):
+            for literal in group.literals[member, len(nets) :].tolist():
+                self.variables[literal >> 1] = signal_for([row[literal >> 1] for row in rows])
+            for index, place in enumerate(own.covered):
+                if literal_of(forms[place], self.network.scale) is None:
+                    self.cells[place] = signal = signal_for([layout[index] for _, layout in chosen.values()])
+                    own.mixed.setdefault(signal, []).append(forms[place])
         own.gates = list(dict.fromkeys(own.gates))
-
-    def _chosen_layouts(
-        self, group: PartGroup, member: int, ports: list[int]
-    ) -> tuple[list[Valuation], list[Row]]:
-        """A part's possible rows, with one layout each. Notes which variables that choice affects."""
-        chosen: dict[Row, tuple[Valuation, Row]] = {}
-        layouts = compress(group.shape.layouts, group.possible[member])
-        for row, layout in zip(group.valuations(member), layouts, strict=True):
-            first, _ = chosen.setdefault(tuple(row[port] for port in ports), (row, layout))
-            self._ambiguous_variables.update(variable for variable in row if row[variable] != first[variable])
-        return [row for row, _ in chosen.values()], [layout for _, layout in chosen.values()]
-
-
-def _cone(manifest: Manifest, root: int, ports: set[int]) -> list[int]:
-    """The netlist's gates between a node and some ports."""
-    netlist, found, pending = manifest.netlist, {}, [root]
-    while pending:
-        node = pending.pop()
-        if node >= netlist.first_gate and node not in ports and node not in found:
-            found[node] = gate = netlist.gates[node - netlist.first_gate]
-            pending += (gate.left >> 1, gate.right >> 1)
-    return list(found)
 
 
 class _RecordedNets(NetFunctions):
     """Notes, for the parts on each net, the gates by which that net was derived."""
 
     def __init__(self, manifest: Manifest, graph: GateGraph, parts: list[PartSignals]) -> None:
-        super().__init__(manifest, FoldingGates(graph))
+        super().__init__(manifest, graph)
         self._graph, self._parts = graph, parts
 
     def learn(self, rows: list[Valuation]) -> list[int]:
-        given = {net for net in (rows[0] if rows else ()) if net and net in self.known}
-        with self._graph.recording() as gates:
+        given, gates = {net for net in (rows[0] if rows else ()) if net and net in self.known}, list[int]()
+        with self._graph.recording(gates):
             found = super().learn(rows)
         for net in found:
-            users = self.users[net]
-            whole = [part for part in users if self.relations[part] is rows]
-            for part in whole or users:
+            whole = [part for part in self.users[net] if self.relations[part] is rows]
+            for part in whole or self.users[net]:
                 self._parts[part].gates += gates
             for part in whole:
                 self._parts[part].computes[net] = given

@@ -1,10 +1,10 @@
 """Finding the case analysis by which a goal follows from some facts.
 
 The cases are a SAT solver's learnt clauses, negated, so each is refuted by unit propagation (RUP).
-Results are cached by shape: a step along a wire or through a gadget is searched for only once.
+Facts come as the checker's `renamed` gives them, so a step that recurs is searched for only once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from minesmith.checkers.certificate import (
     Fact,
     Propagator,
     Reasoner,
-    Table,
     renamed,
 )
 from minesmith.circuits.circuit import TRUE
@@ -27,7 +26,7 @@ Cases = tuple[tuple[int, ...], ...]
 
 # The checker follows each case in Python, so a longer search is of no use.
 MAX_CONFLICTS = 3000
-_CACHED = 1 << 14
+_cached = lru_cache(1 << 14)
 
 
 class CaseProof(NamedTuple):
@@ -37,38 +36,11 @@ class CaseProof(NamedTuple):
     cases: list[Cases]
 
 
-def find_cases(facts: Sequence[Fact], assumption: Fact, goal: Fact) -> CaseProof | None:
-    """None if the goal does not follow, or not after a short search."""
-    return _find_cases(renamed([*facts, assumption, goal]))
-
-
-def needs_no_reason(assumption: Fact, goal: Fact) -> bool:
-    """Whether the checker sees the goal with no further fact and no case."""
-    return _needs_no_reason(renamed([assumption, goal]))
-
-
-def forced_ones(fact: Fact) -> tuple[int, ...]:
-    """The positions of the literals that a fact, by itself, makes 1."""
-    return _forced_ones(*renamed([fact]))
-
-
-def possible_values(facts: Sequence[Fact], literals: Sequence[int]) -> tuple[int, ...] | None:
-    """Values that some literals can take under these facts. None if the facts contradict each other."""
-    return _possible_values(renamed([*facts, (Table(0), literals)]))
-
-
-def can_hold(facts: Sequence[Fact]) -> bool:
-    """Whether a short search finds values that meet the facts."""
-    with new_solver([clause for fact in renamed(facts) for clause in _clauses(fact)]) as solver:
-        return solve(solver, deadline=0.0) is True
-
-
-@lru_cache(_CACHED)
-def _find_cases(shape: tuple[Fact, ...]) -> CaseProof | None:
-    *facts, assumption, (statement, literals) = shape
-    groups = [_clauses(fact) for fact in facts]
-    needed: set[int] = set()
-    lemmas = []
+@_cached
+def find_cases(step: tuple[Fact, ...]) -> CaseProof | None:
+    """Takes some facts, an assumption and a goal. None unless a short search proves the goal."""
+    *facts, assumption, (statement, literals) = step
+    groups, needed, lemmas = list(map(_clauses, facts)), set[int](), []
     for denial in statement.denials(literals):
         found = refutation([*_clauses_of(denial), *_clauses(assumption)], groups, MAX_CONFLICTS)
         # The solver looks at its budget only when it restarts.
@@ -76,48 +48,41 @@ def _find_cases(shape: tuple[Fact, ...]) -> CaseProof | None:
             return None
         needed.update(found.groups)
         lemmas.append(found.lemmas)
-    kept = tuple(sorted(needed))
-    step = [*(facts[index] for index in kept), *shape[-2:]]
     # The checker renames just the facts that are kept.
-    names = {
-        old ^ sign: new ^ sign
-        for (_, olds), (_, news) in zip(step, renamed(step), strict=True)
-        for old, new in zip(olds, news, strict=True)
-        for sign in (0, 1)
-    }
-    cases = [
-        tuple(tuple(names[2 * abs(literal) + (literal > 0)] for literal in lemma) for lemma in side)
-        for side in lemmas
-    ]
-    return CaseProof(kept, cases)
+    kept, names = [*(facts[index] for index in sorted(needed)), *step[-2:]], {}
+    for (_, olds), (_, news) in zip(kept, renamed(kept), strict=True):
+        names |= {old >> 1: new ^ (old & 1) for old, new in zip(olds, news, strict=True)}
+    cases = [tuple(tuple(names[abs(one)] ^ (one > 0) for one in lemma) for lemma in side) for side in lemmas]
+    return CaseProof(tuple(sorted(needed)), cases)
 
 
-@lru_cache(_CACHED)
-def _needs_no_reason(shape: tuple[Fact, ...]) -> bool:
-    assumption, goal = shape
+@_cached
+def needs_no_reason(step: tuple[Fact, ...]) -> bool:
+    """Takes an assumption and a goal. Whether the checker sees that with no further fact and no case."""
+    assumption, goal = step
     return Reasoner([[]], BASE_ALLOWANCE).require(goal, [assumption], (0, 0))
 
 
-@lru_cache(_CACHED)
-def _forced_ones(fact: Fact) -> tuple[int, ...]:
-    statement, literals = fact
-    propagator = Propagator(BASE_ALLOWANCE)
+@_cached
+def forced_ones(fact: Fact) -> tuple[int, ...]:
+    """The positions of the literals that a fact, by itself, makes 1."""
+    (statement, literals), propagator = fact, Propagator(BASE_ALLOWANCE)
     for constraint in statement.constraints(literals):
         propagator.add(constraint)
     return tuple(index for index, literal in enumerate(literals) if literal in propagator.settled)
 
 
-@lru_cache(_CACHED)
-def _possible_values(shape: tuple[Fact, ...]) -> tuple[int, ...] | None:
-    *facts, (_, literals) = shape
-    with new_solver([clause for fact in facts for clause in _clauses(fact)], "Minisat22") as solver:
-        if not solve(solver):
+@_cached
+def possible_values(facts: tuple[Fact, ...]) -> list[int] | None:
+    """Values that the last fact's literals can take under the others, if a short search finds any."""
+    with new_solver([clause for fact in facts[:-1] for clause in _clauses(fact)], "Minisat22") as solver:
+        if not solve(solver, deadline=0.0):
             return None
         model = set(solver.get_model())
-    return tuple((literal >> 1 in model) ^ (literal & 1) for literal in literals)
+    return [(literal >> 1 in model) ^ (literal & 1) for literal in facts[-1][1]]
 
 
-@lru_cache(_CACHED)
+@_cached
 def _clauses(fact: Fact) -> list[list[int]]:
     statement, literals = fact
     return [clause for constraint in statement.constraints(literals) for clause in _clauses_of(constraint)]

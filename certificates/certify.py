@@ -9,9 +9,7 @@ from minesmith.certificates.writer import Unproved
 from minesmith.checkers import certificate as checker
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
-from minesmith.circuits.source import read_source
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.manifest import Manifest
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import LimitError
 from minesmith.support.folders import OutputFolder
@@ -24,7 +22,6 @@ from minesmith.verifier.sat_time import SatTime
 
 # Up to this many cells, `verify` runs the checker without being asked.
 MAX_CELLS_UNASKED = 100_000
-_METHOD = "the stand-alone checker"
 
 
 class _SecondProof(NamedTuple):
@@ -34,6 +31,17 @@ class _SecondProof(NamedTuple):
     accepted: bool
     verdict: str
     outside: list[str]
+
+    def added_to(self, report: Report, statement: str, gap: str) -> Report:
+        if self.accepted:
+            lines = self.files["certificate.txt"].count(b"\n")
+            detail = f"the checker accepts a certificate of {lines:,} lines"
+            statement += "".join(f"{gap}The certificate does not show {claim}." for claim in self.outside)
+        else:
+            detail = f"the verifier and the checker disagree, which is a bug in minesmith. {self.verdict}"
+            statement = f"Refused (certificate): {detail}"
+        check = Check("certificate", self.accepted, "the stand-alone checker", detail)
+        return replace(report, statement=statement, checks=(*report.checks, check))
 
 
 def verify(
@@ -52,23 +60,24 @@ def verify(
     board with at most `max_layouts` layouts is also played. `certificate` says whether the stand-alone
     checker proves the board a second time; by default it does on boards of up to 100,000 cells.
     """
-    given = _read(against)
+    given = verifier.read_given(against)
     report = verifier.verify(construction, against=given, seconds=seconds, max_layouts=max_layouts)
     if not report:
         return report
+    why_not = ""
     if certificate is None and construction.board.cells.size > MAX_CELLS_UNASKED:
-        return _noted(report, f"The checker was not run: the board has over {MAX_CELLS_UNASKED:,} cells.")
-    if certificate is False:
-        return _noted(report, "The checker was not run.")
-    try:
-        second = _prove_again(construction, given, seconds)
-    except LimitError as limit:
-        if certificate:
-            raise
-        return _noted(report, f"The checker was not run: {limit.cause}.")
-    part = "part of it" if second.outside else "it"
-    sentence = f"{report.statement} The stand-alone checker has proved {part} a second time."
-    return _with_second_proof(report, second, sentence, " ")
+        why_not = f": the board has over {MAX_CELLS_UNASKED:,} cells"
+    elif certificate is not False:
+        try:
+            second = _prove_again(construction, given, seconds)
+            part = "part of it" if second.outside else "it"
+            statement = f"{report.statement} The stand-alone checker has proved {part} a second time."
+            return second.added_to(report, statement, " ")
+        except LimitError as limit:
+            if certificate:
+                raise
+            why_not = f": {limit.cause}"
+    return replace(report, statement=f"{report.statement} The checker was not run{why_not}.")
 
 
 def certify(
@@ -92,7 +101,7 @@ def certify(
     (True, ['.minesmith.json', 'board.mine', 'certificate.txt', 'check.py', 'circuit.aag'])
     """
     output = OutputFolder(folder, "certify", [*checker.FILES, "check.py"], force)
-    given = _read(against)
+    given = verifier.read_given(against)
     report = verifier.verify(construction, against=given, seconds=seconds, max_layouts=0)
     if not report:
         return report
@@ -102,24 +111,14 @@ def certify(
         output.write(second.files | {"check.py": script})
         for claim in second.outside:
             warn(f"the certificate does not show {claim}")
-    return _with_second_proof(report, second, second.verdict, "\n")
+    return second.added_to(report, second.verdict, "\n")
 
 
-def _read(against: Circuit | Formula | PathLike | None) -> Circuit | Formula | None:
-    return against if isinstance(against, Circuit | Formula | None) else read_source(against)
-
-
-def _noted(report: Report, sentence: str) -> Report:
-    return replace(report, statement=f"{report.statement} {sentence}")
-
-
-def _prove_again(
-    construction: Construction, against: Circuit | Formula | None, seconds: float
-) -> _SecondProof:
+def _prove_again(construction: Construction, against: verifier.Given, seconds: float) -> _SecondProof:
     """The checker's proof of as much as has a short one."""
-    manifest, outside = construction.manifest, _always_outside(construction.manifest)
+    manifest = construction.manifest
     try:
-        return _checked(construction, against, seconds, outside)
+        return _checked(construction, against, seconds)
     except LimitError:
         if against is not None and manifest.source is not None:
             second = _prove_again(construction, None, seconds)
@@ -133,27 +132,11 @@ def _prove_again(
     return second._replace(outside=[*second.outside, claim])
 
 
-def _always_outside(manifest: Manifest) -> list[str]:
-    """The claims of a manifest that the checker has no words for."""
-    outside = []
-    if claims_one_click(manifest):
-        outside.append("that the board unfolds from one click")
-    if manifest.kind == "inference":
-        outside.append("what can be inferred on the board: its circuit is that of the target, and not f")
-    if "parsimonious" in manifest.waived:
-        outside += (
-            f"that the board is {name}" for name in ("balanced", "silent") if name not in manifest.waived
-        )
-    return outside
-
-
-def _checked(
-    construction: Construction, against: Circuit | Formula | None, seconds: float, outside: list[str]
-) -> _SecondProof:
+def _checked(construction: Construction, against: verifier.Given, seconds: float) -> _SecondProof:
     try:
         files = certificate_files(construction, against, SatTime(seconds))
     except Unproved as step:
-        return _SecondProof({}, False, f"No proof was found for the step `{step}`.", outside)
+        return _SecondProof({}, False, f"No proof was found for the step `{step}`.", [])
     progress = Progress("running the checker")
 
     def on_line(taken: int, lines: int) -> None:
@@ -163,16 +146,14 @@ def _checked(
     accepted, verdict = checker.judge(files, on_line)
     if not accepted and checker.TOO_MUCH_WORK in verdict:
         raise LimitError(checker.TOO_MUCH_WORK)
+    # The checker has no words for these claims.
+    manifest, outside = construction.manifest, []
+    if claims_one_click(manifest):
+        outside.append("that the board unfolds from one click")
+    if manifest.kind == "inference":
+        outside.append("what can be inferred on the board: its circuit is that of the target, and not f")
+    if "parsimonious" in manifest.waived:
+        outside += (
+            f"that the board is {one}" for one in ("balanced", "silent") if one not in manifest.waived
+        )
     return _SecondProof(files, accepted, verdict, outside)
-
-
-def _with_second_proof(report: Report, second: _SecondProof, statement: str, gap: str) -> Report:
-    if second.accepted:
-        lines = second.files["certificate.txt"].count(b"\n")
-        detail = f"the checker accepts a certificate of {lines:,} lines"
-        statement += "".join(f"{gap}The certificate does not show {claim}." for claim in second.outside)
-    else:
-        detail = f"the verifier and the checker disagree, which is a bug in minesmith. {second.verdict}"
-        statement = f"Refused (certificate): {detail}"
-    check = Check("certificate", second.accepted, _METHOD, detail)
-    return replace(report, statement=statement, checks=(*report.checks, check))

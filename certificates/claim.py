@@ -1,78 +1,117 @@
-"""What a certificate claims, in the checker's words and as signals of a gate graph."""
+"""What a certificate claims, in the checker's words and as signals of a graph of AND gates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from fractions import Fraction
 
-from minesmith.certificates.gate_graph import GateGraph
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.circuit import FALSE, TRUE, Circuit, Gate
 from minesmith.manifests.manifest import FreeWire, Manifest, Options
 from minesmith.verifier.assembled import NetFunctions
-from minesmith.verifier.claim import SPECIFICATIONS
-from minesmith.verifier.network import CellNetwork
-from minesmith.verifier.pspace import Variable, variables_of
-from minesmith.verifier.specification import Drafting, Specification, circuit_specification, picked_output
+from minesmith.verifier.network import Network
+from minesmith.verifier.specification import Specification, picked_output, variables_of
 
 
-class CertifiedClaim:
+class GateGraph(Builder):
+    """An and-inverter graph over free wires. Equal gates are shared, and nothing is simplified.
+
+    The checker builds its goals gate for gate in the same way, and so finds these gates again. For signals
+    that it never builds, `folds` may be set: a gate with a constant operand is then left out.
+    """
+
+    def __init__(self, wires: int) -> None:
+        super().__init__(map(str, range(wires)))
+        self.wires, self.folds = wires, False
+        # The operands of each gate, by its literal.
+        self.operands: dict[int, tuple[int, int]] = {}
+        self._gate_of: dict[tuple[int, int], int] = {}
+        self._used: list[int] = []
+
+    def and_(self, left: int, right: int) -> int:
+        operands = low, high = min(left, right), max(left, right)
+        if self.folds and low <= TRUE:
+            return FALSE if low == FALSE else high
+        if operands not in self._gate_of:
+            self.gates.append(Gate("and", low, high))
+            self._gate_of[operands] = gate = 2 * (self.wires + len(self.gates))
+            self.operands[gate] = operands
+        self._used.append(self._gate_of[operands])
+        return self._gate_of[operands]
+
+    def xor(self, left: int, right: int) -> int:
+        return self.and_(self.and_(left, right) ^ 1, self.or_(left, right))
+
+    @contextmanager
+    def recording(self, gates: list[int]) -> Iterator[None]:
+        """Add to a list the gates that are made or used again within the block."""
+        start = len(self._used)
+        yield
+        gates += self._used[start:]
+
+
+def aiger_text(circuit: Circuit) -> str:
+    """A circuit in ASCII AIGER, with each XOR as three ANDs."""
+    graph = GateGraph(len(circuit.inputs))
+    wires = list(graph.inputs.values())
+    images = graph.include(circuit, wires)
+    lines = [f"aag {len(wires) + len(graph.gates)} {len(wires)} 0 {len(circuit.outputs)} {len(graph.gates)}"]
+    lines += map(str, wires)
+    lines += (str(images[literal]) for _, literal in circuit.outputs)
+    lines += (f"{gate} {right} {left}" for gate, (left, right) in graph.operands.items())
+    for side, names in (("i", circuit.inputs), ("o", dict(circuit.outputs))):
+        lines += (f"{side}{index} {name}" for index, name in enumerate(names) if name and name.isprintable())
+    return "\n".join(lines) + "\n"
+
+
+class CertifiedClaim(Specification):
     """The construction for `circuit`, which is the manifest's source or is equivalent to it."""
 
     def __init__(self, manifest: Manifest, circuit: Circuit) -> None:
-        self.manifest, self.circuit = manifest, circuit
-        assembled = manifest.kind == "assembled"
         free_inputs = [name for name in circuit.inputs if name not in manifest.options.fix]
-        self.graph = GateGraph(len(free_inputs if assembled else manifest.free_wires))
+        self.graph = GateGraph(len(free_inputs if manifest.kind == "assembled" else manifest.free_wires))
         # Each free wire's literal, numbered in the order in which the construction takes them.
         self.wires: dict[FreeWire, int] = {}
         # The images of the literals of the manifest's source, to which its steps refer.
         self.source_images: list[int] = []
-        draft = Drafting(manifest, circuit, self.graph, self._take, self._feed)
-        self.signals: Specification = (circuit_specification if assembled else SPECIFICATIONS[manifest.kind])(
-            draft
-        )
+        # The place of each input, and of each output, in the circuit's file.
+        sides = {"input": circuit.inputs, "output": dict(circuit.outputs)}
+        self.numbers = {side: {name: at for at, name in enumerate(names)} for side, names in sides.items()}
+        super().__init__(manifest, circuit, self.graph)
         self.gates = list(self.graph.operands)
-        self._fixed_inputs, self._tied = draft.fixed_inputs, draft.tied_outputs()
 
-    def _take(self, role: FreeWire) -> int:
+    def take(self, role: FreeWire) -> int:
         return self.wires.setdefault(role, 2 * len(self.wires) + 2)
 
-    def _feed(self, inputs: dict[str, int]) -> Sequence[int]:
+    def feed(self) -> Sequence[int]:
         if source := self.manifest.source:
-            self.source_images = self.graph.include(source, [inputs[name] for name in source.inputs])
-        return self.graph.include(self.circuit, [inputs[name] for name in self.circuit.inputs])
+            self.source_images = self.graph.include(source, [self.inputs[name] for name in source.inputs])
+        return self.graph.include(self.source, [self.inputs[name] for name in self.source.inputs])
 
-    def numbers(self, side: str) -> dict[str, int]:
-        """The place of each input, or of each output, in the circuit's file."""
-        names = self.circuit.inputs if side == "input" else dict(self.circuit.outputs)
-        return {name: index for index, name in enumerate(names)}
-
-    def lines(self) -> list[str]:
-        manifest, inputs, outputs = self.manifest, self.numbers("input"), self.numbers("output")
+    def lines(self) -> Iterator[str]:
+        manifest, inputs, outputs = self.manifest, self.numbers["input"], self.numbers["output"]
         is_game = manifest.kind in ("pp", "pspace", "solvable")
-        lines = [f"kind {manifest.kind if is_game else 'circuit'}"]
+        yield f"wires {self.graph.wires}"
+        yield from (f"gate {gate} {left} {right}" for gate, (left, right) in self.graph.operands.items())
+        yield f"kind {manifest.kind if is_game else 'circuit'}"
         if manifest.waived:
-            lines.append(f"waive {' '.join(manifest.waived)}")
-        lines += (f"fix {inputs[name]} {value}" for name, value in self._fixed_inputs.items())
-        if manifest.kind == "pspace":
-            lines += (self._quantifier(variable, inputs) for variable in variables_of(manifest, self.circuit))
+            yield f"waive {' '.join(manifest.waived)}"
+        yield from (f"fix {inputs[name]} {value}" for name, value in self.fixed_inputs.items())
+        for name, chance in variables_of(manifest, self.source) if manifest.kind == "pspace" else ():
+            extra = "t" if manifest.options.predict else "s" if chance is None else "w"
+            word = extra if name is None else inputs[name]
+            yield (
+                f"exists {word}"
+                if chance is None
+                else f"random {word} {chance.numerator}/{chance.denominator}"
+            )
         if is_game:
-            return [*lines, f"play {outputs[picked_output(manifest, self.circuit)]}"]
-        lines += (f"tie {outputs[name]} {value}" for name, value in self._tied.items())
-        return lines + [f"peek {guard} {shown}" for guard, shown in self.signals.peeks]
-
-    def _quantifier(self, variable: Variable, inputs: dict[str, int]) -> str:
-        name, chance = variable
-        extra = "t" if self.manifest.options.predict else "s" if chance is None else "w"
-        word = extra if name is None else inputs[name]
-        return f"exists {word}" if chance is None else f"random {word} {_fraction(chance)}"
+            yield f"play {outputs[picked_output(manifest, self.source)[0]]}"
+        else:
+            yield from (f"tie {outputs[name]} {value}" for name, value in self.tied_outputs.items())
+            yield from (f"peek {guard} {shown}" for guard, shown in self.peeks)
 
 
-def _fraction(chance: Fraction) -> str:
-    return f"{chance.numerator}/{chance.denominator}"
-
-
-def with_relations_as_source(network: CellNetwork) -> Manifest:
+def with_relations_as_source(network: Network) -> Manifest:
     """An assembled board's manifest, with a source that takes the nets and ties the parts' relations."""
     manifest = network.manifest
     wired = sorted({signal >> 1 for part in manifest.parts for signal in part.signals})
@@ -86,7 +125,7 @@ def with_relations_as_source(network: CellNetwork) -> Manifest:
     return replace(manifest, source=source, inputs={}, outputs=cells, options=Options(fix={"relations": 1}))
 
 
-def with_netlist_as_source(network: CellNetwork) -> Manifest:
+def with_netlist_as_source(network: Network) -> Manifest:
     """An inference board's manifest, as that of the count board of its target."""
     manifest, netlist = network.manifest, network.manifest.netlist
     assert manifest.target is not None

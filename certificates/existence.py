@@ -1,68 +1,61 @@
 """The steps about an allowed assignment: its signals meet the conditions, are silent, and have the total."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import lcm
 from typing import Any
 
-import numpy as np
-
 from minesmith.certificates.board_signals import BoardSignals
 from minesmith.certificates.cases import needs_no_reason
-from minesmith.certificates.circuit_steps import CircuitSteps
-from minesmith.certificates.claim import CertifiedClaim
 from minesmith.certificates.writer import Hints, ProofWriter, Unproved, joined_hints
-from minesmith.checkers.certificate import ARE_EQUAL, IS_ZERO, PlainRule, Rule, Sum, merged, sample_value
+from minesmith.checkers.certificate import (
+    ARE_EQUAL,
+    IS_ZERO,
+    PlainRule,
+    Rule,
+    Sum,
+    merged,
+    renamed,
+    sample_value,
+)
 from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.grids.grid import Cell, cell_name
 from minesmith.grids.rule import COVERED
 from minesmith.manifests.manifest import Peek
-from minesmith.solver.unfold.clues import distinct
 from minesmith.support.progress import Progress
-from minesmith.verifier.balance import relations_in_total
-from minesmith.verifier.network import CellNetwork
-from minesmith.verifier.wording import at
-
-# How far from a cell the parts may lie that account for it.
-_MAX_STEPS = 3
+from minesmith.verifier.balance import reduced_total
 
 
 class Existence:
     """Writes a step only for a goal that does not cancel outright, from the gates of the parts near it."""
 
-    def __init__(
-        self,
-        proof: ProofWriter,
-        steps: CircuitSteps,
-        claim: CertifiedClaim,
-        signals: BoardSignals,
-        network: CellNetwork,
-        rule: Rule,
-    ) -> None:
-        self._rule = rule
-        self._proof, self._steps, self._claim = proof, steps, claim
-        self._signals, self._network, self._conditions = signals, network, proof.conditions
+    def __init__(self, proof: ProofWriter, signals: BoardSignals, rule: Rule) -> None:
+        self._proof, self._signals, self._rule = proof, signals, rule
+        self._claim, self._conditions = signals.claim, proof.conditions
         self._progress = Progress("certifying the layouts")
 
     def write(self) -> None:
-        proof, waived = self._proof, self._claim.manifest.waived
+        proof, claim, manifest = self._proof, self._claim, self._claim.manifest
         proof.lines.append("allowed")
         proof.mine |= {place: proof.same[self._signals.cells[place]] for place in self._signals.ambiguous}
-        self._write_demands()
-        self._write_conditions()
-        self._write_named_cells()
-        if not {"silent", "parsimonious"}.intersection(waived):
-            self._write_silence(self._write_peeks())
+        proof.true = {proof.same[tie]: tie for tie in (*claim.ties, TRUE)}
+        proof.spread_truths()
+        for part in self._signals.parts:
+            if not proof.learn_true(part.demand, [Hints(gates=part.gates)]):
+                proof.require_true(part.demand)
+        for key, read in proof.read_by.items():
+            if not needs_no_reason(renamed([(IS_ZERO, [FALSE]), goal := proof.condition(key)])):
+                place, ban = divmod(key, self._conditions.layers)
+                start = f"ban {proof.at(place)} {ban}" if ban else f"number {proof.at(place)}"
+                proof.require(start, goal, self._hints_near(place, read))
+                self._progress.update(f"the cell at {proof.at(place)}")
+        self._write_named("input", manifest.inputs, claim.inputs)
+        self._write_named("output", manifest.outputs, claim.outputs)
+        if not {"silent", "parsimonious"}.intersection(manifest.waived):
+            self._write_peeks()
+            self._write_silence({self._conditions.place(*at) for peek in manifest.peeks for at in peek.cells})
         if self._conditions.board.mines is not None:
             self._write_total()
-
-    def _write_demands(self) -> None:
-        proof = self._proof
-        proof.true = {proof.same[tie]: tie for tie in (*self._claim.signals.ties, TRUE)}
-        self._steps.spread_truths()
-        for part in self._signals.parts:
-            known = proof.same[part.demand] in proof.true
-            if not known and not proof.learn_true(part.demand, [Hints(gates=part.gates)]):
-                self._steps.require_true(part.demand)
 
     def _part_hints(self, number: int) -> Hints:
         part = self._signals.parts[number]
@@ -70,86 +63,60 @@ class Existence:
 
     def _hints_near(self, place: int, read: list[int]) -> Iterator[Hints]:
         """The hints of the parts on a place and the cells that it reads, then of those further off."""
-        yield self._hints_on([place, *read])
-        ball = np.array([place])
-        for steps in range(1, _MAX_STEPS + 1):
-            ball = distinct(np.append(ball, self._conditions.around(ball)))
-            if steps > 1:
-                yield self._hints_on(ball.tolist())
+        for steps in (1, 2, 3):
+            places = [place, *read] if steps == 1 else self._conditions.grown(place, steps).tolist()
+            parts = dict.fromkeys(part for one in places for part in self._signals.parts_at.get(one, ()))
+            yield joined_hints([Hints(), *map(self._part_hints, parts)])
 
-    def _hints_on(self, places: list[int]) -> Hints:
-        parts = dict.fromkeys(part for place in places for part in self._signals.parts_at.get(place, ()))
-        return joined_hints([Hints(), *map(self._part_hints, parts)])
-
-    def _write_conditions(self) -> None:
+    def _write_named(self, side: str, cells: Mapping[str, Cell], signals: dict[str, int]) -> None:
         proof = self._proof
-        for key, read in proof.read_by.items():
-            if not needs_no_reason((IS_ZERO, [FALSE]), goal := proof.condition(key)):
-                place, ban = divmod(key, self._conditions.layers)
-                start = f"ban {proof.at(place)} {ban}" if ban else f"number {proof.at(place)}"
-                proof.require(start, goal, self._hints_near(place, read))
-                self._progress.update(f"the cell at {proof.at(place)}")
+        for name, cell in cells.items():
+            start = f"{side} {self._claim.numbers[side][name]} {cell_name(cell)}"
+            mine = proof.mine.get(self._conditions.place(*cell), FALSE)
+            proof.require_equal(start, mine, proof.same[signals[name]])
 
-    def _write_named_cells(self) -> None:
-        claim, proof = self._claim, self._proof
-        for side, cells, signals in (
-            ("input", claim.manifest.inputs, claim.signals.inputs),
-            ("output", claim.manifest.outputs, claim.signals.outputs),
-        ):
-            numbers = claim.numbers(side)
-            for name, cell in cells.items():
-                mine = proof.mine.get(self._conditions.place(*cell), FALSE)
-                self._steps.require_equal(
-                    f"{side} {numbers[name]} {at(cell)}", mine, proof.same[signals[name]]
-                )
-
-    def _write_peeks(self) -> set[int]:
-        """Pair the claim's peeks with the board's, whose signals may be negated. Returns their places."""
-        same, patterns, signal = self._proof.same, self._steps.patterns, self._signals.signal
+    def _write_peeks(self) -> None:
+        """Pair the claim's peeks with the board's, whose signals may be negated."""
+        same, patterns, signal = self._proof.same, self._proof.patterns, self._signals.signal
 
         def likeness(guard: int, shown: int) -> tuple[int, ...]:
             return tuple(min(patterns[one], patterns[one ^ 1]) for one in (guard, shown))
 
-        placed: dict[tuple[int, ...], list[Peek]] = defaultdict(list)
-        for peek in self._claim.manifest.peeks:
-            placed[likeness(signal(peek.guard), signal(peek.shown))].append(peek)
-        for guard, shown in ((same[guard], same[shown]) for guard, shown in self._claim.signals.peeks):
+        placed = defaultdict(list)
+        for guard, shown, cells in self._claim.manifest.peeks:
+            placed[likeness(signal(guard), signal(shown))].append(Peek(signal(guard), signal(shown), cells))
+        for guard, shown in ((same[guard], same[shown]) for guard, shown in self._claim.peeks):
             rivals = placed[likeness(guard, shown)]
-            peek = max(
-                rivals, key=lambda one: (signal(one.guard) ^ guard <= 1, signal(one.shown) ^ shown <= 1)
-            )
+            peek = max(rivals, key=lambda one: (one.guard ^ guard <= 1, one.shown ^ shown <= 1))
             rivals.remove(peek)
-            pairs = (guard, signal(peek.guard)), (shown, signal(peek.shown))
-            link = self._steps.window(one for pair in pairs if pair[0] >> 1 != pair[1] >> 1 for one in pair)
-            negated = patterns[guard] != patterns[signal(peek.guard)]
+            pairs = (guard, peek.guard), (shown, peek.shown)
+            link = self._proof.window(one for pair in pairs if pair[0] >> 1 != pair[1] >> 1 for one in pair)
+            negated = patterns[guard] != patterns[peek.guard]
             for value in (0, 1):
-                self._write_peek_cell(
-                    self._conditions.place(*peek.cells[value ^ negated]), guard ^ value, shown, link
-                )
-        return {self._conditions.place(*cell) for peek in self._claim.manifest.peeks for cell in peek.cells}
+                self._write_peek_cell(peek.cells[value ^ negated], guard ^ value, shown, link)
 
     def _seen_from(self, place: int) -> tuple[list[int], list[int]]:
         """The places that a cell's clue reads, and their signals."""
         read = self._conditions.seen_from(place)
         return read, [self._proof.mine.get(one, FALSE) for one in read]
 
-    def _possible_clues(self, place: int, hints: Hints, zeros: list[int]) -> Any:
+    def _possible_clues(self, cell: Cell, seen: list[int], hints: Hints, *zeros: int) -> Any:
         """What a cell may show, as far as the hints tell, where some literals are 0, or None if never."""
-        values = self._proof.possible_values(self._seen_from(place)[1], hints, zeros)
-        return None if values is None else self._rule.clues_for(self._conditions.cell(place), list(values))
+        values = self._proof.possible_values(seen, hints, *((IS_ZERO, [zero]) for zero in zeros))
+        return None if values is None else self._rule.clues_for(cell, values)
 
-    def _write_peek_cell(self, place: int, guard: int, shown: int, link: Hints) -> None:
-        proof, cell = self._proof, self._conditions.cell(place)
+    def _write_peek_cell(self, cell: Cell, guard: int, shown: int, link: Hints) -> None:
+        proof, place = self._proof, self._conditions.place(*cell)
         mine, (read, seen) = proof.mine[place], self._seen_from(place)
         choices = [joined_hints([hints, link]) for hints in self._hints_near(place, read)]
-        proof.require(f"guard {at(cell)}", (ARE_EQUAL, [mine, guard]), choices)
+        proof.require(f"guard {cell_name(cell)}", (ARE_EQUAL, [mine, guard]), choices)
         for hints in choices:
-            clues = (self._possible_clues(place, hints, [mine, shown ^ value]) for value in (0, 1))
+            clues = (self._possible_clues(cell, seen, hints, mine, shown ^ value) for value in (0, 1))
             if told := self._told(*clues):
                 goal = self._rule.tells(cell, seen, shown, *told)
-                if proof.attempt(f"tells {_word(told[0])} {_word(told[1])}", goal, hints, mine):
+                if proof.attempt(f"tells {_word(told[0])} {_word(told[1])}", goal, [hints], mine):
                     return
-        raise Unproved(f"the peek at {at(cell)}")
+        raise Unproved(f"the peek at {cell_name(cell)}")
 
     def _told(self, if_zero: Any, if_one: Any) -> tuple[Any, Any] | None:
         """The values of a `tells` line, if the clues tell the signal. Either case may never occur."""
@@ -169,22 +136,22 @@ class Existence:
                 continue
             cell = self._conditions.cell(place)
             sample = rule.clues_for(cell, [sample_value(literal, mine) for literal in seen])
-            if needs_no_reason((IS_ZERO, [mine]), rule.shows_just(cell, seen, sample)):
+            if needs_no_reason(renamed([(IS_ZERO, [mine]), rule.shows_just(cell, seen, sample)])):
                 continue
             for hints in self._hints_near(place, read):
-                clues = self._possible_clues(place, hints, [mine])
+                clues = self._possible_clues(cell, seen, hints, mine)
                 clues = sample if clues is None else clues
                 goal = rule.shows_just(cell, seen, clues)
-                if proof.attempt(f"shows {at(cell)} {_word(clues)}", goal, hints, mine):
+                if proof.attempt(f"shows {cell_name(cell)} {_word(clues)}", goal, [hints], mine):
                     break
             else:
-                raise Unproved(f"shows {at(cell)}")
-            self._progress.update(f"the cell at {at(cell)}")
+                raise Unproved(f"shows {cell_name(cell)}")
+            self._progress.update(f"the cell at {cell_name(cell)}")
 
     def _write_total(self) -> None:
         """Turn each cell's signal into its form, and take away the parts' relations as the verifier does."""
-        scale, variables = self._network.scale, self._signals.variables
-        relations = relations_in_total(self._network)
+        scale, variables = self._signals.network.scale, self._signals.variables
+        _, relations = reduced_total(self._signals.network)
         multiple = lcm(*(weight.denominator for _, form in relations for weight in form.values()))
         self._proof.lines.append(f"total {multiple * scale}")
         for number, part in enumerate(self._signals.parts):

@@ -1502,12 +1502,12 @@ def report(board: Board, rule: Rule, circuit: Circuit, findings: Findings) -> st
 # ============================================================================================================
 
 
-def rule_of(board: Board, files: Mapping[str, bytes]) -> Rule:
-    if board.rule_name is not None:
+def rule_of(grid_name: str, rule_name: str | None, files: Mapping[str, bytes]) -> Rule:
+    if rule_name is not None:
         with TextFile(files, "rule.txt") as file:
-            return TableRule(read_rule(file, board.rule_name))
-    if board.grid_name in GRIDS:
-        return PlainRule(GRIDS[board.grid_name])
+            return TableRule(read_rule(file, rule_name))
+    if grid_name in GRIDS:
+        return PlainRule(GRIDS[grid_name])
     with TextFile(files, "board.grid") as file:
         return PlainRule(read_grid(file))
 
@@ -1522,7 +1522,7 @@ def judge(
     try:
         with TextFile(files, "board.mine") as file:
             board = read_board(file)
-        rule = rule_of(board, files)
+        rule = rule_of(board.grid_name, board.rule_name, files)
         with TextFile(files, "circuit.aag") as file:
             circuit = read_circuit(file)
         with TextFile(files, "certificate.txt") as file:

@@ -82,10 +82,10 @@ from .tiles.tile import TileSet as TileSet
 from .tracing import trace as trace
 from .verifier.belonging import area_of as area_of
 from .verifier.belonging import load as load
-from .verifier.layout_check import verify_layout as verify_layout
 from .verifier.report import Report as Report
 from .verifier.signals import decode as decode
 from .verifier.signals import encode as encode
+from .verifier.signals import verify_layout as verify_layout
 
 __version__: str
 __all__: list[str]

@@ -5,45 +5,54 @@ from itertools import groupby
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula, Quantifier
-from minesmith.circuits.readers.expression import quantified
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.progress import warn
 from minesmith.verifier.equivalence import Prover
-from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.statement import restrictions
-from minesmith.verifier.wording import one_word, some_names, when
+from minesmith.verifier.specification import fixed_signals
+from minesmith.verifier.wording import Refusal, one_word, settings, some_names, when
 
 
 class Pairing:
     """The user's circuit, with its signals paired with the board's: by name or, sharing none, by position."""
 
     def __init__(self, manifest: Manifest, given: Circuit | Formula) -> None:
-        self._manifest = manifest
-        formula = given if isinstance(given, Formula) else quantified(given, {})
-        circuit, source = formula.circuit, manifest.source
-        if manifest.kind != "pspace" and any(quantifier.kind != "exists" for quantifier in formula.prefix):
+        self._manifest, source = manifest, manifest.source
+        self.given = circuit = given.circuit if isinstance(given, Formula) else given
+        prefix = (
+            given.prefix if isinstance(given, Formula) else [Quantifier("exists", x) for x in given.inputs]
+        )
+        if manifest.kind != "pspace" and any(quantifier.kind != "exists" for quantifier in prefix):
             raise Refusal(f"the given formula has quantifiers, which no {manifest.kind} board computes")
         # From the user's names to the board's.
-        self._inputs = _paired("input", circuit.inputs, source.inputs if source else manifest.inputs)
-        self._outputs = _paired(
+        inputs = _paired("input", circuit.inputs, source.inputs if source else manifest.inputs)
+        outputs = _paired(
             "output", dict(circuit.outputs), dict(source.outputs) if source else manifest.outputs
         )
-        self.prefix = [entry._replace(variable=self._inputs[entry.variable]) for entry in formula.prefix]
-        self.circuit = Circuit(
-            tuple(self._inputs.values()),
-            circuit.gates,
-            tuple((self._outputs[name], literal) for name, literal in circuit.outputs),
-        )
+        self._names = {"inputs": inputs, "outputs": outputs}
+        self.prefix = [entry._replace(variable=inputs[entry.variable]) for entry in prefix]
+        renamed = tuple((outputs[name], literal) for name, literal in circuit.outputs)
+        self.circuit = Circuit(tuple(inputs.values()), circuit.gates, renamed)
+
+    def changes(self) -> str:
+        """How the options make the board's formula differ from the given one, in the user's names."""
+        options, found = self._manifest.options, []
+        inputs, outputs = ({own: given for given, own in names.items()} for names in self._names.values())
+        fixed_inputs, fixed_outputs = fixed_signals(self._manifest, self.circuit)
+        for fixed, names, how in ((fixed_inputs, inputs, "put in"), (fixed_outputs, outputs, "required")):
+            if fixed:
+                found.append(f"{settings({names[name]: value for name, value in fixed.items()})} {how}")
+        if options.output is not None and len(outputs) > 1:
+            found.append(f"the output {one_word(outputs[options.output])} picked from {len(outputs):,}")
+        if options.predict or options.switch:
+            found.append(f"the rewrite of {'--predict' if options.predict else '--switch'}")
+        return " and ".join(found)
 
     def conclude(self) -> str:
         """The sentence that says of which formula the claim holds. Warns if that is not the one given."""
-        sides = {"inputs": self._inputs, "outputs": self._outputs}
-        roles = [role for role, names in sides.items() if list(names) != list(names.values())]
+        roles = [role for role, names in self._names.items() if list(names) != list(names.values())]
         paired = f", whose {' and '.join(roles)} were paired by position" if roles else ""
-        inputs, outputs = ({own: given for given, own in names.items()} for names in sides.values())
-        changes = " and ".join(restrictions(self._manifest, self.circuit, inputs, outputs))
-        if not changes:
+        if not (changes := self.changes()):
             return f"All of this holds for the given circuit{paired}"
         warn(f"the board is not of the given circuit as it stands, but of that circuit with {changes}")
         return f"All of this holds for the given circuit{paired}, but only with {changes}"
@@ -60,24 +69,22 @@ def _paired(role: str, given: Collection[str], own: Collection[str]) -> dict[str
     )
 
 
-def check_against(manifest: Manifest, source: Circuit, given: Pairing, sat_time: SatTime) -> str:
-    prover = Prover(source.inputs, sat_time)
-    ours = prover.include(source, list(prover.inputs.values()), merge=False)
-    theirs = prover.include(given.circuit, [prover.inputs[name] for name in given.circuit.inputs])
-    their_outputs = dict(given.circuit.outputs)
-    pairs = {name: (ours[literal], theirs[their_outputs[name]]) for name, literal in source.outputs}
+def check_against(manifest: Manifest, source: Circuit, given: Circuit | Formula, sat_time: SatTime) -> str:
+    pairing, prover = Pairing(manifest, given), Prover(source, sat_time)
+    images = prover.include(pairing.circuit, [prover.inputs[name] for name in pairing.circuit.inputs])
+    theirs = dict(pairing.circuit.outputs)
+    pairs = {name: (prover.literals[literal], images[theirs[name]]) for name, literal in source.outputs}
     # A difference that the patterns already show should not wait for a hard proof.
-    for name in sorted(pairs, key=lambda name: prover.look_equal(*pairs[name])):
+    for name in sorted(pairs, key=lambda name: len(set(map(prover.pattern, pairs[name]))) == 1):
         if (assignment := prover.difference(*pairs[name])) is not None:
             own = source(assignment)[name]
             detail = f"is {own} on the board and {1 - own} in the given circuit {when(assignment)}"
             raise Refusal(f"{one_word(name)} {detail}", manifest.outputs.get(name))
-    if manifest.kind == "pspace" and _blocks(manifest.prefix) != _blocks(given.prefix):
-        raise Refusal(
-            f"the prefixes differ: the board's is {_text(manifest.prefix)},"
-            f" the given one {_text(given.prefix)}"
-        )
-    return "the given circuit is equivalent to the board's source"
+    if manifest.kind == "pspace" and _blocks(manifest.prefix) != _blocks(pairing.prefix):
+        own_text, given_text = _text(manifest.prefix), _text(pairing.prefix)
+        raise Refusal(f"the prefixes differ: the board's is {own_text}, the given one {given_text}")
+    caveat = f", but the board is of it only with {changes}" if (changes := pairing.changes()) else ""
+    return f"the given circuit is equivalent to the board's source{caveat}"
 
 
 def _blocks(prefix: Iterable[Quantifier]) -> list[tuple[str, Mapping[str, object]]]:

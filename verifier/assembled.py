@@ -1,61 +1,56 @@
 """A board placed by hand computes a circuit: its inputs settle every net, and the outputs are right."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
+from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.errors import LimitError
 from minesmith.support.text import counted
 from minesmith.verifier.claim import check_names
 from minesmith.verifier.equivalence import Prover
-from minesmith.verifier.nearby import Valuation, joined
-from minesmith.verifier.network import CellNetwork
-from minesmith.verifier.report import Refusal
+from minesmith.verifier.nearby import joined
+from minesmith.verifier.network import Network
+from minesmith.verifier.parts import Valuation
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.specification import GateMaker, fixed_signals
-from minesmith.verifier.wording import node_name, one_word, when
+from minesmith.verifier.specification import fixed_signals
+from minesmith.verifier.wording import Refusal, node_name, one_word, when
 
 _MAX_JOINT_ROWS = 1024
 
 
-def check_bare_nets(network: CellNetwork) -> str:
+def check_bare_nets(network: Network) -> str:
     """Check that the netlist claims nothing beyond the parts' relations, and that named cells are on nets."""
     manifest = network.manifest
     if manifest.netlist.gates or manifest.ties or manifest.steps:
         raise Refusal("an assembled board's netlist has nets only: no gates, ties or steps")
     for part in manifest.parts:
         if part.gate is not None or part.tie is not None or {FALSE, TRUE} & set(part.signals):
-            raise Refusal(
-                "a part of an assembled board has nets only: no gate, tie or constant", (part.x, part.y)
-            )
-    cells = [*manifest.inputs.values(), *manifest.outputs.values()]
-    for cell in cells:
-        network.signal_at(cell)
-    return f"each of {counted(len(cells), 'named cell')} carries a net or a constant"
+            raise Refusal("a part of an assembled board has nets only: no gate, tie or constant", part.origin)
+    signals = [network.signal_at(cell) for cell in (*manifest.inputs.values(), *manifest.outputs.values())]
+    return f"each of {counted(len(signals), 'named cell')} carries a net or a constant"
 
 
-def check_assembly(network: CellNetwork, source: Circuit, sat_time: SatTime) -> str:
-    manifest, prover = network.manifest, Prover(source.inputs, sat_time)
-    images = prover.include(source, list(prover.inputs.values()), merge=False)
-    outputs = {name: images[literal] for name, literal in source.outputs}
+def check_assembly(network: Network, source: Circuit, sat_time: SatTime) -> str:
+    manifest, prover = network.manifest, Prover(source, sat_time)
+    outputs = {name: prover.literals[literal] for name, literal in source.outputs}
     check_names("input", manifest.inputs, prover.inputs)
     check_names("output", manifest.outputs, outputs)
     fixed_inputs, fixed_outputs = fixed_signals(manifest, source)
     wanted = [prover.inputs[name] ^ value ^ 1 for name, value in fixed_inputs.items()]
     wanted += [outputs[name] ^ value ^ 1 for name, value in fixed_outputs.items()]
     nets = NetFunctions(manifest, prover)
-    demands = [
-        nets.read(network.signal_at(cell), prover.inputs[name]) for name, cell in manifest.inputs.items()
-    ]
-    if not nets.settle():
-        _settle_vacuously(network, nets, sat_time)
+    demands = [nets.read(network.signal_at(at), prover.inputs[name]) for name, at in manifest.inputs.items()]
+    if loose := nets.settle():
+        _check_no_solution(network, loose, sat_time)
+        nets.known |= dict.fromkeys(loose, FALSE)
     if (assignment := prover.unimplied(wanted, demands)) is not None:
         raise Refusal(f"the input cells cannot hold their values {when(assignment)}")
     for part, rows in zip(manifest.parts, nets.relations, strict=True):
         demands.append(nets.holds(rows))
         if (assignment := prover.unimplied(wanted, demands[-1:])) is not None:
-            raise Refusal(f"the board has no layout {when(assignment)}", (part.x, part.y))
+            raise Refusal(f"the board has no layout {when(assignment)}", part.origin)
     if (assignment := prover.unimplied(demands, wanted)) is not None:
         raise Refusal(f"the board has a layout {when(assignment)}, against the fixed signals")
     for name, cell in manifest.outputs.items():
@@ -65,18 +60,43 @@ def check_assembly(network: CellNetwork, source: Circuit, sat_time: SatTime) -> 
     return "the solutions are the allowed assignments of the inputs, one for each, with the circuit's outputs"
 
 
+def _check_no_solution(network: Network, loose: list[int], sat_time: SatTime) -> None:
+    """Nets that the inputs do not settle are harmless only if the parts have no solution at all."""
+    manifest = network.manifest
+    names = (*map(str, range(1, manifest.netlist.node_count)), *(f"{net}'" for net in loose))
+    prover = Prover(Circuit(names, (), ()), sat_time)
+    first, second = NetFunctions(manifest, prover), NetFunctions(manifest, prover)
+    first.known |= {net: prover.inputs[str(net)] for net in first.users}
+    second.known = first.known | {net: prover.inputs[f"{net}'"] for net in loose}
+    solutions = [copy.holds(rows) for copy in (first, second) for rows in copy.relations]
+    if prover.unimplied(solutions, [FALSE]) is None:
+        return
+    same = [prover.xor(first.known[net], second.known[net]) ^ 1 for net in loose]
+    if (assignment := prover.unimplied(solutions, same)) is None:
+        groups = f"no group of parts with up to {_MAX_JOINT_ROWS:,} joint rows"
+        raise LimitError(f"{groups} settles the nets from the inputs")
+    net = next(net for net in loose if assignment[str(net)] != assignment[f"{net}'"])
+    values = prover.build(()).simulate(list(assignment.values()))
+    inputs = {name: values[first.signal(network.signal_at(cell))] for name, cell in manifest.inputs.items()}
+    detail = f"two layouts differ in the net {node_name(manifest, net)}, {when(inputs)}"
+    raise Refusal(detail, manifest.parts[first.users[net][0]].origin)
+
+
 class NetFunctions:
     """Functions of the inputs that the nets equal in every solution."""
 
-    def __init__(self, manifest: Manifest, gates: GateMaker) -> None:
+    def __init__(self, manifest: Manifest, gates: Builder) -> None:
         self._gates = gates
         self.known = {0: FALSE}
-        self.relations = [
-            list(_rows(part.signals, manifest.shapes[part.shape].rows)) for part in manifest.parts
-        ]
+        self.relations: list[list[Valuation]] = []
         self.users: dict[int, list[int]] = defaultdict(list)
         for number, part in enumerate(manifest.parts):
-            for net in sorted({signal >> 1 for signal in part.signals}):
+            nets = {signal >> 1 for signal in part.signals}
+            possible = (
+                case for case in manifest.shapes[part.shape].cases(part.signals) if len(case) == len(nets)
+            )
+            self.relations.append([{literal >> 1: ~literal & 1 for literal in case} for case in possible])
+            for net in sorted(nets):
                 self.users[net].append(number)
 
     def signal(self, literal: int) -> int:
@@ -91,21 +111,19 @@ class NetFunctions:
         """The signal that is 1 when the nets are in one of a part's rows."""
         return function_of(self._gates, rows, sorted(rows[0]) if rows else [], self.known)
 
-    def settle(self) -> bool:
-        """Work outwards from the known nets. Returns whether all were reached."""
+    def settle(self) -> list[int]:
+        """Work outwards from the known nets. Returns those that were not reached."""
         pending = deque(range(len(self.relations)))
-        while unknown := [net for net in self.users if net not in self.known]:
-            if not pending:
-                # A ring of junctions settles its wires only as a whole.
-                stuck = sorted({part for net in unknown for part in self.users[net]})
-                found = next(filter(None, map(self._learn_from_cluster, stuck)), None)
-                if found is None:
-                    return False
-                pending.extend(part for net in found for part in self.users[net])
+        while True:
             while pending:
                 found = self.learn(self.relations[pending.popleft()])
                 pending.extend(part for net in found for part in self.users[net])
-        return True
+            # A ring of junctions settles its wires only as a whole.
+            unknown = [net for net in self.users if net not in self.known]
+            stuck = sorted({part for net in unknown for part in self.users[net]})
+            if not (found := next(filter(None, map(self._learn_from_cluster, stuck)), [])):
+                return unknown
+            pending.extend(part for net in found for part in self.users[net])
 
     def _learn_from_cluster(self, seed: int) -> list[int]:
         rows, members, pending = [{0: 0}], {seed}, deque([seed])
@@ -123,58 +141,22 @@ class NetFunctions:
         """Define the nets that these rows make functions of known nets."""
         nets = sorted(rows[0]) if rows else []
         given = [net for net in nets if net in self.known]
-        keys = [tuple(row[net] for net in given) for row in rows]
+
+        def distinct_rows(some: list[int]) -> int:
+            return len({tuple(row[net] for net in some) for row in rows})
+
         found = [
-            net
-            for net in nets
-            if net not in self.known
-            and len({(key, row[net]) for key, row in zip(keys, rows, strict=True)}) == len(set(keys))
+            net for net in nets if net not in given and distinct_rows([*given, net]) == distinct_rows(given)
         ]
         for net in found:
             self.known[net] = function_of(self._gates, [row for row in rows if row[net]], given, self.known)
         return found
 
 
-def function_of(gates: GateMaker, rows: list[Valuation], nets: list[int], signals: Mapping[int, int]) -> int:
+def function_of(gates: Builder, rows: list[Valuation], nets: list[int], signals: Mapping[int, int]) -> int:
     """The signal that is 1 when these nets are as in one of the rows, by Shannon expansion."""
     if not rows or not nets:
         return TRUE if rows else FALSE
-    switch = signals[nets[0]]
-    low, high = (
-        function_of(gates, [row for row in rows if row[nets[0]] == value], nets[1:], signals)
-        for value in (0, 1)
-    )
-    return low if low == high else gates.or_(gates.and_(switch, high), gates.and_(switch ^ 1, low))
-
-
-def _rows(signals: tuple[int, ...], rows: tuple[tuple[int, ...], ...]) -> Iterator[Valuation]:
-    for row in rows:
-        values = {(signal >> 1, value ^ (signal & 1)) for signal, value in zip(signals, row, strict=True)}
-        if len(valuation := dict(values)) == len(values):
-            yield valuation
-
-
-def _settle_vacuously(network: CellNetwork, nets: NetFunctions, sat_time: SatTime) -> None:
-    """Give the unsettled nets any value if the parts have no solution at all, and refuse them otherwise."""
-    manifest = network.manifest
-    loose = [net for net in nets.users if net not in nets.known]
-    prover = Prover([*map(str, nets.users), *(f"{net}'" for net in loose)], sat_time)
-    first, second = NetFunctions(manifest, prover), NetFunctions(manifest, prover)
-    first.known |= {net: prover.inputs[str(net)] for net in nets.users}
-    second.known = first.known | {net: prover.inputs[f"{net}'"] for net in loose}
-    solutions = [copy.holds(rows) for copy in (first, second) for rows in nets.relations]
-    if prover.unimplied(solutions, [FALSE]) is None:
-        nets.known |= dict.fromkeys(loose, FALSE)
-        return
-    same = [prover.xor(first.known[net], second.known[net]) ^ 1 for net in loose]
-    if (assignment := prover.unimplied(solutions, same)) is None:
-        raise LimitError(
-            f"no group of parts with up to {_MAX_JOINT_ROWS:,} joint rows settles the nets from the inputs"
-        )
-    net = next(net for net in loose if assignment[str(net)] != assignment[f"{net}'"])
-    signals = [first.signal(network.signal_at(cell)) for cell in manifest.inputs.values()]
-    inputs = dict(zip(manifest.inputs, prover.values(signals, assignment), strict=True))
-    part = manifest.parts[nets.users[net][0]]
-    raise Refusal(
-        f"two layouts differ in the net {node_name(manifest, net)}, {when(inputs)}", (part.x, part.y)
-    )
+    halves = ([row for row in rows if row[nets[0]] == value] for value in (0, 1))
+    low, high = (function_of(gates, half, nets[1:], signals) for half in halves)
+    return low if low == high else gates.mux(signals[nets[0]], low, high)

@@ -1,150 +1,118 @@
 """The mines of all covered cells and flags add up to the header's total, whatever the nets hold."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
 from minesmith.grids.rule import FLAG
 from minesmith.support.text import counted, listed
-from minesmith.verifier.forms import terms_of
-from minesmith.verifier.network import CellNetwork
+from minesmith.verifier.forms import sparse, terms_of
+from minesmith.verifier.network import Network
 from minesmith.verifier.parts import NO_PART, PartGroup
-from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import one_word
+from minesmith.verifier.wording import Refusal, node_name
 
 Form = dict[int, Fraction]
+# A part, and a form that is 0 in all the rows that it can take.
+Relation = tuple[int, Form]
 
 
-class _Pivot(NamedTuple):
-    """A part's relation, and the same with the earlier pivots taken away so many times each."""
-
-    part: int
-    relation: Form
-    reduced: Form
-    taken: Form
-
-
-def check_balance(network: CellNetwork) -> str:
-    board, total = network.parts.board, _total(network, _counts_of_tiles(network))
-    if len(total) > 1:
-        total, _ = _reduced(total, _pivots(network))
-    if varying := total.keys() - {0}:
-        raise _unbalanced(network, total, max(varying))
-    mines = total.get(0, 0)
-    if board.mines != mines:
-        header = "gives no total" if board.mines is None else f"says {board.mines}"
-        raise Refusal(f"the header (line 1) {header}, but the gadgets and wires hold {mines} mines")
-    return f"with the flags given, every layout of the numbers has {counted(board.mines or 0, 'mine')}"
+def check_balance(network: Network) -> str:
+    total, _ = reduced_total(network)
+    mines, header = total.pop(0, 0), network.board.mines
+    if total:
+        names = {one: node_name(network.manifest, one - 1) for one in total if one < network.first_private}
+        terms = (
+            f"{'+' if weight > 0 else '-'} {abs(weight)}*{names.get(variable, 'cell')}"
+            for variable, weight in sorted(total.items())
+        )
+        places = network.places[np.flatnonzero(network.forms[:, [max(total)]].toarray())]
+        cell = network.cell(places[0]) if places.size else None
+        raise Refusal(f"the mine total varies: it is {mines} {listed(terms)}", cell)
+    if header is None or header != mines:
+        says = "gives no total" if header is None else f"says {header}"
+        raise Refusal(f"the header (line 1) {says}, but the gadgets and wires hold {mines} mines")
+    return f"with the flags given, every layout of the numbers has {counted(header, 'mine')}"
 
 
-def _unbalanced(network: CellNetwork, total: Form, variable: int) -> Refusal:
-    row = np.flatnonzero(network.cells[:, [variable]].toarray())[:1]
-    names = {net: name for net in total for name in network.named({net: 0})}
-    terms = (
-        f"{'+' if weight > 0 else '-'} {abs(weight)}*{one_word(names.get(net, 'cell'))}"
-        for net, weight in sorted(total.items())
-        if net
-    )
-    cell = network.conditions.cell(network.parts.places[row[0]]) if row.size else None
-    return Refusal(f"the mine total varies: it is {total.get(0, 0)} {listed(terms)}", cell)
+def reduced_total(network: Network) -> tuple[Form, list[Relation]]:
+    """The sum of all cells less the relations that cancel what they can of it, and those relations."""
+    sums = network.forms.sum(axis=0)
+    total = {int(variable): Fraction(int(sums[variable]), network.scale) for variable in np.flatnonzero(sums)}
+    _add(total, {0: Fraction(int(np.count_nonzero(network.cells == FLAG)))}, 1)
+    used = list(_counts_of_tiles(network))
+    for _, form in used:
+        _add(total, form, -1)
+    if total.keys() <= {0}:
+        return total, used
+    relations = [relation for group in network.groups for relation in _linear_relations(group)]
+    relations.sort(key=lambda relation: (network.manifest.parts[relation[0]].tie is not None, relation[0]))
+    # Gaussian elimination, by highest variables. A relation that contradicts the earlier ones is left out,
+    # or a board with no layout could have any total.
+    pivots, histories = {}, []
+    for part, form in relations:
+        rest = {variable: weight for variable, weight in form.items() if weight}
+        taken = _eliminate(rest, pivots)
+        if highest := max(rest, default=0):
+            pivots[highest] = rest
+            histories.append((highest, part, form, taken))
+    times = _eliminate(total, pivots)
+    for highest, part, form, taken in reversed(histories):
+        if multiple := times.get(highest):
+            used.append((part, {variable: multiple * weight for variable, weight in form.items()}))
+            _add(times, taken, -multiple)
+    return total, used
 
 
-def relations_in_total(network: CellNetwork) -> list[tuple[int, Form]]:
-    """Multiples of parts' linear relations, each with its part, that add up to what varies in the total."""
-    found = _counts_of_tiles(network)
-    total = _total(network, found)
-    pivots = _pivots(network) if len(total) > 1 else {}
-    _, times = _reduced(total, pivots)
-    for variable, pivot in reversed(pivots.items()):
-        if multiple := times.get(variable):
-            found.append((pivot.part, {one: multiple * weight for one, weight in pivot.relation.items()}))
-            _subtract(times, pivot.taken, multiple)
-    return found
-
-
-def _counts_of_tiles(network: CellNetwork) -> list[tuple[int, Form]]:
+def _counts_of_tiles(network: Network) -> Iterator[Relation]:
     """For each part of a board of tiles that has as many mines in every row, its cells less that number.
 
     Such a board's total is the sum of those numbers. If it has no layout, other relations could give another.
     """
     if not network.manifest.options.is_of_tiles:
-        return []
-    from scipy.sparse import csr_array
-
-    parts, found = network.parts, []
-    owned = np.flatnonzero(parts.owner != NO_PART)
-    size = len(parts.group_of), len(parts.owner)
-    sums = csr_array((np.ones(len(owned), np.int64), (parts.owner[owned], owned)), size) @ network.cells
-    for group in parts.groups:
+        return
+    owned = np.flatnonzero(network.owner != NO_PART)
+    size = len(network.group_of), len(network.owner)
+    sums = sparse((np.ones(len(owned), np.int64), (network.owner[owned], owned)), size) @ network.forms
+    for group in network.groups:
         count, *other_counts = set(map(sum, group.shape.layouts))
-        if other_counts:
-            continue
-        for part in group.parts.tolist():
+        for part in [] if other_counts else group.parts.tolist():
             form = {one: Fraction(weight, network.scale) for one, weight in terms_of(sums, part).items()}
-            form[0] = form.get(0, Fraction(0)) - count
-            if any(form.values()):
-                found.append((part, form))
-    return found
+            _add(form, {0: Fraction(count)}, -1)
+            if form:
+                yield part, form
 
 
-def _total(network: CellNetwork, zeros: list[tuple[int, Form]]) -> Form:
-    """The mines of all covered cells and flags, less some forms that are 0."""
-    sums = network.cells.sum(axis=0)
-    total = {int(variable): Fraction(int(sums[variable]), network.scale) for variable in np.flatnonzero(sums)}
-    total[0] = total.get(0, Fraction(0)) + int(np.count_nonzero(network.parts.board.cells == FLAG))
-    for _, form in zeros:
-        _subtract(total, form, Fraction(1))
-    return {variable: weight for variable, weight in total.items() if weight or not variable}
-
-
-def _pivots(network: CellNetwork) -> dict[int, _Pivot]:
-    """The parts' linear relations in echelon form, by their highest variables.
-
-    One that contradicts the earlier ones is left out, or a board with no layout could have any total.
-    """
-    manifest = network.manifest
-    pivots: dict[int, _Pivot] = {}
-    relations = [pair for group in network.parts.groups for pair in _linear_relations(group)]
-    relations.sort(key=lambda pair: (manifest.parts[pair[0]].tie is not None, pair[0]))
-    for part, relation in relations:
-        reduced, taken = _reduced(relation, pivots)
-        if highest := max(reduced, default=0):
-            pivots[highest] = _Pivot(part, relation, reduced, taken)
-    return pivots
-
-
-def _linear_relations(group: PartGroup) -> Iterator[tuple[int, Form]]:
-    """For each part, forms that are 0 in all the rows that it can take."""
+def _linear_relations(group: PartGroup) -> Iterator[Relation]:
     from flint import fmpz_mat
 
-    table = np.pad(group.forms.table, ((0, 0), (1, 0)), constant_values=1)
-    for possible in np.unique(group.possible, axis=0):
-        if not possible.any():
-            continue
+    table = np.pad(group.table, ((0, 0), (1, 0)), constant_values=1)
+    for possible in filter(np.any, np.unique(group.possible, axis=0)):
         basis, nullity = fmpz_mat(table[possible].tolist()).nullspace()
         for constant, *weights in basis.transpose().tolist()[:nullity]:
             for member in np.flatnonzero((group.possible == possible).all(axis=1)):
-                form = {0: Fraction(int(constant))}
+                form = defaultdict(Fraction, {0: Fraction(int(constant))})
                 for literal, weight in zip(group.literals[member].tolist(), map(int, weights), strict=True):
                     form[0] += weight * (literal & 1)
-                    form[literal >> 1] = form.get(literal >> 1, Fraction(0)) + weight * (-1) ** (literal & 1)
+                    form[literal >> 1] += weight * (-1) ** (literal & 1)
                 yield int(group.parts[member]), form
 
 
-def _reduced(form: Form, pivots: dict[int, _Pivot]) -> tuple[Form, Form]:
-    """A form without the pivots' variables, and how many times each pivot was taken from it."""
-    form, taken = dict(form), dict[int, Fraction]()
+def _eliminate(form: Form, pivots: dict[int, Form]) -> Form:
+    """Take the pivots' variables out of a form. Returns how many times each pivot was taken from it."""
+    taken: Form = defaultdict(Fraction)
     while ready := sorted(form.keys() & pivots.keys(), reverse=True):
-        for variable in ready:
-            multiple = form[variable] / pivots[variable].reduced[variable]
-            _subtract(form, pivots[variable].reduced, multiple)
-            del form[variable]
-            taken[variable] = taken.get(variable, 0) + multiple
-    return {variable: weight for variable, weight in form.items() if weight}, taken
+        for variable in filter(form.__contains__, ready):
+            multiple = form[variable] / pivots[variable][variable]
+            _add(form, pivots[variable], -multiple)
+            taken[variable] += multiple
+    return taken
 
 
-def _subtract(form: Form, other: Form, multiple: Fraction) -> None:
+def _add(form: Form, other: Form, multiple: Fraction | int) -> None:
+    """Add a multiple of another form, and drop the terms that cancel."""
     for variable, weight in other.items():
-        form[variable] = form.get(variable, 0) - multiple * weight
+        form[variable] = form.get(variable, 0) + multiple * weight
+        if not form[variable]:
+            del form[variable]

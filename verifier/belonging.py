@@ -19,15 +19,11 @@ from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.verifier.conditions import Conditions
-from minesmith.verifier.nearby import Nearby
-from minesmith.verifier.network import CellNetwork
-from minesmith.verifier.numbers_hold import check_numbers
-from minesmith.verifier.parsimony import check_parsimony
-from minesmith.verifier.parts import Parts
-from minesmith.verifier.report import Refusal
+from minesmith.verifier.layouts import check_numbers, check_parsimony
+from minesmith.verifier.network import Network
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.well_formed import check_well_formed
-from minesmith.verifier.wording import part_name
+from minesmith.verifier.wording import Refusal, part_name
 
 # Constructions that have passed, by their ids. One command may ask about the same one many times.
 _MATCHED: WeakValueDictionary[int, Construction] = WeakValueDictionary()
@@ -84,8 +80,8 @@ def check_belongs(construction: Construction, path: PathLike | None = None) -> N
 def _check_match(construction: Construction) -> None:
     check_well_formed(construction)
     try:
-        network = CellNetwork(Parts(construction.unsettled()))
-        check_numbers(network, Nearby(network))
+        network = Network(construction)
+        check_numbers(network)
         check_parsimony(network, SatTime(SECONDS))
     except Refusal:
         # Moves cut the wires, so a position in play is compared by its parts alone.

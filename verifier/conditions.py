@@ -2,11 +2,15 @@
 
 A *condition* is one of those. Its key is its place times `layers`, plus 0 for the clue or k for the cell's
 k-th ban. So the keys of a plain board are its places.
+
+Each is judged by a *reading*: a weighted sum of cells, and a look-up by its value. Any table has this form,
+since weights 1, 2, 4, ... make the sum the pattern itself. A table that depends only on the count of mines
+gets the weight 1 throughout, so that the forms round a plain number cancel.
 """
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,17 +18,91 @@ from numpy.typing import NDArray
 from minesmith.grids.board import Board
 from minesmith.grids.constraint import Constraint, table_of
 from minesmith.grids.grid import Cell
-from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Ban, Mask, Rule
 from minesmith.solver.unfold.clues import Places, distinct
 from minesmith.solver.unfold.padded import OUTSIDE, PaddedBoard, padded_rows
-from minesmith.verifier.readings import ZERO, readings_of
 
-Keys = NDArray[np.int64]
+Integers = NDArray[np.int64]
 
+# The reading of no cell, which says that a sum is 0.
+ZERO = 0
+# The two outcomes of a ban. A sum that no pattern gives is broken too. Later outcomes are sets of clues.
+_BROKEN, _KEPT = 0, 1
 _MARGIN_STEPS = 4
 _BAND = 1 << 20
 # A reading has fewer cells than this, so a sum or a set of its cells fits as many bits.
 _BITS = 16
+
+
+class Reading(NamedTuple):
+    """The steps to some cells, a weight for a mine on each, and the outcome of each sum."""
+
+    steps: tuple[Cell, ...]
+    weights: tuple[int, ...]
+    outcomes: tuple[int, ...]
+
+
+class Readings:
+    """The distinct readings of a rule, by number. Methods take arrays as well as single values."""
+
+    def __init__(self, rule: Rule) -> None:
+        # The codes that a cell may show at each outcome.
+        self.clue_sets = [frozenset[int](), frozenset[int](), *rule.clue_sets]
+        outcome_of = {codes: outcome for outcome, codes in enumerate(rule.clue_sets, _KEPT + 1)}
+        self._numbers = {Reading((), (), (_KEPT,)): ZERO}
+        # For each kind of cell, the reading of its clue, and those of its bans.
+        self.of_clues = [
+            self._number(steps, [outcome_of[one] for one in shown]) for steps, shown in rule.tables
+        ]
+        self.of_bans = [[self._number(ban.steps, _verdicts(ban)) for ban in bans] for bans in rule.all_bans]
+        self.all = list(self._numbers)
+        self.weights = padded_rows([reading.weights or (0,) for reading in self.all], np.int16)
+        self._outcomes = padded_rows([(_BROKEN, *one.outcomes, _BROKEN) for one in self.all], np.int32)
+        self._fits = np.zeros((len(self.clue_sets), OUTSIDE + 1), np.bool_)
+        self._fits[_KEPT] = self._fits[_KEPT:, BLANK:] = True
+        for outcome, codes in enumerate(self.clue_sets):
+            self._fits[outcome, sorted(codes)] = True
+        # A clue at which every condition holds if there is no mine near, or else OUTSIDE.
+        is_quiet = self._fits[self._outcomes[:, 1], :BLANK].all(axis=0)
+        self.quiet_code = int(is_quiet.argmax()) if is_quiet.any() else OUTSIDE
+
+    def outcome(self, readings: Any, sums: Any, scale: int = 1) -> NDArray[np.int32]:
+        """The outcome of sums that are given times the scale."""
+        if scale != 1:
+            sums = np.where(sums % scale, -1, sums // scale)
+        return self._outcomes[readings, np.clip(sums + 1, 0, self._outcomes.shape[1] - 1)]
+
+    def hold(self, readings: Any, states: Any, sums: Any, scale: int = 1) -> Mask:
+        """Whether the sums keep the bans, or give the clues of cells in these states."""
+        return self._fits[self.outcome(readings, sums, scale), states]
+
+    def remainder(self, reading: int, state: int, unknown: int, known: int) -> Constraint:
+        """What a condition says of the cells in the bit set `unknown`, where the others sum to `known`."""
+        steps, weights, _ = self.all[reading]
+        cells, sums = [], [known]
+        for index, (step, weight) in enumerate(zip(steps, weights, strict=True)):
+            if unknown >> index & 1:
+                cells.append(step)
+                sums += [total + weight for total in sums]
+        remainder = Constraint(tuple(cells), table_of(self.hold(reading, state, np.array(sums)).tolist()))
+        # One with no unknown cell holds or fails whatever they are.
+        return remainder if cells and not remainder.is_trivial else _NOTHING
+
+    def _number(self, steps: tuple[Cell, ...], outcomes: Sequence[int]) -> int:
+        by_count = tuple(outcomes[(1 << count) - 1] for count in range(len(steps) + 1))
+        if all(outcome == by_count[pattern.bit_count()] for pattern, outcome in enumerate(outcomes)):
+            reading = Reading(steps, (1,) * len(steps), by_count)
+        else:
+            reading = Reading(steps, tuple(1 << index for index in range(len(steps))), tuple(outcomes))
+        return self._numbers.setdefault(reading, len(self._numbers))
+
+
+_NOTHING = Constraint((), 1)
+_readings_of = lru_cache(maxsize=16)(Readings)
+
+
+def _verdicts(ban: Ban) -> list[int]:
+    return [_KEPT if ban.allowed >> pattern & 1 else _BROKEN for pattern in range(1 << len(ban.steps))]
 
 
 class Conditions(PaddedBoard):
@@ -35,24 +113,28 @@ class Conditions(PaddedBoard):
         columns, rows = (_MARGIN_STEPS * max(1, reach) for reach in rule.reach)
         super().__init__(board, (columns, rows))
         self.unknown = self.spread(unknown, False)
-        self.readings = readings_of(rule)
+        self.readings = _readings_of(rule)
         self.layers = 1 + max(map(len, rule.all_bans))
         self.reading_of = self._laid_out()
         # The cells of each reading. Short rows end in the place itself, with the weight 0.
         self._offsets = [self.offsets(reading.steps) for reading in self.readings.all]
-        self.steps = padded_rows([offsets or [0] for offsets in self._offsets], np.int64)
-        self._near = padded_rows(
-            [self.offsets(rule.near(kind), kind) or [0] for kind in rule.kinds], np.int64
-        )
+        self._steps = padded_rows([offsets or [0] for offsets in self._offsets], np.int64)
+        self._near = padded_rows([self.offsets(rule.near(one), one) or [0] for one in rule.kinds], np.int64)
         self._kinds = rule.kind(*self.coordinates(np.arange(rule.period[1] * self._width)))
         # What conditions say of unknown cells, by number. The cells are offsets from the condition's place.
-        self.remainders = [Constraint((), 1)]
-        self._numbers = {self.remainders[0]: 0}
+        self._remainders = [_NOTHING]
+        self._numbers = {_NOTHING: 0}
         self._by_view: dict[int, int] = {}
 
     def around(self, places: Places) -> Places:
         """A row for each place: those that it reads or is read by, padded with the place itself."""
         return self._near[self._kinds[places % len(self._kinds)]] + places[:, None]
+
+    def grown(self, places: Any, steps: int = 1) -> Places:
+        """The places within so many steps of one place or of some, in order."""
+        for _ in range(steps):
+            places = distinct(np.append(places, self.around(np.atleast_1d(places))))
+        return places
 
     def reading_at(self, place: int) -> int:
         """The reading of a cell's clue."""
@@ -62,40 +144,37 @@ class Conditions(PaddedBoard):
         """The places that a cell's clue reads."""
         return [place + offset for offset in self._offsets[self.reading_at(place)]]
 
-    def read_by(self, keys: Keys) -> Places:
+    def read_by(self, keys: Integers) -> Places:
         """A row for each condition: the places that it reads, in the order of its reading's weights."""
-        places = self.steps.take(self.reading_of[keys], axis=0)
+        places = self._steps.take(self.reading_of[keys], axis=0)
         places += (keys // self.layers)[:, None]
         return places
 
-    def bands(self) -> Iterator[Keys]:
+    def keys_at(self, places: Places) -> Integers:
+        keys = (places[:, None] * self.layers + np.arange(self.layers)).ravel()
+        return keys[self.reading_of[keys] != ZERO]
+
+    def bands(self) -> Iterator[Integers]:
         """The keys in order, a band at a time, but for most of those that read no hidden cell and hold.
 
         The clue of a covered cell is among them, though it says nothing until the cell is opened.
         """
-        steps, size = np.unique(self.steps).tolist(), _BAND // self.layers
+        steps, size = np.unique(self._steps).tolist(), _BAND // self.layers
         # The margin is wider than any step.
         first, last = self.place(0, 0), self.place(self.board.width, self.board.height - 1)
         for start in range(first, last, size):
             stop = min(start + size, last)
             states = self.cells[start + steps[0] : stop + steps[-1]]
             hidden = (states == COVERED) | (states == FLAG)
-            wanted = self.cells[start:stop] != self._quiet_code
+            wanted = self.cells[start:stop] != self.readings.quiet_code
             for step in steps:
                 wanted |= hidden[step - steps[0] :][: stop - start]
-            keys = self._keys_at(start + np.flatnonzero(wanted))
+            keys = self.keys_at(start + np.flatnonzero(wanted))
             states = self.cells[keys // self.layers]
             yield keys[(keys % self.layers > 0) | ((states != BLANK) & (states != FLAG))]
 
-    @cached_property
-    def _quiet_code(self) -> int:
-        """A clue at which every condition holds if there is no mine near, or else OUTSIDE."""
-        readings, codes = np.ogrid[: len(self.steps), :BLANK]
-        is_quiet = self.readings.hold(readings, codes, np.zeros_like(readings)).all(axis=0)
-        return int(is_quiet.argmax()) if is_quiet.any() else OUTSIDE
-
-    def remainder_numbers(self, keys: Keys) -> NDArray[np.int64]:
-        """For each condition, the index in `remainders` of what it says of unknown cells: 0 for nothing."""
+    def remainder_numbers(self, keys: Integers) -> Integers:
+        """For each condition, a number for what it says of unknown cells: 0 for nothing."""
         readings, places = self.reading_of[keys], self.read_by(keys)
         weights = self.readings.weights[readings]
         is_unknown = self.unknown[places] & (weights != 0)
@@ -107,51 +186,30 @@ class Conditions(PaddedBoard):
         numbers = np.array([self._remainder_number(view) for view in different.tolist()], np.int64)
         return numbers[different.searchsorted(views)]
 
-    def constraints(self, keys: Keys) -> Iterator[tuple[int, Constraint, list[int]]]:
+    def constraints(self, keys: Integers) -> Iterator[tuple[int, Constraint, list[int]]]:
         """Each condition that says something of unknown cells: its key, what it says, and their places."""
         for key, number in zip(keys.tolist(), self.remainder_numbers(keys).tolist(), strict=True):
             if number:
-                remainder, origin = self.remainders[number], key // self.layers
+                remainder, origin = self._remainders[number], key // self.layers
                 yield key, remainder, [origin + dy * self._width + dx for dx, dy in remainder.cells]
 
-    def forced(self, keys: Keys, mine: int) -> Places:
+    def forced(self, keys: Integers, mine: int) -> Places:
         """The unknown places that one of these conditions, by itself, makes mines (1) or safe (0)."""
         numbers = self.remainder_numbers(keys)
         different = distinct(np.append(numbers, 0))
-        offsets = [self.offsets(_forced(self.remainders[one], mine)) for one in different.tolist()]
+        offsets = [self.offsets(_forced(self._remainders[one], mine)) for one in different.tolist()]
         rows = different.searchsorted(numbers)
         is_forced = padded_rows([[True] * len(some) for some in offsets], np.bool_)[rows]
         return distinct(((keys // self.layers)[:, None] + padded_rows(offsets, np.int64)[rows])[is_forced])
 
-    def keys_near(self, places: Places) -> Keys:
-        """The conditions that may read one of these places, in order."""
-        return self._keys_at(distinct(np.append(places, self.around(places))))
-
-    def _keys_at(self, places: Places) -> Keys:
-        keys = (places[:, None] * self.layers + np.arange(self.layers)).ravel()
-        return keys[self.reading_of[keys] != ZERO]
-
     def _remainder_number(self, view: int) -> int:
         if view not in self._by_view:
-            parts = (view >> _BITS * place & (1 << _BITS) - 1 for place in (3, 2, 1, 0))
-            remainder = self._remainder(*parts)
-            # One with no unknown cell holds or fails whatever they are.
-            if not remainder.cells or remainder.is_trivial:
-                remainder = self.remainders[0]
-            if remainder not in self._numbers:
-                self._numbers[remainder] = len(self.remainders)
-                self.remainders.append(remainder)
+            fields = (view >> _BITS * place & (1 << _BITS) - 1 for place in (3, 2, 1, 0))
+            if (remainder := self.readings.remainder(*fields)) not in self._numbers:
+                self._numbers[remainder] = len(self._remainders)
+                self._remainders.append(remainder)
             self._by_view[view] = self._numbers[remainder]
         return self._by_view[view]
-
-    def _remainder(self, reading: int, state: int, unknown: int, known: int) -> Constraint:
-        steps, weights, _ = self.readings.all[reading]
-        cells, sums = [], [known]
-        for index, (step, weight) in enumerate(zip(steps, weights, strict=True)):
-            if unknown >> index & 1:
-                cells.append(step)
-                sums += [total + weight for total in sums]
-        return Constraint(tuple(cells), table_of(self.readings.hold(reading, state, np.array(sums)).tolist()))
 
     def _laid_out(self) -> NDArray[Any]:
         """The reading of each key. It is ZERO where there is no such condition."""

@@ -3,7 +3,6 @@
 Variable 0 is always 1. A literal is twice a variable, plus one for its complement.
 """
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -11,25 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.manifests.manifest import Shape
+from minesmith.verifier.conditions import Integers
 
-Integers = NDArray[np.int64]
-# A scipy matrix in CSR layout, with a form in each row.
+# A SciPy matrix in CSR layout, with a form in each row.
 Forms = Any
 # One form, from variable to coefficient.
 Terms = dict[int, int]
 
 
-@dataclass(frozen=True)
-class ShapeForms:
-    """A shape's covered cells in terms of its local variables: its ports, then a few of its own cells."""
+def sparse(*args: Any) -> Forms:
+    """SciPy is slow to load, and most commands that load this file never get here."""
+    from scipy.sparse import csr_array
 
-    # The local variables' values in each row.
-    table: Integers
-    # For each covered cell, the constant and then the coefficient of each local variable.
-    cells: list[list[Fraction]]
+    return csr_array(*args)
 
 
-def shape_forms(shape: Shape) -> ShapeForms:
+def shape_forms(shape: Shape) -> tuple[Integers, list[list[Fraction]]]:
+    """A shape's covered cells in terms of its local variables: its ports, then a few of its own cells.
+
+    Returns their values in each row, and for each cell its constant and its coefficient of each.
+    """
     from flint import fmpz_mat
 
     ports = list(zip(*shape.rows, strict=True))
@@ -39,10 +39,6 @@ def shape_forms(shape: Shape) -> ShapeForms:
     equations = [[Fraction(int(entry), int(denominator)) for entry in row] for row in reduced.tolist()[:rank]]
     by_pivot = {equation.index(Fraction(1)): equation for equation in equations}
     kept = sorted({*range(len(ports) + 1), *by_pivot})
-    general = {
-        pattern: [by_pivot[basic][column] if basic in by_pivot else Fraction(0) for basic in kept]
-        for column, pattern in enumerate(columns)
-    }
     cells = []
     for (x, y), pattern in zip(shape.covered, patterns, strict=True):
         # Where ports are equal, a cell that follows them belongs with the nearest one's wire.
@@ -51,13 +47,13 @@ def shape_forms(shape: Shape) -> ShapeForms:
             for port, (port_x, port_y) in enumerate(shape.ports)
             if in_step(pattern, ports[port])
         ]
-        form = general[pattern]
         if followed:
             _, port, negated = min(followed)
-            form = [Fraction(0)] * len(kept)
-            form[0], form[1 + port] = Fraction(negated), Fraction(1 - 2 * negated)
-        cells.append(form)
-    return ShapeForms(np.array([columns[column] for column in kept], np.int64).T[:, 1:], cells)
+            form = {0: Fraction(negated), 1 + port: Fraction(1 - 2 * negated)}
+        else:
+            form = {pivot: equation[columns.index(pattern)] for pivot, equation in by_pivot.items()}
+        cells.append([form.get(column, Fraction(0)) for column in kept])
+    return np.array([columns[column] for column in kept], np.int64).T[:, 1:], cells
 
 
 def in_step(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
@@ -75,21 +71,17 @@ def literal_of(form: Terms, scale: int) -> int | None:
 
 def literal_forms(literals: NDArray[Any], width: int) -> Forms:
     """A form for each literal. Multiplying by this matrix puts the literals in place of variables."""
-    from scipy.sparse import csr_array
-
     negated = (literals & 1).astype(np.int8)
     bounds = np.zeros(len(literals) + 1, np.int32)
     np.cumsum(1 + negated, out=bounds[1:])
     variables, coefficients = np.zeros(bounds[-1], np.int32), np.ones(bounds[-1], np.int64)
     variables[bounds[1:] - 1] = literals >> 1
     coefficients[bounds[1:] - 1] = 1 - 2 * negated
-    return csr_array((coefficients, variables, bounds), shape=(len(literals), width))
+    return sparse((coefficients, variables, bounds), (len(literals), width))
 
 
 def constants(forms: Forms) -> Integers:
-    only_the_constant = np.zeros(forms.shape[1], forms.dtype)
-    only_the_constant[0] = 1
-    return forms @ only_the_constant
+    return forms @ np.eye(1, forms.shape[1], dtype=forms.dtype)[0]
 
 
 def variable_counts(forms: Forms) -> Integers:
@@ -106,11 +98,10 @@ def equal_classes(count: int, left: NDArray[Any], right: NDArray[Any]) -> NDArra
 
     Variable 0 must be in no pair, and keeps literal 0.
     """
-    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     ends = tuple(np.concatenate((side, side ^ 1), dtype=np.int32) for side in (left, right))
-    graph = coo_array((np.ones(len(ends[0]), np.bool_), ends), shape=(2 * count, 2 * count))
+    graph = sparse((np.ones(len(ends[0]), np.bool_), ends), (2 * count, 2 * count))
     components, labels = connected_components(graph, directed=False)
     true, false = labels[::2], labels[1::2]
     lowest = np.minimum(true, false)

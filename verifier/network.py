@@ -13,26 +13,25 @@ from numpy.typing import NDArray
 
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED, FLAG, Mask
+from minesmith.manifests.construction import Construction
 from minesmith.solver.unfold.clues import Places, distinct
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
-from minesmith.verifier.conditions import Keys
+from minesmith.verifier.conditions import ZERO, Integers
 from minesmith.verifier.forms import (
     Forms,
-    Integers,
     Terms,
     constants,
     equal_classes,
     in_step,
     literal_forms,
     literal_of,
+    sparse,
     terms_of,
     variable_counts,
 )
-from minesmith.verifier.parts import NO_PART, Parts, net_literal
-from minesmith.verifier.readings import ZERO
-from minesmith.verifier.report import Refusal
-from minesmith.verifier.wording import net_name
+from minesmith.verifier.parts import NET_SHIFT, NO_PART, Parts, Valuation
+from minesmith.verifier.wording import Refusal, net_name, when
 
 _UNLABELLED = -1
 # Keeps every sum of coefficients far inside 64 bits.
@@ -54,120 +53,90 @@ class Sums(NamedTuple):
         return self._replace(forms=self.forms @ forms)
 
 
-def _zeros(places: Places, forms: Forms) -> Sums:
-    """Forms that must be 0."""
-    return Sums(places, np.full(len(places), ZERO, np.uint8), forms)
+def _stacked(pieces: list[Sums]) -> Sums:
+    from scipy.sparse import vstack
 
-
-def _stacked(pieces: list[Sums], width: int) -> Sums:
-    from scipy.sparse import csr_array, vstack
-
-    pieces = [_zeros(np.zeros(0, np.int64), csr_array((0, width), dtype=np.int64)), *pieces]
     places, readings, forms = zip(*pieces, strict=True)
     return Sums(np.concatenate(places), np.concatenate(readings), vstack(forms, format="csr"))
 
 
-class CellNetwork:
+class Network(Parts):
     """A board's covered cells as affine forms over the nets, and the sums that are left to be proved.
 
-    - `cells`: the form of each covered cell.
-    - `demands`: the sum that a clue or a ban reads. It must give that clue, or keep that ban.
-    - `ports`: a port's cell, less the port's signal. Each must be 0.
+    - `forms`: the form of each covered cell.
+    - `demands`: the sum that a clue or a ban reads, which must give that clue or keep that ban; and with the
+      reading ZERO, a port's cell less the port's signal.
     - `shown`: the sum that a covered cell's clue would read. It must have one outcome where the cell is safe.
 
     Sums that plainly meet their condition are left out. All forms are multiplied by `scale`, which makes
     their coefficients whole.
     """
 
-    def __init__(self, parts: Parts) -> None:
-        self.parts, self.conditions, self.manifest = parts, parts.conditions, parts.manifest
-        coefficients = {entry for group in parts.groups for form in group.forms.cells for entry in form}
+    def __init__(self, construction: Construction) -> None:
+        super().__init__(construction)
+        coefficients = {entry for group in self.groups for form in group.cell_forms for entry in form}
         self.scale = lcm(*(entry.denominator for entry in coefficients))
         if self.scale * max((abs(entry) for entry in coefficients), default=1) > _MAX_COEFFICIENT:
             raise LimitError("a gadget's cells depend on its ports in too intricate a way")
-        bands = self._sums_of_cells()
-        wires = self._merge_wires(bands)
-        self._width = parts.slot_count + int(wires.max()) // 2
-        cells = self._cell_forms(wires)
-        demands, shown = self._put_in(cells, bands)
-        ports = self._port_differences(cells)
-        self.classes, labels = self._join([self._equal_ports(), ports, demands])
-        if (loose := parts.places[np.flatnonzero(cells @ (labels == _UNLABELLED))]).size:
-            raise Refusal("no number ties this covered cell to a part", self.conditions.cell(loose[0]))
-        to_nets = literal_forms(np.maximum(labels, 0), parts.first_private + parts.slot_count)
-        self.cells = cells @ to_nets
-        self.demands = self._doubtful(demands.over(to_nets))
-        self.ports = self._doubtful(ports.over(to_nets))
-        self.shown = self._telling(shown.over(to_nets), self.cells)
+        self._progress = Progress("reading the board")
+        bands = list(map(self._sums_of_cells, self.bands()))
+        forms = self._cell_forms(self._merge_wires(bands))
+        demands, shown = self._put_in(forms, bands)
+        ports = self._differences(
+            self.ports.places, forms[self.index[self.ports.places]], 2 * self.ports.slots
+        )
+        self.classes, labels = self._join(_stacked([self._equal_ports(forms.shape[1]), ports, demands]))
+        if (loose := self.places[np.flatnonzero(forms @ (labels == _UNLABELLED))]).size:
+            raise Refusal("no number ties this covered cell to a part", self.cell(loose[0]))
+        to_nets = literal_forms(np.maximum(labels, 0), self.first_private + self.slot_count)
+        self.forms = forms @ to_nets
+        self.demands = self._doubtful(_stacked([demands, ports]).over(to_nets))
+        self.shown = self._telling(shown.over(to_nets), self.forms)
 
     def form(self, place: int) -> Terms:
-        return terms_of(self.cells, self.parts.index[place])
-
-    def sum_seen_from(self, place: int) -> Terms:
-        """The form of the sum that a place's clue reads, flags included."""
-        conditions, total = self.conditions, {0: 0}
-        weights = conditions.readings.all[conditions.reading_at(place)].weights
-        for near, weight in zip(conditions.seen_from(place), weights, strict=True):
-            form = {0: self.scale} if conditions.cells[near] == FLAG else self.form(near)
-            for variable, coefficient in form.items():
-                total[variable] = total.get(variable, 0) + weight * coefficient
-        return {variable: coefficient for variable, coefficient in total.items() if coefficient}
+        return terms_of(self.forms, self.index[place])
 
     def codes_shown(self, place: int, value: int) -> frozenset[int]:
         """The clues that a place may show where its sum has this value."""
-        readings = self.conditions.readings
-        return readings.clue_sets[readings.outcome(self.conditions.reading_at(place), value, self.scale)]
+        return self.readings.clue_sets[self.readings.outcome(self.reading_at(place), value, self.scale)]
 
     def hold(self, sums: Sums, rows: Any, values: Any, scale: int | None = None) -> Mask:
         """Whether the sums in these rows meet their demands with these values."""
-        states = self.conditions.cells[sums.places[rows]]
-        return self.conditions.readings.hold(sums.readings[rows], states, values, scale or self.scale)
+        return self.readings.hold(
+            sums.readings[rows], self.cells[sums.places[rows]], values, scale or self.scale
+        )
 
     def signal_at(self, cell: Cell) -> int:
         """The netlist literal that is 1 exactly when a cell is a mine. Its form must be 0, 1, x or 1 - x."""
-        state = self.parts.board[cell]
-        if state != COVERED:
-            return int(state > COVERED)
-        literal = literal_of(self.form(self.conditions.place(*cell)), self.scale)
-        if literal is None or literal >> 1 >= self.parts.first_private:
+        if self.board[cell] != COVERED:
+            return int(self.board[cell] == FLAG)
+        literal = literal_of(self.form(self.place(*cell)), self.scale)
+        if literal is None or literal >> 1 >= self.first_private:
             raise Refusal("the manifest names this cell for a signal, but it is on no wire", cell)
         # The constant variable is 1 in forms and 0 in circuits.
-        return literal ^ 1 if literal >> 1 == 0 else literal - net_literal(0)
+        return literal ^ 1 if literal >> 1 == 0 else literal - NET_SHIFT
 
-    def named(self, values: dict[int, int]) -> dict[str, int]:
-        """The nets among some variables' values, by name."""
-        nets = sorted(variable for variable in values if 0 < variable < self.parts.first_private)
-        return {net_name(self.manifest, net - 1): values[net] for net in nets}
+    def when(self, valuation: Valuation) -> str:
+        """The nets' values in a valuation, as a refusal gives them."""
+        nets = sorted(variable for variable in valuation if 0 < variable < self.first_private)
+        return when({net_name(self.manifest, net - 1): valuation[net] for net in nets})
 
-    def _sums_of_cells(self) -> list[tuple[Sums, Mask]]:
-        """The conditions' sums over the covered cells themselves, in bands, and which of them are demands."""
-        conditions, progress, bands = self.conditions, Progress("reading the board"), []
-        for keys in conditions.bands():
-            is_demand = (keys % conditions.layers > 0) | (
-                conditions.cells[keys // conditions.layers] < COVERED
-            )
-            bands.append((self._sums_of(keys), is_demand))
-            progress.update(f"{keys.max(initial=0) / conditions.reading_of.size:.0%}")
-        return bands
-
-    def _sums_of(self, keys: Keys) -> Sums:
-        from scipy.sparse import csr_array
-
-        conditions = self.conditions
-        readings, read = conditions.reading_of[keys], conditions.read_by(keys)
-        weights = conditions.readings.weights.take(readings, axis=0)
+    def _sums_of_cells(self, keys: Integers) -> tuple[Sums, Mask]:
+        """Some conditions' sums over the covered cells themselves, and which of them are demands."""
+        readings, read, places = self.reading_of[keys], self.read_by(keys), keys // self.layers
+        weights, states = self.readings.weights.take(readings, axis=0), self.cells[read]
         # A flag has the index 0, which is that of the constant 1.
-        states = conditions.cells[read]
         entries = np.flatnonzero(((states == COVERED) | (states == FLAG)) & (weights != 0))
         bounds = entries.searchsorted(np.arange(0, read.size + 1, read.shape[1])).astype(np.int32)
-        table = weights.ravel()[entries], self.parts.index[read.ravel()[entries]], bounds
-        forms = csr_array(table, (len(keys), len(self.parts.places)))
+        table = weights.ravel()[entries], self.index[read.ravel()[entries]], bounds
+        forms = sparse(table, (len(keys), len(self.places)))
         forms.sum_duplicates()
-        return Sums(keys // conditions.layers, readings, forms)
+        self._progress.update(f"{keys.max(initial=0) / self.reading_of.size:.0%}")
+        return Sums(places, readings, forms), (keys % self.layers > 0) | (self.cells[places] < COVERED)
 
     def _merge_wires(self, bands: list[tuple[Sums, Mask]]) -> NDArray[np.int32]:
         """For each covered cell of plain wire a literal of its stretch, from 2 up. Other cells get 0."""
-        plain = self.parts.owner == NO_PART
+        plain = self.owner == NO_PART
         plain[0] = False
         rank = plain.cumsum(dtype=np.int64) * plain
         keys = [np.zeros(0, np.int64)]
@@ -180,37 +149,32 @@ class CellNetwork:
 
     def _cell_forms(self, wires: NDArray[np.int32]) -> Forms:
         """Forms over the parts' slots and then the stretches of wire. Row 0 is empty."""
-        from scipy.sparse import coo_array
-
-        parts = self.parts
-        forms = literal_forms(np.where(wires > 0, wires + 2 * (parts.slot_count - 1), 0), self._width)
+        literals = np.where(wires > 0, wires + 2 * (self.slot_count - 1), 0)
+        forms = literal_forms(literals, self.slot_count + int(wires.max()) // 2)
         forms.data *= self.scale
         forms.data[forms.indptr[:-1][wires == 0]] = 0
         entries = [np.zeros((3, 0), np.int32)]
-        for group in parts.groups:
-            local = np.array([[int(entry * self.scale) for entry in form] for form in group.forms.cells])
-            if local.size:
-                cell, variable = np.nonzero(local)
-                rows = parts.index[group.origins[:, None] + group.covered[cell]]
-                columns = np.pad(group.slots, ((0, 0), (1, 0)))[:, variable]
-                values = np.broadcast_to(local[cell, variable], rows.shape)
-                entries.append(np.array((values, rows, columns), np.int32).reshape(3, -1))
+        for group in (group for group in self.groups if group.cell_forms):
+            local = np.array([[int(entry * self.scale) for entry in form] for form in group.cell_forms])
+            cell, variable = np.nonzero(local)
+            rows = self.index[group.origins[:, None] + group.covered[cell]]
+            columns = np.pad(group.slots, ((0, 0), (1, 0)))[:, variable]
+            values = np.broadcast_to(local[cell, variable], rows.shape)
+            entries.append(np.array((values, rows, columns), np.int32).reshape(3, -1))
         values, rows, columns = np.concatenate(entries, axis=1)
-        return forms + coo_array((values, (rows, columns)), shape=forms.shape).tocsr()
+        return forms + sparse((values, (rows, columns)), forms.shape)
 
-    def _put_in(self, cells: Forms, bands: list[tuple[Sums, Mask]]) -> tuple[Sums, Sums]:
+    def _put_in(self, forms: Forms, bands: list[tuple[Sums, Mask]]) -> tuple[Sums, Sums]:
         """The demands and the covered cells' sums, over the cells' forms. Each band is freed once used."""
-        from scipy.sparse import csr_array
-
-        with_one = cells + csr_array(([self.scale], ([0], [0])), cells.shape)
-        demands, shown, progress = [], [], Progress("adding up neighbours")
+        with_one = forms + sparse(([self.scale], ([0], [0])), forms.shape)
+        demands, shown = [], []
         while bands:
             sums, is_demand = bands.pop(0)
             sums = sums.over(with_one)
             demands.append(self._doubtful(sums, is_demand))
-            shown.append(self._telling(sums.where(~is_demand), cells))
-            progress.update(f"{len(bands):,} bands to go")
-        return _stacked(demands, self._width), _stacked(shown, self._width)
+            shown.append(self._telling(sums.where(~is_demand), forms))
+            self._progress.update(f"{len(bands):,} bands to add up")
+        return _stacked(demands), _stacked(shown)
 
     def _doubtful(self, sums: Sums, among: Mask | bool = True) -> Sums:
         """Drop the sums that have one variable at most, and hold for both its values."""
@@ -220,6 +184,12 @@ class CellNetwork:
         doubtful[rows] |= ~self.hold(sums, rows, sums.forms[rows].sum(axis=1))
         return sums.where(doubtful & among)
 
+    def _telling(self, sums: Sums, forms: Forms) -> Sums:
+        """Drop the sums that are constant, or depend only on the one variable that their cell does."""
+        own, counts = forms[self.index[sums.places]], variable_counts(sums.forms)
+        same = (counts == 1) & (variable_counts(own) == 1) & (variable_counts(own.multiply(sums.forms)) == 1)
+        return sums.where((counts > 0) & ~same)
+
     def _equalities(self, sums: Sums, among: Mask | bool, scale: int) -> tuple[Integers, Integers]:
         """Pairs of equal literals, from the sums of two variables that hold just if x = y, or x + y = 1."""
         rows = np.flatnonzero((variable_counts(sums.forms) == 2) & among)
@@ -227,53 +197,37 @@ class CellNetwork:
         constant, is_variable = constants(forms), forms.indices > 0
         x, y = forms.indices[is_variable].reshape(-1, 2).T.astype(np.int64)
         a, b = forms.data[is_variable].reshape(-1, 2).T
-        neither, first, second, both = (
-            self.hold(sums, rows, constant + rest, scale) for rest in (0, a, b, a + b)
-        )
+        holds = (self.hold(sums, rows, constant + rest, scale) for rest in (0, a, b, a + b))
+        neither, first, second, both = holds
         wanted = (neither == both) & (first == second) & (neither != first)
         return 2 * x[wanted], (2 * y + first)[wanted]
 
-    def _telling(self, sums: Sums, cells: Forms) -> Sums:
-        """Drop the sums that are constant, or depend only on the one variable that their cell does."""
-        own = cells[self.parts.index[sums.places]]
-        counts = variable_counts(sums.forms)
-        same = (counts == 1) & (variable_counts(own) == 1) & (variable_counts(own.multiply(sums.forms)) == 1)
-        return sums.where((counts > 0) & ~same)
+    def _differences(self, places: Places, forms: Forms, literals: Integers) -> Sums:
+        """The demands that some forms equal some literals."""
+        differences = forms - self.scale * literal_forms(literals, forms.shape[1])
+        return self._doubtful(Sums(places, np.full(len(places), ZERO, np.uint8), differences))
 
-    def _port_differences(self, cells: Forms) -> Sums:
-        pieces = []
-        for group in self.parts.groups:
-            places = (group.origins[:, None] + group.ports).ravel()
-            signals = literal_forms(2 * group.slots[:, : len(group.ports)].ravel(), self._width)
-            pieces.append(_zeros(places, cells[self.parts.index[places]] - self.scale * signals))
-        return self._doubtful(_stacked(pieces, self._width))
-
-    def _equal_ports(self) -> Sums:
+    def _equal_ports(self, width: int) -> Sums:
         """The equations that carry a net through a part."""
-        pieces = []
-        for group in self.parts.groups:
-            columns = list(zip(*group.shape.rows, strict=True))
+        pairs = [np.zeros((2, 0), np.int64)]
+        for group in self.groups:
+            columns, literals = list(zip(*group.shape.rows, strict=True)), 2 * group.slots.T
             for one, other in combinations(range(len(columns)), 2):
                 if in_step(columns[one], columns[other]):
                     opposite = columns[one][0] ^ columns[other][0]
-                    left = literal_forms(2 * group.slots[:, one], self._width)
-                    right = literal_forms(2 * group.slots[:, other] + opposite, self._width)
-                    pieces.append(_zeros(np.zeros_like(group.origins), self.scale * (left - right)))
-        return _stacked(pieces, self._width)
+                    pairs.append(np.array((literals[one], literals[other] + opposite)))
+        left, right = np.concatenate(pairs, axis=1)
+        return self._differences(np.zeros_like(left), self.scale * literal_forms(left, width), right)
 
-    def _join(self, equations: list[Sums]) -> tuple[Integers, Integers]:
-        """Each variable's class under the equalities that the equations give, and its literal on the nets."""
-        labels = np.full(self._width, _UNLABELLED)
+    def _join(self, sums: Sums) -> tuple[Integers, Integers]:
+        """Each variable's class under the equalities that the sums give, and its literal on the nets."""
+        labels = np.full(sums.forms.shape[1], _UNLABELLED)
         labels[0] = 0
-        for group in self.parts.groups:
+        for group in self.groups:
             labels[group.slots] = group.literals
-        classes, class_labels = 2 * np.arange(self._width), labels.copy()
-        sums = _stacked(equations, self._width)
-        while True:
-            left, right = _harmless(*self._equalities(sums, True, self.scale), class_labels)
-            if not left.size:
-                break
-            merged = equal_classes(len(class_labels), left, right)
+        classes, class_labels = 2 * np.arange(len(labels)), labels.copy()
+        while (pairs := _harmless(*self._equalities(sums, True, self.scale), class_labels))[0].size:
+            merged = equal_classes(len(class_labels), *pairs)
             known = class_labels != _UNLABELLED
             inherited = class_labels[known] ^ (merged[known] & 1)
             class_labels = np.full(int(merged.max()) // 2 + 1, _UNLABELLED)

@@ -3,33 +3,37 @@
 import numpy as np
 
 from minesmith.grids.board import Board
+from minesmith.grids.grid import cell_name
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.solver.unfold.clues import Places, batches
 from minesmith.support.progress import Progress
 from minesmith.support.text import counted, listed
 from minesmith.verifier.conditions import Conditions
-from minesmith.verifier.lemmas import StrayLayout, prove
-from minesmith.verifier.report import Refusal
+from minesmith.verifier.lemmas import StrayLayout, lemmas
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.wording import at
+from minesmith.verifier.wording import Refusal
 
 _MINES_SHOWN = 24
 
 
 def check_evidence(board: Board, sat_time: SatTime) -> str:
     conditions, progress = Conditions(board, board.cells >= COVERED), Progress("proving flags")
-    _follow(conditions, _unproved(conditions), progress)
-    for alike in _by_surroundings(conditions, _unproved(conditions)):
+    flags = np.flatnonzero(conditions.cells == FLAG)
+    _follow(conditions, flags, progress)
+    for alike in _by_surroundings(conditions, flags[conditions.unknown[flags]]):
         alike = alike[conditions.unknown[alike]]
-        _prove_flags(conditions, alike, sat_time, progress)
+        # These are proved without each other. If one helped the next, no lemma would fit a second time.
+        try:
+            for proved, _ in lemmas(conditions, alike, np.array([0]), [[1]], sat_time):
+                progress.update(f"by SAT, near {cell_name(conditions.cell(alike[proved[0]]))}")
+        except StrayLayout as stray:
+            mines = listed(cell_name(conditions.cell(place)) for place in stray.mines[:_MINES_SHOWN])
+            detail = f"the numbers round this flag also hold with no mine under it (nearest mines: {mines})"
+            raise Refusal(detail, conditions.cell(stray.anchor)) from None
         conditions.unknown[alike] = False
         _follow(conditions, alike, progress)
-    flags = counted(int(np.count_nonzero(board.cells == FLAG)), "flag")
-    return f"the numbers{' and the forbidden patterns' if board.rule.forbids else ''} force {flags}"
-
-
-def _unproved(conditions: Conditions) -> Places:
-    return np.flatnonzero(conditions.unknown & (conditions.cells == FLAG))
+    bans = " and the forbidden patterns" if board.rule.forbids else ""
+    return f"the numbers{bans} force {counted(len(flags), 'flag')}"
 
 
 def _follow(conditions: Conditions, places: Places, progress: Progress) -> None:
@@ -37,24 +41,11 @@ def _follow(conditions: Conditions, places: Places, progress: Progress) -> None:
     while places.size:
         found = []
         for batch in batches(places):
-            mines = conditions.forced(conditions.keys_near(batch), 1)
+            mines = conditions.forced(conditions.keys_at(conditions.grown(batch)), 1)
             found.append(mines[conditions.cells[mines] == FLAG])
             conditions.unknown[found[-1]] = False
             progress.update("by single conditions")
         places = np.concatenate(found)
-
-
-def _prove_flags(conditions: Conditions, flags: Places, sat_time: SatTime, progress: Progress) -> None:
-    """Prove these flags without each other. If one helped the next, no lemma would fit a second time."""
-    while flags.size:
-        flag = int(flags[0])
-        proof = prove(conditions, flag, [flag], [[1]], sat_time)
-        if isinstance(proof, StrayLayout):
-            mines = listed(at(conditions.cell(place)) for place in proof.mines[:_MINES_SHOWN])
-            detail = f"the numbers round this flag also hold with no mine under it (nearest mines: {mines})"
-            raise Refusal(detail, conditions.cell(flag))
-        flags = flags[~proof.applies(conditions, flags)]
-        progress.update(f"by SAT, near {at(conditions.cell(flag))}")
 
 
 def _by_surroundings(conditions: Conditions, flags: Places) -> list[Places]:

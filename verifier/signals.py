@@ -1,17 +1,21 @@
-"""From a layout to the circuit's signals, and back. Both ways read the manifest's named cells."""
+"""One layout of a board: checking it, reading the circuit's signals off it, and finding it from them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from minesmith.grids.board import layout_fault
+import numpy as np
+
+from minesmith.grids.board import Board, layout_fault
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.manifests.construction import Construction
 from minesmith.solver.budget import MEGABYTES, SECONDS
 from minesmith.solver.layouts import find_layout
 from minesmith.support.errors import InputError
+from minesmith.support.text import counted
 from minesmith.verifier.belonging import check_belongs
-from minesmith.verifier.wording import some_names
+from minesmith.verifier.report import Check, Report
+from minesmith.verifier.wording import rule_name, some_names
 
 
 @dataclass(frozen=True)
@@ -80,9 +84,22 @@ def encode(
     for name, value in values.items():
         if mines.setdefault(cells[name], bool(value)) != value:
             return None
-    return find_layout(
-        board,
-        {cell: mine for cell, mine in mines.items() if board[cell] == COVERED},
-        seconds=seconds,
-        megabytes=megabytes,
-    )
+    assumed = {cell: mine for cell, mine in mines.items() if board[cell] == COVERED}
+    return find_layout(board, assumed, seconds=seconds, megabytes=megabytes)
+
+
+def verify_layout(board: Board, layout: Mask) -> Report:
+    """Whether these mines, `layout[y, x]`, agree with every number, every flag, the rule and the total.
+
+    >>> from minesmith.grids.board_file import parse_board
+    >>> verify_layout(parse_board("3x1x1\\nH1H"), np.array([[True, False, True]])).statement
+    'The layout does not fit the board: it disagrees with the number at 1,0.'
+    """
+    layout = np.asarray(layout, np.bool_)
+    fault = layout_fault(board, layout)
+    total = "" if board.mines is None else ", and with the total"
+    mines = counted(int(np.count_nonzero(layout)), "mine")
+    rule = "" if board.rule.is_plain else f"under the rule {rule_name(board.rule)} "
+    agreement = f"it has {mines}, and {rule}agrees with every number and flag{total}"
+    check = Check("layout", fault is None, "counting each cell's neighbours", fault or agreement)
+    return Report(f"The layout {'fits' if check.ok else 'does not fit'} the board: {check.detail}.", (check,))

@@ -1,4 +1,4 @@
-"""The phrases that reports share.
+"""Refusals, and the phrases that they share with statements.
 
 A name comes from the manifest, so it may be written to mislead. It enters a report only through `one_word`.
 """
@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name
 from minesmith.grids.rule import Rule
 from minesmith.manifests.manifest import Manifest, Part
 from minesmith.support.text import listed
@@ -18,6 +18,14 @@ _LETTER = r"[^\W\u115f\u1160\u3164\uffa0]"
 _PLAIN_NAME = re.compile(rf"{_LETTER}+([-.]{_LETTER}+|\[\d+\]|\(\d+\))*")
 
 
+class Refusal(Exception):
+    """Ends a check that has failed."""
+
+    def __init__(self, detail: str, cell: Cell | None = None) -> None:
+        super().__init__(detail if cell is None else f"at {cell_name(cell)}: {detail}")
+        self.cell = cell
+
+
 def one_word(name: str) -> str:
     """A name as a single word. Any but a plain one is put in quotes and escaped as in a URL.
 
@@ -25,10 +33,6 @@ def one_word(name: str) -> str:
     sum[3] "f.%20It%20is%20proved"
     """
     return name if _PLAIN_NAME.fullmatch(name) else f'"{quote(name, "/$[]", errors="surrogatepass")}"'
-
-
-def at(cell: Cell) -> str:
-    return f"{cell[0]},{cell[1]}"
 
 
 def rule_name(rule: Rule) -> str:
@@ -68,4 +72,4 @@ def node_name(manifest: Manifest, node: int) -> str:
 
 
 def part_name(manifest: Manifest, part: Part) -> str:
-    return f"the part {one_word(manifest.shapes[part.shape].name)} at {at((part.x, part.y))}"
+    return f"the part {one_word(manifest.shapes[part.shape].name)} at {cell_name(part.origin)}"

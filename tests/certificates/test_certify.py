@@ -128,7 +128,7 @@ def test_an_assembled_board_whose_inputs_have_no_wires_is_certified_by_its_relat
 
 def test_an_equivalence_with_no_short_proof_is_left_out(tmp_path, monkeypatch):
     monkeypatch.setattr("minesmith.certificates.cases.MAX_CONFLICTS", 40)
-    monkeypatch.setattr("minesmith.certificates.cases._find_cases", cache(cases._find_cases.__wrapped__))
+    monkeypatch.setattr("minesmith.certificates.writer.find_cases", cache(cases.find_cases.__wrapped__))
     made = reduce("count", " ^ ".join("abcdefgh"), effort=0)
     assert "does not show that the given circuit" in proved(made, tmp_path, against=" ^ ".join("cfahdbge"))
 

@@ -270,7 +270,7 @@ def test_a_rule_is_put_in_words_from_its_tables_whatever_its_name(rules, words):
     text = rule_tables(rule_named(rules)).replace(f"rules: {rules}", "rules: own")
     files = {"board.mine": b"1x1 square own\nH", "rule.txt": text.encode()}
     board = checker.read_board(checker.TextFile(files, "board.mine"))
-    assert words in "\n".join(checker.board_sentences(board, checker.rule_of(board, files)))
+    assert words in "\n".join(checker.board_sentences(board, checker.rule_of("square", "own", files)))
 
 
 def test_only_plain_names_are_printed():

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesmith.certificates.cases import find_cases
-from minesmith.checkers.certificate import BASE_ALLOWANCE, IS_ZERO, Reasoner, Sum, Table
+from minesmith.checkers.certificate import BASE_ALLOWANCE, IS_ZERO, Reasoner, Sum, Table, renamed
 
 VARIABLES = 4
 LITERALS = st.integers(0, 2 * VARIABLES + 1)
@@ -40,7 +40,7 @@ def test_a_goal_is_proved_just_if_it_follows(premises, goal, any_cases):
     follows = all(holds(goal, row) for row in rows if all(holds(fact, row) for fact in premises))
     assert follows or not Reasoner([any_cases], BASE_ALLOWANCE).require(goal, premises, (0, 0))
     assumption = IS_ZERO, [0]
-    found = find_cases(premises, assumption, goal)
+    found = find_cases(renamed([*premises, assumption, goal]))
     assert (found is not None) == follows
     if found:
         reasoner = Reasoner([list(map(list, cases)) for cases in found.cases], BASE_ALLOWANCE)

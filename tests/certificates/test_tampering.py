@@ -21,8 +21,8 @@ from minesmith.checkers.certificate import judge
 from minesmith.grids.grid_file import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
-from minesmith.verifier.report import Refusal
 from minesmith.verifier.sat_time import SatTime
+from minesmith.verifier.wording import Refusal
 
 CHANGES = int(os.environ.get("CHANGES", 300))
 SOURCES = [

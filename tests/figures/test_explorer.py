@@ -43,8 +43,7 @@ from minesmith.solver.play.best import play
 from minesmith.solver.provable import provable
 from minesmith.solver.solve import solve
 from minesmith.solver.unfold.unfold import unfold
-from minesmith.verifier.layout_check import verify_layout
-from minesmith.verifier.signals import encode
+from minesmith.verifier.signals import encode, verify_layout
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = [

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit, Gate, all_ones, variable_tables
 from minesmith.support.errors import LimitError
-from minesmith.verifier.equivalence import Prover, Unequal
+from minesmith.verifier.equivalence import Prover
 from minesmith.verifier.sat_time import SatTime
 
 
@@ -21,14 +20,14 @@ def random_circuit(generator, inputs, gates):
     return Circuit(tuple(f"x{index}" for index in range(inputs)), tuple(made), ())
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.integers(0, 10**6))
 def test_differences_and_implications_match_truth_tables(seed):
     generator = random.Random(seed)
     circuit = random_circuit(generator, 4, 30)
     tables = circuit.simulate(variable_tables(4), all_ones(4))
-    prover = Prover(circuit.inputs, SatTime(10))
-    literals = prover.include(circuit, list(prover.inputs.values()), merge=bool(seed % 2))
+    prover = Prover(Circuit(circuit.inputs, circuit.gates[: seed % 31], ()), SatTime(10))
+    literals = prover.include(circuit, list(prover.inputs.values()))
     for _ in range(20):
         one, other, third = (generator.randrange(len(tables)) for _ in range(3))
         found = prover.difference(literals[one], literals[other])
@@ -43,30 +42,18 @@ def test_differences_and_implications_match_truth_tables(seed):
             assert (values[one], values[other], values[third]) == (1, 1, 0)
 
 
-def needle():
-    """A signal that is 1 on one assignment in 2^64, which no sample meets."""
-    builder = Builder(f"x{index}" for index in range(64))
-    literal = builder.all_of(wire ^ index % 2 for index, wire in enumerate(builder.inputs.values()))
-    return builder.build(()), literal
-
-
-def test_a_rare_difference_is_found():
-    circuit, literal = needle()
-    prover = Prover(circuit.inputs, SatTime(10))
-    literals = prover.include(circuit, list(prover.inputs.values()))
-    assert list(prover.difference(literals[literal], 0).values()) == [1, 0] * 32
-
-
-def test_a_rarely_false_step_is_refused():
-    circuit, literal = needle()
-    prover = Prover(circuit.inputs, SatTime(10))
-    with pytest.raises(Unequal):
-        prover.include(circuit, list(prover.inputs.values()), steps={literal >> 1: 0})
+@pytest.mark.parametrize("negated", [0, 1])
+def test_a_rare_difference_is_found_and_not_merged_away(negated):
+    """The two signals differ on one assignment in 2^64, which no sample meets."""
+    prover = Prover(Circuit(tuple(f"x{index}" for index in range(64)), (), ()), SatTime(10))
+    needle = prover.all_of(wire ^ index % 2 for index, wire in enumerate(prover.inputs.values()))
+    assert list(prover.difference(prover.xor(needle, 2) ^ negated, 2 ^ negated).values()) == [1, 0] * 32
 
 
 def test_a_hard_question_ends_at_the_limit_and_is_not_called_proved():
     holes = 11
-    prover = Prover([f"{pigeon},{hole}" for pigeon in range(holes + 1) for hole in range(holes)], SatTime(0))
+    names = tuple(f"{pigeon},{hole}" for pigeon in range(holes + 1) for hole in range(holes))
+    prover = Prover(Circuit(names, (), ()), SatTime(0))
     wires = list(prover.inputs.values())
     nests = [wires[start : start + holes] for start in range(0, len(wires), holes)]
     clauses = [

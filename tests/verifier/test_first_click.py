@@ -11,12 +11,12 @@ from minesmith.grids.rule import COVERED, FLAG
 from minesmith.grids.windows import neighbour_counts
 from minesmith.solver.unfold.unfold import unfold
 from minesmith.solver.unfold.zeros import ZeroRegions
-from minesmith.verifier.first_click import first_click_chance
+from minesmith.verifier.one_click import first_click_chance
 
 
 @every_grid
 def test_pieces_of_the_board_give_the_count_of_the_whole(grid, monkeypatch):
-    monkeypatch.setattr("minesmith.verifier.first_click._FIRST_STEPS", 2)
+    monkeypatch.setattr("minesmith.verifier.one_click._FIRST_STEPS", 2)
     chance = random.Random(grid.name)
     mines, covered = (
         np.array([[chance.random() < p for _ in range(24)] for _ in range(5)]) for p in (0.14, 0.1)

@@ -15,11 +15,11 @@ from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Part, Peek, Shape
 from minesmith.verifier.conditions import Conditions
-from minesmith.verifier.lemmas import prove
-from minesmith.verifier.report import Refusal
+from minesmith.verifier.lemmas import lemmas
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.self_evidence import check_evidence
 from minesmith.verifier.verify import verify
+from minesmith.verifier.wording import Refusal
 
 
 def one_part(board, cells, rows, peeks=()):
@@ -38,9 +38,9 @@ def test_a_lemma_applies_only_where_all_its_conditions_recur(monkeypatch, at_onc
     board = parse_board(f"17x1\n0H1H--{other}-0H1H-")
     conditions = Conditions(board, board.cells == COVERED)
     anchors = conditions.place(np.array([1, 7, 13]), 0)
-    lemma = prove(conditions, anchors[0], [anchors[0] + 2], [[1]], SatTime(1))
-    assert lemma.offsets.tolist() in ([-1, 1], [1, -1])
-    assert lemma.applies(conditions, anchors).tolist() == [True, other.startswith("0H1H"), True]
+    alike, keys = next(lemmas(conditions, anchors, np.array([2]), [[1]], SatTime(1)))
+    assert sorted(keys) == [-1, 1]
+    assert alike.tolist() == ([0, 1, 2] if other.startswith("0H1H") else [0, 2])
 
 
 @pytest.mark.parametrize("rules", ["plain", "liar", "wall", "dual"])

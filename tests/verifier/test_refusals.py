@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
+import numpy as np
 import pytest
 from handmade import Drawing, conjunction, edited, failures
 
@@ -14,7 +15,7 @@ from minesmith.manifests.manifest import Options, Part, Peek, Shape
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
 from minesmith.verifier.conditions import Conditions
-from minesmith.verifier.lemmas import prove
+from minesmith.verifier.lemmas import lemmas
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.verify import verify
 
@@ -80,7 +81,7 @@ FORGERIES = {
     "not about distinct signals": lambda: edited(AND, steps=((3, 6), (3, 6))),
     "do not pick one output": lambda: edited(AND, options=Options(output="g")),
     "a peek names z": lambda: edited(AND, kind="custom", named_peeks=(("f", "z"),)),
-    "a pp board cannot have a fixed output": lambda: edited(game("pp"), options=Options(fix={"f": 1})),
+    "kind pp cannot have a fixed output": lambda: edited(game("pp"), options=Options(fix={"f": 1})),
     "the bet on 0 is not a peek's cell": lambda: bets_on(tuple(game("pp").manifest.inputs.values())),
     "does not quantify each input": lambda: edited(game("pspace"), prefix=(CHOICE,)),
     "gives x no proper quantifier": lambda: edited(
@@ -119,9 +120,10 @@ def test_numbers_that_contradict_each_other_prove_no_lemma():
     """The 0 and the 1 clash, so each value must be proved from one of them alone."""
     board = parse_board("3x1\n0H1")
     clues = Conditions(board, board.cells == COVERED)
-    cell = clues.place(1, 0)
+    cells = np.array([clues.place(1, 0)])
     for value, number in ((0, -1), (1, 1)):
-        assert prove(clues, cell, [cell], [[value]], SatTime(1)).offsets.tolist() == [number]
+        [(_, keys)] = lemmas(clues, cells, np.array([0]), [[value]], SatTime(1))
+        assert keys.tolist() == [number]
 
 
 def test_too_many_ports_are_a_limit():
