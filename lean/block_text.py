@@ -1,14 +1,13 @@
 """The entries of Lean's matrix as blocks of tiles, all of one size: `Block` of Proof/Blocks.lean."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Mapping
 
 from minesmith.grids.rectangle import Rectangle
-from minesmith.lean.order import Trigger, order_text, search_order
-from minesmith.lean.syntax import SIDE_FIELDS, byte_rows, cell, index, sides, wrapped
+from minesmith.lean import syntax
+from minesmith.lean.syntax import SIDE_FIELDS, Trigger, byte_rows, cell, index, sides, wrapped
 from minesmith.tiles.blocks import Blocks
 from minesmith.tiles.diagrams import Diagram, Slot, stepped
-from minesmith.tiles.tile import Tile, TileSet
+from minesmith.tiles.tile import LETTERS, Tile, TileSet
 
 # For each `Entry`, the sides of its ports and its table. Its axis is the first block of the last row.
 _ENTRIES = {
@@ -38,21 +37,16 @@ class EntryBlocks:
         self._diagrams = {entry: self._diagram(*recipe) for entry, recipe in entries.items() if recipe[0]}
         # The slots of a block, counted from its axis.
         self._room = Rectangle.around([slot for one in self._diagrams.values() for slot in one.tiles])
-
-    @cached_property
-    def tiles(self) -> list[Tile]:
-        """The tiles that the blocks use. The first has the number 1."""
-        return list(dict.fromkeys(tile for entry in ENTRIES for tile in self._table(entry).values()))
-
-    @property
-    def slots(self) -> int:
-        """The size of each block."""
-        return self._room.width * self._room.height
+        self.slots = self._room.width * self._room.height
+        self._tables = {entry: self._table(entry) for entry in ENTRIES}
+        # The tiles that the blocks use, each with its number.
+        used = dict.fromkeys(tile for table in self._tables.values() for tile in table.values())
+        self.tiles = {tile: number for number, tile in enumerate(used, 1)}
 
     def text(self, counted: bool) -> str:
         """The definitions of a block for each entry, and of `tileSet`, whose boards may have a counter."""
         room = self._room
-        names = ", ".join(f"tile{number}" for number in range(1, len(self.tiles) + 1))
+        names = ", ".join(f"tile{number}" for number in self.tiles.values())
         lines = [
             f"def room : Box := ⟨here, {room.width}, {room.height}⟩\n",
             *map(self._block_text, ENTRIES),
@@ -71,7 +65,7 @@ class EntryBlocks:
     def _diagram(self, letters: str, table: str) -> Diagram:
         rows = [row.split() for row in table.split("/")]
         blocks = {(x, y): self._blocks[name] for y, row in enumerate(rows) for x, name in enumerate(row)}
-        ports = tuple(map("eswn".index, letters))
+        ports = tuple(map(LETTERS.index, letters))
         return Diagram(table, blocks, ports, (0, len(rows) - 1), self._blocks.wires)
 
     def _table(self, entry: str) -> dict[Slot, Tile]:
@@ -86,20 +80,20 @@ class EntryBlocks:
         return {self._room.local(slot): tile for slot, tile in tiles.items()}
 
     def _block_text(self, entry: str) -> str:
-        table, box = self._table(entry), Rectangle(0, 0, self._room.width, self._room.height)
+        table, box = self._tables[entry], Rectangle(0, 0, self._room.width, self._room.height)
         tests = [
             Trigger(slot, frozenset(self._edge(slot, side) for side in tile.sides), len(tile.rows))
             for slot, tile in table.items()
         ]
-        order = search_order(tests)
+        order = syntax.search_order(tests)
         states = ",\n    ".join(self._state_text(box, wiring) for wiring in self._wirings(table, order))
-        numbers = {slot: self.tiles.index(tile) + 1 for slot, tile in table.items()}
+        numbers = {slot: self.tiles[tile] for slot, tile in table.items()}
         return f"""\
 def {entry}Block : Block where
   table := room.pack {byte_rows(box, lambda slot: numbers.get(slot, 0))}
   states := [
     {states}]
-{wrapped(f"  order := {order_text(order)}")}
+{syntax.order_text(order)}
 """
 
     def _edge(self, slot: Slot, side: int) -> int:
@@ -107,7 +101,7 @@ def {entry}Block : Block where
         edges = Rectangle(0, 0, self._room.width + 1, self._room.height + 1)
         return 2 * index(edges, stepped(slot, side) if side < 2 else slot) + side % 2
 
-    def _wirings(self, table: Mapping[Slot, Tile], order: Mapping[int, list[Trigger]]) -> Iterator[set[int]]:
+    def _wirings(self, table: Mapping[Slot, Tile], order: Mapping[int, list[Trigger]]) -> list[set[int]]:
         """The edges at level 1, for each way to give every tile one of its rows."""
         wirings: list[set[int]] = [set()]
         for edge, tests in order.items():
@@ -115,7 +109,7 @@ def {entry}Block : Block where
             for slot, _, _ in tests:
                 edges = [self._edge(slot, side) for side in table[slot].sides]
                 wirings = [one for one in wirings if tuple(e in one for e in edges) in table[slot].rows]
-        return iter(wirings)
+        return wirings
 
     def _state_text(self, box: Rectangle, wiring: set[int]) -> str:
         def levels(slot: Slot) -> int:

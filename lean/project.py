@@ -57,7 +57,7 @@ def project_files(tile_set: TileSet, claims: Collection[str]) -> dict[str, str]:
 
 
 def _tiles_text(tile_set: TileSet, matrix: EntryBlocks, counted: bool) -> str:
-    tiles = (tile_text(f"tile{number}", tile) for number, tile in enumerate(matrix.tiles, 1))
+    tiles = (tile_text(f"tile{number}", tile) for tile, number in matrix.tiles.items())
     opening = """\
 import Proof.Blocks
 
@@ -73,18 +73,15 @@ namespace Minesweeper
 
 def _checks(frame: TileFrame, matrix: EntryBlocks) -> Iterator[str]:
     """Within one theorem the kernel reuses its work, and between two it frees its memory."""
-    tiles = ["blank", *(f"tile{number}" for number in range(1, len(matrix.tiles) + 1))]
+    tiles = ["blank", *(f"tile{number}" for number in matrix.tiles.values())]
     rule = frame.rule
     readings = sum(
         len(rule.sees(at)) + sum(len(ban.cells) for ban in rule.forbidden(at)) for at in frame.picture
     )
+    entries = [f".{entry}" for entry in ENTRIES]
     groups = {
         "sound": _groups(tiles, _READINGS_AT_ONCE // readings, "∀ tile ∈ {}, frame.Sound tile"),
-        "acts": _groups(
-            [f".{entry}" for entry in ENTRIES],
-            _SLOTS_AT_ONCE // matrix.slots,
-            "∀ entry ∈ {}, tileSet.Acts entry",
-        ),
+        "acts": _groups(entries, _SLOTS_AT_ONCE // matrix.slots, "∀ entry ∈ {}, tileSet.Acts entry"),
     }
     yield "import Proof.Board\nimport Tiles\n"
     yield "/-! The kernel checks the hypotheses that all theorems share. -/\n"

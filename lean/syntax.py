@@ -1,7 +1,8 @@
 """Values as Lean writes them. Nothing but numbers gets in, so no name or description can become code."""
 
 import textwrap
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from typing import NamedTuple
 
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
@@ -66,3 +67,38 @@ def commented(words: str) -> str:
 def index(box: Rectangle, at: Cell) -> int:
     """A cell's `Box.index`: which bit or byte of a numeral is its own."""
     return (box.bottom - 1 - at[1]) * box.width + box.right - 1 - at[0]
+
+
+class Trigger(NamedTuple):
+    """A constraint: the cell or slot by which Lean finds it, and the variables that it reads."""
+
+    anchor: Cell
+    variables: frozenset[int]
+    # Of two that lack equally many variables, the one with fewer ways to hold goes first.
+    ways: int = 0
+
+
+def search_order(tests: Collection[Trigger], needed: Iterable[int] = ()) -> dict[int, list[Trigger]]:
+    """An order for Lean's backtracking in which constraints are decided early. It is only a hint.
+
+    It has the variables in turn, `needed` ones included, each with the tests of which it is the last.
+    """
+    order: dict[int, list[Trigger]] = {}
+
+    def urgency(test: Trigger) -> tuple[bool, int, int]:
+        lacking = len(test.variables.difference(order))
+        return lacking == len(test.variables), lacking, test.ways
+
+    pending = [test for test in tests if test.variables]
+    while pending:
+        for variable in sorted(min(pending, key=urgency).variables.difference(order)):
+            order[variable] = []
+            order[variable] += [test for test in pending if test.variables <= order.keys()]
+            pending = [test for test in pending if test not in order[variable]]
+    return order | {variable: [] for variable in needed if variable not in order}
+
+
+def order_text(order: Mapping[int, list[Trigger]]) -> str:
+    anchors = {variable: dict.fromkeys(test.anchor for test in tests) for variable, tests in order.items()}
+    steps = (f"({variable}, {listing(map(cell, cells))})" for variable, cells in anchors.items())
+    return wrapped(f"  order := {listing(steps)}")

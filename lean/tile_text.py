@@ -1,18 +1,20 @@
 """Tiles and their frame as Lean data: `Tile` and `Frame` of Proof/Tile.lean."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import lcm
 
 from minesmith.gadgets.gadget import Case
 from minesmith.gadgets.standard import STEPS
 from minesmith.grids.grid import Cell, cells_in_block
-from minesmith.lean.order import Trigger, order_text, search_order
-from minesmith.lean.syntax import bits, byte_rows, cell, commented, index, listing, record, sides, wrapped
+from minesmith.grids.rectangle import Rectangle
+from minesmith.grids.rule import BLANK, COVERED, FLAG
+from minesmith.lean import syntax
+from minesmith.lean.syntax import bits, byte_rows, cell, index, listing, record, sides
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.tile import Tile, blank_tile, wire_tile
 
 # The bytes of a picture that are no clue.
-_UNUSED, _COVERED, _FLAG = 0xFD, 0xFE, 0xFF
+_BYTES = {BLANK: 0xFD, COVERED: 0xFE, FLAG: 0xFF}
 
 
 def frame_text(frame: TileFrame) -> str:
@@ -21,12 +23,11 @@ def frame_text(frame: TileFrame) -> str:
     # Round a tile with four ports, each cell is as it is round one of the straight tiles.
     wires = [wire_tile(frame, axis) for axis in (0, 1)]
     ported = {at: wires[frame.locate(at)[0][0] == 0] for at in frame.outer}
-    squares = {wire: _squares(wire) for wire in wires}
     closed = {at: wire.surroundings[at][1] for at, wire in ported.items() if at in wire.surroundings}
     low, high = ({at for at, when in closed.items() if when in (None, level)} for level in (0, 1))
     flags = (int(background.is_mine(at)) for at in cells_in_block(*background.period))
     period = lcm(*frame.rule.period, *background.period)
-    around = byte_rows(box, lambda at: squares[ported[at]][at] if at in ported else _UNUSED)
+    around = _picture(box, {at: wire.picture_states[at] for at, wire in ported.items()})
     return f"""\
 def box : Box := {record(cell(box.corner), box.width, box.height)}
 
@@ -36,7 +37,7 @@ def frame : Frame where
   height := {frame.height}
   shear := {frame.shear}
   rule := rule
-{wrapped(f"  background := {record(*background.period, listing(flags))}")}
+{syntax.wrapped(f"  background := {record(*background.period, listing(flags))}")}
   unit := {period * -(-max(1, *frame.rule.reach) // period)}
   box := box
   shape := {bits(box, frame.picture)}
@@ -51,18 +52,18 @@ def frame : Frame where
 
 def tile_text(name: str, tile: Tile) -> str:
     """The definition of one tile."""
-    box, squares = tile.frame.bounds, _squares(tile)
+    box = tile.frame.bounds
     cases = ",\n    ".join(record(_levels(tile, case), bits(box, tile.layout(case))) for case in tile.cases)
-    order = search_order(list(_tests(tile, squares)), (index(box, at) for at in tile.covered))
+    order = syntax.search_order(list(_tests(tile)), (index(box, at) for at in tile.covered))
     return f"""\
-/-- The tile `{commented(tile.name)}`. -/
+/-- The tile `{syntax.commented(tile.name)}`. -/
 def {name} : Tile where
   ports := {sides(tile.sides)}
-  picture := box.pack {byte_rows(box, lambda at: squares.get(at, _UNUSED))}
+  picture := box.pack {_picture(box, tile.picture_states)}
   cases := [
     {cases}]
   peek := {_peek(tile)}
-{wrapped(f"  order := {order_text(order)}")}
+{syntax.order_text(order)}
 """
 
 
@@ -70,22 +71,21 @@ def _levels(tile: Tile, case: Case) -> str:
     return sides([side for side, level in zip(tile.sides, case.row, strict=True) if level])
 
 
-def _squares(tile: Tile) -> dict[Cell, int]:
-    """The byte of each cell of a tile's picture."""
-    beyond = {at: _FLAG if level is None else _COVERED for at, (_, level) in tile.surroundings.items()}
-    closed = dict.fromkeys(tile.flags, _FLAG) | dict.fromkeys(tile.covered, _COVERED) | beyond
-    return dict.fromkeys(tile.frame.picture, _UNUSED) | tile.picture_numbers | closed
+def _picture(box: Rectangle, states: Mapping[Cell, int]) -> str:
+    return byte_rows(box, lambda at: _BYTES.get(state := states.get(at, BLANK), state))
 
 
-def _tests(tile: Tile, squares: dict[Cell, int]) -> Iterator[Trigger]:
+def _tests(tile: Tile) -> Iterator[syntax.Trigger]:
     """The clues and bans that read only cells of the picture."""
-    rule, box = tile.frame.rule, tile.frame.bounds
+    rule, box, states = tile.frame.rule, tile.frame.bounds, tile.picture_states
     for at in (at for row in box.rows() for at in row):
         windows = [constraint.cells for constraint in rule.forbidden(at)]
-        if squares.get(at, _UNUSED) < _UNUSED:
+        if states.get(at, BLANK) < BLANK:
             windows.append(tuple(rule.sees(at)))
         for window in filter(tile.frame.picture.issuperset, windows):
-            yield Trigger(at, frozenset(index(box, read) for read in window if squares[read] == _COVERED))
+            yield syntax.Trigger(
+                at, frozenset(index(box, read) for read in window if states[read] == COVERED)
+            )
 
 
 def _peek(tile: Tile) -> str:

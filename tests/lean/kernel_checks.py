@@ -11,8 +11,8 @@ import pytest
 
 import minesmith
 from minesmith.grids.grid_file import grid_named
-from minesmith.lean.lake import AXIOMS, build
 from minesmith.lean.project import project_files
+from minesmith.lean.proof import AXIOMS, build
 from minesmith.support.folders import OutputFolder
 from minesmith.tiles.shipped import shipped_tiles
 

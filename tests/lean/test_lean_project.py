@@ -9,11 +9,10 @@ import pytest
 
 from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rules.named import rule_named
-from minesmith.lean.lake import VERSION
-from minesmith.lean.order import Trigger, search_order
 from minesmith.lean.project import project_files
-from minesmith.lean.proof import PATTERNS, prove_in_lean
+from minesmith.lean.proof import PATTERNS, VERSION, prove_in_lean
 from minesmith.lean.rule_text import rule_text
+from minesmith.lean.syntax import Trigger, search_order
 from minesmith.tiles.lemma import check_tiles
 from minesmith.tiles.shipped import shipped_tiles
 
