@@ -40,13 +40,6 @@ class AtlasEntry(msgspec.Struct, frozen=True):
         return title_of(self.rules, self.numbers)
 
 
-class Step(msgspec.Struct, frozen=True):
-    """A search that was made, and need not be made again: the proof that it gave, or else what it tried."""
-
-    proof: _Folder | None = None
-    tried: str = ""
-
-
 class Atlas(msgspec.Struct, frozen=True):
     """The verdicts of a survey. `counts` says how many variants are hard, easy and open."""
 
@@ -55,8 +48,6 @@ class Atlas(msgspec.Struct, frozen=True):
     # The texts of a user's grid and rules.
     grid_file: str | None = None
     rule_files: tuple[str, ...] = ()
-    # The searches so far, from which a later run goes on.
-    steps: dict[str, Step] = {}
 
     @property
     def counts(self) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """`check_atlas`: every verdict of an atlas, established again."""
 
-from functools import cache, partial
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import Progress
 from minesmith.support.reading import PathLike, read_text
 
+_Checked = tuple[referee.Rule, referee.Findings]
+
 
 class AtlasReport(NamedTuple):
     """The faults of an atlas, by the variants' titles. It is true if there is none."""
@@ -30,24 +33,36 @@ class AtlasReport(NamedTuple):
 
 def check_atlas(folder: PathLike) -> AtlasReport:
     """Check every proof and every reason in an atlas. No script in the folder is run."""
-    atlas, faults = read_atlas(folder), {}
-    findings, progress = cache(partial(_findings, Path(folder))), Progress("checking the atlas")
+
+    @cache
+    def checked(proof: str) -> _Checked | str:
+        if read_text(Path(folder, proof, "check.py")) != referee_script():
+            return "check.py is not this release's"
+        return refereed(lambda name: read_text(Path(folder, proof, name)))
+
+    def fault_of(entry: AtlasEntry) -> str | None:
+        variant = _variant(atlas, entry)
+        claims = [*(name for name, holds in entry.theorems.items() if holds), *entry.properties]
+        if entry.verdict != "hard":
+            if claims or entry.proof:
+                return f"it is {entry.verdict}, and yet it claims a proof"
+            holds = entry.verdict == "open" or (entry.reason and entry.reason == why_easy(*variant))
+            return None if holds else "its reason does not hold"
+        if entry.proof is None:
+            return "it names no proof"
+        fault = hardness_fault(
+            checked(entry.proof), variant, claims + [SELF_EVIDENT] * (not entry.flags_given)
+        )
+        return fault and f"{entry.proof}: {fault}"
+
+    atlas, faults, progress = read_atlas(folder), {}, Progress("checking the atlas")
     for done, entry in enumerate(atlas.variants):
         progress.update(f"{done} of {len(atlas.variants)} variants")
         try:
-            variant = _variant(atlas, entry)
-            if entry.verdict == "hard":
-                fault = _hardness_fault(entry, variant, findings(entry.proof))
-            elif any(entry.theorems.values()) or entry.properties or entry.proof:
-                fault = f"it is {entry.verdict}, and yet it claims a proof"
-            elif entry.verdict == "easy" and (why_easy(*variant) or "") != entry.reason:
-                fault = "its reason does not hold"
-            else:
-                fault = None
-        except InputError as error:
-            fault = error.cause
-        if fault:
-            faults[entry.title] = fault
+            if fault := fault_of(entry):
+                faults[entry.title] = fault
+        except MinesmithError as error:
+            faults[entry.title] = str(error)
     return AtlasReport(atlas, faults)
 
 
@@ -59,36 +74,32 @@ def _variant(atlas: Atlas, entry: AtlasEntry) -> Variant:
     return Variant(rule_from(entry.rules, atlas.rule_files, grid, INDEX), numbers)
 
 
-class _Checked(NamedTuple):
-    rule: referee.Rule
-    findings: referee.Findings
+def referee_script() -> str:
+    return Path(referee.__file__).read_text()
 
 
-def _findings(home: Path, proof: str | None) -> _Checked | str:
-    """What the kit's own copy of check.py finds in a proof's folder, or why it refuses."""
-    if proof is None:
-        return "it names no proof"
+def refereed(read: Callable[[str], str]) -> _Checked | str:
+    """What the kit's own copy of check.py finds in some files, or why it refuses them."""
     try:
-        if read_text(home / proof / "check.py") != read_text(referee.__file__):
-            return f"{proof}/check.py is not this release's"
-        tile_set = referee.parse_tile_set(lambda name: read_text(home / proof / name))
-        return _Checked(tile_set.rule, referee.check_tile_set(tile_set))
-    except (referee.Fault, MinesmithError, RecursionError) as fault:
-        return f"{proof}: {fault}"
+        tile_set = referee.parse_tile_set(read)
+        return tile_set.rule, referee.check_tile_set(tile_set)
+    except (referee.Fault, KeyError, RecursionError) as fault:
+        return str(fault) or "they are refused"
 
 
-def _hardness_fault(entry: AtlasEntry, variant: Variant, checked: _Checked | str) -> str | None:
+def hardness_fault(checked: _Checked | str, variant: Variant, claims: Iterable[str]) -> str | None:
+    """Why some tiles do not show a variant hard, with these properties and theorems."""
     if isinstance(checked, str):
         return checked
-    if checked.rule != _as_tables(variant.rule):
-        return f"{entry.proof} is for another grid or rule"
-    shown = {number for clue in checked.findings.clues for number in clue}
+    rule, findings = checked
+    if rule != _as_tables(variant.rule):
+        return "the tiles are for another grid or rule"
+    shown = {number for clue in findings.clues for number in clue}
     if variant.numbers is not None and not shown <= variant.numbers:
-        return f"the tiles of {entry.proof} show {min(shown - variant.numbers)}"
-    claims = [*(name for name, holds in entry.theorems.items() if holds), *entry.properties]
-    for claim in claims + ([] if entry.flags_given else [SELF_EVIDENT]):
-        if claim in checked.findings.lacks or claim not in (*referee.THEOREMS, *BOARD_PROPERTIES):
-            return f"{entry.proof} does not show `{claim}`"
+        return f"the tiles show {min(shown - variant.numbers)}"
+    for claim in claims:
+        if claim in findings.lacks or claim not in (*referee.THEOREMS, *BOARD_PROPERTIES):
+            return f"the tiles do not show `{claim}`"
     return None
 
 

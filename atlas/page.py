@@ -1,6 +1,6 @@
 """An atlas as one page, which needs no script and no other file but the proofs that it links to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from importlib import resources
 from itertools import groupby
@@ -9,8 +9,9 @@ from urllib.parse import quote
 
 from minesmith.atlas.atlas_file import Atlas, AtlasEntry
 from minesmith.atlas.chart import LOOKS, Chart, chart_of, is_of_numbers, largest_open, look_name, summary
-from minesmith.atlas.proofs import TileProof
+from minesmith.atlas.tasks import Proof
 from minesmith.atlas.variants import title_of
+from minesmith.grids.rule import Rule
 from minesmith.tiles.files import tile_path
 
 _READINGS = (
@@ -19,7 +20,7 @@ _READINGS = (
 )
 
 
-def atlas_page(atlas: Atlas, proofs: Sequence[TileProof]) -> str:
+def atlas_page(atlas: Atlas, proofs: Sequence[Proof], rules: Mapping[str, Rule]) -> str:
     template = resources.files("minesmith.atlas").joinpath("page.html").read_text(encoding="utf-8")
     unproved = [entry for entry in atlas.variants if entry.verdict != "hard"]
     problems = " ".join(_link(entry, entry.title) for entry in largest_open(atlas))
@@ -33,7 +34,7 @@ def atlas_page(atlas: Atlas, proofs: Sequence[TileProof]) -> str:
         lattice="\n".join(_lattice(atlas)) if is_of_numbers(atlas) else "",
         problems=problems or "None.",
         largest="Every other open set lies within one of these." if is_of_numbers(atlas) else "",
-        proofs="\n".join(line for proof in proofs for line in _proof(proof, atlas)),
+        proofs="\n".join(line for proof in proofs for line in _proof(proof, rules[proof.rules], atlas)),
         reasons="\n".join(
             f'<dt id="{_anchor(entry)}">{escape(entry.title)}: {entry.verdict}</dt>'
             f"<dd>{escape(entry.reason or '')}</dd>"
@@ -82,22 +83,21 @@ def _lattice(atlas: Atlas) -> Iterator[str]:
         yield f'<p class="rank">{" ".join(links)}</p>'
 
 
-def _proof(proof: TileProof, atlas: Atlas) -> Iterator[str]:
-    served = [entry for entry in atlas.variants if entry.proof == proof.folder]
-    tile_set, frame, folder = proof.tile_set, proof.tile_set.frame, escape(proof.folder)
-    title = title_of(tile_set.rule.name, tile_set.numbers if is_of_numbers(atlas) else None)
-    script = f'<a href="{quote(proof.folder)}/check.py">{folder}/check.py</a>'
-    theorems = ", ".join(name for name, holds in proof.theorems.items() if holds)
-    yield f'<section id="{_anchor(served[0])}"><h3>{escape(title)}</h3>'
-    yield f"<p>{escape(tile_set.rule.description)}</p>"
+def _proof(proof: Proof, rule: Rule, atlas: Atlas) -> Iterator[str]:
+    first, *others = (entry for entry in atlas.variants if entry.proof == proof.folder)
+    title = title_of(proof.rules, proof.numbers if is_of_numbers(atlas) else None)
+    script = f'<a href="{quote(proof.folder)}/check.py">{escape(proof.folder)}/check.py</a>'
+    theorems = ", ".join(name for name, holds in first.theorems.items() if holds)
+    yield f'<section id="{_anchor(first)}"><h3>{escape(title)}</h3>'
+    yield f"<p>{escape(rule.description)}</p>"
     yield (
-        f"<p>Tiles of {frame.width}x{frame.height} cells prove {theorems}. "
-        f"They are {', '.join(proof.properties) or 'sound'}, and settle {len(served)} of these variants. "
+        f"<p>Tiles of {proof.size[0]}x{proof.size[1]} cells prove {theorems}. "
+        f"They are {', '.join(first.properties) or 'sound'}, and settle {1 + len(others)} of these variants. "
         f"Check them with <code>python -I -S {script}</code>.</p>"
     )
     yield "<details><summary>The tiles: * is a flag, a letter a covered cell and . a zero</summary>"
     for name in proof.originals:
         link = f'<a href="{quote(proof.folder)}/{quote(tile_path(name))}">{escape(name)}</a>'
-        picture = escape(proof.files[tile_path(name)])
+        picture = escape(proof.files.get(tile_path(name), ""))
         yield f"<figure><figcaption>{link}</figcaption><pre>{picture}</pre></figure>"
     yield "</details></section>"

@@ -1,44 +1,35 @@
 """`survey`: verdicts on a family of variants, from the sets at hand and then from rounds of search."""
 
 import time
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any
 
-from minesmith.atlas.atlas_file import Atlas
-from minesmith.atlas.ledger import Ledger
-from minesmith.atlas.proofs import proof_of
-from minesmith.atlas.tasks import Task, run_task
+from minesmith.atlas.atlas_file import INDEX, PROOFS, Atlas, AtlasEntry, atlas_text, read_atlas
+from minesmith.atlas.check import referee_script
+from minesmith.atlas.tasks import Proof, Task, TaskResult
 from minesmith.atlas.variants import Variant, variants_named
+from minesmith.gadgets.check.theorems import NEEDS
 from minesmith.gadgets.search.options import SearchOptions
+from minesmith.gadgets.search.runner import JOURNAL, Runner
 from minesmith.grids.grid import Grid
-from minesmith.grids.grid_file import SQUARE, grid_named
-from minesmith.grids.rule import Rule
-from minesmith.support.errors import InputError
-from minesmith.support.parallel import ordered_map
+from minesmith.grids.grid_file import SQUARE, grid_named, grid_text, is_built_in
+from minesmith.grids.rule import PLAIN, Rule
+from minesmith.grids.rules.easy import why_easy
+from minesmith.support.errors import InputError, LimitError, MinesmithError
+from minesmith.support.folders import OutputFolder
 from minesmith.support.progress import Progress, warn
 from minesmith.support.reading import PathLike
-from minesmith.tiles.search.find import require_connected
+from minesmith.tiles.search.topology import require_connected
 from minesmith.tiles.shipped import shipped_sets
-from minesmith.tiles.tile import TileSet
 
 # In conflicts, for each variant. Each later round has four times as much.
 FIRST_ROUND_WORK = 100_000
-_MOST_CANDIDATES = 4
-
-
-@dataclass(frozen=True, kw_only=True)
-class SurveyOptions(SearchOptions):
-    """`effort` is the number of rounds of search. With none, only the sets at hand are used."""
-
-    effort: int = 1
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.effort < 0:
-            raise InputError("the effort cannot be negative")
+_MOST_BORROWED = 4
+_WRITTEN = (INDEX, "index.html", "atlas.svg", "atlas.pdf", "atlas-*.tex", f"{PROOFS}/**/*")
+_NOT_TRIED = "No set at hand serves, and no search was made."
 
 
 def survey(
@@ -47,7 +38,7 @@ def survey(
     *,
     grid: Grid | str | None = None,
     force: bool = False,
-    **search: Annotated[Any, SurveyOptions],
+    **search: Annotated[Any, SearchOptions],
 ) -> Atlas:
     """Settle variants, and write their proofs, `atlas.json`, `index.html` and figures into a folder.
 
@@ -57,93 +48,140 @@ def survey(
     >>> survey(["parity", "plain"], "atlas", effort=0)
     <Atlas: 1 hard, 1 easy, 0 open>
     """
-    options = SurveyOptions(**search)
-    deadline = time.time() + options.seconds
+    output, options = OutputFolder(folder, "survey", _WRITTEN, force), SearchOptions(**search)
+    runner = Runner(TaskResult, options, Path(folder, JOURNAL))
     family = variants_named(variants, grid_named(grid or SQUARE))
     for variant in family:
         require_connected(variant.rule)
-    known = Ledger(family, folder, force)
+    if not force and Path(folder, INDEX).exists():
+        titles = {(variant.rule.grid.name, variant.title) for variant in family}
+        if any((entry.grid, entry.title) not in titles for entry in read_atlas(folder).variants):
+            cause = "it holds an atlas of other variants: choose another folder, or give --force"
+            raise InputError(cause, str(folder))
+    ledger = _Ledger(family, runner)
     try:
-        _take_shipped(known)
-        _search(known, options, deadline)
+        ledger.settle()
     except TimeoutError:
         warn(f"the {options.seconds:g} s are over, so what is left is open; a second run goes on from here")
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, LimitError):
         with suppress(InputError):
-            known.publish()
+            ledger.publish(output)
         raise
-    return known.publish()
+    return ledger.publish(output)
 
 
-def _take_shipped(known: Ledger) -> None:
-    rules, progress = {variant.rule for variant in known.variants}, Progress("checking the shipped sets")
-    for shipped in shipped_sets(known.variants[0].rule.grid):
-        limited = known.variants[0].numbers is not None
-        if any(rule.name == shipped.rules for rule in rules) and (limited or shipped.numbers is None):
-            progress.update(shipped.folder.name)
-            if proof := proof_of(shipped.load()):
-                known.add(proof)
-    known.save()
+class _Ledger:
+    """The proofs, the reasons and the failed searches of one family of variants."""
 
+    def __init__(self, variants: Sequence[Variant], runner: Runner[TaskResult]) -> None:
+        self._variants, self._runner = variants, runner
+        self._easy = {variant: reason for variant in variants if (reason := why_easy(*variant))}
+        self._best: dict[Variant, Proof] = {}
+        self._tried: dict[Variant, str] = {}
+        # The folders of the proofs that were tried under each other rule.
+        self._borrowed: set[tuple[Variant, str]] = set()
 
-def _search(known: Ledger, options: SurveyOptions, deadline: float) -> None:
-    tried: set[tuple[Variant, str]] = set()
+    def settle(self) -> None:
+        first, options = self._variants[0], self._runner.options
+        rules = {variant.rule.name: variant.rule for variant in self._variants if not variant.rule.sources}
+        shipped = [
+            one for one in shipped_sets(first.rule.grid) if first.numbers is not None or not one.numbers
+        ]
+        tasks = [Task(Variant(rules[one.rules]), (one,)) for one in shipped if one.rules in rules]
+        self._run("checking the shipped sets", tasks)
+        self._borrow()
+        for number in range(options.effort):
+            title, work = f"round {number + 1} of {options.effort}", FIRST_ROUND_WORK << 2 * number
+            tasks = [Task(variant, work=work, seed=options.seed) for variant in self._variants]
+            self._run(title, tasks)
+            self._borrow()
+            # Few sets can do without flags, so the largest go first, and their failure spares the rest.
+            self._run(
+                f"{title}, with no given flag", [replace(one, without_flags=True) for one in tasks[::-1]]
+            )
 
-    def run(stage: str, tasks: Iterable[Task]) -> None:
-        _run(known, tasks, options, deadline, Progress(stage))
+    def _borrow(self) -> None:
+        """Try some sets whose rules have a part in common with a variant's, each only once."""
+        tasks, proofs = [], self._proofs()
+        for variant in (variant for variant in self._variants if variant.numbers is None):
+            parts = {PLAIN, *variant.rule.name.split("+")}
+            akin = (proof for proof in proofs if parts.intersection(proof.rules.split("+")))
+            sets = [proof for proof in akin if (variant, proof.folder) not in self._borrowed][:_MOST_BORROWED]
+            self._borrowed.update((variant, proof.folder) for proof in sets)
+            tasks += [Task(variant, tuple(sets))] if sets else []
+        self._run("trying other rules' tiles", tasks)
 
-    def borrow(number: int) -> None:
-        tasks = [_borrowing(known, variant, number, tried) for variant in known.variants]
-        run("trying other rules' tiles", [task for task in tasks if task.candidates])
+    def _run(self, stage: str, tasks: Sequence[Task]) -> None:
+        """Run the tasks that are still of use. Results count in their order, so workers change nothing."""
+        progress, started = Progress(stage), time.monotonic()
+        waiting, failed = [*tasks], list[frozenset[int]]()
 
-    borrow(0)
-    for number in range(1, options.effort + 1):
-        title, work = f"round {number} of {options.effort}", FIRST_ROUND_WORK << 2 * (number - 1)
-        searches = [Task(variant, number, work, seed=options.seed) for variant in known.variants]
-        run(title, searches)
-        borrow(number)
-        # Few sets can do without flags, so the largest are tried first, and their failure spares the rest.
-        run(f"{title}, with no given flag", [task._replace(without_flags=True) for task in searches[::-1]])
+        def is_of_use(task: Task) -> bool:
+            best, numbers = self._best.get(task.variant), task.variant.numbers
+            if not task.without_flags:
+                return best is None and task.variant not in self._easy
+            is_hopeless = numbers is not None and any(numbers <= other for other in failed)
+            return best is not None and best.needs_flags and not is_hopeless
 
-
-def _borrowing(known: Ledger, variant: Variant, number: int, tried: set[tuple[Variant, str]]) -> Task:
-    """The task of trying some sets whose rules have a part in common with a variant's, each only once."""
-    parts = set(variant.rule.name.split("+"))
-    candidates: list[TileSet] = []
-    for proof in known.proofs if variant.numbers is None else ():
-        is_akin = parts.intersection(proof.tile_set.rule.name.split("+")) or proof.tile_set.rule.is_plain
-        if is_akin and (variant, proof.folder) not in tried and len(candidates) < _MOST_CANDIDATES:
-            tried.add((variant, proof.folder))
-            candidates.append(proof.tile_set)
-    return Task(variant, number, candidates=tuple(candidates))
-
-
-def _run(
-    known: Ledger, tasks: Iterable[Task], options: SurveyOptions, deadline: float, progress: Progress
-) -> None:
-    """Run the tasks that are still of use. Results count in the tasks' order, so workers change nothing."""
-    waiting, running = deque(tasks), deque[Task]()
-    # An earlier run took its results in this order too, so those that it has come first.
-    while waiting and (not known.needs(waiting[0]) or known.recall(waiting[0])):
-        waiting.popleft()
-    if not waiting:
-        return
-
-    def items() -> Iterator[tuple[Task, float]]:
-        while waiting:
-            if known.needs(task := waiting.popleft()):
-                running.append(task)
-                yield task, deadline
-
-    started = time.monotonic()
-    outcomes = ordered_map(
-        run_task, items(), jobs=options.jobs, scheduler=options.scheduler, deadline=deadline
-    )
-    with closing(outcomes):
-        for done, outcome in enumerate(outcomes, 1):
+        for done, (task, result) in enumerate(self._runner.results(filter(is_of_use, tasks)), 1):
             # A worker may have begun it before an earlier result made it needless.
-            if known.needs(task := running.popleft()):
-                known.record(task, outcome)
-            left = len(running) + sum(map(known.needs, waiting))
-            seconds = min((time.monotonic() - started) / done * left, deadline - time.time())
-            progress.update(f"{known.unsettled} open; {left} to try here, in about {max(seconds, 0):.0f} s")
+            if is_of_use(task) and result.proof:
+                self._add(result.proof)
+            elif is_of_use(task):
+                failed.append(task.variant.numbers or frozenset())
+                if not task.sets or task.variant not in self._tried:
+                    self._tried[task.variant] = result.tried
+            waiting = [one for one in waiting if one is not task and is_of_use(one)]
+            seconds = min(
+                (time.monotonic() - started) / done * len(waiting), self._runner.deadline - time.time()
+            )
+            unsettled = len(self._variants) - len(self._easy) - len(self._best)
+            progress.update(f"{unsettled} open; {len(waiting)} to try here, in about {max(seconds, 0):.0f} s")
+
+    def _add(self, proof: Proof) -> None:
+        for variant in filter(proof.serves, self._variants):
+            if variant in self._easy:
+                raise MinesmithError(f"{variant.title} is found both hard and easy, so a check has a fault")
+            if variant not in self._best or proof.strength > self._best[variant].strength:
+                self._best[variant] = proof
+
+    def _proofs(self) -> list[Proof]:
+        """Those that are the best of some variant, in the order of the variants."""
+        best = (self._best[variant] for variant in self._variants if variant in self._best)
+        return list({proof.folder: proof for proof in best}.values())
+
+    def publish(self, output: OutputFolder) -> Atlas:
+        from minesmith.atlas.page import atlas_page
+        from minesmith.atlas.print_files import print_files
+
+        grid, proofs = self._variants[0].rule.grid, self._proofs()
+        rules = {variant.rule.name: variant.rule for variant in self._variants}
+        sources = dict.fromkeys(text for rule in rules.values() for text in rule.sources)
+        entries = tuple(map(self._entry, self._variants))
+        atlas = Atlas(1, entries, None if is_built_in(grid) else grid_text(grid), tuple(sources))
+        files = {
+            INDEX: atlas_text(atlas),
+            "index.html": atlas_page(atlas, proofs, rules),
+            **print_files(atlas),
+        }
+        for proof in proofs:
+            own = proof.files | {"check.py": referee_script()}
+            files |= {f"{proof.folder}/{name}": text for name, text in own.items()}
+        output.write(files)
+        return atlas
+
+    def _entry(self, variant: Variant) -> AtlasEntry:
+        proof, reason = self._best.get(variant), self._easy.get(variant)
+        claims = proof.claims if proof else ()
+        return AtlasEntry(
+            variant.rule.grid.name,
+            variant.rule.name,
+            None if variant.numbers is None else tuple(sorted(variant.numbers)),
+            verdict="hard" if proof else "easy" if reason else "open",
+            theorems={theorem: theorem in claims for theorem in NEEDS},
+            properties=tuple(claim for claim in claims if claim not in NEEDS),
+            proof=proof.folder if proof else None,
+            flags_given=proof.needs_flags if proof else None,
+            readings=("clues", "counts") if variant.numbers is not None and (proof or reason) else (),
+            reason=None if proof else reason or self._tried.get(variant, _NOT_TRIED),
+        )

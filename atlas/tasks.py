@@ -1,66 +1,150 @@
-"""The pieces of work in a survey. Each runs by itself on any worker, and counts work, not time."""
+"""The pieces of work in a survey, and the proofs that they give. Each runs by itself on any worker."""
 
 import time
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from tempfile import TemporaryDirectory
+from typing import Annotated, NamedTuple
 
-from minesmith.atlas.proofs import TileProof, proof_of, under_rule
+import msgspec
+
+from minesmith.atlas.atlas_file import PROOFS
+from minesmith.atlas.check import hardness_fault, refereed
 from minesmith.atlas.variants import Variant
-from minesmith.gadgets.check.theorems import SELF_EVIDENT
+from minesmith.gadgets.check.theorems import NEEDS, SELF_EVIDENT
+from minesmith.gadgets.search.runner import Search, Work
+from minesmith.gadgets.search.sites import Setting
+from minesmith.grids.rule import Rule
+from minesmith.support.errors import MinesmithError
+from minesmith.support.folders import OutputFolder
 from minesmith.support.progress import quietly
 from minesmith.support.text import listed
-from minesmith.tiles.search.find import TileOptions, attempt
-from minesmith.tiles.tile import TileSet
+from minesmith.tiles.files import checked_files, read_tiles
+from minesmith.tiles.images import originals
+from minesmith.tiles.lemma import SOUND, check_tile, check_tiles, numbers_shown
+from minesmith.tiles.search.find import Attempt, TileOptions
+from minesmith.tiles.shipped import ShippedSet
+from minesmith.tiles.tile import TileSet, make_tile
+
+# A journal may name no file that is a program, or lies outside its proof's folder.
+_FileName = Annotated[str, msgspec.Meta(pattern=r"^(tiles/)?\w[\w+-]*\.(tile|txt|rules|grid)\Z")]
 
 
-class Task(NamedTuple):
-    """An attempt at a variant: with the tile sets of other rules, if there are any, or else by a search."""
+class Proof(msgspec.Struct, frozen=True):
+    """A tile set that both checkers accepted, as the files of its folder but check.py."""
 
-    variant: Variant
-    round: int
-    # In the SAT solver's conflicts.
-    work: int = 0
-    candidates: tuple[TileSet, ...] = ()
-    without_flags: bool = False
-    seed: int = 0
+    # The name of its rule, the numbers that it shows if that is plain, and its properties and theorems.
+    rules: str
+    numbers: frozenset[int] | None
+    claims: tuple[str, ...]
+    size: tuple[int, int]
+    # The tiles that are no turned or mirrored image of another.
+    originals: tuple[str, ...]
+    files: dict[_FileName, str]
 
     @property
-    def key(self) -> str:
-        """What tells it from every other task of a survey."""
-        aim = "other sets" if self.candidates else "no given flag" if self.without_flags else "search"
-        return f"{self.variant.title}: {aim}, round {self.round}, seed {self.seed}"
+    def folder(self) -> str:
+        numbers = map(str, sorted(self.numbers or ()))
+        flags = ["flags"] if self.needs_flags else []
+        return f"{PROOFS}/" + "-".join([self.rules, *numbers, *flags])
+
+    @property
+    def needs_flags(self) -> bool:
+        return SELF_EVIDENT not in self.claims
+
+    @property
+    def strength(self) -> tuple[bool, int, int]:
+        return not self.needs_flags, len(NEEDS.keys() & self.claims), len(self.claims)
+
+    def serves(self, variant: Variant) -> bool:
+        is_within = variant.numbers is None or (self.numbers is not None and self.numbers <= variant.numbers)
+        return is_within and self.rules == variant.rule.name
+
+    def load(self) -> TileSet:
+        with TemporaryDirectory() as folder:
+            OutputFolder(folder, "survey", ()).write(self.files)
+            return read_tiles(folder)
 
 
 class TaskResult(NamedTuple):
-    proof: TileProof | None
+    proof: Proof | None
     tried: str = ""
+    work: Work = 0
 
 
-def run_task(item: tuple[Task, float]) -> TaskResult:
-    """Raises TimeoutError once `time.time()` passes the deadline that comes with the task."""
-    task, deadline = item
-    if time.time() >= deadline:
-        raise TimeoutError
-    with quietly():
-        return _reuse(task) if task.candidates else _search(task, deadline)
+@dataclass(frozen=True, repr=False)
+class Task(Search):
+    """An attempt at a variant: with some tile sets, if there are any, or else by a search of so much work."""
+
+    variant: Variant
+    sets: tuple[ShippedSet | Proof, ...] = ()
+    work: int = 0
+    seed: int = 0
+    without_flags: bool = False
+
+    def __repr__(self) -> str:
+        sets = [(one.rules, sorted(one.numbers or ()), one.claims) for one in self.sets]
+        game = self.variant.rule.name, Setting(*self.variant)
+        return repr((game, sets, self.work, self.seed, self.without_flags))
+
+    def run(self, deadline: float) -> TaskResult:
+        with quietly():
+            return self._reuse() if self.sets else self._search(deadline)
+
+    def _reuse(self) -> TaskResult:
+        for one in self.sets:
+            if proof := proof_of(under_rule(one.load(), self.variant.rule)):
+                return TaskResult(proof)
+        return TaskResult(
+            None, f"The tiles of {listed(dict.fromkeys(one.rules for one in self.sets))} do not serve."
+        )
+
+    def _search(self, deadline: float) -> TaskResult:
+        properties = frozenset([SELF_EVIDENT] if self.without_flags else [])
+        seconds = max(deadline - time.time(), 0.01)
+        options = TileOptions(
+            seed=self.seed, seconds=seconds, effort=0, work=self.work, properties=properties
+        )
+        attempt = Attempt(*self.variant, options)
+        attempt.run()
+        tried = f"A search of {self.work:,} conflicts lacks {attempt.missing}. {attempt.tried}"
+        proof = proof_of(attempt.best.tile_set() if attempt.best else None)
+        return TaskResult(proof, "" if proof else tried, attempt.runner.work)
+
+    def confirms(self, result: TaskResult) -> bool:
+        """A proof is checked again, unless it claims just what a set of the kit's own is known to prove."""
+        if (proof := result.proof) is None or not proof.serves(self.variant):
+            return proof is None
+        shipped = [(one.numbers, one.claims) for one in self.sets if isinstance(one, ShippedSet)]
+        shown = Variant(self.variant.rule, proof.numbers)
+        return (proof.numbers, proof.claims) in shipped or not hardness_fault(
+            refereed(proof.files.__getitem__), shown, proof.claims
+        )
 
 
-def _reuse(task: Task) -> TaskResult:
-    for candidate in task.candidates:
-        if (tile_set := under_rule(candidate, task.variant.rule)) and (proof := proof_of(tile_set)):
-            return TaskResult(proof)
-    names = dict.fromkeys(candidate.rule.name for candidate in task.candidates)
-    return TaskResult(None, f"The tiles of {listed(names)} do not serve.")
+def proof_of(tile_set: TileSet | None) -> Proof | None:
+    """None unless there is a set, and it proves NP-hardness."""
+    if tile_set and tile_set.rule.is_plain:
+        tile_set = replace(tile_set, numbers=numbers_shown(tile_set))
+    if not tile_set or not (report := check_tiles(tile_set)):
+        return None
+    files = {name: text for name, text in checked_files(report).items() if name != "check.py"}
+    size, claims = (tile_set.frame.width, tile_set.frame.height), tuple(report.claims)
+    return Proof(tile_set.rule.name, tile_set.numbers, claims, size, tuple(originals(tile_set)), files)
 
 
-def _search(task: Task, deadline: float) -> TaskResult:
-    properties = frozenset([SELF_EVIDENT] if task.without_flags else [])
-    seconds = max(deadline - time.time(), 0.01)
-    options = TileOptions(seed=task.seed, seconds=seconds, effort=0, work=task.work, properties=properties)
-    found = attempt(*task.variant, options)
-    if found.timed_out:
-        raise TimeoutError
-    if found.tile_set and (proof := proof_of(found.tile_set)):
-        return TaskResult(proof)
-    return TaskResult(
-        None, f"A search of {task.work:,} conflicts lacks {listed(found.missing)}. {found.tried}"
-    )
+def under_rule(tile_set: TileSet, rule: Rule) -> TileSet | None:
+    """The same mines and covered cells with a rule's clues, if every tile but the peeks is still sound."""
+    if rule == tile_set.rule:
+        return tile_set
+    tiles = []
+    try:
+        frame = replace(tile_set.frame, rule=rule)
+        for old in tile_set.tiles:
+            tile = make_tile(frame, old.sides, map(old.layout, old.cases), old.covered, old.peeks, old.name)
+            if all(flaw.lacks != SOUND for flaw in check_tile(tile)):
+                tiles.append(tile)
+            elif not tile.peeks:
+                return None
+    except MinesmithError:
+        return None
+    return TileSet(frame, tuple(tiles))

@@ -176,6 +176,7 @@ class ExactRules:
         self._watchers = watchers(self._seen)
         self._clauses = Clauses()
         self._mine: dict[Cell, int] = defaultdict(self._clauses.variable)
+        self._literals: dict[Cell, int] = {}
         # For each cell, sets of cells that allow a swap of it for as long as all of them are unsettled.
         self._witnesses: dict[Cell, list[set[Cell]]] = defaultdict(list)
 
@@ -233,10 +234,12 @@ class ExactRules:
 
     def _holds(self, clue: Cell) -> int:
         """A literal: a number is right."""
-        cells = self._seen[clue]
-        number = len(self._mines.intersection(cells))
-        counts = self._clauses.counter([self._mine[cell] for cell in cells], number)
-        return self._clauses.all_of([counts[number], -counts[number + 1]])
+        if clue not in self._literals:
+            cells = self._seen[clue]
+            number = len(self._mines.intersection(cells))
+            *_, enough, too_many = self._clauses.counter([self._mine[cell] for cell in cells], number)
+            self._literals[clue] = self._clauses.all_of([enough, -too_many])
+        return self._literals[clue]
 
     def _swap(self, facts: list[int], free: list[Cell], mines: Set[Cell]) -> set[Cell] | None:
         """Where some model of the facts differs from a layout, if there is a model."""

@@ -8,16 +8,18 @@ import time
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Annotated, Any
 
 from minesmith.gadgets.check.check import check_gadget, required_checks
+from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.report import GadgetReport
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, PARSIMONIOUS
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import in_reading_order, within
-from minesmith.gadgets.redrawing import Redrawing
-from minesmith.gadgets.search.proposing import MOST_CHANGES, Effort, Proposer
-from minesmith.gadgets.search.refinement import StrayLayouts
-from minesmith.gadgets.search.sites import Candidate, Demands
+from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.options import SearchOptions
+from minesmith.gadgets.search.proposing import Effort, Proposer
+from minesmith.gadgets.search.sites import Candidate, Demands, Setting, Site, Stub, bans_within
 from minesmith.grids.grid import Cell
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import check_limit
@@ -53,10 +55,8 @@ class Reworked:
     def changed(self) -> tuple[Cell, ...]:
         """The cells that are of another kind than before, or show another clue."""
         old, new = self.original, self.gadget or self.original
-        cells = (old.flags ^ new.flags).union(old.covered.keys() ^ new.covered.keys())
-        return in_reading_order(
-            cells.union(c for c, code in old.numbers.items() if new.numbers.get(c) != code)
-        )
+        clues = (cell for cell, code in old.numbers.items() if new.numbers.get(cell) != code)
+        return in_reading_order((old.flags ^ new.flags).union(old.covered.keys() ^ new.covered.keys(), clues))
 
 
 def size_of(gadget: Gadget) -> int:
@@ -71,9 +71,7 @@ def repair_gadget(
     *,
     require: Iterable[str] | None = None,
     balanced: bool = False,
-    effort: int = 1,
-    seed: int = 0,
-    seconds: float = SECONDS,
+    **search: Annotated[Any, SearchOptions],
 ) -> Reworked:
     """The gadget with as few cells changed as the search finds, so that it has the properties required.
 
@@ -86,33 +84,49 @@ def repair_gadget(
     required = required_checks(require)
     if "unfolding" in required:
         raise InputError("a repair cannot give unfolding: `gadget find --unfolds` searches for that")
-    balanced |= "balance" in required
     wanted = {name for name, check in CHECK_FOR.items() if check in required}
-    bench = _Bench(gadget, wanted, balanced, Effort(effort * _REPAIR_WORK, seed), time.monotonic() + seconds)
-    return bench.outcome(bench.repairs())
+    bench = _Bench(gadget, wanted, balanced or "balance" in required, search)
+    return _last_of(gadget, bench.repairs())
 
 
-def shrink_gadget(gadget: Gadget, *, effort: int = 1, seed: int = 0, seconds: float = SECONDS) -> Reworked:
+def shrink_gadget(gadget: Gadget, **search: Annotated[Any, SearchOptions]) -> Reworked:
     """The gadget with as few flags and covered cells as the search finds, and the properties that it has."""
-    bench = _Bench(gadget, (), False, Effort(effort * _REPAIR_WORK, seed), time.monotonic() + seconds)
+    bench = _Bench(gadget, (), False, search)
     for check in (bench.first["relation"], bench.first["ports"]):
         if not check.ok:
             raise InputError(f"gadget {gadget.name} fails {check.name}, so repair it first: {check.detail}")
-    smaller = bench.shrunk(Effort(effort * _WINDOW_WORK, seed))
-    return bench.outcome(report for report in smaller if size_of(report.gadget) < size_of(gadget))
+    return _last_of(gadget, (report for report in bench.shrunk() if size_of(report.gadget) < size_of(gadget)))
+
+
+def _last_of(original: Gadget, better: Iterator[GadgetReport]) -> Reworked:
+    """The last of some ever better gadgets, or the last before the search was stopped."""
+    best = None
+    try:
+        for report in better:
+            best = report.require()
+    except TimeoutError:
+        if best is None:
+            raise LimitError("the time ran out before anything was found: raise --seconds") from None
+        return Reworked(original, best, "timeout")
+    except KeyboardInterrupt:
+        if best is None:
+            raise
+        return Reworked(original, best, "interrupted")
+    return Reworked(original, best)
 
 
 class _Bench:
     """A gadget, what is demanded of it, and the searches that give ever better ones."""
 
     def __init__(
-        self, gadget: Gadget, wanted: Collection[str], balanced: bool, effort: Effort, deadline: float
+        self, gadget: Gadget, wanted: Collection[str], balanced: bool, search: dict[str, Any]
     ) -> None:
+        self._options = options = replace(SearchOptions(seconds=SECONDS), **search)
         check_limit(len(gadget.picture), MAX_CELLS, "cells in a picture to search in")
         if gadget.has_open_rim or not gadget.ports or not all(port.wire for port in gadget.ports):
             raise InputError(f"gadget {gadget.name} needs a closed rim, and ports that each have a wire")
-        self._effort, self._deadline, self._progress = effort, deadline, Progress("searching")
-        self.first = first = check_gadget(gadget, unfolding=False, seconds=deadline - time.monotonic())
+        self._deadline, self._progress = time.time() + options.seconds, Progress("searching")
+        self.first = first = check_gadget(gadget, unfolding=False, seconds=options.seconds)
         relation = gadget.relation or first.relation
         if not relation.rows:
             raise InputError(
@@ -123,32 +137,8 @@ class _Bench:
         rows = tuple(sorted(tuple(row[index] for index in order) for row in relation.rows))
         self._balanced = balanced or (first.mine_formula is not None and not any(first.mine_formula[1:]))
         properties = frozenset([PARSIMONIOUS, *wanted, *first.properties, *[BALANCED] * self._balanced])
-        weights = (0,) * len(order) if self._balanced else None
-        self._demands = Demands(rows, properties, weights, bool(gadget.peeks))
-
-    def outcome(self, better: Iterator[GadgetReport]) -> Reworked:
-        """The last of some ever better gadgets, or the last before the search was stopped."""
-        best = Reworked(self.first.gadget, None)
-        try:
-            for report in better:
-                best = replace(best, gadget=report.require())
-        except TimeoutError:
-            if not best:
-                raise LimitError("the time ran out before anything was found: raise --seconds") from None
-            return replace(best, stopped="timeout")
-        except KeyboardInterrupt:
-            if not best:
-                raise
-            return replace(best, stopped="interrupted")
-        return best
-
-    def _checked(self, gadget: Gadget) -> GadgetReport:
-        checks = [CHECK_FOR[name] for name in self._demands.properties]
-        return check_gadget(gadget, balanced=self._balanced, unfolding=False, require=checks)
-
-    def _proposer(self, redrawing: Redrawing, effort: Effort) -> Proposer:
-        deadline = time.time() + self._deadline - time.monotonic()
-        return Proposer(redrawing.encoding, [StrayLayouts(redrawing.encoding)], effort, deadline)
+        self._setting = Setting(gadget.rule, None, properties, gadget.background)
+        self._demands = Demands(rows, (0,) * len(order) if self._balanced else None, bool(gadget.peeks))
 
     def repairs(self) -> Iterator[GadgetReport]:
         """Gadgets that meet the demands, each with fewer changes: close to the faults, then anywhere."""
@@ -157,23 +147,22 @@ class _Bench:
             yield report
             return
         most = len(original.picture)
-        quick = self._demands._replace(most_changes=MOST_CHANGES)
-        tries = [(cells, quick) for cells in self._growing_regions(report)]
-        for cells, demands in (*tries, (original.picture, self._demands)):
+        tries = [(cells, self._demands) for cells in self._growing_regions(report)]
+        for cells, demands in (*tries, (original.picture, self._demands._replace(most_changes=None))):
             self._progress.update(f"in {len(cells)} cells")
-            redrawing = Redrawing(self.first, cells, demands, keeps_flags=True)
-            differences, more_than = redrawing.differences(original), list[int]()
-            with self._proposer(redrawing, self._effort) as proposer:
-                while most >= 0:
-                    if not more_than and most < len(original.picture):
-                        more_than = redrawing.encoding.clauses.counter(differences, most)[1:]
-                    solution = proposer.find([-more_than[most]] if more_than else [])
-                    if solution is None or not (mended := self._checked(redrawing.gadget(solution))):
-                        break
-                    changes = len(Reworked(original, mended.gadget).changed)
-                    if changes <= most:
-                        yield mended
-                    most = min(most, changes) - 1
+            site = replace(self._site(self.first, cells), keeps_flags=True)
+            proposer = Proposer(site, demands, self._effort(_REPAIR_WORK), self._deadline)
+            differences, at_least = _differences(proposer.encoding, original), list[int]()
+            while most >= 0:
+                if not at_least and most < len(original.picture):
+                    at_least = proposer.encoding.clauses.counter(differences, most)
+                solution = proposer.find([-at_least[most + 1]] if at_least else [])
+                if not (mended := self._redrawn(original, solution)):
+                    break
+                changes = len(Reworked(original, mended.gadget).changed)
+                if changes <= most:
+                    yield mended
+                most = min(most, changes) - 1
 
     def _growing_regions(self, report: GadgetReport) -> Iterator[frozenset[Cell]]:
         gadget, cells = report.gadget, frozenset[Cell]()
@@ -187,47 +176,105 @@ class _Bench:
                 yield cells
         yield gadget.picture
 
-    def shrunk(self, effort: Effort) -> Iterator[GadgetReport]:
+    def shrunk(self) -> Iterator[GadgetReport]:
         """Gadgets that meet the demands, each smaller: a large neighbourhood search, window by window."""
         best = next(self.repairs(), None)
         if best is None:
             return
         yield best
-        demands = self._demands._replace(most_changes=MOST_CHANGES)
         # A window is searched again only when what lies in it or round it has changed.
         tried: set[object] = set()
         for sweep in count(1):
             before = best
-            for cells, work in self._windows(best.gadget, effort):
+            for cells, work in _windows(best.gadget):
                 self._progress.update(f"sweep {sweep}, {size_of(best.gadget)} flags and covered cells")
-                if (key := _contents(best, cells)) not in tried:
-                    tried.add(key)
-                    if smaller := self._smaller(best, cells, demands, work):
-                        yield (best := smaller)
+                near = within(best.gadget.rule, cells, 2)
+                contents = cells, *(mines & near for mines in best.row_layouts.values())
+                if contents not in tried and (smaller := self._smaller(best, cells, work)):
+                    yield (best := smaller)
+                tried.add(contents)
             if best is before:
                 return
 
-    def _windows(self, gadget: Gadget, effort: Effort) -> Iterator[tuple[frozenset[Cell], Effort]]:
-        """Overlapping balls of cells that cover the picture, for each size, and then all of it."""
-        for steps in _WINDOWS:
-            reached: set[Cell] = set()
-            for middle in in_reading_order([*gadget.covered, *gadget.flags]):
-                if middle not in reached:
-                    reached |= within(gadget.rule, [middle], steps - 1)
-                    yield gadget.picture & within(gadget.rule, [middle], steps), effort
-        yield gadget.picture, self._effort
-
-    def _smaller(
-        self, report: GadgetReport, cells: Collection[Cell], demands: Demands, effort: Effort
-    ) -> GadgetReport | None:
-        gadget, redrawing = report.gadget, Redrawing(report, cells, demands, keeps_flags=False)
-        now = Candidate(tuple(map(tuple, report.row_layouts.values())), tuple(gadget.covered))
-        with self._proposer(redrawing, effort) as proposer:
-            solution = proposer.fewest(now.cells_used(redrawing.encoding.site.room, gadget.background) - 1)
-        smaller = None if solution is None else self._checked(redrawing.gadget(solution))
+    def _smaller(self, report: GadgetReport, cells: Collection[Cell], work: int) -> GadgetReport | None:
+        gadget, site = report.gadget, self._site(report, cells)
+        used = Candidate((gadget.flags,), frozenset(gadget.covered)).cells_used(site.room, gadget.background)
+        solution = Proposer(site, self._demands, self._effort(work), self._deadline).fewest(used - 1)
+        smaller = self._redrawn(gadget, solution)
         return smaller if smaller and size_of(smaller.gadget) < size_of(gadget) else None
 
+    def _effort(self, work: int) -> Effort:
+        return Effort(self._options.effort * work, self._options.seed)
 
-def _contents(report: GadgetReport, cells: frozenset[Cell]) -> object:
-    near = within(report.gadget.rule, cells, 2)
-    return cells, *(mines & near for mines in report.row_layouts.values())
+    def _checked(self, gadget: Gadget) -> GadgetReport:
+        checks = [CHECK_FOR[name] for name in self._setting.properties]
+        return check_gadget(gadget, balanced=self._balanced, unfolding=False, require=checks)
+
+    def _site(self, report: GadgetReport, cells: Collection[Cell]) -> Site:
+        """That which frees some cells of a picture. The other covered cells keep their values in each row."""
+        gadget, rule, field = report.gadget, report.gadget.rule, OpenField(report.gadget)
+        picture = in_reading_order(gadget.picture)
+        stubs = [
+            Stub({port.cell: 1, **wire.through(field.field).cells}, port.cell)
+            for port, wire in zip(gadget.ports, field.wires.values(), strict=True)
+        ]
+        in_wires = {cell for stub in stubs for cell in stub.cells}
+        in_wires.update(*(wire.through(gadget.bounds).opened for wire in field.wires.values()))
+        room = [cell for cell in picture if cell in cells and cell not in in_wires]
+        kept = [cell for cell in field.covered if cell not in cells and cell not in in_wires]
+        rows = self._demands.rows
+        return Site(
+            self._setting,
+            stubs,
+            # No clue outside the picture may come to change, so a cell that one sees is a flag or open.
+            free={cell: gadget.picture.issuperset(rule.seen_by(cell)) for cell in room},
+            room=room,
+            own=in_reading_order({*picture, *field.stubs, *field.flags}),
+            watched=(*picture, *field.outer_cells),
+            showing=in_reading_order({*picture, *field.stubs, *field.outside(picture)}),
+            counted=(*picture, *field.period_ends),
+            bans=bans_within(rule, {cell for row in field.field.rows() for cell in row}),
+            flags=in_reading_order(field.given.difference(room, in_wires)),
+            fixed={cell: tuple(int(cell in report.row_layouts[row]) for row in rows) for cell in kept},
+            telling=in_reading_order({*room, *gadget.peeks}),
+        )
+
+    def _redrawn(self, old: Gadget, solution: Candidate | None) -> GadgetReport | None:
+        """The report on a solution in an old picture, with the same ports."""
+        if solution is None:
+            return None
+        new = solution.drawn(old, self._demands.rows, old.picture, old.picture)
+        redrawn = replace(
+            old,
+            numbers={cell: code for cell, code in new.numbers.items() if cell in old.picture},
+            flags=new.flags & old.picture,
+            covered={cell: label for cell, label in new.covered.items() if cell in old.picture},
+            relation=new.relation,
+            peeks=new.peeks,
+            notes={key: note for key, note in old.notes.items() if key != "found"},
+        )
+        return self._checked(redrawn)
+
+
+def _windows(gadget: Gadget) -> Iterator[tuple[frozenset[Cell], int]]:
+    """Overlapping balls that cover the picture, for each size, and then all of it, with their work."""
+    for steps in _WINDOWS:
+        reached: set[Cell] = set()
+        for middle in in_reading_order([*gadget.covered, *gadget.flags]):
+            if middle not in reached:
+                reached |= within(gadget.rule, [middle], steps - 1)
+                yield gadget.picture & within(gadget.rule, [middle], steps), _WINDOW_WORK
+    yield gadget.picture, _REPAIR_WORK
+
+
+def _differences(encoding: Encoding, original: Gadget) -> list[int]:
+    """For each cell that could come to differ from a picture, a literal that is true if it does."""
+    literals = [-encoding.is_flag(cell) for cell in sorted(original.flags)]
+    literals += [-encoding.is_covered(cell) for cell in original.covered]
+    watching = {near for cell in encoding.site.free for near in (cell, *original.rule.seen_by(cell))}
+    for cell, code in original.numbers.items():
+        if cell in watching:
+            literals.append(differs := encoding.clauses.variable())
+            encoding.clauses.add(differs, encoding.is_open(cell))
+            encoding.restrict(cell, 0, {code}.issubset, unless=differs)
+    return literals

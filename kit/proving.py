@@ -14,8 +14,8 @@ from minesmith.support.folders import OutputFolder
 from minesmith.support.reading import PathLike
 from minesmith.tiles.files import PATTERNS, checked_files
 from minesmith.tiles.lemma import TileReport, check_tiles
-from minesmith.tiles.search.find import TileOptions, find_tiles, require_connected, why_no_peek
-from minesmith.tiles.shipped import shipped_tiles
+from minesmith.tiles.search.find import TileOptions, find_tiles, tiles_for
+from minesmith.tiles.search.topology import require_connected, why_no_peek
 from minesmith.tiles.tile import TileSet
 
 
@@ -49,9 +49,7 @@ def prove(
 
     def shipped_or_found(rule: Rule, wanted: frozenset[int] | None) -> TileSet:
         require_connected(rule, grid)
-        return (None if search else shipped_tiles(rule, wanted)) or find_tiles(
-            rule, wanted, searching, folder
-        )
+        return (find_tiles if search else tiles_for)(rule, wanted, searching, folder)
 
     tile_set = load_tiles(
         grid,

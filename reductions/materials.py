@@ -12,7 +12,6 @@ from minesmith.grids.rules.number_sets import Numbers
 from minesmith.reductions.assemble import Supply
 from minesmith.reductions.from_catalogue import CatalogueSupply
 from minesmith.support.errors import InputError, MinesmithError
-from minesmith.support.progress import log
 from minesmith.support.reading import PathLike
 from minesmith.tiles.tile import TileSet
 
@@ -52,15 +51,15 @@ class Materials(NamedTuple):
         from minesmith.placement.textbook.loading import load_tiles
         from minesmith.reductions.from_tiles import TileSupply
         from minesmith.tiles.lemma import check_tiles
+        from minesmith.tiles.search.find import TileOptions, tiles_for
+        from minesmith.tiles.search.topology import why_no_peek
 
         grid, rules, numbers, tiles, gadgets, _ = self
         theorem = kind if kind != "custom" else "pp" if peeks else "np"
-        source = partial(_shipped_or_found, theorem)
+        source = partial(tiles_for, options=TileOptions(theorem=theorem))
         tile_set = load_tiles(grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=source)
         report = check_tiles(tile_set)
         if tiles is None and "pp" in report.reasons:
-            from minesmith.tiles.search.find import why_no_peek
-
             report = replace(report, no_peek=why_no_peek(tile_set.rule))
         reason = report.reasons.get(theorem)
         if kind == "custom":
@@ -69,22 +68,3 @@ class Materials(NamedTuple):
         if reason is not None:
             raise MinesmithError(f"these tiles give no {kind} board: {reason}")
         return TileSupply(tile_set, report.properties, self.textbook)
-
-
-def _shipped_or_found(theorem: str, rule: Rule, numbers: frozenset[int] | None) -> TileSet:
-    """The shipped set, unless it does not prove a theorem that another set might."""
-    from minesmith.tiles.lemma import check_tiles
-    from minesmith.tiles.shipped import shipped_tiles
-
-    shipped = shipped_tiles(rule, numbers)
-    # Every shipped set is parsimonious.
-    if shipped is not None and (theorem in ("np", "count") or check_tiles(shipped).theorems[theorem]):
-        return shipped
-    from minesmith.tiles.search.find import TileOptions, find_tiles
-    from minesmith.tiles.search.topology import is_two_colourable
-
-    options = TileOptions(theorem=theorem)
-    if shipped is not None and options.needs_peek and is_two_colourable(rule):
-        return shipped
-    log.info("searching for tiles; `minesmith prove --search -o DIR` would keep them, for --tiles DIR")
-    return find_tiles(rule, numbers, options)

@@ -98,6 +98,11 @@ class Clauses:
         else:
             self.pending.append([*literals])
 
+    def equate(self, one: int, other: int, unless: Sequence[int] = ()) -> None:
+        """Two literals agree, unless one of `unless` is true."""
+        self.add(*unless, -one, other)
+        self.add(*unless, one, -other)
+
     def take(self) -> list[list[int]]:
         """The clauses added since the last call."""
         clauses, self.pending = self.pending, []
@@ -163,14 +168,10 @@ class Clauses:
         cap = min(len(left), len(right), len(left) if cap is None else cap)
         counters = self.counter(left, cap), self.counter(right, cap)
         for one, other in zip(*counters, strict=True):
-            self.add(*unless, -one, other)
-            self.add(*unless, one, -other)
+            self.equate(one, other, unless)
         self.add(*unless, -counters[0][-1])
 
     def exactly(self, literals: Sequence[int], count: int) -> None:
-        if not 0 <= count <= len(literals):
-            self.add()
-            return
-        counts = self.counter(literals, count)
-        self.add(counts[count])
-        self.add(-counts[count + 1])
+        *_, enough, too_many = self.counter(literals, count)
+        self.add(enough)
+        self.add(-too_many)

@@ -15,8 +15,8 @@ from wanted import PICTURES, fittings, gates, principal_gadgets, ring_parts
 
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.search.box_search import BoxSearch
 from minesmith.gadgets.search.proposing import Effort
+from minesmith.gadgets.search.request import BoxSearch
 from minesmith.gadgets.standard import Box
 from minesmith.grids.grid_file import grid_named
 from minesmith.placement.auto.place import catalogue_stock

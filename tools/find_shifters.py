@@ -30,7 +30,7 @@ class InvertedRequest(Request):
         return (wire.slid((port == 0, 0)) for wire in super().periods(port, length))
 
     def command(self, seed=0):
-        return f"python tools/find_shifters.py {self.grid.name}"
+        return f"python tools/find_shifters.py {self.crossing.setting.rule.grid.name}"
 
 
 def main():

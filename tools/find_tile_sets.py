@@ -8,6 +8,7 @@ A name is a grid's, or a rule's on the square grid.
 import argparse
 import logging
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from minesmith.grids.grid_file import BUILT_IN_GRIDS
@@ -16,7 +17,10 @@ from minesmith.grids.rules.number_sets import parse_numbers
 from minesmith.support.writing import write_files
 from minesmith.tiles.files import checked_files
 from minesmith.tiles.lemma import check_tiles
-from minesmith.tiles.search.find import TileOptions, extended, find_tiles
+from minesmith.tiles.search.axes import Axes, WirePair
+from minesmith.tiles.search.find import ALL_TILES, Attempt, TileOptions, find_tiles
+from minesmith.tiles.search.partial_sets import PartialSet, SetSearch
+from minesmith.tiles.search.pieces import serves_as
 from minesmith.tiles.shipped import shipped_files, shipped_tiles
 
 SETS = Path(__file__).resolve().parents[1] / "tiles" / "sets"
@@ -34,6 +38,18 @@ def ship(tile_set):
     )
 
 
+def extended(tile_set, options):
+    """A universal set with what more is found for it: a peek, and tiles that make boards smaller."""
+    frame, properties = tile_set.frame, frozenset(check_tiles(tile_set).properties)
+    axes = Axes(frame.rule, tile_set.numbers, properties, frame.background)
+    found = {name: tile for name in ALL_TILES for tile in tile_set.tiles[::-1] if serves_as(name, tile)}
+    attempt = Attempt(frame.rule, tile_set.numbers, options)
+    attempt.best = PartialSet(axes, WirePair(frame.periods, frame.collar), frame, options.seed, found)
+    with suppress(TimeoutError):
+        attempt.improve(SetSearch(axes, attempt.runner))
+    return attempt.best.tile_set()
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -43,11 +59,11 @@ def main():
     add("--numbers", type=parse_numbers, metavar="SET", help="all that a cell may show")
     add("--effort", type=int, default=1, help="on a peek, on optional tiles, and on simplifying")
     add("--least-side", type=int, default=0, metavar="N", help="larger tiles have room for more gates")
-    add("--no-peek", dest="peek", action="store_false", help="spend no time on a peek")
+    add("--no-peek", dest="theorem", action="store_const", const="np", help="spend no time on a peek")
     add(
         "--properties", type=lambda text: frozenset(text.split(",")), metavar="P,P", help="ask for just these"
     )
-    add("--extend", action="store_true", help="keep the shipped set, and look for more tiles in its frame")
+    add("--extend", action="store_true", help="keep the shipped set, and look for more tiles")
     add("--seed", type=int, default=0)
     add("--seconds", type=float, default=24 * 3600)
     add("--jobs", type=int, default=1)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from minesmith.atlas.atlas_file import read_atlas
 from minesmith.atlas.chart import is_of_numbers, largest_open, summary
+from minesmith.atlas.tasks import TaskResult
+from minesmith.gadgets.search.runner import JOURNAL, read_journal
 from minesmith.tiles.files import read_tiles
 from minesmith.tiles.lemma import check_tiles
 from minesmith.tiles.shipped import shipped_files
@@ -20,7 +22,8 @@ HEADING = "## Results\n"
 
 
 def ship(folder, atlas):
-    searched = {step.proof for key, step in atlas.steps.items() if "other sets" not in key}
+    results = read_journal(folder / JOURNAL, TaskResult).results.values()
+    searched = {result.proof.folder for result in results if result.proof and result.work}
     for proof in sorted({entry.proof for entry in atlas.variants if entry.proof} & searched):
         name, files = shipped_files(check_tiles(read_tiles(folder / proof)))
         for file, text in files.items():

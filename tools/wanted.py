@@ -32,7 +32,7 @@ class Wanted(NamedTuple):
     sides: str
     phases: tuple | None = None
     weights: tuple | None = None
-    shift: tuple = (0, 0)
+    shift: tuple | None = None
     # A word that tells rows apart which agree in all else.
     form: str = ""
 
@@ -43,7 +43,7 @@ class Wanted(NamedTuple):
             words.append("p" + "".join("x" if phase is None else str(phase) for phase in self.phases))
         if self.weights:
             words.append(f"w{self.weights[0]}")
-        if any(self.shift):
+        if self.shift:
             words.append("e{}s{}".format(*self.shift))
         if unfolds:
             words.append("unfolds")
@@ -51,11 +51,10 @@ class Wanted(NamedTuple):
 
     def request(self, grid, box):
         sides = tuple(map("eswn".index, self.sides))
-        settings = {"shift": self.shift, "peek": self.family == "peek", "changes": 2}
+        terms = {"phases": self.phases, "weights": self.weights, "shift": self.shift}
         crossing = standard_crossing(Setting(plain_rule(grid)))
-        return Request(
-            crossing, relation_from(self.relation), sides, box, self.phases, self.weights, **settings
-        )
+        relation = relation_from(self.relation)
+        return Request(crossing, relation, sides, box, peek=self.family == "peek", changes=2, **terms)
 
     def is_in(self, stock, grid):
         request = self.request(grid, None)
@@ -162,7 +161,7 @@ def off_lattice(grid):
         shapes += [("shifter", "we", (0, south), "inverted") for south in (-1, 0, 1)]
         shapes += [("curve", sides, (0, 0), "inverted") for sides in ("ws", "wn")]
     for (family, sides, shift, form), flip in product(shapes, (0, 1)):
-        yield Wanted(family, "a = b", sides, (0, flip), None, shift, form)
+        yield Wanted(family, "a = b", sides, (0, flip), None, shift if any(shift) else None, form)
 
 
 def stock_variants(grid):

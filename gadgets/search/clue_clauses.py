@@ -46,7 +46,7 @@ class ClueCircuit:
         """`weights` are those of the clue's code, if that is a weighted sum."""
         self._shown, self._size = table.shown, len(table.steps)
         distinct = sorted(set(table.shown), key=sorted)
-        self._outcomes = np.array([*map({codes: n for n, codes in enumerate(distinct)}.get, table.shown)])
+        self._outcomes = _ranks([tuple(sorted(codes)) for codes in table.shown])
         self._bits = np.arange(len(table.shown))[:, None] >> np.arange(self._size) & 1
         sums = (one for one in (weights, *self._likely_weights()) if one and self._follows_from(one))
         # The weights of a sum that determines the clues, if one is found, and whether the clues determine it.
@@ -56,7 +56,6 @@ class ClueCircuit:
         # The clues of each outcome.
         totals = range(max(by_total) + 1)
         self.sets = [by_total.get(total, frozenset()) for total in totals] if self.is_sum else distinct
-        self._noticing: dict[tuple[int, int], int] = {}
 
     def _likely_weights(self) -> Iterator[tuple[int, ...]]:
         """Small weights, the same for cells that the table cannot tell apart, if those form few groups."""
@@ -84,9 +83,8 @@ class ClueCircuit:
         for size in range(2 * most + 1):
             for cells in map(list, combinations(range(self._size), size)):
                 stays = self._outcomes == self._outcomes[patterns ^ sum(1 << cell for cell in cells)]
-                found.update(
-                    (size - lost, lost) for lost in set(self._bits[stays][:, cells].sum(axis=1).tolist())
-                )
+                losses = set(self._bits[stays][:, cells].sum(axis=1).tolist())
+                found.update((size - lost, lost) for lost in losses)
         return {changes for changes in found if max(changes) <= most}
 
     def terms(self, literals: Sequence[int]) -> list[int]:
@@ -117,10 +115,7 @@ class ClueCircuit:
             own = patterns & sum(1 << index for index in cells)
             rows = outcomes[np.argsort(own, kind="stable")].reshape(1 << len(cells), -1)
             # At the root each row is one outcome, so the classes are the outcomes.
-            distinct = sorted(set(map(tuple, rows.tolist())))
-            classes = np.array(
-                [*map({row: n for n, row in enumerate(distinct)}.get, map(tuple, rows.tolist()))]
-            )
+            classes = _ranks([*map(tuple, rows.tolist())])
             return _CellGroup(cells, classes[np.unique(own, return_inverse=True)[1]], (left, right))
 
         nodes = [_CellGroup((index,), patterns >> index & 1) for index in range(self._size)]
@@ -129,17 +124,22 @@ class ClueCircuit:
             nodes = [*(other for other in nodes if other not in node.parts), node]
         return nodes[0]
 
+    @cache  # noqa: B019
     def noticing(self, changed: int, mines: int) -> int:
         """The table, on the other cells, of when the clue no longer fits once some cells are inverted.
 
         `changed` and `mines` are patterns: those cells, and the mines among them. The clue is the least.
         """
-        if (changed, mines) not in self._noticing:
-            shown = self._shown
-            others = (pattern for pattern in range(len(shown)) if not pattern & changed)
-            pairs = ((shown[pattern | mines], shown[pattern | mines ^ changed]) for pattern in others)
-            self._noticing[changed, mines] = table_of([not old or min(old) not in new for old, new in pairs])
-        return self._noticing[changed, mines]
+        shown = self._shown
+        others = (pattern for pattern in range(len(shown)) if not pattern & changed)
+        pairs = ((shown[pattern | mines], shown[pattern | mines ^ changed]) for pattern in others)
+        return table_of([not old or min(old) not in new for old, new in pairs])
+
+
+def _ranks(items: Sequence[tuple[int, ...]]) -> NDArray[np.intp]:
+    """Each item's place among the different ones, in order."""
+    rank = {item: place for place, item in enumerate(sorted(set(items)))}
+    return np.array([rank[item] for item in items])
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import product
+from itertools import count, product
 from typing import Protocol
 
 from minesmith.gadgets.motions import keeps, minus
@@ -50,12 +50,8 @@ class Crossing:
         """How many units apart a cell and one that it reads can be."""
         unit, near = self.units.unit, self.setting.rule.near
         cells = self.units.cells_in(Box(*[max(self.setting.rule.period)] * 4))
-        return max(
-            abs(a - b)
-            for cell in cells
-            for one in near(cell)
-            for a, b in zip(unit(cell), unit(one), strict=True)
-        )
+        steps = (minus(unit(one), unit(cell)) for cell in cells for one in near(cell))
+        return max(abs(units) for step in steps for units in step)
 
     @cached_property
     def period(self) -> int:
@@ -71,16 +67,23 @@ class Crossing:
         step = minus(self.units.slid(self.centre, east, south), self.centre)
         return keeps(self.setting.rule, self.setting.background, step)
 
+    @property
+    def least_shift(self) -> Cell:
+        """That of a gadget which is just called a shifter."""
+        if self.standard:
+            # Where a wire's covered cells are evenly spaced, a shift along it is no gadget at all.
+            return (1, 0) if self.standard.period > 2 else (0, 1)
+        return 0, next(south for south in count(1) if self.is_kept_by(0, south))
+
     def keeps_to_numbers(self) -> bool:
         """Whether the cells round its wires, on an empty background, show only the setting's numbers."""
-        rule, numbers, _ = self.setting
-        allowed, shown = codes_within(rule, numbers), set[int]()
+        rule, shown = self.setting.rule, set[int]()
+        near = set(self.units.cells_in(Box(*[self.period + 2] * 4)))
         for side, level in product((EAST, SOUTH), (0, 1)):
             cells = (item for wire in self.periods(side, _FAR) for item in wire.cells.items())
             mines = {cell for cell, own in cells if own in (None, level)}
-            safe = set(self.units.cells_in(Box(*[self.period + 2] * 4))) - mines
-            shown.update(*(rule.shows(cell, mines) for cell in safe))
-        return shown <= allowed
+            shown.update(*(rule.shows(cell, mines) for cell in near - mines))
+        return shown <= codes_within(rule, self.setting.numbers)
 
     def moved_sides(self, image: Callable[[Cell], Cell]) -> tuple[int, ...] | None:
         """The side to which a map of the cells takes each side, if it takes the axes to the axes."""
@@ -91,8 +94,8 @@ class Crossing:
     def periods(self, side: int, length: int) -> Iterator[Wire]:
         """Periods of a side's wire, from west or north on, that hold all its cells within so many units."""
         wire = self.wires[side % 2]
-        count = (length + abs(self.distance(wire.cell, side))) // (self._period_of(side % 2)) + 2
-        return map(wire.later, range(-count, count + 1))
+        most = (length + abs(self.distance(wire.cell, side))) // self._period_of(side % 2) + 2
+        return map(wire.later, range(-most, most + 1))
 
     def _period_of(self, axis: int) -> int:
         wire = self.wires[axis]

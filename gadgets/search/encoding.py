@@ -1,13 +1,12 @@
 """A picture in the making as clauses: one literal for each cell and row, "a mine in this row"."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations, product
 
 from minesmith.gadgets.check.theorems import BALANCED, SELF_EVIDENT, SILENT
 from minesmith.gadgets.search.clue_clauses import ClueCircuit, clue_circuits, table_clauses
-from minesmith.gadgets.search.sites import Candidate, Demands, Site, Stub
+from minesmith.gadgets.search.sites import Candidate, Demands, Site, varying
 from minesmith.gadgets.weights import row_balances
-from minesmith.grids.background import EMPTY
 from minesmith.grids.grid import Cell
 from minesmith.grids.rules.number_sets import codes_within
 from minesmith.support.cardinality import FALSE, TRUE, Clauses
@@ -21,28 +20,27 @@ class Encoding:
         self.clauses = Clauses()
         self._circuits = clue_circuits(self.rule)
         self._alike: set[tuple[object, ...]] = set()
-        self._is_silent = SILENT in demands.properties
+        self.properties = site.setting.properties
         self.mines: dict[Cell, list[int]] = {}
         self.open: dict[Cell, int] = {}
         # The cells that stay covered, even if they are the same in every row.
-        self.wire_cells: dict[Cell, None] = {}
-        self.phases = [self._phase_of(stub) for stub in site.stubs]
+        self.wire_cells: list[Cell] = []
+        self.phases = [self._literal_for(stub.phase) for stub in site.stubs]
         self._lay_fixed_cells()
         self._lay_free_cells()
         # For each value of a peek's guard, literals that choose the cell which shows the other port.
         self._telling = [self._choose_telling_cell(guard) for guard in (0, 1) if demands.peek]
         for cell in site.showing:
             self._keep_steady(cell)
-        if BALANCED in demands.properties:
+        if BALANCED in self.properties:
             self._count_mines()
         self._keep_zeros_away()
         self._keep_to_numbers()
         self._obey_bans()
         self._keep_in_sight()
-        if demands.most_cells is not None and demands.most_cells < len(site.room):
-            self.clauses.add(self.at_most(demands.most_cells))
 
-    # Literals
+    def _literal_for(self, value: int | None) -> int:
+        return self.clauses.variable() if value is None else TRUE if value else FALSE
 
     def mine(self, cell: Cell, row: int) -> int:
         return self.mines[cell][row] if cell in self.mines else FALSE
@@ -58,11 +56,15 @@ class Encoding:
 
     def is_given(self, cell: Cell) -> int:
         """A literal: the cell needs no proof, since it is open, or a flag where flags are given."""
-        return self.is_open(cell) if SELF_EVIDENT in self.demands.properties else -self.is_covered(cell)
+        return self.is_open(cell) if SELF_EVIDENT in self.properties else -self.is_covered(cell)
 
-    def is_used(self, cell: Cell) -> int:
-        """A literal: the cell differs from the background."""
-        return -(self.is_flag(cell) if self.site.setting.background.is_mine(cell) else self.is_open(cell))
+    def at_most(self, cells: int) -> int:
+        """A literal: at most so many cells of the room differ from the background."""
+        is_mine, room = self.site.setting.background.is_mine, self.site.room
+        used = self.clauses.counter(
+            [-(self.is_flag if is_mine(cell) else self.is_open)(cell) for cell in room]
+        )
+        return -used[min(cells + 1, len(used) - 1)]
 
     def circuit(self, cell: Cell) -> ClueCircuit:
         return self._circuits[self.rule.kind(*cell)]
@@ -73,28 +75,21 @@ class Encoding:
     def _outcome(self, cell: Cell, row: int) -> list[int]:
         return self.circuit(cell).outcome(self.clauses, self._around(cell, row))
 
-    # Cells
-
-    def _phase_of(self, stub: Stub) -> int:
-        return self.clauses.variable() if stub.phase is None else TRUE if stub.phase else FALSE
-
     def _lay_fixed_cells(self) -> None:
         for port, (stub, phase) in enumerate(zip(self.site.stubs, self.phases, strict=True)):
             for cell, level in stub.cells.items():
-                if level is None:
-                    self._lay_flag(cell)
-                else:
-                    self._lay_covered(cell, [-phase if row[port] == level else phase for row in self.rows])
+                mines = [-phase if row[port] == level else phase for row in self.rows]
+                self._lay(cell, None if level is None else mines)
         for cell, values in self.site.fixed.items():
-            self._lay_covered(cell, [TRUE if value else FALSE for value in values])
+            self._lay(cell, [*map(self._literal_for, values)])
         for cell in self.site.flags:
-            self._lay_flag(cell)
+            self._lay(cell, None)
 
-    def _lay_flag(self, cell: Cell) -> None:
-        self.mines[cell], self.open[cell] = [TRUE] * len(self.rows), FALSE
-
-    def _lay_covered(self, cell: Cell, mines: list[int]) -> None:
-        self.mines[cell], self.open[cell], self.wire_cells[cell] = mines, FALSE, None
+    def _lay(self, cell: Cell, mines: list[int] | None) -> None:
+        """Fix a covered cell, or with None a flag."""
+        self.mines[cell], self.open[cell] = mines or [TRUE] * len(self.rows), FALSE
+        if mines:
+            self.wire_cells.append(cell)
 
     def _lay_free_cells(self) -> None:
         site, clauses = self.site, self.clauses
@@ -107,18 +102,14 @@ class Encoding:
             else:
                 self.mines[cell] = [clauses.variable()] * len(self.rows)
             # Without silence a cell that is safe in every row may stay covered, to hide a clue that changes.
-            may_hide = may_be_covered and not self._is_silent and not site.copies
+            may_hide = may_be_covered and SILENT not in self.properties and not site.copies
             is_safe = [-mine for mine in self.mines[cell]]
             self.open[cell] = clauses.all_of([*is_safe, clauses.variable() if may_hide else TRUE])
         for cell, original in site.copies.items():
             self.mines[cell], self.open[cell] = self.mines[original], self.open[original]
         for symmetry, cell in product(site.symmetries, site.room):
             for row, image in enumerate(symmetry.rows):
-                one, other = self.mine(cell, row), self.mine(symmetry.cells[cell], image)
-                clauses.add(-one, other)
-                clauses.add(one, -other)
-
-    # Demands
+                clauses.equate(self.mine(cell, row), self.mine(symmetry.cells[cell], image))
 
     def _choose_telling_cell(self, guard: int) -> dict[Cell, int]:
         """One cell is safe just when the first port has this value, and its clues then give the second."""
@@ -142,7 +133,7 @@ class Encoding:
         for one, other in combinations(range(len(self.rows)), 2):
             if around[one] == around[other]:
                 continue
-            if self._is_silent:
+            if SILENT in self.properties:
                 unless = [self.mine(cell, one), self.mine(cell, other), *exempt]
                 self._show_alike(self.circuit(cell), around[one], around[other], unless)
             elif one == 0:
@@ -152,35 +143,30 @@ class Encoding:
         self, circuit: ClueCircuit, before: list[int], after: list[int], unless: list[int]
     ) -> None:
         key = circuit, *before, *after, *unless
+        clauses, changes = self.clauses, self.demands.most_changes
         if key in self._alike:
             return
         self._alike.add(key)
-        changes = self.demands.most_changes
         if circuit.weights and (circuit.is_sum or self.demands.keeps_sums):
             before, after = circuit.terms(before), circuit.terms(after)
             cap = None if changes is None else changes * max(map(abs, circuit.weights))
-            self.clauses.equal_counts(self._gained(before, after), self._gained(after, before), unless, cap)
-            return
-        if TRUE in unless:
-            return
-        if changes is not None:
-            self._limit_changes(before, after, circuit.silent_changes(changes), unless)
-        for one, other in dict.fromkeys(
-            zip(circuit.outcome(self.clauses, before), circuit.outcome(self.clauses, after), strict=True)
-        ):
-            self.clauses.add(*unless, -one, other)
-            self.clauses.add(*unless, one, -other)
+            clauses.equal_counts(self._gained(before, after), self._gained(after, before), unless, cap)
+        elif TRUE not in unless:
+            if changes is not None:
+                self._limit_changes(before, after, circuit.silent_changes(changes), unless)
+            rungs = zip(circuit.outcome(clauses, before), circuit.outcome(clauses, after), strict=True)
+            for one, other in dict.fromkeys(rungs):
+                clauses.equate(one, other, unless)
 
     def _limit_changes(
         self, before: list[int], after: list[int], allowed: Collection[tuple[int, int]], unless: Sequence[int]
     ) -> None:
         """The mines gained and lost are an allowed pair. That prunes early, since it leaves flags out."""
         most = max(map(max, allowed))
-        gained, lost = (
-            self.clauses.counter(self._gained(*rows), most) for rows in ((before, after), (after, before))
-        )
-        for counts in (gained, lost):
-            self.clauses.add(*unless, -counts[-1])
+        gained = self.clauses.counter(self._gained(before, after), most)
+        lost = self.clauses.counter(self._gained(after, before), most)
+        self.clauses.add(*unless, -gained[-1])
+        self.clauses.add(*unless, -lost[-1])
         for i, j in product(range(most + 1), repeat=2):
             if (i, j) not in allowed:
                 self.clauses.add(*unless, -gained[i], gained[i + 1], -lost[j], lost[j + 1])
@@ -216,10 +202,14 @@ class Encoding:
         allowed = codes_within(self.rule, self.site.setting.numbers)
         for cell, row in product(self.site.showing, range(len(self.rows))):
             if (mine := self.mine(cell, row)) != TRUE:
-                outcome = self._outcome(cell, row)
-                for index, codes in enumerate(self.circuit(cell).sets):
-                    if not codes <= allowed:
-                        self.clauses.add(mine, -outcome[index], outcome[index + 1])
+                self.restrict(cell, row, allowed.issuperset, unless=mine)
+
+    def restrict(self, cell: Cell, row: int, fits: Callable[[frozenset[int]], bool], unless: int) -> None:
+        """The set of clues that a cell may show in a row must fit, unless a literal is true."""
+        outcome = self._outcome(cell, row)
+        for index, codes in enumerate(self.circuit(cell).sets):
+            if not fits(codes):
+                self.clauses.add(unless, -outcome[index], outcome[index + 1])
 
     def _obey_bans(self) -> None:
         nowhere = [FALSE] * len(self.rows)
@@ -235,34 +225,28 @@ class Encoding:
             watchers = self.clauses.counter([*map(self.is_open, self.rule.seen_by(cell))], least)
             self.clauses.add(self.is_given(cell), watchers[least])
 
-    def at_most(self, cells: int) -> int:
-        """A literal: at most so many cells of the room differ from the background."""
-        used = self.clauses.counter([*map(self.is_used, self.site.room)])
-        return -used[min(cells + 1, len(used) - 1)]
-
-    # Models
-
     def solution(self, model: Collection[int]) -> Candidate:
         """The picture in a model. What could as well be open is opened, which only helps."""
+        site, setting = self.site, self.site.setting
         layouts = [
-            {cell for cell, mines in self.mines.items() if mines[row] in model}
+            frozenset(cell for cell, mines in self.mines.items() if mines[row] in model)
             for row in range(len(self.rows))
         ]
 
         def is_steady(cell: Cell) -> bool:
             return len({self.rule.shows(cell, mines) for mines in layouts}) == 1
 
-        safe = set(self.site.free).difference(*layouts)
-        hidden = sorted(cell for cell in safe if self.open[cell] not in model and not is_steady(cell))
-        needless = set()
+        safe = set(site.free).difference(*layouts)
+        hidden = [cell for cell in safe if self.open[cell] not in model and not is_steady(cell)]
         # In a constant a flag may be what forces the wire, and in any other setting a clue may depend on it.
-        is_plain = self.rule.is_plain and self.site.setting == (self.rule, None, EMPTY)
-        if is_plain and len(self.rows) > 1 and not self.site.keeps_flags:
-            flags = {*self.site.free, *self.site.copies}.intersection(self.site.own, *layouts)
+        is_plain = self.rule.is_plain and setting.numbers is None and not setting.background.has_flags
+        if is_plain and len(self.rows) > 1 and not site.keeps_flags:
+            flags = {*site.free, *site.copies}.intersection(site.own, *layouts)
             needless = set(filter(is_steady, flags))
+            layouts = [mines - needless for mines in layouts]
         return Candidate(
-            tuple(tuple(sorted(mines - needless)) for mines in layouts),
-            (*self.wire_cells, *hidden),
+            tuple(layouts),
+            varying(layouts).union(self.wire_cells, hidden),
             tuple(cell for chosen in self._telling for cell in chosen if chosen[cell] in model),
             tuple(int(phase in model) for phase in self.phases),
         )

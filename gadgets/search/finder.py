@@ -1,46 +1,232 @@
 """Many searches for one gadget: quick settings first, growing boxes, and then ever fewer cells."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import count
-from typing import NamedTuple
+from itertools import count, permutations, product
+from typing import Literal, NamedTuple
 
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.theorems import CHECK_FOR, PARSIMONIOUS
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.search.box_search import BoxSearch
-from minesmith.gadgets.search.proposing import FIRST_WORK, MOST_CHANGES, Effort
-from minesmith.gadgets.search.request import Request
-from minesmith.gadgets.search.runner import Runner, SearchResult
-from minesmith.gadgets.search.schedule import Schedule
-from minesmith.gadgets.search.space import SearchSpace
-from minesmith.gadgets.standard import Box
+from minesmith.gadgets.search.proposing import FIRST_WORK, Effort
+from minesmith.gadgets.search.request import BoxSearch, Request
+from minesmith.gadgets.search.runner import Runner, Schedule, SearchResult
+from minesmith.gadgets.search.sites import MOST_CHANGES
+from minesmith.gadgets.search.wishes import Wishes
+from minesmith.gadgets.standard import SIDES, Box
 from minesmith.gadgets.weights import port_dependence
 from minesmith.support.progress import Progress
 
 # Sides further down the list than this are all tried as rarely.
 _FAVOURED_SIDES = 3
 
-
-class Best(NamedTuple):
-    """A checked gadget, the request that it answers, and its size in that request's box."""
-
-    request: Request
-    gadget: Gadget
-    cells: int
+Ending = Literal["found", "smallest", "composed", "impossible", "not found", "timeout", "interrupted"]
 
 
-def is_complete(request: Request) -> bool:
+class Found(NamedTuple):
+    """How a search ended, and a `statement` of what is proved.
+
+    After "timeout" and "interrupted" the gadget is the best so far.
+    """
+
+    gadget: Gadget | None
+    outcome: Ending
+    statement: str
+    # With `smallest`: no gadget in the boxes that the statement names has fewer cells.
+    lower_bound: int = 0
+
+
+class Finder:
+    """Runs the searches that would do for a request where the wishes leave its sides or its box open.
+
+    Each better gadget goes to `keep`. `find` raises TimeoutError at the runner's deadline.
+    """
+
+    def __init__(
+        self, request: Request, wishes: Wishes, runner: Runner[SearchResult], keep: Callable[[Gadget], Gadget]
+    ) -> None:
+        self._request, self._wishes, self.runner, self._keep = request, wishes, runner, keep
+        standard = request.crossing.standard
+        # Where each symmetry of the wires takes the sides, the identity first.
+        self._images = [*standard.symmetries.values()] if standard else [tuple(range(len(SIDES)))]
+        # The best gadget so far, its box, and the cells that it uses there.
+        self._gadget: Gadget | None = None
+        self._box, self._cells = request.box, 0
+        # For each placing, the fewest cells that no refutation rules out which was checked in this run.
+        self._proved: dict[Request, int] = {}
+        self._progress = Progress("searching")
+
+    def find(self, most_work: float = math.inf) -> Found:
+        """Search until there is a gadget, every request is refuted, or the work is spent."""
+        schedule, refuted = self._schedule(), set()
+        for search, result in self.runner.results(self._search(*turn) for turn in schedule):
+            # Workers run ahead, so this request may have been closed meanwhile.
+            if search.request not in schedule.players:
+                continue
+            if self._take(search, result):
+                return self._best("found")
+            if result.exhausted or result.solution:
+                schedule.postpone(search.request, None)
+            if result.exhausted and self.runner.has_run(search) and _is_complete(search.request):
+                refuted.add(search.request)
+            if not schedule.players or self.runner.work > most_work:
+                break
+        where = self._space(f"a {_box_text(self._request.box)} box")
+        if all(replace(self._request, sides=sides) in refuted for sides in self._arrangements()):
+            return Found(None, "impossible", f"a complete search proved that no such gadget fits {where}")
+        return Found(None, "not found", f"an incomplete search found no such gadget in {where}")
+
+    def _schedule(self) -> Schedule[Request]:
+        schedule = Schedule[Request]()
+        boxes = self._wishes.boxes(self._request.crossing.reach)
+        for (box_rank, box), (side_rank, sides) in product(enumerate(boxes), enumerate(self._arrangements())):
+            request = replace(self._request, box=box, sides=sides)
+            for slow, form in enumerate([request] if self._is_pinned else _with_quick(request)):
+                schedule.add(form, box_rank + min(side_rank, _FAVOURED_SIDES) + 2 * slow)
+        return schedule
+
+    @property
+    def _is_pinned(self) -> bool:
+        """Whether the request is to be run just as it is, as a catalogue file records it."""
+        return bool(self._wishes.box and self._wishes.sides)
+
+    def _search(self, request: Request, turn: int) -> BoxSearch:
+        effort = self._effort(turn)
+        return BoxSearch(request, effort._replace(work=None) if self._is_pinned else effort)
+
+    def _effort(self, turn: int) -> Effort:
+        return Effort(FIRST_WORK << turn, self.runner.options.seed + turn)
+
+    def _arrangements(self) -> list[tuple[int, ...]]:
+        """The sides that the ports could take. Turns and mirror images of earlier ones come last."""
+        usual = self._request.sides
+        if self._wishes.sides:
+            return [usual]
+        every = [usual, *permutations(range(len(SIDES)), len(usual))]
+        choices = {self._role(sides): sides for sides in reversed(every)}
+        first: dict[frozenset[object], tuple[int, ...]] = {}
+        for sides in every:
+            first.setdefault(
+                frozenset(self._role([image[s] for s in sides]) for image in self._images), sides
+            )
+        return list(dict.fromkeys([*first.values(), *sorted(choices.values())]))
+
+    def _role(self, sides: Sequence[int]) -> object:
+        """Equal for arrangements that ask the same, as when a gate's inputs are swapped."""
+        request = self._request
+        if request.phases or any(w != 0 for w in request.weights or ()) or request.peek or request.shift:
+            return tuple(sides)
+        return frozenset(frozenset(zip(sides, row, strict=True)) for row in request.relation.rows)
+
+    def _take(self, search: BoxSearch, result: SearchResult) -> bool:
+        """Make a result the best, if it has a gadget that is smaller and that the checker accepts."""
+        self._progress.update(f"{self._cells} cells so far" if self._gadget else "no gadget yet")
+        request, solution = search.request, result.solution
+        if solution is None or (self._gadget and self._cells <= request.size_of(solution)):
+            return False
+        gadget = request.gadget(solution, "gadget", search.effort.seed)
+        if not _passes(request, gadget):
+            return False
+        self._gadget, self._box, self._cells = self._keep(gadget), request.box, request.size_of(solution)
+        return True
+
+    def _best(self, outcome: Ending, remark: str = "") -> Found:
+        has_flags = self._request.crossing.setting.background.has_flags
+        what = "changes to the background" if has_flags else "flags and covered cells"
+        statement = f"{self._cells} {what} in a {_box_text(self._box)} box{remark}"
+        return Found(self._gadget, outcome, statement, min(self._lower_bound, self._cells))
+
+    def _space(self, boxes: str) -> str:
+        sides = "those" if self._wishes.sides else "any"
+        return f"{boxes}, with these straight wires on its axes and on {sides} sides"
+
+    def shrink(self) -> Found:
+        """Look for fewer cells in every box up to a size and on all sides, until that is refuted."""
+        largest = self._request.box if self._wishes.size or self._wishes.box else self._box
+        outcome: Ending = "found"
+        why = "the search for fewer found none, but is not complete for this request"
+        try:
+            self._proved = dict.fromkeys(self._placings(largest), 0)
+            self._close_gap(insists=False)
+            if _is_complete(self._request):
+                self._close_gap(insists=True)
+        except TimeoutError:
+            outcome = "timeout"
+            why = f"shrinking timed out after {self.runner.options.seconds:g} s, so fewer may do"
+        except KeyboardInterrupt:
+            outcome, why = "interrupted", "shrinking was interrupted, so fewer may do"
+        where = self._space("that box" if self._wishes.box else f"any box of up to {_box_text(largest)}")
+        if self._lower_bound >= self._cells:
+            return self._best("smallest", f"; checked refutations prove it the smallest in {where}")
+        if self._lower_bound:
+            why += f"; checked refutations prove that none has fewer than {self._lower_bound} in {where}"
+        return self._best(outcome, f"; {why}")
+
+    @property
+    def _lower_bound(self) -> int:
+        return min(self._proved.values(), default=0)
+
+    def _placings(self, largest: Box) -> list[Request]:
+        """A request for each box up to a size and each choice of sides, small boxes first.
+
+        Of those that a symmetry of the plain wires takes to each other, one stands for all.
+        """
+        request, (width, height) = self._request, _size_of(largest)
+        reaches = range(1 + max(map(abs, request.shift or [0])), max(width, height))
+        boxes = [Box(east, south, west, north) for east, west, south, north in product(reaches, repeat=4)]
+        boxes = [box for box in boxes if box.east + box.west < width and box.south + box.north < height]
+        boxes = [largest] if self._wishes.box else sorted(boxes, key=lambda box: (sum(box), max(box)))
+        is_fixed = request.phases or request.weights or request.shift or request.symmetry or request.unfolds
+        first: dict[frozenset[object], Request] = {}
+        for box, sides in product(boxes, self._arrangements()):
+            key = frozenset(
+                (tuple(box[image.index(side)] for side in range(4)), self._role([image[s] for s in sides]))
+                for image in (self._images[:1] if is_fixed else self._images)
+            )
+            first.setdefault(key, replace(request, box=box, sides=sides))
+        return [*first.values()]
+
+    def _close_gap(self, insists: bool) -> None:
+        """Turns at beating the best alternate with turns at raising the lower bound, so both improve."""
+        # Like `_proved`, but by any result.
+        bounds = dict(self._proved)
+
+        def finds_any_with(cells: int, effort: Effort, tries_quick: bool) -> bool:
+            """Try each placing that could have so few cells, until one gives a better gadget."""
+            requests = [replace(placing, cells=cells) for placing in bounds if bounds[placing] <= cells]
+            forms = (form for one in requests for form in (_with_quick(one) if tries_quick else [one]))
+            searches = (BoxSearch(form, effort, _is_complete(form), insists) for form in forms)
+            for search, result in self.runner.results(searches):
+                if self._take(search, result):
+                    return True
+                placing = replace(search.request, cells=self._request.cells)
+                if result.exhausted and placing in bounds:
+                    bounds[placing] = cells + 1
+                    if search.proves and self.runner.has_run(search):
+                        self._proved[placing] = cells + 1
+            return False
+
+        for effort in map(self._effort, count()):
+            while finds_any_with(self._cells - 1, effort, tries_quick=True):
+                pass
+            if min(bounds.values(), default=self._cells) >= self._cells:
+                return
+            while (least := min(bounds.values())) < self._cells - 1:
+                if not finds_any_with(least, effort, tries_quick=False) and least in bounds.values():
+                    break
+
+
+def _is_complete(request: Request) -> bool:
     """Whether a search that finds nothing proves that there is nothing."""
-    rows = request.relation.rows
+    rows, setting = request.relation.rows, request.crossing.setting
     # The search puts whole weights on the first independent ports. A half adder may need them elsewhere.
     fits = (port_dependence(rows, port) for port in range(len(rows[0])))
     whole = all(share.denominator == 1 for fit in fits for share in fit)
     # Where a cell may show several clues, the search gives it the least.
-    has_choice = any(len(codes) > 1 for codes in request.crossing.setting.rule.clue_sets)
-    is_limited = request.changes is not None or request.symmetry != "none" or request.unfolds
-    return whole and not has_choice and not is_limited and PARSIMONIOUS in request.properties
+    has_choice = any(len(codes) > 1 for codes in setting.rule.clue_sets)
+    is_limited = request.changes is not None or request.symmetry or request.unfolds
+    return whole and not has_choice and not is_limited and PARSIMONIOUS in setting.properties
 
 
 def _with_quick(request: Request) -> list[Request]:
@@ -48,134 +234,16 @@ def _with_quick(request: Request) -> list[Request]:
     return list(dict.fromkeys([replace(request, changes=request.changes or MOST_CHANGES), request]))
 
 
-class Finder:
-    """Runs a space's searches in turns. Each better gadget goes to `keep`, and becomes `best`.
-
-    Its methods raise TimeoutError at the runner's deadline.
-    """
-
-    def __init__(self, space: SearchSpace, name: str, runner: Runner, keep: Callable[[Gadget], None]) -> None:
-        self.space, self._name, self.runner, self._keep = space, name, runner, keep
-        self.best: Best | None = None
-        # The requests that were searched to the end and have no answer.
-        self._refuted: set[Request] = set()
-        # For each placing that `shrink` covers, the least size that is not ruled out: by any result, and by
-        # a refutation that was checked in this run.
-        self._bounds: dict[Request, int] = {}
-        self._proved: dict[Request, int] = {}
-        self._progress = Progress("searching")
-
-    def find(self, most_work: int | None = None) -> bool:
-        """Search until there is a gadget, every request is refuted, or the work is spent."""
-        schedule = self._schedule()
-        searches = (
-            BoxSearch(request, self._effort(turn, self.space.is_pinned)) for request, turn in schedule
-        )
-        with closing(self.runner.results(searches)) as results:
-            for search, result in results:
-                # Workers run ahead, so this request may have been closed meanwhile.
-                if search.request not in schedule:
-                    continue
-                if self._take(search, result):
-                    return True
-                if result.exhausted or result.solution:
-                    schedule.drop(search.request)
-                if result.exhausted and not self.runner.recalls(search):
-                    self._refuted.add(search.request)
-                if not schedule or (most_work is not None and self.runner.work > most_work):
-                    break
-        return False
-
-    def _schedule(self) -> Schedule[Request]:
-        space, schedule = self.space, Schedule[Request]()
-        if space.is_pinned:
-            schedule.add(space.request, 0)
-            return schedule
-        for box_rank, box in enumerate(space.boxes):
-            for side_rank, sides in enumerate(space.arrangements()):
-                for slow, request in enumerate(_with_quick(replace(space.request, box=box, sides=sides))):
-                    schedule.add(request, box_rank + min(side_rank, _FAVOURED_SIDES) + 2 * slow)
-        return schedule
-
-    def _effort(self, turn: int, is_endless: bool = False) -> Effort:
-        return Effort(None if is_endless else FIRST_WORK << turn, self.runner.options.seed + turn)
-
-    def _take(self, search: BoxSearch, result: SearchResult) -> bool:
-        """Make a result the best, if it has a gadget that the checker accepts and that is smaller."""
-        self._progress.update(f"{self.best.cells} cells so far" if self.best else "no gadget yet")
-        request, solution = search.request, result.solution
-        if solution is None or (self.runner.recalls(search) and not search.confirms(solution)):
-            return False
-        best = Best(
-            request, request.gadget(solution, self._name, search.effort.seed), request.size_of(solution)
-        )
-        if (self.best and self.best.cells <= best.cells) or not _passes(request, best.gadget):
-            return False
-        self._keep(best.gadget)
-        self.best = best
-        return True
-
-    def proved_none(self) -> bool:
-        """Whether complete searches have refuted the largest box, with every choice of sides."""
-        requests = [replace(self.space.request, sides=sides) for sides in self.space.arrangements()]
-        return all(is_complete(request) and request in self._refuted for request in requests)
-
-    # Fewer cells
-
-    @property
-    def lower_bound(self) -> int:
-        """No gadget in the placings that `shrink` covers has fewer cells, by checked refutations."""
-        return min(self._proved.values(), default=0)
-
-    def shrink(self, largest: Box) -> None:
-        """Look for fewer cells in every box up to a size and on all sides, until that is refuted.
-
-        Turns at beating the best alternate with turns at raising the lower bound, so both improve.
-        """
-        self._proved = dict.fromkeys(self.space.placings(largest), 0)
-        self._close_gap()
-        if is_complete(self.space.request) and self._proved != self._bounds:
-            self.runner.forget_refutations()
-            self._close_gap()
-
-    def _close_gap(self) -> None:
-        self._bounds = dict(self._proved)
-        for turn in count():
-            while self._any_with(self._least_cells - 1, turn, _with_quick):
-                pass
-            if min(self._bounds.values(), default=self._least_cells) >= self._least_cells:
-                return
-            while (least := min(self._bounds.values())) < self._least_cells - 1:
-                if not self._any_with(least, turn, lambda one: [one]) and least in self._bounds.values():
-                    break
-
-    @property
-    def _least_cells(self) -> int:
-        assert self.best is not None
-        return self.best.cells
-
-    def _any_with(self, cells: int, turn: int, forms: Callable[[Request], Iterable[Request]]) -> bool:
-        """Try each placing that could have so few cells. True as soon as one gives a better gadget."""
-
-        def searches() -> Iterator[BoxSearch]:
-            for placing in [placing for placing, bound in self._bounds.items() if bound <= cells]:
-                for request in forms(replace(placing, cells=cells)):
-                    yield BoxSearch(request, self._effort(turn), proves=is_complete(request))
-
-        with closing(self.runner.results(searches())) as results:
-            for search, result in results:
-                if self._take(search, result):
-                    return True
-                placing = replace(search.request, cells=self.space.request.cells)
-                if result.exhausted and placing in self._bounds:
-                    self._bounds[placing] = cells + 1
-                    if search.proves and not self.runner.recalls(search):
-                        self._proved[placing] = cells + 1
-        return False
-
-
 def _passes(request: Request, gadget: Gadget) -> bool:
     """Whether the checker accepts a gadget. Without a centre, as for a shifter, it cannot measure weights."""
     balanced = request.weights is not None and set(request.weights) == {0} and gadget.centre is not None
-    require = [CHECK_FOR[name] for name in sorted(request.properties)]
+    require = [CHECK_FOR[name] for name in sorted(request.crossing.setting.properties)]
     return check_gadget(gadget, balanced=balanced, unfolding=request.unfolds, require=require).ok
+
+
+def _size_of(box: Box) -> tuple[int, int]:
+    return box.west + box.east + 1, box.north + box.south + 1
+
+
+def _box_text(box: Box) -> str:
+    return "{}x{}".format(*_size_of(box))

@@ -1,16 +1,21 @@
-"""One request for a gadget in a box, the site that it stands for, and the gadget in a solution."""
+"""A request for a gadget in a box: its site, one try at it, and the gadget in a solution."""
 
+import math
 import shlex
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import product
 
 from minesmith.circuits.relation import Relation, relation_text
-from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, sketched
-from minesmith.gadgets.gadget import Case, Gadget, wired_port
+from minesmith.gadgets.from_rows import SHOWN_UNITS
+from minesmith.gadgets.gadget import Gadget, wired_port
 from minesmith.gadgets.motions import minus, motion
+from minesmith.gadgets.one_click import UnfoldingContract
 from minesmith.gadgets.search.crossing import Crossing
+from minesmith.gadgets.search.encoding import Encoding
+from minesmith.gadgets.search.proposing import Effort, Proposer
+from minesmith.gadgets.search.runner import Search, SearchResult
 from minesmith.gadgets.search.sites import (
     ALL_PROPERTIES,
     Candidate,
@@ -20,6 +25,7 @@ from minesmith.gadgets.search.sites import (
     Symmetry,
     bans_within,
 )
+from minesmith.gadgets.search.unfolding import ExactUnfolding, SimpleUnfolding
 from minesmith.gadgets.standard import SIDES, WEST, Box
 from minesmith.gadgets.wire import Wire, repeating
 from minesmith.grids.grid import Cell
@@ -39,15 +45,10 @@ SYMMETRIES = {
 _STUB_UNITS = 12
 
 
-@dataclass(frozen=True)
-class Request:
-    """A gadget in a box between straight wires, with every choice fixed."""
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """What is asked of a gadget in whichever box, and on whichever sides."""
 
-    crossing: Crossing
-    relation: Relation
-    # The side of each port, and the room for flags and covered cells.
-    sides: tuple[int, ...]
-    box: Box
     # For each port: 0 if the wire's even cells are mines when the port is 1, 1 if its odd cells are.
     # None leaves one, or all, to the search.
     phases: tuple[int | None, ...] | None = None
@@ -55,29 +56,45 @@ class Request:
     # linearly, the first carries the weight.
     weights: tuple[int | None, ...] | None = None
     # How many units east and south the last port's wire is moved off the lattice, for a phase shifter.
-    shift: Cell = (0, 0)
+    shift: Cell | None = None
+    # At most so many flags and covered cells in the box.
+    cells: int | None = None
+    # These two make the search quicker but incomplete. `changes` is the `most_changes` of `Demands`.
+    symmetry: str | None = None
+    changes: int | None = None
     peek: bool = False
-    properties: frozenset[str] = ALL_PROPERTIES
     # It must meet the unfolding contract of one-click boards.
     unfolds: bool = False
     # With `unfolds`: a step may rest on all the numbers nearby, and not just on one or two.
     deep: bool = False
-    # At most so many flags and covered cells in the box.
-    cells: int | None = None
-    # These two make the search quicker but incomplete. `changes` is the `most_changes` of `Demands`.
-    symmetry: str = "none"
-    changes: int | None = None
 
-    @property
-    def demands(self) -> Demands:
-        return Demands(self.relation.rows, self.properties, self.weights, self.peek, self.cells, self.changes)
+
+@dataclass(frozen=True)
+class Request(Terms):
+    """A gadget in a box between straight wires, with every choice fixed."""
+
+    crossing: Crossing
+    relation: Relation
+    # The side of each port, and the room for flags and covered cells.
+    sides: tuple[int, ...]
+    box: Box
+
+    def proposer(self, effort: Effort, deadline: float) -> Proposer:
+        """One for all that is asked but unfolding."""
+        demands = Demands(self.relation.rows, self.weights, self.peek, self.changes)
+        proposer = Proposer(self.site, demands, effort, deadline)
+        if self.cells is not None and self.cells < len(self.site.room):
+            proposer.encoding.clauses.add(proposer.encoding.at_most(self.cells))
+        return proposer
 
     def periods(self, port: int, length: int) -> Iterator[Wire]:
         """Periods of a port's wire, which hold all of it that is within `length` units of the box."""
         side, units = self.sides[port], self.crossing.units
-        shift = self.shift if port == len(self.sides) - 1 else (0, 0)
-        for wire in self.crossing.periods(side, 2 * self.box[side] + length):
-            yield wire.mapped(lambda cell: units.slid(cell, *shift)) if any(shift) else wire
+        wires = self.crossing.periods(side, 2 * self.box[side] + length)
+        if self.shift is None or port < len(self.sides) - 1:
+            return wires
+        east, south = self.shift
+        return (wire.mapped(lambda cell: units.slid(cell, east, south)) for wire in wires)
 
     def _is_beyond(self, cell: Cell, side: int, length: int) -> bool:
         """Whether a cell is outside the box, towards a side, by so many units at most."""
@@ -90,10 +107,9 @@ class Request:
         levels = {cell: level for wire in self.periods(port, length) for cell, level in wire.cells.items()}
         cells = sorted(levels, key=lambda cell: self.crossing.distance(cell, side))
         inside = [c for c in cells if levels[c] is not None and self.box.holds(self.crossing.units.unit(c))]
-        mouth = [cell for cell in inside[-1:] if self.crossing.distance(cell, side) >= 0 or any(self.shift)]
-        return {
-            cell: levels[cell] for cell in (*mouth, *(c for c in cells if self._is_beyond(c, side, length)))
-        }
+        mouth = [cell for cell in inside[-1:] if self.crossing.distance(cell, side) >= 0 or self.shift]
+        beyond = [cell for cell in cells if self._is_beyond(cell, side, length)]
+        return {cell: levels[cell] for cell in mouth + beyond}
 
     def _opened(self, port: int, length: int) -> set[Cell]:
         """The background's flags that a port's wire opens, within so many units beyond the box."""
@@ -113,12 +129,10 @@ class Request:
         own = _joined(room, units.cells_in(self.box.grown(crossing.reach)))
         watched = _joined(own, units.cells_in(self.box.grown(crossing.reach + context)))
         picture = units.cells_in(self.box.grown(2 * crossing.reach + context))
-        settled = {
-            *room,
-            *in_wires,
-            *(cell for port in range(len(stubs)) for cell in self._opened(port, length)),
-        }
-        symmetries = [*self._symmetries(stubs)] if self.symmetry != "none" else []
+        settled = in_wires.union(room, *(self._opened(port, length) for port in range(len(stubs))))
+        symmetries = [*self._symmetries(stubs, SYMMETRIES[self.symmetry])] if self.symmetry else []
+        # Symmetry gives these the counts of an earlier cell, which is then enough to constrain.
+        mirrored = {cell for one in symmetries for cell, image in one.cells.items() if image < cell}
         # Beside plain wires, the rim's constant numbers leave a cell at the box's edge flag or open.
         core = self.box.grown(-1) if crossing.standard else self.box
         return Site(
@@ -128,8 +142,8 @@ class Request:
             room=room,
             own=own,
             watched=watched,
-            showing=[cell for cell in watched if not self._mirrors_another(cell, symmetries)],
-            counted=_joined(room, self._rest_of_periods(set(room))),
+            showing=[cell for cell in watched if not (crossing.standard and cell in mirrored)],
+            counted=_joined(room, self._rest_of_periods()),
             bans=bans_within(setting.rule, set(picture)),
             flags=[cell for cell in picture if cell not in settled and setting.background.is_mine(cell)],
             telling=room,
@@ -137,7 +151,7 @@ class Request:
             keeps_flags=self.unfolds,
         )
 
-    def _rest_of_periods(self, room: set[Cell]) -> Iterator[Cell]:
+    def _rest_of_periods(self) -> Iterator[Cell]:
         """The covered cells beyond the box that finish a period of a wire."""
         for port, side in enumerate(self.sides):
             for wire in self.periods(port, self.crossing.period):
@@ -146,7 +160,7 @@ class Request:
                 if min(self.crossing.distance(cell, side) for cell in covered) <= self.box[side]:
                     yield from beyond
 
-    def _symmetries(self, stubs: Sequence[Stub]) -> Iterator[Symmetry]:
+    def _symmetries(self, stubs: Sequence[Stub], wanted: Sequence[Sequence[int]]) -> Iterator[Symmetry]:
         """Those of the kind asked for that the box, the ports and the relation have."""
         crossing, rows = self.crossing, self.relation.rows
         grid, room = crossing.setting.rule.grid, crossing.units.cells_in(self.box)
@@ -154,7 +168,7 @@ class Request:
         flips = [stub.cells[stub.mouth] == (stub.phase or 0) for stub in stubs]
         for mirror, turns in product(grid.mirrors, range(grid.turns)):
             image = motion(grid, crossing.centre, crossing.centre, turns, mirror)
-            if image is None or crossing.moved_sides(image) not in SYMMETRIES[self.symmetry]:
+            if image is None or crossing.moved_sides(image) not in wanted:
                 continue
             cells = {cell: image(cell) for cell in room}
             if set(cells.values()) != set(room) or set(map(image, mouths)) != set(mouths):
@@ -168,69 +182,52 @@ class Request:
             if is_fixed and set(images) == set(rows):
                 yield Symmetry(cells, [*map(rows.index, images)])
 
-    def _mirrors_another(self, cell: Cell, symmetries: Sequence[Symmetry]) -> bool:
-        """Whether symmetry gives a cell the counts of an earlier one, which is then enough to constrain."""
-        return bool(self.crossing.standard) and any(one.cells.get(cell, cell) < cell for one in symmetries)
-
     def size_of(self, solution: Candidate) -> int:
         """The cells of the box that differ from the background."""
-        return solution.cells_used(self.crossing.units.cells_in(self.box), self.crossing.setting.background)
+        return solution.cells_used(self.site.room, self.crossing.setting.background)
 
     def gadget(self, solution: Candidate, name: str, seed: int = 0) -> Gadget:
         """The gadget whose rows have a solution's mines in the box, with straight wires outside it."""
-        crossing = self.crossing
-        shown = crossing.units.cells_in(self.box.grown(crossing.reach))
-        ports, standard = [], crossing.standard
+        crossing, setting, standard = self.crossing, self.crossing.setting, self.crossing.standard
+        ports, shown = [], crossing.units.cells_in(self.box.grown(crossing.reach))
         for port, (side, phase) in enumerate(zip(self.sides, solution.phases, strict=True)):
             shown += self.wire(port, SHOWN_UNITS - standard.wire_reach if standard else crossing.period + 2)
             ports.append(wired_port(self.relation.ports[port], self._leaving(port).negated(phase), side))
-        room, (rule, _, background) = frozenset(crossing.units.cells_in(self.box)), crossing.setting
         bare = Gadget(
-            name, rule.grid, ports=tuple(ports), peeks=tuple(solution.peeks), rule=rule, background=background
+            name, setting.rule.grid, ports=tuple(ports), rule=setting.rule, background=setting.background
         )
-        cases = map(Case, self.relation.rows, map(room.intersection, solution.layouts))
-        return replace(
-            framed(sketched(bare, cases, room.intersection(solution.covered), room), shown),
-            centre=(0, 0) if crossing.standard and not any(self.shift) else None,
-            notes={"found": self.command(seed)},
-        )
+        gadget = solution.drawn(bare, self.relation.rows, self.site.room, shown)
+        centre = (0, 0) if standard and not self.shift else None
+        return replace(gadget, centre=centre, notes={"found": self.command(seed)})
 
     def _leaving(self, port: int) -> Wire:
         """A port's wire from the box's edge on."""
         side, length = self.sides[port], 2 * self.crossing.period
         step = self.crossing.wires[side % 2].step
-        cells = {
-            cell: level
-            for cell, level in self.wire(port, length).items()
-            if self._is_beyond(cell, side, length)
-        }
+        levels = self.wire(port, length)
+        cells = {cell: levels[cell] for cell in levels if self._is_beyond(cell, side, length)}
         return repeating(step if side < WEST else minus((0, 0), step), cells, self._opened(port, length))
 
     def command(self, seed: int = 0) -> str:
         """The command line that makes this request."""
-        rule, numbers, _ = self.crossing.setting
-        options = {
-            "sides": [SIDES[side] for side in self.sides],
-            "box": self.box,
-            "phases": self.phases,
-            "weights": self.weights,
-            "shift": self.shift if any(self.shift) else None,
-            "cells": self.cells,
-            "symmetry": None if self.symmetry == "none" else self.symmetry,
-            "changes": self.changes,
-            "numbers": None if numbers is None else numbers_text(numbers),
-            "drop": sorted(ALL_PROPERTIES - self.properties) or None,
-            "seed": seed or None,
-        }
-        flags = {"peek": self.peek, "unfolds": self.unfolds, "deep": self.deep}
-        return command_line(rule, self.relation, **options, **flags)
+        setting = self.crossing.setting
+        return command_line(
+            setting.rule,
+            self.relation,
+            sides=[SIDES[side] for side in self.sides],
+            box=self.box,
+            **{term.name: getattr(self, term.name) for term in fields(Terms)},
+            numbers=None if setting.numbers is None else numbers_text(setting.numbers),
+            drop=sorted(ALL_PROPERTIES - setting.properties) or None,
+            seed=seed or None,
+        )
 
 
 def _stub(cells: dict[Cell, int | None], phase: int | None) -> Stub:
     return Stub(cells, next(cell for cell, level in cells.items() if level is not None), phase)
 
 
-def _joined(first: Sequence[Cell], more: Iterator[Cell] | Sequence[Cell]) -> list[Cell]:
+def _joined(first: Sequence[Cell], more: Iterable[Cell]) -> list[Cell]:
     return list(dict.fromkeys([*first, *more]))
 
 
@@ -244,3 +241,60 @@ def command_line(rule: Rule, relation: Relation, **options: object) -> str:
         if value is not None and value is not False:
             words.append(f"--{name}" if value is True else f"--{name}={value}")
     return shlex.join(words)
+
+
+@dataclass(frozen=True)
+class BoxSearch(Search):
+    """One try at a request."""
+
+    request: Request
+    effort: Effort
+    # It counts as exhausted only with a refutation that a separate checker accepts.
+    proves: bool = False
+    # It makes that refutation again, and does not take the journal's word.
+    insists: bool = field(default=False, repr=False)
+
+    def run(self, deadline: float) -> SearchResult:
+        request, proposer = self.request, self.request.proposer(self.effort, deadline)
+        solution = None
+        if request.unfolds:
+            assert request.crossing.standard is not None
+            contract = UnfoldingContract(request.crossing.standard, request.box, request.sides)
+            kind = ExactUnfolding if request.deep else SimpleUnfolding
+            proposer.refiners.insert(0, kind(proposer.encoding, contract, self.effort.seed).refine)
+            # A crossover that unfolds is found far sooner among the pictures that never mix its signals.
+            if _is_crossover(request):
+                solution = proposer.find([_only_copies(proposer.encoding)])
+        solution = solution or proposer.find()
+        is_exhausted = not solution and not proposer.is_spent and (not self.proves or proposer.is_refuted())
+        return SearchResult(solution, is_exhausted, proposer.work)
+
+    def confirms(self, result: SearchResult) -> bool:
+        """A solution must meet the terms that the gadget checker knows nothing of."""
+        solution, request = result.solution, self.request
+        if solution is None:
+            return not (result.exhausted and self.insists)
+        if len(solution.layouts) != len(request.relation.rows):
+            return False
+        proposer = request.proposer(Effort(None), math.inf)
+        phases = zip(proposer.encoding.phases, solution.phases, strict=False)
+        literals = [literal if phase else -literal for literal, phase in phases]
+        return proposer.find(literals + proposer.literals_of(solution, request.site.room)) == solution
+
+
+def _is_crossover(request: Request) -> bool:
+    """Whether the ports are copies of two or more signals that have nothing to do with each other."""
+    rows = request.relation.rows
+    signals = {tuple(value ^ column[0] for value in column) for column in zip(*rows, strict=True)}
+    return len(signals) > 1 and len(rows) == 2 ** len(signals) and not request.peek
+
+
+def _only_copies(encoding: Encoding) -> int:
+    """A literal: each covered cell is a copy of a port, or of its negation."""
+    columns = [*zip(*encoding.rows, strict=True), (1,) * len(encoding.rows)]
+    signs = sorted({tuple(sign * (2 * v - 1) for v in column) for column in columns for sign in (1, -1)})
+    wanted, all_of = encoding.clauses.variable(), encoding.clauses.all_of
+    for cell in encoding.site.room:
+        ways = [all_of([m * s for m, s in zip(encoding.mines[cell], way, strict=True)]) for way in signs]
+        encoding.clauses.add(-wanted, *ways)
+    return wanted

@@ -1,32 +1,41 @@
 """What a search is given and what it gives: a site of fixed and free cells, demands on it, and a solution."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
+from minesmith.gadgets.from_rows import framed, sketched
+from minesmith.gadgets.gadget import Case, Gadget
 from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.constraint import Constraint
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Rule
 
 ALL_PROPERTIES = frozenset(BOARD_PROPERTIES)
+# The limit on changes round a cell with which searches are tried first. It loses few pictures.
+MOST_CHANGES = 2
 
 
-class Setting(NamedTuple):
-    """A rule, the numbers that safe cells may show (None for any), and what stands where no gadget does."""
+@dataclass(frozen=True, repr=False)
+class Setting:
+    """A game, what stands where no gadget does, and the properties that gadgets must have."""
 
     rule: Rule
+    # All that a safe cell may show. None is any.
     numbers: frozenset[int] | None = None
+    # Balanced stands for a mine count that is affine in the ports.
+    properties: frozenset[str] = ALL_PROPERTIES
     background: Background = EMPTY
 
-    def key(self) -> object:
-        """Plain data that tells settings apart, whatever their names."""
+    def __repr__(self) -> str:
+        """All that tells settings apart, whatever their names."""
         rule = self.rule
-        tables = [(table.steps, [*map(sorted, table.shown)]) for table in rule.tables if not rule.is_plain]
+        tables = [(table.steps, [*map(sorted, table.shown)]) for table in rule.tables]
         numbers = None if self.numbers is None else sorted(self.numbers)
-        return rule.period, rule.grid.steps, rule.clues, tables, rule.bans, numbers, str(self.background)
+        game = rule.period, rule.grid.steps, rule.clues, tables, rule.bans, numbers
+        return repr((game, sorted(self.properties), str(self.background)))
 
 
 class Stub(NamedTuple):
@@ -85,41 +94,48 @@ class Demands(NamedTuple):
     """What a picture must do. It always has one layout for each row, and no other."""
 
     rows: tuple[Row, ...]
-    # Balanced stands for a mine count that is affine in the ports, with these weights.
-    properties: frozenset[str] = ALL_PROPERTIES
     # The mines that each port's being 1 adds. None, for one or for all, is any whole number.
     weights: tuple[int | None, ...] | None = None
     # Two cells show the second port to one who knows the first.
     peek: bool = False
-    # At most so many cells of the room differ from the background.
-    most_cells: int | None = None
     # The rest make the search quicker, and incomplete.
     # Between two rows, at most so many of the cells that a clue sees gain a mine.
-    most_changes: int | None = None
+    most_changes: int | None = MOST_CHANGES
     # Where a clue follows from a sum, as a count modulo 3 does, the sum itself stays the same.
     keeps_sums: bool = False
     # So many open cells see each free cell that needs a proof. Few such pictures have stray layouts.
     least_watchers: int = 0
 
 
-class Candidate(NamedTuple):
+@dataclass(frozen=True)
+class Candidate:
     """A picture that meets its demands."""
 
     # The mines of each row.
-    layouts: tuple[tuple[Cell, ...], ...]
-    # Cells that are covered even if they never change, and a peek's two telling cells.
-    covered: tuple[Cell, ...] = ()
+    layouts: tuple[frozenset[Cell], ...]
+    # All its covered cells, and a peek's two telling ones.
+    covered: frozenset[Cell] = frozenset()
     peeks: tuple[Cell, ...] = ()
     # The phase of each stub.
     phases: tuple[int, ...] = ()
 
     def cells_used(self, cells: Iterable[Cell], background: Background) -> int:
         """How many of these cells differ from the background."""
-        layouts, covered = [*map(set, self.layouts)], set(self.covered)
-        return sum(
-            cell in covered or any((cell in mines) != background.is_mine(cell) for mines in layouts)
-            for cell in cells
-        )
+        mines = self.layouts[0]
+        return sum(cell in self.covered or (cell in mines) != background.is_mine(cell) for cell in cells)
+
+    def drawn(
+        self, bare: Gadget, rows: Sequence[Row], room: Collection[Cell], shown: Collection[Cell]
+    ) -> Gadget:
+        """The picture of its cells in some room, with the game and the ports of a gadget."""
+        cases = [Case(row, mines.intersection(room)) for row, mines in zip(rows, self.layouts, strict=True)]
+        bare = replace(bare, numbers={}, peeks=self.peeks)
+        return framed(sketched(bare, cases, self.covered.intersection(room), room), shown)
+
+
+def varying(layouts: Sequence[frozenset[Cell]]) -> frozenset[Cell]:
+    """The cells that are mines in just some layouts."""
+    return frozenset.union(*layouts) - frozenset.intersection(*layouts)
 
 
 def bans_within(rule: Rule, cells: Collection[Cell]) -> list[Constraint]:

@@ -5,9 +5,9 @@ from typing import Any
 import minesmith
 from minesmith.atlas.atlas_file import Atlas
 from minesmith.atlas.chart import largest_open, summary
-from minesmith.atlas.survey import SurveyOptions
 from minesmith.commands.declaring import Flag, Outcome, Section, command
 from minesmith.commands.flags import FORCE, WORKERS, grid_flag, search_flags
+from minesmith.gadgets.search.options import SearchOptions
 from minesmith.support.errors import InputError
 from minesmith.support.text import counted, listed
 
@@ -27,7 +27,7 @@ _EFFORT = "rounds of search, each with four times the work; 0 uses only the ship
     Flag("--check DIR", "check every verdict of this atlas again"),
     grid_flag("square"),
     FORCE,
-    Section("the search", [*search_flags(SurveyOptions.seconds, _EFFORT), *WORKERS]),
+    Section("the search", [*search_flags(SearchOptions.seconds, _EFFORT), *WORKERS]),
 )
 def run_survey(variants: list[str], folder: str | None, check: str | None, **options: Any) -> Outcome:
     if check is not None and folder is None:

@@ -15,8 +15,8 @@ from minesmith.commands.gadget_summary import change_lines, gadget_data
 from minesmith.finding import FindOptions
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.search.named import NAMED_RELATIONS
 from minesmith.gadgets.search.request import SYMMETRIES
+from minesmith.gadgets.search.wishes import NAMED_RELATIONS
 from minesmith.gadgets.workbench import SECONDS, Reworked, size_of
 from minesmith.support.errors import InputError
 from minesmith.support.reading import read_text
@@ -91,7 +91,6 @@ _REWORKING: list[Flag | Section] = [
     Section("search", _SEARCH),
 )
 def run_find(relation: str, output: str | None, **options: Any) -> Outcome:
-    del options["effort"]
     journal = Path(f"{output}.search.json") if output and options["smallest"] else None
     if output is not None:
         check_writable(output)

@@ -8,19 +8,24 @@ import subprocess
 import pytest
 
 import minesmith
-from minesmith.atlas import survey as surveying
 from minesmith.atlas import tasks
-from minesmith.atlas.proofs import under_rule
-from minesmith.atlas.tasks import run_task
-from minesmith.grids.grid_file import SQUARE
-from minesmith.tiles.search.find import Attempt
+from minesmith.atlas.tasks import Task, TaskResult, proof_of, under_rule
+from minesmith.checkers import tile_set as referee
+from minesmith.grids.grid_file import HEX
 from minesmith.tiles.shipped import shipped_tiles
 
+REAL_SEARCH = Task._search
 RULES = {"doubled": "clue: 2 * count", "tripled": "clue: 3 * count"}
 
 
 def files_in(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    """All but the journal, which has what workers did ahead of need."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != "search.json")
+    return {path.relative_to(folder): path.read_bytes() for path in paths}
+
+
+def survey(*arguments, **options):
+    return minesmith.survey(*arguments, grid="hex", **options)
 
 
 @pytest.fixture(scope="module")
@@ -35,18 +40,18 @@ def family(tmp_path_factory):
 def quick_search():
     """In place of the search, which has tests of its own, the plain tiles with the rule's clues."""
 
-    def attempt(rule, numbers, options):
-        return Attempt(under_rule(shipped_tiles(SQUARE), rule), (), "", options.work)
+    def search(task, deadline):
+        return TaskResult(proof_of(under_rule(shipped_tiles(HEX), task.variant.rule)), work=task.work)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tasks, "attempt", attempt)
+        patch.setattr(Task, "_search", search)
         yield
 
 
 @pytest.fixture(scope="module")
 def atlas(family, quick_search, tmp_path_factory):
     folder = tmp_path_factory.mktemp("atlas")
-    minesmith.survey(family, folder)
+    survey(family, folder)
     return folder
 
 
@@ -62,30 +67,62 @@ def test_the_verdicts_and_their_page(atlas):
 
 
 def test_a_stopped_survey_goes_on_to_the_same_atlas_with_other_workers(atlas, family, tmp_path, monkeypatch):
-    done = []
+    done, run = [], Task.run
 
-    def until_interrupted(item):
-        if any(task.work for task in done):
+    def until_interrupted(task, deadline):
+        if any(one.work for one in done):
             raise KeyboardInterrupt
-        done.append(item[0])
-        return run_task(item)
+        done.append(task)
+        return run(task, deadline)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(surveying, "run_task", until_interrupted)
-        minesmith.survey(family, tmp_path)
+        patch.setattr(Task, "run", until_interrupted)
+        survey(family, tmp_path)
     assert minesmith.check_atlas(tmp_path).atlas.counts["hard"] == 1
-    minesmith.survey(family, tmp_path, jobs=2)
+    survey(family, tmp_path, jobs=2)
     assert files_in(tmp_path) == files_in(atlas)
-    monkeypatch.setattr(surveying, "run_task", None)
-    minesmith.survey(family, tmp_path)
+    monkeypatch.setattr(Task, "run", None)
+    survey(family, tmp_path)
     assert files_in(tmp_path) == files_in(atlas)
 
 
-def test_another_rule_s_tiles_spare_a_search(family, tmp_path):
-    steps = minesmith.survey(["plain", family[1]], tmp_path).steps
-    assert {key.split(",")[0]: step.proof for key, step in steps.items()} == {
-        "doubled: other sets": "proofs/doubled"
-    }
+def test_another_rule_s_tiles_spare_a_search(family, tmp_path, monkeypatch):
+    monkeypatch.setattr(Task, "_search", None)
+    assert survey(["plain", family[1]], tmp_path).counts["hard"] == 2
+
+
+def test_the_shipped_sets_are_checked_within_the_time_and_only_once(tmp_path, monkeypatch):
+    assert minesmith.survey("horizontal", tmp_path, seconds=1e-9).counts["open"] == 1
+    first = minesmith.survey("horizontal", tmp_path, effort=0)
+    monkeypatch.setattr(tasks, "check_tiles", None)
+    monkeypatch.setattr(referee, "check_tile_set", None)
+    assert first.counts["hard"] == 1 and minesmith.survey("horizontal", tmp_path, effort=0) == first
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"rules":"doubled"', '"rules":"tripled"'), (" 2 ", " 4 "), ('"np",', '"np","all",')]
+)
+def test_a_forged_proof_in_the_journal_is_made_again(atlas, family, tmp_path, old, new):
+    (tmp_path / "search.json").write_text((atlas / "search.json").read_text())
+    with_text(tmp_path / "search.json", old, new)
+    survey(family, tmp_path)
+    assert files_in(tmp_path) == files_in(atlas)
+
+
+def test_a_journal_cannot_add_to_a_shipped_set_s_claims_or_name_a_file_elsewhere(tmp_path):
+    first = minesmith.survey("horizontal", tmp_path, effort=0)
+    with_text(tmp_path / "search.json", '"np",', '"np","pspace",')
+    assert minesmith.survey("horizontal", tmp_path, effort=0) == first
+    with_text(tmp_path / "search.json", '"diagrams.txt"', '"../../diagrams.txt"')
+    with pytest.raises(minesmith.InputError, match="no search journal"):
+        minesmith.survey("horizontal", tmp_path, effort=0)
+
+
+def test_a_failed_search_leaves_a_variant_open_and_says_what_it_lacks(family, tmp_path, monkeypatch):
+    monkeypatch.setattr(Task, "_search", REAL_SEARCH)
+    monkeypatch.setattr("minesmith.atlas.survey.FIRST_ROUND_WORK", 1)
+    [entry] = survey(family[1:2], tmp_path).variants
+    assert entry.verdict == "open" and "junction-wes" in entry.reason and not any(entry.theorems.values())
 
 
 def test_a_full_disk_loses_nothing(atlas, family, tmp_path, monkeypatch):
@@ -95,7 +132,7 @@ def test_a_full_disk_loses_nothing(atlas, family, tmp_path, monkeypatch):
     shutil.copytree(atlas, tmp_path / "atlas")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(minesmith.InputError, match="No space left"):
-        minesmith.survey(family, tmp_path / "atlas")
+        survey(family, tmp_path / "atlas")
     assert files_in(tmp_path / "atlas") == files_in(atlas)
 
 

@@ -11,7 +11,7 @@ from minesmith.gadgets.catalogue import PICTURES, catalogue, stock_gadgets
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.search.named import NAMED_RELATIONS
+from minesmith.gadgets.search.wishes import NAMED_RELATIONS
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.grid_file import GRIDS
 from minesmith.placement.finish.stock import Stock

@@ -13,13 +13,11 @@ from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.one_click import ExactRules, UnfoldingContract
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.search.box_search import BoxSearch
 from minesmith.gadgets.search.crossing import standard_crossing
-from minesmith.gadgets.search.encoding import Encoding
-from minesmith.gadgets.search.exact_rule_clauses import ExactRuleClauses
 from minesmith.gadgets.search.proposing import Effort
-from minesmith.gadgets.search.request import Request
+from minesmith.gadgets.search.request import BoxSearch, Request
 from minesmith.gadgets.search.sites import Candidate, Setting
+from minesmith.gadgets.search.unfolding import ExactUnfolding
 from minesmith.gadgets.standard import (
     EAST,
     NORTH,
@@ -67,7 +65,7 @@ def agrees(build, expected):
     return True
 
 
-@given(literals, literals, st.integers(-1, 7), st.none() | st.integers(0, 3), st.sampled_from([1, -1]))
+@given(literals, literals, st.integers(0, 7), st.none() | st.integers(0, 3), st.sampled_from([1, -1]))
 def test_clauses_count(left, right, number, cap, sign):
     assert agrees(lambda c: c.exactly(left, number), lambda count: count(left) == number)
     assert agrees(
@@ -78,7 +76,7 @@ def test_clauses_count(left, right, number, cap, sign):
         lambda c: c.equal_counts(left, right, [5], cap),
         lambda count: count([5]) == 1 or count(left) == count(right) <= (9 if cap is None else cap),
     )
-    at_least = min(abs(number), len(left))
+    at_least = min(number, len(left))
     assert agrees(
         lambda c: c.add(sign * c.counter(left)[at_least]),
         lambda count: (count(left) >= at_least) == (sign > 0),
@@ -181,7 +179,7 @@ def fewest_cells(request):
             )
         ]
     for picture in sorted(pictures, key=lambda p: sum(any(p[cell]) for cell in inside)):
-        layouts = [{cell for cell, values in picture.items() if values[row]} for row in (0, 1)]
+        layouts = [frozenset(cell for cell, values in picture.items() if values[row]) for row in (0, 1)]
         if check_gadget(request.gadget(Candidate(layouts, phases=request.phases), "tried"), unfolding=False):
             return sum(any(picture[cell]) for cell in inside)
     return None
@@ -220,9 +218,10 @@ def test_the_search_gives_the_weights_and_phases_asked_for(grid, weight):
     assert standard_for(grid).wire(WEST, 20)[gadget.ports[0].cell] == 1
 
 
-def test_the_search_keeps_a_symmetry():
+@pytest.mark.parametrize("first", [0, None])
+def test_the_search_keeps_a_symmetry_and_may_choose_the_phase_of_a_port_on_its_axis(first):
     request = Request(
-        plain(SQUARE), relation_from("a = b = c"), (NORTH, WEST, EAST), Box(2, 2, 2, 2), (0, 0, 1)
+        plain(SQUARE), relation_from("a = b = c"), (NORTH, WEST, EAST), Box(2, 2, 2, 2), phases=(first, 0, 1)
     )
     gadget = search(replace(request, symmetry="mirror"))
     assert check_gadget(gadget, unfolding=False) and gadget.flags == {(-x, y) for x, y in gadget.flags}
@@ -241,9 +240,9 @@ def test_no_clause_against_a_stuck_candidate_loses_a_gadget_that_unfolds(name):
     gadget = catalogue("square")[name]
     request = Request(plain(SQUARE), gadget.relation, piece_of(gadget).sides, Box(2, 2, 2, 2), unfolds=True)
     answer = piece_of(search(replace(request, deep=True), seed=1))
-    encoding = Encoding(request.site, request.demands)
+    encoding = request.proposer(Effort(None), 0).encoding
     contract = UnfoldingContract(request.crossing.standard, request.box, request.sides)
-    unfolding, rows, refused = ExactRuleClauses(encoding, contract, 0), range(len(encoding.rows)), 0
+    unfolding, rows, refused = ExactUnfolding(encoding, contract, 0), range(len(encoding.rows)), 0
     with sat.new_solver(encoding.clauses.take()) as solver:
         while refused < 20 and solver.solve():
             model = set(solver.get_model())
@@ -252,7 +251,9 @@ def test_no_clause_against_a_stuck_candidate_loses_a_gadget_that_unfolds(name):
                 solver.add_clause([-one if one in model else one for _, lits in mines for one in lits])
             refused += 1
             solver.append_formula(encoding.clauses.take())
-        values = dict(answer.covered) | dict.fromkeys(answer.flags, [1] * len(rows))
+        values = {cell: answer.column(cell) for cell in answer.covered} | dict.fromkeys(
+            answer.flags, [1] * len(rows)
+        )
         assert solver.solve(
             [
                 encoding.mine(cell, row) * (1 if cell in values and values[cell][row] else -1)
@@ -260,14 +261,6 @@ def test_no_clause_against_a_stuck_candidate_loses_a_gadget_that_unfolds(name):
                 for row in rows
             ]
         )
-
-
-def test_a_symmetry_leaves_the_phase_of_a_port_on_its_axis_to_the_search():
-    request = Request(
-        plain(SQUARE), relation_from("a = b = c"), (NORTH, WEST, EAST), Box(2, 2, 2, 2), (None, 0, 1)
-    )
-    gadget = search(replace(request, symmetry="mirror"))
-    assert check_gadget(gadget, unfolding=False) and gadget.flags == {(-x, y) for x, y in gadget.flags}
 
 
 @settings(max_examples=25)

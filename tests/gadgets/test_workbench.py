@@ -62,7 +62,7 @@ def test_a_plain_wire_does_not_shrink():
 
 
 def test_a_stopped_search_keeps_its_best(monkeypatch):
-    def first_only(self, effort):
+    def first_only(self):
         yield check_gadget(replace(self.first.gadget, flags=frozenset(), numbers=parse_gadget(WIRE).numbers))
         raise KeyboardInterrupt
 
@@ -78,7 +78,8 @@ def test_a_stopped_search_keeps_its_best(monkeypatch):
         (repair_gadget, WIRE.replace("x' 1 x", "x' 2 x"), {}, InputError, "a `relation` line"),
         (repair_gadget, "rim: open\n" + WIRE, {}, InputError, "a closed rim"),
         (repair_gadget, WIRE, {"require": ["unfolding"]}, InputError, "cannot give unfolding"),
-        (repair_gadget, PEEK, {"seconds": 0}, LimitError, "--seconds"),
+        (repair_gadget, PEEK, {"seconds": 1e-9}, LimitError, "--seconds"),
+        (shrink_gadget, WIRE, {"effort": -1}, InputError, "negative"),
     ],
 )
 def test_what_cannot_be_searched_is_refused(work, text, options, error, cause):

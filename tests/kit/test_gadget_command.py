@@ -8,13 +8,12 @@ from pathlib import Path
 import pytest
 from gadget_samples import AND, BALLAST, INVERTER, NOT_AFFINE, PEEK, WIRE_AND_BLOCK, WIRE_AND_COIN
 
-from minesmith import finding
 from minesmith.circuits.relation import relation_from
 from minesmith.finding import find_gadget
 from minesmith.gadgets.check.check import PROPERTIES, check_gadget
 from minesmith.gadgets.files.gadget_file import parse_gadget, read_gadget
 from minesmith.gadgets.search import finder as find
-from minesmith.gadgets.search.named import NAMED_RELATIONS
+from minesmith.gadgets.search.wishes import NAMED_RELATIONS
 from minesmith.grids.grid_file import GRIDS
 from minesmith.support import sat
 
@@ -199,11 +198,11 @@ def test_a_time_out_is_reported_as_one(cli):
 def test_a_stopped_search_keeps_its_best(cli, monkeypatch, stop, outcome, status):
     shrink = find.Finder.shrink
 
-    def stopped(finder, largest):
+    def stopped(finder):
         finder.runner.deadline = 0
         if stop == "signal":
-            signal.default_int_handler(signal.SIGINT, None)
-        return shrink(finder, largest)
+            finder.runner.results = lambda searches: signal.default_int_handler(signal.SIGINT, None)
+        return shrink(finder)
 
     monkeypatch.setattr(find.Finder, "shrink", stopped)
     ran = cli("gadget", "find", "curve", "--smallest", "-o", "g.gadget", "--json")
@@ -211,8 +210,8 @@ def test_a_stopped_search_keeps_its_best(cli, monkeypatch, stop, outcome, status
     assert check_gadget(read_gadget("g.gadget"))
 
 
-def test_a_journal_lets_a_search_go_on_but_proves_nothing():
-    options = {"box": (2, 2, 2, 2), "sides": ["east"], "smallest": True, "journal": Path("search.json")}
+def test_a_journal_lets_a_search_go_on_but_proves_nothing(tmp_path):
+    options = {"box": (2, 2, 2, 2), "sides": ["east"], "smallest": True, "journal": tmp_path / "search.json"}
     first = find_gadget("terminal", **options)
     assert first.outcome == "smallest" and find_gadget("terminal", **options) == first
     journal = json.loads(options["journal"].read_text())
@@ -220,6 +219,16 @@ def test_a_journal_lets_a_search_go_on_but_proves_nothing():
     journal["results"] |= {key: [None, True, 0] for key in later}
     options["journal"].write_text(json.dumps(journal))
     assert later and find_gadget("terminal", **options).lower_bound == first.lower_bound
+
+
+def test_a_journal_s_gadget_that_does_not_meet_the_terms_is_searched_for_again(tmp_path):
+    options = {"box": (2, 2, 2, 2), "sides": ["east"], "journal": tmp_path / "search.json"}
+    wanted, other = (find_gadget("terminal", weights=[weight], **options) for weight in (1, -1))
+    journal = json.loads(options["journal"].read_text())
+    first, second = journal["results"]
+    journal["results"][first] = journal["results"][second]
+    options["journal"].write_text(json.dumps(journal))
+    assert find_gadget("terminal", weights=[1], **options) == wanted != other
 
 
 def test_a_gadget_that_fails_the_checker_is_neither_given_nor_taken_for_a_proof(monkeypatch):
@@ -247,9 +256,8 @@ def test_a_hard_relation_is_composed(grid):
 def test_composing_is_the_fallback(monkeypatch):
     assert find_gadget("e = a & b & c & d").outcome == "composed"
     assert "timed out" in find_gadget("mux", seconds=1e-6).statement
-    monkeypatch.setattr(finding, "_WORK_BEFORE_COMPOSING", 0)
     monkeypatch.setattr(find, "FIRST_WORK", 1)
-    assert find_gadget("adder", balanced=True).outcome == "composed"
+    assert find_gadget("adder", balanced=True, effort=0).outcome == "composed"
 
 
 @pytest.mark.parametrize(

@@ -11,29 +11,36 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from project import ROOT
 
-from minesmith import InputError, LimitError, find_gadget, parse_rules, reduce, rule_named
-from minesmith.gadgets.search.proposing import Effort
-from minesmith.gadgets.search.runner import Runner, SearchResult, read_journal
-from minesmith.gadgets.search.sites import ALL_PROPERTIES, Setting
+from minesmith import InputError, LimitError, find_gadget, parse_rules, prove, read_tiles, reduce, rule_named
+from minesmith.gadgets.search.runner import JOURNAL, Runner, SearchResult
+from minesmith.gadgets.search.sites import ALL_PROPERTIES
 from minesmith.grids.grid import Grid
 from minesmith.grids.rule import plain_rule
 from minesmith.tiles.files import checked_files, tile_files
 from minesmith.tiles.lemma import check_tiles
-from minesmith.tiles.search import find
+from minesmith.tiles.search import find, partial_sets
 from minesmith.tiles.search.axes import Axes
 from minesmith.tiles.search.backgrounds import backgrounds
-from minesmith.tiles.search.find import FOR_NP, JOURNAL, TileOptions, attempt, find_tiles
+from minesmith.tiles.search.find import Attempt, TileOptions, find_tiles
 from minesmith.tiles.search.partial_sets import SetSearch
-from minesmith.tiles.search.pieces import TileSearch, TileSpec
+from minesmith.tiles.search.pieces import TileSearch, tile_in
 from minesmith.tiles.search.topology import colour, count_components, is_two_colourable
-from minesmith.tiles.search.wire_hunt import WireHunt
-from minesmith.tiles.search.wires import WireSearch
+from minesmith.tiles.search.wires import WireHunt, WireSearch
 from minesmith.tiles.shipped import shipped_tiles
 
 NO_DEADLINE = float("inf")
 QUICK = TileOptions(effort=0)
+FOR_NP = frozenset(["parsimonious"])
 ONLY_NP = TileOptions(effort=0, properties=FOR_NP, work=200_000)
+RELEASED = ROOT / "tests" / "format_1" / "proof"
+
+
+def attempted(*arguments):
+    attempt = Attempt(*arguments)
+    attempt.run()
+    return attempt
 
 
 def with_steps(*half):
@@ -84,7 +91,7 @@ def test_components_and_colours_are_those_of_a_large_patch(grid):
 @pytest.fixture(scope="module")
 def searched(tmp_path_factory):
     """A grid with no symmetry but the half turn, its tiles, and the folder of their journal."""
-    rule, folder = plain_rule(with_steps((1, 0), (2, 1), (2, 2))), tmp_path_factory.mktemp("search")
+    rule, folder = plain_rule(with_steps((1, 0), (0, 1), (1, 1))), tmp_path_factory.mktemp("search")
     return rule, find_tiles(rule, None, QUICK, folder), folder
 
 
@@ -111,30 +118,43 @@ def test_a_second_run_searches_only_for_what_the_journal_lacks(searched, tmp_pat
     assert tile_files(find_tiles(rule, None, QUICK, tmp_path)) == tile_files(tile_set) and len(ran) == 1
 
 
-@pytest.mark.parametrize("part", [0, 2], ids=["mines", "peeks"])
+@pytest.mark.parametrize("part", ["layouts", "peeks"])
 def test_far_cells_in_a_journal_cost_no_time_and_prove_nothing(searched, tmp_path, part):
     rule, _, folder = searched
     journal = json.loads((folder / JOURNAL).read_text())
     for solution, *_ in journal["results"].values():
-        for cells in (solution[0] if part == 0 else [solution[part]]) if solution else ():
+        for cells in (solution[part] if part == "layouts" else [solution[part]]) if solution else ():
             cells.append([10**6, -(10**6)])
     (tmp_path / JOURNAL).write_text(json.dumps(journal))
-    tile_set = attempt(rule, None, replace(QUICK, work=20_000, peek=False), tmp_path).tile_set
-    assert tile_set is None or check_tiles(tile_set)
+    best = attempted(rule, None, replace(QUICK, work=10_000, theorem="np"), tmp_path).best
+    assert best is None or check_tiles(best.tile_set())
 
 
 def test_a_result_is_checked_and_not_believed():
     frame = shipped_tiles(rule_named(grid="hex")).frame
-    search = TileSearch(
-        Axes(Setting(frame.rule)), ALL_PROPERTIES, frame, TileSpec.of_kind("inverter-we"), Effort(10_000)
-    )
-    result = search.run(NO_DEADLINE)
-    tile = search.tile(result)
+    axes = Axes(frame.rule)
+    solution = TileSearch("inverter-we", axes, frame, 10_000).run(NO_DEADLINE).solution
+    tile = tile_in(solution, "inverter-we", axes, frame)
     assert tile.kind == "inverter"
-    one_flag_less = tuple(tuple(set(mines) - {min(tile.flags)}) for mines in result.solution.layouts)
-    assert search.tile(SearchResult(result.solution._replace(layouts=one_flag_less))) is None
-    assert search._replace(spec=TileSpec.of_kind("wire-we")).tile(result) is None
-    assert search._replace(axes=Axes(Setting(frame.rule, frozenset({0, 1})))).tile(result) is None
+    one_flag_less = replace(solution, layouts=[mines - {min(tile.flags)} for mines in solution.layouts])
+    assert tile_in(one_flag_less, "inverter-we", axes, frame) is None
+    assert tile_in(solution, "wire-we", axes, frame) is None
+    assert tile_in(solution, "inverter-we", replace(axes, numbers=frozenset({0, 1})), frame) is None
+
+
+def test_more_effort_gives_more_tiles_and_then_simpler_ones(searched, tmp_path, monkeypatch):
+    rule, tile_set, folder = searched
+    shutil.copy(folder / JOURNAL, tmp_path)
+    monkeypatch.setattr(find, "_TURNED", ("junction-nse",))
+    monkeypatch.setattr(find, "_TURNED_PEEKS", ())
+    monkeypatch.setattr(find, "GATES", ("and-wes",))
+    better = find_tiles(rule, None, replace(QUICK, effort=2), tmp_path)
+    assert not check_tiles(better).flaws and len(better.tiles) > len(tile_set.tiles)
+    sizes = [
+        [len(one[t.name].flags) + len(one[t.name].covered) for t in tile_set.tiles]
+        for one in (better, tile_set)
+    ]
+    assert sum(sizes[0]) < sum(sizes[1])
 
 
 @pytest.mark.parametrize(
@@ -143,20 +163,40 @@ def test_a_result_is_checked_and_not_believed():
 def test_a_damaged_journal_is_named(text, tmp_path):
     (tmp_path / JOURNAL).write_text(text)
     with pytest.raises(InputError, match="search.json.*remove it"):
-        find_tiles(rule_named(grid="knight"), folder=tmp_path)
+        find_tiles(rule_named(grid="knight"), None, QUICK, tmp_path)
 
 
-def test_a_journal_of_format_1_opens_and_nothing_in_it_is_used(tmp_path):
-    result = (
-        '{"layouts": [[[0, 0]], [[2, 0]]], "covered": [], "peeks": [], "collar": 999, "exhausted": false}'
+def test_a_released_journal_gives_its_tiles_with_no_search(tmp_path, monkeypatch):
+    shutil.copy(RELEASED / JOURNAL, tmp_path)
+    monkeypatch.setattr(TileSearch, "run", None)
+    monkeypatch.setattr(WireSearch, "run", None)
+    report = prove(str(RELEASED / "tileset.grid"), tmp_path, effort=0)
+    assert all(report.theorems.values())
+    pictures = {(tile.role, tile.flags, *tile.covered) for tile in report.tile_set.tiles}
+    assert pictures >= {(tile.role, tile.flags, *tile.covered) for tile in read_tiles(RELEASED).tiles}
+
+
+def test_a_forged_tile_in_a_released_journal_is_searched_for_again_and_the_rest_is_kept(
+    tmp_path, monkeypatch
+):
+    journal = json.loads((RELEASED / JOURNAL).read_text())
+    terminal = next(result for result in journal["results"].values() if result["covered"])
+    for mines in terminal["layouts"]:
+        mines.remove([2, 2])
+    journal["results"]["far"] = {"layouts": [[[0, 10**6]], [[10**6, 0]]], "covered": [], "collar": 999}
+    (tmp_path / JOURNAL).write_text(json.dumps(journal))
+    ran, run, rule = [], TileSearch.run, read_tiles(RELEASED).rule
+    monkeypatch.setattr(
+        TileSearch, "run", lambda search, limit: ran.append(search.name) or run(search, limit)
     )
-    (tmp_path / JOURNAL).write_text(f'{{"format": 1, "results": {{"0123456789abcdef0123": {result}}}}}')
-    assert read_journal(tmp_path / JOURNAL) == {}
+    # The second run reads the journal as the first wrote it, in today's format.
+    for _ in range(2):
+        assert not check_tiles(find_tiles(rule, None, QUICK, tmp_path)).flaws and ran == ["terminal-s"]
 
 
 def test_a_wire_on_a_two_colourable_grid_is_one_wire_on_one_colour():
     rule = rule_named(grid="knight")
-    hunt = WireHunt(Axes(Setting(rule)), ALL_PROPERTIES, Runner(QUICK))
+    hunt = WireHunt(Axes(rule), Runner(SearchResult, QUICK))
     wire = next(filter(None, iter(hunt.more_pairs, None)))[0].wires[0]
     assert {colour(rule, cell) for cell, level in wire.cells.items() if level is not None} == {0}
 
@@ -172,13 +212,13 @@ def test_a_wire_on_a_two_colourable_grid_is_one_wire_on_one_colour():
     ],
 )
 def test_the_first_background_suits_the_rule_and_the_numbers(rules, numbers, properties, first):
-    setting = Setting(rule_named(rules), numbers and frozenset(numbers))
-    assert str(next(backgrounds(setting, properties, NO_DEADLINE))) == first
+    axes = Axes(rule_named(rules), numbers and frozenset(numbers), properties)
+    assert str(next(backgrounds(axes, NO_DEADLINE))) == first
 
 
 def test_numbers_without_zero_are_proved_hard_among_given_flags():
-    found = pickle.loads(pickle.dumps(attempt(rule_named(), frozenset({4, 5, 6}), ONLY_NP)))
-    report = check_tiles(found.tile_set)
+    found = find_tiles(rule_named(), frozenset({4, 5, 6}), ONLY_NP)
+    report = check_tiles(pickle.loads(pickle.dumps(found)))
     assert report.theorems["count"] and "self-evident" not in report.properties
     assert "numbers: 4,5,6" in checked_files(report)["tileset.txt"]
 
@@ -187,30 +227,35 @@ def test_a_property_is_given_up_when_its_work_is_spent(monkeypatch):
     """Only a background of flags gives an open cell no zero here, and nothing proves those flags."""
     monkeypatch.setattr(find, "_PASS", ((0, 1), (1, 200_000)))
     rule = parse_rules("format: 1\nname: shy\nclue: count if count else -1", grid="hex")
-    report = check_tiles(find_tiles(rule, None, replace(QUICK, peek=False)))
+    report = check_tiles(find_tiles(rule, None, replace(QUICK, theorem="np")))
     assert report.properties == ("parsimonious", "balanced", "silent") and report.theorems["inference"]
 
 
 def test_a_peek_round_a_corner_serves_the_theorems_on_play():
     tile_set = shipped_tiles(rule_named(grid="hex"))
-    axes, spec = Axes(Setting(tile_set.rule)), TileSpec.of_kind("peek-wn")
-    search = TileSearch(axes, ALL_PROPERTIES, tile_set.frame, spec, Effort(20_000))
-    tiles = (*(tile for tile in tile_set.tiles if not tile.peeks), search.tile(search.run(NO_DEADLINE)))
+    axes, frame = Axes(tile_set.rule), tile_set.frame
+    peek = tile_in(
+        TileSearch("peek-wn", axes, frame, 20_000).run(NO_DEADLINE).solution, "peek-wn", axes, frame
+    )
+    tiles = (*(tile for tile in tile_set.tiles if not tile.peeks), peek)
     assert "pspace" in checked_files(check_tiles(replace(tile_set, tiles=tiles)))["tileset.txt"]
 
 
 def test_the_search_for_a_theorem_on_play_does_not_end_without_a_peek(searched, tmp_path, monkeypatch):
     rule, _, folder = searched
     shutil.copy(folder / JOURNAL, tmp_path)
-    turns, run, tile = iter(range(20)), SetSearch.run, TileSearch.tile
+    turns, run = iter(range(20)), SetSearch.run
 
-    def until_the_time_is_over(search, specs, work):
-        if specs[0].peek and next(turns, None) is None:
+    def until_the_time_is_over(search, names, work):
+        if "peek" in names[0] and next(turns, None) is None:
             raise TimeoutError
-        return None if specs[0].peek else run(search, specs, work)
+        return None if "peek" in names[0] else run(search, names, work)
+
+    def no_peek(solution, name, *rest):
+        return None if "peek" in name else tile_in(solution, name, *rest)
 
     monkeypatch.setattr(SetSearch, "run", until_the_time_is_over)
-    monkeypatch.setattr(TileSearch, "tile", lambda one, result: None if one.spec.peek else tile(one, result))
+    monkeypatch.setattr(partial_sets, "tile_in", no_peek)
     assert not check_tiles(find_tiles(rule, None, QUICK, tmp_path)).theorems["pp"]
     with pytest.raises(LimitError, match="all tiles but a peek, which pp needs"):
         find_tiles(rule, None, replace(QUICK, theorem="pp"), tmp_path)
@@ -218,8 +263,8 @@ def test_the_search_for_a_theorem_on_play_does_not_end_without_a_peek(searched, 
 
 @pytest.mark.parametrize("name", ["parity", "any"])
 def test_an_easy_rule_is_not_proved_hard(name, cli):
-    found = attempt(rule_named(name), None, replace(ONLY_NP, work=20_000))
-    assert found.tile_set is None and "junction-wes" in found.missing
+    found = attempted(rule_named(name), None, replace(ONLY_NP, work=20_000))
+    assert found.best is None and "junction-wes" in found.missing
     ran = cli("prove", "--rules", name, "--json")
     assert (
         ran.status == 1 and not any(ran.json["theorems"].values()) and "Schaefer" in ran.json["reasons"]["np"]
@@ -237,7 +282,7 @@ def test_a_search_with_nothing_left_to_try_ends_before_its_time_limit(monkeypatc
     monkeypatch.setattr("minesmith.tiles.search.backgrounds._LONGEST_PERIOD", 1)
     assert find_gadget("curve", grid=with_steps((1, 0), (0, 1), (2, 1))).outcome == "not found"
     with pytest.raises(LimitError, match="search ended.*wire-we.*does not show"):
-        find_tiles(rule_named(grid="knight"))
+        find_tiles(rule_named(grid="knight"), None, QUICK)
 
 
 @pytest.mark.parametrize(
@@ -263,7 +308,7 @@ def test_what_a_grid_with_no_catalogue_cannot_give_is_refused(relation, options,
 
 
 def test_reduce_searches_just_when_the_shipped_set_does_not_prove_its_theorem(monkeypatch):
-    def search(rule, numbers, options):
+    def search(rule, numbers, options, folder):
         raise LimitError(f"searched for {options.theorem}")
 
     monkeypatch.setattr(find, "find_tiles", search)

@@ -7,12 +7,16 @@ from functools import cached_property
 from itertools import count, product
 from typing import NamedTuple
 
-from minesmith.gadgets.motions import keeps, minus, within
+from minesmith.gadgets.motions import keeps, minus, plus, within
 from minesmith.gadgets.search.sites import Setting
+from minesmith.gadgets.standard import Box
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell, Grid
+from minesmith.support.errors import InputError, LimitError
 from minesmith.tiles.frame import TileFrame
+from minesmith.tiles.lemma import SOUND, Flaw, check_tile
 from minesmith.tiles.search.topology import colour
+from minesmith.tiles.tile import Tile, wire_tile
 
 # A tile has room for about so many covered cells, with flags all round them, at the least.
 _LEAST_CORE = 13
@@ -42,37 +46,30 @@ def nearest_first(grid: Grid, cells: Iterable[Cell], middle: Sequence[Cell]) -> 
     return sorted(cells, key=lambda cell: (distance(cell), cell))
 
 
-@dataclass(frozen=True)
-class Axes:
-    """Wires run east along a row, and south: straight down, or a sixth turn from east if the grid has one.
+@dataclass(frozen=True, repr=False)
+class Axes(Setting):
+    """A setting whose wires run east along a row, and south: straight down, or a sixth turn from east.
 
     A cell's *place* is how far east and south it lies, measured along those two directions.
     """
 
-    setting: Setting
-
-    @property
-    def grid(self) -> Grid:
-        return self.setting.rule.grid
+    # The cell from which a box's units are counted.
+    centre: Cell = (0, 0)
 
     @cached_property
     def steps(self) -> tuple[Cell, Cell]:
         """The shortest translation along each axis that keeps the setting, the polygons and the colours."""
-        grid, (columns, rows) = self.grid, self.grid.faces.period
-        east = next(step for n in count(1) if self.keeps(step := (n * columns, 0)))
+        grid, (columns, rows) = self.rule.grid, self.rule.grid.faces.period
+        east = next(step for n in count(1) if self._keeps(step := (n * columns, 0)))
         if grid.turns != 6:
-            return east, next(step for n in count(1) if self.keeps(step := (0, n * rows)))
+            return east, next(step for n in count(1) if self._keeps(step := (0, n * rows)))
         a, _, c, _ = grid.doubled_turn
-        for y in count(1):
-            for x in range(-y * east[0], y * east[0] + 1):
-                across, down = minus(grid.centre((x, y)), grid.centre((0, 0)))
-                if across * c == down * a and self.keeps((x, y)):
-                    return east, (x, y)
-        raise AssertionError
+        cells = ((x, y) for y in count(1) for x in range(-y * east[0], y * east[0] + 1))
+        drawn = ((cell, minus(grid.centre(cell), grid.centre((0, 0)))) for cell in cells)
+        return east, next(cell for cell, (x, y) in drawn if x * c == y * a and self._keeps(cell))
 
-    def keeps(self, step: Cell) -> bool:
-        rule, _, background = self.setting
-        return keeps(rule, background, step) and not colour(rule, step)
+    def _keeps(self, step: Cell) -> bool:
+        return keeps(self.rule, self.background, step) and not colour(self.rule, step)
 
     def place(self, cell: Cell) -> Cell:
         shear, height = self.steps[1]
@@ -83,48 +80,71 @@ class Axes:
         (east, south), (shear, height) = (across, along) if axis else (along, across), self.steps[1]
         return east + shear * south // height, south
 
-    def _span(self, axis: int, cells: Iterable[Cell]) -> int:
+    def unit(self, cell: Cell) -> Cell:
+        return minus(self.place(cell), self.place(self.centre))
+
+    def slid(self, cell: Cell, east: int, south: int) -> Cell:
+        return self.cell(0, *plus(self.place(cell), (east, south)))
+
+    def cells_in(self, box: Box) -> list[Cell]:
+        souths, easts = range(-box.north, box.south + 1), range(-box.west, box.east + 1)
+        return [self.slid(self.centre, east, south) for south in souths for east in easts]
+
+    def _ends(self, axis: int, cells: Iterable[Cell]) -> tuple[int, int]:
+        """The least and the greatest place of some cells along an axis."""
         places = [self.place(cell)[axis] for cell in cells]
-        return max(places) - min(places)
+        return min(places), max(places)
+
+    def doubled_middle(self, axis: int, wire: Wire) -> int:
+        """Twice the place along an axis at which a wire crosses it."""
+        return sum(self._ends(axis, [*wire.cells, *wire.opened]))
+
+    def doubled_crossing(self, frame: TileFrame) -> Cell:
+        return self.doubled_middle(0, frame.periods[1]), self.doubled_middle(1, frame.periods[0])
 
     @cached_property
     def _least_room(self) -> set[Cell]:
         span = range(-_LEAST_CORE // 2, _LEAST_CORE // 2)
-        core = nearest_first(self.grid, product(span, span), [(0, 0)])[:_LEAST_CORE]
-        return set(core).union(*map(self.setting.rule.seen_by, core))
+        core = nearest_first(self.rule.grid, product(span, span), [(0, 0)])[:_LEAST_CORE]
+        return set(core).union(*map(self.rule.seen_by, core))
 
     def least_length(self, axis: int, collar: int) -> int:
         """About the shortest side that leaves a tile room for a gadget."""
-        return self._span(axis, within(self.setting.rule, self._least_room, collar))
+        first, last = self._ends(axis, within(self.rule, self._least_room, collar))
+        return last - first
 
-    def frame(self, pair: WirePair, growth: int = 0) -> TileFrame:
-        """The frame with these wires through its middle, `growth` cells or more beyond the least size."""
-        rule, _, background = self.setting
-        (width, _), (shear, height) = (self._side(pair, axis, growth) for axis in (0, 1))
+    def side(self, pair: WirePair, axis: int, growth: int) -> Cell:
+        """The step from a tile to the next, `growth` cells or more beyond the least."""
+        wire, other = pair.wires[axis], pair.wires[1 - axis]
+        first, last = self._ends(axis, within(self.rule, [*other.cells, *other.opened], pair.collar))
+        length = max(self.least_length(axis, pair.collar), last - first + 1) + growth
+        return times(-(-length // wire.step[axis]), wire.step)
+
+    def frame(self, pair: WirePair, growth: int) -> TileFrame | None:
+        """The frame with these sides and these wires through its middle, if there is such a frame."""
+        (width, _), (shear, height) = self.side(pair, 0, growth), self.side(pair, 1, growth)
         wires = self._centred(pair.wires[0], 1, height), self._centred(pair.wires[1], 0, width)
-        return TileFrame.of_periods(rule, width, height, shear, pair.collar, wires, background)
-
-    def area(self, pair: WirePair, growth: int) -> int:
-        """The cells of `frame`."""
-        return self._side(pair, 0, growth)[0] * self._side(pair, 1, growth)[1]
-
-    def _side(self, pair: WirePair, axis: int, growth: int) -> Cell:
-        crossed = within(self.setting.rule, _cells_of(pair.wires[1 - axis]), pair.collar)
-        length = max(self.least_length(axis, pair.collar), self._span(axis, crossed) + 1) + growth
-        return times(-(-length // pair.wires[axis].step[axis]), pair.wires[axis].step)
+        try:
+            return TileFrame.of_periods(self.rule, width, height, shear, pair.collar, wires, self.background)
+        except (InputError, LimitError):
+            return None
 
     def _centred(self, wire: Wire, axis: int, length: int) -> Wire:
         """A wire moved along an axis, as near as may be to the middle of a length."""
-        places, step = [self.place(cell)[axis] for cell in _cells_of(wire)], self.steps[axis]
-        return wire.slid(
-            times((length - 1 - min(places) - max(places) + step[axis]) // (2 * step[axis]), step)
-        )
+        step = self.steps[axis]
+        moves = (length - 1 - self.doubled_middle(axis, wire) + step[axis]) // (2 * step[axis])
+        return wire.slid(times(moves, step))
 
-    def doubled_crossing(self, wires: Sequence[Wire]) -> Cell:
-        """Twice the place at which the middles of two wires cross."""
-        east, south = ([self.place(cell)[axis] for cell in _cells_of(wires[1 - axis])] for axis in (0, 1))
-        return min(east) + max(east), min(south) + max(south)
+    def tolerates(self, flaws: Iterable[Flaw]) -> bool:
+        """Whether what has these flaws is sound, and has the properties."""
+        return not any(flaw.lacks == SOUND or flaw.lacks in self.properties for flaw in flaws)
 
+    def accepts(self, tile: Tile) -> bool:
+        return self.tolerates(check_tile(tile, self.numbers))
 
-def _cells_of(wire: Wire) -> list[Cell]:
-    return [*wire.cells, *wire.opened]
+    def holds_wires(self, frame: TileFrame, along: Sequence[int] = (0, 1)) -> bool:
+        """Whether the lemma holds of a frame's straight tiles along some axes."""
+        try:
+            return all(self.accepts(wire_tile(frame, axis)) for axis in along)
+        except (InputError, LimitError):
+            return False

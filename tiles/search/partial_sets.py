@@ -1,27 +1,26 @@
 """The search for a set of tiles with given properties: turns among backgrounds, wires and frames."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
-from minesmith.gadgets.search.proposing import FIRST_WORK, Effort
-from minesmith.gadgets.search.runner import Runner, SearchResult
-from minesmith.gadgets.search.schedule import Schedule
-from minesmith.gadgets.search.sites import Candidate, Setting
-from minesmith.support.progress import Progress, log
+from minesmith.gadgets.check.theorems import PEEK
+from minesmith.gadgets.search.proposing import FIRST_WORK
+from minesmith.gadgets.search.runner import Runner, Schedule, SearchResult
+from minesmith.gadgets.search.sites import Candidate
+from minesmith.support.progress import Progress
 from minesmith.tiles.frame import TileFrame
-from minesmith.tiles.images import images
+from minesmith.tiles.images import images, with_images
 from minesmith.tiles.search.axes import Axes, WirePair
 from minesmith.tiles.search.backgrounds import backgrounds
-from minesmith.tiles.search.pieces import TileSearch, TileSpec
-from minesmith.tiles.search.wire_hunt import WireHunt
-from minesmith.tiles.search.wires import has_properties, sound_frame
-from minesmith.tiles.tile import Tile
+from minesmith.tiles.search.pieces import TileSearch, rows_of, serves_as, tile_in
+from minesmith.tiles.search.wires import WireHunt
+from minesmith.tiles.tile import Tile, TileSet, blank_tile, wire_tile
 
 # The cells by which a frame may exceed the least size.
-_GROWTHS = (0, 2, 4, 6, 8, 10, 14)
+GROWTHS = (0, 2, 4, 6, 8, 10, 14)
 # The rounds from one background to the next, while the first has wires.
 _BACKGROUND_ROUNDS = 3
 # A frame waits a round for each so many cells, since boards grow with it.
@@ -30,42 +29,56 @@ _CELLS_A_ROUND = 200
 
 @dataclass(eq=False)
 class PartialSet:
-    """The tiles found so far in one frame."""
+    """The tiles found so far in one frame, by the names under which they were asked for."""
 
     axes: Axes
     pair: WirePair
     frame: TileFrame
     # The seed of its first try at each tile.
     seed: int
-    found: dict[TileSpec, Tile] = field(default_factory=dict)
-    # The specs that an image of a tile in `found` meets.
-    derived: dict[TileSpec, Tile] = field(default_factory=dict)
-    # The specs that more work in this frame would not find, and how often each was searched for.
-    exhausted: set[TileSpec] = field(default_factory=set)
-    tries: dict[TileSpec, int] = field(default_factory=dict)
-    # Whether the last tile that was not found lacked only room, and whether a larger frame was found.
-    is_cramped: bool = False
+    found: dict[str, Tile] = field(default_factory=dict)
+    # Images of those tiles.
+    derived: dict[str, Tile] = field(default_factory=dict)
+    # How often each tile was searched for.
+    tries: Counter[str] = field(default_factory=Counter)
+    # Whether a larger frame was found, once one was looked for.
     has_grown: bool | None = None
 
-    def lacks(self, specs: Sequence[TileSpec]) -> list[TileSpec]:
-        return [spec for spec in specs if spec not in self.found and spec not in self.derived]
+    def lacks(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if name not in self.found and name not in self.derived]
 
-    @property
-    def area(self) -> int:
-        return self.frame.width * self.frame.height
+    def add(self, name: str, tile: Tile, wanted: Sequence[str]) -> None:
+        """Take a tile, and those of its images that are wanted too."""
+        self.found[name] = tile
+        others = [other for other in self.lacks(wanted) if len(rows_of(other)) == len(rows_of(name))]
+        for image, other in product(images(tile) if others else (), others):
+            if other not in self.derived and serves_as(other, image) and self.axes.accepts(image):
+                self.derived[other] = image
+
+    def search(self, name: str) -> TileSearch:
+        """Each try at a tile has a seed of its own, and every second one twice the work."""
+        tries = self.tries[name]
+        # A tile of one signal is found soon if its wires are good for anything.
+        work = FIRST_WORK if len(rows_of(name)) > 2 else FIRST_WORK // 3
+        return TileSearch(name, self.axes, self.frame, work << tries // 2, self.seed + tries)
+
+    def tile_set(self) -> TileSet:
+        """Its tiles and its wires, with all their turned and mirrored images."""
+        wires = [wire_tile(self.frame, axis) for axis in (0, 1)]
+        whole = with_images(TileSet(self.frame, (*wires, *self.found.values()), self.axes.numbers))
+        roles = {tile.role for tile in whole.tiles}
+        others = [tile for tile in self.derived.values() if tile.role not in roles]
+        return replace(whole, tiles=(*whole.tiles, *others))
 
 
 class SetSearch:
     """Its methods raise TimeoutError at the runner's deadline."""
 
-    def __init__(
-        self, setting: Setting, properties: frozenset[str], runner: Runner, least_side: int = 0
-    ) -> None:
-        self._least_area = least_side**2
-        self.properties, self._setting, self._runner = properties, setting, runner
+    def __init__(self, axes: Axes, runner: Runner[SearchResult], least_side: int = 0) -> None:
+        self.axes, self.runner, self._least_area = axes, runner, least_side**2
         self.hunts: list[WireHunt] = []
         self.partials: list[PartialSet] = []
-        self._backgrounds = backgrounds(setting, properties, runner.deadline)
+        self._backgrounds = backgrounds(axes, runner.deadline)
         self._schedule = Schedule[PartialSet | WireHunt | None]()
         # None stands for taking up another background.
         self._schedule.add(None, 0)
@@ -74,142 +87,102 @@ class SetSearch:
     @property
     def is_over(self) -> bool:
         """Whether nothing is left to try."""
-        return not self._schedule
+        return not self._schedule.players
 
-    def run(
-        self,
-        specs: Sequence[TileSpec],
-        work: int | None,
-    ) -> PartialSet | None:
+    def run(self, names: Sequence[str], work: float = math.inf) -> PartialSet | None:
         """Take turns until a partial set has all these tiles, or this much more work is done."""
-        limit = math.inf if work is None else self._runner.work + work
-        for candidate, _ in self._schedule:
-            if candidate is None:
-                self._add_background()
-            elif isinstance(candidate, WireHunt):
-                self._add_pairs(candidate)
-            elif self._take_turn(candidate, specs):
-                return candidate
-            if self._runner.work >= limit:
+        limit = self.runner.work + work
+        for player, _ in self._schedule:
+            if player is None:
+                wait = self._add_background()
+            elif isinstance(player, WireHunt):
+                wait = self._add_pairs(player)
+            elif missed := self.find_each(player, names, stop_early=True):
+                wait = self._after_missing(player, *missed.popitem())
+            else:
+                return player
+            self._schedule.postpone(player, wait)
+            if self.runner.work >= limit:
                 break
         return None
 
-    def _add_background(self) -> None:
-        if (background := next(self._backgrounds, None)) is None:
-            self._schedule.drop(None)
-            return
-        axes = Axes(self._setting._replace(background=background))
-        self.hunts.append(WireHunt(axes, self.properties, self._runner))
-        self._schedule.add(self.hunts[-1], 0)
-        self._schedule.postpone(None, _BACKGROUND_ROUNDS * len(self.hunts))
+    # Each of these three gives the rounds that its player then waits, or None if it gets no more turns.
 
-    def _add_pairs(self, hunt: WireHunt) -> None:
-        self._progress.update(f"wires on the background {hunt.axes.setting.background}")
-        pairs, limit = hunt.more_pairs(), self._runner.work + FIRST_WORK
-        while not (pairs or hunt.is_over or self._runner.work > limit):
+    def _add_background(self) -> int | None:
+        if (background := next(self._backgrounds, None)) is None:
+            return None
+        self.hunts.append(WireHunt(replace(self.axes, background=background), self.runner))
+        self._schedule.add(self.hunts[-1], 0)
+        return _BACKGROUND_ROUNDS * len(self.hunts)
+
+    def _add_pairs(self, hunt: WireHunt) -> int | None:
+        self._progress.update(f"wires on the background {hunt.axes.background}")
+        pairs, limit = hunt.more_pairs(), self.runner.work + FIRST_WORK
+        while not (pairs or hunt.is_over or self.runner.work > limit):
             pairs = hunt.more_pairs()
         for delay, pair in enumerate(pairs):
-            log.debug("wires on %s, %s: %s", hunt.axes.setting.background, sorted(self.properties), pair)
-            self._add_frame(hunt.axes, pair, delay)
-        if hunt.is_over:
-            self._schedule.drop(hunt)
-        else:
-            self._schedule.postpone(hunt, max(len(pairs) - 1, 0) if pairs else 1)
+            self.add_frame(hunt.axes, pair, delay)
+        return None if hunt.is_over else len(pairs) - 1 if pairs else 1
 
-    def _add_frame(self, axes: Axes, pair: WirePair, delay: int) -> bool:
-        """Enter the smallest sound frame of these wires that is new. False if there is none."""
-        sizes = [partial.area for partial in self.partials if (partial.axes, partial.pair) == (axes, pair)]
-        for growth in _GROWTHS:
-            is_new = max(sizes, default=self._least_area - 1) < axes.area(pair, growth)
-            if is_new and (frame := sound_frame(axes, self.properties, pair, growth)):
-                self.partials.append(PartialSet(axes, pair, frame, self._runner.options.seed + len(sizes)))
-                self._schedule.add(self.partials[-1], delay + self.partials[-1].area // _CELLS_A_ROUND)
-                return True
-        return False
-
-    def _take_turn(self, partial: PartialSet, specs: Sequence[TileSpec]) -> bool:
-        """Look for what a partial set lacks, up to the first tile that is not found. True if none is left."""
-        if not (missed := self.find_each(partial, specs, stop_early=True)):
-            return True
-        is_hopeless = missed[0] in partial.exhausted
+    def _after_missing(self, partial: PartialSet, name: str, result: SearchResult) -> int | None:
         # Wires that have given no tile of several signals promise less, and least if they gave none at all.
-        doubt = (
-            0
-            if any(len(spec.rows) > 2 and not spec.peek for spec in partial.found)
-            else 1 + (not partial.found)
-        )
+        has_logic = any(len(rows_of(one)) > 2 and not one.startswith(PEEK) for one in partial.found)
+        doubt = 0 if has_logic else 1 if partial.found else 2
         if partial.has_grown is None:
-            delay = 1 + doubt // 2 if partial.is_cramped else 2 + doubt
-            partial.has_grown = self._add_frame(partial.axes, partial.pair, delay)
-        if is_hopeless or (doubt and partial.is_cramped and partial.has_grown):
-            self._schedule.drop(partial)
-        else:
-            self._schedule.postpone(partial, partial.tries[missed[0]] - 2 + doubt)
+            delay = 1 + doubt // 2 if result.cramped else 2 + doubt
+            partial.has_grown = self.add_frame(partial.axes, partial.pair, delay)
+        is_hopeless = result.exhausted or (doubt and result.cramped and partial.has_grown)
+        return None if is_hopeless else partial.tries[name] - 2 + doubt
+
+    def add_frame(self, axes: Axes, pair: WirePair, delay: int) -> bool:
+        """Enter the smallest sound frame of these wires that is new. False if there is none."""
+        areas = [len(one.frame.cells) for one in self.partials if (one.axes, one.pair) == (axes, pair)]
+        least = max(areas) + 1 if areas else self._least_area
+        for growth in GROWTHS:
+            area = axes.side(pair, 0, growth)[0] * axes.side(pair, 1, growth)[1]
+            if area >= least and (frame := axes.frame(pair, growth)):
+                partial = PartialSet(axes, pair, frame, self.runner.options.seed + len(areas))
+                if self.enter(partial, delay + area // _CELLS_A_ROUND):
+                    return True
         return False
 
-    def find_each(self, partial: PartialSet, specs: Sequence[TileSpec], stop_early: bool) -> list[TileSpec]:
+    def enter(self, partial: PartialSet, delay: int) -> bool:
+        """Give a partial set turns, if the lemma holds of its blank and straight tiles."""
+        axes, frame = partial.axes, partial.frame
+        if is_sound := axes.holds_wires(frame) and axes.accepts(blank_tile(frame)):
+            self.partials.append(partial)
+            self._schedule.add(partial, delay)
+        return is_sound
+
+    def find_each(
+        self, partial: PartialSet, names: Sequence[str], stop_early: bool
+    ) -> dict[str, SearchResult]:
         """Search for the tiles that a partial set lacks. Returns those tried and not found."""
-        lacking, missed = partial.lacks(specs), []
+        missed, frame = {}, partial.frame
         # The test is made as late as may be, since a tile's images spare searches.
-        searches = (self._search(partial, spec) for spec in lacking if partial.lacks([spec]))
-        with closing(self._runner.results(searches)) as results:
-            for search, result in results:
-                if not partial.lacks([search.spec]):
-                    continue
-                if tile := self._taken(partial, search, result):
-                    self._add_tile(partial, search.spec, tile, specs)
-                else:
-                    missed.append(search.spec)
-                size, done = (
-                    f"{partial.frame.width}x{partial.frame.height}",
-                    len(specs) - len(partial.lacks(specs)),
-                )
-                self._progress.update(f"{done} of {len(specs)} tiles of {size}")
-                if missed and stop_early:
-                    break
+        searches = (partial.search(name) for name in names if partial.lacks([name]))
+        for search, result in self.runner.results(searches):
+            if not partial.lacks([name := search.name]):
+                continue
+            partial.tries[name] += 1
+            if tile := tile_in(result.solution, name, partial.axes, frame):
+                partial.add(name, tile, names)
+            else:
+                missed[name] = result
+            done = len(names) - len(partial.lacks(names))
+            self._progress.update(f"{done} of {len(names)} tiles of {frame.width}x{frame.height}")
+            if missed and stop_early:
+                break
         return missed
-
-    def _search(self, partial: PartialSet, spec: TileSpec, fewer_than: int | None = None) -> TileSearch:
-        """Each try at a tile has a seed of its own, and every second one twice the work."""
-        tries = partial.tries.get(spec, 0)
-        # A tile of one signal is found soon if its wires are good for anything.
-        work = FIRST_WORK if len(spec.rows) > 2 else FIRST_WORK // 3
-        effort = Effort(work << tries // 2, partial.seed + tries)
-        return TileSearch(partial.axes, self.properties, partial.frame, spec, effort, fewer_than)
-
-    def _taken(self, partial: PartialSet, search: TileSearch, result: SearchResult) -> Tile | None:
-        partial.tries[search.spec] = partial.tries.get(search.spec, 0) + 1
-        partial.is_cramped = result.cramped
-        if result.exhausted:
-            partial.exhausted.add(search.spec)
-        tile, name = search.tile(result), search.spec.name
-        outcome = "found" if tile else "none" if result.exhausted else "not found"
-        log.debug("%s in %s: %s", name, partial.frame, outcome)
-        return tile
-
-    def _add_tile(self, partial: PartialSet, spec: TileSpec, tile: Tile, wanted: Sequence[TileSpec]) -> None:
-        """Take a tile, and those of its images that meet other wanted specs."""
-        partial.found[spec] = tile
-        if others := [other for other in partial.lacks(wanted) if len(other.rows) == len(spec.rows)]:
-            for image, other in product(list(images(tile)), others):
-                is_wanted = other not in partial.derived and other.is_met_by(image)
-                if is_wanted and has_properties(image, self.properties, self._setting.numbers):
-                    partial.derived[other] = image
 
     def simplify(self, partial: PartialSet, turn: int) -> None:
         """Look for fewer flags and covered cells in each tile."""
-        effort = Effort(FIRST_WORK // 4, self._runner.options.seed + turn)
-        searches = [
-            TileSearch(partial.axes, self.properties, partial.frame, spec, effort, _cells_used(tile))
-            for spec, tile in partial.found.items()
-        ]
-        for done, (search, result) in enumerate(self._runner.results(searches), 1):
+        axes, frame, seed = partial.axes, partial.frame, self.runner.options.seed + turn
+        searches = []
+        for name, tile in partial.found.items():
+            used = Candidate((tile.flags,), frozenset(tile.covered)).cells_used(frame.cells, frame.background)
+            searches.append(TileSearch(name, axes, frame, FIRST_WORK // 4, seed, used))
+        for done, (search, result) in enumerate(self.runner.results(searches), 1):
             self._progress.update(f"simplifying tile {done} of {len(searches)}, in turn {turn + 1}")
-            if tile := search.tile(result):
-                partial.found[search.spec] = tile
-
-
-def _cells_used(tile: Tile) -> int:
-    return Candidate((tuple(tile.flags),), tuple(tile.covered)).cells_used(
-        tile.frame.cells, tile.frame.background
-    )
+            if simpler := tile_in(result.solution, search.name, axes, frame):
+                partial.found[search.name] = simpler

@@ -31,7 +31,7 @@ class TileSites:
 
     @cached_property
     def _crossing(self) -> Cell:
-        return self.axes.doubled_crossing(self.frame.periods)
+        return self.axes.doubled_crossing(self.frame)
 
     @cached_property
     def _bans(self) -> list[Constraint]:
@@ -47,25 +47,20 @@ class TileSites:
         for side in towards:
             east, south = plus((east, south), times(distance, STEPS[side]))
         middle = [self.axes.cell(0, (east + dx) // 2, (south + dy) // 2) for dx in (0, 1) for dy in (0, 1)]
-        return nearest_first(self.axes.grid, self._interior, middle)
+        return nearest_first(self.frame.grid, self._interior, middle)
 
     def _arm(self, side: int, start: int) -> Wire:
         """All of a side's wire in the picture that lies further than `start` from the crossing."""
-        frame, wire = self.frame, self.frame.periods[side % 2]
-        count = 2 * (frame.width, frame.height)[side % 2] // wire.step[side % 2] + 1
-        periods = [wire.later(number) for number in range(-count, count + 1)]
-
-        def is_in_arm(cell: Cell) -> bool:
-            return cell in frame.picture and self._distance(cell, side) > start
-
-        cells = {cell: level for one in periods for cell, level in one.cells.items() if is_in_arm(cell)}
+        line = self.frame.periods[side % 2].across(self.frame.bounds)
+        shown = self.frame.picture.intersection([*line.cells, *line.opened])
+        arm = {cell for cell in shown if self._distance(cell, side) > start}
         return Wire(
-            wire.step, cells, frozenset(cell for one in periods for cell in one.opened if is_in_arm(cell))
+            line.step, {cell: line.cells[cell] for cell in line.cells if cell in arm}, line.opened & arm
         )
 
     def _ring(self, core: Collection[Cell]) -> set[Cell]:
         """A core, and the cells round it that may be flags."""
-        rule, numbers, _ = self.axes.setting
+        rule, numbers = self.axes.rule, self.axes.numbers
         # Flags may need more flags round them, to obey the rule or to keep to the numbers.
         is_bound = (rule.forbids or numbers is not None) and max(rule.reach) == 1
         return within(rule, core, 1 + is_bound) & self._interior
@@ -104,12 +99,9 @@ class TileSites:
 
         They may depend only on that port, so the search is as easy as that for an inverter.
         """
-        side, layouts = self.sides[port], [*map(set, base.layouts)]
-        values = {
-            cell: tuple(int(cell in mines) for mines in layouts)
-            for cell in sorted(self.frame.picture.intersection(set(base.covered).union(*layouts)))
-        }
-        covered = {cell for cell, row in values.items() if len(set(row)) > 1 or cell in base.covered}
+        side, covered = self.sides[port], base.covered & self.frame.picture
+        closed = covered | (base.layouts[0] & self.frame.picture)
+        values = {cell: tuple(int(cell in mines) for mines in base.layouts) for cell in covered}
         others = {cell for cell in covered if not self._follows(values[cell], port) or cell in base.peeks}
         first = max((self._distance(cell, side) for cell in others & self._interior), default=0)
         middle = (first + max(self._distance(cell, side) for cell in self._interior)) // 2
@@ -122,7 +114,7 @@ class TileSites:
             for one, its_phase in zip(self.sides, base.phases, strict=True)
         ]
         stubs[port] = self._stub(side, self._outside(arm) | wire, phase)
-        rest = values.keys() - free - {cell for stub in stubs for cell in stub.cells}
+        rest = set(closed) - free - {cell for stub in stubs for cell in stub.cells}
         fixed = {cell: values[cell] for cell in sorted(rest & covered)}
         site = self._site(stubs, core, free, rest - covered, fixed)
         return replace(site, follows=dict.fromkeys(core, port), telling=base.peeks)
@@ -140,13 +132,11 @@ class TileSites:
     ) -> Site:
         frame, rule = self.frame, self.frame.rule
         closed = free.union(flags, fixed, *(stub.cells for stub in stubs))
-        changed = within(
-            rule, (closed - flags) | {c for c in frame.cells if (c in flags) != (c in frame.blank_flags)}
-        )
+        changed = within(rule, (closed - flags) | (flags.intersection(frame.cells) ^ frame.blank_flags))
         own = [cell for cell in frame.cells if cell in closed]
         beyond = (frame.beyond(side).items() for side in self.sides)
         return Site(
-            self.axes.setting,
+            self.axes,
             stubs,
             free={cell: cell in core and not colour(rule, cell) for cell in sorted(free)},
             room=sorted(free),
