@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from minesmith.circuits.circuit import Circuit
+from minesmith.circuits.circuit import Circuit, and_fanins
 from minesmith.circuits.formula import Quantifier
 
 # Text repeats each shared gate, so it can be exponentially longer than the circuit.
@@ -78,12 +78,11 @@ def _conjuncts(circuit: Circuit, root: int) -> list[int]:
     seen, waiting = set(), [(0, root)]
     while waiting and len(joined_at) <= _MOST_TERMS:
         parent, literal = waiting.pop()
-        index = literal // 2 - circuit.first_gate
-        if literal % 2 or index < 0 or circuit.gates[index].operator != "and":
+        if not (operands := and_fanins(circuit, literal)):
             joined_at[literal] = parent
         elif literal not in seen:
             seen.add(literal)
-            waiting += [(literal, operand) for operand in circuit.gates[index][1:]]
+            waiting += [(literal, operand) for operand in operands]
     return sorted(joined_at, key=lambda literal: (joined_at[literal], literal))
 
 

@@ -24,6 +24,7 @@ class Lesson(NamedTuple):
     # The theorem, and then the paragraphs of its proof.
     theorem: str = ""
     proof: tuple[str, ...] = ()
+    size: str = ""
 
 
 _LAYOUT = "A layout is a way to place mines so that every number is right."
@@ -148,11 +149,19 @@ _LESSONS = {
         "for 0 and 1, and the gadgets allow only some of their combinations.",
     ),
 }
-_GAME = Lesson("Minesweeper", "Open every cell that is not a mine, going by the numbers.")
+_GAME = "Open every cell that is not a mine, going by the numbers."
 _GADGET = (
     "This piece of a Minesweeper position has a wire at each port. Its numbers allow just those values of "
     "the ports that meet the relation below."
 )
+_PAPER_NAMES = {
+    "and": "AND gate",
+    "or": "OR gate",
+    "xor": "XOR gate",
+    "adder": "XOR gate",
+    "inverter": "NOT gate",
+    "shifter": "phase shifter",
+}
 
 
 def lesson_kind(manifest: Manifest) -> str:
@@ -163,15 +172,15 @@ def lesson_kind(manifest: Manifest) -> str:
 def lesson_for(subject: Position, shown: str | None) -> Lesson:
     """`shown` is how the page gives the board's source, if it does: "formula" or "circuit"."""
     if isinstance(subject, Gadget):
-        return Lesson(f"Gadget: {paper_name(subject.name)}", _GADGET)
+        return Lesson(f"Gadget: {paper_name(subject.name)}", _GADGET, size=f"{subject.grid.name} grid")
     if isinstance(subject, Board):
-        return _GAME
+        return Lesson("Minesweeper", _GAME, size=_size(subject))
     manifest = subject.manifest
     lesson = _LESSONS[lesson_kind(manifest)]
     is_several = manifest.kind == "np" and len(manifest.outputs) > 1
     fields = {
         "source": _source_words(manifest, shown),
-        "f": "each output" if is_several else variable_text(next(iter(manifest.outputs), "f")),
+        "f": "each output" if is_several else output_name(manifest),
         "o": next(iter(target_cells(manifest)), "o"),
         "goal": _goal(manifest) if manifest.kind == "pspace" else "",
     }
@@ -181,6 +190,7 @@ def lesson_for(subject: Position, shown: str | None) -> Lesson:
         question=lesson.question.format_map(fields),
         theorem=lesson.theorem and lesson.theorem + _variant(manifest),
         proof=tuple(paragraph.format_map(fields) for paragraph in lesson.proof),
+        size=f"{manifest.kind} board, {_size(subject.board)}",
     )
 
 
@@ -212,7 +222,7 @@ def _remarks(manifest: Manifest) -> list[str]:
 
 def _goal(manifest: Manifest) -> str:
     """What the player of a pspace board is after."""
-    f = variable_text(next(iter(manifest.outputs)))
+    f = output_name(manifest)
     if FreeWire("choice") not in manifest.free_wires:
         return f"{f} = 1"
     extra = free_wire_names(manifest)[manifest.free_wires.index(FreeWire("choice"))]
@@ -224,23 +234,13 @@ def _goal(manifest: Manifest) -> str:
     )
 
 
-def size_text(subject: Position) -> str:
-    if isinstance(subject, Gadget):
-        return f"{subject.grid.name} grid"
-    board = subject if isinstance(subject, Board) else subject.board
-    kind = "" if isinstance(subject, Board) else f"{subject.manifest.kind} board, "
+def _size(board: Board) -> str:
     mines = "" if board.mines is None else f", {counted(board.mines, 'mine')}"
-    return f"{kind}{board.width} × {board.height} {board.grid.name} cells{mines}"
+    return f"{board.width} × {board.height} {board.grid.name} cells{mines}"
 
 
-_PAPER_NAMES = {
-    "and": "AND gate",
-    "or": "OR gate",
-    "xor": "XOR gate",
-    "adder": "XOR gate",
-    "inverter": "NOT gate",
-    "shifter": "phase shifter",
-}
+def output_name(manifest: Manifest) -> str:
+    return variable_text(next(iter(manifest.outputs), "f"))
 
 
 def paper_name(name: str) -> str:

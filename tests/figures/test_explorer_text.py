@@ -76,4 +76,13 @@ def test_a_layout_of_another_game_is_not_played(cli, tmp_path):
     cli("generate", "--seed", 1, "-o", "b.mine", "--layout", "a.layout")
     ran = cli("draw", "a.mine", "-o", "a.html")
     assert ran.status == 0 and "a.layout: warning: the page deals its own mines" in ran.err
-    assert '"hidden":null' in (tmp_path / "a.html").read_text(encoding="utf-8")
+    (tmp_path / "a.layout").unlink()
+    cli("draw", "a.mine", "-o", "alone.html")
+    assert (tmp_path / "a.html").read_bytes() == (tmp_path / "alone.html").read_bytes()
+
+
+@given(circuits())
+def test_tied_inputs_against_brute_force(source):
+    rows, tie = product((0, 1), repeat=len(source.inputs)), source.outputs[0][1]
+    found, complete = answers.tied_inputs(source, [tie])
+    assert complete and sorted(found) == [row for row in rows if source.simulate(row)[tie]]

@@ -6,33 +6,47 @@ const MOST_VARIABLES = 1000;
 const MOST_STEPS = 2e7;
 const MINED = -1;
 
-class BestPlay {
-  // Null where it cannot be worked out.
-  static of(board, layouts, isOpen) {
-    const isFair = board.keepsTotal && (board.silent || !board.rule.givesChoice);
-    const isSmall = layouts.total <= MOST_LISTED && layouts.order.length <= MOST_VARIABLES;
-    if (!isFair || !isSmall || layouts.loose.length) return null;
-    const places = board.silent ? board.placesOf([...board.peeks.keys()]) : board.covered.keys();
-    const telling = [...places].filter((place) => !isOpen(place) && !layouts.safety(place).isImpossible);
-    if (!board.silent && telling.length > FEW_PLACES) return null;
-    const play = new BestPlay(board, layouts, telling);
-    return Number.isNaN(play.most) ? null : play;
-  }
+// Best play in a game whose layouts are counted, or null where it cannot be worked out. It has the `chance` of
+// winning, a best `move` if one tells anything, and the `chanceAfter(cell)` of a player who opens that first.
+function bestPlayIn({ board, layouts, unopened }) {
+  const isFair = (DATA.balanced || board.total !== null) && (DATA.silent || !DATA.givesChoice);
+  const isSmall = layouts.total <= MOST_LISTED && layouts.order.length <= MOST_VARIABLES;
+  const telling = unopened.filter((cell) => tells(cell) && !layouts.safety(cell).isImpossible);
+  const canSearch =
+    isFair && isSmall && !layouts.loose.length && (DATA.silent || telling.length <= FEW_CELLS);
+  const search = canSearch && new PlaySearch(layouts.list(), telling);
+  if (search.chance) return search;
+  if (DATA.construction !== "pp" || !PEEKS.size) return null;
+  // On a pp board of any size a right bet on the output wins, and nothing else wins more.
+  const move = layouts.safestOf([...PEEKS.keys()]);
+  const chanceAfter = (cell) => (LITERALS[cell] >> 1 === LITERALS[move] >> 1 ? layouts.safety(cell) : null);
+  return { move, chance: layouts.safety(move), chanceAfter };
+}
 
-  constructor(board, layouts, telling) {
-    Object.assign(this, { layouts, telling, steps: 0, remembered: new Map() });
+class PlaySearch {
+  constructor(layouts, telling) {
+    Object.assign(this, { layouts, telling, remembered: new Map() });
     // For each telling cell, what it shows in each layout.
-    this.columns = telling.map(() => []);
-    layouts.forEach((mines) => {
-      const mineAt = (cell) => board.isMine(cell, mines);
-      telling.forEach((place, index) =>
-        this.columns[index].push(mines[place] ? MINED : board.rule.outcome(board.covered[place], mineAt)),
-      );
-    });
-    this.most = this.won([...Array(Number(layouts.total)).keys()]);
+    const shownBy = (cell) => layouts.map((mineAt) => (mineAt(cell) ? MINED : codesOf(cell, mineAt)[0]));
+    this.columns = telling.map(shownBy);
+    this.chance = this.chanceIn([...layouts.keys()]);
   }
 
-  // How many of some layouts best play wins. It is NaN if that takes too long to tell.
+  // The share of all layouts that best play wins out of some. It is null if that takes too long to tell.
+  chanceIn(some) {
+    this.steps = 0;
+    const won = this.won(some);
+    return Number.isNaN(won) ? null : new Chance(won, this.layouts.length);
+  }
+
+  chanceAfter(cell) {
+    return this.chanceIn([...this.layouts.keys()].filter((layout) => !this.layouts[layout](cell)));
+  }
+
+  get move() {
+    return this.telling.find((cell) => this.chanceAfter(cell)?.part === this.chance.part);
+  }
+
   won(some) {
     if (some.length < 2) return some.length;
     const key = String.fromCharCode(...some);
@@ -42,66 +56,16 @@ class BestPlay {
 
   search(some) {
     const guesses = [];
+    const wonInAll = (groups) => sum([...groups.values()].map(this.won, this));
     for (const column of this.columns) {
       if ((this.steps += some.length + 10) > MOST_STEPS) return NaN;
-      const groups = new Map();
-      for (const layout of some) appendTo(groups, column[layout], layout);
+      const groups = Map.groupBy(some, (layout) => column[layout]);
       const isRisky = groups.delete(MINED);
       if (groups.size < 2) continue;
       // A safe cell that tells something can do no harm.
-      if (!isRisky) return this.wonInAll(groups);
+      if (!isRisky) return wonInAll(groups);
       guesses.push(groups);
     }
-    return Math.max(1, ...guesses.map(this.wonInAll, this));
+    return Math.max(1, ...guesses.map(wonInAll));
   }
-
-  wonInAll(groups) {
-    return sum([...groups.values()].map(this.won, this));
-  }
-
-  // The chance of winning by best play.
-  get chance() {
-    return new Chance(this.most, this.layouts.total);
-  }
-
-  // The chance of winning for a player who opens a place, and then plays best. Null if it takes too long.
-  chanceAfter(place) {
-    const safe = [];
-    let layout = 0;
-    this.layouts.forEach((mines) => {
-      if (!mines[place]) safe.push(layout);
-      layout++;
-    });
-    this.steps = 0;
-    const won = this.won(safe);
-    return Number.isNaN(won) ? null : new Chance(won, this.layouts.total);
-  }
-
-  // A best guess, if one that tells something is found.
-  get move() {
-    this.steps = 0;
-    return this.telling.find((place, index) => {
-      const safe = [...this.columns[index].keys()].filter((layout) => this.columns[index][layout] !== MINED);
-      return this.won(safe) === this.most;
-    });
-  }
-}
-
-// Best play on a pp board of any size: a right bet on the output wins, and nothing else wins more.
-class BetOnOutput {
-  constructor(board, layouts) {
-    Object.assign(this, { board, layouts });
-    const peeks = board.placesOf([...board.peeks.keys()]);
-    this.move = safestOf(peeks, layouts);
-    this.chance = layouts.safety(this.move);
-  }
-
-  chanceAfter(place) {
-    const { literals } = this.board;
-    return literals[place] >> 1 === literals[this.move] >> 1 ? this.layouts.safety(place) : null;
-  }
-}
-
-function safestOf(places, layouts) {
-  return places.reduce((best, place) => (layouts.safety(place).exceeds(layouts.safety(best)) ? place : best));
 }

@@ -6,14 +6,8 @@ const LONGEST_DENOMINATOR = 9999n;
 class Chance {
   constructor(part, whole) {
     Object.assign(this, { part: BigInt(part), whole: BigInt(whole) });
-  }
-
-  get isCertain() {
-    return this.part === this.whole;
-  }
-
-  get isImpossible() {
-    return this.part === 0n;
+    this.isCertain = this.part === this.whole;
+    this.isImpossible = this.part === 0n;
   }
 
   get roughly() {
@@ -34,33 +28,28 @@ class Chance {
   }
 }
 
-// Sfc32. With #seed=N in the address, the same games come again.
-class Random {
-  constructor(seed) {
-    this.state = seed === null ? [...crypto.getRandomValues(new Uint32Array(4))] : [0, seed, 0, 1];
-    for (let round = 0; round < 16; round++) this.next();
-  }
+// With #seed=N in the address, the same games come again.
+const SEED = new URLSearchParams(location.hash.slice(1)).get("seed");
+let randomState = SEED === null ? [...crypto.getRandomValues(new Uint32Array(4))] : [0, Number(SEED), 0, 1];
+for (let round = 0; round < 16; round++) randomBelow(1);
 
-  next() {
-    const [a, b, c, d] = this.state;
-    const word = (((a + b) | 0) + d) | 0;
-    this.state = [b ^ (b >>> 9), (c + (c << 3)) | 0, (((c << 21) | (c >>> 11)) + word) | 0, (d + 1) | 0];
-    return (word >>> 0) / 2 ** 32;
-  }
+// Sfc32.
+function randomBelow(bound) {
+  const [a, b, c, d] = randomState;
+  const word = (((a + b) | 0) + d) | 0;
+  randomState = [b ^ (b >>> 9), (c + (c << 3)) | 0, (((c << 21) | (c >>> 11)) + word) | 0, (d + 1) | 0];
+  return Math.floor(((word >>> 0) / 2 ** 32) * bound);
+}
 
-  below(bound) {
-    return Math.floor(this.next() * bound);
-  }
+function pick(items) {
+  return items[randomBelow(items.length)];
+}
 
-  shuffled(items) {
-    items.forEach((item, index) => {
-      const other = this.below(index + 1);
-      [items[index], items[other]] = [items[other], item];
-    });
-    return items;
-  }
-
-  pick(items) {
-    return items[this.below(items.length)];
-  }
+// So many of the items, or all of them if they are fewer.
+function sample(items, count) {
+  const chosen = [];
+  items.forEach((item, index) => {
+    if (randomBelow(items.length - index) < count - chosen.length) chosen.push(item);
+  });
+  return chosen;
 }

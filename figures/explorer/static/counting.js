@@ -1,6 +1,5 @@
 // All the layouts of a position, counted exactly. They are the paths through a layered graph: each layer
 // decides one variable, and a node stands for what the constraints that are begun still ask.
-// A variable is a set of places that the numbers tie together, each as `board.ties` says.
 
 // A position is not counted if it needs more pairs of a node and a number of mines, more constraints, or more
 // of them begun at once.
@@ -8,29 +7,38 @@ const MOST_STATES = 250000;
 const MOST_CONSTRAINTS = 120000;
 const MOST_BEGUN = 400;
 // So few cells are all put in the graph, which lets their layouts be listed.
-const FEW_PLACES = 24;
+const FEW_CELLS = 24;
 
-// What is left of a table once its first variables are decided: {id, next}, or null if nothing is allowed.
-class Remainders {
-  made = new Map();
-
-  of(table) {
-    if (!table.includes("1")) return null;
-    if (!this.made.has(table)) {
-      const half = table.length >> 1;
-      const next = half ? [this.of(table.slice(0, half)), this.of(table.slice(half))] : [];
-      this.made.set(table, { id: this.made.size, next });
-    }
-    return this.made.get(table);
-  }
+// A constraint as one on the variables of its unknown cells. Each of its `settings` gives them all values.
+function conditionFor(constraint, values, variables) {
+  const unknown = [...constraint.cells.entries()].filter(([, cell]) => values[cell] === UNKNOWN);
+  const settings = rowsFitting(constraint, values).flatMap((row) => {
+    const pairs = unknown.map(([index, cell]) => [variables.of(cell), variables.through(cell, row[index])]);
+    const setting = new Map(pairs);
+    return pairs.every(([variable, value]) => setting.get(variable) === value) ? [setting] : [];
+  });
+  return { variables: [...new Set(unknown.map(([, cell]) => variables.of(cell)))], settings };
 }
 
-// The order of the variables. Those of the constraint nearest its end go first, so few are ever begun.
+// Some sorted strings of bits as a node {id, next}, where `next` has what is left of them after a 0 and after
+// a 1. It is null if there are none. Equal lists get one node, which `made` remembers.
+function remainder(strings, made) {
+  if (!strings.length) return null;
+  const key = strings.join();
+  if (!made.has(key)) {
+    const after = (bit) => strings.filter((bits) => bits[0] === bit).map((bits) => bits.slice(1));
+    const next = [remainder(after("0"), made), remainder(after("1"), made)];
+    made.set(key, { id: made.size, next });
+  }
+  return made.get(key);
+}
+
+// The order of the variables. Those of the condition nearest its end go first, so few are ever begun.
 // It is null if too many must be.
 function narrowOrder(conditions, meeting) {
   const order = new Set();
   for (const start of conditions) {
-    // How many variables of each begun constraint are still to come.
+    // How many variables of each begun condition are still to come.
     const begun = new Map(order.has(start.variables[0]) ? [] : [[start, start.variables.length]]);
     while (begun.size) {
       if (begun.size > MOST_BEGUN) return null;
@@ -45,261 +53,188 @@ function narrowOrder(conditions, meeting) {
       }
     }
   }
-  return order;
-}
-
-// Whole numbers in the ratios of the binomials (size, k), for k from `least` to `most`.
-function binomialRatios(size, least, most) {
-  let weight = 1n;
-  for (let k = least + 1; k <= most; k++) weight *= BigInt(k);
-  const weights = new Map();
-  for (let k = least; k <= most; k++) {
-    weights.set(k, weight);
-    weight = (weight * BigInt(size - k)) / BigInt(k + 1);
-  }
-  return weights;
+  return [...order];
 }
 
 class Layouts {
-  // `values` has 0, 1 or UNKNOWN for each place. `free` lists the unknown ones to count, and leaves no
-  // variable in part. Constraints on other unknown places are left out. Those of `free` hold `mines` mines, unless
-  // that is null. `clueAt(cell)` is a code, or -1. `assumed` are further constraints.
-  // The result is null if the graph would be too large.
-  static count(board, { values, free, mines, clueAt, assumed = [] }) {
-    const layouts = Object.assign(new Layouts(), { board, values, mines, places: new Map() });
-    for (const place of free) appendTo(layouts.places, board.ties[place] >> 1, place);
-    const constraints = [...assumed, ...constraintsRound(board, free, clueAt)];
+  // The ways to fill the cells `free`, which are unknown in `values` and leave no variable in part. They hold
+  // `mines` mines, unless that is null. `shown` has the cells' states, and `assumed` are further constraints.
+  // Those on other unknown cells are left out. The result is null if there is no way, or the graph too large.
+  static count({ variables }, { shown, values, free, mines, assumed = [] }) {
+    const constraints = [...assumed, ...withNear(free).flatMap((cell) => constraintsAt(cell, shown[cell]))];
     if (constraints.length > MOST_CONSTRAINTS) return null;
-    const conditions = layouts.conditions(constraints);
-    if (!layouts.arrange(conditions, free.length) || !layouts.countForwards(conditions)) return null;
-    layouts.countBackwards();
-    return layouts;
-  }
-
-  // The constraints that still say something, each with its variables.
-  conditions(constraints) {
-    const { board } = this;
-    const conditions = constraints.map((constraint) => {
-      const unknown = constraint.cells.filter((cell) => board.isMine(cell, this.values) === UNKNOWN);
-      const variables = new Set(unknown.map((cell) => board.ties[board.placeOf[cell]] >> 1));
-      return { constraint, variables: [...variables] };
-    });
-    const isWithin = ({ variables }) => variables.length && variables.every((one) => this.places.has(one));
-    return conditions.filter((condition) => isWithin(condition) && this.table(condition).includes("0"));
-  }
-
-  // A constraint's verdict on each setting of its variables, the first of them changing slowest.
-  table({ constraint, variables }) {
-    const { board } = this;
-    const literal = (cell) =>
-      board.isMine(cell, this.values) === UNKNOWN ? board.ties[board.placeOf[cell]] : -1;
-    const whenAllZero = (cell) => (literal(cell) < 0 ? board.isMine(cell, this.values) : literal(cell) & 1);
-    let patterns = [patternOf(constraint.cells, whenAllZero)];
-    for (const variable of variables.toReversed()) {
-      const flipped = patternOf(constraint.cells, (cell) => Number(literal(cell) >> 1 === variable));
-      patterns = patterns.concat(patterns.map((pattern) => pattern ^ flipped));
+    const own = new Set(free.map(variables.of, variables));
+    const conditions = constraints
+      .map((constraint) => conditionFor(constraint, values, variables))
+      .filter(({ variables }) => variables.length && variables.every((variable) => own.has(variable)))
+      .filter(({ variables, settings }) => settings.length < 2 ** variables.length);
+    const meeting = indexed(conditions, (condition) => condition.variables);
+    const order = narrowOrder(conditions, meeting);
+    if (!order) return null;
+    // Single cells in no condition are loose: only their number of mines matters.
+    const loose = [];
+    for (const variable of [...own].filter((one) => !meeting.has(one))) {
+      const cells = variables.cells.get(variable);
+      if (cells.length === 1 && free.length > FEW_CELLS) loose.push(cells[0]);
+      else order.push(variable);
     }
-    return patterns.map((pattern) => Number(constraint.allows(pattern))).join("");
-  }
-
-  // Orders the variables. Single cells in no constraint are `loose`: only their number of mines matters.
-  arrange(conditions, freeCount) {
-    this.meeting = new Map();
-    for (const condition of conditions)
-      for (const variable of condition.variables) appendTo(this.meeting, variable, condition);
-    const order = narrowOrder(conditions, this.meeting);
-    if (!order) return false;
-    this.order = [...order];
-    this.loose = [];
-    for (const [variable, places] of this.places) {
-      if (this.meeting.has(variable)) continue;
-      if (places.length === 1 && freeCount > FEW_PLACES) this.loose.push(places[0]);
-      else this.order.push(variable);
-    }
-    const rank = new Map(this.order.map((variable, index) => [variable, index]));
-    for (const { variables } of conditions) variables.sort((a, b) => rank.get(a) - rank.get(b));
-    // The mines that each variable adds when it is 0, and when it is 1.
-    this.weights = this.order.map((variable) => {
-      const places = this.mines === null ? [] : this.places.get(variable);
-      const primed = places.filter((place) => this.board.ties[place] & 1).length;
-      return [primed, places.length - primed];
-    });
-    return true;
+    const layouts = Object.assign(new Layouts(), { variables, values, mines, order, loose });
+    return layouts.countForwards(conditions, meeting) && layouts.countBackwards() ? layouts : null;
   }
 
   // Builds the layers. A node's `before` gives the number of paths to it, by their number of mines.
-  countForwards(conditions) {
-    const remainders = new Remainders();
-    for (const condition of conditions) condition.whole = remainders.of(this.table(condition));
+  countForwards(conditions, meeting) {
+    this.depths = new Map(this.order.map((variable, depth) => [variable, depth]));
+    // The mines that each variable adds when it is 0, and when it is 1.
+    this.weights = this.order.map((variable) => {
+      const cells = this.mines === null ? [] : this.variables.cells.get(variable);
+      return [0, 1].map((value) => sum(cells.map((cell) => this.variables.through(cell, value))));
+    });
+    const made = new Map();
+    for (const condition of conditions) {
+      condition.variables.sort((a, b) => this.depths.get(a) - this.depths.get(b));
+      const inBits = (setting) => condition.variables.map((variable) => setting.get(variable)).join("");
+      condition.whole = remainder(condition.settings.map(inBits).sort(), made);
+    }
     this.layers = [[{ asked: [], before: new Map([[0, 1n]]) }]];
     let [begun, states] = [[], 0];
     for (const [depth, variable] of this.order.entries()) {
-      const met = this.meeting.get(variable) ?? [];
+      const met = meeting.get(variable) ?? [];
       const fresh = met.filter(({ variables }) => variables[0] === variable);
       const [all, following] = [[...begun, ...fresh], new Map()];
       const moves = all.map((condition) => met.includes(condition));
       const stays = all.map(({ variables }) => variables.at(-1) !== variable);
+      const staying = (_, index) => stays[index];
       for (const node of this.layers[depth]) {
         const asked = [...node.asked, ...fresh.map(({ whole }) => whole)];
-        node.next = [0, 1].map((value) => {
+        node.next = this.weights[depth].map((weight, value) => {
           const after = asked.map((left, index) => (moves[index] ? left && left.next[value] : left));
-          if (after.includes(null)) return null;
-          const child = nodeFor(
-            following,
-            after.filter((_, index) => stays[index]),
-          );
-          for (const [mines, ways] of node.before)
-            add(child.before, mines + this.weights[depth][value], ways);
-          return child;
+          return after.includes(null) ? null : childOf(node, weight, after.filter(staying), following);
         });
         node.asked = null;
       }
       this.layers.push([...following.values()]);
-      begun = all.filter((_, index) => stays[index]);
+      begun = all.filter(staying);
       for (const { before } of following.values()) states += before.size;
       if (states > MOST_STATES) return false;
     }
-    return true;
+    return this.layers.at(-1).length > 0;
   }
 
   // A node's `after` weighs the ways to finish, by the mines so far. `mined` weighs each variable's being 1.
   countBackwards() {
     const [end] = this.layers.at(-1);
-    Object.assign(this, { total: 0n, looseMines: 0n, mined: new Map() });
-    if (!end) return;
     end.after = this.endings([...end.before.keys()]);
+    this.looseMines = 0n;
     for (const [mines, weight] of this.mines === null ? [] : end.after)
       this.looseMines += end.before.get(mines) * weight * BigInt(this.mines - mines);
+    this.mined = this.order.map(() => 0n);
     for (let depth = this.order.length - 1; depth >= 0; depth--) {
-      let mined = 0n;
       for (const node of this.layers[depth]) {
         node.after = new Map();
         for (const [mines, ways] of node.before) {
           const [safe, mine] = this.branches(depth, node, mines);
           node.after.set(mines, safe + mine);
-          mined += ways * mine;
+          this.mined[depth] += ways * mine;
         }
       }
-      this.mined.set(this.order[depth], mined);
     }
     this.total = this.layers[0][0].after.get(0) ?? 0n;
+    return this.total > 0n;
   }
 
-  // The weight of each number of mines that a path may have, by the ways to put the rest on loose cells.
+  // For each number of mines that a path may have, a weight in the ratio of the ways to put the rest on the
+  // loose cells. Those are binomials, of which each is the last times a fraction.
   endings(sums) {
     if (this.mines === null) return new Map([[0, 1n]]);
-    const rests = sums
-      .map((sum) => this.mines - sum)
-      .filter((rest) => rest >= 0 && rest <= this.loose.length);
-    const weights = binomialRatios(this.loose.length, Math.min(...rests), Math.max(...rests));
-    return new Map(rests.map((rest) => [this.mines - rest, weights.get(rest)]));
+    const size = this.loose.length;
+    const rests = sums.map((sum) => this.mines - sum).filter((rest) => rest >= 0 && rest <= size);
+    const [least, most, weights] = [Math.min(...rests), Math.max(...rests), new Map()];
+    let weight = 1n;
+    for (let rest = least + 1; rest <= most; rest++) weight *= BigInt(rest);
+    for (let rest = least; rest <= most; rest++) {
+      if (rests.includes(rest)) weights.set(this.mines - rest, weight);
+      weight = (weight * BigInt(size - rest)) / BigInt(rest + 1);
+    }
+    return weights;
   }
 
   branches(depth, node, mines) {
     return node.next.map((child, value) => child?.after.get(mines + this.weights[depth][value]) ?? 0n);
   }
 
-  // The share of the layouts in which a place is safe.
-  safety(place) {
-    if (this.values[place] !== UNKNOWN) return new Chance(1 - this.values[place], 1);
-    const literal = this.board.ties[place];
-    const mined = this.mined.get(literal >> 1);
-    if (mined !== undefined) return new Chance(literal & 1 ? mined : this.total - mined, this.total);
+  // The share of the layouts in which a cell is safe.
+  safety(cell) {
+    const { values, variables, total } = this;
+    if (values[cell] !== UNKNOWN) return new Chance(1 - values[cell], 1);
+    const mined = this.mined[this.depths.get(variables.of(cell))];
+    if (mined !== undefined) return new Chance(variables.through(cell, 0) ? mined : total - mined, total);
     if (this.mines === null) return new Chance(1, 2);
-    const whole = this.total * BigInt(this.loose.length);
+    const whole = total * BigInt(this.loose.length);
     return new Chance(whole - this.looseMines, whole);
   }
 
-  decide(mines, depth, value) {
-    for (const place of this.places.get(this.order[depth]))
-      mines[place] = value ^ (this.board.ties[place] & 1);
+  safestOf(cells) {
+    return cells.reduce((best, cell) => (this.safety(cell).exceeds(this.safety(best)) ? cell : best));
   }
 
-  // Writes a layout into `mines`, each as likely as any other.
-  draw(mines, random) {
+  // Writes a layout into `values`, each as likely as any other.
+  draw(values) {
     let [node, sum] = [this.layers[0][0], 0];
-    this.order.forEach((_, depth) => {
+    this.order.forEach((variable, depth) => {
       const [safe, mine] = this.branches(depth, node, sum);
-      const value = Number(random.next() < new Chance(mine, safe + mine).roughly);
-      this.decide(mines, depth, value);
+      const value = Number(randomBelow(2 ** 32) < 2 ** 32 * new Chance(mine, safe + mine).roughly);
+      this.variables.assign(values, variable, value);
       [node, sum] = [node.next[value], sum + this.weights[depth][value]];
     });
-    let left = this.mines - sum;
-    this.loose.forEach((place, index) => {
-      const share = this.mines === null ? 0.5 : left / (this.loose.length - index);
-      left -= mines[place] = Number(random.next() < share);
-    });
-    return mines;
+    for (const cell of this.loose) values[cell] = this.mines === null ? randomBelow(2) : 0;
+    if (this.mines !== null) for (const cell of sample(this.loose, this.mines - sum)) values[cell] = 1;
+    return values;
   }
 
-  // Calls `visit(mines)` with each layout in turn, in one array. There must be no loose cells.
-  forEach(visit) {
-    const mines = this.values.slice();
+  // Every layout, as a function that gives a cell's value. There must be no loose cells.
+  list() {
+    const { values, variables, depths } = this;
+    const [layouts, path] = [[], new Uint8Array(depths.size)];
+    const layoutOf = (bits) => (cell) =>
+      values[cell] === UNKNOWN ? variables.through(cell, bits[depths.get(variables.of(cell))]) : values[cell];
     const walk = (depth, node, sum) => {
-      if (depth === this.order.length) return visit(mines);
-      this.branches(depth, node, sum).forEach((weight, value) => {
-        if (!weight) return;
-        this.decide(mines, depth, value);
-        walk(depth + 1, node.next[value], sum + this.weights[depth][value]);
+      if (depth === path.length) return layouts.push(layoutOf(path.slice()));
+      this.branches(depth, node, sum).forEach((ways, value) => {
+        path[depth] = value;
+        if (ways) walk(depth + 1, node.next[value], sum + this.weights[depth][value]);
       });
     };
     walk(0, this.layers[0][0], 0);
+    return layouts;
   }
 }
 
-// The clues and forbidden patterns that may read some places, in reading order.
-function constraintsRound(board, places, clueAt) {
-  const readers = new Set();
-  const note = (cell) => (board.rule.forbids || clueAt(cell) >= 0) && readers.add(cell);
-  for (const place of places) [board.covered[place], ...board.rule.near(board.covered[place])].forEach(note);
-  return [...Int32Array.from(readers).sort()].flatMap((cell) => board.rule.constraints(cell, clueAt(cell)));
-}
-
-function nodeFor(layer, asked) {
+// The node of a layer that asks this much. It gains the paths to `parent`, with `weight` more mines.
+function childOf(parent, weight, asked, layer) {
   const key = asked.map(({ id }) => id).join();
   if (!layer.has(key)) layer.set(key, { asked, before: new Map() });
+  const { before } = layer.get(key);
+  for (const [mines, ways] of parent.before)
+    before.set(mines + weight, (before.get(mines + weight) ?? 0n) + ways);
   return layer.get(key);
 }
 
-function add(counts, key, amount) {
-  counts.set(key, (counts.get(key) ?? 0n) + amount);
-}
-
-// What is known of each place, 0, 1 or UNKNOWN, passed on along the ties; and the places that are left.
-function alongTies(board, known) {
-  const settled = new Map([[0, 0]]);
-  known.forEach((value, place) => {
-    if (value !== UNKNOWN && board.ties[place] > 1)
-      settled.set(board.ties[place] >> 1, value ^ (board.ties[place] & 1));
-  });
-  const free = [];
-  const values = known.map((value, place) => {
-    const literal = board.ties[place];
-    if (value !== UNKNOWN) return value;
-    if (settled.has(literal >> 1)) return settled.get(literal >> 1) ^ (literal & 1);
-    free.push(place);
-    return UNKNOWN;
-  });
-  return { values, free };
-}
-
-// The layouts of a whole position.
-function layoutsGiven(board, known, clueAt, assumed) {
-  const { values, free } = alongTies(board, known);
-  const mines =
-    board.hiddenMines === null ? null : board.hiddenMines - sum(values.map((value) => value === 1));
-  return Layouts.count(board, { values, free, mines, clueAt, assumed });
+// The layouts of a whole position. A balanced board's total tells nothing.
+function layoutsGiven(board, shown, values, assumed) {
+  const free = board.covered.filter((cell) => values[cell] === UNKNOWN);
+  const isCounted = board.total !== null && !DATA.balanced;
+  const mines = isCounted ? board.total - sum(values.map((value) => value === 1)) : null;
+  return Layouts.count(board, { shown, values, free, mines, assumed });
 }
 
 // The ways to fill only the cells that clues see, with no regard to the rest or to the total. That gives no
 // chances, but what holds in all of them is proved.
-function layoutsBesideClues(board, known, clueAt) {
-  const { values, free } = alongTies(board, known);
-  const isSeen = (cell) =>
-    board.rule.near(cell).some((near) => clueAt(near) >= 0 && board.rule.sees(near).includes(cell));
-  const seen = new Set(
-    free.filter((place) => isSeen(board.covered[place])).map((place) => board.ties[place] >> 1),
-  );
-  const beside = free.filter((place) => seen.has(board.ties[place] >> 1));
-  return Layouts.count(board, { values, free: beside, mines: null, clueAt });
+function layoutsBesideClues(board, shown, values) {
+  const { variables } = board;
+  const unknown = board.covered.filter((cell) => values[cell] === UNKNOWN);
+  const clues = withNear(unknown).filter((cell) => shown[cell] < BLANK);
+  const seen = new Set(clues.flatMap((cell) => around(cell, "sees")).map(variables.of, variables));
+  const free = unknown.filter((cell) => seen.has(variables.of(cell)));
+  return Layouts.count(board, { shown, values, free, mines: null });
 }

@@ -1,51 +1,46 @@
-// Dealers give layouts: {mines, clashes}, with an entry of `mines` for each place, and the parts that
-// no row fits. `draw()` gives one, each as likely as any other unless `caveat` says otherwise.
+// Dealers give layouts: {mines}, and for a netlist also its free `wires` and the parts that no row fits, which
+// are its `clashes`. `draw()` gives one, each as likely as any other unless `caveat` says otherwise.
 // `toggled(layout, signal, others)` flips a signal and keeps as many of the other cells as it can.
-// `adopted(mines)` is the layout with these mines. `complete` says that a failure to draw proves there is none.
+// `DATA.complete` says that a failure to draw proves there is none.
 
 const TRIES_MILLISECONDS = 300;
 // Where layouts cannot be counted: how many patches of a known one are dealt again, and of how many variables.
 const SHUFFLED_PATCHES = 120;
 const PATCH_VARIABLES = 9;
 
+// Works out a circuit for 32 trials at once. Each literal gets a word, with a bit for each trial in which it
+// is known to be true. `inputs` has the pair of words for each input and its complement.
+function simulate(gates, inputs) {
+  const words = [0, -1, ...inputs.flat()];
+  for (let at = 0; at < gates.length; at += 3) {
+    const [left, right] = [gates[at + 1], gates[at + 2]];
+    const [a, notA, b, notB] = [words[left], words[left ^ 1], words[right], words[right ^ 1]];
+    if (gates[at]) words.push((a & notB) | (notA & b), (a & b) | (notA & notB));
+    else words.push(a & b, notA | notB);
+  }
+  return words;
+}
+
+// Each literal's value, 0, 1 or UNKNOWN, from those of the inputs.
+function evaluate(gates, inputs) {
+  const pairs = inputs.map((value) => [value === 1, value === 0]);
+  return simulate(gates, pairs).map((word, literal, words) => (word ? 1 : words[literal ^ 1] ? 0 : UNKNOWN));
+}
+
 // Draws the free wires, and works out the rest gate by gate.
 class NetlistDealer {
-  static async load(board, netlist, random) {
-    const listed = netlist.listed.map((bits) => Array.from(bits, Number));
-    const dealer = Object.assign(new NetlistDealer(), netlist, { board, random, listed });
-    dealer.gates = await unpack(netlist.gates);
-    if (netlist.followers) netlist.followers.gates = await unpack(netlist.followers.gates);
-    return dealer;
-  }
-
-  // Each bit of a word is one trial.
-  simulate(words) {
-    const values = new Int32Array(2 * (1 + this.wires + this.gates.length / 3));
-    let literal = 0;
-    const add = (word) => {
-      values[literal++] = word;
-      values[literal++] = ~word;
-    };
-    [0, ...words].forEach(add);
-    for (let at = 0; at < this.gates.length; at += 3) {
-      const left = values[this.gates[at + 1]];
-      const right = values[this.gates[at + 2]];
-      add(this.gates[at] ? left ^ right : left & right);
-    }
-    return values;
+  constructor(netlist) {
+    Object.assign(this, netlist);
   }
 
   layout(wires) {
-    const values = this.simulate(wires);
-    const mines = Uint8Array.from(this.board.literals, (literal) => values[literal] & 1);
-    const clashes = [];
-    for (const part of this.board.parts) {
-      const { rows, layouts } = part.shape;
-      const row = rows.findIndex((bits) =>
-        bits.every((bit, port) => bit === (values[part.signals[port]] & 1)),
-      );
-      if (row < 0) clashes.push(part);
-      else part.places.forEach((place, index) => (mines[place] = layouts[row][index]));
+    const values = evaluate(this.gates, wires);
+    const [mines, clashes] = [BOARD.given.slice(), []];
+    for (const cell of BOARD.covered) if (LITERALS[cell] >= 0) mines[cell] = values[LITERALS[cell]];
+    for (const part of PARTS) {
+      const [row] = rowsFitting(part, mines);
+      if (!row) clashes.push(part);
+      part.cells.forEach((cell, index) => mines[cell] === UNKNOWN && (mines[cell] = row?.[index] ?? 0));
     }
     return { wires, mines, clashes };
   }
@@ -60,187 +55,153 @@ class NetlistDealer {
 
   // The layout to begin with. A puzzle must not open on its answer, so a few tries are made to miss a goal.
   first() {
+    const started = (input) => this.followed(this.start.map((value) => value ?? input()));
     for (let tries = 0; this.goals.length && tries < 32; tries++) {
-      const input = () => (tries < 2 ? tries : this.random.below(2));
-      const wires = this.followed(this.start.map((value) => value ?? input()));
-      const values = this.simulate(wires);
-      if (this.goals.some((goal) => !(values[goal] & 1))) return this.layout(wires);
+      const wires = started(() => (tries < 2 ? tries : randomBelow(2)));
+      const values = evaluate(this.gates, wires);
+      if (this.goals.some((goal) => !values[goal])) return this.layout(wires);
     }
-    return this.layout(this.listed[0] ?? this.followed(this.start.map((value) => value ?? 0)));
-  }
-
-  adopted(mines) {
-    const { literals, wires } = this.board;
-    const valueAt = (place) => (place === undefined ? 0 : mines[place] ^ (literals[place] & 1));
-    return {
-      wires: Array.from({ length: this.wires }, (_, index) => valueAt(wires[index + 1]?.places[0])),
-      mines,
-      clashes: [],
-    };
+    return this.layout(this.listed[0] ?? started(() => 0));
   }
 
   draw() {
     const deadline = performance.now() + TRIES_MILLISECONDS;
-    while (!this.complete && performance.now() < deadline) {
-      const words = Array.from({ length: this.wires }, () => this.random.below(2 ** 32) | 0);
-      const values = this.simulate(words);
-      const allowed = this.ties.reduce((word, tie) => word & values[tie], -1);
-      if (allowed) return this.layout(words.map((word) => (word >>> (31 - Math.clz32(allowed))) & 1));
+    while (!DATA.complete && performance.now() < deadline) {
+      const trials = this.start.map(() => randomBelow(2 ** 32));
+      const pairs = trials.map((word) => [word, ~word]);
+      const words = simulate(this.gates, pairs);
+      const allowed = this.ties.reduce((word, tie) => word & words[tie], -1);
+      if (allowed) return this.layout(trials.map((word) => (word >>> (31 - Math.clz32(allowed))) & 1));
     }
     if (!this.listed.length) return null;
-    if (!this.complete)
+    if (!DATA.complete)
       this.caveat = `Layouts are drawn from ${this.listed.length} that were found beforehand.`;
-    return this.layout(this.random.pick(this.listed));
+    return this.layout(pick(this.listed));
   }
 
-  toggled(layout, { cell, bits, role }, others) {
-    const { board } = this;
-    if (this.onlyListed) return nearest(board, this.listed.map(this.layout, this), layout, cell, others);
+  toggled(layout, { cell, bits, role }) {
     const wires = [...layout.wires];
-    if (!bits.length) wires[(board.literalAt(cell) >> 1) - 1] ^= 1;
+    if (!bits.length) wires[(LITERALS[cell] >> 1) - 1] ^= 1;
     // A random variable is no free wire. One share of each bit is set so that the variable comes out right.
-    const wanted = 1 - board.isMine(cell, layout.mines);
     for (const [shares, values] of bits)
-      wires[shares[0]] ^= shares.reduce((parity, share) => parity ^ wires[share], values[wanted]);
+      wires[shares[0]] ^= shares.reduce(
+        (parity, share) => parity ^ wires[share],
+        values[1 - layout.mines[cell]],
+      );
     return this.layout(role === "input" ? this.followed(wires) : wires);
   }
-}
-
-function nearest(board, candidates, layout, cell, others) {
-  const differs = (other, at) => board.isMine(at, other.mines) !== board.isMine(at, layout.mines);
-  // Earlier signals count for more, so that a gate's output gives way to its inputs.
-  const distance = (other) => sum(others.map((at, index) => differs(other, at) * 2 ** -index));
-  return (
-    candidates.filter((other) => differs(other, cell)).sort((a, b) => distance(a) - distance(b))[0] ?? null
-  );
 }
 
 // Draws from the layouts of a position that is known only by its cells.
 class PositionDealer {
   // `known` is one layout, if any was found beforehand.
-  constructor(board, { known, complete }, random) {
-    Object.assign(this, { board, known, complete, random });
+  constructor(board, known) {
+    Object.assign(this, { board, known });
   }
 
   count(assumed) {
-    const { board } = this;
-    const nothing = new Uint8Array(board.covered.length).fill(UNKNOWN);
-    return layoutsGiven(board, nothing, (cell) => board.clueAt(cell), assumed);
+    return layoutsGiven(this.board, this.board.cells, this.board.variables.start, assumed);
+  }
+
+  // A layout that also meets some constraints, or null.
+  drawWith(assumed, layouts = this.count(assumed)) {
+    return layouts && { mines: layouts.draw(layouts.values.slice()) };
   }
 
   first() {
-    return this.known && !this.board.data.countable ? this.adopted(this.known) : this.draw();
-  }
-
-  adopted(mines) {
-    return { mines, clashes: [] };
-  }
-
-  drawFrom(layouts) {
-    return layouts?.total ? this.adopted(layouts.draw(layouts.values.slice(), this.random)) : null;
+    return this.known && !DATA.countable ? { mines: this.known } : this.draw();
   }
 
   draw() {
     if (!this.known) return null;
-    if (this.layouts === undefined) this.layouts = this.count();
-    if (this.layouts) return this.drawFrom(this.layouts);
+    if (this.layouts === undefined) this.layouts = this.count([]);
+    if (this.layouts) return this.drawWith([], this.layouts);
     this.caveat = "This position has too many layouts to count, so some are dealt more often than others.";
     this.known = this.shuffled(this.known.slice());
-    return this.adopted(this.known);
+    return { mines: this.known };
   }
 
   // Gibbs sampling. Two patches are dealt together, so that mines can move from one to the other.
-  shuffled(mines) {
+  shuffled(values) {
     const { board } = this;
-    const placesOf = new Map();
-    board.ties.forEach((literal, place) => literal > 1 && appendTo(placesOf, literal >> 1, place));
-    const every = [...placesOf.keys()];
+    const every = [...board.variables.cells.keys()].filter((variable) => variable > 0);
     for (let round = 0; round < SHUFFLED_PATCHES; round++) {
-      const variables = new Set([0, 1].flatMap(() => this.patch(this.random.pick(every), placesOf)));
-      const free = [...variables].flatMap((variable) => placesOf.get(variable));
-      const before = free.map((place) => mines[place]);
-      for (const place of free) mines[place] = UNKNOWN;
-      const total = board.hiddenMines === null ? null : sum(before);
-      const layouts = Layouts.count(board, {
-        values: mines,
-        free,
-        mines: total,
-        clueAt: (cell) => board.clueAt(cell),
-      });
-      if (layouts?.total) layouts.draw(mines, this.random);
-      else free.forEach((place, index) => (mines[place] = before[index]));
+      const patches = new Set([...this.patch(pick(every)), ...this.patch(pick(every))]);
+      const free = [...patches].flatMap((variable) => board.variables.cells.get(variable));
+      const before = free.map((cell) => values[cell]);
+      for (const cell of free) values[cell] = UNKNOWN;
+      const mines = board.total === null ? null : sum(before);
+      const layouts = Layouts.count(board, { shown: board.cells, values, free, mines });
+      if (layouts) layouts.draw(values);
+      else free.forEach((cell, index) => (values[cell] = before[index]));
     }
-    return mines;
+    return values;
   }
 
   // A variable, and those nearest to it.
-  patch(start, placesOf) {
-    const { board } = this;
-    const variables = new Set([start]);
-    for (const variable of variables) {
-      for (const cell of board.rule.near(board.covered[placesOf.get(variable)[0]])) {
-        const other = board.ties[board.placeOf[cell]] >> 1;
-        if (other > 0 && variables.size < PATCH_VARIABLES) variables.add(other);
-      }
-    }
-    return [...variables];
+  patch(start) {
+    const { variables } = this.board;
+    const patch = new Set([start]);
+    for (const variable of patch)
+      for (const cell of around(variables.cells.get(variable)[0], "near"))
+        if (variables.of(cell) > 0 && patch.size < PATCH_VARIABLES) patch.add(variables.of(cell));
+    return patch;
   }
 
-  toggled(layout, { cell }, others) {
-    const { board } = this;
-    if (board.ties[board.placeOf[cell]] < 2) return null;
-    const assumed = [new Count([cell], 1 - board.isMine(cell, layout.mines))];
-    let layouts = this.count(assumed);
-    for (const other of layouts?.total ? others : []) {
-      const kept = new Count([other], board.isMine(other, layout.mines));
-      const narrower = this.count([...assumed, kept]);
-      if (!narrower?.total) continue;
-      layouts = narrower;
-      assumed.push(kept);
+  // Earlier signals are kept first, so that a gate's output gives way to its inputs.
+  toggled({ mines }, { cell }, others) {
+    const assumed = [{ cells: [cell], rows: [[1 - mines[cell]]] }];
+    let layout = this.drawWith(assumed);
+    if (!layout || layout.mines[cell] === mines[cell]) return null;
+    for (const other of others) {
+      assumed.push({ cells: [other], rows: [[mines[other]]] });
+      const closer = this.drawWith(assumed);
+      if (closer) layout = closer;
+      else assumed.pop();
     }
-    return this.drawFrom(layouts);
+    return layout;
   }
 }
 
-// Deals ordinary games of a board's size and rule, with as many mines as one of its layouts.
-class GameDealer {
-  constructor(board, layout, random) {
-    const known = Uint8Array.from(board.cells.keys(), (cell) => board.isMine(cell, layout.mines));
-    const blank = board.withCells(
-      board.cells.map(() => COVERED),
-      sum(known),
-    );
-    const clues = board.cells.filter((state) => state < BLANK).length;
-    Object.assign(this, {
-      board,
-      blank,
-      clues,
-      random,
-      dealer: new PositionDealer(blank, { known }, random),
-    });
+// A gadget's rim counts wires that its picture leaves out, so its layouts come as a list.
+class GadgetDealer extends PositionDealer {
+  drawWith(assumed) {
+    const fits = ({ mines }) => assumed.every((constraint) => rowsFitting(constraint, mines).length);
+    return pick(DATA.cases.filter(fits));
   }
 
-  // A board and its layout. On a board that starts covered, a place is its cell.
+  first() {
+    return DATA.cases[0];
+  }
+
   draw() {
-    const { board, blank, random } = this;
-    const layout = this.dealer.draw();
-    let game = new Game(blank, layout, random.below(2 ** 30));
-    if (this.clues) this.begin(game);
-    if (game.over) game = new Game(blank, layout, game.salt);
-    const cells = Uint8Array.from(game.logic.shown, (code) => (code < 0 ? COVERED : code));
-    return {
-      board: board.withCells(cells, board.mines === null ? null : game.mineCount),
-      layout: { mines: game.mines.filter((_, cell) => !game.isOpen(cell)) },
-    };
-  }
-
-  // Gives a game a start: one cascade if it has any, and else as many clues as the first board has.
-  begin(game) {
-    const { blank, random } = this;
-    const safe = random.shuffled(game.unopened.filter((cell) => !game.mines[cell]));
-    const cascades = (cell) => blank.rule.cascades(cell, game.clueUnder(cell));
-    const start = safe.find(cascades);
-    if (start !== undefined) game.cascade(start);
-    else for (const cell of safe.slice(0, this.clues)) game.reveal(cell);
+    return this.drawWith([]);
   }
 }
+
+// Deals ordinary games of the page's size and rule, with as many mines as one of its layouts.
+class GameDealer extends PositionDealer {
+  constructor(mines) {
+    super(new Board(DATA.cells.slice().fill(COVERED), sum(mines)), mines);
+  }
+
+  // A game has a start if the first had: one cascade, or else as many clues as that had.
+  game() {
+    const layout = this.draw();
+    const game = new Game(this.board, layout);
+    const safe = game.unopened.filter((cell) => !game.mines[cell]);
+    const clues = BOARD.cells.filter((state) => state < BLANK).length;
+    const starts = clues ? safe.filter((cell) => cascades(cell, game.clueUnder(cell))) : [];
+    if (starts.length) game.cascade(pick(starts));
+    else sample(safe, clues).forEach(game.reveal, game);
+    const board = new Board(game.over ? this.board.cells : game.shown, BOARD.total && this.board.total);
+    return new Game(board, game);
+  }
+}
+
+function dealerFor({ netlist, cases, known }) {
+  if (netlist) return new NetlistDealer(netlist);
+  return cases ? new GadgetDealer() : new PositionDealer(BOARD, known);
+}
+
+const DEALER = dealerFor(DATA);

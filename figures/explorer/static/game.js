@@ -1,53 +1,59 @@
-// One game against a hidden layout, and what was known of each move before it was made.
-
-// How a saved game writes a covered cell that is not open.
-const [UNTOUCHED, FLAGGED] = [-1, -2];
+// One game against a hidden layout, and what the page says of a move. That never rests on the hidden mines.
 
 class Game {
-  // `clues` has a code for each place, where the rule leaves a choice that was made with the layout.
-  // Otherwise `salt` makes that choice.
-  constructor(board, { mines, clues }, salt) {
-    Object.assign(this, { board, mines, clues, salt, logic: new Logic(board), fatal: -1 });
-    this.flagged = new Uint8Array(mines.length);
-    this.mineCount = sum(mines);
+  // Where the rule leaves a choice, `clues` has the code under each cover once that choice is made.
+  constructor(board, { mines, clues = board.cells.slice() }) {
+    Object.assign(this, { board, mines, clues, shown: board.cells.slice(), logic: null, fatal: -1 });
     // The safe cells that are still covered.
-    this.left = mines.length - this.mineCount;
+    this.left = board.covered.filter((cell) => !mines[cell]).length;
     // The moves that were known to be guesses, and those that the page could not judge.
     Object.assign(this, { guesses: 0, unjudged: 0 });
   }
 
-  static restored(board, { mines, clues, salt, cells, deduced, ...counts }) {
-    const game = new Game(board, { mines: Uint8Array.from(mines), clues }, salt);
-    cells.forEach((state, place) =>
-      state >= 0 ? game.reveal(place) : (game.flagged[place] = state === FLAGGED),
-    );
-    if (deduced) game.deduce();
-    return Object.assign(game, counts);
+  static restored({ cells, total, mines, clues, shown, hasReasoned, counts }) {
+    const board = cells ? new Board(Uint8Array.from(cells), total) : BOARD;
+    const layout = { mines: board.spread(mines, board.given), clues: board.spread(clues, board.cells) };
+    const game = Object.assign(new Game(board, layout), counts, { shown: board.spread(shown, board.cells) });
+    if (hasReasoned) game.deduce();
+    return game;
   }
 
   saved() {
-    const { mines, clues, salt, deduced, fatal, guesses, unjudged } = this;
-    const cells = Array.from(this.flagged, (flag, place) =>
-      this.isOpen(place) ? 0 : flag ? FLAGGED : UNTOUCHED,
-    );
-    return { mines: [...mines], clues: clues && [...clues], salt, cells, deduced, fatal, guesses, unjudged };
+    const { board, left, fatal, guesses, unjudged } = this;
+    return {
+      cells: board === BOARD ? null : [...board.cells],
+      total: board.total,
+      mines: board.underCovers(this.mines),
+      clues: DATA.givesChoice ? board.underCovers(this.clues) : [],
+      shown: board.underCovers(this.shown),
+      hasReasoned: this.logic !== null,
+      counts: { left, fatal, guesses, unjudged },
+    };
   }
 
   get over() {
     return this.fatal >= 0 || this.left === 0;
   }
 
-  // What a mine counter shows: it believes every flag.
-  get minesLeft() {
-    return this.mineCount - sum(this.flagged);
+  // Nothing is deduced until it is asked for, so that a page does not answer its own question.
+  get known() {
+    return this.logic?.known ?? this.board.given;
   }
 
-  isOpen(place) {
-    return this.logic.shown[place] >= 0;
+  isUnopened(cell) {
+    return this.board.cells[cell] === COVERED && this.shown[cell] > BLANK;
   }
 
-  flag(place) {
-    if (!this.over && !this.isOpen(place)) this.flagged[place] ^= 1;
+  get unopened() {
+    return this.board.covered.filter(this.isUnopened, this);
+  }
+
+  get provedSafe() {
+    return this.unopened.filter((cell) => this.known[cell] === 0);
+  }
+
+  flag(cell) {
+    if (!this.over && this.isUnopened(cell)) this.shown[cell] = this.shown[cell] === FLAG ? COVERED : FLAG;
   }
 
   // The layouts that the player cannot tell apart, or null if they are too many to count.
@@ -57,125 +63,128 @@ class Game {
   }
 
   count(counter) {
-    const { board, logic } = this;
-    const layouts = board.data.countable && counter(board, logic.known, (cell) => logic.clueAt(cell));
-    return layouts?.total ? layouts : null;
+    return DATA.countable ? counter(this.board, this.shown, this.known) : null;
   }
 
-  get bestPlay() {
-    const { board, layouts } = this;
-    if (!layouts) return null;
-    const play = BestPlay.of(board, layouts, (place) => this.isOpen(place));
-    return play ?? (board.construction === "pp" && board.peeks.size ? new BetOnOutput(board, layouts) : null);
+  // Settles what the open cells prove, by ever costlier means, until that `isEnough()`.
+  deduce(isEnough = () => false) {
+    this.logic ??= new Logic(this.board, this.shown);
+    do this.logic.conclude();
+    while (!isEnough() && (this.logic.probe() || this.learnByCounting()));
   }
 
-  get unopened() {
-    return [...this.mines.keys()].filter((place) => !this.isOpen(place));
-  }
-
-  // Settles all that the open cells prove. `onSettled(place)` may open a cell, and so prove more.
-  deduce(onSettled) {
-    const { logic } = this;
-    this.deduced = true;
-    do {
-      logic.conclude(onSettled);
-      const layouts = this.layouts ?? this.count(layoutsBesideClues);
-      for (const place of layouts ? logic.known.keys() : []) {
-        const safety = logic.known[place] === UNKNOWN && layouts.safety(place);
-        if (safety.isCertain || safety.isImpossible)
-          logic.learn(place, Number(safety.isImpossible), onSettled);
-      }
-    } while (logic.pending.length);
+  learnByCounting() {
+    const layouts = this.layouts ?? this.count(layoutsBesideClues);
+    for (const cell of layouts ? this.unopened : []) {
+      const { isCertain, isImpossible } = layouts.safety(cell);
+      if (isCertain || isImpossible) this.logic.settle(cell, Number(isImpossible));
+    }
+    return this.logic.pending.length > 0;
   }
 
   // Opens and flags all that logic proves.
   followLogic() {
-    const { known } = this.logic;
-    const follow = (place) => {
-      if (known[place] === 1) this.flagged[place] = 1;
-      else if (known[place] === 0 && !this.isOpen(place)) this.reveal(place);
-    };
-    if (this.over) return;
-    this.logic.conclude();
-    known.forEach((_, place) => follow(place));
-    this.deduce(follow);
+    let safe;
+    do {
+      this.deduce(() => (safe = this.provedSafe).length > 0);
+      safe.forEach(this.reveal, this);
+    } while (safe.length);
+    for (const cell of this.unopened) if (this.known[cell] === 1) this.shown[cell] = FLAG;
   }
 
-  // What can be said of opening a place, in words that can be saved. It never looks at the hidden mines.
-  // `proof` is "safe", "mine", "guess", or "none" if the page cannot tell.
-  verdict(place) {
-    const { logic } = this;
-    logic.conclude();
-    if (logic.known[place] === UNKNOWN) this.deduce();
-    if (logic.known[place] !== UNKNOWN) return { proof: logic.known[place] ? "mine" : "safe" };
-    const { layouts, bestPlay } = this;
-    if (!layouts) return { proof: "none" };
-    const [safety, safest] = [place, safestOf(this.unopened, layouts)].map((one) => layouts.safety(one));
-    const wins = bestPlay?.chanceAfter(place);
-    return {
-      proof: "guess",
-      safety: `${safety}`,
-      safest: safest.exceeds(safety) ? `${safest}` : null,
-      wasNeedless: safest.isCertain,
-      wins: wins && `${wins}`,
-      best: wins && bestPlay.chance.exceeds(wins) ? `${bestPlay.chance}` : null,
-    };
+  // What can be said of opening a cell. `proof` is "safe", "mine", "guess", or "none" if the page cannot tell.
+  verdict(cell) {
+    this.deduce(() => this.known[cell] !== UNKNOWN);
+    if (this.known[cell] !== UNKNOWN) return { proof: this.known[cell] ? "mine" : "safe" };
+    if (!this.layouts) return { proof: "none" };
+    return { proof: "guess", words: `safe with chance ${this.layouts.safety(cell)}. ${this.onGuess(cell)}` };
   }
 
-  // Opens some places, even if they are flagged. Returns the verdict on the last that was not proved safe.
-  open(places) {
-    let told = null;
-    for (const place of places) {
-      if (this.over || this.isOpen(place)) continue;
-      const verdict = this.verdict(place);
-      if (!told || verdict.proof !== "safe") told = verdict;
-      this.guesses += verdict.proof === "guess";
-      this.unjudged += verdict.proof === "none";
-      if (this.mines[place]) this.fatal = place;
-      else this.cascade(place);
+  // How a guess compares with the other moves. The safest need not be the best, so the two are kept apart.
+  onGuess(cell) {
+    const { layouts } = this;
+    const [safest, best] = [layouts.safety(layouts.safestOf(this.unopened)), bestPlayIn(this)];
+    const wins = best?.chanceAfter(cell);
+    if (wins && best.chance.exceeds(wins))
+      return `It was not a best move: it wins with chance ${wins}, and the best with ${best.chance}.`;
+    if (safest.isCertain) return "Another cell was provably safe.";
+    if (wins) return `It was a best move: it wins with chance ${wins}.`;
+    return safest.exceeds(layouts.safety(cell))
+      ? `The safest cell's chance was ${safest}.`
+      : "No cell was safer.";
+  }
+
+  // Opens some cells, even if they are flagged. Returns what is to be said of the last that was not proved
+  // safe, in a sentence whose `subject` names the move.
+  open(cells, subject) {
+    let said = "";
+    for (const cell of cells) {
+      if (this.over || !this.isUnopened(cell)) continue;
+      const { proof, words } = this.verdict(cell);
+      this.guesses += proof === "guess";
+      this.unjudged += proof === "none";
+      if (this.mines[cell]) {
+        this.fatal = cell;
+        if (proof === "mine") return `${subject} opened a cell that was provably a mine.`;
+        return sentences(`${subject} opened a mine.`, words && `It was ${words}`);
+      }
+      this.cascade(cell);
+      if (proof === "guess") said = `${subject} was a lucky guess, ${words}`;
+      else if (proof === "none") said = `${subject} was safe, though this page had no proof of that.`;
+      else said ||= `${subject} was provably safe.`;
     }
-    return told;
+    return said;
   }
 
-  // Opens a safe place, and the neighbours of any clue that proves them all safe.
+  // The move that a hint suggests, as {cell, isSafe, words}. It has no cell if the page knows of none.
+  hint() {
+    this.deduce();
+    const { provedSafe } = this;
+    const safe = provedSafe.find((cell) => PEEKS.has(cell)) ?? provedSafe[0];
+    if (safe !== undefined)
+      return {
+        cell: safe,
+        isSafe: true,
+        words: `The cell ${address(safe)}, in the green ring, is provably safe.`,
+      };
+    const { layouts } = this;
+    if (!layouts)
+      return { words: "This page finds no safe cell, but the position is too large for it to be sure." };
+    const best = bestPlayIn(this)?.move;
+    const cell = best ?? layouts.safestOf(this.unopened);
+    const literal = LITERALS[cell];
+    const bet = literal > 1 ? `, a bet that ${wireOf(literal).name} = ${primeOf(literal) ? 1 : 0}` : "";
+    const choice = `${best === undefined ? "The safest" : "A best"} guess is ${address(cell)}, in the orange ring`;
+    const chance = `It is safe with chance ${layouts.safety(cell)}.`;
+    return { cell, words: `No cell is provably safe. ${choice}${bet}. ${chance}` };
+  }
+
+  // Opens a safe cell, and the neighbours of any clue that proves them all safe.
   cascade(start) {
-    const { board } = this;
     const waiting = [start];
-    for (const place of waiting) {
-      if (this.isOpen(place)) continue;
-      const cell = board.covered[place];
-      if (board.rule.cascades(cell, this.reveal(place)))
-        waiting.push(...board.placesOf(board.rule.neighbours(cell)));
-    }
+    for (const cell of waiting)
+      if (this.isUnopened(cell) && cascades(cell, this.reveal(cell)))
+        waiting.push(...around(cell, "neighbours"));
   }
 
-  // The places that a chord opens: those that a clue sees, if the flags leave it no other mine.
+  // The cells that a chord opens: those that a clue sees, if the flags leave it no other mine.
   chorded(cell) {
-    const { board, logic } = this;
-    const supposed = (other) => {
-      const place = board.placeOf[other];
-      if (!(place >= 0)) return Number(board.cells[other] === FLAG);
-      return this.isOpen(place) ? 0 : this.flagged[place] || UNKNOWN;
-    };
-    const code = logic.clueAt(cell);
-    const rest = code < 0 ? [] : board.rule.sees(cell).filter((other) => supposed(other) === UNKNOWN);
-    return rest.length && board.rule.clears(cell, code, rest, supposed) ? board.placesOf(rest) : [];
+    const { shown } = this;
+    const rest = shown[cell] < BLANK ? around(cell, "sees").filter((other) => shown[other] === COVERED) : [];
+    return rest.length && clears(cell, shown[cell], rest, valuesIn(shown)) ? rest : [];
   }
 
-  // The code that a safe place shows once it is opened.
-  clueUnder(place) {
-    const { board } = this;
-    if (this.clues) return this.clues[place];
-    const codes = board.rule.shows(board.covered[place], (cell) => board.isMine(cell, this.mines));
-    return codes.length > 1 ? new Random(this.salt + place).pick(codes) : codes[0];
+  // The code that a safe cell shows once it is opened.
+  clueUnder(cell) {
+    if (this.clues[cell] === COVERED) this.clues[cell] = pick(codesOf(cell, (seen) => this.mines[seen]));
+    return this.clues[cell];
   }
 
-  reveal(place) {
-    const code = this.clueUnder(place);
-    this.logic.see(place, code);
+  reveal(cell) {
+    this.shown[cell] = this.clueUnder(cell);
+    this.logic?.see(cell);
     this.counted = undefined;
-    this.flagged[place] = 0;
     this.left--;
-    return code;
+    return this.shown[cell];
   }
 }

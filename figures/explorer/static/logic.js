@@ -1,149 +1,87 @@
 // What the open cells prove by local reasoning. It never sees the hidden mines.
 
-// How far a supposition is followed on a board that has no gadgets.
+// How many variables a supposition is followed through, on a board that has no gadgets.
 const PROBE_STEPS = 400;
-// On a larger board, no supposition is tried beside the numbers that were open from the start.
-const MOST_PROBED_PLACES = 20000;
+// With more covered cells, no supposition is tried beside the numbers that were open from the start.
+const MOST_PROBED_CELLS = 20000;
 
 class Logic {
-  constructor(board) {
-    this.board = board;
-    // For each place: 0 safe, 1 a mine, or UNKNOWN; and the code that it shows once it is open.
-    this.known = new Uint8Array(board.covered.length).fill(UNKNOWN);
-    this.shown = new Int16Array(board.covered.length).fill(-1);
-    // The places around which the rules are yet to be applied, and those where both values are to be tried.
-    this.pending = [];
-    this.doubtful = new Set();
-    this.hasBegun = false;
+  // `shown` has the cells' states, and `see` is called for each that is opened later.
+  constructor(board, shown) {
+    const { variables, covered } = board;
+    Object.assign(this, { variables, shown, known: variables.start.slice() });
+    // The variables round which the constraints are yet to be applied.
+    this.pending = [...variables.cells.keys()];
+    // Those of which both values are to be tried. The last coin of a pspace board shows in no other way.
+    const coins = DATA.signals.filter(({ role }) => role === "coin");
+    this.doubtful = new Set(coins.map(({ cell }) => variables.of(cell)));
+    for (const cell of DATA.provedSafe) this.settle(cell, 0);
+    const isProbed = !PARTS.length && covered.length <= MOST_PROBED_CELLS;
+    for (const cell of isProbed ? withNear(covered) : covered) if (shown[cell] < BLANK) this.see(cell);
   }
 
-  // Nothing is known until it is asked for, so that a page does not answer its own question.
-  begin() {
-    this.hasBegun = true;
-    if (this.board.parts.length) this.startAtConstants();
-    else this.startEverywhere();
+  see(cell) {
+    this.settle(cell, 0);
+    for (const seen of tells(cell) ? around(cell, "sees") : []) {
+      if (this.known[seen] !== UNKNOWN) continue;
+      this.pending.push(this.variables.of(seen));
+      this.doubtful.add(this.variables.of(seen));
+    }
   }
 
-  startAtConstants() {
-    const settle = this.settler(this.pending);
-    for (const place of this.board.wires[0]?.places ?? []) settle(place, this.board.literals[place]);
-    for (const part of this.board.parts) this.byPart(part, settle);
-    for (const cell of this.board.data.provedSafe) settle(this.board.placeOf[cell], 0);
-    // The last coin of a pspace board shows only by trying both of its values.
-    for (const { role, cell } of this.board.data.signals)
-      if (role === "coin") this.doubt(this.board.placeOf[cell]);
+  // Gives a cell and its variable their values, and queues that. False if the cell has the other value.
+  settle(cell, value, queue = this.pending) {
+    const { variables, known } = this;
+    if (known[cell] !== UNKNOWN) return (known[cell] ?? 0) === value;
+    variables.assign(known, variables.of(cell), variables.through(cell, value));
+    queue.push(variables.of(cell));
+    return true;
   }
 
-  startEverywhere() {
-    const { board } = this;
-    this.pending = Array.from(this.known.keys());
-    if (this.known.length > MOST_PROBED_PLACES) return;
-    const touchesNumber = (place) =>
-      board.rule.near(board.covered[place]).some((near) => this.clueAt(near) >= 0);
-    this.doubtful = new Set(this.pending.filter(touchesNumber));
+  // Settles the cells on which all the rows that are left agree. False on a contradiction.
+  apply(constraint, queue) {
+    const [first, ...others] = rowsFitting(constraint, this.known);
+    const varies = (index) => others.some((row) => row[index] !== first[index]);
+    return first?.every(
+      (value, index) => varies(index) || this.settle(constraint.cells[index], value, queue),
+    );
   }
 
-  see(place, code) {
-    const { board } = this;
-    this.shown[place] = code;
-    if (this.known[place] === UNKNOWN || board.tells(board.covered[place])) this.pending.push(place);
-    this.known[place] = 0;
-    if (board.tells(board.covered[place]))
-      board.placesOf(board.rule.sees(board.covered[place])).forEach(this.doubt, this);
-  }
-
-  doubt(place) {
-    this.doubtful.add(place);
-  }
-
-  // Takes in a value that was proved in another way.
-  learn(place, value, onSettled) {
-    this.settler(this.pending, onSettled)(place, value);
-  }
-
-  // The code that a cell now shows, or -1.
-  clueAt(cell) {
-    const { board } = this;
-    return board.cells[cell] === COVERED ? this.shown[board.placeOf[cell]] : board.clueAt(cell);
-  }
-
-  // A function that gives a place its value and queues it. It returns false if the place has the other value.
-  settler(queue, onSettled) {
-    return (place, value) => {
-      if (this.known[place] !== UNKNOWN) return this.known[place] !== 1 - value;
-      this.known[place] = value;
-      queue.push(place);
-      onSettled?.(place);
-      return true;
-    };
-  }
-
-  // Each way of reasoning calls `settle` for what it proves, and returns false on a contradiction.
-  byRule(cell, settle) {
-    const { board } = this;
-    if (!board.tells(cell)) return true;
-    return board.rule.constraints(cell, this.clueAt(cell)).every((constraint) => {
-      const forced = constraint.forces((other) => board.isMine(other, this.known));
-      return forced?.every(([other, value]) => settle(board.placeOf[other], value));
-    });
-  }
-
-  // A gadget's numbers allow only its rows.
-  byPart({ shape, places }, settle) {
-    const fits = (mines) => places.every((place, index) => this.known[place] !== 1 - mines[index]);
-    const left = shape.layouts.filter(fits);
-    places.forEach((place, index) => {
-      if (left.length && left.every((mines) => mines[index] === left[0][index]))
-        settle(place, left[0][index]);
-    });
-    return left.length > 0;
-  }
-
-  // A wire's numbers tie all its cells together. Its first cell passes the value on to the others.
-  byWire(place, settle) {
-    const { literals, wires } = this.board;
-    const wire = wires[literals[place] >> 1];
-    if (!wire || this.known[place] === UNKNOWN) return true;
-    const follow = (other) => settle(other, this.known[place] ^ ((literals[place] ^ literals[other]) & 1));
-    if (place !== wire.places[0]) return follow(wire.places[0]);
-    return wire.places.every(follow) && wire.parts.every((part) => this.byPart(part, settle));
-  }
-
-  // Applies the rules around each place in the queue, which grows by what they settle.
-  spread(queue, most, onSettled) {
-    const { board } = this;
-    const settle = this.settler(queue, onSettled);
+  // Applies the constraints on each variable in the queue, which grows by what they settle.
+  spread(queue, most) {
+    const { variables, shown } = this;
     for (let next = 0; next < Math.min(queue.length, most); next++) {
-      const place = queue[next];
-      const [cell, part] = [board.covered[place], board.parts[board.partOf[place]]];
-      if (!this.byWire(place, settle) || (part && !this.byPart(part, settle))) return false;
-      if (![cell, ...board.rule.near(cell)].every((near) => this.byRule(near, settle))) return false;
+      const readers = withNear(variables.cells.get(queue[next])).filter(tells);
+      const rules = readers.flatMap((cell) => constraintsAt(cell, shown[cell]));
+      const parts = variables.parts.get(queue[next]) ?? [];
+      if (![...parts, ...rules].every((constraint) => this.apply(constraint, queue))) return false;
     }
     return true;
   }
 
-  refutes(place, value) {
-    const trail = [place];
-    this.known[place] = value;
-    const possible = this.spread(trail, this.board.parts.length ? Infinity : PROBE_STEPS);
-    for (const supposed of trail) this.known[supposed] = UNKNOWN;
-    return !possible;
+  conclude() {
+    this.spread(this.pending, Infinity);
+    this.pending = [];
   }
 
-  // Settles what follows from all that has been seen. `onSettled` may open a cell, and so add to that.
-  conclude(onSettled) {
-    if (!this.hasBegun) this.begin();
-    const settle = this.settler(this.pending, onSettled);
-    while (this.pending.length) {
-      this.spread(this.pending, Infinity, onSettled);
-      this.pending.length = 0;
-      for (const place of this.doubtful) {
-        for (const value of [0, 1]) {
-          if (this.known[place] === UNKNOWN && this.refutes(place, value)) settle(place, 1 - value);
-        }
-        if (this.known[place] !== UNKNOWN) this.doubtful.delete(place);
-        if (this.pending.length) break;
-      }
+  refutes(cell, value) {
+    const trail = [];
+    this.settle(cell, value, trail);
+    const isPossible = this.spread(trail, PARTS.length ? Infinity : PROBE_STEPS);
+    for (const variable of trail) this.variables.assign(this.known, variable, UNKNOWN);
+    return !isPossible;
+  }
+
+  // Tries both values of each doubtful variable, and returns whether that settled any.
+  probe() {
+    let hasLearnt = false;
+    for (const variable of this.doubtful) {
+      const [cell] = this.variables.cells.get(variable);
+      if (this.known[cell] !== UNKNOWN) this.doubtful.delete(variable);
+      else if (this.refutes(cell, 0)) hasLearnt = this.settle(cell, 1);
+      else if (this.refutes(cell, 1)) hasLearnt = this.settle(cell, 0);
+      this.conclude();
     }
+    return hasLearnt;
   }
 }

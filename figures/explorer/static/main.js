@@ -1,12 +1,13 @@
 // The page: one board, and the modes in which it can be seen.
 //
-// A mode has a `name` and a `board`, and gives `value(signal)`, `mineAt(cell)`, `face(place)`, `strong(place)`,
-// `status()` and `saved()`. It acts on `press(cell)` and `restore(saved)`. It may also have `enter`, `leave`,
-// `flag`, `chord`, `hint`, `toggle`, `bet`, `placeToBet`, `claims`, `showControls`, `bets`, `rings`, `tags`,
-// `cover`, `entrance` and `caveat`.
+// A mode has a `name`, a `board` and `rings`. It gives `value(signal)`, `mineAt(cell)`, `face(cell)`,
+// `standsOut(cell)` and `status()`, and acts on `press(cell)`. It may also have `enter`, `leave`, `flag`,
+// `chord`, `hint`, `toggle`, `bet`, `bets`, `claims`, `isCovering`, `isFresh`, `entrance` and `caveat`.
 
 const FACE_WORDS = {
-  [PLAIN]: "covered",
+  [BLANK]: "open, shows nothing",
+  [FLAG]: "flag",
+  [COVERED]: "covered",
   [SAFE]: "safe",
   [MINE]: "mine",
   [FATAL]: "mine",
@@ -14,198 +15,110 @@ const FACE_WORDS = {
   [WRONG]: "wrongly flagged",
 };
 
-class Explorer {
-  // `loaded` has the board, dealer, random, formula and schematic.
-  constructor(data, loaded) {
-    const { board } = loaded;
-    Object.assign(this, loaded, { data, view: new View(byId("board"), board, data.theme) });
-    for (const signal of data.signals)
-      signal.colour = data.theme.wires[board.hues[board.literalAt(signal.cell) >> 1]]?.[0] ?? "#999999";
-    this.list = new SignalList(data, board, {
-      find: ({ cell }) => this.find(cell),
-      toggle: (signal) => this.mode.toggle(signal),
-      bet: (signal, value) => this.mode.bet(signal, value),
-    });
-    showKey(board, data);
-    followPointers(this.view, this);
-    followKeys(this.view, this);
-    byId("hint").onclick = () => this.hint();
-    byId("zoom-in").onclick = () => this.view.zoom(1.5);
-    byId("zoom-out").onclick = () => this.view.zoom(1 / 1.5);
-    byId("fit").onclick = () => this.view.fit(board.view);
-    byId("outlining").hidden = !data.construction;
-    byId("outlined").onchange = () => this.refresh();
-    this.view.fit(board.view);
-    this.view.fit(data.window);
-  }
+function describe(cell) {
+  const face = mode.face(cell);
+  if (face === HIDDEN) return ["covered"];
+  const facts = [FACE_WORDS[face] ?? `open, ${DATA.clues[face]}`];
+  if (kindOf(cell).wedge.length) facts.push("coloured");
+  if (face < BLANK) facts.push(`counts the ${counted(around(cell, "sees").length, "tinted cell")}`);
+  if (BOARD.cells[cell] !== COVERED) return facts;
+  if (LITERALS[cell] >= 0) facts.push(`signal ${wireOf(LITERALS[cell]).name}${primeOf(LITERALS[cell])}`);
+  const part = PARTS.find(({ cells, shape }) => cells.includes(cell, shape.ports));
+  if (PARTS.length) facts.push(part?.shape.title ?? "wire");
+  if (PEEKS.has(cell)) facts.push(`if safe, shows ${PEEKS.get(cell)}`);
+  return facts;
+}
 
-  offer(modes) {
-    this.modes = modes;
-    for (const button of byId("modes").children) {
-      const mode = this.modeNamed(button.id);
-      button.hidden = !mode || modes.length === 1;
-      button.onclick = () => {
-        this.switchTo(mode);
-        bringInView(byId("try"));
-      };
-    }
-  }
+function point(cell) {
+  view.cursor = cell;
+  byId("cell").textContent = cell < 0 ? "" : `${address(cell)}: ${describe(cell).join(" · ")}`;
+  redraw();
+}
 
-  modeNamed(wanted) {
-    return this.modes.find(({ name }) => name === wanted);
-  }
+function find(cell) {
+  canvas.focus({ preventScroll: true });
+  point(cell);
+  view.bringIn(cell);
+}
 
-  saved() {
-    const { mode, view, random } = this;
-    return { mode: mode.name, view: view.saved(), random: random.state, outlined: view.outlined };
-  }
+// Shows the mode's present state. A `notice`, of words and a mood, stands in for its status.
+function refresh(notice) {
+  scene = { rings: mode.rings, formula: DATA.formula && showFormula(DATA.formula) };
+  scene.tags = mode.name === "unfold" ? mode.rings : showSignals();
+  if (DATA.circuit) showCircuit(DATA.circuit);
+  if (DATA.cases) showCase(mode.layout?.mines);
+  const status = mode.status();
+  const [words, mood = ""] = notice ?? status;
+  Object.assign(byId("status"), { textContent: words, className: mood });
+  byId("caveat").textContent = sentences(DEALER.caveat, mode.caveat);
+  point(view.cursor);
+}
 
-  restore({ mode, view, random, outlined }) {
-    Object.assign(this.view, view);
-    this.random.state = random;
-    byId("outlined").checked = outlined;
-    this.switchTo(this.modeNamed(mode));
-  }
+function switchTo(next) {
+  if (next !== mode) mode?.leave?.();
+  mode = next;
+  for (const part of all("[data-mode]")) part.hidden = !part.dataset.mode.includes(mode.name);
+  for (const button of all("#modes button")) button.ariaPressed = button.id === mode.name;
+  mode.enter?.();
+  refresh();
+}
 
-  switchTo(mode) {
-    if (mode !== this.mode) this.mode?.leave?.();
-    this.mode = mode;
-    for (const other of this.modes) {
-      byId(other.name).ariaPressed = other === mode;
-      byId(`${other.name}-controls`).hidden = other !== mode;
-    }
-    byId("flagging").hidden = byId("hint").hidden = !mode.flag;
-    byId("signals").hidden = mode.name === "unfold";
-    mode.enter?.();
-    this.refresh();
-  }
+// Scrolls the side panel to an element whose top is not well inside it.
+function bringInView(part) {
+  const [own, panel] = [part, part.parentElement].map((one) => one.getBoundingClientRect());
+  if (own.top < panel.top || own.top > panel.bottom - Math.min(own.height, 300)) part.scrollIntoView();
+}
 
-  find(cell) {
-    this.view.canvas.focus({ preventScroll: true });
-    this.point(cell);
-    this.view.bringIn(cell);
-  }
+// What a reload keeps: `parts` have `saved()` and `restore(saved)`. It is stored for this tab alone, and only
+// the same page with the same seed reads it. The page's packed data ends in its checksum.
+function remember(parts) {
+  const key = `minesmith ${byId("data").textContent.slice(-12)} ${location.pathname}${location.hash}`;
+  const store = () =>
+    withStorage((storage) => storage.setItem(key, JSON.stringify(parts.map((part) => part.saved()))));
+  addEventListener("pagehide", store);
+  // A phone may drop a hidden page without another word.
+  document.addEventListener("visibilitychange", store);
+  const stored = withStorage((storage) => JSON.parse(storage.getItem(key)));
+  stored?.forEach((saved, index) => saved !== null && parts[index].restore(saved));
+}
 
-  // Gives the keyboard a cell to start from.
-  enterBoard() {
-    const { board, entrance } = this.mode;
-    const first = board.covered[0] ?? board.view[1] * board.width + board.view[0];
-    this.point(entrance ?? (this.view.cursor < 0 ? first : this.view.cursor));
-  }
-
-  point(cell) {
-    const { view } = this;
-    view.cursor = cell;
-    view.counted = this.clueAt(cell) >= 0 ? this.board.rule.sees(cell) : [];
-    byId("cell").textContent =
-      cell < 0 ? "" : `${this.board.address(cell)}: ${this.describe(cell).join(" · ")}`;
-    view.redraw();
-  }
-
-  // The code of the clue that a cell shows on the screen, or a negative number.
-  clueAt(cell) {
-    const { board } = this.mode;
-    if (cell < 0 || this.view.hides(cell)) return -1;
-    return board.cells[cell] === COVERED ? this.mode.face(board.placeOf[cell]) - OPENED : board.clueAt(cell);
-  }
-
-  // Whether a press on a cell needs no careful aim.
-  claims(cell) {
-    return Boolean(this.mode.claims?.(cell));
-  }
-
-  press(cell) {
-    if (cell < 0) this.enterBoard();
-    else this.point(cell);
-    if (cell >= 0 || this.mode.entrance !== undefined) this.mode.press(this.view.cursor);
-  }
-
-  flag(cell) {
-    this.point(cell);
-    this.mode.flag?.(cell);
-  }
-
-  chord(cell) {
-    this.mode.chord?.(cell);
-  }
-
-  hint() {
-    this.mode.hint?.();
-  }
-
-  describe(cell) {
-    const { board } = this.mode;
-    if (this.view.hides(cell)) return ["covered"];
-    const [place, code] = [board.placeOf[cell], this.clueAt(cell)];
-    const facts = [];
-    if (code >= 0) facts.push(`open, ${board.rule.texts[code]}`);
-    else if (place >= 0) facts.push(FACE_WORDS[this.mode.face(place)]);
-    else facts.push(board.cells[cell] === FLAG ? "flag" : "open, shows nothing");
-    if (board.rule.kindOf(cell).shade) facts.push("coloured");
-    if (code >= 0) facts.push(`counts the ${counted(this.view.counted.length, "tinted cell")}`);
-    if (place < 0) return facts;
-    if (board.literals[place] >= 0) {
-      const { full, prime } = board.name(board.literals[place]);
-      facts.push(`signal ${full}${prime}`);
-    }
-    if (board.parts.length) facts.push(board.parts[board.partOf[place]]?.shape.title ?? "wire");
-    if (board.peeks.has(cell)) facts.push(`if safe, shows ${board.peeks.get(cell)}`);
-    return facts;
-  }
-
-  // Shows the mode's present state. A `notice`, of words and a mood, stands in for its status.
-  refresh(notice) {
-    const { mode, view } = this;
-    const reading = new Reading(this.board, this.data.signals, mode);
-    this.formula?.follow(reading);
-    this.schematic?.follow(reading);
-    this.states?.follow(mode.layout);
-    mode.showControls?.();
-    const [words, mood] = notice ?? mode.status();
-    Object.assign(byId("status"), { textContent: words, className: mood });
-    byId("caveat").textContent = [this.dealer.caveat, mode.caveat].filter(Boolean).join(" ");
-    const tags = this.list.show(mode);
-    Object.assign(view, { tags: mode.tags ?? tags, rings: mode.rings ?? [], cover: mode.cover ?? null });
-    Object.assign(view, { outlined: byId("outlined").checked, isPlaying: mode.name === "play" });
-    view.paint(mode);
-    this.point(view.cursor);
+// A browser may refuse storage, or have too little. The page then works without it.
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch (error) {
+    if (error instanceof DOMException) return null;
+    throw error;
   }
 }
 
-async function load(data) {
-  const seed = new URLSearchParams(location.hash.slice(1)).get("seed");
-  const random = new Random(seed === null ? null : Number(seed));
-  const board = await Board.load(data);
-  const { netlist, position, formula, schematic } = data;
-  if (position?.known) position.known = await unpack(position.known, Uint8Array);
-  return {
-    board,
-    random,
-    dealer: netlist
-      ? await NetlistDealer.load(board, netlist, random)
-      : new PositionDealer(board, position, random),
-    formula: formula && new Formula(formula, await unpack(formula.gates)),
-    schematic: schematic && new Schematic(schematic, await unpack(schematic.gates)),
+const view = new View();
+const exploring = new Exploring();
+const modes = { explore: exploring };
+if (!DATA.cases) modes.play = new Playing();
+if (DATA.unfolding) modes.unfold = new Unfolding(DATA.unfolding);
+let mode = modes[DATA.mode];
+
+const settings = {
+  saved: () => [mode.name, randomState, byId("outlined").checked],
+  restore([name, state, isOutlined]) {
+    [mode, randomState, byId("outlined").checked] = [modes[name], state, isOutlined];
+  },
+};
+remember([...Object.values(modes), view, new Quiz(), settings]);
+for (const button of all("#modes button")) {
+  button.onclick = () => {
+    switchTo(modes[button.id]);
+    bringInView(byId("try"));
   };
 }
-
-async function loadHidden({ mines, clues }) {
-  return { mines: await unpack(mines, Uint8Array), clues: clues && (await unpack(clues, Uint8Array)) };
-}
-
-async function start(data) {
-  const page = new Explorer(data, await load(data));
-  const exploring = new Exploring(page);
-  const show = (wires) => exploring.show(wires);
-  const modes = [exploring];
-  if (data.playable) modes.push(new Playing(page, data.hidden && (await loadHidden(data.hidden))));
-  else page.states = new StateTable(page, show);
-  if (data.unfolding) modes.push(new Unfolding(page, await unpack(data.unfolding.order, Uint16Array)));
-  page.offer(modes);
-  const parts = Object.fromEntries(modes.map((mode) => [mode.name, mode]));
-  if (data.quiz) parts.quiz = new Quiz(data.quiz, show);
-  if (!new Memory(data.fingerprint, { ...parts, page }).recall()) page.switchTo(page.modeNamed(data.mode));
-  document.body.classList.add("ready");
-}
-
-await start(DATA);
+byId("hint").onclick = () => mode.hint();
+byId("zoom-in").onclick = () => view.zoom(ZOOM_STEP);
+byId("zoom-out").onclick = () => view.zoom(1 / ZOOM_STEP);
+byId("fit").onclick = () => view.fit();
+byId("outlined").onchange = redraw;
+followPointers();
+followKeys();
+showKey();
+switchTo(mode);
+document.body.classList.add("ready");

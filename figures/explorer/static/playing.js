@@ -3,41 +3,52 @@
 // How often a deal is repeated if it gives the last game again.
 const MOST_REDEALS = 20;
 
+// A cell that is safe just when a signal has this value: a peek cell, if there is one. It is -1 if none is.
+function cellToBet({ cell, complement }, value) {
+  if (!(LITERALS[cell] >= 0)) return -1;
+  const peek = [...PEEKS.keys()].find((one) => LITERALS[one] === (LITERALS[cell] ^ value));
+  return peek ?? (value ? complement : cell);
+}
+
+function haveSameMines(one, other) {
+  return one.mines.every((mine, cell) => mine === other.mines[cell]);
+}
+
 class Playing {
-  // `given` is the layout that came with the board, if one did.
-  constructor(page, given) {
-    const { data, dealer, random } = page;
-    Object.assign(this, { page, data, dealer, random, given, name: "play", game: null, played: 0, won: 0 });
-    this.isOrdinary = !data.wiring;
-    byId("assist").checked = data.signals.length > 0;
-    byId("assist").onchange = () => this.move({}, () => null);
-    byId("restart").onclick = () => this.game && this.start(this.board, this.game, this.game.salt);
+  name = "play";
+  game = null;
+  // What is said of the last move, and the games that were won and played.
+  news = "";
+  score = [0, 0];
+
+  constructor() {
+    byId("assist").checked = DATA.signals.length > 0;
+    byId("assist").onchange = () => this.move();
+    byId("restart").onclick = () => this.game && this.start(new Game(this.board, this.game));
     byId("original").onclick = () => this.startOriginal();
-    byId("deal").onclick = () => this.deal();
-    byId("flagging").onclick = () => (byId("flagging").ariaPressed = !this.flagging);
+    byId("deal").onclick = () => this.game && this.deal();
+    byId("flagging").onclick = () => (byId("flagging").ariaPressed = !this.isFlagging);
   }
 
   get board() {
-    return this.game?.board ?? this.page.board;
+    return this.game?.board ?? BOARD;
   }
 
-  get flagging() {
+  get isFlagging() {
     return byId("flagging").ariaPressed === "true";
   }
 
-  saved() {
-    const { board, game, last, played, won } = this;
-    const position = board === this.page.board ? null : { cells: [...board.cells], mines: board.mines };
-    return game && { position, game: game.saved(), last, played, won, assist: byId("assist").checked };
+  get isUnderWay() {
+    return this.game !== null && !this.game.over;
   }
 
-  restore(saved) {
-    if (!saved) return;
-    const { position, game, assist, ...rest } = saved;
-    const board = position
-      ? this.page.board.withCells(Uint8Array.from(position.cells), position.mines)
-      : this.board;
-    Object.assign(this, rest, { game: Game.restored(board, game) });
+  saved() {
+    const { game, news, score } = this;
+    return game && { game: game.saved(), news, score, assist: byId("assist").checked };
+  }
+
+  restore({ game, news, score, assist }) {
+    Object.assign(this, { game: Game.restored(game), news, score });
     byId("assist").checked = assist;
   }
 
@@ -46,209 +57,164 @@ class Playing {
   }
 
   startOriginal() {
-    this.start(this.page.board, this.given ?? this.dealer.draw());
+    const layout = DATA.dealt ?? DEALER.draw();
+    this.start(layout && new Game(BOARD, layout));
   }
 
   // An ordinary game gets a new board. A construction keeps its own, and gets other mines.
   deal() {
-    const { game, page } = this;
-    if (!game) return;
-    if (this.isOrdinary) {
-      this.gameDealer ??= new GameDealer(this.board, game, this.random);
-      const { board, layout } = this.unlikeTheLast(
-        () => this.gameDealer.draw(),
-        (dealt) => dealt.layout,
-      );
-      this.start(board, layout);
-    } else if (page.board.peeks.size && this.data.construction !== "solvable") {
-      // The chances of these games hold only if the last deal tells nothing of the next.
-      this.start(page.board, this.dealer.draw());
-    } else
-      this.start(
-        page.board,
-        this.unlikeTheLast(
-          () => this.dealer.draw(),
-          (layout) => layout,
-        ),
-      );
+    if (DATA.isOrdinary) this.dealer ??= new GameDealer(this.game.mines);
+    const next = () => this.dealer?.game() ?? new Game(BOARD, DEALER.draw());
+    // The chances of a game of bets hold only if the last deal tells nothing of the next.
+    const redeals = PEEKS.size && DATA.construction !== "solvable" ? 0 : MOST_REDEALS;
+    let game = next();
+    for (let tries = 0; tries < redeals && haveSameMines(game, this.game); tries++) game = next();
+    this.start(game);
   }
 
-  unlikeTheLast(draw, layoutOf) {
-    let dealt = draw();
-    for (let tries = 0; tries < MOST_REDEALS && isSameLayout(layoutOf(dealt), this.game); tries++)
-      dealt = draw();
-    return dealt;
-  }
-
-  start(board, layout, salt = this.random.below(2 ** 30)) {
-    Object.assign(this, { game: layout && new Game(board, layout, salt), last: null, hinted: null });
-    if (!this.game) return this.page.refresh();
+  start(game) {
+    Object.assign(this, { game, news: "", hinted: null });
     // Chance moves first on a pspace board. Elsewhere the first move is the reader's.
-    if (board.construction === "pspace") this.move({}, () => null);
-    else this.page.refresh();
+    if (game && DATA.construction === "pspace") this.move();
+    else refresh();
   }
 
-  // Makes a move, lets logic follow it, and notes what came of it. `make()` returns its verdict, if any.
-  // `subject` names the move in a sentence, and `signal` is what it bets on.
-  move({ subject, signal }, make) {
+  // Opens some cells, lets logic follow, and notes what came of it. `signal` is what the move bets on.
+  move(cells = [], subject = "That move", signal = null) {
     const { game } = this;
-    if (!game || game.over) return;
-    const hidden = this.data.signals.filter((one) => one !== signal && this.value(one) === UNKNOWN);
-    const verdict = make();
-    if (game.fatal < 0 && hidden.length) game.deduce();
-    if (byId("assist").checked) game.followLogic();
+    if (!this.isUnderWay) return;
+    const hidden = DATA.signals.filter((one) => one !== signal && this.value(one) === UNKNOWN);
+    const said = game.open(cells, subject);
+    if (!game.over && hidden.length) game.deduce();
+    if (!game.over && byId("assist").checked) game.followLogic();
     const revealed = game.fatal < 0 ? hidden.filter((one) => this.value(one) !== UNKNOWN) : [];
-    this.last = { subject, verdict, revealed: this.inWords(revealed) };
+    this.news = sentences(said, revealed.length && `You now know ${this.inWords(revealed)}.`);
     this.hinted = null;
-    this.played += game.over;
-    this.won += game.left === 0;
-    this.page.refresh();
+    this.score = [this.score[0] + (game.left === 0), this.score[1] + game.over];
+    refresh();
   }
 
   inWords(signals) {
-    const shares = signals.filter(({ role }) => role === "share").length;
-    const facts = signals
-      .filter(({ role }) => role !== "share")
-      .map((signal) => `${signal.label} = ${this.value(signal)}`);
+    const named = signals.filter(({ role }) => role !== "share");
+    const facts = named.map((signal) => `${signal.label} = ${this.value(signal)}`);
+    const shares = signals.length - named.length;
     return listed(shares ? [...facts, counted(shares, "share")] : facts, 4);
   }
 
   // What the player knows of a cell. Once the game is over, that is everything.
   mineAt(cell) {
     const { game } = this;
-    return game ? this.board.isMine(cell, game.over ? game.mines : game.logic.known) : UNKNOWN;
+    return (game?.over ? game.mines : game?.known)?.[cell] ?? UNKNOWN;
   }
 
   value({ cell, constant, role }) {
-    const isSecret = role === "output" && this.data.construction === "solvable" && !this.game?.logic.hasBegun;
+    const isSecret = role === "output" && DATA.construction === "solvable" && !this.game?.logic;
     return isSecret ? UNKNOWN : (constant ?? this.mineAt(cell));
-  }
-
-  unknown(role) {
-    return this.data.signals.filter((signal) => signal.role === role && this.value(signal) === UNKNOWN);
   }
 
   // The cell of a peek that is proved safe, and is not yet open.
   get safePeek() {
-    const { game, board } = this;
-    const isWaiting = (place) => game.logic.known[place] === 0 && !game.isOpen(place);
-    return [...board.peeks.keys()].find((cell) => isWaiting(board.placeOf[cell]));
+    return [...PEEKS.keys()].find((cell) => this.game.known[cell] === 0 && this.game.isUnopened(cell));
   }
 
   // A bet halves the chance of winning, so none is offered on what logic has given or is about to give.
   get bets() {
-    if (!this.game || this.game.over || this.safePeek !== undefined) return [];
-    const groups = this.data.betRoles.map((roles) => roles.flatMap((role) => this.unknown(role)));
+    if (!this.isUnderWay || this.safePeek !== undefined) return [];
+    const unknown = DATA.signals.filter((signal) => this.value(signal) === UNKNOWN);
+    const groups = DATA.betRoles.map((roles) => unknown.filter(({ role }) => roles.includes(role)));
     return groups.find((signals) => signals.length) ?? [];
   }
 
-  // A place that is safe just when a signal has this value: a peek cell, if there is one. It is -1 if none is.
-  placeToBet(signal, value) {
-    const { board } = this;
-    if (board.literalAt(signal.cell) < 0) return -1;
-    const literal = board.literalAt(signal.cell) ^ value;
-    const peek = [...board.peeks.keys()].find((cell) => board.literalAt(cell) === literal);
-    if (peek !== undefined) return board.placeOf[peek];
-    return board.wires[literal >> 1].places.find((place) => board.literals[place] === literal) ?? -1;
-  }
-
   bet(signal, value) {
-    const subject = `Your bet ${signal.label} = ${value}`;
-    this.move({ subject, signal }, () => this.game.open([this.placeToBet(signal, value)]));
+    this.move([cellToBet(signal, value)], `Your bet ${signal.label} = ${value}`, signal);
   }
 
   press(cell) {
-    const { game } = this;
-    const place = this.board.placeOf[cell];
-    if (!game || game.over) return;
-    if (game.logic.clueAt(cell) >= 0) this.chord(cell);
-    else if (place < 0) return;
-    else if (this.flagging) this.flag(cell);
-    else if (game.flagged[place])
-      this.page.refresh(["That cell is flagged. Take the flag off to open it.", "bad"]);
-    else this.move({ subject: "That move" }, () => game.open([place]));
+    if (!this.isUnderWay) return;
+    if (!this.game.isUnopened(cell)) this.chord(cell);
+    else if (this.isFlagging) this.flag(cell);
+    else if (this.game.shown[cell] === COVERED) this.move([cell]);
+    else refresh(["That cell is flagged. Take the flag off to open it.", "bad"]);
   }
 
   chord(cell) {
-    const places = this.game?.chorded(cell);
-    if (places?.length) this.move({ subject: "That move" }, () => this.game.open(places));
+    const cells = this.game?.chorded(cell);
+    if (cells?.length) this.move(cells);
   }
 
   flag(cell) {
-    if (!this.game || !(this.board.placeOf[cell] >= 0)) return;
-    this.game.flag(this.board.placeOf[cell]);
-    this.page.refresh();
+    this.game?.flag(cell);
+    refresh();
   }
 
   hint() {
-    const { game, board, page } = this;
-    if (!game || game.over) return;
-    const { place, isSafe, words } = hintFor(game);
-    this.hinted = place === undefined ? null : { cell: board.covered[place], colour: isSafe ? START : GUESS };
-    page.refresh([words, ""]);
-    if (this.hinted) page.find(this.hinted.cell);
+    if (!this.isUnderWay) return;
+    const { cell, isSafe, words } = this.game.hint();
+    this.hinted = cell === undefined ? null : { cell, colour: isSafe ? START : GUESS };
+    refresh([words]);
+    if (this.hinted) find(cell);
   }
 
-  face(place) {
+  face(cell) {
     const { game } = this;
-    if (!game) return PLAIN;
-    if (game.isOpen(place)) return OPENED + game.logic.shown[place];
-    if (place === game.fatal) return FATAL;
-    if (game.flagged[place]) return game.fatal >= 0 && !game.mines[place] ? WRONG : MARKED;
-    if (game.fatal >= 0) return game.mines[place] ? MINE : PLAIN;
-    return game.over ? MARKED : PLAIN;
+    if (!game?.isUnopened(cell)) return (game?.shown ?? BOARD.cells)[cell];
+    if (cell === game.fatal) return FATAL;
+    if (game.shown[cell] === FLAG) return game.fatal >= 0 && !game.mines[cell] ? WRONG : MARKED;
+    if (game.fatal >= 0) return game.mines[cell] ? MINE : COVERED;
+    return game.over ? MARKED : COVERED;
   }
 
   // From afar, the cells that are still in doubt stand out.
-  strong(place) {
-    return !this.game || !(this.game.isOpen(place) || this.game.flagged[place]);
+  standsOut(cell) {
+    return !this.game || this.game.shown[cell] === COVERED;
   }
 
   get rings() {
-    const { game } = this;
-    if (!game || (game.over && (game.fatal < 0 || this.isOrdinary))) return [];
-    if (game.over) return [{ cell: this.board.covered[game.fatal], colour: ALARM, radius: 1 }];
-    const ring = this.hinted ?? { cell: this.safePeek, colour: START };
-    return ring.cell === undefined ? [] : [{ ...ring, radius: 0.8 }];
+    if (this.game?.fatal >= 0 && !DATA.isOrdinary)
+      return [{ cell: this.game.fatal, colour: ALARM, radius: 1 }];
+    const ring = this.isUnderWay && (this.hinted ?? { cell: this.safePeek, colour: START });
+    return ring.cell === undefined ? [] : [ring];
+  }
+
+  // Whether the game has other mines than those that came with the board.
+  get isRedealt() {
+    return this.game && DATA.dealt && !(this.board === BOARD && haveSameMines(DATA.dealt, this.game));
   }
 
   get caveat() {
-    const isRedealt =
-      this.game && this.given && !(this.board === this.page.board && isSameLayout(this.given, this.game));
-    const mayGuess =
-      isRedealt && this.isOrdinary ? "This game was dealt at random, so it may need a guess." : "";
-    return [mayGuess, this.gameDealer?.dealer.caveat].filter(Boolean).join(" ");
-  }
-
-  showControls() {
-    byId("score").textContent = `Won ${this.won} of ${this.played}.`;
-    byId("original").hidden =
-      !this.game || (this.given ? isSameLayout(this.given, this.game) : !this.isOrdinary);
+    const mayGuess = this.isRedealt && DATA.isOrdinary;
+    return sentences(
+      mayGuess && "This game was dealt at random, so it may need a guess.",
+      this.dealer?.caveat,
+    );
   }
 
   status() {
-    const { game } = this;
-    if (!game)
-      return [`No layout ${this.dealer.complete ? "exists" : "was found"}, so there is no game.`, "bad"];
-    const { subject, verdict, revealed } = this.last ?? {};
-    if (game.fatal >= 0) return [`You lost. ${onLosing(subject, verdict)}`, "bad"];
-    const news = [verdict && onSurviving(subject, verdict), revealed && `You now know ${revealed}.`];
-    const sentences = game.over ? [onWinning(game), ...news] : [...news, this.turn()];
-    return [sentences.filter(Boolean).join(" "), game.over ? "good" : ""];
+    const { game, news } = this;
+    byId("score").textContent = `Won ${this.score.join(" of ")}.`;
+    byId("original").hidden = !(DATA.dealt ? this.isRedealt : game && DATA.isOrdinary);
+    if (!game) return [`No layout ${DATA.complete ? "exists" : "was found"}, so there is no game.`, "bad"];
+    if (game.fatal >= 0) return [`You lost. ${news}`, "bad"];
+    if (!game.over) return [sentences(news, this.turn())];
+    const how = game.guesses ? `, after ${counted(game.guesses, "guess", "guesses")}` : " by logic alone";
+    return [sentences(`You won${game.unjudged ? "" : how}.`, news), "good"];
   }
 
   turn() {
     const { board, game, safePeek } = this;
     if (safePeek !== undefined)
-      return `The peek cell ${board.address(safePeek)}, in the green ring, is provably safe. Open it.`;
-    const [next] = this.bets;
-    if (next) return onTurn(next);
-    // With no counter, these numbers would give the total away.
-    if (board.mines === null) return "Open every safe cell.";
-    return `Mines left: ${game.minesLeft.toLocaleString("en")}. Open ${counted(game.left, "more safe cell")}.`;
+      return `The peek cell ${address(safePeek)}, in the green ring, is provably safe. Open it.`;
+    const { label, role } = this.bets[0] ?? {};
+    const aboutBets = "A bet opens a cell that is safe only if you are right.";
+    if (role === "choice") return `Your turn: choose ${label}, by betting on its value.`;
+    if (role === "coin")
+      return `The goal was missed, so the last coin is not shown. Your turn: bet on ${label}.`;
+    if (role === "target") return `Is any move sure to be safe? Open a cell, or bet on ${label}.`;
+    if (role === "output") return `Your turn: bet on ${label}. ${aboutBets}`;
+    if (role) return `Open every safe cell, or bet on a signal. ${aboutBets}`;
+    // With no counter, these numbers would give the total away. A counter believes every flag.
+    if (board.total === null) return "Open every safe cell.";
+    const minesLeft = board.total - game.shown.filter((state) => state === FLAG).length;
+    return `Mines left: ${minesLeft.toLocaleString("en")}. Open ${counted(game.left, "more safe cell")}.`;
   }
-}
-
-function isSameLayout({ mines }, other) {
-  return mines.length === other.mines.length && mines.every((mine, place) => mine === other.mines[place]);
 }

@@ -4,23 +4,18 @@
 const BEFORE_THE_CLICK = -1;
 
 class Unfolding {
-  constructor(page, order) {
-    const { start, steps } = page.data.unfolding;
-    Object.assign(this, {
-      page,
-      board: page.board,
-      order,
-      start,
-      steps,
-      name: "unfold",
-      step: BEFORE_THE_CLICK,
-    });
+  name = "unfold";
+  board = BOARD;
+  step = BEFORE_THE_CLICK;
+
+  // `order` has the step at which each cell is reached.
+  constructor({ start, steps, order }) {
+    Object.assign(this, { start, steps, order });
     byId("step").max = steps;
     byId("step").oninput = () => this.goTo(byId("step").valueAsNumber);
     byId("next-step").onclick = () => this.goTo(this.step + 1);
     byId("all-steps").onclick = () => this.goTo(steps);
     byId("cover").onclick = () => this.goTo(BEFORE_THE_CLICK);
-    byId("step").value = this.step;
   }
 
   saved() {
@@ -28,70 +23,61 @@ class Unfolding {
   }
 
   restore(step) {
-    byId("step").value = this.step = step;
+    this.step = step;
+  }
+
+  goTo(step) {
+    this.step = Math.min(step, this.steps);
+    refresh();
   }
 
   // Where the keyboard's cursor begins.
   get entrance() {
-    return this.step === BEFORE_THE_CLICK ? this.start : undefined;
+    return this.step === BEFORE_THE_CLICK ? this.start : null;
   }
 
-  goTo(step) {
-    byId("step").value = this.step = Math.min(step, this.steps);
-    this.page.refresh();
-  }
-
-  // What the view hides: each cell whose step has not come.
-  get cover() {
-    return this.step < this.steps ? { order: this.order, step: this.step } : null;
+  get isCovering() {
+    return this.step < this.steps;
   }
 
   get rings() {
-    return this.step === BEFORE_THE_CLICK ? [{ cell: this.start, colour: START, radius: 0.8 }] : [];
-  }
-
-  get tags() {
-    return this.rings.map((ring) => ({ ...ring, words: "start" }));
+    return this.step === BEFORE_THE_CLICK ? [{ cell: this.start, colour: START, words: "start" }] : [];
   }
 
   // The ring is easy to hit at any zoom, and any later click takes a step.
   claims(cell) {
-    return this.step === BEFORE_THE_CLICK ? this.page.view.isNear(cell, this.start) : this.step < this.steps;
+    if (this.step !== BEFORE_THE_CLICK) return this.isCovering;
+    const [[x, y], [startX, startY]] = [view.toScreen(cell), view.toScreen(this.start)];
+    return Math.hypot(x - startX, y - startY) <= 1.5 * SMALLEST_RING;
   }
 
   press(cell) {
     if (this.claims(cell)) this.goTo(this.step >= 0 || byId("stepwise").checked ? this.step + 1 : this.steps);
-    else if (this.cover)
-      this.page.refresh(["Any other cell might be a mine. Click the start, in the green ring.", "bad"]);
+    else if (this.isCovering)
+      refresh(["Any other cell might be a mine. Click the start, in the green ring.", "bad"]);
   }
 
-  value() {
-    return UNKNOWN;
+  value = () => UNKNOWN;
+  mineAt = () => UNKNOWN;
+  standsOut = () => true;
+
+  face(cell) {
+    return this.isCovering && this.order[cell] > this.step ? HIDDEN : BOARD.cells[cell];
   }
 
-  mineAt() {
-    return UNKNOWN;
-  }
-
-  face() {
-    return PLAIN;
-  }
-
-  strong() {
-    return true;
+  isFresh(cell) {
+    return this.isCovering && this.step > 0 && this.order[cell] === this.step;
   }
 
   status() {
     const { step, steps } = this;
+    byId("step").value = step;
     byId("next-step").textContent = step === BEFORE_THE_CLICK ? "Click the start" : "Next step";
-    if (step === BEFORE_THE_CLICK) return ["Every cell is covered. Click the start, in the green ring.", ""];
-    if (step === steps)
-      return [
-        `One click and ${counted(steps, "step")} of local logic gave this position. Now explore or play it.`,
-        "good",
-      ];
+    if (step === BEFORE_THE_CLICK) return ["Every cell is covered. Click the start, in the green ring."];
+    const end = `One click and ${counted(steps, "step")} of local logic gave this position.`;
+    if (step === steps) return [`${end} Now explore or play it.`, "good"];
     if (step === 0)
-      return ["The click opened a zero, and all the zeros joined to it. Click for the next step.", ""];
-    return [`Step ${step} of ${steps}: the yellow cells follow from open numbers at most 4 cells away.`, ""];
+      return ["The click opened a zero, and all the zeros joined to it. Click for the next step."];
+    return [`Step ${step} of ${steps}: the yellow cells follow from open numbers at most 4 cells away.`];
   }
 }
