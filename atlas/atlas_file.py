@@ -10,6 +10,7 @@ from minesmith.atlas.variants import title_of
 from minesmith.support.errors import InputError
 from minesmith.support.inputs import allow_update
 from minesmith.support.reading import PathLike, read_text
+from minesmith.support.text import counted
 
 INDEX = "atlas.json"
 PROOFS = "proofs"
@@ -39,6 +40,15 @@ class AtlasEntry(msgspec.Struct, frozen=True):
     def title(self) -> str:
         return title_of(self.rules, self.numbers)
 
+    @property
+    def look(self) -> str:
+        """Its verdict, or "unflagged" if it is hard with no flag given."""
+        return "unflagged" if self.flags_given is False else self.verdict
+
+    def is_within(self, other: "AtlasEntry") -> bool:
+        """Whether it has just some of another's numbers."""
+        return set(self.numbers or ()) < set(other.numbers or ())
+
 
 class Atlas(msgspec.Struct, frozen=True):
     """The verdicts of a survey. `counts` says how many variants are hard, easy and open."""
@@ -54,12 +64,33 @@ class Atlas(msgspec.Struct, frozen=True):
         found = Counter(entry.verdict for entry in self.variants)
         return {"hard": found["hard"], "easy": found["easy"], "open": found["open"]}
 
+    @property
+    def is_of_numbers(self) -> bool:
+        return self.variants[0].numbers is not None
+
+    @property
+    def summary(self) -> str:
+        what = counted(len(self.variants), "number set" if self.is_of_numbers else "rule")
+        hard, easy, unsettled = self.counts.values()
+        unflagged = sum(entry.flags_given is False for entry in self.variants)
+        return (
+            f"Of {what} on the {self.variants[0].grid} grid, consistency without a counter is NP-complete "
+            f"for {hard} ({unflagged} with no flag given), in P for {easy}, and open for {unsettled}."
+        )
+
+    @property
+    def largest_open(self) -> list[AtlasEntry]:
+        """The open variants; of number sets those with no open superset, the likeliest to be hard."""
+        entries = [entry for entry in self.variants if entry.verdict == "open"]
+        return [entry for entry in entries if not any(map(entry.is_within, entries))]
+
+    @property
+    def least_hard(self) -> list[AtlasEntry]:
+        entries = [entry for entry in self.variants if entry.verdict == "hard"]
+        return [entry for entry in entries if not any(other.is_within(entry) for other in entries)]
+
     def __repr__(self) -> str:
         return f"<Atlas: {', '.join(f'{count} {verdict}' for verdict, count in self.counts.items())}>"
-
-
-def atlas_text(atlas: Atlas) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(atlas, order="deterministic"), indent=1) + b"\n"
 
 
 def read_atlas(folder: PathLike) -> Atlas:

@@ -7,8 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from minesmith.atlas.atlas_file import INDEX, PROOFS, Atlas, AtlasEntry, atlas_text, read_atlas
-from minesmith.atlas.check import referee_script
+from minesmith.atlas.atlas_file import INDEX, PROOFS, Atlas, AtlasEntry, read_atlas
 from minesmith.atlas.tasks import Proof, Task, TaskResult
 from minesmith.atlas.variants import Variant, variants_named
 from minesmith.gadgets.check.theorems import NEEDS
@@ -151,23 +150,14 @@ class _Ledger:
         return list({proof.folder: proof for proof in best}.values())
 
     def publish(self, output: OutputFolder) -> Atlas:
-        from minesmith.atlas.page import atlas_page
-        from minesmith.atlas.print_files import print_files
+        from minesmith.atlas.views import atlas_files
 
-        grid, proofs = self._variants[0].rule.grid, self._proofs()
+        grid = self._variants[0].rule.grid
         rules = {variant.rule.name: variant.rule for variant in self._variants}
         sources = dict.fromkeys(text for rule in rules.values() for text in rule.sources)
         entries = tuple(map(self._entry, self._variants))
         atlas = Atlas(1, entries, None if is_built_in(grid) else grid_text(grid), tuple(sources))
-        files = {
-            INDEX: atlas_text(atlas),
-            "index.html": atlas_page(atlas, proofs, rules),
-            **print_files(atlas),
-        }
-        for proof in proofs:
-            own = proof.files | {"check.py": referee_script()}
-            files |= {f"{proof.folder}/{name}": text for name, text in own.items()}
-        output.write(files)
+        output.write(atlas_files(atlas, self._proofs(), rules))
         return atlas
 
     def _entry(self, variant: Variant) -> AtlasEntry:

@@ -9,7 +9,6 @@ import argparse
 from pathlib import Path
 
 from minesmith.atlas.atlas_file import read_atlas
-from minesmith.atlas.chart import is_of_numbers, largest_open, summary
 from minesmith.atlas.tasks import TaskResult
 from minesmith.gadgets.search.runner import JOURNAL, read_journal
 from minesmith.tiles.files import read_tiles
@@ -33,15 +32,18 @@ def ship(folder, atlas):
 
 
 def results(atlas):
-    yield summary(atlas)
-    hard, easy = ([one for one in atlas.variants if one.verdict == word] for word in ("hard", "easy"))
-    if is_of_numbers(atlas):
-        hard = [one for one in hard if not any(set(other.numbers) < set(one.numbers) for other in hard)]
-        lists = {"The least hard sets": hard, "In P": easy, "Open, with their subsets": largest_open(atlas)}
+    yield atlas.summary
+    easy = [one for one in atlas.variants if one.verdict == "easy"]
+    if atlas.is_of_numbers:
+        lists = {
+            "The least hard sets": atlas.least_hard,
+            "In P": easy,
+            "Open, with their subsets": atlas.largest_open,
+        }
     else:
         pairs = [one for one in atlas.variants if "+" in one.rules]
         yield f"{sum(one.verdict != 'open' for one in pairs)} of the {len(pairs)} pairs are settled."
-        lists = {"In P": easy, "Open": largest_open(atlas)}
+        lists = {"In P": easy, "Open": atlas.largest_open}
     for title, entries in lists.items():
         yield f"{title}: {', '.join(entry.title for entry in entries) or 'none'}."
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import minesmith
 from minesmith.atlas.atlas_file import Atlas
-from minesmith.atlas.chart import largest_open, summary
 from minesmith.commands.declaring import Flag, Outcome, Section, command
 from minesmith.commands.flags import FORCE, WORKERS, grid_flag, search_flags
 from minesmith.gadgets.search.options import SearchOptions
@@ -37,8 +36,8 @@ def run_survey(variants: list[str], folder: str | None, check: str | None, **opt
     if folder is None or check is not None:
         raise InputError("give either -o or --check (see `minesmith survey --help`)")
     atlas = minesmith.survey(variants, folder, **options)
-    lines = [summary(atlas)]
-    if problems := largest_open(atlas):
+    lines = [atlas.summary]
+    if problems := atlas.largest_open:
         lines.append(
             f"Open{', with subsets' if problems[0].numbers else ''}: {listed(one.title for one in problems)}"
         )
@@ -52,7 +51,7 @@ def _checked(folder: str) -> Outcome:
         lines = [f"{title}: {fault}" for title, fault in list(faults.items())[:_FAULTS_SHOWN]]
         text = "\n".join([f"Refused: {counted(len(faults), 'verdict')} of {len(atlas.variants)}.", *lines])
     else:
-        text = f"Every proof and every reason was checked again. {summary(atlas)}"
+        text = f"Every proof and every reason was checked again. {atlas.summary}"
     return Outcome({"ok": not faults, "faults": faults} | _data(atlas), text, int(bool(faults)))
 
 
