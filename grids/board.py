@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from minesmith.grids.constraint import Constraint
-from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid import Cell, Grid, cell_name
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask, Rule, plain_rule
 from minesmith.grids.windows import neighbour_counts
@@ -15,6 +15,8 @@ from minesmith.support.notebook import Pictured
 
 if TYPE_CHECKING:
     import networkx
+
+_CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,10 @@ class Board(Pictured):
     rule: Rule = cast(Rule, None)
 
     def __post_init__(self) -> None:
+        if self.rule is None:
+            object.__setattr__(self, "rule", plain_rule(self.grid))
+        elif self.rule.grid != self.grid:
+            raise InputError(f"the rule is for the {self.rule.grid.name} grid, not {self.grid.name}")
         cells = np.ascontiguousarray(self.cells, dtype=np.uint8)
         if cells.ndim != 2 or cells.size == 0:
             raise InputError("a board needs at least one row and one column")
@@ -39,10 +45,13 @@ class Board(Pictured):
             cells = cells.copy()
             cells.flags.writeable = False
         object.__setattr__(self, "cells", cells)
-        if self.rule is None:
-            object.__setattr__(self, "rule", plain_rule(self.grid))
-        elif self.rule.grid != self.grid:
-            raise InputError(f"the rule is for the {self.rule.grid.name} grid, not {self.grid.name}")
+        for rows in row_blocks(cells):
+            block = cells[rows]
+            strays = (block >= len(self.rule.clues)) & (block < BLANK) | (block > FLAG)
+            if strays.any():
+                x, y = first_cell(strays, rows.start)
+                known = f"no clue of the rule {self.rule.name}, nor minesmith.COVERED, FLAG or BLANK"
+                raise InputError(f"cell {x},{y} holds {cells[y, x]}, which is {known}")
 
     def with_cells(self, cells: Cells) -> "Board":
         """A position with the same grid, rule and mine total."""
@@ -134,6 +143,18 @@ def cells_of(mask: Mask) -> list[Cell]:
     return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
 
+def first_cell(mask: Mask, top: int = 0) -> Cell:
+    """The first cell where a mask is true, if its rows start at `top`."""
+    y, x = divmod(int(mask.argmax()), mask.shape[1])
+    return x, top + y
+
+
+def row_blocks(cells: Cells) -> list[slice]:
+    """Runs of rows, short enough that copies of them cost no memory to speak of."""
+    step = max(1, _CELLS_AT_ONCE // cells.shape[1])
+    return [slice(top, top + step) for top in range(0, len(cells), step)]
+
+
 def layout_fault(board: Board, layout: Mask) -> str | None:
     """Why these mines are no layout of the position, or None if they are one."""
     if layout.shape != board.cells.shape:
@@ -145,8 +166,7 @@ def layout_fault(board: Board, layout: Mask) -> str | None:
         (board.rule.broken(layout), f"it breaks the rule {board.rule.name} at {{}}"),
     ):
         if wrong.any():
-            y, x = divmod(int(wrong.argmax()), board.width)
-            return fault.format(f"{x},{y}")
+            return fault.format(cell_name(first_cell(wrong)))
     if board.mines not in (None, mines := int(np.count_nonzero(layout))):
         return f"it has {mines} mines, and the board has {board.mines}"
     return None

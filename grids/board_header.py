@@ -43,11 +43,6 @@ class Header(NamedTuple):
     rules: str | None = None
 
 
-def is_header(text: str) -> bool:
-    """Whether a line has the form of a header of two or three numbers."""
-    return bool(re.fullmatch(r"[1-9][0-9]*(\s*[x×]\s*[0-9]+){1,2}", text, re.IGNORECASE))
-
-
 def parse_header(
     text: str, name: str, line: int, grids: Mapping[str, Grid] = BUILT_IN_GRIDS
 ) -> Header | None:
@@ -81,7 +76,7 @@ def hakank_header(lines: Lines, name: str) -> Header | None:
     if len(lines) < 3 or not all(re.fullmatch("[1-9][0-9]{0,8}", line) for _, line in lines[:2]):
         return None
     (number, height), (_, width), (_, first) = lines[:3]
-    cells = len(cells_in(first) or "")
+    cells = len(cells_in(first))
     could_be_rows = len(height) == len(width) == cells
     has_dots = any("." in line for _, line in lines)
     fits = (cells, len(lines) - 2) == (int(width), int(height))
@@ -98,7 +93,7 @@ def size_line_header(lines: Lines, name: str) -> Header | None:
     words = SEPARATOR.split(first.rstrip(",; \t"))
     if len(words) not in (2, 3) or not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
         return None
-    width, height = len(cells_in(second) or ""), len(lines) - 1
+    width, height = len(cells_in(second)), len(lines) - 1
     if sorted(map(int, words[:2])) != sorted((width, height)):
         return None
     if len(words) == width:

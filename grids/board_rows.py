@@ -1,7 +1,9 @@
-"""The cells in a board's rows, in the many ways in which people and programs write them."""
+"""A board's rows in the many ways in which people and programs write them, with rulers and borders."""
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from minesmith.grids.grid_file import BUILT_IN_GRIDS
@@ -32,6 +34,10 @@ _LIST_PUNCTUATION = "[](){},; \t\n"
 # A table of floats writes 3.0 for 3.
 _SHORTER = {f"{number}.0": str(number) for number in range(13)} | dict.fromkeys(("-1", "-1.0"), OTHER_SIGN)
 _LONG_CLUE = re.compile(r"[1-9][0-9]{1,18}|[0-9]{1,19}(\+[0-9]{1,19})+")
+_BARS = re.compile("[|│║┃]")
+# Dashes alone may be a row of cells, so a border has some other stroke too.
+_BORDER = re.compile(r"(?=.*(?:[+=_\u2500\u2501\u2550]|--:?\s?\||\|\s?:?--))[-=_+|:\s\u2500-\u257f]+")
+_LABELLED = re.compile(r"""\|?\s*"?([0-9]{1,4}|[a-z])"?(\s*[|:)]\s*|\s*[,;]\s*|\s+)(.+)""", re.IGNORECASE)
 # Lines of a file with their numbers.
 Lines = list[tuple[int, str]]
 
@@ -42,8 +48,8 @@ class TypedRow(NamedTuple):
     cells: Sequence[str]
 
 
-def cells_in(line: str) -> Sequence[str] | None:
-    """A line's cells, if it has one to a character or one to a word."""
+def cells_in(line: str) -> Sequence[str]:
+    """A line's cells, if it has one to a character or one to a word. Otherwise none."""
     if not NO_CELL.search(line):
         return line
     words = SEPARATOR.split(line.translate(_PLAIN).strip().rstrip(",; \t"))
@@ -53,7 +59,7 @@ def cells_in(line: str) -> Sequence[str] | None:
     long = {word for word in set(words) if len(word) != 1}
     if not long:
         return "".join(words)
-    return words if all(map(_LONG_CLUE.fullmatch, long)) else None
+    return words if all(map(_LONG_CLUE.fullmatch, long)) else ""
 
 
 def strangers(cells: Sequence[str]) -> list[str]:
@@ -61,32 +67,29 @@ def strangers(cells: Sequence[str]) -> list[str]:
     return NO_CELL.findall(cells if isinstance(cells, str) else "".join(one[0] for one in cells))
 
 
-def rows_in(lines: Lines, name: str) -> list[TypedRow]:
+def rows_in(lines: Lines) -> list[TypedRow]:
     """The rows that these lines spell."""
     squares: set[str] = set()
     for number, line in lines:
         squares |= set() if line.isascii() else set(line) & set(_SQUARES)
         if len(squares) > 1:
             cause = f"either of {' and '.join(sorted(squares))} could be covered: write 0 for an open blank"
-            raise InputError(cause, name, number)
-    return [
-        TypedRow(number, _typed_row(line, name, number) if NO_CELL.search(line) else line)
-        for number, line in lines
-    ]
+            raise InputError(cause, line=number)
+    return [TypedRow(number, _row(line, number) if NO_CELL.search(line) else line) for number, line in lines]
 
 
-def _typed_row(line: str, name: str, number: int) -> Sequence[str]:
-    cells = cells_in(line)
+def _row(line: str, number: int) -> Sequence[str]:
     if NEAR_HEADER.match(line):
         names = ", ".join(BUILT_IN_GRIDS)
         header = f"WIDTHxHEIGHTxMINES, then {names} or the name in a --grid file, and then any rules"
-        raise InputError(f"{quoted(line)} is neither a row nor the one header, {header}", name, number)
-    if not cells:
+        raise InputError(f"{quoted(line)} is neither a row nor the one header, {header}", line=number)
+    if not (cells := cells_in(line)):
         advice = "put spaces between all of them or none, and write 0 for a blank"
-        raise InputError(f"cannot tell the cells of {quoted(line)}: {advice}", name, number)
+        raise InputError(f"cannot tell the cells of {quoted(line)}: {advice}", line=number)
     if unknown := strangers(cells):
-        cause = f"{unknown[0]!r} is no cell: write 0-9, a-c, H or ? (covered), F or * (flag)"
-        raise InputError(cause, name, number)
+        raise InputError(
+            f"{unknown[0]!r} is no cell: write 0-9, a-c, H or ? (covered), F or * (flag)", line=number
+        )
     return cells
 
 
@@ -108,3 +111,53 @@ def with_lists_as_rows(lines: Lines) -> Lines | None:
         position = inner.start()
         rows.append((lines[index][0], " ".join(inner[1].split())))
     return rows
+
+
+def without_rulers(lines: Lines) -> Lines:
+    """The rows without borders, and without labels where those cannot be cells."""
+    lines = [(number, _BARS.sub("|", line)) for number, line in lines if not _BORDER.fullmatch(line)]
+    for top in (lines[:1], []):
+        body = lines[len(top) :]
+        if top and len(body) > 1 and re.fullmatch("-{3,}", body[0][1]) and _labels_of(body[1:]):
+            body = body[1:]
+        labelled = _labels_of(body)
+        rows = [(number, _unbarred(match[3])) for (number, _), match in zip(body, labelled, strict=False)]
+        if rows and (_is_ruler(top[0][1], rows[0][1]) if top else _are_set_apart(labelled)):
+            return rows
+    rows = [(number, _unbarred(line)) for number, line in lines]
+    is_lettered = len(rows) > 1 and "d" in rows[0][1].lower() and _is_ruler(rows[0][1], rows[1][1])
+    return rows[1:] if is_lettered else rows
+
+
+def _unbarred(line: str) -> str:
+    return line.replace("|", " ").strip() if "|" in line else line
+
+
+def _labels_of(lines: Lines) -> list[re.Match[str]]:
+    """Each row split after its label, if the labels count up or down. Otherwise nothing."""
+    matches = list(filter(None, takewhile(bool, (_LABELLED.fullmatch(line) for _, line in lines))))
+    return matches if len(matches) == len(lines) and counts_up_or_down([one[1] for one in matches]) else []
+
+
+def _are_set_apart(labelled: Sequence[re.Match[str]]) -> bool:
+    """Whether a mark that stands between no two cells follows each label."""
+    return all(match[2].strip() in ("|", ":", ")") and "|" not in match[3].rstrip("| ") for match in labelled)
+
+
+def _is_ruler(line: str, row: str) -> bool:
+    """Whether a line has one label for each cell of a row."""
+    words = SEPARATOR.split(_unbarred(line).replace('"', "").strip(",; \t"))
+    labels = words if len(words) > 1 else list(words[0])
+    return len(labels) == len(cells_in(row)) and _counts_up(labels)
+
+
+def counts_up_or_down(labels: Sequence[str]) -> bool:
+    return _counts_up(labels) or _counts_up(labels[::-1])
+
+
+def _counts_up(labels: Sequence[str]) -> bool:
+    """Whether these are 0, 1, 2 or 1, 2, 3 or a, b, c and so on, perhaps by their last digits only."""
+    written = [label.lower() for label in labels]
+    counts = [range(first, first + len(written)) for first in (0, 1)]
+    forms = [[str(index)[-digits:] for index in count] for count in counts for digits in (1, 4)]
+    return written in [*forms, list(ascii_lowercase[: len(written)])]

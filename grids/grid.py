@@ -1,11 +1,12 @@
 """A grid: a periodic table of the steps from each cell to its neighbours, and what follows from it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 from itertools import product
-from math import gcd, hypot, lcm
-from typing import Any, overload
+from math import gcd, lcm
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,130 +17,6 @@ from minesmith.support.text import listed
 Cell = tuple[int, int]
 Point = tuple[int, int]
 Polygon = tuple[Point, ...]
-
-
-def cell_name(cell: Cell) -> str:
-    """A cell as messages and files write it: `x,y`."""
-    return f"{cell[0]},{cell[1]}"
-
-
-def cell_names(cells: Iterable[Cell], most: int | None = 12) -> str:
-    return listed(map(cell_name, cells), most)
-
-
-def cells_in_block(width: int, height: int) -> list[Cell]:
-    """The cells of a block at the origin, in reading order."""
-    return [(x, y) for y in range(height) for x in range(width)]
-
-
-def _sides(polygon: Polygon) -> list[tuple[Point, Point]]:
-    return list(zip(polygon, polygon[1:] + polygon[:1], strict=True))
-
-
-@dataclass(frozen=True)
-class Faces:
-    """One period of a tiling: a polygon for each of its columns and rows, in reading order.
-
-    The next period lies `span[0]` to the right, or `span[1]` down. Corners are integers, so
-    geometry is exact, and `scale` turns them into lengths for drawing.
-    """
-
-    period: Cell
-    polygons: tuple[Polygon, ...]
-    span: Point
-    scale: tuple[float, float] = (1.0, 1.0)
-
-    def __post_init__(self) -> None:
-        polygons = tuple(tuple((x, y) for x, y in polygon) for polygon in self.polygons)
-        object.__setattr__(self, "polygons", polygons)
-        columns, rows = self.period
-        if min(self.period) < 1 or len(polygons) != columns * rows:
-            raise InputError(f"a period of {columns}x{rows} does not fit {len(polygons)} polygons")
-        if any(len(set(polygon)) < 3 for polygon in polygons):
-            raise InputError("a polygon needs at least three corners")
-        if min(*self.span, *self.scale) <= 0:
-            raise InputError("the polygons' span and scale must be positive")
-        if len(self._cell_by_centre) < len(polygons):
-            raise InputError("two cells have the same centre")
-
-    def corners(self, x: int, y: int) -> Polygon:
-        (across, column), (down, row) = divmod(x, self.period[0]), divmod(y, self.period[1])
-        dx, dy = across * self.span[0], down * self.span[1]
-        return tuple((px + dx, py + dy) for px, py in self.polygons[row * self.period[0] + column])
-
-    def edges(self, cell: Cell) -> list[tuple[Point, Point]]:
-        """A cell's edges, each as a start and a direction that its copies in all periods share."""
-        ends = (sorted(side) for side in _sides(self.corners(*cell)))
-        return [((x % self.span[0], y % self.span[1]), (u - x, v - y)) for (x, y), (u, v) in ends]
-
-    def scaled(self, scale: tuple[float, float] | None) -> "Faces":
-        """With this scale, or else with one that makes the narrowest cell about one unit across."""
-        # Four times the area over the perimeter is the diameter of an inscribed circle.
-        narrowest = min(
-            2
-            * abs(sum(x * v - y * u for (x, y), (u, v) in sides))
-            / sum(hypot(u - x, v - y) for (x, y), (u, v) in sides)
-            for sides in map(_sides, self.polygons)
-        )
-        if not narrowest:
-            raise InputError("a polygon has no area")
-        return replace(self, scale=scale or (round(1 / narrowest, 12),) * 2)
-
-    def centre(self, cell: Cell) -> Point:
-        """The mean of a cell's corners, times a factor that makes every such mean whole."""
-        (across, column), (down, row) = divmod(cell[0], self.period[0]), divmod(cell[1], self.period[1])
-        x, y = self._first_centres[column, row]
-        return x + across * self.centre_span[0], y + down * self.centre_span[1]
-
-    def cell_at(self, centre: Point) -> Cell | None:
-        """The cell with this centre, if there is one."""
-        width, height = self.centre_span
-        first = self._cell_by_centre.get((centre[0] % width, centre[1] % height))
-        if first is None:
-            return None
-        x, y = self._first_centres[first]
-        across, down = (centre[0] - x) // width, (centre[1] - y) // height
-        return first[0] + across * self.period[0], first[1] + down * self.period[1]
-
-    def touching(self, cell: Cell, shared_corners: int = 1) -> tuple[Cell, ...]:
-        """The steps from a cell to those that share at least so many corners with it, in reading order."""
-        shared: dict[Cell, int] = {}
-        for (x, y), (column, row) in product(set(self.corners(*cell)), cells_in_block(*self.period)):
-            for px, py in set(self.corners(column, row)):
-                (across, x_rest), (down, y_rest) = divmod(x - px, self.span[0]), divmod(y - py, self.span[1])
-                if x_rest == y_rest == 0:
-                    step = column + across * self.period[0] - cell[0], row + down * self.period[1] - cell[1]
-                    shared[step] = shared.get(step, 0) + 1
-        steps = [step for step, count in shared.items() if count >= shared_corners and step != (0, 0)]
-        return tuple(sorted(steps, key=lambda step: step[::-1]))
-
-    @cached_property
-    def centre_span(self) -> Point:
-        """`span`, in the units of `centre`."""
-        return self.span[0] * self._centre_factor, self.span[1] * self._centre_factor
-
-    @cached_property
-    def _centre_factor(self) -> int:
-        return lcm(*map(len, self.polygons))
-
-    @cached_property
-    def _first_centres(self) -> dict[Cell, Point]:
-        centres = {}
-        for cell, polygon in zip(cells_in_block(*self.period), self.polygons, strict=True):
-            xs, ys = zip(*polygon, strict=True)
-            factor = self._centre_factor // len(polygon)
-            centres[cell] = factor * sum(xs), factor * sum(ys)
-        return centres
-
-    @cached_property
-    def _cell_by_centre(self) -> dict[Point, Cell]:
-        width, height = self.centre_span
-        return {(x % width, y % height): cell for cell, (x, y) in self._first_centres.items()}
-
-
-UNIT_SQUARES = Faces((1, 1), (((-1, -1), (1, -1), (1, 1), (-1, 1)),), (2, 2), (0.5, 0.5))
-
-
 # Twice the matrix of a linear map, row by row. Doubling keeps sixth turns whole.
 Doubled = tuple[int, int, int, int]
 
@@ -160,12 +37,22 @@ _TURNS: tuple[tuple[Doubled, int], ...] = (
 )
 
 
-class BadSteps(InputError):
-    """A fault in the steps of one cell of the period."""
+def cell_name(cell: Cell) -> str:
+    """A cell as messages and files write it: `x,y`."""
+    return f"{cell[0]},{cell[1]}"
 
-    def __init__(self, cell: Cell, cause: str) -> None:
-        super().__init__(cause)
-        self.cell = cell
+
+def cell_names(cells: Iterable[Cell], most: int | None = 12) -> str:
+    return listed(map(cell_name, cells), most)
+
+
+def cells_in_block(width: int, height: int) -> list[Cell]:
+    """The cells of a block at the origin, in reading order."""
+    return [(x, y) for y in range(height) for x in range(width)]
+
+
+def in_reading_order(cells: Iterable[Cell]) -> list[Cell]:
+    return sorted(cells, key=lambda cell: cell[::-1])
 
 
 def check_period(period: Cell) -> None:
@@ -173,13 +60,105 @@ def check_period(period: Cell) -> None:
         raise InputError(f"a period has 1 to {MAX_PERIOD} columns and rows, not {period[0]}x{period[1]}")
 
 
+def check_steps(cell: Cell, given: Iterable[Cell]) -> tuple[Cell, ...]:
+    """The steps to a cell's neighbours in reading order, if a grid may have them."""
+    steps, name = in_reading_order((dx, dy) for dx, dy in given), cell_name(cell)
+    if not 1 <= len(steps) <= MAX_DEGREE:
+        raise InputError(f"cell {name} has {len(steps)} neighbours; a cell has 1 to {MAX_DEGREE}")
+    for dx, dy in steps:
+        if (dx, dy) == (0, 0):
+            raise InputError(f"cell {name} is its own neighbour")
+        if steps.count((dx, dy)) > 1:
+            raise InputError(f"cell {name} has the step {dx},{dy} twice")
+        if max(abs(dx), abs(dy)) > MAX_REACH:
+            raise InputError(f"cell {name} has the step {dx},{dy}, of more than {MAX_REACH} cells")
+    return tuple(steps)
+
+
+class Periodic:
+    """Something that repeats after `period` columns and rows. Each cell of one period is a *kind*."""
+
+    period: Cell
+
+    @cached_property
+    def kinds(self) -> tuple[Cell, ...]:
+        """One cell of each kind: those of the period at the origin, in reading order."""
+        return tuple(cells_in_block(*self.period))
+
+    def kind(self, x: Any, y: Any) -> Any:
+        """A cell's index in `kinds`, and in every table by kind. Arrays give an array."""
+        columns, rows = self.period
+        return y % rows * columns + x % columns
+
+
+@dataclass(frozen=True)
+class Faces(Periodic):
+    """One period of a tiling: a polygon for each kind of cell.
+
+    The next period lies `span[0]` to the right, or `span[1]` down. Corners are integers, so
+    geometry is exact, and `scale` turns them into lengths for drawing.
+    """
+
+    period: Cell
+    polygons: tuple[Polygon, ...]
+    span: Point
+    scale: tuple[float, float] = (1.0, 1.0)
+
+    def __post_init__(self) -> None:
+        polygons = tuple(tuple((x, y) for x, y in polygon) for polygon in self.polygons)
+        object.__setattr__(self, "polygons", polygons)
+        columns, rows = self.period
+        if min(self.period) < 1 or len(polygons) != columns * rows:
+            raise InputError(f"a period of {columns}x{rows} does not fit {len(polygons)} polygons")
+        if any(len(set(polygon)) < 3 for polygon in polygons):
+            raise InputError("a polygon needs at least three corners")
+        if min(*self.span, *self.scale) <= 0:
+            raise InputError("the polygons' span and scale must be positive")
+        if len(self.kind_by_centre) < len(polygons):
+            raise InputError("two cells have the same centre")
+
+    def corners(self, x: int, y: int) -> Polygon:
+        dx, dy = x // self.period[0] * self.span[0], y // self.period[1] * self.span[1]
+        return tuple((px + dx, py + dy) for px, py in self.polygons[self.kind(x, y)])
+
+    def touching(self, cell: Cell, shared_corners: int = 1) -> tuple[Cell, ...]:
+        """The steps from a cell to those that share at least so many corners with it, in reading order."""
+        shared: Counter[Cell] = Counter()
+        for (x, y), (column, row) in product(set(self.corners(*cell)), self.kinds):
+            for px, py in set(self.corners(column, row)):
+                (across, x_rest), (down, y_rest) = divmod(x - px, self.span[0]), divmod(y - py, self.span[1])
+                if x_rest == y_rest == 0:
+                    shared[
+                        column + across * self.period[0] - cell[0], row + down * self.period[1] - cell[1]
+                    ] += 1
+        del shared[0, 0]
+        return tuple(in_reading_order(step for step, count in shared.items() if count >= shared_corners))
+
+    @cached_property
+    def centres(self) -> tuple[Point, dict[Cell, Point]]:
+        """The span, and the mean of each kind's corners, times a factor that makes all those means whole."""
+        factor, means = lcm(*map(len, self.polygons)), {}
+        for cell, polygon in zip(self.kinds, self.polygons, strict=True):
+            xs, ys = zip(*polygon, strict=True)
+            means[cell] = factor * sum(xs) // len(xs), factor * sum(ys) // len(ys)
+        return (factor * self.span[0], factor * self.span[1]), means
+
+    @cached_property
+    def kind_by_centre(self) -> dict[Point, Cell]:
+        """The cell of the first period that has each centre, modulo the span."""
+        (width, height), means = self.centres
+        return {(x % width, y % height): cell for cell, (x, y) in means.items()}
+
+
+UNIT_SQUARES = Faces((1, 1), (((-1, -1), (1, -1), (1, 1), (-1, 1)),), (2, 2), (0.5, 0.5))
+
+
 @dataclass(frozen=True, repr=False)
-class Grid:
+class Grid(Periodic):
     """Cells addressed as (column, row), and which of them are neighbours.
 
-    The grid repeats after `period` columns and rows. Each cell of one period, in reading order, is
-    a *kind*, and `steps[kind]` leads from a cell of that kind to its neighbours. Neighbours need not
-    touch, and a step may lead one way only: `faces` just say where the cells lie.
+    `steps[kind]` leads from a cell of that kind to its neighbours. Neighbours need not touch, and a step may
+    lead one way only: `faces` just say where the cells lie.
 
     >>> rook = Grid("orthogonal", (1, 1), (((1, 0), (-1, 0), (0, 1), (0, -1)),))
     >>> rook.neighbours((5, 5)), rook.turns
@@ -192,12 +171,17 @@ class Grid:
     faces: Faces = UNIT_SQUARES
 
     def __post_init__(self) -> None:
-        steps = (sorted(((dx, dy) for dx, dy in kind), key=lambda step: step[::-1]) for kind in self.steps)
-        object.__setattr__(self, "steps", tuple(map(tuple, steps)))
-        object.__setattr__(self, "period", tuple(self.period))
-        self._check_period()
-        for cell in self.kinds:
-            self._check_steps(cell)
+        columns, rows = self.period
+        check_period(self.period)
+        if len(self.steps) != columns * rows:
+            cause = (
+                f"a period of {columns}x{rows} needs steps for {columns * rows} cells, not {len(self.steps)}"
+            )
+            raise InputError(cause)
+        if columns % self.faces.period[0] or rows % self.faces.period[1]:
+            raise InputError(f"the polygons do not repeat after {columns}x{rows} cells")
+        object.__setattr__(self, "period", (columns, rows))
+        object.__setattr__(self, "steps", tuple(map(check_steps, self.kinds, self.steps)))
 
     def __hash__(self) -> int:
         # Grids key many caches, so the hash is kept cheap. Equality looks at everything.
@@ -206,44 +190,7 @@ class Grid:
     def __repr__(self) -> str:
         return f"Grid(name={self.name!r})"
 
-    def _check_period(self) -> None:
-        columns, rows = self.period
-        check_period(self.period)
-        if len(self.steps) != columns * rows:
-            raise InputError(
-                f"a period of {columns}x{rows} needs steps for {columns * rows} cells, not {len(self.steps)}"
-            )
-        if columns % self.faces.period[0] or rows % self.faces.period[1]:
-            raise InputError(f"the polygons do not repeat after {columns}x{rows} cells")
-
-    def _check_steps(self, cell: Cell) -> None:
-        x, y = cell
-        steps = self.offsets(x, y)
-        if not 1 <= len(steps) <= MAX_DEGREE:
-            raise BadSteps(cell, f"cell {x},{y} has {len(steps)} neighbours; a cell has 1 to {MAX_DEGREE}")
-        for dx, dy in steps:
-            if (dx, dy) == (0, 0):
-                raise BadSteps(cell, f"cell {x},{y} is its own neighbour")
-            if steps.count((dx, dy)) > 1:
-                raise BadSteps(cell, f"cell {x},{y} has the step {dx},{dy} twice")
-            if max(abs(dx), abs(dy)) > MAX_REACH:
-                raise BadSteps(cell, f"cell {x},{y} has the step {dx},{dy}, of more than {MAX_REACH} cells")
-
     # Neighbours
-
-    @cached_property
-    def kinds(self) -> tuple[Cell, ...]:
-        """One cell of each kind: those of the period at the origin, in reading order."""
-        return tuple(cells_in_block(*self.period))
-
-    @overload
-    def kind(self, x: int, y: int) -> int: ...
-    @overload
-    def kind(self, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]: ...
-    def kind(self, x: Any, y: Any) -> Any:
-        """A cell's index in `kinds`, `steps` and `step_table`. Arrays give an array."""
-        columns, rows = self.period
-        return y % rows * columns + x % columns
 
     def offsets(self, x: int, y: int) -> tuple[Cell, ...]:
         """The steps from a cell to its neighbours, in reading order."""
@@ -333,11 +280,19 @@ class Grid:
 
     def centre(self, cell: Cell) -> Point:
         """A cell's centre, scaled so as to be exact."""
-        return self.faces.centre(cell)
+        (width, height), means = self.faces.centres
+        columns, rows = self.faces.period
+        (across, column), (down, row) = divmod(cell[0], columns), divmod(cell[1], rows)
+        x, y = means[column, row]
+        return x + across * width, y + down * height
 
     def cell_at(self, centre: Point) -> Cell | None:
         """The cell with this centre, if there is one."""
-        return self.faces.cell_at(centre)
+        (width, height), means = self.faces.centres
+        if (first := self.faces.kind_by_centre.get((centre[0] % width, centre[1] % height))) is None:
+            return None
+        across, down = (centre[0] - means[first][0]) // width, (centre[1] - means[first][1]) // height
+        return first[0] + across * self.faces.period[0], first[1] + down * self.faces.period[1]
 
     # Symmetries
 
@@ -372,15 +327,8 @@ class Grid:
 
     def moved(self, cell: Cell, source: Cell, target: Cell) -> Cell | None:
         """A cell's image under the slide that takes `source` to `target`, if that keeps the grid."""
-        kinds = self.kind(*source), self.kind(*target)
-        if kinds not in self._slides:
-            self._slides[kinds] = self._keeps_neighbours(partial(self._slid, source, target), periods=1)
-        return self._slid(source, target, cell) if self._slides[kinds] else None
-
-    @cached_property
-    def _slides(self) -> dict[tuple[int, int], bool]:
-        """Whether the slide from one kind to another keeps the grid, for the pairs asked about so far."""
-        return {}
+        keeps = _slide_keeps(self, self.kind(*source), self.kind(*target))
+        return self._slid(source, target, cell) if keeps else None
 
     def _slid(self, source: Cell, target: Cell, cell: Cell) -> Cell | None:
         (x, y), (sx, sy), (tx, ty) = self.centre(cell), self.centre(source), self.centre(target)
@@ -406,9 +354,13 @@ class Grid:
 
     def _keeps_neighbours(self, image: Callable[[Cell], Cell | None], periods: int) -> bool:
         """Whether a map that repeats after so many periods takes each cell's neighbours to its image's."""
-        for y in range(periods * self.period[1]):
-            for x in range(periods * self.period[0]):
-                target = image((x, y))
-                if target is None or set(map(image, self.neighbours((x, y)))) != set(self.neighbours(target)):
-                    return False
-        return True
+        return all(
+            (target := image(cell)) and set(map(image, self.neighbours(cell))) == set(self.neighbours(target))
+            for cell in product(range(periods * self.period[0]), range(periods * self.period[1]))
+        )
+
+
+@cache
+def _slide_keeps(grid: Grid, source: int, target: int) -> bool:
+    """Whether the slide from one kind of cell to another keeps the grid."""
+    return grid._keeps_neighbours(partial(grid._slid, grid.kinds[source], grid.kinds[target]), periods=1)

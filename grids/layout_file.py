@@ -5,7 +5,8 @@
     .*..
 
 The header gives the format's version, then width, height and mines.
-A name ending in `.mbf` or `.abf` selects that format instead.
+A name ending in `.mbf` or `.abf` selects that format instead: a byte each for width and height, a 16-bit
+big-endian count, then x and y of each mine.
 """
 
 import re
@@ -27,8 +28,13 @@ from minesmith.support.reading import (
 from minesmith.support.writing import write_file
 
 FORMAT = 1
+# Minesweeper Arbiter saves the same bytes as `.abf`.
+MBF_SUFFIXES = (".mbf", ".abf")
+
 _HEADER = re.compile(r"layout\s+(\d{1,9})\s+(\d{1,9})\s*x\s*(\d{1,9})\s*x\s*(\d{1,12})", re.IGNORECASE)
-_STRAY = re.compile(r"[^.*]")
+_MBF_HEADER = 4
+_LONGEST_SIDE = 255
+_UTF_16_STARTS = (b"\xff\xfe", b"\xfe\xff", b"\0")
 
 
 def layout_path(board_path: PathLike) -> Path:
@@ -45,47 +51,36 @@ def parse_layout(text: str, name: str = "<layout>") -> Mask:
     >>> parse_layout("layout 1 3x1x1\\n.*.").tolist()
     [[False, True, False]]
     """
-    lines = [
-        (number, bare) for number, line in numbered_lines(text) if (bare := line.partition("#")[0].strip())
-    ]
-    header, header_line = None, None
-    for position, (number, line) in enumerate(lines):
-        if header := _HEADER.fullmatch(line):
-            if int(header[1]) != FORMAT:
-                raise InputError(f"layout format {header[1]} is unknown to this release", name, number)
-            header_line, lines = number, lines[position + 1 :]
-            break
-    rows = _rows(lines, name)
-    layout = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1) == ord("*")
-    if header:
-        size = f"{len(rows[0])}x{len(rows)}"
-        if size != f"{int(header[2])}x{int(header[3])}":
-            raise InputError(f"the header says {header[2]}x{header[3]}, the rows {size}", name, header_line)
-        if (mines := np.count_nonzero(layout)) != int(header[4]):
-            warn(f"the header says {header[4]} mines, but the rows hold {mines}", name, header_line)
-    return layout
-
-
-def _rows(lines: list[tuple[int, str]], name: str) -> list[str]:
-    rows: list[str] = []
-    for number, line in lines:
-        row = "".join(line.split())
-        if stray := _STRAY.search(row):
+    lines = [(number, line.partition("#")[0].strip()) for number, line in numbered_lines(text)]
+    headers = ((number, header) for number, line in lines if (header := _HEADER.fullmatch(line)))
+    header_line, header = next(headers, (0, None))
+    if header and int(header[1]) != FORMAT:
+        raise InputError(f"layout format {header[1]} is unknown to this release", name, header_line)
+    rows = {number: "".join(line.split()) for number, line in lines if line and number > header_line}
+    if not rows:
+        raise InputError("the layout has no rows", name)
+    width = len(rows[min(rows)])
+    for number, row in rows.items():
+        if stray := re.search(r"[^.*]", row):
             raise InputError(
                 f"{stray[0]!r} is no cell of a layout: `*` is a mine and `.` is safe", name, number
             )
-        if rows and len(row) != len(rows[0]):
-            raise InputError(f"this row has {len(row)} cells, but the first has {len(rows[0])}", name, number)
-        rows.append(row)
-    if not rows:
-        raise InputError("the layout has no rows", name)
-    return rows
+        if len(row) != width:
+            raise InputError(f"this row has {len(row)} cells, but the first has {width}", name, number)
+    layout = np.frombuffer("".join(rows.values()).encode(), np.uint8).reshape(-1, width) == ord("*")
+    if header and (int(header[2]), int(header[3])) != (width, len(rows)):
+        raise InputError(
+            f"the header says {header[2]}x{header[3]}, the rows {width}x{len(rows)}", name, header_line
+        )
+    if header and (mines := np.count_nonzero(layout)) != int(header[4]):
+        warn(f"the header says {header[4]} mines, but the rows hold {mines}", name, header_line)
+    return layout
 
 
 def read_layout(path: PathLike) -> Mask:
     """The mines in a layout or `.mbf` file, as a boolean array `[y, x]`."""
     data, name = read_bytes(path, "layout"), display_name(path)
-    if is_mbf_name(path) or looks_like_mbf(data):
+    if is_mbf_name(path) or _looks_like_mbf(data):
         return parse_mbf(data, name)
     return parse_layout(decode_text(data, name), name)
 
@@ -99,7 +94,7 @@ def layout_rows(layout: Mask) -> bytes:
 def layout_bytes(layout: Mask, path: PathLike = "") -> bytes:
     """A layout file's content, in the format that its name selects."""
     if is_mbf_name(path):
-        return mbf_bytes(layout)
+        return _mbf_bytes(layout)
     height, width = layout.shape
     return f"layout {FORMAT} {width}x{height}x{np.count_nonzero(layout)}\n".encode() + layout_rows(layout)
 
@@ -109,20 +104,12 @@ def write_layout(layout: Mask, path: PathLike) -> None:
     write_file(path, layout_bytes(layout, path), ["layout"])
 
 
-# Minesweeper Arbiter saves the same bytes as `.abf`.
-MBF_SUFFIXES = (".mbf", ".abf")
-
-_MBF_HEADER = 4
-_LONGEST_SIDE = 255
-_UTF_16_STARTS = (b"\xff\xfe", b"\xfe\xff", b"\0")
-
-
 def is_mbf_name(path: PathLike) -> bool:
-    """Whether a file's name selects this format."""
+    """Whether a file's name selects the `.mbf` format."""
     return suffix_of(path) in MBF_SUFFIXES
 
 
-def looks_like_mbf(data: bytes) -> bool:
+def _looks_like_mbf(data: bytes) -> bool:
     """Whether the length is exactly what the header announces, and the content is not by chance text."""
     announced = _MBF_HEADER + 2 * int.from_bytes(data[2:_MBF_HEADER])
     return len(data) == announced and min(data) < ord("\t") and not data.startswith(_UTF_16_STARTS)
@@ -149,7 +136,7 @@ def parse_mbf(data: bytes, name: str = "<mbf>") -> Mask:
     return layout
 
 
-def mbf_bytes(layout: Mask) -> bytes:
+def _mbf_bytes(layout: Mask) -> bytes:
     height, width = layout.shape
     if max(width, height) > _LONGEST_SIDE:
         raise InputError(f"an .mbf file holds at most {_LONGEST_SIDE} cells a side: write a .layout file")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minesmith.grids.constraint import Constraint, WeightedSum, pattern_of, table_of
-from minesmith.grids.grid import MAX_DEGREE, Cell, Grid, cells_in_block
+from minesmith.grids.grid import MAX_DEGREE, Cell, Grid, Periodic, cells_in_block, in_reading_order
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.windows import neighbour_counts, window_patterns
 
@@ -57,7 +57,7 @@ class Ban(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Rule:
+class Rule(Periodic):
     """A rule as tables, one of clues and any number of bans for each cell of its period.
 
     A layout gives each open cell a clue that it may show, gives every safe cell something to show, and
@@ -136,16 +136,6 @@ class Rule:
 
     # Kinds of cell, and what they read
 
-    @cached_property
-    def kinds(self) -> tuple[Cell, ...]:
-        """The cells of the period at the origin, in reading order."""
-        return tuple(cells_in_block(*self.period))
-
-    def kind(self, x: Any, y: Any) -> Any:
-        """A cell's index in `kinds`, `tables` and `bans`. Arrays give an array."""
-        columns, rows = self.period
-        return y % rows * columns + x % columns
-
     def shade(self, cell: Cell) -> int:
         """0 for an ordinary cell, 1 for a coloured one, and more if the rule tells more kinds apart."""
         return self.shades[self.kind(*cell)] if self.shades else 0
@@ -179,7 +169,7 @@ class Rule:
 
     @cached_property
     def _seen_by(self) -> list[list[Cell]]:
-        return [_in_reading_order(own) for own in self._reversed([table.steps for table in self.tables])]
+        return self._reversed([table.steps for table in self.tables])
 
     @cached_property
     def _near(self) -> list[list[Cell]]:
@@ -187,15 +177,17 @@ class Rule:
             set(table.steps).union(*((*ban.steps, *ban.outside) for ban in bans)) - {(0, 0)}
             for table, bans in zip(self.tables, self.bans, strict=True)
         ]
-        return [_in_reading_order(own | back) for own, back in zip(reads, self._reversed(reads), strict=True)]
+        return [
+            in_reading_order(own.union(back)) for own, back in zip(reads, self._reversed(reads), strict=True)
+        ]
 
-    def _reversed(self, steps: Iterable[Iterable[Cell]]) -> list[set[Cell]]:
+    def _reversed(self, steps: Iterable[Iterable[Cell]]) -> list[list[Cell]]:
         """For each kind, the steps back along those that lead to it."""
         back: list[set[Cell]] = [set() for _ in self.kinds]
         for (x, y), own in zip(self.kinds, steps, strict=True):
             for dx, dy in own:
                 back[self.kind(x + dx, y + dy)].add((-dx, -dy))
-        return back
+        return list(map(in_reading_order, back))
 
     # One cell
 
@@ -330,7 +322,3 @@ def _weights(table: ClueTable) -> tuple[int, ...] | None:
 def _at(cell: Cell, steps: Iterable[Cell]) -> list[Cell]:
     x, y = cell
     return [(x + dx, y + dy) for dx, dy in steps]
-
-
-def _in_reading_order(steps: Iterable[Cell]) -> list[Cell]:
-    return sorted(steps, key=lambda step: step[::-1])

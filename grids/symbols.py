@@ -28,72 +28,67 @@ def cell_words(rule: Rule) -> dict[int, str]:
     return words | {value: sign for sign, value in _STATES.items()}
 
 
-def cells_from(text: BoardText, rule: Rule, name: str, dot: str | None, star: str | None) -> Cells:
-    """The cells' values. `dot` and `star` say what `.` and `*` mean, if the user did."""
-    return _Signs(text, rule, name).cells(dot, star)
-
-
-class _Signs:
+class Signs:
     """The different words in a board's rows, which get their meanings one by one."""
 
-    def __init__(self, text: BoardText, rule: Rule, name: str) -> None:
-        self._text, self._rule, self._name = text, rule, name
+    def __init__(self, text: BoardText, rule: Rule) -> None:
+        self._text, self._rule = text, rule
         self._first_lines: dict[str, int] = {}
         for line, cells in text.rows:
             for word in sorted(set(cells).difference(self._first_lines)):
                 self._first_lines[word] = line
-        index = {word: number for number, word in enumerate(self._first_lines)}
+        index = self._index = {word: number for number, word in enumerate(self._first_lines)}
         self._words = np.empty((len(text.rows), len(text.rows[0].cells)), np.min_scalar_type(len(index)))
         for y, row in enumerate(text.rows):
             self._words[y] = np.fromiter(map(index.__getitem__, row.cells), self._words.dtype)
         self._meanings: dict[str, int] = {}
 
     def cells(self, dot: str | None, star: str | None) -> Cells:
+        """The cells' values. `dot` and `star` say what `.` and `*` mean, if the user did."""
+        words, meanings = self._first_lines, self._meanings
         if self._text.is_nested_list:
             self._read_toollib_codes()
-        for word in self._first_lines:
-            if word not in self._meanings and word not in _OF_TWO_MEANINGS:
-                self._meanings[word] = _STATES.get(word.upper()) or self._clue(word, word)
-        writes_h = COVERED in self._meanings.values()
-        if self._has("-") and (writes_h or self._text.header and not self._text.is_hakank):
-            self._meanings["-"] = BLANK
-        if self._has("?"):
-            self._meanings["?"] = COVERED
+        for word in words:
+            if word not in meanings and word not in _OF_TWO_MEANINGS:
+                meanings[word] = _STATES.get(word.upper()) or self._clue(word, word)
+        if "-" in words and (self._covered_signs() or self._text.header and not self._text.is_hakank):
+            meanings["-"] = BLANK
+        if "?" in words:
+            meanings["?"] = COVERED
         for sign in (OTHER_SIGN, "-"):
-            if self._has(sign) and sign not in self._meanings:
-                self._read_as_covered(
-                    sign, has_rival=self._has(".") and not dot or self._has("*") and not star
-                )
-        if self._has("."):
+            if sign in words and sign not in meanings:
+                self._read_as_covered(sign, has_rival="." in words and not dot or "*" in words and not star)
+        if "." in words:
             dot = dot or ("covered" if self._text.is_hakank else self._plain_dot())
-            self._meanings["."] = COVERED if dot == "covered" else self._clue("0", ".")
-        if self._has("*"):
-            self._meanings["*"] = COVERED if (star or self._plain_star()) == "covered" else FLAG
-        if self._has("?") and self._covered_signs() != ["?"]:
+            meanings["."] = COVERED if dot == "covered" else self._clue("0", ".")
+        if "*" in words:
+            meanings["*"] = COVERED if (star or self._plain_star()) == "covered" else FLAG
+        if "?" in words and self._covered_signs() != ["?"]:
+            cause = "'?' stands beside another sign for a covered cell, so what does it mean?"
             raise self._error(
-                "?",
-                "'?' stands beside another sign for a covered cell, so what does it mean? "
-                "Write H for a covered cell, and - for an open one that shows nothing",
+                "?", f"{cause} Write H for a covered cell, and - for an open one that shows nothing"
             )
         return self._values()
 
-    def _has(self, word: str) -> bool:
-        return word in self._first_lines
-
     def _where(self, word: str) -> Mask:
-        return self._words == (list(self._first_lines).index(word) if self._has(word) else -1)
+        return self._words == self._index.get(word, -1)
 
     def _values(self) -> Cells:
         """The cells, covered where their word has no meaning yet."""
-        return np.array([self._meanings.get(word, COVERED) for word in self._first_lines], np.uint8)[
-            self._words
-        ]
+        meanings = [self._meanings.get(word, COVERED) for word in self._first_lines]
+        return np.array(meanings, np.uint8)[self._words]
 
     def _covered_signs(self) -> list[str]:
         return [word for word, value in self._meanings.items() if value == COVERED]
 
     def _error(self, word: str, cause: str) -> InputError:
-        return InputError(cause, self._name, self._first_lines[word])
+        return InputError(cause, self._text.name, self._first_lines[word])
+
+    def _taken(self, sign: str, meaning: str, reason: str) -> str:
+        option = "--dot" if sign == "." else "--star"
+        cause = f"taking {sign!r} as {meaning}, since {reason}; {option} settles it"
+        warn(cause, self._text.name, self._first_lines[sign])
+        return meaning
 
     def _clue(self, word: str, written: str) -> int:
         rule, text = self._rule, _LETTERS.get(word.lower(), word)
@@ -106,25 +101,24 @@ class _Signs:
 
     def _read_toollib_codes(self) -> None:
         """Read the numbers by which ms-toollib marks unopened cells, and which no square cell can show."""
-        codes = {word: value for word, value in _TOOLLIB_CODES.items() if self._has(word)}
+        codes = {word: value for word, value in _TOOLLIB_CODES.items() if word in self._first_lines}
         is_ordinary = self._rule.is_plain and self._rule.grid == SQUARE
         if codes and is_ordinary and all(map(str.isdecimal, self._first_lines)):
             cause = "taking 10 and 12 as covered and 11 as a flag, as ms-toollib writes them"
-            warn(cause, self._name, self._text.rows[0].line)
+            warn(cause, self._text.name, self._text.rows[0].line)
             self._meanings |= codes
 
     def _fits(self, mines: Mask) -> bool:
         """Whether there are clues, and these mines with the flags give them all."""
         cells = self._values()
-        return bool(
-            (cells < BLANK).any() and not self._rule.contradicted(cells, mines | (cells == FLAG)).any()
-        )
+        is_wrong = self._rule.contradicted(cells, mines | (cells == FLAG))
+        return bool((cells < BLANK).any() and not is_wrong.any())
 
     def _read_as_covered(self, sign: str, has_rival: bool) -> None:
         """Take `#`, `x`, `-1` or `-` for a covered cell, unless it could as well be a mine or be open."""
         written = "-" if sign == "-" else self._text.other_sign
         if sign == "-":
-            could_be_open = not self._has("0") and (has_rival or self._fits(self._where("*")))
+            could_be_open = "0" not in self._first_lines and (has_rival or self._fits(self._where("*")))
             other = "an open cell" if could_be_open or self._covered_signs() else None
         else:
             could_be_mines = written != "#" and self._fits(self._where(sign))
@@ -136,29 +130,20 @@ class _Signs:
 
     def _plain_dot(self) -> str:
         """The meaning of `.`: zero or covered, whichever has no other sign on the board."""
-        has_zeros, has_covered = self._has("0"), bool(self._covered_signs())
-        line = self._first_lines["."]
-        if has_zeros and not has_covered and not self._has("*"):
-            warn("taking '.' as covered, since zeros are written 0; --dot settles it", self._name, line)
-            return "covered"
+        has_zeros, has_covered = "0" in self._first_lines, bool(self._covered_signs())
+        if has_zeros and not has_covered and "*" not in self._first_lines:
+            return self._taken(".", "covered", "zeros are written 0")
         # In a game the neighbours of a zero are all open.
         dots = self._where(".")
         unopened = (self._values() >= COVERED) & ~dots
         if has_covered and not has_zeros and not neighbour_counts(self._rule.grid, unopened)[dots].any():
-            warn("taking '.' as zero, since it touches no covered cell; --dot settles it", self._name, line)
-            return "zero"
+            return self._taken(".", "zero", "it touches no covered cell")
         raise self._error(".", "'.' could be a zero or a covered cell: give --dot zero or --dot covered")
 
     def _plain_star(self) -> str:
         """The meaning of `*`: a flag, unless nothing else is covered and the stars cannot all be mines."""
         if self._covered_signs():
             return "flag"
-        stars = self._where("*")
-        if FLAG in self._meanings.values() or not self._fits(stars):
-            warn(
-                "taking '*' as covered, since it cannot be a flag; --star settles it",
-                self._name,
-                self._first_lines["*"],
-            )
-            return "covered"
+        if FLAG in self._meanings.values() or not self._fits(self._where("*")):
+            return self._taken("*", "covered", "it cannot be a flag")
         raise self._error("*", "'*' could be a flag or a covered cell: give --star flag or --star covered")

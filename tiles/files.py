@@ -16,7 +16,7 @@ from minesmith.grids.grid_file import BUILT_IN_GRIDS, grid_named, grid_text, is_
 from minesmith.grids.rule import BLANK, COVERED, FLAG, PLAIN, Rule
 from minesmith.grids.rules.named import built_in_rules, rule_from, rule_named
 from minesmith.grids.rules.number_sets import parse_numbers
-from minesmith.grids.rules.rule_file import rule_file_in
+from minesmith.grids.rules.rule_file import RuleFile
 from minesmith.grids.rules.tables import TABLES_FILE, rule_tables
 from minesmith.support.errors import InputError, MinesmithError, errors_at
 from minesmith.support.reading import PathLike, numbered_lines, quoted, read_text
@@ -78,7 +78,7 @@ def tile_files(tile_set: TileSet, claims: Sequence[str] = ()) -> dict[str, str]:
     files = {INDEX: header_text(header)} | {tile_path(tile.name): _tile_text(tile) for tile in tiles}
     if not rule.is_plain:
         files[TABLES_FILE] = rule_tables(rule)
-        files |= {f"{rule_file_in(text, rule.name).name}.rules": text for text in rule.sources}
+        files |= {f"{RuleFile(text, rule.name).name}.rules": text for text in rule.sources}
     return files if is_built_in(grid) else files | {GRID_FILE: grid_text(grid)}
 
 

@@ -3,8 +3,10 @@
 import ast
 import operator
 import warnings
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from itertools import pairwise
+from typing import Any
 
 from minesmith.grids.grid import MAX_REACH, Cell
 from minesmith.support.errors import InputError
@@ -15,12 +17,11 @@ MAX_DEPTH = 100
 MAX_NUMBER = 10**18
 MAX_ITEMS = 64
 
-# A name such as `count`, or a call such as `("mine", (1, 0))`: what an expression asks of the board.
-Question = str | tuple[str, Cell]
-Answers = Mapping[Question, Any]
-Evaluator = Callable[[Answers], Any]
+# What an expression asks of the board, such as `("mine", (1, 0))`, or `("count", (0, 0))`.
+Question = tuple[str, Cell]
+Evaluator = Callable[[Mapping[Question, Any]], Any]
 
-_NAMES = ("count", "coloured", "runs")
+NEIGHBOUR_NAMES = ("count", "coloured", "runs")
 _STEP_CALLS = ("mine", "inside")
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
@@ -33,7 +34,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
+    ast.Mult: lambda left, right: _product(left, right),
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
     ast.UAdd: operator.pos,
@@ -50,20 +51,11 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _ALLOWED = (
     "an expression has whole numbers, tuples, sets, + - * // %, comparisons, and, or, not, if else, "
-    f"{', '.join(_NAMES)}, x, y, mine(dx, dy), inside(dx, dy), {', '.join(_FUNCTIONS)}"
+    f"{', '.join(NEIGHBOUR_NAMES)}, x, y, mine(dx, dy), inside(dx, dy), {', '.join(_FUNCTIONS)}"
 )
 
 
-class Expression(NamedTuple):
-    """A parsed expression. `size` is the number of steps that one evaluation may take."""
-
-    text: str
-    tree: ast.expr
-    size: int
-    names: frozenset[str]
-
-
-def rule_expression(text: str) -> Expression:
+def parsed(text: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise InputError(f"an expression has at most {MAX_LENGTH:,} characters")
     try:
@@ -73,32 +65,29 @@ def rule_expression(text: str) -> Expression:
         raise InputError(f"cannot read {quoted(text)}: {error.msg}") from None
     except (RecursionError, MemoryError, ValueError):
         raise InputError(f"cannot read {quoted(text)}: it is nested too deeply") from None
-    level, size = [tree], 0
+    level: list[ast.AST] = [tree]
     for _ in range(MAX_DEPTH):
-        size += len(level)
-        level = [
-            child for node in level for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)
-        ]
+        level = [part for node in level for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
     if level:
         raise InputError(f"an expression is nested at most {MAX_DEPTH} deep")
-    return Expression(text, tree, size, frozenset(n.id for n in ast.walk(tree) if isinstance(n, ast.Name)))
+    return tree
 
 
 class PlacedExpression:
     """An expression at one cell of the period. `questions` are all that it may ask of the board.
 
-    >>> formula = PlacedExpression(rule_expression("count + mine(x, -1)"), (1, 0))
-    >>> formula.questions, formula({"count": 2, ("mine", (1, -1)): 1})
-    (['count', ('mine', (1, -1))], 3)
+    >>> formula = PlacedExpression(parsed("2 + mine(x, -1)"), (1, 0))
+    >>> formula.questions, formula({("mine", (1, -1)): 1})
+    ([('mine', (1, -1))], 3)
     """
 
-    def __init__(self, expression: Expression, place: Cell) -> None:
+    def __init__(self, tree: ast.expr, place: Cell) -> None:
         self._place = place
         self._constants = {"x": place[0], "y": place[1], "true": 1, "false": 0}
         self.questions: list[Question] = []
-        self._evaluate = self._compile(expression.tree)
+        self._evaluate = self._compile(tree)
 
-    def __call__(self, answers: Answers) -> Any:
+    def __call__(self, answers: Mapping[Question, Any]) -> Any:
         try:
             return self._evaluate(answers)
         except ZeroDivisionError:
@@ -110,31 +99,33 @@ class PlacedExpression:
 
     def _compile(self, node: ast.expr) -> Evaluator:
         match node:
-            case ast.Constant(value=int(number)):
+            case ast.Constant(int(number)):
                 _bounded(number)
                 return lambda _: number
-            case ast.Name(id=name) if name in self._constants:
+            case ast.Name(name) if name in self._constants:
                 return lambda _: self._constants[name]
-            case ast.Name(id=name) if name in _NAMES:
-                return self._ask(name)
-            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in _STEP_CALLS:
+            case ast.Name(name) if name in NEIGHBOUR_NAMES:
+                return self._ask((name, (0, 0)))
+            case ast.Call(ast.Name(name), arguments, []) if name in _STEP_CALLS:
                 return self._ask((name, self._step(name, arguments)))
-            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in _FUNCTIONS:
+            case ast.Call(ast.Name(name), arguments, []) if name in _FUNCTIONS:
                 return self._applied(_FUNCTIONS[name], arguments)
-            case ast.Tuple(elts=items) | ast.List(elts=items):
+            case ast.Tuple(items) | ast.List(items):
                 return self._applied(lambda *values: values, items)
-            case ast.Set(elts=items):
+            case ast.Set(items):
                 return self._applied(lambda *values: frozenset(values), items)
-            case ast.BinOp(left=left, op=ast.Mult(), right=right):
-                return self._applied(_product, [left, right])
-            case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
+            case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
                 return self._applied(_OPERATORS[type(sign)], [left, right])
-            case ast.UnaryOp(op=sign, operand=operand) if type(sign) in _OPERATORS:
+            case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
                 return self._applied(_OPERATORS[type(sign)], [operand])
-            case ast.Compare(ops=signs) if all(type(sign) in _OPERATORS for sign in signs):
-                return self._comparison(node)
-            case ast.BoolOp():
-                return self._first_that_decides(node)
+            case ast.Compare(first, signs, others) if all(type(sign) in _OPERATORS for sign in signs):
+                tests, sides = (
+                    [_OPERATORS[type(sign)] for sign in signs],
+                    list(map(self._compile, [first, *others])),
+                )
+                return lambda answers: _chain_holds(tests, (side(answers) for side in sides))
+            case ast.BoolOp(sign, operands):
+                return partial(_first_that_is, isinstance(sign, ast.Or), list(map(self._compile, operands)))
             case ast.IfExp():
                 test, then, otherwise = map(self._compile, (node.test, node.body, node.orelse))
                 return lambda answers: then(answers) if test(answers) else otherwise(answers)
@@ -145,10 +136,9 @@ class PlacedExpression:
         return operator.itemgetter(question)
 
     def _step(self, name: str, arguments: list[ast.expr]) -> Cell:
-        lengths = [PlacedExpression(Expression("", one, 0, frozenset()), self._place) for one in arguments]
-        step = tuple(None if length.questions else length({}) for length in lengths)
-        match step:
-            case (int(dx), int(dy)) if max(abs(dx), abs(dy)) <= MAX_REACH:
+        lengths = [PlacedExpression(argument, self._place) for argument in arguments]
+        match [None if length.questions else length({}) for length in lengths]:
+            case [int(dx), int(dy)] if max(abs(dx), abs(dy)) <= MAX_REACH:
                 return int(dx), int(dy)
         raise InputError(f"{name}(dx, dy) takes two fixed whole numbers, from -{MAX_REACH} to {MAX_REACH}")
 
@@ -156,31 +146,17 @@ class PlacedExpression:
         parts = list(map(self._compile, arguments))
         return lambda answers: _bounded(function(*[part(answers) for part in parts]))
 
-    def _comparison(self, node: ast.Compare) -> Evaluator:
-        first, *others = map(self._compile, [node.left, *node.comparators])
-        tests = [_OPERATORS[type(sign)] for sign in node.ops]
 
-        def evaluate(answers: Answers) -> bool:
-            left = first(answers)
-            for test, other in zip(tests, others, strict=True):
-                right = other(answers)
-                if not test(left, right):
-                    return False
-                left = right
-            return True
+def _chain_holds(tests: list[Callable[..., Any]], sides: Iterable[Any]) -> bool:
+    return all(test(*pair) for test, pair in zip(tests, pairwise(sides), strict=True))
 
-        return evaluate
 
-    def _first_that_decides(self, node: ast.BoolOp) -> Evaluator:
-        parts, deciding = list(map(self._compile, node.values)), isinstance(node.op, ast.Or)
-
-        def evaluate(answers: Answers) -> Any:
-            for part in parts:
-                if bool(value := part(answers)) == deciding:
-                    break
-            return value
-
-        return evaluate
+def _first_that_is(truth: bool, parts: list[Evaluator], answers: Mapping[Question, Any]) -> Any:
+    """The value of the first part that is true, or false; failing that, of the last."""
+    for part in parts:
+        if bool(value := part(answers)) == truth:
+            break
+    return value
 
 
 def _product(left: Any, right: Any) -> Any:

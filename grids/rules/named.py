@@ -5,28 +5,27 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import product
 from pathlib import Path
 
-from minesmith.grids.grid import Grid, cells_in_block
+from minesmith.grids.grid import Grid
 from minesmith.grids.grid_file import GRID_TAGS, SQUARE, grid_named
-from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
-from minesmith.grids.rules.obeying import obeying_layout
-from minesmith.grids.rules.rule_file import RuleFile, rule_file_in
+from minesmith.grids.rules.example import can_be_obeyed
+from minesmith.grids.rules.rule_file import RuleFile
 from minesmith.grids.rules.tabulate import tabulated
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike, display_name, quoted, read_text
 
 # Rules of the games 14 Minesweeper Variants that speak of whole rows, regions or lines of sight.
 _NOT_LOCAL = {"c": "connected", "s": "snake", "b": "balance", "o": "outside", "e": "eyesight"}
+_user_file = lru_cache(maxsize=64)(RuleFile)
 
 
 @cache
 def built_in_rules() -> dict[str, RuleFile]:
     """The built-in rules by name."""
     paths = sorted((Path(__file__).parent / "built_in").glob("*.rules"))
-    return {path.stem: rule_file_in(path.read_text(encoding="utf-8"), path.name) for path in paths}
+    return {path.stem: RuleFile(path.read_text(encoding="utf-8"), path.name) for path in paths}
 
 
 def rule_named(rules: Rule | PathLike | None = None, grid: Grid | str | None = None) -> Rule:
@@ -36,7 +35,8 @@ def rule_named(rules: Rule | PathLike | None = None, grid: Grid | str | None = N
     (<Rule liar+quad on square>, <Rule plain on hex>)
     """
     if isinstance(rules, Rule):
-        return rules if grid is None else _moved(rules, grid_named(grid))
+        grid = grid_named(grid or rules.grid)
+        return rules if rules.grid == grid else rule_from(rules.name, rules.sources, grid)
     grid = grid_named(grid or SQUARE)
     if rules is None:
         return plain_rule(grid)
@@ -66,15 +66,10 @@ def is_rule_word(word: str) -> bool:
     return bool(_built_in(word)) or word.lower() in (*_NOT_LOCAL, *_NOT_LOCAL.values(), *GRID_TAGS)
 
 
-def _moved(rule: Rule, grid: Grid) -> Rule:
-    return rule if rule.grid == grid else rule_from(rule.name, rule.sources, grid)
-
-
 def _built_in(word: str) -> RuleFile | None:
     word = word.lower().strip("[]").replace("′", "'").replace("’", "'")
-    return next(
-        (one for one in built_in_rules().values() if word in (one.name, one.tag.lower() or None)), None
-    )
+    files = built_in_rules().values()
+    return next((one for one in files if word in (one.name, one.tag.lower() or None)), None)
 
 
 def _file_named(word: str) -> RuleFile:
@@ -85,23 +80,15 @@ def _file_named(word: str) -> RuleFile:
     return _user_file(read_text(word), display_name(word))
 
 
-@lru_cache(maxsize=64)
-def _user_file(text: str, file: str) -> RuleFile:
-    return rule_file_in(text, file)
-
-
 def _unknown(word: str) -> RuleFile:
     bare = word.lower().strip("[]")
-    if bare in GRID_TAGS or bare in GRID_TAGS.values():
-        name = GRID_TAGS.get(bare, bare)
-        raise InputError(
-            f"the variant {word} changes only the neighbours, so it is a grid: give --grid {name}"
-        )
-    if bare in _NOT_LOCAL or bare in _NOT_LOCAL.values():
-        name = _NOT_LOCAL.get(bare, bare)
-        raise InputError(
-            f"the rule {name} is not supported: it is not local, and a rule reads only nearby cells"
-        )
+    grid, rule = GRID_TAGS.get(bare, bare), _NOT_LOCAL.get(bare, bare)
+    if grid in GRID_TAGS.values():
+        cause = f"the variant {word} changes only the neighbours"
+        raise InputError(f"{cause}, so it is a grid: give --grid {grid}")
+    if rule in _NOT_LOCAL.values():
+        cause = "it is not local, and a rule reads only nearby cells"
+        raise InputError(f"the rule {rule} is not supported: {cause}")
     names = ", ".join(built_in_rules())
     raise InputError(f"unknown rule {quoted(word)}: choose from {names}, or give a .rules file with --rules")
 
@@ -113,7 +100,7 @@ def _joined(files: tuple[RuleFile, ...], grid: Grid) -> Rule:
     for file in files:
         part = _as_built_in(file, grid)
         if parts.setdefault(part.name, part).text != part.text:
-            raise InputError(f"two different rules are named {part.name}", part.file, part.name_line)
+            raise part.error("name", f"two different rules are named {part.name}")
     parts.pop(PLAIN, None)
     ordered = sorted(parts.values(), key=lambda file: (file.clue is None, file.name))
     if not ordered:
@@ -122,12 +109,15 @@ def _joined(files: tuple[RuleFile, ...], grid: Grid) -> Rule:
         names = f"{ordered[0].name} and {ordered[1].name}"
         raise InputError(f"{names} both say what a clue shows: join one such rule with rules on mines")
     for file in ordered:
-        if file.square_line and not grid.has_square_cells:
+        if "cells" in file.keys.values and not grid.has_square_cells:
             cause = f"the rule {file.name} does not fit the {grid.name} grid: it needs square cells"
-            raise InputError(cause, file.file, file.square_line)
-    rule = tabulated(ordered, grid, "+".join(file.name for file in ordered))
-    if not _can_be_obeyed(rule):
-        raise _impossible(ordered, grid)
+            raise file.error("cells", cause)
+    forbids = [line for file in ordered for line in file.forbids]
+    rule = tabulated(ordered[0].clue, forbids, grid, "+".join(file.name for file in ordered))
+    if not can_be_obeyed(rule):
+        for count, line in enumerate(forbids, 1):
+            if not can_be_obeyed(tabulated(ordered[0].clue, forbids[:count], grid)):
+                raise InputError("no board can obey the rule once this line is added", line.file, line.number)
     sentences = [] if ordered[0].clue else [plain_rule(grid).description]
     sentences += [file.about or _in_formulas(file) for file in ordered]
     sources = tuple(file.text for file in ordered if file.name not in built_in_rules())
@@ -137,33 +127,13 @@ def _joined(files: tuple[RuleFile, ...], grid: Grid) -> Rule:
 def _as_built_in(file: RuleFile, grid: Grid) -> RuleFile:
     """A board's header gives only the rule's name, so a built-in name or tag can mean only that rule."""
     built_in = _built_in(file.name) or file
-    if built_in is not file and not tabulated([file], grid, "").is_same_game(tabulated([built_in], grid, "")):
-        cause = f"the built-in rule {file.name} is another rule: choose another name"
-        raise InputError(cause, file.file, file.name_line)
+    if built_in is not file:
+        own, other = (tabulated(one.clue, one.forbids, grid) for one in (file, built_in))
+        if not own.is_same_game(other):
+            raise file.error("name", f"the built-in rule {file.name} is another rule: choose another name")
     return built_in
 
 
 def _in_formulas(file: RuleFile) -> str:
-    clue = [f"A safe cell shows: {file.clue.expression.text}."] if file.clue else []
-    return " ".join([*clue, *(f"At no cell: {line.expression.text}." for line in file.forbids)])
-
-
-def _can_be_obeyed(rule: Rule) -> bool:
-    """False if the cells at the top left break the rule on a board of any size, whatever their mines."""
-    if not rule.forbids:
-        return True
-    columns, rows = (reach + 1 for reach in rule.reach)
-    # Seen from those cells, the last size stands for all larger ones.
-    for width, height in product(range(1, 2 * columns + 1), range(1, 2 * rows + 1)):
-        corner = cells_in_block(min(width, columns), min(height, rows))
-        if obeying_layout(rule, Rectangle(0, 0, width, height), corner) is not None:
-            return True
-    return False
-
-
-def _impossible(files: Sequence[RuleFile], grid: Grid) -> InputError:
-    """The error, placed on the first `forbid` line that leaves no board."""
-    lines = tuple(line for file in files for line in file.forbids)
-    firsts = (files[0]._replace(forbids=lines[:count]) for count in range(1, len(lines) + 1))
-    line = next(one for one in firsts if not _can_be_obeyed(tabulated([one], grid, ""))).forbids[-1]
-    return InputError("no board can obey the rule once this line is added", line.file, line.number)
+    clue = [f"A safe cell shows: {file.clue.text}."] if file.clue else []
+    return " ".join([*clue, *(f"At no cell: {line.text}." for line in file.forbids)])

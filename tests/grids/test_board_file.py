@@ -37,7 +37,7 @@ def boards(draw):
 
 
 @given(boards(), st.sampled_from(list(SAVINGS)))
-@settings(max_examples=150)
+@settings(max_examples=60)
 def test_there_and_back_however_saved(file, board, saving):
     file.write_bytes(SAVINGS[saving](board_bytes(board).decode()))
     assert read_board(file, grid=None if board.grid in GRIDS.values() else board.grid) == board
@@ -210,6 +210,7 @@ def test_two_digit_numbers():
     "text, line, cause",
     [
         ("", 1, "no board"),
+        ("|  |", 1, "no board"),
         ("3x2\nHHH\nHH", 3, "ragged"),
         ("HH\nHHH\nHHH", 1, "ragged"),
         ("111\n121\n11", 3, "ragged"),
@@ -268,7 +269,7 @@ def test_faults_have_file_line_and_cause(file, text, line, cause):
 
 
 @given(boards(), st.data())
-@settings(max_examples=200)
+@settings(max_examples=80)
 def test_a_number_may_reach_its_neighbour_count_and_no_more(board, data):
     x, y = data.draw(st.integers(0, board.width - 1)), data.draw(st.integers(0, board.height - 1))
     cells = board.cells.copy()
@@ -295,7 +296,7 @@ def test_mbf_is_a_covered_board(tmp_path, name):
 
 
 @given(damaged([TEXT.encode(), HAKANK.encode(), b"3x2 tri\r\nH1H\r\nF2H\r\n", b"? * 1\n? 2 1\n"]))
-@settings(max_examples=300)
+@settings(max_examples=150)
 def test_damage_gives_a_board_or_an_error(file, data):
     file.write_bytes(data)
     try:

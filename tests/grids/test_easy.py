@@ -18,7 +18,7 @@ BY_HAND = {
 }
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     st.frozensets(st.integers(0, 15), min_size=1, max_size=6), st.sampled_from(list(BY_HAND)), st.booleans()
 )

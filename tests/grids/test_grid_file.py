@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,6 @@ import minesmith
 from minesmith.grids.grid_file import (
     BUILT_IN_GRIDS,
     HEX,
-    grid_in,
     grid_named,
     grid_text,
     parse_grid,
@@ -58,7 +58,7 @@ def test_polygons_give_neighbours():
 
 @pytest.mark.parametrize("grid", [*BUILT_IN_GRIDS.values(), LOPSIDED, parse_grid(BRICK)], ids=repr)
 def test_a_grid_survives_its_file(grid):
-    assert grid_in(grid_text(grid), "file").grid == grid
+    assert parse_grid(grid_text(replace(grid, name="copy"))) == replace(grid, name="copy")
 
 
 @pytest.mark.parametrize(

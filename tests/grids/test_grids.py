@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from odd_grids import CAIRO, KNIGHT, LOPSIDED, OCTAGON, ODD_GRIDS
 from positions import every_grid
 
-from minesmith import COVERED, Board, InputError
+from minesmith import COVERED, Board, InputError, rule_named
 from minesmith.grids.board import cells_of
 from minesmith.grids.grid import Grid
 from minesmith.grids.grid_file import GRIDS, grid_named
@@ -146,3 +146,18 @@ def test_a_board_is_a_value():
         board.cells[0, 0] = 0
     with pytest.raises(InputError, match="cell -1,0 is outside the 2x1 board"):
         board[-1, 0]
+
+
+@pytest.mark.parametrize("value", [13, 14, 251, 255])
+def test_a_value_that_is_no_cell_is_refused(value):
+    cells = np.zeros((700, 700), np.uint8)
+    cells[650, 2] = value
+    with pytest.raises(InputError, match=f"cell 2,650 holds {value}, which is no clue of the rule plain"):
+        Board(GRIDS["square"], cells, None)
+
+
+def test_a_rule_with_more_clues_has_more_values():
+    wall = rule_named("wall")
+    assert Board(wall.grid, np.uint8([[len(wall.clues) - 1, COVERED]]), None, wall)[0, 0] > 12
+    with pytest.raises(InputError, match="no clue of the rule wall"):
+        Board(wall.grid, np.uint8([[len(wall.clues), COVERED]]), None, wall)
