@@ -14,9 +14,8 @@ from minesmith.circuits.relation import Row, gate_text
 from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.from_rows import inner_letters
 from minesmith.gadgets.gadget import Gadget, Label
-from minesmith.gadgets.motions import in_reading_order
 from minesmith.grids.constraint import Constraint
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.support.cores import minimal_core
 from minesmith.support.limits import check_limit
 from minesmith.support.sat import new_solver, solve

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import count
+from itertools import count, filterfalse
+from operator import xor
 
 import numpy as np
 
@@ -44,8 +45,8 @@ def sketched(
     )
 
 
-def one_case_a_row(gadget: Gadget) -> list[Case]:
-    """A layout for each row of a gadget's declared relation."""
+def solved(gadget: Gadget) -> Gadget:
+    """The sketch of a picture, with a layout for each row of its declared relation."""
     field, cases = OpenField(gadget), []
     seeing = {near for cell in gadget.covered for near in gadget.rule.seen_by(cell)}
     with field.solver({cell: code for cell, code in gadget.numbers.items() if cell in seeing}) as solver:
@@ -53,24 +54,25 @@ def one_case_a_row(gadget: Gadget) -> list[Case]:
             if (layout := solver.layout(field.fixing(solver, row))) is None:
                 raise InputError(f"gadget {gadget.name} has no layout for the row {row}")
             cases.append(Case(row, layout.intersection(gadget.covered)))
-    return cases
+    return replace(gadget, sketched_from=tuple(cases))
 
 
-def carried_on(gadget: Gadget, cases: Sequence[Case], area: Rectangle) -> Gadget:
-    """The sketch of a gadget with these layouts, whose wires are carried on through an area."""
-    wires = {index: port.wire.through(area) for index, port in enumerate(gadget.ports) if port.wire}
+def carried_on(sketch: Gadget, area: Rectangle) -> Gadget:
+    """What sets a sketch apart from the background, with its wires carried on through an area."""
+    wires = {index: port.wire.through(area) for index, port in enumerate(sketch.ports) if port.wire}
     levels = {cell: (port, level) for port, wire in wires.items() for cell, level in wire.cells.items()}
-    opened = [cell for wire in wires.values() for cell in wire.opened]
-    # Where clues only count, an open cell matters only if the background has a flag there.
-    if not gadget.rule.counts_neighbours:
-        opened += gadget.numbers
-    elif gadget.background.has_flags:
-        opened += filter(gadget.background.is_mine, gadget.numbers)
-    covered = [*gadget.covered, *(cell for cell, (_, level) in levels.items() if level is not None)]
-    whole = [
-        Case(row, (gadget.flags | mines).difference(levels) | wire_mines(levels, row)) for row, mines in cases
+    flags, opened = sketch.flags, [cell for wire in wires.values() for cell in wire.opened]
+    if sketch.background.has_flags:
+        flags = frozenset(filterfalse(sketch.background.is_mine, flags))
+        opened += filter(sketch.background.is_mine, sketch.numbers)
+    if max(map(len, sketch.rule.clue_sets)) > 1:
+        # The rule leaves a choice of clues.
+        opened += sketch.numbers
+    covered = [*sketch.covered, *(cell for cell, (_, level) in levels.items() if level is not None)]
+    cases = [
+        Case(row, (flags | mines).difference(levels) | wire_mines(levels, row)) for row, mines in sketch.cases
     ]
-    return sketched(gadget, whole, covered, opened)
+    return sketched(sketch, cases, covered, opened)
 
 
 def wire_mines(levels: Mapping[Cell, tuple[int, int | None]], row: Row) -> set[Cell]:
@@ -87,23 +89,17 @@ def framed(sketch: Gadget, shown: Collection[Cell]) -> Gadget:
     if grid.parity((0, 1)):
         # Even bounds keep the top-left cell's parity at 0 on the hex and tri grids.
         bounds = Rectangle.around([(bounds.x & ~1, bounds.y & ~1), *corners(bounds)])
-    whole, ports = carried_on(sketch, sketch.cases, bounds.grown(*sketch.rule.reach)), []
+    whole, ports = carried_on(sketch, bounds.grown(*sketch.rule.reach)), []
     for port in sketch.ports:
         assert port.wire is not None
         wire = port.wire.through(bounds).cells
         ones = [port.cell, *(cell for cell, level in wire.items() if level == 1 and bounds.holds(*cell))]
         ports.append(leaving_picture(grid, port._replace(cell=ones[-1]), bounds))
-    states = worked_out(whole, bounds)
-    patterns = {cell: whole.column(cell) for cell in whole.covered if cell in states}
-    return replace(
-        whole,
-        numbers={cell: code for cell, code in states.items() if code <= BLANK},
-        flags=frozenset(cell for cell, state in states.items() if state == FLAG),
-        covered=labels(patterns, dict(zip(whole.port_names, zip(*whole.rows, strict=True), strict=True))),
-        ports=tuple(ports),
-        relation=Relation(whole.port_names, whole.rows),
-        sketched_from=(),
-    )
+    picture = whole.with_states(worked_out(whole, bounds))
+    patterns = {cell: whole.column(cell) for cell in sorted(picture.covered)}
+    letters = labels(patterns, dict(zip(whole.port_names, zip(*whole.rows, strict=True), strict=True)))
+    relation = Relation(whole.port_names, whole.rows)
+    return replace(picture, covered=letters, ports=tuple(ports), relation=relation, sketched_from=())
 
 
 def worked_out(sketch: Gadget, area: Rectangle) -> dict[Cell, int]:
@@ -161,3 +157,8 @@ def inner_letters() -> Iterator[str]:
     """Letters for the cells that follow no port, without end."""
     for suffix in count():
         yield from (f"{letter}{suffix or ''}" for letter in "pqrstuvwxy")
+
+
+def negated(rows: Iterable[Row], flips: Sequence[int]) -> list[Row]:
+    """Some rows, with the ports negated whose flip is 1."""
+    return [tuple(map(xor, row, flips)) for row in rows]

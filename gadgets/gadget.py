@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self, cast
 
 from minesmith.circuits.relation import Relation, Row
-from minesmith.gadgets.motions import Motion, common_period, in_reading_order, parities
+from minesmith.gadgets.motions import Motion, common_period, parities
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.background import EMPTY, Background
-from minesmith.grids.grid import Cell, Grid, cell_name
+from minesmith.grids.grid import Cell, Grid, cell_name, in_reading_order
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import COVERED, FLAG, Rule, plain_rule
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Rule, plain_rule
 from minesmith.support.errors import InputError
 from minesmith.support.notebook import Pictured
 from minesmith.support.text import listed
@@ -119,6 +119,15 @@ class Gadget(Pictured):
     def states(self) -> dict[Cell, int]:
         """Its cells as a board holds them."""
         return {**self.numbers, **dict.fromkeys(self.flags, FLAG), **dict.fromkeys(self.covered, COVERED)}
+
+    def with_states(self, states: Mapping[Cell, int]) -> Self:
+        """A copy with these `states`, and no labels."""
+        return replace(
+            self,
+            numbers={cell: code for cell, code in states.items() if code <= BLANK},
+            flags=frozenset(cell for cell, state in states.items() if state == FLAG),
+            covered={cell: UNLABELLED for cell, state in states.items() if state == COVERED},
+        )
 
     @cached_property
     def bounds(self) -> Rectangle:

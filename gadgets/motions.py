@@ -3,10 +3,9 @@
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
 from math import lcm
-from operator import itemgetter
 
 from minesmith.grids.background import Background
-from minesmith.grids.grid import Cell, Grid, cells_in_block
+from minesmith.grids.grid import Cell, Grid, cells_in_block, in_reading_order
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import Rule
 
@@ -20,10 +19,6 @@ def plus(cell: Cell, offset: Cell) -> Cell:
 
 def minus(cell: Cell, origin: Cell) -> Cell:
     return cell[0] - origin[0], cell[1] - origin[1]
-
-
-def in_reading_order(cells: Iterable[Cell]) -> tuple[Cell, ...]:
-    return tuple(sorted(cells, key=itemgetter(1, 0)))
 
 
 def cells_in(area: Rectangle) -> list[Cell]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from minesmith.gadgets.from_rows import SHOWN_UNITS, carried_on, framed, one_case_a_row, sketched
+from minesmith.gadgets.from_rows import SHOWN_UNITS, carried_on, framed, sketched, solved
 from minesmith.gadgets.gadget import Case, Gadget, wired_port
 from minesmith.gadgets.motions import motion, within
 from minesmith.gadgets.one_click import UnfoldingContract
@@ -52,7 +52,7 @@ class Piece(Gadget):
         """Whether it meets the unfolding contract of one-click boards."""
         if not self.standard.crossable:
             return False
-        whole = carried_on(self, self.cases[:1], Rectangle.around(self.standard.cells_in(self.box.grown(6))))
+        whole = carried_on(self, Rectangle.around(self.standard.cells_in(self.box.grown(6))))
         contract = UnfoldingContract(self.standard, self.box, self.sides)
         return contract.is_met(whole.flags | whole.cases[0].mines, set(whole.covered))
 
@@ -93,7 +93,7 @@ def piece_of(gadget: Gadget) -> Piece | None:
     if centred is None or None in phases:
         return None
     area = bounds.grown(max(bounds.width, bounds.height))
-    whole = carried_on(gadget, one_case_a_row(gadget), area).mapped(centred)
+    whole = carried_on(solved(gadget), area).mapped(centred)
     box = _box(whole, [bool(phase) for phase in phases])
     inside = frozenset(standard_for(grid).cells_in(box))
     cases = [Case(row, (whole.flags | mines) & inside) for row, mines in whole.cases]

@@ -65,6 +65,8 @@ class Wire:
 
     def repeated(self, periods: int) -> "Wire":
         """So many periods, taken together as one."""
+        if periods == 1:
+            return self
         shifts = [(index * self.step[0], index * self.step[1]) for index in range(periods + 1)]
         cells = {(x + dx, y + dy): level for dx, dy in shifts[:-1] for (x, y), level in self.cells.items()}
         opened = frozenset(plus(cell, shift) for shift in shifts[:-1] for cell in self.opened)

@@ -15,12 +15,12 @@ from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.report import GadgetReport
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, PARSIMONIOUS
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import in_reading_order, within
+from minesmith.gadgets.motions import within
 from minesmith.gadgets.search.encoding import Encoding
 from minesmith.gadgets.search.options import SearchOptions
 from minesmith.gadgets.search.proposing import Effort, Proposer
 from minesmith.gadgets.search.sites import Candidate, Demands, Setting, Site, Stub, bans_within
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import Progress

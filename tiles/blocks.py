@@ -3,10 +3,13 @@
 A block is asked for by a name such as `and-wes`: its kind, then the sides of its ports in order.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain, count, product
 from typing import NamedTuple
 
+from minesmith.gadgets.standard import STEPS
+from minesmith.grids.grid import in_reading_order
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.errors import InputError
 from minesmith.tiles.diagrams import Block, Diagram, Slot, opposite, stepped
@@ -21,26 +24,44 @@ MATRIX_BLOCKS = (
 PEEK_BLOCKS = ("peek-we", "peek-ew")
 
 
-class _DiagramText(NamedTuple):
-    """A diagram as text: the sides of its ports, the column and row of its axis, and its table."""
+class Recipe(NamedTuple):
+    """A diagram by names: its own, the column and row of its axis, and the name of the block in each slot."""
 
-    sides: str
-    axis: tuple[int, int]
-    table: str
+    name: str
+    axis: Slot
+    table: dict[Slot, str]
 
-    def upside_down(self) -> "_DiagramText":
-        rows = [row.split() for row in self.table.strip().split("\n")]
-        swap = str.maketrans("ns", "sn")
-        words = [[word.partition("-") for word in row] for row in reversed(rows)]
-        lines = (" ".join(kind + dash + sides.translate(swap) for kind, dash, sides in row) for row in words)
-        axis = self.axis[0], len(rows) - 1 - self.axis[1]
-        return _DiagramText(self.sides.translate(swap), axis, "\n".join(lines))
+    @classmethod
+    def parse(cls, name: str, axis: Slot, text: str) -> "Recipe":
+        """From the rows of its table, with `.` for a blank."""
+        rows = enumerate(map(str.split, text.strip().split("\n")))
+        return cls(name, axis, {(x, y): word for y, row in rows for x, word in enumerate(row) if word != "."})
+
+    def mirrored(self, exchanged: bool, east: int, south: int) -> "Recipe":
+        """Its image when the axes are exchanged or not, and each is then multiplied by 1 or -1."""
+
+        def moved(slot: Slot) -> Slot:
+            x, y = slot[::-1] if exchanged else slot
+            return east * x, south * y
+
+        def turned(name: str) -> str:
+            kind, sides = kind_and_sides(name)
+            return block_name(kind, [STEPS.index(moved(STEPS[side])) for side in sides])
+
+        table = {moved(slot): turned(name) for slot, name in self.table.items()}
+        return Recipe(
+            turned(self.name), moved(self.axis), {slot: table[slot] for slot in in_reading_order(table)}
+        )
+
+    def diagram(self, block_named: Callable[[str], Block], wires: tuple[Tile, Tile]) -> Diagram:
+        table = {slot: block_named(name) for slot, name in self.table.items()}
+        return Diagram(self.name, table, kind_and_sides(self.name)[1], self.axis, wires)
 
 
 # Three junctions in a ring with wires p, q and r say one(~a, r, p), one(~b, r, q) and one(p, q, t).
 # That forces r = a & b and t = ~(a ^ b).
-_AND_OF_JUNCTIONS = _DiagramText(
-    "wes",
+_AND_OF_JUNCTIONS = Recipe.parse(
+    "and-wes",
     (2, 0),
     """
     inverter-we junction-wes junction-wes junction-wes inverter-we
@@ -49,8 +70,8 @@ _AND_OF_JUNCTIONS = _DiagramText(
     """,
 )
 # The same ring with b in place of ~b has t = a ^ b.
-_ADDER_OF_JUNCTIONS = _DiagramText(
-    "wes",
+_ADDER_OF_JUNCTIONS = Recipe.parse(
+    "adder-wes",
     (2, 0),
     """
     inverter-we junction-wes wire-we      junction-wes
@@ -58,8 +79,8 @@ _ADDER_OF_JUNCTIONS = _DiagramText(
     """,
 )
 # With n = ~(a & b), a ^ b = (a & n) | (b & n).
-_ADDER_OF_ANDS = _DiagramText(
-    "wes",
+_ADDER_OF_ANDS = Recipe.parse(
+    "adder-wes",
     (2, 0),
     """
     splitter-wes wire-we     and-wes      wire-we     splitter-wes
@@ -71,8 +92,8 @@ _ADDER_OF_ANDS = _DiagramText(
     """,
 )
 # With s = a ^ b, east is s ^ b = a and south is s ^ a = b.
-_CROSSOVER = _DiagramText(
-    "wens",
+_CROSSOVER = Recipe.parse(
+    "crossover-wens",
     (1, 1),
     """
     .            splitter-nse wire-we      curve-ws
@@ -82,8 +103,19 @@ _CROSSOVER = _DiagramText(
 )
 
 
-def _sides(letters: str) -> tuple[int, ...]:
-    return tuple(map(LETTERS.index, letters))
+def kind_and_sides(name: str) -> tuple[str, tuple[int, ...]]:
+    kind, _, letters = name.partition("-")
+    return kind, tuple(map(LETTERS.index, letters))
+
+
+def block_name(kind: str, sides: Iterable[int]) -> str:
+    return f"{kind}-{side_letters(sides)}"
+
+
+@cache
+def _role_named(name: str) -> object:
+    kind, sides = kind_and_sides(name)
+    return role_of(sides, KINDS[kind], kind == "peek")
 
 
 def _area(block: Block) -> int:
@@ -97,97 +129,63 @@ class Blocks:
     def __init__(self, tile_set: TileSet) -> None:
         if missing := tile_set.missing():
             raise InputError(f"the tile set is not universal: it lacks {', '.join(missing)}")
-        self.frame = tile_set.frame
-        self._tiles = list(tile_set.tiles)
-        self._by_role: dict[object, Block] = {}
-        self._by_name: dict[str, Block] = {}
-        for tile in self._tiles:
-            self._by_role.setdefault(tile.role, tile)
-        self.wires = self._tile("wire-we"), self._tile("wire-ns")
+        self.frame, self._tiles = tile_set.frame, tile_set.tiles
+        self._kinds = {tile.kind for tile in self._tiles}
+        # A universal set has its wires and curves as tiles, in every orientation.
+        tiles: dict[object, Tile] = {tile.role: tile for tile in reversed(self._tiles)}
+        self.wires = tiles[_role_named("wire-we")], tiles[_role_named("wire-ns")]
+        self._by_role: dict[object, Block] = {**tiles}
 
     def __getitem__(self, name: str) -> Block:
-        if name not in self._by_name:
-            role = self._role_named(name)
-            if role not in self._by_role:
-                self._by_role[role] = self._made(name.partition("-")[0], role)
-            self._by_name[name] = self._by_role[role]
-        return self._by_name[name]
+        if (role := _role_named(name)) not in self._by_role:
+            self._by_role[role] = self._made(kind_and_sides(name)[0], role)
+        return self._by_role[role]
 
     def diagrams(self) -> list[Diagram]:
         """The diagrams behind the matrix's blocks, peeks included if there is one. Each follows its own."""
-        found: dict[Diagram, None] = {}
 
-        def visit(block: Block) -> None:
-            if isinstance(block, Diagram) and block not in found:
-                for inner in block.table.values():
-                    visit(inner)
-                found[block] = None
+        def within(block: Block) -> list[Diagram]:
+            return [*chain(*map(within, block.table.values())), block] if isinstance(block, Diagram) else []
 
-        for name in (*MATRIX_BLOCKS, *(PEEK_BLOCKS if self._of_kind("peek") else ())):
-            visit(self[name])
-        return list(found)
-
-    def _role_named(self, name: str) -> object:
-        kind, _, letters = name.partition("-")
-        return role_of(_sides(letters), KINDS[kind], kind == "peek")
-
-    def _tile(self, name: str) -> Tile:
-        """A wire or a curve, which a universal set has in every orientation."""
-        tile = self._by_role[self._role_named(name)]
-        assert isinstance(tile, Tile)
-        return tile
-
-    def _of_kind(self, kind: str) -> list[Tile]:
-        return [tile for tile in self._tiles if tile.kind == kind]
+        names = (*MATRIX_BLOCKS, *(PEEK_BLOCKS if "peek" in self._kinds else ()))
+        return list(dict.fromkeys(diagram for name in names for diagram in within(self[name])))
 
     def _made(self, kind: str, role: object) -> Block:
         """The smallest block with this role that moving ports makes of a tile, or else of a recipe."""
-        starts: list[Block] = [*self._of_kind(kind)] or [*self._from_recipes(kind)]
-        pending = [(block, {case.row for case in block.cases}) for block in starts]
-        seen = set()
+        starts: list[Block] = [tile for tile in self._tiles if tile.kind == kind]
+        pending, seen = [(block, block.rows) for block in starts or self._from_recipes(kind)], set()
         while pending:
             pending.sort(key=lambda item: _area(item[0]))
             block, rows = pending.pop(0)
-            found = role_of(block.sides, rows, kind == "peek")
-            if found == role:
+            if (found := role_of(block.sides, rows, kind == "peek")) == role:
                 return block
             if found not in seen:
                 seen.add(found)
                 pending += ((moved, rows) for moved in self._with_a_port_moved(kind, block))
         raise InputError(f"the tile set has no {kind}")
 
-    def _from_recipes(self, kind: str) -> Iterator[Diagram]:
-        recipes = {
-            "and": _AND_OF_JUNCTIONS,
-            "adder": _ADDER_OF_JUNCTIONS if self._of_kind("junction") else _ADDER_OF_ANDS,
-            "crossover": _CROSSOVER,
-        }
-        for recipe in (recipes[kind], recipes[kind].upside_down()) if kind in recipes else ():
-            table = {
-                (column, row): self[name]
-                for row, line in enumerate(recipe.table.strip().split("\n"))
-                for column, name in enumerate(line.split())
-                if name != "."
-            }
-            yield self._diagram(kind, table, _sides(recipe.sides), recipe.axis)
+    def _from_recipes(self, kind: str) -> list[Block]:
+        adder = _ADDER_OF_JUNCTIONS if "junction" in self._kinds else _ADDER_OF_ANDS
+        recipe = {"and": _AND_OF_JUNCTIONS, "adder": adder, "crossover": _CROSSOVER}.get(kind)
+        return [
+            recipe.mirrored(False, 1, south).diagram(self.__getitem__, self.wires)
+            for south in (1, -1)
+            if recipe
+        ]
 
     def _with_a_port_moved(self, kind: str, block: Block) -> Iterator[Diagram]:
         """The diagrams in which three curves lead one port round a corner to a side that is free."""
         for old, turn in product(block.sides, (1, -1)):
-            new = (old + turn) % 4
-            if new not in block.sides:
-                first, last = stepped((0, 0), old), stepped((0, 0), new)
+            if (new := (old + turn) % 4) not in block.sides:
+                first = stepped((0, 0), old)
                 table = {
                     (0, 0): block,
-                    first: self._tile(f"curve-{side_letters((opposite(old), new))}"),
-                    stepped(first, new): self._tile(f"curve-{side_letters((opposite(new), opposite(old)))}"),
-                    last: self._tile(f"curve-{side_letters((old, new))}"),
+                    first: self[block_name("curve", (opposite(old), new))],
+                    stepped(first, new): self[block_name("curve", (opposite(new), opposite(old)))],
+                    stepped((0, 0), new): self[block_name("curve", (old, new))],
                 }
                 sides = tuple(new if side == old else side for side in block.sides)
-                yield self._diagram(kind, table, sides, (0, 0))
-
-    def _diagram(self, kind: str, table: dict[Slot, Block], sides: tuple[int, ...], axis: Slot) -> Diagram:
-        return Diagram(f"{kind}-{side_letters(sides)}", table, sides, axis, self.wires)
+                yield Diagram(block_name(kind, sides), table, sides, (0, 0), self.wires)
 
 
 def diagrams_text(tile_set: TileSet) -> str:

@@ -8,17 +8,16 @@ stretched to the largest, with plain wire in the gaps.
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.from_rows import framed
-from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget
+from minesmith.gadgets.gadget import Case, Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import STEPS, Box
 from minesmith.grids.grid import Cell
 from minesmith.support.limits import check_limit
 from minesmith.tiles.frame import TileFrame
-from minesmith.tiles.tile import Tile, bare_tile
+from minesmith.tiles.tile import Tile
 
 # A place for a tile or a block: its column and row.
 Slot = tuple[int, int]
@@ -115,19 +114,14 @@ class Diagram:
     @cached_property
     def pictured(self) -> Gadget:
         """As one gadget, with the collars of its tiles."""
-        frame, origins = self.frame, {self.frame.origin(slot): tile for slot, tile in self.tiles.items()}
-        ports = [
-            port.mapped(partial(plus, frame.origin(port_slot((0, 0), self, side))))
-            for port, side in zip(
-                bare_tile(frame, "", self.sides, (), self.peeks).ports, self.sides, strict=True
-            )
-        ]
-        numbers = {
-            plus(at, cell): code for at, tile in origins.items() for cell, code in tile.numbers.items()
+        frame, outline = self.frame, self.frame.outline(self.name, self.sides, self.peeks)
+        ends = (frame.origin(port_slot((0, 0), self, side)) for side in self.sides)
+        ports = tuple(port.mapped(partial(plus, end)) for port, end in zip(outline.ports, ends, strict=True))
+        origins = {frame.origin(slot): tile for slot, tile in self.tiles.items()}
+        states = {
+            plus(at, cell): state for at, tile in origins.items() for cell, state in tile.states.items()
         }
-        cells = numbers, frozenset(self.flags), dict.fromkeys(self.covered, UNLABELLED)
-        sketch = Gadget(self.name, frame.grid, *cells, tuple(ports), None, self.peeks, rule=frame.rule)
-        sketch = replace(sketch, background=frame.background, sketched_from=self.cases)
+        sketch = replace(outline.with_states(states), ports=ports, sketched_from=self.cases)
         return framed(sketch, {plus(origin, cell) for origin in origins for cell in frame.outer})
 
     def _moved(self, slot: Slot, cells: Iterable[Cell]) -> list[Cell]:
@@ -161,48 +155,31 @@ def flattened(blocks: Iterable[tuple[Slot, Block]]) -> dict[Slot, Tile]:
     return tiles
 
 
-class _Band(NamedTuple):
-    """The first, middle and last line of tiles that one column or row of a table takes."""
-
-    first: int
-    axis: int
-    last: int
-
-
 class Stretching:
     """Where the blocks of a table stand, in tiles, when each column and row is as large as its largest."""
 
     def __init__(self, table: Mapping[Slot, Block]) -> None:
         self._table = table
-        self._bands = [self._bands_along(axis) for axis in (0, 1)]
-
-    @property
-    def size(self) -> tuple[int, int]:
-        """The columns and rows of tiles."""
-        columns, rows = (max(band.last for band in bands.values()) + 1 for bands in self._bands)
-        return columns, rows
+        # For each side, how far each column or row reaches towards it from its axis.
+        self._room: list[dict[int, int]] = [{} for _ in STEPS]
+        for slot, block in table.items():
+            for room, line, reach in zip(self._room, slot * 2, block.box, strict=True):
+                room[line] = max(room.get(line, 0), reach)
+        self._axes: list[dict[int, int]] = [{}, {}]
+        # The columns and rows of tiles.
+        self.size = [0, 0]
+        for axis, axes in enumerate(self._axes):
+            for line, after in sorted(self._room[axis].items()):
+                axes[line] = self.size[axis] + self._room[opposite(axis)][line]
+                self.size[axis] = axes[line] + after + 1
 
     def centre(self, slot: Slot) -> Slot:
         """Where the axis of the block in a slot of the table stands."""
-        return self._bands[0][slot[0]].axis, self._bands[1][slot[1]].axis
+        return self._axes[0][slot[0]], self._axes[1][slot[1]]
 
     def gaps(self, slot: Slot) -> Iterator[tuple[Slot, int]]:
         """The slots between a block's ports and the edge of its room, each with that port's side."""
         block, centre = self._table[slot], self.centre(slot)
         for side in block.sides:
-            band = self._bands[side % 2][slot[side % 2]]
-            room = band.last - band.axis if side < 2 else band.axis - band.first
-            for steps in range(block.box[side] + 1, room + 1):
-                yield stepped(centre, side, steps), side
-
-    def _bands_along(self, axis: int) -> dict[int, _Band]:
-        reaches: dict[int, tuple[int, int]] = {}
-        for slot, block in self._table.items():
-            before, after = reaches.get(slot[axis], (0, 0))
-            reach = block.box
-            reaches[slot[axis]] = max(before, reach[opposite(axis)]), max(after, reach[axis])
-        bands, first = {}, 0
-        for line, (before, after) in sorted(reaches.items()):
-            bands[line] = _Band(first, first + before, first + before + after)
-            first = bands[line].last + 1
-        return bands
+            for steps in range(block.box[side], self._room[side][slot[side % 2]]):
+                yield stepped(centre, side, steps + 1), side

@@ -1,11 +1,13 @@
 """A tile set's folder: `tileset.txt`, and a picture of each tile in `tiles/NAME.tile`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from itertools import chain, filterfalse
 from pathlib import Path
 
+from minesmith.circuits.relation import Row
 from minesmith.gadgets.files.gadget_file import header_text, picture_lines, state_word
 from minesmith.gadgets.from_rows import labels
 from minesmith.gadgets.motions import cells_in, plus
@@ -27,12 +29,10 @@ from minesmith.tiles.tile import (
     AXES,
     Tile,
     TileSet,
-    bare_tile,
+    drawn_tile,
     in_order,
-    levels_in,
     side_letters,
     wire_tile,
-    with_states,
 )
 
 INDEX = "tileset.txt"
@@ -42,7 +42,7 @@ GRID_FILE = "tileset.grid"
 PATTERNS = (INDEX, "tiles/*.tile", "diagrams.txt", "check.py")
 # The keys that only the second format has.
 _LATER_KEYS = ("rules", "background", "numbers")
-_WORD = r"[-.*]|\d{1,3}(\+\d{1,3})*|[a-z][a-z0-9]*'?"
+_WORD = re.compile(r"[-.*]|\d{1,3}(\+\d{1,3})*|[a-z][a-z0-9]*'?", re.ASCII)
 _WIRE_NAMES = [f"wire-{side_letters(sides)}" for sides in AXES]
 
 
@@ -115,11 +115,11 @@ def _tile_text(tile: Tile) -> str:
 class _File:
     """The `key: value` lines of a file, and the rows of words that follow them. A title is skipped."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, read: Callable[[Path], str]) -> None:
         self.name = str(path)
         self.entries: dict[str, tuple[int, str]] = {}
         self.rows: list[tuple[int, list[str]]] = []
-        for number, line in numbered_lines(read_text(path)):
+        for number, line in numbered_lines(read(path)):
             key, colon, value = (part.strip() for part in line.partition("#")[0].partition(":"))
             key = " ".join(key.lower().split()) if colon else key
             if colon and key in self.entries:
@@ -152,20 +152,15 @@ class _File:
 
     def words(self, frame: TileFrame) -> dict[Cell, str]:
         """The word for each cell of the rectangle round a picture."""
-        bounds = frame.bounds
-        if len(self.rows) != bounds.height:
-            raise InputError(
-                f"a picture of this set has {bounds.height} rows, not {len(self.rows)}", self.name
-            )
+        width, height = frame.bounds[2:]
+        if len(self.rows) != height:
+            raise InputError(f"a picture of this set has {height} rows, not {len(self.rows)}", self.name)
         for line, words in self.rows:
-            if len(words) != bounds.width:
-                raise InputError(
-                    f"a row of this set has {bounds.width} cells, not {len(words)}", self.name, line
-                )
-            if odd := [word for word in words if not re.fullmatch(_WORD, word, re.ASCII)]:
-                raise InputError(f"{quoted(odd[0])} is no cell", self.name, line)
-        rows = zip(bounds.rows(), self.rows, strict=True)
-        return {cell: word for cells, (_, words) in rows for cell, word in zip(cells, words, strict=True)}
+            if len(words) != width:
+                raise InputError(f"a row of this set has {width} cells, not {len(words)}", self.name, line)
+            for word in filterfalse(_WORD.fullmatch, words):
+                raise InputError(f"{quoted(word)} is no cell", self.name, line)
+        return dict(zip(cells_in(frame.bounds), chain(*(words for _, words in self.rows)), strict=True))
 
 
 def read_tiles(
@@ -175,12 +170,19 @@ def read_tiles(
 
     `grid` and `rules` are those that it must be for. Raises UnsoundTile if a picture is not that of a tile.
     """
-    index = _File(Path(folder, INDEX))
+    return tiles_in(Path(folder), read_text, grid, rules)
+
+
+def tiles_in(
+    folder: Path, read: Callable[[Path], str], grid: Grid | str | None, rules: Rule | PathLike | None = None
+) -> TileSet:
+    """`read_tiles`, with the function that reads the index and the pictures."""
+    index = _File(folder / INDEX, read)
     if index.value("format", "[12]", "1` or `format: 2") == "1":
         for key in filter(index.entries.__contains__, _LATER_KEYS):
             raise InputError(f"`{key}` needs `format: 2`", index.name, index.entries[key][0])
     names = index.value("tiles", r"[\w -]+", "NAME NAME ...").split()
-    files = {name: _File(Path(folder, tile_path(name))) for name in dict.fromkeys([*names, *_WIRE_NAMES])}
+    files = {name: _File(folder / tile_path(name), read) for name in dict.fromkeys([*names, *_WIRE_NAMES])}
     width, height = index.numbers("size", "NxN", "WIDTHxHEIGHT")
     [shear], [collar] = index.numbers("shear", "N", "CELLS"), index.numbers("collar", "N", "STEPS")
     grid = grid or (rules.grid if isinstance(rules, Rule) else None)
@@ -244,24 +246,32 @@ def _tile(frame: TileFrame, name: str, file: _File) -> Tile:
     any_side = f"({'|'.join(SIDES)})"
     named = file.value("ports", rf"(?!.*\b(\w+)\b.*\b\1\b){any_side}( {any_side})*", "SIDE SIDE ...")
     sides, row = [SIDES.index(side) for side in named.lower().split()], f"[01]{{{len(named.split())}}}"
-    rows = [tuple(map(int, bits)) for bits in file.value("rows", f"{row}( {row})*", "BITS BITS ...").split()]
+    rows: Sequence[Row] = [
+        tuple(map(int, bits)) for bits in file.value("rows", f"{row}( {row})*", "BITS BITS ...").split()
+    ]
     peeks = [plus(frame.bounds.corner, cell) for cell in file.cells("peeks", "(N,N N,N)?", "X,Y X,Y")]
-    states, inner = {}, set(frame.inner)
-    for cell, word in file.words(frame).items():
-        if cell in frame.picture and (word == "*" or word[0].isalpha()):
-            states[cell] = FLAG if word == "*" else COVERED
-        elif word == "-":
-            states[cell] = BLANK
-        elif cell in inner and (code := frame.rule.clue_code(word.replace(".", "0"))) is not None:
-            states[cell] = code
+    words = file.words(frame)
+    meanings = {word: _state(frame.rule, word) for word in set(words.values())}
+    states = {cell: state for cell, word in words.items() if (state := meanings[word]) is not None}
+    inner = set(frame.inner)
+    for cell in (cell for cell in words if states.get(cell) != BLANK):
+        if cell not in inner and (cell not in frame.picture or states.get(cell, 0) < BLANK):
+            cause = "this cell sees beyond the picture, so it must be `-`"
+        elif cell not in states:
+            cause = f"{words[cell]} is no clue of the rule {frame.rule.name}"
         else:
-            cause = f"{word} is no clue of the rule {frame.rule.name}"
-            cause = cause if cell in inner else "this cell sees beyond the picture, so it must be `-`"
-            raise UnsoundTile(Flaw(name, SOUND, frame.bounds.local(cell), cause), file.name)
+            continue
+        raise UnsoundTile(Flaw(name, SOUND, frame.bounds.local(cell), cause), file.name)
     with errors_at(file.name):
-        drawn = with_states(bare_tile(frame, name, sides, rows, peeks), states)
-    if flaw := next(misfits(drawn, states), None) or next(relation_flaws(drawn, drawn.layouts()), None):
+        tile = drawn_tile(frame, frame.outline(name, sides, peeks), rows, states)
+    if flaw := next(chain(misfits(tile, states), relation_flaws(tile)), None):
         raise UnsoundTile(flaw, file.name)
-    with errors_at(file.name):
-        levels_in(frame, sides, ())
-    return with_states(bare_tile(frame, name, *in_order(sides, rows, bool(peeks)), peeks), states)
+    ordered, rows = in_order(sides, rows, bool(peeks))
+    return tile if ordered == sides else drawn_tile(frame, frame.outline(name, ordered, peeks), rows, states)
+
+
+def _state(rule: Rule, word: str) -> int | None:
+    """The inverse of `state_word`. None for a clue that the rule does not have."""
+    if word[0].isalpha():
+        return COVERED
+    return {"-": BLANK, "*": FLAG}.get(word) or rule.clue_code(word.replace(".", "0"))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from operator import itemgetter, xor
+from operator import itemgetter
 
 from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.layouts import Layouts
-from minesmith.gadgets.from_rows import carried_on
+from minesmith.gadgets.from_rows import carried_on, negated
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import corners, keeps, minus, plus, within
 from minesmith.gadgets.standard import STEPS
@@ -34,15 +34,13 @@ def padded(tile_set: TileSet, periods: int | tuple[int, int, int, int]) -> TileS
         frame.background,
     )
     area, slide = frame.bounds.grown(max(larger.bounds.width, larger.bounds.height)), partial(plus, offset)
-    moved = (
-        tile_of(larger, t.sides, carried_on(t, t.cases, area).mapped(slide), t.name) for t in tile_set.tiles
-    )
+    moved = (tile_of(larger, t.sides, carried_on(t, area).mapped(slide), t.name) for t in tile_set.tiles)
     return replace(tile_set, frame=larger, tiles=tuple(moved))
 
 
 def fitted(tile_set: TileSet, gadgets: Sequence[Gadget]) -> tuple[TileSet, list[Tile]]:
     """The set, padded until each gadget fits in its frame, and the gadgets as tiles of that frame."""
-    sketches = [replace(gadget, sketched_from=Layouts(OpenField(gadget)).cases()) for gadget in gadgets]
+    sketches = [replace(one, sketched_from=one.cases or Layouts(OpenField(one)).cases()) for one in gadgets]
     while True:
         frame = tile_set.frame
         placed = [_placed(frame, sketch) for sketch in sketches]
@@ -72,7 +70,7 @@ def _placed(frame: TileFrame, sketch: Gadget) -> Gadget:
         )
         negations = [phase for phase in phases if phase is not None]
         if len(negations) == len(sides) and keeps(frame.rule, frame.background, offset):
-            rows = [tuple(map(xor, row, negations)) for row in sketch.rows]
+            rows = negated(sketch.rows, negations)
             if kind_of(*in_order(sides, rows, peek), peek):
                 slides.append((sum(negations), sum(map(abs, minus(offset, centring))), offset, negations[0]))
     if not slides:
@@ -80,7 +78,7 @@ def _placed(frame: TileFrame, sketch: Gadget) -> Gadget:
         raise InputError(f"{cause}, and its relation one of {', '.join(KINDS)}")
     *_, offset, is_guard_negated = min(slides, key=itemgetter(0, 1))
     moved = sketch.mapped(partial(plus, offset))
-    whole = carried_on(moved, moved.cases, Rectangle.around([*corners(area), *corners(moved.bounds)]))
+    whole = carried_on(moved, Rectangle.around([*corners(area), *corners(moved.bounds)]))
     return replace(whole, peeks=whole.peeks[::-1]) if is_guard_negated else whole
 
 
@@ -90,8 +88,7 @@ def _middle(area: Rectangle) -> Cell:
 
 def _crowded_sides(frame: TileFrame, whole: Gadget) -> set[int]:
     """The sides at which a sketch has more than its straight wires in the collar, next to it or beyond it."""
-    opened = set(filter(frame.background.is_mine, whole.numbers))
-    own = opened.union(whole.covered, (cell for cell in whole.flags if cell not in frame.background))
+    own = {*whole.flags, *whole.covered, *filter(frame.background.is_mine, whole.numbers)}
     for index, port in enumerate(whole.ports):
         assert port.wire is not None
         line = port.wire.across(whole.bounds)

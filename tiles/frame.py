@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from math import gcd
 
-from minesmith.gadgets.motions import in_reading_order, keeps, minus, plus, within
-from minesmith.gadgets.standard import STEPS, WEST
+from minesmith.gadgets.gadget import Gadget, wired_port
+from minesmith.gadgets.motions import keeps, minus, plus, within
+from minesmith.gadgets.standard import SIDES, STEPS, WEST
 from minesmith.gadgets.wire import Wire, WireCells, repeating
 from minesmith.grids.background import EMPTY, Background
-from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid import Cell, Grid, in_reading_order
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, Rule
 from minesmith.support.errors import InputError
@@ -110,7 +112,7 @@ class TileFrame:
         return frozenset(within(self.rule, self.cells, self.collar))
 
     @cached_property
-    def outer(self) -> tuple[Cell, ...]:
+    def outer(self) -> list[Cell]:
         """The picture's cells that belong to other tiles."""
         return in_reading_order(self.picture.difference(self.cells))
 
@@ -120,7 +122,7 @@ class TileFrame:
         return Rectangle.around(self.picture)
 
     @cached_property
-    def inner(self) -> tuple[Cell, ...]:
+    def inner(self) -> list[Cell]:
         """The picture's cells that see only cells of the picture. No other cell has a known clue."""
         return in_reading_order(c for c in self.picture if self.picture.issuperset(self.rule.sees(c)))
 
@@ -181,13 +183,12 @@ class TileFrame:
         return self._period(0), self._period(1)
 
     def _period(self, axis: int) -> Wire:
-        straight, (x, y) = self.wires[axis], self.origin(STEPS[axis])
+        straight = self.wires[axis]
         own = {c: level for c, level in straight.items() if level is not None or c not in self.blank_flags}
-        whole = Wire((x, y), own, self.blank_flags.difference(straight))
-        steps = ((x // n, y // n) for n in range(max(abs(x), y), 0, -1) if x % n == y % n == 0)
-        step = next(
-            s for s in steps if whole.slid(s).phase_to(whole) == 0 and keeps(self.rule, self.background, s)
-        )
+        whole = Wire(self.origin(STEPS[axis]), own, self.blank_flags.difference(straight))
+        (x, y), is_kept = whole.step, partial(keeps, self.rule, self.background)
+        steps = ((x // n, y // n) for n in range(gcd(x, y), 0, -1) if x % n == y % n == 0)
+        step = next(step for step in steps if is_kept(step) and whole.slid(step).phase_to(whole) == 0)
         return repeating(step, own, whole.opened)
 
     def leaving(self, side: int) -> Wire:
@@ -197,6 +198,21 @@ class TileFrame:
             return wire.slid(self.origin(STEPS[side]))
         before = wire.later(-1)
         return Wire(minus((0, 0), wire.step), dict(reversed([*before.cells.items()])), before.opened)
+
+    def outline(self, name: str, sides: Sequence[int], peeks: Sequence[Cell]) -> Gadget:
+        """A tile without its cells. Each port is at a cell of level 1: in the collar, or else beyond."""
+        ports = []
+        for letter, side in zip("gzab" if peeks else "abcd", sides, strict=False):
+            mouth, wire = self.mouth(side), self.leaving(side)
+            if 1 not in wire.cells.values():
+                raise InputError(f"the {SIDES[side]} wire needs a cell that is a mine at level 1")
+            if set(mouth.values()) <= {None}:
+                raise InputError("a tile needs a covered cell of each of its wires in its collar")
+            ones, port = [cell for cell, level in mouth.items() if level == 1], wired_port(letter, wire, side)
+            ports.append(port._replace(cell=ones[-1 if side < WEST else 0]) if ones else port)
+        return Gadget(
+            name, self.grid, ports=(*ports,), peeks=(*peeks,), rule=self.rule, background=self.background
+        )
 
 
 @lru_cache(maxsize=64)

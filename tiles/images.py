@@ -1,58 +1,56 @@
 """The turned and mirrored images of tiles, so that a set needs to hold only a few pictures."""
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import product
+from fractions import Fraction
+from functools import lru_cache
+from itertools import chain, product
+from math import gcd
 
-from minesmith.gadgets.from_rows import carried_on
-from minesmith.gadgets.motions import Motion, motion, plus
-from minesmith.gadgets.standard import STEPS
+from minesmith.gadgets.from_rows import carried_on, negated
+from minesmith.gadgets.motions import Motion, motion
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.lemma import SOUND, check_tile
-from minesmith.tiles.tile import Tile, TileSet, in_order, kind_of, levels_in, role_of, tile_of
-
-# A map of the cells, and the side to which it takes each side.
-_Symmetry = tuple[Motion, list[int]]
+from minesmith.tiles.tile import Tile, TileSet, in_order, kind_of, role_of, tile_of
 
 
-@cache
-def _symmetries(frame: TileFrame) -> list[_Symmetry]:
-    """The symmetries of the grid that take the two wires' lines to each other or to themselves."""
+@lru_cache(maxsize=16)
+def _symmetries(frame: TileFrame) -> list[tuple[Motion, list[tuple[int, int]]]]:
+    """The symmetries of the grid that take each side's wire to a side's, each with its `_moved_sides`.
+
+    They need not keep the background, on which an image is laid afresh.
+    """
     grid, found = frame.grid, []
-    straights = [_far_wire(frame, axis, 0, 1) for axis in (0, 1)]
-    starts = [cell for cells in straights for cell in cells]
-    pivot = list(straights[0])[len(straights[0]) // 2]
-    for mirror, turns, target in product(grid.mirrors, range(grid.turns), dict.fromkeys(starts)):
-        if (image := motion(grid, pivot, target, turns, mirror)) and (sides := _moved_sides(frame, image)):
+    wires = [replace(frame.leaving(side), opened=frozenset()) for side in range(4)]
+    straights = [
+        [c for c in wire if wire[c] is not None or c not in frame.blank_flags] for wire in frame.wires
+    ]
+    pivot = straights[0][len(straights[0]) // 2]
+    for mirror, turns, target in product(grid.mirrors, range(grid.turns), dict.fromkeys(chain(*straights))):
+        if (image := motion(grid, pivot, target, turns, mirror)) and (sides := _moved_sides(wires, image)):
             found.append((image, sides))
     return found
 
 
-@cache
-def _far_wire(frame: TileFrame, side: int, first: int, last: int) -> dict[Cell, bool]:
-    """Whether each cell of a side's wire is a flag, from one tile away to just before another."""
-    own = frame.wires[side % 2].items()
-    flags = {cell: level is None for cell, level in own if level is not None or cell not in frame.blank_flags}
-    offsets = [frame.origin((STEPS[side][0] * far, STEPS[side][1] * far)) for far in range(first, last)]
-    return {plus(cell, offset): is_flag for offset in offsets for cell, is_flag in flags.items()}
-
-
-def _moved_sides(frame: TileFrame, image: Motion) -> list[int] | None:
-    """Where a map takes the wire of each side, if it takes each onto a wire's line."""
-    sides = []
-    for side in range(4):
-        cells = _far_wire(frame, side, 2, 3)
-        (column, row), _ = frame.locate(image(next(iter(cells))))
-        step = (column > 0) - (column < 0), (row > 0) - (row < 0)
-        if step not in STEPS:
+def _moved_sides(wires: Sequence[Wire], image: Motion) -> list[tuple[int, int]] | None:
+    """If a map takes each side's wire onto a side's: that side for each, and 1 if it is then negated."""
+    directions, sides = [_direction(wire) for wire in wires], []
+    for wire in (wire.mapped(image) for wire in wires):
+        if _direction(wire) not in directions:
             return None
-        sides.append(STEPS.index(step))
-        line = _far_wire(frame, sides[-1], 1, 5)
-        if any(line.get(image(cell)) != is_flag for cell, is_flag in cells.items()):
+        other = wires[side := directions.index(_direction(wire))]
+        # Their periods may differ in length.
+        times = Fraction(gcd(*other.step), gcd(*wire.step))
+        if (phase := wire.repeated(times.numerator).phase_to(other.repeated(times.denominator))) is None:
             return None
+        sides.append((side, phase))
     return sides
+
+
+def _direction(wire: Wire) -> Cell:
+    return wire.step[0] // gcd(*wire.step), wire.step[1] // gcd(*wire.step)
 
 
 def images(tile: Tile, known: Container[object] = ()) -> Iterator[Tile]:
@@ -61,17 +59,14 @@ def images(tile: Tile, known: Container[object] = ()) -> Iterator[Tile]:
     A symmetry may swap a wire's levels, and so change the relation. It may also move the tile's edge along a
     wire, or change the rule, so an image still has to be checked.
     """
-    frame = tile.frame
-    whole = carried_on(tile, tile.cases, frame.bounds.grown(max(frame.width, frame.height)))
-    whole = replace(whole, flags=frozenset(cell for cell in whole.flags if cell not in frame.background))
-    for image, sides in _symmetries(frame):
-        turned, layouts = (
-            [sides[side] for side in tile.sides],
-            (set(map(image, mines)) for _, mines in whole.cases),
-        )
-        rows, peek = levels_in(frame, turned, layouts), bool(tile.peeks)
-        if role_of(turned, rows, peek) not in known and kind_of(*in_order(turned, rows, peek), peek):
-            yield tile_of(frame, turned, whole.mapped(image))
+    frame, peek = tile.frame, bool(tile.peeks)
+    whole = None
+    for image, along in _symmetries(frame):
+        sides = [along[side][0] for side in tile.sides]
+        rows = negated(tile.rows, [along[side][1] for side in tile.sides])
+        if role_of(sides, rows, peek) not in known and kind_of(*in_order(sides, rows, peek), peek):
+            whole = whole or carried_on(tile, frame.bounds.grown(max(frame.width, frame.height)))
+            yield tile_of(frame, sides, whole.mapped(image))
 
 
 def _is_as_good(image: Tile, tile: Tile, numbers: Collection[int] | None) -> bool:

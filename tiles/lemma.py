@@ -1,5 +1,6 @@
 """The hypotheses of the composition lemma, checked tile by tile, and the theorems that follow from them."""
 
+import time
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
@@ -12,7 +13,6 @@ import numpy as np
 
 from minesmith.gadgets.cases import MAX_CASES
 from minesmith.gadgets.check.embedding import Assumed
-from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.properties import (
     check_mine_count,
     check_parsimony,
@@ -22,7 +22,7 @@ from minesmith.gadgets.check.properties import (
     peek_fault,
 )
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck
-from minesmith.gadgets.check.solver import LayoutSolver
+from minesmith.gadgets.check.solver import SECONDS, LayoutSolver
 from minesmith.gadgets.check.theorems import (
     BALANCED,
     BOARD_PROPERTIES,
@@ -35,11 +35,10 @@ from minesmith.gadgets.check.theorems import (
     unmet_needs,
 )
 from minesmith.gadgets.gadget import Gadget, row_text
-from minesmith.gadgets.motions import in_reading_order
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.background import Background
 from minesmith.grids.board import cells_of
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Rule
 from minesmith.grids.rules.number_sets import codes_within, numbers_text
 from minesmith.support.errors import MinesmithError
@@ -163,12 +162,14 @@ def check_tile(tile: Tile, numbers: Collection[int] | None = None) -> list[Flaw]
 def _tile_flaws(tile: Tile, numbers: frozenset[int] | None) -> tuple[Flaw, ...]:
     for flaw in misfits(tile, tile.picture_states):
         return (flaw,)
-    layouts = tile.layouts()
+    layouts = tile.layouts
+    # They may have been listed long ago.
+    layouts.embedding.deadline = time.monotonic() + SECONDS
     unsound = (
-        relation_flaws(tile, layouts),
-        _seam_flaws(tile, layouts, "flags"),
-        _peek_flaws(tile, layouts),
-        _number_flaws(tile, layouts, numbers),
+        relation_flaws(tile),
+        _seam_flaws(tile, "flags"),
+        _peek_flaws(tile),
+        _number_flaws(tile, numbers),
     )
     for flaw in chain(*unsound):
         return (flaw,)
@@ -181,7 +182,7 @@ def _tile_flaws(tile: Tile, numbers: frozenset[int] | None) -> tuple[Flaw, ...]:
     flaws = [failed(tile, lacks, check) for lacks, check in checks.items() if not check.ok]
     if checks[SELF_EVIDENT].ok and layouts.embedding.given > tile.flags:
         # The flags round the tile are not its to prove, so its seams must hold without them.
-        flaws += islice(_seam_flaws(tile, layouts, "nothing"), 1)
+        flaws += islice(_seam_flaws(tile, "nothing"), 1)
     return tuple(flaws)
 
 
@@ -230,28 +231,28 @@ def misfits(tile: Tile, states: Mapping[Cell, int]) -> Iterator[Flaw]:
             yield unsound(cell, "this cell needs a number")
 
 
-def relation_flaws(tile: Tile, layouts: Layouts) -> Iterator[Flaw]:
+def relation_flaws(tile: Tile) -> Iterator[Flaw]:
     """Just the tile's rows must have layouts with each wire at one level, and few enough to list."""
-    if set(layouts.rows) != set(tile.rows) or not tile.rows:
-        yield failed(tile, SOUND, check_relation(layouts))
-    for row, found in layouts.rows.items():
+    if set(tile.layouts.rows) != set(tile.rows) or not tile.rows:
+        yield failed(tile, SOUND, check_relation(tile.layouts))
+    for row, found in tile.layouts.rows.items():
         if found.count > MAX_CASES:
             detail = f"there are over {MAX_CASES} layouts for {row_text(tile, row)}"
             yield _unsound(tile, min(frozenset.union(*found.groups)), detail)
 
 
-def _seam_flaws(tile: Tile, layouts: Layouts, assuming: Assumed) -> Iterator[Flaw]:
+def _seam_flaws(tile: Tile, assuming: Assumed) -> Iterator[Flaw]:
     """With the wires unknown, the clues must force a case, and tie each port to the next tile."""
     lacks, own = SOUND if assuming == "flags" else SELF_EVIDENT, tile.covered
-    cases = [(case.row, tile.layout(case)) for case in layouts.cases()]
-    with layouts.embedding.solver(assuming=assuming) as solver:
+    cases = [(case.row, tile.layout(case)) for case in tile.cases]
+    with tile.layouts.embedding.solver(assuming=assuming) as solver:
         switch = solver.switch()
         for _, mines in cases:
             solver.demand_change(switch, mines, own)
         if (stray := solver.layout([switch])) is not None:
             differences = min(((stray ^ mines).intersection(own) for _, mines in cases), key=len)
             detail = "the numbers allow a layout in which a wire is not at one level"
-            yield flaw_of(tile, lacks, detail, Counterexample(in_reading_order(differences), (stray,)))
+            yield flaw_of(tile, lacks, detail, Counterexample((*in_reading_order(differences),), (stray,)))
         for (port, side), (row, mines) in product(enumerate(tile.sides), cases):
             beyond = [
                 c for c, (index, level) in tile.surroundings.items() if index == port and level is not None
@@ -265,18 +266,18 @@ def _seam_flaws(tile: Tile, layouts: Layouts, assuming: Assumed) -> Iterator[Fla
                 )
 
 
-def _peek_flaws(tile: Tile, layouts: Layouts) -> Iterator[Flaw]:
+def _peek_flaws(tile: Tile) -> Iterator[Flaw]:
     if tile.peeks and (tile.kind != PEEK or len(tile.peeks) != 2 or not set(tile.peeks) <= set(tile.covered)):
         yield _unsound(tile, tile.peeks[0], "a peek has two free ports and two covered telling cells")
-    elif check := peek_fault(layouts):
+    elif check := peek_fault(tile.layouts):
         yield failed(tile, SOUND, check)
 
 
-def _number_flaws(tile: Tile, layouts: Layouts, numbers: Collection[int] | None) -> Iterator[Flaw]:
+def _number_flaws(tile: Tile, numbers: Collection[int] | None) -> Iterator[Flaw]:
     if numbers is None:
         return
     shown = {cell: {code} for cell, code in tile.numbers.items()}
-    shown |= {cell: set().union(*layouts.shown_by(cell)) for cell in tile.covered}
+    shown |= {cell: set().union(*tile.layouts.shown_by(cell)) for cell in tile.covered}
     allowed = codes_within(tile.rule, numbers)
     for cell, codes in shown.items():
         if others := codes - allowed:

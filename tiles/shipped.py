@@ -11,7 +11,7 @@ from minesmith.grids.grid_file import is_built_in
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.grids.rules.number_sets import numbers_text, parse_numbers
 from minesmith.grids.rules.tables import TABLES_FILE
-from minesmith.tiles.files import INDEX, read_tiles, tile_files
+from minesmith.tiles.files import INDEX, tile_files, tiles_in
 from minesmith.tiles.images import originals, with_images
 from minesmith.tiles.lemma import SOUND, TileReport, check_tiles
 from minesmith.tiles.tile import TileSet
@@ -32,7 +32,7 @@ class ShippedSet(NamedTuple):
     @cache  # noqa: B019
     def load(self) -> TileSet:
         """Its tiles, with their images."""
-        return with_images(read_tiles(self.folder, self.grid))
+        return with_images(tiles_in(self.folder, Path.read_text, self.grid))
 
 
 @cache

@@ -1,17 +1,17 @@
 """A tile, which is a gadget that fits a frame; its kind; and a set of tiles."""
 
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
+from itertools import islice, permutations
 
 from minesmith.circuits.relation import Relation, Row
 from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.from_rows import carried_on, framed, sketched, wire_mines, worked_out
-from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget, wired_port
+from minesmith.gadgets.gadget import Case, Gadget
 from minesmith.gadgets.motions import corners
-from minesmith.gadgets.standard import EAST, NORTH, SIDES, SOUTH, WEST, Box
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, Box
 from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Rule
@@ -120,6 +120,7 @@ class Tile(Gadget):
         closed = {cell: FLAG if level is None else COVERED for cell, (_, level) in self.surroundings.items()}
         return dict.fromkeys(self.frame.outer, BLANK) | self.picture_numbers | closed | self.states
 
+    @cached_property
     def layouts(self) -> Layouts:
         """The layouts of its picture in which each port's wire is at one level."""
         return Layouts(_InFrame(self))
@@ -127,7 +128,7 @@ class Tile(Gadget):
     @cached_property
     def cases(self) -> tuple[Case, ...]:
         """Those layouts, on its own cells."""
-        return self.layouts().cases()
+        return self.layouts.cases()
 
     def layout(self, case: Case) -> frozenset[Cell]:
         """All the mines of its picture in a case."""
@@ -156,59 +157,10 @@ class _InFrame(Embedding):
         self.following = {cell: (port, level) for cell, (port, level) in wires.items() if level is not None}
 
 
-def bare_tile(
-    frame: TileFrame, name: str, sides: Sequence[int], rows: Iterable[Row], peeks: Sequence[Cell] = ()
-) -> Tile:
-    """A tile with its ports and relation, but no cells yet.
-
-    Each port is at a cell of level 1: in the collar if there is one there, or else beyond.
-    """
-    ports = []
-    for letter, side in zip("gzab" if peeks else "abcd", sides, strict=False):
-        if 1 not in frame.leaving(side).cells.values():
-            raise InputError(f"the {SIDES[side]} wire needs a cell that is a mine at level 1")
-        ones = [cell for cell, level in frame.mouth(side).items() if level == 1]
-        port = wired_port(letter, frame.leaving(side), side)
-        ports.append(port._replace(cell=ones[-1 if side < WEST else 0]) if ones else port)
-    relation = Relation(tuple(port.name for port in ports), tuple(rows))
-    game = Gadget(name, frame.grid, rule=frame.rule, background=frame.background)
-    return Tile.of(game, frame=frame, ports=tuple(ports), relation=relation, peeks=tuple(peeks))
-
-
-def with_states(tile: Tile, states: Mapping[Cell, int]) -> Tile:
-    """The tile with its own cells as a board holds them."""
-    own = {cell: states[cell] for cell in tile.frame.cells}
-    return replace(
-        tile,
-        numbers={cell: code for cell, code in own.items() if code <= BLANK},
-        flags=frozenset(cell for cell, state in own.items() if state == FLAG),
-        covered={cell: UNLABELLED for cell, state in own.items() if state == COVERED},
-    )
-
-
-def levels_in(frame: TileFrame, sides: Sequence[int], layouts: Iterable[Container[Cell]]) -> list[Row]:
-    """The levels of the wires on some sides in each of some layouts, as the collar has them."""
-    mouths = [[(c, level) for c, level in frame.mouth(side).items() if level is not None] for side in sides]
-    if not all(mouths):
-        raise InputError("a tile needs a covered cell of each of its wires in its collar")
-    return [tuple(int((cell in mines) == level) for (cell, level), *_ in mouths) for mines in layouts]
-
-
-def tile_of(frame: TileFrame, sides: Sequence[int], sketch: Gadget, name: str | None = None) -> Tile:
-    """The tile that holds a sketch's cells within the frame, on its background. Nothing is proved yet.
-
-    Its ports are reordered if only that gives the tile a kind.
-    """
-    own, peek = frozenset(frame.cells), bool(sketch.peeks)
-    flags = frame.blank_flags.difference(sketch.picture) | sketch.flags
-    layouts = [(flags | mines) & own for _, mines in sketch.cases]
-    sides, rows = in_order(sides, levels_in(frame, sides, layouts), peek)
-    name = name or f"{kind_of(sides, rows, peek) or 'tile'}-{side_letters(sides)}"
-    tile = bare_tile(frame, name, sides, rows, sketch.peeks)
-    mouths = (cell for side in sides for cell, level in frame.mouth(side).items() if level is not None)
-    cut = Gadget.of(tile, numbers={**sketch.numbers, **frame.shared_clues(sides)})
-    cut = sketched(cut, map(Case, rows, layouts), own.intersection(sketch.covered).union(mouths), own)
-    return with_states(tile, worked_out(carried_on(cut, cut.cases, frame.bounds), frame.bounds))
+def drawn_tile(frame: TileFrame, outline: Gadget, rows: Iterable[Row], states: Mapping[Cell, int]) -> Tile:
+    """The tile with a gadget's name, ports and peeks, these rows, and its cells as a board holds them."""
+    own = outline.with_states({cell: states[cell] for cell in frame.cells})
+    return Tile.of(own, frame=frame, relation=Relation(outline.port_names, tuple(rows)))
 
 
 def make_tile(
@@ -218,16 +170,34 @@ def make_tile(
     covered: Collection[Cell] = (),
     peeks: Sequence[Cell] = (),
     name: str | None = None,
+    clues: Mapping[Cell, int] | None = None,
 ) -> Tile:
-    """`tile_of` for some sets of mines, the background's included.
+    """The tile that has some sets of mines, the background's included, as layouts. Nothing is proved yet.
 
     A cell is covered if it changes, belongs to a wire's mouth or is among `covered`. An open cell shows the
-    least clue that fits every layout.
+    least clue that fits every layout, or the one in `clues` if that does. The ports are reordered if only
+    that gives the tile a kind.
     """
-    if not (cases := [Case((), frozenset(mines)) for mines in layouts]):
+    own, peek = frozenset(frame.cells), bool(peeks)
+    if not (mines := [own.intersection(layout) for layout in layouts]):
         raise InputError("a tile needs a layout")
-    sketch = sketched(Gadget("", frame.grid, peeks=tuple(peeks)), cases, covered, frame.blank_flags)
-    return tile_of(frame, sides, sketch, name)
+    mouths = [{c: level for c, level in frame.mouth(side).items() if level is not None} for side in sides]
+    firsts = [item for mouth in mouths for item in islice(mouth.items(), 1)]
+    rows: Sequence[Row] = [tuple(int((cell in one) == level) for cell, level in firsts) for one in mines]
+    sides, rows = in_order(sides, rows, peek) if all(mouths) else (sides, rows)
+    name = name or f"{kind_of(sides, rows, peek) or 'tile'}-{side_letters(sides)}"
+    outline = replace(
+        frame.outline(name, sides, peeks), numbers={**(clues or {}), **frame.shared_clues(sides)}
+    )
+    sketch = sketched(outline, map(Case, rows, mines), own.intersection(covered).union(*mouths), own)
+    return drawn_tile(frame, outline, rows, worked_out(carried_on(sketch, frame.bounds), frame.bounds))
+
+
+def tile_of(frame: TileFrame, sides: Sequence[int], sketch: Gadget, name: str | None = None) -> Tile:
+    """`make_tile` for a sketch's cells within the frame, on its background."""
+    flags = frame.blank_flags.difference(sketch.picture) | sketch.flags
+    layouts = [flags | mines for _, mines in sketch.cases]
+    return make_tile(frame, sides, layouts, sketch.covered, sketch.peeks, name, sketch.numbers)
 
 
 def wire_tile(frame: TileFrame, axis: int) -> Tile:

@@ -10,11 +10,11 @@ from typing import Literal
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.solver import SECONDS, LayoutSolver
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import cells_in, corners, in_reading_order
+from minesmith.gadgets.motions import cells_in, corners
 from minesmith.gadgets.standard import EAST, SOUTH, axis_phase, plain_wire, side_of
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.constraint import Constraint
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK
 
@@ -56,9 +56,9 @@ class Embedding:
         return ()
 
     @cached_property
-    def outer_cells(self) -> tuple[Cell, ...]:
+    def outer_cells(self) -> list[Cell]:
         """Open cells without a clue in `numbers`, whose clues may be worked out from the layouts and used."""
-        return ()
+        return []
 
     @cached_property
     def _closed(self) -> frozenset[Cell]:
@@ -219,7 +219,7 @@ class OpenField(Embedding):
         return head.cell if head.behind in nearby and head.following not in nearby else None
 
     @cached_property
-    def outer_cells(self) -> tuple[Cell, ...]:
+    def outer_cells(self) -> list[Cell]:
         """The field's cells beside flags and wires. Beyond an open rim, only those beside wires are known."""
         beside = self.outside(self.beyond if self.gadget.has_open_rim else [*self.given, *self.beyond])
         return in_reading_order(cell for cell in beside - self.given if self.field.holds(*cell))

@@ -12,8 +12,8 @@ from minesmith.gadgets.check.embedding import Embedding
 from minesmith.gadgets.check.report import Counterexample, GadgetCheck
 from minesmith.gadgets.check.solver import Layout, check_time
 from minesmith.gadgets.gadget import Case, row_text
-from minesmith.gadgets.motions import clusters, in_reading_order
-from minesmith.grids.grid import Cell
+from minesmith.gadgets.motions import clusters
+from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.support.limits import check_limit
 from minesmith.support.progress import Progress
 
@@ -161,5 +161,5 @@ class Layouts:
         gadget, layouts = self.gadget, tuple(shown)
         rows = (row_text(gadget, tuple(int(port.cell in one) for port in gadget.ports)) for one in layouts)
         captions = tuple(": ".join(filter(None, words)) for words in zip_longest(rows, notes))
-        drawn = in_reading_order({cell for cell in cells if gadget.bounds.holds(*cell)})
+        drawn = tuple(in_reading_order({cell for cell in cells if gadget.bounds.holds(*cell)}))
         return GadgetCheck(name, False, detail, Counterexample(drawn, layouts, captions))

@@ -9,10 +9,10 @@ from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import GadgetCheck
 from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.motions import in_reading_order, plus
+from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import SIDES, WEST, axis_phase, plain_wire, side_of
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, in_reading_order
 
 # What is wrong, the cells at fault, and the layouts that show it.
 _Fault = tuple[str, list[Cell], list[Layout]]

@@ -8,8 +8,8 @@ from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.report import GadgetCheck
 from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.gadget import row_text
-from minesmith.gadgets.motions import in_reading_order
 from minesmith.gadgets.weights import formula_text, whole_fit
+from minesmith.grids.grid import in_reading_order
 from minesmith.support.cores import minimal_core
 from minesmith.support.text import counted
 

@@ -35,7 +35,8 @@ class LayoutSolver:
         self._last = len(self._cells)
         # The solver learns of variables from clauses, and a model must cover them all.
         self._solver.add_clause([self.switch()])
-        for rest, variables in map(self._on_unknowns, constraints):
+        for rest in dict.fromkeys(map(self._on_unknowns, constraints)):
+            variables = [self._variable[cell] for cell in rest.cells]
             if rest.allowed and rest.equation and set(rest.equation.weights) == {1}:
                 self._solver.add_atmost(variables, rest.equation.total)
                 self._solver.add_atmost([-one for one in variables], len(variables) - rest.equation.total)
@@ -48,11 +49,10 @@ class LayoutSolver:
     def __exit__(self, *_: object) -> None:
         self._solver.delete()
 
-    def _on_unknowns(self, constraint: Constraint) -> tuple[Constraint, list[int]]:
-        """What a constraint says of the unknown cells, and their variables."""
+    def _on_unknowns(self, constraint: Constraint) -> Constraint:
+        """What a constraint says of the unknown cells."""
         known = {cell: cell in self._mines for cell in constraint.cells if cell not in self._variable}
-        rest = constraint.given(known) if known else constraint
-        return rest, [self._variable[cell] for cell in rest.cells]
+        return constraint.given(known) if known else constraint
 
     def tie(self, cell: Cell, other: Cell, equal: int) -> None:
         """Make two cells equal, or else opposite."""
@@ -111,8 +111,8 @@ class LayoutSolver:
         """The cells of some further constraints that leave no layout. The set is minimal if it is small."""
         cells = {}
         for cell, constraint in further:
-            rest, variables = self._on_unknowns(constraint)
-            if not rest.is_trivial:
+            if not (rest := self._on_unknowns(constraint)).is_trivial:
+                variables = [self._variable[at] for at in rest.cells]
                 cells[switch := self.switch()] = cell
                 self._solver.append_formula([[-switch, *clause] for clause in rest.clauses(variables)])
 

@@ -14,10 +14,9 @@ from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.properties import check_labels
 from minesmith.gadgets.files.read_wire import port_on_shown_wire, shown_wire
 from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.motions import in_reading_order
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, axis_phase, plain_wire, side_of, wires_from
 from minesmith.gadgets.wire import Wire
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.support.progress import warn
 
 _MOST_READINGS = 256

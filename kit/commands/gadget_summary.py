@@ -11,10 +11,9 @@ from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.check.theorems import BALANCED, CHECK_FOR, SELF_EVIDENT, unmet_needs
 from minesmith.gadgets.files.gadget_file import picture_lines, picture_words
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import in_reading_order
 from minesmith.gadgets.standard import SIDES
 from minesmith.gadgets.weights import formula_text
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.exact import exact_text
 from minesmith.support.text import table

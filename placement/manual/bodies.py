@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import islice, product
 
-from minesmith.gadgets.from_rows import carried_on, complement, one_case_a_row, sketched, wire_mines
+from minesmith.gadgets.from_rows import carried_on, complement, sketched, solved, wire_mines
 from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget, Port, wired_port
 from minesmith.gadgets.motions import corners, minus, motion, plus
 from minesmith.gadgets.standard import plain_wire
@@ -132,7 +132,7 @@ def body_of(gadget: Gadget) -> Body:
     if not gadget.rows or not gadget.ports:
         raise InputError(f"gadget {gadget.name} needs ports, and a relation with at least one row")
     wires, area = plain_wires(gadget), gadget.bounds.grown_by_steps(gadget.grid, _SPARE_STEPS)
-    whole = carried_on(gadget, one_case_a_row(gadget), area)
+    whole = carried_on(solved(gadget), area)
     ends = [
         _plain_from(whole, next(h for h in wire.onwards() if h.cell not in gadget.covered))[-1]
         for wire in wires

@@ -100,7 +100,7 @@ def test_a_constant_shows_in_its_collar_what_fits_both_levels():
 def test_a_pattern_is_used_only_if_the_picture_holds_all_that_it_reads():
     rule = parse_rules("format: 1\nname: far\nforbid: mine(0,0) and mine(3,0) and not mine(6,0)")
     frame = under(rule).frame
-    cells = {cell for _, one in under(rule)["wire-we"].layouts().embedding.forbidden for cell in one.cells}
+    cells = {cell for _, one in under(rule)["wire-we"].layouts.embedding.forbidden for cell in one.cells}
     assert cells and cells <= frame.picture and max(x for x, _ in frame.picture) == 17
 
 
