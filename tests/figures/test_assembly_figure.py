@@ -19,7 +19,7 @@ def test_open_ports_and_failed_routes_are_marked():
     assembly.connect(blocked["a"], gate["b"])
     draft = assembly.draft()
     assert sorted(draft.open_ports.values()) == ["a", "c"] and (-8, 0) in draft.picture.covered
-    assert ["port b of the and at 0,0" in one.cause for one in draft.failed] == [True]
+    assert ["port b of the and at 0,0" in cause for *_, cause in draft.failed] == [True]
     assert {"open port", "failed route", "and at 0,0", "terminal at -15,0", "-10"} <= set(words_of(assembly))
 
 
