@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -112,7 +113,7 @@ def _board_panels(subject: Position, options: FigureOptions) -> list[Panel]:
     cases = cases_of(subject) if options.cases and isinstance(subject, Gadget) else None
     working = _working_window(subject, options)
     view = view_of(cases.gadget if cases else subject, working or options.window)
-    layouts = [view.mask(mines) for mines in options.layouts]
+    layouts: list[Any] = [view.mask(mines) for mines in options.layouts]
     if options.values is not None:
         layouts.append(solver_overlays.layout_for(view, options.values, options.seconds))
     panels: list[Panel] = []
@@ -200,7 +201,7 @@ def _working_window(subject: Position, options: FigureOptions) -> Rectangle | No
 def _add_inset(layers: Layers) -> None:
     """Show where the window lies on the whole board."""
     board, theme = layers.view.board, layers.theme
-    whole, part = extent(board.grid, board.bounds), extent(board.grid, layers.view.window)
+    whole, part = extent(board.grid, board.bounds), layers.view.frame
     unit = _INSET_SIDE / max(whole.width, whole.height)
     inset = [
         shape(unit * whole.corners(), fill=PAPER, stroke=theme.edge, width=0.5, role="whole board"),

@@ -3,31 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from minesmith.figures.board.callouts import placed_callouts
-from minesmith.figures.board.geometry import centres, extent, outline, pitch, polygons
+from minesmith.figures.board.geometry import centres, outline, pitch, polygons
 from minesmith.figures.board.layers import Layers
 from minesmith.figures.board.overview import overview
 from minesmith.figures.board.view import BoardView
-from minesmith.figures.scene import glyphs
-from minesmith.figures.scene.marks import (
-    INK,
-    ORIGIN,
-    PAPER,
-    TEXT_SIZE,
-    Bounds,
-    CellAxes,
-    Mark,
-    Points,
-    bounds_around,
-    circle,
-    points,
-    shape,
-    strokes,
-    text,
-)
+from minesmith.figures.scene import glyphs, marks
+from minesmith.figures.scene.marks import INK, ORIGIN, PAPER, Bounds, Mark, circle, shape, strokes, text
 from minesmith.figures.scene.names import shortened
 from minesmith.figures.scene.scene import Scene, fitted, paragraph, scene_of, stacked
 from minesmith.figures.scene.theme import is_dark
@@ -49,6 +35,8 @@ _FAINT = "#a6a6a6"
 _FLAG_EDGE = "#b4b4b4"
 _RULER = "#555555"
 _RULER_SIZE = 6.0
+# For columns and for rows: a tick, the step from there to its number, and that number's anchor and role.
+_RULERS: list[Any] = [((0, 2), (0, 6), "middle", "column number"), ((-2, 0), (-3, 0), "end", "row number")]
 # The least distance between the numbers of columns, and of rows, on a picture too small for every cell's.
 _SPARSE = (70.0, 30.0)
 
@@ -58,7 +46,7 @@ def board_scene(layers: Layers, width: float | None, unit: float | None = None) 
 
     A cell is `unit` points across if that fits, and by default a comfortable size.
     """
-    frame = extent(layers.view.board.grid, layers.view.window)
+    frame = layers.view.frame
     roomy = width is not None and width > (_SMALLEST_NUMBERED + 1) * frame.width
     small = layers.fills.size <= (_MOST_NUMBERED_ON_REQUEST if roomy else _MOST_NUMBERED)
     room = width or np.inf
@@ -78,27 +66,23 @@ def _own_unit(frame: Bounds, small: bool) -> float:
 
 def _picture(layers: Layers, image: list[Mark], unit: float, width: float, small: bool) -> Scene:
     """The cells at one size, with all that stands on and about them."""
-    view, grid = layers.view, layers.view.board.grid
-    numbers = small and unit >= _SMALLEST_NUMBERED
-    frame = extent(grid, view.window)
+    view, numbers = layers.view, small and unit >= _SMALLEST_NUMBERED
     margins = [*_rulers(view, unit, numbers)] if layers.coordinates or not numbers else []
-    margins += _exits(layers, unit, bounds_around([frame.scaled(unit), *map(Mark.bounds, margins)]))
+    margins += _exits(
+        layers, unit, marks.bounds_around([view.frame.scaled(unit), *map(Mark.bounds, margins)])
+    )
     lines, names, left_out = placed_callouts(layers, unit, width, margins, numbers)
-    first = centres(grid, [view.shift])
-    axes = CellAxes("axes", bounds_around(frame.corners() - first), first, 1.0, grid, view.ports)
-    below = [axes, *(image or _cells(layers, numbers))]
-    above = [*(_signs(layers, unit) if numbers else ()), *_emphasis(layers, unit, numbers)]
-    below, above = ([mark.placed(ORIGIN, unit) for mark in marks] for marks in (below, above))
-    scene = scene_of([*below, *lines, *above, *margins, *names])
+    first = view.centres([view.shift])
+    frame = marks.bounds_around(view.frame.corners() - first)
+    axes = marks.CellAxes("axes", frame, first, 1.0, view.board.grid, view.ports)
+    cells = [mark.placed(ORIGIN, unit) for mark in (axes, *(image or _cells(layers, numbers)))]
+    signs = [*(_signs(layers, unit) if numbers else ()), *_emphasis(layers, unit, numbers)]
+    scene = scene_of([*cells, *lines, *(mark.placed(ORIGIN, unit) for mark in signs), *margins, *names])
     note = f"{left_out:,} {'name is' if left_out == 1 else 'names are'} left out for lack of room."
     return stacked([scene, paragraph(note, scene.width, 6.5)], 0) if left_out else scene
 
 
 # What lies within the window is drawn with cells of size 1.
-
-
-def _at(view: BoardView, chosen: Mask) -> Points:
-    return centres(view.board.grid, view.window.cells(chosen))
 
 
 def _cells(layers: Layers, numbers: bool) -> Iterator[Mark]:
@@ -120,7 +104,7 @@ def _cells(layers: Layers, numbers: bool) -> Iterator[Mark]:
     yield from filled(states == COVERED, layers.theme.edge)
     if layers.mines is not None and not numbers:
         mined = layers.mines[view.window.slices] & (states == COVERED)
-        yield shape(circle(0.36, 8), _at(view, mined), INK, role="mine")
+        yield shape(circle(0.36, 8), view.centres(mined), INK, role="mine")
 
 
 def _ribbons(layers: Layers, numbers: bool) -> Iterator[Mark]:
@@ -128,7 +112,7 @@ def _ribbons(layers: Layers, numbers: bool) -> Iterator[Mark]:
     view = layers.view
     ends, nodes = view.wire_links
     inside = view.window.holds(*ends.T).all(axis=0)
-    starts, stops = (centres(view.board.grid, ends[inside, end]) for end in (0, 1))
+    starts, stops = (centres(view.board.grid, cells) for cells in ends[inside].swapaxes(0, 1))
     kinds = np.column_stack((view.signals.hues[nodes[inside]], (stops - starts).round(4)))
     for hue, dx, dy in np.unique(kinds, axis=0).tolist():
         role, colour, bold = layers.ribbons[int(hue)]
@@ -149,7 +133,7 @@ def _signs(layers: Layers, unit: float) -> Iterator[Mark]:
     faint = view.in_background & ~dark
     for colour, chosen in ((None, ~dark & ~faint), (PAPER, dark), (_FAINT, faint)):
         for state in np.unique(states[chosen]).tolist():
-            at = _at(view, chosen & (states == state))
+            at = view.centres(chosen & (states == state))
             if state == FLAG:
                 yield glyphs.flag(theme, None if colour == PAPER else colour).placed(at)
             elif state == BLANK:
@@ -162,7 +146,7 @@ def _signs(layers: Layers, unit: float) -> Iterator[Mark]:
 
 def _covered_signs(layers: Layers, unit: float, dark: Mask) -> Iterator[Mark]:
     view, covered = layers.view, layers.view.states == COVERED
-    places = _at(view, covered)
+    places = view.centres(covered)
     mined = (covered & (False if layers.mines is None else layers.mines[view.window.slices]))[covered]
     for colour, chosen in ((INK, ~dark[covered]), (PAPER, dark[covered])):
         if (chosen & mined).any():
@@ -177,22 +161,20 @@ def _covered_signs(layers: Layers, unit: float, dark: Mask) -> Iterator[Mark]:
 
 def _emphasis(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
     """The frames and rings of cells, and the outlines of gadgets."""
-    grid, window, accent = layers.view.board.grid, layers.view.window, layers.theme.accent
-    point = 1 / unit
+    view, accent, point = layers.view, layers.theme.accent, 1 / unit
     if numbers:
-        framed = [cell for cell in layers.frames if window.holds(*cell)]
-        yield from polygons(grid, framed, stroke=INK, width=0.085, role="frame")
+        framed = [cell for cell in layers.frames if cell in view]
+        yield from polygons(view.board.grid, framed, stroke=INK, width=0.085, role="frame")
     else:
-        yield shape(extent(grid, window).corners(), stroke=layers.theme.rule, width=point / 2, role="border")
-    if unit >= 1:
-        edges = [edge for one in layers.gadgets() if one.edges is not None for edge in one.edges]
-        yield strokes(edges, accent, max(0.06, 0.3 * point), role="gadget border")
-    for start, end in (centres(grid, pair) for pair in layers.dashes):
+        yield shape(view.frame.corners(), stroke=layers.theme.rule, width=point / 2, role="border")
+    edges = [edge for gadget in layers.outlined(unit) for edge in gadget.edges]
+    yield strokes(edges, accent, max(0.06, 0.3 * point), role="gadget border")
+    for start, end in map(view.centres, layers.dashes):
         stops = np.linspace(start, end, 2 * (int(unit * np.linalg.norm(end - start) / 6) + 1))
         yield strokes(stops.reshape(-1, 2, 2), accent, point, role="dashes")
-    if ringed := [cell for cell in layers.rings if window.holds(*cell)]:
+    if ringed := [cell for cell in layers.rings if cell in view]:
         size = 1 if numbers else max(1.6, 5 * point)
-        yield glyphs.ring(accent, max(0.08, 0.7 * point) / size).placed(centres(grid, ringed), size)
+        yield glyphs.ring(accent, max(0.08, 0.7 * point) / size).placed(view.centres(ringed), size)
 
 
 # What lies in the margins is drawn in points.
@@ -200,40 +182,36 @@ def _emphasis(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
 
 def _rulers(view: BoardView, unit: float, dense: bool) -> Iterator[Mark]:
     """The subject's own coordinates. Dense rulers number every column and row that they have room for."""
-    grid, window = view.board.grid, view.window
-    frame = extent(grid, window).scaled(unit)
-    for axis, outwards in enumerate(points([(0, 1), (-1, 0)])):
+    window = view.window
+    frame = view.frame.scaled(unit)
+    for axis, (outwards, gap, anchor, role) in enumerate(_RULERS):
         first = window[axis] - view.shift[axis]
         end = first + window[axis + 2]
         widest = max(text(str(number), size=_RULER_SIZE).width for number in (first, end - 1))
         room = ((widest + 1.5, _RULER_SIZE) if dense else _SPARSE)[axis]
         steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-        step = next(one for one in steps if one * unit * pitch(grid)[axis] >= room)
+        step = next(one for one in steps if one * unit * pitch(view.board.grid)[axis] >= room)
         for number in range(-(-first // step) * step, end, step):
             # Where rows are staggered, a number stands by its cell in the outermost row or column.
-            cell = np.array((window.x, window.bottom - 1))
-            cell[axis] = number + view.shift[axis]
-            at = np.where(outwards, (frame.left, frame.bottom), unit * centres(grid, cell))
+            place = number + view.shift[axis]
+            cell = (window.x, place) if axis else (place, window.bottom - 1)
+            at = np.where(outwards, (frame.left, frame.bottom), unit * view.centres([cell]))
             if step > 1:
-                yield strokes([(ORIGIN, 2 * outwards)], _RULER, 0.4, at, "tick")
-            if axis:
-                yield text(
-                    str(number), at - (3, 0), _RULER_SIZE, colour=_RULER, anchor="end", role="row number"
-                )
-            else:
-                yield text(str(number), at + (0, 6), _RULER_SIZE, colour=_RULER, role="column number")
+                yield strokes([(ORIGIN, outwards)], _RULER, 0.4, at, "tick")
+            yield text(str(number), at + gap, _RULER_SIZE, colour=_RULER, anchor=anchor, role=role)
 
 
 def _exits(layers: Layers, unit: float, frame: Bounds) -> Iterator[Mark]:
     """Three dots beyond a frame for each wire that goes on, and its name."""
     grid = layers.view.board.grid
     for cell, direction, name in layers.exits:
-        start = unit * centres(grid, [cell])[0]
+        start = unit * layers.view.centres([cell])[0]
         moving = np.abs(direction) > 0.01
         to_frame = (np.where(direction > 0, frame[2:], frame[:2]) - start)[moving] / direction[moving]
         start += direction * (to_frame.min() + 0.4 * unit * pitch(grid).min())
         yield shape(circle(0.065, 8), np.outer((0, 0.3, 0.6), direction), INK, role="dot").placed(start, unit)
-        size = max(TEXT_SIZE, min(0.78 * unit, 11))
+        size = max(marks.TEXT_SIZE, min(0.78 * unit, 11))
         label = text(shortened(name), size=size, face="italic", role="port name")
         reach = np.abs(direction) @ (label.width / 2, 0.4 * size)
-        yield label.placed(start + direction * (0.7 * unit + 2.5 + reach))
+        if name:
+            yield label.placed(start + direction * (0.7 * unit + 2.5 + reach))

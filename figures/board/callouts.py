@@ -2,27 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 
-from minesmith.figures.board.geometry import Ints, centres, extent
+from minesmith.figures.board.geometry import Ints
 from minesmith.figures.board.layers import Callout, Layers
-from minesmith.figures.scene.marks import (
-    INK,
-    PAPER,
-    TEXT_SIZE,
-    Mark,
-    Points,
-    Text,
-    circle,
-    points,
-    shape,
-    strokes,
-    text,
-)
+from minesmith.figures.scene.marks import INK, PAPER, TEXT_SIZE, Mark, Points, circle, shape, strokes, text
 from minesmith.figures.scene.names import shortened
-from minesmith.grids.rule import COVERED, Mask
+from minesmith.grids.rule import COVERED
 
 # The most names on a picture with numbers, and on one without.
 _MOST_NAMES = {True: 200, False: 48}
@@ -30,11 +17,14 @@ _MOST_NAMES = {True: 200, False: 48}
 _FEW = 16
 _SMALL_SIZE = 6.5
 _LEGIBLE = 9.0
-# Costs are in points of line: for a square point of ink hidden, a point of line through ink, and a meeting.
-_HIDING = 12.0
-_STRIKING = 4.0
-_CROSSING = 150.0
+# What a square of the ink map may hold, and the costs of hiding a square point of it and of a point of
+# line through it. Costs are in points of line.
+_BLANK, _NUMBER, _LINE, _CLOSED, _NAME = range(5)
+_HIDING = np.array((0, 12, 12, np.inf, np.inf))
+_STRIKING = np.array((1, 5, 1, 5, 18))
 _DEAREST = 190.0
+# How far the map reaches beyond the cells, in points.
+_MARGIN = 200
 # Of more cells than this, a sample shows where the ink is.
 _MOST_INKED = 300_000
 _DIRECTIONS = circle(1, 24)
@@ -52,8 +42,8 @@ def placed_callouts(
     `numbers` says whether cells have text in them.
     """
     legible = numbers and unit >= _LEGIBLE
-    offered = [*layers.callouts, *(layers.gadgets() if unit >= 1 else ())]
-    wanted = [one for one in offered if layers.view.window.holds(*one.cell) and not (legible and one.in_cell)]
+    offered = [*layers.callouts, *layers.outlined(unit)]
+    wanted = [one for one in offered if one.cell in layers.view and not (legible and one.in_cell)]
     wanted.sort(key=lambda one: one.priority)
     # Names of one priority stay or go together: a few inputs out of hundreds would only puzzle.
     most = _MOST_NAMES[numbers]
@@ -61,144 +51,121 @@ def placed_callouts(
     if not callouts:
         return [], [], len(wanted)
     size, dearest = (TEXT_SIZE, np.inf) if len(callouts) <= _FEW else (_SMALL_SIZE, _DEAREST)
-    ink = _InkMap(layers, unit, width, margins, numbers)
+    ink = _InkMap(layers, unit, width, numbers)
+    for mark in margins:
+        ink.fill(mark.bounds().corners()[::2], _NAME)
     lines: list[Mark] = []
-    dots: list[Mark] = []
     names: list[Mark] = []
+    left_out = len(wanted)
     for callout in callouts:
-        words = _words(callout, size, numbers)
-        half = np.array((max(words.width + 0.6 * words.size, 1.25 * words.size), 1.25 * words.size)) / 2
+        words = shortened(callout.words) + callout.gloss * numbers + callout.value
+        if callout.is_gadget:
+            label = text(words, size=_SMALL_SIZE, colour=callout.colour, role="gadget name")
+        else:
+            label = text(words, size=size, face="italic", role="callout name")
+        half = np.maximum((label.width + 0.6 * label.size, 0), 1.25 * label.size) / 2
         if place := ink.take_place(callout, half, dearest):
-            middle, start, end = place
-            lines += _leader(start, end, callout.colour, numbers)
-            if callout.edges is not None:
-                dots.append(shape(circle(1.1, 10), start, callout.colour, role="leader dot"))
+            middle, leader = place
+            lines += _leader(leader, callout.colour, numbers)
+            if callout.is_gadget:
+                names.insert(0, shape(circle(1.1, 10), leader[0], callout.colour, role="leader dot"))
             box = _ARC + np.sign(_ARC) * (half - _ROUNDING)
-            names += (
-                shape(box, middle, PAPER, callout.colour, 0.08 * words.size, "callout"),
-                words.placed(middle),
-            )
-    return lines, [*dots, *names], len(wanted) - len(names) // 2
+            names.append(shape(box, middle, PAPER, callout.colour, 0.08 * label.size, "callout"))
+            names.append(label.placed(middle))
+            left_out -= 1
+    return lines, names, left_out
 
 
-def _words(callout: Callout, size: float, numbers: bool) -> Text:
-    words = shortened(callout.words) + callout.gloss * numbers + callout.value
-    if callout.edges is None:
-        return text(words, size=size, face="italic", role="callout name")
-    return text(words, size=_SMALL_SIZE, colour=callout.colour, role="gadget name")
-
-
-def _leader(start: Points, end: Points, colour: str, numbers: bool) -> Iterator[Mark]:
+def _leader(line: Points, colour: str, numbers: bool) -> Iterator[Mark]:
     """The line from a cell to its name."""
     if numbers:
-        yield strokes([(start, end)], PAPER, 1.1, role="leader edge")
-        yield strokes([(start, end)], colour, 0.6, role="leader")
+        yield strokes([line], PAPER, 1.1, role="leader edge")
+        yield strokes([line], colour, 0.6, role="leader")
     else:
         # Among bare wires, a coloured line would pass for one more.
-        yield strokes([(start, end)], INK, 0.3, role="leader")
-        yield shape(circle(1.2, 10), start, colour, INK, 0.3)
+        yield strokes([line], INK, 0.3, role="leader")
+        yield shape(circle(1.2, 10), line[0], colour, INK, 0.3)
 
 
 class _InkMap:
-    """A coarse map of a picture's ink, with the names and lines that have been placed on it."""
+    """A coarse map of what stands where in a picture, to which names and their lines are added."""
 
-    def __init__(
-        self, layers: Layers, unit: float, width: float, margins: Sequence[Mark], numbers: bool
-    ) -> None:
-        self._view = view = layers.view
+    def __init__(self, layers: Layers, unit: float, width: float, numbers: bool) -> None:
+        view = layers.view
+        self._grid = view.board.grid
         self._unit = unit
         self._width = width
-        self._frame = extent(view.board.grid, view.window).scaled(unit)
-        self._boxes = np.array([mark.bounds() for mark in margins if len(mark.at)]).reshape(-1, 4)
-        self._lines = points([])
-        self._step = max(unit / 5, 1.0)
-        # A border of blank squares stands for the margins.
-        self._ink = np.zeros([int(side / self._step) + 4 for side in (self._frame.height, self._frame.width)])
-        closed = (view.states >= COVERED) & ~view.in_background
-        for cell in layers.rings:
-            if view.window.holds(*cell):
-                closed[view.window.local(cell)[::-1]] = True
-        self._closed_sums = self._painted(closed, 0.45)
-        self._sums = self._closed_sums
+        self._frame = view.frame.scaled(unit)
+        self._step = max(unit / 8, 1.0)
+        self._sheet = self._frame.grown(_MARGIN)
+        squares = self._sheet.scaled(1 / self._step)
+        self._ink = np.zeros((int(squares.width), int(squares.height)), np.uint8)
         if numbers:
-            for edges in (one.edges for one in layers.gadgets() if one.edges is not None):
-                self._ink[self._squares(unit * np.linspace(edges[:, 0], edges[:, 1], 6))] = 1
-            self._sums = self._painted((view.states > 0) & ~view.in_background, 0.28)
+            self._stamp(view.centres((view.states > 0) & ~view.in_background), 0.28, _NUMBER)
+            for gadget in layers.outlined(unit):
+                self._ink[self._squares(unit * np.linspace(*gadget.edges.swapaxes(0, 1), 9))] = _NUMBER
+        closed = (view.states >= COVERED) & ~view.in_background
+        self._stamp(view.centres(closed, most=_MOST_INKED), 0.45, _CLOSED)
+        self._stamp(view.centres(layers.rings), 0.45, _CLOSED)
 
-    def _painted(self, chosen: Mask, reach: float) -> Points:
-        """Ink some cells so far about their centres, and give the running sums of all the ink."""
-        flat = np.flatnonzero(chosen)
-        ys, xs = np.divmod(flat[:: len(flat) // _MOST_INKED + 1], chosen.shape[1])
-        at = centres(self._view.board.grid, np.column_stack((xs, ys)) + self._view.window.corner)
-        for offset in product(np.linspace(-reach, reach, 6 if self._unit > 2 else 1), repeat=2):
-            self._ink[self._squares(self._unit * (at + offset))] = 1
-        return np.pad(self._ink.cumsum(axis=0).cumsum(axis=1), (1, 0))
+    def _stamp(self, centres: Points, reach: float, kind: int) -> None:
+        """Ink some cells so far about their centres."""
+        offsets = np.linspace(-reach, reach, 1 + int(self._unit / self._step))
+        for offset in product(offsets, repeat=2):
+            self._ink[self._squares(self._unit * (centres + offset))] = kind
 
     def _squares(self, places: Points) -> tuple[Ints, Ints]:
-        xs, ys = np.moveaxis((places - self._frame[:2]) / self._step + 1, -1, 0).astype(int)
-        return ys.clip(0, self._ink.shape[0] - 1), xs.clip(0, self._ink.shape[1] - 1)
+        squares = ((places - self._sheet[:2]) / self._step).astype(int)
+        return tuple(np.moveaxis(squares.clip(0, np.subtract(self._ink.shape, 1)), -1, 0))
 
-    def take_place(
-        self, callout: Callout, half: Points, dearest: float
-    ) -> tuple[Points, Points, Points] | None:
-        """The middle of a name of this half width and half height, and the two ends of its line.
+    def fill(self, corners: Points, kind: int) -> None:
+        (left, right), (top, bottom) = self._squares(corners)
+        self._ink[left : right + 1, top : bottom + 1] = kind
+
+    def take_place(self, callout: Callout, half: Points, dearest: float) -> tuple[Points, Points] | None:
+        """The middle of a name of this half width and half height, and its line.
 
         A name never hides a flag, a covered cell or a ring, and a gadget's name hides no number either.
         """
-        if callout.edges is None:
-            corners, sacred = (
-                self._unit * points(self._view.board.grid.polygon(callout.cell)),
-                self._closed_sums,
-            )
-        else:
-            corners, sacred = self._unit * callout.edges[:, 0], self._sums
-        middles = np.vstack(list(self._places(corners.mean(axis=0), half, np.ptp(corners, axis=0) / 2)))
-        centre = (self._frame.left + self._frame.right) / 2
-        slack = max(0.0, self._width / 2 - 2.5 - half[0])
-        middles[:, 0] = middles[:, 0].clip(centre - slack, centre + slack)
-        middles = middles[self._hidden(sacred, middles, half) == 0]
-        middles = middles[
-            ~_meet(middles, self._boxes[:, :2] - half - 1, self._boxes[:, 2:] + half + 1).any(1)
-        ]
+        hiding = _HIDING * self._step**2
+        corners = self._unit * np.array(self._grid.polygon(callout.cell))
+        if callout.is_gadget:
+            corners = self._unit * callout.edges[:, 0]
+            hiding[_NUMBER] = np.inf
+        middles = self._places(corners, half)
         # From a corner, a line can run between the numbers.
         starts = corners[np.linalg.norm(corners - middles[:, None], axis=2).argmin(axis=1)]
         ends = np.clip(starts, middles - half + 1, middles + half - 1)
-        lengths = np.linalg.norm(ends - starts, axis=1)
-        along = starts[:, None] + (ends - starts)[:, None] * np.linspace(0.02, 0.98, 48)[:, None]
-        costs = lengths * (1 + _STRIKING * self._ink[self._squares(along)].mean(axis=1))
-        costs += _HIDING * self._hidden(self._sums, middles, half)
-        costs += _CROSSING * _meet(self._lines[-4000:], middles - half, middles + half).any(axis=0)
-        costs += _CROSSING * _meet(along[:, ::3], self._boxes[:, :2], self._boxes[:, 2:]).any(axis=(1, 2))
-        if costs.min(initial=np.inf) >= dearest:
+        along = self._ink[self._squares(np.linspace(starts, ends, 50)[1:-1])]
+        costs = np.linalg.norm(ends - starts, axis=1) * _STRIKING[along].mean(axis=0)
+        boxes = np.column_stack((*self._squares(middles - half), *self._squares(middles + half)))
+        best = None
+        # Boxes are slow to cost, and those whose lines alone cost too much are not looked at.
+        for index in costs.argsort(kind="stable").tolist():
+            if costs[index] < dearest:
+                left, top, right, bottom = boxes[index].tolist()
+                cost = costs[index] + hiding[self._ink[left : right + 1, top : bottom + 1]].sum()
+                if cost < dearest:
+                    best, dearest = index, cost
+        if best is None:
             return None
-        best = costs.argmin()
-        self._boxes = np.vstack((self._boxes, (*middles[best] - half, *middles[best] + half)))
-        self._lines = np.vstack(
-            (self._lines, np.linspace(starts[best], ends[best], 2 + int(lengths[best] / 6)))
-        )
-        return middles[best], starts[best], ends[best]
+        line = self._squares(np.linspace(starts[best], ends[best], 500))
+        self._ink[line] = self._ink[line].clip(min=_LINE)
+        self.fill(middles[best] + [-half, half], _NAME)
+        return middles[best], np.array((starts[best], ends[best]))
 
-    def _hidden(self, sums: Points, middles: Points, half: Points) -> Points:
-        """The inked area under each box."""
-        top, left = self._squares(middles - half)
-        bottom, right = np.add(self._squares(middles + half), 1)
-        return (sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) * self._step**2
-
-    def _places(self, target: Points, half: Points, spread: Points) -> Iterator[Points]:
-        """Candidates for a name's middle: rings about the target, then the margins on all four sides."""
-        touching = target + _DIRECTIONS / np.abs(_DIRECTIONS / (half + spread)).max(axis=1, keepdims=True)
-        for ring in range(7):
-            yield touching + _DIRECTIONS * (0.2 * self._unit + 3 + ring * max(self._unit, 8) / 2)
+    def _places(self, corners: Points, half: Points) -> Points:
+        """Candidates for a name's middle: rings about some corners, then the margins on all four sides."""
+        target, reach = corners.mean(axis=0), half + np.ptp(corners, axis=0) / 2
+        touching = target + _DIRECTIONS / np.abs(_DIRECTIONS / reach).max(axis=1, keepdims=True)
+        gaps = 0.2 * self._unit + 3 + np.arange(7) * max(self._unit, 8) / 2
+        places = [touching + gap * _DIRECTIONS for gap in gaps]
         frame = self._frame.grown(3)
         for axis in (0, 1):
-            depths = half[axis] + np.arange(1 + 2 * axis) * (2 * half[axis] + 1.5)
+            depths = half[axis] + np.arange(1 + 2 * axis) * (2 * half[axis] + 2)
             for edge in (*(frame[axis] - depths), *(frame[axis + 2] + depths)):
-                margin = target + np.outer(_SLIDES, half + 0.6)
-                margin[:, axis] = edge
-                yield margin
-
-
-def _meet(places: Points, low: Points, high: Points) -> Any:
-    """Whether each place lies in each of the boxes with these corners, as [..., box]."""
-    xs, ys = places[..., :1], places[..., 1:]
-    return (xs > low[:, 0]) & (xs < high[:, 0]) & (ys > low[:, 1]) & (ys < high[:, 1])
+                places.append(target + np.outer(_SLIDES, half + 1))
+                places[-1][:, axis] = edge
+        centre = (frame.left + frame.right) / 2
+        slack = max(0.0, self._width / 2 - 2.5 - half[0])
+        return np.vstack(places).clip((centre - slack, -np.inf), (centre + slack, np.inf))

@@ -34,7 +34,11 @@ class Callout(NamedTuple):
     # Whether the cell's own text says it all.
     in_cell: bool = False
     # For a gadget: the edges of its outline, where the line starts.
-    edges: Points | None = None
+    edges: Points = np.empty((0, 2, 2))
+
+    @property
+    def is_gadget(self) -> bool:
+        return self.priority == Priority.GADGET
 
 
 class Fill(NamedTuple):
@@ -69,7 +73,7 @@ class Layers:
         self.rings: list[Cell] = []
         self.frames: list[Cell] = []
         self.callouts: list[Callout] = []
-        # The gadgets to outline. It is only called if cells are large enough to show them.
+        # It is only called for the gadgets to outline if cells are large enough to show them.
         self.gadgets: Callable[[], Sequence[Callout]] = tuple
         # The wires that leave the window: the last cell of each, its direction, and its name.
         self.exits: list[tuple[Cell, Points, str]] = []
@@ -82,10 +86,13 @@ class Layers:
         # The entries of the key, by subject matter, so that panels can share them.
         self.key: dict[str, list[Scene]] = {}
 
+    def outlined(self, unit: float) -> Sequence[Callout]:
+        return self.gadgets() if unit >= 1 else ()
+
     def paint(self, cells: Iterable[Cell], fill: Fill) -> None:
         """Give a new fill to those of these cells that lie in the window."""
         for cell in cells:
-            if self.view.window.holds(*cell):
+            if cell in self.view:
                 self.fills[self.view.window.local(cell)[::-1]] = len(self.palette)
         self.palette.append(fill)
 

@@ -41,7 +41,7 @@ def add_draft(layers: Layers, draft: Draft) -> None:
     for start, end, cause in draft.failed:
         ends = view.to_board(start), view.to_board(end)
         layers.frames += ends
-        if all(view.window.holds(*cell) for cell in ends):
+        if all(cell in view for cell in ends):
             layers.dashes.append(ends)
         layers.notes.append([legend.words(f"{cause[0].upper()}{cause[1:]}.")])
         dashes = [[(-0.5, 0), (-0.2, 0)], [(0.1, 0), (0.4, 0)]]

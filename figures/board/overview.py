@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from minesmith.figures.board.geometry import extent
 from minesmith.figures.board.layers import FLAG_FILL, Layers
 from minesmith.figures.scene.marks import ORIGIN, Mark, Raster, points
 from minesmith.figures.scene.theme import channels
@@ -33,7 +32,7 @@ def overview(layers: Layers) -> Mark:
         rows = block * max(1, _BAND_CELLS // (block * fills.shape[1]))
         bands = [_pooled(fills[top : top + rows], 255 - palette, block) for top in range(0, len(fills), rows)]
         image = with_palette(Image.fromarray(np.concatenate(bands)), _COLOURS)
-    return Raster("overview", extent(layers.view.board.grid, layers.view.window), points(ORIGIN), 1.0, image)
+    return Raster("overview", layers.view.frame, points(ORIGIN), 1.0, image)
 
 
 def with_palette(image: Any, colours: int) -> Any:

@@ -25,7 +25,7 @@ def peek_numbers(view: BoardView) -> dict[Cell, str]:
         cell: _in_part(view, subject.manifest, cell, peek.shown >> 1)
         for peek in subject.manifest.peeks
         for cell in peek.cells
-        if view.window.holds(*cell) and view.board[cell] == COVERED
+        if cell in view and view.board[cell] == COVERED
     }
 
 

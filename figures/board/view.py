@@ -8,9 +8,10 @@ from math import prod
 
 import numpy as np
 
-from minesmith.figures.board.geometry import Ints, cell_rows
+from minesmith.figures.board.geometry import Ints, cell_rows, centres, extent
 from minesmith.figures.board.signals import CellSignals, links, signals_of
 from minesmith.figures.options import Mines
+from minesmith.figures.scene.marks import Bounds, Points
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import common_period
 from minesmith.grids.background import EMPTY, Background
@@ -36,6 +37,21 @@ class BoardView:
     board: Board
     window: Rectangle
     shift: Cell = (0, 0)
+
+    def __contains__(self, cell: Cell) -> bool:
+        return self.window.holds(*cell)
+
+    @property
+    def frame(self) -> Bounds:
+        return extent(self.board.grid, self.window)
+
+    def centres(self, cells: Mask | Iterable[Cell], most: float = np.inf) -> Points:
+        """The centres of some cells, or of those that a mask of the window picks: at `most` so many."""
+        if isinstance(cells, np.ndarray):
+            flat = np.flatnonzero(cells)
+            ys, xs = np.divmod(flat[:: int(len(flat) / most) + 1], self.window.width)
+            cells = np.column_stack((xs, ys)) + self.window.corner
+        return centres(self.board.grid, cells)
 
     @property
     def states(self) -> Cells:

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.layers import Callout, Fill, Layers, Priority
 from minesmith.figures.board.signals import INNER
 from minesmith.figures.board.view import BoardView
@@ -83,15 +82,15 @@ def add_exits(layers: Layers, *, named: bool) -> None:
     view = layers.view
 
     def leave(cell: Cell, start: Cell, end: Cell, name: str = "") -> None:
-        [step] = np.diff(centres(view.board.grid, [start, end]), axis=0)
-        if view.window.holds(*cell):
+        [step] = np.diff(view.centres([start, end]), axis=0)
+        if cell in view:
             layers.exits.append((cell, step / np.hypot(*step), name))
 
     if isinstance(view.subject, Gadget):
         for port in view.subject.ports:
             cell = view.to_board(port.cell)
             if port.wire is not None:
-                last = cell if view.window.holds(*cell) else _last_shown(view, port.wire) or cell
+                last = cell if cell in view else _last_shown(view, port.wire) or cell
                 leave(last, port.cell, plus(port.cell, port.wire.step), port.name if named else "")
             elif named:
                 layers.callouts.append(Callout(cell, port.name, Priority.INPUT))
@@ -108,5 +107,5 @@ def _last_shown(view: BoardView, wire: Wire) -> Cell | None:
     """The outermost covered cell of a port's wire in a window that cuts it before the port."""
     periods = (wire.later(-count) for count in range(max(view.board.cells.shape)))
     cells = (view.to_board(cell) for period in periods for cell in period.cells)
-    shown = [cell for cell in cells if view.window.holds(*cell) and view.board[cell] == COVERED]
+    shown = [cell for cell in cells if cell in view and view.board[cell] == COVERED]
     return max(shown, key=lambda cell: int(np.dot(cell, wire.step)), default=None)

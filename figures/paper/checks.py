@@ -22,7 +22,7 @@ def require(holds: bool, failure: str) -> None:
 
 
 def checked(gadget: Gadget) -> Gadget:
-    failures = ", ".join(check.name for check in check_gadget(gadget).failures)
+    failures = ", ".join(check.name for check in check_gadget(gadget, unfolding=False).failures)
     require(not failures, f"{failures} of {gadget.name} on the {gadget.grid.name} grid")
     return gadget
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Annotated, Any
 
 import numpy as np
 
-from minesmith.figures.board.geometry import extent
 from minesmith.figures.board.layers import Fill, Layers
 from minesmith.figures.board.view import view_of
 from minesmith.figures.options import FigureOptions, SubjectOptions
@@ -38,8 +37,9 @@ _GAP = 16.0
 # A cell is as large as the first if its board fits, and is never smaller than the second.
 _UNIT = 18.0
 _SMALLEST_UNIT = 7.0
-# What a page needs for the title, rulers and notes of a puzzle.
-_TRIMMINGS = (30.0, 130.0)
+# What a page needs for a puzzle's rulers, and for its title and notes.
+_BESIDE = 30.0
+_BELOW = 130.0
 _TITLE_SIZE = 14.0
 _STEP_SIZE = 9.5
 _MINE = "#4a4a4a"
@@ -116,9 +116,8 @@ def steps_of(board: Board, name: str, budget: Budget) -> list[list[Hint]]:
 
 
 def _picture(layers: Layers, name: str, page: Bounds) -> Scene:
-    board = layers.view.board
-    frame = extent(board.grid, board.bounds)
-    unit = min(_UNIT, *np.subtract((page.width, page.height), _TRIMMINGS) / (frame.width, frame.height))
+    board, frame = layers.view.board, layers.view.frame
+    unit = min(_UNIT, (page.width - _BESIDE) / frame.width, (page.height - _BELOW) / frame.height)
     if unit < _SMALLEST_UNIT:
         raise LimitError(f"{name.lower()}, of {board.width}x{board.height} cells, is too large for a page")
     return arranged([layers], [name], None, unit).within(page.width)
@@ -133,9 +132,7 @@ def _solution(layers: Layers, steps: Sequence[Sequence[Hint]], name: str, page: 
         ("open", layers.theme.highlight, "safe"),
         ("flag", _MINE, "mine, with the number of its step"),
     ):
-        layers.paint(
-            [move.cell for step in steps for move in step if move.action == action], Fill(action, colour)
-        )
+        layers.paint([move.cell for move in chain(*steps) if move.action == action], Fill(action, colour))
         layers.explain(words, legend.swatch(colour))
     picture = _picture(layers, name, page)
     yield Scene(picture.placed(0, _GAP), picture.width, picture.height + 1.3 * _GAP)

@@ -1,6 +1,7 @@
 """A scene as PDF, with its TrueType fonts embedded, and as a PNG of that page."""
 
 import io
+from functools import lru_cache
 
 from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
@@ -20,6 +21,8 @@ _ROUND = 1
 _UPWARDS = (1, -1)
 
 
+# A PNG is often wanted of the page that has just been written.
+@lru_cache(maxsize=1)
 def pdf_bytes(*pages: Scene) -> bytes:
     # The first font is named on every page, and the default one would not be embedded.
     font = font_for("", "roman")[0].fontName

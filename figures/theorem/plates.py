@@ -1,6 +1,6 @@
 """The pictures of a set's tiles, each cropped to where it differs from background and straight wire."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,12 +15,10 @@ from minesmith.figures.scene.legend import titled, words
 from minesmith.figures.scene.scene import Scene, beside, in_lines, stacked
 from minesmith.figures.scene.theme import Theme
 from minesmith.gadgets.cases import Cases, cases_of
-from minesmith.gadgets.from_rows import labels
 from minesmith.gadgets.standard import SIDES, STEPS
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.support.errors import LimitError
-from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.images import originals
 from minesmith.tiles.tile import KINDS, Tile, TileSet, blank_tile, wire_tile
 
@@ -46,9 +44,6 @@ _RELATIONS = {
     "adder": "c = a ⊕ b",
     "crossover": "a = b, c = d",
 }
-
-# For each cell: its clue if it has one, and whether it is a mine in each of some layouts.
-_States = Mapping[Cell, object]
 
 
 class TilePicture(NamedTuple):
@@ -105,12 +100,13 @@ def essential(tile_set: TileSet) -> TileSet:
 
 def tile_pictures(tile_set: TileSet) -> list[TilePicture]:
     """A picture of each tile that is not just another turned or mirrored."""
+    blank, straights = blank_tile(tile_set.frame), [wire_tile(tile_set.frame, axis) for axis in (0, 1)]
     pictures = []
     for name, images in originals(tile_set).items():
         tile = tile_set[name]
         cases = _cases(tile)
-        window = Rectangle.around([*_unusual_cells(tile), *(equation.cell for equation in cases.equations)])
-        pictures.append(TilePicture(tile, cases, window, images))
+        shown = _unusual_cells(tile, blank, straights).union(one.cell for one in cases.equations)
+        pictures.append(TilePicture(tile, cases, Rectangle.around(shown), images))
     return pictures
 
 
@@ -121,56 +117,34 @@ def _cases(tile: Tile) -> Cases:
             return cases_of(tile.pictured)
         except LimitError:
             pass
-    cells = [cell for cell in tile.pictured.covered if cell in tile.frame.picture]
-    layouts = [tile.layout(case) for case in tile.cases]
-    patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in cells}
-    columns = dict(zip(tile.port_names, zip(*(case.row for case in tile.cases), strict=True), strict=True))
-    letters = labels(patterns, columns)
-    for cell, (letter, primed) in sorted(letters.items(), key=lambda item: item[1]):
-        columns.setdefault(letter, tuple(bit ^ primed for bit in patterns[cell]))
-    gadget = replace(tile.pictured, covered={**tile.pictured.covered, **letters})
-    return Cases(gadget, tuple(columns), tuple(zip(*columns.values(), strict=True)), ())
+    inner = {letter: (cell, primed) for cell, (letter, primed) in tile.pictured.covered.items()}
+    letters = sorted(inner.keys() - set(tile.port_names))
+    rows = []
+    for case in tile.cases:
+        bits = (
+            int((cell in tile.layout(case)) != primed) for cell, primed in map(inner.__getitem__, letters)
+        )
+        rows.append((*case.row, *bits))
+    return Cases(tile.pictured, (*tile.port_names, *letters), tuple(rows), ())
 
 
-def _unusual_cells(tile: Tile) -> list[Cell]:
-    """The cells that are neither background nor straight wire, and a period of each wire beyond them."""
-    frame = tile.frame
-    rows = [case.row for case in tile.cases]
-    own = _states(tile, [tile.layout(case) for case in tile.cases])
-    blank = blank_tile(frame)
-    plain = _states(blank, [blank.layout(blank.cases[0])] * len(rows))
-    unusual = {cell for cell in own if own[cell] != plain[cell]}
-    stubs: list[Cell] = []
-    for port, side in enumerate(tile.sides):
-        straight = wire_tile(frame, side % 2)
-        layouts = {case.row[0]: straight.layout(case) for case in straight.cases}
-        wire = _states(straight, [layouts[row[port]] for row in rows])
-        outer, stub = _straight_part(frame, side, own, wire, plain)
-        unusual -= outer
-        stubs += stub
-    return [*unusual, *stubs]
+def _unusual_cells(tile: Tile, blank: Tile, straights: Sequence[Tile]) -> set[Cell]:
+    """The cells that are neither background nor straight wire, and a period of each wire beyond them.
 
-
-def _states(tile: Tile, layouts: Sequence[frozenset[Cell]]) -> _States:
-    numbers = tile.picture_numbers
-    return {cell: (numbers.get(cell), [cell in mines for mines in layouts]) for cell in tile.frame.picture}
-
-
-def _straight_part(
-    frame: TileFrame, side: int, own: _States, wire: _States, blank: _States
-) -> tuple[set[Cell], list[Cell]]:
-    """The cells of a port's wire from the rim to where it is no longer straight, and its innermost period.
-
-    The wire of a straight tile is taken to end in the middle.
+    A wire is straight from the rim to where it first differs from the straight tile, or else to the middle.
     """
-    axis, sign = side % 2, sum(STEPS[side])
-    cells = [cell for cell in wire if wire[cell] != blank[cell]]
-    middle = (frame.width, frame.height)[axis] // 2
-    changes = [sign * cell[axis] for cell in cells if own[cell] != wire[cell]]
-    start = 1 + max(changes, default=sign * middle - 1)
-    outer = {cell for cell in cells if sign * cell[axis] >= start}
-    period = frame.periods[axis].step[axis]
-    return outer, [cell for cell in outer if sign * cell[axis] < start + period]
+    frame, own, plain = tile.frame, tile.picture_states, blank.picture_states
+    unusual = {cell for cell in own if own[cell] != plain[cell]}
+    stubs = set()
+    for side in tile.sides:
+        axis, sign = side % 2, sum(STEPS[side])
+        wire = straights[axis].picture_states
+        depths = {cell: sign * cell[axis] for cell in wire if wire[cell] != plain[cell]}
+        middle = sign * ((frame.width, frame.height)[axis] // 2)
+        start = max((depths[cell] + 1 for cell in depths if own[cell] != wire[cell]), default=middle)
+        unusual -= {cell for cell in depths if depths[cell] >= start}
+        stubs |= {cell for cell in depths if 0 <= depths[cell] - start < frame.periods[axis].step[axis]}
+    return unusual | stubs
 
 
 def tile_plates(pictures: Sequence[TilePicture], theme: Theme) -> dict[str, Scene]:
@@ -207,5 +181,5 @@ def _panel(picture: TilePicture, theme: Theme, unit: float) -> Scene:
     layers.frames.clear()
     layers.highlight([view.to_board(equation.cell) for equation in picture.cases.equations], "equation")
     layers.rings += map(view.to_board, picture.tile.peeks)
-    tallest = (_HEIGHT - _CAPTION_ROOM - 2 * _PORT_ROOM) / extent(view.board.grid, view.window).height
+    tallest = (_HEIGHT - _CAPTION_ROOM - 2 * _PORT_ROOM) / view.frame.height
     return titled(board_scene(layers, WIDTH, min(unit, tallest)), picture.caption)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, count
+from itertools import count
 
 from minesmith.figures.board.neighbourhood import neighbourhoods
 from minesmith.figures.render.formats import rendered
@@ -37,12 +37,12 @@ def section_files(
     if prefix and not re.fullmatch("[A-Za-z0-9:-]+", prefix):
         raise InputError(f"the prefix {prefix!r} may have only letters, digits, - and :")
     progress = Progress("drawing plates")
-    variants: list[_Variant] = []
+    colours = theme_named(theme)
+    variants, taken = [], fixed_labels()
     for report in reports:
-        variants.append(
-            _Variant(report, theme_named(theme), {*fixed_labels(), *(one.name for one in variants)})
-        )
-        progress.update(variants[-1].name)
+        variants.append(variant := _Variant(report, colours, taken))
+        taken.append(variant.name)
+        progress.update(variant.name)
     prefix = prefix or ("ms" if variants[1:] else f"ms-{variants[0].name}")
     recipes = recipes_of(one.tiles for one in variants)
     bibliography = filled("theorem.bib", version=VERSION)
@@ -59,10 +59,9 @@ def section_files(
     for name in ("theorem.tex", "appendix.tex"):
         files[name] = filled(name, **values).replace("{ms:", f"{{{prefix}:")
     scenes = {"blocks": blocks_scene(recipes, WIDTH)}
-    for one in variants:
-        scenes |= {
-            f"{one.name}-{part}": scene for part, scene in {"rule": one.rule_plate, **one.plates}.items()
-        }
+    for variant in variants:
+        scenes[f"{variant.name}-rule"] = rule_scene(variant.rule, variant.frame.background, colours, WIDTH)
+        scenes |= {f"{variant.name}-{part}": scene for part, scene in variant.plates.items()}
     for name, scene in scenes.items():
         files |= {f"plates/{name}{suffix}": rendered(scene, suffix) for suffix in (".tex", ".pdf")}
         progress.update(name)
@@ -99,24 +98,22 @@ class _Variant:
         self.has_peek = any(tile.kind == PEEK for tile in tile_set.tiles)
         self.is_chequered = all(rule.shade((x, y)) == (x + y) % 2 for x, y in rule.kinds) and any(rule.shades)
         self.neighbourhoods = neighbourhoods(rule).items()
-        self.repetition = "The variant repeats after {} and {}.".format(
-            *map(counted, rule.period, ("column", "row"))
-        )
+        self.is_uniform = len(unlike_cells(rule)) == 1
+        self.period = in_words(map(counted, rule.period, ("column", "row")))
+        self.lacking = [name for name in BOARD_PROPERTIES if name not in report.properties]
 
         self.tiles = essential(tile_set)
         self.pictures = tile_pictures(self.tiles)
         self.plates = tile_plates(self.pictures, theme)
-        self.rule_plate = rule_scene(rule, self.frame.background, theme, WIDTH)
 
         numbers = "" if tile_set.numbers is None else numbers_text(tile_set.numbers)
         rule_name = "" if rule.is_plain else rule.name
         # A word for labels and files that no other has, such as `square-liar` or `square-0-3`.
-        stem = (
-            "-".join(re.findall("[a-z0-9]+", f"{rule.grid.name} {rule_name} {numbers}".lower())) or "variant"
-        )
-        self.name = next(
-            one for one in chain([stem], (f"{stem}-set-{n}" for n in count(2))) if one not in taken
-        )
+        words = re.findall("[a-z0-9]+", f"{rule.grid.name} {rule_name} {numbers}".lower())
+        self.name = stem = "-".join(words) or "variant"
+        copies = count(2)
+        while self.name in taken:
+            self.name = f"{stem}-set-{next(copies)}"
         self.numbers = numbers.replace("-", "--").replace(",", ", ")
         grid_name = "" if rule_name and rule.grid == SQUARE else rule.grid.name
         self.label = ", ".join(filter(None, [tex_text(grid_name), tex_text(rule_name), self.numbers]))
@@ -125,23 +122,4 @@ class _Variant:
             self.where += f" under the rule {tex_text(rule_name)}"
         if numbers:
             self.where += f" with the numbers {self.numbers}"
-        self.heading = "The " + self.where.removeprefix("on the square grid under the ").removeprefix(
-            "on the "
-        )
-
-    def rule_caption(self) -> Iterator[str]:
-        yield "The clue of a cell with a dot reads the tinted cells."
-        if len(unlike_cells(self.rule)) > 1:
-            yield self.repetition
-        if any(len(codes) > 1 for codes in self.rule.clue_sets):
-            yield "In the layout each safe cell shows the least clue that it may."
-        if any(len(clue) > 1 for clue in self.rule.clues):
-            yield "Several numbers in a cell are one clue."
-        if any(self.rule.bans):
-            yield "In the examples of forbidden patterns, a grey cell without a mine is safe."
-
-    def lacks(self) -> Iterator[str]:
-        if lacking := [name for name in BOARD_PROPERTIES if name not in self.report.properties]:
-            yield f"are not shown to be {in_words(lacking, 'or')}"
-        if not self.has_peek:
-            yield "include no peek"
+        self.heading = re.sub("^on the (square grid under the )?", "The ", self.where)

@@ -5,6 +5,8 @@ from figure_samples import words_of
 
 from minesmith import Assembly, catalogue, construction_of, draw, gadget_text, verify
 from minesmith.figures.board.view import view_of
+from minesmith.gadgets.motions import plus
+from minesmith.grids.grid import cell_name
 from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.rule import COVERED
 from minesmith.support.errors import InputError
@@ -39,10 +41,10 @@ def test_a_port_tells_its_cell_and_side(grid):
     for turns in range(GRIDS[grid].turns):
         assembly = Assembly(grid)
         port = assembly.place("terminal", (0, 0), turns=turns)["a"]
-        assert assembly.draft().open_ports == {port.cell: "a"} and "cell {},{}".format(*port.cell) in repr(
-            port
-        )
-        (x, y), (far_x, far_y) = map(GRIDS[grid].centre, (port.cell, port._mouth.following))
+        draft = assembly.draft()
+        assert draft.open_ports == {port.cell: "a"} and f"cell {cell_name(port.cell)}" in repr(port)
+        beyond = plus(port.cell, draft.bodies[0].ports[0].wire.step)
+        (x, y), (far_x, far_y) = map(GRIDS[grid].centre, (port.cell, beyond))
         assert ("south" in port.side, "north" in port.side) == (far_y > y, far_y < y)
         assert port.side not in ("east", "west") or (port.side == "east") == (far_x > x)
         sides.add(port.side)
