@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Annotated, Any
 
 from minesmith.figures.options import FigureOptions
@@ -86,17 +87,16 @@ def draw_report(report: GadgetReport, path: PathLike, width: str = "page") -> No
     """Draw each failure's counterexample, or the layouts of a gadget that is right, to fit one page."""
     check_figure_names(path, suffixes=PICTURE_SUFFIXES)
     gadget = report.gadget
-    examples = {
-        f"{one.name}: {one.detail}": one.counterexample for one in report.failures if one.counterexample
-    }
-    if not examples:
-        rows = {row_text(gadget, row): mines for row, mines in [*report.row_layouts.items()][:_MOST_LAYOUTS]}
-        examples[f"{gadget.name}: {report['relation'].detail}"] = Counterexample(
-            (), (*rows.values(),), (*rows,)
-        )
-    scene = stacked(
-        [_example_scene(gadget, example, title, width) for title, example in examples.items()], 12
-    )
+    scenes = [
+        _example_scene(gadget, check.counterexample, f"{check.name}: {check.detail}", width)
+        for check in report.failures
+        if check.counterexample
+    ]
+    if not scenes:
+        rows = dict(islice(report.row_layouts.items(), _MOST_LAYOUTS))
+        layouts = Counterexample((), tuple(rows.values()), tuple(row_text(gadget, row) for row in rows))
+        scenes = [_example_scene(gadget, layouts, f"{gadget.name}: {report['relation'].detail}", width)]
+    scene = stacked(scenes, 12)
     if scene.height > _PAGE_HEIGHT:
         scene = scene.scaled(_PAGE_HEIGHT / scene.height).centred(scene.width)
     write_file(path, rendered(scene, suffix_of(path)))

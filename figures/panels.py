@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,7 @@ _SHARED_UNITS = (UNIT, 12.5, 11.0, 9.5)
 _FEWEST_CROPPED = 2500
 _GREATEST_SHARE = 0.25
 _INSET_SIDE = 48.0
+_BOARD_OPTIONS = ("window", "outlines", "marks", "coordinates", "cases")
 _LAYOUT_OPTIONS = ("layouts", "probabilities", "peeks", "hint", "unfolding", "solution")
 
 
@@ -91,8 +92,9 @@ def arranged(
     else:
         body = rows(unit)
     key = {matter: entries for layers in boards for matter, entries in layers.key.items()}
-    below = [*(boards[0].notes if is_one_board else ()), [one for entries in key.values() for one in entries]]
-    return stacked([body, *legend.paragraphs(below, width or max(body.width, _NARROWEST_KEY))], 1)
+    notes = boards[0].notes if is_one_board else []
+    below = legend.paragraphs([*notes, list(chain(*key.values()))], width or max(body.width, _NARROWEST_KEY))
+    return stacked([body, *below], 1)
 
 
 def _panels(subject: Subject, options: FigureOptions) -> list[Panel]:
@@ -213,9 +215,7 @@ def _add_inset(layers: Layers) -> None:
 
 
 def _circuit_panel(source: Circuit | Formula, options: FigureOptions) -> Scene:
-    _refuse(
-        options, ("window", "outlines", "marks", "coordinates", "cases"), "a circuit", "that needs a board"
-    )
+    _refuse(options, _BOARD_OPTIONS, "a circuit", "that needs a board")
     circuit, prefix = (source.circuit, source.prefix) if isinstance(source, Formula) else (source, ())
     nodes = range(1, circuit.first_gate if options.wires is None else circuit.node_count * options.wires)
     drawn = LabelledCircuit(circuit, prefix, {node: options.colours.pen(node - 1) for node in nodes})

@@ -97,13 +97,12 @@ def dealt_layout(given: Drawable, subject: Subject) -> Mask | None:
         return given.layout if isinstance(given, Game) else None
     if isinstance(subject, Construction) and subject.manifest.kind == "solvable":
         subject = subject.board
-    if not isinstance(subject, Board) or not os.path.isfile(given) or not layout_path(given).is_file():
+    if not isinstance(subject, Board) or not os.path.isfile(given):
         return None
-    layout = read_layout(layout_path(given))
+    if not (beside := layout_path(given)).is_file():
+        return None
+    layout = read_layout(beside)
     if fault := layout_fault(subject, layout):
-        warn(
-            f"the page deals its own mines, since these do not fit the board: {fault}",
-            str(layout_path(given)),
-        )
+        warn(f"the page deals its own mines, since these do not fit the board: {fault}", str(beside))
         return None
     return layout

@@ -36,7 +36,10 @@ _FLAG_EDGE = "#b4b4b4"
 _RULER = "#555555"
 _RULER_SIZE = 6.0
 # For columns and for rows: a tick, the step from there to its number, and that number's anchor and role.
-_RULERS: list[Any] = [((0, 2), (0, 6), "middle", "column number"), ((-2, 0), (-3, 0), "end", "row number")]
+_RULERS: list[Any] = [
+    ((0, 2), (0, 6), "middle", "column number"),
+    ((-2, 0), (-3, 0), "end", "row number"),
+]
 # The least distance between the numbers of columns, and of rows, on a picture too small for every cell's.
 _SPARSE = (70.0, 30.0)
 
@@ -50,7 +53,9 @@ def board_scene(layers: Layers, width: float | None, unit: float | None = None) 
     roomy = width is not None and width > (_SMALLEST_NUMBERED + 1) * frame.width
     small = layers.fills.size <= (_MOST_NUMBERED_ON_REQUEST if roomy else _MOST_NUMBERED)
     room = width or np.inf
-    unit = min(unit or (LARGEST_UNIT if width else _own_unit(frame, small)), (room - 5) / frame.width)
+    if unit is None:
+        unit = LARGEST_UNIT if width else _own_unit(frame, small)
+    unit = min(unit, (room - 5) / frame.width)
     is_image = not small and (unit < _SMALLEST_SHAPE or np.count_nonzero(layers.fills) > _MOST_SHAPES)
     image = [overview(layers)] if is_image else []
     return fitted(lambda size: _picture(layers, image, size, room, small), room, unit)
@@ -66,11 +71,11 @@ def _own_unit(frame: Bounds, small: bool) -> float:
 
 def _picture(layers: Layers, image: list[Mark], unit: float, width: float, small: bool) -> Scene:
     """The cells at one size, with all that stands on and about them."""
-    view, numbers = layers.view, small and unit >= _SMALLEST_NUMBERED
+    view = layers.view
+    numbers = small and unit >= _SMALLEST_NUMBERED
     margins = [*_rulers(view, unit, numbers)] if layers.coordinates or not numbers else []
-    margins += _exits(
-        layers, unit, marks.bounds_around([view.frame.scaled(unit), *map(Mark.bounds, margins)])
-    )
+    ruled = marks.bounds_around([view.frame.scaled(unit), *map(Mark.bounds, margins)])
+    margins += _exits(layers, unit, ruled)
     lines, names, left_out = placed_callouts(layers, unit, width, margins, numbers)
     first = view.centres([view.shift])
     frame = marks.bounds_around(view.frame.corners() - first)
@@ -102,9 +107,8 @@ def _cells(layers: Layers, numbers: bool) -> Iterator[Mark]:
     if layers.ribbons:
         yield from _ribbons(layers, numbers)
     yield from filled(states == COVERED, layers.theme.edge)
-    if layers.mines is not None and not numbers:
-        mined = layers.mines[view.window.slices] & (states == COVERED)
-        yield shape(circle(0.36, 8), view.centres(mined), INK, role="mine")
+    if not numbers:
+        yield shape(circle(0.36, 8), view.centres(layers.shown_mines), INK, role="mine")
 
 
 def _ribbons(layers: Layers, numbers: bool) -> Iterator[Mark]:
@@ -116,13 +120,15 @@ def _ribbons(layers: Layers, numbers: bool) -> Iterator[Mark]:
     kinds = np.column_stack((view.signals.hues[nodes[inside]], (stops - starts).round(4)))
     for hue, dx, dy in np.unique(kinds, axis=0).tolist():
         role, colour, bold = layers.ribbons[int(hue)]
+        at = starts[(kinds == (hue, dx, dy)).all(axis=1)]
         pen = (colour, 0.56) if numbers else (bold or colour, 0.7)
-        yield strokes([[ORIGIN, (dx, dy)]], *pen, starts[(kinds == (hue, dx, dy)).all(axis=1)], role)
+        yield strokes([[ORIGIN, (dx, dy)]], *pen, at, role)
 
 
 def _signs(layers: Layers, unit: float) -> Iterator[Mark]:
     """What stands in the cells: numbers, flags, mines, and signals or probabilities."""
-    view, theme, rule, states = layers.view, layers.theme, layers.view.board.rule, layers.view.states
+    view, theme = layers.view, layers.theme
+    rule, states = view.board.rule, view.states
     if any(rule.shades):
         cells = view.window.cells(np.ones_like(states))
         for kind, cell in enumerate(rule.kinds):
@@ -147,7 +153,7 @@ def _signs(layers: Layers, unit: float) -> Iterator[Mark]:
 def _covered_signs(layers: Layers, unit: float, dark: Mask) -> Iterator[Mark]:
     view, covered = layers.view, layers.view.states == COVERED
     places = view.centres(covered)
-    mined = (covered & (False if layers.mines is None else layers.mines[view.window.slices]))[covered]
+    mined = layers.shown_mines[covered]
     for colour, chosen in ((INK, ~dark[covered]), (PAPER, dark[covered])):
         if (chosen & mined).any():
             yield glyphs.mine(colour).placed(places[chosen & mined])
@@ -161,7 +167,8 @@ def _covered_signs(layers: Layers, unit: float, dark: Mask) -> Iterator[Mark]:
 
 def _emphasis(layers: Layers, unit: float, numbers: bool) -> Iterator[Mark]:
     """The frames and rings of cells, and the outlines of gadgets."""
-    view, accent, point = layers.view, layers.theme.accent, 1 / unit
+    view, accent = layers.view, layers.theme.accent
+    point = 1 / unit
     if numbers:
         framed = [cell for cell in layers.frames if cell in view]
         yield from polygons(view.board.grid, framed, stroke=INK, width=0.085, role="frame")
@@ -209,7 +216,8 @@ def _exits(layers: Layers, unit: float, frame: Bounds) -> Iterator[Mark]:
         moving = np.abs(direction) > 0.01
         to_frame = (np.where(direction > 0, frame[2:], frame[:2]) - start)[moving] / direction[moving]
         start += direction * (to_frame.min() + 0.4 * unit * pitch(grid).min())
-        yield shape(circle(0.065, 8), np.outer((0, 0.3, 0.6), direction), INK, role="dot").placed(start, unit)
+        dots = shape(circle(0.065, 8), np.outer((0, 0.3, 0.6), direction), INK, role="dot")
+        yield dots.placed(start, unit)
         size = max(marks.TEXT_SIZE, min(0.78 * unit, 11))
         label = text(shortened(name), size=size, face="italic", role="port name")
         reach = np.abs(direction) @ (label.width / 2, 0.4 * size)

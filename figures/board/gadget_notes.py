@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from minesmith.figures.board.layers import Layers
 from minesmith.figures.scene import legend
+from minesmith.figures.scene.fonts import text_width
 from minesmith.figures.scene.marks import INK, Anchor, Mark, strokes, text
 from minesmith.figures.scene.scene import Scene, paragraph, scene_of
 from minesmith.gadgets.cases import Cases, NumberEquation, cases_of
@@ -74,16 +75,15 @@ def equation_text(equation: NumberEquation) -> str:
 def _table(head: Sequence[str], rows: Sequence[Sequence[object]], anchor: Anchor, rule_at: int = 0) -> Scene:
     """Columns of text, with a rule beneath the head, and one before the column `rule_at` unless that is 0."""
     marks: list[Mark] = []
-    left = 0.0
-    for index, column in enumerate(zip(head, *rows, strict=True)):
-        if index == rule_at > 0:
-            x = left - _COLUMN_GAP / 2
-            marks.append(strokes([[(x, -_LINE / 2), (x, _LINE * (len(rows) + 0.5))]], INK, 0.3, role="rule"))
-        cells = [
-            text(str(one), (0, _LINE * row), legend.SIZE, anchor=anchor) for row, one in enumerate(column)
-        ]
-        width = max(cell.width for cell in cells)
-        marks += [cell.placed((left + (width / 2 if anchor == "middle" else 0), 0)) for cell in cells]
-        left += width + _COLUMN_GAP
-    rule = strokes([[(0, _LINE / 2), (left - _COLUMN_GAP, _LINE / 2)]], INK, 0.3, role="rule")
-    return scene_of([*marks, rule])
+    # Where the rule before each column would stand.
+    edges = [-_COLUMN_GAP / 2]
+    for column in zip(head, *rows, strict=True):
+        width = _COLUMN_GAP + legend.SIZE * max(text_width(str(one), "roman") for one in column)
+        x = edges[-1] + (width if anchor == "middle" else _COLUMN_GAP) / 2
+        for row, one in enumerate(column):
+            marks.append(text(str(one), (x, _LINE * (row - 0.5)), legend.SIZE, anchor=anchor))
+        edges.append(edges[-1] + width)
+    rules: list[list[tuple[float, float]]] = [[(0, 0), (edges[-1] - _COLUMN_GAP / 2, 0)]]
+    if rule_at:
+        rules.append([(edges[rule_at], y) for y in (-_LINE, _LINE * len(rows))])
+    return scene_of([*marks, strokes(rules, INK, 0.3, role="rule")])

@@ -86,6 +86,12 @@ class Layers:
         # The entries of the key, by subject matter, so that panels can share them.
         self.key: dict[str, list[Scene]] = {}
 
+    @property
+    def shown_mines(self) -> Mask:
+        """The window's covered cells in which a mine is drawn."""
+        mines = False if self.mines is None else self.mines[self.view.window.slices]
+        return mines & (self.view.states == COVERED)
+
     def outlined(self, unit: float) -> Sequence[Callout]:
         return self.gadgets() if unit >= 1 else ()
 

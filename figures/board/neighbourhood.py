@@ -48,10 +48,10 @@ def neighbourhood_key(rule: Rule, theme: Theme) -> list[Scene]:
     words = f"neighbours on the {grid.name} grid" if rule.counts_neighbours else "the cells that a clue reads"
     if len(kinds) == 1:
         return [neighbourhood_scene(rule, rule.kinds[0], theme), legend.words(words)]
-    pictures = [
-        beside([neighbourhood_scene(rule, cells[0], theme), legend.words(f"at {_either(cells)}")], 0, 0.5)
-        for cells in kinds.values()
-    ]
+    pictures = []
+    for cells in kinds.values():
+        picture = neighbourhood_scene(rule, cells[0], theme)
+        pictures.append(beside([picture, legend.words(f"at {_either(cells)}")], 0, 0.5))
     return [*pictures, legend.words(f"{words} (modulo {cell_name(rule.period)})")]
 
 
@@ -74,11 +74,10 @@ def neighbourhood_scene(rule: Rule, cell: Cell, theme: Theme, unit: float = _UNI
     bounds = extent(grid, block)
     unit *= min(1, _LARGEST / max(bounds.width, bounds.height))
     every = [one for row in block.rows() for one in row]
+    edges = {"stroke": theme.edge, "width": 0.04}
     marks = [
-        *polygons(grid, every, fill=PAPER, stroke=theme.edge, width=0.04, role="no neighbour"),
-        *polygons(
-            grid, around, fill=tint(theme.accent, 0.45), stroke=theme.edge, width=0.04, role="neighbour"
-        ),
+        *polygons(grid, every, fill=PAPER, role="no neighbour", **edges),
+        *polygons(grid, around, fill=tint(theme.accent, 0.45), role="neighbour", **edges),
         shape(circle(0.25, 8), centres(grid, [cell]), INK, role="dot"),
     ]
     return scene_of(mark.placed((0, 0), unit) for mark in marks)

@@ -67,7 +67,9 @@ def clue_formula(
             if len(numbers) > 2:
                 return f"{either(rule, high)} if {name}, else {either(rule, low)}"
             step = numbers[1] - numbers[0]
-            return f"{numbers[0]} {'+' if step > 0 else '−'} {f'{abs(step)} ' * (abs(step) > 1)}{name}"
+            sign = "+" if step > 0 else "−"
+            factor = f"{abs(step)} " if abs(step) > 1 else ""
+            return f"{numbers[0]} {sign} {factor}{name}"
     return either(rule, frozenset().union(*shows.values())) or "never safe"
 
 

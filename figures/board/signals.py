@@ -103,9 +103,8 @@ def _manifest_signals(view: "BoardView", manifest: Manifest) -> CellSignals:
         given = [*wires, *given]
     if manifest.kind == "pspace" and manifest.peeks and manifest.peeks[-1].shown > 1:
         # The last peek shows the last share of the result.
-        given.append(
-            (f"u{manifest.guesses if (manifest.guesses or 0) > 1 else ''}", manifest.peeks[-1].shown)
-        )
+        index = manifest.guesses if (manifest.guesses or 0) > 1 else ""
+        given.append((f"u{index}", manifest.peeks[-1].shown))
     nodes = list(dict.fromkeys(literal >> 1 for literal in cells))
     if 0 in nodes:
         given.append(("true", 1))
@@ -118,8 +117,9 @@ def cells_of_literals(view: "BoardView", literals: Ints) -> dict[int, Cell]:
     # The last place takes the inner cells.
     firsts = np.full(literals.max(initial=0) + 2, view.board.cells.size)
     np.minimum.at(firsts, literals, view.covered)
-    width, found = view.board.width, enumerate(firsts[:-1].tolist())
-    return {literal: (flat % width, flat // width) for literal, flat in found if flat < view.board.cells.size}
+    ys, xs = np.divmod(firsts[:-1], view.board.width)
+    cells = enumerate(zip(xs.tolist(), ys.tolist(), strict=True))
+    return {literal: cell for literal, cell in cells if cell in view.board}
 
 
 def _traced(view: "BoardView", manifest: Manifest) -> tuple[Ints, Ints]:
@@ -127,11 +127,12 @@ def _traced(view: "BoardView", manifest: Manifest) -> tuple[Ints, Ints]:
     board = view.board
     # The last place takes whatever is written for a cell that the board does not cover.
     literals, owners = np.full((2, len(view.covered) + 1), INNER, np.int32)
-    table = np.array([(part.shape, part.x, part.y) for part in manifest.parts], np.int64).reshape(-1, 3)
+    shapes = np.array([part.shape for part in manifest.parts])
+    origins = cell_rows((part.x, part.y) for part in manifest.parts)
     for index, shape in enumerate(manifest.shapes):
-        parts = np.flatnonzero(table[:, 0] == index)
+        parts = np.flatnonzero(shapes == index)
         cells = cell_rows(shape.covered + shape.ports)
-        places = view.places(table[parts, 1:] + cells[:, None]).reshape(len(cells), len(parts))
+        places = view.places(origins[parts] + cells[:, None]).reshape(len(cells), len(parts))
         owners[places[: len(shape.covered)]] = parts
         signals = np.transpose([manifest.parts[part].signals for part in parts.tolist()])
         for cell, port, negated in _followers(shape) if len(parts) else ():
@@ -161,7 +162,8 @@ def _followers(shape: Shape) -> Iterator[tuple[int, int, int]]:
 
 def _spread(literals: Ints, pairs: Ints) -> Ints:
     """The literals, carried to every cell that a chain of linked pairs ties to a known one."""
-    tied, _ = merge_tied_literals(np.array([2 * pairs[:, 0], 2 * pairs[:, 1] + 1]), len(literals))
+    opposites = 2 * pairs + np.array((0, 1), np.int32)
+    tied, _ = merge_tied_literals(opposites.T, len(literals))
     known = literals != INNER
     of_tied = np.full(2 * len(literals), INNER, np.int32)
     of_tied[tied[known]] = literals[known]
@@ -179,7 +181,8 @@ def links(board: Board, window: Rectangle) -> Ints:
     steps = [table.steps for table in rule.tables]
     covered, flags = (window_patterns(cells == state, rule.period, steps) for state in (COVERED, FLAG))
     ys, xs = np.nonzero((np.bitwise_count(covered) == 2) & (cells < BLANK))
-    kinds, both, given, codes = rule.kind(xs, ys), covered[ys, xs], flags[ys, xs], cells[ys, xs]
+    kinds, codes = rule.kind(xs, ys), cells[ys, xs]
+    both, given = covered[ys, xs], flags[ys, xs]
     second = both & both - 1
     first = both ^ second
     linking = window.holds(xs + left, ys + top)

@@ -131,7 +131,8 @@ class BoardView:
         """The links of wire in and about the window, as [link, end, (x, y)], and the node of each."""
         pairs = links(self.board, self.window.grown(*self.board.grid.reach))
         places = np.searchsorted(self.covered, pairs).T
-        (literal, other), (part, other_part) = self.signals.literals[places], self.signals.parts[places]
+        literal, other = self.signals.literals[places]
+        part, other_part = self.signals.parts[places]
         plain = (literal == other ^ 1) & ((part != other_part) | (part < 0))
         ys, xs = np.divmod(pairs[plain], self.board.width)
         return np.stack((xs, ys), axis=2), literal[plain] >> 1
@@ -154,7 +155,7 @@ def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) 
 
 def gadget_view(gadget: Gadget, frame: Rectangle | None = None) -> BoardView:
     """The view of a rectangle of a gadget: by default, the least that leaves out only background."""
-    states = {**gadget.numbers, **dict.fromkeys(gadget.flags, FLAG), **dict.fromkeys(gadget.covered, COVERED)}
+    states = gadget.states
     blank = _background_cells(gadget.rule, gadget.background)
     rows, columns = blank.shape
     unusual = [(x, y) for (x, y), state in states.items() if state != blank[y % rows, x % columns]]

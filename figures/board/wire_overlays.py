@@ -57,7 +57,8 @@ def add_names(layers: Layers, *, coloured: bool) -> None:
     ports = set(view.ports.values())
     for cell, names in signals.named.items():
         words, literal = ", ".join(names), view.literal_at(cell)
-        colour, gloss, value, in_cell = INK, "", "", False
+        colour, in_cell = INK, False
+        gloss = value = ""
         if layers.mines is not None and cell in ports:
             value = f" = {layers.mines[cell[::-1]]:d}"
         if literal != INNER and coloured:

@@ -35,8 +35,9 @@ def _curve(start: Point, control: Point, end: Point) -> Points:
 _BACK = _curve((0, _HALF), (1.0, 0), (0, -_HALF))
 _NOSE = _curve((0.9, -_HALF), (2.7, -_HALF), (BODY, 0))
 _OR = np.vstack((_BACK, _NOSE, _NOSE[-2::-1] * (1, -1)))
+_DOME = circle(_HALF, 32)[np.arange(-8, 9)] + (BODY - _HALF, 0)
 _BODIES = {
-    "and": np.vstack(([(0, _HALF), (0, -_HALF)], circle(_HALF, 32)[np.arange(-8, 9)] + (BODY - _HALF, 0))),
+    "and": np.vstack(([(0, _HALF), (0, -_HALF)], _DOME)),
     "box": Bounds(0, -_HALF, BODY, _HALF).corners(),
     "or": _OR,
     "xor": _OR * (0.86, 1) + (0.14 * BODY, 0),
@@ -87,10 +88,12 @@ def circuit_scene(
     if values is not None:
         known |= {**circuit(values), **values}
         truth = circuit.simulate([values[name] for name in circuit.inputs])
-    outputs, boxes = [literal for _, literal in circuit.outputs], [box.literals for box in drawn.boxes]
+    outputs = [literal for _, literal in circuit.outputs]
+    boxes = [box.literals for box in drawn.boxes]
     symbols = choose_symbols(circuit, {*chain(outputs, *boxes)}, drawn.carried)
     plan = Schematic(len(circuit.inputs), symbols, outputs, boxes, drawn.names)
-    marks, labels = [*_marks(drawn, plan, truth)], [*_labels(drawn, plan, known)]
+    marks = list(_marks(drawn, plan, truth))
+    labels = list(_labels(drawn, plan, known))
 
     def at_size(unit: float) -> Scene:
         names = (label.placed(unit * np.array(at), min(_NAME_POINTS, 1.8 * unit)) for label, at in labels)
@@ -122,7 +125,8 @@ def _marks(drawn: LabelledCircuit, plan: Schematic, truth: Sequence[int]) -> Ite
     for node, (x, y) in plan.gates.items():
         bodies[plan.symbols.gates[node].kind].append((x, y))
         if node in drawn.names:
-            yield glyphs.symbol(*drawn.names[node], False).placed((x + BODY + 1.1, y - 1.1), 1.7)
+            name = glyphs.symbol(*drawn.names[node], primed=False)
+            yield name.placed((x + BODY + 1.1, y - 1.1), 1.7)
     for kind, places in bodies.items():
         yield shape(_BODIES[kind], places, "#f2f2f2", INK, _PEN, f"{kind} gate")
     yield strokes([_BACK], INK, _PEN, bodies["xor"])

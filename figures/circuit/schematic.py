@@ -7,6 +7,8 @@ gate has an upright track, so wires cross but never run along each other. Length
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count
+from math import inf
+from operator import sub
 from typing import NamedTuple
 
 from minesmith.figures.circuit.gate_symbols import GateSymbols
@@ -47,9 +49,9 @@ class Schematic:
         depths: dict[int, int] = defaultdict(int)
         columns: dict[int, list[int]] = defaultdict(list)
         # The last column that reads each node.
-        last_use: dict[int, float] = defaultdict(
-            int, {one >> 1: float("inf") for one in chain(outputs, *boxes)}
-        )
+        last_use: dict[int, float] = defaultdict(int)
+        for literal in chain(outputs, *boxes):
+            last_use[literal >> 1] = inf
         for node, gate in symbols.gates.items():
             depths[node] = 1 + max(depths[one >> 1] for one in gate.reads)
             columns[depths[node]].append(node)
@@ -78,10 +80,13 @@ class Schematic:
         gates, lanes = self.symbols.gates, self.lanes
         pins: list[_Pin] = []
         crowded: set[int] = set()
-        reads = {node: sorted(gates[node].reads, key=lambda one: lanes[one >> 1]) for node in nodes}
+
+        def lane_of(literal: int) -> int:
+            return lanes[literal >> 1]
+
         # Gates with close inputs choose first, since they can be wired straight.
-        for node in sorted(nodes, key=lambda one: lanes[reads[one][1] >> 1] - lanes[reads[one][0] >> 1]):
-            upper, lower = reads[node]
+        for node in sorted(nodes, key=lambda one: abs(sub(*map(lane_of, gates[one].reads)))):
+            upper, lower = sorted(gates[node].reads, key=lane_of)
             lanes[node] = lane = self._free_lane(upper >> 1, lower >> 1, live, ending, crowded)
             crowded.update(range(lane - _GATE_LANES + 1, lane + _GATE_LANES))
             depth = 0.0 if gates[node].kind == "and" else _HOLLOW
@@ -126,9 +131,8 @@ class Schematic:
         pins = []
         for literal in outputs:
             own = self.lanes[literal >> 1]
-            lane = next(
-                one for one in _outwards(own) if one not in taken and (one == own or one not in sources)
-            )
+            free = (one for one in _outwards(own) if one not in taken)
+            lane = next(one for one in free if one == own or one not in sources)
             taken |= {lane - 1, lane, lane + 1}
             pins.append(_Pin(literal, lane))
         first = max(sources | taken, default=0) + 3
@@ -143,10 +147,11 @@ class Schematic:
         fed: dict[int, list[int]] = defaultdict(list)
         for pin in pins:
             fed[pin.literal >> 1].append(pin.lane)
-        spans = {node: (min(self.lanes[node], *ys), max(self.lanes[node], *ys)) for node, ys in fed.items()}
+        spans = {node: sorted([self.lanes[node], *ys]) for node, ys in fed.items()}
         used: dict[int, list[tuple[int, int]]] = defaultdict(list)
         tracks = {}
-        for node, (top, bottom) in sorted(spans.items(), key=lambda item: item[1][1] - item[1][0]):
+        for node in sorted(spans, key=lambda one: spans[one][-1] - spans[one][0]):
+            top, *_, bottom = spans[node]
             tracks[node] = next(one for one in count() if all(b < top or bottom < a for a, b in used[one]))
             if top < bottom:
                 used[tracks[node]].append((top, bottom))

@@ -116,7 +116,9 @@ def _gadget_caption(gadget: Gadget) -> str:
         guard, shown = gadget.relation.ports[:2]
         return f"{what}. A player who knows {guard} opens the safe ringed cell, and learns {shown}."
     relation = relation_text(gadget.relation)
-    return f"{what}: {f'{gadget.relation.ports[0]} is free' if relation == 'free' else in_symbols(relation)}."
+    if relation == "free":
+        relation = f"{gadget.relation.ports[0]} is free"
+    return f"{what}: {in_symbols(relation)}."
 
 
 def crossover_plan() -> Scene:

@@ -70,8 +70,5 @@ def write_figures(
 def _patterns() -> list[str]:
     """Globs for the set's files that leave out an author's own, such as the compiled `figures.pdf`."""
     stems = [*contents.NAMES, *(f"{grid}-*" for grid in BUILT_IN_GRIDS)]
-    return [
-        INDEX,
-        LATEX,
-        *(stem + suffix for stem in stems for suffix in (*PICTURE_SUFFIXES, ".html", ".csv")),
-    ]
+    suffixes = [*PICTURE_SUFFIXES, ".html", ".csv"]
+    return [INDEX, LATEX, *(stem + suffix for stem in stems for suffix in suffixes)]

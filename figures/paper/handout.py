@@ -148,10 +148,10 @@ def _solution(layers: Layers, steps: Sequence[Sequence[Hint]], name: str, page: 
 
 def _step_text(step: Sequence[Hint]) -> str:
     cells = " and ".join(cell_name(move.cell) for move in step)
-    verdicts = ("is safe", "are safe") if step[0].action == "open" else ("is a mine", "are mines")
+    is_safe, reason = step[0].action == "open", step[0].reason
     if step[1:]:
-        return f"Cells {cells} {verdicts[1]}: {re.sub('^it is', 'each is', step[0].reason)}."
-    return f"Cell {cells} {verdicts[0]}: {step[0].reason}."
+        return f"Cells {cells} are {'safe' if is_safe else 'mines'}: {re.sub('^it is', 'each is', reason)}."
+    return f"Cell {cells} is {'safe' if is_safe else 'a mine'}: {reason}."
 
 
 def _pages(blocks: Sequence[Scene], page: Bounds, gap: float) -> list[Scene]:

@@ -36,6 +36,7 @@ _PSPACE = (
     "exists y; forall x; exists w: y & (w ^ x)",
 )
 _SIDE = 140.0
+_POINT_SIZES = (11.5, 6.7, 3.6)
 _TICKS = [Fraction(quarter, 4) for quarter in range(5)]
 
 
@@ -93,13 +94,12 @@ def win_chart(measured: Sequence[Measurement], theme: Theme) -> Scene:
     entries = [legend.entry([strokes([[(-0.5, 0), (0.5, 0)]], INK, 0.09)], "theorem")]
     for index, grid in enumerate(GRID_WORDS):
         # A point is drawn as its grid's cell. Sizes differ, since they lie on one another.
-        cell, size, pen = outline(grid, (0, 0)), 11.5 * 0.62**index - 0.4 * index, theme.pen(index)
+        cell, pen = outline(grid, (0, 0)), theme.pen(index)
         for kind, marks in (("pp", pp), ("pspace", pspace)):
             at = [_at(one.value, one.played) for one in measured if (one.kind, one.grid) == (kind, grid)]
-            marks.append(shape(size * cell, at, stroke=pen, width=0.6))
-        entries.append(
-            legend.entry([shape(0.78 * cell, stroke=pen, width=0.07)], f"played, {grid.name} grid")
-        )
+            marks.append(shape(_POINT_SIZES[index] * cell, at, stroke=pen, width=0.6))
+        sample = shape(0.78 * cell, stroke=pen, width=0.07)
+        entries.append(legend.entry([sample], f"played, {grid.name} grid"))
     return stacked([beside([scene_of(pp), scene_of(pspace)], 24), flowed(entries, 3 * _SIDE, align=0.5)])
 
 

@@ -72,8 +72,12 @@ def _draw_lines(canvas: Canvas, mark: Polylines) -> None:
     for line in mark.lines:
         first, *rest = pairs(mark.size * line * _UPWARDS, "{} {}", 3)
         steps += [f"{first} m", *(f"{corner} l" for corner in rest)]
-    paint = "S" if not mark.closed else "s" if not mark.fill else "b" if mark.stroke else "f"
-    stamps = pairs(mark.at * _UPWARDS, f"q 1 0 0 1 {{}} {{}} cm {' '.join(steps)} {paint} Q", 3)
+    if mark.fill:
+        paint = "b" if mark.stroke else "f"
+    else:
+        paint = "s" if mark.closed else "S"
+    stamp = " ".join(["q 1 0 0 1 {} {} cm", *steps, paint, "Q"])
+    stamps = pairs(mark.at * _UPWARDS, stamp, 3)
     canvas.addLiteral("\n".join(stamps))
 
 

@@ -26,9 +26,8 @@ def svg_text(scene: Scene) -> str:
     svg.add(svg.rect(size=(width, height), fill=PAPER))
     for mark in plain_marks(scene.marks):
         if isinstance(mark, Polylines):
-            path = svg.add(
-                svg.path(_steps(mark), fill=mark.fill or "none", class_=mark.role.replace(" ", "-"))
-            )
+            path = svg.add(svg.path(_steps(mark), class_=mark.role.replace(" ", "-")))
+            path.fill(mark.fill or "none")
             if mark.stroke:
                 path.stroke(mark.stroke, decimal(mark.size * mark.width))
         elif isinstance(mark, Text):
@@ -52,7 +51,8 @@ def decimal(value: float, places: int = 2) -> str:
 
 def pairs(places: Points, pattern: str, digits: int = 2) -> list[str]:
     """Each point written into a pattern with two gaps."""
-    return [pattern.format(f"{x:.12g}", f"{y:.12g}") for x, y in (places.round(digits) + 0.0).tolist()]
+    rounded = places.round(digits) + 0.0
+    return [pattern.format(f"{x:.12g}", f"{y:.12g}") for x, y in rounded.tolist()]
 
 
 def _steps(mark: Polylines) -> str:

@@ -97,26 +97,29 @@ class _Writer:
         self._origin, self._pitch = axes.at[0], axes.size * pitch(axes.grid)
         return pairs(self._pitch[None], "x={}bp, y=-{}bp", 4)[0]
 
+    def _pairs(self, vectors: Points, pattern: str = "({},{})") -> list[str]:
+        return pairs(vectors / self._pitch, pattern, 3)
+
     def _at_each(self, mark: Mark) -> Iterator[str]:
-        places = (mark.at - self._origin) / self._pitch
+        places = mark.at - self._origin
         if len(places) == 1:
-            yield _wrapped(self._command(mark, pairs(places, "({},{})", 3)[0]))
+            yield _wrapped(self._command(mark, *self._pairs(places)))
         else:
-            yield _wrapped(rf"\foreach \x/\y in {{{', '.join(pairs(places, '{}/{}', 3))}}}")
+            listed = ", ".join(self._pairs(places, "{}/{}"))
+            yield _wrapped(rf"\foreach \x/\y in {{{listed}}}")
             yield "  " + _wrapped(self._command(mark, r"(\x,\y)"))
 
-    def _command(self, mark: Mark, place: str, *, named: bool = True) -> str:
+    def _command(self, mark: Mark, place: str = "(0,0)", *, named: bool = True) -> str:
         """The command that draws a mark once. Unless it is `named`, its style is spelt out."""
 
         def style(*keys: str) -> str:
             return self._defined(mark.role, "style", ", ".join(keys)) if named else ", ".join(keys)
 
         if isinstance(mark, Polylines):
-            paint = [f"fill={_colour(mark.fill)}"] if mark.fill else []
-            if mark.stroke:
-                paint += [f"draw={_colour(mark.stroke)}", f"line width={decimal(mark.size * mark.width)}bp"]
-            lines = (" -- ".join(pairs(mark.size * line / self._pitch, "+({},{})", 3)) for line in mark.lines)
-            return rf"\path[{style(*paint)}] {place} {' '.join(lines)}{' -- cycle' * mark.closed};"
+            lines = [" -- ".join(self._pairs(mark.size * line, "+({},{})")) for line in mark.lines]
+            if mark.closed:
+                lines.append("-- cycle")
+            return rf"\path[{style(*_paint(mark))}] {place} {' '.join(lines)};"
         if isinstance(mark, Text):
             limit = f", {_at_most(_SLACK * mark.frame.width)}" if len(mark.text) > 2 else ""
             return rf"\node[{style(_type(mark))}{limit}] at {place} {{{tex_text(mark.text)}}};"
@@ -127,7 +130,7 @@ class _Writer:
             return rf"\node[{name}] at {place} {{{_maths(*mark.maths)}}};"
         code = ""
         for part in parts:
-            code += "\n    " + self._command(part, pairs(part.at / self._pitch, "({},{})", 3)[0], named=False)
+            code += "\n    " + self._command(part, *self._pairs(part.at), named=False)
         return rf"\pic at {place} {{{self._defined(mark.role, 'pic', code)}}};"
 
     def _defined(self, role: str, handler: str, code: str) -> str:
@@ -158,11 +161,11 @@ class _Writer:
             if isinstance(mark, Raster):
                 yield from _strips(mark)
             elif isinstance(mark, Text):
-                yield self._command(mark, "(0,0)", named=False), mark.at
+                yield self._command(mark, named=False), mark.at
             else:
                 for first in range(0, len(mark.lines), _LINES_A_PATH):
                     some = replace(mark, lines=mark.lines[first : first + _LINES_A_PATH])
-                    yield self._command(some, "(0,0)", named=False), mark.at
+                    yield self._command(some, named=False), mark.at
 
 
 def _wrapped(code: str) -> str:
@@ -190,6 +193,14 @@ def _port_name(name: str) -> str:
 
 def _colour(colour: str) -> str:
     return "{{rgb,255:red,{};green,{};blue,{}}}".format(*channels(colour))
+
+
+def _paint(mark: Polylines) -> Iterator[str]:
+    if mark.fill:
+        yield f"fill={_colour(mark.fill)}"
+    if mark.stroke:
+        yield f"draw={_colour(mark.stroke)}"
+        yield f"line width={decimal(mark.size * mark.width)}bp"
 
 
 def _type(mark: Text) -> str:

@@ -92,15 +92,15 @@ def essential(tile_set: TileSet) -> TileSet:
             chosen.setdefault(frozenset(tile.sides) if tile.kind in ("wire", "curve") else tile.kind, tile)
     # The frame's wires are defined by these two, whatever other straight tiles there are.
     chosen |= {frozenset(tile.sides): tile for tile in tile_set.tiles if tile.name in ("wire-we", "wire-ns")}
-    tiles = [
-        tile for kind in KINDS for tile in tile_set.tiles if tile.kind == kind and tile in chosen.values()
-    ]
+    kept = [tile for tile in tile_set.tiles if tile in chosen.values()]
+    tiles = [tile for kind in KINDS for tile in kept if tile.kind == kind]
     return replace(tile_set, tiles=tuple(tiles))
 
 
 def tile_pictures(tile_set: TileSet) -> list[TilePicture]:
     """A picture of each tile that is not just another turned or mirrored."""
-    blank, straights = blank_tile(tile_set.frame), [wire_tile(tile_set.frame, axis) for axis in (0, 1)]
+    blank = blank_tile(tile_set.frame)
+    straights = [wire_tile(tile_set.frame, axis) for axis in (0, 1)]
     pictures = []
     for name, images in originals(tile_set).items():
         tile = tile_set[name]
@@ -121,9 +121,8 @@ def _cases(tile: Tile) -> Cases:
     letters = sorted(inner.keys() - set(tile.port_names))
     rows = []
     for case in tile.cases:
-        bits = (
-            int((cell in tile.layout(case)) != primed) for cell, primed in map(inner.__getitem__, letters)
-        )
+        mines = tile.layout(case)
+        bits = (int((cell in mines) != primed) for cell, primed in map(inner.__getitem__, letters))
         rows.append((*case.row, *bits))
     return Cases(tile.pictured, (*tile.port_names, *letters), tuple(rows), ())
 

@@ -73,7 +73,8 @@ def _entries(bibliography: str) -> Iterator[tuple[str, str]]:
     for key, body in re.findall(r"(?s)@\w+\{(.*?),(.*?)\n\}", bibliography):
         author, *rest = re.findall(r"(?m)^ +\w+ = \{(.*)\},?$", body)
         names = (" ".join(reversed(name.split(", "))) for name in author.split(" and "))
-        yield key, f"{', '.join(names)}. {'. '.join(rest)}.".replace("!.", "!")
+        entry = ". ".join([", ".join(names), *rest]) + "."
+        yield key, entry.replace("!.", "!")
 
 
 def _refer(noun: str, labels: Collection[str], stem: str = "") -> str:
@@ -90,10 +91,8 @@ class _Variant:
         self.frame = tile_set.frame
         self.rule = rule = tile_set.rule
         self.proved = [theorem for theorem, holds in report.theorems.items() if holds]
-        self.verdicts = [
-            "L" if theorem in report.lean else r"$\bullet$" if holds else "--"
-            for theorem, holds in report.theorems.items()
-        ]
+        marks = dict.fromkeys(self.proved, r"$\bullet$") | dict.fromkeys(report.lean, "L")
+        self.verdicts = [marks.get(theorem, "--") for theorem in report.theorems]
         self.is_balanced = BALANCED in report.properties
         self.has_peek = any(tile.kind == PEEK for tile in tile_set.tiles)
         self.is_chequered = all(rule.shade((x, y)) == (x + y) % 2 for x, y in rule.kinds) and any(rule.shades)
