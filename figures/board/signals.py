@@ -10,7 +10,7 @@ import numpy as np
 from minesmith.figures.board.geometry import Ints, cell_rows
 from minesmith.figures.scene.names import HUES, Names, free_wire_names, hues, or_gates, target_cells
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import Board
+from minesmith.grids.board import Board, row_blocks
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask, Rule
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 # A covered cell that carries no one signal, such as those inside a gate.
 INNER = -1
-_BAND_CELLS = 1 << 21
 # In a gadget, so many cells with one letter are a wire, even if it reaches no port.
 _SHORTEST_WIRE = 12
 
@@ -138,9 +137,11 @@ def _traced(view: "BoardView", manifest: Manifest) -> tuple[Ints, Ints]:
         for cell, port, negated in _followers(shape) if len(parts) else ():
             literals[places[cell]] = signals[port] ^ negated
     literals, owners = literals[:-1], owners[:-1]
-    rows = max(1, _BAND_CELLS // board.width)
-    bands = (links(board, Rectangle(0, top, board.width, rows)) for top in range(0, board.height, rows))
-    pairs = np.concatenate([np.searchsorted(view.covered, band).astype(np.int32) for band in bands])
+    bands = []
+    for rows in row_blocks(board.cells):
+        band = links(board, Rectangle(0, rows.start, board.width, rows.stop - rows.start))
+        bands.append(np.searchsorted(view.covered, band).astype(np.int32))
+    pairs = np.concatenate(bands)
     return _spread(literals, pairs[(owners[pairs] < 0).any(axis=1)]), owners
 
 

@@ -13,7 +13,7 @@ from minesmith.figures.scene.marks import INK, ORIGIN, PAPER
 from minesmith.figures.scene.theme import along, tint
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.grids.board import Board, layout_fault
+from minesmith.grids.board import Board, first_cell, layout_fault
 from minesmith.grids.grid import Cell, cell_name
 from minesmith.grids.rule import COVERED, Mask
 from minesmith.manifests.construction import Construction
@@ -154,10 +154,9 @@ def add_unfolding(layers: Layers, start: Cell | None) -> None:
 def _first_click(view: BoardView) -> Cell:
     if isinstance(view.subject, Construction) and view.subject.manifest.start:
         return view.subject.manifest.start
-    y, x = divmod(int(view.board.cells.argmin()), view.board.width)
-    if view.board[x, y] != 0:
+    if view.board.cells.all():
         raise InputError("the board has no zero to start from: name the first click")
-    return x, y
+    return first_cell(view.board.cells == 0)
 
 
 def _whole_board(view: BoardView, overlay: str) -> Board:

@@ -116,7 +116,7 @@ class BoardView:
         # A typed puzzle has no background, and plain zeros are blank already.
         if isinstance(subject, Board) or (background == EMPTY and rule.counts_neighbours):
             return np.zeros(self.states.shape, np.bool_)
-        return self.states == _repeated(_background_cells(rule, background), self.window)
+        return self.states == repeated(background_cells(rule, background), self.window)
 
     @cached_property
     def signals(self) -> CellSignals:
@@ -156,13 +156,13 @@ def view_of(subject: Position, window: tuple[int, int, int, int] | None = None) 
 def gadget_view(gadget: Gadget, frame: Rectangle | None = None) -> BoardView:
     """The view of a rectangle of a gadget: by default, the least that leaves out only background."""
     states = gadget.states
-    blank = _background_cells(gadget.rule, gadget.background)
+    blank = background_cells(gadget.rule, gadget.background)
     rows, columns = blank.shape
     unusual = [(x, y) for (x, y), state in states.items() if state != blank[y % rows, x % columns]]
     frame = frame or Rectangle.around(unusual or [(0, 0)])
     whole = Rectangle.around([*unusual, frame.corner, (frame.right - 1, frame.bottom - 1)])
     left, top = whole.x - whole.x % columns, whole.y - whole.y % rows
-    cells = _repeated(blank, Rectangle(0, 0, whole.right - left, whole.bottom - top))
+    cells = repeated(blank, Rectangle(0, 0, whole.right - left, whole.bottom - top))
     for x, y in unusual:
         cells[y - top, x - left] = states[x, y]
     board = Board(gadget.grid, cells, None, gadget.rule)
@@ -170,7 +170,7 @@ def gadget_view(gadget: Gadget, frame: Rectangle | None = None) -> BoardView:
 
 
 @cache
-def _background_cells(rule: Rule, background: Background) -> Cells:
+def background_cells(rule: Rule, background: Background) -> Cells:
     """One period of a background: its flags, and the least clue of each other cell."""
 
     def state(cell: Cell) -> int:
@@ -186,12 +186,12 @@ def _margin_background(board: Board) -> Background:
     for columns, rows in sorted(product(*periods), key=prod):
         block = board.cells[:rows, :columns] == FLAG
         edges = Rectangle(0, 0, board.width, rows), Rectangle(0, 0, columns, board.height)
-        repeats = (np.array_equal(_repeated(block, one), board.cells[one.slices] == FLAG) for one in edges)
+        repeats = (np.array_equal(repeated(block, one), board.cells[one.slices] == FLAG) for one in edges)
         if block.any() and all(repeats):
             return Background(tuple("".join(np.where(row, "*", ".")) for row in block))
     return EMPTY
 
 
-def _repeated(block: Ints, area: Rectangle) -> Ints:
+def repeated(block: Ints, area: Rectangle) -> Ints:
     rows, columns = block.shape
     return block[np.arange(area.y, area.bottom) % rows][:, np.arange(area.x, area.right) % columns]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from minesmith.circuits.circuit import Circuit, Gate
+from minesmith.circuits.circuit import Circuit, Gate, cone
 
 
 class GateSymbol(NamedTuple):
@@ -34,12 +34,8 @@ def choose_symbols(circuit: Circuit, ends: Collection[int], carried: Collection[
 
     A gate's wire carries either of its literals, unless one of them is in `carried`.
     """
-    needed = {literal >> 1 for literal in ends}
-    numbered = list(enumerate(circuit.gates, circuit.first_gate))
-    for node, gate in reversed(numbered):
-        if node in needed:
-            needed |= {gate.left >> 1, gate.right >> 1}
-    gates = {node: gate for node, gate in numbered if node in needed}
+    needed = cone(circuit, ends)
+    gates = {node: gate for node, gate in enumerate(circuit.gates, circuit.first_gate) if node in needed}
     choices = (_symbols(circuit.node_count, gates, ends, carried, eagerness) for eagerness in range(3))
     return min(choices, key=GateSymbols.clutter)
 

@@ -17,6 +17,8 @@ from minesmith.figures.scene.scene import Scene
 rl_config.useA85 = 0
 _FINE_DPI = 200
 _FEW_PIXELS = 2_000_000
+# The operator that paints a path, by whether that is closed, filled and stroked.
+_PAINT = {(0, 0, 1): "S", (1, 0, 1): "s", (1, 1, 0): "f", (1, 1, 1): "b"}
 _ROUND = 1
 _UPWARDS = (1, -1)
 
@@ -72,11 +74,9 @@ def _draw_lines(canvas: Canvas, mark: Polylines) -> None:
     for line in mark.lines:
         first, *rest = pairs(mark.size * line * _UPWARDS, "{} {}", 3)
         steps += [f"{first} m", *(f"{corner} l" for corner in rest)]
-    if mark.fill:
-        paint = "b" if mark.stroke else "f"
-    else:
-        paint = "s" if mark.closed else "S"
-    stamp = " ".join(["q 1 0 0 1 {} {} cm", *steps, paint, "Q"])
+    stamp = " ".join(
+        ["q 1 0 0 1 {} {} cm", *steps, _PAINT[mark.closed, bool(mark.fill), bool(mark.stroke)], "Q"]
+    )
     stamps = pairs(mark.at * _UPWARDS, stamp, 3)
     canvas.addLiteral("\n".join(stamps))
 

@@ -19,15 +19,16 @@ from minesmith.figures.render.svg import decimal, pairs
 from minesmith.figures.render.tex_text import tex_text
 from minesmith.figures.scene.glyphs import ROOM
 from minesmith.figures.scene.marks import CellAxes, Glyph, Mark, Points, Polylines, Raster, Text, plain_marks
-from minesmith.figures.scene.scene import Scene
+from minesmith.figures.scene.scene import MARGIN, Scene
 from minesmith.figures.scene.theme import channels
 from minesmith.figures.templates import filled
 
 _MOST_PATHS = 4000
 # TeX's lengths end at 16,384 points.
 _FARTHEST = 8000
-# The document's fonts may be wider than those that the scene was measured in.
-_SLACK = 1.06
+# The document's fonts may be wider than those that the scene was measured in. Words may grow by this
+# share, but by no more than a scene's margin, or its edge would cut them off.
+_SLACK = 0.06
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 _LINES_A_PATH = 50
 _STAMPS_A_LINE = 8
@@ -121,7 +122,8 @@ class _Writer:
                 lines.append("-- cycle")
             return rf"\path[{style(*_paint(mark))}] {place} {' '.join(lines)};"
         if isinstance(mark, Text):
-            limit = f", {_at_most(_SLACK * mark.frame.width)}" if len(mark.text) > 2 else ""
+            widest = mark.width + min(_SLACK * mark.width, MARGIN)
+            limit = f", {_at_most(widest / mark.size)}" if len(mark.text) > 2 else ""
             return rf"\node[{style(_type(mark))}{limit}] at {place} {{{tex_text(mark.text)}}};"
         assert isinstance(mark, Glyph)
         parts = [part.placed((0, 0), mark.size) for part in mark.parts]

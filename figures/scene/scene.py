@@ -7,7 +7,7 @@ from typing import Literal
 from minesmith.figures.scene.fonts import text_width
 from minesmith.figures.scene.marks import TEXT_SIZE, Anchor, Mark, bounds_around, text
 
-_MARGIN = 2.0
+MARGIN = 2.0
 _ROUNDING = 1e-6
 _FITTING_TRIES = 6
 
@@ -41,7 +41,7 @@ class Scene:
 def scene_of(marks: Iterable[Mark]) -> Scene:
     """The scene that just holds these marks, less those that are stamped nowhere."""
     kept = [mark for mark in marks if len(mark.at)]
-    box = bounds_around([mark.bounds() for mark in kept]).grown(_MARGIN)
+    box = bounds_around([mark.bounds() for mark in kept]).grown(MARGIN)
     return Scene([mark.placed((-box.left, -box.top)) for mark in kept], box.width, box.height)
 
 
@@ -92,7 +92,7 @@ def flowed(
 def paragraph(words: str, width: float, size: float = TEXT_SIZE, anchor: Anchor = "middle") -> Scene:
     lines: list[str] = []
     for word in words.split(" "):
-        if lines and size * text_width(f"{lines[-1]} {word}", "roman") <= width - 2 * _MARGIN:
+        if lines and size * text_width(f"{lines[-1]} {word}", "roman") <= width - 2 * MARGIN:
             lines[-1] += f" {word}"
         else:
             lines.append(word)

@@ -10,7 +10,7 @@ from minesmith.figures.board.board_scene import board_scene
 from minesmith.figures.board.geometry import centres
 from minesmith.figures.board.layers import Fill, Layers
 from minesmith.figures.board.neighbourhood import neighbourhood_scene, neighbourhoods, shade_key
-from minesmith.figures.board.view import BoardView
+from minesmith.figures.board.view import background_cells, repeated, view_of
 from minesmith.figures.scene.legend import titled
 from minesmith.figures.scene.marks import PAPER
 from minesmith.figures.scene.scene import Scene, flowed
@@ -19,7 +19,7 @@ from minesmith.grids.background import EMPTY, Background
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell, cell_name
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import COVERED, FLAG, Mask, Rule
+from minesmith.grids.rule import COVERED, FLAG, Cells, Mask, Rule
 from minesmith.grids.rules.example import rule_example
 
 _UNIT = 12.0
@@ -30,17 +30,20 @@ _MOST_PATTERNS = 4
 
 
 def rule_scene(rule: Rule, background: Background, theme: Theme, width: float) -> Scene:
-    cells = unlike_cells(rule)
+    kinds = unlike_cells(rule)
     panels = []
-    for cell in cells[:_MOST_NEIGHBOURHOODS]:
+    for cell in kinds[:_MOST_NEIGHBOURHOODS]:
         scene = neighbourhood_scene(rule, cell, theme, _NEIGHBOURS_UNIT)
-        panels.append(titled(scene, f"at {cell_name(cell)}" if cells[1:] else "neighbours"))
+        panels.append(titled(scene, f"at {cell_name(cell)}" if kinds[1:] else "neighbours"))
     if example := rule_example(rule):
-        layout, window = example.board.cells == FLAG, example.board.bounds
-        panels.append(titled(_layout_scene(rule, layout, COVERED, theme, window), "a layout"))
+        layout = example.board.cells == FLAG
+        cells = np.where(layout, COVERED, rule.numbers(layout))
+        panels.append(titled(_cells_scene(rule, cells, theme, layout), "a layout"))
     panels += [titled(scene, "forbidden") for scene in islice(_forbidden(rule, theme), _MOST_PATTERNS)]
     if background != EMPTY:
-        panels.append(titled(_background_scene(rule, background, theme), "background"))
+        piece = Rectangle(0, 0, *(max(4, 2 * period) for period in background.period))
+        cells = repeated(background_cells(rule, background), piece)
+        panels.append(titled(_cells_scene(rule, cells, theme), "background"))
     return flowed([*panels, *shade_key(rule, theme)], width, _GAP, align=1)
 
 
@@ -53,21 +56,10 @@ def unlike_cells(rule: Rule) -> list[Cell]:
     return list(looks.values())
 
 
-def _layout_scene(rule: Rule, layout: Mask, state: int, theme: Theme, window: Rectangle) -> Scene:
-    """Each safe cell with its least clue, and each mine as a flag or as a mine on a covered cell."""
-    board = Board(rule.grid, np.where(layout, state, rule.numbers(layout)), None, rule)
-    layers = Layers(BoardView(board, board, window), theme)
-    layers.mines = layout
+def _cells_scene(rule: Rule, cells: Cells, theme: Theme, mines: Mask | None = None) -> Scene:
+    layers = Layers(view_of(Board(rule.grid, cells, None, rule)), theme)
+    layers.mines = mines
     return board_scene(layers, None, _UNIT)
-
-
-def _background_scene(rule: Rule, background: Background, theme: Theme) -> Scene:
-    """A piece from the middle of a larger one, so that no clue is cut off."""
-    x, y = (2 * rule.reach[axis] * rule.period[axis] * background.period[axis] for axis in (0, 1))
-    width, height = (max(4, 2 * period) for period in background.period)
-    window = Rectangle(x, y, width, height)
-    layout = background.mask(Rectangle(0, 0, 2 * x + width, 2 * y + height))
-    return _layout_scene(rule, layout, FLAG, theme, window)
 
 
 def _forbidden(rule: Rule, theme: Theme) -> Iterator[Scene]:
@@ -88,7 +80,7 @@ def _forbidden(rule: Rule, theme: Theme) -> Iterator[Scene]:
 def _pattern_scene(rule: Rule, pattern: dict[Cell, bool], theme: Theme) -> Scene:
     window = Rectangle.around(pattern)
     board = Board(rule.grid, np.full((window.bottom, window.right), COVERED, np.uint8), None, rule)
-    view = BoardView(board, board, window)
+    view = view_of(board, window)
     layers = Layers(view, replace(theme, covered=PAPER))
     layers.mines = view.mask([cell for cell, is_mine in pattern.items() if is_mine])
     layers.paint(pattern, Fill("read", theme.covered))

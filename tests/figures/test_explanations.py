@@ -167,6 +167,12 @@ def test_tikz_finds_cells_and_ports_by_name(tmp_path):
         assert np.allclose(places - places[0], wanted - wanted[0], atol=0.05)
 
 
+def test_tikz_keeps_a_long_line_within_the_figure():
+    scene = scene_for(ONE_TWO_ONE, hint=True)
+    [widest] = re.findall(r"at most=([\d.]+)bp\] at \S+ \{Open", tikz_text(scene))
+    assert scene.width - 4 <= 0.8 * float(widest) <= scene.width
+
+
 def test_a_large_or_distant_board_keeps_the_compact_tikz():
     board = Board(SQUARE, np.full((70, 2000), COVERED, np.uint8), None)
     for window, editable in (((0, 0, 9, 9), True), ((0, 0, 70, 70), False), ((1900, 0, 9, 9), False)):

@@ -78,6 +78,16 @@ def test_it_claims_only_what_follows_and_names_what_lean_accepted():
     assert {"plates/hex-tiles-1.tex", "plates/hex-tiles-1.pdf", "theorem.bib"} <= files.keys()
 
 
+def test_a_variant_explains_its_rule_and_two_of_one_name_stay_apart():
+    report = prove(rules="liar")
+    text = " ".join(section_files([report, report])["theorem.tex"].split())
+    assert (
+        r"\label{ms:square-liar}" in text
+        and r"\subsection{The rule liar}\label{ms:square-liar-set-2}" in text
+    )
+    assert "shows the least clue that it may" in text and "forbidden patterns, a grey cell" not in text
+
+
 @pytest.mark.parametrize("grid", ["hex", "octagon"])
 def test_a_plate_shows_each_case_and_port_and_crops_only_background_and_wire(grid):
     tile_set = essential(report_of(grid).tile_set)
