@@ -139,6 +139,11 @@ class Wire:
         """The same wire seen from its second covered cell, looking back."""
         return self._from_second(minus((0, 0), self.step), (0, 0))
 
+    @property
+    def earlier(self) -> "Wire":
+        """The same wire seen from the covered cell before the first."""
+        return next(self.later(-1).onwards())
+
     def onwards(self) -> Iterator["Wire"]:
         """The same wire seen from each later covered cell, which is then at level 1, without end."""
         wire = self

@@ -8,9 +8,8 @@ from pathlib import PurePath
 from minesmith.circuits.relation import relation_text
 from minesmith.gadgets.files.fill_numbers import lacks_numbers, with_numbers
 from minesmith.gadgets.files.header import FORMATS, GadgetHeader
-from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, varying_cells, with_rim
-from minesmith.gadgets.files.picture_cells import LETTER, Meaning, meanings
-from minesmith.gadgets.files.picture_text import PictureText, split_picture
+from minesmith.gadgets.files.infer_ports import centre_of, needs_open_rim, varying_cells, with_open_rim
+from minesmith.gadgets.files.picture_text import LETTER, Meaning, PictureText, meanings, split_picture
 from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.gadgets.motions import common_period, parities
 from minesmith.gadgets.standard import SIDES, plain_wire
@@ -140,20 +139,21 @@ def parse_gadget(
     rim = header.choice("rim", RIMS, rim) or ("closed" if picture.size else None)
     with header.reading("name") as title:
         notes = header.notes | ({"rim": rim} if rim else {})
-        empty = Gadget(title or PurePath(name).name.partition(".")[0], tiling, {}, frozenset(), {}, (), None)
-    empty = replace(empty, notes=notes, rule=rule, background=_background(header, rule, rim))
-    readings = list(_readings(empty, picture, header, words, name))
-    gadget = readings[0] if len(readings) == 1 else _likeliest(readings, name)
+        empty = Gadget(title or PurePath(name).name.partition(".")[0], tiling, notes=notes, rule=rule)
+    empty = replace(empty, background=_background(header, rule, rim))
+    gadget = _likeliest(_readings(empty, picture, header, words, name), name)
     explained = "format" in header and "ports" in header and all(port.wire for port in gadget.ports)
     if rim is None and not explained and needs_open_rim(gadget):
         warn("the rim seems to count mines outside the picture; --rim open|closed settles it", name)
-        gadget = with_rim(gadget, "open")
+        gadget = with_open_rim(gadget)
     return gadget if "centre" in header else replace(gadget, centre=centre_of(gadget))
 
 
 def _likeliest(readings: list[Gadget], name: str) -> Gadget:
     """Of a picture's readings with different parities, the first that has a layout."""
-    possible = [gadget for gadget in readings if varying_cells(gadget) is not None] or readings[:1]
+    possible = [one for one in readings if len(readings) == 1 or varying_cells(one) is not None] or readings[
+        :1
+    ]
     if len(possible) > 1:
         parity = possible[0].parity
         warn(f"taking the parity as {parity}, though another fits too; a `parity` line settles it", name)
@@ -229,11 +229,11 @@ def _corners(empty: Gadget, picture: PictureText, header: GadgetHeader) -> list[
 
 def _readings(
     empty: Gadget, picture: PictureText, header: GadgetHeader, words: dict[str, Meaning], name: str
-) -> Iterator[Gadget]:
+) -> list[Gadget]:
     """The gadget for each parity that the file leaves possible. At least one, or an error."""
-    corners, errors = _corners(empty, picture, header), []
+    readings, errors = [], []
     blank = "0" not in words and picture.size is None
-    for left, top in corners:
+    for left, top in _corners(empty, picture, header):
         cells = {
             (x, y): words[word]
             for y, row in enumerate(picture.rows, top)
@@ -247,8 +247,9 @@ def _readings(
         )
         try:
             gadget = header.applied(bare)
-            yield with_numbers(gadget, name) if blank and lacks_numbers(gadget) else gadget
+            readings.append(with_numbers(gadget, name) if blank and lacks_numbers(gadget) else gadget)
         except InputError as error:
             errors.append(error)
-    if len(errors) == len(corners):
+    if not readings:
         raise errors[0]
+    return readings

@@ -3,23 +3,38 @@
 These are guesses, and the checker tests them like anything that a header declares.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count, islice, product, takewhile
+from itertools import count, product, takewhile
 from math import prod
 
 from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.check.properties import check_labels
-from minesmith.gadgets.files.read_wire import port_on_shown_wire, shown_wire
-from minesmith.gadgets.gadget import Gadget, Port
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, axis_phase, plain_wire, side_of, wires_from
+from minesmith.gadgets.gadget import Gadget, Label, Port
+from minesmith.gadgets.motions import clusters, corners, keeps, minus, plus, within
+from minesmith.gadgets.standard import (
+    EAST,
+    NORTH,
+    SOUTH,
+    WEST,
+    axis_phase,
+    leaving_picture,
+    plain_wire,
+    side_of,
+    wires_from,
+)
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell, in_reading_order
+from minesmith.grids.rectangle import Rectangle
+from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
+from minesmith.support.reading import quoted
 
 _MOST_READINGS = 256
+# How many cells of a letter, from the edge inwards, are tried as the twin of the outermost.
+_MOST_TWINS = 24
 _SIDE_ORDER = (WEST, NORTH, EAST, SOUTH, None)
 
 
@@ -38,42 +53,82 @@ def _port_on(gadget: Gadget, wire: Wire, name: str) -> Port:
 
 def _plain_wires(gadget: Gadget, cell: Cell) -> list[Wire]:
     """Plain wire needs an empty background, and a rule that repeats with it."""
-    if gadget.background.has_flags:
-        return []
-    return [wire for wire in wires_from(gadget.grid, cell) if gadget.is_plain or gadget.rule.keeps(wire.step)]
+    wires = [] if gadget.background.has_flags else wires_from(gadget.grid, cell)
+    return [wire for wire in wires if gadget.is_plain or gadget.rule.keeps(wire.step)]
 
 
 def ports_towards(gadget: Gadget, name: str, cell: Cell, side: int) -> list[Port]:
     """The readings of a port whose wire leaves the picture by a side, the likeliest first."""
-    letter = gadget.covered[cell].letter
+
+    def is_there(wire: Wire) -> bool:
+        inside = takewhile(gadget.picture.__contains__, (at for at, _ in wire.line()))
+        return side_of(gadget.grid, wire) == side and all(at in gadget.covered for at in inside)
 
     def likelihood(wire: Wire) -> tuple[bool, bool, bool]:
         """A square wire's cell is the first or the second of a pair. The cell behind it tells which."""
         label = gadget.covered.get(wire.behind)
-        adjacent = wire.behind in gadget.grid.neighbours(cell)
-        return label is not None, label is not None and label.letter == letter, adjacent
+        is_alike = label is not None and label.letter == gadget.covered[cell].letter
+        return label is not None, is_alike, wire.behind in gadget.grid.neighbours(cell)
 
-    fitting = [
-        wire
-        for wire in _plain_wires(gadget, cell)
-        if side_of(gadget.grid, wire) == side and all(at in gadget.covered for at in _inside(gadget, wire))
-    ]
-    fitting.sort(key=likelihood, reverse=True)
-    is_evident = any(wire.behind in gadget.covered for wire in fitting)
-    plain = [_port_on(gadget, wire, name) for wire in (fitting[:1] if is_evident else fitting)]
-    if (
-        is_evident
-        and gadget.is_plain
-        and gadget.flags.issuperset(filter(gadget.picture.__contains__, fitting[0].flags))
+    wires = sorted(filter(is_there, _plain_wires(gadget, cell)), key=likelihood, reverse=True)
+    if wires and wires[0].behind in gadget.covered:
+        del wires[1:]
+        if gadget.is_plain and gadget.flags >= gadget.picture.intersection(wires[0].flags):
+            return [_port_on(gadget, wires[0], name)]
+    shown = _port_on_shown_wire(gadget, name, cell, side)
+    return [shown] if shown else [_port_on(gadget, wire, name) for wire in wires]
+
+
+def _shown_wire(gadget: Gadget, letter: str, side: int) -> Wire | None:
+    """The last period in the picture of a wire with this letter, if the one before it is the same.
+
+    Its unprimed cells have level 1. It may be any wire, on any grid and under any rule.
+    """
+    axis, sign = side % 2, 1 if side < WEST else -1
+    lettered = [cell for cell, label in gadget.covered.items() if letter and label.letter == letter]
+    lettered.sort(key=lambda cell: (-sign * cell[axis], cell))
+    for twin in lettered[1 : 1 + _MOST_TWINS]:
+        step = minus(lettered[0], twin)
+        is_straight = step[axis] and (axis or not step[1])
+        may_repeat = is_straight and keeps(gadget.rule, gadget.background, step)
+        if may_repeat and (wire := _last_period(gadget, lettered[0], step)):
+            return wire
+    return None
+
+
+def _last_period(gadget: Gadget, tip: Cell, step: Cell) -> Wire | None:
+    """The wire round `tip` whose next period leaves the picture, if its cells and clues are copies."""
+
+    def word(cell: Cell) -> Label | int | None:
+        return gadget.covered.get(cell, gadget.numbers.get(cell))
+
+    def last_near(cells: Iterable[Cell]) -> set[Cell]:
+        nearby = {near for cell in cells for near in (cell, *gadget.rule.near(cell))}
+        return {cell for cell in nearby & gadget.picture if not gadget.bounds.holds(*plus(cell, step))}
+
+    def is_background(cell: Cell) -> bool:
+        return cell in (gadget.flags if cell in gadget.background else gadget.numbers)
+
+    period, found = set[Cell](), last_near([tip]) & {tip}
+    while found != period:
+        period, found = found, {cell for cell in last_near(last_near(found)) if not is_background(cell)}
+    labels = {cell: gadget.covered[cell] for cell in period.intersection(gadget.covered)}
+    twins = {cell: minus(cell, step) for cell in last_near(period)}
+    if len({label.letter for label in labels.values()}) != 1 or any(
+        twin not in gadget.picture or word(twin) != word(cell) for cell, twin in twins.items()
     ):
-        return plain
-    shown = port_on_shown_wire(gadget, name, cell, side)
-    return plain if shown is None else [shown]
+        return None
+    levels = {cell: int(not label.primed) for cell, label in labels.items()}
+    cells: dict[Cell, int | None] = {**levels, **dict.fromkeys(period & gadget.flags)}
+    return Wire(step, dict(sorted(cells.items())), frozenset(period.difference(cells)))
 
 
-def _inside(gadget: Gadget, wire: Wire) -> list[Cell]:
-    """A wire's covered cells, up to the edge of the picture."""
-    return list(takewhile(lambda cell: gadget.bounds.holds(*cell), (cell for cell, _ in wire.line())))
+def _port_on_shown_wire(gadget: Gadget, name: str, cell: Cell, side: int) -> Port | None:
+    """The port at a cell, if the picture shows a wire with that cell's letter leaving by a side."""
+    letter, primed = gadget.covered[cell]
+    if (wire := _shown_wire(gadget, letter, side)) is None:
+        return None
+    return leaving_picture(gadget.grid, Port(name, cell, wire.negated(primed), side), gadget.bounds)
 
 
 def settled(gadget: Gadget, options: Sequence[Sequence[Port]], file: str) -> list[Port]:
@@ -109,8 +164,8 @@ def settled(gadget: Gadget, options: Sequence[Sequence[Port]], file: str) -> lis
     return list(best[0])
 
 
-def with_rim(gadget: Gadget, rim: str) -> Gadget:
-    return replace(gadget, notes={**gadget.notes, "rim": rim})
+def with_open_rim(gadget: Gadget) -> Gadget:
+    return replace(gadget, notes={**gadget.notes, "rim": "open"})
 
 
 def needs_open_rim(gadget: Gadget) -> bool:
@@ -119,7 +174,7 @@ def needs_open_rim(gadget: Gadget) -> bool:
     bare = {port.cell for port in gadget.ports if not port.wire}
     if closed is not None and bare <= closed:
         return False
-    opened = with_rim(gadget, "open")
+    opened = with_open_rim(gadget)
     varying = varying_cells(opened)
     if varying is None or (closed is not None and bare & varying <= closed):
         return False
@@ -136,7 +191,7 @@ class Exits:
         # The cells that may carry a signal: those with a letter, and those that vary beside a number.
         self._live = {cell for cell, label in gadget.covered.items() if label.letter}
         if len(self._live) < len(gadget.covered):
-            varying = varying_cells(gadget if "rim" in gadget.notes else with_rim(gadget, "open")) or ()
+            varying = varying_cells(gadget if "rim" in gadget.notes else with_open_rim(gadget)) or ()
             self._live |= {c for c in varying if any(n in gadget.numbers for n in gadget.rule.seen_by(c))}
         inner = gadget.bounds.grown_by_steps(gadget.grid, -2)
         # Each starts at its last covered cell in the picture, and has another behind that.
@@ -147,129 +202,98 @@ class Exits:
             if wire.behind in self._live
             and self._live.intersection(gadget.grid.neighbours(cell)) <= {wire.behind}
         ]
+        # Those wires from each of their live cells on. A cell that is on two takes the nearer way out.
+        self._heads: dict[Cell, Wire] = {}
+        heads = self._wires
+        while heads:
+            self._heads = {head.cell: head for head in reversed(heads)} | self._heads
+            heads = [head.earlier for head in heads if head.behind in self._live]
 
     def _leaving(self, cell: Cell) -> Iterator[Wire]:
         """The plain wires whose only covered cell in the picture is this one, and whose flags are there."""
-        gadget, bounds = self._gadget, self._gadget.bounds
+        gadget = self._gadget
         for wire in _plain_wires(gadget, cell):
-            flags = [
-                at for at, level in wire.through(bounds).cells.items() if level is None and bounds.holds(*at)
-            ]
-            if _inside(gadget, wire) == [cell] and gadget.flags.issuperset(flags):
+            shown = gadget.picture.intersection(wire.through(gadget.bounds).cells)
+            if wire.following not in shown and shown - {cell} <= gadget.flags:
                 yield wire
-
-    def _backwards(self, wire: Wire) -> Iterator[Cell]:
-        """A wire's covered cells, from the edge inwards."""
-        yield wire.cell
-        for period in count(-1, -1):
-            yield from [cell for cell, _ in islice(wire.line(period), 2)][::-1]
 
     def readings_at(self, name: str, cell: Cell) -> list[Port]:
         """What a port at a cell may be: on the wire that plainly leaves there, or else bare or cropped."""
         gadget = self._gadget
-        lines = {wire: _inside(gadget, wire) for wire in _plain_wires(gadget, cell)}
-        fitting = [
-            wire
-            for wire, line in lines.items()
-            for leaving in self._wires
-            if wire == leaving or line[-2:] == [leaving.behind, leaving.cell]
-            if self._live.issuperset(line)
-        ]
-        if fitting:
-            return [_port_on(gadget, min(fitting, key=lambda one: len(lines[one])), name)]
-        if shown := [port for side in range(4) if (port := port_on_shown_wire(gadget, name, cell, side))]:
-            return [min(shown, key=lambda port: _distance(cell, port))]
+        if cell in self._heads:
+            return [_port_on(gadget, self._heads[cell], name)]
+        if shown := [port for side in range(4) if (port := _port_on_shown_wire(gadget, name, cell, side))]:
+            return [min(shown, key=_distance_out)]
         cropped = () if gadget.has_open_rim else self._leaving(cell)
         return [Port(name, cell), *(_port_on(gadget, wire, name) for wire in cropped)]
 
-    def outermost(self, letter: str) -> Cell | None:
-        """The unprimed cell with this letter that is nearest to the edge."""
-        bounds = self._gadget.bounds
-
-        def depth(cell: Cell) -> int:
-            x, y = bounds.local(cell)
-            return min(x, bounds.width - 1 - x, y, bounds.height - 1 - y)
-
-        cells = in_reading_order(c for c, label in self._gadget.covered.items() if label == (letter, False))
-        return min(cells, key=depth, default=None)
+    def named(self, name: str, side: int | None) -> Port:
+        """The port that is declared without a cell."""
+        found = [port for port in self.ports if side in (None, port.side)]
+        named = [port for port in found if port.name == name] or (found if side is not None else [])
+        if len(named) == 1:
+            return named[0]._replace(name=name)
+        if side is not None or (cell := outermost(self._gadget, name)) is None:
+            raise InputError(f"cannot tell where port {quoted(name)} is: write NAME X,Y SIDE")
+        return Port(name, cell)
 
     @cached_property
     def ports(self) -> list[Port]:
         """One for each wire, and for each other cluster of cells on the rim. Letters name them."""
-        gadget = self._gadget
-        options = [[self._port_of(wire)] for wire in self._wires]
-        options += [[port] for port in self._on_other_wires]
-        for cell, *others in self._rim_clusters():
-            options.append([Port("", cell)] if others else self.readings_at("", cell))
+        gadget, others = self._gadget, self._on_other_wires()
+        options = [[port] for port in (*map(self._port_of, self._wires), *others)]
+        taken = {gadget.covered[port.cell].letter for port in others}
+        rim = {cell for cell in self._live - self._heads.keys() if gadget.covered[cell].letter not in taken}
+        rim = {cell for cell in rim if not gadget.picture.issuperset(gadget.rule.near(cell))}
+        for cluster in clusters(
+            rim, ((cell, near) for cell in rim for near in rim.intersection(gadget.rule.near(cell)))
+        ):
+            cell = min(in_reading_order(cluster), key=lambda one: gadget.covered[one].primed)
+            options.append([Port("", cell)] if len(cluster) > 1 else self.readings_at("", cell))
         ports = list(dict.fromkeys(map(self._unprimed, settled(gadget, options, self._file))))
         ports.sort(key=lambda port: (gadget.covered[port.cell].letter, _SIDE_ORDER.index(port.side)))
         return _named(gadget, ports)
 
-    @cached_property
     def _on_other_wires(self) -> list[Port]:
         """The ports whose wires are not plain, but can be read off the picture."""
         gadget, ports = self._gadget, []
-        letters = sorted({label.letter for label in gadget.covered.values()})
         plain = {cell for wire in self._wires for cell in (wire.cell, wire.behind)}
-        for letter, side in product(letters, range(4)):
-            wire = shown_wire(gadget, letter, side)
+        for letter, side in product(sorted({label.letter for label in gadget.covered.values()}), range(4)):
+            wire = _shown_wire(gadget, letter, side)
             if wire and plain.isdisjoint(wire.cells) and 1 in wire.cells.values():
                 ones = [cell for cell, level in wire.cells.items() if level == 1]
-                ports.append(port_on_shown_wire(gadget, "", ones[0 if side >= WEST else -1], side))
-        return list(filter(None, ports))
+                port = Port("", ones[0 if side >= WEST else -1], wire, side)
+                ports.append(leaving_picture(gadget.grid, port, gadget.bounds))
+        return ports
 
     def _port_of(self, wire: Wire) -> Port:
-        """The port of a wire that leaves: at its last cell in the picture, or at the one behind."""
-        cell, gadget = self._port_cell(wire), self._gadget
-        if cell != wire.cell:
-            wire = next(
-                one
-                for one in wires_from(gadget.grid, cell)
-                if (one.following, one.step) == (wire.cell, wire.step)
-            )
-        return _port_on(gadget, wire, "")
+        """The port of a wire that leaves: at an unprimed cell, or without letters at the first of a pair."""
+        label, nearby = self._gadget.covered[wire.cell], self._gadget.grid.neighbours(wire.cell)
+        partners = [cell for cell in (wire.behind, wire.following) if cell in nearby]
+        is_second = len(partners) == 1 and partners[0][::-1] < wire.cell[::-1]
+        return _port_on(
+            self._gadget, wire.earlier if (label.primed if label.letter else is_second) else wire, ""
+        )
 
     def _unprimed(self, port: Port) -> Port:
         """A port without a wire moves to a cell that bears its letter unprimed, if there is one."""
         label = self._gadget.covered[port.cell]
         if port.wire or not label.primed:
             return port
-        return port._replace(cell=self.outermost(label.letter) or port.cell)
-
-    def _port_cell(self, wire: Wire) -> Cell:
-        """An unprimed cell; without letters, the first of a pair in reading order."""
-        last, following = wire.cell, wire.following
-        label, nearby = self._gadget.covered[last], self._gadget.grid.neighbours(last)
-        partners = [cell for cell in (wire.behind, following) if cell in nearby]
-        second = len(partners) == 1 and partners[0][::-1] < last[::-1]
-        return wire.behind if (label.primed if label.letter else second) else last
-
-    def _rim_clusters(self) -> list[list[Cell]]:
-        """The groups of neighbouring live cells on the rim that belong to no wire, unprimed cells first."""
-        gadget = self._gadget
-        neighbours = gadget.rule.near
-        rim = {
-            cell for cell in self._live if not all(gadget.bounds.holds(*near) for near in neighbours(cell))
-        }
-        for wire in self._wires:
-            rim.difference_update(takewhile(self._live.__contains__, self._backwards(wire)))
-        for port in self._on_other_wires:
-            rim = {cell for cell in rim if gadget.covered[cell].letter != gadget.covered[port.cell].letter}
-        if not rim:
-            return []
-        import networkx as nx
-
-        graph = nx.Graph({cell: rim.intersection(neighbours(cell)) for cell in in_reading_order(rim)})
-        return [
-            sorted(in_reading_order(cluster), key=lambda cell: gadget.covered[cell].primed)
-            for cluster in nx.connected_components(graph)
-        ]
+        return port._replace(cell=outermost(self._gadget, label.letter) or port.cell)
 
 
-def _distance(cell: Cell, port: Port) -> int:
-    """How far from a cell a port's wire is where it leaves the picture."""
+def outermost(gadget: Gadget, letter: str) -> Cell | None:
+    """The unprimed cell with this letter that is nearest to the edge."""
+    first, last = corners(gadget.bounds)
+    cells = in_reading_order(cell for cell, label in gadget.covered.items() if label == (letter, False))
+    return min(cells, key=lambda cell: min(*minus(cell, first), *minus(last, cell)), default=None)
+
+
+def _distance_out(port: Port) -> int:
+    """How far from a port's cell its wire is where it leaves the picture."""
     assert port.wire is not None
-    return min(abs(x - cell[0]) + abs(y - cell[1]) for x, y in port.wire.cells)
+    return min(sum(map(abs, minus(cell, port.cell))) for cell in port.wire.cells)
 
 
 def _named(gadget: Gadget, ports: Sequence[Port]) -> list[Port]:
@@ -290,24 +314,18 @@ def _named(gadget: Gadget, ports: Sequence[Port]) -> list[Port]:
 def centre_of(gadget: Gadget) -> Cell | None:
     """The cell nearest to a picture's middle through which all its wires run as the lattice's axes do."""
     bounds, grid = gadget.bounds, gadget.grid
-    wires = [
-        port.wire for port in gadget.ports if port.wire and port.side is not None and plain_wire(grid, port)
-    ]
+    wires = [wire for port in gadget.ports if port.side is not None and (wire := plain_wire(grid, port))]
     if (
         gadget.has_open_rim
         or not gadget.is_plain
         or not 0 < len({wire.step for wire in wires}) == len(gadget.ports)
     ):
         return None
-    (x, y), (dx, dy) = wires[0].cell, wires[0].step
-    backwards = ((x - step * dx, y - step * dy) for step in count())
-    axis = takewhile(lambda cell: bounds.holds(*cell), backwards)
-    centres = [
-        cell
-        for cell in in_reading_order({near for one in axis for near in grid.ball(one, 2)})
-        if bounds.holds(*cell) and all(axis_phase(grid, cell, wire) is not None for wire in wires)
-    ]
+    axis = takewhile(gadget.picture.__contains__, (wires[0].later(-periods).cell for periods in count()))
+    nearby = in_reading_order(gadget.picture & within(gadget.rule, axis, 2))
     plain = {cell for wire in wires for cell in wire.through(bounds).cells}
-    xs, ys = zip(*({*gadget.flags, *gadget.covered} - plain or plain), strict=True)
-    middle_x, middle_y = min(xs) + max(xs), min(ys) + max(ys)
-    return min(centres, key=lambda c: abs(2 * c[0] - middle_x) + abs(2 * c[1] - middle_y), default=None)
+    twice_middle = plus(*corners(Rectangle.around({*gadget.flags, *gadget.covered} - plain or plain)))
+    nearby.sort(key=lambda cell: sum(map(abs, minus(plus(cell, cell), twice_middle))))
+    return next(
+        (cell for cell in nearby if None not in (axis_phase(grid, cell, wire) for wire in wires)), None
+    )
