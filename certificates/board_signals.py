@@ -36,7 +36,10 @@ class BoardSignals:
     """Adds the board's own gates to a claim's graph."""
 
     def __init__(self, network: Network, claim: CertifiedClaim) -> None:
-        self.network, self.claim, self._graph, self._manifest = network, claim, claim.graph, claim.manifest
+        self.network = network
+        self.claim = claim
+        self._graph = claim.graph
+        self._manifest = claim.manifest
         self.parts = [PartSignals() for _ in self._manifest.parts]
         self._graph.folds = True
         # The gates that compute nets.
@@ -72,10 +75,13 @@ class BoardSignals:
         return {gate & ~1: signal ^ (gate & 1) for gate, signal in pairs}
 
     def _netlist(self) -> dict[int, int]:
-        manifest, netlist, graph = self._manifest, self._manifest.netlist, self._graph
+        manifest = self._manifest
+        netlist = self._manifest.netlist
+        graph = self._graph
         images = graph.include(netlist, [self.claim.wires[role] for role in manifest.free_wires])
         for part, own in zip(manifest.parts, self.parts, strict=True):
-            ports, nodes = {signal >> 1 for signal in part.signals}, []
+            ports = {signal >> 1 for signal in part.signals}
+            nodes = []
             if part.gate is not None:
                 own.computes[part.gate] = ports - {part.gate}
                 nodes += cone(netlist, [part.gate], ports - {part.gate})
@@ -106,19 +112,23 @@ class BoardSignals:
         return nets.known
 
     def _add_part(self, group: PartGroup, member: int, forms: dict[int, Terms]) -> None:
-        number, origin = int(group.parts[member]), int(group.origins[member])
-        own, nets = self.parts[number], [signal >> 1 for signal in self._manifest.parts[number].signals]
+        number = int(group.parts[member])
+        origin = int(group.origins[member])
+        own = self.parts[number]
+        nets = [signal >> 1 for signal in self._manifest.parts[number].signals]
         own.ports = list(zip((origin + group.ports).tolist(), nets, strict=True))
         own.covered = (origin + group.covered).tolist()
         for place in {*own.covered, *dict(own.ports)}:
             self.parts_at[place].append(number)
         # The part's possible rows, with one layout each.
-        ports, chosen = sorted({net + 1 for net in nets}), dict[Row, tuple[Valuation, Row]]()
+        ports = sorted({net + 1 for net in nets})
+        chosen = dict[Row, tuple[Valuation, Row]]()
         layouts = compress(group.shape.layouts, group.possible[member])
         for row, layout in zip(group.valuations(member), layouts, strict=True):
             first, _ = chosen.setdefault(tuple(row[port] for port in ports), (row, layout))
             self._ambiguous_variables.update(variable for variable in row if row[variable] != first[variable])
-        rows, functions = [row for row, _ in chosen.values()], dict[Row, int]()
+        rows = [row for row, _ in chosen.values()]
+        functions = dict[Row, int]()
 
         def signal_for(column: list[int]) -> int:
             """Complementary columns get complementary signals, so that their sum cancels."""
@@ -143,10 +153,12 @@ class _RecordedNets(NetFunctions):
 
     def __init__(self, manifest: Manifest, graph: GateGraph, parts: list[PartSignals]) -> None:
         super().__init__(manifest, graph)
-        self._graph, self._parts = graph, parts
+        self._graph = graph
+        self._parts = parts
 
     def learn(self, rows: list[Valuation]) -> list[int]:
-        given, gates = {net for net in (rows[0] if rows else ()) if net and net in self.known}, list[int]()
+        given = {net for net in (rows[0] if rows else ()) if net and net in self.known}
+        gates = list[int]()
         with self._graph.recording(gates):
             found = super().learn(rows)
         for net in found:

@@ -40,7 +40,9 @@ class CaseProof(NamedTuple):
 def find_cases(step: tuple[Fact, ...]) -> CaseProof | None:
     """Takes some facts, an assumption and a goal. None unless a short search proves the goal."""
     *facts, assumption, (statement, literals) = step
-    groups, needed, lemmas = list(map(_clauses, facts)), set[int](), []
+    groups = list(map(_clauses, facts))
+    needed = set[int]()
+    lemmas = []
     for denial in statement.denials(literals):
         found = refutation([*_clauses_of(denial), *_clauses(assumption)], groups, MAX_CONFLICTS)
         # The solver looks at its budget only when it restarts.
@@ -49,10 +51,15 @@ def find_cases(step: tuple[Fact, ...]) -> CaseProof | None:
         needed.update(found.groups)
         lemmas.append(found.lemmas)
     # The checker renames just the facts that are kept.
-    kept, names = [*(facts[index] for index in sorted(needed)), *step[-2:]], {}
+    kept = [*(facts[index] for index in sorted(needed)), *step[-2:]]
+    names: dict[int, int] = {}
     for (_, olds), (_, news) in zip(kept, renamed(kept), strict=True):
         names |= {old >> 1: new ^ (old & 1) for old, new in zip(olds, news, strict=True)}
-    cases = [tuple(tuple(names[abs(one)] ^ (one > 0) for one in lemma) for lemma in side) for side in lemmas]
+
+    def case_of(lemma: list[int]) -> tuple[int, ...]:
+        return tuple(names[abs(literal)] ^ (literal > 0) for literal in lemma)
+
+    cases = [tuple(map(case_of, side)) for side in lemmas]
     return CaseProof(tuple(sorted(needed)), cases)
 
 
@@ -66,7 +73,8 @@ def needs_no_reason(step: tuple[Fact, ...]) -> bool:
 @_cached
 def forced_ones(fact: Fact) -> tuple[int, ...]:
     """The positions of the literals that a fact, by itself, makes 1."""
-    (statement, literals), propagator = fact, Propagator(BASE_ALLOWANCE)
+    statement, literals = fact
+    propagator = Propagator(BASE_ALLOWANCE)
     for constraint in statement.constraints(literals):
         propagator.add(constraint)
     return tuple(index for index, literal in enumerate(literals) if literal in propagator.settled)

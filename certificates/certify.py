@@ -1,21 +1,38 @@
 """The public `verify` and `certify`: the verifier's proof, and the checker's as a second one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import resources
 from typing import NamedTuple
 
-from minesmith.certificates.files import certificate_files
-from minesmith.certificates.writer import Unproved
+from minesmith.certificates.board_signals import BoardSignals
+from minesmith.certificates.claim import (
+    CertifiedClaim,
+    aiger_text,
+    with_netlist_as_source,
+    with_relations_as_source,
+)
+from minesmith.certificates.existence import Existence
+from minesmith.certificates.uniqueness import Uniqueness
+from minesmith.certificates.writer import ProofWriter, Unproved
 from minesmith.checkers import certificate as checker
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
+from minesmith.grids.board import Board
+from minesmith.grids.board_file import board_bytes
+from minesmith.grids.grid_file import grid_text
+from minesmith.grids.rule import FLAG
+from minesmith.grids.rules.tables import TABLES_FILE, rule_tables
 from minesmith.manifests.construction import Construction
+from minesmith.manifests.manifest import Manifest
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import LimitError
 from minesmith.support.folders import OutputFolder
 from minesmith.support.progress import Progress, warn
 from minesmith.support.reading import PathLike
 from minesmith.verifier import verify as verifier
+from minesmith.verifier.against import Pairing
+from minesmith.verifier.network import Network
 from minesmith.verifier.one_click import claims_one_click
 from minesmith.verifier.report import Check, Report
 from minesmith.verifier.sat_time import SatTime
@@ -134,7 +151,7 @@ def _prove_again(construction: Construction, against: verifier.Given, seconds: f
 
 def _checked(construction: Construction, against: verifier.Given, seconds: float) -> _SecondProof:
     try:
-        files = certificate_files(construction, against, SatTime(seconds))
+        files = certificate_files(construction, against, seconds)
     except Unproved as step:
         return _SecondProof({}, False, f"No proof was found for the step `{step}`.", [])
     progress = Progress("running the checker")
@@ -146,14 +163,59 @@ def _checked(construction: Construction, against: verifier.Given, seconds: float
     accepted, verdict = checker.judge(files, on_line)
     if not accepted and checker.TOO_MUCH_WORK in verdict:
         raise LimitError(checker.TOO_MUCH_WORK)
-    # The checker has no words for these claims.
-    manifest, outside = construction.manifest, []
+    return _SecondProof(files, accepted, verdict, list(_always_outside(construction.manifest)))
+
+
+def _always_outside(manifest: Manifest) -> Iterator[str]:
+    """The claims of a manifest that the checker has no words for."""
     if claims_one_click(manifest):
-        outside.append("that the board unfolds from one click")
+        yield "that the board unfolds from one click"
     if manifest.kind == "inference":
-        outside.append("what can be inferred on the board: its circuit is that of the target, and not f")
-    if "parsimonious" in manifest.waived:
-        outside += (
-            f"that the board is {one}" for one in ("balanced", "silent") if one not in manifest.waived
-        )
-    return _SecondProof(files, accepted, verdict, outside)
+        yield "what can be inferred on the board: its circuit is that of the target, and not f"
+    for name in ("balanced", "silent"):
+        if "parsimonious" in manifest.waived and name not in manifest.waived:
+            yield f"that the board is {name}"
+
+
+def certificate_files(
+    construction: Construction, against: verifier.Given, seconds: float
+) -> dict[str, bytes]:
+    """The files from which the checker proves a board. The circuit is `against`, or else the manifest's."""
+    board = construction.board
+    manifest = construction.manifest
+    network = Network(construction, SatTime(seconds))
+    if manifest.kind == "inference":
+        manifest = with_netlist_as_source(network)
+        against = None
+    elif manifest.source is None and against is None:
+        manifest = with_relations_as_source(network)
+    given = against or manifest.source
+    assert given is not None
+    pairing = Pairing(manifest, given)
+    files = {"board.mine": board_bytes(board), "circuit.aag": aiger_text(pairing.given).encode()}
+    if not board.rule.is_plain:
+        files[TABLES_FILE] = rule_tables(board.rule).encode()
+    elif board.grid.name not in checker.GRIDS:
+        files["board.grid"] = grid_text(board.grid).encode()
+    rule = checker.rule_of(board.grid.name, None if board.rule.is_plain else board.rule.name, files)
+    signals = BoardSignals(network, CertifiedClaim(manifest, pairing.circuit))
+    return files | {"certificate.txt": _certificate_text(board, signals, rule).encode()}
+
+
+def _certificate_text(board: Board, signals: BoardSignals, rule: checker.Rule) -> str:
+    claim = signals.claim
+    proof = ProofWriter(board, signals.claim.graph)
+    if claim.manifest.kind == "assembled":
+        claim.peeks = [
+            (signals.signal(peek.guard), signals.signal(peek.shown)) for peek in claim.manifest.peeks
+        ]
+    for cell in claim.manifest.settled:
+        proof.require_constant(signals.cells[proof.conditions.place(*cell)], int(board[cell] == FLAG))
+    proof.merge(claim.gates, signals.placed, signals.steps())
+    Uniqueness(proof, signals).write()
+    Existence(proof, signals, rule).write()
+    lines = [f"minesmith certificate {rule.version}", *claim.lines()]
+    for cases in filter(None, proof.case_numbers):
+        words = (",".join(map(str, case)) for case in cases)
+        lines.append(f"cases {' '.join(words)}")
+    return "\n".join([*lines, *proof.lines, "end\n"])

@@ -9,7 +9,7 @@ from minesmith.circuits.circuit import FALSE, TRUE, Circuit, Gate
 from minesmith.manifests.manifest import FreeWire, Manifest, Options
 from minesmith.verifier.assembled import NetFunctions
 from minesmith.verifier.network import Network
-from minesmith.verifier.specification import Specification, picked_output, variables_of
+from minesmith.verifier.specification import Specification, Variable, picked_output, variables_of
 
 
 class GateGraph(Builder):
@@ -21,7 +21,8 @@ class GateGraph(Builder):
 
     def __init__(self, wires: int) -> None:
         super().__init__(map(str, range(wires)))
-        self.wires, self.folds = wires, False
+        self.wires = wires
+        self.folds = False
         # The operands of each gate, by its literal.
         self.operands: dict[int, tuple[int, int]] = {}
         self._gate_of: dict[tuple[int, int], int] = {}
@@ -54,12 +55,15 @@ def aiger_text(circuit: Circuit) -> str:
     graph = GateGraph(len(circuit.inputs))
     wires = list(graph.inputs.values())
     images = graph.include(circuit, wires)
-    lines = [f"aag {len(wires) + len(graph.gates)} {len(wires)} 0 {len(circuit.outputs)} {len(graph.gates)}"]
+    sizes = len(wires) + len(graph.gates), len(wires), 0, len(circuit.outputs), len(graph.gates)
+    lines = [f"aag {' '.join(map(str, sizes))}"]
     lines += map(str, wires)
     lines += (str(images[literal]) for _, literal in circuit.outputs)
     lines += (f"{gate} {right} {left}" for gate, (left, right) in graph.operands.items())
     for side, names in (("i", circuit.inputs), ("o", dict(circuit.outputs))):
-        lines += (f"{side}{index} {name}" for index, name in enumerate(names) if name and name.isprintable())
+        for index, name in enumerate(names):
+            if name and name.isprintable():
+                lines.append(f"{side}{index} {name}")
     return "\n".join(lines) + "\n"
 
 
@@ -88,27 +92,36 @@ class CertifiedClaim(Specification):
         return self.graph.include(self.source, [self.inputs[name] for name in self.source.inputs])
 
     def lines(self) -> Iterator[str]:
-        manifest, inputs, outputs = self.manifest, self.numbers["input"], self.numbers["output"]
+        manifest = self.manifest
+        inputs = self.numbers["input"]
+        outputs = self.numbers["output"]
         is_game = manifest.kind in ("pp", "pspace", "solvable")
         yield f"wires {self.graph.wires}"
-        yield from (f"gate {gate} {left} {right}" for gate, (left, right) in self.graph.operands.items())
+        for gate, (left, right) in self.graph.operands.items():
+            yield f"gate {gate} {left} {right}"
         yield f"kind {manifest.kind if is_game else 'circuit'}"
         if manifest.waived:
             yield f"waive {' '.join(manifest.waived)}"
-        yield from (f"fix {inputs[name]} {value}" for name, value in self.fixed_inputs.items())
-        for name, chance in variables_of(manifest, self.source) if manifest.kind == "pspace" else ():
-            extra = "t" if manifest.options.predict else "s" if chance is None else "w"
-            word = extra if name is None else inputs[name]
-            yield (
-                f"exists {word}"
-                if chance is None
-                else f"random {word} {chance.numerator}/{chance.denominator}"
-            )
+        for name, value in self.fixed_inputs.items():
+            yield f"fix {inputs[name]} {value}"
+        if manifest.kind == "pspace":
+            yield from map(self._quantifier, variables_of(manifest, self.source))
         if is_game:
-            yield f"play {outputs[picked_output(manifest, self.source)[0]]}"
-        else:
-            yield from (f"tie {outputs[name]} {value}" for name, value in self.tied_outputs.items())
-            yield from (f"peek {guard} {shown}" for guard, shown in self.peeks)
+            name, _ = picked_output(manifest, self.source)
+            yield f"play {outputs[name]}"
+            return
+        for name, value in self.tied_outputs.items():
+            yield f"tie {outputs[name]} {value}"
+        for guard, shown in self.peeks:
+            yield f"peek {guard} {shown}"
+
+    def _quantifier(self, variable: Variable) -> str:
+        name, chance = variable
+        extra = "t" if self.manifest.options.predict else "s" if chance is None else "w"
+        word = extra if name is None else self.numbers["input"][name]
+        if chance is None:
+            return f"exists {word}"
+        return f"random {word} {chance.numerator}/{chance.denominator}"
 
 
 def with_relations_as_source(network: Network) -> Manifest:
@@ -118,8 +131,8 @@ def with_relations_as_source(network: Network) -> Manifest:
     builder = Builder(f"net{net}" for net in wired)
     nets = NetFunctions(manifest, builder)
     nets.known.update(zip(wired, builder.inputs.values(), strict=True))
-    sides = {"in": manifest.inputs, "out": manifest.outputs}
-    cells = {f"{side}.{name}": cell for side, named in sides.items() for name, cell in named.items()}
+    cells = {f"in.{name}": cell for name, cell in manifest.inputs.items()}
+    cells |= {f"out.{name}": cell for name, cell in manifest.outputs.items()}
     outputs = [(name, nets.signal(network.signal_at(cell))) for name, cell in cells.items()]
     source = builder.build([*outputs, ("relations", builder.all_of(map(nets.holds, nets.relations)))])
     return replace(manifest, source=source, inputs={}, outputs=cells, options=Options(fix={"relations": 1}))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from math import lcm
 from typing import Any
 
@@ -30,32 +31,46 @@ class Existence:
     """Writes a step only for a goal that does not cancel outright, from the gates of the parts near it."""
 
     def __init__(self, proof: ProofWriter, signals: BoardSignals, rule: Rule) -> None:
-        self._proof, self._signals, self._rule = proof, signals, rule
-        self._claim, self._conditions = signals.claim, proof.conditions
+        self._proof = proof
+        self._signals = signals
+        self._rule = rule
+        self._claim = signals.claim
+        self._conditions = proof.conditions
         self._progress = Progress("certifying the layouts")
 
     def write(self) -> None:
-        proof, claim, manifest = self._proof, self._claim, self._claim.manifest
+        proof = self._proof
+        claim = self._claim
+        manifest = self._claim.manifest
         proof.lines.append("allowed")
         proof.mine |= {place: proof.same[self._signals.cells[place]] for place in self._signals.ambiguous}
-        proof.true = {proof.same[tie]: tie for tie in (*claim.ties, TRUE)}
-        proof.spread_truths()
-        for part in self._signals.parts:
-            if not proof.learn_true(part.demand, [Hints(gates=part.gates)]):
-                proof.require_true(part.demand)
-        for key, read in proof.read_by.items():
-            if not needs_no_reason(renamed([(IS_ZERO, [FALSE]), goal := proof.condition(key)])):
-                place, ban = divmod(key, self._conditions.layers)
-                start = f"ban {proof.at(place)} {ban}" if ban else f"number {proof.at(place)}"
-                proof.require(start, goal, self._hints_near(place, read))
-                self._progress.update(f"the cell at {proof.at(place)}")
+        self._write_demands()
+        self._write_conditions()
         self._write_named("input", manifest.inputs, claim.inputs)
         self._write_named("output", manifest.outputs, claim.outputs)
         if not {"silent", "parsimonious"}.intersection(manifest.waived):
             self._write_peeks()
-            self._write_silence({self._conditions.place(*at) for peek in manifest.peeks for at in peek.cells})
+            self._write_silence()
         if self._conditions.board.mines is not None:
             self._write_total()
+
+    def _write_demands(self) -> None:
+        proof = self._proof
+        proof.true = {proof.same[tie]: tie for tie in (*self._claim.ties, TRUE)}
+        proof.spread_truths()
+        for part in self._signals.parts:
+            if not proof.learn_true(part.demand, [Hints(gates=part.gates)]):
+                proof.require_true(part.demand)
+
+    def _write_conditions(self) -> None:
+        proof = self._proof
+        for key, read in proof.read_by.items():
+            goal = proof.condition(key)
+            if not needs_no_reason(renamed([(IS_ZERO, [FALSE]), goal])):
+                place, ban = divmod(key, self._conditions.layers)
+                start = f"ban {proof.at(place)} {ban}" if ban else f"number {proof.at(place)}"
+                proof.require(start, goal, self._hints_near(place, read))
+                self._progress.update(f"the cell at {proof.at(place)}")
 
     def _part_hints(self, number: int) -> Hints:
         part = self._signals.parts[number]
@@ -77,7 +92,9 @@ class Existence:
 
     def _write_peeks(self) -> None:
         """Pair the claim's peeks with the board's, whose signals may be negated."""
-        same, patterns, signal = self._proof.same, self._proof.patterns, self._signals.signal
+        same = self._proof.same
+        patterns = self._proof.patterns
+        signal = self._signals.signal
 
         def likeness(guard: int, shown: int) -> tuple[int, ...]:
             return tuple(min(patterns[one], patterns[one ^ 1]) for one in (guard, shown))
@@ -90,7 +107,8 @@ class Existence:
             peek = max(rivals, key=lambda one: (one.guard ^ guard <= 1, one.shown ^ shown <= 1))
             rivals.remove(peek)
             pairs = (guard, peek.guard), (shown, peek.shown)
-            link = self._proof.window(one for pair in pairs if pair[0] >> 1 != pair[1] >> 1 for one in pair)
+            unlike = (pair for pair in pairs if pair[0] >> 1 != pair[1] >> 1)
+            link = self._proof.window(chain(*unlike))
             negated = patterns[guard] != patterns[peek.guard]
             for value in (0, 1):
                 self._write_peek_cell(peek.cells[value ^ negated], guard ^ value, shown, link)
@@ -106,15 +124,18 @@ class Existence:
         return None if values is None else self._rule.clues_for(cell, values)
 
     def _write_peek_cell(self, cell: Cell, guard: int, shown: int, link: Hints) -> None:
-        proof, place = self._proof, self._conditions.place(*cell)
-        mine, (read, seen) = proof.mine[place], self._seen_from(place)
+        proof = self._proof
+        place = self._conditions.place(*cell)
+        mine = proof.mine[place]
+        (read, seen) = self._seen_from(place)
         choices = [joined_hints([hints, link]) for hints in self._hints_near(place, read)]
         proof.require(f"guard {cell_name(cell)}", (ARE_EQUAL, [mine, guard]), choices)
         for hints in choices:
             clues = (self._possible_clues(cell, seen, hints, mine, shown ^ value) for value in (0, 1))
             if told := self._told(*clues):
                 goal = self._rule.tells(cell, seen, shown, *told)
-                if proof.attempt(f"tells {_word(told[0])} {_word(told[1])}", goal, [hints], mine):
+                start = " ".join(["tells", *map(_word, told)])
+                if proof.attempt(start, goal, [hints], mine):
                     return
         raise Unproved(f"the peek at {cell_name(cell)}")
 
@@ -126,8 +147,9 @@ class Existence:
         step = 1 if if_zero is None or if_one is None else if_one - if_zero
         return ((if_one or 0) - step if if_zero is None else if_zero, step) if step else None
 
-    def _write_silence(self, telling: set[int]) -> None:
+    def _write_silence(self) -> None:
         proof, rule = self._proof, self._rule
+        telling = {self._conditions.place(*at) for peek in self._claim.manifest.peeks for at in peek.cells}
         for place, mine in proof.mine.items():
             if proof.states[place] != COVERED or place in telling:
                 continue
@@ -159,7 +181,8 @@ class Existence:
                 terms = [(-multiple * w, variables[one]) for form in forms for one, w in form.items()]
                 self._write_zero([(multiple * scale * len(forms), signal), *terms], number)
         for number, form in relations:
-            self._write_zero([(int(w * multiple * scale), variables[one]) for one, w in form.items()], number)
+            terms = [(int(weight * multiple * scale), variables[one]) for one, weight in form.items()]
+            self._write_zero(terms, number)
 
     def _write_zero(self, terms: list[tuple[int, int]], part: int) -> None:
         weights, constant = merged(terms)

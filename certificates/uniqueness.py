@@ -15,7 +15,6 @@ from minesmith.circuits.circuit import TRUE
 from minesmith.grids.rule import FLAG
 from minesmith.support.progress import Progress
 from minesmith.verifier.layouts import row_lemmas
-from minesmith.verifier.sat_time import SatTime
 
 _MAX_RINGS = 1 << 10
 
@@ -23,8 +22,10 @@ _MAX_RINGS = 1 << 10
 class Uniqueness:
     """Settles the cells one by one. A settled cell is written as its signal in later steps."""
 
-    def __init__(self, proof: ProofWriter, signals: BoardSignals, sat_time: SatTime) -> None:
-        self._proof, self._signals, network = proof, signals, signals.network
+    def __init__(self, proof: ProofWriter, signals: BoardSignals) -> None:
+        self._proof = proof
+        self._signals = signals
+        network = signals.network
         self._unsettled = set(proof.mine)
         self._readers: dict[int, list[int]] = defaultdict(list)
         for key, places in proof.read_by.items():
@@ -33,43 +34,54 @@ class Uniqueness:
         # For each part, its gates and the conditions that hold it to its rows.
         self._hints: dict[int, Hints] = {}
         for group in network.groups:
-            for members, offsets in row_lemmas(network, group, sat_time):
+            for members, offsets in row_lemmas(network, group):
                 keys = group.origins[members, None] * network.layers + offsets
                 for part, row in zip(group.parts[members].tolist(), keys.tolist(), strict=True):
-                    self._hints[part] = Hints(
-                        [key for key in row if key in proof.read_by], signals.parts[part].gates
-                    )
+                    conditions = [key for key in row if key in proof.read_by]
+                    self._hints[part] = Hints(conditions, signals.parts[part].gates)
         # The conditions and parts that are worth another look.
         self._changed: deque[int] = deque()
         self._woken: deque[int] = deque(range(len(signals.parts)))
         self._progress = Progress("certifying that there is no other layout")
 
     def write(self) -> None:
-        proof, signals, cells = self._proof, self._signals, self._signals.cells
+        signals = self._signals
+        self._write_flags()
+        self._read_wires()
+        self._changed += self._proof.read_by
+        forced = [place for place in signals.cells if place not in signals.ambiguous]
+        self._settle_all(forced, self._follow_wires)
+        for place in sorted(self._unsettled):
+            self._proof.lines.append(f"pick {self._proof.at(place)} {signals.cells[place]}")
+        if ties := [tie for tie in signals.claim.ties if tie != TRUE]:
+            self._write_ties(ties)
+
+    def _write_flags(self) -> None:
         # An inference board has flags on cells that its parts take for covered.
-        flags = [place for place in proof.mine if place not in cells]
-        if "self-evident" in signals.claim.manifest.waived:
+        flags = [place for place in self._proof.mine if place not in self._signals.cells]
+        if "self-evident" in self._signals.claim.manifest.waived:
             for flag in flags:
                 self._assume("cell", flag, TRUE)
         else:
             self._changed += dict.fromkeys(key for flag in flags for key in self._readers[flag])
             self._settle_all(flags, self._follow_flags)
-        unread = set(range(1, proof.wires + 1))
-        for place in signals.network.ports.places.tolist():
-            if cells[place] >> 1 in unread:
-                unread.remove(cells[place] >> 1)
-                self._assume("wire", place, cells[place])
-        self._changed += proof.read_by
-        self._settle_all([place for place in cells if place not in signals.ambiguous], self._follow_wires)
-        proof.lines += (f"pick {proof.at(place)} {cells[place]}" for place in sorted(self._unsettled))
-        if ties := [tie for tie in signals.claim.ties if tie != TRUE]:
-            # Each part's demand is met, now that its cells are signals.
-            for number, part in enumerate(signals.parts):
-                if not proof.learn_true(part.demand, [self._hints[number]]):
-                    raise Unproved(f"true {part.demand}")
-            proof.spread_truths()
-            for tie in ties:
-                proof.require_true(tie)
+
+    def _read_wires(self) -> None:
+        unread = set(range(1, self._proof.wires + 1))
+        for place in self._signals.network.ports.places.tolist():
+            signal = self._signals.cells[place]
+            if signal >> 1 in unread:
+                unread.remove(signal >> 1)
+                self._assume("wire", place, signal)
+
+    def _write_ties(self, ties: list[int]) -> None:
+        """They follow from the parts' demands, which are met now that the cells are signals."""
+        for number, part in enumerate(self._signals.parts):
+            if not self._proof.learn_true(part.demand, [self._hints[number]]):
+                raise Unproved(f"true {part.demand}")
+        self._proof.spread_truths()
+        for tie in ties:
+            self._proof.require_true(tie)
 
     def _assume(self, kind: str, place: int, signal: int) -> None:
         self._proof.lines.append(f"{kind} {self._proof.at(place)} {signal}")
@@ -89,9 +101,11 @@ class Uniqueness:
                 raise Unproved(f"cell {self._proof.at(places[0])}")
 
     def _attempt(self, place: int, hints: Hints) -> bool:
-        proof, signal = self._proof, self._signals.cells.get(place, TRUE)
+        proof = self._proof
+        signal = self._signals.cells.get(place, TRUE)
         start = f"cell {proof.at(place)} {signal}"
-        if proved := proof.attempt(start, (ARE_EQUAL, [proof.mine[place], proof.same[signal]]), [hints]):
+        goal = ARE_EQUAL, [proof.mine[place], proof.same[signal]]
+        if proved := proof.attempt(start, goal, [hints]):
             self._settle(place, signal)
         return proved
 
@@ -131,7 +145,8 @@ class Uniqueness:
 
     def _use_part(self, number: int) -> None:
         """Settle one more cell of a part, if what has reached its ports should be enough."""
-        part, unsettled = self._signals.parts[number], self._unsettled
+        part = self._signals.parts[number]
+        unsettled = self._unsettled
         reached = {net for place, net in part.ports if place not in unsettled}
         reached.update([net for net, given in part.computes.items() if given <= reached])
         places = [place for place, net in part.ports if net in reached]
@@ -149,7 +164,9 @@ class Uniqueness:
 
     def _window(self, place: int, rings: int) -> Hints:
         """Rings of conditions, linked through unsettled cells, and the hints of the parts they reach."""
-        keys, cells, edge = dict[int, None](), {place: None}, {place: None}
+        keys = dict[int, None]()
+        cells = {place: None}
+        edge = {place: None}
         for _ in range(rings):
             ring = dict.fromkeys(key for cell in edge for key in self._readers[cell] if key not in keys)
             edge = dict.fromkeys(

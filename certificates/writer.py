@@ -47,7 +47,8 @@ class ProofWriter:
 
     def __init__(self, board: Board, graph: GateGraph) -> None:
         self.conditions = conditions = Conditions(board, board.cells >= COVERED)
-        self.wires, self._operands = graph.wires, graph.operands
+        self.wires = graph.wires
+        self._operands = graph.operands
         # Random patterns only suggest what is worth proving.
         self.patterns = graph.build(()).simulate(random_patterns(graph.wires), PATTERN_ONES)
         self.same = list(range(len(self.patterns)))
@@ -59,10 +60,10 @@ class ProofWriter:
         self._statements: dict[int, Sum | Table] = {}
         for key, remainder, places in chain.from_iterable(map(conditions.constraints, conditions.bands())):
             self.read_by[key] = places
-            is_count = board.rule.is_plain
-            self._statements[key] = (
-                _count(len(places), self.states[key]) if is_count else Table(remainder.allowed)
-            )
+            if board.rule.is_plain:
+                self._statements[key] = _count(len(places), self.states[key])
+            else:
+                self._statements[key] = Table(remainder.allowed)
         # For each signal that is known to be 1, the literal under which the checker knows it.
         self.true = {TRUE: TRUE}
         self.lines: list[str] = []
@@ -101,7 +102,8 @@ class ProofWriter:
         return possible_values(renamed([*self._facts(hints), *more, (Table(0), literals)]))
 
     def _facts(self, hints: Hints) -> list[Fact]:
-        same, facts = self.same, list(map(self.condition, hints.conditions))
+        same = self.same
+        facts = list(map(self.condition, hints.conditions))
         for gate in hints.gates:
             left, right = self._operands[gate]
             facts.append((IS_AND, (same[left], same[right], same[gate])))
@@ -114,7 +116,9 @@ class ProofWriter:
             place, ban = divmod(conditions[index], self.conditions.layers)
             return f"{self.at(place)}#{ban}" if ban else self.at(place)
         index -= len(conditions)
-        return f"g{gates[index]}" if index < len(gates) else f"t{truths[index - len(gates)]}"
+        if index < len(gates):
+            return f"g{gates[index]}"
+        return f"t{truths[index - len(gates)]}"
 
     # Steps about gates alone
 
@@ -174,7 +178,8 @@ class ProofWriter:
 
     def require_true(self, goal: int) -> None:
         """Prove a literal 1, from its conjuncts up, so that the formula is never solved."""
-        same, pending = self.same, [self.same[goal]]
+        same = self.same
+        pending = [self.same[goal]]
         while pending:
             signal = pending[-1]
             missing = [same[one] for one in self._operands.get(signal, ()) if same[one] not in self.true]
@@ -182,9 +187,10 @@ class ProofWriter:
                 pending += missing
             elif not self.learn_true(pending.pop(), self._all_windows([signal])):
                 raise self._failure(f"true {signal}", signal, TRUE)
-        if self.true[same[goal]] != goal:
-            self.require(f"true {goal}", (IS_ONE, [same[goal]]), [Hints(truths=[self.true[same[goal]]])])
-            self.true[same[goal]] = goal
+        signal = same[goal]
+        if self.true[signal] != goal:
+            self.require(f"true {goal}", (IS_ONE, [signal]), [Hints(truths=[self.true[signal]])])
+            self.true[signal] = goal
 
     def _failure(self, step: str, one: int, other: int) -> Exception:
         """Why two signals were not proved equal. A false step must never pass for a hard one."""
@@ -196,7 +202,8 @@ class ProofWriter:
     def window(self, roots: Iterable[int], size: int | None = None) -> Hints:
         """The gates nearest the roots, or all that feed them, and what is known to be 1 among those."""
         seen = dict.fromkeys(root & ~1 for root in roots)
-        pending, gates = deque(seen), list[int]()
+        pending = deque(seen)
+        gates = list[int]()
         while pending and (size is None or len(gates) < size):
             if (signal := pending.popleft()) in self._operands:
                 gates.append(signal)

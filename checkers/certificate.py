@@ -49,7 +49,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -440,8 +440,7 @@ def read_clue_set(word: str) -> ClueSet:
 
 
 # For each kind of line: how each word after the first is read, and then how the rest is, if it may have more.
-Syntax = dict[str, tuple[list[Callable[[str], Any]], Callable[[list[str]], Any] | None]]
-COMMON_SYNTAX: Syntax = {
+SYNTAX: dict[str, tuple[list[Callable[[str], Any]], Callable[[list[str]], Any] | None]] = {
     "wires": ([read_natural], None),
     "gate": ([read_natural, read_natural, read_natural], None),
     "kind": ([str], None),
@@ -460,26 +459,13 @@ COMMON_SYNTAX: Syntax = {
     "true": ([read_natural], read_reason),
     "allowed": ([], None),
     "number": ([read_pair], read_reason),
+    "ban": ([read_pair, read_natural], read_reason),
     "input": ([read_natural, read_pair], read_reason),
     "output": ([read_natural, read_pair], read_reason),
     "guard": ([read_pair], read_reason),
     "total": ([read_integer], None),
     "zero": ([read_terms], read_reason),
     "end": ([], None),
-}
-# Format 1 is for the plain rule, and format 2 for any other.
-SYNTAX: dict[int, Syntax] = {
-    1: {
-        **COMMON_SYNTAX,
-        "tells": ([read_integer, read_integer], read_reason),
-        "shows": ([read_pair, read_integer], read_reason),
-    },
-    2: {
-        **COMMON_SYNTAX,
-        "ban": ([read_pair, read_natural], read_reason),
-        "tells": ([read_clue_set, read_clue_set], read_reason),
-        "shows": ([read_pair, read_clue_set], read_reason),
-    },
 }
 
 
@@ -488,15 +474,18 @@ class Certificate:
 
     def __init__(self, file: TextFile, version: int, on_line: Callable[[int, int], None]) -> None:
         self.file = file
-        self.syntax = SYNTAX[version]
+        # Format 1 is for the plain rule, and has a number where format 2 has a set of clues.
+        read_clues = read_integer if version == 1 else read_clue_set
+        self.syntax = dict(SYNTAX)
+        self.syntax["tells"] = ([read_clues, read_clues], read_reason)
+        self.syntax["shows"] = ([read_pair, read_clues], read_reason)
         self.on_line = on_line
         first = file.take("its first line").split()
         is_right = first == ["minesmith", "certificate", str(version)]
         need(is_right, f"this is not a certificate of format {version}, which the board's rule needs")
         if file.lines[-1].strip() != "end":
-            raise Rejection(
-                "the last line is not `end`, so the file may be cut short", file.name, len(file.lines)
-            )
+            last = len(file.lines)
+            raise Rejection("the last line is not `end`, so the file may be cut short", file.name, last)
         self.next_words = file.lines[1].split()
 
     def comes(self, *start: str) -> bool:
@@ -745,22 +734,27 @@ class Reasoner:
 # Rules, as facts about the literals of the cells that one cell sees
 
 
-class PlainRule:
+class PeriodicRule:
+    """For each cell of a period that repeats across the board: the steps to those it sees, and its bans."""
+
+    def __init__(self, steps: Grid) -> None:
+        self.steps = steps
+        self.all_bans: dict[Cell, list[Ban]] = {kind: [] for kind in steps}
+        last_x, last_y = max(steps)
+        self.columns = last_x + 1
+        self.rows = last_y + 1
+
+    def kind(self, cell: Cell) -> Cell:
+        return cell[0] % self.columns, cell[1] % self.rows
+
+
+class PlainRule(PeriodicRule):
     """A clue is the number of mines among the neighbours. Nothing is banned."""
 
     version = 1
 
     def __init__(self, grid: Grid) -> None:
-        self.grid = {cell: sorted(steps, key=lambda step: step[::-1]) for cell, steps in grid.items()}
-        last_x, last_y = max(grid)
-        self.columns = last_x + 1
-        self.rows = last_y + 1
-
-    def sees(self, cell: Cell) -> Sequence[Cell]:
-        return self.grid[cell[0] % self.columns, cell[1] % self.rows]
-
-    def bans(self, cell: Cell) -> Sequence[Ban]:
-        return ()
+        super().__init__({cell: sorted(steps, key=lambda step: step[::-1]) for cell, steps in grid.items()})
 
     def may_show(self, cell: Cell, seen: list[int], symbol: str) -> Fact:
         return self.shows_just(cell, seen, int(symbol, 16))
@@ -778,39 +772,27 @@ class PlainRule:
         return Sum((1,) * len(seen) + (-step,), number, number), [*seen, signal]
 
 
-class TableRule:
+class TableRule(PeriodicRule):
     """Any rule, from its tables."""
 
     version = 2
 
     def __init__(self, tables: dict[Cell, CellRule]) -> None:
+        super().__init__({kind: table.sees for kind, table in tables.items()})
         self.tables = tables
-        last_x, last_y = max(tables)
-        self.columns = last_x + 1
-        self.rows = last_y + 1
         # For each cell of the period: the patterns that give just a set of clues, and that allow a clue.
         self.giving: dict[tuple[Cell, ClueSet], int] = defaultdict(int)
         self.allowing: dict[tuple[Cell, str], int] = defaultdict(int)
-        self.all_bans: dict[Cell, list[Ban]] = {}
         for kind, table in tables.items():
             for pattern, clues in enumerate(table.shown):
                 self.giving[kind, clues] |= 1 << pattern
                 for clue in clues:
                     self.allowing[kind, clue] |= 1 << pattern
-            self.all_bans[kind] = list(table.bans)
+            self.all_bans[kind] += table.bans
             if speechless := self.giving[kind, frozenset()]:
                 # The cell itself comes last, so the patterns in which it is safe keep their numbers.
                 steps = (*table.sees, (0, 0))
                 self.all_bans[kind].append(Ban(steps, every_pattern(len(steps)) & ~speechless))
-
-    def kind(self, cell: Cell) -> Cell:
-        return cell[0] % self.columns, cell[1] % self.rows
-
-    def sees(self, cell: Cell) -> Sequence[Cell]:
-        return self.tables[self.kind(cell)].sees
-
-    def bans(self, cell: Cell) -> Sequence[Ban]:
-        return self.all_bans[self.kind(cell)]
 
     def may_show(self, cell: Cell, seen: list[int], symbol: str) -> Fact:
         return Table(self.allowing[self.kind(cell), symbol]), seen
@@ -895,98 +877,84 @@ class AndGraph:
         return list(map(image, circuit.outputs))
 
 
-class Quantifier(NamedTuple):
-    # An input's number, or the "t", "s" or "w" of a rewrite.
-    variable: int | str
-    # (a, b) for the chance a/b of a 1. None for a choice.
-    chance: tuple[int, int] | None
-
-
-@dataclass
 class Claim:
-    """What the certificate claims, and the signals that it speaks of. Inputs and outputs go by number."""
+    """What the certificate claims, and its signals, built as the opening comment describes them.
 
-    kind: str
-    waived: set[str]
-    fixed_inputs: dict[int, int]
-    tied_outputs: list[tuple[int, int]] = field(default_factory=list)
-    prefix: list[Quantifier] = field(default_factory=list)
-    # For a game: the output that is f.
-    played: int = 0
-    inputs: dict[int, int] = field(default_factory=dict)
-    outputs: list[int] = field(default_factory=list)
-    ties: list[int] = field(default_factory=list)
-    # Pairs (guard, shown).
-    peeks: list[tuple[int, int]] = field(default_factory=list)
-
-
-class ClaimBuilder:
-    """Builds the signals of each kind of claim, as the opening comment describes them."""
+    Inputs and outputs go by number.
+    """
 
     def __init__(self, lines: Certificate, circuit: Circuit, graph: AndGraph) -> None:
         self.lines = lines
         self.circuit = circuit
         self.graph = graph
-        [kind] = lines.take("kind")
+        self.fixed_inputs: dict[int, int] = {}
+        self.tied_outputs: list[tuple[int, int]] = []
+        # Each input, or the "t", "s" or "w" of a rewrite, with (a, b) for the chance a/b. A choice has None.
+        self.prefix: list[tuple[int | str, tuple[int, int] | None]] = []
+        self.inputs: dict[int, int] = {}
+        self.outputs: list[int] = []
+        self.ties: list[int] = []
+        # Pairs (guard, shown).
+        self.peeks: list[tuple[int, int]] = []
+        [self.kind] = lines.take("kind")
         builders = {"circuit": self.plain, "pp": self.pp, "solvable": self.solvable, "pspace": self.pspace}
-        need(kind in builders, "there is no such kind of claim")
-        [waived] = lines.take("waive") if lines.comes("waive") else [set()]
-        need(waived <= set(PROPERTIES), "there is no such property")
-        self.claim = Claim(kind, waived, {})
+        need(self.kind in builders, "there is no such kind of claim")
+        [self.waived] = lines.take("waive") if lines.comes("waive") else [set()]
+        need(self.waived <= set(PROPERTIES), "there is no such property")
         for _, index, value in lines.take_all("fix"):
             self.set_input(index, value)
-            self.claim.fixed_inputs[index] = value
-        builders[kind]()
+            self.fixed_inputs[index] = value
+        builders[self.kind]()
         need(graph.wires_used == graph.wires, "the claim has no use for some wires")
 
     def set_input(self, index: int, signal: int) -> None:
         need(index < len(self.circuit.inputs), "the circuit has no such input")
-        need(index not in self.claim.inputs, "an input is fixed or quantified twice")
-        self.claim.inputs[index] = signal
+        need(index not in self.inputs, "an input is fixed or quantified twice")
+        self.inputs[index] = signal
 
     def output(self, index: int) -> int:
-        need(index < len(self.claim.outputs), "the circuit has no such output")
-        return self.claim.outputs[index]
+        need(index < len(self.outputs), "the circuit has no such output")
+        return self.outputs[index]
 
     def free_inputs(self) -> list[int]:
         """Give a wire to each input that is not fixed."""
         wires = []
         for index in range(len(self.circuit.inputs)):
-            if index not in self.claim.fixed_inputs:
+            if index not in self.fixed_inputs:
                 wires.append(self.graph.new_wire())
                 self.set_input(index, wires[-1])
         return wires
 
     def evaluate(self) -> None:
-        need(len(self.claim.inputs) == len(self.circuit.inputs), "an input has no quantifier")
-        inputs = [signal for _, signal in sorted(self.claim.inputs.items())]
-        self.claim.outputs = self.graph.include(self.circuit, inputs)
+        need(len(self.inputs) == len(self.circuit.inputs), "an input has no quantifier")
+        inputs = [signal for _, signal in sorted(self.inputs.items())]
+        self.outputs = self.graph.include(self.circuit, inputs)
 
     def played_output(self) -> int:
         self.evaluate()
-        [self.claim.played] = self.lines.take("play")
-        return self.output(self.claim.played)
+        [self.played] = self.lines.take("play")
+        return self.output(self.played)
 
     def plain(self) -> None:
         self.free_inputs()
         self.evaluate()
         for _, index, value in self.lines.take_all("tie"):
-            self.claim.ties.append(self.output(index) ^ value ^ 1)
-            self.claim.tied_outputs.append((index, value))
+            self.ties.append(self.output(index) ^ value ^ 1)
+            self.tied_outputs.append((index, value))
         for _, guard, shown in self.lines.take_all("peek"):
-            self.claim.peeks.append((self.graph.existing(guard), self.graph.existing(shown)))
+            self.peeks.append((self.graph.existing(guard), self.graph.existing(shown)))
 
     def pp(self) -> None:
         wires = self.free_inputs()
         f = self.played_output()
-        self.claim.peeks = [(f, wire) for wire in wires]
+        self.peeks = [(f, wire) for wire in wires]
 
     def solvable(self) -> None:
         wires = self.free_inputs()
         f = self.played_output()
         s = self.graph.new_wire()
         guard = self.graph.and_(f, s)
-        self.claim.peeks = [(guard, wire) for wire in [*wires, s]]
+        self.peeks = [(guard, wire) for wire in [*wires, s]]
 
     def pspace(self) -> None:
         graph = self.graph
@@ -1006,7 +974,7 @@ class ClaimBuilder:
             else:
                 variable = read_natural(word)
                 self.set_input(variable, signal)
-            self.claim.prefix.append(Quantifier(variable, chance[0] if chance else None))
+            self.prefix.append((variable, chance[0] if chance else None))
         f = self.played_output()
         if "t" in extra:
             f = graph.xor(f, extra["t"]) ^ 1
@@ -1018,7 +986,7 @@ class ClaimBuilder:
         sum_of_shares = reduce(graph.xor, shares, FALSE)
         last_coin = graph.new_wire()
         shares.append(graph.xor(sum_of_shares, graph.and_(last_coin, f)))
-        self.claim.peeks += zip(choices or [TRUE], shares, strict=True)
+        self.peeks += zip(choices or [TRUE], shares, strict=True)
 
     def shared_out(self, chance: tuple[int, int], choices: list[int]) -> int:
         """For a chance a/b: whether a number below b is below a. Each choice sees a share of each bit."""
@@ -1027,9 +995,9 @@ class ClaimBuilder:
         bits = []
         for _ in range((size - 1).bit_length()):
             shares = [self.graph.new_wire() for _ in guards]
-            self.claim.peeks += zip(guards, shares, strict=True)
+            self.peeks += zip(guards, shares, strict=True)
             bits.append(reduce(self.graph.xor, shares))
-        self.claim.ties.append(self.graph.less(bits, size))
+        self.ties.append(self.graph.less(bits, size))
         if chance == (1, 2):
             return bits[0]
         return self.graph.less(bits, ones)
@@ -1043,7 +1011,6 @@ class Findings:
     """All that has been proved."""
 
     claim: Claim
-    wires: int
     properties: set[str]
     # ("input" or "output", its number, the cell that is a mine exactly when it is 1).
     named_cells: list[tuple[str, int, Cell]]
@@ -1054,17 +1021,17 @@ class Findings:
 class Argument:
     """The goals, in the order of the opening comment. Each takes its reason from the next line."""
 
-    def __init__(self, board: Board, rule: Rule, graph: AndGraph, claim: Claim, lines: Certificate) -> None:
+    def __init__(self, board: Board, rule: Rule, claim: Claim, lines: Certificate) -> None:
         self.board = board
         self.rule = rule
-        self.graph = graph
         self.claim = claim
+        self.graph = claim.graph
         self.lines = lines
         case_lists: list[Any] = [[], *(cases for _, cases in lines.take_all("cases"))]
         size = sum(map(len, lines.file.lines)) + board.width * board.height
         self.reasoner = Reasoner(case_lists, BASE_ALLOWANCE + ALLOWANCE_PER_BYTE * size)
         # What stands for each literal of the graph: at first, itself.
-        self.same = list(range(graph.literal_count()))
+        self.same = list(range(self.graph.literal_count()))
         # What stands for "a mine" on each covered or flagged cell: at first, a variable of its own.
         self.mine: dict[Cell, int] = {}
         for cell, symbol in board.cells():
@@ -1084,7 +1051,7 @@ class Argument:
         return [self.mine.get((x + dx, y + dy), FALSE) for dx, dy in steps]
 
     def seen_from(self, cell: Cell) -> list[int]:
-        return self.mines_at(cell, self.rule.sees(cell))
+        return self.mines_at(cell, self.rule.steps[self.rule.kind(cell)])
 
     def applies(self, ban: Ban, cell: Cell) -> bool:
         x, y = cell
@@ -1107,7 +1074,7 @@ class Argument:
             need(symbol not in (COVERED, FLAG, BLANK), "a reason names a cell that shows no clue")
             return self.rule.may_show(subject, self.seen_from(subject), symbol)
         cell, number = subject
-        bans = self.rule.bans(cell)
+        bans = self.rule.all_bans[self.rule.kind(cell)]
         need(cell in self.board and 1 <= number <= len(bans), "a reason names a ban that does not exist")
         ban = bans[number - 1]
         need(self.applies(ban, cell), "a reason names a ban that does not apply to its cell")
@@ -1180,7 +1147,7 @@ class Argument:
         for cell, symbol in self.board.cells():
             if symbol not in (COVERED, FLAG, BLANK):
                 self.clue_holds(cell, symbol)
-            for number, ban in enumerate(self.rule.bans(cell), 1):
+            for number, ban in enumerate(self.rule.all_bans[self.rule.kind(cell)], 1):
                 if self.applies(ban, cell):
                     goal = Table(ban.allowed), self.mines_at(cell, ban.steps)
                     reason = self.reason_if_given("ban", at(cell), str(number))
@@ -1264,7 +1231,7 @@ def check(board: Board, rule: Rule, circuit: Circuit, lines: Certificate) -> Fin
     graph = AndGraph(wires)
     for _, gate, left, right in lines.take_all("gate"):
         need(graph.and_(graph.existing(left), graph.existing(right)) == gate, "a gate is misnumbered")
-    claim = ClaimBuilder(lines, circuit, graph).claim
+    claim = Claim(lines, circuit, graph)
 
     properties = set(PROPERTIES) - claim.waived
     if board.total is None:
@@ -1272,12 +1239,10 @@ def check(board: Board, rule: Rule, circuit: Circuit, lines: Certificate) -> Fin
     if "parsimonious" not in properties:
         properties -= {"balanced", "silent"}
     if claim.kind != "circuit":
-        need(
-            properties >= {"parsimonious", "balanced", "silent"},
-            "a game needs parsimony, balance and silence",
-        )
+        needed = {"parsimonious", "balanced", "silent"}
+        need(properties >= needed, "a game needs parsimony, balance and silence")
 
-    argument = Argument(board, rule, graph, claim, lines)
+    argument = Argument(board, rule, claim, lines)
     argument.merge_signals()
     argument.no_other_layout()
     argument.layouts_exist()
@@ -1290,7 +1255,7 @@ def check(board: Board, rule: Rule, circuit: Circuit, lines: Certificate) -> Fin
         argument.total(board.total)
     lines.take("end")
     need(lines.file.is_over(), "more lines follow `end`")
-    return Findings(claim, wires, properties, named_cells, peek_cells)
+    return Findings(claim, properties, named_cells, peek_cells)
 
 
 # ============================================================================================================
@@ -1316,7 +1281,7 @@ def board_sentences(board: Board, rule: Rule) -> Iterator[str]:
     else:
         yield f"{opening} on the grid with the steps below, under the plain rule."
         yield f"The grid repeats after {rule.columns}x{rule.rows} cells."
-        for cell, steps in rule.grid.items():
+        for cell, steps in rule.steps.items():
             yield f"The neighbours of cell {at(cell)} lie at the steps {steps_text(steps)}."
 
 
@@ -1405,14 +1370,14 @@ def signal_name(circuit: Circuit, side: str, index: int) -> str:
     return f"{side} {index}"
 
 
-def claim_sentences(circuit: Circuit, claim: Claim, wires: int) -> Iterator[str]:
+def claim_sentences(circuit: Circuit, claim: Claim) -> Iterator[str]:
     """Which assignments are allowed."""
     for index, value in claim.fixed_inputs.items():
         yield f"The circuit's {signal_name(circuit, 'input', index)} is fixed at {value}."
     if claim.kind != "circuit":
         yield f"f is the circuit's {signal_name(circuit, 'output', claim.played)}."
     if claim.kind == "pspace":
-        yield f"The {wires} free wires are the choices, the shares and a coin."
+        yield f"The {claim.graph.wires} free wires are the choices, the shares and a coin."
         yield "An assignment is allowed if the number behind each chance a/b is below b."
         return
     free_inputs = len(circuit.inputs) - len(claim.fixed_inputs)
@@ -1458,8 +1423,7 @@ def cell_sentences(circuit: Circuit, findings: Findings) -> Iterator[str]:
         yield f"Cell {at(cell)} is safe {when_safe}, and then shows just {shown_name}."
 
 
-def quantifier_text(circuit: Circuit, quantifier: Quantifier) -> str:
-    variable, chance = quantifier
+def quantifier_text(circuit: Circuit, variable: int | str, chance: tuple[int, int] | None) -> str:
     name = variable if isinstance(variable, str) else signal_name(circuit, "input", variable)
     return f"exists {name}" if chance is None else f"random {chance[0]}/{chance[1]} {name}"
 
@@ -1479,7 +1443,7 @@ def game_sentences(circuit: Circuit, claim: Claim) -> Iterator[str]:
             formula = "f = t"
         elif "s" in variables:
             formula = "(f if s, else any random variable)"
-        prefix = "; ".join(quantifier_text(circuit, quantifier) for quantifier in claim.prefix)
+        prefix = "; ".join(quantifier_text(circuit, variable, chance) for variable, chance in claim.prefix)
         choices = sum(chance is None for _, chance in claim.prefix)
         yield f"Let v be the highest chance of {formula} under the prefix: {prefix}."
         yield f"Best play wins 2^-{choices} * (1 + v)/2."
@@ -1488,7 +1452,7 @@ def game_sentences(circuit: Circuit, claim: Claim) -> Iterator[str]:
 def report(board: Board, rule: Rule, circuit: Circuit, findings: Findings) -> str:
     sentences = [
         *board_sentences(board, rule),
-        *claim_sentences(circuit, findings.claim, findings.wires),
+        *claim_sentences(circuit, findings.claim),
         *property_sentences(rule, findings.properties),
         *cell_sentences(circuit, findings),
         "Only what is listed above is checked.",

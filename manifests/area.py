@@ -25,7 +25,8 @@ def measured_area(construction: Construction) -> Area:
     board, manifest = construction.board, construction.manifest
     origins = defaultdict(list)
     for part in manifest.parts:
-        shape, use = manifest.shapes[part.shape], _WIRE
+        shape = manifest.shapes[part.shape]
+        use = _WIRE
         if part.gate is not None or part.tie is not None:
             use = _GATES
         elif len(shape.rows) > 2:

@@ -39,7 +39,8 @@ Schema = TypeVar("Schema")
 def manifest_text(construction: Construction) -> str:
     """The content of a construction's manifest file."""
     manifest, board = construction.manifest, construction.board
-    options = vars(manifest.options) | {"fix": {name: int(bit) for name, bit in manifest.options.fix.items()}}
+    options = {name: value for name, value in vars(manifest.options).items() if value is not None}
+    options["fix"] = {name: int(bit) for name, bit in manifest.options.fix.items()}
     summary = {
         "format": _PLAIN_FORMAT if manifest.rule.is_plain else _FORMAT,
         "kind": manifest.kind,
@@ -56,7 +57,7 @@ def manifest_text(construction: Construction) -> str:
         "first_click_chance": manifest.first_click_chance,
         "waived": manifest.waived or None,
         "version": manifest.version,
-        "options": {name: value for name, value in options.items() if value is not None},
+        "options": options,
     }
     evidence = {
         "grid_file": None if is_built_in(manifest.grid) else grid_text(manifest.grid).splitlines(),
@@ -73,13 +74,13 @@ def manifest_text(construction: Construction) -> str:
         "shapes": [shape._asdict() for shape in manifest.shapes],
         "parts": manifest.parts,
     }
-    lines = (
-        f' "{key}": {json.dumps(value, separators=separators, default=_plain)}'
-        for entries, separators in ((summary, (", ", ": ")), (evidence, (",", ":")))
-        for key, value in entries.items()
-        if value is not None
-    )
+    lines = _lines(summary, (", ", ": ")) + _lines(evidence, (",", ":"))
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _lines(entries: dict[str, Any], separators: tuple[str, str]) -> list[str]:
+    encoder = json.JSONEncoder(separators=separators, default=_plain)
+    return [f' "{key}": {encoder.encode(value)}' for key, value in entries.items() if value is not None]
 
 
 def _plain(value: Any) -> object:
@@ -110,7 +111,11 @@ class _Heading(msgspec.Struct):
 _Shape, _Peek = (
     msgspec.defstruct(kind.__name__, list(kind.__annotations__.items())) for kind in (Shape, Peek)
 )
-_Bets = msgspec.defstruct("Bets", [("zero", Cell), ("one", Cell)], rename={"zero": "0", "one": "1"})
+
+
+class _Bets(msgspec.Struct):
+    on_zero: Cell = msgspec.field(name="0")
+    on_one: Cell = msgspec.field(name="1")
 
 
 class _Body(msgspec.Struct):
@@ -122,14 +127,15 @@ class _Body(msgspec.Struct):
     options: Any
     ties: Any
     steps: Any
-    bets: _Bets | None = None  # type: ignore[valid-type]
+    bets: _Bets | None = None
 
 
 class ManifestDocument:
     """A manifest's text, parsed once and only when asked. Its board is read with what it carries."""
 
     def __init__(self, text: str, name: str) -> None:
-        self._text, self._name = text, name
+        self._text = text
+        self._name = name
 
     def carried(self) -> Rule | None:
         """Its rule, if that or its grid is a user's, so that a board's header cannot give it alone."""

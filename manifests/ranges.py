@@ -1,5 +1,7 @@
 """The range of every index in a manifest, so that its users need not check them."""
 
+from collections.abc import Iterable, Iterator
+
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.grids.board import Board
@@ -23,23 +25,26 @@ class ManifestFault(Exception):
 def check_ranges(manifest: Manifest, board: Board) -> None:
     """Raise ManifestFault for a cell off the board, a signal outside its circuit, or a ragged table."""
     _check_parts(manifest, board)
-    literals = {f"ties[{index}]": tie for index, tie in enumerate(manifest.ties)}
-    literals |= {f"steps[{index}]": literal for index, (_, literal) in enumerate(manifest.steps)}
-    pairs = {} if manifest.bets is None else {"bets": manifest.bets}
-    for index, peek in enumerate(manifest.peeks):
-        literals |= {f"peeks[{index}].guard": peek.guard, f"peeks[{index}].shown": peek.shown}
-        pairs[f"peeks[{index}].cells"] = peek.cells
-    for place, literal in literals.items():
+    for place, literal in _literals(manifest):
         if not 0 <= literal < 2 * manifest.netlist.node_count:
             raise ManifestFault(place, "the netlist has no such signal")
+    pairs = {f"peeks[{index}].cells": peek.cells for index, peek in enumerate(manifest.peeks)}
+    if manifest.bets is not None:
+        pairs["bets"] = manifest.bets
     for place, pair in pairs.items():
         if len(pair) != 2:
             raise ManifestFault(place, "there must be one cell for 0 and one for 1")
-    named = {"inputs": manifest.inputs.values(), "outputs": manifest.outputs.values(), **pairs}
-    lone = {key: [cell] for key in ("start", "target") if (cell := getattr(manifest, key)) is not None}
-    for place, cells in {**named, **lone, "settled": manifest.settled}.items():
+    named: dict[str, Iterable[Cell | None]] = {
+        "inputs": manifest.inputs.values(),
+        "outputs": manifest.outputs.values(),
+        **pairs,
+        "start": [manifest.start],
+        "target": [manifest.target],
+        "settled": manifest.settled,
+    }
+    for place, cells in named.items():
         for cell in cells:
-            if cell not in board:
+            if cell is not None and cell not in board:
                 raise ManifestFault(place, f"the cell {cell_name(cell)} is off the board", cell)
     if not set(manifest.options.fix.values()) <= {0, 1}:
         raise ManifestFault("options.fix", "a signal is fixed at 0 or 1")
@@ -61,6 +66,16 @@ def check_source(manifest: Manifest) -> None:
         Formula(manifest.prefix, Circuit(variables, (), ()))
     except InputError as error:
         raise ManifestFault("prefix", error.cause) from None
+
+
+def _literals(manifest: Manifest) -> Iterator[tuple[str, int]]:
+    for index, tie in enumerate(manifest.ties):
+        yield f"ties[{index}]", tie
+    for index, (_, literal) in enumerate(manifest.steps):
+        yield f"steps[{index}]", literal
+    for index, peek in enumerate(manifest.peeks):
+        yield f"peeks[{index}].guard", peek.guard
+        yield f"peeks[{index}].shown", peek.shown
 
 
 def _origins(shape: Shape, board: Board, place: str) -> tuple[range, range]:

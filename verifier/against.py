@@ -5,6 +5,7 @@ from itertools import groupby
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula, Quantifier
+from minesmith.circuits.readers.expression import quantified
 from minesmith.manifests.manifest import Manifest
 from minesmith.support.progress import warn
 from minesmith.verifier.equivalence import Prover
@@ -17,18 +18,17 @@ class Pairing:
     """The user's circuit, with its signals paired with the board's: by name or, sharing none, by position."""
 
     def __init__(self, manifest: Manifest, given: Circuit | Formula) -> None:
-        self._manifest, source = manifest, manifest.source
-        self.given = circuit = given.circuit if isinstance(given, Formula) else given
-        prefix = (
-            given.prefix if isinstance(given, Formula) else [Quantifier("exists", x) for x in given.inputs]
-        )
+        self._manifest = manifest
+        source = manifest.source
+        formula = given if isinstance(given, Formula) else quantified(given, {})
+        self.given = circuit = formula.circuit
+        prefix = formula.prefix
         if manifest.kind != "pspace" and any(quantifier.kind != "exists" for quantifier in prefix):
             raise Refusal(f"the given formula has quantifiers, which no {manifest.kind} board computes")
         # From the user's names to the board's.
         inputs = _paired("input", circuit.inputs, source.inputs if source else manifest.inputs)
-        outputs = _paired(
-            "output", dict(circuit.outputs), dict(source.outputs) if source else manifest.outputs
-        )
+        own_outputs = dict(source.outputs) if source else manifest.outputs
+        outputs = _paired("output", dict(circuit.outputs), own_outputs)
         self._names = {"inputs": inputs, "outputs": outputs}
         self.prefix = [entry._replace(variable=inputs[entry.variable]) for entry in prefix]
         renamed = tuple((outputs[name], literal) for name, literal in circuit.outputs)
@@ -36,12 +36,14 @@ class Pairing:
 
     def changes(self) -> str:
         """How the options make the board's formula differ from the given one, in the user's names."""
-        options, found = self._manifest.options, []
+        options = self._manifest.options
+        found = []
         inputs, outputs = ({own: given for given, own in names.items()} for names in self._names.values())
         fixed_inputs, fixed_outputs = fixed_signals(self._manifest, self.circuit)
         for fixed, names, how in ((fixed_inputs, inputs, "put in"), (fixed_outputs, outputs, "required")):
             if fixed:
-                found.append(f"{settings({names[name]: value for name, value in fixed.items()})} {how}")
+                values = {names[name]: value for name, value in fixed.items()}
+                found.append(f"{settings(values)} {how}")
         if options.output is not None and len(outputs) > 1:
             found.append(f"the output {one_word(outputs[options.output])} picked from {len(outputs):,}")
         if options.predict or options.switch:
@@ -70,18 +72,21 @@ def _paired(role: str, given: Collection[str], own: Collection[str]) -> dict[str
 
 
 def check_against(manifest: Manifest, source: Circuit, given: Circuit | Formula, sat_time: SatTime) -> str:
-    pairing, prover = Pairing(manifest, given), Prover(source, sat_time)
+    pairing = Pairing(manifest, given)
+    prover = Prover(source, sat_time)
     images = prover.include(pairing.circuit, [prover.inputs[name] for name in pairing.circuit.inputs])
     theirs = dict(pairing.circuit.outputs)
     pairs = {name: (prover.literals[literal], images[theirs[name]]) for name, literal in source.outputs}
     # A difference that the patterns already show should not wait for a hard proof.
-    for name in sorted(pairs, key=lambda name: len(set(map(prover.pattern, pairs[name]))) == 1):
+    alike = {name for name, (one, other) in pairs.items() if prover.pattern(one) == prover.pattern(other)}
+    for name in sorted(pairs, key=lambda name: name in alike):
         if (assignment := prover.difference(*pairs[name])) is not None:
             own = source(assignment)[name]
             detail = f"is {own} on the board and {1 - own} in the given circuit {when(assignment)}"
             raise Refusal(f"{one_word(name)} {detail}", manifest.outputs.get(name))
     if manifest.kind == "pspace" and _blocks(manifest.prefix) != _blocks(pairing.prefix):
-        own_text, given_text = _text(manifest.prefix), _text(pairing.prefix)
+        own_text = _text(manifest.prefix)
+        given_text = _text(pairing.prefix)
         raise Refusal(f"the prefixes differ: the board's is {own_text}, the given one {given_text}")
     caveat = f", but the board is of it only with {changes}" if (changes := pairing.changes()) else ""
     return f"the given circuit is equivalent to the board's source{caveat}"

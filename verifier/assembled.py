@@ -13,7 +13,6 @@ from minesmith.verifier.equivalence import Prover
 from minesmith.verifier.nearby import joined
 from minesmith.verifier.network import Network
 from minesmith.verifier.parts import Valuation
-from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.specification import fixed_signals
 from minesmith.verifier.wording import Refusal, node_name, one_word, when
 
@@ -32,8 +31,9 @@ def check_bare_nets(network: Network) -> str:
     return f"each of {counted(len(signals), 'named cell')} carries a net or a constant"
 
 
-def check_assembly(network: Network, source: Circuit, sat_time: SatTime) -> str:
-    manifest, prover = network.manifest, Prover(source, sat_time)
+def check_assembly(network: Network, source: Circuit) -> str:
+    manifest = network.manifest
+    prover = Prover(source, network.sat_time)
     outputs = {name: prover.literals[literal] for name, literal in source.outputs}
     check_names("input", manifest.inputs, prover.inputs)
     check_names("output", manifest.outputs, outputs)
@@ -41,9 +41,11 @@ def check_assembly(network: Network, source: Circuit, sat_time: SatTime) -> str:
     wanted = [prover.inputs[name] ^ value ^ 1 for name, value in fixed_inputs.items()]
     wanted += [outputs[name] ^ value ^ 1 for name, value in fixed_outputs.items()]
     nets = NetFunctions(manifest, prover)
-    demands = [nets.read(network.signal_at(at), prover.inputs[name]) for name, at in manifest.inputs.items()]
+    demands = []
+    for name, cell in manifest.inputs.items():
+        demands.append(nets.read(network.signal_at(cell), prover.inputs[name]))
     if loose := nets.settle():
-        _check_no_solution(network, loose, sat_time)
+        _check_no_solution(network, loose)
         nets.known |= dict.fromkeys(loose, FALSE)
     if (assignment := prover.unimplied(wanted, demands)) is not None:
         raise Refusal(f"the input cells cannot hold their values {when(assignment)}")
@@ -60,12 +62,14 @@ def check_assembly(network: Network, source: Circuit, sat_time: SatTime) -> str:
     return "the solutions are the allowed assignments of the inputs, one for each, with the circuit's outputs"
 
 
-def _check_no_solution(network: Network, loose: list[int], sat_time: SatTime) -> None:
+def _check_no_solution(network: Network, loose: list[int]) -> None:
     """Nets that the inputs do not settle are harmless only if the parts have no solution at all."""
     manifest = network.manifest
-    names = (*map(str, range(1, manifest.netlist.node_count)), *(f"{net}'" for net in loose))
-    prover = Prover(Circuit(names, (), ()), sat_time)
-    first, second = NetFunctions(manifest, prover), NetFunctions(manifest, prover)
+    names = [str(net) for net in range(1, manifest.netlist.node_count)]
+    names += (f"{net}'" for net in loose)
+    prover = Prover(Circuit(tuple(names), (), ()), network.sat_time)
+    first = NetFunctions(manifest, prover)
+    second = NetFunctions(manifest, prover)
     first.known |= {net: prover.inputs[str(net)] for net in first.users}
     second.known = first.known | {net: prover.inputs[f"{net}'"] for net in loose}
     solutions = [copy.holds(rows) for copy in (first, second) for rows in copy.relations]
@@ -92,9 +96,9 @@ class NetFunctions:
         self.users: dict[int, list[int]] = defaultdict(list)
         for number, part in enumerate(manifest.parts):
             nets = {signal >> 1 for signal in part.signals}
-            possible = (
-                case for case in manifest.shapes[part.shape].cases(part.signals) if len(case) == len(nets)
-            )
+            cases = manifest.shapes[part.shape].cases(part.signals)
+            # A row that gives one net both values cannot be taken.
+            possible = (case for case in cases if len(case) == len(nets))
             self.relations.append([{literal >> 1: ~literal & 1 for literal in case} for case in possible])
             for net in sorted(nets):
                 self.users[net].append(number)
@@ -126,7 +130,9 @@ class NetFunctions:
             pending.extend(part for net in found for part in self.users[net])
 
     def _learn_from_cluster(self, seed: int) -> list[int]:
-        rows, members, pending = [{0: 0}], {seed}, deque([seed])
+        rows = [{0: 0}]
+        members = {seed}
+        pending = deque([seed])
         while pending and 0 < len(rows) <= _MAX_JOINT_ROWS:
             rows = joined(rows, self.relations[pending.popleft()])
             if found := self.learn(rows):
@@ -145,9 +151,8 @@ class NetFunctions:
         def distinct_rows(some: list[int]) -> int:
             return len({tuple(row[net] for net in some) for row in rows})
 
-        found = [
-            net for net in nets if net not in given and distinct_rows([*given, net]) == distinct_rows(given)
-        ]
+        count = distinct_rows(given)
+        found = [net for net in nets if net not in given and distinct_rows([*given, net]) == count]
         for net in found:
             self.known[net] = function_of(self._gates, [row for row in rows if row[net]], given, self.known)
         return found

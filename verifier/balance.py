@@ -20,20 +20,24 @@ Relation = tuple[int, Form]
 
 def check_balance(network: Network) -> str:
     total, _ = reduced_total(network)
-    mines, header = total.pop(0, 0), network.board.mines
+    mines = total.pop(0, 0)
+    header = network.board.mines
     if total:
-        names = {one: node_name(network.manifest, one - 1) for one in total if one < network.first_private}
-        terms = (
-            f"{'+' if weight > 0 else '-'} {abs(weight)}*{names.get(variable, 'cell')}"
-            for variable, weight in sorted(total.items())
-        )
-        places = network.places[np.flatnonzero(network.forms[:, [max(total)]].toarray())]
-        cell = network.cell(places[0]) if places.size else None
-        raise Refusal(f"the mine total varies: it is {mines} {listed(terms)}", cell)
+        raise _unbalanced(network, mines, total)
     if header is None or header != mines:
         says = "gives no total" if header is None else f"says {header}"
         raise Refusal(f"the header (line 1) {says}, but the gadgets and wires hold {mines} mines")
     return f"with the flags given, every layout of the numbers has {counted(header, 'mine')}"
+
+
+def _unbalanced(network: Network, constant: Fraction | int, form: Form) -> Refusal:
+    terms = []
+    for variable, weight in sorted(form.items()):
+        name = node_name(network.manifest, variable - 1) if variable < network.first_private else "cell"
+        terms.append(f"{'+' if weight > 0 else '-'} {abs(weight)}*{name}")
+    places = network.places[np.flatnonzero(network.forms[:, [max(form)]].toarray())]
+    cell = network.cell(places[0]) if places.size else None
+    return Refusal(f"the mine total varies: it is {constant} {listed(terms)}", cell)
 
 
 def reduced_total(network: Network) -> tuple[Form, list[Relation]]:
@@ -44,13 +48,21 @@ def reduced_total(network: Network) -> tuple[Form, list[Relation]]:
     used = list(_counts_of_tiles(network))
     for _, form in used:
         _add(total, form, -1)
-    if total.keys() <= {0}:
-        return total, used
+    if total.keys() - {0}:
+        used += _cancel(network, total)
+    return total, used
+
+
+def _cancel(network: Network, total: Form) -> Iterator[Relation]:
+    """Take multiples of the parts' linear relations from a form, by Gaussian elimination, and list them.
+
+    A relation that contradicts the earlier ones is left out, or a board with no layout could have any total.
+    """
     relations = [relation for group in network.groups for relation in _linear_relations(group)]
     relations.sort(key=lambda relation: (network.manifest.parts[relation[0]].tie is not None, relation[0]))
-    # Gaussian elimination, by highest variables. A relation that contradicts the earlier ones is left out,
-    # or a board with no layout could have any total.
-    pivots, histories = {}, []
+    # The relations in echelon form by their highest variables, and how each came about.
+    pivots: dict[int, Form] = {}
+    histories = []
     for part, form in relations:
         rest = {variable: weight for variable, weight in form.items() if weight}
         taken = _eliminate(rest, pivots)
@@ -60,9 +72,8 @@ def reduced_total(network: Network) -> tuple[Form, list[Relation]]:
     times = _eliminate(total, pivots)
     for highest, part, form, taken in reversed(histories):
         if multiple := times.get(highest):
-            used.append((part, {variable: multiple * weight for variable, weight in form.items()}))
             _add(times, taken, -multiple)
-    return total, used
+            yield part, {variable: multiple * weight for variable, weight in form.items()}
 
 
 def _counts_of_tiles(network: Network) -> Iterator[Relation]:
@@ -74,10 +85,13 @@ def _counts_of_tiles(network: Network) -> Iterator[Relation]:
         return
     owned = np.flatnonzero(network.owner != NO_PART)
     size = len(network.group_of), len(network.owner)
-    sums = sparse((np.ones(len(owned), np.int64), (network.owner[owned], owned)), size) @ network.forms
+    owning = sparse((np.ones(len(owned), np.int64), (network.owner[owned], owned)), size)
+    sums = owning @ network.forms
     for group in network.groups:
         count, *other_counts = set(map(sum, group.shape.layouts))
-        for part in [] if other_counts else group.parts.tolist():
+        if other_counts:
+            continue
+        for part in group.parts.tolist():
             form = {one: Fraction(weight, network.scale) for one, weight in terms_of(sums, part).items()}
             _add(form, {0: Fraction(count)}, -1)
             if form:

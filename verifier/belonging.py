@@ -3,17 +3,20 @@
 A hash would not do: older manifests have none, and a position stays its manifest's while it is played.
 """
 
+from contextlib import suppress
+from operator import add
 from weakref import WeakValueDictionary
 
 import numpy as np
 
+from minesmith.circuits.relation import Row
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests import manifest_file
 from minesmith.manifests.area import Area, measured_area
 from minesmith.manifests.construction import Construction
-from minesmith.manifests.manifest import Part, Shape
+from minesmith.manifests.manifest import Manifest, Part, Shape
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import warn
@@ -21,10 +24,13 @@ from minesmith.support.reading import PathLike
 from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.layouts import check_numbers, check_parsimony
 from minesmith.verifier.network import Network
+from minesmith.verifier.parts import Parts
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.well_formed import check_well_formed
 from minesmith.verifier.wording import Refusal, part_name
 
+# So many parts in their places are enough to spare a warning: tracing the wires takes as long as drawing.
+_TELLING_PARTS = 200
 # Constructions that have passed, by their ids. One command may ask about the same one many times.
 _MATCHED: WeakValueDictionary[int, Construction] = WeakValueDictionary()
 
@@ -56,6 +62,11 @@ def area_of(construction: Construction) -> Area:
 
 
 def warn_if_foreign(construction: Construction, path: PathLike | None = None) -> None:
+    if len(construction.manifest.parts) >= _TELLING_PARTS:
+        with suppress(Refusal, LimitError):
+            check_well_formed(construction)
+            Parts(construction)
+            return
     try:
         check_belongs(construction, path)
     except InputError as error:
@@ -67,32 +78,30 @@ def check_belongs(construction: Construction, path: PathLike | None = None) -> N
     if _MATCHED.get(id(construction)) is construction:
         return
     try:
-        _check_match(construction)
+        # Gadgets that are too intricate for the verifier are no sign of a wrong manifest.
+        with suppress(LimitError):
+            _check_match(construction)
     except Refusal as refusal:
         file = None if path is None else str(manifest_file.manifest_path(path))
         raise InputError(f"the manifest belongs to another board ({refusal})", file) from None
-    except LimitError:
-        # Gadgets that are too intricate for the verifier are no sign of a wrong manifest.
-        pass
     _MATCHED[id(construction)] = construction
 
 
 def _check_match(construction: Construction) -> None:
     check_well_formed(construction)
     try:
-        network = Network(construction)
+        network = Network(construction, SatTime(SECONDS))
         check_numbers(network)
-        check_parsimony(network, SatTime(SECONDS))
+        check_parsimony(network)
     except Refusal:
         # Moves cut the wires, so a position in play is compared by its parts alone.
-        if not _shows_moves(construction.unsettled()):
+        if not _shows_moves(construction.unsettled().board, construction.manifest):
             raise
-        _check_parts_remain(construction)
+        _check_parts_remain(construction.board, construction.manifest)
 
 
-def _shows_moves(construction: Construction) -> bool:
+def _shows_moves(board: Board, manifest: Manifest) -> bool:
     """Whether a part's cell is no longer covered, or one condition settles a cell that is no constant's."""
-    board, manifest = construction.board, construction.manifest
     varying = board.cells == COVERED
     for part in manifest.parts:
         shape = manifest.shapes[part.shape]
@@ -103,22 +112,18 @@ def _shows_moves(construction: Construction) -> bool:
                 varying[y, x] = False
     conditions = Conditions(board, board.cells == COVERED)
     is_varying = conditions.spread(varying, False)
-    for keys in conditions.bands():
-        if is_varying[np.append(conditions.forced(keys, 0), conditions.forced(keys, 1))].any():
-            return True
-    return False
+    forced = (conditions.forced(keys, mine) for keys in conditions.bands() for mine in (0, 1))
+    return any(is_varying[places].any() for places in forced)
 
 
-def _check_parts_remain(construction: Construction) -> None:
+def _check_parts_remain(board: Board, manifest: Manifest) -> None:
     """Refuse a part that no moves could have turned into what the board shows."""
-    board, manifest = construction.board, construction.manifest
     margin = 2 * max(board.rule.reach)
     radii = [margin + np.abs([(0, 0), *shape.body, *shape.ports]).max() for shape in manifest.shapes]
     seen = set()
     for part in manifest.parts:
-        rows, columns = (
-            slice(max(at - radii[part.shape], 0), at + radii[part.shape] + 1) for at in (part.y, part.x)
-        )
+        radius = radii[part.shape]
+        columns, rows = (slice(max(at - radius, 0), at + radius + 1) for at in part.origin)
         view = part.shape, board.cells[rows, columns].tobytes()
         if view not in seen and not _has_a_row(board, part, manifest.shapes[part.shape]):
             raise Refusal(f"the board does not hold {part_name(manifest, part)}")
@@ -132,15 +137,14 @@ def _has_a_row(board: Board, part: Part, shape: Shape) -> bool:
     near = {other for cell in cells for other in (cell, *board.rule.near(cell)) if other in board}
     constraints = [one for cell in near for one in board.constraints(cell)]
 
-    def could_be(mines: dict[Cell, int]) -> bool:
-        no_open_mine = all(board[cell] >= COVERED for cell, mine in mines.items() if mine)
-        no_safe_flag = all(board[cell] != FLAG for cell, mine in mines.items() if not mine)
-        return no_open_mine and no_safe_flag and all(one.given(mines).allowed for one in constraints)
+    def could_be(values: Row) -> bool:
+        mines = dict(zip(cells, values, strict=True))
+        for cell, mine in mines.items():
+            if board[cell] != COVERED and (board[cell] == FLAG) != mine:
+                return False
+        return all(one.given(mines).allowed for one in constraints)
 
-    rows = (
-        dict(zip(cells, layout + row, strict=True))
-        for layout, row in zip(shape.layouts, shape.rows, strict=True)
-    )
+    rows = map(add, shape.layouts, shape.rows)
     return all(board[flag] == FLAG for flag in flags) and any(map(could_be, rows))
 
 

@@ -1,17 +1,92 @@
-"""The netlist, its ties, its named cells and its peeks are those that the construction calls for."""
+"""The parts are the netlist's gates and ties, and the netlist is what the construction calls for."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 
-from minesmith.circuits.circuit import FALSE, TRUE, Circuit
+from minesmith.circuits.circuit import FALSE, TRUE, Circuit, all_ones, variable_tables
 from minesmith.grids.grid import Cell
-from minesmith.manifests.manifest import FreeWire
+from minesmith.manifests.manifest import FreeWire, Manifest, Part
 from minesmith.support.text import counted
-from minesmith.verifier.equivalence import Prover
+from minesmith.verifier.equivalence import Prover, cone, conjuncts
 from minesmith.verifier.network import Network
-from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.specification import Specification
-from minesmith.verifier.wording import Refusal, node_name, one_word, some_names, when
+from minesmith.verifier.wording import Refusal, net_name, node_name, one_word, part_name, some_names, when
+
+
+def check_gates(manifest: Manifest) -> str:
+    """The parts' relations say exactly this: each wired gate has its value, and each tie holds."""
+    for part in manifest.parts:
+        _check_role(manifest, part)
+    gates = counted(_computed_nets(manifest), "wired gate")
+    ties = counted(_enforced_ties(manifest), "tie")
+    return f"the parts are the netlist's {gates} and {ties}"
+
+
+def _computed_nets(manifest: Manifest) -> int:
+    """Check that each free wire is on the board and each other net is computed. Counts the latter."""
+    wired = {signal >> 1: part for part in reversed(manifest.parts) for signal in part.signals}
+    computed = {part.gate for part in manifest.parts if part.gate is not None}
+    free = set(range(1, manifest.netlist.first_gate))
+    if absent := free - wired.keys():
+        raise Refusal(f"the free wire {node_name(manifest, min(absent))} is not on the board")
+    if loose := wired.keys() - free - computed:
+        node = min(loose)
+        raise Refusal(f"no part computes {node_name(manifest, node)}", wired[node].origin)
+    return len(computed)
+
+
+def _enforced_ties(manifest: Manifest) -> int:
+    """Check that the parts enforce just the manifest's ties, and count them."""
+    netlist = manifest.netlist
+    placed = (part.tie for part in manifest.parts if part.tie is not None)
+    enforced = conjuncts(netlist.gates, netlist.first_gate, placed)
+    if unmatched := enforced ^ conjuncts(netlist.gates, netlist.first_gate, manifest.ties):
+        tie = min(unmatched)
+        fault = "is not among the manifest's ties" if tie in enforced else "is enforced by no part"
+        raise Refusal(f"the tie {node_name(manifest, tie >> 1)}={1 - (tie & 1)} {fault}")
+    return len(enforced)
+
+
+def _check_role(manifest: Manifest, part: Part) -> None:
+    """Compare the truth table of a part's relation, over its nodes, with that of its gate and tie."""
+    nodes = dict.fromkeys(signal >> 1 for signal in part.signals)
+    ports = dict(zip(nodes, variable_tables(len(nodes)), strict=True))
+    ones = wanted = all_ones(len(nodes))
+    allowed = 0
+    for row in manifest.shapes[part.shape].rows:
+        matches = ones
+        for signal, value in zip(part.signals, row, strict=True):
+            matches &= ports[signal >> 1] ^ (0 if value ^ (signal & 1) else ones)
+        allowed |= matches
+    if part.gate is not None:
+        if part.gate not in ports:
+            raise Refusal(f"{part_name(manifest, part)} has no port for its gate", part.origin)
+        others = {node: table for node, table in ports.items() if node != part.gate}
+        wanted ^= ports[part.gate] ^ _table_of(manifest, part, 2 * part.gate, others, ones)
+    if part.tie is not None:
+        wanted &= _table_of(manifest, part, part.tie, ports, ones)
+    if wrong := allowed ^ wanted:
+        lowest = wrong & -wrong
+        values = {net_name(manifest, node): int(table & lowest != 0) for node, table in ports.items()}
+        fault = "has a layout" if allowed & lowest else "has no layout"
+        raise Refusal(f"{part_name(manifest, part)} {fault} {when(values)}, unlike the netlist", part.origin)
+
+
+def _table_of(manifest: Manifest, part: Part, literal: int, ports: dict[int, int], ones: int) -> int:
+    """A literal as a function of ports. Its cone holds only earlier nodes, so no gate rests on itself."""
+    netlist = manifest.netlist
+    tables = {0: 0} | ports
+
+    def table(signal: int) -> int:
+        return tables[signal >> 1] ^ ones * (signal & 1)
+
+    for node in cone(netlist, [literal >> 1], tables):
+        if node < netlist.first_gate:
+            fault = f"has no port for {node_name(manifest, node)}, which it needs"
+            raise Refusal(f"{part_name(manifest, part)} {fault}", part.origin)
+        operator, left, right = netlist.gates[node - netlist.first_gate]
+        tables[node] = table(left) & table(right) if operator == "and" else table(left) ^ table(right)
+    return table(literal)
 
 
 def check_names(role: str, named: Mapping[str, Cell], expected: Mapping[str, int]) -> None:
@@ -23,9 +98,10 @@ def check_names(role: str, named: Mapping[str, Cell], expected: Mapping[str, int
 class Claim(Specification):
     """The netlist, and beside it the construction built afresh, which must take each free wire once."""
 
-    def __init__(self, network: Network, source: Circuit, sat_time: SatTime) -> None:
-        self._network, manifest = network, network.manifest
-        self._prover = Prover(manifest.netlist, sat_time)
+    def __init__(self, network: Network, source: Circuit) -> None:
+        self._network = network
+        manifest = network.manifest
+        self._prover = Prover(manifest.netlist, network.sat_time)
         self._netlist = self._prover.literals
         self._untaken = {role: 2 * node for node, role in enumerate(manifest.free_wires, 1)}
         if not len(self._untaken) == len(manifest.free_wires) == len(manifest.netlist.inputs):
@@ -44,7 +120,9 @@ class Claim(Specification):
 
     def feed(self) -> list[int]:
         """The manifest's steps are proved on the way."""
-        prover, source, steps = self._prover, self.source, dict(self.manifest.steps)
+        prover = self._prover
+        source = self.source
+        steps = dict(self.manifest.steps)
         if len(steps) != len(self.manifest.steps) or not steps.keys() <= set(range(source.node_count)):
             raise Refusal("the manifest's steps are not about distinct signals of the source")
         images: list[int] = []
@@ -81,7 +159,8 @@ class Claim(Specification):
             raise Refusal(
                 f"the manifest says {manifest.guesses} guesses, but there are {self.guesses} choices"
             )
-        wires, peeks = counted(len(manifest.free_wires), "free wire"), counted(len(self.peeks), "peek")
+        wires = counted(len(manifest.free_wires), "free wire")
+        peeks = counted(len(self.peeks), "peek")
         signals = f"{counted(len(self.inputs), 'input')} and {counted(len(self.outputs), 'output')}"
         having = f"with its ties, its {peeks} and the cells of {signals}"
         return f"the netlist is the {manifest.kind} construction over {wires}, {having}"
@@ -92,7 +171,8 @@ class Claim(Specification):
             raise Refusal(f"this cell {fault} {when(assignment)}", cell)
 
     def _check_ties(self) -> None:
-        manifest, placed = self.manifest, [self._netlist[tie] for tie in self.manifest.ties]
+        manifest = self.manifest
+        placed = [self._netlist[tie] for tie in self.manifest.ties]
         if (assignment := self._prover.unimplied(placed, self.ties)) is not None:
             raise Refusal(f"the board has a layout {when(assignment)}, which the construction forbids")
         if (assignment := self._prover.unimplied(self.ties, placed)) is not None:
@@ -114,20 +194,23 @@ class Claim(Specification):
 
     def _check_peeks(self) -> None:
         """Match the board's peeks with the construction's, in any order and up to negation."""
-        prover, peeks, missing = self._prover, self.manifest.peeks, defaultdict(list)
+        prover = self._prover
+        peeks = self.manifest.peeks
+        missing = defaultdict(list)
         for pair in self.peeks:
             upright = list(map(prover.upright, pair))
             missing[tuple(map(prover.pattern, upright))].append(upright)
         for peek in peeks:
             placed = [prover.upright(self._netlist[side]) for side in (peek.guard, peek.shown)]
             rivals = missing[tuple(map(prover.pattern, placed))]
-            equal = (
-                one for one in rivals if all(found is None for found in map(prover.difference, placed, one))
-            )
-            if (match := next(equal, None)) is None:
-                guard, shown = (node_name(self.manifest, side >> 1) for side in (peek.guard, peek.shown))
+            for rival in rivals:
+                if all(found is None for found in map(prover.difference, placed, rival)):
+                    rivals.remove(rival)
+                    break
+            else:
+                guard = node_name(self.manifest, peek.guard >> 1)
+                shown = node_name(self.manifest, peek.shown >> 1)
                 raise Refusal(f"the construction has no peek by which {guard} shows {shown}", peek.cells[0])
-            rivals.remove(match)
         if len(peeks) != len(self.peeks):
             raise Refusal(
                 f"the board has {counted(len(peeks), 'peek')}, and the construction {len(self.peeks)}"

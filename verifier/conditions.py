@@ -27,7 +27,8 @@ Integers = NDArray[np.int64]
 # The reading of no cell, which says that a sum is 0.
 ZERO = 0
 # The two outcomes of a ban. A sum that no pattern gives is broken too. Later outcomes are sets of clues.
-_BROKEN, _KEPT = 0, 1
+_BROKEN = 0
+_KEPT = 1
 _MARGIN_STEPS = 4
 _BAND = 1 << 20
 # A reading has fewer cells than this, so a sum or a set of its cells fits as many bits.
@@ -79,7 +80,8 @@ class Readings:
     def remainder(self, reading: int, state: int, unknown: int, known: int) -> Constraint:
         """What a condition says of the cells in the bit set `unknown`, where the others sum to `known`."""
         steps, weights, _ = self.all[reading]
-        cells, sums = [], [known]
+        cells = []
+        sums = [known]
         for index, (step, weight) in enumerate(zip(steps, weights, strict=True)):
             if unknown >> index & 1:
                 cells.append(step)
@@ -119,7 +121,8 @@ class Conditions(PaddedBoard):
         # The cells of each reading. Short rows end in the place itself, with the weight 0.
         self._offsets = [self.offsets(reading.steps) for reading in self.readings.all]
         self._steps = padded_rows([offsets or [0] for offsets in self._offsets], np.int64)
-        self._near = padded_rows([self.offsets(rule.near(one), one) or [0] for one in rule.kinds], np.int64)
+        near = [self.offsets(rule.near(kind), kind) or [0] for kind in rule.kinds]
+        self._near = padded_rows(near, np.int64)
         self._kinds = rule.kind(*self.coordinates(np.arange(rule.period[1] * self._width)))
         # What conditions say of unknown cells, by number. The cells are offsets from the condition's place.
         self._remainders = [_NOTHING]
@@ -159,9 +162,11 @@ class Conditions(PaddedBoard):
 
         The clue of a covered cell is among them, though it says nothing until the cell is opened.
         """
-        steps, size = np.unique(self._steps).tolist(), _BAND // self.layers
+        steps = np.unique(self._steps).tolist()
+        size = _BAND // self.layers
         # The margin is wider than any step.
-        first, last = self.place(0, 0), self.place(self.board.width, self.board.height - 1)
+        first = self.place(0, 0)
+        last = self.place(self.board.width, self.board.height - 1)
         for start in range(first, last, size):
             stop = min(start + size, last)
             states = self.cells[start + steps[0] : stop + steps[-1]]
@@ -175,11 +180,13 @@ class Conditions(PaddedBoard):
 
     def remainder_numbers(self, keys: Integers) -> Integers:
         """For each condition, a number for what it says of unknown cells: 0 for nothing."""
-        readings, places = self.reading_of[keys], self.read_by(keys)
+        readings = self.reading_of[keys]
+        places = self.read_by(keys)
         weights = self.readings.weights[readings]
         is_unknown = self.unknown[places] & (weights != 0)
         unknown = is_unknown @ (1 << np.arange(places.shape[1]))
-        known = np.where((self.cells[places] == FLAG) & ~is_unknown, weights, 0).sum(axis=1, dtype=np.int64)
+        is_mine = (self.cells[places] == FLAG) & ~is_unknown
+        known = np.where(is_mine, weights, 0).sum(axis=1, dtype=np.int64)
         states = self.cells[keys // self.layers]
         views = ((readings.astype(np.int64) << _BITS | states) << _BITS | unknown) << _BITS | known
         different = distinct(views)
@@ -190,7 +197,8 @@ class Conditions(PaddedBoard):
         """Each condition that says something of unknown cells: its key, what it says, and their places."""
         for key, number in zip(keys.tolist(), self.remainder_numbers(keys).tolist(), strict=True):
             if number:
-                remainder, origin = self._remainders[number], key // self.layers
+                remainder = self._remainders[number]
+                origin = key // self.layers
                 yield key, remainder, [origin + dy * self._width + dx for dx, dy in remainder.cells]
 
     def forced(self, keys: Integers, mine: int) -> Places:
@@ -200,7 +208,8 @@ class Conditions(PaddedBoard):
         offsets = [self.offsets(_forced(self._remainders[one], mine)) for one in different.tolist()]
         rows = different.searchsorted(numbers)
         is_forced = padded_rows([[True] * len(some) for some in offsets], np.bool_)[rows]
-        return distinct(((keys // self.layers)[:, None] + padded_rows(offsets, np.int64)[rows])[is_forced])
+        places = (keys // self.layers)[:, None] + padded_rows(offsets, np.int64)[rows]
+        return distinct(places[is_forced])
 
     def _remainder_number(self, view: int) -> int:
         if view not in self._by_view:
@@ -213,7 +222,9 @@ class Conditions(PaddedBoard):
 
     def _laid_out(self) -> NDArray[Any]:
         """The reading of each key. It is ZERO where there is no such condition."""
-        board, rule, readings = self.board, self.board.rule, self.readings
+        board = self.board
+        rule = self.board.rule
+        readings = self.readings
         layers = np.zeros((self.layers, self.cells.size), np.min_scalar_type(len(readings.all)))
         columns, rows = rule.period
         for kind, (x, y) in enumerate(rule.kinds):

@@ -26,7 +26,9 @@ CANDIDATES = 3
 
 def conjuncts(gates: Sequence[Gate], first_gate: int, literals: Iterable[int]) -> set[int]:
     """Literals that are no AND, and whose conjunction is that of the given ones."""
-    seen, leaves, pending = {TRUE}, set(), list(literals)
+    seen = {TRUE}
+    leaves = set()
+    pending = list(literals)
     while pending:
         literal = pending.pop()
         if literal not in seen:
@@ -41,7 +43,8 @@ def conjuncts(gates: Sequence[Gate], first_gate: int, literals: Iterable[int]) -
 
 def cone(circuit: Circuit, roots: Iterable[int], known: Container[int] = ()) -> list[int]:
     """The nodes on which the roots depend, in order, down to the known ones and without those."""
-    found, pending = set(), list(roots)
+    found = set()
+    pending = list(roots)
     while pending:
         node = pending.pop()
         if node not in found and node not in known:
@@ -53,7 +56,8 @@ def cone(circuit: Circuit, roots: Iterable[int], known: Container[int] = ()) -> 
 
 def random_patterns(inputs: int) -> list[int]:
     """A word of seeded random bits for each input."""
-    generator, words = random.Random(0), [0] * inputs
+    generator = random.Random(0)
+    words = [0] * inputs
     for index in range(inputs):
         for count, mix in _MIXES:
             piece = reduce(mix, (generator.getrandbits(_WORD) for _ in range(count)))
@@ -70,7 +74,8 @@ class Prover(Builder):
 
     def __init__(self, circuit: Circuit, sat_time: SatTime) -> None:
         super().__init__(circuit.inputs)
-        self._first_gate, self._sat_time = circuit.first_gate, sat_time
+        self._first_gate = circuit.first_gate
+        self._sat_time = sat_time
         self._progress = Progress("comparing circuits")
         self._merged: dict[int, int] = {}
         self._patterns: list[int] = []
@@ -149,7 +154,8 @@ class Prover(Builder):
         for size in _WINDOWS:
             with new_solver() as solver:
                 variables = self._encode(solver, [one, other], size)
-                left, right = _signed(variables, one), _signed(variables, other)
+                left = _signed(variables, one)
+                right = _signed(variables, other)
                 solver.append_formula([[left, right], [-left, -right]])
                 answer = self._sat_time.attempt(solver)
             if not answer or len(variables) <= size:
@@ -169,7 +175,9 @@ class Prover(Builder):
                     if above not in variables:
                         variables[above] = len(variables) + 1
                         pending.append(above)
-                a, b, c = _signed(variables, left), _signed(variables, right), variables[node]
+                a = _signed(variables, left)
+                b = _signed(variables, right)
+                c = variables[node]
                 if operator == "and":
                     solver.append_formula([[a, -c], [b, -c], [-a, -b, c]])
                 else:

@@ -74,7 +74,8 @@ def literal_forms(literals: NDArray[Any], width: int) -> Forms:
     negated = (literals & 1).astype(np.int8)
     bounds = np.zeros(len(literals) + 1, np.int32)
     np.cumsum(1 + negated, out=bounds[1:])
-    variables, coefficients = np.zeros(bounds[-1], np.int32), np.ones(bounds[-1], np.int64)
+    variables = np.zeros(bounds[-1], np.int32)
+    coefficients = np.ones(bounds[-1], np.int64)
     variables[bounds[1:] - 1] = literals >> 1
     coefficients[bounds[1:] - 1] = 1 - 2 * negated
     return sparse((coefficients, variables, bounds), (len(literals), width))
@@ -103,7 +104,8 @@ def equal_classes(count: int, left: NDArray[Any], right: NDArray[Any]) -> NDArra
     ends = tuple(np.concatenate((side, side ^ 1), dtype=np.int32) for side in (left, right))
     graph = sparse((np.ones(len(ends[0]), np.bool_), ends), (2 * count, 2 * count))
     components, labels = connected_components(graph, directed=False)
-    true, false = labels[::2], labels[1::2]
+    true = labels[::2]
+    false = labels[1::2]
     lowest = np.minimum(true, false)
     used = np.zeros(components, np.bool_)
     used[lowest] = True

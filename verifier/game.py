@@ -24,7 +24,8 @@ def check_game(construction: Construction, source: Circuit, max_layouts: int) ->
     variables = coins if manifest.kind == "pp" else variables_of(manifest, source)
     # A chance a/b keeps b of the numbers that its bits can hold.
     sizes = [chance.denominator for _, chance in variables if chance is not None]
-    layouts = prod(sizes) * 2 ** (len(manifest.free_wires) - sum((size - 1).bit_length() for size in sizes))
+    bits = sum((size - 1).bit_length() for size in sizes)
+    layouts = prod(sizes) * 2 ** (len(manifest.free_wires) - bits)
     if layouts > max_layouts:
         size = f"at least 2^{layouts.bit_length() - 1} layouts"
         raise LimitError(f"it has {size}, and --max-layouts is {max_layouts:,}")
@@ -45,12 +46,15 @@ def _theorem(manifest: Manifest, source: Circuit, variables: list[Variable]) -> 
     builder = Builder(map(str, range(len(variables))))
     signals = dict(zip(variables, builder.inputs.values(), strict=True))
     inputs = {variable.name: signal for variable, signal in signals.items()} | dict(manifest.options.fix)
-    f = builder.include(source, [inputs[name] for name in source.inputs])[picked_output(manifest, source)[1]]
+    images = builder.include(source, [inputs[name] for name in source.inputs])
+    _, output = picked_output(manifest, source)
+    f = images[output]
     prefix = tuple(
         Quantifier("exists", name) if chance is None else Quantifier("random", name, chance)
         for name, (_, chance) in zip(builder.inputs, variables, strict=True)
     )
-    formula = Formula(prefix, builder.build([("f", f), ("played", rewritten(builder, manifest, f, signals))]))
+    played = rewritten(builder, manifest, f, signals)
+    formula = Formula(prefix, builder.build([("f", f), ("played", played)]))
     true = value(formula, output="f")
     if manifest.kind == "pp":
         chances = (1 - true, true)

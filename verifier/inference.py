@@ -13,7 +13,7 @@ from operator import and_
 import numpy as np
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
-from minesmith.circuits.witnesses import Case, find_witnesses
+from minesmith.circuits.witnesses import Case, Patterns, find_witnesses
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK, COVERED, FLAG
@@ -23,7 +23,6 @@ from minesmith.verifier.equivalence import Assignment, Prover, conjuncts
 from minesmith.verifier.nearby import showings
 from minesmith.verifier.network import Network
 from minesmith.verifier.parts import NO_PART
-from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.wording import Refusal, when
 
 _STATES = ("safe", "a mine")
@@ -32,7 +31,7 @@ _STATES = ("safe", "a mine")
 _Ways = tuple[tuple[Case, ...], tuple[Case, ...]]
 
 
-def check_inference(network: Network, board: Board, sat_time: SatTime) -> str:
+def check_inference(network: Network, board: Board) -> str:
     """Prove that `board` has the layouts of the network's, and no provable cell if the target can be 1.
 
     The network is that of the board with its settled cells covered again. It has no tie, so every assignment
@@ -42,20 +41,18 @@ def check_inference(network: Network, board: Board, sat_time: SatTime) -> str:
     target = TRUE if manifest.target is None else network.signal_at(manifest.target)
     classes, class_of = _classes(network)
     every_case = dict.fromkeys(case for ways in classes for way in ways for case in way)
-    findings, unmet = find_witnesses(netlist, target, manifest.masks, every_case), set(every_case)
-    for words, ones in findings.patterns:
-        values = netlist.simulate([word for word, _ in zip(words, netlist.inputs, strict=True)], ones)
-        unmet = {case for case in unmet if not reduce(and_, (values[one] for one in case), ones)}
-    implied, search = _implied_by(netlist, target), _Search(netlist, sat_time)
+    findings = find_witnesses(netlist, target, manifest.masks, every_case)
+    unmet = _unmet(netlist, findings.patterns, set(every_case))
+    implied = _implied_by(netlist, target)
+    search = _Search(network)
     covered = np.arange(len(class_of)) > 0
     for cell in manifest.settled:
         index = network.index[network.place(*cell)]
         _check_settled(network, search, cell, board[cell], classes[class_of[index]])
         covered[index] = False
     numbers, firsts, sizes = np.unique(class_of[covered], return_index=True, return_counts=True)
-    samples = list(
-        zip((classes[one] for one in numbers), network.places[covered][firsts], sizes, strict=True)
-    )
+    places = network.places[covered][firsts]
+    samples = list(zip((classes[one] for one in numbers), places, sizes, strict=True))
     # Cells that are said to be forced come first, since the others might take a long search.
     samples.sort(key=lambda sample: not any(map(findings.impossible.issuperset, sample[0])))
     by_target = 0
@@ -76,6 +73,14 @@ def check_inference(network: Network, board: Board, sat_time: SatTime) -> str:
     )
 
 
+def _unmet(netlist: Circuit, patterns: list[Patterns], cases: set[Case]) -> set[Case]:
+    """The cases that occur in none of these assignments."""
+    for words, ones in patterns:
+        values = netlist.simulate([word for word, _ in zip(words, netlist.inputs, strict=True)], ones)
+        cases = {case for case in cases if not reduce(and_, (values[one] for one in case), ones)}
+    return cases
+
+
 def _classes(network: Network) -> tuple[list[_Ways], Integers]:
     """The covered cells in classes that are mines in the same cases, and each cell's class."""
     numbers: dict[_Ways, int] = {}
@@ -85,11 +90,15 @@ def _classes(network: Network) -> tuple[list[_Ways], Integers]:
         return numbers.setdefault(ways, len(numbers))
 
     class_of = np.zeros(len(network.places), np.int64)
-    for group in (group for group in network.groups if group.shape.covered):
+    for group in network.groups:
+        if not group.shape.covered:
+            continue
         columns, alike = np.unique(group.shape.layouts, axis=1, return_inverse=True)
         wirings = [network.manifest.parts[part].signals for part in group.parts]
-        all_cases = {signals: group.shape.cases(signals) for signals in wirings}
-        found = {key: [number(cases, one) for one in columns.T.tolist()] for key, cases in all_cases.items()}
+        found = {}
+        for signals in dict.fromkeys(wirings):
+            cases = group.shape.cases(signals)
+            found[signals] = [number(cases, column) for column in columns.T.tolist()]
         cells = network.index[group.origins[:, None] + group.covered]
         class_of[cells] = np.array([found[signals] for signals in wirings])[:, alike.ravel()]
     # A cell of plain wire is 0, 1, x or 1 - x. So its form's value, where variable v is 2v + 1, tells which.
@@ -105,8 +114,8 @@ def _classes(network: Network) -> tuple[list[_Ways], Integers]:
 class _Search:
     """Asks SAT about each case once. Most boards need no question, and so no prover."""
 
-    def __init__(self, netlist: Circuit, sat_time: SatTime) -> None:
-        self._prover = cache(lambda: Prover(netlist, sat_time))
+    def __init__(self, network: Network) -> None:
+        self._prover = cache(lambda: Prover(network.manifest.netlist, network.sat_time))
         self._found: dict[Case, Assignment | None] = {}
 
     def meeting(self, cases: Sequence[Case]) -> Assignment | None:

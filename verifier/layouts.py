@@ -16,7 +16,6 @@ from minesmith.verifier.lemmas import StrayLayout, lemmas
 from minesmith.verifier.nearby import Showings, cases, showings, tabulated, value_in
 from minesmith.verifier.network import Network
 from minesmith.verifier.parts import NET_SHIFT, PartGroup, Valuation
-from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.wording import Refusal, clue_words, node_name, rule_name
 
 
@@ -25,9 +24,11 @@ def check_numbers(network: Network) -> str:
     demands, board = network.demands, network.board
     unproved = np.ones(len(demands.places), np.bool_)
     for rows, values, possible, _ in tabulated(network, demands):
-        unproved[rows[(network.hold(demands, rows[:, None], values) | ~possible).all(axis=1)]] = False
+        holds = network.hold(demands, rows[:, None], values) | ~possible
+        unproved[rows[holds.all(axis=1)]] = False
     for row in np.flatnonzero(unproved).tolist():
-        form, fault = terms_of(demands.forms, row), None
+        form = terms_of(demands.forms, row)
+        fault = None
         for valuations in cases(network, int(demands.places[row]), form):
             holds = network.hold(demands, row, np.array([value_in(form, one) for one in valuations]))
             if holds.all():
@@ -42,7 +43,9 @@ def check_numbers(network: Network) -> str:
 
 def _unmet(network: Network, row: int, valuation: Valuation | None) -> str:
     """How a demand fails in a valuation. There is none if it has too many variables."""
-    rule, place, reading = network.board.rule, int(network.demands.places[row]), network.demands.readings[row]
+    rule = network.board.rule
+    place = int(network.demands.places[row])
+    reading = network.demands.readings[row]
     case = "in some case" if valuation is None else network.when(valuation)
     if reading == ZERO:
         return f"this cell differs from the signal of the port on it, {case}"
@@ -57,46 +60,67 @@ def _unmet(network: Network, row: int, valuation: Valuation | None) -> str:
     return f"{opening} the mines round it give {clue_words(rule, network.codes_shown(place, value))} {case}"
 
 
-def check_parsimony(network: Network, sat_time: SatTime) -> str:
+def check_parsimony(network: Network) -> str:
     """Every layout comes from a solution: each part is in one of its rows, and each net has one value."""
-    progress, ports = Progress("proving gadgets"), network.ports
+    progress = Progress("proving gadgets")
     for done, group in enumerate(network.groups):
-        for _ in row_lemmas(network, group, sat_time):
+        for _ in row_lemmas(network, group):
             progress.update(f"{done:,} of {len(network.groups):,} shapes")
-    table = np.array((ports.literals >> 1, network.classes[ports.slots] ^ (ports.literals & 1), ports.places))
-    nets, classes, places = table[:, table[0].argsort(kind="stable")]
-    if (apart := (nets[1:] == nets[:-1]) & (classes[1:] != classes[:-1])).any():
+    parts = counted(len(network.group_of), "part")
+    nets = counted(_joined_nets(network), "net")
+    each = "one or more" if "parsimonious" in network.manifest.waived else "one"
+    return f"the layouts are exactly the solutions of {parts} on {nets}, {each} for each"
+
+
+def _joined_nets(network: Network) -> int:
+    """Check that the numbers make all ports of a net agree, and count the nets."""
+    order = np.argsort(network.ports.literals >> 1, kind="stable")
+    places, _, slots, literals = (column[order] for column in network.ports)
+    nets = literals >> 1
+    classes = network.classes[slots] ^ (literals & 1)
+    apart = (nets[1:] == nets[:-1]) & (classes[1:] != classes[:-1])
+    if apart.any():
         port = apart.argmax()
-        name, other = node_name(network.manifest, nets[port] - 1), cell_name(network.cell(places[port]))
+        name = node_name(network.manifest, nets[port] - 1)
+        other = cell_name(network.cell(places[port]))
         detail = f"this port and the one at {other} should both carry {name}, but no wire makes them agree"
         raise Refusal(detail, network.cell(places[port + 1]))
-    size = f"{counted(len(network.group_of), 'part')} on {counted(len(np.unique(nets)), 'net')}"
-    each = "one or more" if "parsimonious" in network.manifest.waived else "one"
-    return f"the layouts are exactly the solutions of {size}, {each} for each"
+    return len(np.unique(nets))
 
 
-def row_lemmas(network: Network, group: PartGroup, sat_time: SatTime) -> Iterator[tuple[Integers, Integers]]:
+def row_lemmas(network: Network, group: PartGroup) -> Iterator[tuple[Integers, Integers]]:
     """The `lemmas` that hold the parts of a group to their rows."""
     shape = group.shape
     allowed = [row + layout for row, layout in zip(shape.rows, shape.layouts, strict=True)]
+    offsets = np.append(group.ports, group.covered)
     try:
-        yield from lemmas(network, group.origins, np.append(group.ports, group.covered), allowed, sat_time)
+        yield from lemmas(network, group.origins, offsets, allowed, network.sat_time)
     except StrayLayout as stray:
-        row, layout = (np.isin(stray.anchor + cells, stray.mines) for cells in (group.ports, group.covered))
-        mines = listed(cell_name(network.cell(place)) for place in stray.anchor + group.covered[layout])
-        fault, offsets = "a layout outside its relation", np.append(group.covered, group.ports)
-        if tuple(row) in shape.rows:
-            fault = "a second layout"
-            differing = layout != shape.layouts[shape.rows.index(tuple(row))]
-            offsets = np.append(group.covered[differing], offsets)
-        name = network.name(group.parts[group.origins == stray.anchor][0])
-        detail = f"the numbers round {name} allow {fault}: ports {listed(map(str, row * 1))}, mines {mines}"
-        raise Refusal(detail, network.cell(stray.anchor + offsets[0])) from None
+        raise _extra_layout(network, group, stray) from None
+
+
+def _extra_layout(network: Network, group: PartGroup, stray: StrayLayout) -> Refusal:
+    shape = group.shape
+    ports = stray.anchor + group.ports
+    covered = stray.anchor + group.covered
+    row = tuple(np.isin(ports, stray.mines).astype(int).tolist())
+    layout = np.isin(covered, stray.mines)
+    fault = "a layout outside its relation"
+    suspects = [*covered, *ports]
+    if row in shape.rows:
+        fault = "a second layout"
+        suspects[:0] = covered[layout != shape.layouts[shape.rows.index(row)]]
+    name = network.name(group.parts[group.origins == stray.anchor][0])
+    mines = listed(cell_name(network.cell(place)) for place in covered[layout])
+    detail = f"the numbers round {name} allow {fault}: ports {listed(map(str, row))}, mines {mines}"
+    return Refusal(detail, network.cell(suspects[0]))
 
 
 def check_silence(network: Network) -> str:
     """A covered cell has one set of clues whenever it is safe, unless it is a peek's and shows its wire."""
-    peeks, shown, progress = network.manifest.peeks, network.shown, Progress("checking peeks")
+    peeks = network.manifest.peeks
+    shown = network.shown
+    progress = Progress("checking peeks")
     for done, peek in enumerate(peeks):
         for value, cell in enumerate(peek.cells):
             _check_peek_cell(network, peek, value, cell)
@@ -107,7 +131,8 @@ def check_silence(network: Network) -> str:
         safe &= possible
         outcomes = network.readings.outcome(shown.readings[rows, None], values, network.scale)
         first = np.take_along_axis(outcomes, safe.argmax(axis=1)[:, None], axis=1)
-        unproved[rows[~(safe & (outcomes != first)).any(axis=1)]] = False
+        leaks = (safe & (outcomes != first)).any(axis=1)
+        unproved[rows[~leaks]] = False
     for place in shown.places[unproved].tolist():
         _check_silent(network, place)
     silent = counted(len(network.places) - 1 - len(telling), "covered cell")
@@ -130,7 +155,8 @@ def _check_silent(network: Network, place: int) -> None:
 def _check_peek_cell(network: Network, peek: Peek, value: int, cell: Cell) -> None:
     if network.board[cell] != COVERED:
         raise Refusal("a peek's cell must be covered", cell)
-    guard, signal = peek.guard + NET_SHIFT, peek.shown + NET_SHIFT
+    guard = peek.guard + NET_SHIFT
+    signal = peek.shown + NET_SHIFT
 
     def fault_in(shown: Showings) -> str | None:
         for valuation, codes in shown:
@@ -139,7 +165,8 @@ def _check_peek_cell(network: Network, peek: Peek, value: int, cell: Cell) -> No
                     f"is {'a mine' if codes is None else 'safe'} {network.when(valuation)}, against its guard"
                 )
         seen = {(valuation[signal >> 1], codes) for valuation, codes in shown if codes is not None}
-        if all(one[0] != other[0] and one[1].isdisjoint(other[1]) for one, other in combinations(seen, 2)):
+        pairs = combinations(seen, 2)
+        if all(bit != other and codes.isdisjoint(others) for (bit, codes), (other, others) in pairs):
             return None
         return f"does not show {node_name(network.manifest, peek.shown >> 1)}, and that alone"
 

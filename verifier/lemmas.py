@@ -5,13 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from minesmith.solver.unfold.clues import Places
+from minesmith.grids.board import Board
+from minesmith.grids.grid import cell_name
+from minesmith.grids.rule import COVERED, FLAG
+from minesmith.solver.unfold.clues import Places, batches
+from minesmith.support.progress import Progress
 from minesmith.support.sat import new_solver
+from minesmith.support.text import counted, listed
 from minesmith.verifier.conditions import Conditions, Integers
 from minesmith.verifier.sat_time import SatTime
+from minesmith.verifier.wording import Refusal
 
 _MAX_CONDITIONS = 20_000
 _GROWTH = 1.3
+_MINES_SHOWN = 24
 _COMPARED_AT_ONCE = 1 << 14
 # The variable that is true when the cells take none of the allowed values.
 _DENIED = 1
@@ -21,7 +28,8 @@ class StrayLayout(Exception):
     """A layout of the conditions near an anchor that is not allowed. Its `mines` come nearest first."""
 
     def __init__(self, anchor: int, mines: list[int]) -> None:
-        self.anchor, self.mines = anchor, mines
+        self.anchor = anchor
+        self.mines = mines
 
 
 def lemmas(
@@ -48,22 +56,71 @@ def lemmas(
 
 def _alike(conditions: Conditions, anchors: Places, offsets: Integers) -> Integers:
     """The indices of the anchors round which these conditions say the same as round the first."""
-    alive, compared = np.arange(len(anchors)), 0
+    alive = np.arange(len(anchors))
+    compared = 0
     while len(alive) > 1 and compared < len(offsets):
         some = slice(compared, compared + 1 + _COMPARED_AT_ONCE // len(alive))
         keys = anchors[alive, None] * conditions.layers + offsets[some]
         # The first and last keys lie in the margin, and say nothing.
         said = conditions.remainder_numbers(keys.clip(0, conditions.reading_of.size - 1).ravel())
-        alive = alive[(said.reshape(keys.shape) == said[: keys.shape[1]]).all(axis=1)]
+        said = said.reshape(keys.shape)
+        alive = alive[(said == said[0]).all(axis=1)]
         compared = some.stop
     return alive
+
+
+def check_evidence(board: Board, sat_time: SatTime) -> str:
+    """Every flag follows from the clues and the bans."""
+    conditions = Conditions(board, board.cells >= COVERED)
+    progress = Progress("proving flags")
+    flags = np.flatnonzero(conditions.cells == FLAG)
+    _follow(conditions, flags, progress)
+    for alike in _by_surroundings(conditions, flags[conditions.unknown[flags]]):
+        alike = alike[conditions.unknown[alike]]
+        # These are proved without each other. If one helped the next, no lemma would fit a second time.
+        try:
+            for proved, _ in lemmas(conditions, alike, np.array([0]), [[1]], sat_time):
+                progress.update(f"by SAT, near {cell_name(conditions.cell(alike[proved[0]]))}")
+        except StrayLayout as stray:
+            mines = listed(cell_name(conditions.cell(place)) for place in stray.mines[:_MINES_SHOWN])
+            detail = f"the numbers round this flag also hold with no mine under it (nearest mines: {mines})"
+            raise Refusal(detail, conditions.cell(stray.anchor)) from None
+        conditions.unknown[alike] = False
+        _follow(conditions, alike, progress)
+    bans = " and the forbidden patterns" if board.rule.forbids else ""
+    return f"the numbers{bans} force {counted(len(flags), 'flag')}"
+
+
+def _follow(conditions: Conditions, places: Places, progress: Progress) -> None:
+    """Take as known each flag that one condition forces, starting from the conditions near these places."""
+    while places.size:
+        found = []
+        for batch in batches(places):
+            mines = conditions.forced(conditions.keys_at(conditions.grown(batch)), 1)
+            found.append(mines[conditions.cells[mines] == FLAG])
+            conditions.unknown[found[-1]] = False
+            progress.update("by single conditions")
+        places = np.concatenate(found)
+
+
+def _by_surroundings(conditions: Conditions, flags: Places) -> list[Places]:
+    """Flags in groups, within which a lemma has a fair chance to apply again."""
+    keys = np.zeros(len(flags), np.int64)
+    for batch in batches(np.arange(len(flags))):
+        states = np.maximum(conditions.cells[conditions.around(flags[batch])], COVERED - 1) % 4
+        # A key may overflow, which only puts two groups together.
+        keys[batch] = states @ 5 ** np.arange(states.shape[1])
+    order = keys.argsort(kind="stable")
+    return np.split(flags[order], np.flatnonzero(np.diff(keys[order])) + 1)
 
 
 class _Window:
     """Conditions in a solver, each behind a switch. It grows at need."""
 
     def __init__(self, conditions: Conditions, solver: Any, sat_time: SatTime) -> None:
-        self._conditions, self._solver, self._sat_time = conditions, solver, sat_time
+        self._conditions = conditions
+        self._solver = solver
+        self._sat_time = sat_time
         self._variables: dict[int, int] = {}
         self._switches: dict[int, int] = {}
         # For each condition, how many cells it reads besides those of the fact.
@@ -95,9 +152,8 @@ class _Window:
 
     def _add_ring(self, edge: set[int], own: set[int]) -> None:
         conditions = self._conditions
-        for key, remainder, places in conditions.constraints(
-            conditions.keys_at(conditions.grown(list(edge)))
-        ):
+        near = conditions.keys_at(conditions.grown(list(edge)))
+        for key, remainder, places in conditions.constraints(near):
             if key not in self._switches and not edge.isdisjoint(places):
                 cells = [self._variable(place) for place in places]
                 self._strangers[key] = len(set(places) - own)

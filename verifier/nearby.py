@@ -46,7 +46,8 @@ def tabulated(network: Network, sums: Sums) -> Iterator[tuple[Integers, Integers
         indices, owners = np.divmod(distinct((batch[:, None] * count + owners)[owners != NO_PART]), count)
         groups = network.group_of[owners]
         for number in distinct(groups):
-            group, chosen = network.groups[number], indices[groups == number]
+            group = network.groups[number]
+            chosen = indices[groups == number]
             members = network.member_of[owners[groups == number]]
             values, whole = _in_rows(sums.forms[chosen], group, members)
             own, own_whole = _in_rows(network.forms[network.index[sums.places[chosen]]], group, members)
@@ -102,7 +103,8 @@ def _choices(network: Network, place: int, variables: set[int]) -> Iterator[tupl
 
 def showings(network: Network, place: int, *variables: int) -> Iterator[Showings]:
     """What a covered cell shows in each of its `cases`, which give values to these variables too."""
-    own, total = network.form(place), Counter[int]()
+    own = network.form(place)
+    total = Counter[int]()
     weights = network.readings.all[network.reading_at(place)].weights
     for near, weight in zip(network.seen_from(place), weights, strict=True):
         form = {0: network.scale} if network.cells[near] == FLAG else network.form(near)

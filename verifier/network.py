@@ -31,6 +31,7 @@ from minesmith.verifier.forms import (
     variable_counts,
 )
 from minesmith.verifier.parts import NET_SHIFT, NO_PART, Parts, Valuation
+from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.wording import Refusal, net_name, when
 
 _UNLABELLED = -1
@@ -69,11 +70,12 @@ class Network(Parts):
     - `shown`: the sum that a covered cell's clue would read. It must have one outcome where the cell is safe.
 
     Sums that plainly meet their condition are left out. All forms are multiplied by `scale`, which makes
-    their coefficients whole.
+    their coefficients whole. The proofs about the network share its `sat_time`.
     """
 
-    def __init__(self, construction: Construction) -> None:
+    def __init__(self, construction: Construction, sat_time: SatTime) -> None:
         super().__init__(construction)
+        self.sat_time = sat_time
         coefficients = {entry for group in self.groups for form in group.cell_forms for entry in form}
         self.scale = lcm(*(entry.denominator for entry in coefficients))
         if self.scale * max((abs(entry) for entry in coefficients), default=1) > _MAX_COEFFICIENT:
@@ -82,9 +84,8 @@ class Network(Parts):
         bands = list(map(self._sums_of_cells, self.bands()))
         forms = self._cell_forms(self._merge_wires(bands))
         demands, shown = self._put_in(forms, bands)
-        ports = self._differences(
-            self.ports.places, forms[self.index[self.ports.places]], 2 * self.ports.slots
-        )
+        on_ports = forms[self.index[self.ports.places]]
+        ports = self._differences(self.ports.places, on_ports, 2 * self.ports.slots)
         self.classes, labels = self._join(_stacked([self._equal_ports(forms.shape[1]), ports, demands]))
         if (loose := self.places[np.flatnonzero(forms @ (labels == _UNLABELLED))]).size:
             raise Refusal("no number ties this covered cell to a part", self.cell(loose[0]))
@@ -102,9 +103,8 @@ class Network(Parts):
 
     def hold(self, sums: Sums, rows: Any, values: Any, scale: int | None = None) -> Mask:
         """Whether the sums in these rows meet their demands with these values."""
-        return self.readings.hold(
-            sums.readings[rows], self.cells[sums.places[rows]], values, scale or self.scale
-        )
+        states = self.cells[sums.places[rows]]
+        return self.readings.hold(sums.readings[rows], states, values, scale or self.scale)
 
     def signal_at(self, cell: Cell) -> int:
         """The netlist literal that is 1 exactly when a cell is a mine. Its form must be 0, 1, x or 1 - x."""
@@ -123,8 +123,11 @@ class Network(Parts):
 
     def _sums_of_cells(self, keys: Integers) -> tuple[Sums, Mask]:
         """Some conditions' sums over the covered cells themselves, and which of them are demands."""
-        readings, read, places = self.reading_of[keys], self.read_by(keys), keys // self.layers
-        weights, states = self.readings.weights.take(readings, axis=0), self.cells[read]
+        readings = self.reading_of[keys]
+        read = self.read_by(keys)
+        places = keys // self.layers
+        weights = self.readings.weights.take(readings, axis=0)
+        states = self.cells[read]
         # A flag has the index 0, which is that of the constant 1.
         entries = np.flatnonzero(((states == COVERED) | (states == FLAG)) & (weights != 0))
         bounds = entries.searchsorted(np.arange(0, read.size + 1, read.shape[1])).astype(np.int32)
@@ -142,7 +145,8 @@ class Network(Parts):
         keys = [np.zeros(0, np.int64)]
         for sums, is_demand in bands if plain.any() else ():
             cell, other = self._equalities(sums, is_demand, scale=1)
-            left, right = 2 * rank[cell >> 1], 2 * rank[other >> 1] + (other & 1)
+            left = 2 * rank[cell >> 1]
+            right = 2 * rank[other >> 1] + (other & 1)
             keys.append(distinct((left << 32 | right)[(left > 1) & (right > 1)]))
         pairs = np.concatenate(keys)
         return equal_classes(1 + int(plain.sum()), pairs >> 32, pairs & 0xFFFFFFFF)[rank]
@@ -154,7 +158,9 @@ class Network(Parts):
         forms.data *= self.scale
         forms.data[forms.indptr[:-1][wires == 0]] = 0
         entries = [np.zeros((3, 0), np.int32)]
-        for group in (group for group in self.groups if group.cell_forms):
+        for group in self.groups:
+            if not group.cell_forms:
+                continue
             local = np.array([[int(entry * self.scale) for entry in form] for form in group.cell_forms])
             cell, variable = np.nonzero(local)
             rows = self.index[group.origins[:, None] + group.covered[cell]]
@@ -167,7 +173,8 @@ class Network(Parts):
     def _put_in(self, forms: Forms, bands: list[tuple[Sums, Mask]]) -> tuple[Sums, Sums]:
         """The demands and the covered cells' sums, over the cells' forms. Each band is freed once used."""
         with_one = forms + sparse(([self.scale], ([0], [0])), forms.shape)
-        demands, shown = [], []
+        demands = []
+        shown = []
         while bands:
             sums, is_demand = bands.pop(0)
             sums = sums.over(with_one)
@@ -178,7 +185,8 @@ class Network(Parts):
 
     def _doubtful(self, sums: Sums, among: Mask | bool = True) -> Sums:
         """Drop the sums that have one variable at most, and hold for both its values."""
-        constant, counts = constants(sums.forms), variable_counts(sums.forms)
+        constant = constants(sums.forms)
+        counts = variable_counts(sums.forms)
         doubtful = (counts > 1) | ~self.hold(sums, slice(None), constant)
         rows = np.flatnonzero(counts == 1)
         doubtful[rows] |= ~self.hold(sums, rows, sums.forms[rows].sum(axis=1))
@@ -186,7 +194,8 @@ class Network(Parts):
 
     def _telling(self, sums: Sums, forms: Forms) -> Sums:
         """Drop the sums that are constant, or depend only on the one variable that their cell does."""
-        own, counts = forms[self.index[sums.places]], variable_counts(sums.forms)
+        own = forms[self.index[sums.places]]
+        counts = variable_counts(sums.forms)
         same = (counts == 1) & (variable_counts(own) == 1) & (variable_counts(own.multiply(sums.forms)) == 1)
         return sums.where((counts > 0) & ~same)
 
@@ -194,7 +203,8 @@ class Network(Parts):
         """Pairs of equal literals, from the sums of two variables that hold just if x = y, or x + y = 1."""
         rows = np.flatnonzero((variable_counts(sums.forms) == 2) & among)
         forms = sums.forms[rows]
-        constant, is_variable = constants(forms), forms.indices > 0
+        constant = constants(forms)
+        is_variable = forms.indices > 0
         x, y = forms.indices[is_variable].reshape(-1, 2).T.astype(np.int64)
         a, b = forms.data[is_variable].reshape(-1, 2).T
         holds = (self.hold(sums, rows, constant + rest, scale) for rest in (0, a, b, a + b))
@@ -211,7 +221,8 @@ class Network(Parts):
         """The equations that carry a net through a part."""
         pairs = [np.zeros((2, 0), np.int64)]
         for group in self.groups:
-            columns, literals = list(zip(*group.shape.rows, strict=True)), 2 * group.slots.T
+            columns = list(zip(*group.shape.rows, strict=True))
+            literals = 2 * group.slots.T
             for one, other in combinations(range(len(columns)), 2):
                 if in_step(columns[one], columns[other]):
                     opposite = columns[one][0] ^ columns[other][0]
@@ -225,9 +236,13 @@ class Network(Parts):
         labels[0] = 0
         for group in self.groups:
             labels[group.slots] = group.literals
-        classes, class_labels = 2 * np.arange(len(labels)), labels.copy()
-        while (pairs := _harmless(*self._equalities(sums, True, self.scale), class_labels))[0].size:
-            merged = equal_classes(len(class_labels), *pairs)
+        classes = 2 * np.arange(len(labels))
+        class_labels = labels.copy()
+        while True:
+            left, right = _harmless(*self._equalities(sums, True, self.scale), class_labels)
+            if not left.size:
+                break
+            merged = equal_classes(len(class_labels), left, right)
             known = class_labels != _UNLABELLED
             inherited = class_labels[known] ^ (merged[known] & 1)
             class_labels = np.full(int(merged.max()) // 2 + 1, _UNLABELLED)
@@ -242,7 +257,8 @@ class Network(Parts):
 
 def _harmless(left: Integers, right: Integers, labels: Integers) -> tuple[Integers, Integers]:
     """Those equalities that can be used together without running two nets into one class."""
-    loose_left, loose_right = labels[left >> 1] == _UNLABELLED, labels[right >> 1] == _UNLABELLED
+    loose_left = labels[left >> 1] == _UNLABELLED
+    loose_right = labels[right >> 1] == _UNLABELLED
     wanted = ~loose_left & (labels[left >> 1] >> 1 == labels[right >> 1] >> 1)
     attaching = np.flatnonzero(loose_left != loose_right)
     attached, first = np.unique(np.where(loose_left, left, right)[attaching] >> 1, return_index=True)

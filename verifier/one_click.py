@@ -32,14 +32,17 @@ def claims_one_click(manifest: Manifest) -> bool:
 
 def check_one_click(construction: Construction, record: Callable[[Unfolding], None]) -> str:
     """`record` is given the unfolding, even if that gets stuck."""
-    board, manifest, start = construction.board, construction.manifest, construction.manifest.start
+    board = construction.board
+    manifest = construction.manifest
+    start = construction.manifest.start
     if start is None:
         raise Refusal("the manifest promises one click, but has no start")
     if not board.rule.is_plain or not board.grid.is_mutual or BLANK in board.cells:
         raise Refusal("one click is proved only of plain boards with mutual neighbours and no `-` cell")
     if board[start] != 0:
         raise Refusal("the start is not a zero", start)
-    record(unfolding := unfold(board, start))
+    unfolding = unfold(board, start)
+    record(unfolding)
     if not unfolding.complete:
         y, x = divmod(int(unfolding.stuck.argmax()), board.width)
         left = counted(int(np.count_nonzero(unfolding.stuck)), "cell")
@@ -62,7 +65,8 @@ def check_one_click(construction: Construction, record: Callable[[Unfolding], No
 
 def first_click_chance(board: Board, start: Cell) -> Fraction:
     """The share of the cells that are zeros which lead to `start`, from where the whole position unfolds."""
-    regions, progress = ZeroRegions(board), Progress("checking first clicks")
+    regions = ZeroRegions(board)
+    progress = Progress("checking first clicks")
     labels = regions.painted(np.arange(regions.count, dtype=np.int32))
     samples = np.zeros(regions.count, np.int64)
     samples[labels] = np.flatnonzero(board.cells == 0)
@@ -89,7 +93,8 @@ def _zeros_opened(board: Board, click: Cell, steps: int) -> tuple[tuple[Integers
 
     Also whether the rest of the board would open no more, because the unfolding stayed clear of it.
     """
-    grid, at_click = board.grid, Rectangle(*click, 1, 1)
+    grid = board.grid
+    at_click = Rectangle(*click, 1, 1)
     clear, kept, piece = (
         at_click.grown_by_steps(grid, reach).within(board.bounds)
         for reach in (steps - RADIUS - 2, steps, steps + 1)
@@ -97,8 +102,11 @@ def _zeros_opened(board: Board, click: Cell, steps: int) -> tuple[tuple[Integers
     piece = piece.aligned(grid)
     # The piece's rim is covered, so that every number in it still has all its neighbours.
     cells = np.full((piece.height, piece.width), COVERED, np.uint8)
-    cells[Rectangle(*piece.local(kept.corner), kept.width, kept.height).slices] = board.cells[kept.slices]
+    inner = Rectangle(*piece.local(kept.corner), kept.width, kept.height)
+    cells[inner.slices] = board.cells[kept.slices]
     settled = unfold(Board(grid, cells, None), piece.local(click)).order != NEVER
     ys, xs = np.nonzero(settled)
-    is_zero, xs, ys = cells[ys, xs] == 0, xs + piece.x, ys + piece.y
+    is_zero = cells[ys, xs] == 0
+    xs = xs + piece.x
+    ys = ys + piece.y
     return (xs[is_zero], ys[is_zero]), bool(np.all(clear.holds(xs, ys)))

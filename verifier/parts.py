@@ -38,7 +38,8 @@ class Parts(Conditions):
     """
 
     def __init__(self, construction: Construction) -> None:
-        board, self.manifest = construction.unsettled().board, construction.manifest
+        board = construction.unsettled().board
+        self.manifest = construction.manifest
         super().__init__(board, board.cells == COVERED)
         self.places = np.append(0, np.flatnonzero(self.cells == COVERED))
         self.index = np.zeros(self.cells.size, np.int32)
@@ -48,19 +49,17 @@ class Parts(Conditions):
         self.first_private = 1 + self.manifest.netlist.node_count
         self.slot_count = 1
         self.groups: list[PartGroup] = []
-        by_shape, ports = defaultdict(list), [np.zeros((4, 0), np.int64)]
+        by_shape = defaultdict(list)
         for number, part in enumerate(self.manifest.parts):
             by_shape[part.shape].append(number)
         for numbers in by_shape.values():
-            self.group_of[numbers], self.member_of[numbers] = len(self.groups), range(len(numbers))
-            self.groups.append(group := PartGroup(self, numbers))
+            self.group_of[numbers] = len(self.groups)
+            self.member_of[numbers] = range(len(numbers))
+            group = PartGroup(self, numbers)
+            self.groups.append(group)
             self.slot_count += group.slots.size
             self._claim_cells(group)
-            slots, literals = group.slots[:, : len(group.ports)], group.literals[:, : len(group.ports)]
-            columns = group.origins[:, None] + group.ports, group.parts[:, None], slots, literals
-            ports.append(np.reshape(np.broadcast_arrays(*columns), (4, -1)))
-        table = np.concatenate(ports, axis=1)
-        self.ports = Ports(*table.take(table[0].argsort(kind="stable"), axis=1))
+        self.ports = self._all_ports()
 
     def relations_on(self, places: Places) -> list[list[Valuation]]:
         """The rows of each part with a covered cell or a port on one of these places."""
@@ -72,10 +71,22 @@ class Parts(Conditions):
     def name(self, part: int) -> str:
         return part_name(self.manifest, self.manifest.parts[part])
 
+    def _all_ports(self) -> Ports:
+        pieces = [np.zeros((4, 0), np.int64)]
+        for group in self.groups:
+            count = len(group.ports)
+            places = group.origins[:, None] + group.ports
+            columns = places, group.parts[:, None], group.slots[:, :count], group.literals[:, :count]
+            pieces.append(np.reshape(np.broadcast_arrays(*columns), (4, -1)))
+        table = np.concatenate(pieces, axis=1)
+        return Ports(*table.take(table[0].argsort(kind="stable"), axis=1))
+
     def _claim_cells(self, group: "PartGroup") -> None:
         def refuse_any(places: Places, wrong: Mask, fault: str) -> None:
-            for member, column in np.argwhere(wrong)[:1]:
-                raise Refusal(f"{self.name(group.parts[member])} {fault}", self.cell(places[member, column]))
+            if wrong.any():
+                member, column = np.argwhere(wrong)[0]
+                cell = self.cell(places[member, column])
+                raise Refusal(f"{self.name(group.parts[member])} {fault}", cell)
 
         places = group.origins[:, None] + group.flags
         refuse_any(places, self.cells[places] != FLAG, "needs a flag here")

@@ -67,7 +67,9 @@ class Report(Tabled):
 
 def sentences(construction: Construction, has_circuit: bool) -> Iterator[str]:
     """What holds of a board that has failed no check."""
-    board, manifest, options = construction.board, construction.manifest, construction.manifest.options
+    board = construction.board
+    manifest = construction.manifest
+    options = construction.manifest.options
     signals = f"{counted(len(manifest.inputs), 'input')} and {counted(len(manifest.outputs), 'output')}"
     subject = f"the {manifest.kind} construction for the manifest's circuit, with {signals}"
     if manifest.kind == "assembled":
@@ -81,14 +83,25 @@ def sentences(construction: Construction, has_circuit: bool) -> Iterator[str]:
     yield _meaning(manifest, has_circuit)
     if has_circuit:
         yield "Each named input's and output's cell is a mine exactly when that signal is 1"
-    peeks = f" except for {counted(len(manifest.peeks), 'peek')}" if manifest.peeks else ""
-    kept = [name + peeks * (name == "silent") for name in get_args(Promise) if name not in manifest.waived]
-    waived = [name for name in get_args(Promise) if name in manifest.waived]
-    for opening, names, joint in (("It is", kept, " and "), ("It is not claimed to be", waived, " or ")):
-        if names:
-            yield f"{opening} {', '.join(names[:-1])}{joint if names[1:] else ''}{names[-1]}"
+    yield from _promises(manifest)
     if manifest.start is not None:
         yield f"It unfolds from one click at {cell_name(manifest.start)}"
+
+
+def _promises(manifest: Manifest) -> Iterator[str]:
+    """A sentence for the promises that were proved, and one for those that the board does not make."""
+    kept = [name for name in get_args(Promise) if name not in manifest.waived]
+    if manifest.peeks and "silent" in kept:
+        kept[kept.index("silent")] += f" except for {counted(len(manifest.peeks), 'peek')}"
+    if kept:
+        yield f"It is {_series(kept, 'and')}"
+    if waived := [name for name in get_args(Promise) if name in manifest.waived]:
+        yield f"It is not claimed to be {_series(waived, 'or')}"
+
+
+def _series(words: list[str], joint: str) -> str:
+    *others, last = words
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def _meaning(manifest: Manifest, has_circuit: bool) -> str:
@@ -115,12 +128,11 @@ def _rule(rule: Rule) -> str:
     sentence = f"Its rule is {rule_name(rule)}"
     for text in rule.sources:
         file = rule_file_in(text, rule.name)
-        lines = [("clue", file.clue), *(("forbid", line) for line in file.forbids)]
-        formulas = (
-            f"{key} `{ast.unparse(line.expression.tree)}` with period {line.period[0]}x{line.period[1]}"
-            for key, line in lines
-            if line is not None
-        )
+        formulas = []
+        for key, line in [("clue", file.clue), *(("forbid", line) for line in file.forbids)]:
+            if line is not None:
+                columns, rows = line.period
+                formulas.append(f"{key} `{ast.unparse(line.expression.tree)}` with period {columns}x{rows}")
         sentence += f"; {one_word(file.name)} is not built in, and has {', '.join(formulas) or 'no formula'}"
     return sentence
 

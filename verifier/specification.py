@@ -20,7 +20,9 @@ class Specification(ABC):
     """The signals, ties and peeks of a construction, as literals of `gates`."""
 
     def __init__(self, manifest: Manifest, source: Circuit, gates: Builder) -> None:
-        self.manifest, self.source, self._gates = manifest, source, gates
+        self.manifest = manifest
+        self.source = source
+        self._gates = gates
         self.fixed_inputs, self.tied_outputs = fixed_signals(manifest, source)
         self.inputs = dict(self.fixed_inputs)
         self.outputs: dict[str, int] = {}
@@ -80,19 +82,23 @@ class Specification(ABC):
 
     def _pp(self) -> None:
         """The count board, with a peek by which f shows each input."""
-        wires, f = self._free_inputs(), self._f()
+        wires = self._free_inputs()
+        f = self._f()
         self.peeks = [(f, wire) for wire in wires.values()]
         self.bet = f if wires else None
 
     def _solvable(self) -> None:
         """The pp board of `f and s`, for a free wire s."""
-        wires, switch = self._free_inputs(), self.take(FreeWire("switch"))
+        wires = self._free_inputs()
+        switch = self.take(FreeWire("switch"))
         self.bet = guard = self._gates.and_(self._f(), switch)
         self.peeks = [(guard, wire) for wire in (*wires.values(), switch)]
 
     def _pspace(self) -> None:
         """The hypotheses of the PSPACE theorem: who sees which share, and what the shares add up to."""
-        gates, choices, signals = self._gates, list[int](), {}
+        gates = self._gates
+        choices = list[int]()
+        signals = {}
         for variable in variables_of(self.manifest, self.source):
             if variable.chance is None:
                 choices.append(self.take(FreeWire("choice", variable.name)))
@@ -121,19 +127,22 @@ class Specification(ABC):
 
     def _inference(self) -> None:
         """A wire for each gate of f. The target: f's checks each hold once masked, and every mask is 0."""
-        gates, inputs = self._gates, self._free_inputs()
+        gates = self._gates
+        inputs = self._free_inputs()
         folder = Builder(inputs)
         signals = folder.inputs | self.fixed_inputs
         images = folder.include(self.source, [signals[name] for name in self.source.inputs])
         folded = folder.build(())
         clauses = _clauses(folded, images[picked_output(self.manifest, self.source)[1]])
-        wires, checks = dict(enumerate(inputs.values(), 1)), []
+        wires = dict(enumerate(inputs.values(), 1))
+        checks = []
 
         def wire(literal: int) -> int:
             return wires[literal >> 1] ^ (literal & 1)
 
         for node in cone(folded, [literal >> 1 for clause in clauses for literal in clause], wires):
-            value, wires[node] = FALSE, self.take(FreeWire("gate", str(node)))
+            value = FALSE
+            wires[node] = self.take(FreeWire("gate", str(node)))
             if node:
                 operator, left, right = folded.gates[node - folded.first_gate]
                 value = gates.gate(operator, wire(left), wire(right))
@@ -147,7 +156,9 @@ class Specification(ABC):
 
 def fixed_signals(manifest: Manifest, source: Circuit) -> tuple[dict[str, int], dict[str, int]]:
     """The fixed inputs and the fixed outputs. A name that is both means the input."""
-    fix, inputs, outputs = manifest.options.fix, set(source.inputs), dict(source.outputs)
+    fix = manifest.options.fix
+    inputs = set(source.inputs)
+    outputs = dict(source.outputs)
     for name, value in fix.items():
         if value not in (0, 1) or (name not in inputs and name not in outputs):
             raise Refusal(f"--fix {one_word(name)} does not set a signal of the source to 0 or 1")
@@ -174,11 +185,14 @@ class Variable(NamedTuple):
 
 def variables_of(manifest: Manifest, source: Circuit) -> list[Variable]:
     """The prefix without its fixed variables, and with those that a rewrite adds."""
-    options, kinds, variables = manifest.options, [], []
+    options = manifest.options
+    kinds = []
+    variables = []
     if sorted(quantifier.variable for quantifier in manifest.prefix) != sorted(source.inputs):
         raise Refusal("the prefix does not quantify each input of the source once")
     for kind, name, chance in manifest.prefix:
-        if not {"exists": True, "random": 0 <= chance <= 1, "forall": chance == FAIR}.get(kind):
+        is_proper = {"exists": True, "random": 0 <= chance <= 1, "forall": chance == FAIR}
+        if not is_proper.get(kind):
             raise Refusal(f"the prefix gives {one_word(name)} no proper quantifier")
         if name not in options.fix:
             kinds.append(kind)

@@ -17,15 +17,14 @@ from minesmith.support.text import counted
 from minesmith.verifier.against import Pairing, check_against
 from minesmith.verifier.assembled import check_assembly, check_bare_nets
 from minesmith.verifier.balance import check_balance
-from minesmith.verifier.claim import Claim
-from minesmith.verifier.gates import check_gates
+from minesmith.verifier.claim import Claim, check_gates
 from minesmith.verifier.inference import check_inference
 from minesmith.verifier.layouts import check_numbers, check_parsimony, check_silence
+from minesmith.verifier.lemmas import check_evidence
 from minesmith.verifier.network import Network
 from minesmith.verifier.one_click import check_one_click, claims_one_click
 from minesmith.verifier.report import Check, Report, sentences
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.self_evidence import check_evidence
 from minesmith.verifier.well_formed import check_keys, check_well_formed
 from minesmith.verifier.wording import Refusal
 
@@ -87,7 +86,9 @@ class _Proof:
     """The checks of one board, in order. A check runs only if those that it rests on have passed."""
 
     def __init__(self, construction: Construction, against: Given, sat_time: SatTime) -> None:
-        self._construction, self._against, self._sat_time = construction, against, sat_time
+        self._construction = construction
+        self._against = against
+        self._sat_time = sat_time
         self.checks: list[Check] = []
         self.notes: list[str] = []
         self.unfoldings: list[Unfolding] = []
@@ -97,13 +98,15 @@ class _Proof:
         return all(check.ok for check in self.checks)
 
     def run(self, max_layouts: int) -> None:
-        construction, against, sat_time = self._construction, self._against, self._sat_time
+        construction = self._construction
+        against = self._against
+        sat_time = self._sat_time
         manifest, source = construction.manifest, construction.manifest.source
         no_other_layout = "layouts" if "parsimonious" in manifest.waived else "parsimonious"
         if not (
             self._check("structure", self._trace)
             and self._check("numbers", check_numbers, self._network)
-            and self._check(no_other_layout, check_parsimony, self._network, sat_time)
+            and self._check(no_other_layout, check_parsimony, self._network)
         ):
             return
         if "balanced" in manifest.waived:
@@ -112,7 +115,7 @@ class _Proof:
             self._check("balanced", check_balance, self._network)
         if "silent" not in manifest.waived:
             self._check("silent", check_silence, self._network)
-        self._check_circuit(self._network)
+        self._check_circuit(self._network, against)
         # On a large board the network is worth freeing before the next arrays are made.
         del self._network
         if "self-evident" not in manifest.waived:
@@ -140,33 +143,24 @@ class _Proof:
     def _trace(self) -> str:
         check_well_formed(self._construction)
         check_keys(self._construction.manifest)
-        self._network = network = Network(self._construction)
-        cells, parts = (
-            counted(len(network.places) - 1, "covered cell"),
-            counted(len(network.group_of), "part"),
-        )
+        self._network = network = Network(self._construction, self._sat_time)
+        cells = counted(len(network.places) - 1, "covered cell")
+        parts = counted(len(network.group_of), "part")
         return f"each of {cells} is in one of {parts} or on a wire to one"
 
-    def _check_circuit(self, network: Network) -> None:
-        manifest, source, given, sat_time = (
-            network.manifest,
-            network.manifest.source,
-            self._against,
-            self._sat_time,
-        )
+    def _check_circuit(self, network: Network, given: Given) -> None:
+        manifest, source = network.manifest, network.manifest.source
         if manifest.kind != "assembled":
             if self._check("gates", check_gates, manifest) and source is not None:
-                self._check("circuit", lambda: Claim(network, source, sat_time).check())
+                self._check("circuit", lambda: Claim(network, source).check())
                 # This runs even on a wrong circuit, so as to name a cell that it gives away.
                 if manifest.kind == "inference":
-                    self._check("inference", check_inference, network, self._construction.board, sat_time)
+                    self._check("inference", check_inference, network, self._construction.board)
         elif self._check("nets", check_bare_nets, network):
             if source is not None:
-                self._check("circuit", check_assembly, network, source, sat_time)
+                self._check("circuit", check_assembly, network, source)
             elif given is not None:
-                self._check(
-                    "circuit", lambda: check_assembly(network, Pairing(manifest, given).circuit, sat_time)
-                )
+                self._check("circuit", lambda: check_assembly(network, Pairing(manifest, given).circuit))
 
     def _play(self, source: Circuit, max_layouts: int) -> None:
         from minesmith.verifier.game import check_game

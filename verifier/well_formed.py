@@ -29,7 +29,8 @@ _WAIVABLE = {
 def check_well_formed(construction: Construction) -> None:
     board, manifest = construction.board, construction.manifest
     if manifest.grid != board.grid:
-        own, claimed = one_word(board.grid.name), one_word(manifest.grid.name)
+        own = one_word(board.grid.name)
+        claimed = one_word(manifest.grid.name)
         raise Refusal(f"the board's grid is {own}, and the manifest's {claimed}")
     _check_rule(board, manifest.rule)
     for name, body, ports, rows, covered, _ in manifest.shapes:
@@ -57,7 +58,8 @@ def _check_rule(board: Board, claimed: Rule) -> None:
     if named != rule:
         raise Refusal(f"the tables of the board's rule are not those of the rule {rule_name(rule)}")
     # Bytes wrap round, so this puts the states that exist first, from BLANK on.
-    shifted, stop = board.cells - np.uint8(BLANK), 256 - BLANK + len(rule.clues)
+    shifted = board.cells - np.uint8(BLANK)
+    stop = 256 - BLANK + len(rule.clues)
     if shifted.max() >= stop or board.cells.max() > FLAG:
         odd = cells_of((shifted >= stop) | (board.cells > FLAG))
         raise Refusal("this cell is no number, flag or covered cell", odd[0])

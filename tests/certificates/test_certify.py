@@ -13,7 +13,7 @@ from project import ROOT
 
 from minesmith import certify, load, read_board, save, verify
 from minesmith.certificates import cases
-from minesmith.certificates.files import certificate_files
+from minesmith.certificates.certify import certificate_files
 from minesmith.certificates.writer import Unproved
 from minesmith.checkers.certificate import verdict
 from minesmith.circuits.circuit import Circuit, Gate
@@ -24,7 +24,6 @@ from minesmith.manifests.manifest import Options, Shape
 from minesmith.reductions.custom import build
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
-from minesmith.verifier.sat_time import SatTime
 
 
 def proved(construction, folder, **options):
@@ -193,8 +192,8 @@ def test_the_checker_alone_refuses_the_false_output(shared, tmp_path):
     """The forged cell is a mine in every layout, and the checker does not take it for f."""
     forgery = manifest_file.load(shared / "cases" / "forged" / "false_output.mine")
     with pytest.raises(Unproved, match="output 0"):
-        certificate_files(forgery, None, SatTime(9))
-    for name, data in certificate_files(edited(forgery, outputs={}), None, SatTime(9)).items():
+        certificate_files(forgery, None, 9)
+    for name, data in certificate_files(edited(forgery, outputs={}), None, 9).items():
         (tmp_path / name).write_bytes(data)
     assert verdict(tmp_path)[0]
     text = (tmp_path / "certificate.txt").read_text()

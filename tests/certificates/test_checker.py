@@ -283,7 +283,7 @@ def test_only_plain_names_are_printed():
 def test_its_grids_are_the_kits(name):
     rule = checker.PlainRule(checker.GRIDS[name])
     for cell in ((0, 0), (0, 1), (1, 0), (1, 1)):
-        assert tuple(rule.sees(cell)) == GRIDS[name].offsets(*cell)
+        assert tuple(rule.steps[rule.kind(cell)]) == GRIDS[name].offsets(*cell)
 
 
 def test_it_needs_only_python(tmp_path):

@@ -15,13 +15,12 @@ from certificate_truth import is_true
 from forgery import forged
 from handmade import conjunction, crossing
 
-from minesmith.certificates.files import certificate_files
+from minesmith.certificates.certify import certificate_files
 from minesmith.certificates.writer import Unproved
 from minesmith.checkers.certificate import judge
 from minesmith.grids.grid_file import GRIDS
 from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
-from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.wording import Refusal
 
 CHANGES = int(os.environ.get("CHANGES", 300))
@@ -35,7 +34,7 @@ SOURCES = [
 
 
 def texts_of(construction):
-    return {name: data.decode() for name, data in certificate_files(construction, None, SatTime(9)).items()}
+    return {name: data.decode() for name, data in certificate_files(construction, None, 9).items()}
 
 
 def bend_number(chance, text, pattern=r"\d+"):

@@ -15,9 +15,8 @@ from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Part, Peek, Shape
 from minesmith.verifier.conditions import Conditions
-from minesmith.verifier.lemmas import lemmas
+from minesmith.verifier.lemmas import check_evidence, lemmas
 from minesmith.verifier.sat_time import SatTime
-from minesmith.verifier.self_evidence import check_evidence
 from minesmith.verifier.verify import verify
 from minesmith.verifier.wording import Refusal
 

@@ -13,7 +13,7 @@ from forgery import forged, plain_truth
 from handmade import Drawing, conjunction, edited, failures
 
 from minesmith import area_of, certify, decode, encode, load, reduce, save, solve, verify, verify_layout
-from minesmith.certificates.files import certificate_files
+from minesmith.certificates.certify import certificate_files
 from minesmith.checkers.certificate import judge
 from minesmith.circuits.circuit import Circuit
 from minesmith.grids.board import Board, cells_of
@@ -22,7 +22,6 @@ from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import built_in_rules, parse_rules, rule_named
 from minesmith.grids.rules.tables import rule_tables
 from minesmith.support.errors import InputError
-from minesmith.verifier.sat_time import SatTime
 
 
 def own(*lines, name="own"):
@@ -100,7 +99,7 @@ def test_a_peek_whose_sets_of_clues_overlap_is_refused_by_both():
     right = under(own("clue: {count, count + 20}"), made("pp"))
     wrong = under(own("clue: {count, 12}"), made("pp"))
     assert failures(verify(wrong, max_layouts=0)).keys() == {"silent"}
-    files = certificate_files(right, None, SatTime(9))
+    files = certificate_files(right, None, 9)
     assert judge(files)[0]
     files["rule.txt"] = rule_tables(wrong.board.rule).encode()
     lines = [line.split(" ") for line in files["certificate.txt"].decode().split("\n")]
@@ -122,7 +121,7 @@ def test_a_peek_whose_sets_of_clues_overlap_is_refused_by_both():
 def test_a_ban_is_checked_at_every_cell(line, cell):
     text = "forbid: mine(0,0) and mine(-1,0) and mine(1,0) and mine(0,1) and mine(0,2) and not inside(0,-2)"
     harmless = under(own(text), conjunction())
-    files = certificate_files(harmless, None, SatTime(9))
+    files = certificate_files(harmless, None, 9)
     assert verify(harmless) and judge(files)[0]
     broken = under(own(line), conjunction())
     failure = failures(verify(broken))["numbers"]
@@ -162,7 +161,7 @@ def test_a_cell_that_shows_nothing_proves_nothing():
     cells[:, 4] = BLANK
     cut = replace(right, board=right.board.with_cells(cells))
     assert not verify(cut)
-    files = certificate_files(right, None, SatTime(9)) | {"board.mine": board_bytes(cut.board)}
+    files = certificate_files(right, None, 9) | {"board.mine": board_bytes(cut.board)}
     assert "shows no clue" in judge(files)[1]
 
 
