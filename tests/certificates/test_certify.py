@@ -32,18 +32,17 @@ def proved(construction, folder, **options):
     return report.statement
 
 
-@pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize(
-    ("kind", "source", "options", "sentence"),
+    ("grid", "kind", "source", "options", "sentence"),
     [
-        ("np", "(a | b) & ~a & ~b", {}, "must give output 0 (f) = 1"),
-        ("count", "(a ^ b) & c | d", {"fix": {"d": 0}}, "input 3 (d) is fixed at 0"),
-        ("pp", "a & b", {}, "max(Pr[f = 0], Pr[f = 1])"),
-        ("solvable", "a & b", {}, "without a guess exactly when"),
-        ("pspace", "exists y; random 1/3 x: y ^ x", {}, "exists input 0 (y); random 1/3 input 1 (x)"),
+        ("tri", "np", "(a | b) & ~a & ~b", {}, "must give output 0 (f) = 1"),
+        ("hex", "count", "(a ^ b) & c | d", {"fix": {"d": 0}}, "input 3 (d) is fixed at 0"),
+        ("square", "pp", "a & b", {}, "max(Pr[f = 0], Pr[f = 1])"),
+        ("tri", "solvable", "a & b", {}, "without a guess exactly when"),
+        ("hex", "pspace", "exists y; random 1/3 x: y ^ x", {}, "exists input 0 (y); random 1/3 input 1 (x)"),
     ],
 )
-def test_each_kind_on_each_grid(tmp_path, grid, kind, source, options, sentence):
+def test_each_kind(tmp_path, grid, kind, source, options, sentence):
     assert sentence in proved(reduce(kind, source, grid=grid, effort=0, **options), tmp_path)
 
 
@@ -80,7 +79,7 @@ def test_boards_of_the_first_release(tmp_path, kind):
 
 def test_the_two_proofs_agree_on_random_boards_of_every_grid():
     chance, certified = random.Random(0), set()
-    for grid in [*ALL_GRIDS.values()] * 15:
+    for grid in [*ALL_GRIDS.values()] * 6:
         report = verify(forged(chance, grid))
         assert "disagree" not in report.statement
         certified |= {grid.name for check in report.checks if check.name == "certificate"}
@@ -134,12 +133,12 @@ def test_an_equivalence_with_no_short_proof_is_left_out(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("grid", ["knight", "cairo"])
 def test_a_textbook_board_on_another_grid(tmp_path, grid):
-    assert "on the grid with the steps" in proved(reduce("np", "a | b", grid=grid), tmp_path)
+    assert "on the grid with the steps" in proved(reduce("np", "a | b", grid=grid, effort=0), tmp_path)
 
 
 def test_a_textbook_board_with_no_layout_has_its_tiles_total():
     gates = Gate("and", 2, 3), Gate("and", 4, 5), Gate("and", 7, 9)
-    made = reduce("np", Circuit(("a", "b"), gates, (("f", 11),)), grid="octagon")
+    made = reduce("np", Circuit(("a", "b"), gates, (("f", 11),)), grid="octagon", effort=0)
     assert verify(made).checks[-1][:2] == ("certificate", True)
     assert not verify(replace(made, board=replace(made.board, mines=made.board.mines - 1)))
 

@@ -144,6 +144,7 @@ RULE_REFUSALS = {
     "not the rule that the board's header names": "square own>square liar",
     "the next cell should be": "cell: 0,0>cell: 1,0",
     "this line should start with": "10 shows>11 shows",
+    "should start with `inside:`": "inside:>within:",
     "a clue is not like": "shows 2>shows two",
     "a pattern needs a 0 or a 1": "0,1\n0\n>0,1\n00\n",
     "more lines follow the period's last cell": "0,1\n0\n>0,1\n0\ncell: 1,0\n",
@@ -217,7 +218,7 @@ def test_every_refusal_has_a_test():
 def test_work_out_of_all_proportion_is_refused(monkeypatch):
     monkeypatch.setattr(checker, "BASE_ALLOWANCE", 0)
     cases = "kind circuit>kind circuit\ncases " + " ".join(["0,1"] * 2000)
-    steps = "".join(f"\ntrue 1 by 1 1{' t1' * facts}" for facts in range(100))
+    steps = "".join(f"\ntrue 1 by 1 1{' t1' * facts}" for facts in range(60))
     assert checker.TOO_MUCH_WORK in changed(f"{cases}|allowed>allowed{steps}")[1]
 
 

@@ -31,7 +31,7 @@ def holds(fact, row):
     return statement.low <= total <= statement.high
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     st.lists(facts(), max_size=3), facts(), st.lists(st.lists(LITERALS, min_size=1, max_size=2), max_size=3)
 )

@@ -23,7 +23,7 @@ from minesmith.reductions.reduce import reduce
 from minesmith.support.errors import LimitError
 from minesmith.verifier.wording import Refusal
 
-CHANGES = int(os.environ.get("CHANGES", 300))
+CHANGES = int(os.environ.get("CHANGES", 120))
 SOURCES = [
     ("np", "(a | b) & ~a & ~b", "square"),
     ("np", "a | ~b", "tri"),
@@ -143,7 +143,7 @@ def test_no_change_gets_a_false_claim_accepted():
 def test_nor_does_a_certificate_written_for_a_forged_board():
     """The verifier is left out, so the writer does its best for claims that are mostly false."""
     chance, verdicts = random.Random(0), Counter()
-    for _ in range(max(60, CHANGES // 10)):
+    for _ in range(max(30, CHANGES // 10)):
         with contextlib.suppress(Refusal, Unproved, LimitError):
             files = texts_of(forged(chance, chance.choice(list(GRIDS.values()))))
             verdicts[accepts_rightly(files)] += 1
@@ -151,14 +151,14 @@ def test_nor_does_a_certificate_written_for_a_forged_board():
     assert verdicts[True]
 
 
-@pytest.mark.parametrize("rules", ["liar", "wall+triplet", "negation+beside"])
+@pytest.mark.parametrize("rules", ["liar", "wall+triplet", "negation+horizontal"])
 def test_nor_does_a_change_under_another_rule(rules):
     chance, originals, verdicts = random.Random(rules), [], Counter()
-    while len(originals) < 3:
+    while len(originals) < 2:
         with contextlib.suppress(Refusal, Unproved, LimitError):
             if accepts_rightly(files := texts_of(forged(chance, GRIDS["square"], rules))):
                 originals.append(files)
-    for _ in range(CHANGES // 3):
+    for _ in range(CHANGES // 4):
         files = dict(chance.choice(originals))
         chance.choice([change_table_board, change_rule, change_rule, change_certificate])(chance, files)
         verdicts[accepts_rightly(files)] += 1

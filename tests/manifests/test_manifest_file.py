@@ -8,7 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesmith.circuits.readers.expression import parse_expression
+from minesmith.grids.board import Board
 from minesmith.grids.board_file import parse_board
+from minesmith.grids.grid_file import parse_grid
+from minesmith.grids.rule import plain_rule
+from minesmith.grids.rules.named import parse_rules
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.json_text import ManifestDocument, manifest_text
 from minesmith.manifests.manifest import FreeWire, Manifest, Options, Part, Peek, Shape
@@ -105,6 +109,40 @@ def test_nothing_is_saved_that_could_not_be_read(tmp_path, monkeypatch, limit):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("-", "needs a file name"), ("b.manifest.json", "a manifest's name"), ("b.layout", "a layout's name")],
+)
+def test_a_board_needs_a_name_of_its_own(tmp_path, monkeypatch, name, cause):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=cause):
+        save(Construction(BOARD, PLAIN, BOARD.cells == 1), name)
+
+
+def own_rule(clue):
+    return parse_rules(f"format: 1\nname: own\nclue: {clue}")
+
+
+def own_grid(step):
+    return plain_rule(parse_grid(f"format: 1\nname: own\nperiod: 1x1\nneighbours 0,0: {step},0 -{step},0"))
+
+
+@pytest.mark.parametrize(
+    ("written", "read", "dropped", "cause"),
+    [
+        (own_grid(1), own_grid(2), "", "other cells or neighbours"),
+        (own_grid(1), own_grid(1), "grid_file", "has no `grid_file`"),
+        (own_rule("count"), own_rule("2 * count"), "", "is another rule"),
+        (own_rule("count"), own_rule("count"), "rule_files", "`rules`: "),
+    ],
+)
+def test_a_name_does_not_make_a_grid_or_a_rule_the_boards(written, read, dropped, cause):
+    own, other = (Board(rule.grid, BOARD.cells, None, rule) for rule in (written, read))
+    text = manifest_text(Construction(own, dataclasses.replace(PLAIN, grid=written.grid, rule=written)))
+    with pytest.raises(InputError, match=cause):
+        parse_manifest(text.replace(f'"{dropped}"', '"other"') if dropped else text, other)
+
+
 def test_missing_manifest(saved):
     manifest_path(saved).unlink()
     with pytest.raises(InputError, match="b.manifest.json: no such file"):
@@ -145,6 +183,9 @@ def test_failed_save_leaves_the_earlier_board(saved):
         ('"1/3"', '"1e-999999999"', "probability"),
         ('["exists","y"', '["exists","q"', "no input"),
         ("[7],3,6", '[7],"3",6', r"`parts\[1\]\[4\]`: expected `int"),
+        ('"source":', '"other":', "`source`: only an assembled board"),
+        ('["random","\\u03c7"', '["random","y"', "`prefix`: "),
+        ('"grid": "hex"', '"grid": "hex", "grid_file": ["format: 1", "?"]', "`grid_file`: at its line"),
         ('"ties": [6],', "", "missing required field `ties`"),
         ('"z": 1', '"z": 2', "fixed at 0 or 1"),
         ('"pspace"', '"\\ud800"', "^<manifest>:"),

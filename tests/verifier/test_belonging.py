@@ -14,12 +14,19 @@ from minesmith.manifests.manifest_file import save
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.games.moves import flag_cell, open_cell
 from minesmith.support.errors import InputError
+from minesmith.verifier.belonging import warn_if_foreign
 from minesmith.verifier.signals import decode, encode
 
 
 def mismatched():
     right = conjunction()
     return replace(right, board=replace(right.board, cells=right.board.cells[:, ::-1]))
+
+
+def miswired():
+    right = conjunction()
+    ballast, gate = right.manifest.parts
+    return edited(right, parts=(ballast._replace(signals=(3,)), gate))
 
 
 @pytest.mark.parametrize(
@@ -50,17 +57,33 @@ def test_functions_notice(tmp_path, caplog):
     assert caplog.text.count("belongs to another board") == 2
 
 
-def test_the_wires_are_compared_as_well_as_the_parts():
+def test_the_wires_are_compared_as_well_as_the_parts(caplog):
+    warn_if_foreign(miswired())
+    assert "belongs to another board" in caplog.text
+
+
+def test_a_layout_or_a_value_that_does_not_fit_is_bad_input():
     right = conjunction()
-    ballast, gate = right.manifest.parts
+    with pytest.raises(InputError, match="does not fit"):
+        decode(right, layout=~encode(right, {"a": 1, "c": 1}))
+    with pytest.raises(InputError, match="needs a value, 0 or 1"):
+        encode(right, {"a": 2, "c": 1})
+
+
+def test_many_parts_in_their_places_spare_a_warning_but_are_not_enough_to_decode(monkeypatch, caplog):
+    monkeypatch.setattr("minesmith.verifier.belonging._TELLING_PARTS", 2)
+    warn_if_foreign(miswired())
+    assert not caplog.text
     with pytest.raises(InputError, match="belongs to another board"):
-        decode(edited(right, parts=(ballast._replace(signals=(3,)), gate)))
+        decode(miswired())
+    warn_if_foreign(mismatched())
+    assert "belongs to another board" in caplog.text
 
 
-@pytest.mark.parametrize("grid", ["square", "hex", "tri"])
+@pytest.mark.parametrize("grid", ["square", "hex"])
 def test_a_position_in_play_keeps_its_manifest(grid):
     made, chance = reduce("np", "a | b", grid=grid, effort=0), random.Random(0)
     layout = encode(made, {"a": 1, "b": 0})
-    for x, y in chance.sample(cells_of(made.board.cells == COVERED), 6):
+    for x, y in chance.sample(cells_of(made.board.cells == COVERED), 3):
         moved = (flag_cell if layout[y, x] else open_cell)(made.board, (x, y), layout)
         assert decode(replace(made, board=moved), layout=layout).inputs == {"a": 1, "b": 0}

@@ -22,13 +22,13 @@ SENTENCE = "f). It computes a ^ b,\nand\u3164wins\x1b[2K (checked"
 @every_grid
 def test_each_check_passes_only_what_plain_enumeration_finds_true(grid):
     chance, verdicts = random.Random(grid.name), Counter()
-    for _ in range(40):
+    while verdicts.total() < 80 or not (verdicts["circuit", True] and verdicts["numbers", False]):
+        assert verdicts.total() < 2000
         construction = forged(chance, grid)
         truth = plain_truth(construction)
         for check in verify(construction).checks:
             assert truth.get(check.name, True) or not check.ok
             verdicts[check.name, check.ok] += 1
-    assert verdicts["circuit", True] and verdicts["numbers", False]
 
 
 def test_a_form_that_only_looks_like_a_literal_names_no_signal():
@@ -89,6 +89,7 @@ def test_against_says_of_which_formula_the_claim_holds(caplog, kind, source, opt
     report = verify(reduce(kind, source, effort=0, **options), against=given, max_layouts=1)
     assert report and report.statement.endswith(f"but only with {change}.")
     assert change in caplog.text
+    assert next(check for check in report.checks if check.name == "against").detail.endswith(change)
 
 
 def test_against_is_quiet_when_the_options_change_nothing(cli):

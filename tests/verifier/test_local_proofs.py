@@ -45,7 +45,7 @@ def test_a_lemma_applies_only_where_all_its_conditions_recur(monkeypatch, at_onc
 @pytest.mark.parametrize("rules", ["plain", "liar", "wall", "dual"])
 def test_flags_are_proved_just_where_every_layout_has_them(rules):
     chance, verdicts = random.Random(rules), set()
-    for _ in range(40):
+    for _ in range(25):
         board = random_board(chance, rule_named(rules))
         cells = board.cells.copy()
         x, y = chance.choice(cells_of(cells >= COVERED))

@@ -79,6 +79,16 @@ FORGERIES = {
     ),
     "has no use for the free wire b": with_a_spare_wire,
     "not about distinct signals": lambda: edited(AND, steps=((3, 6), (3, 6))),
+    "departs from the source's signal 3": lambda: edited(
+        AND, source=Circuit(("a", "c"), TWO_GATES[1:], (("f", 6),)), steps=((3, 6),)
+    ),
+    "has no peek by which": lambda: edited(
+        game("pp"), kind="custom", bets=None, named_peeks=(("f", "a"),) * 2
+    ),
+    "waives parsimonious, which every count": lambda: edited(AND, waived=("parsimonious",)),
+    "waives silent, which every pp": lambda: edited(game("pp"), waived=("silent",)),
+    "does not claim balance": lambda: edited(AND, waived=("balanced",)),
+    "one layout for each row": lambda: reshaped(layouts=((0,),)),
     "do not pick one output": lambda: edited(AND, options=Options(output="g")),
     "a peek names z": lambda: edited(AND, kind="custom", named_peeks=(("f", "z"),)),
     "kind pp cannot have a fixed output": lambda: edited(game("pp"), options=Options(fix={"f": 1})),
@@ -124,6 +134,12 @@ def test_numbers_that_contradict_each_other_prove_no_lemma():
     for value, number in ((0, -1), (1, 1)):
         [(_, keys)] = lemmas(clues, cells, np.array([0]), [[value]], SatTime(1))
         assert keys.tolist() == [number]
+
+
+def test_too_intricate_a_gadget_is_a_limit(monkeypatch):
+    monkeypatch.setattr("minesmith.verifier.network._MAX_COEFFICIENT", 0)
+    with pytest.raises(LimitError, match="too intricate"):
+        verify(AND)
 
 
 def test_too_many_ports_are_a_limit():

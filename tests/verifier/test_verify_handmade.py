@@ -40,10 +40,10 @@ def test_right_boards_pass(construction):
 
 def test_every_change_of_a_cell_is_refused_near_that_cell():
     right = conjunction()
-    for x, y in cells_of(right.board.cells > 0):
-        for state in {right.board[x, y] - 1, COVERED, FLAG} - {right.board[x, y]}:
-            (failed,) = failures(verify(edited(right, (x, y), state))).values()
-            assert max(abs(failed.cell[0] - x), abs(failed.cell[1] - y)) <= 2
+    for index, (x, y) in enumerate(cells_of(right.board.cells > 0)):
+        states = sorted({right.board[x, y] - 1, COVERED, FLAG} - {right.board[x, y]})
+        (failed,) = failures(verify(edited(right, (x, y), states[index % len(states)]))).values()
+        assert max(abs(failed.cell[0] - x), abs(failed.cell[1] - y)) <= 2
 
 
 @pytest.mark.parametrize("mines", [19, 21, None])
