@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from minesmith.grids.grid import Cell, Grid, cell_name
 from minesmith.grids.grid_file import is_built_in
 from minesmith.grids.rule import Rule
-from minesmith.grids.rules.rule_file import rule_file_in
+from minesmith.grids.rules.rule_file import RuleFile
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Options, Promise
 from minesmith.solver.unfold.unfold import Unfolding
@@ -127,12 +127,12 @@ def _rule(rule: Rule) -> str:
     """The rule by name, and a user's by its formulas too: its description is the manifest's own word."""
     sentence = f"Its rule is {rule_name(rule)}"
     for text in rule.sources:
-        file = rule_file_in(text, rule.name)
+        file = RuleFile(text, rule.name)
         formulas = []
         for key, line in [("clue", file.clue), *(("forbid", line) for line in file.forbids)]:
             if line is not None:
                 columns, rows = line.period
-                formulas.append(f"{key} `{ast.unparse(line.expression.tree)}` with period {columns}x{rows}")
+                formulas.append(f"{key} `{ast.unparse(line.tree)}` with period {columns}x{rows}")
         sentence += f"; {one_word(file.name)} is not built in, and has {', '.join(formulas) or 'no formula'}"
     return sentence
 

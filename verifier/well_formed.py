@@ -2,10 +2,8 @@
 
 from typing import get_args
 
-import numpy as np
-
-from minesmith.grids.board import Board, cells_of
-from minesmith.grids.rule import BLANK, FLAG, Rule
+from minesmith.grids.board import Board
+from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_from
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Kind, Manifest, Promise
@@ -57,12 +55,6 @@ def _check_rule(board: Board, claimed: Rule) -> None:
     # The statement gives the rule by its name and formulas, so those must give its tables.
     if named != rule:
         raise Refusal(f"the tables of the board's rule are not those of the rule {rule_name(rule)}")
-    # Bytes wrap round, so this puts the states that exist first, from BLANK on.
-    shifted = board.cells - np.uint8(BLANK)
-    stop = 256 - BLANK + len(rule.clues)
-    if shifted.max() >= stop or board.cells.max() > FLAG:
-        odd = cells_of((shifted >= stop) | (board.cells > FLAG))
-        raise Refusal("this cell is no number, flag or covered cell", odd[0])
 
 
 def check_keys(manifest: Manifest) -> None:

@@ -111,7 +111,7 @@ def test_nothing_is_saved_that_could_not_be_read(tmp_path, monkeypatch, limit):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("-", "needs a file name"), ("b.manifest.json", "a manifest's name"), ("b.layout", "a layout's name")],
+    [("-", "needs a file name"), ("b.manifest.json", "a manifest's name"), ("b.mbf", "a layout's name")],
 )
 def test_a_board_needs_a_name_of_its_own(tmp_path, monkeypatch, name, cause):
     monkeypatch.chdir(tmp_path)

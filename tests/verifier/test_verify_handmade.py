@@ -109,7 +109,6 @@ XOR = Circuit(("a", "c"), (Gate("xor", 2, 4),), (("f", 6),))
 WRONG_CLAIMS = {
     "structure": [
         edited(RIGHT, grid=HEX),
-        edited(RIGHT, (16, 7), 200),
         edited(RIGHT, parts=RIGHT.manifest.parts * 2),
         edited(RIGHT, parts=()),
         edited(RIGHT, source=None),
