@@ -11,13 +11,14 @@ def normal_form(operator: Operator, left: int, right: int) -> tuple[Gate | None,
     if left > right:
         left, right = right, left
     if operator == "xor":
-        is_trivial = left >> 1 in (0, right >> 1)
-        return (
-            (None, left ^ right) if is_trivial else (Gate("xor", left & ~1, right & ~1), (left ^ right) & 1)
-        )
+        if left >> 1 in (0, right >> 1):
+            return None, left ^ right
+        return Gate("xor", left & ~1, right & ~1), (left ^ right) & 1
     if left in (FALSE, right ^ 1):
         return None, FALSE
-    return (None, right) if left in (TRUE, right) else (Gate("and", left, right), 0)
+    if left in (TRUE, right):
+        return None, right
+    return Gate("and", left, right), 0
 
 
 class Builder:

@@ -79,11 +79,13 @@ def _from_formula(text: str, ports: Sequence[str] | None) -> Relation:
             raise InputError(f"{quoted(name)} is not one of the ports {', '.join(ports)}")
     check_limit(len(ports), MAX_PORTS, "ports")
     builder = Builder(ports)
-    parser, claims = ExpressionParser(tokens, builder), list[int]()
+    parser = ExpressionParser(tokens, builder)
+    claims: list[int] = []
     parser.refuse_strays()
     while not claims or parser.accept(",", ";"):
         sides = [parser.expression(*_AFTER_A_SIDE)]
-        claims += [] if parser.at("=", "!=") else sides
+        if not parser.at("=", "!="):
+            claims += sides
         while parser.at("=", "!="):
             is_equation = parser.take().kind == "="
             sides.append(parser.expression(*_AFTER_A_SIDE))
@@ -103,7 +105,8 @@ def relation_text(relation: Relation) -> str:
     table = " ".join("".join(map(str, row)) for row in relation.rows)
     if not relation.rows or not relation.ports:
         return "true" if relation.rows else "false"
-    if any(next(tokens_of(port, ""))[:2] != ("name", port) for port in relation.ports):
+    tokens = {port: next(tokens_of(port, "")) for port in relation.ports}
+    if any(token.kind != "name" or token.text != port for port, token in tokens.items()):
         return table
     ones = (1 << len(relation.rows)) - 1
     columns = {

@@ -76,16 +76,18 @@ def circuit(outputs: Mapping[str, Signal | int] | None = None, /, **named: Signa
     results = [(name, _checked(signal)) for name, signal in (*(outputs or {}).items(), *named.items())]
     if not results or not all(isinstance(name, str) and name for name, _ in results):
         raise InputError("a circuit needs a named output: circuit(f=a & b)")
-    wires = operands_first((wire for _, wire in results), lambda wire: getattr(wire, "_operands", ()))
+    roots = (wire for _, wire in results)
+    wires = operands_first(roots, lambda wire: wire._operands if isinstance(wire, Signal) else ())
     signals = sorted((wire for wire in wires if isinstance(wire, Signal)), key=lambda signal: signal._birth)
     declarations = {id(signal._declared): signal._declared for signal in signals}
     builder = Builder(dict.fromkeys(name for names in declarations.values() for name in names))
     literals: dict[Signal | int, int] = {0: 0, 1: 1}
     for signal in signals:
         operands = [literals[operand] for operand in signal._operands]
-        literals[signal] = (
-            builder.gate(signal._operator, *operands) if operands else builder.inputs[signal._name]
-        )
+        if operands:
+            literals[signal] = builder.gate(signal._operator, *operands)
+        else:
+            literals[signal] = builder.inputs[signal._name]
     return builder.build((name, literals[signal]) for name, signal in results)
 
 

@@ -39,7 +39,8 @@ def value(
     source, fix = formula.circuit, fix or {}
     _, f = chosen_output(source, output, fix)
     builder = Builder(source.inputs)
-    f = builder.include(source, [int(fix.get(name, wire)) for name, wire in builder.inputs.items()])[f]
+    wires = [int(fix.get(name, wire)) for name, wire in builder.inputs.items()]
+    f = builder.include(source, wires)[f]
     circuit = builder.build(())
     read = cone(circuit, [f])
     prefix = [one for one in formula.prefix if builder.inputs[one.variable] >> 1 in read]
@@ -68,6 +69,9 @@ def _quantified(prefix: Sequence[Quantifier], values: np.ndarray) -> int:
     """The value, times `_scale`, of a table in which the last variable changes fastest."""
     for kind, _, probability in reversed(prefix):
         low, high = values[0::2], values[1::2]
-        heads, throws = probability.as_integer_ratio()
-        values = np.maximum(low, high) if kind == "exists" else (throws - heads) * low + heads * high
+        if kind == "exists":
+            values = np.maximum(low, high)
+        else:
+            heads, throws = probability.as_integer_ratio()
+            values = (throws - heads) * low + heads * high
     return int(values[0])

@@ -51,14 +51,17 @@ def find_witnesses(circuit: Circuit, target: int, masks: Collection[int], cases:
     for words, ones in found.patterns:
         values = circuit.simulate(words, ones)
         cases = [case for case in cases if not reduce(and_, (values[literal] for literal in case), ones)]
-    implied, progress = _implied(circuit, atoms), Progress("finding witnesses")
+    implied = _implied(circuit, atoms)
+    progress = Progress("finding witnesses")
     witnesses: list[str] = []
     cases = [case for case in cases if not case <= implied]
     with new_solver(list(_clauses(circuit)), "Minisat22") as solver:
         for case in cases:
             needed = set(conjuncts(circuit, case))
-            is_local = min(len(needed & negated_masks), len(needed.intersection(checks))) <= _MOST_ATOMS
-            occurs = solve(solver, _dimacs(sorted(case)), 0.0, conflicts=_CONFLICTS) if is_local else None
+            rarer_sort = min(len(needed & negated_masks), len(needed.intersection(checks)))
+            occurs = None
+            if rarer_sort <= _MOST_ATOMS:
+                occurs = solve(solver, _dimacs(sorted(case)), deadline=0.0, conflicts=_CONFLICTS)
             if occurs:
                 inputs = solver.get_model()[1 : circuit.first_gate]
                 witnesses.append("".join("1" if literal > 0 else "0" for literal in inputs))
@@ -83,7 +86,8 @@ def _likely_patterns(circuit: Circuit, masks: list[int], checks: list[int]) -> I
     values = circuit.simulate(list((words | dict.fromkeys(masks, 0)).values()), ones)
     holding = {mask_of[check >> 1]: values[check ^ 1] for check in checks}
     for start in range(0, len(masks), _WIDTH // 2):
-        flips = {mask: 1 << index for index, mask in enumerate(masks[start : start + _WIDTH // 2])}
+        batch = masks[start : start + _WIDTH // 2]
+        flips = {mask: 1 << index for index, mask in enumerate(batch)}
         for base in ({}, holding):
             settings = {mask: base.get(mask, 0) ^ flips.get(mask, 0) for mask in masks}
             yield Patterns(list((words | settings).values()), ones)
@@ -93,7 +97,8 @@ def _implied(circuit: Circuit, atoms: list[int]) -> set[int]:
     """Literals that are true wherever the atoms are: those, and what the gates make of them."""
     implied = {TRUE, *atoms}
     for node, (operator, left, right) in enumerate(circuit.gates, circuit.first_gate):
-        lefts, rights = ([bit for bit in (0, 1) if fanin ^ bit not in implied] for fanin in (left, right))
+        lefts = [bit for bit in (0, 1) if left ^ bit not in implied]
+        rights = [bit for bit in (0, 1) if right ^ bit not in implied]
         values = {one & other if operator == "and" else one ^ other for one in lefts for other in rights}
         if len(values) == 1:
             implied.add(2 * node + 1 - values.pop())

@@ -86,12 +86,12 @@ def read_board(
 
 
 def read_board_with(path: PathLike, options: BoardOptions) -> Board:
-    reader, data = _Reader(display_name(path), options), read_bytes(path, "board")
+    reader = _Reader(display_name(path), options)
+    data = read_bytes(path, "board")
     if is_mbf_name(path):
         layout = parse_mbf(data, reader.name)
-        return reader.board(
-            np.full(layout.shape, COVERED, np.uint8), int(layout.sum()), reader.rule(None), ()
-        )
+        cells = np.full(layout.shape, COVERED, np.uint8)
+        return reader.board(cells, int(layout.sum()), reader.rule(None), lines=())
     if board := reader.as_written(data):
         return board
     # A replay is no text, so its name is looked at before it is decoded.
@@ -185,9 +185,8 @@ class _Reader:
     def rule(self, header: Header | None) -> Rule:
         """The rule and grid that the header names, and where it is silent those of the options."""
         if header and header.grid and self.grid not in (None, header.grid):
-            raise InputError(
-                f"the header's grid is {header.grid.name}, not the one given", self.name, header.line
-            )
+            cause = f"the header's grid is {header.grid.name}, not the one given"
+            raise InputError(cause, self.name, header.line)
         asked = rule_named(self.options.rules, (header and header.grid) or self.grid or SQUARE)
         if not header or not header.rules:
             return asked
@@ -204,22 +203,27 @@ class _Reader:
             raise InputError("the mine total cannot be negative")
         # A board copies cells that could still be changed.
         cells.flags.writeable = False
-        board = Board(rule.grid, cells, mines if self.options.mines is None else self.options.mines, rule)
+        if self.options.mines is not None:
+            mines = self.options.mines
+        board = Board(rule.grid, cells, mines, rule)
         if self.options.checks_numbers and rule.counts_neighbours and (cell := _too_high(board)):
-            cause = f"cell {cell_name(cell)} shows {board[cell]}, but has only {len(board.neighbours(cell))}"
-            raise InputError(f"{cause} neighbours on this {rule.grid.name} board", self.name, lines[cell[1]])
+            most = len(board.neighbours(cell))
+            cause = f"cell {cell_name(cell)} shows {board[cell]}, but has only {most} neighbours"
+            raise InputError(f"{cause} on this {rule.grid.name} board", self.name, lines[cell[1]])
         return board
 
 
 def _too_high(board: Board) -> Cell | None:
     """The first cell whose number is above its count of neighbours."""
     # A low board has a row like each: of the same kinds of cell, and as near to the rim.
-    period, reach, ys = board.grid.period[1], board.grid.reach[1], np.arange(board.height)
+    period, reach = board.grid.period[1], board.grid.reach[1]
+    ys = np.arange(board.height)
     cut = max(0, (board.height - 2 * reach) // period - 1) * period
     alike = np.maximum(np.minimum(ys, reach + (ys - reach) % period), ys - cut)
     most = neighbour_counts(board.grid, np.ones((board.height - cut, board.width), bool))
     for rows in row_blocks(board.cells):
-        too_high = (board.cells[rows] > most[alike[rows]]) & (board.cells[rows] < BLANK)
+        block = board.cells[rows]
+        too_high = (block > most[alike[rows]]) & (block < BLANK)
         if too_high.any():
             return first_cell(too_high, rows.start)
     return None

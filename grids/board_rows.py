@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -75,10 +74,12 @@ def rows_in(lines: Lines) -> list[TypedRow]:
         if len(squares) > 1:
             cause = f"either of {' and '.join(sorted(squares))} could be covered: write 0 for an open blank"
             raise InputError(cause, line=number)
-    return [TypedRow(number, _row(line, number) if NO_CELL.search(line) else line) for number, line in lines]
+    return [TypedRow(number, _row(line, number)) for number, line in lines]
 
 
 def _row(line: str, number: int) -> Sequence[str]:
+    if not NO_CELL.search(line):
+        return line
     if NEAR_HEADER.match(line):
         names = ", ".join(BUILT_IN_GRIDS)
         header = f"WIDTHxHEIGHTxMINES, then {names} or the name in a --grid file, and then any rules"
@@ -87,9 +88,8 @@ def _row(line: str, number: int) -> Sequence[str]:
         advice = "put spaces between all of them or none, and write 0 for a blank"
         raise InputError(f"cannot tell the cells of {quoted(line)}: {advice}", line=number)
     if unknown := strangers(cells):
-        raise InputError(
-            f"{unknown[0]!r} is no cell: write 0-9, a-c, H or ? (covered), F or * (flag)", line=number
-        )
+        cause = f"{unknown[0]!r} is no cell: write 0-9, a-c, H or ? (covered), F or * (flag)"
+        raise InputError(cause, line=number)
     return cells
 
 
@@ -135,8 +135,12 @@ def _unbarred(line: str) -> str:
 
 def _labels_of(lines: Lines) -> list[re.Match[str]]:
     """Each row split after its label, if the labels count up or down. Otherwise nothing."""
-    matches = list(filter(None, takewhile(bool, (_LABELLED.fullmatch(line) for _, line in lines))))
-    return matches if len(matches) == len(lines) and counts_up_or_down([one[1] for one in matches]) else []
+    matches = []
+    for _, line in lines:
+        if not (match := _LABELLED.fullmatch(line)):
+            return []
+        matches.append(match)
+    return matches if counts_up_or_down([match[1] for match in matches]) else []
 
 
 def _are_set_apart(labelled: Sequence[re.Match[str]]) -> bool:

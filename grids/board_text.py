@@ -57,7 +57,8 @@ class BoardText:
         lines = [(number, bare) for number, line in written if (bare := _without_comment(line))]
         listed = with_lists_as_rows(lines)
         self.is_nested_list = bool(listed)
-        lines = self._body([(number, line) for number, line in listed or lines if line.strip(',;"[] \t')])
+        lines = [(number, line) for number, line in listed or lines if line.strip(',;"[] \t')]
+        lines = self._body(lines)
         with errors_at(name):
             if self.header:
                 self.rows = self._fitted(rows_in(lines), self.header)
@@ -67,10 +68,9 @@ class BoardText:
                 if not listed:
                     self._check_blanks(["", *text.split("\n")])
         taken = {row.line for row in self.rows} | {self.header.line if self.header else 0}
+        rests = ((number, _comment(line) if number in taken else line.strip()) for number, line in written)
         # Titles and comments.
-        self.remarks = [
-            (n, rest) for n, line in written if (rest := _comment(line) if n in taken else line.strip())
-        ]
+        self.remarks = [(number, rest) for number, rest in rests if rest]
 
     def _with_other_sign(self, lines: Lines) -> Lines:
         """The lines with OTHER_SIGN for `#` or `x`, if rows have that and neither `H` nor `?`."""
@@ -156,9 +156,8 @@ class BoardText:
             warn("the header has width and height the wrong way round: going by the rows", self.name, line)
             return rows
         if len(rows) > 1 and len(widths) == 1 and width not in widths:
-            raise InputError(
-                f"the header gives {width} columns, but the rows have {min(widths)} cells", line=line
-            )
+            cause = f"the header gives {width} columns, but the rows have {min(widths)} cells"
+            raise InputError(cause, line=line)
         _refuse_ragged(rows, width)
         counts = f"the header gives {height} rows, but there are {len(rows)}"
         if len(rows) < height:
@@ -177,13 +176,15 @@ class BoardText:
             if len(gap) > least or any(lines[number].strip() for number in gap):
                 cause = "this blank line could part two boards, or be a row of zeros"
                 raise InputError(f"{cause}: keep one board to a file, and {_ABOUT_ZEROS}", line=gap[0])
-        (top, first), written = rows[0], [lines[row.line] for row in rows]
+        top, first = rows[0]
+        written = [lines[row.line] for row in rows]
         # In a game the cells beside a zero are all open.
         if not any("0" in row.cells or "." in row.cells for row in rows):
             risk = f"could be zeros, which would move every cell: {_ABOUT_ZEROS}"
             if all(line[0] in " \t" for line in written) and _are_open([row.cells[0] for row in rows]):
                 raise InputError(f"the blanks before each row {risk}", line=top)
-            if len(lines[top - 1]) >= len(first) - 1 > 0 and _is_blank(lines[top - 1]) and _are_open(first):
+            above = lines[top - 1]
+            if len(above) >= len(first) - 1 > 0 and _is_blank(above) and _are_open(first):
                 raise InputError(f"this row of blanks {risk}", line=top - 1)
         bare = [line.strip(" ") for line in written]
         dropping = "dropping column {}, whose cells are all blank: write 0 for a zero"
@@ -249,7 +250,8 @@ def _unheaded(rows: list[TypedRow]) -> list[TypedRow]:
     """The rows, if they make a board by themselves. With no header, labels cannot be told from clues."""
     if not any(row.cells for row in rows):
         raise InputError("the file holds no board", line=1)
-    _refuse_ragged(rows, Counter(len(row.cells) for row in rows).most_common(1)[0][0])
+    widths = Counter(len(row.cells) for row in rows)
+    _refuse_ragged(rows, widths.most_common(1)[0][0])
     check_limit(len(rows) * len(rows[0].cells), MAX_CELLS, "cells")
     for what, cells in (("row", rows[0].cells), ("column", [row.cells[0] for row in rows])):
         if len(cells) >= _SUSPECT_LENGTH and counts_up_or_down(cells):

@@ -6,7 +6,7 @@ from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from math import hypot, lcm
+from math import dist, lcm
 from pathlib import Path
 
 from minesmith.grids.grid import (
@@ -82,9 +82,8 @@ def grid_named(grid: Grid | str) -> Grid:
     if (name := GRID_TAGS.get(grid.lower(), grid.lower())) in BUILT_IN_GRIDS:
         return BUILT_IN_GRIDS[name]
     if re.fullmatch(r"[\w-]*", grid) and not os.path.isfile(grid):
-        raise InputError(
-            f"unknown grid {grid!r}: choose from {', '.join(BUILT_IN_GRIDS)}, or give a .grid file"
-        )
+        names = ", ".join(BUILT_IN_GRIDS)
+        raise InputError(f"unknown grid {grid!r}: choose from {names}, or give a .grid file")
     return read_grid(grid)
 
 
@@ -181,8 +180,10 @@ def _sides(polygon: Polygon) -> list[tuple[Cell, Cell]]:
 
 def _width(polygon: Polygon) -> float:
     """Four times the area over the perimeter, which is the diameter of an inscribed circle."""
-    doubled_area = abs(sum(x * v - y * u for (x, y), (u, v) in _sides(polygon)))
-    return 2 * doubled_area / sum(hypot(u - x, v - y) for (x, y), (u, v) in _sides(polygon))
+    sides = _sides(polygon)
+    doubled_area = abs(sum(x * v - y * u for (x, y), (u, v) in sides))
+    perimeter = sum(dist(*side) for side in sides)
+    return 2 * doubled_area / perimeter
 
 
 def _touching(keys: KeyFile, faces: Faces, shared_corners: int) -> list[tuple[Cell, ...]]:

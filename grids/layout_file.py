@@ -67,11 +67,11 @@ def parse_layout(text: str, name: str = "<layout>") -> Mask:
             )
         if len(row) != width:
             raise InputError(f"this row has {len(row)} cells, but the first has {width}", name, number)
-    layout = np.frombuffer("".join(rows.values()).encode(), np.uint8).reshape(-1, width) == ord("*")
+    signs = np.frombuffer("".join(rows.values()).encode(), np.uint8)
+    layout = signs.reshape(-1, width) == ord("*")
     if header and (int(header[2]), int(header[3])) != (width, len(rows)):
-        raise InputError(
-            f"the header says {header[2]}x{header[3]}, the rows {width}x{len(rows)}", name, header_line
-        )
+        cause = f"the header says {header[2]}x{header[3]}, the rows {width}x{len(rows)}"
+        raise InputError(cause, name, header_line)
     if header and (mines := np.count_nonzero(layout)) != int(header[4]):
         warn(f"the header says {header[4]} mines, but the rows hold {mines}", name, header_line)
     return layout

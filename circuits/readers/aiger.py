@@ -53,17 +53,15 @@ class _AigerReader:
         declared, inputs, latches, outputs, gates, bad = self.header(binary)
         netlist, header_line = Netlist(self.file), self.line
         for node in range(1, inputs + 1):
-            netlist.add_input(
-                self.defined(2 * node if binary else self.literals(1, "an input")[0]), self.line
-            )
+            literal = 2 * node if binary else self.literals(1, "an input")[0]
+            netlist.add_input(self.defined(literal), self.line)
         latch_lines = [self.line for _ in range(latches) if self.text("a latch")]
         keys = [f"o{index}" for index in range(outputs)] + [f"b{index}" for index in range(bad)]
         results = [(key, self.literals(1, "an output")[0], self.line) for key in keys]
         for node in range(inputs + latches + 1, inputs + latches + gates + 1):
             literal, left, right = self.packed_gate(2 * node) if binary else self.literals(3, "a gate")
-            netlist.drive(
-                self.defined(literal), _ANDS[left & 1, right & 1], (_net(left), _net(right)), self.line
-            )
+            logic = _ANDS[left & 1, right & 1]
+            netlist.drive(self.defined(literal), logic, (_net(left), _net(right)), self.line)
         symbols = self.symbols({"i": inputs, "l": latches, "o": outputs, "b": bad})
         if latches:
             raise InputError(sequential(symbols.get("l0", "l0")), self.file, latch_lines[0])
@@ -96,7 +94,8 @@ class _AigerReader:
         """The lines ahead, but for blank ones and comments."""
         for line in self.stream:
             self.line += 1
-            if (text := line.decode(errors="replace").strip()) and not text.startswith("#"):
+            text = line.decode(errors="replace").strip()
+            if text and not text.startswith("#"):
                 yield text
 
     def text(self, wanted: str) -> str:

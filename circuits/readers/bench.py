@@ -111,8 +111,10 @@ def _bench_logic(word: str, table: str, inputs: int) -> GateLogic:
             raise InputError(f"the table has too many bits for {inputs} inputs")
         return partial(selected, bits)
     if kind not in GATES or table:
-        raise InputError(f"unknown gate {quoted(word)}: the gates are {', '.join(GATES).upper()} and LUT")
-    if inputs != ARITIES.get(kind, max(1, inputs)):
+        known = ", ".join(GATES).upper()
+        raise InputError(f"unknown gate {quoted(word)}: the gates are {known} and LUT")
+    is_right = inputs == ARITIES[kind] if kind in ARITIES else inputs > 0
+    if not is_right:
         raise InputError(f"{word} has {inputs} inputs, but takes {ARITIES.get(kind, 'at least 1')}")
     return GATES[kind]
 

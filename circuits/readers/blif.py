@@ -6,7 +6,7 @@ from functools import partial
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
-from minesmith.circuits.readers.gates import GATES
+from minesmith.circuits.readers.gates import GATES, GateLogic
 from minesmith.circuits.readers.netlist import Instance, Net, Netlist, flatten, sequential
 from minesmith.support.errors import InputError, errors_at
 from minesmith.support.progress import warn
@@ -31,43 +31,70 @@ def parse_blif(text: str, name: str = "<blif>") -> Circuit:
     >>> parse_blif(".model nand\\n.inputs a b\\n.outputs y\\n.names a b y\\n11 0\\n.end")(a=1, b=1)
     {'y': 0}
     """
-    models: dict[str, Netlist] = {}
-    model, skipping, last = None, False, 1
+    reader = _BlifReader(name)
     for (line, (command, *arguments)), *rows in _commands(text):
-        command, last = command.lower(), rows[-1][0] if rows else line
         with errors_at(name, line):
-            if command == ".end":
-                model, skipping = None, False
-            elif command == ".model":
-                if (title := " ".join(arguments)) in models:
-                    raise InputError(f"model {quoted(title)} is defined twice")
-                model = models[title] = Netlist(name)
-                skipping = False
-            elif models and model is None:
-                raise InputError(f"{quoted(command)} stands after `.end`, outside any model")
-            elif not skipping:
-                model = model or models.setdefault("", Netlist(name))
-                if command == ".exdc":
-                    warn("the don't-care network is ignored", name, line)
-                    skipping = True
-                elif command == ".blackbox" and len(models) > 1:
-                    # It describes no logic, so a use of it is a use of an undefined model.
-                    models.popitem()
-                else:
-                    _add_command(model, command, arguments, rows, line)
-        if rows and models and not skipping and command != ".names":
-            number, words = rows[0]
-            raise InputError(
-                f"expected a command such as `.names`, found {quoted(' '.join(words))}", name, number
-            )
-    if not models:
-        raise InputError("no `.model`: this is not BLIF", name, last)
-    if command == ".names" and arguments[1:] and not rows and not skipping:
-        raise InputError("the file is truncated: it ends in a `.names` with no rows", name, last)
-    circuit = _flattened(models).circuit(last)
-    if model is not None:
-        warn("no `.end`: is the file truncated?", name, last)
-    return circuit
+            reader.read(command.lower(), arguments, rows, line)
+    return reader.circuit()
+
+
+class _BlifReader:
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.last_line = 1
+        self.models: dict[str, Netlist] = {}
+        # The model that no `.end` has closed yet.
+        self.model: Netlist | None = None
+        self.skipping = False
+        self.lacks_rows = False
+
+    def read(self, command: str, arguments: list[str], rows: list[_Line], line: int) -> None:
+        self.last_line = rows[-1][0] if rows else line
+        if command == ".model":
+            self.begin(" ".join(arguments))
+        elif command == ".end":
+            self.model, self.skipping = None, False
+        elif self.skipping:
+            return
+        elif self.models and self.model is None:
+            raise InputError(f"{quoted(command)} stands after `.end`, outside any model")
+        elif command == ".exdc":
+            warn("the don't-care network is ignored", self.file, line)
+            self.skipping = True
+        elif command == ".blackbox" and len(self.models) > 1:
+            # It describes no logic, so a use of it is a use of an undefined model.
+            self.models.popitem()
+        else:
+            _add_command(self.model or self.begin(""), command, arguments, rows, line)
+        self.lacks_rows = command == ".names" and len(arguments) > 1 and not rows
+        if rows and self.models and not self.skipping and command != ".names":
+            found = quoted(" ".join(rows[0][1]))
+            raise InputError(f"expected a command such as `.names`, found {found}", line=rows[0][0])
+
+    def begin(self, title: str) -> Netlist:
+        if title in self.models:
+            raise InputError(f"model {quoted(title)} is defined twice")
+        self.model = self.models[title] = Netlist(self.file)
+        self.skipping = False
+        return self.model
+
+    def circuit(self) -> Circuit:
+        if not self.models:
+            raise InputError("no `.model`: this is not BLIF", self.file, self.last_line)
+        if self.lacks_rows:
+            cause = "the file is truncated: it ends in a `.names` with no rows"
+            raise InputError(cause, self.file, self.last_line)
+        top = next(iter(self.models))
+        for title, model in self.models.items():
+            if title != top and any(instance.module == top for instance in model.instances):
+                warn(f"taking the first model, {quoted(top)}, though {quoted(title)} uses it", self.file)
+            for net, constant in _YOSYS_CONSTANTS.items():
+                if net not in model.drivers and net not in model.inputs:
+                    model.drive(net, GATES[constant], (), 1)
+        circuit = flatten(self.models, top).circuit(self.last_line)
+        if self.model is not None:
+            warn("no `.end`: is the file truncated?", self.file, self.last_line)
+        return circuit
 
 
 def _commands(text: str) -> Iterator[list[_Line]]:
@@ -78,14 +105,16 @@ def _commands(text: str) -> Iterator[list[_Line]]:
         line = line.partition("#")[0].strip()
         words = line.removesuffix("\\").split()
         if _COMMAND.match(line):
-            yield from [lines] if lines else []
+            if lines:
+                yield lines
             lines = [(number, words)]
         elif lines and goes_on:
             lines[-1][1].extend(words)
         elif lines and words:
             lines.append((number, words))
         goes_on = line.endswith("\\") if line else goes_on
-    yield from [lines] if lines else []
+    if lines:
+        yield lines
 
 
 def _add_command(model: Netlist, command: str, arguments: list[str], rows: list[_Line], line: int) -> None:
@@ -94,23 +123,21 @@ def _add_command(model: Netlist, command: str, arguments: list[str], rows: list[
             (model.add_input if command.startswith(".in") else model.add_output)(name, line)
             model.ports[name] = [name]
     elif command == ".names" and arguments:
-        model.drive(
-            arguments[-1], partial(_sum_of_products, *_cover(rows, len(arguments) - 1)), arguments[:-1], line
-        )
+        *inputs, output = arguments
+        model.drive(output, _cover(rows, len(inputs)), inputs, line)
     elif command in (".conn", ".barbuf") and len(arguments) == 2:
         model.drive(arguments[1], GATES["buf"], arguments[:1], line)
     elif command in (".subckt", ".gate") and len(arguments) >= 2:
-        model.instances.append(
-            Instance(arguments[0], _cell_name(arguments[1:]), _connections(arguments[1:]), line)
-        )
+        cell, *pairs = arguments
+        model.instances.append(Instance(cell, _cell_name(pairs), _connections(pairs), line))
     elif command in (".latch", ".mlatch") and len(arguments) >= 2:
         raise InputError(sequential(arguments[1] if command == ".latch" else _cell_name(arguments[1:])))
     elif not _IGNORED.fullmatch(command):
         raise InputError(f"{quoted(' '.join([command, *arguments]))} is incomplete, or no command read here")
 
 
-def _cover(rows: list[_Line], width: int) -> tuple[list[str], bool]:
-    """The inputs' part of each row, and whether the output is 0 there."""
+def _cover(rows: list[_Line], width: int) -> GateLogic:
+    """The sum of products that rows such as `1-0 1` give."""
     cubes = ["".join(words[:-1]) for _, words in rows]
     values = [words[-1] for _, words in rows]
     for (line, words), cube, value in zip(rows, cubes, values, strict=True):
@@ -119,7 +146,7 @@ def _cover(rows: list[_Line], width: int) -> tuple[list[str], bool]:
             raise InputError(f"expected {wanted}, found {quoted(' '.join(words))}", line=line)
         if value != values[0]:
             raise InputError("one cover has rows for both 0 and 1", line=line)
-    return cubes, "0" in values
+    return partial(_sum_of_products, cubes, "0" in values)
 
 
 def _sum_of_products(cubes: list[str], negated: bool, builder: Builder, operands: Sequence[int]) -> int:
@@ -143,14 +170,3 @@ def _connections(pairs: list[str]) -> dict[str | int, Sequence[Net]]:
 def _cell_name(pairs: list[str]) -> str:
     """What to call a cell that BLIF gives no name: the signal at its port Q, or else at its last."""
     return next((pair for pair in pairs if pair.upper().startswith("Q=")), pairs[-1]).rpartition("=")[2]
-
-
-def _flattened(models: dict[str, Netlist]) -> Netlist:
-    top = next(iter(models))
-    for title, model in models.items():
-        if title != top and any(instance.module == top for instance in model.instances):
-            warn(f"taking the first model, {quoted(top)}, though {quoted(title)} uses it", model.file)
-        for net, constant in _YOSYS_CONSTANTS.items():
-            if net not in model.drivers and net not in model.inputs:
-                model.drive(net, GATES[constant], (), 1)
-    return flatten(models, top)

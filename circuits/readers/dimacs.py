@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from minesmith.circuits.builder import Builder
@@ -40,8 +41,9 @@ def parse_dimacs(text: str, name: str = "<dimacs>") -> Circuit | Formula:
     if not line_starting(r"p[ \t]+cnf\s", text):
         refuse_foreign(DIMACS_RELATIVES, text, name)
     cnf = _Cnf(name, awaits_header=bool(line_starting(_HEADER.pattern, text)))
-    for cnf.line, line in _content(text, name):
-        with errors_at(name, cnf.line):
+    for number, line in _content(text, name):
+        cnf.line = number
+        with errors_at(name, number):
             cnf.read(line)
     if not cnf.line or cnf.awaits_header:
         raise InputError("no `p cnf` line and no clause", name, 1)
@@ -120,8 +122,12 @@ class _Cnf:
         if kind := _KINDS.get(words[0].lower()):
             if self.rows:
                 raise InputError("a quantifier stands after the first clause")
-            chance, words = ("".join(words[1:2]), words[2:]) if kind == "random" else ("1/2", words[1:])
-            self.block, self.is_quantified = Quantifier(kind, "", probability(chance)), True
+            del words[0]
+            chance = Fraction(1, 2)
+            if kind == "random":
+                chance = probability(words.pop(0) if words else "")
+            self.block = Quantifier(kind, "", chance)
+            self.is_quantified = True
         numbers = [_number(word) for word in words]
         self.highest = max(self.highest, 0, *map(abs, numbers))
         check_limit(self.highest, MAX_VARIABLES, "variables")
@@ -153,13 +159,15 @@ class _Cnf:
         missing = self.declared_clauses - len(clauses)
         if self.block:
             raise InputError("the file is truncated: a quantifier line has no 0")
+        open_lines = sum(row[-1] != 0 for row in self.rows)
         # A 0 on a line of its own shows that the writer lets clauses span lines.
-        by_lines = 0 < missing == sum(row[-1] != 0 for row in self.rows) and [0] not in self.rows
+        by_lines = 0 < missing == open_lines and [0] not in self.rows
         if unfinished and not (last_line_is_whole and (by_lines or missing == 1)):
             raise InputError("the last clause has no closing 0: is the file truncated? If not, add it")
         if by_lines:
             warn("a line lacks its closing 0: taking line ends as ends of clauses", self.name, self.line)
-            clauses = _split_at_zeros(row if row[-1] == 0 else [*row, 0] for row in self.rows)[:-1]
+            closed = (row if row[-1] == 0 else [*row, 0] for row in self.rows)
+            clauses = _split_at_zeros(closed)[:-1]
         elif unfinished:
             warn("the last clause lacks its closing 0", self.name, self.line)
             clauses.append(unfinished)

@@ -103,7 +103,8 @@ class Netlist:
                     literals[net] = logic(builder, [literals[operand] for operand in operands])
                     check_limit(len(builder.gates), MAX_GATES, "gates", self.file, line)
         except CycleError as loop:
-            raise InputError(_loop_text(loop.args), self.file, self.drivers[loop.args[-1]].line) from None
+            line = self.drivers[loop.args[-1]].line
+            raise InputError(_loop_text(loop.args), self.file, line) from None
         if not self.outputs:
             raise InputError("the circuit has no output: is the file truncated?", self.file, last_line)
         for name, line in self.outputs.items():
@@ -148,7 +149,8 @@ def _resolve_yosys_cells(module: Netlist, defined: Mapping[str, Netlist]) -> Non
             module.instances.append(instance)
             continue
         inputs, logic = YOSYS_CELLS[instance.module]
-        cell = Netlist(module.file, dict.fromkeys(inputs, 1), ports={port: [port] for port in f"{inputs}Y"})
+        ports = {port: [port] for port in f"{inputs}Y"}
+        cell = Netlist(module.file, dict.fromkeys(inputs, instance.line), ports=ports)
         nets = _wiring(cell, instance)
         if "Y" in nets:
             operands = [nets.get(port, f"port {port} of {instance.module}") for port in inputs]
@@ -164,9 +166,8 @@ def _check_hierarchy(modules: Mapping[str, Netlist], top: str) -> None:
         for name in operands_first([top], lambda name: _modules_used(modules[name], modules)):
             uses = [instance.module for instance in modules[name].instances]
             line = modules[name].instances[0].line if uses else None
-            sizes[name] = len(modules[name].drivers) + sum(
-                sizes[use] + len(modules[use].ports) for use in uses
-            )
+            copied = sum(sizes[use] + len(modules[use].ports) for use in uses)
+            sizes[name] = len(modules[name].drivers) + copied
             depths[name] = max((depths[use] + 1 for use in uses), default=0)
             check_limit(sizes[name], MAX_GATES, "gates", file, line)
             check_limit(depths[name], MAX_NESTING, "nested sub-circuits", file, line)

@@ -63,7 +63,8 @@ class Parser(ABC, Generic[_Value]):
     def take(self, *kinds: str, wanted: str = "") -> Token:
         """The next token, which must be of one of these kinds if any is given."""
         token = self.tokens[self.index]
-        if token.kind not in kinds if kinds else token.kind == "end":
+        fits = token.kind in kinds if kinds else token.kind != "end"
+        if not fits:
             raise self.unexpected(wanted or " or ".join(map(repr, kinds)))
         self.index += 1
         return token
@@ -75,7 +76,8 @@ class Parser(ABC, Generic[_Value]):
 
     def unexpected(self, wanted: str) -> InputError:
         token = self.peek()
-        return token.error(f"expected {wanted}, found {quoted(token.text) if token.text else 'the end'}")
+        found = quoted(token.text) if token.text else "the end"
+        return token.error(f"expected {wanted}, found {found}")
 
     def expression(self, *ends: str) -> _Value:
         """Read up to one of these kinds of token, outside brackets."""
@@ -108,7 +110,8 @@ class Parser(ABC, Generic[_Value]):
             elif opening.kind == "?":
                 return True
         self._work_out(self.binary[kind] + (kind in self.rightwards))
-        self._wait(self.binary[kind], operator := self.take(), operands=1)
+        operator = self.take()
+        self._wait(self.binary[kind], operator, operands=1)
         if kind == "?":
             self._wait(0, operator, operands=0)
         return True

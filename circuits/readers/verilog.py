@@ -33,8 +33,10 @@ def parse_verilog(text: str, name: str = "<verilog>") -> Circuit:
     parser = _ModuleParser(text, name)
     modules: dict[str, Netlist] = {}
     while not (modules and parser.at("end")):
+        if parser.at("`"):
+            raise behavioural(parser.peek(), "a macro")
         if parser.keyword() != "module":
-            raise behavioural(parser.peek(), "a macro") if parser.at("`") else parser.unexpected("`module`")
+            raise parser.unexpected("`module`")
         parser.take()
         if (title := parser.name()).text in modules:
             raise title.error(f"module {quoted(title.text)} is defined twice")
@@ -50,7 +52,8 @@ class _ModuleParser(ValueParser):
     def __init__(self, text: str, file: str) -> None:
         super().__init__(text, file)
         self.titles = {title.text for word, title in pairwise(self.tokens) if word.text.lower() == "module"}
-        self.directions: dict[str, tuple[str, Token]] = {}
+        # The module's declared ports. Each token's kind is the direction.
+        self.declared: dict[str, Token] = {}
 
     def keyword(self) -> str:
         """The next token in lower case, if it could be a keyword."""
@@ -62,25 +65,22 @@ class _ModuleParser(ValueParser):
     def read_module(self) -> Netlist:
         """Read from after a module's name. A port that the header leaves out comes last."""
         module = self.module = Netlist(self.peek().file)
-        self.spans, self.owners, self.directions = {}, {}, {}
+        self.spans, self.owners, self.declared = {}, {}, {}
         listed = self.header()
         while self.keyword() != "endmodule":
             self.statement()
         self.take()
         self.accept(";")
         module.inputs.clear()
-        for port, token in (listed | {port: token for port, (_, token) in self.directions.items()}).items():
-            if port not in self.directions:
+        for port, token in (listed | self.declared).items():
+            if token.kind not in _DIRECTIONS:
                 raise token.error(f"port {quoted(port)} is declared neither input nor output")
-            direction = self.directions[port][0]
             if port not in listed:
-                warn(
-                    f"{direction} {quoted(port)} is missing from the module's header", token.file, token.line
-                )
-            bits = module.ports[port] = self.bits(token)
-            (module.inputs if direction == "input" else module.outputs).update(
-                dict.fromkeys(bits, token.line)
-            )
+                cause = f"{token.kind} {quoted(port)} is missing from the module's header"
+                warn(cause, token.file, token.line)
+            module.ports[port] = self.bits(token)
+            lines = module.inputs if token.kind == "input" else module.outputs
+            lines.update(dict.fromkeys(module.ports[port], token.line))
         return module
 
     def header(self) -> dict[str, Token]:
@@ -117,11 +117,13 @@ class _ModuleParser(ValueParser):
                 if declaration:
                     self.declare(*declaration)
                 elif keyword == "assign":
-                    self.assign(_drivable(self.peek(), self.value()))
+                    first = self.peek()
+                    self.assign(_drivable(first, self.value()))
                 else:
                     self.instance(start, keyword)
-                if self.take(",", ";", wanted="';'").kind == ";":
+                if not self.accept(","):
                     break
+            self.take(";")
 
     def refuse_behaviour(self) -> NoReturn:
         """Refuse a behavioural block. If it waits for a clock edge, name its first target as a latch."""
@@ -157,8 +159,10 @@ class _ModuleParser(ValueParser):
             raise name.error(f"{quoted(name.text)} has two widths; a vector is declared before its first use")
         if span:
             check_limit(abs(span[0] - span[1]) + 1, MAX_VARIABLES, "bits in a vector", name.file, name.line)
-        if kind in _DIRECTIONS and self.directions.setdefault(name.text, (kind, name))[1] is not name:
-            raise name.error(f"port {quoted(name.text)} is declared twice")
+        if kind in _DIRECTIONS:
+            if name.text in self.declared:
+                raise name.error(f"port {quoted(name.text)} is declared twice")
+            self.declared[name.text] = name._replace(kind=kind)
         if kind == "input":
             for bit in self.bits(name):
                 self.module.add_input(bit, name.line)
@@ -218,7 +222,8 @@ class _ModuleParser(ValueParser):
                 self.take("(")
                 if name.text in connections:
                     raise name.error(f"port {quoted(name.text)} is connected twice")
-            connections[name.text if name else len(connections)] = None if self.at(",", ")") else self.value()
+            port = name.text if name else len(connections)
+            connections[port] = None if self.at(",", ")") else self.value()
             if name:
                 self.take(")")
         self.take(")")

@@ -58,9 +58,8 @@ def behavioural(token: Token, what: str | None = None) -> InputError:
 class ValueParser(Parser[Value]):
     """Reads expressions over one module's signals, and adds the gates that they need to the module."""
 
-    binary = {"?": 1, "||": 2, "&&": 3, "|": 4, "^": 5, "~^": 5, "^~": 5, "&": 6} | dict.fromkeys(
-        _COMPARISONS, 7
-    )
+    binary = {"?": 1, "||": 2, "&&": 3, "|": 4, "^": 5, "~^": 5, "^~": 5, "&": 6}
+    binary |= dict.fromkeys(_COMPARISONS, 7)
     prefix = ("~", "!", *_BITWISE)
     rightwards = ("?",)
     lists = {"{": "}", "repeat": "}"}
@@ -144,10 +143,12 @@ class ValueParser(Parser[Value]):
         if kind in _BITWISE:
             return self._bitwise(_BITWISE[kind], operands, line)
         if kind in _COMPARISONS:
-            return Value([self._gate(_COMPARISONS[kind], self._bitwise("xor", operands, line).bits, line)])
+            differences = self._bitwise("xor", operands, line)
+            return Value([self._gate(_COMPARISONS[kind], differences.bits, line)])
         if kind == "?":
-            select = self._gate("or", operands[0].bits, line)
-            return self._bitwise("mux", [Value((), select), operands[2], operands[1]], line)
+            condition, high, low = operands
+            select = self._gate("or", condition.bits, line)
+            return self._bitwise("mux", [Value((), select), low, high], line)
         truths = [self._gate("or", operand.bits, line) for operand in operands]
         return Value([self._gate(_BITWISE[kind[0]], truths, line)])
 
@@ -196,5 +197,6 @@ def _constant(token: Token) -> list[Net]:
     if base == 10 and known != match[3]:
         return [UNKNOWN] * width
     # A leading x fills the whole width.
-    digits, per_digit = match[3][::-1].ljust(width, match[3][0]), base.bit_length() - 1
+    digits = match[3][::-1].ljust(width, match[3][0])
+    per_digit = base.bit_length() - 1
     return [UNKNOWN if digits[bit // per_digit] in "xz?" else number >> bit & 1 for bit in range(width)]

@@ -125,5 +125,6 @@ class Graph:
 
     def ordered(self) -> list[int]:
         """The gates by place, except that each follows its operands."""
-        live = sorted((node for node, gate in enumerate(self.gates) if gate), key=self.places.__getitem__)
+        live = [node for node, gate in enumerate(self.gates) if gate]
+        live.sort(key=self.places.__getitem__)
         return list(operands_first(live, lambda node: filter(self.gates.__getitem__, self.operands(node))))

@@ -51,7 +51,8 @@ def optimise(circuit: Circuit, keep: Sequence[int], effort: int = 1) -> Simplifi
     >>> optimise(source, [source.outputs[0][1]])[0].gates
     (Gate(operator='xor', left=2, right=4),)
     """
-    rewriter, progress = _Rewriter(circuit, keep), Progress("simplifying the logic")
+    rewriter = _Rewriter(circuit, keep)
+    progress = Progress("simplifying the logic")
     best = rewriter.result()
     visits = idle = 0
     for number, passes in enumerate(chain(_OPENING, repeat(_ROUND, _ROUNDS * effort**2)), 1):
@@ -78,7 +79,8 @@ class _Rewriter(Graph):
 
     def __init__(self, circuit: Circuit, keep: Sequence[int]) -> None:
         builder = Builder(circuit.inputs)
-        self._source, self._images = circuit, builder.include(circuit, list(builder.inputs.values()))
+        self._source = circuit
+        self._images = builder.include(circuit, list(builder.inputs.values()))
         super().__init__(builder.build(()), [self._images[literal] for literal in keep])
         self._chance = Random(0)
         self._absorbed = Counter(node for node, gate in enumerate(self.gates) if gate)
@@ -111,12 +113,12 @@ class _Rewriter(Graph):
         window = window_at(self, root, settings.leaves, self._chance, trees=settings.sideways)
         if window is None:
             return
-        if recipes := cheapest_recipes(
-            window, len(window.freed) - (not settings.sideways), settings.new_gates
-        ):
+        most_cost = len(window.freed) - (not settings.sideways)
+        if recipes := cheapest_recipes(window, most_cost, settings.new_gates):
             recipe = min(recipes, key=self._rank)
             gone = (node for index, node in enumerate(window.freed) if not recipe.retains >> index & 1)
-            if (absorbed := sum(self._absorbed[node] for node in gone)) <= _MOST_ABSORBED:
+            absorbed = sum(self._absorbed[node] for node in gone)
+            if absorbed <= _MOST_ABSORBED:
                 self._apply(recipe, root, absorbed)
 
     def _rank(self, recipe: Recipe) -> tuple[int, int, float]:

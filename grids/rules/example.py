@@ -53,10 +53,11 @@ def can_be_obeyed(rule: Rule) -> bool:
     """False if the cells at the top left break the rule on a board of any size, whatever their mines."""
     columns, rows = (reach + 1 for reach in rule.reach)
     # Seen from those cells, the last size stands for all larger ones.
-    return not rule.forbids or any(
-        _obeying(rule, (width, height), cells_in_block(min(width, columns), min(height, rows))) is not None
-        for width, height in product(range(1, 2 * columns + 1), range(1, 2 * rows + 1))
-    )
+    for width, height in product(range(1, 2 * columns + 1), range(1, 2 * rows + 1)):
+        corner = cells_in_block(min(width, columns), min(height, rows))
+        if _obeying(rule, (width, height), corner) is not None:
+            return True
+    return False
 
 
 def _obeying(rule: Rule, size: Cell, cells: Iterable[Cell], near: Collection[Cell] = ()) -> set[Cell] | None:

@@ -113,7 +113,8 @@ def _joined(files: tuple[RuleFile, ...], grid: Grid) -> Rule:
             cause = f"the rule {file.name} does not fit the {grid.name} grid: it needs square cells"
             raise file.error("cells", cause)
     forbids = [line for file in ordered for line in file.forbids]
-    rule = tabulated(ordered[0].clue, forbids, grid, "+".join(file.name for file in ordered))
+    name = "+".join(file.name for file in ordered)
+    rule = tabulated(ordered[0].clue, forbids, grid, name)
     if not can_be_obeyed(rule):
         for count, line in enumerate(forbids, 1):
             if not can_be_obeyed(tabulated(ordered[0].clue, forbids[:count], grid)):

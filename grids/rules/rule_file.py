@@ -43,11 +43,13 @@ class RuleFile:
     def __init__(self, text: str, file: str) -> None:
         self.text = text
         self.keys = keys = KeyFile(text, file, "rules", _spelling, repeated=["forbid"])
-        self.name, self.tag, self.about = keys.name, keys.read("tag", str, ""), keys.read("about", str, "")
-        line = partial(_line, keys.read("period", parse_period, "1x1"), file)
-        if keys.read("cells", str.lower, "square") != "square":
+        self.name = keys.name
+        self.tag = keys.read("tag", str, default="")
+        self.about = keys.read("about", str, default="")
+        line = partial(_line, keys.read("period", parse_period, default="1x1"), file)
+        if keys.read("cells", str.lower, default="square") != "square":
             raise self.error("cells", "`cells` can only be `square`; leave it out for any grid")
-        clue = keys.read("clue", str, "count")
+        clue = keys.read("clue", str, default="count")
         self.clue = None if clue.lower() == "count" else line(keys.line("clue"), clue)
         if self.clue and self.clue.uses("inside"):
             raise self.error("clue", "`inside` may stand only in a `forbid` line")

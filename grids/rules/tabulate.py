@@ -38,10 +38,12 @@ def tabulated(clue: RuleLine | None, forbids: Sequence[RuleLine], grid: Grid, na
         clues, tables = plain.clues, tuple(plain.tables[grid.kind(*cell)] for cell in kinds)
     else:
         with errors_at(clue.file, clue.number):
-            clues, tables = _coded([at.values(_clues_in, safe=[(0, 0)]) for at in placed.pop(0).values()])
+            shown = [at.values(_clues_in, safe=[(0, 0)]) for at in placed.pop(0).values()]
+            clues, tables = _coded(shown)
     bans = tuple(tuple(dict.fromkeys(ban for line in placed for ban in line[cell].bans)) for cell in kinds)
     rule = Rule(grid, name, period, clues, tables, bans)
-    if own_period == (2, 2) and (not any(line.uses("x", "y") for line in lines) or rule.keeps((1, 1))):
+    reads_place = any(line.uses("x", "y") for line in lines)
+    if own_period == (2, 2) and (not reads_place or rule.keeps((1, 1))):
         return replace(rule, shades=tuple((x + y) % 2 for x, y in kinds))
     columns, rows = own_period
     return replace(rule, shades=tuple(y % rows * columns + x % columns for x, y in kinds))
@@ -53,8 +55,9 @@ def _common_period(*periods: Cell) -> Cell:
 
 def _period_read(line: RuleLine) -> Cell:
     """After how many columns and rows a line means the same again, the grid aside."""
-    own = (line.period[0] if line.uses("x") else 1, line.period[1] if line.uses("y") else 1)
-    return _common_period(own, (2, 2)) if line.uses("coloured") else own
+    columns = line.period[0] if line.uses("x") else 1
+    rows = line.period[1] if line.uses("y") else 1
+    return _common_period((columns, rows), (2, 2) if line.uses("coloured") else (1, 1))
 
 
 def _placed(lines: Sequence[RuleLine], grid: Grid, kinds: list[Cell]) -> Iterator[dict[Cell, "_LineAtCell"]]:
@@ -76,7 +79,8 @@ class _LineAtCell:
 
     def __init__(self, line: RuleLine, grid: Grid, cell: Cell) -> None:
         self._line = line
-        self._formula = PlacedExpression(line.tree, (cell[0] % line.period[0], cell[1] % line.period[1]))
+        place = cell[0] % line.period[0], cell[1] % line.period[1]
+        self._formula = PlacedExpression(line.tree, place)
         questions = dict.fromkeys(self._formula.questions)
         self._asked_inside = [step for name, step in questions if name == "inside"]
         self._reads = {one: _read_by(one, grid, cell) for one in questions if one[0] != "inside"}
@@ -173,7 +177,8 @@ def _runs(ring: Sequence[int]) -> tuple[int, ...]:
     ((1, 3), (3,), ())
     """
     start = ring.index(0) if 0 in ring else 0
-    return tuple(sorted(len(list(run)) for mine, run in groupby([*ring[start:], *ring[:start]]) if mine))
+    runs = groupby([*ring[start:], *ring[:start]])
+    return tuple(sorted(len(list(run)) for mine, run in runs if mine))
 
 
 def _clues_in(value: Any) -> frozenset[Clue]:
