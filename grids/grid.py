@@ -62,7 +62,8 @@ def check_period(period: Cell) -> None:
 
 def check_steps(cell: Cell, given: Iterable[Cell]) -> tuple[Cell, ...]:
     """The steps to a cell's neighbours in reading order, if a grid may have them."""
-    steps, name = in_reading_order((dx, dy) for dx, dy in given), cell_name(cell)
+    steps = in_reading_order((dx, dy) for dx, dy in given)
+    name = cell_name(cell)
     if not 1 <= len(steps) <= MAX_DEGREE:
         raise InputError(f"cell {name} has {len(steps)} neighbours; a cell has 1 to {MAX_DEGREE}")
     for dx, dy in steps:
@@ -118,7 +119,8 @@ class Faces(Periodic):
             raise InputError("two cells have the same centre")
 
     def corners(self, x: int, y: int) -> Polygon:
-        dx, dy = x // self.period[0] * self.span[0], y // self.period[1] * self.span[1]
+        dx = x // self.period[0] * self.span[0]
+        dy = y // self.period[1] * self.span[1]
         return tuple((px + dx, py + dy) for px, py in self.polygons[self.kind(x, y)])
 
     def touching(self, cell: Cell, shared_corners: int = 1) -> tuple[Cell, ...]:
@@ -128,16 +130,17 @@ class Faces(Periodic):
             for px, py in set(self.corners(column, row)):
                 (across, x_rest), (down, y_rest) = divmod(x - px, self.span[0]), divmod(y - py, self.span[1])
                 if x_rest == y_rest == 0:
-                    shared[
-                        column + across * self.period[0] - cell[0], row + down * self.period[1] - cell[1]
-                    ] += 1
+                    dx = column + across * self.period[0] - cell[0]
+                    dy = row + down * self.period[1] - cell[1]
+                    shared[dx, dy] += 1
         del shared[0, 0]
         return tuple(in_reading_order(step for step, count in shared.items() if count >= shared_corners))
 
     @cached_property
     def centres(self) -> tuple[Point, dict[Cell, Point]]:
         """The span, and the mean of each kind's corners, times a factor that makes all those means whole."""
-        factor, means = lcm(*map(len, self.polygons)), {}
+        factor = lcm(*map(len, self.polygons))
+        means = {}
         for cell, polygon in zip(self.kinds, self.polygons, strict=True):
             xs, ys = zip(*polygon, strict=True)
             means[cell] = factor * sum(xs) // len(xs), factor * sum(ys) // len(ys)
@@ -289,10 +292,13 @@ class Grid(Periodic):
     def cell_at(self, centre: Point) -> Cell | None:
         """The cell with this centre, if there is one."""
         (width, height), means = self.faces.centres
-        if (first := self.faces.kind_by_centre.get((centre[0] % width, centre[1] % height))) is None:
+        first = self.faces.kind_by_centre.get((centre[0] % width, centre[1] % height))
+        if first is None:
             return None
-        across, down = (centre[0] - means[first][0]) // width, (centre[1] - means[first][1]) // height
-        return first[0] + across * self.faces.period[0], first[1] + down * self.faces.period[1]
+        x, y = means[first]
+        across, down = (centre[0] - x) // width, (centre[1] - y) // height
+        columns, rows = self.faces.period
+        return first[0] + across * columns, first[1] + down * rows
 
     # Symmetries
 
@@ -354,13 +360,16 @@ class Grid(Periodic):
 
     def _keeps_neighbours(self, image: Callable[[Cell], Cell | None], periods: int) -> bool:
         """Whether a map that repeats after so many periods takes each cell's neighbours to its image's."""
-        return all(
-            (target := image(cell)) and set(map(image, self.neighbours(cell))) == set(self.neighbours(target))
-            for cell in product(range(periods * self.period[0]), range(periods * self.period[1]))
-        )
+        for y in range(periods * self.period[1]):
+            for x in range(periods * self.period[0]):
+                target = image((x, y))
+                if target is None or set(map(image, self.neighbours((x, y)))) != set(self.neighbours(target)):
+                    return False
+        return True
 
 
 @cache
 def _slide_keeps(grid: Grid, source: int, target: int) -> bool:
     """Whether the slide from one kind of cell to another keeps the grid."""
-    return grid._keeps_neighbours(partial(grid._slid, grid.kinds[source], grid.kinds[target]), periods=1)
+    slide = partial(grid._slid, grid.kinds[source], grid.kinds[target])
+    return grid._keeps_neighbours(slide, periods=1)

@@ -11,22 +11,16 @@ from minesmith.grids.grid import Cell, Grid, cells_in_block
 
 def neighbour_counts(grid: Grid, mask: NDArray[np.bool_]) -> NDArray[np.uint8]:
     """For every cell, how many of its neighbours the mask holds."""
-    return _window_sums(mask, grid.period, grid.steps, as_bits=False)
+    return window_patterns(mask, grid.period, grid.steps, counting=True)
 
 
 def window_patterns(
-    mask: NDArray[np.bool_], period: Cell, steps: Sequence[Sequence[Cell]]
-) -> NDArray[np.uint16]:
-    """For every cell, a number whose bit i is the mask at step i of its kind. Off the board that is 0."""
-    return _window_sums(mask, period, steps, as_bits=True)
-
-
-def _window_sums(
-    mask: NDArray[np.bool_], period: Cell, steps: Sequence[Sequence[Cell]], as_bits: bool
+    mask: NDArray[np.bool_], period: Cell, steps: Sequence[Sequence[Cell]], counting: bool = False
 ) -> NDArray[Any]:
+    """For every cell, a number whose bit i is the mask at step i of its kind; or the count of those bits."""
     height, width = mask.shape
     columns, rows = period
-    dtype = np.uint16 if as_bits else np.uint8
+    dtype = np.uint8 if counting else np.uint16
     reach = max((abs(length) for own in steps for step in own for length in step), default=0)
     padded = np.pad(mask.astype(dtype, copy=False), reach)
     sums = np.zeros((height, width), dtype)
@@ -35,5 +29,5 @@ def _window_sums(
         for index, (dx, dy) in enumerate(own):
             top, left = reach + dy, reach + dx
             term = padded[top + y : top + height : rows, left + x : left + width : columns]
-            view += term << index if as_bits else term
+            view += term if counting else term << index
     return sums

@@ -25,10 +25,6 @@ class RuleLine(NamedTuple):
     file: str
     number: int
 
-    @property
-    def expression(self) -> "RuleLine":
-        return self
-
     def uses(self, *names: str) -> bool:
         return any(isinstance(node, ast.Name) and node.id in names for node in ast.walk(self.tree))
 
@@ -71,6 +67,3 @@ def _spelling(key: str) -> str:
 def _line(period: Cell, file: str, number: int, text: str) -> RuleLine:
     with errors_at(file, number):
         return RuleLine(text, parsed(text), period, file, number)
-
-
-rule_file_in = RuleFile
