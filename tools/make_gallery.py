@@ -3,10 +3,11 @@
 python tools/make_gallery.py
 """
 
+from collections import defaultdict
 from pathlib import Path
 
 from minesmith import draw
-from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS
+from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rules.named import built_in_rules, rule_named
 from minesmith.support.writing import write_file
@@ -20,37 +21,37 @@ GATES = ("and", "adder", "crossover")
 INTRODUCTION = """\
 # Gallery
 
-What the shipped tile sets prove. `python tools/make_gallery.py` checks each set and writes this page.
-A blank says only that [the search](search.md) has not found the tiles. But the rules `parity` and `any` are
-easy, and the grids orthogonal and knight are two-colourable, so that no peek can exist there.
+`python tools/make_gallery.py` checks each shipped tile set and writes this page. [The search](search.md) may
+yet find better ones. But the rules `parity` and `any` are easy, and the grids orthogonal and knight are
+two-colourable, so that no peek can exist there.
 
 ```sh
 minesmith draw wire junction --rules quad -o quad.svg
 ```
 
-*Gates* are those in one piece, which make boards smaller.
-*Lacks* names the properties that the set's boards need not have.
+Rules are on the square grid, and grids have the plain rule. Each line gives the size of a tile, the gates
+that the set has in one piece, which make boards smaller, and the properties that it lacks.
 """
 
 
-def row(name, tile_set):
-    if tile_set is None:
-        return [name, "", *[""] * len(NEEDS), "", ""]
-    report, frame = check_tiles(tile_set), tile_set.frame
+def line(name, report):
+    tile_set = report.tile_set
     kinds = {tile.name.partition("-")[0] for tile in tile_set.tiles}
+    gates = ", ".join(f"`{gate}`" for gate in GATES if gate in kinds)
+    lacks = " or ".join(one for one in BOARD_PROPERTIES if one not in report.properties)
+    remarks = (gates and f"; has {gates}") + (lacks and f"; not {lacks}")
+    return f"- **{name}**: {tile_set.frame.width}x{tile_set.frame.height}{remarks}\n"
+
+
+def sections(sets):
+    """One for each choice of theorems that some set proves, the longest first."""
+    lines = defaultdict(str)
+    for name, tile_set in sets.items():
+        report = check_tiles(tile_set)
+        lines[tuple(theorem for theorem, holds in report.theorems.items() if holds)] += line(name, report)
     return [
-        name,
-        f"{frame.width}x{frame.height}",
-        *("✓" * holds for holds in report.theorems.values()),
-        ", ".join(gate for gate in GATES if gate in kinds),
-        ", ".join(name for name in BOARD_PROPERTIES if name not in report.properties),
+        f"## Sets that prove {', '.join(proved)}\n\n{lines[proved]}" for proved in sorted(lines, reverse=True)
     ]
-
-
-def table(title, sets):
-    heads = [title, "tile", *NEEDS, "gates", "lacks"]
-    rows = [heads, ["---"] * len(heads), *(row(name, tile_set) for name, tile_set in sets.items())]
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in rows)
 
 
 def picture(name, tile_set):
@@ -62,9 +63,9 @@ def picture(name, tile_set):
 def main():
     rules = {name: shipped_tiles(rule_named(name)) for name in built_in_rules() if name != "plain"}
     grids = {name: shipped_tiles(grid) for name, grid in BUILT_IN_GRIDS.items()}
-    parts = [INTRODUCTION, "## Rules, on the square grid\n", table("rule", rules)]
-    parts += ["## Grids, under the plain rule\n", table("grid", grids), "## Wires and junctions\n"]
-    parts += [f"**{name}**\n\n{picture(name, (rules | grids)[name])}" for name in PICTURED]
+    sets = {name: tile_set for name, tile_set in (grids | rules).items() if tile_set}
+    parts = [INTRODUCTION, *sections(sets), "## Wires and junctions\n"]
+    parts += [f"**{name}**\n\n{picture(name, sets[name])}" for name in PICTURED]
     write_file(DOCS / "gallery.md", "\n".join(parts))
 
 
