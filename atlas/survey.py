@@ -1,7 +1,7 @@
 """`survey`: verdicts on a family of variants, from the sets at hand and then from rounds of search."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -74,6 +74,7 @@ class _Ledger:
 
     def __init__(self, variants: Sequence[Variant], runner: Runner[TaskResult]) -> None:
         self._variants, self._runner = variants, runner
+        self._rules = {variant.rule.name: variant.rule for variant in variants}
         self._easy = {variant: reason for variant in variants if (reason := why_easy(*variant))}
         self._best: dict[Variant, Proof] = {}
         self._tried: dict[Variant, str] = {}
@@ -81,39 +82,41 @@ class _Ledger:
         self._borrowed: set[tuple[Variant, str]] = set()
 
     def settle(self) -> None:
-        first, options = self._variants[0], self._runner.options
-        rules = {variant.rule.name: variant.rule for variant in self._variants if not variant.rule.sources}
-        shipped = [
-            one for one in shipped_sets(first.rule.grid) if first.numbers is not None or not one.numbers
-        ]
-        tasks = [Task(Variant(rules[one.rules]), (one,)) for one in shipped if one.rules in rules]
-        self._run("checking the shipped sets", tasks)
-        self._borrow()
+        options = self._runner.options
+        self._run("checking the shipped sets", list(self._shipped_tasks()))
+        self._run("trying other rules' tiles", list(self._borrowing_tasks()))
         for number in range(options.effort):
-            title, work = f"round {number + 1} of {options.effort}", FIRST_ROUND_WORK << 2 * number
+            title = f"round {number + 1} of {options.effort}"
+            work = FIRST_ROUND_WORK << 2 * number
             tasks = [Task(variant, work=work, seed=options.seed) for variant in self._variants]
             self._run(title, tasks)
-            self._borrow()
+            self._run("trying other rules' tiles", list(self._borrowing_tasks()))
             # Few sets can do without flags, so the largest go first, and their failure spares the rest.
-            self._run(
-                f"{title}, with no given flag", [replace(one, without_flags=True) for one in tasks[::-1]]
-            )
+            tasks = [replace(task, without_flags=True) for task in reversed(tasks)]
+            self._run(f"{title}, with no given flag", tasks)
 
-    def _borrow(self) -> None:
-        """Try some sets whose rules have a part in common with a variant's, each only once."""
-        tasks, proofs = [], self._proofs()
-        for variant in (variant for variant in self._variants if variant.numbers is None):
+    def _shipped_tasks(self) -> Iterator[Task]:
+        first = self._variants[0]
+        for shipped in shipped_sets(first.rule.grid):
+            rule = self._rules.get(shipped.rules)
+            if rule and not rule.sources and (first.numbers is not None or shipped.numbers is None):
+                yield Task(Variant(rule), (shipped,))
+
+    def _borrowing_tasks(self) -> Iterator[Task]:
+        """Those of trying some sets whose rules have a part in common with a variant's, each only once."""
+        proofs = self._proofs()
+        for variant in self._variants:
             parts = {PLAIN, *variant.rule.name.split("+")}
             akin = (proof for proof in proofs if parts.intersection(proof.rules.split("+")))
             sets = [proof for proof in akin if (variant, proof.folder) not in self._borrowed][:_MOST_BORROWED]
             self._borrowed.update((variant, proof.folder) for proof in sets)
-            tasks += [Task(variant, tuple(sets))] if sets else []
-        self._run("trying other rules' tiles", tasks)
+            if sets and variant.numbers is None:
+                yield Task(variant, tuple(sets))
 
-    def _run(self, stage: str, tasks: Sequence[Task]) -> None:
+    def _run(self, stage: str, tasks: list[Task]) -> None:
         """Run the tasks that are still of use. Results count in their order, so workers change nothing."""
         progress, started = Progress(stage), time.monotonic()
-        waiting, failed = [*tasks], list[frozenset[int]]()
+        failed: list[frozenset[int]] = []
 
         def is_of_use(task: Task) -> bool:
             best, numbers = self._best.get(task.variant), task.variant.numbers
@@ -124,18 +127,17 @@ class _Ledger:
 
         for done, (task, result) in enumerate(self._runner.results(filter(is_of_use, tasks)), 1):
             # A worker may have begun it before an earlier result made it needless.
-            if is_of_use(task) and result.proof:
+            if not is_of_use(task):
+                continue
+            if result.proof:
                 self._add(result.proof)
-            elif is_of_use(task):
+            elif not task.sets or task.variant not in self._tried:
+                self._tried[task.variant] = result.tried
                 failed.append(task.variant.numbers or frozenset())
-                if not task.sets or task.variant not in self._tried:
-                    self._tried[task.variant] = result.tried
-            waiting = [one for one in waiting if one is not task and is_of_use(one)]
-            seconds = min(
-                (time.monotonic() - started) / done * len(waiting), self._runner.deadline - time.time()
-            )
+            left = sum(map(is_of_use, tasks[tasks.index(task) + 1 :]))
+            seconds = min((time.monotonic() - started) / done * left, self._runner.deadline - time.time())
             unsettled = len(self._variants) - len(self._easy) - len(self._best)
-            progress.update(f"{unsettled} open; {len(waiting)} to try here, in about {max(seconds, 0):.0f} s")
+            progress.update(f"{unsettled} open; {left} to try here, in about {max(seconds, 0):.0f} s")
 
     def _add(self, proof: Proof) -> None:
         for variant in filter(proof.serves, self._variants):
@@ -153,11 +155,10 @@ class _Ledger:
         from minesmith.atlas.views import atlas_files
 
         grid = self._variants[0].rule.grid
-        rules = {variant.rule.name: variant.rule for variant in self._variants}
-        sources = dict.fromkeys(text for rule in rules.values() for text in rule.sources)
+        sources = dict.fromkeys(text for rule in self._rules.values() for text in rule.sources)
         entries = tuple(map(self._entry, self._variants))
         atlas = Atlas(1, entries, None if is_built_in(grid) else grid_text(grid), tuple(sources))
-        output.write(atlas_files(atlas, self._proofs(), rules))
+        output.write(atlas_files(atlas, self._proofs(), self._rules))
         return atlas
 
     def _entry(self, variant: Variant) -> AtlasEntry:

@@ -94,9 +94,8 @@ class Task(Search):
         for one in self.sets:
             if proof := proof_of(under_rule(one.load(), self.variant.rule)):
                 return TaskResult(proof)
-        return TaskResult(
-            None, f"The tiles of {listed(dict.fromkeys(one.rules for one in self.sets))} do not serve."
-        )
+        names = dict.fromkeys(one.rules for one in self.sets)
+        return TaskResult(None, f"The tiles of {listed(names)} do not serve.")
 
     def _search(self, deadline: float) -> TaskResult:
         properties = frozenset([SELF_EVIDENT] if self.without_flags else [])
@@ -112,13 +111,16 @@ class Task(Search):
 
     def confirms(self, result: TaskResult) -> bool:
         """A proof is checked again, unless it claims just what a set of the kit's own is known to prove."""
-        if (proof := result.proof) is None or not proof.serves(self.variant):
-            return proof is None
+        proof = result.proof
+        if proof is None:
+            return True
+        if not proof.serves(self.variant):
+            return False
         shipped = [(one.numbers, one.claims) for one in self.sets if isinstance(one, ShippedSet)]
-        shown = Variant(self.variant.rule, proof.numbers)
-        return (proof.numbers, proof.claims) in shipped or not hardness_fault(
-            refereed(proof.files.__getitem__), shown, proof.claims
-        )
+        if (proof.numbers, proof.claims) in shipped:
+            return True
+        checked = refereed(proof.files.__getitem__)
+        return not hardness_fault(checked, Variant(self.variant.rule, proof.numbers), proof.claims)
 
 
 def proof_of(tile_set: TileSet | None) -> Proof | None:

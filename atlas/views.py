@@ -67,12 +67,22 @@ def atlas_files(atlas: Atlas, proofs: Sequence[Proof], rules: Mapping[str, Rule]
     printed = chart.transposed() if atlas.is_of_numbers else chart
     figure = _figure(printed)
     key = defined({look.letter: look.words for look in _LOOKS.values()})
-    ranks = [[*rank] for _, rank in groupby(atlas.variants, key=lambda entry: len(entry.numbers or ()))]
-    page = {"chart": chart, "ranks": ranks[::-1], "proofs": proofs, "rules": rules}
-    functions = {"anchor": _anchor, "title_of": title_of, "tile_path": tile_path}
+    by_size = groupby(atlas.variants, key=lambda entry: len(entry.numbers or ()))
+    page = filled(
+        "atlas.html",
+        atlas=atlas,
+        looks=_LOOKS,
+        chart=chart,
+        ranks=[list(rank) for _, rank in by_size][::-1],
+        proofs=proofs,
+        rules=rules,
+        anchor=_anchor,
+        title_of=title_of,
+        tile_path=tile_path,
+    )
     files = {
         INDEX: msgspec.json.format(msgspec.json.encode(atlas, order="deterministic"), indent=1) + b"\n",
-        "index.html": filled("atlas.html", atlas=atlas, looks=_LOOKS, **page, **functions),
+        "index.html": page,
         "atlas.svg": rendered(figure, ".svg"),
         "atlas.pdf": rendered(figure, ".pdf"),
         "atlas-figure.tex": rendered(figure, ".tex"),

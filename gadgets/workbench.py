@@ -56,7 +56,8 @@ class Reworked:
         """The cells that are of another kind than before, or show another clue."""
         old, new = self.original, self.gadget or self.original
         clues = (cell for cell, code in old.numbers.items() if new.numbers.get(cell) != code)
-        return in_reading_order((old.flags ^ new.flags).union(old.covered.keys() ^ new.covered.keys(), clues))
+        kinds = (old.flags ^ new.flags).union(old.covered.keys() ^ new.covered.keys())
+        return in_reading_order(kinds.union(clues))
 
 
 def size_of(gadget: Gadget) -> int:
@@ -125,7 +126,8 @@ class _Bench:
         check_limit(len(gadget.picture), MAX_CELLS, "cells in a picture to search in")
         if gadget.has_open_rim or not gadget.ports or not all(port.wire for port in gadget.ports):
             raise InputError(f"gadget {gadget.name} needs a closed rim, and ports that each have a wire")
-        self._deadline, self._progress = time.time() + options.seconds, Progress("searching")
+        self._deadline = time.time() + options.seconds
+        self._progress = Progress("searching")
         self.first = first = check_gadget(gadget, unfolding=False, seconds=options.seconds)
         relation = gadget.relation or first.relation
         if not relation.rows:
@@ -138,7 +140,8 @@ class _Bench:
         self._balanced = balanced or (first.mine_formula is not None and not any(first.mine_formula[1:]))
         properties = frozenset([PARSIMONIOUS, *wanted, *first.properties, *[BALANCED] * self._balanced])
         self._setting = Setting(gadget.rule, None, properties, gadget.background)
-        self._demands = Demands(rows, (0,) * len(order) if self._balanced else None, bool(gadget.peeks))
+        weights = (0,) * len(order) if self._balanced else None
+        self._demands = Demands(rows, weights, bool(gadget.peeks))
 
     def repairs(self) -> Iterator[GadgetReport]:
         """Gadgets that meet the demands, each with fewer changes: close to the faults, then anywhere."""
@@ -152,7 +155,8 @@ class _Bench:
             self._progress.update(f"in {len(cells)} cells")
             site = replace(self._site(self.first, cells), keeps_flags=True)
             proposer = Proposer(site, demands, self._effort(_REPAIR_WORK), self._deadline)
-            differences, at_least = _differences(proposer.encoding, original), list[int]()
+            differences = _differences(proposer.encoding, original)
+            at_least: list[int] = []
             while most >= 0:
                 if not at_least and most < len(original.picture):
                     at_least = proposer.encoding.clauses.counter(differences, most)
@@ -212,7 +216,8 @@ class _Bench:
 
     def _site(self, report: GadgetReport, cells: Collection[Cell]) -> Site:
         """That which frees some cells of a picture. The other covered cells keep their values in each row."""
-        gadget, rule, field = report.gadget, report.gadget.rule, OpenField(report.gadget)
+        gadget = report.gadget
+        rule, field = gadget.rule, OpenField(gadget)
         picture = in_reading_order(gadget.picture)
         stubs = [
             Stub({port.cell: 1, **wire.through(field.field).cells}, port.cell)

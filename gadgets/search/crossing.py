@@ -8,12 +8,11 @@ from typing import Protocol
 
 from minesmith.gadgets.motions import keeps, minus
 from minesmith.gadgets.search.sites import Setting
-from minesmith.gadgets.standard import EAST, SOUTH, WEST, Box, Standard, standard_for
+from minesmith.gadgets.standard import EAST, SOUTH, STEPS, WEST, Box, Standard, standard_for
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell
 from minesmith.grids.rules.number_sets import codes_within
 
-_DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 # A slide by so many units keeps every grid with a symmetry.
 _FAR = 12
 
@@ -87,14 +86,15 @@ class Crossing:
 
     def moved_sides(self, image: Callable[[Cell], Cell]) -> tuple[int, ...] | None:
         """The side to which a map of the cells takes each side, if it takes the axes to the axes."""
-        ends = [self.units.slid(self.centre, east * _FAR, south * _FAR) for east, south in _DIRECTIONS]
+        ends = [self.units.slid(self.centre, east * _FAR, south * _FAR) for east, south in STEPS]
         images = [*map(image, ends)]
         return tuple(map(ends.index, images)) if set(images) == set(ends) else None
 
     def periods(self, side: int, length: int) -> Iterator[Wire]:
         """Periods of a side's wire, from west or north on, that hold all its cells within so many units."""
         wire = self.wires[side % 2]
-        most = (length + abs(self.distance(wire.cell, side))) // self._period_of(side % 2) + 2
+        farthest = length + abs(self.distance(wire.cell, side))
+        most = farthest // self._period_of(side % 2) + 2
         return map(wire.later, range(-most, most + 1))
 
     def _period_of(self, axis: int) -> int:

@@ -13,7 +13,10 @@ from minesmith.support.cardinality import FALSE, TRUE, Clauses
 
 
 class Encoding:
-    """All the demands on a site but that its rows be its only layouts, which is left to refinement."""
+    """All the demands on a site but that its rows be its only layouts, which is left to refinement.
+
+    Each recorded command of the catalogue finds its picture only while the clauses keep their order.
+    """
 
     def __init__(self, site: Site, demands: Demands) -> None:
         self.site, self.demands, self.rule, self.rows = site, demands, site.setting.rule, demands.rows
@@ -42,8 +45,10 @@ class Encoding:
     def _literal_for(self, value: int | None) -> int:
         return self.clauses.variable() if value is None else TRUE if value else FALSE
 
-    def mine(self, cell: Cell, row: int) -> int:
-        return self.mines[cell][row] if cell in self.mines else FALSE
+    def mine(self, cell: Cell, row: int, is_mine: bool = True) -> int:
+        """A literal: a cell is a mine in a row, or else that it is not."""
+        literal = self.mines[cell][row] if cell in self.mines else FALSE
+        return literal if is_mine else -literal
 
     def is_open(self, cell: Cell) -> int:
         return self.open.get(cell, TRUE)
@@ -60,10 +65,9 @@ class Encoding:
 
     def at_most(self, cells: int) -> int:
         """A literal: at most so many cells of the room differ from the background."""
-        is_mine, room = self.site.setting.background.is_mine, self.site.room
-        used = self.clauses.counter(
-            [-(self.is_flag if is_mine(cell) else self.is_open)(cell) for cell in room]
-        )
+        background = self.site.setting.background
+        unused = [self.is_flag(cell) if cell in background else self.is_open(cell) for cell in self.site.room]
+        used = self.clauses.counter([-literal for literal in unused])
         return -used[min(cells + 1, len(used) - 1)]
 
     def circuit(self, cell: Cell) -> ClueCircuit:
@@ -119,7 +123,7 @@ class Encoding:
         low, high = (row for row, values in enumerate(self.rows) if values[0] == guard)
         for cell, choice in chosen.items():
             for row, values in enumerate(self.rows):
-                clauses.add(-choice, self.mine(cell, row) * (-1 if values[0] == guard else 1))
+                clauses.add(-choice, self.mine(cell, row, values[0] != guard))
             one, other = self._outcome(cell, low), self._outcome(cell, high)
             for (i, codes), (j, other_codes) in product(enumerate(self.circuit(cell).sets), repeat=2):
                 if codes & other_codes:
@@ -144,7 +148,8 @@ class Encoding:
     ) -> None:
         key = circuit, *before, *after, *unless
         clauses, changes = self.clauses, self.demands.most_changes
-        if key in self._alike:
+        # Where cells follow one port, most pairs of rows ask the same.
+        if self.site.follows and key in self._alike:
             return
         self._alike.add(key)
         if circuit.weights and (circuit.is_sum or self.demands.keeps_sums):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import count, permutations, product
 from typing import Literal, NamedTuple
 
@@ -21,6 +22,7 @@ from minesmith.support.progress import Progress
 # Sides further down the list than this are all tried as rarely.
 _FAVOURED_SIDES = 3
 
+_Sides = tuple[int, ...]
 Ending = Literal["found", "smallest", "composed", "impossible", "not found", "timeout", "interrupted"]
 
 
@@ -46,7 +48,8 @@ class Finder:
     def __init__(
         self, request: Request, wishes: Wishes, runner: Runner[SearchResult], keep: Callable[[Gadget], Gadget]
     ) -> None:
-        self._request, self._wishes, self.runner, self._keep = request, wishes, runner, keep
+        self._request, self._wishes = request, wishes
+        self.runner, self._keep = runner, keep
         standard = request.crossing.standard
         # Where each symmetry of the wires takes the sides, the identity first.
         self._images = [*standard.symmetries.values()] if standard else [tuple(range(len(SIDES)))]
@@ -73,17 +76,18 @@ class Finder:
             if not schedule.players or self.runner.work > most_work:
                 break
         where = self._space(f"a {_box_text(self._request.box)} box")
-        if all(replace(self._request, sides=sides) in refuted for sides in self._arrangements()):
+        if all(replace(self._request, sides=sides) in refuted for sides in self._arrangements):
             return Found(None, "impossible", f"a complete search proved that no such gadget fits {where}")
         return Found(None, "not found", f"an incomplete search found no such gadget in {where}")
 
     def _schedule(self) -> Schedule[Request]:
         schedule = Schedule[Request]()
         boxes = self._wishes.boxes(self._request.crossing.reach)
-        for (box_rank, box), (side_rank, sides) in product(enumerate(boxes), enumerate(self._arrangements())):
-            request = replace(self._request, box=box, sides=sides)
-            for slow, form in enumerate([request] if self._is_pinned else _with_quick(request)):
-                schedule.add(form, box_rank + min(side_rank, _FAVOURED_SIDES) + 2 * slow)
+        for box_rank, box in enumerate(boxes):
+            for side_rank, sides in enumerate(self._arrangements):
+                request = replace(self._request, box=box, sides=sides)
+                for slow, form in enumerate([request] if self._is_pinned else _with_quick(request)):
+                    schedule.add(form, box_rank + min(side_rank, _FAVOURED_SIDES) + 2 * slow)
         return schedule
 
     @property
@@ -98,26 +102,37 @@ class Finder:
     def _effort(self, turn: int) -> Effort:
         return Effort(FIRST_WORK << turn, self.runner.options.seed + turn)
 
-    def _arrangements(self) -> list[tuple[int, ...]]:
+    @cached_property
+    def _arrangements(self) -> list[_Sides]:
         """The sides that the ports could take. Turns and mirror images of earlier ones come last."""
         usual = self._request.sides
         if self._wishes.sides:
             return [usual]
         every = [usual, *permutations(range(len(SIDES)), len(usual))]
-        choices = {self._role(sides): sides for sides in reversed(every)}
-        first: dict[frozenset[object], tuple[int, ...]] = {}
-        for sides in every:
-            first.setdefault(
-                frozenset(self._role([image[s] for s in sides]) for image in self._images), sides
-            )
-        return list(dict.fromkeys([*first.values(), *sorted(choices.values())]))
+        square = [Box(1, 1, 1, 1)]
+        first = [one.sides for one in self._unlike(square, every, self._images)]
+        others = [one.sides for one in self._unlike(square, every, self._images[:1])]
+        return list(dict.fromkeys(first + sorted(others)))
 
-    def _role(self, sides: Sequence[int]) -> object:
-        """Equal for arrangements that ask the same, as when a gate's inputs are swapped."""
+    def _unlike(
+        self, boxes: Sequence[Box], choices: Sequence[_Sides], images: Sequence[_Sides]
+    ) -> list[Request]:
+        """A request for each box and choice of sides, but for those that are an image of an earlier one."""
+        first: dict[object, Request] = {}
+        for box, sides in product(boxes, choices):
+            key = frozenset(self._image(box, sides, image) for image in images)
+            first.setdefault(key, replace(self._request, box=box, sides=sides))
+        return list(first.values())
+
+    def _image(self, box: Box, sides: _Sides, image: _Sides) -> object:
+        """Equal for images that ask the same, as when a gate's inputs are swapped."""
         request = self._request
-        if request.phases or any(w != 0 for w in request.weights or ()) or request.peek or request.shift:
-            return tuple(sides)
-        return frozenset(frozenset(zip(sides, row, strict=True)) for row in request.relation.rows)
+        reaches = frozenset(zip(image, box, strict=True))
+        moved = tuple(image[side] for side in sides)
+        has_weights = set(request.weights or ()) - {0}
+        if request.phases or has_weights or request.peek or request.shift:
+            return reaches, moved
+        return reaches, frozenset(frozenset(zip(moved, row, strict=True)) for row in request.relation.rows)
 
     def _take(self, search: BoxSearch, result: SearchResult) -> bool:
         """Make a result the best, if it has a gadget that is smaller and that the checker accepts."""
@@ -128,7 +143,8 @@ class Finder:
         gadget = request.gadget(solution, "gadget", search.effort.seed)
         if not _passes(request, gadget):
             return False
-        self._gadget, self._box, self._cells = self._keep(gadget), request.box, request.size_of(solution)
+        self._gadget = self._keep(gadget)
+        self._box, self._cells = request.box, request.size_of(solution)
         return True
 
     def _best(self, outcome: Ending, remark: str = "") -> Found:
@@ -172,20 +188,18 @@ class Finder:
 
         Of those that a symmetry of the plain wires takes to each other, one stands for all.
         """
-        request, (width, height) = self._request, _size_of(largest)
+        request = self._request
+        width, height = _size_of(largest)
         reaches = range(1 + max(map(abs, request.shift or [0])), max(width, height))
-        boxes = [Box(east, south, west, north) for east, west, south, north in product(reaches, repeat=4)]
-        boxes = [box for box in boxes if box.east + box.west < width and box.south + box.north < height]
-        boxes = [largest] if self._wishes.box else sorted(boxes, key=lambda box: (sum(box), max(box)))
+        boxes = [
+            Box(east, south, west, north)
+            for east, west, south, north in product(reaches, repeat=4)
+            if east + west < width and south + north < height
+        ]
+        boxes.sort(key=lambda box: (sum(box), max(box)))
         is_fixed = request.phases or request.weights or request.shift or request.symmetry or request.unfolds
-        first: dict[frozenset[object], Request] = {}
-        for box, sides in product(boxes, self._arrangements()):
-            key = frozenset(
-                (tuple(box[image.index(side)] for side in range(4)), self._role([image[s] for s in sides]))
-                for image in (self._images[:1] if is_fixed else self._images)
-            )
-            first.setdefault(key, replace(request, box=box, sides=sides))
-        return [*first.values()]
+        images = self._images[:1] if is_fixed else self._images
+        return self._unlike([largest] if self._wishes.box else boxes, self._arrangements, images)
 
     def _close_gap(self, insists: bool) -> None:
         """Turns at beating the best alternate with turns at raising the lower bound, so both improve."""

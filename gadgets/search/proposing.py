@@ -59,7 +59,8 @@ class Proposer:
         self.work = 0
         # Whether its last search ended for lack of work, and so refuted nothing.
         self.is_spent = False
-        self._solver, self._clauses = sat.new_solver(), list[list[int]]()
+        self._solver = sat.new_solver()
+        self._clauses: list[list[int]] = []
         self._progress = Progress("  in a long search", _QUIET_SECONDS)
 
     def find(self, assumptions: Sequence[int] = ()) -> Candidate | None:
@@ -92,8 +93,9 @@ class Proposer:
             raise TimeoutError
         self._progress.update(f"{self.work:,} conflicts")
         self._take_clauses()
-        limit, before = self._effort.work, self._solver.accum_stats()["conflicts"]
+        limit = self._effort.work
         conflicts = _MOST_SLICE if limit is None else min(max(limit // 8, _LEAST_SLICE), _MOST_SLICE)
+        before = self._solver.accum_stats()["conflicts"]
         proposed = sat.solve(self._solver, assumptions, deadline=0.0, conflicts=conflicts)
         self.work += self._solver.accum_stats()["conflicts"] - before
         return proposed
@@ -106,7 +108,7 @@ class Proposer:
     def literals_of(self, solution: Candidate, cells: Sequence[Cell]) -> list[int]:
         """Those which say that some cells are as in a solution."""
         pairs = product(cells, enumerate(solution.layouts))
-        return [self.encoding.mine(cell, row) * (1 if cell in mines else -1) for cell, (row, mines) in pairs]
+        return [self.encoding.mine(cell, row, cell in mines) for cell, (row, mines) in pairs]
 
     def is_refuted(self) -> bool:
         """Whether a separate checker accepts a refutation of the clauses so far, found with as much work."""
@@ -125,7 +127,8 @@ class StrayLayouts:
     """Adds clauses against the stray layouts of an encoding's candidates: so many swaps a row and round."""
 
     def __init__(self, encoding: Encoding, swaps: int) -> None:
-        self._encoding, self._site, self._rule, self._swaps = encoding, encoding.site, encoding.rule, swaps
+        self._encoding, self._swaps = encoding, swaps
+        self._site, self._rule = encoding.site, encoding.rule
         self._watching = {cell: index for index, cell in enumerate(self._site.watched)}
         self._bans: dict[Cell, list[Constraint]] = defaultdict(list)
         for ban in self._site.bans:
@@ -204,7 +207,7 @@ class StrayLayouts:
                 clauses.add(*escapes)
                 continue
             for cell in self._site.own:
-                clauses.equate(mine(cell, row), mine(cell, other) * (-1 if cell in swap else 1), escapes)
+                clauses.equate(mine(cell, row), mine(cell, other, cell not in swap), escapes)
 
     def _row_after(self, row: int, swap: _Swap) -> int | None:
         """The other row whose ports a row would have after a swap, if there is one."""
@@ -217,10 +220,12 @@ class StrayLayouts:
 
     def _escapes(self, swap: _Swap) -> dict[int, list[int]]:
         """For each row, literals of which one is true if the row does not allow the swap."""
-        encoding, clauses, escapes = self._encoding, self._encoding.clauses, {}
-        given, noticing = [*map(encoding.is_given, swap)], [*self._noticing(swap)]
+        encoding, clauses = self._encoding, self._encoding.clauses
+        given = [encoding.is_given(cell) for cell in swap]
+        noticing = list(self._noticing(swap))
+        escapes = {}
         for row in range(len(encoding.rows)):
-            differs = [encoding.mine(cell, row) * (-1 if mine else 1) for cell, mine in swap.items()]
+            differs = [encoding.mine(cell, row, not mine) for cell, mine in swap.items()]
             if TRUE not in differs:
                 noticed = []
                 for applies, cells, table in noticing:
@@ -251,6 +256,7 @@ def _least_swap(solver: Any, agree: _Agreement, assumptions: Sequence[int] = ())
     for literal in agree.values():
         if literal in model:
             continue
-        if sat.solve(solver, [*assumptions, literal, *(kept for kept in agree.values() if kept in model)]):
+        kept = filter(model.__contains__, agree.values())
+        if sat.solve(solver, [*assumptions, literal, *kept]):
             model = set(solver.get_model())
     return {cell: literal > 0 for cell, literal in agree.items() if literal not in model}

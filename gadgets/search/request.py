@@ -107,7 +107,8 @@ class Request(Terms):
         levels = {cell: level for wire in self.periods(port, length) for cell, level in wire.cells.items()}
         cells = sorted(levels, key=lambda cell: self.crossing.distance(cell, side))
         inside = [c for c in cells if levels[c] is not None and self.box.holds(self.crossing.units.unit(c))]
-        mouth = [cell for cell in inside[-1:] if self.crossing.distance(cell, side) >= 0 or self.shift]
+        has_mouth = inside and (self.shift or self.crossing.distance(inside[-1], side) >= 0)
+        mouth = inside[-1:] if has_mouth else []
         beyond = [cell for cell in cells if self._is_beyond(cell, side, length)]
         return {cell: levels[cell] for cell in mouth + beyond}
 
@@ -118,7 +119,8 @@ class Request(Terms):
 
     @cached_property
     def site(self) -> Site:
-        crossing, units, setting = self.crossing, self.crossing.units, self.crossing.setting
+        crossing = self.crossing
+        units, setting = crossing.units, crossing.setting
         # A plain wire is known to be forced cell by cell. Any other may need the clues of a further period.
         context = 0 if crossing.standard and not setting.numbers else crossing.period + crossing.reach
         length = _STUB_UNITS + context + 2 * crossing.reach * bool(context)
@@ -129,7 +131,8 @@ class Request(Terms):
         own = _joined(room, units.cells_in(self.box.grown(crossing.reach)))
         watched = _joined(own, units.cells_in(self.box.grown(crossing.reach + context)))
         picture = units.cells_in(self.box.grown(2 * crossing.reach + context))
-        settled = in_wires.union(room, *(self._opened(port, length) for port in range(len(stubs))))
+        opened = (self._opened(port, length) for port in range(len(stubs)))
+        settled = in_wires.union(room, *opened)
         symmetries = [*self._symmetries(stubs, SYMMETRIES[self.symmetry])] if self.symmetry else []
         # Symmetry gives these the counts of an earlier cell, which is then enough to constrain.
         mirrored = {cell for one in symmetries for cell, image in one.cells.items() if image < cell}
@@ -188,15 +191,15 @@ class Request(Terms):
 
     def gadget(self, solution: Candidate, name: str, seed: int = 0) -> Gadget:
         """The gadget whose rows have a solution's mines in the box, with straight wires outside it."""
-        crossing, setting, standard = self.crossing, self.crossing.setting, self.crossing.standard
-        ports, shown = [], crossing.units.cells_in(self.box.grown(crossing.reach))
+        crossing = self.crossing
+        rule, standard = crossing.setting.rule, crossing.standard
+        shown = crossing.units.cells_in(self.box.grown(crossing.reach))
+        ports = []
         for port, (side, phase) in enumerate(zip(self.sides, solution.phases, strict=True)):
             shown += self.wire(port, SHOWN_UNITS - standard.wire_reach if standard else crossing.period + 2)
             ports.append(wired_port(self.relation.ports[port], self._leaving(port).negated(phase), side))
-        bare = Gadget(
-            name, setting.rule.grid, ports=tuple(ports), rule=setting.rule, background=setting.background
-        )
-        gadget = solution.drawn(bare, self.relation.rows, self.site.room, shown)
+        bare = Gadget(name, rule.grid, ports=tuple(ports), rule=rule, background=crossing.setting.background)
+        gadget = solution.drawn(bare, self.relation.rows, set(self.site.room), shown)
         centre = (0, 0) if standard and not self.shift else None
         return replace(gadget, centre=centre, notes={"found": self.command(seed)})
 

@@ -1,6 +1,6 @@
 """What a search is given and what it gives: a site of fixed and free cells, demands on it, and a solution."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -124,13 +124,11 @@ class Candidate:
         mines = self.layouts[0]
         return sum(cell in self.covered or (cell in mines) != background.is_mine(cell) for cell in cells)
 
-    def drawn(
-        self, bare: Gadget, rows: Sequence[Row], room: Collection[Cell], shown: Collection[Cell]
-    ) -> Gadget:
+    def drawn(self, bare: Gadget, rows: Sequence[Row], room: Set[Cell], shown: Collection[Cell]) -> Gadget:
         """The picture of its cells in some room, with the game and the ports of a gadget."""
-        cases = [Case(row, mines.intersection(room)) for row, mines in zip(rows, self.layouts, strict=True)]
+        cases = map(Case, rows, (mines & room for mines in self.layouts))
         bare = replace(bare, numbers={}, peeks=self.peeks)
-        return framed(sketched(bare, cases, self.covered.intersection(room), room), shown)
+        return framed(sketched(bare, cases, self.covered & room, room), shown)
 
 
 def varying(layouts: Sequence[frozenset[Cell]]) -> frozenset[Cell]:

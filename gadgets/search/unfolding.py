@@ -29,8 +29,8 @@ class _Unfolding:
         """Minimal ones among some cells, each with a cell of the goal. The smaller, the stronger a clause."""
         stuck = rules.stuck(cells)
         missed = sorted(stuck & self._goal)
-        found = {self._shrunk(rules, stuck, self._chance.choice(missed)) for _ in range(tries) if missed}
-        return sorted(found, key=sorted)
+        starts = [self._chance.choice(missed) for _ in range(tries)] if missed else []
+        return sorted({self._shrunk(rules, stuck, start) for start in starts}, key=sorted)
 
     def _shrunk(self, rules: SimpleRules | ExactRules, stuck: set[Cell], near: Cell) -> Set[Cell]:
         """Drop cells one at a time, the farthest from `near` first."""
@@ -66,7 +66,6 @@ class SimpleUnfolding(_Unfolding):
 
     def __init__(self, encoding: Encoding, contract: UnfoldingContract, seed: int) -> None:
         super().__init__(encoding, contract, seed)
-        # The catalogue's recorded commands depend on the order in which literals are made.
         self._flag = {cell: encoding.is_flag(cell) for cell in encoding.mines}
         covered = {cell: self._covered(cell) for cell in sorted(contract.unknown)}
         # For each cell, the inferences that could settle it, numbered, and the literal that each can be made.
@@ -135,9 +134,10 @@ class ExactUnfolding(_Unfolding):
         swaps = [(rules.minimal_swap(cell, stuck, mines), mines) for mines in candidate.layouts]
         changed, mines = min(swaps, key=lambda swap: len(swap[0]))
         needs_settling = -self._covered(cell)
-        signs = [(one, 1 if one in mines else -1) for one in sorted(changed)]
-        rows = range(len(encoding.rows))
-        misses = [-all_of([encoding.mine(one, row) * sign for one, sign in signs]) for row in rows]
+        misses = [
+            -all_of([encoding.mine(one, row, one in mines) for one in sorted(changed)])
+            for row in range(len(encoding.rows))
+        ]
         clues = noticing(changed, mines, self._around).intersection(self._contract.near(cell)) - stuck
         unnoticed = [-all_of(misses), *map(self._covered, sorted(changed - stuck))]
         unnoticed += [-encoding.is_open(clue) for clue in sorted(clues)]

@@ -108,11 +108,11 @@ class Wishes(Terms):
         """Those to try, smallest first, under a rule that reaches so many units."""
         if self.box is not None:
             return [Box(*self.box)]
-        usual = [(side, side) for side in range(_LEAST_SIZE, MAX_SIZE + 1, min(reach, 2))][:_SIZES]
-        largest = (self.size, self.size) if isinstance(self.size, int) else tuple(self.size or usual[-1])
-        sizes = dict.fromkeys([*(size for size in usual if max(size) <= min(largest)), largest])
-        # With an even size the centre is west or north of the middle.
-        return [Box(width // 2, height // 2, (width - 1) // 2, (height - 1) // 2) for width, height in sizes]
+        usual = range(_LEAST_SIZE, MAX_SIZE + 1, min(reach, 2))[:_SIZES]
+        size = usual[-1] if self.size is None else self.size
+        width, height = (size, size) if isinstance(size, int) else size
+        smaller = [_box_of(side, side) for side in usual if side <= min(width, height)]
+        return list(dict.fromkeys([*smaller, _box_of(width, height)]))
 
     def refuse_senseless(self, relation: Relation) -> None:
         """Raise InputError unless a gadget in one piece could meet them on some wires."""
@@ -151,7 +151,9 @@ class Wishes(Terms):
 
     def request(self, crossing: Crossing, relation: Relation) -> Request:
         """That for the largest box and the usual sides. Raises InputError if it does not suit the wires."""
-        count, box, shift = len(relation.ports), self.boxes(crossing.reach)[-1], self.shift or (0, 0)
+        count = len(relation.ports)
+        box = self.boxes(crossing.reach)[-1]
+        shift = self.shift or (0, 0)
         sides = self.side_numbers or _USUAL_SIDES[count - 1]
         if any(abs(weight or 0) > len(crossing.units.cells_in(box)) for weight in self.weights or ()):
             raise InputError("a weight cannot exceed the cells in the box")
@@ -174,3 +176,8 @@ class Wishes(Terms):
             "unfolds": self.unfolds or self.deep,
         }
         return Request(crossing, relation, sides, box, **terms)
+
+
+def _box_of(width: int, height: int) -> Box:
+    """A box so many units across. With an even size the centre is west or north of the middle."""
+    return Box(width // 2, height // 2, (width - 1) // 2, (height - 1) // 2)

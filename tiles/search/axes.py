@@ -63,10 +63,13 @@ class Axes(Setting):
         east = next(step for n in count(1) if self._keeps(step := (n * columns, 0)))
         if grid.turns != 6:
             return east, next(step for n in count(1) if self._keeps(step := (0, n * rows)))
-        a, _, c, _ = grid.doubled_turn
-        cells = ((x, y) for y in count(1) for x in range(-y * east[0], y * east[0] + 1))
-        drawn = ((cell, minus(grid.centre(cell), grid.centre((0, 0)))) for cell in cells)
-        return east, next(cell for cell, (x, y) in drawn if x * c == y * a and self._keeps(cell))
+        across, _, down, _ = grid.doubled_turn
+        for y in count(1):
+            for x in range(-y * east[0], y * east[0] + 1):
+                dx, dy = minus(grid.centre((x, y)), grid.centre((0, 0)))
+                if dx * down == dy * across and self._keeps((x, y)):
+                    return east, (x, y)
+        raise AssertionError
 
     def _keeps(self, step: Cell) -> bool:
         return keeps(self.rule, self.background, step) and not colour(self.rule, step)
@@ -116,13 +119,18 @@ class Axes(Setting):
     def side(self, pair: WirePair, axis: int, growth: int) -> Cell:
         """The step from a tile to the next, `growth` cells or more beyond the least."""
         wire, other = pair.wires[axis], pair.wires[1 - axis]
-        first, last = self._ends(axis, within(self.rule, [*other.cells, *other.opened], pair.collar))
+        crossed = within(self.rule, [*other.cells, *other.opened], pair.collar)
+        first, last = self._ends(axis, crossed)
         length = max(self.least_length(axis, pair.collar), last - first + 1) + growth
         return times(-(-length // wire.step[axis]), wire.step)
 
+    def area(self, pair: WirePair, growth: int) -> int:
+        return self.side(pair, 0, growth)[0] * self.side(pair, 1, growth)[1]
+
     def frame(self, pair: WirePair, growth: int) -> TileFrame | None:
         """The frame with these sides and these wires through its middle, if there is such a frame."""
-        (width, _), (shear, height) = self.side(pair, 0, growth), self.side(pair, 1, growth)
+        width, _ = self.side(pair, 0, growth)
+        shear, height = self.side(pair, 1, growth)
         wires = self._centred(pair.wires[0], 1, height), self._centred(pair.wires[1], 0, width)
         try:
             return TileFrame.of_periods(self.rule, width, height, shear, pair.collar, wires, self.background)
@@ -134,6 +142,14 @@ class Axes(Setting):
         step = self.steps[axis]
         moves = (length - 1 - self.doubled_middle(axis, wire) + step[axis]) // (2 * step[axis])
         return wire.slid(times(moves, step))
+
+    def cost(self, pair: WirePair) -> int:
+        """How much two wires add to their smallest tiles: their lengths there, and their cells."""
+        total = 0
+        for axis, wire in enumerate(pair.wires):
+            periods = -(-self.least_length(axis, pair.collar) // wire.step[axis])
+            total += periods * (wire.step[axis] + len(wire.cells) + len(wire.opened))
+        return total
 
     def tolerates(self, flaws: Iterable[Flaw]) -> bool:
         """Whether what has these flaws is sound, and has the properties."""

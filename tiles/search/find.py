@@ -118,10 +118,11 @@ class Attempt:
     def _find_universal(self) -> SetSearch | None:
         """Look for ever more properties, until the end of the first pass that finds a set."""
         turns = [(stage, share) for stage, share in _PASS if stage < len(self._searches)]
+        total = sum(share for _, share in turns)
         limit, best = self._options.work, len(self._searches)
         for doublings in count():
             for stage, share in turns:
-                work = share << doublings if limit is None else limit * share // sum(n for _, n in turns)
+                work = share << doublings if limit is None else limit * share // total
                 if stage < best and (partial := self._searches[stage].run(_NEEDED, work)):
                     best, self.best = stage, partial
             if self.best or limit is not None or all(search.is_over for search in self._searches):
@@ -134,8 +135,10 @@ class Attempt:
         assert self.best is not None
         # A peek serves only the theorems on play.
         is_wanted = (options.needs_peek or not options.theorem) and axes.properties >= {BALANCED, SILENT}
-        if is_wanted and not is_two_colourable(axes.rule) and search.find_each(self.best, _PEEKS[:1], True):
-            for peek in islice(cycle(_PEEKS), None if options.needs_peek else max(6 * options.effort, 2)):
+        is_possible = is_wanted and not is_two_colourable(axes.rule)
+        if is_possible and search.find_each(self.best, _PEEKS[:1], stop_early=True):
+            turns = None if options.needs_peek else max(6 * options.effort, 2)
+            for peek in islice(cycle(_PEEKS), turns):
                 if (other := search.run([peek, *_NEEDED], _PEEK_WORK)) or search.is_over:
                     self.best = other or self.best
                     break
@@ -172,12 +175,15 @@ def find_tiles(
     require_connected(rule)
     if reason := why_easy(rule, numbers):
         raise EasyVariant(f"without a counter this variant is in P, so no set of tiles exists. {reason}")
-    attempt, ending, advice = Attempt(rule, numbers, options, folder), "the search ended", ""
+    attempt = Attempt(rule, numbers, options, folder)
+    ending, advice = "the search ended", ""
     try:
         attempt.run()
     except TimeoutError:
         ending = f"the search timed out after {options.seconds:g} s"
-        advice = ": raise --seconds or --jobs" + ", and the next run carries on from here" * bool(folder)
+        advice = ": raise --seconds or --jobs"
+        if folder is not None:
+            advice += ", and the next run carries on from here"
         if attempt.best and options.needs_peek and not attempt.best.found.keys() & _PEEKS:
             cause = f"{ending} with all tiles but a peek, which {options.theorem} needs"
             raise LimitError(f"{cause}. {attempt.tried}") from None
@@ -206,9 +212,10 @@ def tiles_for(
 
 def crossing_for(setting: Setting, runner: Runner[SearchResult]) -> Crossing | None:
     """The wires between which `gadget find` searches: a catalogue's, a shipped set's, or new ones."""
-    rule, axes = setting.rule, Axes(setting.rule, setting.numbers, setting.properties)
+    rule = setting.rule
     if rule.is_plain and has_standard(rule.grid) and standard_crossing(setting).keeps_to_numbers():
         return standard_crossing(setting)
+    axes = Axes(rule, setting.numbers, setting.properties)
     shipped = shipped_tiles(rule, setting.numbers)
     source = shipped if shipped and axes.holds_wires(shipped.frame) else SetSearch(axes, runner).run(_TRIAL)
     if source is None:

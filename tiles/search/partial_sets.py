@@ -50,7 +50,7 @@ class PartialSet:
     def add(self, name: str, tile: Tile, wanted: Sequence[str]) -> None:
         """Take a tile, and those of its images that are wanted too."""
         self.found[name] = tile
-        others = [other for other in self.lacks(wanted) if len(rows_of(other)) == len(rows_of(name))]
+        others = [other for other in self.lacks(wanted) if len(rows_of(other)) == len(tile.rows)]
         for image, other in product(images(tile) if others else (), others):
             if other not in self.derived and serves_as(other, image) and self.axes.accepts(image):
                 self.derived[other] = image
@@ -65,7 +65,8 @@ class PartialSet:
     def tile_set(self) -> TileSet:
         """Its tiles and its wires, with all their turned and mirrored images."""
         wires = [wire_tile(self.frame, axis) for axis in (0, 1)]
-        whole = with_images(TileSet(self.frame, (*wires, *self.found.values()), self.axes.numbers))
+        tiles = (*wires, *self.found.values())
+        whole = with_images(TileSet(self.frame, tiles, self.axes.numbers))
         roles = {tile.role for tile in whole.tiles}
         others = [tile for tile in self.derived.values() if tile.role not in roles]
         return replace(whole, tiles=(*whole.tiles, *others))
@@ -122,7 +123,9 @@ class SetSearch:
             pairs = hunt.more_pairs()
         for delay, pair in enumerate(pairs):
             self.add_frame(hunt.axes, pair, delay)
-        return None if hunt.is_over else len(pairs) - 1 if pairs else 1
+        if hunt.is_over:
+            return None
+        return len(pairs) - 1 if pairs else 1
 
     def _after_missing(self, partial: PartialSet, name: str, result: SearchResult) -> int | None:
         # Wires that have given no tile of several signals promise less, and least if they gave none at all.
@@ -139,7 +142,7 @@ class SetSearch:
         areas = [len(one.frame.cells) for one in self.partials if (one.axes, one.pair) == (axes, pair)]
         least = max(areas) + 1 if areas else self._least_area
         for growth in GROWTHS:
-            area = axes.side(pair, 0, growth)[0] * axes.side(pair, 1, growth)[1]
+            area = axes.area(pair, growth)
             if area >= least and (frame := axes.frame(pair, growth)):
                 partial = PartialSet(axes, pair, frame, self.runner.options.seed + len(areas))
                 if self.enter(partial, delay + area // _CELLS_A_ROUND):
@@ -177,7 +180,8 @@ class SetSearch:
 
     def simplify(self, partial: PartialSet, turn: int) -> None:
         """Look for fewer flags and covered cells in each tile."""
-        axes, frame, seed = partial.axes, partial.frame, self.runner.options.seed + turn
+        axes, frame = partial.axes, partial.frame
+        seed = self.runner.options.seed + turn
         searches = []
         for name, tile in partial.found.items():
             used = Candidate((tile.flags,), frozenset(tile.covered)).cells_used(frame.cells, frame.background)

@@ -78,7 +78,8 @@ class TileSearch(Search):
     fewer_than: int | None = None
 
     def __repr__(self) -> str:
-        return repr((*vars(self).values(), self.frame.shear, self.frame.collar, self.frame.wires))
+        frame = self.frame
+        return repr((vars(self), frame.shear, frame.collar, frame.wires))
 
     def run(self, deadline: float) -> SearchResult:
         """Where the rule allows it, the quicker search that keeps sums comes first."""
@@ -116,7 +117,8 @@ class TileSearch(Search):
         least = round(_WATCHING_SHARE * min(len(rule.seen_by(cell)) for cell in rule.kinds))
         for axis, wire in enumerate(self.frame.periods):
             cells = (cell for cell, level in wire.cells.items() if level is not None or proves_flags)
-            least = min(least, *(len(rule.seen_by(cell) - self._line(axis).keys()) for cell in cells))
+            closed = self._line(axis).keys()
+            least = min(least, *(len(rule.seen_by(cell) - closed) for cell in cells))
         return max(least - self.is_lenient, 0)
 
 
@@ -124,8 +126,10 @@ class _TileRun:
     """The many small searches of one `TileSearch`, which share its work."""
 
     def __init__(self, search: TileSearch, keeps_sums: bool, deadline: float) -> None:
-        self._search, self._deadline, self._limit = search, deadline, search.work
-        self._rows, self._is_peek = rows_of(search.name), search.name.startswith(PEEK)
+        self._search, self._deadline = search, deadline
+        self._limit = search.work
+        self._rows = rows_of(search.name)
+        self._is_peek = search.name.startswith(PEEK)
         self._sites = TileSites(search.axes, search.frame, sides_of(search.name), self._rows)
         watchers = search.least_watchers()
         self._demands = Demands(
@@ -212,7 +216,8 @@ class _TileRun:
     def _mended(self, hub: Candidate) -> Candidate | None:
         """The hub with each arm put right in turn. A port that follows from earlier ones has no weight."""
         weights: list[int | None] = [None] * len(hub.phases)
-        for port in sorted(range(len(weights)), key=lambda port: port_dependence(self._rows, port)[1 + port]):
+        ports = range(len(weights))
+        for port in sorted(ports, key=lambda port: port_dependence(self._rows, port)[1 + port]):
             weights[port] = 0
             if self._phase not in (None, hub.phases[port]) or not self._has_weights(hub, weights):
                 sites = (self._sites.window(hub, port, size, self._phase) for size in _WINDOWS)

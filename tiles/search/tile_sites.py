@@ -54,9 +54,8 @@ class TileSites:
         line = self.frame.periods[side % 2].across(self.frame.bounds)
         shown = self.frame.picture.intersection([*line.cells, *line.opened])
         arm = {cell for cell in shown if self._distance(cell, side) > start}
-        return Wire(
-            line.step, {cell: line.cells[cell] for cell in line.cells if cell in arm}, line.opened & arm
-        )
+        cells = {cell: level for cell, level in line.cells.items() if cell in arm}
+        return Wire(line.step, cells, line.opened & arm)
 
     def _ring(self, core: Collection[Cell]) -> set[Cell]:
         """A core, and the cells round it that may be flags."""

@@ -42,6 +42,9 @@ class WireSearch(Search):
     collar: int
     seed: int
 
+    def price(self) -> int:
+        return (self.step[self.axis] + 1) * (len(self.band) + 1) * self.collar
+
     def run(self, deadline: float) -> SearchResult:
         site, effort = self._site(), Effort(_WORK, self.seed, SWAPS_A_ROUND)
         proposer = Proposer(site, Demands(((0,), (1,)), weights=(0,)), effort, deadline)
@@ -67,7 +70,8 @@ class WireSearch(Search):
 
     def _site(self) -> Site:
         """A strip as long as a small tile, in which every period has the same cells."""
-        axes, axis, rule, free = self.axes, self.axis, self.axes.rule, self._period()
+        axes, axis, rule = self.axes, self.axis, self.axes.rule
+        free = self._period()
         wide = sorted({*map(self._first, within(rule, free))})
         periods = -(-axes.least_length(axis, self.collar) // self.step[axis])
         own = [plus(cell, times(n, self.step)) for n in range(periods) for cell in wide]
@@ -129,17 +133,20 @@ class WireHunt:
         bands = [range(first, first + width) for width in range(1, _WIDEST + 1) for first in range(across)]
         seed = self._runner.options.seed
         searches = [WireSearch(self.axes, axis, *shape, seed) for shape in product(steps, bands, COLLARS)]
-        return iter(sorted(searches, key=lambda one: (one.step[axis] + 1) * (len(one.band) + 1) * one.collar))
+        return iter(sorted(searches, key=WireSearch.price))
 
     def more_pairs(self) -> list[WirePair]:
         """The new pairs, the cheapest first. A symmetry may give the second wire from the first."""
         pairs = []
         for wire, collar in self._more_wires(0):
-            image = turned_south(self.axes, wire, collar)
-            pairs += [WirePair((wire, image), collar)] if image else self._paired(0, (wire, collar))
-        for found in self._more_wires(1) if self._single[0] else ():
-            pairs += self._paired(1, found)
-        return sorted(pairs, key=lambda pair: cost(self.axes, pair))
+            if image := turned_south(self.axes, wire, collar):
+                pairs.append(WirePair((wire, image), collar))
+            else:
+                pairs += self._paired(0, (wire, collar))
+        if self._single[0]:
+            for found in self._more_wires(1):
+                pairs += self._paired(1, found)
+        return sorted(pairs, key=self.axes.cost)
 
     def _paired(self, axis: int, new: CollaredWire) -> list[WirePair]:
         """A wire with the other axis's first, and with its wire of the same rank."""
@@ -190,12 +197,3 @@ def turned_south(axes: Axes, wire: Wire, collar: int) -> Wire | None:
         ):
             images += [turned.slid(times(slide, south)) for slide in range(slides)]
     return next((image for image in dict.fromkeys(images) if _is_sound(axes, 1, image, collar)), None)
-
-
-def cost(axes: Axes, pair: WirePair) -> int:
-    """How much two wires add to their smallest tiles: their lengths there, and their cells."""
-    return sum(
-        -(-axes.least_length(axis, pair.collar) // wire.step[axis])
-        * (wire.step[axis] + len(wire.cells) + len(wire.opened))
-        for axis, wire in enumerate(pair.wires)
-    )
