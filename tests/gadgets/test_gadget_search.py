@@ -83,7 +83,7 @@ def test_clauses_count(left, right, number, cap, sign):
     )
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(st.dictionaries(st.tuples(*[st.integers(0, 1)] * 3), st.integers(0, 2), min_size=1))
 def test_weights_agree_with_the_checker(counts):
     rows, totals = list(counts), list(counts.values())

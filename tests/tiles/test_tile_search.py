@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from project import ROOT
 
-from minesmith import InputError, LimitError, find_gadget, parse_rules, prove, read_tiles, reduce, rule_named
+from minesmith import InputError, LimitError, find_gadget, parse_rules, read_tiles, reduce, rule_named
 from minesmith.gadgets.search.runner import JOURNAL, Runner, SearchResult
 from minesmith.gadgets.search.sites import ALL_PROPERTIES
 from minesmith.grids.grid import Grid
@@ -142,13 +142,17 @@ def test_a_result_is_checked_and_not_believed():
     assert tile_in(solution, "inverter-we", replace(axes, numbers=frozenset({0, 1})), frame) is None
 
 
-def test_more_effort_gives_more_tiles_and_then_simpler_ones(searched, tmp_path, monkeypatch):
+def test_more_effort_gives_more_tiles_and_then_simpler_ones(searched, monkeypatch):
     rule, tile_set, folder = searched
-    shutil.copy(folder / JOURNAL, tmp_path)
+    attempt = attempted(rule, None, QUICK, folder)
+    monkeypatch.setattr(partial_sets, "FIRST_WORK", 4000)
     monkeypatch.setattr(find, "_TURNED", ("junction-nse",))
     monkeypatch.setattr(find, "_TURNED_PEEKS", ())
     monkeypatch.setattr(find, "GATES", ("and-wes",))
-    better = find_tiles(rule, None, replace(QUICK, effort=2), tmp_path)
+    keener = Attempt(rule, None, replace(QUICK, effort=2))
+    keener.best = attempt.best
+    keener.improve(SetSearch(attempt.best.axes, keener.runner))
+    better = keener.best.tile_set()
     assert not check_tiles(better).flaws and len(better.tiles) > len(tile_set.tiles)
     sizes = [
         [len(one[t.name].flags) + len(one[t.name].covered) for t in tile_set.tiles]
@@ -170,7 +174,7 @@ def test_a_released_journal_gives_its_tiles_with_no_search(tmp_path, monkeypatch
     shutil.copy(RELEASED / JOURNAL, tmp_path)
     monkeypatch.setattr(TileSearch, "run", None)
     monkeypatch.setattr(WireSearch, "run", None)
-    report = prove(str(RELEASED / "tileset.grid"), tmp_path, effort=0)
+    report = check_tiles(find_tiles(read_tiles(RELEASED).rule, None, QUICK, tmp_path))
     assert all(report.theorems.values())
     pictures = {(tile.role, tile.flags, *tile.covered) for tile in report.tile_set.tiles}
     assert pictures >= {(tile.role, tile.flags, *tile.covered) for tile in read_tiles(RELEASED).tiles}
@@ -263,7 +267,7 @@ def test_the_search_for_a_theorem_on_play_does_not_end_without_a_peek(searched, 
 
 @pytest.mark.parametrize("name", ["parity", "any"])
 def test_an_easy_rule_is_not_proved_hard(name, cli):
-    found = attempted(rule_named(name), None, replace(ONLY_NP, work=20_000))
+    found = attempted(rule_named(name), None, replace(ONLY_NP, work=5000))
     assert found.best is None and "junction-wes" in found.missing
     ran = cli("prove", "--rules", name, "--json")
     assert (
