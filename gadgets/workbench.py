@@ -57,7 +57,7 @@ class Reworked:
         old, new = self.original, self.gadget or self.original
         clues = (cell for cell, code in old.numbers.items() if new.numbers.get(cell) != code)
         kinds = (old.flags ^ new.flags).union(old.covered.keys() ^ new.covered.keys())
-        return in_reading_order(kinds.union(clues))
+        return tuple(in_reading_order(kinds.union(clues)))
 
 
 def size_of(gadget: Gadget) -> int:
