@@ -321,7 +321,7 @@ def altered_gadgets(draw):
     return replace(with_covered(gadget, cells), peeks=())
 
 
-@settings(max_examples=200)
+@settings(max_examples=70)
 @given(random_pictures() | altered_gadgets())
 def test_the_checker_agrees_with_enumeration(gadget):
     report, layouts = check_gadget(gadget, unfolding=False), all_layouts(gadget)

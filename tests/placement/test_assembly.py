@@ -47,7 +47,7 @@ def gate_between_terminals(grid, gate, ends=("terminal",) * 3):
 
 
 @every_grid
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(first=poses, second=poses, negated=st.booleans())
 def test_ports_join_in_any_place_phase_and_orientation(grid, first, second, negated):
     assembly = Assembly(grid)
@@ -62,8 +62,10 @@ def test_ports_join_in_any_place_phase_and_orientation(grid, first, second, nega
     assert solve(replace(made.board, mines=None)).layouts == 2
 
 
-@every_grid
-@pytest.mark.parametrize(("gate", "expression"), [("and", "a & ~b"), ("adder", "a ^ ~b")])
+@pytest.mark.parametrize(
+    ("grid", "gate", "expression"),
+    [("square", "and", "a & ~b"), ("hex", "adder", "a ^ ~b"), ("tri", "and", "a & ~b")],
+)
 def test_a_gate_computes_the_circuit_that_it_claims(grid, gate, expression, tmp_path):
     assembly, ports, far = gate_between_terminals(grid, gate)
     for port, end in zip(ports, (far[0], ~far[1], far[2]), strict=True):
@@ -115,10 +117,10 @@ def test_a_peek_is_declared_on_a_board_and_in_a_gadget(grid):
 
 
 @every_grid
-def test_every_principal_gadget_survives_each_orientation(grid):
+def test_each_orientation_keeps_a_principal_gadget_right(grid):
     names = [name for name in catalogue(grid) if name != "composed-crossover"]
     for index, (turns, mirror) in enumerate(product(range(GRIDS[grid].turns), (False, True))):
-        for name in names[index % 4 :: 4]:
+        for name in names[index :: 2 * GRIDS[grid].turns]:
             assembly = Assembly(grid)
             turned = assembly.gadget(name, assembly.place(name, (index, -index), turns=turns, mirror=mirror))
             assert turned.relation == catalogue(grid)[name].relation

@@ -46,6 +46,12 @@ def test_a_row_that_is_not_declared_is_found():
     assert flaw.lacks == "sound" and "they allow a=0 b=0 c=1" in flaw.detail
 
 
+def test_a_tile_that_was_read_long_ago_gets_the_whole_time_for_its_check():
+    tile = replace(frozen_tiles()["curve-ne"], name="old")
+    tile.layouts.embedding.deadline = 0
+    assert not check_tile(tile)
+
+
 def test_two_ports_may_not_share_a_side():
     end = frozen_tiles()["terminal-s"]
     [flaw] = check_tile(make_tile(end.frame, end.sides * 2, map(end.layout, end.cases)))

@@ -21,6 +21,7 @@ from minesmith.support.errors import InputError
 from minesmith.tiles.files import read_tiles
 from minesmith.tiles.fitting import fitted, padded
 from minesmith.tiles.frame import TileFrame
+from minesmith.tiles.images import originals, with_images
 from minesmith.tiles.lemma import check_rim, check_tile, check_tiles
 from minesmith.tiles.stamping import blank_cells, smallest_board, stamp_tiles
 from minesmith.tiles.tile import blank_tile, make_tile
@@ -86,6 +87,17 @@ def test_a_clue_that_stands_in_two_pictures_is_the_same_in_both():
         return check_tile(replace(wire, numbers=numbers))
 
     assert not with_other_clue((4, 5)) and "the next tile too" in with_other_clue((0, 5))[0].detail
+
+
+def test_a_tile_is_an_image_only_if_it_would_come_back_as_it_is():
+    tiles = under(parse_rules(CHOICE))
+    curves = replace(tiles, tiles=(tiles["curve-ne"], tiles["curve-ws"]))
+    assert originals(curves) == {"curve-ne": ["curve-ws"]}
+    other_clue = replace(tiles["curve-ws"], numbers={**tiles["curve-ws"].numbers, (3, 3): 1})
+    assert list(originals(replace(tiles, tiles=(tiles["curve-ne"], other_clue)))) == ["curve-ne", "curve-ws"]
+    # No unsound image is taken, so such a tile must be kept.
+    broken = replace(curves, numbers=frozenset({0, 1}))
+    assert len(originals(broken)) == len(with_images(broken).tiles) == 2
 
 
 def test_a_constant_shows_in_its_collar_what_fits_both_levels():

@@ -12,7 +12,7 @@ from minesmith.grids.board_file import board_bytes
 from minesmith.grids.grid_file import BUILT_IN_GRIDS, GRIDS, SQUARE
 from minesmith.tiles.lemma import check_tiles, numbers_shown
 from minesmith.tiles.search.topology import is_two_colourable
-from minesmith.tiles.shipped import SETS, shipped_sets, shipped_tiles
+from minesmith.tiles.shipped import SETS, shipped_files, shipped_sets, shipped_tiles
 
 NEWER = [name for name in BUILT_IN_GRIDS if name not in GRIDS]
 LOCAL_RULES = [
@@ -29,6 +29,13 @@ def test_each_built_in_grid_has_a_flawless_set_with_a_peek_if_one_can_exist(grid
     assert len(list((SETS / grid.name / "tiles").iterdir())) <= 32
 
 
+@pytest.mark.parametrize("rules", ["liar", "quad"])
+def test_a_set_is_shipped_as_it_is_stored(rules):
+    name, files = shipped_files(check_tiles(shipped_tiles(rule_named(rules))))
+    stored = (path for path in (SETS / name).rglob("*") if path.is_file())
+    assert files == {path.relative_to(SETS / name).as_posix(): path.read_text() for path in stored}
+
+
 def test_the_square_grid_has_a_set_with_no_number_above_three():
     tile_set = shipped_tiles(SQUARE, frozenset(range(4)))
     assert numbers_shown(tile_set) == {0, 1, 2, 3} and not check_tiles(tile_set).flaws
@@ -40,7 +47,7 @@ def test_the_square_grid_has_a_set_with_no_number_above_three():
 def test_boards_have_the_layouts_of_their_circuits(grid):
     circuit = random_circuit(random.Random(1), 2)
     for kind, layouts in (("count", 4), ("np", 4 * chance_of_one(circuit))):
-        made = reduce(kind, circuit, grid=grid)
+        made = reduce(kind, circuit, grid=grid, effort=0)
         found = PlainBoard(board_bytes(made.board).decode()).layouts()
         assert verify(made) and len(found) == layouts
         assert all(len(mines) == made.board.mines for mines in found)
@@ -49,8 +56,8 @@ def test_boards_have_the_layouts_of_their_circuits(grid):
 @pytest.mark.parametrize("grid", ["cross", "octagon", "cairo"])
 def test_games_are_won_as_often_as_the_theorems_say(grid):
     formula = random_formula(random.Random(grid), ["exists", Fraction(1, 2)])
-    assert play(reduce("pp", formula.circuit, grid=grid).board).win == pp_win(formula.circuit)
-    assert play(reduce("pspace", formula, grid=grid).board).win == pspace_win(formula)
+    assert play(reduce("pp", formula.circuit, grid=grid, effort=0).board).win == pp_win(formula.circuit)
+    assert play(reduce("pspace", formula, grid=grid, effort=0).board).win == pspace_win(formula)
 
 
 @pytest.mark.parametrize("name", LOCAL_RULES)
