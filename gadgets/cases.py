@@ -4,24 +4,25 @@ It takes two steps. Numbers that see just two unknowns tie cells into sets, and 
 The other numbers are then equations in the letters, of which few are needed.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from minesmith.circuits.relation import Row, gate_text
 from minesmith.gadgets.check.embedding import OpenField
+from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.from_rows import inner_letters
 from minesmith.gadgets.gadget import Gadget, Label
 from minesmith.grids.constraint import Constraint
 from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.support.cores import minimal_core
 from minesmith.support.limits import check_limit
-from minesmith.support.sat import new_solver, solve
 
 MAX_CASES = 64
-_MOST_VARIABLES_OF_A_TIE = 6
+_MOST_SETS_OF_A_TIE = 6
 
 
 class NumberEquation(NamedTuple):
@@ -33,91 +34,11 @@ class NumberEquation(NamedTuple):
     terms: tuple[Label, ...]
 
 
-class _Clue(NamedTuple):
-    """What a cell says of the covered cells, each of which has a DIMACS literal."""
+class _Tie(NamedTuple):
+    """The first cell of a covered cell's set, and whether the two are opposite."""
 
-    cell: Cell
-    constraint: Constraint
-    literals: tuple[int, ...]
-
-    @property
-    def clauses(self) -> list[list[int]]:
-        return self.constraint.clauses(self.literals)
-
-
-class _TiedClues:
-    """A picture's constraints, with one variable for each set of tied cells."""
-
-    def __init__(self, gadget: Gadget, numbers: Mapping[Cell, int] | None) -> None:
-        field = OpenField(gadget)
-        self.numbers = {
-            cell: (numbers or field.numbers)[cell] for cell in in_reading_order(numbers or field.numbers)
-        }
-        self.literals = {cell: variable for variable, cell in enumerate(field.covered, 1)}
-        for cell, (port, level) in field.following.items():
-            self.literals[cell] = self.literals[gadget.ports[port].cell] * (1 if level else -1)
-        constraints = [
-            (cell, one.given({at: at in field.given for at in one.cells if at not in self.literals}))
-            for cell, one in field.constraints_of(self.numbers)
-            if field.unknown.isdisjoint(one.cells)
-        ]
-        constraints = [(cell, one) for cell, one in constraints if not one.is_trivial]
-        while sum(self._tie(self._clue(*item)) for item in constraints):
-            pass
-        self.clues = [self._clue(*item) for item in constraints]
-        self.variables = sorted(set(map(abs, self.literals.values())))
-
-    def _clue(self, cell: Cell, constraint: Constraint) -> _Clue:
-        return _Clue(cell, constraint, tuple(self.literals[at] for at in constraint.cells))
-
-    def _tie(self, clue: _Clue) -> bool:
-        """Merge two variables if a clue says just that they are equal, or opposite."""
-        variables = sorted(set(map(abs, clue.literals)))
-        if len(variables) > _MOST_VARIABLES_OF_A_TIE:
-            return False
-        cells = dict(zip(clue.constraint.cells, clue.literals, strict=True))
-        allowed = [
-            true
-            for true in map(set, product(*((-variable, variable) for variable in variables)))
-            if clue.constraint.holds({cell for cell, literal in cells.items() if literal in true})
-        ]
-        for kept, merged in combinations(variables, 2) if 2 * len(allowed) == 2 ** len(variables) else ():
-            if len(equal := {(kept in true) == (merged in true) for true in allowed}) == 1:
-                image = kept if equal.pop() else -kept
-                images = {merged: image, -merged: -image}
-                self.literals = {
-                    cell: images.get(literal, literal) for cell, literal in self.literals.items()
-                }
-                return True
-        return False
-
-    def solutions(self) -> list[set[int]]:
-        """The true literals of each solution."""
-        clauses = [clause for one in self.clues for clause in one.clauses]
-        found: list[set[int]] = []
-        if [] in clauses:
-            return found
-        with new_solver([*clauses, *([variable, -variable] for variable in self.variables)]) as solver:
-            while solve(solver):
-                model = set(solver.get_model())
-                found.append({variable if variable in model else -variable for variable in self.variables})
-                check_limit(len(found), MAX_CASES, "layouts in a table of cases")
-                solver.add_clause([-literal for literal in found[-1]])
-        return found
-
-    def sufficient(self, solutions: Sequence[set[int]]) -> list[_Clue]:
-        """A minimal set of equations that has no other solutions. Short equations are preferred."""
-        by_length = sorted(self.clues, key=lambda one: len(one.literals))
-        selected = dict(enumerate(by_length, max(self.variables, default=0) + 1))
-        clauses = [[-literal for literal in solution] for solution in solutions]
-        for selector, one in selected.items():
-            clauses += [[-selector, *clause] for clause in one.clauses]
-        if [] in clauses:
-            return []
-        with new_solver(clauses) as solver:
-            core = minimal_core(list(selected), lambda some: None if solve(solver, some) else some)
-        assert core is not None
-        return sorted((selected[selector] for selector in core), key=lambda one: one.cell[::-1])
+    first: Cell
+    opposite: bool
 
 
 @dataclass(frozen=True)
@@ -133,20 +54,12 @@ class Cases:
 
     def definitions(self, labels: Mapping[Cell, Label]) -> dict[str, str | None]:
         """Each inner letter of some labels of the picture as a formula of the ports, if it is one."""
-        seen: dict[str, set[int]] = {}
+        seen, ones = defaultdict(set), (1 << len(self.rows)) - 1
         for cell, (letter, primed) in labels.items():
             own = self.gadget.covered[cell]
-            seen.setdefault(letter, set()).add(self._bits[own.letter] ^ self._ones * (own.primed != primed))
-        inner = sorted(seen.keys() - {"", *self._ports})
-        return {letter: None if len(seen[letter]) > 1 else self._formula(*seen[letter]) for letter in inner}
-
-    @property
-    def _ones(self) -> int:
-        return (1 << len(self.rows)) - 1
-
-    @property
-    def _ports(self) -> tuple[str, ...]:
-        return self.columns[: len(self.gadget.ports)]
+            seen[letter].add(self._bits[own.letter] ^ ones * (own.primed != primed))
+        inner = sorted(seen.keys() - {"", *self.gadget.port_names})
+        return {one: None if len(seen[one]) > 1 else self._formula(seen[one].pop(), ones) for one in inner}
 
     @cached_property
     def _bits(self) -> dict[str, int]:
@@ -165,21 +78,21 @@ class Cases:
                 return None
         return values
 
-    def _formula(self, column: int) -> str | None:
+    def _formula(self, column: int, ones: int) -> str | None:
         """A constant, a port or one gate if that will do, and otherwise a sum of products."""
         inputs: list[str] = []
-        for port in self._ports:
+        for port in self.gadget.port_names:
             if self._patterns(inputs, self._bits[port]) is None:
                 inputs.append(port)
         if (patterns := self._patterns(inputs, column)) is None:
             return None
-        simple = {0: "0", self._ones: "1"}
-        for port in self._ports:
-            simple = {self._bits[port]: port, self._bits[port] ^ self._ones: f"~{port}"} | simple
+        simple = {0: "0", ones: "1"}
+        for port in self.gadget.port_names:
+            simple = {self._bits[port]: port, self._bits[port] ^ ones: f"~{port}"} | simple
         if column in simple:
             return simple[column]
-        for ports in (inputs, self._ports):
-            if gate := gate_text(column, {port: self._bits[port] for port in ports}, self._ones):
+        for ports in (inputs, self.gadget.port_names):
+            if gate := gate_text(column, {port: self._bits[port] for port in ports}, ones):
                 return gate
         terms = (
             " & ".join(port if bit else f"~{port}" for port, bit in zip(inputs, setting, strict=True))
@@ -189,47 +102,107 @@ class Cases:
         return " | ".join(f"({term})" for term in terms)
 
 
-def cases_of(gadget: Gadget, numbers: Mapping[Cell, int] | None = None) -> Cases:
+def cases_of(gadget: Gadget) -> Cases:
     """A gadget's table of cases and the equations that force it, from its numbers alone.
 
     Beyond the picture, wires are taken to go on. Numbers that count unknown cells there are not used.
-    If some of the gadget's `numbers` are given, no others are.
 
     >>> from minesmith.gadgets.catalogue import catalogue
     >>> cases = cases_of(catalogue()["and"])
     >>> cases.columns, len(cases.rows), cases.definitions(cases.gadget.covered)["p"]
     (('a', 'b', 'c', 'p', 'q', 'r'), 4, 'a & ~b')
     """
-    sums = _TiedClues(gadget, numbers)
-    solutions = sums.solutions()
-    columns = _columns(gadget, sums.literals)
-    labels: dict[int, Label] = {}
-    for letter, literal in columns.items():
-        labels = {literal: Label(letter), -literal: Label(letter, True)} | labels
+    field = OpenField(gadget)
+    usable = [(cell, one) for cell, one in field.constraints if field.unknown.isdisjoint(one.cells)]
+    clues = [(cell, one.given(dict.fromkeys(field.given.intersection(one.cells), 1))) for cell, one in usable]
+    clues.sort(key=lambda item: item[0][::-1])
+    with field.solver_of(one for _, one in clues) as solver:
+        layouts = list(islice(solver.patterns(field.covered), MAX_CASES + 1))
+    check_limit(len(layouts), MAX_CASES, "layouts in a table of cases")
+    ties = _ties(field, [one for _, one in clues])
+    columns = _columns(gadget, ties)
+    named = {
+        ties[cell].first: (letter, ties[cell].opposite ^ primed)
+        for letter, (cell, primed) in reversed(columns.items())
+    }
+    labels = {
+        cell: Label(named[first][0], named[first][1] ^ opposite) for cell, (first, opposite) in ties.items()
+    }
     equations = []
-    for cell, constraint, literals in sums.sufficient(solutions) if gadget.rule.is_plain else ():
-        assert constraint.equation is not None
-        number, terms = sums.numbers[cell], sorted(labels[literal] for literal in literals)
-        equations.append(NumberEquation(cell, number, number - constraint.equation.total, tuple(terms)))
-    return Cases(
-        replace(gadget, covered={cell: labels[sums.literals[cell]] for cell in gadget.covered}),
-        tuple(columns),
-        tuple(sorted(tuple(int(one in solution) for one in columns.values()) for solution in solutions)),
-        tuple(equations),
+    for cell, one in _sufficient(field, ties, clues, layouts) if gadget.rule.is_plain else ():
+        assert one.equation is not None
+        number, terms = field.numbers[cell], sorted(labels[seen] for seen in one.cells)
+        equations.append(NumberEquation(cell, number, number - one.equation.total, tuple(terms)))
+    rows = sorted(
+        tuple((cell in mines) ^ int(primed) for cell, primed in columns.values()) for mines in layouts
     )
+    lettered = replace(gadget, covered={cell: labels[cell] for cell in gadget.covered})
+    return Cases(lettered, tuple(columns), tuple(rows), tuple(equations))
 
 
-def _columns(gadget: Gadget, literals: Mapping[Cell, int]) -> dict[str, int]:
-    """The literal of each port, and of a letter for each other variable: the picture's own, if it is free."""
-    ports = {port.name: literals[port.cell] for port in gadget.ports}
+def _ties(field: OpenField, constraints: Sequence[Constraint]) -> dict[Cell, _Tie]:
+    """The set of each covered cell. Two are one if a constraint says just that they agree, or differ."""
+    ties = {cell: _Tie(cell, False) for cell in field.covered}
+    ties |= {
+        cell: _Tie(field.gadget.ports[port].cell, not level)
+        for cell, (port, level) in field.following.items()
+    }
+
+    def merge(constraint: Constraint) -> bool:
+        own = {cell: ties[cell] for cell in constraint.cells}
+        firsts = in_reading_order({tie.first for tie in own.values()})
+        if len(firsts) > _MOST_SETS_OF_A_TIE:
+            return False
+        every = [dict(zip(firsts, bits, strict=True)) for bits in product((False, True), repeat=len(firsts))]
+        allowed = [
+            one
+            for one in every
+            if constraint.holds({c for c, tie in own.items() if one[tie.first] ^ tie.opposite})
+        ]
+        for kept, merged in combinations(firsts, 2) if 2 * len(allowed) == len(every) else ():
+            if len(differ := {one[kept] ^ one[merged] for one in allowed}) == 1:
+                ties.update(
+                    {
+                        c: _Tie(kept, tie.opposite ^ min(differ))
+                        for c, tie in ties.items()
+                        if tie.first == merged
+                    }
+                )
+                return True
+        return False
+
+    while sum(map(merge, constraints)):
+        pass
+    return ties
+
+
+def _columns(gadget: Gadget, ties: Mapping[Cell, _Tie]) -> dict[str, tuple[Cell, bool]]:
+    """Each port, and a letter for each other set: the picture's own, if it is free.
+
+    Each comes with a cell, and whether that is its complement.
+    """
+    ports = {port.name: (port.cell, False) for port in gadget.ports}
     taken = {"", *ports, *(label.letter for label in gadget.covered.values())}
     spare = (letter for letter in inner_letters() if letter not in taken)
-    inner: dict[str, int] = {}
-    named = set(map(abs, ports.values()))
+    inner, named = {}, {ties[port.cell].first for port in gadget.ports}
     for cell in in_reading_order(gadget.covered):
-        (letter, primed), literal = gadget.covered[cell], literals[cell]
-        if abs(literal) not in named:
-            named.add(abs(literal))
-            free = letter and letter not in ports and letter not in inner
-            inner[letter if free else next(spare)] = -literal if primed else literal
+        if ties[cell].first not in named:
+            named.add(ties[cell].first)
+            letter, primed = gadget.covered[cell]
+            is_free = letter and letter not in ports and letter not in inner
+            inner[letter if is_free else next(spare)] = cell, primed
     return ports | dict(sorted(inner.items()))
+
+
+def _sufficient(
+    field: OpenField, ties: Mapping[Cell, _Tie], clues: list[tuple[Cell, Constraint]], layouts: list[Layout]
+) -> list[tuple[Cell, Constraint]]:
+    """A minimal set of clues that with the ties has no other layouts. Short equations are preferred."""
+    with field.solver_of(()) as solver:
+        for cell, (first, opposite) in ties.items():
+            solver.tie(cell, first, not opposite)
+        other = solver.other_than(layouts, field.covered)
+        switches = solver.switched(sorted(clues, key=lambda item: len(item[1].cells)))
+        core = minimal_core(list(switches), lambda some: None if solver.holds([other, *some]) else some)
+    needed = {switches[switch] for switch in core or ()}
+    return [(cell, one) for cell, one in clues if cell in needed]

@@ -191,11 +191,18 @@ def numbers_shown(tile_set: TileSet) -> frozenset[int]:
     rule, background = tile_set.rule, tile_set.frame.background
     rim = blank_cells(rule, background, smallest_board(rule, background))
     codes = set(rim[rim < BLANK].tolist())
-    for tile in tile_set.tiles:
-        codes.update(tile.numbers.values())
-        for mines in map(tile.layout, tile.cases):
-            codes.update(*(rule.shows(cell, mines) for cell in tile.covered if cell not in mines))
+    codes.update(*(some for tile in tile_set.tiles for some in _shown(tile).values()))
     return frozenset(number for code in codes for number in rule.clues[code])
+
+
+def _shown(tile: Tile) -> dict[Cell, set[int]]:
+    """The clues that each cell of a tile shows, or may show in a case where it is safe."""
+    shown, layouts = {cell: {code} for cell, code in tile.numbers.items()}, [*map(tile.layout, tile.cases)]
+    for cell in tile.covered:
+        shown[cell] = {
+            code for mines in layouts if cell not in mines for code in tile.rule.shows(cell, mines)
+        }
+    return shown
 
 
 def _unsound(tile: Tile, cell: Cell, detail: str) -> Flaw:
@@ -246,10 +253,7 @@ def _seam_flaws(tile: Tile, assuming: Assumed) -> Iterator[Flaw]:
     lacks, own = SOUND if assuming == "flags" else SELF_EVIDENT, tile.covered
     cases = [(case.row, tile.layout(case)) for case in tile.cases]
     with tile.layouts.embedding.solver(assuming=assuming) as solver:
-        switch = solver.switch()
-        for _, mines in cases:
-            solver.demand_change(switch, mines, own)
-        if (stray := solver.layout([switch])) is not None:
+        if (stray := solver.layout([solver.other_than((mines for _, mines in cases), own)])) is not None:
             differences = min(((stray ^ mines).intersection(own) for _, mines in cases), key=len)
             detail = "the numbers allow a layout in which a wire is not at one level"
             yield flaw_of(tile, lacks, detail, Counterexample((*in_reading_order(differences),), (stray,)))
@@ -276,10 +280,8 @@ def _peek_flaws(tile: Tile) -> Iterator[Flaw]:
 def _number_flaws(tile: Tile, numbers: Collection[int] | None) -> Iterator[Flaw]:
     if numbers is None:
         return
-    shown = {cell: {code} for cell, code in tile.numbers.items()}
-    shown |= {cell: set().union(*tile.layouts.shown_by(cell)) for cell in tile.covered}
     allowed = codes_within(tile.rule, numbers)
-    for cell, codes in shown.items():
+    for cell, codes in _shown(tile).items():
         if others := codes - allowed:
             clue = tile.rule.clue_text(max(others))
             yield _unsound(tile, cell, f"it can show {clue}, which is not among {numbers_text(numbers)}")

@@ -99,9 +99,9 @@ class Embedding:
         constraints = (
             self.constraints if numbers in (None, self.numbers) else self.constraints_of(numbers or {})
         )
-        return self._solver((one for _, one in constraints), assuming)
+        return self.solver_of((one for _, one in constraints), assuming)
 
-    def _solver(self, constraints: Iterable[Constraint], assuming: Assumed) -> LayoutSolver:
+    def solver_of(self, constraints: Iterable[Constraint], assuming: Assumed = "wires") -> LayoutSolver:
         ports = [port.cell for port in self.gadget.ports]
         cells = (*self.covered, *self.following, *ports, *sorted(self.unknown))
         if assuming == "nothing":
@@ -117,7 +117,7 @@ class Embedding:
 
     def clash(self, row: Row | None) -> set[Cell]:
         """Cells whose constraints leave no layout, or none for a row."""
-        with self._solver((), "wires") as solver:
+        with self.solver_of(()) as solver:
             further = sorted(self.constraints, key=itemgetter(0))
             return solver.refuting(further, self.fixing(solver, row) if row else [])
 

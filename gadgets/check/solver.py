@@ -64,9 +64,12 @@ class LayoutSolver:
         self._last += 1
         return self._last
 
-    def demand_change(self, switch: int, layout: Layout, cells: Iterable[Cell]) -> None:
-        """While `switch` is assumed, one of these cells must differ from a layout."""
-        self._solver.add_clause([-switch, *self._changes(layout, cells)])
+    def other_than(self, layouts: Iterable[Layout], cells: Collection[Cell], switch: int = 0) -> int:
+        """A switch, new unless it is given, under which these cells differ from each of some layouts."""
+        switch = switch or self.switch()
+        for layout in layouts:
+            self._solver.add_clause([-switch, *self._changes(layout, cells)])
+        return switch
 
     def _changes(self, layout: Layout, cells: Iterable[Cell]) -> list[int]:
         return [self.literal(cell, cell not in layout) for cell in cells]
@@ -74,7 +77,7 @@ class LayoutSolver:
     def literal(self, cell: Cell, mine: int) -> int:
         return self._variable[cell] if mine else -self._variable[cell]
 
-    def _holds(self, assumptions: Sequence[int]) -> bool:
+    def holds(self, assumptions: Sequence[int]) -> bool:
         found = sat.solve(self._solver, assumptions, self._deadline)
         if found is None:
             raise LimitError(_OUT_OF_TIME)
@@ -82,7 +85,7 @@ class LayoutSolver:
         return found
 
     def layout(self, assumptions: Sequence[int] = ()) -> Layout | None:
-        if not self._holds(assumptions):
+        if not self.holds(assumptions):
             return None
         values = zip(self._cells, self._solver.get_model(), strict=False)
         return self._mines.union(cell for cell, value in values if value > 0)
@@ -92,13 +95,13 @@ class LayoutSolver:
         switch = self.switch()
         while (layout := self.layout([*assumptions, switch])) is not None:
             yield layout
-            self.demand_change(switch, layout, cells)
+            self.other_than([layout], cells, switch)
 
     def varying(self, base: Layout, cells: Iterable[Cell], assumptions: Sequence[int] = ()) -> set[Cell]:
         """Those of these cells in which some layout differs from `base`: all but the backbone."""
         steady, varying = list(cells), set[Cell]()
         while True:
-            self.demand_change(switch := self.switch(), base, steady)
+            switch = self.other_than([base], steady)
             # The more cells one layout changes, the fewer rounds it takes.
             self._solver.set_phases(self._changes(base, steady))
             other = self.layout([*assumptions, switch])
@@ -107,17 +110,22 @@ class LayoutSolver:
             varying.update((base ^ other).intersection(steady))
             steady = [cell for cell in steady if cell not in varying]
 
-    def refuting(self, further: Iterable[tuple[Cell, Constraint]], assumptions: Sequence[int]) -> set[Cell]:
-        """The cells of some further constraints that leave no layout. The set is minimal if it is small."""
+    def switched(self, further: Iterable[tuple[Cell, Constraint]]) -> dict[int, Cell]:
+        """A switch for each of some further constraints that says anything, with the cell that says it."""
         cells = {}
         for cell, constraint in further:
             if not (rest := self._on_unknowns(constraint)).is_trivial:
-                variables = [self._variable[at] for at in rest.cells]
                 cells[switch := self.switch()] = cell
-                self._solver.append_formula([[-switch, *clause] for clause in rest.clauses(variables)])
+                clauses = rest.clauses([self._variable[at] for at in rest.cells])
+                self._solver.append_formula([[-switch, *clause] for clause in clauses])
+        return cells
+
+    def refuting(self, further: Iterable[tuple[Cell, Constraint]], assumptions: Sequence[int]) -> set[Cell]:
+        """The cells of some further constraints that leave no layout. The set is minimal if it is small."""
+        cells = self.switched(further)
 
         def refute(switches: Sequence[int]) -> list[int] | None:
-            if self._holds([*assumptions, *switches]):
+            if self.holds([*assumptions, *switches]):
                 return None
             return sorted(set(self._solver.get_core() or ()).intersection(switches))
 
