@@ -1,18 +1,17 @@
 """One game under best play, told in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from random import Random
 
 from minesmith.grids.board import Board
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.play.best import MAX_LAYOUTS, best_first_click, check_unopened
-from minesmith.solver.play.game import ListedGame
-from minesmith.solver.play.line import Reveal, winning_line
-from minesmith.solver.play.listing import game_of
+from minesmith.solver.play.best import MAX_LAYOUTS, best_first_click, best_play, check_unopened
+from minesmith.solver.play.game import ListedGame, game_of
 from minesmith.verifier.belonging import check_belongs
 
 
@@ -57,11 +56,29 @@ def trace(
     game = game_of(board, max_layouts, budget)
     if game is None:
         return []
-    narrator = _Narrator(game, manifest)
+    narrator, chance, moves = _Narrator(game, manifest), Random(seed), []
     first = best_first_click(game, budget).best[0] if first_click_safe else None
-    return [
-        narrator.step(opening) for opening in winning_line(game, narrator.favourites, seed, budget, first)
-    ]
+    layouts = game.everything if first is None else game.safe[game.literal(first)]
+    while first or layouts.bit_count() > 1:
+        cell, first = first or _next_cell(game, layouts, narrator.favourites, budget), None
+        # Numbers are drawn with their true odds.
+        outcomes = {number: layouts & shown for number, shown in game.outcomes(cell).items()}
+        (number,) = chance.sample(list(outcomes), 1, counts=[part.bit_count() for part in outcomes.values()])
+        moves.append(narrator.step(cell, number, layouts, outcomes[number]))
+        layouts = outcomes[number]
+    return moves
+
+
+def _next_cell(game: ListedGame, layouts: int, favourites: Sequence[Cell], budget: Budget) -> Cell:
+    """A safe cell that teaches something, or else a best guess. Between equals, the earliest favourite."""
+    moves = game.informative
+    telling = [cell for cell in (*favourites, *moves) if cell in moves and moves[cell].tells_apart(layouts)]
+    for cell in telling:
+        if layouts & moves[cell].safe == layouts:
+            return cell
+    best = dict.fromkeys(best_play(game, layouts, budget)[1])
+    guesses = (cell for cell in (*telling, *favourites, *best) if layouts & ~game.safe[game.literal(cell)])
+    return next(cell for cell in guesses if cell in best)
 
 
 class _Narrator:
@@ -76,12 +93,11 @@ class _Narrator:
         if manifest is not None:
             self._learn_names(manifest)
 
-    def step(self, opening: Reveal) -> TracedMove:
-        cell, number, before, after = opening
-        safe = self._game.safe[self._game.class_of(cell)]
+    def step(self, cell: Cell, number: int, before: int, after: int) -> TracedMove:
+        """The move on which a cell showed a number. The sets hold the layouts possible before and after."""
+        safe = self._game.safe[self._game.literal(cell)]
         chance = Fraction((before & safe).bit_count(), before.bit_count())
-        guard = next(self._equal_to(safe), None)
-        place = f"{cell[0]},{cell[1]}"
+        guard, place = next(self._equal_to(safe), None), cell_name(cell)
         if chance < 1:
             words = f"Guess{f' {guard}' if guard else ''}: open {place}, safe with probability {chance}."
         else:
@@ -129,7 +145,7 @@ class _Narrator:
         self.favourites = [*self._shown, *(cell for _, cell, _ in named)]
 
     def _mines(self, cell: Cell, negated: int) -> int:
-        return self._game.safe[self._game.class_of(cell) ^ 1 ^ negated]
+        return self._game.safe[self._game.literal(cell) ^ 1 ^ negated]
 
 
 def _value(ones: int, layouts: int) -> int | None:

@@ -1,9 +1,11 @@
-"""The time and memory that one question may take."""
+"""The time and memory that one question may take, and the ways in which a method gives up."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
+from minesmith.support import sat
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import Progress
 
@@ -13,6 +15,10 @@ _ITEMS_A_TICK = 64
 _TOO_WIDE = "the position is too entangled to count in the memory allowed; raise --megabytes"
 
 Item = TypeVar("Item")
+
+
+class NoLayout(Exception):
+    """Raised by a step of counting or searching that finds its constraints contradictory."""
 
 
 class TooWide(LimitError):
@@ -38,15 +44,24 @@ class Budget:
         """Report progress, and stop if the time is up."""
         self._progress.update(state)
         if self.deadline is not None and time.monotonic() > self.deadline:
-            raise self.out_of_time()
+            raise self._out_of_time()
 
-    def ticking(self, items: Sequence[Item], state: str) -> Iterator[Item]:
+    def ticking(self, items: Iterable[Item], state: str) -> Iterator[Item]:
         """The items, with a tick every so often."""
-        for start in range(0, len(items), _ITEMS_A_TICK):
+        items = iter(items)
+        while batch := list(islice(items, _ITEMS_A_TICK)):
             self.tick(state)
-            yield from items[start : start + _ITEMS_A_TICK]
+            yield from batch
 
-    def out_of_time(self) -> LimitError:
+    def satisfiable(self, solver: Any, assumptions: Sequence[int] = ()) -> bool:
+        """A SAT solver's answer, if it comes in time."""
+        self.tick("searching")
+        answer = sat.solve(solver, assumptions, self.deadline, lambda: self.tick("searching"))
+        if answer is None:
+            raise self._out_of_time()
+        return answer
+
+    def _out_of_time(self) -> LimitError:
         return LimitError(f"no exact answer within the limit of {self.seconds:g} s; raise --seconds")
 
     def require(self, size: float) -> None:

@@ -8,17 +8,17 @@ import numpy as np
 
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.grid import Cell
-from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import COVERED, FLAG
+from minesmith.grids.rule import COVERED, FLAG, Mask
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.count.parts import prepare_counting
+from minesmith.solver.count.parts import Counting
 from minesmith.solver.count.presolve import presolve
-from minesmith.solver.deduce.cropping import cropped
-from minesmith.solver.deduce.refutation import MOST_CELLS, MOST_STATEMENTS, refuter
+from minesmith.solver.count.sums import speaking_cells
+from minesmith.solver.deduce.refutation import MOST_CELLS, MOST_STATEMENTS, Refuter
 from minesmith.solver.deduce.statements import Statement, statements
 from minesmith.solver.deduce.wording import cell_list, clue_cells, givens, named, pattern_cells
 from minesmith.solver.layouts import some_layout
 from minesmith.solver.solve import SMALL_BOARD
+from minesmith.support import sat
 from minesmith.support.cores import minimal_core
 from minesmith.support.errors import LimitError
 
@@ -82,9 +82,7 @@ def _total_clash(board: Board, budget: Budget) -> Clash:
     reason = f"{givens(board)} agree, but the total of {board.mines} cannot be met"
     flags: list[Cell] = []
     with contextlib.suppress(LimitError):
-        counting = prepare_counting(presolve(board), (), budget)
-        assert counting is not None
-        least, most = counting.total_range()
+        least, most = Counting(presolve(board), budget).total_range()
         if not least <= board.mines <= most:
             reason += f": they allow {least if least == most else f'{least} to {most}'}"
         flags = _flags_against_total(board, budget)
@@ -95,47 +93,44 @@ def _total_clash(board: Board, budget: Budget) -> Clash:
 
 def _flags_against_total(board: Board, budget: Budget) -> list[Cell]:
     """A minimal set of flags that no layout has, if the position has a layout without its flags."""
-    if board.cells.size > SMALL_BOARD:
-        return []
     bare = _unflagged(board)
 
     def refute(flags: Sequence[Cell]) -> Sequence[Cell] | None:
         return flags if some_layout(bare, dict.fromkeys(flags, True), budget) is None else None
 
-    if refute([]) is not None:
+    if board.cells.size > SMALL_BOARD or refute([]) is not None:
         return []
     return minimal_core(cells_of(board.cells == FLAG), refute, MOST_STATEMENTS) or []
 
 
 def _local_clash(board: Board, budget: Budget) -> tuple[list[Cell], list[Statement]]:
     """The fewest flags that the rest of the position rules out, and a minimal set of statements that does."""
-    area = board.bounds if np.count_nonzero(board.cells == COVERED) <= MOST_CELLS else _suspect_area(board)
-    part = board.cells[area.slices]
-    if np.count_nonzero(part >= COVERED) <= MOST_CELLS:
+    area = np.ones(board.cells.shape, bool)
+    if np.count_nonzero(board.cells == COVERED) > MOST_CELLS:
+        area = _suspect_area(board)
+    if np.count_nonzero(board.cells[area] >= COVERED) <= MOST_CELLS:
         doubted = statements(_unflagged(board), area)
         read = {cell for statement in doubted for cell in statement.constraint.cells}
-        with refuter(doubted, budget) as search:
+        with sat.new_solver() as solver:
+            search = Refuter(solver, doubted, budget)
             flags = search.mines_refuted([cell for cell in cells_of(board.cells == FLAG) if cell in read])
-            core = None if flags is None else search.statements_against(dict.fromkeys(flags, True))
-        if flags is not None and core:
-            return flags, core
-    if np.count_nonzero(part == COVERED) > MOST_CELLS:
+            if flags is not None and (core := search.statements_against(dict.fromkeys(flags, True))):
+                return flags, core
+    if np.count_nonzero(board.cells[area] == COVERED) > MOST_CELLS:
         return [], []
-    with refuter(statements(board, area), budget) as search:
-        return [], search.statements_against({}) or []
+    with sat.new_solver() as solver:
+        return [], Refuter(solver, statements(board, area), budget).statements_against({}) or []
 
 
-def _suspect_area(board: Board) -> Rectangle:
+def _suspect_area(board: Board) -> Mask:
     """A small rectangle in which `presolve` alone meets a contradiction, or else the whole board."""
-    area = board.bounds
-    if presolve(board).consistent:
-        return area
-    columns, rows = board.rule.period
-    step = 1 << max(board.width, board.height).bit_length()
+    area, speaking = np.ones(board.cells.shape, bool), speaking_cells(board, board.cells == COVERED)
+    step = 0 if presolve(board).consistent else 1 << max(area.shape).bit_length()
     while (step := step // 2) >= 16:
-        across, down = step - step % columns, step - step % rows
-        for dx, dy in ((across, 0), (0, down), (-across, 0), (0, -down)):
-            smaller = area.within(area._replace(x=area.x + dx, y=area.y + dy))
-            if min(smaller.width, smaller.height) > 0 and not presolve(cropped(board, smaller)).consistent:
+        for turns in range(4):
+            smaller = area.copy()
+            rows = np.rot90(smaller, turns)
+            rows[: rows.any(axis=1).argmax() + step] = False
+            if not presolve(board, at=smaller & speaking).consistent:
                 area = smaller
     return area

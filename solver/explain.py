@@ -9,9 +9,9 @@ import numpy as np
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED, FLAG
-from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.count.parts import prepare_counting
-from minesmith.solver.count.presolve import presolve, unmerged
+from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, NoLayout
+from minesmith.solver.count.parts import Counting
+from minesmith.solver.count.presolve import presolve
 from minesmith.solver.count.tally import binomials
 
 PATTERNS = 50
@@ -55,14 +55,14 @@ def explain(
     (Pattern(mines=((2, 0),), weight=2), Pattern(mines=((0, 0), (4, 0)), weight=1))
     """
     covered = board.cells == COVERED
-    given = unmerged(board)
     frontier = covered.copy()
-    frontier.ravel()[given.covered[given.loose - 1]] = False
+    frontier[covered] = ~presolve(board, merge=False).is_loose[1:]
     interior, flags = int(np.count_nonzero(covered ^ frontier)), int(np.count_nonzero(board.cells == FLAG))
     # No constraint reads the interior, so flagging it takes it out of the count and changes nothing else.
     alone = replace(board, cells=np.where(covered ^ frontier, FLAG, board.cells), mines=None)
-    counting = prepare_counting(presolve(alone), (), Budget(seconds, megabytes))
-    if counting is None:
+    try:
+        counting = Counting(presolve(alone), Budget(seconds, megabytes))
+    except NoLayout:
         return Explanation(tuple(cells_of(frontier)), interior, (), ())
     totals = {total - flags - interior: count for total, count in counting.totals().items()}
     least, length = min(totals), max(totals) - min(totals) + 1

@@ -1,6 +1,7 @@
 """A position as DIMACS CNF, whose models are its layouts, one to one."""
 
-from collections.abc import Iterable, Iterator
+import contextlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,11 +10,10 @@ import numpy as np
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED
-from minesmith.solver.budget import MEGABYTES, Budget
+from minesmith.solver.budget import MEGABYTES, Budget, NoLayout
 from minesmith.solver.count.circuit.elimination import Elimination
-from minesmith.solver.count.constraints import TableConstraint
-from minesmith.solver.count.presolve import presolve, unmerged
-from minesmith.solver.count.tables import Table
+from minesmith.solver.count.presolve import presolve
+from minesmith.solver.count.tables import Relation, Table
 from minesmith.support.cardinality import Adders
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.version import VERSION
@@ -45,12 +45,13 @@ def export(board: Board, *, total: bool | None = None, megabytes: int = MEGABYTE
         raise LimitError("the board is too large to export in the memory allowed; raise --megabytes")
     cells = tuple(cells_of(board.cells == COVERED))
     adders = Adders(len(cells))
-    pieces = [
-        _template(one.table, len(one.scope)).format(*one.scope) for one in unmerged(board).constraints()
-    ]
+    relations = presolve(board, merge=False).relations
+    pieces = [_template(table, len(scope)).format(*scope) for table, scope, _ in relations]
     counted = total is not False and board.mines is not None
     if counted:
-        pieces += map(_line, _counter_clauses(board, adders, budget))
+        # If the numbers have no layout, their clauses say so already.
+        with contextlib.suppress(NoLayout):
+            pieces += map(_line, _counter_clauses(board, adders, budget))
     if _line([]) in pieces:
         # Not every tool reads an empty clause.
         adders.variables += 1
@@ -75,27 +76,22 @@ def _line(literals: Iterable[object]) -> str:
 @cache
 def _template(table: Table, size: int) -> str:
     """A constraint's clauses as a format string, with a field for each of its cells."""
-    clauses = TableConstraint(table, tuple(range(1, size + 1))).clauses()
-    clauses.sort(key=lambda clause: (clause[:1] > [0], list(map(abs, clause))))
-    return "".join(
-        _line(f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in clause)
-        for clause in clauses
+    positions = tuple(range(1, size + 1))
+    clauses = sorted(
+        Relation(table, positions).clauses(positions), key=lambda one: (one[:1] > [0], *map(abs, one))
     )
+    fields = ([f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in one] for one in clauses)
+    return "".join(map(_line, fields))
 
 
-def _counter_clauses(board: Board, adders: Adders, budget: Budget) -> Iterator[list[int]]:
+def _counter_clauses(board: Board, adders: Adders, budget: Budget) -> Iterable[list[int]]:
     """The total, less what the numbers already imply of it. On a balanced board that leaves nothing."""
     assert board.mines is not None
     presolved = presolve(board)
-    if not presolved.consistent:
-        return iter(())
-    variables = range(1, len(presolved.weights))
-    elimination = Elimination(presolved.constraints(), variables, presolved, budget)
-    if not elimination.consistent:
-        return iter(())
-    # Any one cell of a class can stand for it.
-    literals = np.zeros(len(presolved.weights), int)
-    firsts = presolved.first_cells
-    literals[1:] = (firsts + 1) * (1 - 2 * (presolved.literals[firsts] & 1))
-    weights = {int(literals[variable]): elimination.weights[variable] for variable in elimination.remaining}
+    elimination = Elimination(presolved, presolved.relations, range(1, len(presolved.weights)), budget)
+    weights = {}
+    for variable in sorted(elimination.holders):
+        # Any one cell of a class can stand for it.
+        first = int(presolved.first_cells[variable])
+        weights[-first - 1 if presolved.literals[first] & 1 else first + 1] = elimination.weights[variable]
     return adders.total(weights, board.mines - presolved.base - elimination.weights[0])

@@ -1,40 +1,35 @@
 """The next move, with the simplest proof that it is right."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import isqrt
 
 import numpy as np
 
-from minesmith.grids.board import Board
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.grid import Cell
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import COVERED, FLAG
-from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
-from minesmith.solver.deduce.bitboard import members
-from minesmith.solver.deduce.cropping import overlapping_parts
-from minesmith.solver.deduce.knowledge import Knowledge
-from minesmith.solver.deduce.refutation import MOST_CELLS, refuter, surroundings
-from minesmith.solver.deduce.rules import Proof, pair_proofs, single_proofs, total_proofs
+from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, NoLayout
+from minesmith.solver.count.presolve import presolve
+from minesmith.solver.count.sums import speaking_cells
+from minesmith.solver.deduce import wording
+from minesmith.solver.deduce.refutation import MOST_CELLS, Refuter
 from minesmith.solver.deduce.statements import (
     Statement,
     Verdicts,
+    are_nested,
     forced,
     forced_together,
     overlapping,
     statements,
 )
-from minesmith.solver.deduce.wording import (
-    argument,
-    clue_cells,
-    clue_name,
-    givens,
-    in_every_way,
-    named,
-    pattern_cells,
-)
 from minesmith.solver.layouts import some_layout
-from minesmith.solver.provable import certain_among, certain_cells
-from minesmith.solver.solve import SMALL_BOARD, chances
+from minesmith.solver.provable import certain_cells
+from minesmith.solver.solve import SMALL_BOARD, count
+from minesmith.support import sat
 from minesmith.support.errors import LimitError
 
 _SIMPLEST_FIRST = ("single", "pattern", "subset", "overlap", "pair", "total")
@@ -42,6 +37,9 @@ _SIMPLEST_FIRST = ("single", "pattern", "subset", "overlap", "pair", "total")
 _CANDIDATES = 24
 # With more covered cells than this, a SAT solver is slow to find which clues the mine total needs.
 _MOST_CELLS_COUNTED = 40
+
+# A rule of deduction, the statements that it uses, and what they prove.
+_Proof = tuple[str, Sequence[Statement], Verdicts]
 
 
 @dataclass(frozen=True)
@@ -70,127 +68,135 @@ def hint(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGA
     >>> move.action, move.cell, move.rule
     ('open', (2, 0), 'subset')
     """
-    if not (board.cells == COVERED).any():
+    covered, budget = np.count_nonzero(board.cells == COVERED), Budget(seconds, megabytes)
+    if not covered:
         return None
-    budget = Budget(seconds, megabytes)
-    simple = [move for move in (_by_counts(board, budget), _by_tables(board, budget)) if move]
-    if simple:
-        best = min(simple, key=lambda move: _rank(move.rule, move.cell, move.action == "flag"))
-        return best if some_layout(board, {}, budget) is not None else None
-    # Under other rules counting can cost far more than proving, so it waits until a guess is needed.
-    certain = {} if board.rule.is_plain else certain_cells(board, budget)
-    if certain == {} and (odds := chances(board, budget)) is not None:
-        certain = certain_among(odds)
-        if not certain:
-            return _safest_guess(dict(odds.items()))
-    return _by_enumeration(board, certain, budget) if certain else None
-
-
-def _rank(rule: str, cell: Cell, mine: bool) -> tuple[int, bool, int, int]:
-    """Within a rule safe cells come first, in reading order."""
-    return _SIMPLEST_FIRST.index(rule), mine, cell[1], cell[0]
-
-
-def _by_counts(board: Board, budget: Budget) -> Hint | None:
-    """The simplest move that follows from the ways in which people combine plain numbers."""
-    best = None
-    for (left, top), known, proof in _count_proofs(board, budget) if board.rule.counts_neighbours else ():
-        x, y = known.area.cell(next(members(proof.safe or proof.mines)))
-        rank = _rank(proof.rule, (left + x, top + y), not proof.safe)
-        if best is None or rank < best[0]:
-            best = rank, (left, top), known, proof
-    if best is None:
+    if covered <= MOST_CELLS:
+        move = _simplest(board, statements(board), budget)
+    else:
+        # On a large board only the statements near a certain cell are worth reading.
+        presolved = presolve(board)
+        if not presolved.consistent:
+            return None
+        move = _simplest(board, _statements_near(board, presolved.cells(presolved.literals < 2)), budget)
+    if move:
+        return move if some_layout(board, {}, budget) is not None else None
+    try:
+        certain = certain_cells(board, budget)
+    except NoLayout:
         return None
-    (_, mine, y, x), (left, top), known, proof = best
-    numbers = tuple((left + column, top + row) for column, row in map(known.area.cell, proof.numbers))
-    reason = _count_reason(proof.rule, [clue_name(board, cell) for cell in numbers], mine)
-    return Hint((x, y), _action(mine), proof.rule, Fraction(mine), numbers, reason)
+    if not certain:
+        return _safest_guess(board, budget)
+    move = _simplest(board, _statements_near(board, list(certain)), budget) if covered > MOST_CELLS else None
+    return move or _by_enumeration(board, certain, budget)
 
 
-def _count_proofs(board: Board, budget: Budget) -> Iterator[tuple[Cell, Knowledge, Proof]]:
-    # Sets of cells are only quick on a small board, so a large one is searched piece by piece.
-    for origin, known in overlapping_parts(board):
-        budget.tick("looking for a simple proof")
-        clues = known.clues()
-        for proof in (*single_proofs(clues), *pair_proofs(known, clues)):
-            yield origin, known, proof
-    flags, covered = (np.count_nonzero(board.cells == kind) for kind in (FLAG, COVERED))
-    if covered <= SMALL_BOARD or board.mines in (flags, flags + covered):
-        known = Knowledge.of(board)
-        for proof in total_proofs(known, known.clues() if covered <= SMALL_BOARD else {}):
-            yield (0, 0), known, proof
+def _statements_near(board: Board, cells: Sequence[Cell]) -> list[Statement]:
+    """Those that read one of the cells, and those that overlap these."""
+    near = np.zeros(board.cells.shape, bool)
+    near[[y for _, y in cells], [x for x, _ in cells]] = True
+    for _ in range(3):
+        near = speaking_cells(board, near)
+    return statements(board, near)
 
 
-def _count_reason(rule: str, names: list[str], mine: bool) -> str:
-    if rule == "single":
-        return f"{names[0]} needs all its covered neighbours" if mine else f"{names[0]} has all its mines"
-    if rule == "total":
-        kind = "safe cell" if mine else "mine"
-        if not names:
-            return f"by the mine total, no {kind} is left"
-        return f"by the mine total, every {kind} that is left touches {' or '.join(names)}"
-    more, fewer = names
-    if mine:
-        return f"{more} needs more mines than {fewer}: one for each covered cell that only it touches"
-    return f"{more} puts all the mines that {fewer} needs on cells that they share"
+def _simplest(board: Board, every: list[Statement], budget: Budget) -> Hint | None:
+    """The simplest move that follows from one statement, from two, or from the total.
 
-
-def _by_tables(board: Board, budget: Budget) -> Hint | None:
-    """The simplest move that follows from one or two statements. A plain board has only counts."""
-    if board.rule.is_plain or np.count_nonzero(board.cells == COVERED) > MOST_CELLS:
-        return None
-    every = statements(board)
-    proofs = [("single" if one.is_clue else "pattern", [one], forced(one.constraint)) for one in every]
-    if not any(verdicts for _, _, verdicts in proofs):
-        pairs = budget.ticking(list(overlapping(every, every)), "looking for a simple proof")
-        proofs = [
-            ("pair", [one, other], forced_together(one.constraint, other.constraint)) for one, other in pairs
+    Within a rule safe cells come first, in reading order.
+    """
+    for proofs in (_single_proofs(every), _pair_proofs(board, every, budget), _total_proofs(board, every)):
+        moves = [
+            (rule, mine, cell, used) for rule, used, verdicts in proofs for cell, mine in verdicts.items()
         ]
-    moves = [(rule, cell, mine, used) for rule, used, verdicts in proofs for cell, mine in verdicts.items()]
-    if not moves:
+        if moves:
+            break
+    else:
         return None
-    rule, cell, mine, used = min(moves, key=lambda move: _rank(*move[:3]))
-    return _proved(cell, mine, rule, used, argument(board, cell, mine, used))
+    rule, mine, cell, used = min(
+        moves, key=lambda move: (_SIMPLEST_FIRST.index(move[0]), move[1], move[2][::-1])
+    )
+    if rule in ("pattern", "pair") or not board.rule.counts_neighbours:
+        return _proved(cell, mine, rule, used, wording.argument(board, cell, mine, used))
+    if rule != "total":
+        # The number that needs more mines comes first.
+        used = sorted(used, key=lambda one: (cell in one.constraint.cells) != mine)
+    return _proved(cell, mine, rule, used, wording.by_counts(board, rule, mine, used))
+
+
+def _single_proofs(every: list[Statement]) -> Iterator[_Proof]:
+    return (("single" if one.is_clue else "pattern", [one], forced(one.constraint)) for one in every)
+
+
+def _pair_proofs(board: Board, every: list[Statement], budget: Budget) -> Iterator[_Proof]:
+    for one, other in budget.ticking(overlapping(every, every), "looking for a simple proof"):
+        if verdicts := forced_together(one, other):
+            if board.rule.counts_neighbours and one.is_clue and other.is_clue:
+                yield "subset" if are_nested(one, other) else "overlap", [one, other], verdicts
+            else:
+                yield "pair", [one, other], verdicts
+
+
+def _total_proofs(board: Board, every: list[Statement]) -> Iterator[_Proof]:
+    """Proofs that plain numbers which share no cell account for all the mines, or all the safe cells."""
+    if board.mines is None or not board.rule.counts_neighbours:
+        return
+    clues = [one for one in every if one.is_clue and one.constraint.allowed]
+    mines = {one: one.constraint.patterns[0].bit_count() for one in clues}
+    by_mines = sorted(clues, key=lambda one: (-mines[one], len(one.constraint.cells)))
+    by_safe = sorted(clues, key=lambda one: (mines[one] - len(one.constraint.cells), mines[one]))
+    for order in ([], by_mines, by_safe):
+        rest, left, used = board.cells == COVERED, board.mines - np.count_nonzero(board.cells == FLAG), set()
+        for clue in order:
+            xs, ys = zip(*clue.constraint.cells, strict=True)
+            if rest[ys, xs].all():
+                rest[ys, xs], left = False, left - mines[clue]
+                used.add(clue)
+        if rest.any() and left in (0, np.count_nonzero(rest)):
+            yield "total", [one for one in clues if one in used], {cells_of(rest)[0]: bool(left)}
 
 
 def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
     """Of the cells that need no mine total, one with a short proof; or else one that needs it."""
-    try:
+    settled = None
+    with contextlib.suppress(LimitError):
         settled = certain if board.mines is None else certain_cells(replace(board, mines=None), budget)
-    except LimitError:
-        settled = None
     verdicts = settled or certain
     cells = sorted(verdicts, key=verdicts.__getitem__)
     covered = np.count_nonzero(board.cells == COVERED)
-    every = statements(board, surroundings(board, cells[0]) if covered > MOST_CELLS else None)
-    tried = cells[: _CANDIDATES if settled and covered <= SMALL_BOARD else 1]
-    proofs = {}
+    searched = np.full(board.cells.shape, covered <= MOST_CELLS)
+    searched[Rectangle.around(cells[:1]).grown(isqrt(MOST_CELLS) // 2 - 1).within(board.bounds).slices] = True
+    every, proofs = statements(board, searched), {}
     if settled or covered <= _MOST_CELLS_COUNTED:
-        with refuter(every, budget) as search:
+        with sat.new_solver() as solver:
+            search = Refuter(solver, every, budget)
             if not settled:
                 search.require_total(board)
-            found = {cell: search.statements_against({cell: not verdicts[cell]}) for cell in tried}
-        proofs = {cell: used for cell, used in found.items() if used is not None}
+            for cell in cells[: _CANDIDATES if settled and covered <= SMALL_BOARD else 1]:
+                if (used := search.statements_against({cell: not verdicts[cell]})) is not None:
+                    proofs[cell] = used
     cell = min(proofs, key=lambda cell: len(proofs[cell]), default=cells[0])
     mine, used = verdicts[cell], proofs.get(cell, every if covered <= MOST_CELLS else [])
     if settled and proofs:
-        return _proved(cell, mine, "enumeration", used, argument(board, cell, mine, used))
-    grounds = [named(board, used) if proofs else givens(board), "" if settled else "the mine total"]
-    return _proved(cell, mine, "enumeration", used, in_every_way(mine, " and ".join(filter(None, grounds))))
-
-
-def _safest_guess(odds: dict[Cell, Fraction]) -> Hint:
-    # Equal cells share one Fraction, and comparing long ones is slow.
-    lowest = min({id(chance): chance for chance in odds.values()}.values())
-    cell = next(cell for cell, chance in odds.items() if chance == lowest)
-    return Hint(
-        cell, "guess", "lowest-risk", lowest, (), "no cell is certain, and none is safer than this one"
+        return _proved(cell, mine, "enumeration", used, wording.argument(board, cell, mine, used))
+    grounds = [
+        wording.named(board, used) if proofs else wording.givens(board),
+        "" if settled else "the mine total",
+    ]
+    return _proved(
+        cell, mine, "enumeration", used, wording.in_every_way(mine, " and ".join(filter(None, grounds)))
     )
 
 
+def _safest_guess(board: Board, budget: Budget) -> Hint:
+    odds = count(board, budget, {})
+    # Comparing weights spares reducing a fraction for each cell.
+    literals, firsts = np.unique(odds.literals, return_index=True)
+    _, first = min(zip(map(odds.weight, literals.tolist()), firsts, strict=True))
+    (cell,), reason = odds.cells(np.array([first])), "no cell is certain, and none is safer than this one"
+    return Hint(cell, "guess", "lowest-risk", odds[cell], (), reason)
+
+
 def _proved(cell: Cell, mine: bool, rule: str, used: Sequence[Statement], reason: str) -> Hint:
-    return Hint(cell, _action(mine), rule, Fraction(mine), clue_cells(used), reason, pattern_cells(used))
-
-
-def _action(mine: bool) -> str:
-    return "flag" if mine else "open"
+    numbers, patterns = wording.clue_cells(used), wording.pattern_cells(used)
+    return Hint(cell, "flag" if mine else "open", rule, Fraction(mine), numbers, reason, patterns)

@@ -1,24 +1,21 @@
 """Which covered cells are provable: the backbone of a position, found by SAT and without counting."""
 
-from collections.abc import Mapping, Sequence
+import contextlib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.grid import Cell
-from minesmith.grids.rule import Mask
-from minesmith.solver.budget import SECONDS, Budget
-from minesmith.solver.count.circuit.evaluation import packed
-from minesmith.solver.count.circuit.listing import satisfiable
-from minesmith.solver.count.circuit.position import PositionCircuit
-from minesmith.solver.count.presolve import presolve
-from minesmith.solver.solve import chances
+from minesmith.grids.rule import COVERED, Mask
+from minesmith.solver.bits import packed
+from minesmith.solver.budget import SECONDS, Budget, NoLayout
+from minesmith.solver.count.presolve import Presolved, presolve
+from minesmith.solver.layouts import LayoutSearch
+from minesmith.solver.solve import SMALL_BOARD, count
 from minesmith.support import sat
-from minesmith.support.cardinality import Adders
 
 _FIRST_BATCH = 16
 _LARGEST_BATCH = 128
@@ -41,77 +38,64 @@ def provable(board: Board, *, seconds: float | None = SECONDS) -> Provable | Non
     >>> provable(parse_board("5x1x1\\nH1HHH"))
     Provable(safe=((3, 0), (4, 0)), mines=())
     """
-    masks = provable_masks(board, Budget(seconds))
-    return None if masks is None else Provable(*(tuple(cells_of(mask)) for mask in masks))
+    with contextlib.suppress(NoLayout):
+        safe, mines = provable_masks(board, Budget(seconds))
+        return Provable(tuple(cells_of(safe)), tuple(cells_of(mines)))
+    return None
 
 
-def certain_cells(board: Board, budget: Budget) -> dict[Cell, bool] | None:
-    """The provable cells, and whether each is a mine. None if there is no layout."""
-    if board.rule.is_plain:
-        # Counting plain numbers is quicker than starting a SAT solver, and does not mind a tight total.
-        odds = chances(board, budget)
-        return None if odds is None else certain_among(odds)
+def certain_cells(board: Board, budget: Budget) -> dict[Cell, bool]:
+    """The provable cells, and whether each is a mine. May raise NoLayout."""
+    if board.rule.is_plain and np.count_nonzero(board.cells == COVERED) <= SMALL_BOARD:
+        # Counting a few plain numbers is quicker than starting a SAT solver, and does not mind a tight total.
+        odds = count(board, budget, {})
+        return {cell: bool(chance) for cell, chance in odds.items() if chance.denominator == 1}
     masks = provable_masks(board, budget)
-    return masks and {cell: mine for mine in (False, True) for cell in cells_of(masks[mine])}
+    return {cell: mine for mine in (False, True) for cell in cells_of(masks[mine])}
 
 
-def certain_among(odds: Mapping[Cell, Fraction]) -> dict[Cell, bool]:
-    return {cell: bool(chance) for cell, chance in odds.items() if chance.denominator == 1}
-
-
-def provable_masks(board: Board, budget: Budget) -> tuple[Mask, Mask] | None:
-    """The provably safe cells and the provable mines, as masks."""
+def provable_masks(board: Board, budget: Budget) -> tuple[Mask, Mask]:
+    """The provably safe cells and the provable mines, as masks. May raise NoLayout."""
     presolved = presolve(board)
-    circuit = PositionCircuit.of(presolved, budget)
-    if circuit is None:
-        return None
     with sat.new_solver() as solver:
-        search = _BackboneSearch(circuit, solver, budget)
-        if not search.has_layout():
-            return None
-        # Whether each literal of the presolved position is true in every layout.
-        always = np.zeros(2 * len(presolved.weights), bool)
-        backbone = {1, *search.backbone()}
-        for variable, literal in {0: 0, **circuit.network.literals}.items():
-            always[2 * variable : 2 * variable + 2] = literal in backbone, literal ^ 1 in backbone
-        for mine in (False, True) if len(circuit.interior) else ():
-            always[2 * circuit.interior + mine] = not search.interior_can_be(mine)
+        always = _BackboneSearch(presolved, solver, budget).always_true()
     safe, mines = np.zeros((2, *board.cells.shape), bool)
     safe.ravel()[presolved.covered] = always[presolved.literals ^ 1]
     mines.ravel()[presolved.covered] = always[presolved.literals]
     return safe, mines
 
 
-class _BackboneSearch:
+class _BackboneSearch(LayoutSearch):
     """Iterative SAT with model filtering: each layout found rules out every candidate that it contradicts.
 
-    Gates are given to the solver only when it is asked about them, and the mine total only once a model of
-    the numbers misses it.
+    Gates are given to the solver only when it is asked about them.
     """
 
-    def __init__(self, circuit: PositionCircuit, solver: Any, budget: Budget) -> None:
-        self._circuit, self._network, self._solver, self._budget = circuit, circuit.network, solver, budget
-        inputs = len(circuit.network.inputs)
-        self._shares = range(inputs + 1, inputs + 1 + len(circuit.interior_shares))
-        self._adders = Adders(self._shares.stop - 1)
-        self._numbers = {variable: number for number, variable in enumerate(circuit.network.inputs, 1)}
-        self._numbers[0] = self._fresh()
-        solver.append_formula([[-self._numbers[0]], *circuit.number_clauses()])
-        self._weights = circuit.input_weights
-        self._has_total = circuit.presolved.board.mines is not None
-        self._total_added = False
+    def __init__(self, presolved: Presolved, solver: Any, budget: Budget) -> None:
+        super().__init__(presolved, solver, budget)
+        self._numbers = {variable: number for number, variable in enumerate(self._network.inputs, 1)}
+        # With a later variable in it, the solver gives values even to the inputs that it has not met.
+        self._encoded(0)
         # Later searches start from the first layout, with this share of the inputs flipped.
-        self._first = np.zeros(inputs, bool)
+        self._first = np.zeros(len(self._weights), bool)
         self._flipped, self._chance = 0.5, np.random.default_rng(0)
-        self._interior_values: set[bool] = set()
+        self._interior_totals: set[int] = set()
+        first = self._layout([], vary=False)
+        if first is None:
+            raise NoLayout
+        self._first = first
 
-    def has_layout(self) -> bool:
-        point = self._layout([], vary=False)
-        if point is not None:
-            self._first = point
-        return point is not None
+    def always_true(self) -> Mask:
+        """Whether each literal of the presolved position is true in every layout."""
+        always, backbone = np.zeros(2 * len(self._presolved.weights), bool), {1, *self._backbone()}
+        for variable, literal in {0: 0, **self._network.literals}.items():
+            always[2 * variable : 2 * variable + 2] = literal in backbone, literal ^ 1 in backbone
+        if self._room and self._spare is not None:
+            always[2 * self._presolved.interior] = not self._interior_can_be(mine=False)
+            always[2 * self._presolved.interior + 1] = not self._interior_can_be(mine=True)
+        return always
 
-    def backbone(self) -> set[int]:
+    def _backbone(self) -> set[int]:
         """The literals of the network that are true in every layout."""
         variables = {literal >> 1 for literal in self._network.literals.values()} - {0}
         candidates = self._unrefuted({2 * v + sign for v in variables for sign in (0, 1)}, [self._first])
@@ -132,9 +116,9 @@ class _BackboneSearch:
             candidates, batch = self._unrefuted(candidates, points), min(2 * batch, _LARGEST_BATCH)
         return proved
 
-    def interior_can_be(self, mine: bool) -> bool:
+    def _interior_can_be(self, mine: bool) -> bool:
         """Whether some layout has a mine in the interior, or else a safe cell there."""
-        if not self._has_total or mine in self._interior_values:
+        if self._interior_totals - {0 if mine else self._room}:
             return True
         self._add_total()
         switch = self._fresh()
@@ -157,28 +141,17 @@ class _BackboneSearch:
         size = len(self._first)
         flips = self._chance.random(size) < self._flipped * vary
         self._solver.set_phases((np.arange(1, size + 1) * np.where(self._first ^ flips, 1, -1)).tolist())
-        if not satisfiable(self._solver, self._budget, assumptions):
+        point = self._point(assumptions)
+        if point is None:
             return None
-        point = np.array(self._solver.get_model()[:size]) > 0
-        if not self._has_total:
-            return point
-        left, room = (
-            self._circuit.spare_mines - sum(compress(self._weights, point)),
-            len(self._circuit.interior),
-        )
-        if 0 <= left <= room:
-            self._interior_values.update(compress((True, False), (left > 0, left < room)))
+        if (left := self._interior_mines(point)) is not None:
+            self._interior_totals.add(left)
             return point
         if vary:
             self._flipped /= 2
         else:
             self._add_total()
         return self._layout(assumptions, vary=False)
-
-    def _add_total(self) -> None:
-        if not self._total_added:
-            self._total_added = True
-            self._solver.append_formula(list(self._circuit.total_clauses(self._adders)))
 
     def _encoded(self, literal: int) -> int:
         """A literal's DIMACS number. Adds the Tseitin clauses of the gates that it rests on."""
@@ -190,10 +163,8 @@ class _BackboneSearch:
             if missing := [source for source in self._network.reads(variable) if source not in self._numbers]:
                 pending += [variable, *missing]
             else:
-                cubes = [
-                    self._conjunction(list(map(self._number, cube))) for cube in self._network.gates[variable]
-                ]
-                self._numbers[variable] = -self._conjunction([-cube for cube in cubes])
+                cubes = [list(map(self._number, cube)) for cube in self._network.gates[variable]]
+                self._numbers[variable] = -self._conjunction([-self._conjunction(cube) for cube in cubes])
         return self._number(literal)
 
     def _number(self, literal: int) -> int:
@@ -203,9 +174,8 @@ class _BackboneSearch:
         if len(numbers) == 1:
             return numbers[0]
         result = self._fresh()
-        self._solver.append_formula(
-            [[result, *(-one for one in numbers)], *([-result, one] for one in numbers)]
-        )
+        self._solver.add_clause([result, *(-one for one in numbers)])
+        self._solver.append_formula([-result, one] for one in numbers)
         return result
 
     def _fresh(self) -> int:

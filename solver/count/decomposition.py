@@ -1,107 +1,109 @@
 """A counting tree for connected equations, along a tree decomposition.
 
-A node's state is the partial sum of each equation that it has begun but not finished.
+Equations are eliminated in order of least fill. Eliminating one joins all the parts that hold its variables,
+two at a time. A part's state is the partial sum of each equation that it has begun but not finished.
 """
 
+import heapq
 from array import array
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import log2
 
-from minesmith.solver.budget import Budget, TooWide
-from minesmith.solver.count.constraints import Equation, Ints
-from minesmith.solver.count.elimination_order import WIDEST, Subtree, plan
-from minesmith.solver.count.tree import Join, Leaf, Node, variable_leaf
+from minesmith.grids.constraint import WeightedSum
+from minesmith.solver.bits import Ints
+from minesmith.solver.budget import Budget, NoLayout, TooWide
+from minesmith.solver.count.tree import Join, Node, variable_leaf
 
+_WIDEST = 40
 # A state packs its sums into one integer. None exceeds LARGEST_SUM, so a field's top bit catches carries.
 _FIELD = 5
 _GUARD = 16
-_PACKED_LINK_BYTES = 12
 _OBJECT_BYTES = 150
 
 
-class _SumTests(NamedTuple):
-    """Constants that test all of a state's packed sums at once.
+@dataclass(eq=False, slots=True)
+class _Part:
+    """One variable, or two smaller parts. `begun` is the most it can add to each unfinished equation."""
 
-    Adding `over` sets a guard bit where a sum is too large; adding `under`, where it is large enough.
-    """
-
-    guards: int
-    over: int
-    under: int
-
-
-def decompose(
-    equations: Sequence[Equation], weights: Ints, budget: Budget, most_pairs: float = float("inf")
-) -> Node | None:
-    """The tree, or None if there is no solution. Raises TooWide past the budget or `most_pairs` of states."""
-    # Negative terms are complemented, so that partial sums only grow.
-    targets = [target - sum(f for f in factors if f < 0) for _, factors, target in equations]
-    capacities = [sum(map(abs, factors)) for _, factors, _ in equations]
-    if any(not 0 <= target <= capacity for target, capacity in zip(targets, capacities, strict=True)):
-        return None
-    columns: dict[int, dict[int, int]] = {}
-    for row, (variables, factors, _) in enumerate(equations):
-        for variable, factor in zip(variables, factors, strict=True):
-            columns.setdefault(variable, {})[row] = factor
-    parts = plan(columns, targets, capacities, budget)
-    tables = _Tables(targets, capacities, _shifts(parts), budget, most_pairs)
-    for part in parts:
-        if part.children:
-            tables.join(part)
-        else:
-            tables.leaf(part, columns[part.variable], int(weights[part.variable]))
-        if not tables.states[part]:
-            return None
-    return tables.tree(parts)
+    begun: dict[int, int]
+    finished: list[int]
+    size: int
+    variable: int = 0
+    children: tuple["_Part", ...] = ()
 
 
-def _shifts(parts: list[Subtree]) -> dict[int, int]:
-    """A field for each equation. Those that never meet in a node can share one."""
-    shifts: dict[int, int] = {}
-    for part in reversed(parts):
-        taken = {shifts[row] for row in part.begun}
-        free = (shift for shift in range(0, _FIELD * WIDEST, _FIELD) if shift not in taken)
-        shifts.update(zip(part.finished, free, strict=False))
-    return shifts
+class Decomposition:
+    """A plan for joining the variables of some equations. Raises TooWide if it finds no narrow one."""
 
+    def __init__(self, equations: Sequence[tuple[tuple[int, ...], WeightedSum]], budget: Budget) -> None:
+        self._budget = budget
+        # Negative terms are complemented, so that partial sums only grow.
+        self._targets = [total - sum(f for f in factors if f < 0) for _, (factors, total) in equations]
+        self._capacities = [sum(map(abs, factors)) for _, (factors, _) in equations]
+        self._columns: dict[int, dict[int, int]] = {}
+        for row, (scope, (factors, _)) in enumerate(equations):
+            for variable, factor in zip(scope, factors, strict=True):
+                self._columns.setdefault(variable, {})[row] = factor
+        # A lone variable has no parent in which its equations could finish.
+        if len(self._columns) < 2 or max(map(len, self._columns.values())) > _WIDEST:
+            raise TooWide
+        self._parts = self._planned()
+        # A field for each equation. Those that never meet in a part can share one.
+        self._shifts: dict[int, int] = {}
+        for part in reversed(self._parts):
+            taken = {self._shifts[row] for row in part.begun}
+            free = (shift for shift in range(0, _FIELD * _WIDEST, _FIELD) if shift not in taken)
+            self._shifts.update(zip(part.finished, free, strict=False))
 
-class _Tables:
-    """The states of each part, and the links that make them, built from the leaves up."""
+    def tree(self, weights: Ints, most_pairs: float) -> Node:
+        """The counting tree. Raises TooWide past the budget, or past so many pairs of states."""
+        self._pairs_left, self._bytes = most_pairs, 0
+        states: dict[_Part, list[int]] = {}
+        links = {}
+        for part in self._parts:
+            if part.children:
+                states[part], links[part] = self._joined(part, *map(states.pop, part.children))
+            else:
+                terms = self._columns[part.variable].items()
+                states[part] = [
+                    sum(abs(factor) << self._shifts[row] for row, factor in terms if (factor > 0) == value)
+                    for value in (0, 1)
+                ]
+        # From the root down, keep the states that are part of a solution, and number them afresh.
+        live, kept, size = {self._parts[-1]: {0: 0}}, {}, 0
+        for part in reversed(list(links)):
+            self._budget.tick("building tables")
+            renamed, packed = live[part], links.pop(part)
+            left, right = (live.setdefault(child, {}) for child in part.children)
+            size += sum(state in renamed for state in packed[::3])
+            self._budget.require(size * _OBJECT_BYTES)
+            kept[part] = [
+                (renamed[state], left.setdefault(i, len(left)), right.setdefault(j, len(right)))
+                for state, i, j in zip(packed[::3], packed[1::3], packed[2::3], strict=True)
+                if state in renamed
+            ]
+        nodes: dict[_Part, Node] = {}
+        for part in self._parts:
+            if part.children:
+                first, second = part.children
+                nodes[part] = Join(len(live[part]), nodes[first], nodes[second], kept[part])
+            else:
+                nodes[part] = variable_leaf(part.variable, int(weights[part.variable]), live[part])
+        return nodes[self._parts[-1]]
 
-    def __init__(
-        self, targets: list[int], capacities: list[int], shifts: dict[int, int], budget: Budget, pairs: float
-    ) -> None:
-        self._targets, self._capacities, self._shifts = targets, capacities, shifts
-        self._budget, self._pairs_left, self._bytes = budget, pairs, 0
-        self.states: dict[Subtree, list[int]] = {}
-        self._leaves: dict[Subtree, Leaf] = {}
-        # Most links turn out to be dead ends, so until then they are packed: state, left, right, and so on.
-        self._links: dict[Subtree, array[int]] = {}
+    def _joined(self, part: _Part, left: list[int], right: list[int]) -> tuple[list[int], "array[int]"]:
+        """The states that pairs of the children's give, where the finished equations hold, and their links.
 
-    def _bounds(self, part: Subtree) -> _SumTests:
+        Most links turn out to be dead ends, so they are packed: state, left, right, and so on.
+        """
+        # Adding `over` sets a guard bit where a sum is too large; adding `under`, where it is large enough.
         guards = over = under = 0
-        for row in (*part.begun, *part.finished):
-            target, capacity, shift = self._targets[row], self._capacities[row], self._shifts[row]
+        for row, held in part.begun.items():
+            target, shift = self._targets[row], self._shifts[row]
             guards |= _GUARD << shift
             over |= (_GUARD - 1 - target) << shift
-            under |= (_GUARD - max(0, target - capacity + part.begun.get(row, capacity))) << shift
-        return _SumTests(guards, over, under)
-
-    def leaf(self, part: Subtree, column: Mapping[int, int], weight: int) -> None:
-        guards, over, under = self._bounds(part)
-        sums = [
-            sum(abs(factor) << self._shifts[row] for row, factor in column.items() if (factor > 0) == value)
-            for value in (0, 1)
-        ]
-        states = [key for key in sums if not (key + over) & guards and (key + under) & guards == guards]
-        self.states[part] = states
-        positions = [states.index(key) if key in states else None for key in sums]
-        self._leaves[part] = variable_leaf(part.variable, weight, positions)
-
-    def join(self, part: Subtree) -> None:
-        """Pair the children's states so that the finished equations hold."""
-        left, right = (self.states.pop(child) for child in part.children)
-        guards, over, under = self._bounds(part)
+            under |= (_GUARD - max(0, target - self._capacities[row] + held)) << shift
         goal = sum(self._targets[row] << self._shifts[row] for row in part.finished)
         closing = sum((_GUARD - 1) << self._shifts[row] for row in part.finished)
         matches: dict[int, list[tuple[int, int]]] = {}
@@ -122,30 +124,95 @@ class _Tables:
             if unchecked < 0:
                 unchecked = 50_000
                 self._budget.tick("building tables")
-                held = len(states) + len(left) + 2 * len(right)
-                self._budget.require(
-                    self._bytes + len(links) // 3 * _PACKED_LINK_BYTES + held * _OBJECT_BYTES
-                )
-        self.states[part], self._links[part] = list(states), links
-        self._bytes += len(links) // 3 * _PACKED_LINK_BYTES
+                objects = len(states) + len(left) + 2 * len(right)
+                self._budget.require(self._bytes + len(links) * links.itemsize + objects * _OBJECT_BYTES)
+        if not states:
+            raise NoLayout
+        self._bytes += len(links) * links.itemsize
+        return list(states), links
 
-    def tree(self, parts: list[Subtree]) -> Node:
-        """The nodes, without the states that are part of no solution."""
-        live = {parts[-1]: {0: 0}}
-        live |= {part: {state: state for state in range(leaf.states)} for part, leaf in self._leaves.items()}
-        kept, size = {}, 0
-        for part in (part for part in reversed(parts) if part.children):
-            self._budget.tick("building tables")
-            renamed, packed = live.pop(part), self._links.pop(part)
-            left, right = (live.setdefault(child, {}) for child in part.children)
-            self._budget.require((size + sum(state in renamed for state in packed[::3])) * _OBJECT_BYTES)
-            links = [
-                (renamed[state], left.setdefault(i, len(left)), right.setdefault(j, len(right)))
-                for state, i, j in zip(packed[::3], packed[1::3], packed[2::3], strict=True)
-                if state in renamed
+    def _planned(self) -> list[_Part]:
+        """The parts, children before parents."""
+        capacities, columns = self._capacities, self._columns.items()
+        parts = [_Part({row: abs(f) for row, f in column.items()}, [], 1, v) for v, column in columns]
+        holders: list[list[_Part]] = [[] for _ in capacities]
+        for part in parts:
+            for row in part.begun:
+                holders[row].append(part)
+        sums = [
+            1 + min(target, most - target) for target, most in zip(self._targets, capacities, strict=True)
+        ]
+
+        def states(part: _Part) -> float:
+            """A bound on the number of the part's states."""
+            ranges = (
+                min(sums[row], 1 + held, 1 + capacities[row] - held) for row, held in part.begun.items()
+            )
+            return 2 ** min(part.size, sum(map(log2, ranges)))
+
+        neighbours = [set().union(*(part.begun for part in held)) for held in holders]
+        for row in _least_fill(neighbours, [log2(count) for count in sums], self._budget):
+            if len(holders[row]) < 2:
+                continue
+            rows = set().union(*(part.begun for part in holders[row]))
+            # A variable that brings no new equation joins now, since it can only help to finish them.
+            near = dict.fromkeys(part for other in sorted(rows) for part in holders[other])
+            taken = [
+                part for part in near if row in part.begun or (part.size == 1 and part.begun.keys() <= rows)
             ]
-            kept[part], size = (len(renamed), links), size + len(links)
-        nodes: dict[Subtree, Node] = dict(self._leaves)
-        for part, (states, links) in reversed(kept.items()):
-            nodes[part] = Join(states, nodes[part.children[0]], nodes[part.children[1]], links)
-        return nodes[parts[-1]]
+            pool = {part: states(part) for part in taken}
+            while len(pool) > 1:
+                pairs = _candidates(sorted(pool, key=pool.__getitem__), capacities)
+                joined = min(pairs, key=lambda pair: states(pair) - sum(map(pool.__getitem__, pair.children)))
+                pool = {part: count for part, count in pool.items() if part not in joined.children}
+                pool[joined] = states(joined)
+                parts.append(joined)
+            for other in rows:
+                holders[other] = [part for part in holders[other] if part not in taken] + [joined]
+        return parts
+
+
+def _candidates(pool: list[_Part], capacities: Sequence[int]) -> Iterator[_Part]:
+    """The joins worth comparing. While the smallest tables are tiny, the choice does not matter."""
+    few = pool[:2] if pool[0].size + pool[1].size <= 4 else pool
+    for first, second in ((a, b) for index, a in enumerate(few) for b in few[:index]):
+        held = first.begun | {row: most + first.begun.get(row, 0) for row, most in second.begun.items()}
+        begun = {row: most for row, most in held.items() if most < capacities[row]}
+        finished = [row for row in held if row not in begun]
+        yield _Part(begun, finished, first.size + second.size, children=(first, second))
+
+
+def _least_fill(neighbours: list[set[int]], bits: list[float], budget: Budget) -> Iterator[int]:
+    """An elimination order. Each equation is its own neighbour, and counts by the bits of its partial sum."""
+    # Whole numbers, so that the order does not hang on how sums are rounded.
+    weights = [1 + round(8 * size) for size in bits]
+    depths = [0] * len(neighbours)
+
+    def cost(row: int) -> tuple[float, int, int]:
+        around = neighbours[row]
+        fill = sum(weights[a] * weights[b] for a in around for b in around - neighbours[a])
+        # Among equals the shallowest goes first, which keeps the tree balanced and the polynomials short.
+        return fill / sum(weights[other] for other in around), depths[row], row
+
+    costs = {row: cost(row) for row in range(len(neighbours))}
+    heap = sorted(costs.values())
+    while heap:
+        entry = heapq.heappop(heap)
+        row = entry[-1]
+        if costs.get(row) != entry:
+            continue
+        budget.tick("ordering the numbers")
+        del costs[row]
+        around = neighbours[row] - {row}
+        if len(around) >= _WIDEST:
+            raise TooWide
+        for other in around:
+            neighbours[other] |= around
+            neighbours[other].remove(row)
+            depths[other] = max(depths[other], depths[row] + 1)
+        beyond = set().union(*(neighbours[other] for other in around)) if entry[0] else around
+        for other in beyond:
+            if other in around or len(neighbours[other] & around) > 1:
+                costs[other] = cost(other)
+                heapq.heappush(heap, costs[other])
+        yield row

@@ -6,60 +6,76 @@ cost follows the width of the sweep, however many constraints overlap, as forbid
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import gcd, log2
 
 import numpy as np
 
-from minesmith.solver.budget import Budget
-from minesmith.solver.count.constraints import Ints, VariableConstraint
-from minesmith.solver.count.tables import Table
+from minesmith.grids.grid import Cell
+from minesmith.solver.bits import Ints, equal_rows, to_flags
+from minesmith.solver.budget import Budget, NoLayout
+from minesmith.solver.count.tables import Relation, Table
 from minesmith.solver.count.tree import Leaf, Option
 
 # In every layer, the node from which no path leads to the end.
-DEAD = 0
+_DEAD = 0
 _WORD = 1 << 63
 _NODE_BYTES = 100
 _OBJECT_BYTES = 50
 
 
-def decision_diagram(
-    constraints: Sequence[VariableConstraint], order: Sequence[int], budget: Budget
-) -> list[Ints] | None:
-    """A layer for each variable, or None if there is no solution. No two nodes have the same paths onward.
+def diagram_leaf(relations: list[Relation], cells: Mapping[int, Cell], weights: Ints, budget: Budget) -> Leaf:
+    """One leaf for all the variables, which lie on `cells`. Raises TooWide past the budget."""
+    order = _sweep_order([relation.scope for relation in relations], cells)
+    paths = _Paths(_layers(relations, order, budget), order, weights[order].tolist(), budget)
+    return Leaf(1, paths.options, paths.marginals, paths.assignments)
+
+
+def _layers(relations: Sequence[Relation], order: Sequence[int], budget: Budget) -> list[Ints]:
+    """A layer for each variable. No two nodes have the same paths onward.
 
     `layer[node, value]` is a node of the next layer. Paths start at node 1 and end at node 1.
     """
     place = {variable: index for index, variable in enumerate(order)}
     steps: list[dict[int, Ints]] = [{} for _ in order]
-    for number, constraint in enumerate(constraints):
-        if not constraint.table:
-            return None
-        places = [place[variable] for variable in constraint.scope]
-        positions = tuple(sorted(range(len(places)), key=places.__getitem__))
-        for position, step in zip(positions, _automaton(constraint.table, positions), strict=True):
-            steps[places[position]][number] = step
-    layers, size = [], 0
-    states: dict[int, tuple[Ints, int]] = {}
-    nodes = 1
+    for number, (table, scope, _) in enumerate(relations):
+        positions = tuple(sorted(range(len(scope)), key=lambda at: place[scope[at]]))
+        for position, step in zip(positions, _automaton(table, positions), strict=True):
+            steps[place[scope[position]]][number] = step
+    layers, size, nodes = [], 0, 1
+    # Each unfinished relation's state, by node.
+    states: dict[int, Ints] = {}
     for index, moves in enumerate(steps):
         budget.tick(f"{index:,} of {len(order):,} variables swept")
         size += nodes * 8
         budget.require(size + nodes * (_NODE_BYTES + 4 * len(states)))
-        layer, states = _next_layer(states, nodes, moves)
-        layers.append(layer)
-        nodes = int(layer.max())
-        if not nodes:
-            return None
-    return _reduced(layers)
+        start = np.zeros(nodes, np.int16)
+        moved = {number: step[:, states.pop(number, start)].ravel() for number, step in moves.items()}
+        edges = np.flatnonzero(reduce(np.minimum, moved.values()) >= 0)
+        if not edges.size:
+            raise NoLayout
+        sources = edges % nodes
+        reached = {number: column[sources] for number, column in states.items()}
+        reached |= {number: column[edges] for number, column in moved.items() if moves[number].max()}
+        samples, targets = equal_rows(reached.values(), len(edges))
+        layer = np.full(2 * nodes, _DEAD, np.int32)
+        layer[edges] = targets + 1
+        layers.append(layer.reshape(2, -1).T)
+        states, nodes = {number: column[samples] for number, column in reached.items()}, len(samples)
+    # From the end back, merge nodes with equal children, and so all dead ends.
+    renaming = np.arange(2)
+    for index in reversed(range(len(layers))):
+        children = np.vstack([[_DEAD, _DEAD], renaming[layers[index]]], dtype=np.int32)
+        samples, renaming = equal_rows(children.T, len(children))
+        layers[index] = children[samples]
+    return layers
 
 
 @lru_cache(maxsize=1 << 12)
 def _automaton(table: Table, positions: tuple[int, ...]) -> list[Ints]:
-    """For each position in turn, `step[value, state]`: the next state, or -1. A state is the rows left."""
-    rows = np.fromiter(table, np.int64, len(table))
-    allowed = np.zeros(1 << len(positions), bool)
-    allowed[sum(((rows >> at & 1) << rank for rank, at in enumerate(reversed(positions))), 0 * rows)] = True
+    """For each position in turn, `step[value, state]`: the next state, or -1. A state is the table left."""
+    size = len(positions)
+    allowed = to_flags(table, 1 << size).reshape((2,) * size, order="F").transpose(positions)
     states, steps = [allowed.tobytes()], []
     for _ in positions:
         half = len(states[0]) // 2
@@ -71,48 +87,8 @@ def _automaton(table: Table, positions: tuple[int, ...]) -> list[Ints]:
     return steps
 
 
-def _next_layer(
-    states: Mapping[int, tuple[Ints, int]], nodes: int, moves: Mapping[int, Ints]
-) -> tuple[Ints, dict[int, tuple[Ints, int]]]:
-    """Decide one variable. `states` has each unfinished constraint's state by node, and its range."""
-    start = np.zeros(nodes, np.int16), 1
-    moved = {number: step[:, states.get(number, start)[0]].ravel() for number, step in moves.items()}
-    alive = np.ones(2 * nodes, bool)
-    for column in moved.values():
-        alive &= column >= 0
-    edges = np.flatnonzero(alive)
-    sources = edges % nodes
-    reached = {n: (column[sources], count) for n, (column, count) in states.items() if n not in moves}
-    for number, column in moved.items():
-        if (count := int(moves[number].max()) + 1) > 1:
-            reached[number] = column[edges], count
-    keys, span = np.zeros(len(edges), np.int64), 1
-    for column, count in reached.values():
-        if span * count >= _WORD:
-            keys, span = np.unique(keys, return_inverse=True)[1], len(edges)
-        keys *= count
-        keys += column
-        span *= count
-    _, samples, targets = np.unique(keys, return_index=True, return_inverse=True)
-    layer = np.full(2 * nodes, DEAD, np.int32)
-    layer[edges] = targets + 1
-    return layer.reshape(2, -1).T, {n: (column[samples], count) for n, (column, count) in reached.items()}
-
-
-def _reduced(layers: list[Ints]) -> list[Ints]:
-    """From the end back: merge nodes with equal children, and so all dead ends with DEAD."""
-    renaming, reduced = np.arange(2), []
-    while layers:
-        children = renaming[layers.pop()]
-        keys = np.append(0, children[:, 0] << 32 | children[:, 1])
-        distinct, renaming = np.unique(keys, return_inverse=True)
-        reduced.append(np.column_stack((distinct >> 32, distinct & 0xFFFFFFFF)).astype(np.int32))
-    return reduced[::-1]
-
-
-def sweep_order(constraints: Sequence[VariableConstraint], cells: Mapping[int, tuple[int, int]]) -> list[int]:
+def _sweep_order(scopes: list[tuple[int, ...]], cells: Mapping[int, Cell]) -> list[int]:
     """The narrowest of a few orders: straight across the board, or along the constraints from some start."""
-    scopes = [constraint.scope for constraint in constraints]
     holders: dict[int, list[int]] = {variable: [] for variable in cells}
     for number, scope in enumerate(scopes):
         for variable in scope:
@@ -123,7 +99,7 @@ def sweep_order(constraints: Sequence[VariableConstraint], cells: Mapping[int, t
 
     orders = [across(dx, dy) for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1))]
     orders += [_along(scopes, holders, holders[order[0]][0]) for order in orders]
-    return min(orders, key=lambda order: _estimated_nodes(constraints, holders, order))
+    return min(orders, key=lambda order: _estimated_nodes(scopes, holders, order))
 
 
 def _along(scopes: list[tuple[int, ...]], holders: Mapping[int, list[int]], first: int) -> list[int]:
@@ -142,17 +118,16 @@ def _along(scopes: list[tuple[int, ...]], holders: Mapping[int, list[int]], firs
 
 
 def _estimated_nodes(
-    constraints: Sequence[VariableConstraint], holders: Mapping[int, list[int]], order: list[int]
+    scopes: list[tuple[int, ...]], holders: Mapping[int, list[int]], order: list[int]
 ) -> float:
     """A layer is bounded by the decided variables that still matter, and by the constraints' states."""
-    left = [len(constraint.scope) for constraint in constraints]
-    bits = [0.0] * len(constraints)
+    left, bits = list(map(len, scopes)), [0.0] * len(scopes)
     waiting: Counter[int] = Counter()
     state_bits = nodes = 0.0
     for variable in order:
         waiting[variable] = len(holders[variable])
         for number in holders[variable]:
-            scope = constraints[number].scope
+            scope = scopes[number]
             left[number] -= 1
             now = log2(1 + min(left[number], len(scope) - left[number]))
             state_bits, bits[number] = state_bits + now - bits[number], now
@@ -162,17 +137,6 @@ def _estimated_nodes(
                     del waiting[other]
         nodes += 2 ** min(state_bits, len(waiting), 100)
     return nodes
-
-
-def diagram_leaf(
-    constraints: Sequence[VariableConstraint], order: Sequence[int], weights: Ints, budget: Budget
-) -> Leaf | None:
-    """One leaf for all the variables, or None if there is no solution. Raises TooWide past the budget."""
-    layers = decision_diagram(constraints, order, budget)
-    if layers is None or len(layers[0]) < 2:
-        return None
-    paths = _Paths(layers, order, weights[order].tolist(), budget)
-    return Leaf(1, paths.options, paths.marginals, paths.assignments)
 
 
 class _Paths:
@@ -217,23 +181,16 @@ class _Paths:
         ones = {}
         for index, (variable, layer) in enumerate(zip(self._order, self._layers, strict=True)):
             self._budget.tick("finding probabilities")
-            onward = self._onward[index + 1]
-            clear, mined = (self._passed_on(before, index, value) for value in (0, 1))
-            before = _summed(clear, layer[:, 0], len(onward))
-            through = _summed(mined, layer[:, 1], len(onward))
+            onward, weight = self._onward[index + 1], self._weights[index]
+            span, first = onward.shape[1], self._lows[index] - self._lows[index + 1]
+            # With the columns that were trimmed, `before` lines up with the next layer for both values.
+            wide = np.zeros((len(layer), span + weight), kind)
+            wide[:, first : first + before.shape[1]] = before
+            before = _summed(wide[:, :span], layer[:, 0], len(onward))
+            through = _summed(wide[:, weight:], layer[:, 1], len(onward))
             ones[variable] = int((through * onward).sum()) * common
             before += through
         return ones
-
-    def _passed_on(self, before: Ints, index: int, value: int) -> Ints:
-        """A layer's weights, by the number of mines that follow once its variable has this value."""
-        shift = self._lows[index + 1] + value * self._weights[index] - self._lows[index]
-        span = self._onward[index + 1].shape[1]
-        passed = np.zeros((len(before), span), before.dtype)
-        first, last = max(0, -shift), min(span, before.shape[1] - shift)
-        if first < last:
-            passed[:, first:last] = before[:, first + shift : last + shift]
-        return passed
 
     def assignments(self, option: int) -> Iterator[Sequence[int]]:
         """The variables that are 1 on each path of an option. No branch is a dead end."""
@@ -252,10 +209,8 @@ class _Paths:
 
 
 def _summed(rows: Ints, targets: Ints, nodes: int) -> Ints:
-    """For each node but DEAD, the sum of the rows that lead to it."""
-    order = np.argsort(targets, kind="stable")
-    order = order[targets[order] != DEAD]
-    starts = np.flatnonzero(np.diff(targets[order], prepend=DEAD))
-    sums = np.zeros((nodes, rows.shape[1]), rows.dtype)
-    sums[targets[order[starts]]] = np.add.reduceat(rows[order], starts)
+    """For each node, the sum of the rows that lead to it."""
+    sums, span = np.zeros((nodes, rows.shape[1]), rows.dtype), rows.shape[1]
+    alive = np.flatnonzero(targets != _DEAD)
+    np.add.at(sums.ravel(), (targets[alive, None] * span + np.arange(span)).ravel(), rows[alive].ravel())
     return sums

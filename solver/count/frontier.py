@@ -6,16 +6,15 @@ polynomial in the number of mines is one integer with its coefficients side by s
 """
 
 from collections.abc import Iterable, Mapping
-from math import comb
-from typing import NamedTuple
+from math import comb, prod
 
 import numpy as np
 
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
-from minesmith.solver.budget import TooWide
-from minesmith.solver.count.tally import NO_LAYOUT, Tally, binomials, weigh_interior
-from minesmith.solver.deduce.bitboard import members
+from minesmith.solver.bits import members
+from minesmith.solver.budget import NoLayout, TooWide
+from minesmith.solver.count.tally import Tally, binomials, weigh_interior
 from minesmith.solver.deduce.knowledge import Clue, Knowledge
 
 _FIELD = 5
@@ -26,31 +25,42 @@ _WAYS = [[comb(cells, mines) for mines in range(cells + 1)] for cells in range(1
 
 # A state, the polynomial of the ways to reach it, the next state, the mines laid, and the ways to lay them.
 _Move = tuple[int, int, int, int, int]
+_Layers = list[tuple[int, list[_Move]]]
+# Connected groups: their moves group by group, their polynomial over x^low, and low.
+_Part = tuple[_Layers, int, int]
 
 
-class FrontierCount(NamedTuple):
-    """The layouts, and disjoint sets of unknown cells, each with the layouts that mine any one of them."""
+def frontier_tally(board: Board, assumptions: Mapping[Cell, bool]) -> Tally:
+    """The tally of a plain position, given that some cells are mines or safe."""
+    known = Knowledge.of(board)
+    covered = known.area.mask(known.unknown).ravel().nonzero()[0]
+    known.propagate(assumptions)
+    layouts, groups = count_frontier(known, board.mines)
+    literals = known.area.mask(known.mines).ravel().astype(np.int32)
+    for variable, (cells, _) in enumerate(groups, 1):
+        if cells.bit_count() > 12:
+            literals[known.area.mask(cells).ravel()] = 2 * variable
+        else:
+            for index in members(cells):
+                literals[index] = 2 * variable
+    return Tally(board, covered, literals[covered], layouts, layouts, [0, *(mined for _, mined in groups)])
 
-    layouts: int
-    groups: list[tuple[int, int]]
 
+def count_frontier(known: Knowledge, total: int | None) -> tuple[int, list[tuple[int, int]]]:
+    """The layouts, and disjoint sets of unknown cells, each with the layouts that mine any one of them.
 
-def count_frontier(known: Knowledge, total: int | None) -> FrontierCount:
-    """Count the layouts with `total` mines, or with any number. Raises TooWide if it is no quick job."""
+    The layouts have `total` mines, or any number. Raises NoLayout, or TooWide if it is no quick job.
+    """
     clues = list(dict.fromkeys(known.clues().values()))
     if any(not 0 <= mines <= cells.bit_count() for cells, mines in clues):
-        return FrontierCount(0, [])
+        raise NoLayout
     groups = _groups(clues)
     interior = known.unknown & ~sum(cells for cells, _ in groups)
     size = interior.bit_count()
     # Without a counter the coefficients may as well lie on top of each other.
     slot = 0 if total is None else known.unknown.bit_count() - size + 4
     parts = _forward(clues, groups, slot)
-    if parts is None:
-        return FrontierCount(0, [])
-    whole = 1
-    for _, poly, _ in parts:
-        whole *= poly
+    whole = prod(poly for _, poly, _ in parts)
     if total is None:
         outside = [1 << size]
         layouts, inside = whole << size, whole << size >> 1
@@ -59,15 +69,13 @@ def count_frontier(known: Knowledge, total: int | None) -> FrontierCount:
         counts = _coefficients(whole, slot)
         outside = binomials(size, spare, len(counts))
         layouts, inside = weigh_interior(counts, outside, size, spare)
-    if not layouts:
-        return FrontierCount(0, [])
     result = [(interior, inside)] if interior else []
     for layers, poly, low in parts:
         others = _coefficients(whole // poly, slot)
         length = len(outside) - len(others) + 1
         weights = [sum(map(int.__mul__, others, outside[k:])) for k in range(length)]
         result += _backward(layers, weights, low, slot)
-    return FrontierCount(layouts, result)
+    return layouts, result
 
 
 def _groups(clues: list[Clue]) -> list[tuple[int, list[int]]]:
@@ -79,7 +87,7 @@ def _groups(clues: list[Clue]) -> list[tuple[int, list[int]]]:
             touching.setdefault(cell, []).append(number)
             cells ^= cell
     left = [cells for cells, _ in clues]
-    groups, begun, waiting = [], {}, dict.fromkeys(range(len(clues)))
+    groups, waiting = [], dict.fromkeys(range(len(clues)))
     while waiting:
         first = next(iter(waiting))
         begun = {first: left[first].bit_count()}
@@ -103,13 +111,8 @@ def _groups(clues: list[Clue]) -> list[tuple[int, list[int]]]:
     return groups
 
 
-_Layers = list[tuple[int, list[_Move]]]
-
-
-def _forward(
-    clues: list[Clue], groups: list[tuple[int, list[int]]], slot: int
-) -> list[tuple[_Layers, int, int]] | None:
-    """For each connected part: its moves group by group, its polynomial over x^low, and low."""
+def _forward(clues: list[Clue], groups: list[tuple[int, list[int]]], slot: int) -> list[_Part]:
+    """The connected parts. Each coefficient of a polynomial takes `slot` bits."""
     parts = []
     layers: _Layers = []
     polys = {0: 1}
@@ -130,7 +133,7 @@ def _forward(
                 del shifts[number]
         moves, reached = _lay_mines(polys, size, owed, units, over, slot)
         if not moves:
-            return None
+            raise NoLayout
         allowed -= len(moves) * (1 + moves[-1][1].bit_length() // _BITS_A_MOVE)
         if allowed < 0:
             raise TooWide
@@ -190,24 +193,3 @@ def _coefficients(poly: int, slot: int) -> list[int]:
         return [poly]
     mask = (1 << slot) - 1
     return [poly >> shift & mask for shift in range(0, poly.bit_length(), slot)]
-
-
-def frontier_tally(board: Board, assumptions: Mapping[Cell, bool]) -> Tally:
-    """The tally of a plain position, given that some cells are mines or safe."""
-    known = Knowledge.of(board)
-    covered = known.unknown
-    if not (known.assume(assumptions) and known.propagate()):
-        return NO_LAYOUT
-    counted = count_frontier(known, known.total)
-    if not counted.layouts:
-        return NO_LAYOUT
-    literals = known.area.mask(known.mines).ravel().astype(np.int32)
-    for variable, (cells, _) in enumerate(counted.groups, 1):
-        if cells.bit_count() > 12:
-            literals[known.area.mask(cells).ravel()] = 2 * variable
-        else:
-            for index in members(cells):
-                literals[index] = 2 * variable
-    indices = known.area.mask(covered).ravel().nonzero()[0]
-    ones = [0, *(mined for _, mined in counted.groups)]
-    return Tally(counted.layouts, counted.layouts, indices, literals[indices], ones)

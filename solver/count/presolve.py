@@ -1,10 +1,7 @@
 """A position as constraints, with forced cells fixed and tied cells merged.
 
 Each round reads every forced value and every tie off single constraints, joins them all at once as
-connected components, and substitutes. A wire of any length thus goes in one round. The constraints are
-tables; under the plain rule they are held as a sparse matrix of equations, which is quicker.
-
-A literal is 2v for variable v and 2v + 1 for its complement. Variable 0 is the constant 0.
+connected components, and substitutes. A wire of any length thus goes in one round.
 """
 
 from collections.abc import Mapping
@@ -15,136 +12,112 @@ import numpy as np
 
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
-from minesmith.grids.rule import COVERED, FLAG, Mask
-from minesmith.solver.count.constraints import Ints, VariableConstraint
-from minesmith.solver.count.equation_rows import EquationSystem
-from minesmith.solver.count.table_rows import TableSystem
-from minesmith.solver.count.windows import window_rows
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
+from minesmith.solver.bits import Ints
+from minesmith.solver.budget import NoLayout
+from minesmith.solver.count.sums import CellLiterals, Sums, speaking_cells
+from minesmith.solver.count.tables import Relation
 from minesmith.support.progress import Progress
 from minesmith.support.tied_literals import merge_tied_literals
 
 # A chain of gates gives up one link a round. Past this effort the rest is left to the later stages.
 _SLOW_ROUNDS = 100
 _ENTRIES_WORTH_A_VARIABLE = 1000
+# Working in blocks bounds the size of temporary arrays.
+_BLOCK_CELLS = 1 << 19
 
 
 @dataclass(frozen=True, eq=False)
-class Presolved:
-    """A position as constraints on variables.
+class Presolved(CellLiterals):
+    """A position as relations on variables.
 
-    Its layouts, the counter aside, are one to one the 0/1 solutions of `constraints()`. Such a layout has
-    `base + weights @ x` mines, and no weight is negative. `covered` holds the flat indices of the covered
-    cells, which `literals` follows. If `consistent` is false there is no layout, and the rest means nothing.
+    Its layouts, the counter aside, are one to one the solutions of `relations`. Such a layout has
+    `base + weights @ x` mines, and no weight is negative. If `consistent` is false there is no layout, and
+    the rest means nothing.
     """
 
-    board: Board
     consistent: bool
-    covered: Ints
-    literals: Ints
     weights: Ints
     base: int
-    _system: EquationSystem | TableSystem
+    _blocks: list[Sums]
+
+    @cached_property
+    def relations(self) -> list[Relation]:
+        """The distinct relations, for work that is not done on arrays. Raises NoLayout if not consistent."""
+        if not self.consistent:
+            raise NoLayout
+        return list(dict.fromkeys(relation for block in self._blocks for relation in block.relations()))
 
     @cached_property
     def sizes(self) -> Ints:
         """How many cells each variable stands for."""
         return np.bincount(self.literals >> 1, minlength=len(self.weights))
 
-    def literal(self, cell: Cell) -> int:
-        """The literal that is true when the cell is a mine."""
-        return cell_literal(self.board, self.covered, self.literals, cell)
+    @cached_property
+    def first_cells(self) -> Ints:
+        """For each variable, the index in `covered` of its first cell. The constant's means nothing."""
+        return np.unique(np.append(self.literals >> 1, 0), return_index=True)[1]
 
-    def layout(self, values: Ints) -> Mask:
+    @cached_property
+    def is_loose(self) -> Mask:
+        """Which variables are in no relation."""
+        loose = np.arange(len(self.weights)) > 0
+        for block in self._blocks:
+            loose[block.scopes] = False
+        return loose
+
+    @cached_property
+    def interior(self) -> Ints:
+        """The loose variables that weigh one mine. There may be millions, and they are all alike."""
+        return np.flatnonzero(self.is_loose & (self.weights == 1))
+
+    def layout(self, values: Mask) -> Mask:
         """The mines when the variables have these values."""
         mines = self.board.cells == FLAG
         mines.ravel()[self.covered] = values[self.literals >> 1] != (self.literals & 1)
         return mines
 
-    @cached_property
-    def first_cells(self) -> Ints:
-        """For each variable but the constant, the index in `covered` of its first cell."""
-        variables, firsts = np.unique(self.literals >> 1, return_index=True)
-        return firsts[variables > 0]
 
-    def first_cell(self, variable: int) -> Cell:
-        y, x = divmod(int(self.covered[self.first_cells[variable - 1]]), self.board.width)
-        return x, y
+def presolve(
+    board: Board,
+    assumptions: Mapping[Cell, bool] | None = None,
+    *,
+    at: Mask | None = None,
+    merge: bool = True,
+) -> Presolved:
+    """Simplify a position's constraints, given that some cells are mines or safe. The counter is not used.
 
-    @cached_property
-    def loose(self) -> Ints:
-        """The variables that are in no constraint."""
-        loose = np.ones(len(self.weights), bool)
-        loose[0] = False
-        for variables in self._system.scopes():
-            loose[variables] = False
-        return np.flatnonzero(loose)
-
-    def constraints(self) -> list[VariableConstraint]:
-        """The distinct constraints, for work that is not done on arrays."""
-        return list(dict.fromkeys(self._system.listed()))
-
-
-def cell_literal(board: Board, covered: Ints, literals: Ints, cell: Cell) -> int:
-    """A covered cell's entry in `literals`; 1 for a flag and 0 for an open cell."""
-    if board[cell] != COVERED:
-        return int(board[cell] == FLAG)
-    return int(literals[covered.searchsorted(cell[1] * board.width + cell[0])])
-
-
-def presolve(board: Board, assumptions: Mapping[Cell, bool] | None = None) -> Presolved:
-    """Simplify a position's constraints, given that some cells are mines or safe. The counter is not used."""
-    covered, literals, system = _as_given(board)
-    count = len(covered) + 1
-    given = [(cell_literal(board, covered, literals, at), mine) for at, mine in (assumptions or {}).items()]
-    ties = [np.array(given, np.int32).reshape(-1, 2).T]
-    progress = Progress("merging tied cells")
-    slow_rounds = 0
-    while slow_rounds < _SLOW_ROUNDS:
-        ties += system.ties()
-        if not any(pairs.size for pairs in ties):
+    With `at`, only the constraints of those cells count. Without `merge`, variable v is covered cell v.
+    """
+    covered = np.flatnonzero(board.cells == COVERED)
+    literals, count = np.arange(2, 2 * len(covered) + 2, 2, dtype=np.int32), len(covered) + 1
+    position = CellLiterals(board, covered, literals)
+    at = speaking_cells(board, board.cells == COVERED) if at is None else at
+    places = np.flatnonzero(at & ((board.cells < BLANK) | board.rule.forbids))
+    blocks = [
+        Sums.made_at(places[first:][:_BLOCK_CELLS], position) for first in range(0, len(places), _BLOCK_CELLS)
+    ]
+    given = [(position.literal(cell), mine) for cell, mine in (assumptions or {}).items()]
+    assumed = np.array(given, np.int32).reshape(-1, 2).T
+    progress, consistent, slow_rounds = Progress("merging tied cells"), True, 0
+    while merge and slow_rounds < _SLOW_ROUNDS:
+        ties = np.concatenate([assumed, *map(Sums.ties, blocks)], axis=1)
+        if not ties.size:
             break
-        renaming, consistent = merge_tied_literals(np.concatenate(ties, axis=1), count)
+        renaming, consistent = merge_tied_literals(ties, count)
         if not consistent:
-            return _finished(board, covered, literals, system, count, consistent=False)
-        ties, before, count = [], count, int(renaming.max() >> 1) + 1
+            break
+        assumed, before, count = assumed[:, :0], count, int(renaming.max() >> 1) + 1
         literals = renaming[literals >> 1] ^ (literals & 1)
-        system.substitute(renaming, count)
-        entries = sum(map(len, system.scopes()))
+        blocks = [block.substituted(renaming) for block in blocks]
+        entries = sum(np.count_nonzero(block.scopes) for block in blocks)
         slow_rounds += (before - count) * _ENTRIES_WORTH_A_VARIABLE < entries or before - count < 10
         progress.update(f"{count - 1:,} classes left")
-    return _finished(board, covered, literals, system, count, consistent=True)
-
-
-def unmerged(board: Board) -> Presolved:
-    """The constraints as the rule gives them: variable v is the v-th covered cell."""
-    covered, literals, system = _as_given(board)
-    return _finished(board, covered, literals, system, len(covered) + 1, consistent=True)
-
-
-def _as_given(board: Board) -> tuple[Ints, Ints, EquationSystem | TableSystem]:
-    covered = np.flatnonzero(board.cells == COVERED)
-    literals = np.arange(2, 2 * len(covered) + 2, 2, dtype=np.int32)
-    system = (
-        EquationSystem(board, covered) if board.rule.is_plain else TableSystem(window_rows(board, covered))
-    )
-    return covered, literals, system
-
-
-def _finished(
-    board: Board,
-    covered: Ints,
-    literals: Ints,
-    system: EquationSystem | TableSystem,
-    count: int,
-    *,
-    consistent: bool,
-) -> Presolved:
-    """Complement the variables whose truth would lower the number of mines."""
     cells = np.bincount(literals, minlength=2 * count)
-    weights = cells[::2] - cells[1::2]
-    weights[0] = 0
+    weights = np.append(0, cells[2::2] - cells[3::2])
+    # Variables whose truth would lower the number of mines are complemented.
     renaming = 2 * np.arange(count, dtype=np.int32) + (weights < 0)
     literals = renaming[literals >> 1] ^ (literals & 1)
-    system.substitute(renaming, count)
     base = int(np.count_nonzero(board.cells == FLAG) + np.count_nonzero(literals & 1))
-    return Presolved(board, consistent, covered, literals, np.abs(weights), base, system)
+    blocks = [block.substituted(renaming) for block in blocks]
+    return Presolved(board, covered, literals, consistent, np.abs(weights), base, blocks)

@@ -1,201 +1,209 @@
-"""Relations on a few variables, as sets of bit patterns.
+"""Relations on a few variables, as truth tables.
 
 A generated board repeats a few gadgets thousands of times, so every operation here is cached.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from math import comb, gcd
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from minesmith.grids.constraint import all_patterns, cover
+import numpy as np
 
-# Bit i of a row is the value at position i.
-Table = frozenset[int]
-# A conjunction of literals: 2i says that position i is 1, and 2i + 1 that it is 0.
-Cube = tuple[int, ...]
+from minesmith.grids.constraint import WeightedSum, all_patterns, cover
+from minesmith.solver.bits import Ints, to_bits, to_flags
 
-LARGEST_SUM = 15
+# Bit p says whether pattern p is allowed, and bit i of a pattern is the value at position i.
+Table = int
+# A conjunction, as pairs of a position and its value.
+Cube = tuple[tuple[int, int], ...]
+# Pairs of a position and a literal that equals it. 0 and 1 are constants, and 2i + 2 is position i.
+Ties = tuple[tuple[int, int], ...]
+Weight = int | Fraction
 
 _cached = lru_cache(maxsize=1 << 14)
 
 
-@_cached
-def equation_table(factors: tuple[int, ...], target: int) -> Table:
-    sums = [0]
-    for factor in factors:
-        sums += [total + factor for total in sums]
-    return frozenset(row for row, total in enumerate(sums) if total == target)
+class Relation(NamedTuple):
+    """A table on some variables, and the same as an equation if it is known to be one."""
+
+    table: Table
+    scope: tuple[int, ...]
+    equation: WeightedSum | None = None
+
+    def forbidden(self) -> Sequence[Cube]:
+        """Cubes that together hold exactly the patterns that are not allowed."""
+        return _forbidden(self.table, len(self.scope))
+
+    def clauses(self, numbers: Sequence[int]) -> Iterator[list[int]]:
+        """The relation in DIMACS, given the number of each position."""
+        return ([-numbers[at] if value else numbers[at] for at, value in cube] for cube in self.forbidden())
 
 
 @_cached
-def as_equation(table: Table, size: int) -> tuple[tuple[int, ...], int] | None:
-    """The factors and total of an equation on every position that has this table, if one is found.
-
-    It is found if the rows span a hyperplane, and the sizes of its factors add up to LARGEST_SUM at most.
-    """
-    from flint import fmpz_mat
-
-    if not 0 < size <= len(table) <= comb(size, size // 2):
-        return None
-    kernel, nullity = fmpz_mat(
-        [[*(row >> at & 1 for at in range(size)), -1] for row in sorted(table)]
-    ).nullspace()
-    if nullity != 1:
-        return None
-    terms = [int(kernel[at, 0]) for at in range(size + 1)]
-    *factors, total = (term // gcd(*terms) for term in terms)
-    fits = all(factors) and sum(map(abs, factors)) <= LARGEST_SUM
-    return (tuple(factors), total) if fits and equation_table(tuple(factors), total) == table else None
+def _forbidden(table: Table, size: int) -> list[Cube]:
+    return cover(size, all_patterns(size) ^ table, all_patterns(size) ^ table)[0]
 
 
-@_cached
-def joined(parts: tuple[tuple[Table, tuple[int, ...]], ...]) -> Table:
-    """The rows that satisfy every part. A part is a table and the literals that its positions read.
+def connected(relations: Sequence[Relation], links: Ints) -> list[list[Relation]]:
+    """The relations in groups, where the variables that the mask `links` holds connect them."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
 
-    Position 0 of the result is the constant 0, so that literals 0 and 1 are constants.
-    """
-    rows, known = {0}, 1
-    for table, literals in parts:
-        used = sum({1 << (literal >> 1) for literal in literals})
-        extensions: dict[int, list[int]] = {}
-        for row in table:
-            bits = [0, 0]
-            for position, literal in enumerate(literals):
-                bits[(row >> position ^ literal) & 1] |= 1 << (literal >> 1)
-            if not bits[0] & bits[1]:
-                extensions.setdefault(bits[1] & known, []).append(bits[1])
-        rows = {row | more for row in rows for more in extensions.get(row & used, ())}
-        known |= used
-    return frozenset(rows)
+    count = len(relations)
+    holders = np.repeat(np.arange(count), [len(relation.scope) for relation in relations])
+    variables = np.fromiter(chain.from_iterable(relation.scope for relation in relations), int)
+    graph = coo_array((links[variables], (holders, count + variables)), shape=(count + len(links),) * 2)
+    graph.eliminate_zeros()
+    groups: dict[int, list[Relation]] = {}
+    for label, relation in zip(connected_components(graph, False)[1].tolist(), relations, strict=False):
+        groups.setdefault(label, []).append(relation)
+    return list(groups.values())
+
+
+@cache
+def patterns(size: int) -> Ints:
+    """An array with a row of values for each pattern."""
+    return np.arange(1 << size)[:, None] >> np.arange(size) & 1
+
+
+@cache
+def _ones(size: int) -> list[Table]:
+    """For each position, the patterns in which it is 1."""
+    return list(map(to_bits, patterns(size).T))
+
+
+def of_sums(allowed: int, factors: Sequence[int], offset: int) -> Table:
+    """The patterns whose weighted sum, with the offset, is in a set. No such sum may be negative."""
+    sums = patterns(len(factors)) @ np.array(factors, int) + offset
+    return to_bits(to_flags(allowed, int(sums.max()) + 1)[sums])
 
 
 @_cached
-def without_constant(table: Table) -> Table:
-    """A result of `joined` on its variables alone."""
-    return frozenset(row >> 1 for row in table)
-
-
-def _projected(table: Iterable[int], positions: Sequence[int]) -> Table:
-    return frozenset(sum((row >> old & 1) << new for new, old in enumerate(positions)) for row in table)
-
-
-def _distinct(table: Table, mask: int) -> int:
-    return len({row & mask for row in table})
-
-
-class Pieces(NamedTuple):
-    """A relation taken apart: positions equal to an earlier literal, and independent smaller relations."""
-
-    ties: tuple[tuple[int, int], ...]
-    blocks: tuple[tuple[tuple[int, ...], Table], ...]
+def _reading(table: Table, literals: tuple[int, ...], size: int) -> Table:
+    """The table on `size` positions that holds when this one does of the literals, which are as in `Ties`."""
+    factors, offset = [0] * (size + 1), 0
+    for place, literal in enumerate(literals):
+        factors[literal >> 1] += -(1 << place) if literal & 1 else 1 << place
+        offset += (literal & 1) << place
+    return of_sums(table, factors[1:], offset)
 
 
 @_cached
-def pieces(table: Table, size: int, without: int = 0) -> Pieces:
-    """Take apart a result of `joined` that has `size` positions, after projecting one of them away."""
-    rows = list(table)
-    everywhere = (1 << len(rows)) - 1
-    seen = {0: 0, everywhere: 1}
-    ties = []
-    blocks: list[int] = []
-    for position in range(1, size):
-        if position == without:
-            continue
-        column = sum((row >> position & 1) << index for index, row in enumerate(rows))
-        if column in seen:
-            ties.append((position, seen[column]))
-            continue
-        seen |= {column: 2 * position, column ^ everywhere: 2 * position + 1}
+def joined(parts: tuple[tuple[Table, tuple[int, ...]], ...], size: int) -> Table:
+    """The patterns that satisfy every part: a table, and the literals that its positions read."""
+    table = all_patterns(size)
+    for part, literals in parts:
+        table &= _reading(part, literals, size)
+    return table
+
+
+def _freed(table: Table, size: int, positions: Iterable[int]) -> Table:
+    """The patterns that are allowed, or would be with other values at these positions."""
+    for at in positions:
+        ones = table & _ones(size)[at]
+        table |= ones >> (1 << at) | (table ^ ones) << (1 << at)
+    return table
+
+
+def projected(table: Table, size: int, kept: Sequence[int]) -> Table:
+    """The table on some of its positions, which are given in rising order."""
+    if len(kept) == size:
+        return table
+    literals = tuple(2 * kept.index(at) + 2 if at in kept else 0 for at in range(size))
+    return _reading(_freed(table, size, set(range(size)).difference(kept)), literals, len(kept))
+
+
+def support(table: Table, size: int) -> tuple[int, ...]:
+    """The positions whose values matter."""
+    return tuple(at for at in range(size) if _freed(table, size, [at]) != table)
+
+
+@_cached
+def ties(table: Table, size: int) -> Ties:
+    """The positions that are constant, or equal or opposite to an earlier one."""
+    seen, found = {0: 0, table: 1}, []
+    for at, ones in enumerate(_ones(size)):
+        if (column := table & ones) in seen:
+            found.append((at, seen[column]))
+        else:
+            seen |= {column: 2 * at + 2, table ^ column: 2 * at + 3}
+    return tuple(found)
+
+
+@_cached
+def pieces(table: Table, size: int) -> list[Relation]:
+    """Independent relations on its positions, which with the ties make up a table."""
+    tied = dict(ties(table, size))
+    later = [at for at in range(size) if at not in tied]
+    blocks: list[list[int]] = []
+    while later:
+        newcomer = [later.pop(0)]
+        so_far = _freed(table, size, [*tied, *later])
         # The blocks that stay independent of all the rest survive; the others merge with the newcomer.
-        scope = sum(blocks) | 1 << position
-        count = _distinct(table, scope)
-        blocks = [b for b in blocks if _distinct(table, b) * _distinct(table, scope ^ b) == count]
-        blocks.append(scope ^ sum(blocks))
-    scopes = [tuple(i for i in range(size) if block >> i & 1) for block in blocks if block.bit_count() > 1]
-    return Pieces(tuple(ties), tuple((scope, _projected(table, scope)) for scope in scopes))
+        for block in list(blocks):
+            alone = _freed(so_far, size, set(range(size)).difference(block))
+            if alone & _freed(so_far, size, block) != so_far:
+                blocks.remove(block)
+                newcomer += block
+        blocks.append(sorted(newcomer))
+    return [Relation(projected(table, size, block), tuple(block)) for block in blocks if len(block) > 1]
 
 
 @_cached
-def determined(table: Table, position: int) -> bool:
-    """Whether the other positions leave this one no choice."""
-    return _distinct(table, ~(1 << position)) == len(table)
-
-
-@_cached
-def definition(table: Table, size: int, position: int) -> tuple[Cube, ...]:
-    """A determined position as a disjunction of cubes, on few of the others."""
-    bit = 1 << position
-    support = (1 << size) - 1 - bit
-    for other in reversed(range(size)):
-        fewer = support & ~(1 << other)
-        if _distinct(table, fewer) == _distinct(table, fewer | bit):
-            support = fewer
-    inputs = [i for i in range(size) if support >> i & 1]
-    ones, zeros = (_projected((row for row in table if row & bit == value), inputs) for value in (bit, 0))
-    cubes = _cover(len(inputs), ones, zeros)
-    return tuple(tuple(2 * inputs[literal >> 1] + (literal & 1) for literal in cube) for cube in cubes)
-
-
-@_cached
-def forbidden(table: Table, size: int) -> tuple[Cube, ...]:
-    """Cubes that together hold exactly the rows outside the table."""
-    return _cover(size, frozenset(range(1 << size)) - table, table)
-
-
-def _cover(size: int, inside: Table, outside: Table) -> tuple[Cube, ...]:
-    """Large cubes that cover `inside` and avoid `outside`."""
-    needed, avoided = (sum(1 << row for row in rows) for rows in (inside, outside))
-    cubes = cover(size, needed, all_patterns(size) ^ avoided)[0]
-    return tuple(tuple(2 * position + 1 - value for position, value in cube) for cube in cubes)
-
-
-@_cached
-def affine(table: Table, size: int, position: int) -> tuple[int | Fraction, ...] | None:
-    """A position as a constant, given first, plus multiples of the others, if it is such a sum."""
-    others = [i for i in range(1, size) if i != position]
-    factors = _fitted({row: row >> position & 1 for row in table}, others)
-    return factors and (*factors[:position], 0, *factors[position:])
-
-
-def _fitted(values: Mapping[int, int], positions: Sequence[int]) -> tuple[int | Fraction, ...] | None:
-    """A constant and a factor for each position that give each row's value, if there are any."""
-    from flint import fmpq_mat
-
-    matrix = fmpq_mat([[1, *(row >> i & 1 for i in positions), values[row]] for row in sorted(values)])
-    reduced, rank = matrix.rref()
-    factors: list[int | Fraction] = [0] * (1 + len(positions))
-    for row in reduced.tolist()[:rank]:
-        pivot = next(column for column, entry in enumerate(row) if entry)
-        if pivot > len(positions):
-            return None
-        value = Fraction(int(row[-1].p), int(row[-1].q))
-        factors[pivot] = int(value) if value.denominator == 1 else value
-    return tuple(factors)
+def determines(table: Table, size: int) -> bool:
+    """Whether the other positions leave some position no choice."""
+    return any(_freed(table, size, [at]).bit_count() == 2 * table.bit_count() for at in range(size))
 
 
 class Hidden(NamedTuple):
-    """A relation on its outer positions alone, and the inner ones in terms of those."""
+    """A relation on its outer positions alone, and each inner one as a disjunction of cubes on those.
+
+    `factors` has a constant and a factor for each outer position, if those give the inner ones' weighted sum.
+    """
 
     table: Table
-    definitions: tuple[tuple[int, tuple[Cube, ...]], ...]
-    # The weighted sum of the inner positions: a constant, then a factor for each other outer one.
-    factors: tuple[int | Fraction, ...]
+    definitions: dict[int, list[Cube]]
+    factors: list[Weight] | None
 
 
 @_cached
-def hidden(table: Table, weights: tuple[int | None, ...]) -> Hidden | None:
-    """Project away the positions that have a weight, if the rest determine them and their sum is affine."""
-    inner = {position: weight for position, weight in enumerate(weights) if weight is not None}
-    outer = [position for position in range(len(weights)) if position not in inner]
-    visible = _projected(table, outer)
-    if not table or len(visible) < len(table):
+def hidden(table: Table, weights: tuple[Weight | None, ...]) -> Hidden | None:
+    """Project away the inner positions, which are those that have a weight, if the others determine them."""
+    size, inner = len(weights), [at for at, weight in enumerate(weights) if weight is not None]
+    outer = [at for at in range(size) if at not in inner]
+    if _freed(table, size, inner).bit_count() != table.bit_count() << len(inner):
         return None
-    sums = {row: sum(weight for at, weight in inner.items() if row >> at & 1) for row in table}
-    factors = _fitted(sums, outer[1:])
-    if factors is None:
-        return None
-    size = len(outer)
-    definitions = ((at, definition(_projected(table, [*outer, at]), size + 1, size)) for at in inner)
-    return Hidden(visible, tuple(definitions), factors)
+    rows = patterns(size)[to_flags(table, 1 << size)]
+    sums = rows[:, inner] @ np.array([weights[at] for at in inner], object)
+    definitions = {at: _definition(table, size, at, inner, outer) for at in inner}
+    return Hidden(projected(table, size, outer), definitions, _fitted(rows[:, outer], sums))
+
+
+def _definition(table: Table, size: int, position: int, inner: list[int], outer: list[int]) -> list[Cube]:
+    """A determined position as cubes on few of the outer ones."""
+    ones = table & _ones(size)[position]
+    ones, zeros = _freed(ones, size, inner), _freed(table ^ ones, size, inner)
+    for at in reversed(outer):
+        if not _freed(ones, size, [at]) & zeros:
+            ones, zeros = _freed(ones, size, [at]), _freed(zeros, size, [at])
+    return cover(size, ones, all_patterns(size) ^ zeros)[0]
+
+
+def _fitted(rows: Ints, values: Ints) -> list[Weight] | None:
+    """A constant and a factor for each column that give each row's value, if there are any."""
+    from flint import fmpq_mat
+
+    factors: list[Weight] = [0] * (1 + rows.shape[1])
+    if not values.any():
+        return factors
+    equations = [[1, *row, str(value)] for row, value in zip(rows.tolist(), values, strict=True)]
+    reduced, rank = fmpq_mat(equations).rref()
+    for row in reduced.tolist()[:rank]:
+        pivot = next(column for column, entry in enumerate(row) if entry)
+        if pivot == len(factors):
+            return None
+        value = Fraction(str(row[-1]))
+        factors[pivot] = int(value) if value.denominator == 1 else value
+    return factors

@@ -5,15 +5,13 @@ The forward pass gives each state a polynomial whose k-th coefficient counts its
 The backward pass gives each state the number of ways to complete it, and so every variable's probability.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import mul
 from typing import Any, NamedTuple
 
 from minesmith.solver.budget import Budget
-
-Poly = Any
 
 
 class Option(NamedTuple):
@@ -25,20 +23,20 @@ class Option(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class _Node:
     """A set of variables, with a polynomial for each state that counts their assignments by mines.
 
     `polys[state]` is stored divided by x^`low`, and its degree is below `span`.
     """
 
     states: int
-    polys: list[Poly] = field(init=False)
+    polys: list[Any] = field(init=False)
     low: int = field(init=False)
     span: int = field(init=False)
 
 
 @dataclass(eq=False, slots=True)
-class Leaf(Node):
+class Leaf(_Node):
     """A node whose assignments are listed, as options."""
 
     options: list[Option]
@@ -49,23 +47,25 @@ class Leaf(Node):
 
 
 @dataclass(eq=False, slots=True)
-class Join(Node):
+class Join(_Node):
     """A node that unites the variables of two others."""
 
-    left: Node
-    right: Node
+    left: "Node"
+    right: "Node"
     # A state, and the states of the left and right child that make it.
     links: list[tuple[int, int, int]]
 
 
-def variable_leaf(variable: int, weight: int, states: Sequence[int | None]) -> Leaf:
-    """A leaf for one variable. `states[value]` is None if the value is impossible."""
-    values = [value for value in (0, 1) if states[value] is not None]
-    options = [Option(states[value] or 0, value * weight, 1) for value in values]
+Node = Leaf | Join
+
+
+def variable_leaf(variable: int, weight: int, states: Mapping[int, int]) -> Leaf:
+    """A leaf for one variable. `states` has the state of each value that it can take."""
+    values = sorted(states)
     return Leaf(
-        len({option.state for option in options}),
-        options,
-        lambda weights: {variable: weights[-1] if 1 in values else 0},
+        1 + max(states.values()),
+        [Option(states[value], value * weight, 1) for value in values],
+        lambda weights: {variable: weights[-1] * values[-1]},
         lambda option: iter([[variable] * values[option]]),
     )
 
@@ -80,14 +80,6 @@ def product(parts: Sequence[Node]) -> Node:
     return Join(1, product(parts[:middle]), product(parts[middle:]), [(0, 0, 0)])
 
 
-def _parents_first(root: Node) -> list[Node]:
-    nodes = [root]
-    for node in nodes:
-        if isinstance(node, Join):
-            nodes += node.left, node.right
-    return nodes
-
-
 def _terms(leaf: Leaf, odds: Fraction | None) -> list[tuple[int, int]]:
     """For each option, the exponent and the coefficient that one of its assignments contributes."""
     if odds is None:
@@ -97,20 +89,22 @@ def _terms(leaf: Leaf, odds: Fraction | None) -> list[tuple[int, int]]:
     return [(0, odds.numerator ** (k - least) * odds.denominator ** (most - k)) for k in mines]
 
 
-def forward(root: Node, odds: Fraction | None, budget: Budget) -> None:
-    """Give every node its polynomials. With `odds`, x is that number, and the polynomials are constants."""
+def forward(root: Node, odds: Fraction | None, budget: Budget) -> list[int]:
+    """Give every node its polynomials, and return the root's. With `odds` as x, they are constants."""
     from flint import fmpz_poly
 
-    size = 0
-    for node in reversed(_parents_first(root)):
+    nodes, size = [root], 0
+    for node in nodes:
+        nodes += (node.left, node.right) if isinstance(node, Join) else ()
+    for node in reversed(nodes):
         polys = [fmpz_poly()] * node.states
         if isinstance(node, Join):
             left, right, low = node.left.polys, node.right.polys, node.left.low + node.right.low
-            budget.require(size + node.states * _entry_bytes(node))
+            bits = left[0].height_bits() + right[0].height_bits()
+            budget.require(size + node.states * (node.left.span + node.right.span) * (8 + bits // 8))
             for state, i, j in budget.ticking(node.links, "counting layouts"):
                 polys[state] += left[i] * right[j]
         else:
-            assert isinstance(node, Leaf)
             terms = _terms(node, odds)
             low = min(exponent for exponent, _ in terms)
             for option, (exponent, factor) in zip(node.options, terms, strict=True):
@@ -121,11 +115,7 @@ def forward(root: Node, odds: Fraction | None, budget: Budget) -> None:
         node.polys = [poly.right_shift(zeros) for poly in polys] if zeros else polys
         node.low, node.span = low + zeros, max(poly.length() for poly in node.polys)
         size += node.states * node.span * (8 + polys[0].height_bits() // 8)
-
-
-def _entry_bytes(node: Join) -> int:
-    bits = node.left.polys[0].height_bits() + node.right.polys[0].height_bits()
-    return (node.left.span + node.right.span) * (8 + bits // 8)
+    return [int(count) for count in root.polys[0].coeffs()]
 
 
 def backward(root: Node, outside: list[int], odds: Fraction | None, budget: Budget) -> dict[int, int]:
@@ -146,7 +136,6 @@ def backward(root: Node, outside: list[int], odds: Fraction | None, budget: Budg
             ]
             marginals.update(node.marginals(weights))
             continue
-        assert isinstance(node, Join)
         left, right = node.left, node.right
         padding = [fmpz(0)] * (node.low - left.low - right.low)
         above = [padding + row for row in above]
@@ -211,7 +200,6 @@ def _choices(node: Node, state: int, mines: int, rest: _Tasks) -> Iterator[tuple
                 for variables in node.assignments(position):
                     yield variables, rest
         return
-    assert isinstance(node, Join)
     left, right = node.left, node.right
     above_low = mines - left.low - right.low
     for made, i, j in node.links:

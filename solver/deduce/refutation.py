@@ -1,13 +1,10 @@
 """The few statements that rule something out: minimal unsatisfiable cores, by SAT."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from math import isqrt
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.grid import Cell
-from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.solver.budget import Budget
 from minesmith.solver.deduce.statements import Statement
@@ -18,11 +15,6 @@ from minesmith.support.cores import minimal_core
 # Beyond these a contradiction is a theorem about the whole board, as an unsatisfiable formula's is.
 MOST_CELLS = 30_000
 MOST_STATEMENTS = 400
-
-
-def surroundings(board: Board, cell: Cell) -> Rectangle:
-    """As much of the board round a cell as is worth searching."""
-    return Rectangle.around([cell]).grown(isqrt(MOST_CELLS) // 2 - 1).within(board.bounds)
 
 
 class Refuter:
@@ -46,7 +38,8 @@ class Refuter:
 
     def statements_against(self, assumptions: Mapping[Cell, bool]) -> list[Statement] | None:
         """A minimal set of statements that rule out the assumptions, if a small one is found."""
-        core = self._core(self._switches, self._literals(assumptions))
+        literals = [self._variable(cell) * (1 if mine else -1) for cell, mine in assumptions.items()]
+        core = self._core(self._switches, literals)
         return None if core is None else [self._statements[switch - 1] for switch in core]
 
     def mines_refuted(self, cells: Sequence[Cell]) -> list[Cell] | None:
@@ -62,14 +55,5 @@ class Refuter:
 
         return minimal_core(candidates, refute, MOST_STATEMENTS)
 
-    def _literals(self, assumptions: Mapping[Cell, bool]) -> list[int]:
-        return [self._variable(cell) * (1 if mine else -1) for cell, mine in assumptions.items()]
-
     def _variable(self, cell: Cell) -> int:
         return self._variables.setdefault(cell, len(self._switches) + len(self._variables) + 1)
-
-
-@contextmanager
-def refuter(statements: Sequence[Statement], budget: Budget) -> Iterator[Refuter]:
-    with sat.new_solver() as solver:
-        yield Refuter(solver, statements, budget)

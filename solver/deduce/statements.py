@@ -1,20 +1,20 @@
 """Reasoning under any rule, from one or two of a position's statements: its clues and forbidden patterns."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
-import numpy as np
-
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.constraint import Constraint
 from minesmith.grids.grid import Cell
-from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
+from minesmith.solver.count.sums import speaking_cells
 
 # Cells that are proved to be mines (True) or safe.
 Verdicts = dict[Cell, bool]
+
+_ALWAYS = Constraint((), 1)
 
 
 class Statement(NamedTuple):
@@ -27,30 +27,20 @@ class Statement(NamedTuple):
     place: tuple[Cell, ...]
     constraint: Constraint
 
-    def given(self, known: Mapping[Cell, int]) -> "Statement":
-        return Statement(self.is_clue, self.place, self.constraint.given(known))
+    def given(self, known: Verdicts) -> "Statement":
+        is_touched = not known.keys().isdisjoint(self.constraint.cells)
+        return Statement(self.is_clue, self.place, self.constraint.given(known)) if is_touched else self
 
 
-def statements(board: Board, area: Rectangle | None = None) -> list[Statement]:
-    """The statements made at the cells of an area that are not trivially true, in reading order."""
-    chosen = np.zeros(board.cells.shape, bool)
-    chosen[(area or board.bounds).slices] = True
-    found = []
-    for cell in cells_of(chosen & _may_speak(board)):
+def statements(board: Board, at: Mask | None = None) -> list[Statement]:
+    """The statements that are not trivially true, in reading order: all, or those made at some cells."""
+    speaking, found = speaking_cells(board, board.cells == COVERED), []
+    for cell in cells_of(speaking if at is None else speaking & at):
         if board[cell] < BLANK:
             found.append(clue_statement(board, cell))
-        for ban in board.rule.forbidden(cell, board.bounds):
+        for ban in board.rule.forbidden(cell, board.bounds) if board.rule.forbids else ():
             found.append(Statement(False, ban.cells, ban.given(_known(board, ban.cells))))
     return [one for one in dict.fromkeys(found) if not one.constraint.is_trivial]
-
-
-def _may_speak(board: Board) -> Mask:
-    """The cells that have a covered cell within reach, or where the flags alone break the rule."""
-    from scipy.ndimage import maximum_filter
-
-    rule, flags = board.rule, board.cells == FLAG
-    near = maximum_filter(board.cells == COVERED, [2 * reach + 1 for reach in reversed(rule.reach)])
-    return near | rule.contradicted(board.cells, flags) | rule.broken(flags)
 
 
 def _known(board: Board, cells: Iterable[Cell]) -> Verdicts:
@@ -64,42 +54,27 @@ def clue_statement(board: Board, cell: Cell) -> Statement:
     return Statement(True, (cell,), clue.given(_known(board, clue.cells)))
 
 
-def forced(constraint: Constraint) -> Verdicts:
-    """The cells that are the same in all the patterns of a constraint."""
-    return _verdicts(constraint, _bounds(constraint.patterns))
-
-
-def forced_together(first: Constraint, second: Constraint) -> Verdicts:
-    """The cells that are the same in all the patterns that two constraints allow between them."""
-    verdicts: Verdicts = {}
-    for one, other in ((first, second), (second, first)):
-        shared = tuple(
-            (at, other.cells.index(cell)) for at, cell in enumerate(one.cells) if cell in other.cells
-        )
-        verdicts |= _verdicts(one, _bounds_beside(one.allowed, other.allowed, shared))
-    return verdicts
-
-
-def _verdicts(constraint: Constraint, bounds: tuple[int, int]) -> Verdicts:
-    always, ever = bounds
-    return {
-        cell: bool(always >> at & 1) for at, cell in enumerate(constraint.cells) if (always | ~ever) >> at & 1
-    }
-
-
-def _bounds(patterns: tuple[int, ...]) -> tuple[int, int]:
-    """The mines of all the patterns, and of any. No pattern at all proves nothing."""
-    return (reduce(and_, patterns), reduce(or_, patterns)) if patterns else (0, -1)
+def forced(constraint: Constraint, other: Constraint = _ALWAYS) -> Verdicts:
+    """The cells that are the same in all the patterns of a constraint, or in all that another allows too."""
+    cells = constraint.cells
+    shared = tuple((at, other.cells.index(cell)) for at, cell in enumerate(cells) if cell in other.cells)
+    return {cells[at]: mine for at, mine in _forced(len(cells), constraint.allowed, other.allowed, shared)}
 
 
 @lru_cache(maxsize=1 << 16)
-def _bounds_beside(allowed: int, other: int, shared: tuple[tuple[int, int], ...]) -> tuple[int, int]:
-    """The bounds of the patterns that agree with one of the other table's, on these pairs of positions."""
-    mask = sum(1 << own for own, _ in shared)
+def _forced(size: int, own: int, other: int, shared: tuple[tuple[int, int], ...]) -> list[tuple[int, bool]]:
+    """As `forced`, on two tables that share these pairs of positions. No pattern at all proves nothing."""
+    mask = sum(1 << here for here, _ in shared)
     theirs = {
-        sum((pattern >> at & 1) << own for own, at in shared) for pattern in Constraint((), other).patterns
+        sum((one >> there & 1) << here for here, there in shared) for one in Constraint((), other).patterns
     }
-    return _bounds(tuple(pattern for pattern in Constraint((), allowed).patterns if pattern & mask in theirs))
+    patterns = [pattern for pattern in Constraint((), own).patterns if pattern & mask in theirs]
+    always, ever = (reduce(and_, patterns), reduce(or_, patterns)) if patterns else (0, -1)
+    return [(at, bool(always >> at & 1)) for at in range(size) if (always | ~ever) >> at & 1]
+
+
+def forced_together(first: Statement, second: Statement) -> Verdicts:
+    return forced(first.constraint, second.constraint) | forced(second.constraint, first.constraint)
 
 
 def overlapping(

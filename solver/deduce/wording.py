@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from minesmith.grids.board import Board
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name, cell_names
 from minesmith.solver.deduce.statements import Statement, forced
 
 _MOST_WAYS = 3
@@ -13,7 +13,7 @@ _MOST_PATTERNS = 6
 
 def cell_list(cells: Sequence[Cell]) -> str:
     """Cells for a sentence."""
-    *most, last = (f"{x},{y}" for x, y in cells)
+    *most, last = map(cell_name, cells)
     return f"{' '.join(most)} and {last}" if most else last
 
 
@@ -25,8 +25,8 @@ def pattern_cells(statements: Iterable[Statement]) -> tuple[tuple[Cell, ...], ..
     return tuple(dict.fromkeys(one.place for one in statements if not one.is_clue))
 
 
-def clue_name(board: Board, cell: Cell) -> str:
-    return f"the {board.rule.clue_text(board[cell])} at {cell_list([cell])}"
+def _clue_name(board: Board, cell: Cell) -> str:
+    return f"the {board.rule.clue_text(board[cell])} at {cell_name(cell)}"
 
 
 def givens(board: Board) -> str:
@@ -41,8 +41,8 @@ def named(board: Board, statements: Sequence[Statement]) -> str:
     if len(patterns) > _MOST_PATTERNS:
         parts.append(f"the rule {board.rule.name} in {len(patterns)} places")
     elif patterns:
-        places = (" ".join(f"{x},{y}" for x, y in cells) for cells in patterns)
-        parts.append(f"the rule {board.rule.name} on {' and on '.join(f'({place})' for place in places)}")
+        places = " and on ".join(f"({cell_names(cells, None)})" for cells in patterns)
+        parts.append(f"the rule {board.rule.name} on {places}")
     return " and ".join(parts)
 
 
@@ -56,6 +56,22 @@ def argument(board: Board, cell: Cell, mine: bool, statements: Sequence[Statemen
     return f"if it were {_state(not mine)}, {'; then '.join(steps)}"
 
 
+def by_counts(board: Board, rule: str, mine: bool, statements: Sequence[Statement]) -> str:
+    """The reason for a move by one of the ways in which people combine plain numbers."""
+    names = [_clue_name(board, cell) for cell in clue_cells(statements)]
+    if rule == "single":
+        return f"{names[0]} needs all its covered neighbours" if mine else f"{names[0]} has all its mines"
+    if rule == "total":
+        kind = "safe cell" if mine else "mine"
+        if not names:
+            return f"by the mine total, no {kind} is left"
+        return f"by the mine total, every {kind} that is left touches {' or '.join(names)}"
+    more, fewer = names
+    if mine:
+        return f"{more} needs more mines than {fewer}: one for each covered cell that only it touches"
+    return f"{more} puts all the mines that {fewer} needs on cells that they share"
+
+
 def in_every_way(mine: bool, grounds: str) -> str:
     return f"it is {_state(mine)} in every way to satisfy {grounds}"
 
@@ -67,9 +83,7 @@ def _ways(board: Board, statement: Statement, mine: bool) -> str:
     if len(patterns) > _MOST_WAYS:
         return f"{subject} in {len(patterns)} ways, and this cell is {_state(mine)} in each"
     ways = ([cell for at, cell in enumerate(cells) if pattern >> at & 1] for pattern in patterns)
-    words = (
-        f"{'mines' if way[1:] else 'a mine'} at {cell_list(way)}" if way else "no more mines" for way in ways
-    )
+    words = (f"{_mines(way)} at {cell_list(way)}" if way else "no more mines" for way in ways)
     return f"{subject} only with {', or with '.join(words)}"
 
 
@@ -101,13 +115,17 @@ def _names(board: Board, statements: Sequence[Statement]) -> str:
     clues, patterns = clue_cells(statements), [one for one in statements if not one.is_clue]
     if len(clues) > 2:
         return named(board, statements)
-    return " and ".join(filter(None, [*(clue_name(board, cell) for cell in clues), named(board, patterns)]))
+    return " and ".join(filter(None, [*(_clue_name(board, cell) for cell in clues), named(board, patterns)]))
 
 
 def _made(verdicts: dict[Cell, bool]) -> str:
     mines, safe = ([cell for cell in verdicts if verdicts[cell] == mine] for mine in (True, False))
-    parts = [f"{cell_list(mines)} {'mines' if len(mines) > 1 else 'a mine'}"] if mines else []
+    parts = [f"{cell_list(mines)} {_mines(mines)}"] if mines else []
     return ", and ".join([*parts, f"{cell_list(safe)} safe"] if safe else parts)
+
+
+def _mines(cells: Sequence[Cell]) -> str:
+    return "mines" if len(cells) > 1 else "a mine"
 
 
 def _state(mine: bool) -> str:

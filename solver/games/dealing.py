@@ -1,6 +1,7 @@
 """Dealing mines at random, under a first-click rule."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
@@ -11,7 +12,6 @@ from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED, Mask, Rule
 from minesmith.solver.budget import Budget
-from minesmith.solver.deduce.bitboard import to_flags
 from minesmith.solver.first_click import check_protection, protected
 from minesmith.solver.games.lawful import lawful_layout
 from minesmith.solver.layouts import find_layout
@@ -43,11 +43,6 @@ def check_playable(cells: int) -> None:
         )
 
 
-def as_mask(board: Board, layout: int) -> Mask:
-    """The mines of a layout that has a bit for each."""
-    return to_flags(layout, board.cells.size).reshape(board.cells.shape)
-
-
 def below(chance: Random, limit: int) -> int:
     """A random integer from 0 to `limit` - 1. Only `Random.random` is promised to repeat in every Python."""
     return int(chance.random() * limit)
@@ -74,13 +69,10 @@ class Dealer:
         check_limit(self.width * self.height, MAX_CELLS, "cells")
         if self.rule.forbids:
             check_playable(self.width * self.height)
-        if isinstance(self.start, str):
-            if self.start not in STARTS:
-                raise InputError(
-                    f"unknown first click {self.start!r}: write X,Y or one of {', '.join(STARTS)}"
-                )
-        else:
+        if not isinstance(self.start, str):
             self.board.require(self.start)
+        elif self.start not in STARTS:
+            raise InputError(f"unknown first click {self.start!r}: write X,Y or one of {', '.join(STARTS)}")
 
     @cached_property
     def board(self) -> Board:
@@ -88,9 +80,9 @@ class Dealer:
         cells = np.full((self.height, self.width), COVERED, np.uint8)
         return Board(self.rule.grid, cells, self.mines, self.rule)
 
-    def mask(self, mines: list[int]) -> Mask:
+    def mask(self, mines: Sequence[int]) -> Mask:
         layout = np.zeros((self.height, self.width), bool)
-        layout.ravel()[mines] = True
+        layout.ravel()[list(mines)] = True
         return layout
 
     def click(self, chance: Random) -> Cell:
@@ -107,26 +99,22 @@ class Dealer:
 
     def can_protect(self, click: Cell) -> bool:
         """Whether the rule lets all the spared cells be safe, with some number of mines."""
-        if not self.rule.forbids:
-            return True
         safe = dict.fromkeys(protected(self.board, click, self.protection), False)
-        return find_layout(replace(self.board, mines=None), safe) is not None
+        return not self.rule.forbids or find_layout(replace(self.board, mines=None), safe) is not None
 
-    def deal(self, click: Cell, chance: Random, budget: Budget) -> list[int]:
+    def deal(self, click: Cell, chance: Random, budget: Budget) -> Mask:
         """Random mines that obey the rule and the first-click rule."""
         for _ in range(_FAIR_DEALS):
-            mines = self._fair_deal(click, chance)
-            if not (self.rule.forbids and self.rule.broken(self.mask(mines)).any()):
-                return mines
-        layout = lawful_layout(self.board, protected(self.board, click, self.protection), chance, budget)
-        return np.flatnonzero(layout).tolist()
+            layout = self.mask(self._fair_deal(click, chance))
+            if not (self.rule.forbids and self.rule.broken(layout).any()):
+                return layout
+        return lawful_layout(self.board, protected(self.board, click, self.protection), chance, budget)
 
     def _fair_deal(self, click: Cell, chance: Random) -> list[int]:
         size, spared = self.width * self.height, self.spared(click)
-        if self.mines > size - len(spared):
+        if self.mines > (room := size - len(spared)):
             raise InputError(
-                f"{self.mines} mines do not fit: "
-                f"the rule {self.protection!r} leaves {size - len(spared)} cells"
+                f"{self.mines} mines do not fit: the rule {self.protection!r} leaves {room} cells"
             )
         # A partial shuffle of a deck that is stored only where it differs from 0, 1, 2 and so on.
         deck: dict[int, int] = {}

@@ -8,15 +8,15 @@ from random import Random
 import numpy as np
 
 from minesmith.grids.board import Board, cells_of
-from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.grid import Cell, Grid, cell_name
 from minesmith.grids.rule import COVERED, Mask, Rule
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.windows import neighbour_counts
+from minesmith.solver.bits import to_bits, to_flags
 from minesmith.solver.budget import SECONDS, Budget
-from minesmith.solver.deduce.bitboard import bit_grid, to_flags
-from minesmith.solver.games.dealing import Dealer, as_mask, below, check_playable, game_size
+from minesmith.solver.games.dealing import Dealer, below, check_playable, game_size
 from minesmith.solver.games.moves import HiddenClues
-from minesmith.solver.games.strengths import CountPlayer, TablePlayer, logics_up_to, new_player, play_out
+from minesmith.solver.games.strengths import CountPlayer, TablePlayer, logics_up_to
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.reading import PathLike
 
@@ -70,17 +70,13 @@ def generate(
     if no_guess:
         layout, given = _NoGuessSearch(dealer, click, logics, chance, budget).game()
     else:
-        layout, given = dealer.mask(dealer.deal(click, chance, budget)), []
-    board = (
-        dealer.board
-        if layout[y, x]
-        else HiddenClues(dealer.board, layout).opened(dealer.board, [click, *given])
-    )
-    return Game(board, layout, click, tuple(given))
+        layout, given = dealer.deal(click, chance, budget), []
+    opened = [] if layout[y, x] else [click, *given]
+    return Game(HiddenClues(dealer.board, layout).opened(dealer.board, opened), layout, click, tuple(given))
 
 
 class _NoGuessSearch:
-    """The search for a game that logic clears. A layout is an integer here, with a bit for each mine."""
+    """The search for a game that logic clears."""
 
     def __init__(
         self, dealer: Dealer, click: Cell, logics: list[str], chance: Random, budget: Budget
@@ -90,8 +86,7 @@ class _NoGuessSearch:
         check_playable(self._cells)
         # Only whether the game is cleared matters, so the total is used as soon as all the numbers are.
         self._logics = [logic for logic in logics if logic != "frontier" or "full" not in logics]
-        self._start = 1 << click[1] * dealer.width + click[0]
-        self._spared = self._start | sum(1 << cell for cell in dealer.spared(click))
+        self._free = ~dealer.mask([*dealer.spared(click), click[1] * dealer.width + click[0]])
 
     def game(self) -> tuple[Mask, list[Cell]]:
         """The mines, and the cells that must be given beside the first click."""
@@ -100,59 +95,44 @@ class _NoGuessSearch:
         if not self._dealer.rule.is_plain:
             return self._with_given_cells()
         try:
-            return as_mask(self._dealer.board, self._from_one_click()), []
+            return self._from_one_click(), []
         except LimitError as error:
-            raise LimitError(
-                f"no game without a guess was found, and there may be none ({error.cause})"
-            ) from None
+            cause = f"no game without a guess was found, and there may be none ({error.cause})"
+            raise LimitError(cause) from None
 
-    def _deal(self) -> int:
-        return sum(1 << cell for cell in self._dealer.deal(self._click, self._chance, self._budget))
-
-    def _from_one_click(self) -> int:
+    def _from_one_click(self) -> Mask:
         """Deal until logic clears a game. Where that is rare, move mines from where it gets stuck."""
-        dealer, free = self._dealer, self._cells - self._spared.bit_count()
-        area, layouts = bit_grid(dealer.rule.grid, dealer.width, dealer.height), comb(free, dealer.mines)
-        layout = 0
+        dealer, click, budget = self._dealer, self._click, self._budget
+        free = np.flatnonzero(self._free).tolist()
+        layouts, mended = comb(len(free), dealer.mines), None
         for attempt in range(max(layouts, _LEAST_ATTEMPTS)) if layouts <= _FEW_LAYOUTS else count():
-            self._budget.tick(f"{attempt:,} games tried")
-            if attempt * self._cells <= _CELLS_DEALT or layout & self._start:
-                layout = self._deal()
-            if not layout & self._start:
-                player = CountPlayer(area, layout, self._click, self._budget)
-                if play_out(player, self._logics) is not None:
+            budget.tick(f"{attempt:,} games tried")
+            layout = dealer.deal(click, self._chance, budget) if mended is None else mended
+            if not layout[click[::-1]]:
+                player = CountPlayer(dealer.board, layout, click, budget)
+                if player.play_out(self._logics):
                     return layout
                 if (attempt + 1) * self._cells > _CELLS_DEALT:
-                    layout = self._mended(player, layout)
-        return self._one_of_all()
-
-    def _one_of_all(self) -> int:
-        """Try every layout, in a random order."""
-        dealer = self._dealer
-        free = [1 << cell for cell in range(self._cells) if not self._spared >> cell & 1]
-        layouts = sorted(map(sum, combinations(free, dealer.mines)), key=lambda _: self._chance.random())
-        for layout in self._budget.ticking(layouts, "trying every layout"):
-            if (
-                play_out(new_player(dealer.board, layout, self._click, self._budget), self._logics)
-                is not None
-            ):
+                    mended = player.known.area.mask(self._mended(player, to_bits(layout)))
+        every = sorted(combinations(free, dealer.mines), key=lambda _: self._chance.random())
+        for layout in map(dealer.mask, budget.ticking(every, "trying every layout")):
+            if CountPlayer(dealer.board, layout, click, budget).play_out(self._logics):
                 return layout
-        x, y = self._click
         raise InputError(
             f"no such game exists: {self._logics[-1]} logic needs a guess in every layout "
-            f"that the first click at {x},{y} allows ({len(layouts):,} in all)"
+            f"that the first click at {cell_name(click)} allows ({layouts:,} in all)"
         )
 
     def _mended(self, player: CountPlayer, layout: int) -> int:
         """Move mines off the frontier until play reaches the end. It must then be replayed."""
-        known, area, spared = player.known, player.known.area, self._spared
+        known, area, free = player.known, player.known.area, to_bits(self._free)
         while True:
             self._budget.tick("moving mines to where they need no guess")
             frontier = area.seen(known.opened) & known.unknown
-            hidden = known.unknown & ~frontier & ~layout & ~spared
+            hidden = known.unknown & ~frontier & ~layout & free
             # With no mine on the frontier, a wall of known mines is in the way.
             source = frontier & layout or area.spread(known.unknown) & layout
-            target = hidden or area.everything & ~layout & ~spared
+            target = hidden or free & ~layout
             if not source or not target:
                 return layout
             moved = self._one_of(source)
@@ -162,7 +142,7 @@ class _NoGuessSearch:
             known.numbers = area.counts(layout)
             known.mines &= ~moved
             known.unknown |= moved
-            if play_out(player, self._logics) is not None:
+            if player.play_out(self._logics):
                 return layout
 
     def _one_of(self, cells: int) -> int:
@@ -171,16 +151,12 @@ class _NoGuessSearch:
 
     def _with_given_cells(self) -> tuple[Mask, list[Cell]]:
         """Under many rules one clue proves nothing. If a few deals fail, open a cell wherever play sticks."""
-        board = self._dealer.board
+        board, click = self._dealer.board, self._click
         for attempt in count(1):
-            while (mines := self._deal()) & self._start:
+            while (layout := self._dealer.deal(click, self._chance, self._budget))[click[::-1]]:
                 self._budget.tick("dealing until the first click is safe")
-            layout = as_mask(board, mines)
-            player = TablePlayer(board, layout, self._click, self._budget)
-            if (
-                play_out(player, self._logics) is not None
-                or attempt * self._cells >= _CELLS_DEALT_UNDER_TABLES
-            ):
+            player = TablePlayer(board, layout, click, self._budget)
+            if player.play_out(self._logics) or attempt * self._cells >= _CELLS_DEALT_UNDER_TABLES:
                 break
         given = []
         while not player.has_won:
@@ -189,5 +165,5 @@ class _NoGuessSearch:
             choices = cells_of(nearby) or cells_of(safe)
             given.append(choices[below(self._chance, len(choices))])
             player.settle({given[-1]: False})
-            play_out(player, self._logics)
+            player.play_out(self._logics)
         return layout, given

@@ -1,7 +1,6 @@
 """Random layouts with a given number of mines, where the rule forbids most of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -11,10 +10,9 @@ import numpy as np
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import Mask
+from minesmith.solver.bits import Ints
 from minesmith.solver.budget import Budget, TooWide
-from minesmith.solver.count.circuit.listing import satisfiable
-from minesmith.solver.count.constraints import Ints
-from minesmith.solver.count.parts import prepare_counting
+from minesmith.solver.count.parts import Counting
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.deduce.statements import statements
 from minesmith.support import sat
@@ -45,22 +43,27 @@ def lawful_layout(board: Board, spared: Sequence[Cell], chance: Random, budget: 
         raise InputError(f"no layout {where}")
     if layout.sum() == board.mines:
         return layout.reshape(board.cells.shape)
+    # The total leaves hardly any layout, so counting has to settle whether there is one.
+    mines, presolved = board.mines, presolve(board, dict.fromkeys(spared, False))
     try:
-        return _by_counting(board, spared, where, budget)
+        counting = Counting(presolved, Budget(budget.seconds, _COUNTING_MEGABYTES))
+        totals = counting.totals()
     except TooWide:
-        raise LimitError(
-            f"no layout of {board.mines} mines was found that {where}; the nearest had {layout.sum()}"
-        ) from None
+        cause = f"no layout of {mines} mines was found that {where}; the nearest had {layout.sum()}"
+        raise LimitError(cause) from None
+    if mines not in totals:
+        nearest = min(totals, key=lambda total: abs(total - mines))
+        allowed = f"such layouts have {min(totals)} to {max(totals)} mines; try {nearest}"
+        raise InputError(f"no layout of {mines} mines {where}: {allowed}")
+    return next(counting.layouts(mines))
 
 
 @lru_cache(maxsize=4)
 def _clauses(board: Board) -> list[list[int]]:
-    constraints = (statement.constraint for statement in statements(board))
-    return [
-        clause
-        for one in constraints
-        for clause in one.clauses([1 + y * board.width + x for x, y in one.cells])
-    ]
+    clauses = []
+    for _, _, constraint in statements(board):
+        clauses += constraint.clauses([1 + y * board.width + x for x, y in constraint.cells])
+    return clauses
 
 
 def _draws(chance: Random, count: int) -> Ints:
@@ -73,7 +76,7 @@ def _walk(solver: Any, variables: Ints, mines: int, chance: Random, budget: Budg
     def repaired(wanted: Mask, insisted: Ints) -> Mask | None:
         literals = np.where(wanted, variables, -variables)
         solver.set_phases(literals.tolist())
-        if not satisfiable(solver, budget, literals[insisted].tolist()):
+        if not budget.satisfiable(solver, literals[insisted].tolist()):
             return None
         return np.array(solver.get_model())[variables - 1] > 0
 
@@ -89,20 +92,4 @@ def _walk(solver: Any, variables: Ints, mines: int, chance: Random, budget: Budg
         left = np.inf if nearby is None else abs(mines - int(nearby.sum()))
         stalled = 0 if left < abs(gap) else stalled + 1
         layout = nearby if left <= abs(gap) else layout
-    return layout
-
-
-def _by_counting(board: Board, spared: Sequence[Cell], where: str, budget: Budget) -> Mask:
-    """Settle whether there is a layout, where the total leaves hardly any."""
-    presolved = presolve(replace(board, mines=None), dict.fromkeys(spared, False))
-    counting = prepare_counting(presolved, (), Budget(budget.seconds, _COUNTING_MEGABYTES))
-    mines = board.mines
-    assert counting is not None and mines is not None
-    layout = next(counting.layouts(mines), None)
-    if layout is None:
-        nearest = min(counting.totals(), key=lambda total: abs(total - mines))
-        least, most = counting.total_range()
-        raise InputError(
-            f"no layout of {mines} mines {where}: such layouts have {least} to {most} mines; try {nearest}"
-        )
     return layout

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from minesmith.grids.board import Board, layout_fault
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, cell_name
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Cells, Mask
 from minesmith.grids.windows import neighbour_counts
+from minesmith.solver.bits import equal_rows
 from minesmith.solver.deduce.statements import forced
 from minesmith.support.errors import InputError
 
@@ -16,7 +17,7 @@ from minesmith.support.errors import InputError
 def flag_cell(board: Board, cell: Cell, layout: Mask) -> Board:
     """The position after flagging a cell that is a mine in the layout."""
     if not _is_mine(board, cell, layout):
-        raise InputError(f"cell {cell[0]},{cell[1]} is not a mine")
+        raise InputError(f"cell {cell_name(cell)} is not a mine")
     cells = board.cells.copy()
     cells[cell[1], cell[0]] = FLAG
     return board.with_cells(cells)
@@ -32,7 +33,7 @@ def open_cell(board: Board, cell: Cell, layout: Mask) -> Board:
     """
     layout = np.asarray(layout, bool)
     if _is_mine(board, cell, layout):
-        raise InputError(f"cell {cell[0]},{cell[1]} is a mine")
+        raise InputError(f"cell {cell_name(cell)} is a mine")
     return HiddenClues(board, layout).opened(board, [cell])
 
 
@@ -80,23 +81,18 @@ class HiddenClues:
 
     def __init__(self, board: Board, layout: Mask) -> None:
         self.clues = shown_clues(board, layout)
-        self._cascading = (
-            self.clues == 0 if board.rule.counts_neighbours else self._find_cascading(board, layout)
-        )
-
-    def _find_cascading(self, board: Board, layout: Mask) -> Mask:
-        """Cells of one kind with one clue are alike, but for how near they are to the rim."""
-        cascading = ~layout & (neighbour_counts(board.grid, layout) == 0)
-        ys, xs = np.nonzero(cascading)
+        if board.rule.counts_neighbours:
+            self._cascading = self.clues == 0
+            return
+        self._cascading = ~layout & (neighbour_counts(board.grid, layout) == 0)
+        # Cells of one kind with one clue are alike, but for how near they are to the rim.
+        ys, xs = np.nonzero(self._cascading)
         reach = max(*board.rule.reach, *board.grid.reach)
-        keys = board.rule.kind(xs, ys) * (FLAG + 1) + self.clues[ys, xs]
-        for gap in (xs, ys, board.width - 1 - xs, board.height - 1 - ys):
-            keys = keys * (reach + 1) + np.minimum(gap, reach)
-        _, samples, sample_of = np.unique(keys, return_index=True, return_inverse=True)
+        gaps = np.minimum([xs, ys, board.width - 1 - xs, board.height - 1 - ys], reach)
+        samples, sample_of = equal_rows([board.rule.kind(xs, ys), self.clues[ys, xs], *gaps], len(xs))
         cells = zip(xs[samples].tolist(), ys[samples].tolist(), strict=True)
         verdicts = [cascades(board, (x, y), int(self.clues[y, x])) for x, y in cells]
-        cascading[ys, xs] = np.array(verdicts, bool)[sample_of]
-        return cascading
+        self._cascading[ys, xs] = np.array(verdicts, bool)[sample_of]
 
     def opened(self, board: Board, safe: Sequence[Cell]) -> Board:
         """A position of the game after opening these safe cells, and the cascade from them."""

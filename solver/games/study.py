@@ -16,7 +16,7 @@ from minesmith.grids.rules.named import rule_named
 from minesmith.solver.budget import Budget
 from minesmith.solver.first_click import RULES
 from minesmith.solver.games.dealing import PRESETS, Dealer, check_playable, game_size
-from minesmith.solver.games.strengths import LOGICS, logics_up_to, new_player, play_out
+from minesmith.solver.games.strengths import LOGICS, CountPlayer, TablePlayer, logics_up_to
 from minesmith.support.errors import InputError
 from minesmith.support.parallel import ordered_map
 from minesmith.support.progress import Progress
@@ -96,7 +96,7 @@ def study(
         raise InputError("a study needs at least one game and one logic")
     if isinstance(rules, Sequence) and not isinstance(rules, str):
         rules, first_click_rules = None, rules
-    levels = {logic: len(logics_up_to(logic)) for logic in logics}
+    strongest = max(map(logics_up_to, logics), key=len)
     game_rule = rule_named(rules, grid)
     dealers = {
         (size.lower(), dealer.protection): dealer
@@ -105,22 +105,18 @@ def study(
     }
     starts = range(0, games, _BATCH)
     batches = (
-        (dealer, seed, range(start, min(start + _BATCH, games)), max(levels, key=levels.__getitem__))
-        for dealer in dealers.values()
-        for start in starts
+        (one, seed, range(games)[at : at + _BATCH], strongest) for one in dealers.values() for at in starts
     )
     rates, progress = [], Progress("study")
     with closing(ordered_map(_play_batch, batches, jobs=jobs, scheduler=scheduler)) as results:
         for size, rule in dealers:
-            needed: Counter[int] = Counter()
+            needed: Counter[str | None] = Counter()
             for start in starts:
                 progress.update(f"{size}, rule {rule}: {start:,} of {games:,} games")
                 needed.update(next(results))
-            for logic, level in levels.items():
-                cleared = sum(needed[weaker] for weaker in range(level))
-                rates.append(
-                    ClearRate(game_rule.grid.name, size, rule, logic, games, cleared, game_rule.name)
-                )
+            for logic in dict.fromkeys(logics):
+                won = sum(needed[weaker] for weaker in logics_up_to(logic))
+                rates.append(ClearRate(game_rule.grid.name, size, rule, logic, games, won, game_rule.name))
     return rates
 
 
@@ -134,14 +130,13 @@ def _dealers(dealer: Dealer, protections: Sequence[str] | None) -> list[Dealer]:
     return [one for one in every if one.protection == "any" or one.can_protect(click)]
 
 
-def _play_batch(batch: tuple[Dealer, int, range, str]) -> list[int]:
-    """The strength that each cleared game needed. Each game has its own seed, whoever plays it."""
-    dealer, seed, games, strongest = batch
-    logics, budget, needed = logics_up_to(strongest), Budget(None), []
+def _play_batch(batch: tuple[Dealer, int, range, list[str]]) -> list[str | None]:
+    """The logic that each game needed, if any cleared it. Each game has its own seed, whoever plays it."""
+    dealer, seed, games, logics = batch
+    player, budget, needed = CountPlayer if dealer.rule.is_plain else TablePlayer, Budget(None), []
     for game in games:
         chance = Random(f"study {seed} {game}")
         x, y = click = dealer.click(chance)
-        layout = sum(1 << cell for cell in dealer.deal(click, chance, budget))
-        if not layout >> y * dealer.width + x & 1:
-            needed.append(play_out(new_player(dealer.board, layout, click, budget), logics))
-    return [level for level in needed if level is not None]
+        layout = dealer.deal(click, chance, budget)
+        needed.append(None if layout[y, x] else player(dealer.board, layout, click, budget).play_out(logics))
+    return needed

@@ -15,15 +15,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from minesmith.grids.board import Board
+from minesmith.grids.board import Board, cells_of
 from minesmith.grids.grid import Cell
-from minesmith.grids.rule import COVERED
+from minesmith.grids.rule import BLANK, COVERED, FLAG
+from minesmith.grids.windows import neighbour_counts
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.play.branch_and_bound import search
 from minesmith.solver.play.dynamic import GuessTable
-from minesmith.solver.play.game import ListedGame
-from minesmith.solver.play.listing import game_of, size_text
-from minesmith.solver.play.symmetry import symmetric_cells
+from minesmith.solver.play.game import ListedGame, game_of, size_text
 from minesmith.support.errors import InputError, LimitError
 
 MAX_LAYOUTS = 1 << 18
@@ -73,7 +72,7 @@ def play(
 
 def best_first_click(game: ListedGame, budget: Budget) -> Play:
     """Best play after a safe first click. The layouts are those that the first of the best clicks allows."""
-    safe_sets = {one: game.safe[one] for one in np.unique(game.classes).tolist() if game.safe[one]}
+    safe_sets = {one: game.safe[one] for one in np.unique(game.literals).tolist() if game.safe[one]}
     sizes = {layouts.bit_count() for layouts in safe_sets.values()}
     if len(sizes) == 1:
         (count,), (won, best) = sizes, best_play(game, game.everything, budget)
@@ -82,8 +81,8 @@ def best_first_click(game: ListedGame, budget: Budget) -> Play:
     wins = {one: best_play(game, layouts, budget)[0] for one, layouts in safe_sets.items()}
     shares = {one: Fraction(wins[one], layouts.bit_count()) for one, layouts in safe_sets.items()}
     win = max(shares.values())
-    best = game.cells(np.isin(game.classes, [one for one, share in shares.items() if share == win]))
-    first = game.class_of(best[0])
+    best = game.cells(np.isin(game.literals, [one for one, share in shares.items() if share == win]))
+    first = game.literal(best[0])
     return Play(win, tuple(best), safe_sets[first].bit_count(), wins[first])
 
 
@@ -112,19 +111,39 @@ def best_play(game: ListedGame, layouts: int, budget: Budget) -> tuple[int, list
     """W and the best moves, when only these layouts are still possible."""
     moves = list(dict.fromkeys(game.informative.values()))
     table = GuessTable(layouts, moves, budget)
-    classes = game.classes
+    literals, is_small = game.literals, table.is_small()
     whole = layouts == game.everything and game.board.rule.is_plain
-    if whole and not table.is_small() and len(classes) <= _MOST_SYMMETRIC_CELLS:
-        classes = np.array([game.class_of(cell) for cell in symmetric_cells(game.board).values()])
-    distinct, candidate_of = np.unique(classes, return_inverse=True)
+    if whole and not is_small and len(literals) <= _MOST_SYMMETRIC_CELLS:
+        literals = np.array([game.literal(cell) for cell in symmetric_cells(game.board).values()])
+    distinct, candidate_of = np.unique(literals, return_inverse=True)
     candidates = [game.safe[one] for one in distinct]
     try:
-        won, is_best = (
-            table.solve(candidates) if table.is_small() else search(layouts, moves, candidates, budget)
-        )
+        won, is_best = table.solve(candidates) if is_small else search(layouts, moves, candidates, budget)
     except LimitError as error:
         raise LimitError(f"the game has {size_text(game.count)}: {error.cause}") from None
     return won, game.cells(np.array(is_best, bool)[candidate_of])
+
+
+def symmetric_cells(board: Board) -> dict[Cell, Cell]:
+    """For each covered cell, the least of its images under the symmetries of a plain position.
+
+    Those are equally good moves. Only the covered cells, and the mines that the numbers beside them
+    still lack, have to match.
+    """
+    grid, covered = board.grid, board.cells == COVERED
+    lacking = board.cells.astype(int) - neighbour_counts(grid, board.cells == FLAG)
+    clues = (board.cells < BLANK) & (neighbour_counts(grid, covered) > 0)
+    least = {cell: cell for cell in cells_of(covered)}
+    labels = {**dict.fromkeys(least, COVERED), **{(x, y): lacking[y, x] for x, y in cells_of(clues)}}
+    corner = min(labels, key=grid.centre)
+    for mirror in grid.mirrors:
+        for turns in range(grid.turns):
+            turned = {cell: grid.oriented(cell, turns, mirror) for cell in labels}
+            source = min(turned.values(), key=grid.centre)
+            images = {cell: grid.moved(image, source, corner) for cell, image in turned.items()}
+            if all(image and labels.get(image) == labels[cell] for cell, image in images.items()):
+                least = {cell: min(image, images[cell] or image) for cell, image in least.items()}
+    return least
 
 
 def check_unopened(board: Board) -> None:

@@ -4,14 +4,13 @@ The value of a set of layouts is W, the number of them that best play wins. Each
 floor: it returns W if that is above the floor, and otherwise a bound between W and the floor.
 """
 
-import contextlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from minesmith.solver.bits import to_bits, to_flags
 from minesmith.solver.budget import Budget
-from minesmith.solver.deduce.bitboard import to_bits, to_flags
 from minesmith.solver.play.game import Probe, observations
 
 _ENTRY_BYTES = 200
@@ -32,23 +31,15 @@ def search(
     moves = [Probe(merged(safe), tuple(map(merged, outcomes))) for safe, outcomes in moves]
     survivors = list(map(merged, candidates))
     tree = _Tree(int(kinds.max()), budget)
-    values = {0: 0}
-    best = 1
-    with _room_to_recurse(4 * len(moves)):
+    values, best, depth = {0: 0}, 1, sys.getrecursionlimit()
+    sys.setrecursionlimit(depth + 4 * len(moves))
+    try:
         for safe in sorted(dict.fromkeys(filter(None, survivors)), key=int.bit_count, reverse=True):
             values[safe] = tree.won(safe, safe.bit_count(), moves, best - 1)
             best = max(best, values[safe])
-    return best, [values[safe] == best for safe in survivors]
-
-
-@contextlib.contextmanager
-def _room_to_recurse(frames: int) -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(limit + frames)
-    try:
-        yield
     finally:
-        sys.setrecursionlimit(limit)
+        sys.setrecursionlimit(depth)
+    return best, [values[safe] == best for safe in survivors]
 
 
 class _Tree:

@@ -12,12 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minesmith.solver.bits import Ints, equal_rows, members, to_flags
 from minesmith.solver.budget import Budget
-from minesmith.solver.count.constraints import Ints
-from minesmith.solver.deduce.bitboard import to_flags
 from minesmith.solver.play.game import Probe, observations
-
-_TRANSPOSED_BYTES = 1 << 22
 
 
 class _Positions(NamedTuple):
@@ -40,9 +37,7 @@ class GuessTable:
             if move.tells_apart(layouts):
                 self._guesses.setdefault(layouts & move.safe, []).append(move)
         self._free = self._guesses.pop(layouts, [])
-        self._safe_guesses = np.zeros(len(self._rows), np.int64)
-        for safe in self._guesses:
-            self._safe_guesses += self._flags(safe)
+        self._safe_guesses = sum(map(self._flags, self._guesses), np.zeros(len(self._rows), int))
 
     def is_small(self) -> bool:
         """Whether the table is worth filling.
@@ -67,37 +62,27 @@ class GuessTable:
     def _by_layout(self, candidates: Sequence[int]) -> Ints:
         """For each layout, the candidates that are safe in it."""
         self._budget.require(len(candidates) * len(self._rows) // 2)
-        packed = np.zeros((len(self._rows), (len(candidates) + 7) // 8), np.uint8)
-        step = max(1, _TRANSPOSED_BYTES // (8 * len(self._rows)))
-        for start in range(0, packed.shape[1], step):
-            self._budget.tick("listing the moves")
-            block = np.zeros((min(step, packed.shape[1] - start), len(self._rows)), np.uint8)
-            for index, safe in enumerate(candidates[8 * start : 8 * (start + step)]):
-                block[index >> 3] |= self._flags(safe).view(np.uint8) << (index & 7)
-            packed[:, start : start + step] = block.T
-        return np.array([int.from_bytes(row.tobytes(), "little") for row in packed], object)
+        packed = np.zeros(((len(candidates) + 7) // 8, len(self._rows)), np.uint8)
+        for index, safe in self._budget.ticking(enumerate(candidates), "listing the moves"):
+            packed[index >> 3] |= self._flags(safe).view(np.uint8) << (index & 7)
+        return np.array([int.from_bytes(column.tobytes(), "little") for column in packed.T], object)
 
     def _positions(self, made: int, rows: Ints, seen: Ints) -> _Positions:
         """The positions after the guesses in `made`. `rows` survive them, and `seen` tells those apart."""
         self._budget.tick(f"{len(self._known):,} sets of guesses valued")
-        _, first, position = np.unique(seen, return_index=True, return_inverse=True)
+        first, position = equal_rows([seen], len(seen))
         won, best = np.zeros(len(first), np.int64), np.zeros(len(first), object)
         # With no guess left to make, the player bets on one layout.
         last = np.flatnonzero(self._safe_guesses[rows] == made.bit_count())
         won[position[last]] = 1
         np.bitwise_or.at(best, position[last], self._safe_candidates[rows[last]])
-        for guess, safe in enumerate(self._safe):
+        for guess in members(~made & (1 << len(self._safe)) - 1):
             after = made | 1 << guess
-            if after == made:
-                continue
-            if after not in self._known:
-                kept = np.flatnonzero(safe[rows])
-                if len(kept) == 0:
-                    continue
+            if after not in self._known and (kept := np.flatnonzero(self._safe[guess][rows])).size:
                 refined = position[kept] * len(self._rows) + self._seen[guess][rows[kept]]
                 self._known[after] = self._positions(after, rows[kept], refined)
-            outcomes = self._known[after]
-            _improve(won, best, position[rows.searchsorted(outcomes.sample)], outcomes)
+            if outcomes := self._known.get(after):
+                _improve(won, best, position[rows.searchsorted(outcomes.sample)], outcomes)
         return _Positions(rows[first], won, best)
 
 

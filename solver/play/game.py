@@ -1,20 +1,32 @@
 """A position as a game. Its layouts are numbered, and a set of them is an int with one bit for each."""
 
+import contextlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
+from math import log10
 from typing import NamedTuple
 
 import numpy as np
 
 from minesmith.grids.board import Board
-from minesmith.grids.grid import Cell
-from minesmith.grids.rule import FLAG
-from minesmith.solver.count.constraints import Ints
-from minesmith.solver.count.presolve import cell_literal
-from minesmith.solver.deduce.bitboard import to_flags
-from minesmith.support.errors import InputError
+from minesmith.grids.grid import Cell, cell_name
+from minesmith.solver.bits import Ints, equal_rows, packed, to_bits, to_flags
+from minesmith.solver.budget import Budget, NoLayout
+from minesmith.solver.count.circuit.elimination import Elimination
+from minesmith.solver.count.circuit.leaf import TruthTables
+from minesmith.solver.count.circuit.network import Network
+from minesmith.solver.count.parts import Counting
+from minesmith.solver.count.presolve import Presolved, presolve
+from minesmith.solver.count.sums import CellLiterals
+from minesmith.support.errors import InputError, LimitError
+
+_TABLE_INPUTS = 22
+_TOTALS_DIFFER = "the layouts differ in their number of mines: give the total in the header, or with --mines"
+
+# Each variable's set of layouts, and how many layouts there are.
+_Listing = tuple[Iterable[int], int]
 
 
 class Probe(NamedTuple):
@@ -31,26 +43,22 @@ class Probe(NamedTuple):
 def observations(moves: Iterable[Probe], rows: Ints) -> Ints:
     """Numbers the layouts in `rows` from 0, alike when every move has the same outcome in them."""
     count = int(rows[-1]) + 1
-    seen = np.zeros(len(rows), np.int64)
-    for _, outcomes in moves:
-        shown = sum(index * to_flags(outcome, count)[rows] for index, outcome in enumerate(outcomes, 1))
-        seen = np.unique(seen * (len(outcomes) + 1) + shown, return_inverse=True)[1]
-    return seen
+    shown = (
+        np.sum([index * to_flags(outcome, count)[rows] for index, outcome in enumerate(outcomes, 1)], axis=0)
+        for _, outcomes in moves
+    )
+    return equal_rows(shown, len(rows))[1]
 
 
-class ListedGame:
+class ListedGame(CellLiterals):
     """A position with all its layouts listed, as best play needs it.
 
-    Cells that are safe in the same layouts form a class, and `safe[k]` is that set for class k.
-    Classes 0 and 1 are never mines and always mines, and class `k ^ 1` is the complement of class k.
+    Cells that are safe in the same layouts share a literal, and `safe[literal]` is that set.
     """
 
-    def __init__(self, board: Board, covered: Ints, literals: Ints, mines: Iterable[int], count: int) -> None:
-        """`mines` gives each variable's set of layouts; `literals` names each covered cell's variable."""
-        self.board = board
-        self.count = count
-        self.everything = (1 << count) - 1
-        self.covered = covered
+    def __init__(self, position: Presolved, mines: Iterable[int], count: int) -> None:
+        """`mines` gives each variable's set of layouts."""
+        self.count, self.everything = count, (1 << count) - 1
         self.safe = [self.everything, 0]
         known = {0: 0}
         renaming = []
@@ -60,25 +68,25 @@ class ListedGame:
             if known.setdefault(plain, len(self.safe)) == len(self.safe):
                 self.safe += (plain ^ self.everything, plain)
             renaming.append(known[plain] ^ flipped)
-        self.classes = np.array(renaming, np.int32)[literals >> 1] ^ (literals & 1)
-
-    def class_of(self, cell: Cell) -> int:
-        return cell_literal(self.board, self.covered, self.classes, cell)
-
-    def cells(self, chosen: Ints) -> list[Cell]:
-        """Those of the covered cells that a mask or an array of indices chooses."""
-        ys, xs = np.divmod(self.covered[chosen], self.board.width)
-        return list(zip(xs.tolist(), ys.tolist(), strict=True))
+        literals = np.array(renaming, np.int32)[position.literals >> 1] ^ (position.literals & 1)
+        super().__init__(position.board, position.covered, literals)
 
     def outcomes(self, cell: Cell) -> dict[int, int]:
         """For each clue that a cell can show, the layouts in which it does. A set goes by its least."""
-        around = [self.class_of(near) if near in self.board else 0 for near in self.board.rule.sees(cell)]
-        rule, own = self.board.rule, self.class_of(cell)
-        # Cells of one class are mines together. A count needs only their number, and a table their places.
+        rule, safe = self.board.rule, self.safe[self.literal(cell)]
+        # Cells of one literal are mines together. A count needs only their number, and a table their places.
         weights: Counter[int] = Counter()
-        for place, neighbour in enumerate(around):
-            weights[neighbour] += 1 if rule.counts_neighbours else 1 << place
-        sums = self._sums(own, weights)
+        for place, near in enumerate(rule.sees(cell)):
+            if near in self.board:
+                weights[self.literal(near)] += 1 if rule.counts_neighbours else 1 << place
+        sums = {0: safe} if safe else {}
+        for literal, weight in weights.items():
+            earlier, sums = sums, {}
+            for number, layouts in earlier.items():
+                clear = layouts & self.safe[literal]
+                for total, part in ((number, clear), (number + weight, layouts ^ clear)):
+                    if part:
+                        sums[total] = sums.get(total, 0) | part
         if rule.counts_neighbours:
             return dict(sorted(sums.items()))
         showing: dict[frozenset[int], int] = {}
@@ -87,64 +95,86 @@ class ListedGame:
             showing[codes] = showing.get(codes, 0) | layouts
         for one, other in combinations(sorted(showing, key=sorted), 2):
             if one & other:
-                raise self._ambiguous(cell, one, other)
+                first, second = (" or ".join(map(rule.clue_text, sorted(codes))) for codes in (one, other))
+                raise InputError(
+                    f"cell {cell_name(cell)} may show {first} in one layout and {second} in another, "
+                    "so best play would depend on how the game picks its clue"
+                )
         return dict(sorted((min(codes), layouts) for codes, layouts in showing.items()))
-
-    def _ambiguous(self, cell: Cell, *sets: frozenset[int]) -> InputError:
-        one, other = (" or ".join(map(self.board.rule.clue_text, sorted(codes))) for codes in sets)
-        return InputError(
-            f"cell {cell[0]},{cell[1]} may show {one} in one layout and {other} in another, "
-            "so best play would depend on how the game picks its clue"
-        )
-
-    def _sums(self, own: int, weights: Mapping[int, int]) -> dict[int, int]:
-        """The layouts in which a class is safe, split by the total weight of the classes that are mines."""
-        showing = {0: self.safe[own]} if self.safe[own] else {}
-        for neighbour, weight in weights.items():
-            grown: dict[int, int] = {}
-            for number, layouts in showing.items():
-                clear = layouts & self.safe[neighbour]
-                for total, part in ((number, clear), (number + weight, layouts ^ clear)):
-                    if part:
-                        grown[total] = grown.get(total, 0) | part
-            showing = grown
-        return showing
 
     @cached_property
     def informative(self) -> dict[Cell, Probe]:
         """The cells that are not silent, in reading order. Refuses a cell whose sets of clues overlap."""
-        _, samples, sample_of = np.unique(
-            self._surroundings(), axis=0, return_index=True, return_inverse=True
-        )
+        rule, (ys, xs) = self.board.rule, np.divmod(self.covered, self.board.width)
+        kinds = rule.kind(xs, ys)
+        # Cells split the layouts alike if they have the same kind, literal, and literals around them.
+        seen = np.zeros((len(xs), max(len(table.steps) for table in rule.tables)), np.int32)
+        for kind, (steps, _) in enumerate(rule.tables):
+            seen[kinds == kind, : len(steps)] = self.around(xs[kinds == kind], ys[kinds == kind], steps)
+        if rule.counts_neighbours:
+            kinds, seen = 0 * kinds, np.sort(seen * (seen > 1), axis=1)
+        samples, sample_of = equal_rows([kinds, self.literals, *seen.T], len(xs))
         moves = {}
         for index, cell in enumerate(self.cells(samples)):
-            outcomes = self.outcomes(cell)
-            if len(outcomes) > 1:
-                moves[index] = Probe(self.safe[self.class_of(cell)], tuple(outcomes.values()))
-        sample_of = sample_of.ravel()
+            if len(outcomes := self.outcomes(cell)) > 1:
+                moves[index] = Probe(self.safe[self.literal(cell)], tuple(outcomes.values()))
         chosen = np.isin(sample_of, list(moves))
         return {cell: moves[index] for cell, index in zip(self.cells(chosen), sample_of[chosen], strict=True)}
 
-    def _surroundings(self) -> Ints:
-        """A row for each covered cell, which is the same for cells that split the layouts alike.
 
-        It has the cell's kind, its class, and the classes of the cells that it sees.
-        """
-        board, rule = self.board, self.board.rule
-        ys, xs = np.divmod(self.covered, board.width)
-        kinds = rule.kind(xs, ys)
-        rows = np.zeros((len(self.covered), 2 + max(len(table.steps) for table in rule.tables)), np.int32)
-        rows[:, 1] = self.classes
-        for kind, table in enumerate(rule.tables):
-            own = np.flatnonzero(kinds == kind)
-            for column, (dx, dy) in enumerate(table.steps, 2):
-                seeing = own[board.bounds.holds(xs[own] + dx, ys[own] + dy)]
-                near = self.covered[seeing] + dy * board.width + dx
-                index = self.covered.searchsorted(near).clip(max=len(self.covered) - 1)
-                is_flag = (board.cells.ravel()[near] == FLAG) & (not rule.counts_neighbours)
-                rows[seeing, column] = np.where(self.covered[index] == near, self.classes[index], is_flag)
-        if rule.counts_neighbours:
-            rows[:, 2:].sort(axis=1)
-        else:
-            rows[:, 0] = kinds
-        return rows
+def game_of(board: Board, max_layouts: int, budget: Budget) -> ListedGame | None:
+    """The game, or None if the position has no layout."""
+    position = presolve(board)
+    with contextlib.suppress(NoLayout):
+        listing = _all_at_once(position, max_layouts, budget) or _one_by_one(position, max_layouts, budget)
+        return ListedGame(position, *listing)
+    return None
+
+
+def size_text(count: int) -> str:
+    """A number of layouts, exactly unless it is too long to read."""
+    return f"{count} layouts" if count < 10**40 else f"about 10^{round(log10(count))} layouts"
+
+
+def _check_size(count: int, max_layouts: int) -> None:
+    if not count:
+        raise NoLayout
+    if count > max_layouts:
+        raise LimitError(f"the game has {size_text(count)}; the limit is {max_layouts}: raise --max-layouts")
+
+
+def _all_at_once(position: Presolved, max_layouts: int, budget: Budget) -> _Listing | None:
+    """Turn the numbers into a circuit and simulate it, unless it has too many inputs."""
+    most_inputs = max(_TABLE_INPUTS, min(max_layouts, budget.bytes >> 8).bit_length())
+    if np.count_nonzero(position.is_loose) > most_inputs:
+        return None
+    elimination = Elimination(position, position.relations, range(1, len(position.weights)), budget)
+    elimination.unravel()
+    if len(elimination.holders) > most_inputs:
+        return None
+    network = Network(elimination)
+    space = TruthTables(network)
+    by_total = network.solutions(space.inputs, space.everything)
+    if position.board.mines is not None:
+        kept = by_total.get(position.board.mines - position.base, 0)
+    elif len(by_total) > 1:
+        raise InputError(_TOTALS_DIFFER)
+    else:
+        kept = sum(by_total.values())
+    count, size = kept.bit_count(), space.everything.bit_length()
+    _check_size(count, max_layouts)
+    flags = to_flags(kept, size)
+    inputs = {variable: to_bits(to_flags(table, size)[flags]) for variable, table in space.inputs.items()}
+    return chain([0], network.simulated(inputs, count)), count
+
+
+def _one_by_one(position: Presolved, max_layouts: int, budget: Budget) -> _Listing:
+    """List the layouts singly, for when the counter or a constraint rules out nearly all inputs."""
+    counting, mines = Counting(position, budget), position.board.mines
+    if mines is None and len(set(counting.total_range())) > 1:
+        raise InputError(_TOTALS_DIFFER)
+    count = counting.tally().layouts
+    _check_size(count, max_layouts)
+    budget.require(count * len(position.weights))
+    solutions = budget.ticking(counting.solutions(mines), f"listing {count:,} layouts")
+    return packed(np.fromiter(solutions, np.dtype((bool, position.weights.shape)), count)), count

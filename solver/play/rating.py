@@ -14,8 +14,7 @@ from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.games.moves import cascades
 from minesmith.solver.hint import Hint
 from minesmith.solver.play.best import MAX_LAYOUTS, best_play
-from minesmith.solver.play.game import ListedGame
-from minesmith.solver.play.listing import game_of
+from minesmith.solver.play.game import ListedGame, game_of
 from minesmith.support.errors import InputError
 
 # A position, and the set of the layouts that lead to it.
@@ -57,8 +56,8 @@ def rate_player(
         return Rating(Fraction(0), Fraction(0), 0, 0)
     best = best_play(game, game.everything, budget)[0]
     # All layouts have one mine total, so a game is won when that many cells are left unopened.
-    mines_by_class = np.array([~safe & 1 for safe in game.safe])
-    mines = int(mines_by_class[game.classes].sum() + np.count_nonzero(board.cells == FLAG))
+    is_mine = np.array([~safe & 1 for safe in game.safe])
+    mines = int(is_mine[game.literals].sum() + np.count_nonzero(board.cells == FLAG))
     won, pending = 0, [(board.cells, game.everything)]
     while pending:
         cells, layouts = pending.pop()
@@ -78,7 +77,7 @@ def _after(game: ListedGame, position: Board, layouts: int, move: Cell | Hint | 
     x, y = cell = _covered_cell(position, move.cell if isinstance(move, Hint) else move)
     if not (isinstance(move, Hint) and move.action == "flag"):
         yield from _opened(game, position.cells.copy(), layouts, cell)
-    elif mined := layouts & ~game.safe[game.class_of(cell)]:
+    elif mined := layouts & ~game.safe[game.literal(cell)]:
         cells = position.cells.copy()
         cells[y, x] = FLAG
         yield cells, mined

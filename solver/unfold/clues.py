@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
+from minesmith.grids.windows import neighbour_counts, window_patterns
 from minesmith.solver.unfold.padded import PaddedBoard, padded_rows
 
 # Cells as positions in a padded board that is laid out row after row.
@@ -50,9 +51,10 @@ class Clues(PaddedBoard):
         self._back = padded_rows([self._bits_seen_from_neighbours(at) for at in self._samples], np.uint16)
         overlaps = zip(*map(self._overlaps, self._samples), strict=True)
         self._partners, self._only_here, self._only_there = (padded_rows(rows, np.int64) for rows in overlaps)
-        self.unknown = np.zeros(self.cells.size, np.uint16)
-        self.need = self.cells.astype(np.int8)
-        self._count_neighbours()
+        known = self.cropped(self.known)
+        self.unknown = self.spread(window_patterns(~known, grid.period, grid.steps), 0)
+        flags = neighbour_counts(grid, known & (board.cells == FLAG))
+        self.need = self.spread(board.cells - flags, 0).view(np.int8)
 
     def parity(self, places: Any) -> Any:
         """`Grid.parity` of a place, or of an array of them."""
@@ -66,10 +68,8 @@ class Clues(PaddedBoard):
 
     def ball(self, radius: int) -> Places:
         """For each parity, the offsets to the places within so many steps."""
-        grid = self.board.grid
-        return padded_rows(
-            [self.offsets(sorted(grid.ball(at, radius)), at) for at in self._samples], np.int64
-        )
+        ball = self.board.grid.ball
+        return padded_rows([self.offsets(sorted(ball(at, radius)), at) for at in self._samples], np.int64)
 
     def speaks(self, places: Places) -> Mask:
         """Which places hold a known number with an unknown neighbour."""
@@ -84,10 +84,7 @@ class Clues(PaddedBoard):
         self.known[places] = True
         changed = [places[:0]]
         for batch in batches(places):
-            near = self.around(batch)
-            np.subtract.at(self.unknown, near.ravel(), self._back[self.parity(batch)].ravel())
-            np.subtract.at(self.need, near[self.cells[batch] == FLAG].ravel(), np.int8(1))
-            near = np.concatenate((near.ravel(), batch))
+            near = np.append(self._recount(batch, np.subtract), batch)
             changed.append(distinct(near[self.speaks(near)]))
         clues = distinct(np.concatenate(changed))
         return clues[self.speaks(clues)]
@@ -96,9 +93,14 @@ class Clues(PaddedBoard):
         """Undo `settle`."""
         self.known[places] = False
         for batch in batches(places):
-            near = self.around(batch)
-            np.add.at(self.unknown, near.ravel(), self._back[self.parity(batch)].ravel())
-            np.add.at(self.need, near[self.cells[batch] == FLAG].ravel(), np.int8(1))
+            self._recount(batch, np.add)
+
+    def _recount(self, places: Places, change: np.ufunc) -> Places:
+        """Add the places to what their neighbours lack, or subtract them. Returns those neighbours."""
+        near = self.around(places)
+        change.at(self.unknown, near.ravel(), self._back[self.parity(places)].ravel())
+        change.at(self.need, near[self.cells[places] == FLAG].ravel(), np.int8(1))
+        return near
 
     def consequences(self, clues: Places) -> Places:
         """The flags and open cells that follow from one of these clues, alone or with any one other."""
@@ -143,23 +145,5 @@ class Clues(PaddedBoard):
             return sum(1 << bit for bit, near in enumerate(neighbours(one)) if near not in shared)
 
         partners = sorted(self.board.grid.ball(cell, 2) - {cell})
-        return (
-            self.offsets(partners, cell),
-            [own(cell, partner) for partner in partners],
-            [own(partner, cell) for partner in partners],
-        )
-
-    def _count_neighbours(self) -> None:
-        hidden = (~self.known).view(np.uint8).reshape(-1, self._width)
-        flagged = (self.known & (self.cells == FLAG)).view(np.int8).reshape(-1, self._width)
-        (left, top), width, height = self._margin, self.board.width, self.board.height
-        grid = self.board.grid
-        across, down = grid.period
-        for (x, y), steps in zip(grid.kinds, grid.steps, strict=True):
-            unknown = self.cropped(self.unknown)[y::down, x::across]
-            need = self.cropped(self.need)[y::down, x::across]
-            for bit, (dx, dy) in zip(self.bits, steps, strict=False):
-                rows = slice(top + dy + y, top + dy + height, down)
-                columns = slice(left + dx + x, left + dx + width, across)
-                unknown |= hidden[rows, columns] * bit
-                need -= flagged[rows, columns]
+        here, there = [own(cell, one) for one in partners], [own(one, cell) for one in partners]
+        return self.offsets(partners, cell), here, there

@@ -88,14 +88,11 @@ def unfolding_zeros(board: Board, start: Cell) -> int:
 
 
 def _check_plain(board: Board) -> None:
+    needs = "unfolding from one click needs"
     if not board.rule.is_plain:
-        raise InputError(
-            f"unfolding from one click needs the plain rule, and this board's is {board.rule.name}"
-        )
+        raise InputError(f"{needs} the plain rule, and this board's is {board.rule.name}")
     if not board.grid.is_mutual:
-        raise InputError(
-            f"unfolding from one click needs mutual neighbours, which the {board.grid.name} grid lacks"
-        )
+        raise InputError(f"{needs} mutual neighbours, which the {board.grid.name} grid lacks")
 
 
 def _without_padding(board: Board, start: Cell) -> Board:

@@ -29,7 +29,11 @@ class ZeroRegions:
         self._board = board
         self._margin = max(1, board.grid.reach[0])
         self._width = board.width + 2 * self._margin
-        self._starts, self._stops = self._runs()
+        zeros = np.pad(board.cells == 0, ((0, 0), (self._margin, self._margin))).ravel()
+        if board.grid.always_has((1, 0)):
+            self._starts, self._stops = (np.flatnonzero(zeros[1:] != zeros[:-1]) + 1).reshape(-1, 2).T.copy()
+        else:
+            self._starts, self._stops = np.flatnonzero(zeros), np.flatnonzero(zeros) + 1
         runs = len(self._starts)
         # Being neighbours is mutual, so the steps onward in reading order are enough.
         onward = {(dx, dy) for kind in board.grid.steps for dx, dy in kind if (dy, dx) > (0, 0)}
@@ -37,39 +41,22 @@ class ZeroRegions:
         graph = coo_array((np.ones(pairs.shape[1], np.bool_), tuple(pairs)), shape=(runs, runs))
         self.count, self._labels = connected_components(graph, directed=False)
 
-    def _runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        grid = self._board.grid
-        zeros = np.pad(self._board.cells == 0, ((0, 0), (self._margin, self._margin))).ravel()
-        changes = np.flatnonzero(zeros[1:] != zeros[:-1]) + 1
-        starts, stops = changes[::2], changes[1::2]
-        if grid.always_has((1, 0)):
-            return starts, stops
-        inner = np.flatnonzero(zeros[:-1] & zeros[1:])
-        cuts = inner[self._columns_to_step(inner, (1, 0)) > 0] + 1
-        return np.sort(np.append(starts, cuts)), np.sort(np.append(stops, cuts))
-
     def _joined_by(self, step: Cell) -> NDArray[np.int64]:
         """Two rows of runs: from some cell of the first, the step leads to a neighbour in the second."""
         shift = step[1] * self._width + step[0]
         first = np.searchsorted(self._stops, self._starts + shift, side="right")
         beyond = np.searchsorted(self._starts, self._stops + shift, side="left")
         pairs = np.array((np.repeat(np.arange(len(first)), beyond - first), ranges(first, beyond)))
-        if self._board.grid.always_has(step):
-            return pairs
-        here, there = pairs
-        start = np.maximum(self._starts[here], self._starts[there] - shift)
-        stop = np.minimum(self._stops[here], self._stops[there] - shift)
-        return pairs[:, start + self._columns_to_step(start, step) < stop]
-
-    def _columns_to_step(self, places: NDArray[np.int64], step: Cell) -> NDArray[np.int64]:
-        """How far to the right of each place the first cell with this step is: a whole row if none is."""
-        grid = self._board.grid
+        grid, (here, there) = self._board.grid, pairs
+        # How far to the right of each kind of cell the first with this step is: a whole row if none is.
         distances = [
             next((dx for dx in range(grid.period[0]) if step in grid.offsets(x + dx, y)), self._width)
             for x, y in grid.kinds
         ]
-        ys, xs = np.divmod(places, self._width)
-        return np.array(distances)[grid.kind(xs - self._margin, ys)]
+        start = np.maximum(self._starts[here], self._starts[there] - shift)
+        stop = np.minimum(self._stops[here], self._stops[there] - shift)
+        ys, xs = np.divmod(start, self._width)
+        return pairs[:, start + np.array(distances)[grid.kind(xs - self._margin, ys)] < stop]
 
     def at(self, x: Any, y: Any) -> Any:
         """The regions of these zeros."""

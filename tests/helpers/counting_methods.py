@@ -6,10 +6,10 @@ import pytest
 
 from minesmith.solver import solve as solve_module
 from minesmith.solver.budget import TooWide
-from minesmith.solver.count import equation_rows, presolve, windows
 from minesmith.solver.count import parts as counting
-from minesmith.solver.count.circuit import count as wide
+from minesmith.solver.count import presolve
 from minesmith.solver.count.circuit import elimination
+from minesmith.solver.count.circuit import leaf as wide
 
 
 def too_wide(*_):
@@ -19,14 +19,14 @@ def too_wide(*_):
 LARGE = [(solve_module, "SMALL_BOARD", 0)]
 WIDE = [
     *LARGE,
-    (counting, "decompose", too_wide),
+    (counting, "Decomposition", too_wide),
     (counting, "diagram_leaf", too_wide),
     (presolve, "_SLOW_ROUNDS", 1),
 ]
 WIRED = [(counting, "_FEW_VARIABLES", 0), (counting, "_CELLS_A_WIRED_VARIABLE", 0)]
 METHODS = {
     "frontier": [],
-    "tree": [*LARGE, (equation_rows, "_BAND_CELLS", 8), (windows, "_MOST_ROWS", 4)],
+    "tree": [*LARGE, (presolve, "_BLOCK_CELLS", 3)],
     "tree, barely presolved": [*LARGE, (presolve, "_SLOW_ROUNDS", 1)],
     "truth tables": WIDE,
     "checks": [*WIDE, (elimination, "_LARGEST_JOIN", 0)],

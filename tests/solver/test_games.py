@@ -18,12 +18,11 @@ from minesmith.grids.layout_file import layout_bytes, parse_layout, parse_mbf, r
 from minesmith.grids.rule import COVERED, plain_rule
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import frontier
-from minesmith.solver.deduce.bitboard import to_bits
 from minesmith.solver.games import generate as generate_module
 from minesmith.solver.games.dealing import Dealer
 from minesmith.solver.games.generate import generate
 from minesmith.solver.games.moves import open_cell
-from minesmith.solver.games.strengths import LOGICS, new_player, play_out
+from minesmith.solver.games.strengths import LOGICS, CountPlayer
 from minesmith.solver.games.study import ClearRate, study
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError, LimitError
@@ -53,7 +52,7 @@ def test_full_logic_clears_exactly_the_games_that_brute_force_does(most_moves, g
     game = generate((4, 3, mines), grid=grid, seed=seed, rule="safe", first_click="corner")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(frontier, "_MOST_MOVES", most_moves)
-        needed = play_out(new_player(game.board, to_bits(game.layout), (0, 0), Budget()), list(LOGICS))
+        needed = CountPlayer(game.board, game.layout, (0, 0), Budget()).play_out(list(LOGICS))
     assert (needed is not None) == clears(game, safe_by_brute_force)
 
 
@@ -75,7 +74,7 @@ def test_a_small_board_with_no_game_is_found_out(size, rule):
 
 def test_trying_every_layout_finds_a_game_that_chance_misses(monkeypatch):
     monkeypatch.setattr(generate_module, "_LEAST_ATTEMPTS", 0)
-    monkeypatch.setattr(Dealer, "deal", lambda *_: [2, 3])
+    monkeypatch.setattr(Dealer, "deal", lambda dealer, *_: dealer.mask([2, 3]))
     assert clears(generate("5x2x2", first_click=(0, 0), no_guess=True), safe_by_brute_force)
 
 
@@ -100,7 +99,7 @@ def test_a_seed_always_gives_the_same_game():
 )
 def test_deals_follow_their_rule(rule, weights):
     dealer, chance = Dealer(plain_rule(SQUARE), 5, 1, 1, rule, "centre"), Random(0)
-    seen = Counter(dealer.deal((2, 0), chance, Budget())[0] for _ in range(4000))
+    seen = Counter(dealer.deal((2, 0), chance, Budget()).argmax() for _ in range(4000))
     assert [round(seen[cell] * sum(weights) / 4000) for cell in range(5)] == weights
 
 

@@ -12,8 +12,8 @@ from minesmith.grids.grid_file import SQUARE
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.grids.windows import neighbour_counts
 from minesmith.solver import clash as clash_module
+from minesmith.solver import hint as hint_module
 from minesmith.solver.clash import find_clash
-from minesmith.solver.deduce import cropping
 from minesmith.solver.explain import explain
 from minesmith.solver.games.moves import flag_cell, open_cell
 from minesmith.solver.hint import hint
@@ -71,14 +71,14 @@ def test_named_rules(text, expected):
 
 
 @every_grid
-def test_hints_step_through_a_game_whatever_the_tiles(grid, monkeypatch):
+def test_hints_step_through_a_game_however_large_it_counts_as(grid, monkeypatch):
     board, mines = scattered(grid, 16, 14, 3, 0.2, 0.35)
     for _ in range(10):
         move = hint(board)
         with monkeypatch.context() as patch:
-            patch.setattr(cropping, "_PART_SIDE", max(2, *grid.period))
-            tiled = hint(board)
-        assert (tiled.cell, tiled.rule) == (move.cell, move.rule)
+            patch.setattr(hint_module, "MOST_CELLS", 100)
+            as_if_large = hint(board)
+        assert (as_if_large.cell, as_if_large.rule) == (move.cell, move.rule)
         x, y = move.cell
         assert move.action == "guess" or mines[y, x] == (move.action == "flag")
         board = (flag_cell if mines[y, x] else open_cell)(board, move.cell, mines)

@@ -13,12 +13,11 @@ from minesmith.grids.board_file import parse_board, write_board
 from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.rule import COVERED
 from minesmith.solver.budget import Budget
-from minesmith.solver.play import listing
-from minesmith.solver.play.best import best_move, play
+from minesmith.solver.play import game
+from minesmith.solver.play.best import best_move, play, symmetric_cells
 from minesmith.solver.play.branch_and_bound import search
 from minesmith.solver.play.dynamic import GuessTable
 from minesmith.solver.play.game import Probe
-from minesmith.solver.play.symmetry import symmetric_cells
 from minesmith.support.errors import InputError, LimitError
 from minesmith.tracing import trace
 
@@ -72,7 +71,7 @@ def test_play_agrees_with_the_rules(board):
 def test_listing_layouts_one_by_one_gives_the_same_game(board):
     assume((board.cells == COVERED).sum() <= 8)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(listing, "_all_at_once", lambda *_: None)
+        patch.setattr(game, "_all_at_once", lambda *_: None)
         check(board)
 
 

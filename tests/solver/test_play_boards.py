@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from theorems import (
@@ -21,19 +22,20 @@ from minesmith.circuits.source import read_source
 from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.manifest import Options
+from minesmith.reductions import reduce as reducing
 from minesmith.reductions.assemble import assemble
 from minesmith.reductions.backwards import majority, qbf_truth
 from minesmith.reductions.from_catalogue import CatalogueSupply
 from minesmith.reductions.pspace import pspace_design
-from minesmith.reductions.reduce import reduce
 from minesmith.solver.budget import Budget
 from minesmith.solver.play.best import best_move, play
 from minesmith.solver.play.branch_and_bound import search
-from minesmith.solver.play.listing import game_of
+from minesmith.solver.play.game import game_of
 from minesmith.support.errors import InputError
 from minesmith.tracing import trace
 from minesmith.verifier.verify import verify
 
+reduce = partial(reducing.reduce, effort=0)
 pytestmark = pytest.mark.parametrize("grid", GRIDS)
 E, A = "exists", "forall"
 THIRD, QUARTER = Fraction(1, 3), Fraction(1, 4)
@@ -71,7 +73,7 @@ def test_the_best_moves_are_those_that_a_search_finds(grid):
     board = reduce("pspace", parse_expression("exists y; random 1/3 x; exists z: y ^ x & z"), grid=grid).board
     game = game_of(board, 1000, Budget())
     _, is_best = search(game.everything, list(game.informative.values()), game.safe, Budget())
-    assert list(play(board).best) == game.cells([is_best[one] for one in game.classes])
+    assert list(play(board).best) == game.cells([is_best[one] for one in game.literals])
 
 
 @pytest.mark.parametrize(
@@ -128,7 +130,7 @@ def random_best_player(seed, calls):
     def player(board):
         game = game_of(board, 1 << 16, Budget())
         best = play(board).best
-        moves = [cell for cell in best if game.class_of(cell)] or [best_move(board)]
+        moves = [cell for cell in best if game.literal(cell)] or [best_move(board)]
         calls.append(chance.choice(moves))
         return calls[-1]
 
@@ -171,7 +173,7 @@ def test_the_trace_names_the_variables(grid, seed):
 
 
 def test_command(grid, cli):
-    assert cli("reduce", "pp", "a | b | c", "--grid", grid, "-o", "pp.mine").status == 0
+    assert cli("reduce", "pp", "a | b | c", "--grid", grid, "--effort", 0, "-o", "pp.mine").status == 0
     ran = cli("play", "pp.mine", "--trace", "--json")
     assert ran.json["win"] == "7/8"
     assert ran.json["trace"][0]["words"].startswith("Guess f = 1: ")

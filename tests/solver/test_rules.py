@@ -37,12 +37,11 @@ from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import rule_named
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import diagram
-from minesmith.solver.count.circuit.listing import models
-from minesmith.solver.count.constraints import Equation
+from minesmith.solver.count.circuit.leaf import models
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.games.generate import generate
 from minesmith.solver.games.moves import flag_cell, open_cell, shown_clues
-from minesmith.solver.games.strengths import LOGICS, TablePlayer, new_player, play_out
+from minesmith.solver.games.strengths import LOGICS, CountPlayer, TablePlayer
 from minesmith.solver.games.study import study
 from minesmith.solver.layouts import find_layout, layouts
 
@@ -252,12 +251,8 @@ def test_a_no_guess_game_obeys_its_rule_and_needs_no_guess(rules):
 @pytest.mark.parametrize("seed", range(4))
 def test_tables_and_counts_need_the_same_logic(grid, seed):
     game = generate("6x6x6", grid=grid, seed=seed)
-    board, bits = (
-        game.board.with_cells(np.full((6, 6), COVERED)),
-        sum(1 << int(at) for at in np.flatnonzero(game.layout)),
-    )
-    by_tables = play_out(TablePlayer(board, game.layout, game.first_click, Budget()), list(LOGICS))
-    assert by_tables == play_out(new_player(board, bits, game.first_click, Budget()), list(LOGICS))
+    start = game.board.with_cells(np.full((6, 6), COVERED)), game.layout, game.first_click, Budget()
+    assert TablePlayer(*start).play_out(list(LOGICS)) == CountPlayer(*start).play_out(list(LOGICS))
 
 
 def test_a_liar_lies_both_ways_and_always_alike():
@@ -299,8 +294,8 @@ def test_a_weighted_sum_stays_an_equation():
     rule = rule_named("multiple")
     cells = np.full((3, 3), COVERED)
     cells[1, 1] = 5
-    (constraint,) = presolve(Board(rule.grid, cells, None, rule)).constraints()
-    assert isinstance(constraint, Equation) and sorted(map(abs, constraint.factors)) == [1] * 4 + [2] * 4
+    (relation,) = presolve(Board(rule.grid, cells, None, rule)).relations
+    assert sorted(map(abs, relation.equation.weights)) == [1] * 4 + [2] * 4
 
 
 @pytest.mark.parametrize("header", ["square liar", "deviation"])

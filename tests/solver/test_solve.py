@@ -1,3 +1,4 @@
+import contextlib
 import pickle
 from collections import Counter
 from dataclasses import replace
@@ -17,9 +18,9 @@ from minesmith.grids.grid_file import HEX, SQUARE
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.grids.windows import neighbour_counts
 from minesmith.solver import layouts as layouts_module
-from minesmith.solver.budget import Budget
+from minesmith.solver.budget import Budget, NoLayout
 from minesmith.solver.count import presolve
-from minesmith.solver.count.parts import prepare_counting
+from minesmith.solver.count.parts import Counting
 from minesmith.solver.layouts import find_layout, layouts
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError, LimitError
@@ -51,7 +52,7 @@ def test_methods_agree_beyond_brute_force(grid, seed):
     assert sum(solution.probabilities.values()) == board.mines
 
 
-@pytest.mark.parametrize("changes", [[], [(layouts_module, "prepare_counting", too_wide)]])
+@pytest.mark.parametrize("changes", [[], [(layouts_module, "Counting", too_wide)]])
 @settings(max_examples=60)
 @given(positions(), st.data())
 def test_find_layout_honours_assumptions_and_counter(changes, board, data):
@@ -82,8 +83,9 @@ def test_the_constraint_graph_has_the_positions_layouts(board):
 
 @given(positions())
 def test_layouts_are_counted_by_mine_total(board):
-    counting = prepare_counting(presolve.presolve(board), (), Budget())
-    totals = counting.totals() if counting else {}
+    totals = {}
+    with contextlib.suppress(NoLayout):
+        totals = Counting(presolve.presolve(board), Budget()).totals()
     assert totals == Counter(map(len, brute_layouts(replace(board, mines=None))))
 
 

@@ -5,7 +5,9 @@ import subprocess
 import sys
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
+import numpy as np
 import pytest
 from counting_methods import METHODS, WIRED, patched
 from hypothesis import given
@@ -15,7 +17,7 @@ from minesmith.circuits.circuit import all_ones, variable_tables
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.board import layout_fault
 from minesmith.grids.grid_file import GRIDS
-from minesmith.reductions.reduce import reduce
+from minesmith.reductions import reduce as reducing
 from minesmith.solver.budget import Budget
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.presolve import presolve
@@ -24,6 +26,7 @@ from minesmith.solver.export import export
 from minesmith.solver.layouts import find_layout, layouts
 from minesmith.solver.solve import solve
 
+reduce = partial(reducing.reduce, effort=0)
 INPUTS = 6
 
 
@@ -60,8 +63,8 @@ def test_every_method_gives_the_circuits_probabilities(grid, kind):
 def test_a_balanced_boards_total_costs_nothing_and_still_counts(grid):
     board = reduce("count", random_function(0)[0], grid=grid).board
     presolved = presolve(board)
-    elimination = Elimination(presolved.constraints(), range(1, len(presolved.weights)), presolved, Budget())
-    assert not any(elimination.weights[variable] for variable in elimination.remaining)
+    elimination = Elimination(presolved, presolved.relations, range(1, len(presolved.weights)), Budget())
+    assert not any(elimination.weights[variable] for variable in elimination.holders)
     assert export(board).clauses == export(board, total=False).clauses
     wrong = replace(board, mines=board.mines + 1)
     assert find_layout(wrong) is None and solve(wrong).layouts == 0
@@ -72,27 +75,28 @@ def test_a_balanced_boards_total_costs_nothing_and_still_counts(grid):
     st.lists(st.none() | st.integers(-2, 2), min_size=5, max_size=5),
 )
 def test_hidden_positions_come_back_with_their_weighted_sum(rows, weights):
-    weights, table = (None, *weights), frozenset(2 * row for row in rows)
     outer = [at for at, weight in enumerate(weights) if weight is None]
-    visible = {row: [row >> at & 1 for at in outer] for row in table}
-    found = hidden(table, weights)
-    if len(set(map(tuple, visible.values()))) < len(table):
-        assert found is None
-    elif len(table) in (1, 2):
-        assert found is not None
-    for row, bits in visible.items() if found else ():
-        assert sum(bit << at for at, bit in enumerate(bits)) in found.table and len(found.table) == len(table)
-        for at, cubes in found.definitions:
-            assert row >> at & 1 == any(all(bits[one >> 1] != one & 1 for one in cube) for cube in cubes)
+    visible = {row: [row >> at & 1 for at in outer] for row in rows}
+    found = hidden(sum(1 << row for row in rows), tuple(weights))
+    assert (found is None) == (len(set(map(tuple, visible.values()))) < len(rows))
+    if found is None:
+        return
+    assert found.table == sum(1 << sum(bit << at for at, bit in enumerate(bits)) for bits in visible.values())
+    assert len(found.definitions) == 5 - len(outer) and (found.factors or len(rows) > 2)
+    for row, bits in visible.items():
+        for at, cubes in found.definitions.items():
+            assert row >> at & 1 == any(
+                all(bits[outer.index(one)] == value for one, value in cube) for cube in cubes
+            )
         total = sum(weight for at, weight in enumerate(weights) if weight and row >> at & 1)
-        assert total == sum(factor * bit for factor, bit in zip(found.factors, [1, *bits[1:]], strict=True))
+        assert not found.factors or total == np.dot(found.factors, [1, *bits])
 
 
 _IN_LITTLE_ROOM = """
 import resource
 from types import SimpleNamespace
 import networkx, oxidd
-from minesmith.solver.count.circuit.assignment_sets import Diagrams
+from minesmith.solver.count.circuit.leaf import Diagrams
 
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 for megabytes in (500, 50):

@@ -4,41 +4,44 @@ A value is a set of assignments: any type with `&`, `|` and `^` serves.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import Any
 
-import numpy as np
-
 from minesmith.grids.rule import Mask
-from minesmith.solver.budget import Budget
+from minesmith.solver.bits import members, packed, unpacked
 from minesmith.solver.count.circuit.elimination import Elimination
+from minesmith.solver.count.tables import Cube
 
 Value = Any
-# A disjunction of conjunctions of literals.
-Formula = list[list[int]]
 
 
 class Network:
     """A snapshot of an elimination, as a circuit from the remaining variables to all the others."""
 
-    def __init__(self, elimination: Elimination, variables: Sequence[int], budget: Budget) -> None:
-        resolve = elimination.resolve
-        self.inputs = elimination.remaining
-        self.literals = {variable: resolve(2 * variable) for variable in variables}
-        self._budget = budget
-        # In an order in which each gate follows those it reads. Checks are gates that must be 0.
-        self.gates: dict[int, Formula] = {
-            variable: [[resolve(2 * scope[at >> 1] ^ (at & 1)) for at in cube] for cube in cubes]
-            for variable, scope, cubes in reversed(elimination.gates)
-        }
-        self.checks = range(-1, -1 - len(elimination.checks), -1)
-        for name, check in zip(self.checks, elimination.checks, strict=True):
-            self.gates[name] = [[resolve(literal) for literal in cube] for cube in check.forbidden()]
-        self._weights: dict[int, int | Fraction] = {
-            variable: weight for variable, weight in elimination.weights.items() if weight
-        }
+    def __init__(self, elimination: Elimination) -> None:
+        def formula(scope: Sequence[int], cubes: Sequence[Cube]) -> list[list[int]]:
+            return [[elimination.resolve(2 * scope[at] + 1 - value) for at, value in cube] for cube in cubes]
+
+        self.inputs = sorted(elimination.holders)
+        self.literals = {variable: elimination.resolve(2 * variable) for variable in elimination.variables}
+        self.weights = dict(elimination.weights)
+        self.relations = list(elimination.relations.values())
+        self._budget = elimination.budget
+        # Disjunctions of conjunctions of literals, each after those that it reads. The first is the constant.
+        self.gates: dict[int, list[list[int]]] = {0: []}
+        self.gates |= {variable: formula(*gate) for variable, gate in reversed(elimination.gates.items())}
+        # Checks are gates that must be 0.
+        self._checks = range(-1, -1 - len(elimination.checks), -1)
+        for name, check in zip(self._checks, elimination.checks, strict=True):
+            self.gates[name] = formula(check.scope, check.forbidden())
+
+    def clauses(self, inputs: Sequence[int]) -> Iterator[list[int]]:
+        """The relations on the inputs in DIMACS, with these inputs numbered from 1."""
+        numbers = {variable: number for number, variable in enumerate(inputs, 1)}
+        for relation in self.relations:
+            yield from relation.clauses([numbers[variable] for variable in relation.scope])
 
     def reads(self, variable: int) -> set[int]:
         return {literal >> 1 for cube in self.gates.get(variable, ()) for literal in cube}
@@ -52,7 +55,7 @@ class Network:
             if variable in wanted or readers[variable]:
                 readers.update(self.reads(variable))
         nothing = everything ^ everything
-        values = {0: nothing, **inputs}
+        values = dict(inputs)
         yield from ((variable, value) for variable, value in values.items() if variable in wanted)
         for variable, formula in self.gates.items():
             if variable not in wanted and not readers[variable]:
@@ -76,18 +79,17 @@ class Network:
     def solutions(self, inputs: Mapping[int, Value], everything: Value) -> dict[int, Value]:
         """The assignments that pass the checks, sorted by their number of mines."""
         nothing, passed = everything ^ everything, everything
-        for _, failed in self.evaluate(inputs, everything, self.checks):
+        for _, failed in self.evaluate(inputs, everything, self._checks):
             passed &= failed ^ everything
-        scale = lcm(*(weight.denominator for weight in self._weights.values()))
-        offset = self._weights.get(0, 0)
+        weights = {variable: weight for variable, weight in self.weights.items() if variable and weight}
+        scale, offset = lcm(*(weight.denominator for weight in weights.values())), self.weights[0]
         # The sum is kept in binary, one value a digit. A negative weight counts the complement instead.
         digits: dict[int, Value] = {}
-        for variable, value in self.evaluate(inputs, everything, self._weights.keys() - {0}):
-            weight = self._weights[variable]
+        for variable, value in self.evaluate(inputs, everything, weights):
+            weight = weights[variable]
             offset += min(weight, 0)
             term = passed & (value if weight > 0 else value ^ everything)
-            amount = abs(int(weight * scale))
-            for place in (place for place in range(amount.bit_length()) if amount >> place & 1):
+            for place in members(abs(int(weight * scale))):
                 carry = term
                 while carry != nothing:
                     self._budget.tick("adding up mines")
@@ -101,21 +103,18 @@ class Network:
             groups = {total: group for total, group in split if group != nothing}
         return {int(offset + Fraction(total, scale)): groups[total] for total in sorted(groups)}
 
+    def simulated(self, inputs: Mapping[int, int], count: int) -> Iterator[int]:
+        """For each of the variables in `literals`, the set of these `count` assignments in which it is 1."""
+        everything, wanted = (1 << count) - 1, {literal >> 1 for literal in self.literals.values()}
+        # Every crossover repeats the signals that pass through it, so equal values share their memory.
+        distinct: dict[int, int] = {}
+        values = {}
+        for variable, value in self.evaluate(inputs, everything, wanted):
+            values[variable] = distinct.setdefault(value, value)
+            self._budget.require(len(distinct) * count // 2)
+        return (values[at >> 1] ^ everything if at & 1 else values[at >> 1] for at in self.literals.values())
+
     def extended(self, points: Mask) -> Mask:
         """From rows of values of `inputs`, rows of values of the variables in `literals`."""
-        everything = (1 << len(points)) - 1
-        wanted = {literal >> 1 for literal in self.literals.values()}
-        values = dict(self.evaluate(dict(zip(self.inputs, packed(points), strict=True)), everything, wanted))
-        columns = (values[at >> 1] ^ (everything if at & 1 else 0) for at in self.literals.values())
-        return unpacked(columns, len(points))
-
-
-def packed(rows: Mask) -> list[int]:
-    """Each column of an array as an integer."""
-    return [int.from_bytes(column.tobytes(), "little") for column in np.packbits(rows, 0, "little").T]
-
-
-def unpacked(columns: Iterable[int], rows: int) -> Mask:
-    size = (rows + 7) // 8
-    data = np.frombuffer(b"".join(column.to_bytes(size, "little") for column in columns), np.uint8)
-    return np.unpackbits(data.reshape(-1, size), 1, rows, "little").T.astype(bool)
+        inputs = dict(zip(self.inputs, packed(points), strict=True))
+        return unpacked(self.simulated(inputs, len(points)), len(points))

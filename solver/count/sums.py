@@ -1,0 +1,216 @@
+"""A position's clues and forbidden patterns on whole arrays, each as a sum that must lie in a set.
+
+A plain number adds up its cells, and allows one sum. Any table is such a constraint too, with powers of two
+as its weights. So under every rule, putting literals in the place of variables is one sparse product.
+
+A literal is 2v for variable v and 2v + 1 for its complement. Variable 0 is the constant 0.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from minesmith.grids.board import Board
+from minesmith.grids.constraint import WeightedSum
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
+from minesmith.solver.bits import Ints, equal_rows, to_bits, to_flags
+from minesmith.solver.count import tables
+from minesmith.solver.count.tables import Relation, Table
+
+# The sizes of an equation's factors add up to no more than this.
+LARGEST_SUM = 15
+_ALWAYS = Relation(1, ())
+
+
+@dataclass(frozen=True, eq=False)
+class CellLiterals:
+    """For each covered cell, a literal that is true when it is a mine. `covered` has their flat indices."""
+
+    board: Board
+    covered: Ints
+    literals: Ints
+
+    def literal(self, cell: Cell) -> int:
+        """A covered cell's literal; 1 for a flag and 0 for an open cell."""
+        if self.board[cell] != COVERED:
+            return int(self.board[cell] == FLAG)
+        return int(self.literals[self.covered.searchsorted(cell[1] * self.board.width + cell[0])])
+
+    def cells(self, chosen: Ints | slice = slice(None)) -> list[Cell]:
+        """The covered cells, or those that a mask or an array of indices chooses."""
+        ys, xs = np.divmod(self.covered[chosen], self.board.width)
+        return list(zip(xs.tolist(), ys.tolist(), strict=True))
+
+    def around(self, xs: Ints, ys: Ints, steps: Sequence[Cell]) -> Ints:
+        """For each cell, a row of the literals at these steps from it. Off the board they are 0."""
+        (left, top), width = self.board.rule.reach, self._padded.shape[1]
+        shifts = np.array([(top + dy) * width + left + dx for dx, dy in steps], int)
+        return self._padded.take((ys * width + xs)[:, None] + shifts)
+
+    @cached_property
+    def _padded(self) -> Ints:
+        board, (left, top) = self.board, self.board.rule.reach
+        padded = np.zeros((board.height + 2 * top, board.width + 2 * left), np.int32)
+        inner = padded[top : top + board.height, left : left + board.width]
+        inner[board.cells == FLAG] = 1
+        inner[board.cells == COVERED] = self.literals
+        return padded
+
+
+def speaking_cells(board: Board, subjects: Mask) -> Mask:
+    """The cells that have one of the subjects within reach, or where the flags alone break the rule."""
+    near, flags = subjects.copy(), board.cells == FLAG
+    for lines, reach in zip((near.T, near), board.rule.reach, strict=True):
+        for _ in range(reach):
+            lines[1:] |= lines[:-1]
+            lines[:-1] |= lines[1:]
+    return near | board.rule.contradicted(board.cells, flags) | board.rule.broken(flags)
+
+
+class Sums:
+    """Constraints on variables: entry i of `matrix @ x + offsets` is in the set `allowed[kinds[i]]`.
+
+    Boards repeat themselves, so each distinct case is worked out once. Row j of `scopes` has the constant,
+    and then the variables of the relation `cases[case_of[j]]`. Constraints that always hold are dropped.
+    """
+
+    def __init__(self, matrix: Any, offsets: Ints, kinds: Ints, allowed: list[int]) -> None:
+        matrix.sort_indices()
+        factors = _left_aligned(matrix, matrix.data)
+        samples, case_of = equal_rows([kinds, offsets, *factors.T], len(kinds))
+        distinct = zip(*(array[samples].tolist() for array in (kinds, offsets, factors)), strict=True)
+        self._cases = [
+            _case(allowed[kind], offset, tuple(filter(None, row))) for kind, offset, row in distinct
+        ]
+        kept = np.flatnonzero(np.array([case != _ALWAYS for case in self._cases], bool)[case_of])
+        matrix, self._offsets, self._kinds = matrix[kept], offsets[kept], kinds[kept]
+        self._matrix, self._allowed, self._case_of = matrix, allowed, case_of[kept]
+        self.scopes = _left_aligned(matrix, matrix.indices)
+        if any(sums.bit_count() > 1 for sums in allowed):
+            self._intersect()
+
+    @classmethod
+    def made_at(cls, places: Ints, position: CellLiterals) -> "Sums":
+        """The constraints of the cells at these flat indices, in that order."""
+        from scipy.sparse import csr_array
+
+        owners, lengths, variables, factors, offsets, allowed = [], [], [], [], [], []
+        for own, literals, (weights, offset, sums) in _windows(places, position):
+            owners.append(own)
+            lengths.append(np.full(len(own), len(weights)))
+            variables.append(literals.ravel() >> 1)
+            factors.append((weights * (literals > 1)).ravel())
+            offsets.append(np.einsum("ij,j", literals == 1, weights) + offset)
+            allowed.append(sums)
+        starts = np.concatenate([[0], *lengths]).cumsum(dtype=np.int32)
+        shape = len(starts) - 1, len(position.covered) + 1
+        matrix = csr_array((np.concatenate(factors), np.concatenate(variables), starts), shape=shape)
+        matrix.eliminate_zeros()
+        kinds = np.repeat(np.arange(len(allowed)), list(map(len, owners)))
+        order = np.argsort(np.concatenate(owners), kind="stable")
+        return cls(matrix[order], np.concatenate(offsets)[order], kinds[order], allowed)
+
+    def substituted(self, renaming: Ints) -> "Sums":
+        """The constraints with each variable replaced by its literal in `renaming`."""
+        from scipy.sparse import csr_array
+
+        complemented = (renaming & 1).astype(np.int16)
+        signs = np.where(renaming > 1, 1 - 2 * complemented, 0)
+        change = csr_array((signs, renaming >> 1, np.arange(len(renaming) + 1, dtype=np.int32)))
+        offsets = self._offsets + self._matrix @ complemented
+        return Sums(self._matrix @ change, offsets, self._kinds, self._allowed)
+
+    def ties(self) -> Ints:
+        """Two rows of literals that are equal column by column, each pair proved by one relation."""
+        found = [
+            tables.ties(case.table, len(case.scope)) if case.table else [(-1, 1)] for case in self._cases
+        ]
+        own = _filled([[at + 1 for at, _ in ties] for ties in found])
+        partners = _filled([[literal for _, literal in ties] for ties in found])
+        rows, columns = np.nonzero((own >= 0)[self._case_of])
+        own, partners = own[self._case_of[rows], columns], partners[self._case_of[rows], columns]
+        return np.stack([2 * self.scopes[rows, own], 2 * self.scopes[rows, partners >> 1] + (partners & 1)])
+
+    def relations(self) -> Iterator[Relation]:
+        for number, scope in zip(self._case_of.tolist(), self.scopes.tolist(), strict=True):
+            table, positions, equation = self._cases[number]
+            yield Relation(table, tuple(scope[1 : 1 + len(positions)]), equation)
+
+    def _intersect(self) -> None:
+        """Leave one relation on each scope. A wire may rest on a clue and a forbidden pattern together."""
+        positions = 1 + _filled([(-1, *case.scope) for case in self._cases])
+        self.scopes = np.take_along_axis(self.scopes, positions[self._case_of], axis=1)
+        samples, scope_of = equal_rows(self.scopes.T, len(self.scopes))
+        joint = np.full(len(samples), -1, object)
+        np.bitwise_and.at(
+            joint, scope_of, np.array([case.table for case in self._cases], object)[self._case_of]
+        )
+        self.scopes = self.scopes[samples]
+        numbers: dict[tuple[Table, int], int] = {}
+        keys = zip(joint, np.count_nonzero(self.scopes, axis=1).tolist(), strict=True)
+        self._case_of = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
+        equations = {(case.table, len(case.scope)): case.equation for case in self._cases}
+        self._cases = [
+            Relation(table, tuple(range(size)), equations.get((table, size))) for table, size in numbers
+        ]
+
+
+def _left_aligned(matrix: Any, entries: Ints) -> Ints:
+    """A value for each entry of a sparse matrix, in dense rows that have one zero first and the rest last."""
+    from scipy.sparse import csr_array
+
+    starts, lengths = matrix.indptr, np.diff(matrix.indptr)
+    columns = np.arange(1, len(entries) + 1, dtype=starts.dtype) - np.repeat(starts[:-1], lengths)
+    return csr_array((entries, columns, starts), (len(lengths), 1 + lengths.max(initial=0))).toarray()
+
+
+def _filled(rows: Sequence[Sequence[int]]) -> Ints:
+    """Short rows of small numbers as one array, filled up with -1."""
+    width = max(map(len, rows), default=1)
+    return np.array([[*row, *[-1] * (width - len(row))] for row in rows], np.int8).reshape(len(rows), width)
+
+
+@lru_cache(maxsize=1 << 15)
+def _case(allowed: int, offset: int, factors: tuple[int, ...]) -> Relation:
+    """A constraint as a relation on those of its positions that matter."""
+    table, size = tables.of_sums(allowed, factors, offset), len(factors)
+    scope = tables.support(table, size)
+    is_equation = bool(scope) and allowed.bit_count() == 1 and sum(map(abs, factors)) <= LARGEST_SUM
+    equation = WeightedSum(factors, allowed.bit_length() - 1 - offset) if is_equation else None
+    return Relation(tables.projected(table, size, scope), scope, equation)
+
+
+# The weights of a constraint's cells, an offset that lifts their least sum to 0, and the allowed sums.
+_Form = tuple[Ints, int, int]
+
+
+def _windows(places: Ints, position: CellLiterals) -> Iterator[tuple[Ints, Ints, _Form]]:
+    """The constraints in groups of one form: which of the places have one, and a row of literals for each."""
+    board, rule = position.board, position.board.rule
+    ys, xs = np.divmod(places, board.width)
+    kinds = rule.kind(xs, ys)
+    for kind, cell in enumerate(rule.kinds):
+        alike = np.flatnonzero(kinds == kind)
+        codes, steps = board.cells.take(places[alike]), rule.tables[kind].steps
+        for code in np.flatnonzero(np.bincount(codes)[:BLANK]).tolist():
+            own, table = alike[codes == code], rule.clue(cell, code).allowed
+            yield own, position.around(xs[own], ys[own], steps), _form(table, len(steps), rule.weights(cell))
+        for ban in rule.all_bans[kind]:
+            own = alike[np.broadcast_to(ban.applies(xs[alike], ys[alike], board.bounds), len(alike))]
+            yield own, position.around(xs[own], ys[own], ban.steps), _form(ban.allowed, len(ban.steps), None)
+
+
+@lru_cache(maxsize=1 << 12)
+def _form(table: Table, size: int, weights: tuple[int, ...] | None) -> _Form:
+    """A table as a sum: with the rule's own weights, or as a count, or else with powers of two."""
+    for factors in (weights or (1,) * size, [1 << at for at in range(size)]):
+        offset = -sum(factor for factor in factors if factor < 0)
+        sums = tables.patterns(size) @ np.array(factors, int) + offset
+        allowed = to_bits(np.bincount(sums[to_flags(table, 1 << size)]))
+        if tables.of_sums(allowed, factors, offset) == table:
+            break
+    return np.array(factors, np.int16), offset, allowed
