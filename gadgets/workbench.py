@@ -154,19 +154,19 @@ class _Bench:
         for cells, demands in (*tries, (original.picture, self._demands._replace(most_changes=None))):
             self._progress.update(f"in {len(cells)} cells")
             site = replace(self._site(self.first, cells), keeps_flags=True)
-            proposer = Proposer(site, demands, self._effort(_REPAIR_WORK), self._deadline)
-            differences = _differences(proposer.encoding, original)
-            at_least: list[int] = []
-            while most >= 0:
-                if not at_least and most < len(original.picture):
-                    at_least = proposer.encoding.clauses.counter(differences, most)
-                solution = proposer.find([-at_least[most + 1]] if at_least else [])
-                if not (mended := self._redrawn(original, solution)):
-                    break
-                changes = len(Reworked(original, mended.gadget).changed)
-                if changes <= most:
-                    yield mended
-                most = min(most, changes) - 1
+            with self._proposer(site, demands, _REPAIR_WORK) as proposer:
+                differences = _differences(proposer.encoding, original)
+                at_least: list[int] = []
+                while most >= 0:
+                    if not at_least and most < len(original.picture):
+                        at_least = proposer.encoding.clauses.counter(differences, most)
+                    solution = proposer.find([-at_least[most + 1]] if at_least else [])
+                    if not (mended := self._redrawn(original, solution)):
+                        break
+                    changes = len(Reworked(original, mended.gadget).changed)
+                    if changes <= most:
+                        yield mended
+                    most = min(most, changes) - 1
 
     def _growing_regions(self, report: GadgetReport) -> Iterator[frozenset[Cell]]:
         gadget, cells = report.gadget, frozenset[Cell]()
@@ -203,12 +203,13 @@ class _Bench:
     def _smaller(self, report: GadgetReport, cells: Collection[Cell], work: int) -> GadgetReport | None:
         gadget, site = report.gadget, self._site(report, cells)
         used = Candidate((gadget.flags,), frozenset(gadget.covered)).cells_used(site.room, gadget.background)
-        solution = Proposer(site, self._demands, self._effort(work), self._deadline).fewest(used - 1)
-        smaller = self._redrawn(gadget, solution)
+        with self._proposer(site, self._demands, work) as proposer:
+            smaller = self._redrawn(gadget, proposer.fewest(used - 1))
         return smaller if smaller and size_of(smaller.gadget) < size_of(gadget) else None
 
-    def _effort(self, work: int) -> Effort:
-        return Effort(self._options.effort * work, self._options.seed)
+    def _proposer(self, site: Site, demands: Demands, work: int) -> Proposer:
+        effort = Effort(self._options.effort * work, self._options.seed)
+        return Proposer(site, demands, effort, self._deadline)
 
     def _checked(self, gadget: Gadget) -> GadgetReport:
         checks = [CHECK_FOR[name] for name in self._setting.properties]

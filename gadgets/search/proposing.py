@@ -63,6 +63,13 @@ class Proposer:
         self._clauses: list[list[int]] = []
         self._progress = Progress("  in a long search", _QUIET_SECONDS)
 
+    def __enter__(self) -> "Proposer":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # Ctrl-C would be lost if it came while the garbage collector freed the solver.
+        self._solver.delete()
+
     def find(self, assumptions: Sequence[int] = ()) -> Candidate | None:
         if not self._clauses:
             self._take_clauses(self._effort.seed)

@@ -258,19 +258,20 @@ class BoxSearch(Search):
     insists: bool = field(default=False, repr=False)
 
     def run(self, deadline: float) -> SearchResult:
-        request, proposer = self.request, self.request.proposer(self.effort, deadline)
-        solution = None
-        if request.unfolds:
-            assert request.crossing.standard is not None
-            contract = UnfoldingContract(request.crossing.standard, request.box, request.sides)
-            kind = ExactUnfolding if request.deep else SimpleUnfolding
-            proposer.refiners.insert(0, kind(proposer.encoding, contract, self.effort.seed).refine)
-            # A crossover that unfolds is found far sooner among the pictures that never mix its signals.
-            if _is_crossover(request):
-                solution = proposer.find([_only_copies(proposer.encoding)])
-        solution = solution or proposer.find()
-        is_exhausted = not solution and not proposer.is_spent and (not self.proves or proposer.is_refuted())
-        return SearchResult(solution, is_exhausted, proposer.work)
+        with self.request.proposer(self.effort, deadline) as proposer:
+            solution = self._unfolding(proposer) if self.request.unfolds else proposer.find()
+            is_refuted = not solution and not proposer.is_spent and (not self.proves or proposer.is_refuted())
+        return SearchResult(solution, is_refuted, proposer.work)
+
+    def _unfolding(self, proposer: Proposer) -> Candidate | None:
+        request = self.request
+        assert request.crossing.standard is not None
+        contract = UnfoldingContract(request.crossing.standard, request.box, request.sides)
+        kind = ExactUnfolding if request.deep else SimpleUnfolding
+        proposer.refiners.insert(0, kind(proposer.encoding, contract, self.effort.seed).refine)
+        # A crossover that unfolds is found far sooner among the pictures that never mix its signals.
+        solution = proposer.find([_only_copies(proposer.encoding)]) if _is_crossover(request) else None
+        return solution or proposer.find()
 
     def confirms(self, result: SearchResult) -> bool:
         """A solution must meet the terms that the gadget checker knows nothing of."""
@@ -279,10 +280,10 @@ class BoxSearch(Search):
             return not (result.exhausted and self.insists)
         if len(solution.layouts) != len(request.relation.rows):
             return False
-        proposer = request.proposer(Effort(None), math.inf)
-        phases = zip(proposer.encoding.phases, solution.phases, strict=False)
-        literals = [literal if phase else -literal for literal, phase in phases]
-        return proposer.find(literals + proposer.literals_of(solution, request.site.room)) == solution
+        with request.proposer(Effort(None), math.inf) as proposer:
+            phases = zip(proposer.encoding.phases, solution.phases, strict=False)
+            literals = [literal if phase else -literal for literal, phase in phases]
+            return proposer.find(literals + proposer.literals_of(solution, request.site.room)) == solution
 
 
 def _is_crossover(request: Request) -> bool:

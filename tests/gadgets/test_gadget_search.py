@@ -287,3 +287,14 @@ def test_a_search_for_unfolding_meets_the_contract():
     request = Request(plain(SQUARE), relation_from("a = b"), (EAST, SOUTH), Box(2, 2, 2, 2), unfolds=True)
     gadget = search(request)
     assert piece_of(gadget).unfolds and check_gadget(gadget, unfolding=True)
+
+
+def test_searches_that_ask_different_things_have_different_digests():
+    request = Request(plain(SQUARE), relation_from("a = b"), (EAST, SOUTH), Box(2, 2, 2, 2))
+    setting = request.crossing.setting
+    settings = [replace(setting, numbers=frozenset({1})), replace(setting, properties=frozenset())]
+    changes = [{}, {"relation": relation_from("a != b")}, {"crossing": plain(HEX)}, {"cells": 9}]
+    changes += [{"crossing": standard_crossing(one)} for one in settings]
+    searches = [BoxSearch(replace(request, **change), Effort(1)) for change in changes]
+    assert len({search.digest() for search in searches}) == len(searches)
+    assert not any(" at 0x" in repr(search) for search in searches)

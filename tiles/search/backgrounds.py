@@ -54,12 +54,12 @@ def _patterns(setting: Setting, period: Cell, deadline: float) -> list[Backgroun
         bans=[ban for cell in cells for ban in rule.forbidden(cell, board)],
         copies={(x, y): (x % period[0], y % period[1]) for x, y in cells},
     )
-    proposer = Proposer(site, Demands(rows=((),)), Effort(_WORK_A_PERIOD), deadline)
     found: list[Background] = []
-    for flags in range(1, len(block)):
-        while len(found) < _PATTERNS_A_PERIOD and (one := proposer.find([proposer.encoding.at_most(flags)])):
-            proposer.exclude(one)
-            found.append(_shortest(one.layouts[0], period))
+    with Proposer(site, Demands(rows=((),)), Effort(_WORK_A_PERIOD), deadline) as proposer:
+        for few in map(proposer.encoding.at_most, range(1, len(block))):
+            while len(found) < _PATTERNS_A_PERIOD and (solution := proposer.find([few])):
+                proposer.exclude(solution)
+                found.append(_shortest(solution.layouts[0], period))
     return found
 
 

@@ -4,7 +4,7 @@ It must have each port in phase and be balanced, which makes it hard to find in 
 any phases and any affine mine count is far easier. So is *mending* one of its arms, with the rest held still.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
@@ -155,9 +155,9 @@ class _TileRun:
         self.is_exhausted, best = False, None
         for site in self._growing(self._phase, self._limit):
             fixed = len(set(site.own).difference(site.free, site.flags))
-            proposer = self._proposer(site, self._balance, self._limit)
-            if found := proposer.fewest(fewer_than - 1 - fixed):
-                best, fewer_than = found, fixed + found.cells_used(site.room, site.setting.background)
+            with self._proposer(site, self._balance, self._limit) as proposer:
+                if found := proposer.fewest(fewer_than - 1 - fixed):
+                    best, fewer_than = found, fixed + found.cells_used(site.room, site.setting.background)
             self.work += proposer.work
         return best
 
@@ -191,27 +191,33 @@ class _TileRun:
         self.work += proposer.work - before
         return found
 
-    def _in_one_piece(self) -> Candidate | None:
-        for site in self._growing(self._phase, self.work + self._limit // 2):
-            if found := self._next(self._proposer(site, self._balance, self._limit // 2)):
-                return found
+    def _first(self, sites: Iterable[Site], weights: tuple[int | None, ...], work: int) -> Candidate | None:
+        """A solution on the first site that gives one within so much work."""
+        for site in sites:
+            with self._proposer(site, weights, work) as proposer:
+                if found := self._next(proposer):
+                    return found
         return None
+
+    def _in_one_piece(self) -> Candidate | None:
+        half = self._limit // 2
+        return self._first(self._growing(self._phase, self.work + half), self._balance, half)
 
     def _hubs(self) -> Iterator[Candidate]:
         """A few from each core. A peek is the same with a port negated, and a constant has none to mend."""
         limit = self.work + self._limit
         for site in self._growing(0 if self._is_peek or len(self._rows) == 1 else None, limit):
-            proposer = self._proposer(site, None, limit - self.work)
-            for _ in range(_HUBS_A_CORE):
-                hub = self._next(proposer)
-                self.is_exhausted &= hub is None and not proposer.is_spent
-                if hub is None:
-                    break
-                self.has_hub = True
-                yield hub
-                if self.work >= limit:
-                    break
-                proposer.exclude(hub)
+            with self._proposer(site, None, limit - self.work) as proposer:
+                for _ in range(_HUBS_A_CORE):
+                    hub = self._next(proposer)
+                    self.is_exhausted &= hub is None and not proposer.is_spent
+                    if hub is None:
+                        break
+                    self.has_hub = True
+                    yield hub
+                    if self.work >= limit:
+                        break
+                    proposer.exclude(hub)
 
     def _mended(self, hub: Candidate) -> Candidate | None:
         """The hub with each arm put right in turn. A port that follows from earlier ones has no weight."""
@@ -221,8 +227,7 @@ class _TileRun:
             weights[port] = 0
             if self._phase not in (None, hub.phases[port]) or not self._has_weights(hub, weights):
                 sites = (self._sites.window(hub, port, size, self._phase) for size in _WINDOWS)
-                proposers = (self._proposer(site, tuple(weights), self._limit // 8) for site in sites)
-                if (mended := next(filter(None, map(self._next, proposers)), None)) is None:
+                if (mended := self._first(sites, tuple(weights), self._limit // 8)) is None:
                     return None
                 hub = mended
         return hub

@@ -47,13 +47,13 @@ class WireSearch(Search):
 
     def run(self, deadline: float) -> SearchResult:
         site, effort = self._site(), Effort(_WORK, self.seed, SWAPS_A_ROUND)
-        proposer = Proposer(site, Demands(((0,), (1,)), weights=(0,)), effort, deadline)
-        for edge in (self.band[0], self.band[-1]):
-            cells = (cell for cell in site.free if self.axes.place(cell)[1 - self.axis] == edge)
-            proposer.encoding.clauses.add(*map(proposer.encoding.is_covered, cells))
-        if not (found := proposer.find()):
-            return SearchResult(None, not proposer.is_spent, proposer.work)
-        found = proposer.fewest(found.cells_used(site.room, self.axes.background) - 1) or found
+        with Proposer(site, Demands(((0,), (1,)), weights=(0,)), effort, deadline) as proposer:
+            for edge in (self.band[0], self.band[-1]):
+                cells = (cell for cell in site.free if self.axes.place(cell)[1 - self.axis] == edge)
+                proposer.encoding.clauses.add(*map(proposer.encoding.is_covered, cells))
+            if not (found := proposer.find()):
+                return SearchResult(None, not proposer.is_spent, proposer.work)
+            found = proposer.fewest(found.cells_used(site.room, self.axes.background) - 1) or found
         layouts = tuple(mines.intersection(site.free) for mines in found.layouts)
         return SearchResult(Candidate(layouts), work=proposer.work)
 
