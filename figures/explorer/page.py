@@ -72,13 +72,14 @@ def _explorer(view: BoardView, options: FigureOptions, layout: Mask | None) -> s
     panel = Panel(view, options)
     data = looks_data(view, options) | game_data(view, options, layout, answer) | panel.data
     lesson = lesson_for(view.subject, "formula" if panel.formula else "circuit" if panel.circuit else None)
-    neighbours = neighbourhood_key(view.board.rule, options.colours)
+    rule = view.board.rule
+    neighbours = neighbourhood_key(rule, options.colours)
     return filled(
         "explorer.html",
         title=printable(options.title or lesson.title),
         lesson=lesson,
         answer=answer,
-        board=view.board,
+        rule="" if rule.is_plain else printable(f"The rule ({rule.name}): {rule.description}"),
         panel=panel,
         neighbourhood=neighbours and svg_text(flowed(neighbours, _PANEL_POINTS, _PANEL_GAP, align=0.5)),
         data=data,

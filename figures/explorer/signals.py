@@ -1,12 +1,13 @@
 """The side panel of a page: its signals, each with its part in the construction, and what follows them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from minesmith.circuits.circuit import FALSE, TRUE, Circuit
 from minesmith.circuits.formula import Quantifier
-from minesmith.circuits.relation import relation_text
+from minesmith.circuits.relation import Row, relation_text
 from minesmith.figures.board.gadget_notes import in_symbols
 from minesmith.figures.board.peeks import either
 from minesmith.figures.board.signals import cells_of_literals
@@ -17,12 +18,13 @@ from minesmith.figures.explorer.formula_text import Term, output_terms, prefix_t
 from minesmith.figures.explorer.looks import Data, flat
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.render.svg import svg_text
+from minesmith.figures.scene.fonts import printable
 from minesmith.figures.scene.names import free_wire_names, target_cells
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell, cell_name
-from minesmith.grids.rule import FLAG
+from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Manifest
 
@@ -73,22 +75,29 @@ class Signal(NamedTuple):
     literal: int | None = None
 
 
+class StateTable(NamedTuple):
+    """A gadget's layouts, with a column for each port, for each other letter, and for each peek cell."""
+
+    columns: list[str]
+    # Each row under its ports' values in words.
+    rows: dict[str, list[object]]
+
+
 class Panel:
     """What the template shows, and the `data` by which the script makes it follow the mines."""
 
     def __init__(self, view: BoardView, options: FigureOptions) -> None:
         self._view, subject = view, view.subject
         self._signals: list[Signal] = []
-        self.data: Data = {"betRoles": [[]]}
+        self.data: Data = {"betRoles": []}
         # A construction's quantifiers, and each output that is short, with its terms and required value.
         self.prefix = ""
         self.formula: list[tuple[str, list[Term], int | None]] = []
         # Its circuit as SVG, unless that is too large to help.
         self.circuit = ""
-        # A gadget's relation, and its table: the columns' names, and a row for each setting of its ports.
+        # What a gadget's numbers force on its ports.
         self.relation = ""
-        self.columns: list[str] = []
-        self.states: dict[str, list[object]] = {}
+        self.states: StateTable | None = None
         self._cells = {} if isinstance(subject, Board) else cells_of_literals(view, view.signals.literals)
         if isinstance(subject, Gadget):
             self._add_gadget(subject)
@@ -97,40 +106,30 @@ class Panel:
         self.data["signals"] = [self._signal_data(signal, options) for signal in self._signals]
 
     def groups(self) -> Iterator[tuple[str, str, list[str]]]:
-        """Each role with its heading and its signals' labels. What the first bet is made on comes first."""
-        for role in dict.fromkeys([*self.data["betRoles"][0], *_HEADINGS]):
-            if labels := [variable_text(signal.name) for signal in self._signals if signal.role == role]:
-                yield role, _HEADINGS[role], labels
+        """Each role with its heading and its signals' labels."""
+        for role, signals in groupby(self._signals, lambda signal: signal.role):
+            yield role, _HEADINGS[role], [variable_text(signal.name) for signal in signals]
 
     def _signal_data(self, signal: Signal, options: FigureOptions) -> Data:
-        view = self._view
-        complement = signal.cell and self._cells.get(view.literal_at(signal.cell) ^ 1)
+        view, cell = self._view, signal.cell
+        is_wired = cell is not None and view.board[cell] == COVERED
+        complement = self._cells.get(view.literal_at(cell) ^ 1) if cell and is_wired else None
         return signal._asdict() | {
             "label": variable_text(signal.name),
-            "cell": flat(view.board, signal.cell) if signal.cell else -1,
+            "cell": flat(view.board, cell) if cell else -1,
             "complement": flat(view.board, complement) if complement else -1,
             "asked": (options.values or {}).get(signal.name),
         }
 
     def _add_gadget(self, gadget: Gadget) -> None:
-        """The table has a column for each port, for each other letter, and for each peek cell."""
-        view, report = self._view, check_gadget(gadget, unfolding=False)
-        layouts = report.row_layouts.values()
-        self._signals = [
-            Signal(name, view.to_board(at), "port", free=True) for name, at in view.ports.items()
-        ]
-        self.relation = in_symbols(relation_text(report.relation))
-        self.data["cases"] = [{"mines": view.mask(mines) | (view.board.cells == FLAG)} for mines in layouts]
-        taken = {"", *(gadget.covered[cell].letter for cell in view.ports.values() if cell in gadget.covered)}
-        letters = {letter: (cell, primed) for cell, (letter, primed) in gadget.covered.items()}
-        columns = [(variable_text(name), cell, False) for name, cell in view.ports.items()]
-        columns += [(letter, *letters[letter]) for letter in sorted(letters.keys() - taken)]
-        self.columns = [*(name for name, _, _ in columns), *(f"peek {cell_name(at)}" for at in gadget.peeks)]
-        for row, mines in report.row_layouts.items():
-            ports = ", ".join(f"{name} = {bit}" for name, bit in zip(self.columns, row, strict=False))
-            clues = {cell: either(gadget.rule, gadget.rule.shows(cell, mines)) for cell in gadget.peeks}
-            shown = ["mine" if cell in mines else f"shows {clues[cell]}" for cell in gadget.peeks]
-            self.states[ports] = [*(int((cell in mines) != primed) for _, cell, primed in columns), *shown]
+        view = self._view
+        report = check_gadget(gadget, unfolding=False)
+        for name, cell in view.ports.items():
+            self._signals.append(Signal(name, view.to_board(cell), "port", free=True))
+        self.relation = printable(in_symbols(relation_text(report.relation)))
+        self.states = _state_table(gadget, report.row_layouts)
+        flags = view.board.cells == FLAG
+        self.data["cases"] = [{"mines": view.mask(mines) | flags} for mines in report.row_layouts.values()]
 
     def _add_construction(self, manifest: Manifest, options: FigureOptions) -> None:
         quantifiers = {one.variable: one for one in manifest.prefix} if manifest.kind == "pspace" else {}
@@ -140,10 +139,12 @@ class Panel:
             *(_target(manifest, name, cell) for name, cell in target_cells(manifest).items()),
             *(() if manifest.kind == "assembled" else self._added_wires(manifest)),
         ]
-        if manifest.options.switch:
-            # The switch is chosen before all the user's variables.
-            self._signals.sort(key=lambda signal: signal.role != "choice" or signal.name in manifest.inputs)
         self.data["betRoles"] = _BET_ROLES.get(manifest.kind, [["input", "output"]])
+        # What the first bet is made on comes first, and a switch is chosen before the user's variables.
+        roles = [*self.data["betRoles"][0], *_HEADINGS]
+        if manifest.options.switch:
+            self._signals.sort(key=lambda signal: signal.name in manifest.inputs)
+        self._signals.sort(key=lambda signal: roles.index(signal.role))
         if manifest.source is not None:
             self._add_formula(manifest, manifest.source)
             if options.circuit or max(manifest.source.node_count, manifest.netlist.node_count) <= _MOST_NODES:
@@ -236,6 +237,24 @@ class Panel:
             "inputs": [indices.get((name, False)) for name in circuit.inputs],
             "outputs": [(literal, indices.get((name, True))) for name, literal in circuit.outputs],
         }
+
+
+def _state_table(gadget: Gadget, layouts: Mapping[Row, Collection[Cell]]) -> StateTable:
+    ports = {variable_text(port.name): port.cell for port in gadget.ports}
+    taken = {label.letter for cell, label in gadget.covered.items() if cell in ports.values()}
+    letters = {label.letter: cell for cell, label in gadget.covered.items() if label.letter}
+    inner = {letter: letters[letter] for letter in sorted(letters.keys() - taken)}
+
+    def shown(cell: Cell, mines: Collection[Cell]) -> str:
+        return "mine" if cell in mines else f"shows {either(gadget.rule, gadget.rule.shows(cell, mines))}"
+
+    rows: dict[str, list[object]] = {}
+    for row, mines in layouts.items():
+        words = ", ".join(f"{name} = {bit}" for name, bit in zip(ports, row, strict=True))
+        values = [int((cell in mines) != gadget.covered[cell].primed) for cell in inner.values()]
+        rows[words] = [*row, *values, *(shown(cell, mines) for cell in gadget.peeks)]
+    peeks = [f"peek {cell_name(cell)}" for cell in gadget.peeks]
+    return StateTable([*ports, *inner, *peeks], rows)
 
 
 def _required(manifest: Manifest) -> dict[str, int]:

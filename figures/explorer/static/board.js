@@ -9,7 +9,9 @@ class Board {
   // `total` is the number of mines, or null. `ties`, if they are known, are the covered cells' literals.
   constructor(cells, total, ties) {
     Object.assign(this, { cells, total, ties, given: valuesIn(cells), covered: [] });
-    for (let cell = 0; cell < cells.length; cell++) if (cells[cell] === COVERED) this.covered.push(cell);
+    for (let cell = 0; cell < cells.length; cell++) {
+      if (cells[cell] === COVERED) this.covered.push(cell);
+    }
   }
 
   // The entries of the covered cells, out of an array for all cells.

@@ -149,7 +149,8 @@ class Layouts {
     if (this.mines === null) return new Map([[0, 1n]]);
     const size = this.loose.length;
     const rests = sums.map((sum) => this.mines - sum).filter((rest) => rest >= 0 && rest <= size);
-    const [least, most, weights] = [Math.min(...rests), Math.max(...rests), new Map()];
+    const [least, most] = [Math.min(...rests), Math.max(...rests)];
+    const weights = new Map();
     let weight = 1n;
     for (let rest = least + 1; rest <= most; rest++) weight *= BigInt(rest);
     for (let rest = least; rest <= most; rest++) {
@@ -187,8 +188,10 @@ class Layouts {
       this.variables.assign(values, variable, value);
       [node, sum] = [node.next[value], sum + this.weights[depth][value]];
     });
-    for (const cell of this.loose) values[cell] = this.mines === null ? randomBelow(2) : 0;
-    if (this.mines !== null) for (const cell of sample(this.loose, this.mines - sum)) values[cell] = 1;
+    const mined =
+      this.mines === null ? this.loose.filter(() => randomBelow(2)) : sample(this.loose, this.mines - sum);
+    for (const cell of this.loose) values[cell] = 0;
+    for (const cell of mined) values[cell] = 1;
     return values;
   }
 

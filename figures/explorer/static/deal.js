@@ -24,7 +24,8 @@ function simulate(gates, inputs) {
 // Each literal's value, 0, 1 or UNKNOWN, from those of the inputs.
 function evaluate(gates, inputs) {
   const pairs = inputs.map((value) => [value === 1, value === 0]);
-  return simulate(gates, pairs).map((word, literal, words) => (word ? 1 : words[literal ^ 1] ? 0 : UNKNOWN));
+  const words = simulate(gates, pairs);
+  return words.map((word, literal) => (word ? 1 : words[literal ^ 1] ? 0 : UNKNOWN));
 }
 
 // Draws the free wires, and works out the rest gate by gate.
@@ -40,7 +41,9 @@ class NetlistDealer {
     for (const part of PARTS) {
       const [row] = rowsFitting(part, mines);
       if (!row) clashes.push(part);
-      part.cells.forEach((cell, index) => mines[cell] === UNKNOWN && (mines[cell] = row?.[index] ?? 0));
+      part.cells.forEach((cell, index) => {
+        if (mines[cell] === UNKNOWN) mines[cell] = row ? row[index] : 0;
+      });
     }
     return { wires, mines, clashes };
   }

@@ -15,6 +15,7 @@ const DOT_PIXELS = Int32Array.from(
   ["#ffffff", "#e4e4e4", FRESH_COLOUR, "#ff0000", THEME.covered, "#808080", ...WIRE_DOTS],
   (colour) => parseInt(`ff${colour.match(/\w\w/g).reverse().join("")}`, 16),
 );
+const WHITE = DOT_PIXELS[EMPTY_DOT];
 
 const sprites = new Sprites();
 // What the mode shows: its `tags` and `rings`, and each cell's dot in `dots` once those are needed.
@@ -63,7 +64,9 @@ function drawCells() {
   sprites.resize(scale * devicePixelRatio);
   const leavesOutZeros = scale < LARGEST_TAGGED && DATA.wires.length;
   for (const cell of cellsIn(view.visible)) {
-    const [kind, face, isFresh] = [kindOf(cell), mode.face(cell), mode.isFresh?.(cell) ?? false];
+    const kind = kindOf(cell);
+    const face = mode.face(cell);
+    const isFresh = mode.isFresh?.(cell) ?? false;
     if (leavesOutZeros && !kind.wedge.length && !isFresh && SIGNS[face]?.length === 0) continue;
     const sprite = sprites.get(kind, face, face === HIDDEN ? -1 : LITERALS[cell], isFresh);
     const [[x, y], [left, top, width, height]] = [view.toScreen(cell), kind.box];
@@ -81,34 +84,49 @@ function dotOf(cell) {
   return face <= BLANK && hue < 0 ? EMPTY_DOT : GREY_DOT + 2 * (hue + 1) + Number(mode.standsOut(cell));
 }
 
+// Most cells are open from the start, and so are empty unless they are hidden.
+function allDots() {
+  const { isCovering, board } = mode;
+  const dots = new Uint8Array(board.cells.length);
+  for (let cell = 0; cell < dots.length; cell++) {
+    if (isCovering || board.cells[cell] > BLANK) dots[cell] = dotOf(cell);
+  }
+  return dots;
+}
+
 // The dots of a row are evenly spaced from its first cell, and so leave no gaps.
 function drawDots() {
   const { width, height } = canvas;
-  const dots = (scene.dots ??= DATA.cells.map((_, cell) => dotOf(cell)));
+  const dots = (scene.dots ??= allDots());
   const image = new ImageData(width, height);
-  const pixels = new Int32Array(image.data.buffer).fill(DOT_PIXELS[EMPTY_DOT]);
+  const pixels = new Int32Array(image.data.buffer).fill(WHITE);
   const [firstX, lastX, firstY, lastY] = view.visible;
   const [across, down] = DATA.pitch.map((pitch) => pitch * view.scale * devicePixelRatio);
-  const [columns, rows] = [Math.ceil(across), Math.ceil(down)];
   const top = view.toScreen(0)[1] * devicePixelRatio - down / 2;
   for (let y = firstY; y <= lastY; y++) {
     const first = y * DATA.width;
     const left = view.toScreen(first)[0] * devicePixelRatio - across / 2;
     const startY = Math.floor(top + y * down);
-    for (let x = firstX; x <= lastX; x++) {
-      const dot = dots[first + x];
-      if (dot === EMPTY_DOT) continue;
-      const startX = Math.floor(left + x * across);
-      for (let row = Math.max(startY, 0); row < startY + rows && row < height; row++) {
-        for (let column = Math.max(startX, 0); column < startX + columns && column < width; column++) {
-          const at = row * width + column;
-          // Where cells share a pixel, a flag must not hide a wire.
-          if (dot !== FLAG_DOT || pixels[at] === DOT_PIXELS[EMPTY_DOT]) pixels[at] = DOT_PIXELS[dot];
-        }
-      }
+    const line = dots.subarray(first, first + lastX + 1);
+    for (let row = Math.max(startY, 0); row < Math.min(startY + Math.ceil(down), height); row++) {
+      drawLine(pixels.subarray(row * width, (row + 1) * width), line, firstX, left, across);
     }
   }
   pen.putImageData(image, 0, 0);
+}
+
+// Draws a row of dots, from column `firstX` on, into a line of pixels.
+function drawLine(pixels, dots, firstX, left, across) {
+  const size = Math.ceil(across);
+  for (let x = firstX; x < dots.length; x++) {
+    const dot = dots[x];
+    if (dot === EMPTY_DOT) continue;
+    const start = Math.floor(left + x * across);
+    for (let at = Math.max(start, 0); at < start + size && at < pixels.length; at++) {
+      // Where cells share a pixel, a flag must not hide a wire.
+      if (dot !== FLAG_DOT || pixels[at] === WHITE) pixels[at] = DOT_PIXELS[dot];
+    }
+  }
 }
 
 // A gadget's name stands on its outline's upper edge. Close up it fits between two rows of numbers, and only
@@ -143,7 +161,8 @@ function drawTags() {
   for (const { cell, words, colour } of inView.length <= MOST_TAGS ? inView : []) {
     const [x, y] = view.toScreen(cell);
     const width = Math.min(pen.measureText(words).width + 10, view.width);
-    const [left, top] = [Math.min(x + gap, view.width - width), Math.max(y - gap - 20, 0)];
+    const left = Math.min(x + gap, view.width - width);
+    const top = Math.max(y - gap - 20, 0);
     if (taken.some(([a, b, c]) => left < a + c && a < left + width && Math.abs(top - b) < 22)) continue;
     taken.push([left, top, width]);
     label(words, [left, top, width, 20], INK, { fill: "#ffffffe6", stroke: colour, width: 1.5 });

@@ -53,7 +53,8 @@ class Game {
   }
 
   flag(cell) {
-    if (!this.over && this.isUnopened(cell)) this.shown[cell] = this.shown[cell] === FLAG ? COVERED : FLAG;
+    if (this.over || !this.isUnopened(cell)) return;
+    this.shown[cell] = this.shown[cell] === FLAG ? COVERED : FLAG;
   }
 
   // The layouts that the player cannot tell apart, or null if they are too many to count.
@@ -170,7 +171,8 @@ class Game {
   // The cells that a chord opens: those that a clue sees, if the flags leave it no other mine.
   chorded(cell) {
     const { shown } = this;
-    const rest = shown[cell] < BLANK ? around(cell, "sees").filter((other) => shown[other] === COVERED) : [];
+    if (!(shown[cell] < BLANK)) return [];
+    const rest = around(cell, "sees").filter((other) => shown[other] === COVERED);
     return rest.length && clears(cell, shown[cell], rest, valuesIn(shown)) ? rest : [];
   }
 

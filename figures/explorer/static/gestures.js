@@ -19,7 +19,7 @@ function flag(cell) {
 
 // Gives the keyboard a cell to start from.
 function enterBoard() {
-  const first = BOARD.covered[0] ?? cellOf(...DATA.bounds);
+  const first = BOARD.covered[0] ?? cellOf(FIRST_X, FIRST_Y);
   point(mode.entrance ?? (view.cursor < 0 ? first : view.cursor));
 }
 
@@ -101,13 +101,18 @@ function moveCursor(step, leaps) {
   view.bringIn(view.cursor);
 }
 
+function pressAtCursor() {
+  if (view.cursor < 0) enterBoard();
+  else press(view.cursor);
+}
+
 function followKeys() {
   canvas.onfocus = () => canvas.matches(":focus-visible") && enterBoard();
   canvas.onkeydown = (event) => {
     const key = event.key.toLowerCase();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (key in ARROWS) moveCursor(ARROWS[key], event.shiftKey);
-    else if (key === "enter" || key === " ") view.cursor < 0 ? enterBoard() : press(view.cursor);
+    else if (key === "enter" || key === " ") pressAtCursor();
     else if (key === "f") flag(view.cursor);
     else if (key === "h") mode.hint?.();
     else if (key === "+" || key === "=") view.zoom(ZOOM_STEP);

@@ -6,9 +6,12 @@ const { BLANK, COVERED, FLAG } = DATA.states;
 const UNKNOWN = 2;
 const NOTHING_KNOWN = new Uint8Array(DATA.cells.length).fill(UNKNOWN);
 
+// The board's columns and rows. A gadget's picture may begin further in.
+const [FIRST_X, FIRST_Y, COLUMNS, ROWS] = DATA.bounds;
+
 function cellOf(x, y) {
-  const [left, top, width, height] = DATA.bounds;
-  return x >= left && y >= top && x < left + width && y < top + height ? y * DATA.width + x : -1;
+  const isInside = x >= FIRST_X && y >= FIRST_Y && x < FIRST_X + COLUMNS && y < FIRST_Y + ROWS;
+  return isInside ? y * DATA.width + x : -1;
 }
 
 function position(cell) {
@@ -46,8 +49,9 @@ function around(cell, relation) {
 
 // Some cells and all that are near them, in reading order.
 function withNear(cells) {
-  const all = new Set(cells.flatMap((cell) => [cell, ...around(cell, "near")]));
-  return [...all].sort((a, b) => a - b);
+  const found = new Set(cells);
+  for (const cell of cells) for (const other of around(cell, "near")) found.add(other);
+  return [...Int32Array.from(found).sort()];
 }
 
 // The codes that a cell may show if it is safe. Bit i of a pattern is the mine on the i-th of some cells.
@@ -65,10 +69,9 @@ function rowsOf(steps, isAllowed) {
 // A constraint is {cells, rows}, where each row is one way to put mines on the cells. A gadget is one too.
 function clueAt(cell, code) {
   const kind = kindOf(cell);
-  const rows = ((kind.rows ??= [])[code] ??= rowsOf(kind.sees, (pattern) =>
-    kind.shows[pattern].includes(code),
-  ));
-  return { cells: stepsFrom(cell, kind.sees), rows };
+  kind.rows ??= [];
+  kind.rows[code] ??= rowsOf(kind.sees, (pattern) => kind.shows[pattern].includes(code));
+  return { cells: stepsFrom(cell, kind.sees), rows: kind.rows[code] };
 }
 
 // All that must hold round a cell in this state.
@@ -92,9 +95,8 @@ function rowsFitting({ cells, rows }, values) {
 function clears(cell, code, others, values) {
   const clue = clueAt(cell, code);
   const rows = rowsFitting(clue, values);
-  return (
-    rows.length > 0 && others.every((other) => rows.every((row) => row[clue.cells.indexOf(other)] === 0))
-  );
+  const isSafe = (other) => rows.every((row) => row[clue.cells.indexOf(other)] === 0);
+  return rows.length > 0 && others.every(isSafe);
 }
 
 // Whether a clue by itself proves every neighbour safe, as a plain zero does.

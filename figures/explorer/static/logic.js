@@ -4,6 +4,8 @@
 const PROBE_STEPS = 400;
 // With more covered cells, no supposition is tried beside the numbers that were open from the start.
 const MOST_PROBED_CELLS = 20000;
+// On a silent board, only these cells are read by clues that say more than the gadgets' rows.
+const NEAR_PEEKS = new Set(withNear([...PEEKS.keys()]));
 
 class Logic {
   // `shown` has the cells' states, and `see` is called for each that is opened later.
@@ -29,29 +31,30 @@ class Logic {
     }
   }
 
-  // Gives a cell and its variable their values, and queues that. False if the cell has the other value.
+  // Gives an unknown cell and its variable their values, and queues that variable.
   settle(cell, value, queue = this.pending) {
     const { variables, known } = this;
-    if (known[cell] !== UNKNOWN) return (known[cell] ?? 0) === value;
+    if (known[cell] !== UNKNOWN) return;
     variables.assign(known, variables.of(cell), variables.through(cell, value));
     queue.push(variables.of(cell));
-    return true;
   }
 
   // Settles the cells on which all the rows that are left agree. False on a contradiction.
   apply(constraint, queue) {
-    const [first, ...others] = rowsFitting(constraint, this.known);
-    const varies = (index) => others.some((row) => row[index] !== first[index]);
-    return first?.every(
-      (value, index) => varies(index) || this.settle(constraint.cells[index], value, queue),
-    );
+    const rows = rowsFitting(constraint, this.known);
+    constraint.cells.forEach((cell, index) => {
+      const isForced = this.known[cell] === UNKNOWN && rows.every((row) => row[index] === rows[0][index]);
+      if (isForced && rows.length) this.settle(cell, rows[0][index], queue);
+    });
+    return rows.length > 0;
   }
 
   // Applies the constraints on each variable in the queue, which grows by what they settle.
   spread(queue, most) {
     const { variables, shown } = this;
     for (let next = 0; next < Math.min(queue.length, most); next++) {
-      const readers = withNear(variables.cells.get(queue[next])).filter(tells);
+      const cells = variables.cells.get(queue[next]).filter((cell) => !DATA.silent || NEAR_PEEKS.has(cell));
+      const readers = withNear(cells).filter(tells);
       const rules = readers.flatMap((cell) => constraintsAt(cell, shown[cell]));
       const parts = variables.parts.get(queue[next]) ?? [];
       if (![...parts, ...rules].every((constraint) => this.apply(constraint, queue))) return false;
@@ -77,9 +80,14 @@ class Logic {
     let hasLearnt = false;
     for (const variable of this.doubtful) {
       const [cell] = this.variables.cells.get(variable);
-      if (this.known[cell] !== UNKNOWN) this.doubtful.delete(variable);
-      else if (this.refutes(cell, 0)) hasLearnt = this.settle(cell, 1);
-      else if (this.refutes(cell, 1)) hasLearnt = this.settle(cell, 0);
+      if (this.known[cell] !== UNKNOWN) {
+        this.doubtful.delete(variable);
+        continue;
+      }
+      const refuted = [0, 1].find((value) => this.refutes(cell, value));
+      if (refuted === undefined) continue;
+      hasLearnt = true;
+      this.settle(cell, 1 - refuted);
       this.conclude();
     }
     return hasLearnt;

@@ -28,7 +28,10 @@ function circle(radius) {
 // Draws a mark: a path, or text at a point.
 function stamp(pen, { path, text, at, size, fill, stroke, width }) {
   Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
-  if (text) Object.assign(pen, { font: `bold ${size}px ${SANS}`, textAlign: "center" }).fillText(text, ...at);
+  if (text) {
+    Object.assign(pen, { font: `bold ${size}px ${SANS}`, textAlign: "center" });
+    pen.fillText(text, ...at);
+  }
   if (path && fill) pen.fill(new Path2D(path));
   if (path && stroke) pen.stroke(new Path2D(path));
 }
@@ -56,7 +59,8 @@ function drawSprite(size, { box, outline, wedge }, face, literal, isFresh) {
   const isOpen = face <= BLANK;
   const ground = isOpen ? open : literal >= 0 && primeOf(literal) ? primed : plain;
   const fill = isFresh ? FRESH_COLOUR : (GROUNDS[face] ?? ground);
-  stamp(pen, { path: outline, fill, stroke: isOpen || face === FLAG ? THEME.rule : THEME.edge, width: 5 });
+  const stroke = isOpen || face === FLAG ? THEME.rule : THEME.edge;
+  stamp(pen, { path: outline, fill, stroke, width: 5 });
   for (const mark of [...wedge, ...(SIGNS[face] ?? [])]) stamp(pen, mark);
   if (!SIGNS[face] && literal >= 0) writeSymbol(pen, literal);
   return canvas.transferToImageBitmap();

@@ -24,7 +24,9 @@ function reaching(low, high) {
 }
 
 function* cellsIn([firstX, lastX, firstY, lastY]) {
-  for (let y = firstY; y <= lastY; y++) for (let x = firstX; x <= lastX; x++) yield cellOf(x, y);
+  for (let y = firstY; y <= lastY; y++) {
+    for (let x = firstX; x <= lastX; x++) yield cellOf(x, y);
+  }
 }
 
 class View {
@@ -55,7 +57,8 @@ class View {
 
   fit(rectangle = DATA.bounds) {
     const [left, top, width, height] = rectangle;
-    const [first, last] = [centreOf(cellOf(left, top)), centreOf(cellOf(left + width - 1, top + height - 1))];
+    const first = centreOf(cellOf(left, top));
+    const last = centreOf(cellOf(left + width - 1, top + height - 1));
     [this.x, this.y] = [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2];
     // Wires end in tags, which need room.
     const margin = 2 * DATA.radius + (DATA.wires.length ? 2.5 : 0);
