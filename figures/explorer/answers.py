@@ -96,11 +96,12 @@ def _tseitin(circuit: Circuit) -> Iterator[list[int]]:
 def _consistency(manifest: Manifest) -> Answer:
     found, complete = tied_inputs(manifest.netlist, manifest.ties, most=1)
     if found:
-        return Answer(
-            f"Yes: {_satisfied(manifest, found[0])}, and that gives a layout.", _YES_NO, 0, found[0]
-        )
+        text = f"Yes: {_satisfied(manifest, found[0])}, and that gives a layout."
+        return Answer(text, _YES_NO, 0, found[0])
+    if not complete:
+        return Answer(_UNSETTLED)
     text = "No: no inputs satisfy the formula, so wherever the mines go, some gadget's numbers are wrong."
-    return Answer(text, _YES_NO, 1) if complete else Answer(_UNSETTLED)
+    return Answer(text, _YES_NO, 1)
 
 
 def _provability(manifest: Manifest, target: int) -> Answer:
@@ -110,13 +111,16 @@ def _provability(manifest: Manifest, target: int) -> Answer:
         after_no = "So no peek cell is provably safe. No other cell tells anything, and a player must guess."
         after_yes = " It is a peek cell: the peeks then show every input, and logic does the rest."
     else:
-        after_no, after_yes = "The masks do the same for every other covered cell, so none is provable.", ""
+        after_no = "The masks do the same for every other covered cell, so none is provable."
+        after_yes = ""
     if found:
         reason = f"so one layout has a mine on the cell of {o}, while others have none"
         return Answer(f"No: {_satisfied(manifest, found[0])}, {reason}. {after_no}", _YES_NO, 1, found[0])
+    if not complete:
+        return Answer(_UNSETTLED)
     reason = f"so {o} = 0 in every layout, and its cell {cell_name(cell)} is provably safe"
     text = f"Yes: no inputs satisfy the formula, {reason}.{after_yes}"
-    return Answer(text, _YES_NO, 0, safe=(cell,)) if complete else Answer(_UNSETTLED)
+    return Answer(text, _YES_NO, 0, safe=(cell,))
 
 
 def _satisfied(manifest: Manifest, wires: Row) -> str:
@@ -131,7 +135,8 @@ def _satisfied(manifest: Manifest, wires: Row) -> str:
 
 
 def _mine_chance(manifest: Manifest) -> Answer:
-    f, settings, chance = output_name(manifest), 2 ** len(manifest.free_wires), _value(manifest)
+    f, chance = output_name(manifest), _value(manifest)
+    settings = 2 ** len(manifest.free_wires)
     if chance is None:
         return Answer(f"It is the share of the settings that make {f} = 1. There are too many to try here.")
     if settings >= _LONGEST_DENOMINATOR:
@@ -153,7 +158,8 @@ def _better_bet(manifest: Manifest) -> Answer:
 
 
 def _best_pspace(manifest: Manifest) -> Answer:
-    guesses, options, goal = manifest.guesses or 0, manifest.options, _value(manifest)
+    guesses, options = manifest.guesses or 0, manifest.options
+    goal = _value(manifest)
     if goal is None:
         share = f"(1 + v) / 2^{guesses + 1} of games"
         return Answer(f"Best play wins {share}, where v is its chance of meeting the goal.")

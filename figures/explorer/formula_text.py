@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from minesmith.circuits.circuit import Circuit, and_fanins
 from minesmith.circuits.formula import Quantifier
-from minesmith.figures.scene.fonts import printable
 
 # Text repeats each shared gate, so it can be exponentially longer than the circuit.
 _LONGEST_TERM = 160
@@ -41,7 +40,7 @@ def variable_text(name: str) -> str:
     >>> variable_text("12"), variable_text("carry")
     ('x₁₂', 'carry')
     """
-    return f"x{name.translate(_SUBSCRIPTS)}" if name.isascii() and name.isdecimal() else printable(name)
+    return f"x{name.translate(_SUBSCRIPTS)}" if name.isascii() and name.isdecimal() else name
 
 
 def prefix_text(prefix: Sequence[Quantifier]) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from minesmith.figures.board.view import Position
 from minesmith.figures.explorer.formula_text import variable_text
+from minesmith.figures.scene.fonts import printable
 from minesmith.figures.scene.names import free_wire_names, target_cells
 from minesmith.gadgets.gadget import Gadget
 from minesmith.grids.board import Board
@@ -240,7 +241,7 @@ def _size(board: Board) -> str:
 
 
 def output_name(manifest: Manifest) -> str:
-    return variable_text(next(iter(manifest.outputs), "f"))
+    return printable(variable_text(next(iter(manifest.outputs), "f")))
 
 
 def paper_name(name: str) -> str:

@@ -14,7 +14,7 @@ from minesmith.figures.board.wire_overlays import TINTS
 from minesmith.figures.explorer.lessons import paper_name
 from minesmith.figures.options import FigureOptions
 from minesmith.figures.scene import glyphs
-from minesmith.figures.scene.marks import Mark, Points, Polylines, Text, plain_marks
+from minesmith.figures.scene.marks import Mark, Points, Polylines, Text, bounds_around, plain_marks
 from minesmith.figures.scene.names import HUES
 from minesmith.figures.scene.theme import Theme, tint
 from minesmith.grids.board import Board
@@ -39,7 +39,8 @@ def flat(board: Board, cell: Cell) -> int:
 
 
 def looks_data(view: BoardView, options: FigureOptions) -> Data:
-    subject, board, rule, theme = view.subject, view.board, view.board.rule, options.colours
+    subject, board = view.subject, view.board
+    rule, theme = board.rule, options.colours
     is_ordinary = isinstance(subject, Board) and not options.wires
     corners = [outline(board.grid, cell) for cell in board.grid.kinds]
     kinds = [_kind(rule, cell, theme) for cell in rule.kinds]
@@ -162,7 +163,7 @@ def _shape(board: Board, shape: Shape, places: list[Cell]) -> Data:
     x, y = places[0]
     box = box_cells(board.grid, tuple((x + dx, y + dy) for dx, dy in shape.body))
     edges = border(board.grid, box) - centres(board.grid, [(x + middle[0], y + middle[1])])
-    (left, top), (right, _) = edges.min(axis=(0, 1)), edges.max(axis=(0, 1))
+    left, top, right, _ = bounds_around(edges)
     return data | {
         "outline": _path(_UNITS * edges, closed=False),
         "radius": np.abs(edges).max().round(2),

@@ -62,6 +62,7 @@ def tab():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
         yield browser.new_page(has_touch=True, offline=True)
+        browser.close()
 
 
 @pytest.fixture

@@ -101,7 +101,8 @@ class Layouts {
     for (const [depth, variable] of this.order.entries()) {
       const met = meeting.get(variable) ?? [];
       const fresh = met.filter(({ variables }) => variables[0] === variable);
-      const [all, following] = [[...begun, ...fresh], new Map()];
+      const all = [...begun, ...fresh];
+      const following = new Map();
       const moves = all.map((condition) => met.includes(condition));
       const stays = all.map(({ variables }) => variables.at(-1) !== variable);
       const staying = (_, index) => stays[index];
@@ -198,7 +199,8 @@ class Layouts {
   // Every layout, as a function that gives a cell's value. There must be no loose cells.
   list() {
     const { values, variables, depths } = this;
-    const [layouts, path] = [[], new Uint8Array(depths.size)];
+    const layouts = [];
+    const path = new Uint8Array(depths.size);
     const layoutOf = (bits) => (cell) =>
       values[cell] === UNKNOWN ? variables.through(cell, bits[depths.get(variables.of(cell))]) : values[cell];
     const walk = (depth, node, sum) => {

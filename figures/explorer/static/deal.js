@@ -14,7 +14,8 @@ function simulate(gates, inputs) {
   const words = [0, -1, ...inputs.flat()];
   for (let at = 0; at < gates.length; at += 3) {
     const [left, right] = [gates[at + 1], gates[at + 2]];
-    const [a, notA, b, notB] = [words[left], words[left ^ 1], words[right], words[right ^ 1]];
+    const [a, notA] = [words[left], words[left ^ 1]];
+    const [b, notB] = [words[right], words[right ^ 1]];
     if (gates[at]) words.push((a & notB) | (notA & b), (a & b) | (notA & notB));
     else words.push(a & b, notA | notB);
   }
@@ -36,7 +37,8 @@ class NetlistDealer {
 
   layout(wires) {
     const values = evaluate(this.gates, wires);
-    const [mines, clashes] = [BOARD.given.slice(), []];
+    const mines = BOARD.given.slice();
+    const clashes = [];
     for (const cell of BOARD.covered) if (LITERALS[cell] >= 0) mines[cell] = values[LITERALS[cell]];
     for (const part of PARTS) {
       const [row] = rowsFitting(part, mines);

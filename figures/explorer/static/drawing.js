@@ -69,7 +69,8 @@ function drawCells() {
     const isFresh = mode.isFresh?.(cell) ?? false;
     if (leavesOutZeros && !kind.wedge.length && !isFresh && SIGNS[face]?.length === 0) continue;
     const sprite = sprites.get(kind, face, face === HIDDEN ? -1 : LITERALS[cell], isFresh);
-    const [[x, y], [left, top, width, height]] = [view.toScreen(cell), kind.box];
+    const [x, y] = view.toScreen(cell);
+    const [left, top, width, height] = kind.box;
     pen.drawImage(sprite, x + left * scale, y + top * scale, width * scale, height * scale);
   }
 }
@@ -81,7 +82,8 @@ function dotOf(cell) {
   if (face === FATAL) return FATAL_DOT;
   if (face === FLAG) return FLAG_DOT;
   const hue = LITERALS[cell] < 0 ? -1 : wireOf(LITERALS[cell]).hue;
-  return face <= BLANK && hue < 0 ? EMPTY_DOT : GREY_DOT + 2 * (hue + 1) + Number(mode.standsOut(cell));
+  if (face <= BLANK && hue < 0) return EMPTY_DOT;
+  return GREY_DOT + 2 * (hue + 1) + Number(mode.standsOut(cell));
 }
 
 // Most cells are open from the start, and so are empty unless they are hidden.

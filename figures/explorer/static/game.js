@@ -13,7 +13,8 @@ class Game {
   static restored({ cells, total, mines, clues, shown, hasReasoned, counts }) {
     const board = cells ? new Board(Uint8Array.from(cells), total) : BOARD;
     const layout = { mines: board.spread(mines, board.given), clues: board.spread(clues, board.cells) };
-    const game = Object.assign(new Game(board, layout), counts, { shown: board.spread(shown, board.cells) });
+    const game = Object.assign(new Game(board, layout), counts);
+    game.shown = board.spread(shown, board.cells);
     if (hasReasoned) game.deduce();
     return game;
   }
@@ -49,7 +50,8 @@ class Game {
   }
 
   get provedSafe() {
-    return this.unopened.filter((cell) => this.known[cell] === 0);
+    const { board, known, shown } = this;
+    return board.covered.filter((cell) => known[cell] === 0 && shown[cell] > BLANK);
   }
 
   flag(cell) {
@@ -104,7 +106,8 @@ class Game {
   // How a guess compares with the other moves. The safest need not be the best, so the two are kept apart.
   onGuess(cell) {
     const { layouts } = this;
-    const [safest, best] = [layouts.safety(layouts.safestOf(this.unopened)), bestPlayIn(this)];
+    const safest = layouts.safety(layouts.safestOf(this.unopened));
+    const best = bestPlayIn(this);
     const wins = best?.chanceAfter(cell);
     if (wins && best.chance.exceeds(wins))
       return `It was not a best move: it wins with chance ${wins}, and the best with ${best.chance}.`;
@@ -155,9 +158,10 @@ class Game {
     const cell = best ?? layouts.safestOf(this.unopened);
     const literal = LITERALS[cell];
     const bet = literal > 1 ? `, a bet that ${wireOf(literal).name} = ${primeOf(literal) ? 1 : 0}` : "";
-    const choice = `${best === undefined ? "The safest" : "A best"} guess is ${address(cell)}, in the orange ring`;
+    const choice = best === undefined ? "The safest" : "A best";
+    const guess = `${choice} guess is ${address(cell)}, in the orange ring${bet}.`;
     const chance = `It is safe with chance ${layouts.safety(cell)}.`;
-    return { cell, words: `No cell is provably safe. ${choice}${bet}. ${chance}` };
+    return { cell, words: sentences("No cell is provably safe.", guess, chance) };
   }
 
   // Opens a safe cell, and the neighbours of any clue that proves them all safe.

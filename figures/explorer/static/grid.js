@@ -78,8 +78,8 @@ function clueAt(cell, code) {
 function constraintsAt(cell, state) {
   const constraints = state < BLANK ? [clueAt(cell, state)] : [];
   for (const ban of kindOf(cell).bans) {
-    const [inside, outside] = [stepsFrom(cell, ban.inside), stepsFrom(cell, ban.outside)];
-    if (inside.includes(-1) || outside.some((other) => other >= 0)) continue;
+    if (stepsFrom(cell, ban.inside).includes(-1)) continue;
+    if (stepsFrom(cell, ban.outside).some((other) => other >= 0)) continue;
     ban.rows ??= rowsOf(ban.steps, (pattern) => ban.allowed[pattern]);
     constraints.push({ cells: stepsFrom(cell, ban.steps), rows: ban.rows });
   }

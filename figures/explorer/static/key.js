@@ -25,8 +25,8 @@ function explainWire(wired) {
   explain(`A covered cell that is a mine just when ${x} is 1. Each signal has a colour and a letter.`, {
     literal,
   });
-  const primed = `${x}′ is a mine just when ${x} is 0. In Explore, from afar, a wire that carries 1 is darker.`;
-  explain(primed, { literal: literal ^ 1 });
+  const afar = "In Explore, from afar, a wire that carries 1 is darker.";
+  explain(`${x}′ is a mine just when ${x} is 0. ${afar}`, { literal: literal ^ 1 });
 }
 
 function showKey() {

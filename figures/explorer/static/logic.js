@@ -63,7 +63,7 @@ class Logic {
   }
 
   conclude() {
-    this.spread(this.pending, Infinity);
+    this.spread([...new Set(this.pending)], Infinity);
     this.pending = [];
   }
 

@@ -102,7 +102,9 @@ let mode = modes[DATA.mode];
 const settings = {
   saved: () => [mode.name, randomState, byId("outlined").checked],
   restore([name, state, isOutlined]) {
-    [mode, randomState, byId("outlined").checked] = [modes[name], state, isOutlined];
+    mode = modes[name];
+    randomState = state;
+    byId("outlined").checked = isOutlined;
   },
 };
 remember([...Object.values(modes), view, new Quiz(), settings]);

@@ -14,7 +14,8 @@ function listSignals() {
     const title = note ? `${label}: ${note}` : label;
     const finder = element(row, "button", label, { className: "name", title, ariaLabel: `Find ${name}` });
     Object.assign(finder, { disabled: cell < 0, onclick: () => find(cell) });
-    const colour = (cell >= 0 && THEME.hues[wireOf(LITERALS[cell])?.hue]?.[0]) || "#999999";
+    const wire = wireOf(LITERALS[cell] ?? -1);
+    const colour = THEME.hues[wire?.hue]?.[0] ?? "#999999";
     finder.style.borderColor = colour;
     element(row, "small", note);
     const bet = (value) =>
@@ -41,7 +42,8 @@ const SIGNAL_ROWS = listSignals();
 
 // Shows each signal as the mode has it, and returns their tags for the board.
 function showSignals() {
-  const [focused, offered] = [document.activeElement, new Set(mode.bets)];
+  const focused = document.activeElement;
+  const offered = new Set(mode.bets);
   const tags = SIGNAL_ROWS.map(({ signal, colour, bets, toggle, output }) => {
     const value = mode.value(signal);
     toggle.textContent = output.textContent = value === UNKNOWN ? "?" : value;

@@ -104,7 +104,8 @@ class Playing {
   // What the player knows of a cell. Once the game is over, that is everything.
   mineAt(cell) {
     const { game } = this;
-    return (game?.over ? game.mines : game?.known)?.[cell] ?? UNKNOWN;
+    if (!game || cell < 0) return UNKNOWN;
+    return game.over ? game.mines[cell] : game.known[cell];
   }
 
   value({ cell, constant, role }) {

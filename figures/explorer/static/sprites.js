@@ -37,7 +37,8 @@ function stamp(pen, { path, text, at, size, fill, stroke, width }) {
 }
 
 function writeSymbol(pen, literal) {
-  const [{ letter, subscript }, prime] = [wireOf(literal), primeOf(literal)];
+  const { letter, subscript } = wireOf(literal);
+  const prime = primeOf(literal);
   Object.assign(pen, { font: `italic 76px ${SERIF}`, fillStyle: INK });
   const head = pen.measureText(letter).width + 4;
   const width = head + Math.max(26 * subscript.length, 20 * prime.length);
@@ -57,7 +58,8 @@ function drawSprite(size, { box, outline, wedge }, face, literal, isFresh) {
   pen.translate(-UNITS * left, -UNITS * top);
   const [, plain = THEME.covered, primed = plain, open = "#fff"] = THEME.hues[wireOf(literal)?.hue] ?? [];
   const isOpen = face <= BLANK;
-  const ground = isOpen ? open : literal >= 0 && primeOf(literal) ? primed : plain;
+  const cover = literal >= 0 && primeOf(literal) ? primed : plain;
+  const ground = isOpen ? open : cover;
   const fill = isFresh ? FRESH_COLOUR : (GROUNDS[face] ?? ground);
   const stroke = isOpen || face === FLAG ? THEME.rule : THEME.edge;
   stamp(pen, { path: outline, fill, stroke, width: 5 });

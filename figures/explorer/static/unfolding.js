@@ -47,7 +47,8 @@ class Unfolding {
   // The ring is easy to hit at any zoom, and any later click takes a step.
   claims(cell) {
     if (this.step !== BEFORE_THE_CLICK) return this.isCovering;
-    const [[x, y], [startX, startY]] = [view.toScreen(cell), view.toScreen(this.start)];
+    const [x, y] = view.toScreen(cell);
+    const [startX, startY] = view.toScreen(this.start);
     return Math.hypot(x - startX, y - startY) <= 1.5 * SMALLEST_RING;
   }
 

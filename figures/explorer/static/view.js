@@ -80,7 +80,8 @@ class View {
 
   // A path about a cell's centre, as it lies on the screen.
   placed(path, cell, size = this.scale) {
-    const [placed, [x, y]] = [new Path2D(), this.toScreen(cell)];
+    const [x, y] = this.toScreen(cell);
+    const placed = new Path2D();
     placed.addPath(new Path2D(path), new DOMMatrix().translate(x, y).scale(size / UNITS));
     return placed;
   }
