@@ -126,7 +126,7 @@ def _short_search(finder: Finder) -> Found:
 
 
 def _composed(relation: Relation, rule: Rule, kept: Callable[[Gadget], Gadget], why: str) -> Found:
-    from minesmith.placement.auto.relation_gadget import composed_gadget
+    from minesmith.placement.relation_gadget import composed_gadget
 
     notes = {"found": command_line(rule, relation, compose=True)}
     gadget = replace(composed_gadget(relation, rule.grid, "gadget"), relation=relation, notes=notes)

@@ -15,11 +15,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from minesmith.circuits.builder import Builder
-from minesmith.circuits.circuit import FALSE, Circuit, chosen_output, conjuncts
+from minesmith.circuits.circuit import FALSE, Circuit, chosen_output, cone, conjuncts
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import FreeWire, Options
-from minesmith.reductions.count import count_design
-from minesmith.reductions.design import Design, wire_names
+from minesmith.reductions.design import Design, circuit_design, wire_names
 from minesmith.reductions.settling import settle_forced_cells
 from minesmith.support.errors import InputError, LimitError
 
@@ -36,7 +35,7 @@ def inference_board(
         )
     _, f = chosen_output(source, options.output, options.fix)
     masked, wires = masked_circuit(source, f, options)
-    design = replace(count_design(masked, replace(options, output=None)), kind="inference", free_wires=wires)
+    design = replace(circuit_design("inference", masked, replace(options, output=None)), free_wires=wires)
     # A second try, with no simplification, keeps the two conjunctions and o exactly as they are here.
     for effort in dict.fromkeys((options.effort, 0)):
         built = build(replace(design, options=replace(design.options, effort=effort)))
@@ -65,7 +64,9 @@ def masked_circuit(source: Circuit, f: int, options: Options) -> tuple[Circuit, 
     f = folder.include(source, [int(signals[name]) for name in source.inputs])[f]
     folded = folder.build(())
     clauses = _clauses(folded, f)
-    gates = _gates_under(folded, clauses)
+    # The gates, or the constant, that the clauses rest on. Each gets a free wire and a check.
+    needed = cone(folded, (literal for clause in clauses for literal in clause))
+    gates = sorted(needed.difference(range(1, folded.first_gate)))
     wires = (
         *(FreeWire("input", name) for name in folded.inputs),
         *(FreeWire("gate", str(node)) for node in gates),
@@ -101,12 +102,3 @@ def _clauses(circuit: Circuit, f: int) -> list[list[int]]:
         if len({literal >> 1 for literal in clause}) == len(clause):
             clauses.append(clause if 1 <= len(clause) <= _WIDEST_CLAUSE else [conjunct ^ 1])
     return clauses or [[FALSE]]
-
-
-def _gates_under(circuit: Circuit, clauses: list[list[int]]) -> list[int]:
-    """The nodes that get a free wire and a check: the gates, or the constant, that clauses rest on."""
-    needed = {literal >> 1 for clause in clauses for literal in clause}
-    for node in reversed(range(circuit.first_gate, circuit.node_count)):
-        if node in needed:
-            needed.update(fanin >> 1 for fanin in circuit.gates[node - circuit.first_gate][1:])
-    return sorted(needed.difference(range(1, circuit.first_gate)))

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from minesmith.gadgets.standard import has_standard
 from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.number_sets import Numbers
+from minesmith.manifests.manifest import Promise
+from minesmith.placement.supply.catalogue import catalogue_lattice
+from minesmith.placement.supply.tiles import tile_lattice
 from minesmith.reductions.assemble import Supply
-from minesmith.reductions.from_catalogue import CatalogueSupply
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.reading import PathLike
 from minesmith.tiles.tile import TileSet
@@ -25,6 +27,8 @@ class Materials(NamedTuple):
     tiles: TileSet | PathLike | None = None
     gadgets: PathLike | None = None
     textbook: bool = False
+    # The time for a search for tiles, and for leading the gadgets' wires, if not their own defaults.
+    seconds: float | None = None
 
     def supply(self, kind: str, one_click: bool, peeks: bool = False) -> Supply:
         """What builds a construction of this kind. `peeks` says whether a custom board has any."""
@@ -39,25 +43,31 @@ class Materials(NamedTuple):
             )
         return self._tiles(kind, peeks)
 
+    @property
+    def _time_limit(self) -> dict[str, Any]:
+        return {} if self.seconds is None else {"seconds": self.seconds}
+
     def _catalogue(self, grid: Grid, one_click: bool) -> Supply:
         if self.gadgets is None:
-            return CatalogueSupply(grid)
+            return Supply(catalogue_lattice(grid, one_click))
         from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
 
         own = read_gadgets(self.gadgets, grid)
-        return CatalogueSupply(grid, stock_with(grid, own, one_click), tuple(gadget.name for gadget in own))
+        stock = stock_with(grid, own, one_click, **self._time_limit)
+        return Supply(catalogue_lattice(grid, one_click, stock), gadgets=tuple(gadget.name for gadget in own))
 
     def _tiles(self, kind: str, peeks: bool) -> Supply:
         from minesmith.placement.textbook.loading import load_tiles
-        from minesmith.reductions.from_tiles import TileSupply
         from minesmith.tiles.lemma import check_tiles
         from minesmith.tiles.search.find import TileOptions, tiles_for
         from minesmith.tiles.search.topology import why_no_peek
 
-        grid, rules, numbers, tiles, gadgets, _ = self
+        grid, rules, numbers, tiles, gadgets, textbook, seconds = self
         theorem = kind if kind != "custom" else "pp" if peeks else "np"
-        source = partial(tiles_for, options=TileOptions(theorem=theorem))
-        tile_set = load_tiles(grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=source)
+        source = partial(tiles_for, options=TileOptions(theorem=theorem, **self._time_limit))
+        tile_set = load_tiles(
+            grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=source, seconds=seconds
+        )
         report = check_tiles(tile_set)
         if tiles is None and "pp" in report.reasons:
             report = replace(report, no_peek=why_no_peek(tile_set.rule))
@@ -67,4 +77,5 @@ class Materials(NamedTuple):
             reason = reason or next(map(str, report.flaws), None)
         if reason is not None:
             raise MinesmithError(f"these tiles give no {kind} board: {reason}")
-        return TileSupply(tile_set, report.properties, self.textbook)
+        waived = tuple(promise for promise in get_args(Promise) if promise not in report.properties)
+        return Supply(tile_lattice(tile_set), textbook, waived=waived)

@@ -7,11 +7,11 @@ from math import ceil, isqrt
 import numpy as np
 
 from minesmith.manifests.construction import Construction
-from minesmith.placement.finish.floorplan import SizeLimits
+from minesmith.placement.options import PlacerOptions
 from minesmith.solver.unfold.unfold import unfolding_zeros
 
 
-def started(construction: Construction, limits: SizeLimits) -> Construction:
+def started(construction: Construction, options: PlacerOptions) -> Construction:
     """The board with its start cell, padded to the east and south as `--first-click` asks.
 
     Unfolding starts from the zeros around the whole drawing, and the corner is one of them.
@@ -24,11 +24,10 @@ def started(construction: Construction, limits: SizeLimits) -> Construction:
     others = board.cells.size - unfolding_zeros(board, (0, 0))
     needed = ceil(others / (1 - chance))
     width = max(board.width, min(isqrt(needed), -(-needed // board.height)))
-    if (fit := limits.fit) is not None:
+    if (fit := options.fit) is not None:
         width = min(max(width, -(-needed // fit[1])), fit[0])
     height = max(board.height, -(-needed // width))
-    limits.check_cells(width * height, "with its padding ")
-    limits.check(width, height)
+    options.check(width, height, "with its padding ")
     cells = np.pad(board.cells, ((0, height - board.height), (0, width - board.width)))
     cells.flags.writeable = False
     reached = 1 - Fraction(others, width * height)

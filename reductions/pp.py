@@ -9,33 +9,16 @@ The theorem is from M. de Bondt, "The computational complexity of Minesweeper" (
 the construction is this project's own.
 """
 
-from minesmith.circuits.builder import Builder
+from dataclasses import replace
+
 from minesmith.circuits.circuit import Circuit, chosen_output
-from minesmith.manifests.manifest import FreeWire, Options
-from minesmith.reductions.design import Design
-from minesmith.support.errors import InputError
+from minesmith.manifests.manifest import Options
+from minesmith.reductions.design import Design, circuit_design
 
 
 def pp_design(source: Circuit, options: Options) -> Design:
     """One free wire and one peek for each input that is not fixed."""
-    if options.predict or options.switch:
-        raise InputError("--predict and --switch belong to pspace")
-    output, literal = chosen_output(source, options.output, options.fix)
-    builder = Builder(name for name in source.inputs if name not in options.fix)
-    wires = {**builder.inputs, **options.fix}
-    inputs = {name: int(wires[name]) for name in source.inputs}
-    images = builder.include(source, list(inputs.values()))
-    f = images[literal]
-    peeks = tuple((f, x) for x in builder.inputs.values())
-    return Design(
-        kind="pp",
-        source=source,
-        options=options,
-        logic=builder.build(()),
-        free_wires=tuple(FreeWire("input", name) for name in builder.inputs),
-        images=images,
-        inputs=inputs,
-        outputs={output: f},
-        peeks=peeks,
-        bet=0 if peeks else None,
-    )
+    output, _ = chosen_output(source, options.output, options.fix)
+    design = circuit_design("pp", source, options)
+    peeks = tuple((design.outputs[output], x) for x in design.builder.inputs.values())
+    return replace(design, peeks=peeks, has_bets=bool(peeks))

@@ -55,7 +55,7 @@ def pspace_design(source: Formula, options: Options) -> Design:
         kind="pspace",
         source=circuit,
         options=options,
-        logic=builder.build(()),
+        builder=builder,
         free_wires=tuple(wiring.wires),
         images=images,
         inputs=inputs,
@@ -65,7 +65,7 @@ def pspace_design(source: Formula, options: Options) -> Design:
         prefix=source.prefix,
         guesses=len(choices),
         # s is the first choice, so it guards the first peek.
-        bet=0 if options.switch else None,
+        has_bets=options.switch,
     )
 
 

@@ -13,8 +13,8 @@ from minesmith.grids.rule import Rule
 from minesmith.grids.rules.number_sets import Numbers
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.placement.finish.floorplan import SizeLimits
-from minesmith.reductions.assemble import assemble, check_room_for_inputs
+from minesmith.placement.options import PlacerOptions
+from minesmith.reductions.assemble import assemble
 from minesmith.reductions.count import count_design
 from minesmith.reductions.design import Design
 from minesmith.reductions.materials import Materials
@@ -50,12 +50,14 @@ def reduce(
     tiles: TileSet | PathLike | None = None,
     fit: tuple[int, int] | str | None = None,
     max_cells: int = MAX_CELLS,
+    seconds: float | None = None,
 ) -> Construction:
     """The board and manifest of one construction: "np", "count", "pp", "pspace", "inference" or "solvable".
 
     `source` is a circuit, a quantified formula, a file's name or an expression. The options are
     those of `minesmith reduce`; `first_click` implies `one_click`. The grid is square and the rule plain,
-    unless `grid`, `rules` or the tiles say otherwise.
+    unless `grid`, `rules` or the tiles say otherwise. `seconds` limits a search for tiles, and the time
+    for fitting `gadgets` to the others.
 
     >>> from minesmith import solve
     >>> solve(reduce("np", "a | b", grid="hex").board).layouts
@@ -70,13 +72,15 @@ def reduce(
     one_click = one_click or chance is not None
     if not isinstance(source, Circuit | Formula):
         source = read_source(source)
-    limits = SizeLimits.parse(max_cells, fit)
-    check_room_for_inputs(source.circuit if isinstance(source, Formula) else source, fix or {}, limits)
+    placing = PlacerOptions.parse(effort, max_cells, fit)
+    placing.check_inputs(
+        len((source.circuit if isinstance(source, Formula) else source).inputs) - len(fix or {})
+    )
     options = Options(dict(fix or {}), output, predict, switch, one_click, chance, effort)
-    materials = Materials(grid, rules, numbers, tiles, gadgets, textbook)
+    materials = Materials(grid, rules, numbers, tiles, gadgets, textbook, seconds)
     # Tiles may take a search to find, so the design, which refuses bad options, comes first.
     supply = cache(partial(materials.supply, kind, one_click))
-    return _construct(kind, source, options, lambda design: assemble(design, supply(), limits))
+    return _construct(kind, source, options, lambda design: assemble(design, supply(), placing))
 
 
 def _construct(

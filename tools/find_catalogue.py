@@ -19,7 +19,7 @@ from minesmith.gadgets.search.proposing import Effort
 from minesmith.gadgets.search.request import BoxSearch
 from minesmith.gadgets.standard import Box
 from minesmith.grids.grid_file import grid_named
-from minesmith.placement.auto.place import catalogue_stock
+from minesmith.placement.supply.stock import catalogue_stock
 from minesmith.support.writing import write_file
 
 SMALL = [Box(2, 2, 2, 2)]

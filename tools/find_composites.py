@@ -16,15 +16,14 @@ from wanted import rings
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.relation import Relation
 from minesmith.gadgets.piece import piece_of
-from minesmith.gadgets.standard import EAST, SOUTH, standard_for
+from minesmith.gadgets.standard import standard_for
 from minesmith.grids.grid_file import grid_named
-from minesmith.placement.auto.place import catalogue_stock
-from minesmith.placement.auto.relation_gadget import drawn_gadget
-from minesmith.placement.finish.catalogue_room import room_for
 from minesmith.placement.finish.compaction import compacted
 from minesmith.placement.finish.fitting import fit
-from minesmith.placement.finish.sketch import Sketch, Station
-from minesmith.placement.finish.stock import SideRelation
+from minesmith.placement.finish.sketch import Station, linked
+from minesmith.placement.relation_gadget import drawn_gadget
+from minesmith.placement.supply.catalogue import CatalogueLattice
+from minesmith.placement.supply.stock import SideRelation, catalogue_stock
 from minesmith.support.errors import InputError
 
 # A tile is a kind, then its signals to the east, south, west and north; "." is none.
@@ -46,44 +45,38 @@ def sketched(tiles):
     """The stations of a map, and the value of each literal in each solution."""
     names = sorted({letter for row in tiles for tile in row for letter in tile[1:]} - {"."})
     literal = {name: 2 * node for node, name in enumerate(names, 1)}
-    stations = {}
+    stations = []
     for y, row in enumerate(tiles):
         for x, tile in enumerate(row):
             sides = tuple(side for side in range(4) if tile[1 + side] != ".")
             rows = tuple(filter(KINDS[tile[0]], product((0, 1), repeat=len(sides))))
-            stations[x, y] = Station(
-                x, SideRelation(sides, rows), tuple(literal[tile[1 + side]] for side in sides)
-            )
-    for (x, y), station in stations.items():
-        for side, spot in ((EAST, (x + 1, y)), (SOUTH, (x, y + 1))):
-            if spot in stations and side in station.relation.sides:
-                station.join(side, stations[spot])
+            signals = tuple(literal[tile[1 + side]] for side in sides)
+            stations.append(Station((x, y), SideRelation(sides, rows), signals))
     circuit = Circuit(tuple(names), (), ())
     values = [
         signals
         for signals in map(circuit.simulate, product((0, 1), repeat=len(names)))
-        if all(tuple(signals[s] for s in one.signals) in one.relation.rows for one in stations.values())
+        if all(tuple(signals[s] for s in one.signals) in one.relation.rows for one in stations)
     ]
-    bars = [[one for (_, row), one in stations.items() if row == y] for y in range(len(tiles))]
-    return Sketch(bars, list(range(len(tiles[0]))), circuit, {}), values
+    return linked(stations), values
 
 
 def built(name, tiles, grid, corridors):
     standard = standard_for(grid)
     sketch, values = sketched(tiles)
-    fit(sketch, catalogue_stock(grid, True))
-    drawing = compacted(sketch, room_for(standard, corridors))
+    lattice = CatalogueLattice(grid, catalogue_stock(grid, True), corridors)
+    sketch, _ = fit(sketch, lattice)
+    drawing = compacted(sketch, lattice)
     ports, signals = [], []
-    for placed in drawing.pieces:
-        if placed.station:
-            for side, signal in zip(placed.station.relation.sides, placed.station.signals, strict=True):
-                if not placed.station.links[side]:
-                    ports.append((placed, side))
-                    signals.append(signal)
+    for station, placed in zip(sketch, drawing[0], strict=True):
+        for side, signal in zip(station.relation.sides, station.signals, strict=False):
+            if side not in station.links:
+                ports.append((placed, side))
+                signals.append(signal)
     values.sort(key=lambda row: [row[signal] for signal in signals])
     relation = Relation(tuple("abcd"[: len(ports)]), tuple(tuple(row[s] for s in signals) for row in values))
     centre = [next(placed.point[axis] for placed, side in ports if side % 2 != axis) for axis in (0, 1)]
-    gadget = drawn_gadget(name, relation, standard, drawing, values, ports)
+    gadget = drawn_gadget(name, relation, drawing, values, ports)
     command = f"python tools/find_composites.py {grid.name}"
     return replace(gadget, centre=standard.point(*centre), notes={"found": command})
 

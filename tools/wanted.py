@@ -17,7 +17,7 @@ from minesmith.gadgets.search.sites import Setting
 from minesmith.gadgets.standard import Box, standard_for
 from minesmith.grids.rule import plain_rule
 from minesmith.placement.adapt.families import Requirement
-from minesmith.placement.finish.stock import SideRelation
+from minesmith.placement.supply.stock import SideRelation
 from minesmith.support.writing import write_file
 
 PICTURES = Path(__file__).resolve().parents[1] / "gadgets" / "pictures"

@@ -23,7 +23,7 @@ from minesmith.figures.scene.marks import (
 from minesmith.figures.scene.scene import Scene, flowed, scene_of
 from minesmith.gadgets.standard import NORTH, SOUTH, STEPS
 from minesmith.grids.rectangle import Rectangle
-from minesmith.placement.logic.bars import TiedCircuit
+from minesmith.placement.logic import TiedCircuit
 from minesmith.placement.textbook.matrix import with_wires, working_entries
 from minesmith.tiles.blocks import Blocks
 from minesmith.tiles.diagrams import Block, Diagram, Slot

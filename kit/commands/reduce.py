@@ -9,7 +9,7 @@ from minesmith.grids.grid import cell_name
 from minesmith.grids.layout_file import layout_path
 from minesmith.manifests.area import measured_area
 from minesmith.manifests.manifest_file import manifest_path
-from minesmith.placement.finish.floorplan import MAX_EFFORT
+from minesmith.placement.options import MAX_EFFORT
 from minesmith.reductions.reduce import KINDS
 from minesmith.support.exact import exact_text
 from minesmith.support.limits import MAX_CELLS

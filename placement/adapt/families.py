@@ -9,11 +9,11 @@ from minesmith.gadgets.check.ports import swaps_pairs
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.placement.finish.stock import Match, SideRelation, Stock
-from minesmith.placement.logic.pin_uses import CROSSING, PinKind, PinUse, relation_for
 from minesmith.placement.manual.bodies import body_of, plain_wires
 from minesmith.placement.manual.moves import move_through
 from minesmith.placement.manual.nets import ports_in_step
+from minesmith.placement.matrix.pin_uses import PinKind, PinUse, relation_for
+from minesmith.placement.supply.stock import CROSSING, Match, SideRelation, Stock
 
 
 class Requirement(NamedTuple):

@@ -16,8 +16,8 @@ from minesmith.grids.grid_file import SQUARE, grid_named
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.placement.adapt.families import FAMILIES, family_of
 from minesmith.placement.adapt.wrapping import SECONDS, wrapped
-from minesmith.placement.finish.stock import Stock
 from minesmith.placement.manual.wiring import RoutingTerms
+from minesmith.placement.supply.stock import Stock
 from minesmith.support.errors import InputError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike, display_name, read_text

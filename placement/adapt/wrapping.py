@@ -15,12 +15,12 @@ from minesmith.gadgets.standard import Box, standard_for
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.placement.adapt.families import Requirement, Role, roles
-from minesmith.placement.finish.stock import Stock, bulk
 from minesmith.placement.manual.bodies import Body, body_of, heading
 from minesmith.placement.manual.moves import WireMoves, moves_on
 from minesmith.placement.manual.nets import End, Link
 from minesmith.placement.manual.router import Flood, RoutingArea, Tip
 from minesmith.placement.manual.wiring import OpenPort, RoutingTerms, Unroutable, Wiring, axis_head
+from minesmith.placement.supply.stock import Stock, bulk
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
 

@@ -1,1 +1,1 @@
-"""The steps that every placer ends with: choosing pieces, compacting and printing."""
+"""The steps that both placers end with: joining stations, choosing their pieces, and compacting."""

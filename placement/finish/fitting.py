@@ -1,31 +1,37 @@
 """Choosing a piece for each station, so that wires meet in phase and each signal's weights cancel.
 
-A signal's wires form a tree, and one pass of dynamic programming over it finds the cheapest choice.
-An inverter or ballast goes in only where no choice of pieces will do. A gate lies on several trees:
-each narrows its matches in turn, and the trees with the least freedom go first.
+A wire's *phase* is 0 where its level is its node, and 1 where it is the node's negation. A signal's wires
+form a tree, and one pass of dynamic programming over it finds the cheapest choice. An inverter or ballast
+goes in only where no choice of pieces will do. A gate lies on several trees: each narrows its matches in
+turn, and the trees with the least freedom go first. Equal subtrees, which are common, are solved once.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable
-from functools import reduce
+import heapq
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from minesmith.placement.finish.inline import inline_pieces_for
-from minesmith.placement.finish.sketch import Fitted, Sketch, Station
-from minesmith.placement.finish.stock import Match, Stock, StockPiece, bulk
-from minesmith.placement.logic.pin_uses import CROSSING
+from minesmith.circuits.relation import Row
+from minesmith.gadgets.standard import EAST, STEPS, WEST
+from minesmith.placement.finish.sketch import Station
+from minesmith.placement.supply.lattice import Lattice
+from minesmith.placement.supply.stock import CROSSING, Match, bulk, joining
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 
-# How many sums of weights a subtree keeps. Those far from 0 would need ballast anyway.
+# How many sums of weights a subtree keeps. Those far from 0 would need ballast anyway, at about this price.
 _KEPT_SUMS = 5
-_REMEMBERED_STATIONS = 8
+_WEIGHT_PRICE = 12
+# An inline piece that has no station of its own pushes whole rows or columns apart.
+_INLINE_FACTOR = 3
+_REMEMBERED = 4096
 
-_Effect = tuple[tuple[int, ...], int]
 
-
-class _Branch(NamedTuple):
+class _Wire(NamedTuple):
     """A straight wire from one station to the next that is no crossing."""
 
     start: Station
@@ -34,70 +40,65 @@ class _Branch(NamedTuple):
     end: Station
 
 
-class _Pick(NamedTuple):
-    """A station's phases on some of its ports, and the sum of their weights."""
-
-    station: Station
-    ports: tuple[int, ...]
-    effect: _Effect
-
-
-class _Inline(NamedTuple):
-    """The change of phase and the weight that a wire's inline pieces must give."""
-
-    wire: _Branch
-    flip: int
-    weight: int
-
-
 class _Choice(NamedTuple):
-    """A subtree's cost, and how to rebuild it: a decision, and the choices that it builds on."""
+    """The cheapest way found to fit a subtree, and the choices that it builds on."""
 
     cost: int
-    decision: _Pick | _Inline | None = None
     parts: tuple["_Choice", ...] = ()
+    # If the subtree begins with a station: the matches that are left to it, the cheapest first.
+    matches: tuple[Match, ...] = ()
+    # If it begins with a wire: the change of phase and the weight that inline pieces must give.
+    flip: int = 0
+    weight: int = 0
 
 
 # Choices by the sum of their weights.
 _Table = dict[int, _Choice]
 
 
-def fit(
-    sketch: Sketch, stock: Stock, price: Callable[[StockPiece], int] = bulk, inline_factor: int = 1
-) -> None:
-    """Set every station's `fitted`, and its `inline` where needed.
+@dataclass(frozen=True, eq=False)
+class _Subtree:
+    """A table for each phase at which the subtree begins."""
 
-    A station's piece costs its `price`, and an inline piece so many times its bulk.
-    """
-    fitter = _Fitter(stock, price, inline_factor)
+    tables: tuple[_Table, ...]
+
+
+def fit(sketch: list[Station], lattice: Lattice) -> tuple[list[Station], list[Station]]:
+    """Set every station's piece and levels. Returns those that are needed, and the new ones among them."""
+    stations = [station for station in sketch if station.relation is not CROSSING]
     members: dict[int, list[Station]] = defaultdict(list)
-    for station in (one for bar in sketch.bars for one in bar if one.relation is not CROSSING):
-        fitter.matches[station] = fitter.shared(station.matches or stock.matches(station.relation))
-        if not fitter.matches[station]:
+    for station in stations:
+        station.matches = station.matches or lattice.stock.matches(station.relation)
+        if not station.matches:
             raise InputError("no gadget in stock can serve as a terminal, curve or splitter of this circuit")
-        if station.peek is not None and station.signals[0] // 2 == station.signals[1] // 2:
-            # Its two wires are on one tree, where they are chosen apart.
-            fitter.matches[station] = fitter.shared(fitter.matches[station][:1])
+        if _shows_own_guard(station):
+            station.matches = station.matches[:1]
         for node in dict.fromkeys(literal // 2 for literal in station.signals):
             members[node].append(station)
 
     def freedom(node: int) -> int:
         return sum(len(set(station.signals)) == 1 for station in members[node])
 
+    wires: dict[_Wire, _Choice] = {}
     progress = Progress("fitting gadgets")
     for done, node in enumerate(sorted(members, key=freedom)):
         progress.update(f"signal {done:,} of {len(members):,}")
-        fitter.fit_signal(members[node][0], node)
-    for station, matches in fitter.matches.items():
-        station.fitted = _fitted(min(matches, key=lambda match: price(match.piece)), station)
-    for wire, (flip, weight) in fitter.inlined.items():
-        fitter.lay(wire, flip, weight)
-    for station, matches in fitter.matches.items():
-        if station.optional and not station.inline and _is_idle(matches[0]):
-            _bypass(station)
-    for bar in sketch.bars:
-        bar[:] = [station for station in bar if station.fitted]
-    sketch.bars[:] = filter(None, sketch.bars)
+        wires |= _fit_signal(lattice, members[node][0], node)
+    for station in stations:
+        station.piece, phases, _ = station.matches[0]
+        ports = zip(station.relation.sides, station.signals, phases, strict=True)
+        station.levels = {side: literal ^ phase for side, literal, phase in ports}
+    inline = [station for wire, choice in wires.items() for station in _lay(lattice, wire, choice)]
+    idle = {station for station in stations if station.optional and _is_idle(station.matches[0])}
+    for station in idle:
+        side = min(station.links)
+        station.links[side ^ 2].join(side, station.links[side])
+    return [station for station in sketch if station not in idle] + inline, inline
+
+
+def _shows_own_guard(station: Station) -> bool:
+    """Such a peek's two wires are on one tree, where they are chosen apart."""
+    return station.relation.peek and station.signals[0] // 2 == station.signals[1] // 2
 
 
 def _is_idle(match: Match) -> bool:
@@ -105,215 +106,155 @@ def _is_idle(match: Match) -> bool:
     return match.phases[0] == match.phases[1] and not sum(match.weights)
 
 
-def _bypass(station: Station) -> None:
-    side = min(station.relation.sides)
-    before, after = station.links[side ^ 2], station.links[side]
-    assert before is not None and after is not None
-    before.join(side, after)
-    station.fitted = None
-
-
-def _fitted(match: Match, station: Station) -> Fitted:
-    ports = zip(station.relation.sides, station.signals, match.phases, strict=True)
-    return Fitted(match.piece, {side: literal ^ phase for side, literal, phase in ports})
-
-
-class _Fitter:
-    """The matches that each station still has, and the inline pieces that each wire needs."""
-
-    def __init__(self, stock: Stock, price: Callable[[StockPiece], int], inline_factor: int) -> None:
-        self._price, self._inline_factor = price, inline_factor
-        self.inline = inline_pieces_for(stock)
-        self.matches: dict[Station, list[Match]] = {}
-        self.inlined: dict[_Branch, list[int]] = {}
-        self._lists: dict[tuple[int, ...], list[Match]] = {}
-        self._grouped: dict[Hashable, dict[_Effect, tuple[int, list[Match]]]] = {}
-        self._options: dict[int, list[tuple[int, int, int, int]]] = {}
-        self._solved: dict[Hashable, tuple[list[list[Match]], list[list[int]]]] = {}
-
-    def fit_signal(self, root: Station, node: int) -> None:
-        # Each entry: a station, the side towards its parent, and its wires to children.
-        tree: list[tuple[Station, int, list[_Branch]]] = []
-        pending = [(root, -1)]
-        while pending:
-            station, back = pending.pop()
-            sides = [side for side in self._sides(station, node, back) if side != back]
-            wires = [_branch_from(station, side) for side in sides if station.links[side]]
-            tree.append((station, back, wires))
-            pending += [(wire.end, wire.side ^ 2) for wire in wires]
-        stations = [station for station, _, _ in tree]
-        wires = [wire for _, _, own in tree for wire in own]
-        # A large circuit has the same few small trees over and over.
-        shape = (
-            tuple(self._shape(node, *entry) for entry in tree) if len(tree) <= _REMEMBERED_STATIONS else None
-        )
-        if shape in self._solved:
-            matches, inlined = self._solved[shape]
-            self.matches.update(zip(stations, matches, strict=True))
-            self.inlined.update(zip(wires, inlined, strict=True))
-            return
-        self._solve(tree, node)
-        if shape is not None:
-            self._solved[shape] = (
-                [self.matches[one] for one in stations],
-                [self.inlined[one] for one in wires],
-            )
-
-    def shared(self, matches: list[Match]) -> list[Match]:
-        """The one list that stands for all with these members, so that its identity is a key."""
-        return self._lists.setdefault(tuple(map(id, matches)), matches)
-
-    def _shape(self, node: int, station: Station, back: int, wires: list[_Branch]) -> Hashable:
-        """All that the choice at a station of a tree depends on."""
-        ports = tuple([literal & 1 if literal // 2 == node else None for literal in station.signals])
-        ways = [
-            (wire.side, *[self.inline.crossed(wire.side, phase, len(wire.crossings)) for phase in (0, 1)])
-            for wire in wires
-        ]
-        return id(self.matches[station]), station.relation.sides, ports, back, *ways
-
-    def _solve(self, tree: list[tuple[Station, int, list[_Branch]]], node: int) -> None:
-        tables: dict[tuple[Station, int], list[_Table]] = {}
-        for station, back, wires in reversed(tree):
-            below = [self._across(wire, tables.pop((wire.end, wire.side ^ 2))) for wire in wires]
-            tables[station, back] = self._at(
-                station, node, back, dict(zip((w.side for w in wires), below, strict=True))
-            )
-        # A composite gadget's port may have no wire inside, and then keeps its weight.
-        first = next(iter(tree[0][2]), None)
-        total, choice = min(
-            tables[tree[0][:2]][0].items(),
-            key=lambda item: (
-                item[1].cost
-                + self._inline_factor * self.inline.cost(first.side if first else 0, 0, 0, -item[0])
-            ),
-        )
-        self._apply(choice)
-        if first:
-            self.inlined[first][1] -= total
-
-    @staticmethod
-    def _sides(station: Station, node: int, back: int) -> list[int]:
-        """The sides on which a station carries the signal."""
-        ports = zip(station.relation.sides, station.signals, strict=True)
-        sides = [side for side, literal in ports if literal // 2 == node]
-        if station.peek is not None and station.signals[0] // 2 == station.signals[1] // 2:
-            # A peek may show its own guard; its two wires still meet elsewhere.
-            return sides[:1] if back == sides[0] else sides[1:]
-        return sides
-
-    def _at(self, station: Station, node: int, back: int, below: dict[int, list[_Table]]) -> list[_Table]:
-        """A subtree's choices, for each phase of the port towards its parent."""
+def _fit_signal(lattice: Lattice, root: Station, node: int) -> dict[_Wire, _Choice]:
+    """Narrow the matches of the stations that carry a node. Returns the choice for each of its wires."""
+    # Breadth first: each station, its port towards the root, its ports for the node, and its wires onwards.
+    tree = []
+    pending: list[tuple[Station, int | None]] = [(root, None)]
+    for station, back in pending:
         sides = station.relation.sides
-        ports = tuple(sides.index(side) for side in self._sides(station, node, back))
-        tables: list[_Table] = [{}, {}]
-        # Matches that differ only in weight share the best choices below them.
-        joined: dict[tuple[int, ...], _Table] = {}
-        for effect, (cost, _) in self._effects(station, ports).items():
-            phases = {sides[port]: phase for port, phase in zip(ports, effect[0], strict=True)}
-            wanted = tuple(phases[side] for side in below)
-            if wanted not in joined:
-                joined[wanted] = reduce(
-                    _combined, (below[side][phases[side]] for side in below), {0: _Choice(0)}
-                )
-            table, pick = tables[phases.get(back, 0)], _Pick(station, ports, effect)
-            for total, choice in joined[wanted].items():
-                _keep_cheaper(table, total + effect[1], cost, pick, choice)
-        return [_pruned(table) for table in tables]
-
-    def _effects(self, station: Station, ports: tuple[int, ...]) -> dict[_Effect, tuple[int, list[Match]]]:
-        """A station's matches by their effect on some ports, each group with its least price."""
-        matches, negated = self.matches[station], station.signals[ports[0]] & 1
-        key = id(matches), ports, negated
-        if key not in self._grouped:
-            groups = defaultdict(list)
-            for match in matches:
-                groups[_effect(match, ports, negated)].append(match)
-            self._grouped[key] = {
-                effect: (min(self._price(match.piece) for match in group), self.shared(group))
-                for effect, group in groups.items()
-            }
-        return self._grouped[key]
-
-    def _inline_options(self, side: int) -> list[tuple[int, int, int, int]]:
-        """Each phase, change of phase and weight that is tried on a wire, with its cost."""
-        if side not in self._options:
-            self._options[side] = [
-                (*effect, self._inline_factor * self.inline.cost(side, *effect))
-                for effect in product((0, 1), (0, 1), self.inline.weights)
-            ]
-        return self._options[side]
-
-    def _across(self, wire: _Branch, below: list[_Table]) -> list[_Table]:
-        """The same choices seen from the start of the wire, for each phase there."""
-        tables: list[_Table] = [{}, {}]
-        for phase, flip, weight, cost in self._inline_options(wire.side):
-            arriving, crossed = self.inline.crossed(wire.side, phase ^ flip, len(wire.crossings))
-            table = tables[phase]
-            for total, choice in below[arriving].items():
-                known = table.get(total + crossed + weight)
-                if known is None or cost + choice.cost < known.cost:
-                    table[total + crossed + weight] = _Choice(
-                        cost + choice.cost, _Inline(wire, flip, weight), (choice,)
-                    )
-        return [_pruned(table) for table in tables]
-
-    def _apply(self, root: _Choice) -> None:
-        pending = [root]
-        while pending:
-            _, decision, parts = pending.pop()
-            pending += parts
-            if isinstance(decision, _Inline):
-                self.inlined[decision.wire] = [decision.flip, decision.weight]
-            elif decision is not None:
-                station, ports, effect = decision
-                self.matches[station] = self._effects(station, ports)[effect][1]
-
-    def lay(self, wire: _Branch, flip: int, weight: int) -> None:
-        """Put in a wire's inline pieces, and give its crossings their levels."""
-        assert wire.start.fitted is not None
-        side, level = wire.side, wire.start.fitted.levels[wire.side]
-        for piece, flips in self.inline.pieces(side, level & 1, flip, weight):
-            wire.start.inline.setdefault(side, []).append(
-                Fitted(piece, {side ^ 2: level, side: level ^ flips})
-            )
-            level ^= flips
-        for crossing in wire.crossings:
-            crossing.fitted = crossing.fitted or Fitted(self.inline.crossover, {})
-            crossing.fitted.levels[side ^ 2] = level
-            level ^= self.inline.crossed(side, 0, 1)[0]
-            crossing.fitted.levels[side] = level
+        ports = tuple(port for port, literal in enumerate(station.signals) if literal // 2 == node)
+        if _shows_own_guard(station):
+            ports = ports[:1] if back == 0 else ports[1:]
+        onward = (port for port in ports if port != back and sides[port] in station.links)
+        wires = {port: _wire_from(station, sides[port]) for port in onward}
+        tree.append((station, back, ports, wires))
+        pending += [(wire.end, wire.end.relation.sides.index(wire.side ^ 2)) for wire in wires.values()]
+    solved: deque[_Subtree] = deque()
+    for station, back, ports, wires in reversed(tree):
+        below = [
+            (port, _along(lattice, wire.side, len(wire.crossings), solved.popleft()))
+            for port, wire in reversed(wires.items())
+        ]
+        negated = station.signals[ports[0]] & 1
+        solved.append(_at(lattice, station.matches, ports, negated, back, tuple(below[::-1])))
+    # What is left of the weights is cancelled on the first wire. A composite gadget's port may have none.
+    first = next(iter(tree[0][3].values()), None)
+    table, side = solved.pop().tables[0], first.side if first else EAST
+    total = min(table, key=lambda total: table[total].cost + _inline(lattice, side, 0, 0, -total)[0])
+    choices, chosen = deque([table[total]]), {}
+    for station, _, _, wires in tree:
+        choice = choices.popleft()
+        station.matches = choice.matches
+        chosen.update(zip(wires.values(), choice.parts, strict=True))
+        choices += (part.parts[0] for part in choice.parts)
+    if first:
+        chosen[first] = chosen[first]._replace(weight=chosen[first].weight - total)
+    return chosen
 
 
-def _branch_from(start: Station, side: int) -> _Branch:
-    crossings = []
-    end = start.links[side]
-    while end is not None and end.relation is CROSSING:
+def _wire_from(start: Station, side: int) -> _Wire:
+    crossings, end = [], start.links[side]
+    while end.relation is CROSSING:
         crossings.append(end)
         end = end.links[side]
-    assert end is not None
-    return _Branch(start, side, tuple(crossings), end)
+    return _Wire(start, side, tuple(crossings), end)
 
 
-def _effect(match: Match, ports: tuple[int, ...], negated: int) -> _Effect:
-    """A match's phases and total weight on some ports, as their node sees them."""
-    weight = sum([match.weights[port] for port in ports])
-    return tuple([match.phases[port] ^ negated for port in ports]), -weight if negated else weight
+@lru_cache(_REMEMBERED)
+def _at(
+    lattice: Lattice,
+    matches: tuple[Match, ...],
+    ports: tuple[int, ...],
+    negated: int,
+    back: int | None,
+    below: tuple[tuple[int, _Subtree], ...],
+) -> _Subtree:
+    """The subtree that begins with a station, at the port `back`, given those at its other ports."""
+
+    @cache
+    def joined(phases: Row) -> _Table:
+        table = {0: _Choice(0)}
+        for (_, subtree), phase in zip(below, phases, strict=True):
+            table = _cheapest(
+                (total + more, _Choice(choice.cost + part.cost, (*choice.parts, part)))
+                for (total, choice), (more, part) in product(table.items(), subtree.tables[phase].items())
+            )
+        return table
+
+    offers: tuple[list[tuple[int, _Choice]], ...] = [], []
+    for phases, weight, price, group in _effects(lattice, matches, ports, negated):
+        for total, choice in joined(tuple(phases[port] for port, _ in below)).items():
+            offer = total + weight, _Choice(choice.cost + price, choice.parts, group)
+            offers[0 if back is None else phases[back]].append(offer)
+    return _Subtree(tuple(map(_pruned, offers)))
 
 
-def _keep_cheaper(table: _Table, total: int, cost: int, decision: _Pick | _Inline, below: _Choice) -> None:
-    if total not in table or cost + below.cost < table[total].cost:
-        table[total] = _Choice(cost + below.cost, decision, (below,))
+@lru_cache(_REMEMBERED)
+def _effects(
+    lattice: Lattice, matches: tuple[Match, ...], ports: tuple[int, ...], negated: int
+) -> list[tuple[dict[int, int], int, int, tuple[Match, ...]]]:
+    """Matches grouped by their phases and total weight on some ports, as the node sees them, with a price."""
+    groups = defaultdict(list)
+    for match in sorted(matches, key=lambda one: lattice.price(one.piece)):
+        phases = tuple((port, match.phases[port] ^ negated) for port in ports)
+        groups[phases, (1 - 2 * negated) * sum(match.weights[port] for port in ports)].append(match)
+    return [
+        (dict(phases), weight, lattice.price(group[0].piece), tuple(group))
+        for (phases, weight), group in groups.items()
+    ]
 
 
-def _combined(left: _Table, right: _Table) -> _Table:
+@lru_cache(_REMEMBERED)
+def _along(lattice: Lattice, side: int, crossings: int, below: _Subtree) -> _Subtree:
+    """The subtree that begins with a wire towards a side, given the one at its end."""
+    has_ballast = any(any(match.weights) for match in lattice.stock.matches(joining(WEST, EAST)))
+    offers: tuple[list[tuple[int, _Choice]], ...] = [], []
+    for phase, flip, weight in product((0, 1), (0, 1), (0, 1, -1) if has_ballast else (0,)):
+        cost, _ = _inline(lattice, side, phase, flip, weight)
+        arriving, crossed = lattice.crossed(side, phase ^ flip, crossings)
+        for total, choice in below.tables[arriving].items():
+            offer = total + crossed + weight, _Choice(choice.cost + cost, (choice,), (), flip, weight)
+            offers[phase].append(offer)
+    return _Subtree(tuple(map(_pruned, offers)))
+
+
+def _cheapest(offers: Iterable[tuple[int, _Choice]]) -> _Table:
     table: _Table = {}
-    for (one, first), (other, second) in product(left.items(), right.items()):
-        cost = first.cost + second.cost
-        if one + other not in table or cost < table[one + other].cost:
-            table[one + other] = _Choice(cost, None, (first, second))
+    for total, choice in offers:
+        if total not in table or choice.cost < table[total].cost:
+            table[total] = choice
     return table
 
 
-def _pruned(table: _Table) -> _Table:
-    return dict(sorted(table.items(), key=lambda item: item[1].cost + 12 * abs(item[0]))[:_KEPT_SUMS])
+def _pruned(offers: Iterable[tuple[int, _Choice]]) -> _Table:
+    ranked = sorted(_cheapest(offers).items(), key=lambda item: item[1].cost + _WEIGHT_PRICE * abs(item[0]))
+    return dict(ranked[:_KEPT_SUMS])
+
+
+@lru_cache(_REMEMBERED)
+def _inline(lattice: Lattice, side: int, phase: int, flip: int, weight: int) -> tuple[int, list[Match]]:
+    """The cheapest row of inverters and ballast with this effect on a wire, by Dijkstra's method."""
+    matches = lattice.stock.matches(joining(side ^ 2, side))
+    queue: list[tuple[int, tuple[int, int], tuple[int, ...]]] = [(0, (phase, 0), ())]
+    seen = set()
+    while queue:
+        cost, state, path = heapq.heappop(queue)
+        if state == (phase ^ flip, weight):
+            return _INLINE_FACTOR * cost, [matches[index] for index in path]
+        if state not in seen and abs(state[1]) <= abs(weight) + 4:
+            seen.add(state)
+            for index, (piece, phases, weights) in enumerate(matches):
+                if phases[0] == state[0]:
+                    after = phases[1], state[1] + sum(weights)
+                    heapq.heappush(queue, (cost + bulk(piece), after, (*path, index)))
+    raise InputError("the stock lacks an inverter or ballast that the circuit needs")
+
+
+def _lay(lattice: Lattice, wire: _Wire, choice: _Choice) -> list[Station]:
+    """Give a wire a station for each of its inline pieces, and its crossings their piece and levels."""
+    start, side, level = wire.start, wire.side, wire.start.levels[wire.side]
+    _, matches = _inline(lattice, side, level & 1, choice.flip, choice.weight)
+    inline: list[Station] = []
+    for number in range(1, len(matches) + 1):
+        (x, y), (dx, dy), share = start.spot, STEPS[side], Fraction(number, 2 * len(matches) + 1)
+        before = inline[-1] if inline else start
+        inline.append(Station((x + dx * share, y + dy * share), joining(side ^ 2, side), jut=start.jut))
+        inline[-1].join(side, before.links[side])
+        before.join(side, inline[-1])
+    passed = zip([*inline, *wire.crossings], matches + [lattice.crossover] * len(wire.crossings), strict=True)
+    for station, (piece, phases, _) in passed:
+        entry, leaving = station.relation.sides.index(side ^ 2), station.relation.sides.index(side)
+        station.piece, station.levels[side ^ 2] = piece, level
+        level = station.levels[side] = level ^ phases[entry] ^ phases[leaving]
+    return inline

@@ -1,63 +1,68 @@
-"""A layout as stations joined by wires, before it has coordinates."""
+"""A sketch: stations joined by straight wires, in order but without coordinates."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from fractions import Fraction
 
-from minesmith.circuits.circuit import Circuit
-from minesmith.gadgets.piece import Piece
-from minesmith.placement.finish.stock import Match, SideRelation, StockPiece
-
-
-class Fitted(NamedTuple):
-    """A piece chosen for a place, and for each side the literal that is its port's level."""
-
-    piece: StockPiece
-    levels: dict[int, int]
-
-    @property
-    def catalogue_piece(self) -> Piece:
-        """The piece, in a stock of the catalogue's kind."""
-        assert isinstance(self.piece, Piece)
-        return self.piece
+from minesmith.gadgets.standard import EAST, SOUTH
+from minesmith.placement.logic import NO_ROLE, Role
+from minesmith.placement.supply.stock import CROSSING, Match, SideRelation, StockPiece
 
 
 @dataclass(eq=False, slots=True)
 class Station:
     """A place that needs one piece: a gate, a crossing, a corner, a branch or an end of wire."""
 
-    net: int
+    # Its column and row. An inverter or ballast that fitting puts in lies between two whole ones.
+    spot: tuple[int | Fraction, int | Fraction]
     relation: SideRelation
-    # The literal at each of the relation's sides.
-    signals: tuple[int, ...]
-    gate: int | None = None
-    tie: int | None = None
-    peek: int | None = None
-    port: int | None = None
+    # The literal at each of the relation's sides. A crossing has those of its wires.
+    signals: tuple[int, ...] = ()
+    role: Role = NO_ROLE
     # The pieces that it may have, if not all that match.
-    matches: list[Match] | None = None
+    matches: tuple[Match, ...] = ()
     # True for a place on a straight wire that gets an inverter or ballast only if one is needed.
     optional: bool = False
     # How many columns to the west and east are kept for its piece.
     jut: tuple[int, int] = (0, 0)
-    # The next station to the east, south, west and north.
-    links: list["Station | None"] = field(default_factory=lambda: [None] * 4)
-    fitted: Fitted | None = None
-    # Inverters and ballast on the wire that leaves by a side, nearest first.
-    inline: dict[int, list[Fitted]] = field(default_factory=dict)
+    # The next station on each side that has one.
+    links: dict[int, "Station"] = field(default_factory=dict)
+    # What fitting has chosen: a piece, and for each side the literal that is its port's level.
+    piece: StockPiece = field(init=False)
+    levels: dict[int, int] = field(default_factory=dict)
 
     def join(self, side: int, other: "Station") -> None:
         self.links[side], other.links[side ^ 2] = other, self
 
+    def onwards(self, side: int) -> Iterator["Station"]:
+        """The stations that wires join to it in a straight line towards a side, nearest first."""
+        station = self
+        while side in station.links:
+            station = station.links[side]
+            yield station
 
-@dataclass(frozen=True)
-class Sketch:
-    """Stations joined by straight wires, in order but without coordinates."""
 
-    # The stations of each bar from west to east, the bars from top to bottom.
-    bars: list[list[Station]]
-    columns: list[int]
-    netlist: Circuit
-    # The netlist's literal for each node of the circuit that still has one.
-    images: dict[int, int]
-    # For each column, how many half units below the top its first station must stay. By default none.
-    ceilings: list[int] | None = None
+def linked(stations: Iterable[Station]) -> list[Station]:
+    """Join each port to the next station that way, with a crossing wherever two wires meet."""
+    sketch: list[Station] = []
+    # For each column, the station whose wire is on its way south.
+    above: dict[int | Fraction, Station] = {}
+
+    def add(station: Station, west: Station | None) -> Station:
+        if west is not None:
+            west.join(EAST, station)
+        if station.spot[0] in above:
+            above.pop(station.spot[0]).join(SOUTH, station)
+        if SOUTH in station.relation.sides:
+            above[station.spot[0]] = station
+        sketch.append(station)
+        return station
+
+    for station in sorted(stations, key=lambda one: one.spot[::-1]):
+        (x, y), west = station.spot, None
+        if sketch and sketch[-1].spot[1] == y and EAST in sketch[-1].relation.sides:
+            west = sketch[-1]
+            for column in filter(above.__contains__, range(int(west.spot[0]) + 1, int(x))):
+                west = add(Station((column, y), CROSSING), west)
+        add(station, west)
+    return sketch

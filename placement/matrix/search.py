@@ -1,95 +1,97 @@
-"""The search for a gate matrix: order the bars, arrange and squeeze them, then climb on the true area."""
+"""The search for a gate matrix: order the bars, arrange them greedily, and climb from the best."""
 
 import random
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.gadgets.standard import EAST, NORTH, WEST
+from minesmith.placement.drawing import Floorplan
 from minesmith.placement.finish.compaction import compacted
 from minesmith.placement.finish.fitting import fit
-from minesmith.placement.finish.floorplan import Floorplan, PlacerOptions
-from minesmith.placement.finish.room import Pitch
-from minesmith.placement.logic.bars import Matrix, TiedCircuit, matrix_of
-from minesmith.placement.logic.pin_uses import PinKind, PinUse, relation_for
-from minesmith.placement.matrix.annealing import shaken, squeezed
-from minesmith.placement.matrix.arrangement import Arrangement, greedy_arrangement
-from minesmith.placement.matrix.ordering import cut_profile, good_order
-from minesmith.placement.matrix.plan import cheapest_detour, plan_for
-from minesmith.placement.matrix.sketching import sketch_of
+from minesmith.placement.logic import Bar, TiedCircuit, matrix_of
+from minesmith.placement.matrix.arrangement import Arrangement, arranged, cut_profile, good_order
+from minesmith.placement.matrix.pin_uses import PinKind, PinUse, cheapest_detour
+from minesmith.placement.matrix.sketching import ChainedCircuit, sketch_of
+from minesmith.placement.options import PlacerOptions
+from minesmith.placement.supply.lattice import Lattice
 from minesmith.support.progress import Progress
+
+
+class _Plan(NamedTuple):
+    """What decides an arrangement: the order of the bars, and each net's offset from its partners."""
+
+    order: list[int]
+    offsets: list[float]
 
 
 class MatrixSearch:
     """The search for one circuit's gate matrix. Its `estimate` of the cells comes cheaply, before `best`."""
 
-    def __init__(self, logic: TiedCircuit, pitch: Pitch, options: PlacerOptions) -> None:
-        self._logic, self._room, self._stock = logic, pitch.room, pitch.stock
-        progress = Progress("placing")
-        self._options, self._progress = options, progress
-        self._work, self._rng = options.work, random.Random(0)
-        self._matrix = self._matrix_for_stock()
-        self._bars = len(self._matrix.bars)
-        progress.update(f"ordering {self._bars:,} gates")
-        self._order = good_order(self._matrix, self._work * min(2_000 * self._bars, 1_500_000))
-        progress.update(f"ordered {self._bars:,} gates")
+    def __init__(self, logic: TiedCircuit, lattice: Lattice, options: PlacerOptions) -> None:
+        def can(kind: PinKind, *along: int) -> bool:
+            return cheapest_detour(lattice.stock, PinUse(kind, along), (NORTH,), False) is not None
+
+        self._logic, self._lattice, self._options, self._rng = logic, lattice, options, random.Random(0)
+        wide = can("and in", WEST, EAST) and can("and in", EAST, WEST) and can("and out", WEST, EAST)
+        self._matrix = matrix = matrix_of(logic, wide, can("clause", WEST) or can("clause", EAST))
+        for net, (first, *others) in enumerate(matrix.taps):
+            if not others and len(matrix.bars[first].nets) == 1:
+                matrix.add(Bar("terminal", matrix.bars[first].literals, nets=[net]))
+        bars = len(matrix.bars)
+        self._order = good_order(matrix, options.work * min(400 * bars, 1_500_000))
         # The most nets that are alive at a time.
-        self.width = max(cut_profile(self._matrix.bars_of_nets(), self._order))
+        self.width = max(cut_profile(matrix, self._order))
         # A column for each net that is alive and a few for the ends, in about seven rows for ten bars.
-        columns, rows = pitch.cells
-        self.estimate = (2 * self.width + 5) * self._bars * columns * rows * 7 // 20
+        columns, rows = lattice.site
+        self.estimate = (2 * self.width + 5) * bars * columns * rows * 7 // 20
         self.expected = self.estimate * 5 // 4
 
-    def _matrix_for_stock(self) -> Matrix:
-        def can(kind: PinKind, *along: int) -> bool:
-            return cheapest_detour(self._stock, PinUse(kind, along), (NORTH,)) is not None
+    def best(self) -> Floorplan[Any]:
+        """Climb on the number of sites, then on the true area, which depends on the pieces that fit."""
+        matrix, work, rng, bars = self._matrix, self._options.work, self._rng, len(self._order)
+        drawn = lru_cache(maxsize=64)(self._drawn)
 
-        wide = can("and in", WEST, EAST) and can("and in", EAST, WEST) and can("and out", WEST, EAST)
-        matrix = matrix_of(self._logic, wide, can("clause", WEST) or can("clause", EAST))
+        def sites(plan: _Plan) -> int:
+            return self._arranged(plan).sites
 
-        def lets_pass(kind: PinKind) -> bool:
-            return bool(self._stock.matches(relation_for(PinUse(kind, (WEST, EAST)), (NORTH, SOUTH))))
+        def rank(plan: _Plan) -> tuple[Fraction, int]:
+            return self._options.rank(drawn(self._arranged(plan)))
 
-        for index, bar in enumerate(matrix.bars):
-            if bar.kind == "xor" and not lets_pass("xor"):
-                matrix.cramped[index] = [pin.net for pin in bar.pins]
-            elif bar.kind == "and" and not wide and not lets_pass("and out"):
-                matrix.cramped[index] = [bar.pins[0].net]
-        return matrix
+        tries = 1 + min(3 + 9 * work, 20_000 // bars)
+        offsets = ([rng.random() - 0.5 for _ in matrix.taps] for _ in range(tries))
+        plans = [_Plan(self._order[:: (-1) ** turn], own) for turn, own in enumerate(offsets)]
+        plans.sort(key=sites)
+        plans.insert(0, self._climbed(plans[0], work * min(bars * bars, 150_000 // bars), sites))
+        # Drawing takes time in step with the sites.
+        drawings = work * min(8 * bars, 6_000 // (sites(plans[0]) + 100))
+        return drawn(self._arranged(self._climbed(min(plans[: 1 + drawings // 3], key=rank), drawings, rank)))
 
-    def best(self) -> Floorplan:
-        """Arrange greedily, squeeze, then climb on the true area, which depends on the pieces that fit."""
-        matrix, rng, bars = self._matrix, self._rng, self._bars
-        tries = 1 + min(6 * self._work, 20_000 // bars)
+    def _climbed(self, plan: _Plan, tries: int, measure: Callable[[_Plan], Any]) -> _Plan:
+        """Move a bar or a net so many times, and keep each move that does no harm."""
+        rng, progress, least = self._rng, Progress("placing"), measure(plan)
+        for turn in range(tries):
+            progress.update(f"move {turn:,} of {tries:,}")
+            order, offsets = list(plan.order), list(plan.offsets)
+            if turn % 2:
+                place = rng.randrange(len(order))
+                order.insert(max(place + rng.randint(-8, 8), 0), order.pop(place))
+            else:
+                offsets[rng.randrange(len(offsets))] = (rng.random() - 0.5) * self.width
+            if (value := measure(_Plan(order, offsets))) <= least:
+                plan, least = _Plan(order, offsets), value
+        return plan
+
+    def _arranged(self, plan: _Plan) -> Arrangement:
         # A composite gadget's ports must stay on top.
-        orders = [self._order] if self._logic.ports else [self._order, self._order[::-1]]
-        starts = [greedy_arrangement(matrix, orders[turn % len(orders)], rng) for turn in range(tries)]
-        starts.sort(key=lambda start: start.tiles)
-        if not self._logic.ports:
-            moves = self._work * min(15 * bars * bars, 150_000)
-            for smaller in squeezed(matrix, starts[0], moves, rng):
-                self._progress.update(f"squeezed to {smaller.tiles:,} tiles")
-                starts.insert(0, smaller)
-        # Drawing takes time in step with the tiles.
-        drawings = self._work * min(2 * bars, 3_000 // (starts[0].tiles + 150))
-        arrangement, best = min(
-            ((start, self._drawn(start)) for start in starts[: 1 + drawings // 3]),
-            key=lambda item: self._options.rank(item[1]),
-        )
-        for _ in range(0 if self._logic.ports else drawings):
-            nearby = shaken(matrix, arrangement, rng)
-            if (
-                nearby is not None
-                and nearby != arrangement
-                and self._options.rank(floorplan := self._drawn(nearby)) <= self._options.rank(best)
-            ):
-                arrangement, best = nearby, floorplan
-        return best
+        order = sorted(plan.order, key=lambda bar: self._matrix.bars[bar].kind != "port")
+        return arranged(self._matrix, order, plan.offsets)
 
-    def _drawn(self, arrangement: Arrangement) -> Floorplan:
-        self._progress.update(f"drawing {arrangement.tiles:,} tiles")
-        sketch = sketch_of(plan_for(self._matrix, arrangement, self._stock), self._logic.circuit.inputs)
-        fit(sketch, self._stock)
-        drawing = compacted(sketch, self._room)
-        floorplans = [
-            Floorplan(one, self._room.bounds(one), sketch.netlist, sketch.images)
-            for one in self._room.images(drawing)
-        ]
+    def _drawn(self, arrangement: Arrangement) -> Floorplan[Any]:
+        lattice, netlist = self._lattice, ChainedCircuit(self._logic.circuit.inputs)
+        sketch, _ = fit(sketch_of(self._matrix, arrangement, lattice.stock, netlist), lattice)
+        pieces, runs = compacted(sketch, lattice)
+        images = self._logic.traced(netlist.images)
+        floorplans = lattice.images(Floorplan(pieces, runs, lattice.bounds(pieces), netlist.build(), images))
         return min(floorplans, key=lambda floorplan: (self._options.rank(floorplan), floorplan.bounds.height))

@@ -1,110 +1,105 @@
-"""A plan as a sketch, crossings included, and the netlist that it computes."""
+"""An arrangement as a sketch, and the netlist that it computes."""
 
-from collections import Counter
+from collections.abc import Iterator
 
 from minesmith.circuits.circuit import Circuit, Gate, Operator
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.placement.finish.sketch import Sketch, Station
-from minesmith.placement.logic.pin_uses import CROSSING, relation_for
-from minesmith.placement.matrix.plan import Plan, PlannedBar
+from minesmith.placement.finish.sketch import Station, linked
+from minesmith.placement.logic import NO_ROLE, WIDEST_CLAUSE, Bar, Matrix, Role
+from minesmith.placement.matrix.arrangement import Arrangement
+from minesmith.placement.matrix.pin_uses import Stop, relation_for, stops_of
+from minesmith.placement.supply.stock import Stock, joining
+from minesmith.support.progress import Progress
+
+# Tracks are spread out, to leave detours a column on each side of every net, and a row for every pin.
+_COLUMNS = 4
+_ROWS = 2 * WIDEST_CLAUSE + 1
 
 
-class _RegroupedCircuit:
+class ChainedCircuit:
     """The circuit again, with each wide AND grouped as its bar computes it."""
 
-    def __init__(self, plan: Plan, inputs: tuple[str, ...]) -> None:
-        self.nodes = plan.nodes
-        self.inputs = inputs
-        self.gates: list[Gate] = []
-        self.images = {node: 2 * node for node in range(len(inputs) + 1)}
+    def __init__(self, inputs: tuple[str, ...]) -> None:
+        self._inputs = inputs
+        self._gates: list[Gate] = []
+        # Its literal for each literal of the matrix so far.
+        self.images = {literal: literal for literal in range(2 * len(inputs) + 2)}
 
-    def gate(self, operator: Operator, left: int, right: int) -> int:
-        self.gates.append(Gate(operator, left, right))
-        return 2 * (len(self.inputs) + len(self.gates))
+    def build(self) -> Circuit:
+        return Circuit(self._inputs, tuple(self._gates), ())
 
-    def bar(self, planned: PlannedBar) -> tuple[list[int], list[int]]:
-        """The literals of a bar's pins, and of the wires between them."""
-        bar, stops = planned.bar, planned.stops
-        values = [self.images.get(self.nodes[stop.pin.net], 0) ^ stop.pin.negated for stop in stops]
-        kinds = [stop.use.kind for stop in stops]
+    def add(self, bar: Bar, stops: list[Stop]) -> list[int]:
+        """Add a bar's gates. Returns the literals of the wires between its stops."""
+        literals = [bar.literals[stop.pin] for stop in stops]
         if bar.kind not in ("and", "xor", "clause"):
-            return values, [values[kinds.index("join")]] if len(stops) > 1 else []
-        goal = (
-            kinds.index("clause") if bar.kind == "clause" else [stop.pin for stop in stops].index(bar.pins[0])
-        )
+            return [self.images[bar.literals[0]]]
+        kinds = [stop.use.kind for stop in stops]
+        goal = kinds.index("clause") if bar.kind == "clause" else literals.index(bar.literals[0])
         operator: Operator = "xor" if bar.kind == "xor" else "and"
-        chains: list[list[int]] = [[], []]
-        for chain, inputs in zip(chains, (values[:goal], values[:goal:-1]), strict=True):
-            for value in inputs:
-                chain.append(self.gate(operator, chain[-1], value) if chain else value)
-        ends = [chain[-1] for chain in chains if chain]
-        if bar.kind == "clause":
-            self.images[bar.subject] = self.gate("and", ends[0], values[goal])
-        else:
-            values[goal] = self.gate(operator, *ends) if len(ends) == 2 else ends[0]
-            self.images[self.nodes[bar.pins[0].net]] = values[goal]
-        return values, chains[0] + chains[1][::-1]
+        west, east = self._chain(operator, literals[:goal]), self._chain(operator, literals[:goal:-1])
+        ends = west[-1:] + east[-1:] + ([self.images[literals[goal]]] if bar.kind == "clause" else [])
+        output = bar.literals[0] if bar.role.tie is None else bar.role.tie ^ 1
+        result = self._gate(operator, *ends) if len(ends) == 2 else ends[0]
+        self.images |= {output: result, output ^ 1: result ^ 1}
+        return west + east[::-1]
+
+    def _chain(self, operator: Operator, literals: list[int]) -> list[int]:
+        chain: list[int] = []
+        for literal in map(self.images.__getitem__, literals):
+            chain.append(self._gate(operator, chain[-1], literal) if chain else literal)
+        return chain
+
+    def _gate(self, operator: Operator, left: int, right: int) -> int:
+        self._gates.append(Gate(operator, left, right))
+        return 2 * (len(self._inputs) + len(self._gates))
 
 
-def sketch_of(plan: Plan, inputs: tuple[str, ...]) -> Sketch:
-    netlist = _RegroupedCircuit(plan, inputs)
-    # Gates come first, in the matrix's order, since other bars only read their literals.
-    turns = [(planned.bar.kind not in ("and", "xor"), planned.origin) for planned in plan.bars]
-    literals = {i: netlist.bar(plan.bars[i]) for i in sorted(range(len(turns)), key=turns.__getitem__)}
-    remaining = Counter(stop.pin.net for planned in plan.bars for stop in planned.stops)
-    # The lowest station so far of the net that is alive in each column, and that net's literal.
-    alive: list[tuple[Station, int] | None] = [None] * (max(plan.columns) + 1)
-    bars = []
-    for index, planned in enumerate(plan.bars):
-        values, wires = literals[index]
-        stations: list[Station] = []
-        for place, stop in enumerate(planned.stops):
-            column = plan.columns[stop.pin.net]
-            for passed in range(plan.columns[stations[-1].net] + 1 if stations else column, column):
-                if (above := alive[passed]) is not None:
-                    signals = (wires[place - 1], wires[place - 1], above[1], above[1])
-                    stations.append(Station(above[0].net, CROSSING, signals))
-                    above[0].join(SOUTH, stations[-1])
-                    alive[passed] = stations[-1], above[1]
-            remaining[stop.pin.net] -= 1
-            above = alive[column]
-            upright = (NORTH,) * (above is not None) + (SOUTH,) * (remaining[stop.pin.net] > 0)
-            stations.append(_station(planned, place, upright, values[place], wires, netlist.images))
-            if above is not None:
-                above[0].join(SOUTH, stations[-1])
-            alive[column] = (stations[-1], values[place]) if SOUTH in upright else None
-        for west, east in zip(stations, stations[1:], strict=False):
-            west.join(EAST, east)
-        bars.append(stations)
-    return Sketch(bars, plan.columns, Circuit(inputs, tuple(netlist.gates), ()), netlist.images)
+def sketch_of(
+    matrix: Matrix, arrangement: Arrangement, stock: Stock, netlist: ChainedCircuit
+) -> list[Station]:
+    """The stations of a matrix. Its gates are added to `netlist`."""
+    rows, progress = arrangement.rows, Progress("planning gates")
+    extents = [(min(rows[bar] for bar in bars), max(rows[bar] for bar in bars)) for bars in matrix.taps]
+    ranks = {index: rank for rank, index in enumerate(sorted(range(len(rows)), key=rows.__getitem__))}
+    stations = []
+    # Gates come first, since other bars only read their literals.
+    for index, bar in sorted(enumerate(matrix.bars), key=lambda item: item[1].kind not in ("and", "xor")):
+        progress.update(f"row {rows[index]}")
+        columns = [_COLUMNS * (arrangement.columns[net] + 1) for net in bar.nets]
+        uprights = [
+            (NORTH,) * (extents[net][0] < rows[index]) + (SOUTH,) * (extents[net][1] > rows[index])
+            for net in bar.nets
+        ]
+        stops = stops_of(stock, bar, columns, uprights)
+        wires, row = netlist.add(bar, stops), _ROWS * ranks[index]
+        for place, stop in enumerate(stops):
+            (pin, column, use, detour), value = stop, netlist.images[bar.literals[stop.pin]]
+            along = [value if use.kind == "join" else wires[place - (side == WEST)] for side in use.along]
+            signals = (*along, *[value] * len(detour.sides))
+            role = _role(bar, stop, signals, netlist)
+            stations.append(Station((column, row), relation_for(use, detour.sides), signals, role))
+            for x, dy, sides in _detour_joints(stop, columns[pin], uprights[pin]):
+                stations.append(Station((x, row + dy * (place + 1)), joining(*sides), (value,) * len(sides)))
+    return linked(stations)
 
 
-def _station(
-    planned: PlannedBar,
-    place: int,
-    upright: tuple[int, ...],
-    value: int,
-    wires: list[int],
-    images: dict[int, int],
-) -> Station:
-    bar, (pin, use) = planned.bar, planned.stops[place]
-    relation = relation_for(use, upright)
-    if use.kind == "join":
-        return Station(
-            pin.net,
-            relation,
-            (value,) * len(relation.sides),
-            port=bar.subject if bar.kind == "port" else None,
-        )
-    signals = (*(wires[place - (side == WEST)] for side in use.along), *[value] * len(upright))
-    station = Station(pin.net, relation, signals)
-    if use.kind == "peek":
-        station.peek = bar.subject
-    elif use.kind == "clause":
-        station.tie = images[bar.subject] ^ 1
-    elif use.kind == "constant":
-        station.gate, station.tie = (0, None) if bar.subject else (None, value)
-    else:
+def _role(bar: Bar, stop: Stop, signals: tuple[int, ...], netlist: ChainedCircuit) -> Role:
+    if stop.use.kind in ("and in", "and out", "xor"):
         # A gate is numbered after its inputs.
-        station.gate = max(signals) // 2
-    return station
+        return Role(gate=max(signals) // 2)
+    if stop.use.kind == "join" and bar.kind != "port":
+        return NO_ROLE
+    return bar.role if bar.role.tie is None else Role(tie=netlist.images[bar.role.tie])
+
+
+def _detour_joints(
+    stop: Stop, home: int, upright: tuple[int, ...]
+) -> Iterator[tuple[int, int, tuple[int, ...]]]:
+    """The ends and corners of a pin's detour: each one's column, -1 if it is north of the bar, and sides."""
+    for side in stop.detour.sides:
+        dy, outwards = -1 if side == NORTH else 1, EAST if stop.column > home else WEST
+        if stop.detour.links:
+            yield home, dy, (outwards, *upright)
+            yield stop.column, dy, (outwards ^ 2, side ^ 2)
+        elif side not in upright:
+            yield home, dy, (side ^ 2,)

@@ -22,7 +22,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Numba notices a change only in a cached function's own file. An entry takes this as a default argument,
 # which is part of the cache's key, so that a change in what it calls is noticed too.
-_FILES = ("compiled", "fabric", "links", "routing")
+_FILES = ("compiled", "fabric", "routing")
 SOURCES = zlib.crc32(b"".join(Path(__file__).with_stem(name).read_bytes() for name in _FILES))
 
 

@@ -121,13 +121,11 @@ class Fabric(NamedTuple):
     # Room for the router's heap and for its tree of joined sites.
     heap: Array
     tree: Array
-
-
-class NetPins(NamedTuple):
-    """The gates of each net in turn, and where each net's begin."""
-
-    starts: Array
-    gates: Array
+    # Room for the outlook from each side of a gate that is being posed, for each pin.
+    outlooks: Array
+    # The gates of each net in turn, and where each net's begin.
+    net_gates: Array
+    net_starts: Array
 
 
 @inner
@@ -175,18 +173,15 @@ def occupy(fabric: Fabric, index: int, tracks: int, change: int) -> None:
     """Add a user to some tracks of a site, or with a change of -1 take one away."""
     state, site = fabric.state, fabric.sites[index]
     if tracks and state.crossing_price:
-        if change > 0:
-            state.cost += sharing_price(state, site)
-        site.users[SHARED_TRACK] += change
-        if change < 0:
-            state.cost -= sharing_price(state, site)
-    for track in range(SHARED_TRACK):
+        tracks |= 1 << SHARED_TRACK
+    for track in range(SHARED_TRACK + 1):
         if tracks >> track & 1:
-            if change > 0:
-                state.cost += price(site, track)
-            site.users[track] += change
-            if change < 0:
-                state.cost -= price(site, track)
+            # A user pays for the others, and not for itself.
+            site.users[track] += min(change, 0)
+            state.cost += change * (
+                sharing_price(state, site) if track == SHARED_TRACK else price(site, track)
+            )
+            site.users[track] += max(change, 0)
     if not site.listed and overused(state, site):
         site.listed = 1
         fabric.conflicts[state.conflicts] = index

@@ -5,31 +5,16 @@ then clears it of all but wires that run straight across, and those only get sho
 goes. A seam from west to east is the same with the axes exchanged.
 """
 
-import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.placement.plane.blocks import PlaneBlocks
+from minesmith.gadgets.standard import EAST, SOUTH
+from minesmith.placement.plane import fabric
 from minesmith.placement.plane.compiled import Array
-from minesmith.placement.plane.fabric import (
-    CLAIM,
-    FORBIDDEN,
-    GATE,
-    LIFTED,
-    NOBODY,
-    OUTLOOK,
-    PINS,
-    PLACE,
-    POSE,
-    SHARED_TRACK,
-    SITE,
-    STATE,
-    Fabric,
-    NetPins,
-)
+from minesmith.placement.plane.fabric import FORBIDDEN, NOBODY, PINS, SHARED_TRACK
+from minesmith.placement.plane.gates import PlaneCircuit, Pose
 from minesmith.placement.plane.moves import anneal
 from minesmith.support.progress import Progress
 
@@ -37,53 +22,45 @@ from minesmith.support.progress import Progress
 _SLICE = 20_000_000
 # A move looks this far from a conflict, which may lie outside by one site, or as far as a claim reaches.
 _LOOK = 3
-
-
-class FloorCopy(NamedTuple):
-    """All that annealing changes."""
-
-    sites: Array
-    gates: Array
-    barred: Array
+# All that annealing changes: the sites, the gates and the barred tracks.
+_Copy = tuple[Array, Array, Array]
 
 
 class Floor:
     """`width` by `height` sites inside walls. On a sheared grid every second row starts one site earlier."""
 
-    def __init__(
-        self, blocks: PlaneBlocks, width: int, height: int, places: Array, rng: random.Random
-    ) -> None:
+    def __init__(self, circuit: PlaneCircuit, width: int, height: int, places: Array, seed: int) -> None:
         """`places` has each gate's column and row inside the walls. No two may be adjacent."""
-        self.blocks, self.width, self.height = blocks, width, height
-        self._progress = Progress("routing")
-        self._shear = blocks.pitch.room.shear
-        poses, claims, self.gates = _tables(blocks)
-        self.margin = _LOOK + int(max(1, abs(claims["dx"]).max(), abs(claims["dy"]).max()))
-        self._left = self.margin + self._shear * height // 2
-        self.state = np.zeros(1, STATE)[0]
-        self.state["seed"], self.state["neutral_crossings"] = rng.getrandbits(60), blocks.neutral_crossings
-        self.sites = np.zeros((height + 2 * self.margin, self._left + width + self.margin), SITE)
+        self.circuit, self.width, self.height = circuit, width, height
+        self._progress, self._shear = Progress("routing"), circuit.lattice.shear
+        poses, claims, self.gates = _tables(circuit)
+        self._margin = _LOOK + int(max(1, abs(claims["dx"]).max(), abs(claims["dy"]).max()))
+        self._left = self._margin + self._shear * height // 2
+        self.state = np.zeros(1, fabric.STATE)[0]
+        self.state["seed"] = seed
+        passes = {circuit.lattice.crossed(side, 0, 1) for side in (EAST, SOUTH)}
+        self.state["neutral_crossings"] = passes == {(0, 0)}
+        self.sites = np.zeros((height + 2 * self._margin, self._left + width + self._margin), fabric.SITE)
         self.sites["gate"] = NOBODY
-        rows = places[:, 1] + self.margin
-        self.sites["gate"][rows, places[:, 0] + self._starts(len(self.sites))[rows]] = range(len(places))
+        columns, rows = places.T
+        self.sites["gate"][rows + self._margin, columns + self._start(rows)] = range(len(places))
         self._barred = np.zeros((*self.sites.shape, 2), np.int16)
-        self._pins = NetPins(
-            starts=np.array([0, *accumulate(map(len, blocks.nets))], np.int64),
-            gates=np.array([gate for net in blocks.nets for gate in net], np.int64),
-        )
-        count = self.sites.size
-        self._fabric = Fabric(
+        count, net_gates = self.sites.size, [gate for net in circuit.nets for gate in net]
+        self._fabric = fabric.Fabric(
             state=self.state,
-            sites=self.sites.reshape(-1),
+            sites=self.sites,
             gates=self.gates,
             poses=poses,
             claims=claims,
             conflicts=np.empty(count, np.int32),
-            ends=np.empty(4 * len(self._pins.gates) + 1024, PLACE),
-            journal=np.empty(min(64 * count, 4 * count + (1 << 20)), PLACE),
-            lifted=np.empty(2, LIFTED),
+            ends=np.empty(4 * len(net_gates) + 1024, fabric.PLACE),
+            journal=np.empty(min(64 * count, 4 * count + (1 << 20)), fabric.PLACE),
+            lifted=np.empty(2, fabric.LIFTED),
             heap=np.empty(4 * count, np.int64),
             tree=np.empty(count, np.int32),
+            outlooks=np.zeros((PINS, 4), fabric.OUTLOOK),
+            net_gates=np.array(net_gates, np.int64),
+            net_starts=np.array([0, *accumulate(map(len, circuit.nets))], np.int64),
         )
         self._bar(self._outside(width, height))
 
@@ -91,21 +68,24 @@ class Floor:
     def work(self) -> int:
         return int(self.state["work"])
 
-    @property
-    def conflicts(self) -> int:
-        return int(self.state["conflicts"])
-
     def heat(self, temperature: int) -> None:
         self.state["temperature"] = temperature
 
-    def _starts(self, rows: int) -> Array:
-        """The first column inside the walls, for each row of the array."""
-        return self._left - self._shear * (np.arange(rows) - self.margin) // 2
+    def standing(self) -> Iterator[tuple[tuple[int, int], Pose]]:
+        """Each gate's column and row in the array, and its pose."""
+        gates = self.gates[["site", "pose", "first_pose"]].tolist()
+        for poses, (site, pose, first) in zip(self.circuit.poses, gates, strict=True):
+            y, x = divmod(site, self.sites.shape[1])
+            yield (x, y), poses[pose - first]
+
+    def _start(self, rows: Array) -> Array:
+        """The array's first column inside the walls, for rows that are counted from the first inside."""
+        return self._left - self._shear * rows // 2
 
     def places(self, axis: int) -> Array:
         """Each site's column (axis 0) or row, counted from the first that is inside the walls."""
         rows, columns = np.indices(self.sites.shape)
-        return rows - self.margin if axis else columns - self._starts(len(self.sites))[:, None]
+        return rows - self._margin if axis else columns - self._start(rows - self._margin)
 
     def _outside(self, width: int, height: int) -> Array:
         columns, rows = self.places(0), self.places(1)
@@ -127,8 +107,7 @@ class Floor:
         self.state["conflicts"], self.state["stride"] = len(conflicts), sites.shape[1]
 
     def _anneal(self, until: int) -> bool:
-        fabric = self._fabric._replace(sites=self.sites.reshape(-1), gates=self.gates)
-        return anneal(fabric, self._pins, np.zeros((PINS, 4), OUTLOOK), until)
+        return anneal(self._fabric._replace(sites=self.sites.reshape(-1), gates=self.gates), until)
 
     def wire_up(self, crossing_price: int) -> bool:
         """Route every net, overuse or not. False if that fails. The price may be FORBIDDEN."""
@@ -141,7 +120,7 @@ class Floor:
         """Anneal until nothing is overused, or for so much work. Returns which."""
         until = self.work + work
         while self.work < until:
-            self._progress.update(f"{self.width} x {self.height} sites, {self.conflicts:,} overused")
+            self._progress.update(f"{self.width} x {self.height} sites, {self.state['conflicts']:,} overused")
             if self._anneal(min(until, self.work + _SLICE)):
                 return True
         return False
@@ -150,7 +129,6 @@ class Floor:
         """Anneal for so much work though nothing is overused, and settle again. Returns whether that did."""
         saved = self.saved()
         self.state["stir_until"] = self.work + work
-        self.sites["history"] //= 2
         return self._settled_or_restored(4 * work, saved)
 
     def reserve(self, pins: Iterable[tuple[int, int]], work: int) -> bool:
@@ -160,25 +138,25 @@ class Floor:
         """
         saved, walls = self.saved(), self._outside(self.width, self.height)
         tracks = walls.copy()
-        for gate, pin in sorted(set(pins)):
+        for gate, pin in sorted(pins):
             if self.gates["reserving"][gate, pin]:
                 tracks.reshape(-1, 2)[self.gates["site"][gate]] = True
             self.gates["reserving"][gate, pin] ^= 1
-        self.sites["history"] //= 2
         self._bar(tracks)
         settled = self._settled_or_restored(work, saved)
         self._bar(walls)
         return settled
 
-    def saved(self) -> FloorCopy:
-        return FloorCopy(self.sites.copy(), self.gates.copy(), self._barred)
+    def saved(self) -> _Copy:
+        return self.sites.copy(), self.gates.copy(), self._barred
 
-    def restore(self, saved: FloorCopy) -> None:
+    def restore(self, saved: _Copy) -> None:
         """Go back to a copy that was taken at this size. The work stays spent."""
         self.sites, self.gates, self._barred = saved
         self._bar(self._barred)
 
-    def _settled_or_restored(self, work: int, saved: FloorCopy) -> bool:
+    def _settled_or_restored(self, work: int, saved: _Copy) -> bool:
+        self.sites["history"] //= 2
         if not (settled := self.settle(work)):
             self.restore(saved)
         return settled
@@ -201,7 +179,6 @@ class Floor:
         np.put_along_axis(beyond, kept, self._outside(width, height)[: len(kept), : kept.shape[1], 0], along)
         tracks = self._outside(self.width, self.height) | beyond[..., None]
         tracks[..., along] |= np.any(seams, axis=0)
-        self.sites["history"] //= 2
         self._bar(tracks)
         if not self._settled_or_restored(work, saved):
             return False
@@ -212,12 +189,12 @@ class Floor:
         return True
 
 
-def _tables(blocks: PlaneBlocks) -> tuple[Array, Array, Array]:
+def _tables(circuit: PlaneCircuit) -> tuple[Array, Array, Array]:
     """The poses, their claims and the gates, as the compiled code reads them."""
     poses: list[tuple[object, ...]] = []
     claims: list[tuple[int, int, int]] = []
     ranges: dict[int, tuple[int, int]] = {}
-    for choices in {id(choices): choices for choices in blocks.poses}.values():
+    for choices in {id(choices): choices for choices in circuit.poses}.values():
         ranges[id(choices)] = len(poses), len(poses) + len(choices)
         for pose in choices:
             ports, phases, weights = [0] * PINS, [0] * PINS, [0] * PINS
@@ -226,14 +203,11 @@ def _tables(blocks: PlaneBlocks) -> tuple[Array, Array, Array]:
                 phases[pin] |= phase << side
                 weights[pin] += weight
             poses.append((ports, phases, weights, pose.price, len(claims), len(claims) + len(pose.claims)))
-            claims += sorted(
-                ((*offset, tracks) for offset, tracks in pose.claims.items()), key=lambda c: c[:2] != (0, 0)
-            )
-    gates = []
-    for bar, nets, choices in zip(blocks.bars, blocks.pin_nets, blocks.poses, strict=True):
-        unused = PINS - len(nets)
-        negated = [pin.negated for pin in bar.pins] + [0] * unused
-        paired = [net != NOBODY and len(blocks.nets[net]) == 2 for net in nets] + [0] * unused
-        first, last = ranges[id(choices)]
-        gates.append((0, first, first, last, [*nets, *[NOBODY] * unused], negated, paired, [0] * PINS))
-    return np.array(poses, POSE), np.array(claims, CLAIM), np.array(gates, GATE)
+            claims += [(dx, dy, tracks) for (dx, dy), tracks in pose.claims.items()]
+    gates = np.zeros(len(circuit.bars), fabric.GATE)
+    gates["first_pose"], gates["last_pose"] = np.array([ranges[id(choices)] for choices in circuit.poses]).T
+    gates["pose"] = gates["first_pose"]
+    gates["nets"] = [[*bar.nets, NOBODY, NOBODY][:PINS] for bar in circuit.bars]
+    gates["negated"] = np.array([[*bar.literals, 0, 0][:PINS] for bar in circuit.bars]) & 1
+    gates["paired"] = np.isin(gates["nets"], [net for net, own in enumerate(circuit.nets) if len(own) == 2])
+    return np.array(poses, fabric.POSE), np.array(claims, fabric.CLAIM), gates

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.placement.plane.blocks import PlaneBlocks
 from minesmith.placement.plane.compiled import Array
+from minesmith.placement.plane.gates import PlaneCircuit
 from minesmith.placement.plane.wire_length import CONTROL, EMPTY, MEASURED_NET, SLOTTED_GATE, Slots, sweep
 from minesmith.support.progress import Progress
 
@@ -45,17 +45,13 @@ def steiner_factor(pins: int) -> int:
 class RoughPlacement:
     """The gates' order in the plane, and the share of the area that each needs with the wire round it."""
 
-    def __init__(self, blocks: PlaneBlocks, region: Region, moves: int, rng: random.Random) -> None:
-        nets, gates = blocks.nets, len(blocks.bars)
-        self.blocks = blocks
-        self._region, self._places = region, multilevel_places(gates, nets, region, moves, rng)
+    def __init__(self, circuit: PlaneCircuit, region: Region, moves: int, rng: random.Random) -> None:
+        nets, gates = circuit.nets, len(circuit.bars)
+        self.circuit, self._region = circuit, region
+        self._places = multilevel_places(gates, nets, region, moves, rng)
         # In 256ths of a site: what a gate claims, and half a site for a bend at each pin.
-        own = np.array(
-            [
-                256 * len(poses[0].claims) + 128 * len(bar.pins)
-                for bar, poses in zip(blocks.bars, blocks.poses, strict=True)
-            ]
-        )
+        own = 256 * np.array([len(poses[0].claims) for poses in circuit.poses])
+        own += [128 * len(bar.nets) for bar in circuit.bars]
         self._areas = own
         # The sites at which gates and wires would fill every track. Wires grow with the floor, so iterate.
         self.sites = int(own.sum()) // 256

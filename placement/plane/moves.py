@@ -1,6 +1,6 @@
 """Annealing with the router in the loop: move a gate or rip up a wire, route again, and keep it or not."""
 
-from minesmith.placement.plane.compiled import SOURCES, Array, below, borrowed, entry, inner, tolerance, wide
+from minesmith.placement.plane.compiled import SOURCES, below, borrowed, entry, inner, tolerance, wide
 from minesmith.placement.plane.fabric import (
     ACROSS_TRACK,
     CONFLICT_PRICE,
@@ -11,7 +11,6 @@ from minesmith.placement.plane.fabric import (
     SLOTS,
     TRACK_PRICE,
     Fabric,
-    NetPins,
     add_end,
     degree,
     distance,
@@ -24,8 +23,14 @@ from minesmith.placement.plane.fabric import (
     step,
     undo,
 )
-from minesmith.placement.plane.links import make_room_inline, signature, signature_at
-from minesmith.placement.plane.routing import UNLIMITED, cut, reconnect
+from minesmith.placement.plane.routing import (
+    UNLIMITED,
+    cut,
+    make_room_inline,
+    reconnect,
+    signature,
+    signature_at,
+)
 
 # A site's history grows once in so many moves at it. Any faster, and a conflict is solved by making several.
 _HISTORY_RARITY = 4
@@ -58,7 +63,7 @@ def _clear(fabric: Fabric, index: int, depth: int) -> None:
 
 
 @inner
-def _price_ports(fabric: Fabric, number: int, outlooks: Array) -> None:
+def _price_ports(fabric: Fabric, number: int) -> None:
     """Estimate the wire from each side of a gate's site to the nearest loose end of each pin's net."""
     state, sites, gate = fabric.state, fabric.sites, fabric.gates[number]
     for pin in range(PINS):
@@ -80,15 +85,16 @@ def _price_ports(fabric: Fabric, number: int, outlooks: Array) -> None:
                 cost = _NO_PORT
             elif not bits:
                 cost += price(front, side & 1) >> 1
-            outlooks[pin, side].cost, outlooks[pin, side].facing = cost, facing
+            outlook = fabric.outlooks[pin, side]
+            outlook.cost, outlook.facing = cost, facing
 
 
 @inner
-def _drop(fabric: Fabric, number: int, index: int, outlooks: Array) -> None:
+def _drop(fabric: Fabric, number: int, index: int) -> None:
     """Put a gate on a clear site, in the pose that looks best, and list its pins as loose ends."""
     state, gate = fabric.state, fabric.gates[number]
     gate.site = index
-    _price_ports(fabric, number, outlooks)
+    _price_ports(fabric, number)
     least, passing = UNLIMITED, below(state, 4 * TRACK_PRICE) if state.wired else -_NO_PORT
     for candidate in range(gate.first_pose, gate.last_pose):
         pose = fabric.poses[candidate]
@@ -100,9 +106,9 @@ def _drop(fabric: Fabric, number: int, index: int, outlooks: Array) -> None:
             while ports and gate.nets[pin] != NOBODY:
                 side = degree((ports & -ports) - 1)
                 ports &= ports - 1
-                cost += outlooks[pin, side].cost
-                facing = outlooks[pin, side].facing
-                if facing != _NO_PORT and facing != signature(gate, pose, pin, side):
+                outlook = fabric.outlooks[pin, side]
+                cost += outlook.cost
+                if outlook.facing != _NO_PORT and outlook.facing != signature(gate, pose, pin, side):
                     cost += 2 * CONFLICT_PRICE
         if cost < least:
             # The first claim is the gate's own site.
@@ -131,7 +137,7 @@ def _branches(fabric: Fabric, net: int) -> bool:
 
 
 @inner
-def _move_gate(fabric: Fabric, number: int, outlooks: Array) -> None:
+def _move_gate(fabric: Fabric, number: int) -> None:
     """Put a gate in another pose or on a site nearby. A gate that stands there takes its place."""
     state, sites = fabric.state, fabric.sites
     source = wide(fabric.gates[number].site)
@@ -151,7 +157,7 @@ def _move_gate(fabric: Fabric, number: int, outlooks: Array) -> None:
             state.lifted += 1
             _claim(fabric, wide(lifted.gate), -1)
     for position in range(state.lifted):
-        _drop(fabric, wide(fabric.lifted[position].gate), source if position else target, outlooks)
+        _drop(fabric, wide(fabric.lifted[position].gate), source if position else target)
 
 
 @inner
@@ -166,7 +172,7 @@ def _put_back(fabric: Fabric) -> None:
 
 
 @inner
-def _begin_move(fabric: Fabric, index: int, wires: int, outlooks: Array) -> None:
+def _begin_move(fabric: Fabric, index: int, wires: int) -> None:
     """Leave loose ends at a site: `wires` times in 16 by cutting a wire, else by moving a gate nearby."""
     state, sites = fabric.state, fabric.sites
     state.ends = state.journal = state.lifted = 0
@@ -182,7 +188,7 @@ def _begin_move(fabric: Fabric, index: int, wires: int, outlooks: Array) -> None
         dx, dy = below(state, 2 * reach + 1) - reach, below(state, 2 * reach + 1) - reach
         number = wide(sites[index + dx + dy * state.stride].gate)
         if number != NOBODY and (tries or below(state, 4)):
-            _move_gate(fabric, number, outlooks)
+            _move_gate(fabric, number)
             return
 
 
@@ -205,28 +211,35 @@ def _drop_conflict(fabric: Fabric, position: int) -> None:
 
 
 @inner
-def _pose_gates(fabric: Fabric, pins: NetPins, outlooks: Array) -> None:
-    """Pose every gate on its site, facing the others of its nets."""
-    state, gates = fabric.state, fabric.gates
+def _wire_up(fabric: Fabric) -> bool:
+    """Pose every gate on its site, facing the others of its nets, and route every net, overuse or not."""
+    state, gates, members, starts = fabric.state, fabric.gates, fabric.net_gates, fabric.net_starts
     for number in range(len(gates)):
         state.ends = state.journal = 0
         for pin in range(PINS):
             net = wide(gates[number].nets[pin])
             if net != NOBODY:
-                for position in range(pins.starts[net], min(pins.starts[net + 1], pins.starts[net] + 8)):
-                    if pins.gates[position] != number:
-                        add_end(fabric, wide(gates[pins.gates[position]].site), net)
-        _drop(fabric, number, wide(gates[number].site), outlooks)
+                for position in range(starts[net], min(starts[net + 1], starts[net] + 8)):
+                    if members[position] != number:
+                        add_end(fabric, wide(gates[members[position]].site), net)
+        _drop(fabric, number, wide(gates[number].site))
+    for net in range(len(starts) - 1):
+        state.ends = state.journal = 0
+        for position in range(starts[net], starts[net + 1]):
+            add_end(fabric, wide(gates[members[position]].site), net)
+        if not reconnect(fabric, state.cost + UNLIMITED):
+            return False
+    return True
 
 
 @entry
-def anneal(fabric: Fabric, pins: NetPins, outlooks: Array, until: int, _sources: int = SOURCES) -> bool:
+def anneal(fabric: Fabric, until: int, _sources: int = SOURCES) -> bool:
     """Make moves until no site is overused, which gives True, or until the count of work reaches `until`.
 
     A fabric that is not yet wired is wired up instead, and False means that this failed. One entry does
     both, since each would compile the router anew.
     """
-    state, outlooks = fabric.state, borrowed(outlooks)
+    state = fabric.state
     fabric = Fabric(
         state,
         borrowed(fabric.sites),
@@ -239,16 +252,12 @@ def anneal(fabric: Fabric, pins: NetPins, outlooks: Array, until: int, _sources:
         borrowed(fabric.lifted),
         borrowed(fabric.heap),
         borrowed(fabric.tree),
+        borrowed(fabric.outlooks),
+        borrowed(fabric.net_gates),
+        borrowed(fabric.net_starts),
     )
     if not state.wired:
-        _pose_gates(fabric, pins, outlooks)
-        for net in range(len(pins.starts) - 1):
-            state.ends = state.journal = 0
-            for position in range(pins.starts[net], pins.starts[net + 1]):
-                add_end(fabric, wide(fabric.gates[pins.gates[position]].site), net)
-            if not reconnect(fabric, state.cost + UNLIMITED):
-                return False
-        return True
+        return _wire_up(fabric)
     while state.work < until:
         if not state.conflicts and state.work >= state.stir_until:
             _recheck_links(fabric)
@@ -265,7 +274,7 @@ def anneal(fabric: Fabric, pins: NetPins, outlooks: Array, until: int, _sources:
             index, wires = wide(fabric.gates[below(state, len(fabric.gates))].site), 4
             index += step(state, below(state, 4)) * below(state, 2)
         limit = state.cost + tolerance(state, state.temperature)
-        _begin_move(fabric, index, wires, outlooks)
+        _begin_move(fabric, index, wires)
         if not (reconnect(fabric, limit + _ALLOWANCE) and state.cost <= limit):
             undo(fabric)
             _put_back(fabric)

@@ -12,7 +12,7 @@ import networkx
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Operator
-from minesmith.placement.logic.bars import TiedCircuit, fanouts
+from minesmith.placement.logic import TiedCircuit, fanouts
 from minesmith.placement.plane.compiled import Array
 
 # The most inputs of a tree. A verifier has to match it with the user's, and has no inner signal to go by.
@@ -26,16 +26,11 @@ class GateTree(NamedTuple):
     leaves: list[int]
 
 
-def regrouped(
-    logic: TiedCircuit, place: Callable[[int, Sequence[Sequence[int]]], Array]
-) -> tuple[TiedCircuit, dict[int, int]] | None:
-    """The logic regrouped, and its literal for each node that is left. None if there is no tree to regroup.
-
-    `place` gives a column and row to each of so many points, which the nets join.
-    """
+def regrouped(logic: TiedCircuit, place: Callable[[int, Sequence[Sequence[int]]], Array]) -> TiedCircuit:
+    """The logic regrouped. `place` gives a column and row to each of so many points, which the nets join."""
     trees = _trees(logic)
     if all(len(tree.leaves) == 2 for tree in trees.values()):
-        return None
+        return logic
     nets: dict[int, list[int]] = defaultdict(list)
     # For each wide tree, the point of its result and then those of its taps.
     taps: dict[int, range] = {}
@@ -55,24 +50,20 @@ def regrouped(
     places = place(points, [*(sorted(set(net)) for net in nets.values()), *taps.values()]).tolist()
 
     builder = Builder(logic.circuit.inputs)
-    images = {node: 2 * node for node in range(logic.circuit.first_gate)}
-
-    def image(literal: int) -> int:
-        return images[literal >> 1] ^ literal & 1
-
+    images = {literal: literal for literal in range(2 * logic.circuit.first_gate)}
     for node, (operator, leaves) in trees.items():
-        values = dict(enumerate(map(image, leaves), 1))
+        values = {point: images[leaf] for point, leaf in enumerate(leaves, 1)}
         joins = _joins([places[point] for point in taps[node]]) if node in taps else [(1, 2), (0, 1)]
         for nearer, further in joins:
             value = values.pop(further)
             values[nearer] = builder.gate(operator, values[nearer], value) if nearer in values else value
-        images[node] = values[0]
-    return logic.mapped(builder.build(()), image), images
+        images[2 * node], images[2 * node + 1] = values[0], values[0] ^ 1
+    return logic.mapped(builder.build(()), images)
 
 
 def _trees(logic: TiedCircuit) -> dict[int, GateTree]:
     """The gates that are needed, as trees by their last nodes, in the circuit's order."""
-    circuit, uses = logic.circuit, fanouts(logic.circuit, logic.literals)
+    circuit, uses = logic.circuit, fanouts(logic.circuit, [*logic.wired, *logic.ties])
     trees: dict[int, GateTree] = {}
     for node, (operator, *operands) in enumerate(circuit.gates, circuit.first_gate):
         if not uses[node]:

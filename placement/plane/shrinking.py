@@ -1,15 +1,15 @@
-"""Taking seams out of a settled floor, for as long as the work lasts."""
+"""Taking seams out of a settled floor, for as long as the work lasts.
 
-import random
+A seam runs from the first row to the last. In each row it may step sideways, over a stretch of sites.
+"""
+
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
 from minesmith.placement.plane.compiled import Array
 from minesmith.placement.plane.fabric import NOBODY
 from minesmith.placement.plane.floor import Floor
-from minesmith.placement.plane.seams import cheapest_seam
 
 # The temperature at the end of the work.
 _COOLEST = 5
@@ -20,71 +20,68 @@ _SITE_COST, _USER_COST, _GATE_COST, _FAILURE_COST = 4, 8, 4, 3
 _OFF_STRIP = 1 << 24
 
 
-class _Seams(NamedTuple):
-    """Seams that would shorten a floor along an axis, with their cost for each site gained."""
+def shrink(floor: Floor, work: int, temperature: int, aspect: Fraction, fit: tuple[int, int] | None) -> None:
+    """Shrink until the floor's work reaches `work`, cooling from a temperature.
 
-    cost: Fraction
-    axis: int
-    masks: list[Array]
+    With a `fit` in cells, the floor keeps to that, and to its `aspect` in sites.
+    """
+    patience, batch = int(work * _PATIENCE), max(floor.width, floor.height) // 40 + 1
+    # How often each site has been on a seam that could not be taken out, for each axis.
+    failures = np.zeros((2, *floor.sites.shape), np.int64)
+    while floor.work < work and floor.width * floor.height > 1:
+        floor.heat(temperature - (temperature - _COOLEST) * floor.work // work)
+        choices = ((*_seams(floor, axis, batch, failures[axis]), axis) for axis in _axes(floor, aspect, fit))
+        _, seams, axis = min(choices, key=lambda choice: choice[0])
+        if floor.take_out(axis, seams, min(patience, work - floor.work)):
+            failures = np.zeros((2, *floor.sites.shape), np.int64)
+        else:
+            failures[axis] += np.any(seams, axis=0)
+            patience += patience // 2
+            batch = max(batch // 2, 1)
 
 
-class Shrinker:
-    """Shrinks floors whose sites have so many cells, towards a shape in sites and any limits in cells."""
+def _axes(floor: Floor, aspect: Fraction, fit: tuple[int, int] | None) -> list[int]:
+    """The axes along which a floor may shrink next, if it is to get or keep the shape asked for."""
+    sizes, site = (floor.width, floor.height), floor.circuit.lattice.site
+    axes = [axis for axis in (0, 1) if sizes[axis] > 1]
+    if fit is None:
+        return axes
+    # One site more allows for what compaction cannot avoid.
+    if over := [axis for axis in axes if (sizes[axis] + 1) * site[axis] > fit[axis]]:
+        return [max(over, key=lambda axis: Fraction(sizes[axis] * site[axis] + 1, fit[axis]))]
+    shape = Fraction(floor.width, floor.height) / aspect
+    return [axis for axis in axes if (1 / shape if axis else shape) * 10 > 9] or axes
 
-    def __init__(
-        self, site: tuple[int, ...], aspect: Fraction, fit: tuple[int, int] | None, rng: random.Random
-    ) -> None:
-        self._site, self._aspect, self._fit, self._rng = site, aspect, fit, rng
 
-    def shrink(self, floor: Floor, work: int, temperature: int) -> None:
-        """Shrink until the floor's work reaches `work`, cooling from a temperature."""
-        patience, batch = int(work * _PATIENCE), max(floor.width, floor.height) // 40 + 1
-        # How often each site has been on a seam that could not be taken out, for each axis.
-        failures = np.zeros((2, *floor.sites.shape), np.int64)
-        while floor.work < work and floor.width * floor.height > 1:
-            floor.heat(temperature - (temperature - _COOLEST) * floor.work // work)
-            choices = (self._seams(floor, axis, batch, failures[axis]) for axis in self._axes(floor))
-            _, axis, seams = min(choices, key=lambda choice: choice.cost)
-            if floor.take_out(axis, seams, min(patience, work - floor.work)):
-                failures = np.zeros((2, *floor.sites.shape), np.int64)
-            else:
-                failures[axis] += np.any(seams, axis=0)
-                patience += patience // 2
-                batch = max(batch // 2, 1)
+def _seams(floor: Floor, axis: int, batch: int, failures: Array) -> tuple[Fraction, list[Array]]:
+    """The cheapest seam in each of up to `batch` strips along an axis, after their cost for a site gained."""
+    costs = _SITE_COST + _USER_COST * floor.loads(axis) + _FAILURE_COST * failures
+    costs += _GATE_COST * (floor.sites["gate"] != NOBODY)
+    size, length = (floor.height, floor.width) if axis else (floor.width, floor.height)
+    count = min(batch, size // 8 + 1)
+    # From here on, seams run down.
+    costs, strips = (array.swapaxes(0, axis) for array in (costs, floor.places(axis) * count // size))
+    seams = np.zeros((count, *costs.shape), np.bool_)
+    for strip, seam in enumerate(seams):
+        columns = np.flatnonzero((strips == strip).any(axis=0))
+        seam[:, columns] = cheapest_seam(np.where(strips == strip, costs, _OFF_STRIP)[:, columns])
+    return Fraction(int(costs[seams.any(axis=0)].sum()), count * length), list(seams.swapaxes(1, 1 + axis))
 
-    def _seams(self, floor: Floor, axis: int, batch: int, failures: Array) -> _Seams:
-        """The cheapest seam in each of up to `batch` strips, which lie side by side along an axis."""
-        costs = _SITE_COST + _USER_COST * floor.loads(axis) + _FAILURE_COST * failures
-        costs += _GATE_COST * (floor.sites["gate"] != NOBODY)
-        places, (size, length) = floor.places(axis), (floor.width, floor.height)[:: 1 - 2 * axis]
-        count = min(batch, size // 8 + 1)
-        seams = []
-        for strip in range(count):
-            within = places * count // size == strip
-            own = np.where(within, costs, _OFF_STRIP)
-            span = np.flatnonzero(within.any(axis=axis))
-            window = slice(span[0], span[-1] + 1)
-            seams.append(np.zeros(costs.shape, np.bool_))
-            (seams[-1].T if axis else seams[-1])[:, window] = cheapest_seam(
-                (own.T if axis else own)[:, window]
-            )
-        return _Seams(Fraction(int(costs[np.any(seams, axis=0)].sum()), count * length), axis, seams)
 
-    def _axes(self, floor: Floor) -> list[int]:
-        """The axes along which a floor may shrink next, if it is to get or keep the shape asked for."""
-        sizes = floor.width, floor.height
-        axes = [axis for axis in (0, 1) if sizes[axis] > 1]
-        limits = self._fit
-        if limits is None:
-            return axes
-        # One site more allows for what compaction cannot avoid.
-        over = [axis for axis in axes if (sizes[axis] + 1) * self._site[axis] > limits[axis]]
-        if over:
-            return [
-                max(
-                    over,
-                    key=lambda axis: Fraction(sizes[axis] * self._site[axis] + 1, limits[axis]),
-                )
-            ]
-        shape = Fraction(floor.width, floor.height) / self._aspect
-        return [axis for axis in axes if (1 / shape if axis else shape) * 10 > 9] or axes
+def cheapest_seam(costs: Array) -> Array:
+    """The places of the seam whose costs have the least sum, as a mask."""
+    through = costs.cumsum(axis=1)
+    before = through - costs
+    # The least cost of a seam that leaves a row at each place, with a row of zeros on top.
+    least = np.zeros((len(costs) + 1, costs.shape[1]), np.int64)
+    for row, above in enumerate(least[:-1]):
+        eastwards = np.minimum.accumulate(above - before[row]) + through[row]
+        westwards = np.minimum.accumulate((above + through[row])[::-1])[::-1] - before[row]
+        least[row + 1] = np.minimum(eastwards, westwards)
+    seam, leaving = np.zeros(costs.shape, np.bool_), int(least[-1].argmin())
+    for row in reversed(range(len(costs))):
+        ends = np.maximum(through[row], through[row, leaving])
+        entry = int((least[row] + ends - np.minimum(before[row], before[row, leaving])).argmin())
+        seam[row, min(entry, leaving) : max(entry, leaving) + 1] = True
+        leaving = entry
+    return seam

@@ -1,194 +1,83 @@
-"""Reading a settled floor as a sketch: a station for every gate, corner, branch, crossing and wire's end."""
+"""Drawing a settled floor: a station for every gate, corner, branch and wire's end, fitted and compacted."""
 
-from functools import cache
-from operator import le
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.placement.finish.sketch import Sketch, Station
-from minesmith.placement.finish.stock import Match, SideRelation
-from minesmith.placement.logic.bars import Bar
-from minesmith.placement.logic.pin_uses import CROSSING
-from minesmith.placement.plane.fabric import INLINE, NOBODY, NORTH_SOUTH, PORT_SHIFT, SIDE_BITS, WEST_EAST
+from minesmith.gadgets.standard import EAST, SOUTH, WEST
+from minesmith.placement.drawing import Floorplan
+from minesmith.placement.finish.compaction import compacted
+from minesmith.placement.finish.fitting import fit
+from minesmith.placement.finish.sketch import Station, linked
+from minesmith.placement.plane.fabric import INLINE, NOBODY, PORT_SHIFT, SHARED_TRACK, is_straight
 from minesmith.placement.plane.floor import Floor
-from minesmith.placement.plane.poses import STEPS, Pose
+from minesmith.placement.plane.gates import Pose
+from minesmith.placement.supply.stock import CROSSING, joining
 from minesmith.support.progress import Progress
-
-# A site's row and column.
-_Spot = tuple[int, int]
-_STRAIGHT = (WEST_EAST, NORTH_SOUTH)
+from minesmith.tiles.diagrams import stepped
 
 
-@cache
-def _joining(bits: int) -> SideRelation:
-    """The relation of a piece of wire that leaves by the sides in these bits."""
-    sides = tuple(side for side in range(4) if bits >> side & 1)
-    return SideRelation(sides, ((0,) * len(sides), (1,) * len(sides)))
-
-
-def sketch_of_floor(floor: Floor) -> tuple[Sketch, dict[Station, Pose]]:
-    """The sketch of a floor on which nothing is overused, and the poses of its gates, in order."""
-    stations: dict[_Spot, Station] = {}
-    progress = Progress("tracing the routes")
-    poses = _add_gates(floor, stations)
-    progress.update("wires")
-    plain = _add_wires(floor, stations)
-    progress.update(f"joining {len(stations):,} stations")
-    _link(stations)
-    _keep_relied_poses(poses)
-    progress.update("finding room for inverters")
-    _add_spares(plain, stations)
-    bars, columns = _chains(stations)
-    pitch, circuit = floor.blocks.pitch, floor.blocks.logic.circuit
-    # On a sheared grid the westmost columns begin far down.
-    firsts = np.maximum(np.argmax(floor.sites["wall"] == 0, axis=0) - floor.margin - 1, 0)
-    ceilings = (firsts * pitch.periods[1] * pitch.room.step).tolist()
-    return Sketch(bars, columns, circuit, floor.blocks.images, ceilings), poses
-
-
-def cramped_pins(sketch: Sketch, poses: dict[Station, Pose]) -> list[tuple[int, int]]:
-    """For each inline piece of a fitted sketch that has no site, the nearest gate on its wire, and pin."""
-    numbers = {station: number for number, station in enumerate(poses)}
-    pins = []
-    for station in (one for bar in sketch.bars for one in bar):
-        for side in station.inline:
-            # Stations with the sides by which the search reaches them.
-            pending = [(station, side), (station.links[side], side ^ 2)]
-            for here, entry in pending:
-                assert here is not None
-                if here in poses:
-                    pins.append((numbers[here], poses[here].pins[here.relation.sides.index(entry)]))
-                    break
-                onward = [entry ^ 2] if here.relation is CROSSING else set(here.relation.sides) - {entry}
-                pending += [(here.links[way], way ^ 2) for way in sorted(onward)]
-    return pins
-
-
-def _add_gates(floor: Floor, stations: dict[_Spot, Station]) -> dict[Station, Pose]:
-    """Add a station for each gate and each terminal. Returns the gates' poses."""
-    blocks, poses = floor.blocks, {}
-    # For each pose, the pieces that need no more room than it.
-    alternatives: dict[int, list[Match]] = {}
-    numbers = (floor.gates["pose"] - floor.gates["first_pose"]).tolist()
-    for index, site in enumerate(floor.gates["site"].tolist()):
-        y, x = divmod(site, floor.sites.shape[1])
-        pose, signals = blocks.poses[index][numbers[index]], blocks.signals[index]
-        station = stations[y, x] = _gate(blocks.bars[index], signals, pose)
-        poses[station], jut = pose, blocks.pitch.jut(pose.match.piece)
-        station.jut = jut[WEST], jut[EAST]
-        if id(pose) not in alternatives:
-            matches = blocks.pitch.stock.matches(pose.relation)
-            alternatives[id(pose)] = [
-                one for one in matches if all(map(le, blocks.pitch.jut(one.piece), jut))
-            ]
-        station.matches = alternatives[id(pose)]
+def drawn(floor: Floor) -> tuple[Floorplan[Any], set[tuple[int, int]]]:
+    """A floor's floorplan, and the gates and pins nearest to the inline pieces that had no site."""
+    logic, lattice = floor.circuit.logic, floor.circuit.lattice
+    progress, gates, terminals = Progress("tracing the routes"), {}, []
+    for number, (bar, (spot, pose)) in enumerate(zip(floor.circuit.bars, floor.standing(), strict=True)):
+        signals, jut = tuple(bar.literals[pin] for pin in pose.pins), (pose.jut[WEST], pose.jut[EAST])
+        gates[Station(spot, pose.relation, signals, bar.role, pose.alternatives, jut=jut)] = number, pose
         for side, pin in zip(pose.relation.sides, pose.pins, strict=True):
-            if blocks.pin_nets[index][pin] == NOBODY:
-                dx, dy = (delta * (1 + jut[side]) for delta in STEPS[side])
-                stations[y + dy, x + dx] = Station(0, _joining(1 << (side ^ 2)), (signals[pin],))
-    return poses
+            if bar.nets[pin] == NOBODY:
+                end = stepped(spot, side, 1 + pose.jut[side])
+                terminals.append(Station(end, joining(side ^ 2), (bar.literals[pin],)))
+    progress.update("wires")
+    sketch = linked(_with_wires(floor, [*gates, *terminals]))
+    progress.update(f"{len(sketch):,} stations")
+    for station, (_, pose) in gates.items():
+        for side in station.links:
+            # Where two gates meet with no room for an inverter, the annealer chose pieces that agree.
+            if next(one for one in station.onwards(side) if one.relation is not CROSSING) in gates:
+                station.matches = (pose.match,)
+    sketch, inline = fit(sketch, lattice)
+    pieces, runs = compacted(sketch, lattice, lattice.shear)
+    cramped = {pin for station in inline for pin in _nearest_pin(station, gates)}
+    return Floorplan(pieces, runs, lattice.bounds(pieces), logic.circuit, logic.images), cramped
 
 
-def _gate(bar: Bar, signals: tuple[int, ...], pose: Pose) -> Station:
-    """A gate's station, with what the manifest says of it."""
-    station = Station(0, pose.relation, tuple(signals[pin] for pin in pose.pins))
-    if bar.kind in ("and", "xor"):
-        station.gate = signals[0] // 2
-    elif bar.kind == "peek":
-        station.peek = bar.subject
-    elif bar.kind == "clause":
-        station.tie = 2 * bar.subject + 1
-    elif bar.kind == "constant":
-        station.gate, station.tie = (0, None) if bar.subject else (None, signals[0])
-    return station
-
-
-def _add_wires(floor: Floor, stations: dict[_Spot, Station]) -> dict[_Spot, int]:
-    """Add the stations that wires need. Returns the axis of each site that has only straight wire."""
-    literals = {
-        net: signal & ~1
-        for nets, signals in zip(floor.blocks.pin_nets, floor.blocks.signals, strict=True)
-        for net, signal in zip(nets, signals, strict=True)
-    }
-    states = floor.sites["states"]
-    ys, xs, slots = np.nonzero((states != 0) & (states >> PORT_SHIFT == 0))
-    plain: dict[_Spot, int] = {}
-    first: dict[_Spot, int] = {}
-    wires = zip(
-        ys.tolist(),
-        xs.tolist(),
-        floor.sites["nets"][ys, xs, slots].tolist(),
-        states[ys, xs, slots].tolist(),
-        strict=True,
-    )
-    for y, x, net, bits in wires:
-        spot, literal = (y, x), literals[net]
-        if bits not in _STRAIGHT:
-            relation = _joining(bits & SIDE_BITS)
-            stations[spot] = Station(
-                0, relation, (literal,) * len(relation.sides), optional=bool(bits & INLINE)
-            )
-        elif spot in plain:
-            across, down = (literal, first[spot]) if plain.pop(spot) else (first[spot], literal)
-            stations[spot] = Station(0, CROSSING, (across, across, down, down))
+def _with_wires(floor: Floor, stations: list[Station]) -> list[Station]:
+    """Those and the stations that wires need, with a spare on each wire that has a site to itself."""
+    pins = (pin for bar in floor.circuit.bars for pin in zip(bar.nets, bar.literals, strict=True))
+    literals, states = {net: literal & ~1 for net, literal in pins}, floor.sites["states"]
+    ys, xs, _ = taken = np.nonzero((states != 0) & (states >> PORT_SHIFT == 0))
+    users = floor.sites["users"][ys, xs, :SHARED_TRACK].sum(axis=1)
+    # The literal of each site's straight wire, or None if something else takes the other track.
+    straight: dict[tuple[int, int], int | None] = {}
+    for x, y, net, bits, count in np.stack(
+        (xs, ys, floor.sites["nets"][taken], states[taken], users), 1
+    ).tolist():
+        if is_straight(bits):
+            straight[x, y] = literals[net] if count == 1 else None
         else:
-            plain[spot], first[spot] = _STRAIGHT.index(bits), literal
-    return plain
+            sides = [side for side in range(4) if bits >> side & 1]
+            signals = (literals[net],) * len(sides)
+            stations.append(Station((x, y), joining(*sides), signals, optional=bool(bits & INLINE)))
+    for station in [station for station in stations if not station.optional]:
+        for side in {EAST, SOUTH}.intersection(station.relation.sides):
+            spot = stepped(station.spot, side)
+            while spot in straight and straight[spot] is None:
+                spot = stepped(spot, side)
+            if (literal := straight.get(spot)) is not None:
+                stations.append(Station(spot, joining(side, side ^ 2), (literal, literal), optional=True))
+    return stations
 
 
-def _link(stations: dict[_Spot, Station]) -> None:
-    """Join each port to the next station that way. Only straight wire lies between the two."""
-    above: dict[int, Station] = {}
-    before = None
-    for (_, x), station in sorted(stations.items(), key=lambda item: item[0]):
-        if before is not None and WEST in station.relation.sides:
-            before.join(EAST, station)
-        if NORTH in station.relation.sides:
-            above[x].join(SOUTH, station)
-        before = above[x] = station
-
-
-def _keep_relied_poses(poses: dict[Station, Pose]) -> None:
-    """Where two gates meet with no room for an inverter, the annealer chose pieces that agree."""
-    for station, pose in poses.items():
-        for side in pose.relation.sides:
-            other = station.links[side]
-            while other is not None and other.relation is CROSSING:
-                other = other.links[side]
-            if other in poses:
-                station.matches = [pose.match]
-
-
-def _add_spares(plain: dict[_Spot, int], stations: dict[_Spot, Station]) -> None:
-    """Offer a site for an inverter or ballast on each wire that has one free."""
-    for (y, x), station in list(stations.items()):
-        if station.relation is CROSSING or station.optional:
-            continue
-        for side in (EAST, SOUTH):
-            (dx, dy), spot, before = STEPS[side], (y, x), station
-            while (after := before.links[side]) is not None and not after.optional:
-                spot = spot[0] + dy, spot[1] + dx
-                if spot in plain:
-                    literal = station.signals[station.relation.sides.index(side)]
-                    stations[spot] = Station(0, _joining(_STRAIGHT[side]), (literal, literal), optional=True)
-                    before.join(side, stations[spot])
-                    stations[spot].join(side, after)
-                    break
-                if after.relation is not CROSSING:
-                    break
-                before = after
-
-
-def _chains(stations: dict[_Spot, Station]) -> tuple[list[list[Station]], list[int]]:
-    """The stations that wires join across, from top to bottom, and the column of each that they join down."""
-    bars: list[list[Station]] = []
-    columns: list[int] = []
-    for (_, x), station in sorted(stations.items(), key=lambda item: item[0]):
-        if station.links[WEST] is None:
-            bars.append([])
-        bars[-1].append(station)
-        if (above := station.links[NORTH]) is None:
-            columns.append(x)
-        station.net = len(columns) - 1 if above is None else above.net
-    return bars, columns
+def _nearest_pin(inline: Station, gates: dict[Station, tuple[int, Pose]]) -> Iterator[tuple[int, int]]:
+    """The nearest gate on the wire of an inline piece, and its pin there."""
+    # Stations with the sides by which the search reaches them.
+    pending = [(inline.links[side], side ^ 2) for side in inline.relation.sides]
+    for here, entry in pending:
+        if here in gates:
+            number, pose = gates[here]
+            yield number, pose.pins[here.relation.sides.index(entry)]
+            return
+        onward = [entry ^ 2] if here.relation is CROSSING else sorted(here.links.keys() - {entry})
+        pending += [(here.links[side], side ^ 2) for side in onward]

@@ -5,17 +5,21 @@ its operands leave their tracks, come from the west and the east, crossing the t
 result starts a track to the south. A tie or a peek is a row like it. Nothing is searched for.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
-from minesmith.circuits.circuit import FALSE, TRUE
+from minesmith.circuits.circuit import FALSE, TRUE, cone
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.placement.logic.bars import TiedCircuit
-from minesmith.tiles.diagrams import Slot, opposite, stepped
-from minesmith.tiles.tile import side_letters
+from minesmith.placement.drawing import Floorplan, Placed, counting
+from minesmith.placement.logic import NO_ROLE, Role, TiedCircuit
+from minesmith.placement.options import PlacerOptions
+from minesmith.placement.supply.tiles import TileLattice
+from minesmith.tiles.blocks import block_name
+from minesmith.tiles.diagrams import Block, Slot, Stretching, opposite, stepped
+from minesmith.tiles.stamping import board_area
 
 
 class MatrixEntry(NamedTuple):
@@ -23,14 +27,7 @@ class MatrixEntry(NamedTuple):
 
     kind: str
     signals: Mapping[int, int]
-    # The node that it computes, the literal that it ties to 1, or the index of the peek that it is.
-    gate: int | None = None
-    tie: int | None = None
-    peek: int | None = None
-
-    @property
-    def block(self) -> str:
-        return f"{self.kind}-{side_letters(self.signals)}"
+    role: Role = NO_ROLE
 
 
 class _Use(NamedTuple):
@@ -38,8 +35,7 @@ class _Use(NamedTuple):
 
     kind: str
     literals: tuple[int, ...]
-    gate: int | None = None
-    peek: int | None = None
+    role: Role = NO_ROLE
 
 
 @dataclass(eq=False)
@@ -49,49 +45,60 @@ class _Column:
     literal: int | None = None
 
 
+def textbook_floorplan(logic: TiedCircuit, lattice: TileLattice, options: PlacerOptions) -> Floorplan[Block]:
+    """The matrix of some logic, stretched so that its blocks fit."""
+    blocks, entries = lattice.blocks, working_entries(logic)
+    least = board_area(blocks.frame, entries)
+    options.check_cells(least.width * least.height, "at least ")
+    entries = with_wires(entries)
+    table = {slot: blocks[block_name(one.kind, [*one.signals])] for slot, one in entries.items()}
+    stretching = Stretching(table)
+    bounds = board_area(blocks.frame, list(product(*((0, length - 1) for length in stretching.size))))
+    options.check_cells(bounds.width * bounds.height, "about ")
+    pieces: list[Placed[Block]] = []
+    for slot, (_, levels, role) in counting("stretching the matrix", entries.items()):
+        pieces.append(Placed(table[slot], stretching.centre(slot), levels, role))
+        for gap, side in stretching.gaps(slot):
+            pieces.append(Placed(blocks.wires[side % 2], gap, dict.fromkeys((side, side ^ 2), levels[side])))
+    return Floorplan(pieces, [], bounds, logic.circuit, logic.images)
+
+
 def working_entries(logic: TiedCircuit) -> dict[Slot, MatrixEntry]:
     """The matrix without its plain wires and crossovers. Every row and column holds an entry."""
     uses = _uses(logic)
     rows = _Rows(Counter(literal >> 1 for use in uses for literal in use.literals))
     for use in uses:
-        rows.add(use)
+        (rows.add_end if len(use.literals) == 1 else rows.add_between)(use)
     return rows.entries()
 
 
 def with_wires(entries: Mapping[Slot, MatrixEntry]) -> dict[Slot, MatrixEntry]:
     """The whole matrix: wires run east and south from entry to entry, with a crossover where two meet."""
-    passing: dict[Slot, dict[int, int]] = {}
-    for side in (EAST, SOUTH):
-        for slot, entry in entries.items():
-            if side in entry.signals:
-                while (slot := stepped(slot, side)) not in entries:
-                    passing.setdefault(slot, {}).update(
-                        dict.fromkeys((opposite(side), side), entry.signals[side])
-                    )
-    wires = {
-        slot: MatrixEntry("wire" if len(sides) == 2 else "crossover", sides)
-        for slot, sides in passing.items()
-    }
-    return {**entries, **wires}
+    passing: dict[Slot, dict[int, int]] = defaultdict(dict)
+    for side, (slot, entry) in product((EAST, SOUTH), entries.items()):
+        while side in entry.signals and (slot := stepped(slot, side)) not in entries:
+            passing[slot] |= dict.fromkeys((opposite(side), side), entry.signals[side])
+    kinds = {2: "wire", 4: "crossover"}
+    return {**entries, **{slot: MatrixEntry(kinds[len(sides)], sides) for slot, sides in passing.items()}}
 
 
 def _uses(logic: TiedCircuit) -> list[_Use]:
     """The rows, each as soon as its operands exist. A gate that nothing needs is left out."""
     circuit = logic.circuit
-    uses = [_Use("constant", (tie,)) for tie in dict.fromkeys(logic.ties) if tie != TRUE]
-    uses += [_Use("peek", peek, peek=index) for index, peek in enumerate(logic.peeks)]
+    uses = [_Use("constant", (tie,), Role(tie=tie)) for tie in dict.fromkeys(logic.ties) if tie != TRUE]
+    uses += [_Use("peek", peek, Role(peek=index)) for index, peek in enumerate(logic.peeks)]
+    needed = cone(circuit, [*logic.wired, *logic.ties])
+    for node, (operator, *operands) in enumerate(circuit.gates, circuit.first_gate):
+        if node in needed:
+            uses.append(_Use("and" if operator == "and" else "adder", tuple(operands), Role(gate=node)))
     read = {literal >> 1 for use in uses for literal in use.literals}
     kept = {literal >> 1: literal for literal in logic.kept}
-    for node in reversed(range(circuit.first_gate, circuit.node_count)):
-        if node in read or node in kept:
-            operator, left, right = circuit.gates[node - circuit.first_gate]
-            uses.append(_Use("and" if operator == "and" else "adder", (left, right), gate=node))
-            read |= {left >> 1, right >> 1}
     # Every input has a wire, and a board is never empty.
     wired = {node: 2 * node for node in range(1, circuit.first_gate)} | kept or {FALSE: TRUE}
     uses += [_Use("terminal", (literal,)) for node, literal in wired.items() if node not in read]
     return sorted(
-        uses, key=lambda use: (use.gate, 0) if use.gate else (max(use.literals) >> 1, len(use.literals))
+        uses,
+        key=lambda use: (use.role.gate, 0) if use.role.gate else (max(use.literals) >> 1, len(use.literals)),
     )
 
 
@@ -109,12 +116,6 @@ class _Rows:
         self._row = 0
         self._entries: list[tuple[_Column, int, int, MatrixEntry]] = []
 
-    def add(self, use: _Use) -> None:
-        if len(use.literals) == 1:
-            self._add_end(use.kind, use.literals[0])
-        else:
-            self._add_between(use)
-
     def entries(self) -> dict[Slot, MatrixEntry]:
         order = {column: index for index, column in enumerate(self._columns)}
         places = [((order[column], beside), row, entry) for column, beside, row, entry in self._entries]
@@ -124,20 +125,21 @@ class _Rows:
         )
         return {(columns[column], rows[row]): entry for column, row, entry in places}
 
-    def _add_end(self, kind: str, literal: int) -> None:
+    def add_end(self, use: _Use) -> None:
         """A terminal or a constant: on the track itself if that ends here, and otherwise east of it."""
         self._row += 2
-        node, tie = literal >> 1, literal if kind == "constant" else None
+        kind, (literal,), role = use
+        node = literal >> 1
         track = self._tracks.get(node) or self._start(node, self._free_at_end())
         if track.literal == literal and self._uses_left[node] == 1:
-            self._put(track, MatrixEntry(kind, {NORTH: literal}, tie=tie))
+            self._put(track, MatrixEntry(kind, {NORTH: literal}, role))
             self._tracks.pop(node).literal = None
         else:
             [column] = self._free_beside(track, EAST, 1)
             self._lead(track, literal, column, WEST)
-            self._put(column, MatrixEntry(kind, {WEST: literal}, tie=tie))
+            self._put(column, MatrixEntry(kind, {WEST: literal}, role))
 
-    def _add_between(self, use: _Use) -> None:
+    def add_between(self, use: _Use) -> None:
         """A gate or a peek, between the tracks of its operands."""
         first, second = (literal >> 1 for literal in use.literals)
         self._row += 2
@@ -153,10 +155,10 @@ class _Rows:
         signals = dict(zip(sides, use.literals, strict=True))
         for track, side in zip(tracks, sides, strict=True):
             self._lead(track, signals[side], column, side)
-        if use.gate is not None:
-            self._tracks[use.gate], column.literal = column, 2 * use.gate
-            signals = {WEST: signals[WEST], EAST: signals[EAST], SOUTH: 2 * use.gate}
-        self._put(column, MatrixEntry(use.kind, signals, gate=use.gate, peek=use.peek))
+        if (gate := use.role.gate) is not None:
+            self._tracks[gate], column.literal = column, 2 * gate
+            signals = {WEST: signals[WEST], EAST: signals[EAST], SOUTH: 2 * gate}
+        self._put(column, MatrixEntry(use.kind, signals, use.role))
 
     def _start_missing(self, first: int, second: int) -> None:
         """Start the tracks of inputs at their first use, where their way to the gate crosses nothing."""
@@ -181,9 +183,8 @@ class _Rows:
     def _start(self, node: int, column: _Column) -> _Column:
         """Start the track of an input at a terminal, or that of the constant node at a constant."""
         column.literal = 2 * node if node else TRUE
-        signals = {SOUTH: column.literal}
-        entry = MatrixEntry("terminal", signals) if node else MatrixEntry("constant", signals, gate=FALSE)
-        self._entries.append((column, 0, self._row - 1, entry))
+        kind, role = ("terminal", NO_ROLE) if node else ("constant", Role(gate=FALSE))
+        self._put(column, MatrixEntry(kind, {SOUTH: column.literal}, role), above=1)
         self._tracks[node] = column
         return column
 
@@ -199,12 +200,10 @@ class _Rows:
             track.literal = None
         if literal != carried:
             signals = {WEST: carried, EAST: literal} if side == WEST else {WEST: literal, EAST: carried}
-            self._entries.append(
-                (column, -1 if side == WEST else 1, self._row, MatrixEntry("inverter", signals))
-            )
+            self._put(column, MatrixEntry("inverter", signals), beside=-1 if side == WEST else 1)
 
-    def _put(self, column: _Column, entry: MatrixEntry) -> None:
-        self._entries.append((column, 0, self._row, entry))
+    def _put(self, column: _Column, entry: MatrixEntry, beside: int = 0, above: int = 0) -> None:
+        self._entries.append((column, beside, self._row - above, entry))
 
     def _free_run(self, column: _Column, side: int) -> list[_Column]:
         """The free columns next to one, nearest first, up to the next track."""

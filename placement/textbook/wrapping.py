@@ -17,10 +17,9 @@ from minesmith.grids.rule import Rule, plain_rule
 from minesmith.placement.adapt.families import Requirement, family_of, roles
 from minesmith.placement.adapt.user_gadgets import gadgets_for
 from minesmith.placement.adapt.wrapping import SECONDS, unbalanced_wrappings, wrappings
-from minesmith.placement.auto.place import catalogue_stock
-from minesmith.placement.finish.stock import SideRelation
 from minesmith.placement.manual.bodies import body_of
 from minesmith.placement.manual.wiring import RoutingTerms
+from minesmith.placement.supply.stock import SideRelation, catalogue_stock
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike

@@ -14,7 +14,7 @@ from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.search.wishes import NAMED_RELATIONS
 from minesmith.gadgets.standard import SIDES
 from minesmith.grids.grid_file import GRIDS
-from minesmith.placement.finish.stock import Stock
+from minesmith.placement.supply.stock import Stock
 
 pytestmark = pytest.mark.parametrize("grid", GRIDS)
 

@@ -1,15 +1,25 @@
 """The compiled loops: a cache that fails ends nothing, and no index leaves its array."""
 
 import os
-import subprocess
-import sys
+import random
+from fractions import Fraction
+from types import SimpleNamespace
 
 import numba
+import numpy as np
 import pytest
 
-from minesmith import reduce
-from minesmith.grids.board_file import board_bytes
+from minesmith import parse_expression
+from minesmith.grids.grid_file import grid_named
+from minesmith.placement.logic import TiedCircuit
+from minesmith.placement.plane import floor, global_placement, moves, routing, wire_length
 from minesmith.placement.plane.compiled import entry
+from minesmith.placement.plane.fabric import FORBIDDEN
+from minesmith.placement.plane.gates import plane_circuit
+from minesmith.placement.plane.shrinking import shrink
+from minesmith.placement.supply.catalogue import catalogue_lattice
+from minesmith.placement.supply.tiles import tile_lattice
+from minesmith.tiles.shipped import shipped_tiles
 
 
 def doubled(number):
@@ -37,23 +47,73 @@ def test_no_folder_for_a_cache_ends_nothing(monkeypatch):
     assert entry(doubled)(4) == 8
 
 
-CHECKED = """
-import numpy, pytest, sys
-from minesmith import reduce
-from minesmith.grids.board_file import board_bytes
-from minesmith.placement.plane.compiled import borrowed, entry
-with pytest.raises(IndexError):
-    entry(lambda array: borrowed(array)[3])(numpy.zeros(3))
-for grid in sys.argv[2:]:
-    sys.stdout.buffer.write(board_bytes(reduce("count", sys.argv[1], grid=grid).board))
-"""
+class Bounded(list):
+    """A list that, unlike Python's and Numba's own checks, refuses a negative index too."""
+
+    def __getitem__(self, index):
+        if isinstance(index, tuple):
+            return self[index[0]][index[1]]
+        return super().__getitem__(index if index >= 0 else len(self))
+
+    def __setitem__(self, index, value):
+        super().__setitem__(index if index >= 0 else len(self), value)
 
 
-def test_with_bounds_checks_and_no_optimising_the_boards_are_the_same(tmp_path):
-    formula, grids = "(a & b ^ c & d) & (a & c ^ b & e) ^ (d & e | a ^ e)", ("hex", "cross")
-    settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
-    ran = subprocess.run(
-        [sys.executable, "-c", CHECKED, formula, *grids], env=os.environ | settings, capture_output=True
-    )
-    assert ran.returncode == 0, ran.stderr.decode()
-    assert ran.stdout == b"".join(board_bytes(reduce("count", formula, grid=grid).board) for grid in grids)
+class Record(SimpleNamespace):
+    def __setattr__(self, name, value):
+        # Only the seed is meant to overflow.
+        super().__setattr__(name, int(value) % 2**64 if name == "seed" else value)
+
+
+def plain(value):
+    """An array or a record, as checked lists of Python's unbounded integers."""
+    if isinstance(value, np.void):
+        record = Record()
+        for name in value.dtype.names:
+            setattr(record, name, plain(value[name]))
+        return record
+    return Bounded(map(plain, value)) if isinstance(value, np.ndarray) else int(value)
+
+
+def beside_python(kernel, calls):
+    """The kernel, which also runs as plain Python and must then leave the same in every array."""
+
+    def run(arrays, number):
+        copy = type(arrays)(*map(plain, arrays))
+        result = kernel(arrays, number)
+        with np.errstate(over="ignore"), pytest.MonkeyPatch.context() as patch:
+            patch.setattr(moves, "borrowed", lambda array: array)
+            for module in (moves, routing, wire_length):
+                patch.setattr(module, "wide", int)
+            assert kernel.__wrapped__(copy, number) == result
+        assert copy == tuple(map(plain, arrays))
+        calls.append(kernel.__name__)
+        return result
+
+    return run
+
+
+@pytest.mark.parametrize("index", [-1, 3, (0, -1)])
+def test_an_index_outside_its_array_is_noticed(index):
+    with pytest.raises(IndexError):
+        plain(np.zeros((3, 3)))[index]
+
+
+@pytest.mark.parametrize(("grid", "crossing_price"), [("hex", FORBIDDEN), ("cross", 16)])
+def test_with_bounds_checks_and_no_overflow_the_kernels_do_the_same(grid, crossing_price, monkeypatch):
+    calls, grid = [], grid_named(grid)
+    monkeypatch.setattr(floor, "anneal", beside_python(moves.anneal, calls))
+    monkeypatch.setattr(global_placement, "sweep", beside_python(wire_length.sweep, calls))
+    lattice = catalogue_lattice(grid, False) if grid.name == "hex" else tile_lattice(shipped_tiles(grid))
+    source = parse_expression("(a & b ^ b & c) & (c | a)")
+    circuit = plane_circuit(TiedCircuit(source, [source.outputs[0][1]]), lattice)
+    region = global_placement.Region(Fraction(1), lattice.shear)
+    rough = global_placement.RoughPlacement(circuit, region, 40, random.Random(0))
+    columns, rows, places = rough.spread_over(rough.sites // 2)
+    sites = floor.Floor(circuit, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, 1)
+    sites.heat(20)
+    assert sites.wire_up(crossing_price) and sites.settle(100_000)
+    sites.reserve([(0, 1), (3, 0)], 5_000)
+    shrink(sites, sites.work + 60_000, 20, Fraction(1), None)
+    assert sites.width * sites.height < (2 * columns + 1) * (2 * rows + 1)
+    assert calls.count("anneal") > 4 and "sweep" in calls

@@ -16,19 +16,19 @@ from random_circuits import GRIDS, circuits
 
 from minesmith import InputError, LimitError, area_of, build, parse_expression, reduce, verify
 from minesmith.circuits.circuit import all_ones, variable_tables
+from minesmith.gadgets.standard import STEPS
 from minesmith.grids.grid_file import grid_named
-from minesmith.placement.auto import methods
-from minesmith.placement.auto.place import _simplified, catalogue_pitch
-from minesmith.placement.finish.floorplan import PlacerOptions
-from minesmith.placement.logic.bars import TiedCircuit
+from minesmith.placement import place
+from minesmith.placement.logic import TiedCircuit
+from minesmith.placement.options import PlacerOptions
 from minesmith.placement.plane import search
-from minesmith.placement.plane.blocks import blocks_of
 from minesmith.placement.plane.fabric import INLINE, PORT_SHIFT
 from minesmith.placement.plane.floor import Floor
+from minesmith.placement.plane.gates import plane_circuit
 from minesmith.placement.plane.global_placement import Region, RoughPlacement, spread
-from minesmith.placement.plane.poses import STEPS
 from minesmith.placement.plane.regrouping import regrouped
-from minesmith.placement.plane.seams import cheapest_seam
+from minesmith.placement.plane.shrinking import cheapest_seam
+from minesmith.placement.supply.catalogue import catalogue_lattice
 
 TANGLE = "(a & b ^ c & d) & (a & c ^ b & e) ^ (d & e | a ^ e) & (b ^ c)"
 
@@ -36,8 +36,8 @@ TANGLE = "(a & b ^ c & d) & (a & c ^ b & e) ^ (d & e | a ^ e) & (b ^ c)"
 @pytest.fixture
 def plane_only(monkeypatch):
     """Send every circuit to the plane, with little work, and fail if that finds nothing."""
-    monkeypatch.setattr(methods, "_PLANE_GATES", (0, 0, 0, 0))
-    monkeypatch.setattr(methods.MatrixSearch, "best", lambda _: None)
+    monkeypatch.setattr(place, "_PLANE_GATES", (0, 0, 0, 0))
+    monkeypatch.setattr(place.MatrixSearch, "best", lambda _: None)
     monkeypatch.setattr(search, "_PAIR_WORK", 2_000)
     monkeypatch.setattr(search, "_MOST_STIRS", 1)
 
@@ -69,9 +69,9 @@ def test_a_planar_circuit_has_no_crossing(plane_only):
 def test_a_shrunken_floor_is_what_its_counts_say(grid):
     circuit, grid, rng = parse_expression(TANGLE), grid_named(grid), random.Random(3)
     logic = TiedCircuit(circuit, [circuit.outputs[0][1]])
-    blocks = blocks_of(logic, catalogue_pitch(grid, False))
-    columns, rows, places = RoughPlacement(blocks, Region(Fraction(1), 0), 100, rng).spread_over(49)
-    floor = Floor(blocks, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, rng)
+    gates = plane_circuit(logic, catalogue_lattice(grid, False))
+    columns, rows, places = RoughPlacement(gates, Region(Fraction(1), 0), 100, rng).spread_over(49)
+    floor = Floor(gates, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, rng.getrandbits(60))
     floor.heat(10)
     assert floor.wire_up(0) and floor.settle(10**6)
     # The first seam steps sideways in one row.
@@ -84,9 +84,8 @@ def test_a_shrunken_floor_is_what_its_counts_say(grid):
     assert floor.reserve([(gate, 0) for gate in range(3)], 10**6)
     assert (floor.width, floor.height) == (2 * columns, 2 * rows - 1)
     users, wires = Counter(), networkx.Graph()
-    for index, gate in enumerate(floor.gates):
-        y, x = divmod(gate["site"], floor.sites.shape[1])
-        for (dx, dy), tracks in blocks.poses[index][gate["pose"] - gate["first_pose"]].claims.items():
+    for (x, y), pose in floor.standing():
+        for (dx, dy), tracks in pose.claims.items():
             users.update((x + dx, y + dy, track) for track in (0, 1) if tracks >> track & 1)
     for y, x, slot in np.argwhere(floor.sites["states"]).tolist():
         net, bits = (int(floor.sites[field][y, x, slot]) for field in ("nets", "states"))
@@ -96,7 +95,7 @@ def test_a_shrunken_floor_is_what_its_counts_say(grid):
         users.update((x, y, track) for track in tracks)
     inside = floor.sites["users"][..., :2] * (floor.sites["wall"] == 0)[..., None]
     assert users == Counter((x, y, track) for y, x, track in np.argwhere(inside).tolist())
-    assert networkx.is_forest(wires) and networkx.number_connected_components(wires) == len(blocks.nets)
+    assert networkx.is_forest(wires) and networkx.number_connected_components(wires) == len(gates.nets)
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5), st.integers(1, 50)), min_size=1, max_size=20))
@@ -120,20 +119,21 @@ def test_no_seam_is_cheaper_than_the_cheapest(rows):
 
 @given(circuits(), st.randoms(use_true_random=False))
 def test_regrouping_keeps_every_signal_that_is_left(circuit, rng):
-    logic, _ = next(_simplified(TiedCircuit(circuit, [literal for _, literal in circuit.outputs]), 0))
+    unchanged = {literal: literal for literal in range(2 * circuit.node_count)}
+    given = TiedCircuit(circuit, [literal for _, literal in circuit.outputs], images=unchanged)
+    logic = next(place.simplified(given, 0))
     found = regrouped(logic, lambda points, _: np.array([rng.sample(range(9), 2) for _ in range(points)]))
-    if found is not None:
-        tables = variable_tables(len(circuit.inputs)), all_ones(len(circuit.inputs))
-        before, after = logic.circuit.simulate(*tables), found[0].circuit.simulate(*tables)
-        assert all(before[2 * node] == after[image] for node, image in found[1].items())
-        assert [before[one] for one in logic.kept] == [after[one] for one in found[0].kept]
+    tables = variable_tables(len(circuit.inputs)), all_ones(len(circuit.inputs))
+    before, after = circuit.simulate(*tables), found.circuit.simulate(*tables)
+    assert all(before[literal] == after[image] for literal, image in found.images.items())
+    assert [found.images[literal] for literal in given.kept] == found.kept
 
 
 def test_regrouping_joins_the_inputs_that_lie_together():
     circuit = parse_expression("(a & b) & (c & d)")
     # The result lies in the middle, a and c at one end, and b and d at the other.
     columns = 5, 0, 9, 1, 10
-    logic, _ = regrouped(
+    logic = regrouped(
         TiedCircuit(circuit, [circuit.outputs[0][1]]),
         lambda points, _: np.array([(columns[point], 0) for point in range(points)]),
     )
@@ -141,12 +141,12 @@ def test_regrouping_joins_the_inputs_that_lie_together():
 
 
 def test_each_reserving_pin_keeps_a_site():
-    pitch = catalogue_pitch(grid_named("square"), False)
+    lattice = catalogue_lattice(grid_named("square"), False)
     circuit = parse_expression(TANGLE)
-    running = search.plane_search(TiedCircuit(circuit, [circuit.outputs[0][1]]), pitch, PlacerOptions())
+    running = search.plane_search(TiedCircuit(circuit, [circuit.outputs[0][1]]), lattice, PlacerOptions())
     floor = running._first_floor(running._rough, 10**6, False, 0)
     before = np.count_nonzero(floor.sites["states"] & INLINE)
-    pins = [(gate, 0) for gate, nets in enumerate(floor.blocks.pin_nets) if nets[0] >= 0]
+    pins = [(gate, 0) for gate, bar in enumerate(floor.circuit.bars) if bar.nets[0] >= 0]
     assert floor.reserve(pins, 10**7)
     assert np.count_nonzero(floor.sites["states"] & INLINE) >= len(pins) > before
 

@@ -6,7 +6,7 @@ from theorems import random_circuit
 
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.rectangle import Rectangle
-from minesmith.placement.logic.bars import TiedCircuit
+from minesmith.placement.logic import TiedCircuit
 from minesmith.placement.textbook.matrix import with_wires, working_entries
 from minesmith.tiles.diagrams import stepped
 
@@ -21,9 +21,11 @@ def test_wires_match_and_the_size_is_within_the_bound(chance, inputs):
     for slot, entry in matrix.items():
         for side, literal in entry.signals.items():
             assert matrix[stepped(slot, side)].signals[side ^ 2] == literal
-    placed = {entry.peek: tuple(entry.signals.values()) for entry in matrix.values() if entry.kind == "peek"}
+    placed = {
+        entry.role.peek: tuple(entry.signals.values()) for entry in matrix.values() if entry.kind == "peek"
+    }
     assert placed == dict(enumerate(peeks))
-    assert {entry.tie for entry in matrix.values()} - {None} == set(ties) - {1}
+    assert {entry.role.tie for entry in matrix.values()} - {None} == set(ties) - {1}
     size, n = Rectangle.around(matrix), inputs + len(circuit.gates) + 1 + len(kept + ties + peeks)
     assert size.width <= 5 * n and size.height <= 3 * n
 

@@ -13,9 +13,9 @@ from minesmith.circuits.circuit import Circuit, Gate
 from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rule import COVERED
 from minesmith.grids.rules.named import rule_named
-from minesmith.placement.finish.stock import SideRelation, Stock
-from minesmith.placement.tiled.recipes import LETTERS, RECIPES
-from minesmith.placement.tiled.stock import TilePiece, TileStock
+from minesmith.placement.supply.stock import SideRelation, Stock
+from minesmith.placement.supply.tiles import recipes, tile_lattice
+from minesmith.tiles.blocks import kind_and_sides
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import KINDS
 
@@ -32,15 +32,16 @@ def without(tile_set, *kinds):
 
 
 def test_every_image_of_every_recipe_is_of_its_kind_with_one_layout_for_a_row():
-    stock, rows = TileStock(shipped_tiles(grid_named("octagon"))), KINDS | {"clause": KINDS["peek"][:3]}
-    for recipe in RECIPES:
-        for diagram in stock._diagrams(recipe):
+    lattice, rows = tile_lattice(shipped_tiles(grid_named("octagon"))), KINDS | {"clause": KINDS["peek"][:3]}
+    assert len([*recipes()]) == 27
+    for recipe in recipes():
+        kind, _ = kind_and_sides(recipe.name)
+        for diagram in lattice.diagrams(recipe, lattice.stock):
             # The result of an AND may be at any of its ports.
             sides = [diagram.sides[turn:] + diagram.sides[:turn] for turn in range(len(diagram.sides))]
-            alone = Stock([TilePiece(diagram)])
-            assert any(alone.matches(SideRelation(one, rows[recipe.kind])) for one in sides), diagram.name
-            assert len(diagram.cases) == len(rows[recipe.kind])
-            assert "".join(LETTERS[side] for side in diagram.sides) == diagram.name.partition("-")[2]
+            alone = Stock([diagram])
+            assert any(alone.matches(SideRelation(one, rows[kind])) for one in sides), diagram.name
+            assert len(diagram.cases) == len(rows[kind])
 
 
 @pytest.mark.parametrize(

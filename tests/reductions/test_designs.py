@@ -41,7 +41,7 @@ def played(design):
         for guard, shown in design.peeks
         for side in (0, 1)
     ]
-    guard = 0 if design.bet is None else design.peeks[design.bet][0]
+    guard = design.peeks[0][0] if design.has_bets else 0
     won, best = GuessTable(layouts, moves, Budget()).solve([values[guard ^ 1], values[guard]])
     return Fraction(won, layouts.bit_count()), best
 

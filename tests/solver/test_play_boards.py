@@ -22,10 +22,10 @@ from minesmith.circuits.source import read_source
 from minesmith.grids.grid_file import GRIDS
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.manifest import Options
+from minesmith.placement.supply.catalogue import catalogue_lattice
 from minesmith.reductions import reduce as reducing
-from minesmith.reductions.assemble import assemble
+from minesmith.reductions.assemble import Supply, assemble
 from minesmith.reductions.backwards import majority, qbf_truth
-from minesmith.reductions.from_catalogue import CatalogueSupply
 from minesmith.reductions.pspace import pspace_design
 from minesmith.solver.budget import Budget
 from minesmith.solver.play.best import best_move, play
@@ -96,7 +96,7 @@ def test_a_share_left_out_is_refused_and_wins_too_much(grid):
     """Without b's share of x, the player sees x after guessing a alone, and picks b to suit."""
     formula = parse_expression("exists a; exists b; random x: b ^ x")
     early = pspace_design(parse_expression("exists a; random x; exists b: b ^ x"), Options())
-    built = assemble(replace(early, prefix=formula.prefix), CatalogueSupply(GRIDS[grid]))
+    built = assemble(replace(early, prefix=formula.prefix), Supply(catalogue_lattice(GRIDS[grid], False)))
     assert play(built.board).win == Fraction(1, 4) > pspace_win(formula) == Fraction(3, 16)
     assert not verify(built, max_layouts=1).ok
 

@@ -12,8 +12,8 @@ from minesmith.grids.grid_file import SQUARE
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.grids.windows import neighbour_counts
 from minesmith.manifests.manifest import Options
-from minesmith.reductions.assemble import assemble
-from minesmith.reductions.from_catalogue import CatalogueSupply
+from minesmith.placement.supply.catalogue import catalogue_lattice
+from minesmith.reductions.assemble import Supply, assemble
 from minesmith.reductions.inference import inference_board
 from minesmith.reductions.zero_layout import zero_layout
 from minesmith.verifier import inference
@@ -27,7 +27,9 @@ def with_dependent_gates(design):
     a, both = 2, builder.and_(2, 4)
     extra = [both, builder.xor(a, both), builder.and_(a, both), builder.and_(a ^ 1, both ^ 1)]
     outputs = {**design.outputs, **{f"extra{literal}": literal for literal in extra}}
-    return assemble(replace(design, logic=builder.build(()), outputs=outputs), CatalogueSupply(SQUARE))
+    return assemble(
+        replace(design, logic=builder.build(()), outputs=outputs), Supply(catalogue_lattice(SQUARE, False))
+    )
 
 
 @cache

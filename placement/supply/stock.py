@@ -1,56 +1,24 @@
 """The pieces that a placer can draw on, looked up by what they do."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
-from typing import NamedTuple, Protocol
+from operator import xor
+from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
-from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.standard import Box
-from minesmith.grids.grid import Cell
+from minesmith.gadgets.catalogue import stock_gadgets
+from minesmith.gadgets.piece import Piece, piece_of
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
+from minesmith.grids.grid import Grid
+from minesmith.tiles.diagrams import Block
+
+# A gadget from a catalogue, or a block of tiles.
+StockPiece = Piece | Block
 
 # A tile's bulk is that of a crossover from the square catalogue, so that one scale of prices serves both.
 _TILE_BULK = 36
-
-
-class StockPiece(Protocol):
-    """What a placer knows of a piece, be it a gadget from a catalogue or a block of tiles."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def sides(self) -> tuple[int, ...]: ...
-
-    @property
-    def rows(self) -> tuple[Row, ...]:
-        """The levels that its ports can have together."""
-
-    @property
-    def peeks(self) -> tuple[Cell, ...]: ...
-
-    @property
-    def box(self) -> Box:
-        """How many units it reaches towards each side."""
-
-    @property
-    def mine_formula(self) -> Sequence[int]:
-        """Its mines when all ports are 0, then what each port adds."""
-
-    @property
-    def flags(self) -> Collection[Cell]: ...
-
-    @property
-    def covered(self) -> Collection[Cell]: ...
-
-    @property
-    def unfolds(self) -> bool: ...
-
-    def orientations(self) -> Iterable["StockPiece"]: ...
-
-    def __hash__(self) -> int: ...
 
 
 class SideRelation(NamedTuple):
@@ -61,13 +29,22 @@ class SideRelation(NamedTuple):
     peek: bool = False
 
 
+CROSSING = SideRelation((WEST, EAST, NORTH, SOUTH), tuple((a, a, b, b) for a, b in product((0, 1), repeat=2)))
+
+
+@cache
+def joining(*sides: int) -> SideRelation:
+    """The relation of a terminal, wire, curve or splitter."""
+    return SideRelation(sides, ((0,) * len(sides), (1,) * len(sides)))
+
+
 class Match(NamedTuple):
     """A piece that computes a relation, and how. Both tuples follow the relation's sides."""
 
     piece: StockPiece
     # A port's level is its signal, negated where the phase is 1.
     phases: Row
-    # The mines that each port's signal adds when it is 1.
+    # The mines that each port's signal adds when it is 1. Tiles need no ballast, and have none.
     weights: tuple[int, ...]
 
 
@@ -78,31 +55,36 @@ class Stock:
     """
 
     def __init__(self, pieces: Iterable[StockPiece] = (), unfolding: bool = False) -> None:
-        self._unfolding = unfolding
+        self.unfolding = unfolding
         self._pieces: dict[tuple[frozenset[int], int], list[StockPiece]] = defaultdict(list)
-        self._found: dict[SideRelation, list[Match]] = {}
+        self._found: dict[SideRelation, tuple[Match, ...]] = {}
         for piece in pieces:
             self.add(piece)
 
     def add(self, piece: StockPiece) -> None:
         self._found.clear()
-        for image in piece.orientations():
+        # A tile set holds those of a tile's images that are sound.
+        for image in piece.orientations() if isinstance(piece, Piece) else [piece]:
             self._pieces[frozenset(image.sides), len(image.rows)].append(image)
 
-    def matches(self, relation: SideRelation) -> list[Match]:
+    def matches(self, relation: SideRelation) -> tuple[Match, ...]:
         """The smallest piece for each choice of phases and weights."""
         if relation not in self._found:
             best: dict[tuple[Row, tuple[int, ...]], Match] = {}
             pieces = self._pieces[frozenset(relation.sides), len(relation.rows)]
             for piece in sorted(pieces, key=lambda one: (bulk(one), len(one.flags) + len(one.covered))):
                 for match in _matches_of(piece, relation):
-                    if match[1:] not in best and (not self._unfolding or piece.unfolds):
+                    if match[1:] not in best and (not self.unfolding or _unfolds(piece)):
                         best[match[1:]] = match
-            self._found[relation] = list(best.values())
+            self._found[relation] = tuple(best.values())
         return self._found[relation]
 
 
 @cache
+def catalogue_stock(grid: Grid, unfolding: bool) -> Stock:
+    return Stock(filter(None, map(piece_of, stock_gadgets(grid, unfolding))), unfolding)
+
+
 def bulk(piece: StockPiece) -> int:
     """The units that a piece takes, with its share of the rim. Reaching less than 2 rarely saves any."""
     if not isinstance(piece, Piece):
@@ -111,12 +93,16 @@ def bulk(piece: StockPiece) -> int:
     return (east + west + 2) * (south + north + 2)
 
 
-def _matches_of(piece: StockPiece, relation: SideRelation) -> Iterable[Match]:
+def _unfolds(piece: StockPiece) -> bool:
+    return isinstance(piece, Piece) and piece.unfolds
+
+
+def _matches_of(piece: StockPiece, relation: SideRelation) -> Iterator[Match]:
     if bool(piece.peeks) != relation.peek or (relation.peek and piece.sides[0] != relation.sides[0]):
         return
     order = [piece.sides.index(side) for side in relation.sides]
     rows = {tuple(row[port] for port in order) for row in piece.rows}
     for phases in product((0, 1), repeat=len(order)):
-        if all(tuple(a ^ b for a, b in zip(row, phases, strict=True)) in rows for row in relation.rows):
-            weights = [piece.mine_formula[1 + port] for port in order]
+        if all(tuple(map(xor, row, phases)) in rows for row in relation.rows):
+            weights = [piece.mine_formula[1 + port] if isinstance(piece, Piece) else 0 for port in order]
             yield Match(piece, phases, tuple(-w if p else w for w, p in zip(weights, phases, strict=True)))

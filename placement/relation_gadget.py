@@ -1,6 +1,6 @@
 """A gadget for any relation, placed and routed from the catalogue's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice, permutations
 
 from minesmith.circuits.builder import Builder
@@ -8,13 +8,16 @@ from minesmith.circuits.circuit import FALSE, TRUE
 from minesmith.circuits.relation import Relation, Row
 from minesmith.gadgets.from_rows import SHOWN_UNITS, framed, sketched
 from minesmith.gadgets.gadget import Case, Gadget, wired_port
-from minesmith.gadgets.standard import Box, Standard, standard_for
+from minesmith.gadgets.motions import plus
+from minesmith.gadgets.piece import Piece
+from minesmith.gadgets.standard import Box
 from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.grid_file import grid_named
-from minesmith.placement.auto.place import catalogue_pitch, simplified_floorplan
-from minesmith.placement.finish.drawing import Drawing, DrawnPiece
-from minesmith.placement.finish.floorplan import PlacerOptions
-from minesmith.placement.logic.bars import TiedCircuit
+from minesmith.placement.drawing import Placed, Run
+from minesmith.placement.logic import TiedCircuit
+from minesmith.placement.options import PlacerOptions
+from minesmith.placement.place import place
+from minesmith.placement.supply.catalogue import catalogue_lattice
 from minesmith.support.errors import InputError
 
 _ORDERS_TRIED = 24
@@ -29,18 +32,13 @@ def composed_gadget(relation: Relation, grid: Grid | str, name: str = "gadget") 
         (_logic(relation, order) for order in islice(permutations(free), _ORDERS_TRIED)),
         key=lambda one: len(one.circuit.gates),
     )
-    standard = standard_for(grid_named(grid))
-    floorplan, _ = simplified_floorplan(logic, catalogue_pitch(standard.grid, False), PlacerOptions())
+    floorplan = place(logic, catalogue_lattice(grid_named(grid), False), PlacerOptions())
     order = [relation.ports.index(port) for port in logic.circuit.inputs]
     values = [floorplan.netlist.simulate([row[port] for port in order]) for row in relation.rows]
-    ends = {
-        one.station.port: one
-        for one in floorplan.drawing.pieces
-        if one.station and one.station.port is not None
-    }
+    ends = {placed.role.port: placed for placed in floorplan.pieces}
     # A port's first side is the open one.
-    ports = [(ends[index], next(iter(ends[index].fitted.levels))) for index in range(len(relation.ports))]
-    return drawn_gadget(name, relation, standard, floorplan.drawing, values, ports)
+    ports = [(ends[index], next(iter(ends[index].levels))) for index in range(len(relation.ports))]
+    return drawn_gadget(name, relation, (floorplan.pieces, floorplan.runs), values, ports)
 
 
 def _determining_ports(relation: Relation) -> tuple[int, ...]:
@@ -66,7 +64,7 @@ def _logic(relation: Relation, free: Sequence[int]) -> TiedCircuit:
             return low if low == high else builder.xor(inputs[depth], low)
         if TRUE in (low, high):
             return builder.or_(inputs[depth] ^ (low == TRUE), high if low == TRUE else low)
-        return builder.or_(builder.and_(inputs[depth], high), builder.and_(inputs[depth] ^ 1, low))
+        return builder.mux(inputs[depth], low, high)
 
     rows = {tuple(row[port] for port in free): row for row in relation.rows}
     ports = [expanded({key: row[port] for key, row in rows.items()}) for port in range(len(relation.ports))]
@@ -80,47 +78,32 @@ def _logic(relation: Relation, free: Sequence[int]) -> TiedCircuit:
 def drawn_gadget(
     name: str,
     relation: Relation,
-    standard: Standard,
-    drawing: Drawing,
+    drawing: tuple[Sequence[Placed[Piece]], Sequence[Run]],
     values: Sequence[Sequence[int]],
-    ports: Sequence[tuple[DrawnPiece, int]],
+    ports: Sequence[tuple[Placed[Piece], int]],
 ) -> Gadget:
     """A drawing as one gadget. `values` has each literal's value in each row; a port is a piece's side."""
+    pieces, runs = drawing
+    standard = pieces[0].piece.standard
 
-    def column(literal: int) -> Row:
-        return tuple(row[literal] for row in values)
+    def moved(cells: Iterable[Cell], point: tuple[int, int]) -> list[Cell]:
+        return [plus(cell, standard.point(*point)) for cell in cells]
 
-    def at(cell: Cell, point: tuple[int, int]) -> Cell:
-        x, y = standard.point(*point)
-        return cell[0] + x, cell[1] + y
+    def mines(value: Sequence[int]) -> Iterator[Cell]:
+        for piece, point, levels, _ in pieces:
+            case = piece.cases[piece.rows.index(tuple(value[levels[side]] for side in piece.sides))]
+            yield from moved(piece.flags | case.mines, point)
+        for axis, line, first, last, level in runs:
+            wire = standard.stub(axis, Box(*[first - 1] * 4), last - first + 1)
+            cells = (cell for cell, odd in wire.items() if odd is None or value[level ^ odd])
+            yield from moved(cells, (line, 0) if axis else (0, line))
 
-    patterns: dict[Cell, Row] = {}
-    shown: list[Cell] = []
-    for fitted, point, _ in drawing.pieces:
-        piece, levels = fitted.catalogue_piece, fitted.levels
-        rows = [
-            piece.rows.index(row) for row in zip(*(column(levels[side]) for side in piece.sides), strict=True)
-        ]
-        patterns |= {
-            at(cell, point): tuple(int(cell in piece.cases[row].mines) for row in rows)
-            for cell in piece.covered
-        }
-        patterns |= {at(cell, point): column(TRUE) for cell in piece.flags}
-        shown += [at(cell, point) for cell in standard.cells_in(piece.box.grown(1))]
-    for axis, line, first, last, level in drawing.runs:
-        for cell, kind in standard.stub(axis, Box(*[first - 1] * 4), last - first + 1).items():
-            patterns[at(cell, (line, 0) if axis else (0, line))] = column(
-                TRUE if kind is None else level ^ kind
-            )
+    shown = [cell for one in pieces for cell in moved(standard.cells_in(one.piece.box.grown(1)), one.point)]
     leaving = []
-    for index, ((fitted, point, _), side) in enumerate(ports):
-        piece, levels = fitted.catalogue_piece, fitted.levels
-        phase = column(levels[side])[0] ^ relation.rows[0][index]
+    for index, ((piece, point, levels, _), side) in enumerate(ports):
+        phase = values[0][levels[side]] ^ relation.rows[0][index]
         wire = standard.leaving(side, piece.box).slid(standard.point(*point)).negated(phase)
         leaving.append(wired_port(relation.ports[index], wire, side))
-        shown += [at(cell, point) for cell in standard.stub(side, piece.box, SHOWN_UNITS)]
-    cases = [
-        Case(row, frozenset(cell for cell in patterns if patterns[cell][index]))
-        for index, row in enumerate(relation.rows)
-    ]
+        shown += moved(standard.stub(side, piece.box, SHOWN_UNITS), point)
+    cases = [Case(row, frozenset(mines(value))) for row, value in zip(relation.rows, values, strict=True)]
     return framed(sketched(Gadget(name, standard.grid, ports=tuple(leaving)), cases), shown)

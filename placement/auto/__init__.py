@@ -1,1 +1,0 @@
-"""Placing a circuit automatically: simplifying it, and choosing the method."""

@@ -1,1 +1,0 @@
-"""A tile set as the placer's stock, for compact boards on any grid and under any rule."""
