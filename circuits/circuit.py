@@ -132,7 +132,9 @@ def cone(circuit: Circuit, literals: Iterable[int]) -> set[int]:
 
 def conjuncts(circuit: Circuit, literals: Iterable[int]) -> list[int]:
     """Literals that are no AND, from left to right, and whose conjunction is that of the given ones."""
-    pending, seen, leaves = list(literals)[::-1], {TRUE}, []
+    pending = list(literals)[::-1]
+    seen = {TRUE}
+    leaves = []
     while pending:
         literal = pending.pop()
         if literal not in seen:

@@ -164,7 +164,8 @@ def gate_text(target: int, columns: dict[str, int], ones: int) -> str | None:
             for names in itertools.product(*((port, f"~{port}") for port in ports)):
                 every, some = ones, 0
                 for name in names:
-                    every, some = every & literals[name], some | literals[name]
+                    every &= literals[name]
+                    some |= literals[name]
                 if target in (every, some):
                     return (" & " if target == every else " | ").join(names)
     return None
@@ -184,10 +185,12 @@ def _constraint(columns: dict[str, int], count: int) -> list[str] | None:
 
 def _exactly_one(columns: dict[str, int], count: int) -> str | None:
     ones = (1 << count) - 1
-    literals = {
-        port if column.bit_count() == 1 else f"~{port}": column if column.bit_count() == 1 else column ^ ones
-        for port, column in columns.items()
-    }
+    literals = {}
+    for port, column in columns.items():
+        if column.bit_count() == 1:
+            literals[port] = column
+        else:
+            literals[f"~{port}"] = column ^ ones
     if sorted(literals.values()) != [1 << row for row in range(count)]:
         return None
     return f"one({', '.join(literals)})"

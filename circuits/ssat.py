@@ -36,7 +36,8 @@ def value(
     >>> value(parse_expression("random 1/3 x; exists y: y ^ x"))
     Fraction(1, 1)
     """
-    source, fix = formula.circuit, fix or {}
+    source = formula.circuit
+    fix = fix or {}
     _, f = chosen_output(source, output, fix)
     builder = Builder(source.inputs)
     wires = [int(fix.get(name, wire)) for name, wire in builder.inputs.items()]
@@ -50,7 +51,8 @@ def value(
     ones, size = all_ones(len(inner)), 1 << len(inner)
     inner_type = np.int64 if _scale(inner) < 1 << 63 else object
     tables = variable_tables(len(inner))[::-1]
-    values, progress = [], Progress("evaluating the formula")
+    values = []
+    progress = Progress("evaluating the formula")
     for constants in product((0, ones), repeat=len(outer)):
         words = {one.variable: word for one, word in zip(prefix, constants + tables, strict=True)}
         table = circuit.simulate([words.get(name, 0) for name in circuit.inputs], ones)[f]

@@ -76,7 +76,8 @@ def find_witnesses(circuit: Circuit, target: int, masks: Collection[int], cases:
 
 def _likely_patterns(circuit: Circuit, masks: list[int], checks: list[int]) -> Iterator[Patterns]:
     """Random patterns; and for each sort of atom, those that make all true, or all but one."""
-    chance, ones = Random(0), (1 << _WIDTH) - 1
+    chance = Random(0)
+    ones = (1 << _WIDTH) - 1
     words = {node: chance.getrandbits(_WIDTH) for node in range(1, circuit.first_gate)}
     yield Patterns(list(words.values()), ones)
     # The last mask that each node reads, which for a masked check is its own.

@@ -45,13 +45,19 @@ class Board(Pictured):
             cells = cells.copy()
             cells.flags.writeable = False
         object.__setattr__(self, "cells", cells)
-        for rows in row_blocks(cells):
-            block = cells[rows]
-            strays = (block >= len(self.rule.clues)) & (block < BLANK) | (block > FLAG)
-            if strays.any():
-                x, y = first_cell(strays, rows.start)
+        self._refuse_strays()
+
+    def _refuse_strays(self) -> None:
+        """Refuse a value that is neither a state nor the code of a clue."""
+        codes = len(self.rule.clues)
+        for rows in row_blocks(self.cells):
+            block = self.cells[rows]
+            # Bytes wrap round, so taking `codes` away leaves the values between clues and states lowest.
+            if (block - codes).min() < BLANK - codes or block.max() > FLAG:
+                is_stray = ~np.isin(block, [*range(codes), BLANK, COVERED, FLAG])
+                cell = first_cell(is_stray, rows.start)
                 known = f"no clue of the rule {self.rule.name}, nor minesmith.COVERED, FLAG or BLANK"
-                raise InputError(f"cell {x},{y} holds {cells[y, x]}, which is {known}")
+                raise InputError(f"cell {cell_name(cell)} holds {self[cell]}, which is {known}")
 
     def with_cells(self, cells: Cells) -> "Board":
         """A position with the same grid, rule and mine total."""

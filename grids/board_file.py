@@ -135,7 +135,8 @@ class _Reader:
     """Reads the file `name`, with options for what it leaves unsaid."""
 
     def __init__(self, name: str, options: BoardOptions) -> None:
-        self.name, self.options = name, options
+        self.name = name
+        self.options = options
         rule_grid = options.rules.grid if isinstance(options.rules, Rule) else None
         self.grid = rule_grid if options.grid is None else grid_named(options.grid)
         given = filter(None, (options.known.grid if options.known else None, self.grid))

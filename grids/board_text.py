@@ -51,7 +51,8 @@ class BoardText:
     is_hakank = False
 
     def __init__(self, text: str, name: str, grids: Mapping[str, Grid]) -> None:
-        self.name, self._grids = name, grids
+        self.name = name
+        self._grids = grids
         text = unicodedata.normalize("NFKC", text)
         written = self._with_other_sign(list(numbered_lines(text)))
         lines = [(number, bare) for number, line in written if (bare := _without_comment(line))]
@@ -104,7 +105,8 @@ class BoardText:
         """Find the header, and return the lines of the rows."""
         for index, (number, line) in enumerate(lines):
             if header := parse_header(line, self.name, number, self._grids):
-                self.header, body = header, lines[index + 1 :]
+                self.header = header
+                body = lines[index + 1 :]
                 if index:
                     self._check_above_header(*lines[index - 1], line, header)
                 if len(body) != header.height or len(cells_in(body[0][1])) != header.width:
@@ -118,7 +120,8 @@ class BoardText:
             warn(f"taking {quoted(lines[0][1])} as a title", self.name, lines[0][0])
             lines = without_rulers(lines[1:])
         if not self.is_nested_list and (header := hakank_header(lines, self.name)):
-            self.header, self.is_hakank = header, True
+            self.header = header
+            self.is_hakank = True
             return lines[2:]
         self.header = size_line_header(lines, self.name)
         return lines[1:] if self.header else lines

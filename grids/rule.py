@@ -207,7 +207,8 @@ class Rule(Periodic):
         """What an open cell's clue says of the cells that it sees."""
         key = self.kind(*cell), code
         if key not in self._clue_tables:
-            shown, weights = self.tables[key[0]].shown, self.weights(cell)
+            shown = self.tables[key[0]].shown
+            weights = self.weights(cell)
             equation = None if weights is None else WeightedSum(weights, code - min(shown[0]))
             self._clue_tables[key] = table_of([code in codes for codes in shown]), equation
         return Constraint(tuple(self.sees(cell)), *self._clue_tables[key])

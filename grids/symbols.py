@@ -32,7 +32,8 @@ class Signs:
     """The different words in a board's rows, which get their meanings one by one."""
 
     def __init__(self, text: BoardText, rule: Rule) -> None:
-        self._text, self._rule = text, rule
+        self._text = text
+        self._rule = rule
         self._first_lines: dict[str, int] = {}
         for line, cells in text.rows:
             for word in sorted(set(cells).difference(self._first_lines)):
@@ -91,7 +92,8 @@ class Signs:
         return meaning
 
     def _clue(self, word: str, written: str) -> int:
-        rule, text = self._rule, _LETTERS.get(word.lower(), word)
+        rule = self._rule
+        text = _LETTERS.get(word.lower(), word)
         if all(list(clue) == sorted(clue) for clue in rule.clues) and "+" in text:
             text = "+".join(sorted(text.split("+"), key=int))
         if (code := rule.clue_code(text)) is None:
@@ -130,7 +132,8 @@ class Signs:
 
     def _plain_dot(self) -> str:
         """The meaning of `.`: zero or covered, whichever has no other sign on the board."""
-        has_zeros, has_covered = "0" in self._first_lines, bool(self._covered_signs())
+        has_zeros = "0" in self._first_lines
+        has_covered = bool(self._covered_signs())
         if has_zeros and not has_covered and "*" not in self._first_lines:
             return self._taken(".", "covered", "zeros are written 0")
         # In a game the neighbours of a zero are all open.

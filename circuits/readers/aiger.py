@@ -51,7 +51,8 @@ class _AigerReader:
 
     def circuit(self, binary: bool) -> Circuit:
         declared, inputs, latches, outputs, gates, bad = self.header(binary)
-        netlist, header_line = Netlist(self.file), self.line
+        netlist = Netlist(self.file)
+        header_line = self.line
         for node in range(1, inputs + 1):
             literal = 2 * node if binary else self.literals(1, "an input")[0]
             netlist.add_input(self.defined(literal), self.line)

@@ -57,7 +57,8 @@ def parse_qcir(text: str, name: str = "<qcir>") -> Formula:
 
 
 def _circuit(text: str, file: str, add: Callable[[Netlist, str, int], None]) -> Circuit:
-    netlist, line = Netlist(file), 1
+    netlist = Netlist(file)
+    line = 1
     for line, statement in _statements(text):
         with errors_at(file, line):
             add(netlist, statement, line)

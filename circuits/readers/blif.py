@@ -53,7 +53,8 @@ class _BlifReader:
         if command == ".model":
             self.begin(" ".join(arguments))
         elif command == ".end":
-            self.model, self.skipping = None, False
+            self.model = None
+            self.skipping = False
         elif self.skipping:
             return
         elif self.models and self.model is None:

@@ -110,7 +110,8 @@ class _Cnf:
         words = line.lower().split()
         if words[1] != "cnf" or len(words) != 4:
             raise InputError(f"expected `p cnf VARIABLES CLAUSES`, found {quoted(line)}")
-        self.header_line, self.awaits_header = self.line, False
+        self.header_line = self.line
+        self.awaits_header = False
         self.declared_variables, self.declared_clauses = map(whole_number, words[2:])
         check_limit(self.declared_variables, MAX_VARIABLES, "variables")
         check_limit(self.declared_clauses, MAX_GATES, "clauses")

@@ -126,13 +126,16 @@ def flatten(modules: Mapping[str, Netlist], top: str) -> Netlist:
     for module in modules.values():
         _resolve_yosys_cells(module, modules)
     _check_hierarchy(modules, top)
-    flat, copy = modules[top], 0
+    flat = modules[top]
+    copy = 0
     pending = [(0, instance) for instance in reversed(flat.instances)]
     while pending:
         parent, instance = pending.pop()
-        module, copy = modules[instance.module], copy + 1
+        module = modules[instance.module]
+        copy += 1
         for bit, net in _wiring(module, instance).items():
-            inner, outer = (copy, bit), (parent, net) if parent else net
+            inner = (copy, bit)
+            outer = (parent, net) if parent else net
             driven, driver = (inner, outer) if bit in module.inputs else (outer, inner)
             flat.drive(driven, GATES["buf"], (driver,), instance.line)
         for net, (logic, operands, line) in module.drivers.items():

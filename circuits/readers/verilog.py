@@ -65,7 +65,9 @@ class _ModuleParser(ValueParser):
     def read_module(self) -> Netlist:
         """Read from after a module's name. A port that the header leaves out comes last."""
         module = self.module = Netlist(self.peek().file)
-        self.spans, self.owners, self.declared = {}, {}, {}
+        self.spans = {}
+        self.owners = {}
+        self.declared = {}
         listed = self.header()
         while self.keyword() != "endmodule":
             self.statement()
@@ -127,7 +129,10 @@ class _ModuleParser(ValueParser):
 
     def refuse_behaviour(self) -> NoReturn:
         """Refuse a behavioural block. If it waits for a clock edge, name its first target as a latch."""
-        start, clocked, depth, latch = self.take(), False, 0, None
+        start = self.take()
+        clocked = False
+        depth = 0
+        latch = None
         while not self.at(";", "end"):
             token = self.take()
             clocked |= token.text.lower() in ("posedge", "negedge")

@@ -59,18 +59,20 @@ def optimise(circuit: Circuit, keep: Sequence[int], effort: int = 1) -> Simplifi
         if visits >= _VISITS * effort or idle >= _IDLE_ROUNDS * effort:
             break
         for settings in passes:
+            cautious = settings._replace(new_gates=0, sideways=False)
             order = rewriter.ordered()
             chained = rewriter.in_long_chains(order)
             for index, node in enumerate(order):
                 if rewriter.gates[node]:
-                    rewriter.improve(node, _Pass(settings.leaves, 0, False) if node in chained else settings)
+                    rewriter.improve(node, cautious if node in chained else settings)
                 progress.update(f"round {number}, gate {index:,} of {len(order):,}")
         result = rewriter.result()
         visits += len(passes) * len(result[0].gates)
         idle += 1
         # A round that saves nothing has only made the circuit less like the user's.
         if len(result[0].gates) < len(best[0].gates):
-            best, idle = result, 0
+            best = result
+            idle = 0
     return best
 
 
@@ -128,7 +130,8 @@ class _Rewriter(Graph):
 
     def _apply(self, recipe: Recipe, root: int, absorbed: int) -> None:
         """Put a recipe in the root's place, unless it leads through the root itself."""
-        first_new, literal = len(self.gates), recipe.last
+        first_new = len(self.gates)
+        literal = recipe.last
         for operator, operand in reversed(recipe.steps):
             if operator == "or":
                 literal = self.add("and", operand ^ 1, literal ^ 1, self.places[root]) ^ 1

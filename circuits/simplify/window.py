@@ -87,7 +87,8 @@ def _cut(graph: Graph, root: int, most_leaves: int, chance: Random) -> tuple[lis
     Among equals, a much-used signal is likely to stay a leaf. Chance gives each visit another window.
     """
     gates, users = graph.gates, graph.users
-    leaves, seen = {root: 0.0}, {root}
+    leaves = {root: 0.0}
+    seen = {root}
     inner: list[int] = []
     while len(inner) < _MOST_INNER_GATES:
         best, lowest = 0, float(most_leaves + 2 - len(leaves))

@@ -3,9 +3,8 @@
 import ast
 import operator
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from minesmith.grids.grid import MAX_REACH, Cell
@@ -19,7 +18,8 @@ MAX_ITEMS = 64
 
 # What an expression asks of the board, such as `("mine", (1, 0))`, or `("count", (0, 0))`.
 Question = tuple[str, Cell]
-Evaluator = Callable[[Mapping[Question, Any]], Any]
+Answers = Mapping[Question, Any]
+Evaluator = Callable[[Answers], Any]
 
 NEIGHBOUR_NAMES = ("count", "coloured", "runs")
 _STEP_CALLS = ("mine", "inside")
@@ -87,7 +87,7 @@ class PlacedExpression:
         self.questions: list[Question] = []
         self._evaluate = self._compile(tree)
 
-    def __call__(self, answers: Mapping[Question, Any]) -> Any:
+    def __call__(self, answers: Answers) -> Any:
         try:
             return self._evaluate(answers)
         except ZeroDivisionError:
@@ -119,11 +119,8 @@ class PlacedExpression:
             case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
                 return self._applied(_OPERATORS[type(sign)], [operand])
             case ast.Compare(first, signs, others) if all(type(sign) in _OPERATORS for sign in signs):
-                tests, sides = (
-                    [_OPERATORS[type(sign)] for sign in signs],
-                    list(map(self._compile, [first, *others])),
-                )
-                return lambda answers: _chain_holds(tests, (side(answers) for side in sides))
+                tests = [_OPERATORS[type(sign)] for sign in signs]
+                return partial(_chain_holds, tests, list(map(self._compile, [first, *others])))
             case ast.BoolOp(sign, operands):
                 return partial(_first_that_is, isinstance(sign, ast.Or), list(map(self._compile, operands)))
             case ast.IfExp():
@@ -147,11 +144,17 @@ class PlacedExpression:
         return lambda answers: _bounded(function(*[part(answers) for part in parts]))
 
 
-def _chain_holds(tests: list[Callable[..., Any]], sides: Iterable[Any]) -> bool:
-    return all(test(*pair) for test, pair in zip(tests, pairwise(sides), strict=True))
+def _chain_holds(tests: list[Callable[..., Any]], sides: list[Evaluator], answers: Answers) -> bool:
+    left = sides[0](answers)
+    for test, side in zip(tests, sides[1:], strict=True):
+        right = side(answers)
+        if not test(left, right):
+            return False
+        left = right
+    return True
 
 
-def _first_that_is(truth: bool, parts: list[Evaluator], answers: Mapping[Question, Any]) -> Any:
+def _first_that_is(truth: bool, parts: list[Evaluator], answers: Answers) -> Any:
     """The value of the first part that is true, or false; failing that, of the last."""
     for part in parts:
         if bool(value := part(answers)) == truth:

@@ -21,12 +21,13 @@ class RuleLine(NamedTuple):
 
     text: str
     tree: ast.expr
+    names: frozenset[str]
     period: Cell
     file: str
     number: int
 
     def uses(self, *names: str) -> bool:
-        return any(isinstance(node, ast.Name) and node.id in names for node in ast.walk(self.tree))
+        return not self.names.isdisjoint(names)
 
 
 class RuleFile:
@@ -66,4 +67,6 @@ def _spelling(key: str) -> str:
 
 def _line(period: Cell, file: str, number: int, text: str) -> RuleLine:
     with errors_at(file, number):
-        return RuleLine(text, parsed(text), period, file, number)
+        tree = parsed(text)
+    names = frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return RuleLine(text, tree, names, period, file, number)

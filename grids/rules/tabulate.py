@@ -35,7 +35,8 @@ def tabulated(clue: RuleLine | None, forbids: Sequence[RuleLine], grid: Grid, na
     placed = list(_placed(lines, grid, kinds))
     if clue is None:
         plain = plain_rule(grid)
-        clues, tables = plain.clues, tuple(plain.tables[grid.kind(*cell)] for cell in kinds)
+        clues = plain.clues
+        tables = tuple(plain.tables[grid.kind(*cell)] for cell in kinds)
     else:
         with errors_at(clue.file, clue.number):
             shown = [at.values(_clues_in, safe=[(0, 0)]) for at in placed.pop(0).values()]
@@ -99,16 +100,21 @@ class _LineAtCell:
             ("inside", step): int(step not in safe) for step in self._asked_inside
         }
         steps = [step for step in self._steps if step not in safe]
+        bits = {step: 1 << index for index, step in enumerate(steps)}
+        masks = {question: sum(bits.get(step, 0) for step in read) for question, read in self._reads.items()}
         values = []
         for pattern in range(1 << len(steps)):
-            mines = [step for bit, step in enumerate(steps) if pattern >> bit & 1]
-            for question, read in self._reads.items():
-                seen = [step in mines for step in read]
-                answers[question] = _runs(seen) if question[0] == "runs" else sum(seen)
+            for question, mask in masks.items():
+                if question[0] == "runs":
+                    ring = self._reads[question]
+                    answers[question] = _runs([pattern & bits.get(step, 0) > 0 for step in ring])
+                else:
+                    answers[question] = (pattern & mask).bit_count()
             try:
                 values.append(meaning(self._formula(answers)))
             except InputError as error:
-                where = f"mines at the steps {' '.join(map(cell_name, mines))}" if mines else "no mine near"
+                mines = [cell_name(step) for step in steps if pattern & bits[step]]
+                where = f"mines at the steps {' '.join(mines)}" if mines else "no mine near"
                 raise InputError(f"with {where}, {error.cause}", self._line.file, self._line.number) from None
         return _trimmed(steps, values)
 
