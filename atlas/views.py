@@ -80,7 +80,7 @@ def atlas_files(atlas: Atlas, proofs: Sequence[Proof], rules: Mapping[str, Rule]
         title_of=title_of,
         tile_path=tile_path,
     )
-    files = {
+    files: dict[str, str | bytes] = {
         INDEX: msgspec.json.format(msgspec.json.encode(atlas, order="deterministic"), indent=1) + b"\n",
         "index.html": page,
         "atlas.svg": rendered(figure, ".svg"),

@@ -8,14 +8,13 @@ from minesmith.grids.rule import Rule
 from minesmith.grids.rules.number_sets import Numbers
 from minesmith.lean.proof import PATTERNS as LEAN_PATTERNS
 from minesmith.lean.proof import prove_in_lean
-from minesmith.placement.textbook.loading import load_tiles
+from minesmith.placement.textbook.loading import checked_tiles
 from minesmith.support.errors import InputError
 from minesmith.support.folders import OutputFolder
 from minesmith.support.reading import PathLike
 from minesmith.tiles.files import PATTERNS, checked_files
-from minesmith.tiles.lemma import TileReport, check_tiles
-from minesmith.tiles.search.find import TileOptions, find_tiles, tiles_for
-from minesmith.tiles.search.topology import require_connected, why_no_peek
+from minesmith.tiles.lemma import TileReport
+from minesmith.tiles.search.find import TileOptions
 from minesmith.tiles.tile import TileSet
 
 
@@ -45,24 +44,17 @@ def prove(
     """
     if search and tiles is not None:
         raise InputError("give tiles or search for them, not both")
-    output, searching = None if folder is None else _output(folder, lean, force), TileOptions(**options)
-
-    def shipped_or_found(rule: Rule, wanted: frozenset[int] | None) -> TileSet:
-        require_connected(rule, grid)
-        return (find_tiles if search else tiles_for)(rule, wanted, searching, folder)
-
-    tile_set = load_tiles(
+    output = None if folder is None else _output(folder, lean, force)
+    report = checked_tiles(
         grid,
         rules,
         tiles=tiles,
         gadgets=gadgets,
         numbers=numbers,
-        source=shipped_or_found,
-        seconds=searching.seconds,
+        options=TileOptions(**options),
+        search=search,
+        folder=folder,
     )
-    report = check_tiles(tile_set)
-    if tiles is None:
-        report = replace(report, no_peek=why_no_peek(tile_set.rule))
     if not report:
         return report
     files = checked_files(report)

@@ -1,7 +1,5 @@
 """Choosing what a board is built from: the grid's catalogue if that serves, and otherwise a tile set."""
 
-from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple, get_args
 
 from minesmith.gadgets.standard import has_standard
@@ -57,20 +55,13 @@ class Materials(NamedTuple):
         return Supply(catalogue_lattice(grid, one_click, stock), gadgets=tuple(gadget.name for gadget in own))
 
     def _tiles(self, kind: str, peeks: bool) -> Supply:
-        from minesmith.placement.textbook.loading import load_tiles
-        from minesmith.tiles.lemma import check_tiles
-        from minesmith.tiles.search.find import TileOptions, tiles_for
-        from minesmith.tiles.search.topology import why_no_peek
+        from minesmith.placement.textbook.loading import checked_tiles
+        from minesmith.tiles.search.find import TileOptions
 
-        grid, rules, numbers, tiles, gadgets, textbook, seconds = self
+        grid, rules, numbers, tiles, gadgets, textbook, _ = self
         theorem = kind if kind != "custom" else "pp" if peeks else "np"
-        source = partial(tiles_for, options=TileOptions(theorem=theorem, **self._time_limit))
-        tile_set = load_tiles(
-            grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, source=source, seconds=seconds
-        )
-        report = check_tiles(tile_set)
-        if tiles is None and "pp" in report.reasons:
-            report = replace(report, no_peek=why_no_peek(tile_set.rule))
+        options = TileOptions(theorem=theorem, **self._time_limit)
+        report = checked_tiles(grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, options=options)
         reason = report.reasons.get(theorem)
         if kind == "custom":
             # No theorem says which promises such a board can do without.
@@ -78,4 +69,4 @@ class Materials(NamedTuple):
         if reason is not None:
             raise MinesmithError(f"these tiles give no {kind} board: {reason}")
         waived = tuple(promise for promise in get_args(Promise) if promise not in report.properties)
-        return Supply(tile_lattice(tile_set), textbook, waived=waived)
+        return Supply(tile_lattice(report.tile_set), textbook, waived=waived)

@@ -1,4 +1,4 @@
-"""The table of wanted gadgets: what the tools search for, and all that the catalogue's folders may hold.
+"""The table of wanted gadgets: what the tools search for.
 
 A variant's file is named after its row. It has no file where a turn or mirror image of another does the
 same, or where no search has found it.
@@ -143,14 +143,6 @@ def rings():
         yield Wanted("adder", "c = ~(a ^ b)", sides, form=f"ring-{corner}")
 
 
-def slow_gates():
-    """Gates that unfold. A search for one takes minutes, so no tool runs it; its file has the command."""
-    for end, phases in product("ns", ((0, 1, None), (1, 0, None))):
-        yield Wanted("and", "c = a & b", "we" + end, phases)
-    yield Wanted("adder", "c = a ^ b", "wen", (1, 0, None))
-    yield Wanted("crossover", "a = b, c = d", "wens", (0, 0, 0, 0), (0, 0, 0, 0))
-
-
 def off_lattice(grid):
     """Shifters and curves for wires laid by hand. The form `inverted` starts on the other kind of cell."""
     along = range(-1, 2) if standard_for(grid).period > 2 else [0]
@@ -162,10 +154,3 @@ def off_lattice(grid):
         shapes += [("curve", sides, (0, 0), "inverted") for sides in ("ws", "wn")]
     for (family, sides, shift, form), flip in product(shapes, (0, 1)):
         yield Wanted(family, "a = b", sides, (0, flip), None, shift if any(shift) else None, form)
-
-
-def stock_variants(grid):
-    """Every row that may have a file in a grid's stock, by the stem of that file."""
-    either = [*fittings(), *gates()]
-    plain, unfolding = [*either, *off_lattice(grid)], [*ring_parts(), *either, *slow_gates(), *rings()]
-    return {row.file_stem(False): row for row in plain} | {row.file_stem(True): row for row in unfolding}

@@ -1,5 +1,6 @@
 import runpy
 import shlex
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -24,6 +25,22 @@ WANTED = runpy.run_path(str(ROOT / "tools" / "wanted.py"))
 NEVER_FOUND = {"square": 35, "hex": 64, "tri": 3}
 
 
+def slow_gates():
+    """Gates that unfold. A search for one takes minutes, so no tool runs it; its file has the command."""
+    for end, phases in product("ns", ((0, 1, None), (1, 0, None))):
+        yield WANTED["Wanted"]("and", "c = a & b", "we" + end, phases)
+    yield WANTED["Wanted"]("adder", "c = a ^ b", "wen", (1, 0, None))
+    yield WANTED["Wanted"]("crossover", "a = b, c = d", "wens", (0, 0, 0, 0), (0, 0, 0, 0))
+
+
+def stock_variants(grid):
+    """Every row that may have a file in a grid's stock, by the stem of that file."""
+    either = [*WANTED["fittings"](), *WANTED["gates"]()]
+    plain = [*either, *WANTED["off_lattice"](grid)]
+    unfolding = [*WANTED["ring_parts"](), *either, *slow_gates(), *WANTED["rings"]()]
+    return {row.file_stem(False): row for row in plain} | {row.file_stem(True): row for row in unfolding}
+
+
 def test_the_principal_gadgets_have_their_relations(grid):
     gadgets = catalogue(grid)
     for name in PRINCIPAL.split():
@@ -44,7 +61,7 @@ def test_every_picture_is_right_and_records_its_command(grid):
 
 
 def test_each_file_of_the_stock_is_a_wanted_variant_and_does_what_its_name_says(grid):
-    table, gadgets = WANTED["stock_variants"](GRIDS[grid]), catalogue(grid, variants=True)
+    table, gadgets = stock_variants(GRIDS[grid]), catalogue(grid, variants=True)
     assert {row.family for row in WANTED["principal_gadgets"](GRIDS[grid])} == set(PRINCIPAL.split())
     for path in (PICTURES / grid / "stock").iterdir():
         row, gadget = table[path.stem], gadgets[path.stem]

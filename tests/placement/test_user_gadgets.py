@@ -4,13 +4,13 @@ from itertools import combinations
 import pytest
 from gadget_samples import AND, CROSSOVER, LETTERED_NOT, WIRE
 
+from minesmith import prove
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.grids.grid_file import GRIDS, SQUARE
 from minesmith.placement.adapt.families import family_of
 from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
 from minesmith.placement.manual.assembly import Assembly
-from minesmith.placement.textbook.loading import load_tiles
 from minesmith.reductions.reduce import reduce
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError, LimitError
@@ -145,7 +145,7 @@ def test_wrapping_has_a_time_limit(tmp_path):
     with pytest.raises(LimitError, match="time ran out while the wires of gadget my-and"):
         stock_with(SQUARE, read_gadgets(tmp_path), seconds=0)
     with pytest.raises(LimitError, match="time ran out while the wires of gadget my-and"):
-        load_tiles(gadgets=tmp_path, seconds=0)
+        prove(gadgets=tmp_path, seconds=1e-9)
 
 
 def test_one_click_refuses_a_gadget_that_does_not_unfold():

@@ -16,17 +16,22 @@ from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import FLAG
 from minesmith.grids.rules.named import parse_rules, rule_named
-from minesmith.placement.textbook.loading import load_tiles
+from minesmith.placement.textbook.loading import checked_tiles
 from minesmith.support.errors import InputError
 from minesmith.tiles.files import read_tiles
 from minesmith.tiles.fitting import fitted, padded
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.images import originals, with_images
 from minesmith.tiles.lemma import check_rim, check_tile, check_tiles
+from minesmith.tiles.search.find import TileOptions
 from minesmith.tiles.stamping import blank_cells, smallest_board, stamp_tiles
 from minesmith.tiles.tile import blank_tile, make_tile
 
 each_set = pytest.mark.parametrize("make", WHOLE_SETS.values(), ids=WHOLE_SETS)
+
+
+def load_tiles(**given):
+    return checked_tiles(**given, options=TileOptions()).tile_set
 
 
 @each_set

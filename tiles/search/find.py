@@ -21,7 +21,7 @@ from minesmith.tiles.search.axes import Axes
 from minesmith.tiles.search.leads import follow_leads
 from minesmith.tiles.search.partial_sets import PartialSet, SetSearch
 from minesmith.tiles.search.pieces import GATES
-from minesmith.tiles.search.topology import is_two_colourable, require_connected
+from minesmith.tiles.search.topology import is_two_colourable
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import TileSet
 
@@ -172,7 +172,6 @@ def find_tiles(
     rule: Rule, numbers: frozenset[int] | None, options: TileOptions, folder: PathLike | None = None
 ) -> TileSet:
     """The tile set of an `Attempt`. Raises LimitError, naming the missing tiles, if there is none."""
-    require_connected(rule)
     if reason := why_easy(rule, numbers):
         raise EasyVariant(f"without a counter this variant is in P, so no set of tiles exists. {reason}")
     attempt = Attempt(rule, numbers, options, folder)

@@ -7,6 +7,7 @@ from typing import Any
 
 from minesmith.gadgets.motions import minus
 from minesmith.grids.grid import Cell, Grid, cells_in_block
+from minesmith.grids.grid_file import is_built_in
 from minesmith.grids.rule import Rule
 from minesmith.support.errors import InputError
 
@@ -72,7 +73,7 @@ def colour(rule: Rule, cell: Cell) -> int:
 
 def require_connected(rule: Rule, grid: Grid | str | None = None) -> None:
     """Refuse a grid that falls apart, as it was given. Under another rule the search tries all the same."""
-    if rule.is_plain and (parts := count_components(rule)) != 1:
+    if rule.is_plain and not is_built_in(rule.grid) and (parts := count_components(rule)) != 1:
         lines = [line for line, reach in zip(("column", "row"), rule.reach, strict=True) if not reach]
         why = f", since no step leads from one {lines[0]} to another" if lines else ""
         raise InputError(
