@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from minesmith.figures.board.geometry import centres
+from minesmith.figures.board.geometry import pitch
 from minesmith.figures.board.layers import Callout, Layers, Priority
 from minesmith.figures.scene import legend
 from minesmith.figures.scene.marks import Points, strokes
@@ -56,7 +56,7 @@ def _outlines(layers: Layers, bodies: Iterable[tuple[str, Sequence[Cell], Cell]]
         left, top = grid.aligned((x, y))
         box = box_cells(grid, tuple((x - left + dx, y - top + dy) for dx, dy in body)) if body else ()
         if cells := tuple((dx, dy) for dx, dy in box if window.holds(left + dx, top + dy)):
-            edges = border(grid, cells) + centres(grid, [(left, top)]) - centres(grid, [(0, 0)])
+            edges = border(grid, cells) + (left, top) * pitch(grid)
             first = left + cells[0][0], top + cells[0][1]
             yield Callout(first, name, Priority.GADGET, layers.theme.accent, edges=edges)
 

@@ -71,15 +71,13 @@ def _tied_sets(board: Board) -> CellSignals:
     merged = presolve(board)
     if not merged.consistent:
         raise InputError("the board has no layout, so it has no wires to colour")
-    variables, firsts, inverse, sizes = np.unique(
-        merged.literals >> 1, return_index=True, return_inverse=True, return_counts=True
-    )
-    wired = (sizes > 1) & (variables > 0)
+    variables, firsts, sizes = np.unique(merged.literals >> 1, return_index=True, return_counts=True)
     # Wires are numbered in reading order, and the first cell of each has no prime.
-    ranks = np.argsort(np.argsort(np.where(wired, firsts, len(inverse))))
-    primes = (merged.literals ^ merged.literals[firsts][inverse]) & 1
-    literals = np.where(wired[inverse], 2 * ranks[inverse] + primes, INNER)
-    wires = range(wired.sum())
+    firsts = np.sort(firsts[(sizes > 1) & (variables > 0)])
+    wires = range(len(firsts))
+    known = np.full_like(merged.literals, INNER)
+    known[firsts] = 2 * np.array(wires)
+    literals = _spread(known, merged.literals)
     given = [("xyz"[node], 2 * node) for node in wires] if len(wires) <= 3 else []
     colours = (np.array(wires) % HUES).astype(np.int8)
     return CellSignals(literals, np.full_like(literals, -1), Names(given, wires, "x"), colours, {})
@@ -142,7 +140,9 @@ def _traced(view: "BoardView", manifest: Manifest) -> tuple[Ints, Ints]:
         band = links(board, Rectangle(0, rows.start, board.width, rows.stop - rows.start))
         bands.append(np.searchsorted(view.covered, band).astype(np.int32))
     pairs = np.concatenate(bands)
-    return _spread(literals, pairs[(owners[pairs] < 0).any(axis=1)]), owners
+    of_wire = pairs[(owners[pairs] < 0).any(axis=1)]
+    tied, _ = merge_tied_literals(2 * of_wire.T + np.array([[0], [1]], np.int32), len(literals))
+    return _spread(literals, tied), owners
 
 
 def _followers(shape: Shape) -> Iterator[tuple[int, int, int]]:
@@ -161,12 +161,10 @@ def _followers(shape: Shape) -> Iterator[tuple[int, int, int]]:
         yield len(shape.covered) + port, port, 0
 
 
-def _spread(literals: Ints, pairs: Ints) -> Ints:
-    """The literals, carried to every cell that a chain of linked pairs ties to a known one."""
-    opposites = 2 * pairs + np.array((0, 1), np.int32)
-    tied, _ = merge_tied_literals(opposites.T, len(literals))
+def _spread(literals: Ints, tied: Ints) -> Ints:
+    """The literals, carried to every cell that is tied to a known one. `tied` has each cell's class."""
     known = literals != INNER
-    of_tied = np.full(2 * len(literals), INNER, np.int32)
+    of_tied = np.full(2 * len(literals) + 2, INNER, np.int32)
     of_tied[tied[known]] = literals[known]
     of_tied[tied[known] ^ 1] = literals[known] ^ 1
     return np.where(known, literals, of_tied[tied])

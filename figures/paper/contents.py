@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from minesmith.circuits.relation import relation_text
 from minesmith.figures.board.board_scene import LARGEST_UNIT, UNIT
 from minesmith.figures.board.gadget_notes import in_symbols
@@ -204,7 +206,8 @@ def probability_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     section, board = "Probabilities", parse_board("7x1x2\nH1H1HHH")
     found, chances = list(layouts(board)), solve(board).probabilities
     require(not any(layout_fault(board, one) for one in found), "a layout of the five cells is none")
-    counted = {(x, y): Fraction(sum(int(one[y, x]) for one in found), len(found)) for x, y in chances}
+    mines = np.sum(found, axis=0).tolist()
+    counted = {(x, y): Fraction(mines[y][x], len(found)) for x, y in chances}
     require(counted == dict(chances), "the five cells' probabilities are not the shares of their layouts")
     above = _scene(board, options, LARGEST_UNIT, width="column", layouts=found)
     below = _scene(board, options, width="column", probabilities=True)

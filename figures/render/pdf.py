@@ -59,7 +59,7 @@ def png_bytes(scene: Scene, dpi: float) -> bytes:
         # Resampling gives an overview countless colours, which triple the file and show nothing.
         image = with_palette(image, 256)
     stream = io.BytesIO()
-    image.save(stream, "png", dpi=(dpi, dpi))
+    image.save(stream, "png", dpi=(dpi, dpi), compress_level=3)
     return stream.getvalue()
 
 

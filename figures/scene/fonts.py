@@ -41,6 +41,7 @@ def text_width(text: str, face: Face) -> float:
 def _font(name: str) -> TTFont:
     # Importing matplotlib to ask for its folder would take longer than drawing most figures.
     file = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{name}.ttf")
-    font = TTFont(name, str(file))
+    # Otherwise every PDF would embed all of ASCII.
+    font = TTFont(name, str(file), asciiReadable=False)
     registerFont(font)
     return font

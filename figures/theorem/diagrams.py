@@ -21,6 +21,7 @@ from minesmith.figures.scene.marks import (
     text,
 )
 from minesmith.figures.scene.scene import Scene, flowed, scene_of
+from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import NORTH, SOUTH, STEPS
 from minesmith.grids.rectangle import Rectangle
 from minesmith.placement.logic import TiedCircuit
@@ -80,13 +81,13 @@ def diagram_scene(diagram: Diagram, unit: float, names: Sequence[str] = ()) -> S
     # A crossover may be built upside down, but is read from the north.
     down = -1 if diagram.sides[2:] == (SOUTH, NORTH) else 1
     steps = _STEPS * (1, down)
-    table = {(x, down * y): (_kind(block), steps[[*block.sides]]) for (x, y), block in diagram.table.items()}
-    ends = {
-        side: np.add(slot, 0.8 * _STEPS[side]) * (1, down)
-        for slot, block in diagram.table.items()
-        for side in block.sides
-        if tuple(slot + _STEPS[side]) not in diagram.table
-    }
+    table, ends = {}, {}
+    for (x, y), block in diagram.table.items():
+        slot = x, down * y
+        table[slot] = _kind(block), steps[list(block.sides)]
+        for side in block.sides:
+            if plus((x, y), STEPS[side]) not in diagram.table:
+                ends[side] = slot + 0.8 * steps[side]
     return _table_scene(table, unit, zip(names, map(ends.__getitem__, diagram.sides), strict=False))
 
 

@@ -95,7 +95,8 @@ class _Variant:
         self.verdicts = [marks.get(theorem, "--") for theorem in report.theorems]
         self.is_balanced = BALANCED in report.properties
         self.has_peek = any(tile.kind == PEEK for tile in tile_set.tiles)
-        self.is_chequered = all(rule.shade((x, y)) == (x + y) % 2 for x, y in rule.kinds) and any(rule.shades)
+        parities = [sum(cell) % 2 for cell in rule.kinds]
+        self.is_chequered = any(rule.shades) and list(rule.shades) == parities
         self.neighbourhoods = neighbourhoods(rule).items()
         self.is_uniform = len(unlike_cells(rule)) == 1
         self.period = in_words(map(counted, rule.period, ("column", "row")))

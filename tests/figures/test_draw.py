@@ -153,6 +153,26 @@ def test_formats_repeat_their_bytes(tmp_path, suffix):
     assert first.read_bytes().startswith(starts[suffix])
 
 
+@pytest.mark.parametrize("dpi", [144, 288])
+def test_a_png_has_each_cell_and_its_number_in_place(tmp_path, dpi):
+    draw(parse_board("3x2\nH10\n110"), tmp_path / "a.png", dpi=dpi)
+    pixels = np.asarray(Image.open(tmp_path / "a.png")).astype(int)
+    # Cells are 14 points across, within a margin of 2.2.
+    edges = [round((2.2 + 14 * index) * dpi / 72) for index in range(4)]
+    cells = {
+        (x, y): pixels[edges[y] : edges[y + 1], edges[x] : edges[x + 1]] for y in (0, 1) for x in range(3)
+    }
+    assert [cell for cell, inside in cells.items() if np.median(inside) == 200] == [(0, 0)]
+    blue = {cell: np.argwhere(inside[..., 2] - inside[..., 0] > 100) for cell, inside in cells.items()}
+    assert [cell for cell in blue if len(blue[cell])] == [(1, 0), (0, 1), (1, 1)]
+    assert (blue[1, 0].min(axis=0) + blue[1, 0].max(axis=0)) / 2 == pytest.approx(7 * dpi / 72, rel=0.1)
+
+
+def test_wires_of_a_bare_board_are_numbered_in_reading_order():
+    signals = view_of(parse_board("12x1\nH1H1HFH1HF1H")).signals
+    assert signals.literals.tolist() == [0, 1, 0, 2, 3, INNER]
+
+
 def test_pdf_has_its_width_and_embeds_its_fonts(tmp_path):
     draw("tri:and", tmp_path / "a.pdf", width="3in")
     data = (tmp_path / "a.pdf").read_bytes()
