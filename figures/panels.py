@@ -125,7 +125,8 @@ def _board_panels(subject: Position, options: FigureOptions) -> list[Panel]:
         values = input_values(view, manifest, layouts[0]) if len(layouts) == 1 else None
         panels.append(circuit_scene(drawn, options.points, values, options.max_gates))
     for layout in layouts or [None]:
-        panels.append(layers := layers_of(view, options, layout))
+        layers = layers_of(view, options, layout)
+        panels.append(layers)
         if working:
             _add_inset(layers)
         if cases:
@@ -135,7 +136,8 @@ def _board_panels(subject: Position, options: FigureOptions) -> list[Panel]:
 
 def layers_of(view: BoardView, options: FigureOptions, layout: Mask | None = None) -> Layers:
     """The layers of a view, with the overlays that the options ask for."""
-    subject, layers = view.subject, Layers(view, options.colours)
+    subject = view.subject
+    layers = Layers(view, options.colours)
     layers.coordinates = options.coordinates or options.cases
     add_rule(layers)
     if view.board.mines is not None and (isinstance(subject, Board) or not options.labels):
@@ -203,7 +205,8 @@ def _working_window(subject: Position, options: FigureOptions) -> Rectangle | No
 def _add_inset(layers: Layers) -> None:
     """Show where the window lies on the whole board."""
     board, theme = layers.view.board, layers.theme
-    whole, part = extent(board.grid, board.bounds), layers.view.frame
+    whole = extent(board.grid, board.bounds)
+    part = layers.view.frame
     unit = _INSET_SIDE / max(whole.width, whole.height)
     inset = [
         shape(unit * whole.corners(), fill=PAPER, stroke=theme.edge, width=0.5, role="whole board"),

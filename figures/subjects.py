@@ -49,7 +49,8 @@ def subject_of(given: object, typed: SubjectOptions = _AS_WRITTEN) -> Subject:
         return _from_file(name, typed)
     if name.lower().rpartition(":")[0] in BUILT_IN_GRIDS:
         return gadget_named(name, rules=typed.rules)
-    if (gadget := shipped_gadget(rule_named(typed.rules, typed.grid), name.lower())) is not None:
+    gadget = shipped_gadget(rule_named(typed.rules, typed.grid), name.lower())
+    if gadget is not None:
         return gadget
     try:
         return read_source(given)

@@ -151,7 +151,8 @@ def _signs(layers: Layers, unit: float) -> Iterator[Mark]:
 
 
 def _covered_signs(layers: Layers, unit: float, dark: Mask) -> Iterator[Mark]:
-    view, covered = layers.view, layers.view.states == COVERED
+    view = layers.view
+    covered = layers.view.states == COVERED
     places = view.centres(covered)
     mined = layers.shown_mines[covered]
     for colour, chosen in ((INK, ~dark[covered]), (PAPER, dark[covered])):

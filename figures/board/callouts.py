@@ -103,7 +103,8 @@ class _InkMap:
         if numbers:
             self._stamp(view.centres((view.states > 0) & ~view.in_background), 0.28, _NUMBER)
             for gadget in layers.outlined(unit):
-                self._ink[self._squares(unit * np.linspace(*gadget.edges.swapaxes(0, 1), 9))] = _NUMBER
+                border = np.linspace(gadget.edges[:, 0], gadget.edges[:, 1], 9)
+                self._ink[self._squares(unit * border)] = _NUMBER
         closed = (view.states >= COVERED) & ~view.in_background
         self._stamp(view.centres(closed, most=_MOST_INKED), 0.45, _CLOSED)
         self._stamp(view.centres(layers.rings), 0.45, _CLOSED)
@@ -156,7 +157,8 @@ class _InkMap:
 
     def _places(self, corners: Points, half: Points) -> Points:
         """Candidates for a name's middle: rings about some corners, then the margins on all four sides."""
-        target, reach = corners.mean(axis=0), half + np.ptp(corners, axis=0) / 2
+        target = corners.mean(axis=0)
+        reach = half + np.ptp(corners, axis=0) / 2
         touching = target + _DIRECTIONS / np.abs(_DIRECTIONS / reach).max(axis=1, keepdims=True)
         gaps = 0.2 * self._unit + 3 + np.arange(7) * max(self._unit, 8) / 2
         places = [touching + gap * _DIRECTIONS for gap in gaps]

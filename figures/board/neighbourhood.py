@@ -30,7 +30,8 @@ def add_rule(layers: Layers) -> None:
 
 def shade_key(rule: Rule, theme: Theme) -> list[Scene]:
     """The sign of each shade by which the rule tells cells apart."""
-    shades, entries = max(rule.shades, default=0), []
+    shades = max(rule.shades, default=0)
+    entries = []
     for shade in range(1, shades + 1):
         cells = [cell for cell in rule.kinds if rule.shade(cell) == shade]
         words = "coloured cell" if shades == 1 else f"cell {_either(cells)} modulo {cell_name(rule.period)}"
@@ -42,7 +43,8 @@ def shade_key(rule: Rule, theme: Theme) -> list[Scene]:
 
 def neighbourhood_key(rule: Rule, theme: Theme) -> list[Scene]:
     """A picture of each neighbourhood, and a caption. Empty if a clue reads just the cells that touch."""
-    grid, kinds = rule.grid, neighbourhoods(rule)
+    grid = rule.grid
+    kinds = neighbourhoods(rule)
     if all(steps == grid.faces.touching(cell) for steps, cells in kinds.items() for cell in cells):
         return []
     words = f"neighbours on the {grid.name} grid" if rule.counts_neighbours else "the cells that a clue reads"
@@ -69,7 +71,8 @@ def neighbourhoods(rule: Rule) -> dict[tuple[Cell, ...], list[Cell]]:
 
 def neighbourhood_scene(rule: Rule, cell: Cell, theme: Theme, unit: float = _UNIT) -> Scene:
     """A cell with a dot, among the tinted cells that its clue reads."""
-    grid, around = rule.grid, rule.sees(cell)
+    grid = rule.grid
+    around = rule.sees(cell)
     block = Rectangle.around([cell, *around])
     bounds = extent(grid, block)
     unit *= min(1, _LARGEST / max(bounds.width, bounds.height))

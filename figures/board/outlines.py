@@ -68,7 +68,8 @@ def box_cells(grid: Grid, body: tuple[Cell, ...]) -> tuple[Cell, ...]:
     On a grid with no standard wire, those are the directions of rows and columns.
     """
     unit = standard_for(grid).unit if has_standard(grid) else lambda cell: cell
-    units, rows = Rectangle.around(map(unit, body)), Rectangle.around(body)
+    units = Rectangle.around(map(unit, body))
+    rows = Rectangle.around(body)
     near = rows.grown(rows.height + 2, 0)
     return tuple(cell for row in near.rows() for cell in row if units.holds(*unit(cell)))
 

@@ -31,7 +31,8 @@ def peek_numbers(view: BoardView) -> dict[Cell, str]:
 
 def _in_part(view: BoardView, manifest: Manifest, cell: Cell, shown: int) -> str:
     board, names = view.board, view.signals.names
-    if (index := view.signals.parts[view.places([cell])[0]]) < 0:
+    [index] = view.signals.parts[view.places([cell])]
+    if index < 0:
         return "?"
     part = manifest.parts[index]
     shape = manifest.shapes[part.shape]

@@ -60,7 +60,9 @@ def add_solution(layers: Layers, layout: Mask | None, seconds: float | None) -> 
     """Show what lies under each covered cell in one layout, and which cells are the same in all."""
     view, theme = layers.view, layers.theme
     board = _whole_board(view, "a solution")
-    if layout is None and (layout := find_layout(board, seconds=seconds)) is None:
+    if layout is None:
+        layout = find_layout(board, seconds=seconds)
+    if layout is None:
         raise InputError(f"{_NO_LAYOUT}, so it has no solution")
     if fault := layout_fault(board, layout):
         raise InputError(f"the layout is no solution: {fault}")
@@ -78,7 +80,8 @@ def add_solution(layers: Layers, layout: Mask | None, seconds: float | None) -> 
 
 def add_probabilities(layers: Layers, seconds: float | None) -> None:
     """Shade each covered cell by its chance of a mine, and write that in it."""
-    chances, heat = _chances(layers.view, seconds), layers.theme.heat
+    chances = _chances(layers.view, seconds)
+    heat = layers.theme.heat
     # Cells of one wire share a Fraction, and long ones are slow to divide.
     distinct = {id(chance): chance for chance in chances}
     shades = {identity: round(chance * _SHADES) for identity, chance in distinct.items()}
@@ -131,7 +134,8 @@ def add_unfolding(layers: Layers, start: Cell | None) -> None:
     board = _whole_board(view, "an unfolding")
     start = start or _first_click(view)
     unfolding = unfold(board, start)
-    order, steps = unfolding.order[view.window.slices], unfolding.steps
+    order = unfolding.order[view.window.slices]
+    steps = unfolding.steps
     never = tint(theme.accent, 0.6)
     fills = [Fill("never reached", never), layers.palette[0], *_shades(theme.steps, "step shade")]
     # A cell that is never reached has the order -1, and so takes the last of these.

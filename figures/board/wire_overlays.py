@@ -52,11 +52,13 @@ def add_names(layers: Layers, *, coloured: bool) -> None:
         return None if literal == INNER else glyphs.symbol(*signals.names.symbol(literal), colour)
 
     if layers.sign is None:
-        layers.contents, layers.sign = signals.literals[view.shown], sign
+        layers.contents = signals.literals[view.shown]
+        layers.sign = sign
     outputs = set(view.subject.manifest.outputs.values()) if isinstance(view.subject, Construction) else ()
     ports = set(view.ports.values())
     for cell, names in signals.named.items():
-        words, literal = ", ".join(names), view.literal_at(cell)
+        words = ", ".join(names)
+        literal = view.literal_at(cell)
         colour, in_cell = INK, False
         gloss = value = ""
         if layers.mines is not None and cell in ports:

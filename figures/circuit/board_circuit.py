@@ -27,7 +27,8 @@ def board_circuit(view: BoardView, manifest: Manifest, theme: Theme | None) -> L
         raise InputError("the board was assembled by hand, and its manifest holds no circuit")
     signals = view.signals
     if manifest.kind in _PLAIN_KINDS:
-        drawn, placed = LabelledCircuit(manifest.source, prefix=manifest.prefix), dict(manifest.steps)
+        drawn = LabelledCircuit(manifest.source, prefix=manifest.prefix)
+        placed = dict(manifest.steps)
     else:
         drawn = _netlist(view, manifest)
         placed = {node: 2 * node for node in range(manifest.netlist.node_count)}
@@ -53,7 +54,8 @@ def input_values(view: BoardView, manifest: Manifest, layout: Mask) -> Mapping[s
 
 
 def _netlist(view: BoardView, manifest: Manifest) -> LabelledCircuit:
-    names, wires = view.signals.names, free_wire_names(manifest)
+    names = view.signals.names
+    wires = free_wire_names(manifest)
     outputs, constants = [], view.constants
     for name, cell in {**manifest.outputs, **target_cells(manifest)}.items():
         if name not in constants:

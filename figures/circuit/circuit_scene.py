@@ -84,7 +84,8 @@ def circuit_scene(
         raise LimitError(
             f"more than the limit of {max_gates:,} gates, inputs or outputs; --max-gates raises it"
         )
-    known, truth = dict(drawn.constants), [0] * (2 * circuit.node_count)
+    known = dict(drawn.constants)
+    truth = [0] * (2 * circuit.node_count)
     if values is not None:
         known |= {**circuit(values), **values}
         truth = circuit.simulate([values[name] for name in circuit.inputs])
@@ -116,7 +117,8 @@ def _prefix(prefix: Sequence[Quantifier]) -> str:
 
 def _marks(drawn: LabelledCircuit, plan: Schematic, truth: Sequence[int]) -> Iterator[Mark]:
     for node, lines in plan.wires.items():
-        literal, colour = plan.symbols.wires[node], drawn.colours.get(node, INK)
+        literal = plan.symbols.wires[node]
+        colour = drawn.colours.get(node, INK)
         width, radius = (0.32, 0.36) if truth[literal] else (_PEN, 0.27)
         yield strokes(lines, colour, width, role=f"literal {literal}")
         yield shape(circle(radius, 10), plan.forks[node], colour, role=f"fork {literal}")

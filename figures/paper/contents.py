@@ -86,13 +86,15 @@ def _scene(subject: Subject, options: FigureOptions, unit: float | None = None, 
 def gadget_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     """The principal gadgets of each catalogue, the clause gadget that NP boards use, and gadgets at work."""
     for grid, word in GRID_WORDS.items():
-        gadgets, section = catalogue(grid, variants=True), f"Gadgets on the {word} grid"
+        gadgets = catalogue(grid, variants=True)
+        section = f"Gadgets on the {word} grid"
         for name in dict.fromkeys([*_GADGETS, *catalogue(grid)]):
             if name != _COMPOSED and name in gadgets:
                 scene = _scene(checked(gadgets[name]), options, UNIT, width="column")
                 yield CaptionedFigure(section, f"{grid.name}-{name}", _gadget_caption(gadgets[name]), scene)
 
-    section, gate = "Gadgets at work", checked(catalogue()["and"])
+    section = "Gadgets at work"
+    gate = checked(catalogue()["and"])
     rows = check_gadget(gate).row_layouts
     titles = ["a = {}, b = {}, c = {}".format(*row) for row in rows]
     scene = _scene(gate, options, layouts=list(rows.values()), titles=titles)
@@ -140,14 +142,16 @@ def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
             section, built.manifest.kind, in_symbols(caption), _scene(built, options, **shown), built
         )
 
-    built = verified("np", formula := "(a | b) & (~a | c) & (b ^ c)")
+    formula = "(a | b) & (~a | c) & (b ^ c)"
+    built = verified("np", formula)
     caption = (
         f"Consistency is NP-complete: the board of {formula}, with its gadgets named. "
         f"Its {solve(built.board).layouts} layouts are the satisfying assignments."
     )
     yield figure(built, caption, circuit=True, outlines=True)
 
-    built = verified("count", formula := "a & (b | c)")
+    formula = "a & (b | c)"
+    built = verified("count", formula)
     chance = solve(built.board).probabilities[built.manifest.outputs["f"]]
     caption = (
         f"Mine probabilities are #P-hard: on the board of f = {formula}, "
@@ -170,7 +174,8 @@ def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     )
     yield figure(built, caption, circuit=True, peeks=True)
 
-    built = verified("inference", formula := "a & b")
+    formula = "a & b"
+    built = verified("inference", formula)
     require(provable(built.board) == Provable((), ()), "the inference board gives a cell away")
     caption = (
         f"Inference is coNP-complete: the board of f = {formula}, with a mask e for each clause. "
@@ -179,7 +184,8 @@ def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
     )
     yield figure(built, caption, circuit=True, marks=[built.manifest.target])
 
-    built = verified("solvable", formula := "a & ~b")
+    formula = "a & ~b"
+    built = verified("solvable", formula)
     assert built.hidden_layout is not None
     require(
         not solvable(built.board, built.hidden_layout), "the game of a satisfiable formula needs no guess"
@@ -203,8 +209,10 @@ def board_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
 
 
 def probability_figures(options: FigureOptions) -> Iterator[CaptionedFigure]:
-    section, board = "Probabilities", parse_board("7x1x2\nH1H1HHH")
-    found, chances = list(layouts(board)), solve(board).probabilities
+    section = "Probabilities"
+    board = parse_board("7x1x2\nH1H1HHH")
+    found = list(layouts(board))
+    chances = solve(board).probabilities
     require(not any(layout_fault(board, one) for one in found), "a layout of the five cells is none")
     mines = np.sum(found, axis=0).tolist()
     counted = {(x, y): Fraction(mines[y][x], len(found)) for x, y in chances}

@@ -78,7 +78,8 @@ def write_handout(
     blocks = [paragraph(title, page.width, _TITLE_SIZE), paragraph(_TASK, page.width, _STEP_SIZE)]
     blocks += [beside(row, _GAP) for row in in_lines(pictures, "width", page.width, _GAP)]
     questions = _pages(blocks, page, _GAP)
-    budget, blocks = Budget(seconds), [paragraph(f"{title}: solutions", page.width, _TITLE_SIZE)]
+    budget = Budget(seconds)
+    blocks = [paragraph(f"{title}: solutions", page.width, _TITLE_SIZE)]
     for name, board in boards.items():
         blocks += _solution(layers_of(view_of(board), options), steps_of(board, name, budget), name, page)
     answers = _pages(blocks, page, 0)
@@ -148,7 +149,8 @@ def _solution(layers: Layers, steps: Sequence[Sequence[Hint]], name: str, page: 
 
 def _step_text(step: Sequence[Hint]) -> str:
     cells = " and ".join(cell_name(move.cell) for move in step)
-    is_safe, reason = step[0].action == "open", step[0].reason
+    is_safe = step[0].action == "open"
+    reason = step[0].reason
     if step[1:]:
         return f"Cells {cells} are {'safe' if is_safe else 'mines'}: {re.sub('^it is', 'each is', reason)}."
     return f"Cell {cells} is {'safe' if is_safe else 'a mine'}: {reason}."

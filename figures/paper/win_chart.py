@@ -67,7 +67,8 @@ def measurements() -> Iterator[Measurement]:
         source = parse_expression(formula)
         if isinstance(source, Circuit):
             source = Formula(tuple(Quantifier("random", name) for name in source.inputs), source)
-        guesses, chance = sum(one.kind == "exists" for one in source.prefix), value(source)
+        guesses = sum(one.kind == "exists" for one in source.prefix)
+        chance = value(source)
         claimed = theorem(kind, guesses, chance)
         for grid in GRID_WORDS:
             played = play(verified(kind, formula, grid, effort=0).board).win

@@ -36,7 +36,8 @@ def svg_text(scene: Scene) -> str:
             for x, y in mark.at.tolist():
                 group.add(svg.text(mark.text, (decimal(x), decimal(y + mark.drop))))
         else:
-            box, stream = mark.bounds(), io.BytesIO()
+            box = mark.bounds()
+            stream = io.BytesIO()
             mark.image.save(stream, "png")
             data = "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()
             corner, size = (decimal(box.left), decimal(box.top)), (decimal(box.width), decimal(box.height))

@@ -95,7 +95,8 @@ class _Writer:
         yield r"\end{tikzpicture}%"
 
     def _take_axes(self, axes: CellAxes) -> str:
-        self._origin, self._pitch = axes.at[0], axes.size * pitch(axes.grid)
+        self._origin = axes.at[0]
+        self._pitch = axes.size * pitch(axes.grid)
         return pairs(self._pitch[None], "x={}bp, y=-{}bp", 4)[0]
 
     def _pairs(self, vectors: Points, pattern: str = "({},{})") -> list[str]:
@@ -225,7 +226,8 @@ def _maths(letter: str, subscript: str, primed: bool) -> str:
 def _strips(mark: Raster) -> Iterator[tuple[str, Points]]:
     """An image as inline images of PDF, so that the figure stays one file: as many as its bytes need."""
     box, image = mark.bounds(), mark.image
-    palette, row = bytes(image.getpalette()), box.height / image.height
+    palette = bytes(image.getpalette())
+    row = box.height / image.height
     strips = min(1 + len(zlib.compress(image.tobytes())) // _STRIP_BYTES, image.height)
     for top, bottom in pairwise(np.linspace(0, image.height, strips + 1).astype(int).tolist()):
         data = zlib.compress(image.crop((0, top, image.width, bottom)).tobytes(), 9)

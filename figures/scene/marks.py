@@ -182,7 +182,8 @@ def text(
     anchor: Anchor = "middle",
     role: str = "words",
 ) -> Text:
-    width, drop = text_width(words, face), _DROPS[face]
+    width = text_width(words, face)
+    drop = _DROPS[face]
     left = -width * _ANCHOR_SHARES[anchor]
     frame = Bounds(left, drop - 0.75, left + width, drop + 0.22)
     places = points(at if words.strip() else ())

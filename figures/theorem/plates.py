@@ -79,7 +79,8 @@ class TilePicture(NamedTuple):
 
     def peek_clues(self) -> Iterator[list[str]]:
         """For each value of the guard, what its peek cell shows for each value of the signal."""
-        rule, layouts = self.tile.frame.rule, {case.row: self.tile.layout(case) for case in self.tile.cases}
+        rule = self.tile.frame.rule
+        layouts = {case.row: self.tile.layout(case) for case in self.tile.cases}
         for guard, cell in enumerate(self.tile.peeks):
             yield [either(rule, rule.shows(cell, layouts[guard, shown])) for shown in (0, 1)]
 
@@ -132,7 +133,9 @@ def _unusual_cells(tile: Tile, blank: Tile, straights: Sequence[Tile]) -> set[Ce
 
     A wire is straight from the rim to where it first differs from the straight tile, or else to the middle.
     """
-    frame, own, plain = tile.frame, tile.picture_states, blank.picture_states
+    frame = tile.frame
+    own = tile.picture_states
+    plain = blank.picture_states
     unusual = {cell for cell in own if own[cell] != plain[cell]}
     stubs = set()
     for side in tile.sides:

@@ -38,9 +38,11 @@ def section_files(
         raise InputError(f"the prefix {prefix!r} may have only letters, digits, - and :")
     progress = Progress("drawing plates")
     colours = theme_named(theme)
-    variants, taken = [], fixed_labels()
+    variants = []
+    taken = fixed_labels()
     for report in reports:
-        variants.append(variant := _Variant(report, colours, taken))
+        variant = _Variant(report, colours, taken)
+        variants.append(variant)
         taken.append(variant.name)
         progress.update(variant.name)
     prefix = prefix or ("ms" if variants[1:] else f"ms-{variants[0].name}")
