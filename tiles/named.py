@@ -8,6 +8,7 @@ from pathlib import Path
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.gadget import Gadget
+from minesmith.grids.grid import Grid
 from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
@@ -22,7 +23,7 @@ from minesmith.tiles.tile import KINDS, TileSet
 def gadget_named(
     word: str,
     *,
-    grid: str | None = None,
+    grid: Grid | str | None = None,
     rules: Rule | PathLike | None = None,
     dot: str | None = None,
     rim: str | None = None,
@@ -74,7 +75,7 @@ def block_named(tile_set: TileSet, name: str) -> Gadget | None:
     return Blocks(tile_set)[name].pictured
 
 
-def read_tile(path: Path, grid: str | None = None, rules: Rule | PathLike | None = None) -> Gadget:
+def read_tile(path: Path, grid: Grid | str | None = None, rules: Rule | PathLike | None = None) -> Gadget:
     """The picture in a file `DIR/tiles/NAME.tile`, which has a meaning only within its set."""
     for tile in read_tiles(path.absolute().parent.parent, grid, rules).tiles:
         if tile.name == path.stem:
