@@ -47,7 +47,8 @@ def survey(
     >>> survey(["parity", "plain"], "atlas", effort=0)
     <Atlas: 1 hard, 1 easy, 0 open>
     """
-    output, options = OutputFolder(folder, "survey", _WRITTEN, force), SearchOptions(**search)
+    output = OutputFolder(folder, "survey", _WRITTEN, force)
+    options = SearchOptions(**search)
     runner = Runner(TaskResult, options, Path(folder, JOURNAL))
     family = variants_named(variants, grid_named(grid or SQUARE))
     for variant in family:
@@ -115,7 +116,8 @@ class _Ledger:
 
     def _run(self, stage: str, tasks: list[Task]) -> None:
         """Run the tasks that are still of use. Results count in their order, so workers change nothing."""
-        progress, started = Progress(stage), time.monotonic()
+        progress = Progress(stage)
+        started = time.monotonic()
         failed: list[frozenset[int]] = []
 
         def is_of_use(task: Task) -> bool:
@@ -162,7 +164,8 @@ class _Ledger:
         return atlas
 
     def _entry(self, variant: Variant) -> AtlasEntry:
-        proof, reason = self._best.get(variant), self._easy.get(variant)
+        proof = self._best.get(variant)
+        reason = self._easy.get(variant)
         claims = proof.claims if proof else ()
         return AtlasEntry(
             variant.rule.grid.name,

@@ -142,7 +142,8 @@ def under_rule(tile_set: TileSet, rule: Rule) -> TileSet | None:
     try:
         frame = replace(tile_set.frame, rule=rule)
         for old in tile_set.tiles:
-            tile = make_tile(frame, old.sides, map(old.layout, old.cases), old.covered, old.peeks, old.name)
+            layouts = map(old.layout, old.cases)
+            tile = make_tile(frame, old.sides, layouts, old.covered, old.peeks, old.name)
             if all(flaw.lacks != SOUND for flaw in check_tile(tile)):
                 tiles.append(tile)
             elif not tile.peeks:

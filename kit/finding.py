@@ -115,7 +115,8 @@ def _may_compose(setting: Setting, asked: FindOptions, kind: str) -> bool:
 def _short_search(finder: Finder) -> Found:
     """Search for half the time at most, which leaves the rest for composing."""
     runner, half = finder.runner, finder.runner.options.seconds / 2
-    deadline, runner.deadline = runner.deadline, min(runner.deadline, time.time() + half)
+    deadline = runner.deadline
+    runner.deadline = min(runner.deadline, time.time() + half)
     try:
         found = finder.find(runner.options.effort * _WORK_BEFORE_COMPOSING)
         return found if found.gadget else found._replace(statement="a short search found none in one piece")

@@ -79,7 +79,8 @@ class ClueCircuit:
     @cache  # noqa: B019
     def silent_changes(self, most: int) -> set[tuple[int, int]]:
         """How many cells can gain a mine and how many lose one, up to so many, while the clues stay."""
-        found, patterns = set[tuple[int, int]](), np.arange(len(self._outcomes))
+        found = set[tuple[int, int]]()
+        patterns = np.arange(len(self._outcomes))
         for size in range(2 * most + 1):
             for cells in map(list, combinations(range(self._size), size)):
                 stays = self._outcomes == self._outcomes[patterns ^ sum(1 << cell for cell in cells)]

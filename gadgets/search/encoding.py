@@ -124,7 +124,8 @@ class Encoding:
         for cell, choice in chosen.items():
             for row, values in enumerate(self.rows):
                 clauses.add(-choice, self.mine(cell, row, values[0] != guard))
-            one, other = self._outcome(cell, low), self._outcome(cell, high)
+            one = self._outcome(cell, low)
+            other = self._outcome(cell, high)
             for (i, codes), (j, other_codes) in product(enumerate(self.circuit(cell).sets), repeat=2):
                 if codes & other_codes:
                     clauses.add(-choice, -one[i], one[i + 1], -other[j], other[j + 1])
@@ -153,7 +154,8 @@ class Encoding:
             return
         self._alike.add(key)
         if circuit.weights and (circuit.is_sum or self.demands.keeps_sums):
-            before, after = circuit.terms(before), circuit.terms(after)
+            before = circuit.terms(before)
+            after = circuit.terms(after)
             cap = None if changes is None else changes * max(map(abs, circuit.weights))
             clauses.equal_counts(self._gained(before, after), self._gained(after, before), unless, cap)
         elif TRUE not in unless:

@@ -62,7 +62,8 @@ class Finder:
 
     def find(self, most_work: float = math.inf) -> Found:
         """Search until there is a gadget, every request is refuted, or the work is spent."""
-        schedule, refuted = self._schedule(), set()
+        schedule = self._schedule()
+        refuted = set()
         for search, result in self.runner.results(self._search(*turn) for turn in schedule):
             # Workers run ahead, so this request may have been closed meanwhile.
             if search.request not in schedule.players:
@@ -172,7 +173,8 @@ class Finder:
             why = f"shrinking timed out after {self.runner.options.seconds:g} s, so fewer may do"
         except KeyboardInterrupt:
             outcome, why = "interrupted", "shrinking was interrupted, so fewer may do"
-        where = self._space("that box" if self._wishes.box else f"any box of up to {_box_text(largest)}")
+        boxes = "that box" if self._wishes.box else f"any box of up to {_box_text(largest)}"
+        where = self._space(boxes)
         if self._lower_bound >= self._cells:
             return self._best("smallest", f"; checked refutations prove it the smallest in {where}")
         if self._lower_bound:

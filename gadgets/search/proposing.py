@@ -158,7 +158,9 @@ class StrayLayouts:
 
     def _constraints(self, candidate: Candidate) -> tuple[list[list[int]], dict[Cell, int]]:
         """A candidate's clues and bans as clauses, and each cell's variable. Given flags have none."""
-        rule, clauses, mines = self._rule, Clauses(), candidate.layouts[0]
+        rule = self._rule
+        clauses = Clauses()
+        mines = candidate.layouts[0]
         closed = mines | candidate.covered
         given = set() if SELF_EVIDENT in self._encoding.properties else mines - candidate.covered
         never = candidate.covered.difference(*candidate.layouts)

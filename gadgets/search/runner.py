@@ -125,7 +125,9 @@ class Runner(Generic[Result]):
     """
 
     def __init__(self, kind: type[Result], options: SearchOptions, path: PathLike | None = None) -> None:
-        self.options, self.deadline, self.work = options, time.time() + options.seconds, 0
+        self.options = options
+        self.deadline = time.time() + options.seconds
+        self.work = 0
         self._path = None if path is None else Path(path)
         self.journal = (
             read_journal(self._path, kind) if self._path and self._path.exists() else Journal(2, {})

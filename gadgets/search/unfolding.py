@@ -21,7 +21,9 @@ _EXACT_SETS_A_ROUND = 3
 
 class _Unfolding:
     def __init__(self, encoding: Encoding, contract: UnfoldingContract, seed: int) -> None:
-        self._encoding, self._contract, self._chance = encoding, contract, random.Random(seed)
+        self._encoding = encoding
+        self._contract = contract
+        self._chance = random.Random(seed)
         self._clauses, self._covered = encoding.clauses, encoding.is_covered
         self._goal = contract.goal.difference(encoding.wire_cells)
 

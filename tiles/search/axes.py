@@ -90,7 +90,8 @@ class Axes(Setting):
         return self.cell(0, *plus(self.place(cell), (east, south)))
 
     def cells_in(self, box: Box) -> list[Cell]:
-        souths, easts = range(-box.north, box.south + 1), range(-box.west, box.east + 1)
+        souths = range(-box.north, box.south + 1)
+        easts = range(-box.west, box.east + 1)
         return [self.slid(self.centre, east, south) for south in souths for east in easts]
 
     def _ends(self, axis: int, cells: Iterable[Cell]) -> tuple[int, int]:

@@ -26,7 +26,8 @@ def backgrounds(axes: Axes, deadline: float) -> Iterator[Background]:
     """
     simplest = [EMPTY] if SELF_EVIDENT in axes.properties else [_ALL_FLAGS, EMPTY]
     widths, heights = [range(side, max(side, _LONGEST_PERIOD) + 1, side) for side in axes.rule.period]
-    periods = sorted(product(widths, heights), key=lambda period: (max(period), -min(period), period))
+    periods = list(product(widths, heights))
+    periods.sort(key=lambda period: (max(period), -min(period)))
     patterns = (pattern for period in periods for pattern in _patterns(axes, period, deadline))
     seen: list[Background] = []
     for background in chain(simplest, patterns):

@@ -21,7 +21,8 @@ def follow_leads(search: SetSearch, names: Sequence[str]) -> None:
     """Enter each pair of the journal's wires, and before all else the frames that its tiles fit."""
     axes, runner = search.axes, search.runner
     leads = runner.journal.leads
-    eastward, southward = _wires(axes, 0, leads), _wires(axes, 1, leads)
+    eastward = _wires(axes, 0, leads)
+    southward = _wires(axes, 1, leads)
     pairs = [pair_of(east, south) for east, south in product(eastward, southward)]
     for wire, collar in eastward:
         if image := turned_south(axes, wire, collar):

@@ -76,7 +76,9 @@ class SetSearch:
     """Its methods raise TimeoutError at the runner's deadline."""
 
     def __init__(self, axes: Axes, runner: Runner[SearchResult], least_side: int = 0) -> None:
-        self.axes, self.runner, self._least_area = axes, runner, least_side**2
+        self.axes = axes
+        self.runner = runner
+        self._least_area = least_side**2
         self.hunts: list[WireHunt] = []
         self.partials: list[PartialSet] = []
         self._backgrounds = backgrounds(axes, runner.deadline)
@@ -118,7 +120,8 @@ class SetSearch:
 
     def _add_pairs(self, hunt: WireHunt) -> int | None:
         self._progress.update(f"wires on the background {hunt.axes.background}")
-        pairs, limit = hunt.more_pairs(), self.runner.work + FIRST_WORK
+        pairs = hunt.more_pairs()
+        limit = self.runner.work + FIRST_WORK
         while not (pairs or hunt.is_over or self.runner.work > limit):
             pairs = hunt.more_pairs()
         for delay, pair in enumerate(pairs):

@@ -157,7 +157,8 @@ class _TileRun:
             fixed = len(set(site.own).difference(site.free, site.flags))
             with self._proposer(site, self._balance, self._limit) as proposer:
                 if found := proposer.fewest(fewer_than - 1 - fixed):
-                    best, fewer_than = found, fixed + found.cells_used(site.room, site.setting.background)
+                    best = found
+                    fewer_than = fixed + found.cells_used(site.room, site.setting.background)
             self.work += proposer.work
         return best
 

@@ -73,8 +73,10 @@ class TileSites:
 
         None if two wires meet outside the core.
         """
-        core, ring = set(cells), self._ring(cells)
-        stubs, taken = [], set[Cell]()
+        core = set(cells)
+        ring = self._ring(cells)
+        stubs = []
+        taken = set[Cell]()
         for side in self.sides:
             arm = self._arm(side, 0)
             kept = {c: level for c, level in arm.cells.items() if c not in (ring if level is None else core)}

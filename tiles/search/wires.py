@@ -46,7 +46,8 @@ class WireSearch(Search):
         return (self.step[self.axis] + 1) * (len(self.band) + 1) * self.collar
 
     def run(self, deadline: float) -> SearchResult:
-        site, effort = self._site(), Effort(_WORK, self.seed, SWAPS_A_ROUND)
+        site = self._site()
+        effort = Effort(_WORK, self.seed, SWAPS_A_ROUND)
         with Proposer(site, Demands(((0,), (1,)), weights=(0,)), effort, deadline) as proposer:
             for edge in (self.band[0], self.band[-1]):
                 cells = (cell for cell in site.free if self.axes.place(cell)[1 - self.axis] == edge)
@@ -66,7 +67,8 @@ class WireSearch(Search):
         axes = self.axes
         band = [axes.cell(self.axis, *place) for place in product(range(self.step[self.axis]), self.band)]
         band = [cell for cell in band if not colour(axes.rule, cell)]
-        return {cell: cell in band for cell in sorted({*map(self._first, within(axes.rule, band))})}
+        cells = {self._first(cell) for cell in within(axes.rule, band)}
+        return {cell: cell in band for cell in sorted(cells)}
 
     def _site(self) -> Site:
         """A strip as long as a small tile, in which every period has the same cells."""
@@ -150,7 +152,8 @@ class WireHunt:
 
     def _paired(self, axis: int, new: CollaredWire) -> list[WirePair]:
         """A wire with the other axis's first, and with its wire of the same rank."""
-        rank, others = len(self._single[axis]), self._single[1 - axis]
+        rank = len(self._single[axis])
+        others = self._single[1 - axis]
         self._single[axis].append(new)
         partners = [*others[:1], *others[rank : rank + 1]] if rank else others
         return [pair_of(other, new) if axis else pair_of(new, other) for other in partners]
