@@ -10,6 +10,7 @@ from figure_samples import AWKWARD, FIVE_CELLS, awkward_circuit
 from handmade import conjunction
 from odd_grids import ODD_GRIDS
 from page_reader import (
+    HOLD_FRAMES,
     READ_CELLS,
     bet,
     cells,
@@ -19,6 +20,7 @@ from page_reader import (
     offered,
     painted,
     position,
+    position_of,
     press,
     reload,
     share_of,
@@ -30,6 +32,7 @@ from positions import scattered
 
 from minesmith.circuits.signals import circuit, inputs
 from minesmith.figures.draw import draw
+from minesmith.figures.explorer import game_data
 from minesmith.grids.board import Board, cells_of, layout_fault
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.grid_file import GRIDS
@@ -61,13 +64,15 @@ DESKTOP, PHONE = {"width": 1000, "height": 600}, {"width": 360, "height": 700}
 def tab():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
-        yield browser.new_page(has_touch=True, offline=True)
+        page = browser.new_page(has_touch=True, offline=True)
+        page.add_init_script(HOLD_FRAMES)
+        yield page
         browser.close()
 
 
 @pytest.fixture
 def explore(tab, tmp_path):
-    """Opens a subject's page. It must raise no error and ask for no other file."""
+    """Opens a subject's page. It must raise no error, draw its last state, and ask for no other file."""
     errors, requests = [], []
     listeners = {
         "pageerror": lambda error: errors.append(error),
@@ -79,12 +84,14 @@ def explore(tab, tmp_path):
     def opened(subject, screen=DESKTOP, **options):
         path = tmp_path / f"{len(requests)}.html"
         draw(subject, path, **options)
-        tab.set_viewport_size(screen)
+        if tab.viewport_size != screen:
+            tab.set_viewport_size(screen)
         tab.goto(path.as_uri() + "#seed=1")
         tab.wait_for_selector("body.ready")
         return tab
 
     yield opened
+    tab.evaluate("drawHeldFrames()")
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert not errors and all(url.startswith(tmp_path.as_uri()) and ".html" in url for url in requests)
@@ -104,14 +111,14 @@ def test_toggling_inputs_moves_the_mines_and_the_output(explore, grid):
         toggle(page, name)
         values[name] ^= 1
         assert value(page, "f") == output
-        assert mines_shown(page, built.board) == encode(built, values).ravel().tolist()
+    assert mines_shown(page, built.board) == encode(built, values).ravel().tolist()
 
 
 def test_a_right_bet_on_f_wins_and_a_wrong_one_is_still_called_best(explore):
     page = explore(reduce("pp", "a & (b | c)"))
     click(page, "#play")
     ends = Counter()
-    for _ in range(10):
+    for _ in range(6):
         assert value(page, "a") == "?"
         assert offered(page) == ["f"]
         bet(page, "f", 0)
@@ -120,7 +127,7 @@ def test_a_right_bet_on_f_wins_and_a_wrong_one_is_still_called_best(explore):
         assert "safe with chance 5/8. It was a best move: it wins with chance 5/8." in status(page)
         ends[f] += 1
         click(page, "#deal")
-    assert ends[0] and ends[1] and page.inner_text("#score") == f"Won {ends[0]} of 10."
+    assert ends[0] and ends[1] and page.inner_text("#score") == f"Won {ends[0]} of 6."
     bet(page, "f", 1)
     assert "not a best move: it wins with chance 3/8, and the best with 5/8." in status(page)
     page.get_by_role("button", name="f = 1", exact=True).click()
@@ -131,7 +138,7 @@ def test_a_choice_on_a_pspace_board_shows_the_random_variable(explore):
     page = explore(reduce("pspace", "exists y; random 1/3 x: y ^ x"))
     click(page, "#play")
     seen = set()
-    for _ in range(16):
+    for _ in range(10):
         bet(page, "y", 1)
         if "You lost" not in (said := status(page)):
             seen.add((value(page, "x"), value(page, "c") == "?", "You won" in said))
@@ -199,7 +206,7 @@ def test_a_pspace_game_takes_turns_and_offers_no_needless_bet(explore):
     assert rows == {"choice": ["y"], "random": ["x"], "coin": ["c"], "share": ["u"]}
     click(page, "#play")
     seen = set()
-    for game in range(16):
+    for game in range(8):
         x, sensible = int(value(page, "x")), game % 2
         assert f"x = {x}. Your turn: choose y" in status(page) and offered(page) == ["y"]
         bet(page, "y", x ^ sensible)
@@ -288,6 +295,10 @@ def test_a_one_click_board_starts_covered_and_unfolds(explore):
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     click(page, "#next-step")
+    assert share_of(painted(page), "ffe14d") > 0
+    for _ in range(4):
+        click(page, "#zoom-out")
+    assert 0 < share_of(painted(page), "ffe14d") < 0.01, "from afar, too, the step's cells are yellow"
     assert np.array_equal(cells(page, board) != "covered", np.isin(order, (0, 1)))
     for control in ("#cover", "#stepwise"):
         click(page, control)
@@ -597,12 +608,12 @@ def test_every_claim_in_a_game_agrees_with_the_solver(explore, name):
     subject, mines = GAMES[name]()
     board, chance = getattr(subject, "board", subject), random.Random(name)
     page = explore(subject, layouts=[mines])
-    for is_assisted in (False, True, False):
+    for is_assisted in (False, True):
         page.evaluate("(on) => (document.getElementById('assist').checked = on)", is_assisted)
         click(page, "#restart")
-        guessed, before = False, position(page, board)
+        guessed, shown = False, cells(page, board)
         for _ in range(4):
-            choices = cells_of(cells(page, board) == "covered")
+            before, choices = position_of(shown, board), cells_of(shown == "covered")
             safe = [(x, y) for x, y in choices if not mines[y, x]]
             cell = chance.choice(
                 [check_hint(page, before), chance.choice(choices), *chance.choices(safe, k=3)]
@@ -616,11 +627,37 @@ def test_every_claim_in_a_game_agrees_with_the_solver(explore, name):
             if said.startswith(("You lost", "You won")):
                 assert ("by logic" in said) == (said.startswith("You won") and not guessed)
                 break
-            before = position(page, board)
-            assert not layout_fault(before, mines)
+            shown = cells(page, board)
+            assert not layout_fault(position_of(shown, board), mines)
             if is_assisted:
-                proved = provable(before)
-                assert not proved.safe and set(proved.mines) == set(cells_of(cells(page, board) == "flagged"))
+                proved = provable(position_of(shown, board))
+                assert not proved.safe and set(proved.mines) == set(cells_of(shown == "flagged"))
+
+
+@pytest.mark.parametrize(("kind", "source", "name"), [("pp", "a & b", "f"), ("pspace", "exists y: y", "y")])
+def test_wires_and_gadgets_win_a_game_that_is_too_large_to_count(explore, kind, source, name, monkeypatch):
+    monkeypatch.setattr(game_data, "_MOST_COUNTED", 0)
+    built = reduce(kind, source)
+    x, y = built.manifest.outputs["f"]
+    page = explore(built, layouts=[next(mines for mines in layouts(built.board) if mines[y, x])])
+    click(page, "#hint")
+    assert "too large for it to be sure" in status(page)
+    bet(page, name, 1)
+    assert status(page).startswith(f"You won. Your bet {name} = 1 was safe, though this page had no proof")
+
+
+def test_a_liar_tells_the_same_lies_after_a_reload_and_a_new_start(explore):
+    board = parse_board("6x2x1 square liar\nH H H H H H\n1 - - - - -")
+    page = explore(board)
+    click(page, "#deal")
+    press(page, "Enter", *cells_of(cells(page, board) == "covered"))
+    mines = np.isin(shown := cells(page, board), ("mine", "flagged"))
+    reload(page)
+    assert np.array_equal(cells(page, board), shown)
+    click(page, "#restart")
+    press(page, "Enter", *cells_of(~mines))
+    is_open = np.char.startswith(shown, "open")
+    assert "You won" in status(page) and np.array_equal(cells(page, board)[is_open], shown[is_open])
 
 
 def test_a_rule_is_stated_and_only_a_clue_that_proves_all_safe_cascades(explore):

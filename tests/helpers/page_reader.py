@@ -8,6 +8,13 @@ from PIL import Image
 
 from minesmith.grids.rule import BLANK, COVERED, FLAG
 
+# To draw after each step of a test would take most of its time, so frames wait for `drawHeldFrames()`.
+HOLD_FRAMES = """{
+  const held = [];
+  window.nextFrame = requestAnimationFrame.bind(window);
+  window.requestAnimationFrame = (draw) => held.push(draw);
+  window.drawHeldFrames = () => held.splice(0).forEach((draw) => draw());
+}"""
 # Walks the cursor over a board by keyboard, and returns what the page says of each cell.
 READ_CELLS = """([width, height]) => {
   const key = (key) => document.getElementById("board").dispatchEvent(new KeyboardEvent("keydown", { key }));
@@ -71,8 +78,9 @@ def painted(page):
     """The board's picture as it now stands, as rows of (red, green, blue)."""
     address = page.evaluate(
         """async () => {
-          // A resize is seen at the end of the first frame, and drawn at the end of the second.
-          for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+          // A resize is seen at the end of the first frame.
+          for (const _ of [1, 2]) await new Promise(nextFrame);
+          drawHeldFrames();
           return document.getElementById("board").toDataURL();
         }"""
     )
@@ -97,10 +105,14 @@ def mines_shown(page, board):
 
 
 def position(page, board):
-    """The position of the page's game. A player's flags are no part of it."""
+    return position_of(cells(page, board), board)
+
+
+def position_of(said, board):
+    """The position of the page's game, from what it says of the cells. A player's flags are no part of it."""
     states = {"flag": FLAG, "open, shows nothing": BLANK}
     states |= {f"open, {board.rule.clue_text(code)}": code for code in range(len(board.rule.clues))}
-    return board.with_cells([[states.get(words, COVERED) for words in row] for row in cells(page, board)])
+    return board.with_cells([[states.get(words, COVERED) for words in row] for row in said])
 
 
 def middle(page):
