@@ -53,6 +53,8 @@ OFFLINE = [
     "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
     "--disable-component-update", "--disable-sync",
 ]  # fmt: skip
+# With these the browser spends little on its own window.
+UNSEEN = ["--kiosk", "--disable-gl-drawing-for-tests", "--disable-threaded-compositing"]
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is absent")
 
 # A page does not depend on its board's area.
@@ -63,7 +65,7 @@ DESKTOP, PHONE = {"width": 1000, "height": 600}, {"width": 360, "height": 700}
 @pytest.fixture(scope="module")
 def tab():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE + UNSEEN)
         page = browser.new_page(has_touch=True, offline=True)
         page.add_init_script(HOLD_FRAMES)
         yield page
@@ -104,8 +106,8 @@ def named_cell(said, claim):
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_toggling_inputs_moves_the_mines_and_the_output(explore, grid):
-    built = reduce("count", "a & b ^ c", grid=grid)
-    page, values = explore(built, values={"a": 1, "b": 0, "c": 0}), {"a": 1, "b": 0, "c": 0}
+    built, values = reduce("count", "a & b ^ c", grid=grid), {"a": 1, "b": 0, "c": 0}
+    page = explore(built, values=values)
     assert value(page, "f") == "0"
     for name, output in (("b", "1"), ("c", "0"), ("a", "1")):
         toggle(page, name)
@@ -150,7 +152,7 @@ def test_a_choice_on_a_pspace_board_shows_the_random_variable(explore):
 def test_a_board_assembled_by_hand_can_be_toggled(explore):
     page = explore(conjunction("assembled"), values={"a": 1, "c": 0})
     assert value(page, "f") == "0"
-    page.get_by_role("switch", name="c").click()
+    toggle(page, "c")
     assert value(page, "f") == "1"
 
 

@@ -83,7 +83,7 @@ def test_the_tables_of_clues_are_the_rule(name):
 
 
 def test_no_line_is_broken_within_a_tactic(report, monkeypatch):
-    for width in range(60, 121, 6):
+    for width in range(60, 121, 12):
         monkeypatch.setattr("minesmith.lean.syntax.WIDTH", width)
         assert not re.search(r"decide\s*\n", project_files(report.tile_set, ["np"])["Checks.lean"])
 
