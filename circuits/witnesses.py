@@ -55,13 +55,13 @@ def find_witnesses(circuit: Circuit, target: int, masks: Collection[int], cases:
     progress = Progress("finding witnesses")
     witnesses: list[str] = []
     cases = [case for case in cases if not case <= implied]
-    with new_solver(list(_clauses(circuit)), "Minisat22") as solver:
+    with new_solver(list(gate_clauses(circuit)), "Minisat22") as solver:
         for case in cases:
             needed = set(conjuncts(circuit, case))
             rarer_sort = min(len(needed & negated_masks), len(needed.intersection(checks)))
             occurs = None
             if rarer_sort <= _MOST_ATOMS:
-                occurs = solve(solver, _dimacs(sorted(case)), deadline=0.0, conflicts=_CONFLICTS)
+                occurs = solve(solver, dimacs(sorted(case)), deadline=0.0, conflicts=_CONFLICTS)
             if occurs:
                 inputs = solver.get_model()[1 : circuit.first_gate]
                 witnesses.append("".join("1" if literal > 0 else "0" for literal in inputs))
@@ -106,19 +106,19 @@ def _implied(circuit: Circuit, atoms: list[int]) -> set[int]:
     return implied
 
 
-def _clauses(circuit: Circuit) -> Iterator[list[int]]:
+def gate_clauses(circuit: Circuit) -> Iterator[list[int]]:
     """The gates by Tseitin's encoding."""
-    yield _dimacs([TRUE])
+    yield dimacs([TRUE])
     # A model then has every input, even one that no gate reads.
     yield [circuit.first_gate, -circuit.first_gate]
     for node, (operator, left, right) in enumerate(circuit.gates, circuit.first_gate):
-        a, b, c = _dimacs([left, right, 2 * node])
+        a, b, c = dimacs([left, right, 2 * node])
         if operator == "and":
             yield from ([a, -c], [b, -c], [-a, -b, c])
         else:
             yield from ([a, b, -c], [a, -b, c], [-a, b, c], [-a, -b, -c])
 
 
-def _dimacs(literals: Iterable[int]) -> list[int]:
+def dimacs(literals: Iterable[int]) -> list[int]:
     """Node n is the variable n + 1."""
     return [(literal // 2 + 1) * (-1 if literal & 1 else 1) for literal in literals]

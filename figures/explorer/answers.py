@@ -1,14 +1,15 @@
 """The answer to a page's question, worked out from the circuit when the page is made."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from minesmith.circuits.circuit import FALSE, Circuit
+from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula, Quantifier
 from minesmith.circuits.relation import Row
 from minesmith.circuits.ssat import value
+from minesmith.circuits.witnesses import dimacs, gate_clauses
 from minesmith.figures.board.view import BoardView
 from minesmith.figures.explorer.formula_text import variable_text
 from minesmith.figures.explorer.lessons import lesson_kind, output_name
@@ -70,27 +71,12 @@ def tied_inputs(netlist: Circuit, ties: Sequence[int], most: int = _MOST_SAMPLES
     conflicts, so a hard formula cannot hold up its page.
     """
     wires, found = range(2, len(netlist.inputs) + 2), list[Row]()
-    with sat.new_solver([*_tseitin(netlist), *([_dimacs(tie)] for tie in ties)]) as solver:
+    with sat.new_solver([*gate_clauses(netlist), *([tie] for tie in dimacs(ties))]) as solver:
         while (answer := sat.solve(solver, deadline=0.0)) and len(found) < most:
             true = set(solver.get_model())
             found.append(tuple(int(wire in true) for wire in wires))
             solver.add_clause([-wire if wire in true else wire for wire in wires])
     return found, answer is False
-
-
-def _dimacs(literal: int) -> int:
-    variable = literal // 2 + 1
-    return -variable if literal % 2 else variable
-
-
-def _tseitin(circuit: Circuit) -> Iterator[list[int]]:
-    yield [-_dimacs(FALSE)]
-    for node, (operator, left, right) in enumerate(circuit.gates, circuit.first_gate):
-        a, b, out = _dimacs(left), _dimacs(right), _dimacs(2 * node)
-        if operator == "and":
-            yield from ([a, -out], [b, -out], [-a, -b, out])
-        else:
-            yield from ([a, b, -out], [-a, -b, -out], [-a, b, out], [a, -b, out])
 
 
 def _consistency(manifest: Manifest) -> Answer:
