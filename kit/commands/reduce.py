@@ -4,7 +4,8 @@ from typing import Any
 
 import minesmith
 from minesmith.commands.declaring import Flag, Outcome, Section, command
-from minesmith.commands.flags import NUMBERS, RULES, assignments, grid_flag, positive
+from minesmith.commands.flags import NUMBERS, RULES, assignments, grid_flag, positive, seconds_flag
+from minesmith.gadgets.search.options import SearchOptions
 from minesmith.grids.grid import cell_name
 from minesmith.grids.layout_file import layout_path
 from minesmith.manifests.area import measured_area
@@ -30,6 +31,7 @@ _BUILDING = [
     Flag("--textbook", "lay the circuit out gate for gate, as the proofs' matrix of tiles"),
     Flag("--tiles DIR", "build from the tiles that `prove` wrote to this folder"),
     Flag("--max-cells N", "refuse a larger board; it can only be lowered", type=positive, default=MAX_CELLS),
+    seconds_flag(SearchOptions.seconds, "time limit of a search for tiles, and of fitting --gadgets"),
 ]
 
 
