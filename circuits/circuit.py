@@ -178,6 +178,5 @@ def variable_tables(variables: int) -> tuple[int, ...]:
     if not variables:
         return ()
     half = 1 << variables - 1
-    return *(table | table << half for table in variable_tables(variables - 1)), all_ones(
-        variables - 1
-    ) << half
+    earlier = (table | table << half for table in variable_tables(variables - 1))
+    return *earlier, all_ones(variables - 1) << half

@@ -94,7 +94,9 @@ class BoardText:
         last = next((width for width in reversed(widths.values()) if width), 0)
         rows = {number for number, width in widths.items() if width > 1 and abs(width - last) <= 1}
         for number, line in lines[:8]:
-            header = line[0] != "0" and parse_header(_without_comment(line), self.name, number, self._grids)
+            if line.startswith("0"):
+                continue
+            header = parse_header(_without_comment(line), self.name, number, self._grids)
             below = {row for row in rows if row > number}
             if header and header.height <= len(below) <= header.height + 1 and abs(header.width - last) <= 1:
                 untouched = sum(OTHER_SIGN not in changed[row] for row in below)
@@ -128,7 +130,8 @@ class BoardText:
 
     def _check_above_header(self, number: int, line: str, written: str, header: Header) -> None:
         """Make sure that no row is lost as a title, as it would be above a mistyped row such as `3x1`."""
-        if (cells := cells_in(line)) and not set(strangers(cells)) - set("xX"):
+        cells = cells_in(line)
+        if cells and not set(strangers(cells)) - set("xX"):
             if len(cells) == len(cells_in(written)):
                 cause = (
                     f"{quoted(written)} could be the header or a row, since {quoted(line)} stands above it"
@@ -164,7 +167,8 @@ class BoardText:
         _refuse_ragged(rows, width)
         counts = f"the header gives {height} rows, but there are {len(rows)}"
         if len(rows) < height:
-            raise InputError(f"{counts}: is the file truncated?", line=rows[-1].line if rows else line)
+            last = rows[-1].line if rows else line
+            raise InputError(f"{counts}: is the file truncated?", line=last)
         if len(rows) > height:
             raise InputError(counts, line=rows[height].line)
         return rows

@@ -160,11 +160,9 @@ def _faces(keys: KeyFile, period: Cell) -> Faces:
     numbers = [*span, *(number for corners in polygons for corner in corners for number in corner)]
     factor = lcm(*(number.denominator for number in numbers))
     whole = tuple(tuple((int(x * factor), int(y * factor)) for x, y in corners) for corners in polygons)
-    scale = (
-        [float(unit / factor) for unit in keys.read("scale", _positive_pair)]
-        if "scale" in keys.values
-        else []
-    )
+    scale = None
+    if "scale" in keys.values:
+        scale = [float(unit / factor) for unit in keys.read("scale", _positive_pair)]
     with errors_at(keys.file, keys.line("span")):
         if factor * max(map(abs, numbers)) > MAX_COORDINATE:
             raise InputError("the span and the corners need more than 8 digits: round them")

@@ -33,7 +33,8 @@ class KeyFile:
         # For each key, its values by the numbers of their lines.
         self.values: dict[str, dict[int, str]] = {}
         text = plain_lines(text)
-        titles = title[1].count("\n") if (title := _TITLE.match(text)) else 0
+        title = _TITLE.match(text)
+        titles = title[1].count("\n") if title else 0
         for number, line in numbered_lines(text):
             bare = line.partition("#")[0].strip().replace("−", "-")
             key, colon, value = map(str.strip, bare.partition(":"))

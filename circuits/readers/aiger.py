@@ -68,7 +68,8 @@ class _AigerReader:
             raise InputError(sequential(symbols.get("l0", "l0")), self.file, latch_lines[0])
         for key, literal, line in results:
             netlist.add_output(key, line)
-            netlist.drive(key, GATES["not" if literal & 1 else "buf"], [_net(literal)], line)
+            logic = GATES["not" if literal & 1 else "buf"]
+            netlist.drive(key, logic, [_net(literal)], line)
         circuit = netlist.circuit(header_line)
         if self.highest > declared:
             warn(f"the header gives {declared} variables, but {self.highest} is used", self.file, header_line)

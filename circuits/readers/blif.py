@@ -134,7 +134,8 @@ def _add_command(model: Netlist, command: str, arguments: list[str], rows: list[
     elif command in (".latch", ".mlatch") and len(arguments) >= 2:
         raise InputError(sequential(arguments[1] if command == ".latch" else _cell_name(arguments[1:])))
     elif not _IGNORED.fullmatch(command):
-        raise InputError(f"{quoted(' '.join([command, *arguments]))} is incomplete, or no command read here")
+        statement = " ".join([command, *arguments])
+        raise InputError(f"{quoted(statement)} is incomplete, or no command read here")
 
 
 def _cover(rows: list[_Line], width: int) -> GateLogic:

@@ -199,4 +199,8 @@ def _constant(token: Token) -> list[Net]:
     # A leading x fills the whole width.
     digits = match[3][::-1].ljust(width, match[3][0])
     per_digit = base.bit_length() - 1
-    return [UNKNOWN if digits[bit // per_digit] in "xz?" else number >> bit & 1 for bit in range(width)]
+    bits: list[Net] = []
+    for bit in range(width):
+        is_unknown = digits[bit // per_digit] in "xz?"
+        bits.append(UNKNOWN if is_unknown else number >> bit & 1)
+    return bits

@@ -47,7 +47,9 @@ class RuleFile:
         if keys.read("cells", str.lower, default="square") != "square":
             raise self.error("cells", "`cells` can only be `square`; leave it out for any grid")
         clue = keys.read("clue", str, default="count")
-        self.clue = None if clue.lower() == "count" else line(keys.line("clue"), clue)
+        self.clue = None
+        if clue.lower() != "count":
+            self.clue = line(keys.line("clue"), clue)
         if self.clue and self.clue.uses("inside"):
             raise self.error("clue", "`inside` may stand only in a `forbid` line")
         self.forbids: list[RuleLine] = []

@@ -41,7 +41,8 @@ def tabulated(clue: RuleLine | None, forbids: Sequence[RuleLine], grid: Grid, na
         with errors_at(clue.file, clue.number):
             shown = [at.values(_clues_in, safe=[(0, 0)]) for at in placed.pop(0).values()]
             clues, tables = _coded(shown)
-    bans = tuple(tuple(dict.fromkeys(ban for line in placed for ban in line[cell].bans)) for cell in kinds)
+    own_bans = ((ban for line in placed for ban in line[cell].bans) for cell in kinds)
+    bans = tuple(tuple(dict.fromkeys(own)) for own in own_bans)
     rule = Rule(grid, name, period, clues, tables, bans)
     reads_place = any(line.uses("x", "y") for line in lines)
     if own_period == (2, 2) and (not reads_place or rule.keeps((1, 1))):

@@ -78,6 +78,11 @@ def test_clauses_allow_just_the_table(size, bits):
         assert all(true & set(clause) for clause in clauses) == (pattern in constraint.patterns)
 
 
+def test_comparisons_chain():
+    rule = parse_rules(HEAD + "clue: 1 < count < 3")
+    assert [rule.shows((0, 0), {(x, 1) for x in range(-1, last)}) for last in range(3)] == [{0}, {1}, {0}]
+
+
 def test_a_weighted_sum_stays_an_equation():
     rest = rule_named("multiple").clue((0, 0), 5).given({(0, -1): 1, (-1, -1): 0})
     assert rest.equation == ((1, 2, 2, 1, 2, 1), 3)
