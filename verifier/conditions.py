@@ -10,6 +10,7 @@ gets the weight 1 throughout, so that the forms round a plain number cancel.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,13 +81,11 @@ class Readings:
     def remainder(self, reading: int, state: int, unknown: int, known: int) -> Constraint:
         """What a condition says of the cells in the bit set `unknown`, where the others sum to `known`."""
         steps, weights, _ = self.all[reading]
-        cells = []
-        sums = [known]
-        for index, (step, weight) in enumerate(zip(steps, weights, strict=True)):
-            if unknown >> index & 1:
-                cells.append(step)
-                sums += [total + weight for total in sums]
-        remainder = Constraint(tuple(cells), table_of(self.hold(reading, state, np.array(sums)).tolist()))
+        is_unknown = [unknown >> index & 1 for index in range(len(steps))]
+        cells = tuple(compress(steps, is_unknown))
+        remainder = Constraint(
+            cells, _table(self, reading, state, tuple(compress(weights, is_unknown)), known)
+        )
         # One with no unknown cell holds or fails whatever they are.
         return remainder if cells and not remainder.is_trivial else _NOTHING
 
@@ -101,6 +100,15 @@ class Readings:
 
 _NOTHING = Constraint((), 1)
 _readings_of = lru_cache(maxsize=16)(Readings)
+
+
+@lru_cache(maxsize=1 << 14)
+def _table(readings: Readings, reading: int, state: int, weights: tuple[int, ...], known: int) -> int:
+    """The patterns, on cells with these weights, that meet a condition whose other cells sum to `known`."""
+    sums = [known]
+    for weight in weights:
+        sums += [total + weight for total in sums]
+    return table_of(readings.hold(reading, state, np.array(sums)).tolist())
 
 
 def _verdicts(ban: Ban) -> list[int]:

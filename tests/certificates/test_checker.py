@@ -118,6 +118,8 @@ NEVER = "wires 1>wires 1\ngate 4 2 3"
 # A false step of each kind.
 FALSE_STEPS = {
     "the signals are equal": "cell 0,4>equal 2 3\ncell 0,4",
+    "this cell has this signal": "kind circuit>kind circuit\nwaive self-evident| by 0 0 0,0>",
+    "this cell has": " by 0 0 1,4>",
     "this literal is 1": "allowed>allowed\ntrue 2",
     "the number at 0,0 holds": "11\nHH>21\nHH|3 by 0 0 0,0>3 by 0 0 1,0",
     "the number at 2,0 holds": "2x5x2\n11\nHH\n11\n11\nF1>3x5x2\n111\nHH-\n11-\n11-\nF1-",

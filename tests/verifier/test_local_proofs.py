@@ -1,6 +1,7 @@
 """Each shortcut of the verifier, on a board where taking it wrongly would pass a false claim."""
 
 import random
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -14,8 +15,10 @@ from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest, Part, Peek, Shape
+from minesmith.verifier.balance import check_balance
 from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.lemmas import check_evidence, lemmas
+from minesmith.verifier.network import Network
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.verify import verify
 from minesmith.verifier.wording import Refusal
@@ -103,3 +106,51 @@ def test_a_peek_must_show_its_signal_and_no_other():
     assert (
         failures(verify(claim))["silent"].detail == "at 1,1: this peek cell does not show a, and that alone"
     )
+
+
+def lone_cells(text, *parts):
+    """A board of one row. Each part is a cell that is its own port: (x, its signal, its values)."""
+    board, here = parse_board(text), ((0, 0),)
+    tables = [tuple(zip(values)) for _, _, values in parts]
+    shapes = tuple(Shape("cell", here, here, rows, here, rows) for rows in tables)
+    placed = tuple(Part(index, x, 0, (signal,)) for index, (x, signal, _) in enumerate(parts))
+    return edited(one_part(board, ((0, 0), (0, 0)), ()), shapes=shapes, parts=placed)
+
+
+@pytest.mark.parametrize("other", [(2, 4, (0, 1)), (2, 2, (0,))], ids=["another net", "a clash"])
+def test_the_rows_of_one_part_or_of_none_do_not_prove_a_number_that_sees_two(other):
+    assert "numbers" in failures(verify(lone_cells("3x1x1\nH1H", (0, 2, (1,)), other)))
+
+
+def test_parts_of_two_shapes_cannot_share_a_cell():
+    assert "overlaps" in verify(lone_cells("2x1x1\nH1", (0, 2, (1,)), (0, 2, (1,)))).statement
+
+
+@pytest.mark.parametrize("mines", [0, 1, 2])
+def test_clashing_constants_do_not_allow_any_total(mines):
+    clash = lone_cells(f"5x1x{mines}\nH1-0H", (0, 2, (1,)), (4, 2, (0,)))
+    network = Network(clash, SatTime(1))
+    with nullcontext() if mines == 2 else pytest.raises(Refusal, match="hold 2 mines"):
+        check_balance(network)
+
+
+def test_a_parts_own_variable_is_no_signal():
+    free = lone_cells("1x1\nH", (0, 2, (0, 1)))
+    [shape] = free.manifest.shapes
+    portless = edited(free, shapes=(shape._replace(ports=(), rows=((), ())),), parts=(Part(0, 0, 0, ()),))
+    with pytest.raises(Refusal, match="is on no wire"):
+        Network(portless, SatTime(1)).signal_at((0, 0))
+
+
+def test_a_row_that_gives_one_net_both_values_is_no_solution():
+    here = ((0, 0),)
+    shape = Shape("cell", here, here * 2, ((1, 1), (0, 1), (1, 0)), here, ((1,), (0,), (1,)))
+    keys = {"shapes": (shape,), "parts": (Part(0, 0, 0, (2, 2)),), "inputs": {"a": (0, 0)}}
+    mine = edited(lone_cells("2x1x1\nH1"), outputs={"f": (0, 0)}, **keys)
+    assert "has no layout when a=0" in verify(mine, against="a").statement
+
+
+@pytest.mark.parametrize("text", ["3x1\n-2F", "5x1\n1H0F-"])
+def test_a_contradiction_forces_no_flag(text):
+    with pytest.raises(Refusal):
+        check_evidence(parse_board(text), SatTime(1))

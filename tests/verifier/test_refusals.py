@@ -116,6 +116,12 @@ def test_refusal(words):
     assert any(words in check.detail for check in failures(verify(FORGERIES[words]())).values())
 
 
+def test_random_patterns_only_suggest(monkeypatch):
+    monkeypatch.setattr("minesmith.verifier.equivalence.random_patterns", lambda inputs: [0] * inputs)
+    assert verify(game("pp"), max_layouts=1)
+    assert "has no peek by which" in verify(FORGERIES["has no peek by which"]()).statement
+
+
 def test_a_board_whose_ties_forbid_too_much_is_refused():
     report = verify(edited(reduce("np", "a | b", effort=0), kind="count"))
     assert "has no layout when a=0 b=0, which the construction allows" in report.statement

@@ -17,6 +17,9 @@ from minesmith.reductions.assemble import Supply, assemble
 from minesmith.reductions.inference import inference_board
 from minesmith.reductions.zero_layout import zero_layout
 from minesmith.verifier import inference
+from minesmith.verifier.network import Network
+from minesmith.verifier.parts import NO_PART
+from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.verify import verify
 
 
@@ -63,6 +66,17 @@ def test_a_forced_cell_that_is_left_covered_is_named():
     cell, *others = honest().manifest.settled
     fault = failure(forged(honest(), {cell: COVERED}, settled=tuple(others)), "inference")
     assert fault.cell == cell and "given away" in fault.detail
+
+
+def test_a_case_that_only_overlaps_what_the_target_implies_is_no_reason():
+    """The extra gates' forced cells would need a = 0 and (a and b) = 1. This target implies the first."""
+    built = honest()
+    network = Network(built, SatTime(1))
+    wires = (network.cell(place) for place in network.places[network.owner == NO_PART][1:])
+    not_a = next(cell for cell in wires if network.signal_at(cell) == 3)
+    for cell in built.manifest.settled:
+        others = tuple(set(built.manifest.settled) - {cell})
+        assert failure(forged(built, {cell: COVERED}, settled=others, target=not_a), "inference").cell == cell
 
 
 def test_a_settled_cell_must_show_the_truth():
