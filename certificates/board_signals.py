@@ -41,11 +41,14 @@ class BoardSignals:
         self._graph = claim.graph
         self._manifest = claim.manifest
         self.parts = [PartSignals() for _ in self._manifest.parts]
-        self._graph.folds = True
         # The gates that compute nets.
         self.placed: list[int] = []
+        is_assembled = self._manifest.kind == "assembled"
+        # A netlist is copied as it stands, so that it shares its gates with the claim.
+        self._graph.folds = is_assembled
         with self._graph.recording(self.placed):
-            self._nets = self._assembled_nets() if self._manifest.kind == "assembled" else self._netlist()
+            self._nets = self._assembled_nets() if is_assembled else self._netlist()
+        self._graph.folds = True
         # The signal of each variable of the forms, and of each covered place.
         self.variables = {0: TRUE} | {net + 1: signal for net, signal in self._nets.items()}
         self.cells: dict[int, int] = {}

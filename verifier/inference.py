@@ -105,8 +105,8 @@ def _classes(network: Network) -> tuple[list[_Ways], Integers]:
     plain = np.flatnonzero(network.owner == NO_PART)[1:]
     keys = network.forms[plain] @ (2 * np.arange(network.forms.shape[1]) + 1)
     _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)
-    signals = [network.signal_at(network.cell(place)) for place in network.places[plain[firsts]]]
-    wires = [number([frozenset({signal ^ 1}), frozenset({signal})], (0, 1)) for signal in signals]
+    literals = [network.signal_at(network.cell(place)) for place in network.places[plain[firsts]]]
+    wires = [number([frozenset({one ^ 1}), frozenset({one})], (0, 1)) for one in literals]
     class_of[plain] = np.array(wires, np.int64)[alike]
     return list(numbers), class_of
 
