@@ -31,7 +31,7 @@ def with_dependent_gates(design):
     extra = [both, builder.xor(a, both), builder.and_(a, both), builder.and_(a ^ 1, both ^ 1)]
     outputs = {**design.outputs, **{f"extra{literal}": literal for literal in extra}}
     return assemble(
-        replace(design, logic=builder.build(()), outputs=outputs), Supply(catalogue_lattice(SQUARE, False))
+        replace(design, builder=builder, outputs=outputs), Supply(catalogue_lattice(SQUARE, False))
     )
 
 
