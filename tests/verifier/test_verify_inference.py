@@ -28,7 +28,7 @@ def with_dependent_gates(design):
     builder = Builder(design.logic.inputs)
     builder.include(design.logic, list(builder.inputs.values()))
     a, both = 2, builder.and_(2, 4)
-    extra = [both, builder.xor(a, both), builder.and_(a, both), builder.and_(a ^ 1, both ^ 1)]
+    extra = [both, builder.xor(a, both), builder.and_(a, both), builder.and_(a ^ 1, both)]
     outputs = {**design.outputs, **{f"extra{literal}": literal for literal in extra}}
     return assemble(
         replace(design, builder=builder, outputs=outputs), Supply(catalogue_lattice(SQUARE, False))
