@@ -91,7 +91,8 @@ class Matrix(NamedTuple):
 
 def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
     """`wide_gates` joins a tree of ANDs into one bar; `clauses` ties a NAND without giving it a wire."""
-    circuit, ties = logic.circuit, conjuncts(logic.circuit, logic.ties)
+    circuit = logic.circuit
+    ties = conjuncts(logic.circuit, logic.ties)
     uses = fanouts(circuit, [*logic.wired, *ties])
     widest_and, widest_clause = (_WIDEST_AND, WIDEST_CLAUSE) if wide_gates else (2, 2)
     sinks = []
@@ -129,7 +130,8 @@ def fanouts(circuit: Circuit, roots: Iterable[int]) -> Counter[int]:
 
 def _leaves(circuit: Circuit, uses: Counter[int], root: int, widest: int, copy_shared: bool) -> list[int]:
     """The inputs of a tree of ANDs, at most `widest` of them."""
-    found, position = and_fanins(circuit, root), 0
+    found = and_fanins(circuit, root)
+    position = 0
     while position < len(found) < widest:
         fanins = and_fanins(circuit, found[position])
         # Tapping two inputs again is cheaper than carrying their AND down the board.
@@ -144,7 +146,8 @@ def _leaves(circuit: Circuit, uses: Counter[int], root: int, widest: int, copy_s
 
 def _with_nets(nodes: list[int], bars: list[Bar]) -> Matrix:
     """The matrix with a net for each node. A net that no bar taps gets a terminal."""
-    matrix, numbers = Matrix([], [[] for _ in nodes]), {node: net for net, node in enumerate(nodes)}
+    matrix = Matrix([], [[] for _ in nodes])
+    numbers = {node: net for net, node in enumerate(nodes)}
     for bar in bars:
         nets = [numbers[literal // 2] for literal in bar.literals]
         if len(set(nets)) < len(nets) or (bar.kind == "port" and matrix.taps[nets[0]]):

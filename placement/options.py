@@ -55,10 +55,6 @@ class PlacerOptions:
                 f"no board was found that fits {self.fit[0]}x{self.fit[1]}: the best is {width}x{height}"
             )
 
-    def check_inputs(self, free: int) -> None:
-        """Refuse a circuit whose free inputs alone, at two covered cells each, would pass the limit."""
-        self.check_cells(2 * free, "at least ")
-
     def check_cells(self, cells: int, hedge: str = "") -> None:
         """Refuse too many cells. `hedge` stands before a number that is not exact."""
         if cells > self.max_cells:

@@ -22,7 +22,7 @@ _HOPELESS = 2
 _UNEVEN_SHARE = 4
 # For each effort, the fewest gates for which it pays to load the plane's compiled code.
 _PLANE_GATES = (inf, 5, 4, 2)
-# With fewer gates than this, estimates say little and both methods are quick.
+# With fewer gates than this, a search may halve its estimate, and both methods are quick.
 _FEW_GATES = 32
 # With more gates than this only one method runs: the matrix, if it has at most so many nets alive at once.
 _MANY_GATES = 5_000
@@ -34,9 +34,8 @@ _ONE_LOGIC_GATES = 20_000
 class _Search(Protocol):
     """A method at work on one circuit."""
 
-    # The cells that it may get down to at best, and those that it is likely to.
+    # The cells that it may get down to at best. It is likely to need a quarter more.
     estimate: int
-    expected: int
 
     def best(self) -> Floorplan[Any] | None: ...
 
@@ -49,9 +48,10 @@ def place(logic: TiedCircuit, lattice: Lattice, options: PlacerOptions) -> Floor
     ribbon = gates > _MANY_GATES and any(search.width <= _RIBBON_NETS for search in matrices)
     large = gates >= _PLANE_GATES[options.effort] and not ribbon
     planes = _plane_search(logics, lattice, options) if large else []
-    searches = sorted([*_promising(matrices), *planes], key=lambda search: search.expected)
+    searches = sorted([*_promising(matrices), *planes], key=lambda search: search.estimate)
     # Estimates count sites, of which uneven pieces may fill very little.
-    expected = searches[0].expected // (_UNEVEN_SHARE if lattice.is_uneven else 1)
+    share = _UNEVEN_SHARE if lattice.is_uneven else 1
+    expected = searches[0].estimate * 5 // (4 * share)
     if expected > _HOPELESS * options.max_cells:
         options.check_cells(expected, "about ")
     found: list[Floorplan[Any]] = []
@@ -60,8 +60,8 @@ def place(logic: TiedCircuit, lattice: Lattice, options: PlacerOptions) -> Floor
         return any(options.rank(floorplan)[0] == 1 for floorplan in found)
 
     def may_win(search: _Search) -> bool:
-        cells = min(found, key=options.rank).cells
-        return gates < _FEW_GATES or (gates <= _MANY_GATES and search.estimate < cells)
+        least = search.estimate // (2 * share) if gates < _FEW_GATES else search.estimate
+        return gates <= _MANY_GATES and least < min(found, key=options.rank).cells
 
     for search in searches:
         if not fits() or (options.effort and may_win(search)):

@@ -54,14 +54,16 @@ def assemble(design: Design, supply: Supply, options: PlacerOptions = _DEFAULTS)
 
 def _laid_out(design: Design, supply: Supply, options: PlacerOptions, kept: list[int]) -> Construction | None:
     """The board on which these literals have wires, or None if that leaves a named signal with no cell."""
-    lattice, circuit = supply.lattice, design.logic
+    lattice = supply.lattice
+    circuit = design.logic
     unchanged = {literal: literal for literal in range(2 * circuit.node_count)}
     logic = TiedCircuit(circuit, kept, design.ties, design.peeks, images=unchanged)
     if supply.textbook and isinstance(lattice, TileLattice):
         floorplan = textbook_floorplan(logic, lattice, options)
     else:
         floorplan = place(logic, lattice, options)
-    (board, pieces), images = lattice.printed(floorplan), floorplan.images
+    board, pieces = lattice.printed(floorplan)
+    images = floorplan.images
     options.check(board.width, board.height)
     if "balanced" in supply.waived:
         board = replace(board, mines=None)
@@ -105,7 +107,8 @@ def _parts(lattice: Lattice, pieces: _Pieces) -> tuple[tuple[Shape, ...], tuple[
     for (piece, _, levels, role), origin in counting("listing the parts", pieces):
         if piece not in known:
             ports, negations = zip(*lattice.mouths(piece), strict=True)
-            known[piece], covered = (len(shapes), negations), tuple(piece.covered)
+            known[piece] = (len(shapes), negations)
+            covered = tuple(piece.covered)
             rows = tuple(tuple(map(xor, case.row, negations)) for case in piece.cases)
             layouts = tuple(tuple(int(cell in case.mines) for cell in covered) for case in piece.cases)
             shapes.append(Shape(piece.name, (*covered, *sorted(piece.flags)), ports, rows, covered, layouts))

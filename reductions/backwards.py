@@ -1,20 +1,21 @@
 """The reductions run backwards: a best player's moves answer weak MAJSAT, or decide a QBF.
 
 The player is asked for moves until it opens a peek cell that is a bet. Every other cell that it opens
-is given a number without solving the board. A silent cell has only one to show. A cell that shows a
+is given a clue without solving the board. A silent cell has only one to show. A cell that shows a
 share may show either of its two, since the shares are independent and uniform until s is guessed.
 So there is at most one call for each covered cell, and a bounded amount of work for each call.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
+from itertools import count
 
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import COVERED, FLAG
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Manifest
-from minesmith.support.cardinality import exactly
 from minesmith.support.errors import InputError
 from minesmith.support.progress import Progress
 from minesmith.support.sat import new_solver, solve
@@ -72,8 +73,8 @@ def _bet(construction: Construction, player: Player) -> int:
             return bets[x, y]
         progress.update(f"it opened {x},{y}")
         cells = position.cells.copy()
-        cells[y, x] = _possible_number(board, (x, y), 2 if (x, y) in peek_cells else 1)
-        position = replace(position, cells=cells)
+        cells[y, x] = _possible_clue(board, (x, y), 2 if (x, y) in peek_cells else 1)
+        position = position.with_cells(cells)
 
 
 def _bets(manifest: Manifest) -> dict[Cell, int]:
@@ -86,43 +87,36 @@ def _bets(manifest: Manifest) -> dict[Cell, int]:
     }
 
 
-def _possible_number(board: Board, cell: Cell, expected: int) -> int:
-    """The least number that a cell can show, given that its gadget lets it show `expected` different ones.
+def _possible_clue(board: Board, cell: Cell, expected: int) -> int:
+    """The least clue that a cell can show, given that its gadget lets it tell `expected` different things.
 
-    The numbers nearby allow all of those and perhaps more, so the window grows until they allow no more.
+    The clues nearby allow all of those and perhaps more, so the window grows until they allow no more.
     """
     radius = _FIRST_RADIUS
-    while len(numbers := _numbers_allowed(board, cell, radius)) > expected:
+    while len(outcomes := _outcomes(board, cell, radius)) > expected:
         if radius > max(board.width, board.height):
             raise InputError(f"cell {cell[0]},{cell[1]} leaks: the board is not what its manifest says")
         radius *= 2
-    if not numbers:
+    if not outcomes:
         raise InputError(f"the player opened {cell[0]},{cell[1]}, a certain mine, so it is no best player")
-    return min(numbers)
+    return min(map(min, outcomes))
 
 
-def _numbers_allowed(board: Board, cell: Cell, radius: int) -> list[int]:
-    """What the cell can show if only the numbers within `radius` rows and columns of it must be met."""
-    variables = {cell: 1}
-
-    def surroundings(centre: Cell) -> tuple[list[int], int]:
-        near = board.neighbours(centre)
-        covered = [variables.setdefault(one, len(variables) + 1) for one in near if board[one] == COVERED]
-        return covered, sum(board[one] == FLAG for one in near)
-
-    clauses = [[-1]]
-    for y in range(max(0, cell[1] - radius), min(board.height, cell[1] + radius + 1)):
-        for x in range(max(0, cell[0] - radius), min(board.width, cell[0] + radius + 1)):
-            if board[x, y] < COVERED:
-                covered, flags = surroundings((x, y))
-                clauses += exactly(covered, board[x, y] - flags)
-    covered, flags = surroundings(cell)
-    numbers = []
+def _outcomes(board: Board, cell: Cell, radius: int) -> set[frozenset[int]]:
+    """Each choice of clues that the cell can have, if only the cells within `radius` of it must be obeyed."""
+    variables: dict[Cell, int] = defaultdict(count(1).__next__)
+    clauses = [[-variables[cell]]]
+    for row in Rectangle(*cell, 1, 1).grown(radius).within(board.bounds).rows():
+        for constraint in (one for centre in row for one in board.constraints(centre)):
+            clauses += constraint.clauses([variables[one] for one in constraint.cells])
+    seen = [one for one in board.rule.sees(cell) if one in board]
+    flags = {one for one in seen if board[one] == FLAG}
+    covered = {one: variables[one] for one in seen if board[one] == COVERED}
+    outcomes = set()
     with new_solver(clauses) as solver:
-        for mines in range(len(covered) + 1):
-            selector = len(variables) + 1 + mines
-            for clause in exactly(covered, mines):
-                solver.add_clause([-selector, *clause])
-            if solve(solver, [selector]):
-                numbers.append(flags + mines)
-    return numbers
+        while solve(solver):
+            model = set(solver.get_model())
+            mines = {one for one, variable in covered.items() if variable in model}
+            outcomes.add(board.rule.shows(cell, flags | mines))
+            solver.add_clause([-variable if one in mines else variable for one, variable in covered.items()])
+    return outcomes

@@ -1,23 +1,30 @@
 """Choosing what a board is built from: the grid's catalogue if that serves, and otherwise a tile set."""
 
-from typing import Any, NamedTuple, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_args
 
+from minesmith.circuits.circuit import Circuit
 from minesmith.gadgets.standard import has_standard
 from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.grids.rules.named import rule_named
 from minesmith.grids.rules.number_sets import Numbers
 from minesmith.manifests.manifest import Promise
+from minesmith.placement.options import PlacerOptions
 from minesmith.placement.supply.catalogue import catalogue_lattice
 from minesmith.placement.supply.tiles import tile_lattice
 from minesmith.reductions.assemble import Supply
 from minesmith.support.errors import InputError, MinesmithError
+from minesmith.support.limits import MAX_CELLS
 from minesmith.support.reading import PathLike
 from minesmith.tiles.tile import TileSet
 
 
-class Materials(NamedTuple):
-    """What the user has said of the game and of the gadgets."""
+@dataclass(frozen=True, kw_only=True)
+class BuildOptions:
+    """What the user has said of the game, of the gadgets, and of the board's size."""
 
     grid: Grid | str | None = None
     rules: Rule | PathLike | None = None
@@ -25,8 +32,19 @@ class Materials(NamedTuple):
     tiles: TileSet | PathLike | None = None
     gadgets: PathLike | None = None
     textbook: bool = False
+    effort: int = 1
+    fit: tuple[int, int] | str | None = None
+    max_cells: int = MAX_CELLS
     # The time for a search for tiles, and for leading the gadgets' wires, if not their own defaults.
     seconds: float | None = None
+
+    @cached_property
+    def placing(self) -> PlacerOptions:
+        return PlacerOptions.parse(self.effort, self.max_cells, self.fit)
+
+    def check_room(self, circuit: Circuit, fix: Mapping[str, int]) -> None:
+        """Refuse a circuit whose free inputs alone, at two covered cells each, would pass the limit."""
+        self.placing.check_cells(2 * (len(circuit.inputs) - len(fix)), "at least ")
 
     def supply(self, kind: str, one_click: bool, peeks: bool = False) -> Supply:
         """What builds a construction of this kind. `peeks` says whether a custom board has any."""
@@ -58,10 +76,16 @@ class Materials(NamedTuple):
         from minesmith.placement.textbook.loading import checked_tiles
         from minesmith.tiles.search.find import TileOptions
 
-        grid, rules, numbers, tiles, gadgets, textbook, _ = self
         theorem = kind if kind != "custom" else "pp" if peeks else "np"
         options = TileOptions(theorem=theorem, **self._time_limit)
-        report = checked_tiles(grid, rules, tiles=tiles, gadgets=gadgets, numbers=numbers, options=options)
+        report = checked_tiles(
+            self.grid,
+            self.rules,
+            tiles=self.tiles,
+            gadgets=self.gadgets,
+            numbers=self.numbers,
+            options=options,
+        )
         reason = report.reasons.get(theorem)
         if kind == "custom":
             # No theorem says which promises such a board can do without.
@@ -69,4 +93,4 @@ class Materials(NamedTuple):
         if reason is not None:
             raise MinesmithError(f"these tiles give no {kind} board: {reason}")
         waived = tuple(promise for promise in get_args(Promise) if promise not in report.properties)
-        return Supply(tile_lattice(report.tile_set), textbook, waived=waived)
+        return Supply(tile_lattice(report.tile_set), self.textbook, waived=waived)

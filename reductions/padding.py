@@ -17,7 +17,8 @@ def started(construction: Construction, options: PlacerOptions) -> Construction:
     Unfolding starts from the zeros around the whole drawing, and the corner is one of them.
     Padding joins those zeros, so it changes nothing for a click elsewhere.
     """
-    board, manifest = construction.board, replace(construction.manifest, start=(0, 0))
+    board = construction.board
+    manifest = replace(construction.manifest, start=(0, 0))
     chance = manifest.options.first_click
     if chance is None:
         return Construction(board, manifest)

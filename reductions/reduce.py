@@ -3,29 +3,24 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, partial
+from typing import Annotated, Any
 
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.formula import Formula
 from minesmith.circuits.readers.expression import quantified
 from minesmith.circuits.source import read_source
-from minesmith.grids.grid import Grid
-from minesmith.grids.rule import Rule
-from minesmith.grids.rules.number_sets import Numbers
 from minesmith.manifests.construction import Construction
 from minesmith.manifests.manifest import Options
-from minesmith.placement.options import PlacerOptions
 from minesmith.reductions.assemble import assemble
 from minesmith.reductions.count import count_design
 from minesmith.reductions.design import Design
-from minesmith.reductions.materials import Materials
+from minesmith.reductions.materials import BuildOptions
 from minesmith.reductions.np import np_design
 from minesmith.reductions.pp import pp_design
 from minesmith.reductions.pspace import pspace_design
 from minesmith.support.errors import InputError
-from minesmith.support.limits import MAX_CELLS
 from minesmith.support.numerals import probability
 from minesmith.support.reading import PathLike
-from minesmith.tiles.tile import TileSet
 
 KINDS = ("np", "count", "pp", "pspace", "inference", "solvable")
 _OF_CIRCUITS = {"np": np_design, "count": count_design, "pp": pp_design}
@@ -35,29 +30,20 @@ def reduce(
     kind: str,
     source: Circuit | Formula | PathLike,
     *,
-    grid: Grid | str | None = None,
-    rules: Rule | PathLike | None = None,
-    numbers: Numbers | None = None,
     fix: Mapping[str, int] | None = None,
     output: str | None = None,
     predict: bool = False,
     switch: bool = False,
     one_click: bool = False,
     first_click: Fraction | str | None = None,
-    effort: int = 1,
-    gadgets: PathLike | None = None,
-    textbook: bool = False,
-    tiles: TileSet | PathLike | None = None,
-    fit: tuple[int, int] | str | None = None,
-    max_cells: int = MAX_CELLS,
-    seconds: float | None = None,
+    **building: Annotated[Any, BuildOptions],
 ) -> Construction:
     """The board and manifest of one construction: "np", "count", "pp", "pspace", "inference" or "solvable".
 
-    `source` is a circuit, a quantified formula, a file's name or an expression. The options are
-    those of `minesmith reduce`; `first_click` implies `one_click`. The grid is square and the rule plain,
-    unless `grid`, `rules` or the tiles say otherwise. `seconds` limits a search for tiles, and the time
-    for fitting `gadgets` to the others.
+    `source` is a circuit, a quantified formula, a file's name or an expression. The options are those of
+    `minesmith reduce`, and `first_click` implies `one_click`. The further ones are `grid`, `rules`,
+    `numbers`, `tiles`, `gadgets`, `textbook`, `effort`, `fit`, `max_cells` and `seconds`. The grid is square
+    and the rule plain, unless those or the tiles say otherwise.
 
     >>> from minesmith import solve
     >>> solve(reduce("np", "a | b", grid="hex").board).layouts
@@ -72,15 +58,12 @@ def reduce(
     one_click = one_click or chance is not None
     if not isinstance(source, Circuit | Formula):
         source = read_source(source)
-    placing = PlacerOptions.parse(effort, max_cells, fit)
-    placing.check_inputs(
-        len((source.circuit if isinstance(source, Formula) else source).inputs) - len(fix or {})
-    )
-    options = Options(dict(fix or {}), output, predict, switch, one_click, chance, effort)
-    materials = Materials(grid, rules, numbers, tiles, gadgets, textbook, seconds)
+    materials = BuildOptions(**building)
+    materials.check_room(source.circuit if isinstance(source, Formula) else source, fix or {})
+    options = Options(dict(fix or {}), output, predict, switch, one_click, chance, materials.effort)
     # Tiles may take a search to find, so the design, which refuses bad options, comes first.
     supply = cache(partial(materials.supply, kind, one_click))
-    return _construct(kind, source, options, lambda design: assemble(design, supply(), placing))
+    return _construct(kind, source, options, lambda design: assemble(design, supply(), materials.placing))
 
 
 def _construct(

@@ -23,7 +23,8 @@ def settle_forced_cells(construction: Construction, target: int) -> Construction
     `target` is the netlist's literal for o. The result is None if it is not plain which cells are forced,
     or if the target's is.
     """
-    board, manifest = construction.board, construction.manifest
+    board = construction.board
+    manifest = construction.manifest
     forced = _forced_in_parts(manifest, target)
     if forced is None or target <= TRUE:
         return None
@@ -35,7 +36,8 @@ def settle_forced_cells(construction: Construction, target: int) -> Construction
     if not settled:
         return construction
     # The board is silent, so any one layout gives a clue that a safe cell can show in all.
-    layout, cells = zero_layout(construction), board.cells.copy()
+    layout = zero_layout(construction)
+    cells = board.cells.copy()
     where = tuple(np.transpose(settled)[::-1])
     cells[where] = np.where(layout[where], FLAG, board.rule.numbers(layout)[where])
     return Construction(board.with_cells(cells), replace(manifest, settled=settled))

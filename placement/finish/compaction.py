@@ -15,16 +15,15 @@ def compacted(
 ) -> tuple[list[Placed[StockPiece]], list[Run]]:
     """The stations' pieces, in their order, and the wires. With `shear` the board's west side slants."""
     claims = {station: lattice.claim(station.piece) for station in sketch}
-    columns = {one: (round(one.spot[0]) - one.jut[0], round(one.spot[0]) + one.jut[1] + 1) for one in sketch}
-    souths = _pushed(NORTH, claims, columns, lattice, 0)
-    heights = {
-        station: (
-            south * lattice.step - claims[station][NORTH],
-            south * lattice.step + claims[station][SOUTH],
-        )
-        for station, south in souths.items()
-    }
-    easts = _pushed(WEST, claims, heights, lattice, shear)
+    spans = {}
+    for station in sketch:
+        column = round(station.spot[0])
+        spans[station] = slice(column - station.jut[0], column + station.jut[1] + 1)
+    souths = _pushed(NORTH, claims, spans, lattice, 0)
+    for station, claim in claims.items():
+        middle = souths[station] * lattice.step
+        spans[station] = slice(middle - claim[NORTH], middle + claim[SOUTH])
+    easts = _pushed(WEST, claims, spans, lattice, shear)
     runs = []
     for axis, along, across in ((EAST, easts, souths), (SOUTH, souths, easts)):
         for station in sketch:
@@ -38,7 +37,7 @@ def compacted(
 def _pushed(
     side: int,
     claims: Mapping[Station, tuple[int, ...]],
-    spans: Mapping[Station, tuple[int, int]],
+    spans: Mapping[Station, slice],
     lattice: Lattice,
     shear: int,
 ) -> dict[Station, int]:
@@ -46,24 +45,27 @@ def _pushed(
 
     Stations that wires join across the push move together, as a chain.
     """
-    axis, progress = side % 2, Progress("compacting")
+    axis = side % 2
+    progress = Progress("compacting")
     across = 1 - axis
     firsts = [station for station in spans if across + 2 not in station.links]
     # How far from the side all that is pushed so far reaches.
-    wall = [-shear * place // 2 for place in range(max(high for _, high in spans.values()))]
+    wall = [-shear * place // 2 for place in range(max(span.stop for span in spans.values()))]
     distances: dict[Station, int] = {}
     for first in sorted(firsts, key=lambda station: station.spot[axis]):
-        chain = [first, *first.onwards(across)]
-        whole = slice(spans[first][0], spans[chain[-1]][1])
-        needed = max(max(wall[slice(*spans[station])]) + claims[station][side] for station in chain)
+        chain = [first]
+        while across in chain[-1].links:
+            chain.append(chain[-1].links[across])
+        whole = slice(spans[first].start, spans[chain[-1]].stop)
+        needed = max(max(wall[spans[station]]) + claims[station][side] for station in chain)
         if len(chain) > 1:
             needed = max(needed, max(wall[whole]) + lattice.wire)
         distance = lattice.periods(needed)
         wall[whole] = [distance * lattice.step + lattice.wire] * (whole.stop - whole.start)
         # Where two stations have one stretch, the larger claim counts.
         for station in sorted(chain, key=lambda one: claims[one][axis]):
-            low, high = spans[station]
-            wall[low:high] = [distance * lattice.step + claims[station][axis]] * (high - low)
+            span = spans[station]
+            wall[span] = [distance * lattice.step + claims[station][axis]] * (span.stop - span.start)
             distances[station] = distance
         progress.update(f"{len(distances):,} of {len(claims):,} stations")
     return distances

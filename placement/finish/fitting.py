@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.standard import EAST, STEPS, WEST
-from minesmith.placement.finish.sketch import Station
+from minesmith.placement.finish.sketch import Station, StraightWire
 from minesmith.placement.supply.lattice import Lattice
 from minesmith.placement.supply.stock import CROSSING, Match, bulk, joining
 from minesmith.support.errors import InputError
@@ -31,13 +31,13 @@ _INLINE_FACTOR = 3
 _REMEMBERED = 4096
 
 
-class _Wire(NamedTuple):
-    """A straight wire from one station to the next that is no crossing."""
+class _Fork(NamedTuple):
+    """A station of a signal's tree: its ports on that, the one towards the root, and the others' wires."""
 
-    start: Station
-    side: int
-    crossings: tuple[Station, ...]
-    end: Station
+    station: Station
+    ports: tuple[int, ...]
+    back: int | None
+    wires: dict[int, StraightWire]
 
 
 class _Choice(NamedTuple):
@@ -79,11 +79,11 @@ def fit(sketch: list[Station], lattice: Lattice) -> tuple[list[Station], list[St
     def freedom(node: int) -> int:
         return sum(len(set(station.signals)) == 1 for station in members[node])
 
-    wires: dict[_Wire, _Choice] = {}
+    wires: dict[StraightWire, _Choice] = {}
     progress = Progress("fitting gadgets")
     for done, node in enumerate(sorted(members, key=freedom)):
         progress.update(f"signal {done:,} of {len(members):,}")
-        wires |= _fit_signal(lattice, members[node][0], node)
+        wires |= _fit_tree(lattice, _tree(members[node][0], node))
     for station in stations:
         station.piece, phases, _ = station.matches[0]
         ports = zip(station.relation.sides, station.signals, phases, strict=True)
@@ -106,49 +106,48 @@ def _is_idle(match: Match) -> bool:
     return match.phases[0] == match.phases[1] and not sum(match.weights)
 
 
-def _fit_signal(lattice: Lattice, root: Station, node: int) -> dict[_Wire, _Choice]:
-    """Narrow the matches of the stations that carry a node. Returns the choice for each of its wires."""
-    # Breadth first: each station, its port towards the root, its ports for the node, and its wires onwards.
+def _tree(root: Station, node: int) -> list[_Fork]:
+    """The stations that carry a node, breadth first."""
     tree = []
     pending: list[tuple[Station, int | None]] = [(root, None)]
     for station, back in pending:
-        sides = station.relation.sides
         ports = tuple(port for port, literal in enumerate(station.signals) if literal // 2 == node)
         if _shows_own_guard(station):
             ports = ports[:1] if back == 0 else ports[1:]
-        onward = (port for port in ports if port != back and sides[port] in station.links)
-        wires = {port: _wire_from(station, sides[port]) for port in onward}
-        tree.append((station, back, ports, wires))
-        pending += [(wire.end, wire.end.relation.sides.index(wire.side ^ 2)) for wire in wires.values()]
+        wires = {}
+        for port in ports:
+            side = station.relation.sides[port]
+            if port != back and side in station.links:
+                wire = wires[port] = station.wire(side)
+                pending.append((wire.end, wire.end.relation.sides.index(side ^ 2)))
+        tree.append(_Fork(station, ports, back, wires))
+    return tree
+
+
+def _fit_tree(lattice: Lattice, tree: list[_Fork]) -> dict[StraightWire, _Choice]:
+    """Narrow the matches of a tree's stations. Returns the choice for each of its wires."""
     solved: deque[_Subtree] = deque()
-    for station, back, ports, wires in reversed(tree):
-        below = [
-            (port, _along(lattice, wire.side, len(wire.crossings), solved.popleft()))
-            for port, wire in reversed(wires.items())
-        ]
+    for station, ports, back, wires in reversed(tree):
+        below = []
+        for port, wire in reversed(wires.items()):
+            below.append((port, _along(lattice, wire.side, len(wire.crossings), solved.popleft())))
         negated = station.signals[ports[0]] & 1
-        solved.append(_at(lattice, station.matches, ports, negated, back, tuple(below[::-1])))
+        solved.append(_at(lattice, station.matches, ports, negated, back, tuple(reversed(below))))
     # What is left of the weights is cancelled on the first wire. A composite gadget's port may have none.
-    first = next(iter(tree[0][3].values()), None)
-    table, side = solved.pop().tables[0], first.side if first else EAST
+    first = next(iter(tree[0].wires.values()), None)
+    side = first.side if first else EAST
+    table = solved.pop().tables[0]
     total = min(table, key=lambda total: table[total].cost + _inline(lattice, side, 0, 0, -total)[0])
-    choices, chosen = deque([table[total]]), {}
-    for station, _, _, wires in tree:
+    choices = deque([table[total]])
+    chosen: dict[StraightWire, _Choice] = {}
+    for fork in tree:
         choice = choices.popleft()
-        station.matches = choice.matches
-        chosen.update(zip(wires.values(), choice.parts, strict=True))
+        fork.station.matches = choice.matches
+        chosen.update(zip(fork.wires.values(), choice.parts, strict=True))
         choices += (part.parts[0] for part in choice.parts)
     if first:
         chosen[first] = chosen[first]._replace(weight=chosen[first].weight - total)
     return chosen
-
-
-def _wire_from(start: Station, side: int) -> _Wire:
-    crossings, end = [], start.links[side]
-    while end.relation is CROSSING:
-        crossings.append(end)
-        end = end.links[side]
-    return _Wire(start, side, tuple(crossings), end)
 
 
 @lru_cache(_REMEMBERED)
@@ -241,20 +240,27 @@ def _inline(lattice: Lattice, side: int, phase: int, flip: int, weight: int) -> 
     raise InputError("the stock lacks an inverter or ballast that the circuit needs")
 
 
-def _lay(lattice: Lattice, wire: _Wire, choice: _Choice) -> list[Station]:
+def _lay(lattice: Lattice, wire: StraightWire, choice: _Choice) -> list[Station]:
     """Give a wire a station for each of its inline pieces, and its crossings their piece and levels."""
-    start, side, level = wire.start, wire.side, wire.start.levels[wire.side]
+    start = wire.start
+    side = wire.side
+    level = wire.start.levels[wire.side]
     _, matches = _inline(lattice, side, level & 1, choice.flip, choice.weight)
+    x, y = start.spot
+    dx, dy = STEPS[side]
     inline: list[Station] = []
     for number in range(1, len(matches) + 1):
-        (x, y), (dx, dy), share = start.spot, STEPS[side], Fraction(number, 2 * len(matches) + 1)
+        share = Fraction(number, 2 * len(matches) + 1)
+        station = Station((x + dx * share, y + dy * share), joining(side ^ 2, side), jut=start.jut)
         before = inline[-1] if inline else start
-        inline.append(Station((x + dx * share, y + dy * share), joining(side ^ 2, side), jut=start.jut))
-        inline[-1].join(side, before.links[side])
-        before.join(side, inline[-1])
-    passed = zip([*inline, *wire.crossings], matches + [lattice.crossover] * len(wire.crossings), strict=True)
+        station.join(side, before.links[side])
+        before.join(side, station)
+        inline.append(station)
+    crossovers = [lattice.crossover] * len(wire.crossings)
+    passed = zip([*inline, *wire.crossings], matches + crossovers, strict=True)
     for station, (piece, phases, _) in passed:
-        entry, leaving = station.relation.sides.index(side ^ 2), station.relation.sides.index(side)
+        entry = station.relation.sides.index(side ^ 2)
+        leaving = station.relation.sides.index(side)
         station.piece, station.levels[side ^ 2] = piece, level
         level = station.levels[side] = level ^ phases[entry] ^ phases[leaving]
     return inline

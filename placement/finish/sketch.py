@@ -1,12 +1,13 @@
 """A sketch: stations joined by straight wires, in order but without coordinates."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from minesmith.gadgets.standard import EAST, SOUTH
 from minesmith.placement.logic import NO_ROLE, Role
-from minesmith.placement.supply.stock import CROSSING, Match, SideRelation, StockPiece
+from minesmith.placement.supply.stock import CROSSING, Match, SideRelation, StockPiece, joining
 
 
 @dataclass(eq=False, slots=True)
@@ -34,12 +35,30 @@ class Station:
     def join(self, side: int, other: "Station") -> None:
         self.links[side], other.links[side ^ 2] = other, self
 
-    def onwards(self, side: int) -> Iterator["Station"]:
-        """The stations that wires join to it in a straight line towards a side, nearest first."""
-        station = self
-        while side in station.links:
-            station = station.links[side]
-            yield station
+    def wire(self, side: int) -> "StraightWire":
+        """The wire that leaves it by a side."""
+        crossings = []
+        end = self.links[side]
+        while end.relation is CROSSING:
+            crossings.append(end)
+            end = end.links[side]
+        return StraightWire(self, side, tuple(crossings), end)
+
+
+class StraightWire(NamedTuple):
+    """A wire from one station to the next that is no crossing."""
+
+    start: Station
+    side: int
+    crossings: tuple[Station, ...]
+    end: Station
+
+
+def wire_station(
+    spot: tuple[int, int], sides: Sequence[int], literal: int, optional: bool = False
+) -> Station:
+    """A terminal, a straight piece, a curve or a splitter."""
+    return Station(spot, joining(*sides), (literal,) * len(sides), optional=optional)
 
 
 def linked(stations: Iterable[Station]) -> list[Station]:
@@ -59,7 +78,8 @@ def linked(stations: Iterable[Station]) -> list[Station]:
         return station
 
     for station in sorted(stations, key=lambda one: one.spot[::-1]):
-        (x, y), west = station.spot, None
+        x, y = station.spot
+        west = None
         if sketch and sketch[-1].spot[1] == y and EAST in sketch[-1].relation.sides:
             west = sketch[-1]
             for column in filter(above.__contains__, range(int(west.spot[0]) + 1, int(x))):

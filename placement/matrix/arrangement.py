@@ -30,11 +30,13 @@ class Arrangement(NamedTuple):
 
 def arranged(matrix: Matrix, order: Sequence[int], offsets: Sequence[float]) -> Arrangement:
     """Go down the bars. Each takes the first gap, and a new net a column at its offset from its partners."""
-    columns, rows = [-1] * len(matrix.taps), [-1] * len(order)
+    columns = [-1] * len(matrix.taps)
+    rows = [-1] * len(order)
     width = max(cut_profile(matrix, order))
     untapped = [len(bars) for bars in matrix.taps]
     # The free columns, each column's first row below the nets that have ended, and each row's taken bits.
-    free, tops = set(range(width)), [0] * width
+    free = set(range(width))
+    tops = [0] * width
     taken: dict[int, int] = defaultdict(int)
 
     def nearest_free(net: int) -> int:
@@ -100,8 +102,10 @@ def _depth_first(matrix: Matrix) -> list[int]:
 def _force(taps: Sequence[Sequence[int]], order: list[int]) -> Iterator[list[int]]:
     """Orders from FORCE: each bar moves to the mean of its nets' centres, where short nets pull hardest."""
     sizes = np.array([len(bars) for bars in taps])
-    nets, bars = np.repeat(np.arange(len(taps)), sizes), np.concatenate(taps)
-    pull, ranks = 1 / sizes[nets], np.argsort(order)
+    nets = np.repeat(np.arange(len(taps)), sizes)
+    bars = np.concatenate(taps)
+    pull = 1 / sizes[nets]
+    ranks = np.argsort(order)
     for round_ in range(1, _FORCE_ROUNDS + 1):
         centres = np.bincount(nets, ranks[bars]) / sizes
         moved = np.argsort(np.bincount(bars, pull * centres[nets]) / np.bincount(bars, pull), kind="stable")
@@ -119,7 +123,8 @@ def sifted(matrix: Matrix, order: list[int], steps: int) -> list[int]:
 
     def swap(place: int) -> int:
         """Exchange two neighbours, and return how much longer the nets get."""
-        upper, lower = order[place], order[place + 1]
+        upper = order[place]
+        lower = order[place + 1]
         growth = 0
         for net in nets[upper]:
             if net in nets[lower]:
@@ -131,17 +136,20 @@ def sifted(matrix: Matrix, order: list[int], steps: int) -> list[int]:
             if net not in nets[upper]:
                 growth += (first[net] == lower) - (last[net] == lower)
         order[place], order[place + 1] = lower, upper
-        rank[lower], rank[upper] = place, place + 1
+        rank[lower] = place
+        rank[upper] = place + 1
         return growth
 
     # A narrow window lets a long circuit have several whole passes: one wide spot would widen all of it.
     window = min(max(steps // (16 * len(order)), 6), _SIFT_WINDOW)
-    improved, progress = True, Progress("ordering gates")
+    improved = True
+    progress = Progress("ordering gates")
     while improved:
         improved = False
         for bar in list(order):
             start = rank[bar]
-            low, high = max(start - window, 0), min(start + window, len(order) - 1)
+            low = max(start - window, 0)
+            high = min(start + window, len(order) - 1)
             steps -= 2 * (high - low)
             if steps < 0:
                 return order

@@ -33,7 +33,10 @@ class MatrixSearch:
         def can(kind: PinKind, *along: int) -> bool:
             return cheapest_detour(lattice.stock, PinUse(kind, along), (NORTH,), False) is not None
 
-        self._logic, self._lattice, self._options, self._rng = logic, lattice, options, random.Random(0)
+        self._logic = logic
+        self._lattice = lattice
+        self._options = options
+        self._rng = random.Random(0)
         wide = can("and in", WEST, EAST) and can("and in", EAST, WEST) and can("and out", WEST, EAST)
         self._matrix = matrix = matrix_of(logic, wide, can("clause", WEST) or can("clause", EAST))
         for net, (first, *others) in enumerate(matrix.taps):
@@ -46,11 +49,13 @@ class MatrixSearch:
         # A column for each net that is alive and a few for the ends, in about seven rows for ten bars.
         columns, rows = lattice.site
         self.estimate = (2 * self.width + 5) * bars * columns * rows * 7 // 20
-        self.expected = self.estimate * 5 // 4
 
     def best(self) -> Floorplan[Any]:
         """Climb on the number of sites, then on the true area, which depends on the pieces that fit."""
-        matrix, work, rng, bars = self._matrix, self._options.work, self._rng, len(self._order)
+        matrix = self._matrix
+        work = self._options.work
+        rng = self._rng
+        bars = len(self._order)
         drawn = lru_cache(maxsize=64)(self._drawn)
 
         def sites(plan: _Plan) -> int:
@@ -59,28 +64,35 @@ class MatrixSearch:
         def rank(plan: _Plan) -> tuple[Fraction, int]:
             return self._options.rank(drawn(self._arranged(plan)))
 
-        tries = 1 + min(3 + 9 * work, 20_000 // bars)
-        offsets = ([rng.random() - 0.5 for _ in matrix.taps] for _ in range(tries))
-        plans = [_Plan(self._order[:: (-1) ** turn], own) for turn, own in enumerate(offsets)]
+        plans = []
+        for turn in range(1 + min(3 + 9 * work, 20_000 // bars)):
+            order = self._order[::-1] if turn % 2 else self._order
+            scatter = self.width if turn >= 4 else 1
+            plans.append(_Plan(order, [scatter * (rng.random() - 0.5) for _ in matrix.taps]))
         plans.sort(key=sites)
         plans.insert(0, self._climbed(plans[0], work * min(bars * bars, 150_000 // bars), sites))
         # Drawing takes time in step with the sites.
-        drawings = work * min(8 * bars, 6_000 // (sites(plans[0]) + 100))
-        return drawn(self._arranged(self._climbed(min(plans[: 1 + drawings // 3], key=rank), drawings, rank)))
+        drawings = work * min(30 + 6 * bars, 6_000 // (sites(plans[0]) + 100))
+        start = min(plans[: 1 + drawings // 3], key=rank)
+        return drawn(self._arranged(self._climbed(start, drawings, rank)))
 
     def _climbed(self, plan: _Plan, tries: int, measure: Callable[[_Plan], Any]) -> _Plan:
         """Move a bar or a net so many times, and keep each move that does no harm."""
-        rng, progress, least = self._rng, Progress("placing"), measure(plan)
+        rng = self._rng
+        progress = Progress("placing")
+        least = measure(plan)
         for turn in range(tries):
             progress.update(f"move {turn:,} of {tries:,}")
-            order, offsets = list(plan.order), list(plan.offsets)
+            order = list(plan.order)
+            offsets = list(plan.offsets)
             if turn % 2:
                 place = rng.randrange(len(order))
                 order.insert(max(place + rng.randint(-8, 8), 0), order.pop(place))
             else:
                 offsets[rng.randrange(len(offsets))] = (rng.random() - 0.5) * self.width
             if (value := measure(_Plan(order, offsets))) <= least:
-                plan, least = _Plan(order, offsets), value
+                plan = _Plan(order, offsets)
+                least = value
         return plan
 
     def _arranged(self, plan: _Plan) -> Arrangement:
@@ -89,7 +101,8 @@ class MatrixSearch:
         return arranged(self._matrix, order, plan.offsets)
 
     def _drawn(self, arrangement: Arrangement) -> Floorplan[Any]:
-        lattice, netlist = self._lattice, ChainedCircuit(self._logic.circuit.inputs)
+        lattice = self._lattice
+        netlist = ChainedCircuit(self._logic.circuit.inputs)
         sketch, _ = fit(sketch_of(self._matrix, arrangement, lattice.stock, netlist), lattice)
         pieces, runs = compacted(sketch, lattice)
         images = self._logic.traced(netlist.images)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from minesmith.circuits.circuit import Circuit, Gate, Operator
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
-from minesmith.placement.finish.sketch import Station, linked
+from minesmith.placement.finish.sketch import Station, linked, wire_station
 from minesmith.placement.logic import NO_ROLE, WIDEST_CLAUSE, Bar, Matrix, Role
 from minesmith.placement.matrix.arrangement import Arrangement
 from minesmith.placement.matrix.pin_uses import Stop, relation_for, stops_of
-from minesmith.placement.supply.stock import Stock, joining
+from minesmith.placement.supply.stock import Stock
 from minesmith.support.progress import Progress
 
 # Tracks are spread out, to leave detours a column on each side of every net, and a row for every pin.
@@ -36,9 +36,14 @@ class ChainedCircuit:
         kinds = [stop.use.kind for stop in stops]
         goal = kinds.index("clause") if bar.kind == "clause" else literals.index(bar.literals[0])
         operator: Operator = "xor" if bar.kind == "xor" else "and"
-        west, east = self._chain(operator, literals[:goal]), self._chain(operator, literals[:goal:-1])
-        ends = west[-1:] + east[-1:] + ([self.images[literals[goal]]] if bar.kind == "clause" else [])
-        output = bar.literals[0] if bar.role.tie is None else bar.role.tie ^ 1
+        west = self._chain(operator, literals[:goal])
+        east = self._chain(operator, literals[:goal:-1])
+        ends = west[-1:] + east[-1:]
+        output = literals[goal]
+        if bar.role.tie is not None:
+            # A clause forbids the AND of all its pins.
+            ends.append(self.images[output])
+            output = bar.role.tie ^ 1
         result = self._gate(operator, *ends) if len(ends) == 2 else ends[0]
         self.images |= {output: result, output ^ 1: result ^ 1}
         return west + east[::-1]
@@ -58,28 +63,31 @@ def sketch_of(
     matrix: Matrix, arrangement: Arrangement, stock: Stock, netlist: ChainedCircuit
 ) -> list[Station]:
     """The stations of a matrix. Its gates are added to `netlist`."""
-    rows, progress = arrangement.rows, Progress("planning gates")
-    extents = [(min(rows[bar] for bar in bars), max(rows[bar] for bar in bars)) for bars in matrix.taps]
+    rows = arrangement.rows
+    tops = [min(rows[bar] for bar in bars) for bars in matrix.taps]
+    bottoms = [max(rows[bar] for bar in bars) for bars in matrix.taps]
+    # Bars that share a row are kept apart too, for their detours.
     ranks = {index: rank for rank, index in enumerate(sorted(range(len(rows)), key=rows.__getitem__))}
+    progress = Progress("planning gates")
     stations = []
     # Gates come first, since other bars only read their literals.
     for index, bar in sorted(enumerate(matrix.bars), key=lambda item: item[1].kind not in ("and", "xor")):
-        progress.update(f"row {rows[index]}")
+        row = rows[index]
+        progress.update(f"row {row}")
         columns = [_COLUMNS * (arrangement.columns[net] + 1) for net in bar.nets]
-        uprights = [
-            (NORTH,) * (extents[net][0] < rows[index]) + (SOUTH,) * (extents[net][1] > rows[index])
-            for net in bar.nets
-        ]
+        uprights = [(NORTH,) * (tops[net] < row) + (SOUTH,) * (bottoms[net] > row) for net in bar.nets]
         stops = stops_of(stock, bar, columns, uprights)
-        wires, row = netlist.add(bar, stops), _ROWS * ranks[index]
+        wires = netlist.add(bar, stops)
+        y = _ROWS * ranks[index]
         for place, stop in enumerate(stops):
-            (pin, column, use, detour), value = stop, netlist.images[bar.literals[stop.pin]]
+            pin, x, use, detour = stop
+            value = netlist.images[bar.literals[pin]]
             along = [value if use.kind == "join" else wires[place - (side == WEST)] for side in use.along]
             signals = (*along, *[value] * len(detour.sides))
             role = _role(bar, stop, signals, netlist)
-            stations.append(Station((column, row), relation_for(use, detour.sides), signals, role))
-            for x, dy, sides in _detour_joints(stop, columns[pin], uprights[pin]):
-                stations.append(Station((x, row + dy * (place + 1)), joining(*sides), (value,) * len(sides)))
+            stations.append(Station((x, y), relation_for(use, detour.sides), signals, role))
+            for column, dy, sides in _detour_joints(stop, columns[pin], uprights[pin]):
+                stations.append(wire_station((column, y + dy * (place + 1)), sides, value))
     return linked(stations)
 
 
@@ -97,7 +105,8 @@ def _detour_joints(
 ) -> Iterator[tuple[int, int, tuple[int, ...]]]:
     """The ends and corners of a pin's detour: each one's column, -1 if it is north of the bar, and sides."""
     for side in stop.detour.sides:
-        dy, outwards = -1 if side == NORTH else 1, EAST if stop.column > home else WEST
+        dy = -1 if side == NORTH else 1
+        outwards = EAST if stop.column > home else WEST
         if stop.detour.links:
             yield home, dy, (outwards, *upright)
             yield stop.column, dy, (outwards ^ 2, side ^ 2)

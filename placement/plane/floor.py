@@ -32,7 +32,8 @@ class Floor:
     def __init__(self, circuit: PlaneCircuit, width: int, height: int, places: Array, seed: int) -> None:
         """`places` has each gate's column and row inside the walls. No two may be adjacent."""
         self.circuit, self.width, self.height = circuit, width, height
-        self._progress, self._shear = Progress("routing"), circuit.lattice.shear
+        self._progress = Progress("routing")
+        self._shear = circuit.lattice.shear
         poses, claims, self.gates = _tables(circuit)
         self._margin = _LOOK + int(max(1, abs(claims["dx"]).max(), abs(claims["dy"]).max()))
         self._left = self._margin + self._shear * height // 2
@@ -45,7 +46,8 @@ class Floor:
         columns, rows = places.T
         self.sites["gate"][rows + self._margin, columns + self._start(rows)] = range(len(places))
         self._barred = np.zeros((*self.sites.shape, 2), np.int16)
-        count, net_gates = self.sites.size, [gate for net in circuit.nets for gate in net]
+        count = self.sites.size
+        net_gates = [gate for net in circuit.nets for gate in net]
         self._fabric = fabric.Fabric(
             state=self.state,
             sites=self.sites,
@@ -78,6 +80,13 @@ class Floor:
             y, x = divmod(site, self.sites.shape[1])
             yield (x, y), poses[pose - first]
 
+    def wires(self) -> list[list[int]]:
+        """Each piece of wire that is no gate's port: its column, row, net and state, and its site's users."""
+        states = self.sites["states"]
+        ys, xs, _ = taken = np.nonzero((states != 0) & (states >> fabric.PORT_SHIFT == 0))
+        users = self.sites["users"][ys, xs, :SHARED_TRACK].sum(axis=1)
+        return np.column_stack((xs, ys, self.sites["nets"][taken], states[taken], users)).tolist()
+
     def _start(self, rows: Array) -> Array:
         """The array's first column inside the walls, for rows that are counted from the first inside."""
         return self._left - self._shear * rows // 2
@@ -88,7 +97,8 @@ class Floor:
         return rows - self._margin if axis else columns - self._start(rows - self._margin)
 
     def _outside(self, width: int, height: int) -> Array:
-        columns, rows = self.places(0), self.places(1)
+        columns = self.places(0)
+        rows = self.places(1)
         outside = (columns < 0) | (columns >= width) | (rows < 0) | (rows >= height)
         return np.repeat(outside[..., None], 2, axis=2)
 
@@ -101,10 +111,12 @@ class Floor:
         sites["y"], sites["x"] = np.indices(sites.shape, sparse=True)
         limited = slice(None if self.state["crossing_price"] == FORBIDDEN else SHARED_TRACK)
         sites["listed"] = (sites["users"][..., limited] > 1).any(axis=2)
-        conflicts, standing = np.flatnonzero(sites["listed"]), np.flatnonzero(sites["gate"] != NOBODY)
+        conflicts = np.flatnonzero(sites["listed"])
+        standing = np.flatnonzero(sites["gate"] != NOBODY)
         self._fabric.conflicts[: len(conflicts)] = conflicts
         self.gates["site"][sites["gate"].reshape(-1)[standing]] = standing
-        self.state["conflicts"], self.state["stride"] = len(conflicts), sites.shape[1]
+        self.state["conflicts"] = len(conflicts)
+        self.state["stride"] = sites.shape[1]
 
     def _anneal(self, until: int) -> bool:
         return anneal(self._fabric._replace(sites=self.sites.reshape(-1), gates=self.gates), until)
@@ -136,7 +148,8 @@ class Floor:
 
         Where one site has not been enough, the gate is moved instead.
         """
-        saved, walls = self.saved(), self._outside(self.width, self.height)
+        saved = self.saved()
+        walls = self._outside(self.width, self.height)
         tracks = walls.copy()
         for gate, pin in sorted(pins):
             if self.gates["reserving"][gate, pin]:
@@ -168,7 +181,8 @@ class Floor:
     def take_out(self, axis: int, seams: Sequence[Array], work: int) -> bool:
         """Try to take out seams that cross the whole array and share no site. Failure changes nothing."""
         saved, along = self.saved(), 1 - axis
-        width, height = self.width - len(seams) * (1 - axis), self.height - len(seams) * axis
+        width = self.width - len(seams) * (1 - axis)
+        height = self.height - len(seams) * axis
         doomed = np.zeros(self.sites.shape, np.bool_)
         for seam in seams:
             np.put_along_axis(doomed, seam.argmax(axis=along, keepdims=True), True, along)
@@ -197,7 +211,9 @@ def _tables(circuit: PlaneCircuit) -> tuple[Array, Array, Array]:
     for choices in {id(choices): choices for choices in circuit.poses}.values():
         ranges[id(choices)] = len(poses), len(poses) + len(choices)
         for pose in choices:
-            ports, phases, weights = [0] * PINS, [0] * PINS, [0] * PINS
+            ports = [0] * PINS
+            phases = [0] * PINS
+            weights = [0] * PINS
             for side, pin, phase, weight in zip(pose.relation.sides, pose.pins, *pose.match[1:], strict=True):
                 ports[pin] |= 1 << side
                 phases[pin] |= phase << side

@@ -46,7 +46,8 @@ class RoughPlacement:
     """The gates' order in the plane, and the share of the area that each needs with the wire round it."""
 
     def __init__(self, circuit: PlaneCircuit, region: Region, moves: int, rng: random.Random) -> None:
-        nets, gates = circuit.nets, len(circuit.bars)
+        nets = circuit.nets
+        gates = len(circuit.bars)
         self.circuit, self._region = circuit, region
         self._places = multilevel_places(gates, nets, region, moves, rng)
         # In 256ths of a site: what a gate claims, and half a site for a bend at each pin.
@@ -98,7 +99,9 @@ def _clusters(count: int, nets: _Nets, rng: random.Random) -> list[int]:
         if len(net) <= 16:
             for gate in net:
                 touching[gate].append((net, 720 * copies // (len(net) - 1)))
-    parent, clusters, single = [EMPTY] * count, 0, None
+    parent = [EMPTY] * count
+    clusters = 0
+    single = None
     for gate in rng.sample(range(count), count):
         if parent[gate] != EMPTY:
             continue
@@ -148,7 +151,8 @@ def _annealed(near: Array, nets: _Nets, region: Region, moves: int, rng: random.
     slots.gates["x"], slots.gates["y"] = places.T
     slots.nets["factor"] = factors
     temperature = max(int(factors @ sizes) // count, 16) * (4 if hot else 1)
-    repeats, progress = max(moves // _TEMPERATURES, 1), Progress("placing gates")
+    repeats = max(moves // _TEMPERATURES, 1)
+    progress = Progress("placing gates")
     for left in range(_TEMPERATURES, -1, -1):
         progress.update(f"{count:,} clusters, {left} temperatures left")
         control["temperature"] = temperature if left else 0
@@ -161,8 +165,10 @@ def _annealed(near: Array, nets: _Nets, region: Region, moves: int, rng: random.
 
 def _stretches(sizes: Array, record: np.dtype[np.void]) -> Array:
     """Records that each have a stretch of a list, of these sizes in turn."""
-    records, starts = np.zeros(len(sizes), record), _starts(sizes)
-    records["first"], records["last"] = starts[:-1], starts[1:]
+    records = np.zeros(len(sizes), record)
+    starts = _starts(sizes)
+    records["first"] = starts[:-1]
+    records["last"] = starts[1:]
     return records
 
 
@@ -174,7 +180,8 @@ def spread(near: Array, areas: Array, width: int, height: int) -> Array:
     """A slot for each point, by recursive bisection that keeps their order and evens out `areas`."""
     count = len(near)
     # Each point's rectangle, as its first and last columns and rows. All of one level are halved at once.
-    low, high = np.zeros((count, 2), np.int64), np.tile((width, height), (count, 1))
+    low = np.zeros((count, 2), np.int64)
+    high = np.tile((width, height), (count, 1))
     everyone = np.arange(count)
     while (high - low).max() > 1:
         size = high - low
@@ -188,8 +195,10 @@ def spread(near: Array, areas: Array, width: int, height: int) -> Array:
         total = (before[first + members] - before[first])[inverse]
         middle = 2 * (before[:-1] - before[first][inverse]) + areas[order]
         axis = axis[order]
-        length, across = size[order, axis], size[order, 1 - axis]
-        half, rank = length // 2, everyone - first[inverse]
+        length = size[order, axis]
+        across = size[order, 1 - axis]
+        half = length // 2
+        rank = everyone - first[inverse]
         # A point goes by its share of the area, but neither half may get more points than it has slots.
         upper = (middle * length > 2 * total * half) | (rank >= half * across)
         upper &= members[inverse] - rank <= (length - half) * across
@@ -202,7 +211,8 @@ def spread(near: Array, areas: Array, width: int, height: int) -> Array:
 def _net_boxes(places: Array, nets: Sequence[Sequence[int]]) -> tuple[Array, Array, Array]:
     """For each net: the corners of the rectangle round its gates, and its Steiner factor."""
     sizes = np.array([len(net) for net in nets], np.int64)
-    points, starts = places[[gate for net in nets for gate in net]], _starts(sizes)[:-1]
+    points = places[[gate for net in nets for gate in net]]
+    starts = _starts(sizes)[:-1]
     factors = np.array([steiner_factor(size) for size in sizes.tolist()], np.int64)
     return np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts), factors
 

@@ -57,13 +57,15 @@ def regrouped(logic: TiedCircuit, place: Callable[[int, Sequence[Sequence[int]]]
         for nearer, further in joins:
             value = values.pop(further)
             values[nearer] = builder.gate(operator, values[nearer], value) if nearer in values else value
-        images[2 * node], images[2 * node + 1] = values[0], values[0] ^ 1
+        images[2 * node] = values[0]
+        images[2 * node + 1] = values[0] ^ 1
     return logic.mapped(builder.build(()), images)
 
 
 def _trees(logic: TiedCircuit) -> dict[int, GateTree]:
     """The gates that are needed, as trees by their last nodes, in the circuit's order."""
-    circuit, uses = logic.circuit, fanouts(logic.circuit, [*logic.wired, *logic.ties])
+    circuit = logic.circuit
+    uses = fanouts(logic.circuit, [*logic.wired, *logic.ties])
     trees: dict[int, GateTree] = {}
     for node, (operator, *operands) in enumerate(circuit.gates, circuit.first_gate):
         if not uses[node]:

@@ -40,7 +40,8 @@ _REPAIRS = 4
 # The most gates that are tested for a drawing with no crossing.
 _MOST_PLANAR = 2_000
 # How much larger a board of few gates, which may be read by eye, can be for the sake of having no crossing.
-_PLANAR_ALLOWANCE, _LEGIBLE = Fraction(21, 20), 32
+_PLANAR_ALLOWANCE = Fraction(21, 20)
+_LEGIBLE = 32
 _NEAR_MISS = Fraction(4, 3)
 # A shape longer than this is followed only as far as its limits demand.
 _LONGEST_SHAPE = 4
@@ -56,7 +57,9 @@ class PlaneSearch:
     """The search for one circuit. Its `estimate` of the cells comes cheaply, before `best`."""
 
     def __init__(self, circuit: PlaneCircuit, options: PlacerOptions) -> None:
-        self._circuit, self._options, self._rng = circuit, options, random.Random(0)
+        self._circuit = circuit
+        self._options = options
+        self._rng = random.Random(0)
         self._gates = gates = len(circuit.bars)
         work = max(options.work, 1)
         self._work = work * min(_PAIR_WORK * gates**2, *(fixed + each * gates for fixed, each in _MOST_WORK))
@@ -67,14 +70,14 @@ class PlaneSearch:
         self._region = Region(Fraction(1), circuit.lattice.shear)
         self._rough = self._placed(circuit)
         self.estimate = self._rough.sites * self._site[0] * self._site[1] * 9 // 10
-        self.expected = self.estimate * 6 // 5
         if options.fit is not None:
             self._region = self._region._replace(aspect=self._aspect_to_fit(*options.fit))
             self._rough = self._placed(circuit)
 
     def _aspect_to_fit(self, width: int, height: int) -> Fraction:
         """The shape asked for, in sites, but no longer than need be if that is a very long one."""
-        columns, rows = Fraction(width, self._site[0]), Fraction(height, self._site[1])
+        columns = Fraction(width, self._site[0])
+        rows = Fraction(height, self._site[1])
         longest = max(
             Fraction(_LONGEST_SHAPE), 2 * self._rough.sites / max(min(columns, rows), Fraction(2)) ** 2
         )
@@ -97,7 +100,8 @@ class PlaneSearch:
 
     def best(self) -> Floorplan[Any] | None:
         """The smallest floorplan, or a close one with no crossing. None if nothing could be routed."""
-        rank, work = self._options.rank, self._work
+        rank = self._options.rank
+        work = self._work
         effort = max(self._options.effort, 1)
         edges = [(gate, -1 - net) for net, gates in enumerate(self._circuit.nets) for gate in gates]
         is_planar = self._gates <= _MOST_PLANAR and networkx.is_planar(networkx.Graph(edges))
@@ -119,7 +123,8 @@ class PlaneSearch:
         self, roughs: list[RoughPlacement], work: int, planar: bool = False, room: int = 0
     ) -> Floorplan[Any] | None:
         """Shrink a floor for each placement. If there are several, the best goes on with half of the work."""
-        rank, stirs = self._options.rank, min(_STIR_GATES // self._gates, _MOST_STIRS)
+        rank = self._options.rank
+        stirs = min(_STIR_GATES // self._gates, _MOST_STIRS)
 
         def shrunk(floor: Floor, until: int, stirs: int) -> Floorplan[Any]:
             shrink(floor, until, self._temperature, self._region.aspect, self._options.fit)

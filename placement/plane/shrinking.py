@@ -16,7 +16,10 @@ _COOLEST = 5
 # A seam is given up on after this share of the work, and the next after half as much again.
 _PATIENCE = Fraction(1, 10)
 # What a seam pays for a site, and on top for each user to be cleared, for a gate, and for a failure there.
-_SITE_COST, _USER_COST, _GATE_COST, _FAILURE_COST = 4, 8, 4, 3
+_SITE_COST = 4
+_USER_COST = 8
+_GATE_COST = 4
+_FAILURE_COST = 3
 _OFF_STRIP = 1 << 24
 
 
@@ -25,7 +28,8 @@ def shrink(floor: Floor, work: int, temperature: int, aspect: Fraction, fit: tup
 
     With a `fit` in cells, the floor keeps to that, and to its `aspect` in sites.
     """
-    patience, batch = int(work * _PATIENCE), max(floor.width, floor.height) // 40 + 1
+    patience = int(work * _PATIENCE)
+    batch = max(floor.width, floor.height) // 40 + 1
     # How often each site has been on a seam that could not be taken out, for each axis.
     failures = np.zeros((2, *floor.sites.shape), np.int64)
     while floor.work < work and floor.width * floor.height > 1:
@@ -42,7 +46,8 @@ def shrink(floor: Floor, work: int, temperature: int, aspect: Fraction, fit: tup
 
 def _axes(floor: Floor, aspect: Fraction, fit: tuple[int, int] | None) -> list[int]:
     """The axes along which a floor may shrink next, if it is to get or keep the shape asked for."""
-    sizes, site = (floor.width, floor.height), floor.circuit.lattice.site
+    sizes = (floor.width, floor.height)
+    site = floor.circuit.lattice.site
     axes = [axis for axis in (0, 1) if sizes[axis] > 1]
     if fit is None:
         return axes
@@ -78,7 +83,8 @@ def cheapest_seam(costs: Array) -> Array:
         eastwards = np.minimum.accumulate(above - before[row]) + through[row]
         westwards = np.minimum.accumulate((above + through[row])[::-1])[::-1] - before[row]
         least[row + 1] = np.minimum(eastwards, westwards)
-    seam, leaving = np.zeros(costs.shape, np.bool_), int(least[-1].argmin())
+    seam = np.zeros(costs.shape, np.bool_)
+    leaving = int(least[-1].argmin())
     for row in reversed(range(len(costs))):
         ends = np.maximum(through[row], through[row, leaving])
         entry = int((least[row] + ends - np.minimum(before[row], before[row, leaving])).argmin())

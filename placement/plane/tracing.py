@@ -3,81 +3,87 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from minesmith.gadgets.standard import EAST, SOUTH, WEST
 from minesmith.placement.drawing import Floorplan
 from minesmith.placement.finish.compaction import compacted
 from minesmith.placement.finish.fitting import fit
-from minesmith.placement.finish.sketch import Station, linked
-from minesmith.placement.plane.fabric import INLINE, NOBODY, PORT_SHIFT, SHARED_TRACK, is_straight
+from minesmith.placement.finish.sketch import Station, linked, wire_station
+from minesmith.placement.plane.fabric import INLINE, NOBODY, is_straight
 from minesmith.placement.plane.floor import Floor
 from minesmith.placement.plane.gates import Pose
-from minesmith.placement.supply.stock import CROSSING, joining
 from minesmith.support.progress import Progress
-from minesmith.tiles.diagrams import stepped
+from minesmith.tiles.diagrams import Slot, stepped
+
+# The stations of the gates, each with its gate's number and pose.
+_Gates = dict[Station, tuple[int, Pose]]
 
 
 def drawn(floor: Floor) -> tuple[Floorplan[Any], set[tuple[int, int]]]:
     """A floor's floorplan, and the gates and pins nearest to the inline pieces that had no site."""
-    logic, lattice = floor.circuit.logic, floor.circuit.lattice
-    progress, gates, terminals = Progress("tracing the routes"), {}, []
-    for number, (bar, (spot, pose)) in enumerate(zip(floor.circuit.bars, floor.standing(), strict=True)):
-        signals, jut = tuple(bar.literals[pin] for pin in pose.pins), (pose.jut[WEST], pose.jut[EAST])
-        gates[Station(spot, pose.relation, signals, bar.role, pose.alternatives, jut=jut)] = number, pose
-        for side, pin in zip(pose.relation.sides, pose.pins, strict=True):
-            if bar.nets[pin] == NOBODY:
-                end = stepped(spot, side, 1 + pose.jut[side])
-                terminals.append(Station(end, joining(side ^ 2), (bar.literals[pin],)))
+    logic = floor.circuit.logic
+    lattice = floor.circuit.lattice
+    progress = Progress("tracing the routes")
+    stations, gates = _gate_stations(floor)
     progress.update("wires")
-    sketch = linked(_with_wires(floor, [*gates, *terminals]))
-    progress.update(f"{len(sketch):,} stations")
+    _add_wires(floor, stations)
+    progress.update(f"joining {len(stations):,} stations")
+    sketch = linked(stations.values())
     for station, (_, pose) in gates.items():
-        for side in station.links:
-            # Where two gates meet with no room for an inverter, the annealer chose pieces that agree.
-            if next(one for one in station.onwards(side) if one.relation is not CROSSING) in gates:
-                station.matches = (pose.match,)
+        # Where two gates meet with no room for an inverter, the annealer chose pieces that agree.
+        if any(station.wire(side).end in gates for side in station.links):
+            station.matches = (pose.match,)
     sketch, inline = fit(sketch, lattice)
     pieces, runs = compacted(sketch, lattice, lattice.shear)
-    cramped = {pin for station in inline for pin in _nearest_pin(station, gates)}
+    cramped = {next(_nearest_pins(station, gates)) for station in inline}
     return Floorplan(pieces, runs, lattice.bounds(pieces), logic.circuit, logic.images), cramped
 
 
-def _with_wires(floor: Floor, stations: list[Station]) -> list[Station]:
-    """Those and the stations that wires need, with a spare on each wire that has a site to itself."""
-    pins = (pin for bar in floor.circuit.bars for pin in zip(bar.nets, bar.literals, strict=True))
-    literals, states = {net: literal & ~1 for net, literal in pins}, floor.sites["states"]
-    ys, xs, _ = taken = np.nonzero((states != 0) & (states >> PORT_SHIFT == 0))
-    users = floor.sites["users"][ys, xs, :SHARED_TRACK].sum(axis=1)
+def _gate_stations(floor: Floor) -> tuple[dict[Slot, Station], _Gates]:
+    """The stations of the gates and of their terminals."""
+    stations, gates = {}, {}
+    for number, (spot, pose) in enumerate(floor.standing()):
+        bar = floor.circuit.bars[number]
+        signals = tuple(bar.literals[pin] for pin in pose.pins)
+        station = stations[spot] = Station(spot, pose.relation, signals, bar.role, pose.alternatives)
+        station.jut = pose.jut[WEST], pose.jut[EAST]
+        gates[station] = number, pose
+        for side, pin in zip(pose.relation.sides, pose.pins, strict=True):
+            if bar.nets[pin] == NOBODY:
+                end = stepped(spot, side, 1 + pose.jut[side])
+                stations[end] = wire_station(end, [side ^ 2], bar.literals[pin])
+    return stations, gates
+
+
+def _add_wires(floor: Floor, stations: dict[Slot, Station]) -> None:
+    """Add the stations that wires need, and a spare on each straight wire that has a site to itself."""
+    literals = {}
+    for bar in floor.circuit.bars:
+        literals.update(zip(bar.nets, bar.literals, strict=True))
     # The literal of each site's straight wire, or None if something else takes the other track.
-    straight: dict[tuple[int, int], int | None] = {}
-    for x, y, net, bits, count in np.stack(
-        (xs, ys, floor.sites["nets"][taken], states[taken], users), 1
-    ).tolist():
+    straight: dict[Slot, int | None] = {}
+    for x, y, net, bits, users in floor.wires():
         if is_straight(bits):
-            straight[x, y] = literals[net] if count == 1 else None
+            straight[x, y] = literals[net] if users == 1 else None
         else:
             sides = [side for side in range(4) if bits >> side & 1]
-            signals = (literals[net],) * len(sides)
-            stations.append(Station((x, y), joining(*sides), signals, optional=bool(bits & INLINE)))
-    for station in [station for station in stations if not station.optional]:
-        for side in {EAST, SOUTH}.intersection(station.relation.sides):
-            spot = stepped(station.spot, side)
+            stations[x, y] = wire_station((x, y), sides, literals[net], optional=bool(bits & INLINE))
+    for start, station in list(stations.items()):
+        for side in (EAST, SOUTH):
+            if station.optional or side not in station.relation.sides:
+                continue
+            spot = stepped(start, side)
             while spot in straight and straight[spot] is None:
                 spot = stepped(spot, side)
             if (literal := straight.get(spot)) is not None:
-                stations.append(Station(spot, joining(side, side ^ 2), (literal, literal), optional=True))
-    return stations
+                stations[spot] = wire_station(spot, [side, side ^ 2], literal, optional=True)
 
 
-def _nearest_pin(inline: Station, gates: dict[Station, tuple[int, Pose]]) -> Iterator[tuple[int, int]]:
-    """The nearest gate on the wire of an inline piece, and its pin there."""
-    # Stations with the sides by which the search reaches them.
-    pending = [(inline.links[side], side ^ 2) for side in inline.relation.sides]
-    for here, entry in pending:
-        if here in gates:
-            number, pose = gates[here]
-            yield number, pose.pins[here.relation.sides.index(entry)]
-            return
-        onward = [entry ^ 2] if here.relation is CROSSING else sorted(here.links.keys() - {entry})
-        pending += [(here.links[side], side ^ 2) for side in onward]
+def _nearest_pins(inline: Station, gates: _Gates) -> Iterator[tuple[int, int]]:
+    """The gates on the wire of an inline piece, nearest first, each with its pin there."""
+    pending = [inline.wire(side) for side in inline.relation.sides]
+    for _, side, _, end in pending:
+        if end in gates:
+            number, pose = gates[end]
+            yield number, pose.pins[end.relation.sides.index(side ^ 2)]
+        else:
+            pending += [end.wire(onward) for onward in sorted(end.links) if onward != side ^ 2]

@@ -49,7 +49,8 @@ class CatalogueLattice(Lattice):
             extent = _extent(piece, self._corridors)
             corners.append(centres.min(axis=0) + extent.corner)
             corners.append(centres.max(axis=0) + (extent.right - 1, extent.bottom - 1))
-        (left, top), (right, bottom) = np.min(corners, axis=0).tolist(), np.max(corners, axis=0).tolist()
+        left, top = np.min(corners, axis=0).tolist()
+        right, bottom = np.max(corners, axis=0).tolist()
         # The board's first cell must be like the origin.
         if self.standard.grid.parity((left, top)):
             left, top = (left, top - 1) if self.standard.grid.parity((left - 1, top)) else (left - 1, top)
@@ -72,14 +73,17 @@ class CatalogueLattice(Lattice):
         return (cell for cell, odd in wire if odd == negated)
 
     def printed(self, floorplan: Floorplan[Piece]) -> tuple[Board, list[tuple[Placed[Piece], Cell]]]:
-        standard, bounds = self.standard, floorplan.bounds
-        groups, shape = self._centres(floorplan.pieces), (bounds.height, bounds.width)
+        standard = self.standard
+        bounds = floorplan.bounds
+        groups = self._centres(floorplan.pieces)
+        shape = (bounds.height, bounds.width)
 
         def copies(piece: Piece, cells: Iterable[Cell]) -> _Indices:
             offsets = np.array(list(cells), np.int64).reshape(-1, 2) - bounds.corner
             return _flat(groups[piece], bounds)[:, None] + _flat(offsets, bounds)
 
-        kinds, mines = np.zeros(floorplan.cells, np.uint8), np.zeros(floorplan.cells, np.bool_)
+        kinds = np.zeros(floorplan.cells, np.uint8)
+        mines = np.zeros(floorplan.cells, np.bool_)
         for index, where in self._wire_cells(floorplan.runs, bounds):
             kinds[where] = COVERED if index < 2 else FLAG
             mines[where] = index != 1
@@ -114,7 +118,8 @@ class CatalogueLattice(Lattice):
                 _, lines, firsts, lasts, _ = table[table[:, 0] == axis].T
                 for index, (x, y) in enumerate(period):
                     unit = self.standard.unit((x, y))[axis]
-                    lows, highs = -((unit - firsts) // self.period), (lasts - unit) // self.period
+                    lows = -((unit - firsts) // self.period)
+                    highs = (lasts - unit) // self.period
                     counts = highs - lows + 1
                     steps = np.arange(counts.sum()) + np.repeat(lows - (np.cumsum(counts) - counts), counts)
                     offset = (y - bounds.y) * bounds.width + x - bounds.x

@@ -28,7 +28,9 @@ class Lattice(ABC):
 
     def __init__(self, steps: tuple[Cell, Cell], period: int, wire: int) -> None:
         # One period of wire along each axis: in cells, in units and in half units.
-        self.steps, self.period, self.step = steps, period, 2 * period
+        self.steps = steps
+        self.period = period
+        self.step = 2 * period
         # A wire's claim on each side of its axis.
         self.wire = wire
         # 1 if the board's side slants by about half a period to the west with each period to the south.
@@ -111,8 +113,10 @@ class Lattice(ABC):
 
 def _passing(crossover: Match, side: int) -> tuple[int, int]:
     """The change of phase and the weight of one crossing towards a side, for a wire that comes in phase 0."""
-    entry, leaving = CROSSING.sides.index(side ^ 2), CROSSING.sides.index(side)
-    phases, weights = crossover.phases, crossover.weights
+    entry = CROSSING.sides.index(side ^ 2)
+    leaving = CROSSING.sides.index(side)
+    phases = crossover.phases
+    weights = crossover.weights
     return phases[entry] ^ phases[leaving], (weights[entry] + weights[leaving]) * (1 - 2 * phases[entry])
 
 

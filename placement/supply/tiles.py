@@ -34,14 +34,17 @@ class TileLattice(Lattice):
     """A unit is a tile. A block claims the rectangle round its tiles, and a wire its own."""
 
     def __init__(self, tile_set: TileSet) -> None:
-        self._tiles, self._frame, self.blocks = tile_set.tiles, tile_set.frame, Blocks(tile_set)
+        self._tiles = tile_set.tiles
+        self._frame = tile_set.frame
+        self.blocks = Blocks(tile_set)
         super().__init__(
             (self._frame.origin(STEPS[EAST]), self._frame.origin(STEPS[SOUTH])), period=1, wire=1
         )
 
     @cached_property
     def stock(self) -> Stock:  # type: ignore[override]
-        stock, kinds = Stock(self._tiles), {tile.kind for tile in self._tiles}
+        stock = Stock(self._tiles)
+        kinds = {tile.kind for tile in self._tiles}
         for recipe in recipes():
             if "junction" in kinds or not any(name.startswith("junction") for name in recipe.table.values()):
                 for diagram in self.diagrams(recipe, stock):
@@ -71,7 +74,8 @@ class TileLattice(Lattice):
     def bounds(self, pieces: Sequence[Placed[Block]]) -> Rectangle:
         corners: list[Slot] = []
         for placed in pieces:
-            (x, y), (east, south, west, north) = placed.point, placed.piece.box
+            x, y = placed.point
+            east, south, west, north = placed.piece.box
             corners += product((x - west, x + east), (y - north, y + south))
         return board_area(self._frame, corners)
 

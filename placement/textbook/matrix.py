@@ -47,13 +47,15 @@ class _Column:
 
 def textbook_floorplan(logic: TiedCircuit, lattice: TileLattice, options: PlacerOptions) -> Floorplan[Block]:
     """The matrix of some logic, stretched so that its blocks fit."""
-    blocks, entries = lattice.blocks, working_entries(logic)
+    blocks = lattice.blocks
+    entries = working_entries(logic)
     least = board_area(blocks.frame, entries)
     options.check_cells(least.width * least.height, "at least ")
     entries = with_wires(entries)
     table = {slot: blocks[block_name(one.kind, [*one.signals])] for slot, one in entries.items()}
     stretching = Stretching(table)
-    bounds = board_area(blocks.frame, list(product(*((0, length - 1) for length in stretching.size))))
+    columns, rows = stretching.size
+    bounds = board_area(blocks.frame, list(product((0, columns - 1), (0, rows - 1))))
     options.check_cells(bounds.width * bounds.height, "about ")
     pieces: list[Placed[Block]] = []
     for slot, (_, levels, role) in counting("stretching the matrix", entries.items()):
@@ -68,7 +70,10 @@ def working_entries(logic: TiedCircuit) -> dict[Slot, MatrixEntry]:
     uses = _uses(logic)
     rows = _Rows(Counter(literal >> 1 for use in uses for literal in use.literals))
     for use in uses:
-        (rows.add_end if len(use.literals) == 1 else rows.add_between)(use)
+        if len(use.literals) == 1:
+            rows.add_end(use)
+        else:
+            rows.add_between(use)
     return rows.entries()
 
 
@@ -156,7 +161,8 @@ class _Rows:
         for track, side in zip(tracks, sides, strict=True):
             self._lead(track, signals[side], column, side)
         if (gate := use.role.gate) is not None:
-            self._tracks[gate], column.literal = column, 2 * gate
+            self._tracks[gate] = column
+            column.literal = 2 * gate
             signals = {WEST: signals[WEST], EAST: signals[EAST], SOUTH: 2 * gate}
         self._put(column, MatrixEntry(use.kind, signals, use.role))
 
@@ -173,7 +179,8 @@ class _Rows:
     def _forked(self, node: int) -> tuple[_Column, _Column]:
         """A signal's track and a short copy of it, for a row that takes the signal twice."""
         track = self._tracks.get(node) or self._start(node, self._free_at_end())
-        literal, copy = track.literal or 0, self._free_beside(track, EAST, 2)[1]
+        literal = track.literal or 0
+        copy = self._free_beside(track, EAST, 2)[1]
         self._put(track, MatrixEntry("splitter", dict.fromkeys((NORTH, SOUTH, EAST), literal)))
         self._put(copy, MatrixEntry("curve", dict.fromkeys((WEST, SOUTH), literal)))
         copy.literal = literal
@@ -190,7 +197,8 @@ class _Rows:
 
     def _lead(self, track: _Column, literal: int, column: _Column, side: int) -> None:
         """Lead a track's signal to one side of a column, through an inverter if `literal` is its negation."""
-        node, carried = literal >> 1, track.literal
+        node = literal >> 1
+        carried = track.literal
         assert carried is not None
         self._uses_left[node] -= 1
         goes_on = self._uses_left[node] and self._tracks[node] is track
