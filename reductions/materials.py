@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, get_args
+from typing import get_args
 
 from minesmith.circuits.circuit import Circuit
+from minesmith.gadgets.search.options import SearchOptions
 from minesmith.gadgets.standard import has_standard
 from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
@@ -35,8 +36,8 @@ class BuildOptions:
     effort: int = 1
     fit: tuple[int, int] | str | None = None
     max_cells: int = MAX_CELLS
-    # The time for a search for tiles, and for leading the gadgets' wires, if not their own defaults.
-    seconds: float | None = None
+    # The time for a search for tiles, and for leading the gadgets' wires.
+    seconds: float = SearchOptions.seconds
 
     @cached_property
     def placing(self) -> PlacerOptions:
@@ -59,17 +60,13 @@ class BuildOptions:
             )
         return self._tiles(kind, peeks)
 
-    @property
-    def _time_limit(self) -> dict[str, Any]:
-        return {} if self.seconds is None else {"seconds": self.seconds}
-
     def _catalogue(self, grid: Grid, one_click: bool) -> Supply:
         if self.gadgets is None:
             return Supply(catalogue_lattice(grid, one_click))
         from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
 
         own = read_gadgets(self.gadgets, grid)
-        stock = stock_with(grid, own, one_click, **self._time_limit)
+        stock = stock_with(grid, own, one_click, self.seconds)
         return Supply(catalogue_lattice(grid, one_click, stock), gadgets=tuple(gadget.name for gadget in own))
 
     def _tiles(self, kind: str, peeks: bool) -> Supply:
@@ -77,7 +74,7 @@ class BuildOptions:
         from minesmith.tiles.search.find import TileOptions
 
         theorem = kind if kind != "custom" else "pp" if peeks else "np"
-        options = TileOptions(theorem=theorem, **self._time_limit)
+        options = TileOptions(theorem=theorem, seconds=self.seconds)
         report = checked_tiles(
             self.grid,
             self.rules,

@@ -47,3 +47,10 @@ def cli(capsys, tmp_path, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def little_work(monkeypatch):
+    """Lets the placer in the plane take every step that it usually does, but briefly."""
+    monkeypatch.setattr("minesmith.placement.plane.search._PAIR_WORK", 2_000)
+    monkeypatch.setattr("minesmith.placement.plane.search._MOST_STIRS", 1)

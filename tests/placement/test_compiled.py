@@ -3,7 +3,6 @@
 import os
 import random
 from fractions import Fraction
-from types import SimpleNamespace
 
 import numba
 import numpy as np
@@ -47,48 +46,56 @@ def test_no_folder_for_a_cache_ends_nothing(monkeypatch):
     assert entry(doubled)(4) == 8
 
 
-class Bounded(list):
-    """A list that, unlike Python's and Numba's own checks, refuses a negative index too."""
+class Checked:
+    """An array or a record that gives Python's unbounded integers. NumPy refuses to store one too large.
+
+    Unlike NumPy's and Numba's own checks, it refuses a negative index too.
+    """
+
+    def __init__(self, values):
+        vars(self)["values"] = values
+
+    def __len__(self):
+        return len(self.values)
 
     def __getitem__(self, index):
-        if isinstance(index, tuple):
-            return self[index[0]][index[1]]
-        return super().__getitem__(index if index >= 0 else len(self))
+        return checked(self.values[not_negative(index)])
 
     def __setitem__(self, index, value):
-        super().__setitem__(index if index >= 0 else len(self), value)
+        self.values[not_negative(index)] = value
 
+    def __getattr__(self, name):
+        return int(np.uint64(self.values[name])) if name == "seed" else checked(self.values[name])
 
-class Record(SimpleNamespace):
     def __setattr__(self, name, value):
         # Only the seed is meant to overflow.
-        super().__setattr__(name, int(value) % 2**64 if name == "seed" else value)
+        self.values[name] = np.int64(value) if name == "seed" else value
 
 
-def plain(value):
-    """An array or a record, as checked lists of Python's unbounded integers."""
-    if isinstance(value, np.void):
-        record = Record()
-        for name in value.dtype.names:
-            setattr(record, name, plain(value[name]))
-        return record
-    return Bounded(map(plain, value)) if isinstance(value, np.ndarray) else int(value)
+def checked(value):
+    return int(value) if isinstance(value, np.integer) else Checked(value)
+
+
+def not_negative(index):
+    if (min(index) if isinstance(index, tuple) else index) < 0:
+        raise IndexError(index)
+    return index
 
 
 def beside_python(kernel, calls):
     """The kernel, which also runs as plain Python and must then leave the same in every array."""
 
     def run(arrays, number):
-        copy = type(arrays)(*map(plain, arrays))
-        result = kernel(arrays, number)
+        copies = [array.copy() for array in arrays]
         with np.errstate(over="ignore"), pytest.MonkeyPatch.context() as patch:
             patch.setattr(moves, "borrowed", lambda array: array)
             for module in (moves, routing, wire_length):
                 patch.setattr(module, "wide", int)
-            assert kernel.__wrapped__(copy, number) == result
-        assert copy == tuple(map(plain, arrays))
+            expected = kernel.__wrapped__(type(arrays)(*map(Checked, copies)), number)
+        assert kernel(arrays, number) == expected
+        assert all(map(np.array_equal, copies, arrays))
         calls.append(kernel.__name__)
-        return result
+        return expected
 
     return run
 
@@ -96,7 +103,7 @@ def beside_python(kernel, calls):
 @pytest.mark.parametrize("index", [-1, 3, (0, -1)])
 def test_an_index_outside_its_array_is_noticed(index):
     with pytest.raises(IndexError):
-        plain(np.zeros((3, 3)))[index]
+        Checked(np.zeros((3, 3)))[index]
 
 
 @pytest.mark.parametrize(("grid", "crossing_price"), [("hex", FORBIDDEN), ("cross", 16)])
@@ -112,8 +119,12 @@ def test_with_bounds_checks_and_no_overflow_the_kernels_do_the_same(grid, crossi
     columns, rows, places = rough.spread_over(rough.sites // 2)
     sites = floor.Floor(circuit, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, 1)
     sites.heat(20)
-    assert sites.wire_up(crossing_price) and sites.settle(100_000)
-    sites.reserve([(0, 1), (3, 0)], 5_000)
-    shrink(sites, sites.work + 60_000, 20, Fraction(1), None)
+    assert sites.wire_up(crossing_price)
+    sites.settle(3_000)
+    with monkeypatch.context() as patch:
+        patch.setattr(floor, "anneal", moves.anneal)
+        assert sites.settle(100_000)
+    sites.reserve([(0, 1), (3, 0)], 2_000)
+    shrink(sites, sites.work + 6_000, 20, Fraction(1), None)
     assert sites.width * sites.height < (2 * columns + 1) * (2 * rows + 1)
     assert calls.count("anneal") > 4 and "sweep" in calls

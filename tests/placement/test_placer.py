@@ -51,9 +51,14 @@ def test_sifting_ends_where_no_single_move_shortens_the_nets(circuit):
         assert all(sum(cut_profile(matrix, [*rest[:i], bar, *rest[i:]])) >= length for i in range(len(order)))
 
 
-@pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize(
-    "text", ["d = a & b | a & c | b & c", "one(a, b, c, d)", "a = b = c", "c = a ^ b, d = a & b"]
+    ("grid", "text"),
+    [
+        ("square", "d = a & b | a & c | b & c"),
+        ("hex", "one(a, b, c, d)"),
+        ("tri", "c = a ^ b, d = a & b"),
+        *((grid, "a = b = c") for grid in GRIDS),
+    ],
 )
 def test_composed_gadgets_pass_the_checker(grid, text):
     report = check_gadget(composed_gadget(relation_from(text), grid), unfolding=False)

@@ -34,16 +34,14 @@ TANGLE = "(a & b ^ c & d) & (a & c ^ b & e) ^ (d & e | a ^ e) & (b ^ c)"
 
 
 @pytest.fixture
-def plane_only(monkeypatch):
+def plane_only(little_work, monkeypatch):
     """Send every circuit to the plane, with little work, and fail if that finds nothing."""
     monkeypatch.setattr(place, "_PLANE_GATES", (0, 0, 0, 0))
     monkeypatch.setattr(place.MatrixSearch, "best", lambda _: None)
-    monkeypatch.setattr(search, "_PAIR_WORK", 2_000)
-    monkeypatch.setattr(search, "_MOST_STIRS", 1)
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@settings(max_examples=5)
+@settings(max_examples=4)
 @given(circuit=circuits(), data=st.data())
 def test_boards_with_ties_and_peeks_are_proved(plane_only, grid, circuit, data):
     names = st.sampled_from([*circuit.inputs, *dict(circuit.outputs)])

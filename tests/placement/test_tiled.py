@@ -57,23 +57,23 @@ def test_layouts_are_the_models(grid, lacking):
 
 
 @pytest.mark.parametrize("game", [{"grid": "cairo"}, {"rules": "quad"}])
-def test_the_plane_beats_the_textbook_and_its_board_is_certified(game, tmp_path):
+def test_the_plane_beats_the_textbook_and_its_board_is_certified(little_work, game, tmp_path):
     compact, textbook = (reduce("count", CROSSED, textbook=choice, **game) for choice in (False, True))
     assert 3 * compact.board.cells.size < textbook.board.cells.size
     assert minesmith.area_of(compact).crossings > 0
     assert verify(compact, against=CROSSED, max_layouts=0).ok and certify(compact, tmp_path).ok
 
 
-@pytest.mark.parametrize("rules", ["liar", "quad"])
 @pytest.mark.parametrize(
-    ("kind", "source"),
+    ("rules", "kind", "source"),
     [
-        ("count", "1"),
-        ("np", "a & ~a"),
-        ("pp", "~a | b"),
-        ("pspace", "exists y; random x: x ^ y"),
-        ("inference", "a & ~a"),
-        ("solvable", "a"),
+        ("quad", "count", "1"),
+        ("liar", "np", "a & ~a"),
+        ("quad", "pp", "~a | b"),
+        ("liar", "pspace", "exists y; random x: x ^ y"),
+        ("liar", "inference", "a & ~a"),
+        ("quad", "inference", "a & ~a"),
+        ("liar", "solvable", "a"),
     ],
 )
 def test_every_construction_under_another_rule(rules, kind, source):

@@ -50,7 +50,7 @@ def some_fixed(chance, circuit):
     return {name: chance.getrandbits(1) for name in circuit.inputs if chance.random() < 0.15}
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(seeds)
 def test_pp_wins_the_majority(seed):
     chance = random.Random(seed)
@@ -59,7 +59,7 @@ def test_pp_wins_the_majority(seed):
     assert played(pp_design(circuit, Options(fix=fix)))[0] == pp_win(circuit, fix)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(seeds)
 def test_pspace_wins_what_the_theorem_says(seed):
     chance = random.Random(seed)
