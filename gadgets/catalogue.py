@@ -4,7 +4,7 @@ The principal ones lie in `pictures/GRID`, and their variants in `pictures/GRID/
 gives its `family`, and its `use`: on `any` board, on `one-click` boards only, or for `routing` by hand.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -61,17 +61,13 @@ def _read(path: Path) -> Gadget:
 
 
 def stock_gadgets(grid: Grid, unfolding: bool) -> list[Gadget]:
-    """The gadgets that the placer draws on, each under its family's name.
-
-    Those for one click are bulky, and would widen a plain board's rows.
-    """
-    uses = ("any", "one-click") if unfolding else ("any",)
-    return [gadget for gadget in routing_gadgets(grid) if gadget.notes.get("use", "any") in uses]
+    """The gadgets that the placer draws on. Those for one click would widen a plain board's rows."""
+    return routing_gadgets(grid, ["routing"] if unfolding else ["routing", "one-click"])
 
 
-def routing_gadgets(grid: Grid) -> list[Gadget]:
-    """The gadgets that routing by hand draws on, which is all of them, each under its family's name."""
-    return [
-        replace(gadget, name=gadget.notes.get("family", name))
-        for name, gadget in catalogue(grid, variants=True).items()
-    ]
+def routing_gadgets(grid: Grid, but_for: Collection[str] = ()) -> list[Gadget]:
+    """Every gadget under its family's name, but for those with some uses, which are not even parsed."""
+    paths = sorted((PICTURES / grid.name).rglob("*.gadget"), key=lambda path: path.stem)
+    unused = {f"use: {use}" for use in but_for}
+    gadgets = (_read(path) for path in paths if unused.isdisjoint(path.read_text("utf-8").splitlines()))
+    return [replace(gadget, name=gadget.notes.get("family", gadget.name)) for gadget in gadgets]

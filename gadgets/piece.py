@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from minesmith.gadgets.from_rows import SHOWN_UNITS, carried_on, framed, sketched, solved
+from minesmith.gadgets.from_rows import carried_on, sketched, solved
 from minesmith.gadgets.gadget import Case, Gadget, wired_port
 from minesmith.gadgets.motions import motion, within
 from minesmith.gadgets.one_click import UnfoldingContract
@@ -35,11 +35,6 @@ class Piece(Gadget):
     def mouths(self) -> list[tuple[Cell, int]]:
         """For each port, its wire's last covered cell in the box, and 1 if that is an odd one."""
         return [self.standard.mouth(side, self.box) for side in self.sides]
-
-    @cached_property
-    def pictured(self) -> Gadget:
-        """With its clues, and some of each wire."""
-        return framed(self, self.standard.cells_in(self.box.grown(SHOWN_UNITS)))
 
     @cached_property
     def mine_formula(self) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from minesmith.grids.rule import Rule
 from minesmith.grids.rules.number_sets import Numbers
 from minesmith.lean.proof import PATTERNS as LEAN_PATTERNS
 from minesmith.lean.proof import prove_in_lean
-from minesmith.placement.textbook.loading import checked_tiles
+from minesmith.placement.adapt.loading import checked_tiles
 from minesmith.support.errors import InputError
 from minesmith.support.folders import OutputFolder
 from minesmith.support.reading import PathLike

@@ -65,12 +65,12 @@ class BuildOptions:
             return Supply(catalogue_lattice(grid, one_click))
         from minesmith.placement.adapt.user_gadgets import read_gadgets, stock_with
 
-        own = read_gadgets(self.gadgets, grid)
+        own = read_gadgets(self.gadgets, grid, one_click)
         stock = stock_with(grid, own, one_click, self.seconds)
         return Supply(catalogue_lattice(grid, one_click, stock), gadgets=tuple(gadget.name for gadget in own))
 
     def _tiles(self, kind: str, peeks: bool) -> Supply:
-        from minesmith.placement.textbook.loading import checked_tiles
+        from minesmith.placement.adapt.loading import checked_tiles
         from minesmith.tiles.search.find import TileOptions
 
         theorem = kind if kind != "custom" else "pp" if peeks else "np"

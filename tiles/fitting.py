@@ -54,25 +54,27 @@ def fitted(tile_set: TileSet, gadgets: Sequence[Gadget]) -> tuple[TileSet, list[
 def _placed(frame: TileFrame, sketch: Gadget) -> Gadget:
     """A sketch with long wires, slid onto a frame's so that it is a tile of some kind.
 
-    Of the slides that do so, it takes one that negates the fewest wires, near the middle.
+    Of the slides that do so, it takes one that negates the fewest wires, near the middle of its first wire.
     """
     sides, wires, peek = sketch.sides, [port.wire for port in sketch.ports if port.wire], bool(sketch.peeks)
     if not 0 < len(sketch.ports) == len(set(sides)) == len(wires):
         raise InputError(f"gadget {sketch.name} needs a side of its own for each port, to become a tile")
     if not sketch.rule.is_same_game(frame.rule) or sketch.background != frame.background:
         raise InputError(f"gadget {sketch.name} is no tile: its rule and background must be the set's")
-    area = frame.bounds.grown(2 * max(*sketch.bounds[2:], *frame.bounds[2:]))
-    centring, (first, _) = minus(_middle(frame.bounds), _middle(sketch.bounds)), next(wires[0].line())
-    slides = []
-    for offset in (minus(cell, first) for cell in frame.leaving(sides[0]).across(area).cells):
-        phases = (
-            wire.slid(offset).phase_to(frame.leaving(side)) for wire, side in zip(wires, sides, strict=True)
+    area = frame.bounds.grown(max(sketch.bounds[2:]))
+    axis, (first, _) = sides[0] % 2, next(wires[0].line())
+    # In a sheared frame, the middle of a wire need not be that of the frame.
+    straight = Rectangle.around(cell for cell, level in frame.wires[axis].items() if level is not None)
+    centring = minus(_middle(straight), _middle(sketch.bounds))[axis]
+    lines, slides = [frame.leaving(side) for side in sides], []
+    for offset in (minus(cell, first) for cell in lines[0].across(area).cells):
+        phases = (wire.slid(offset).phase_to(line) for wire, line in zip(wires, lines, strict=True))
+        flips = [phase for phase in phases if phase is not None]
+        is_tile = len(flips) == len(sides) and kind_of(
+            *in_order(sides, negated(sketch.rows, flips), peek), peek
         )
-        negations = [phase for phase in phases if phase is not None]
-        if len(negations) == len(sides) and keeps(frame.rule, frame.background, offset):
-            rows = negated(sketch.rows, negations)
-            if kind_of(*in_order(sides, rows, peek), peek):
-                slides.append((sum(negations), sum(map(abs, minus(offset, centring))), offset, negations[0]))
+        if is_tile and keeps(frame.rule, frame.background, offset):
+            slides.append((sum(flips), abs(offset[axis] - centring), offset, flips[0]))
     if not slides:
         cause = f"gadget {sketch.name} is no tile: its wires must be the set's, in line and in phase"
         raise InputError(f"{cause}, and its relation one of {', '.join(KINDS)}")

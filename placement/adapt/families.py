@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.ports import swaps_pairs
+from minesmith.gadgets.from_rows import negated
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
@@ -13,7 +14,8 @@ from minesmith.placement.manual.bodies import body_of, plain_wires
 from minesmith.placement.manual.moves import move_through
 from minesmith.placement.manual.nets import ports_in_step
 from minesmith.placement.matrix.pin_uses import PinKind, PinUse, relation_for
-from minesmith.placement.supply.stock import CROSSING, Match, SideRelation, Stock
+from minesmith.placement.supply.stock import CROSSING, Match, SideRelation, Stock, joining
+from minesmith.tiles.tile import AXES
 
 
 class Requirement(NamedTuple):
@@ -44,10 +46,6 @@ def _requirements(kind: PinKind, *alongs: tuple[int, ...]) -> list[Requirement]:
     ]
 
 
-def _joining(*sides: int) -> SideRelation:
-    return relation_for(PinUse("join", ()), sides)
-
-
 def _crossings() -> list[Requirement]:
     """Along each axis the weight is 0, or the level inverts so that weights cancel in pairs."""
     ways = (((None, None), (0, None)), ((0, 1), (None, None)))
@@ -55,8 +53,6 @@ def _crossings() -> list[Requirement]:
         Requirement(CROSSING, one[0] + other[0], one[1] + other[1]) for one, other in product(ways, repeat=2)
     ]
 
-
-_AXES = ((WEST, EAST), (NORTH, SOUTH))
 
 # For each family, groups of requirements. The stock must meet one requirement of each group.
 FAMILIES: dict[str, list[list[Requirement]]] = {
@@ -66,13 +62,11 @@ FAMILIES: dict[str, list[list[Requirement]]] = {
     "adder": [_requirements("xor", (WEST, EAST))],
     "clause": [_requirements("clause", (WEST,), (EAST,))],
     "constant": [_requirements("constant", ())],
-    "splitter": [[Requirement(_joining(side, NORTH, SOUTH))] for side in (WEST, EAST)],
-    "curve": [[Requirement(_joining(*corner))] for corner in product(*_AXES)],
-    "terminal": [[Requirement(_joining(side))] for side in range(4)],
-    "inverter": [[Requirement(_joining(*axis), (0, 1))] for axis in _AXES],
-    "ballast": [
-        [Requirement(_joining(*axis), (0, 0), (weight, None))] for axis in _AXES for weight in (1, -1)
-    ],
+    "splitter": [[Requirement(joining(side, NORTH, SOUTH))] for side in (WEST, EAST)],
+    "curve": [[Requirement(joining(*corner))] for corner in product(*AXES)],
+    "terminal": [[Requirement(joining(side))] for side in range(4)],
+    "inverter": [[Requirement(joining(*axis), (0, 1))] for axis in AXES],
+    "ballast": [[Requirement(joining(*axis), (0, 0), (weight, None))] for axis in AXES for weight in (1, -1)],
 }
 
 
@@ -85,27 +79,23 @@ class Role(NamedTuple):
 
 def roles(gadget: Gadget, relation: SideRelation) -> Iterator[Role]:
     """The ways to read a gadget as a relation. A port that is left over must repeat one that is used."""
-    rows = gadget.relation.rows if gadget.relation else ()
-    if len(rows) != len(relation.rows) or bool(gadget.peeks) != relation.peek:
+    if len(gadget.rows) != len(relation.rows) or bool(gadget.peeks) != relation.peek:
         return
-    twins = [{one, other} for one, other, _ in ports_in_step(rows)]
+    twins = [{one, other} for one, other, _ in ports_in_step(gadget.rows)]
     for ports in permutations(range(len(gadget.ports)), len(relation.sides)):
         reached = set(ports).union(*(pair for pair in twins if pair.intersection(ports)))
-        if len(reached) == len(gadget.ports) and not (
-            relation.peek and ports[0] and {0, ports[0]} not in twins
-        ):
-            for negated in product((0, 1), repeat=len(ports)):
-                if {tuple(row[p] ^ n for p, n in zip(ports, negated, strict=True)) for row in rows} == set(
-                    relation.rows
-                ):
-                    yield Role(ports, negated)
+        keeps_guard = not relation.peek or not ports[0] or {0, ports[0]} in twins
+        if len(reached) == len(gadget.ports) and keeps_guard:
+            rows = [tuple(row[port] for port in ports) for row in gadget.rows]
+            for flips in product((0, 1), repeat=len(ports)):
+                if set(negated(rows, flips)) == set(relation.rows):
+                    yield Role(ports, flips)
 
 
 def family_of(gadget: Gadget) -> str | None:
     """None if the placer has no use for it."""
-    family = next(
-        (name for name, groups in FAMILIES.items() if any(roles(gadget, groups[0][0].relation))), None
-    )
+    matching = (name for name, groups in FAMILIES.items() if any(roles(gadget, groups[0][0].relation)))
+    family = next(matching, None)
     if family == "curve" and plus(*(wire.step for wire in plain_wires(gadget))) == (0, 0):
         return _straight_family(gadget)
     return family

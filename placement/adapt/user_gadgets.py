@@ -12,7 +12,7 @@ from minesmith.gadgets.files.picture_text import split_picture
 from minesmith.gadgets.gadget import Gadget
 from minesmith.gadgets.piece import piece_of
 from minesmith.grids.grid import Grid
-from minesmith.grids.grid_file import SQUARE, grid_named
+from minesmith.grids.grid_file import SQUARE
 from minesmith.grids.rule import PLAIN, Rule, plain_rule
 from minesmith.placement.adapt.families import FAMILIES, family_of
 from minesmith.placement.adapt.wrapping import SECONDS, wrapped
@@ -25,7 +25,7 @@ from minesmith.support.reading import PathLike, display_name, read_text
 MAX_PORTS = 8
 
 
-def gadget_files(folder: PathLike) -> list[Path]:
+def _gadget_files(folder: PathLike) -> list[Path]:
     """A folder's `.gadget` files or, if it has none, its `.txt` pictures. A file stands for itself."""
     if Path(folder).is_file():
         return [Path(folder)]
@@ -56,30 +56,36 @@ def gadgets_for(folder: PathLike, rule: Rule) -> dict[Path, Gadget]:
     def game(one: Rule) -> str:
         return one.grid.name if one.is_plain else f"{one.grid.name} under {one.name}"
 
-    gadgets = {path: _read_for(path, rule) for path in gadget_files(folder)}
+    gadgets = {path: _read_for(path, rule) for path in _gadget_files(folder)}
     if not (own := {path: gadget for path, gadget in gadgets.items() if gadget.rule.is_same_game(rule)}):
         others = " and ".join(sorted({game(gadget.rule) for gadget in gadgets.values()}))
         raise InputError(f"no gadget here is for {game(rule)}, only for {others}", str(folder))
     return own
 
 
-def read_gadgets(folder: PathLike, grid: Grid | str = "square") -> list[Gadget]:
-    """A folder's gadgets for one grid and the plain rule, each checked for every property."""
-    gadgets = gadgets_for(folder, plain_rule(grid_named(grid)))
-    return [check_gadget(gadget, unfolding=False).require(str(path)) for path, gadget in gadgets.items()]
+def read_gadgets(folder: PathLike, grid: Grid, unfolding: bool = False) -> list[Gadget]:
+    """A folder's gadgets for one grid and the plain rule, each checked for all that the placer needs."""
+    gadgets = []
+    for path, gadget in gadgets_for(folder, plain_rule(grid)).items():
+        if not gadget.is_plain:
+            raise InputError(f"gadget {gadget.name} is not for the plain rule on an empty board", str(path))
+        if not 0 < len(gadget.ports) <= MAX_PORTS:
+            cause = f"gadget {gadget.name} has {len(gadget.ports)} ports; the placer takes 1 to {MAX_PORTS}"
+            raise InputError(cause, str(path))
+        gadgets.append(check_gadget(gadget, unfolding=unfolding).require(str(path)))
+    return gadgets
 
 
 def stock_with(
     grid: Grid, gadgets: Sequence[Gadget] = (), unfolding: bool = False, seconds: float = SECONDS
 ) -> Stock:
-    """The catalogue's stock, but that the families of these gadgets have only them.
+    """The catalogue's stock, but that the families of some checked gadgets have only those.
 
     Leading their wires to the lattice may take so many `seconds`.
     """
     stock, terms = Stock([], unfolding), RoutingTerms(unfolding, time.monotonic() + seconds)
     members: dict[str, list[Gadget]] = {}
     for gadget in gadgets:
-        gadget = _checked(gadget, grid, unfolding)
         if (family := family_of(gadget)) is None:
             _refuse_unless_copied(gadget)
             continue
@@ -94,18 +100,6 @@ def stock_with(
         if (piece := piece_of(gadget)) and family_of(gadget) not in replaced:
             stock.add(piece)
     return stock
-
-
-def _checked(gadget: Gadget, grid: Grid, unfolding: bool) -> Gadget:
-    if gadget.grid != grid:
-        raise InputError(f"gadget {gadget.name} is for the {gadget.grid.name} grid, not {grid.name}")
-    if not gadget.is_plain:
-        raise InputError(f"gadget {gadget.name} is not for the plain rule on an empty board")
-    if not 0 < len(gadget.ports) <= MAX_PORTS:
-        raise InputError(
-            f"gadget {gadget.name} has {len(gadget.ports)} ports; the placer takes 1 to {MAX_PORTS}"
-        )
-    return check_gadget(gadget, unfolding=unfolding).require()
 
 
 def _refuse_unless_copied(gadget: Gadget) -> None:

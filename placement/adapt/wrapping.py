@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 from math import atan2
 from typing import NamedTuple
 
@@ -35,49 +34,30 @@ _ROOM = 16
 
 
 class _PosedGadget(NamedTuple):
-    """One way to wrap: an image of the gadget, moved by an offset, in a role."""
+    """One way to wrap: an image of the gadget, with its centre on a cell, in a role."""
 
     estimate: tuple[int, int]
     image: Body
-    offset: Cell
+    cell: Cell
     requirement: Requirement
     role: Role
 
 
-class Wrapping(NamedTuple):
-    """A gadget with its wires led to the lattice, as a piece and as a picture."""
-
-    piece: Piece
-    gadget: Gadget
-
-
 def wrapped(gadget: Gadget, requirements: Sequence[Requirement], terms: RoutingTerms) -> Piece | None:
     """A small piece that holds a gadget and meets one of the requirements, if the search finds one."""
-    pieces = (wrapping.piece for wrapping in wrappings(gadget, requirements, terms))
+    stocks = ((piece, Stock([piece], terms.unfolding)) for piece in wrappings(gadget, requirements, terms))
+    pieces = (piece for piece, stock in stocks if any(one.met_by(stock) for one in requirements))
     return min(islice(pieces, _COMPARED), key=bulk, default=None)
 
 
-def wrappings(gadget: Gadget, requirements: Sequence[Requirement], terms: RoutingTerms) -> Iterator[Wrapping]:
-    """Wrappings that meet one of the requirements, those that promise to be small first."""
-    for wrapping in _attempts(gadget, body_of(gadget), requirements, terms):
-        if any(one.met_by(Stock([wrapping.piece], terms.unfolding)) for one in requirements):
-            yield wrapping
-
-
-def unbalanced_wrappings(gadget: Gadget, requirement: Requirement, terms: RoutingTerms) -> Iterator[Wrapping]:
-    """Wrappings with the sides and phases that are required, whatever their mine counts."""
-    return _attempts(gadget, body_of(gadget), [requirement._replace(weights=None)], terms)
-
-
-def _attempts(
-    gadget: Gadget, body: Body, requirements: Sequence[Requirement], terms: RoutingTerms
-) -> Iterator[Wrapping]:
+def wrappings(gadget: Gadget, requirements: Sequence[Requirement], terms: RoutingTerms) -> Iterator[Piece]:
+    """Pieces that hold a gadget, routed for one of the requirements. The most promising come first."""
     progress = Progress("leading a gadget's wires to the lattice")
     try:
-        for attempt, pose in enumerate(_poses(gadget, body, requirements, terms)[:_MAX_ATTEMPTS], 1):
+        for attempt, pose in enumerate(_poses(body_of(gadget), requirements, terms)[:_MAX_ATTEMPTS], 1):
             progress.update(f"{gadget.name}, attempt {attempt}")
-            if (wrapping := _wrapping_for(pose, terms)) is not None:
-                yield wrapping
+            if piece := _wrapping_for(pose, terms):
+                yield piece
     except TimeoutError:
         advice = "a gadget whose wires lie on the axes through its centre needs less routing, or none"
         raise LimitError(
@@ -85,56 +65,42 @@ def _attempts(
         ) from None
 
 
-def _poses(
-    gadget: Gadget, body: Body, requirements: Sequence[Requirement], terms: RoutingTerms
-) -> list[_PosedGadget]:
+def _poses(body: Body, requirements: Sequence[Requirement], terms: RoutingTerms) -> list[_PosedGadget]:
     """The likeliest first, judged by what their wires would cost if nothing were in the way."""
-    standard, moves = standard_for(gadget.grid), moves_on(gadget.grid, terms.unfolding)
-    images = list(body.images())
-    reach = max(standard.box_around([cell for image in images for cell in image.halo])) + _OFF_CENTRE + _ROOM
-    floods = [_flood_from(moves, side, reach) for side in range(4)]
-    cells = standard.cells_in(Box(*[_OFF_CENTRE] * 4))
-    parts = [
-        (requirement, _distinct(roles(gadget, requirement.relation), requirement))
-        for requirement in requirements
-    ]
+    grid, standard, images = body.grid, standard_for(body.grid), list(body.images())
+    reach = max(standard.box_around(cell for image in images for cell in image.halo)) + _OFF_CENTRE + _ROOM
+    floods = [_flood_from(moves_on(grid, terms.unfolding), side, reach) for side in range(4)]
+    parts = [(requirement, role) for requirement in requirements for role in _roles(body, requirement)]
     poses = []
     for image in images:
         if time.monotonic() > terms.deadline:
             raise TimeoutError
         ring = _clockwise(image)
-        cast = [
-            (requirement, role)
-            for requirement, some in parts
-            for role in some
-            if _planar(ring, role, requirement)
-        ]
-        tips = [Tip(mouth.cell, heading(body.grid, mouth)) for mouth in image.mouths]
-        for cell in (cell for cell in cells if body.grid.parity(cell) == body.grid.parity(image.centre)):
-            offset = minus(cell, image.centre)
-            costs = [
-                [flood.cost(tip._replace(cell=plus(tip.cell, offset))) for flood in floods] for tip in tips
-            ]
-            east, south = standard.unit(cell)
+        planar = [(one, role) for one, role in parts if _is_planar(ring, role, one.relation.sides)]
+        for cell in standard.cells_in(Box(*[_OFF_CENTRE] * 4)):
+            if grid.parity(cell) != grid.parity(image.centre):
+                continue
+            offset, (east, south) = minus(cell, image.centre), standard.unit(cell)
+            tips = [Tip(plus(mouth.cell, offset), heading(grid, mouth)) for mouth in image.mouths]
             # Standing nearer to a side shortens that wire, but not the piece.
             nearer = east, south, -east, -south
-            for requirement, role in cast:
-                each = [
-                    costs[port][side]
-                    for port, side in zip(role.ports, requirement.relation.sides, strict=True)
-                ]
-                if None not in each:
-                    cost = sum(filter(None, each)) + sum(nearer[side] for side in requirement.relation.sides)
-                    estimate = cost, abs(east) + abs(south)
-                    poses.append(_PosedGadget(estimate, image, offset, requirement, role))
+            for requirement, role in planar:
+                sides = requirement.relation.sides
+                costs = [floods[side].cost(tips[port]) for port, side in zip(role.ports, sides, strict=True)]
+                if None not in costs:
+                    cost = sum(filter(None, costs)) + sum(nearer[side] for side in sides)
+                    poses.append(_PosedGadget((cost, abs(east) + abs(south)), image, cell, requirement, role))
     return sorted(poses, key=lambda pose: pose.estimate)
 
 
-def _distinct(all_roles: Iterator[Role], requirement: Requirement) -> list[Role]:
+def _roles(body: Body, requirement: Requirement) -> list[Role]:
     """Negations give other wires only where phases or weights are asked for."""
-    if requirement.phases or requirement.weights:
-        return list(all_roles)
-    return list({role.ports: role for role in all_roles}.values())
+    every = list(roles(body, requirement.relation))
+    return (
+        every
+        if requirement.phases or requirement.weights
+        else [*{role.ports: role for role in every}.values()]
+    )
 
 
 def _flood_from(moves: WireMoves, side: int, reach: int) -> Flood:
@@ -148,45 +114,37 @@ def _clockwise(body: Body) -> list[int]:
     """The ports in the order in which their wires leave."""
 
     def bearing(port: int) -> float:
-        far = next(islice(body.mouths[port].onwards(), 100, None))
+        far = body.mouths[port].later(50)
         x, y = minus(body.grid.centre(far.cell), body.grid.centre(body.centre))
         return atan2(y, x)
 
     return sorted(range(len(body.ports)), key=bearing)
 
 
-def _planar(ring: list[int], role: Role, requirement: Requirement) -> bool:
+def _is_planar(ring: list[int], role: Role, wanted: Sequence[int]) -> bool:
     """Whether the wires can reach their sides without crossing."""
-    sides = [requirement.relation.sides[role.ports.index(port)] for port in ring if port in role.ports]
+    sides = [wanted[role.ports.index(port)] for port in ring if port in role.ports]
     first = sides.index(min(sides))
     return sides[first:] + sides[:first] == sorted(sides)
 
 
-def _wrapping_for(pose: _PosedGadget, terms: RoutingTerms) -> Wrapping | None:
-    body, requirement, role = pose.image.mapped(partial(plus, pose.offset)), pose.requirement, pose.role
+def _wrapping_for(pose: _PosedGadget, terms: RoutingTerms) -> Piece | None:
+    body, requirement, role = pose.image.slid(pose.image.centre, pose.cell), pose.requirement, pose.role
     bodies, links = [body], []
     for port in sorted(set(range(len(body.ports))) - set(role.ports)):
         if (cap := _terminal_for(bodies, port)) is None:
             return None
         links.append(Link(End(0, port), End(len(bodies), 0, cap[1])))
         bodies.append(cap[0])
-    free = [None] * len(role.ports)
-    demands = zip(
-        *role,
-        requirement.relation.sides,
-        requirement.phases or free,
-        requirement.weights or free,
-        strict=True,
-    )
+    phases, weights = (some or repeat(None) for some in (requirement.phases, requirement.weights))
     openings = {
-        body.ports[port].name: OpenPort(End(0, port, negated), *rest) for port, negated, *rest in demands
+        body.ports[port].name: OpenPort(End(0, port, negated), *demands)
+        for port, negated, *demands in zip(*role, requirement.relation.sides, phases, weights, strict=False)
     }
     try:
-        whole = Wiring(bodies, links, terms).gadget(body.name, openings, (0, 0), body.covered)
+        return piece_of(Wiring(bodies, links, terms).gadget(body.name, openings, (0, 0), body.covered))
     except Unroutable:
         return None
-    piece = piece_of(whole)
-    return None if piece is None else Wrapping(piece, whole)
 
 
 def _terminal_for(bodies: list[Body], port: int) -> tuple[Body, int] | None:
@@ -196,7 +154,7 @@ def _terminal_for(bodies: list[Body], port: int) -> tuple[Body, int] | None:
     for between, head in enumerate((mouth, *islice(mouth.onwards(), 8))):
         for image in images:
             if heading(grid, image.mouths[0]) == heading(grid, head.facing):
-                cap = image.mapped(partial(plus, minus(head.following, image.mouths[0].cell)))
+                cap = image.slid(image.mouths[0].cell, head.following)
                 if not any(map(cap.overlap, bodies)):
                     return cap, bodies[0].negated_at(port) ^ cap.negated_at(0) ^ (between + 1) % 2
     return None

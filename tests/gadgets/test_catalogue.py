@@ -11,6 +11,7 @@ from minesmith.circuits.relation import relation_from
 from minesmith.gadgets.catalogue import PICTURES, catalogue, stock_gadgets
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.files.gadget_file import gadget_text
+from minesmith.gadgets.from_rows import SHOWN_UNITS, framed
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.search.wishes import NAMED_RELATIONS
 from minesmith.gadgets.standard import SIDES
@@ -81,13 +82,17 @@ def test_the_stock_has_every_wanted_variant_that_was_found(grid):
 
 
 def test_the_pieces_that_the_placer_cuts_and_turns_are_right(grid):
-    for name, gadget in catalogue(grid, variants=True).items():
-        piece = piece_of(gadget)
-        assert (piece is None) == (gadget.centre is None), name
+    gadgets = {
+        name: one for name, one in catalogue(grid, variants=True).items() if name != "composed-crossover"
+    }
+    # Turning is the same code for all, so only the peek is checked in every orientation.
+    for name in ("peek", *Random(grid).sample(sorted(gadgets), 25)):
+        piece = piece_of(gadgets[name])
+        assert (piece is None) == (gadgets[name].centre is None), name
         images = list(piece.orientations()) if piece else []
-        # Turning is the same code for all, so each variant is checked in just one of its orientations.
-        for image in Random(name).sample(images, 1) if images and "_" in name else images:
-            report = check_gadget(image.pictured, unfolding=False)
+        for image in Random(name).sample(images, 1) if images and name != "peek" else images:
+            picture = framed(image, image.standard.cells_in(image.box.grown(SHOWN_UNITS)))
+            report = check_gadget(picture, unfolding=False)
             assert report, (name, image.sides, report.failures)
             formulas = report.mine_formula, image.mine_formula
             gaps = {

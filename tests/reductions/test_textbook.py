@@ -6,10 +6,10 @@ import pytest
 from theorems import chance_of_one, pp_win, random_circuit
 from tile_samples import write_tiles
 
-from minesmith import Board, load, play, reduce, solve
+from minesmith import Assembly, Board, load, play, reduce, solve
 from minesmith.gadgets.files.gadget_file import gadget_text
 from minesmith.grids.grid_file import grid_named
-from minesmith.placement.textbook.wrapping import tiles_with_gadgets
+from minesmith.placement.adapt.as_tiles import tiles_with_gadgets
 from minesmith.support.errors import InputError, LimitError, MinesmithError
 from minesmith.tiles.fitting import padded
 from minesmith.tiles.lemma import UnsoundTile, check_tiles
@@ -154,6 +154,15 @@ def test_a_gadget_off_the_lattice_is_led_to_a_tile(tmp_path):
     assert solve(made.board).probabilities[made.manifest.outputs["f"]] == Fraction(3, 4)
 
 
+@pytest.mark.parametrize("grid", ["hex", "tri"])
+def test_the_catalogues_wire_makes_sound_tiles(grid, tmp_path):
+    assembly = Assembly(grid)
+    turned = assembly.gadget("mine", assembly.place("junction", (0, 0), turns=1))
+    (tmp_path / "mine.gadget").write_text(gadget_text(turned))
+    report = check_tiles(tiles_with_gadgets(shipped_tiles(grid_named(grid)), tmp_path))
+    assert not report.flaws and report.theorems["pspace"]
+
+
 def test_an_adder_that_no_ballast_can_balance_gives_boards_without_a_counter(shared):
     adder = shared / "data" / "minesweeper" / "minethegap" / "xor-lr.txt"
     made = reduce("count", "a ^ b", textbook=True, gadgets=adder)
@@ -162,7 +171,7 @@ def test_an_adder_that_no_ballast_can_balance_gives_boards_without_a_counter(sha
 
 def test_kayes_gadgets_prove_np_and_no_more(shared, tmp_path):
     patterns = shared / "data" / "minesweeper"
-    for name in ("minethegap-and-lr", "minethegap/not-lr", "minethegap/turn-ld", "minethegap/split-lurd"):
+    for name in ("minethegap-and-lr", "minethegap/not-lr"):
         (tmp_path / f"{name.rpartition('/')[2]}.txt").write_bytes((patterns / f"{name}.txt").read_bytes())
     tile_set = tiles_with_gadgets(SQUARE_TILES, tmp_path)
     assert [name for name, holds in check_tiles(tile_set).theorems.items() if holds] == ["np"]

@@ -11,7 +11,7 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.grids.grid_file import GRIDS, grid_named
-from minesmith.tiles.fitting import padded
+from minesmith.tiles.fitting import fitted, padded
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import check_tile, check_tiles, numbers_shown
 from minesmith.tiles.shipped import shipped_tiles
@@ -103,6 +103,13 @@ def test_a_padded_set_proves_the_same(grid):
     larger = padded(few, (1, 0, 2, 1))
     assert len(larger.frame.cells) > len(few.frame.cells) and not check_tiles(larger).flaws
     assert [tile.role for tile in larger.tiles] == [tile.role for tile in few.tiles]
+
+
+def test_a_gadget_is_fitted_to_the_middle_of_its_wire_in_a_sheared_frame():
+    tiles = shipped_tiles(grid_named("hex"))
+    tall = padded(TileSet(tiles.frame, ()), (2, 0, 2, 20))
+    larger, [inverter] = fitted(tall, [tiles["inverter-we"].pictured])
+    assert larger.frame == tall.frame and not check_tile(inverter)
 
 
 @pytest.mark.parametrize("grid", ["square", "hex", "tri", "knight", "cairo"])

@@ -16,7 +16,7 @@ from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import FLAG
 from minesmith.grids.rules.named import parse_rules, rule_named
-from minesmith.placement.textbook.loading import checked_tiles
+from minesmith.placement.adapt.loading import checked_tiles
 from minesmith.support.errors import InputError
 from minesmith.tiles.files import read_tiles
 from minesmith.tiles.fitting import fitted, padded

@@ -45,7 +45,7 @@ def checked_tiles(
     if wanted is not None:
         tile_set = replace(tile_set, numbers=wanted)
     if gadgets is not None:
-        from minesmith.placement.textbook.wrapping import tiles_with_gadgets
+        from minesmith.placement.adapt.as_tiles import tiles_with_gadgets
 
         tile_set = tiles_with_gadgets(tile_set, gadgets, options.seconds)
     report = check_tiles(tile_set)

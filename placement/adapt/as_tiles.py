@@ -3,30 +3,30 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 from operator import mul
+from pathlib import Path
 
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import plus
 from minesmith.gadgets.piece import Piece
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, has_standard, standard_for
+from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST, standard_for
 from minesmith.grids.grid import Grid
-from minesmith.grids.rule import Rule, plain_rule
+from minesmith.grids.grid_file import HEX, SQUARE, TRI
+from minesmith.grids.rule import plain_rule
 from minesmith.placement.adapt.families import Requirement, family_of, roles
 from minesmith.placement.adapt.user_gadgets import gadgets_for
-from minesmith.placement.adapt.wrapping import SECONDS, unbalanced_wrappings, wrappings
+from minesmith.placement.adapt.wrapping import SECONDS, wrappings
 from minesmith.placement.manual.bodies import body_of
 from minesmith.placement.manual.wiring import RoutingTerms
-from minesmith.placement.supply.stock import SideRelation, catalogue_stock
+from minesmith.placement.supply.stock import SideRelation, Stock, catalogue_stock
 from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import warn
 from minesmith.support.reading import PathLike
 from minesmith.tiles.fitting import fitted
 from minesmith.tiles.frame import TileFrame
 from minesmith.tiles.images import with_images
-from minesmith.tiles.lemma import SOUND, UnsoundTile, check_tile, failed
+from minesmith.tiles.lemma import SOUND, UnsoundTile, failed
 from minesmith.tiles.tile import CORNERS, KINDS, Tile, TileSet, wire_tile
 
 # The sides on which the textbook matrix wants each kind's ports. Diagrams give it any others.
@@ -44,10 +44,11 @@ _SIDES: dict[str, Sequence[tuple[int, ...]]] = {
 }
 # The kinds that diagrams of junctions can stand in for.
 _COMPOSED = ("and", "adder", "crossover")
-# The checks without which a gadget is no relation on wires. The lemma's check judges all else.
-_BASIC_CHECKS = ("relation", "ports")
 # The periods of wire along a side of the smallest frame. It grows to fit the gadgets.
 _PERIODS = 4
+# The collar with which the catalogue's wire makes sound tiles, and the cell at which its axes then cross.
+# A tile holds whole periods, as the catalogue counts mines.
+_FRAMES = {SQUARE: (2, (6, 6)), HEX: (1, (6, 4)), TRI: (1, (12, 4))}
 
 
 def tiles_with_gadgets(tile_set: TileSet, folder: PathLike, seconds: float = SECONDS) -> TileSet:
@@ -57,9 +58,8 @@ def tiles_with_gadgets(tile_set: TileSet, folder: PathLike, seconds: float = SEC
     wire: the router leads them to a tile's sides, with ballast, and the other tiles are then the catalogue's.
     That may take so many `seconds`.
     """
-    grid = tile_set.grid
-    gadgets = _read(folder, tile_set.rule)
-    can_be_routed = has_standard(grid) and tile_set.rule.is_plain and all(map(_is_on_catalogue_wire, gadgets))
+    gadgets = [_with_relation(gadget, path) for path, gadget in gadgets_for(folder, tile_set.rule).items()]
+    can_be_routed = all(map(_is_on_catalogue_wire, gadgets))
     try:
         larger, own = fitted(tile_set, gadgets)
     except InputError as error:
@@ -69,7 +69,7 @@ def tiles_with_gadgets(tile_set: TileSet, folder: PathLike, seconds: float = SEC
         if not can_be_routed or all(len({len(case.mines) for case in tile.cases}) == 1 for tile in own):
             return _replaced(larger, own)
     terms = RoutingTerms(deadline=time.monotonic() + seconds)
-    return replace(_routed(grid, gadgets, folder, terms), numbers=tile_set.numbers)
+    return replace(_routed(tile_set.grid, gadgets, folder, terms), numbers=tile_set.numbers)
 
 
 def _replaced(tile_set: TileSet, own: Sequence[Tile]) -> TileSet:
@@ -83,16 +83,13 @@ def _replaced(tile_set: TileSet, own: Sequence[Tile]) -> TileSet:
     return replace(tile_set, tiles=tuple(tiles.values()))
 
 
-def _read(folder: PathLike, rule: Rule) -> list[Gadget]:
-    """A folder's gadgets for one grid and rule, each with the relation that its numbers force."""
-    gadgets = []
-    for path, gadget in gadgets_for(folder, rule).items():
-        report = check_gadget(gadget, unfolding=False)
-        for check in report.checks:
-            if check.name in _BASIC_CHECKS and check.ok is False:
-                raise UnsoundTile(failed(gadget, SOUND, check), str(path))
-        gadgets.append(replace(gadget, relation=report.relation))
-    return gadgets
+def _with_relation(gadget: Gadget, path: Path) -> Gadget:
+    """A gadget with the relation that its numbers force on its wires. The lemma's check judges all else."""
+    report = check_gadget(gadget, unfolding=False)
+    for check in (report["relation"], report["ports"]):
+        if check.ok is False:
+            raise UnsoundTile(failed(gadget, SOUND, check), str(path))
+    return replace(gadget, relation=report.relation)
 
 
 def _is_on_catalogue_wire(gadget: Gadget) -> bool:
@@ -105,8 +102,12 @@ def _is_on_catalogue_wire(gadget: Gadget) -> bool:
 def _routed(grid: Grid, gadgets: Sequence[Gadget], folder: PathLike, terms: RoutingTerms) -> TileSet:
     own: dict[str, Gadget] = {}
     for gadget in gadgets:
-        kind = _kind_of(gadget)
-        if kind is None:
+        kind = (
+            "junction"
+            if any(roles(gadget, _relation("junction", (WEST, EAST, SOUTH))))
+            else family_of(gadget)
+        )
+        if kind is None or kind not in _SIDES:
             warn(f"gadget {gadget.name} is left out, since it is none of: {', '.join(_SIDES)}")
         elif own.setdefault(kind, gadget) is not gadget:
             warn(f"gadget {gadget.name} is left out, since {own[kind].name} is the {kind}")
@@ -115,7 +116,11 @@ def _routed(grid: Grid, gadgets: Sequence[Gadget], folder: PathLike, terms: Rout
     led = [_led(gadget, kind, sides, terms) for kind, gadget in own.items() for sides in _SIDES[kind]]
     others = [kind for kind in _SIDES if kind not in (*own, *_COMPOSED)]
     led += [_from_catalogue(grid, kind, sides, terms) for kind in others for sides in _SIDES[kind]]
-    wires, tiles = fitted(_catalogue_wires(grid), led)
+    standard, (collar, centre) = standard_for(grid), _FRAMES[grid]
+    (width, _), (shear, height) = standard.point(_PERIODS, 0), standard.point(0, _PERIODS)
+    periods = [wire.slid(centre) for wire in standard.wires]
+    frame = TileFrame.of_periods(plain_rule(grid), width, height, shear, collar, periods)
+    wires, tiles = fitted(TileSet(frame, (wire_tile(frame, 0), wire_tile(frame, 1))), led)
     return TileSet(wires.frame, (*wires.tiles, *tiles))
 
 
@@ -123,55 +128,24 @@ def _relation(kind: str, sides: tuple[int, ...]) -> SideRelation:
     return SideRelation(sides, KINDS[kind], kind == "peek")
 
 
-def _kind_of(gadget: Gadget) -> str | None:
-    """The kind of tile that a gadget is, with inverters on some ports and terminals on spare ones."""
-    if any(roles(gadget, _relation("junction", _SIDES["junction"][0]))):
-        return "junction"
-    family = family_of(gadget)
-    return family if family in _SIDES else None
-
-
-def _led(gadget: Gadget, kind: str, sides: tuple[int, ...], terms: RoutingTerms) -> Gadget:
+def _led(gadget: Gadget, kind: str, sides: tuple[int, ...], terms: RoutingTerms) -> Piece:
     """The gadget with its wires led to these sides in phase, and balanced if ballast can do that."""
-    zeros = (0,) * len(sides)
-    requirement = Requirement(_relation(kind, sides), zeros, zeros)
+    in_phase = Requirement(_relation(kind, sides), (0,) * len(sides))
+    balanced = in_phase._replace(weights=in_phase.phases)
     # A constant has one row, and so one count. Ballast cancels only a count that is affine in the ports.
     if kind != "constant" and check_gadget(gadget, unfolding=False).mine_formula is not None:
-        for wrapping in wrappings(gadget, [requirement], terms):
-            return wrapping.gadget
-    for wrapping in unbalanced_wrappings(gadget, requirement, terms):
-        return wrapping.gadget
+        for piece in wrappings(gadget, [balanced], terms):
+            if balanced.met_by(Stock([piece])):
+                return piece
+    for piece in wrappings(gadget, [in_phase], terms):
+        return piece
     raise MinesmithError(f"no way was found to lead the wires of gadget {gadget.name} to a tile's sides")
 
 
-def _from_catalogue(grid: Grid, kind: str, sides: tuple[int, ...], terms: RoutingTerms) -> Gadget:
+def _from_catalogue(grid: Grid, kind: str, sides: tuple[int, ...], terms: RoutingTerms) -> Piece:
     """A balanced gadget with its wires on these sides in phase: one of the stock, or else one led there."""
     for piece, phases, weights in catalogue_stock(grid, False).matches(_relation(kind, sides)):
         if not any(phases) and len({sum(map(mul, weights, row)) for row in KINDS[kind]}) == 1:
             assert isinstance(piece, Piece)
-            return piece.pictured
+            return piece
     return _led(catalogue(grid)[kind], kind, sides, terms)
-
-
-def _has_seams_between_periods(frame: TileFrame) -> bool:
-    """Whether the collars hold covered cells, and a tile whole periods, as the catalogue counts mines."""
-    firsts = (next(level for level in wire.values() if level is not None) for wire in frame.wires)
-    return all(firsts) and all(set(frame.mouth(side).values()) - {None} for side in range(4))
-
-
-def _catalogue_wires(grid: Grid) -> TileSet:
-    """The two straight tiles of the catalogue's wire, with seams at which the lemma holds of them."""
-    standard = standard_for(grid)
-    (along, _), (shear, down) = standard.steps
-    size = _PERIODS * along, _PERIODS * down, _PERIODS * shear
-    middle = standard.point(_PERIODS // 2, _PERIODS // 2)
-    for collar, dx, dy in product((1, 2), range(along), range(down)):
-        centre = plus(middle, (dx, dy))
-        if grid.parity(centre) == grid.parity((0, 0)):
-            periods = [wire.slid(centre) for wire in standard.wires]
-            frame = TileFrame.of_periods(plain_rule(grid), *size, collar, periods)
-            if _has_seams_between_periods(frame):
-                wires = wire_tile(frame, 0), wire_tile(frame, 1)
-                if not any(map(check_tile, wires)):
-                    return TileSet(frame, wires)
-    raise AssertionError(f"the {grid.name} wire has no seam")
