@@ -53,8 +53,6 @@ OFFLINE = [
     "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
     "--disable-component-update", "--disable-sync",
 ]  # fmt: skip
-# With these the browser spends little on its own window.
-UNSEEN = ["--kiosk", "--disable-gl-drawing-for-tests", "--disable-threaded-compositing"]
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is absent")
 
 # A page does not depend on its board's area.
@@ -65,7 +63,7 @@ DESKTOP, PHONE = {"width": 1000, "height": 600}, {"width": 360, "height": 700}
 @pytest.fixture(scope="module")
 def tab():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE + UNSEEN)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
         page = browser.new_page(has_touch=True, offline=True)
         page.add_init_script(HOLD_FRAMES)
         yield page
