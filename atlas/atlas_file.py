@@ -41,6 +41,10 @@ class AtlasEntry(msgspec.Struct, frozen=True):
         return title_of(self.rules, self.numbers)
 
     @property
+    def claims(self) -> list[str]:
+        return [*(name for name, holds in self.theorems.items() if holds), *self.properties]
+
+    @property
     def look(self) -> str:
         """Its verdict, or "unflagged" if it is hard with no flag given."""
         return "unflagged" if self.flags_given is False else self.verdict
@@ -88,6 +92,12 @@ class Atlas(msgspec.Struct, frozen=True):
     def least_hard(self) -> list[AtlasEntry]:
         entries = [entry for entry in self.variants if entry.verdict == "hard"]
         return [entry for entry in entries if not any(other.is_within(entry) for other in entries)]
+
+    def covers(self, other: "Atlas") -> bool:
+        """Whether it has all of another's variants, with the same grid and rules behind their names."""
+        names = {(entry.grid, entry.title) for entry in self.variants}
+        is_same_game = other.grid_file == self.grid_file and set(other.rule_files) <= set(self.rule_files)
+        return is_same_game and all((entry.grid, entry.title) in names for entry in other.variants)
 
     def __repr__(self) -> str:
         return f"<Atlas: {', '.join(f'{count} {verdict}' for verdict, count in self.counts.items())}>"

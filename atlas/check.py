@@ -1,7 +1,6 @@
 """`check_atlas`: every verdict of an atlas, established again."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +17,6 @@ from minesmith.support.errors import InputError, MinesmithError
 from minesmith.support.progress import Progress
 from minesmith.support.reading import PathLike, read_text
 
-_Checked = tuple[referee.Rule, referee.Findings]
-
 
 class AtlasReport(NamedTuple):
     """The faults of an atlas, by the variants' titles. It is true if there is none."""
@@ -33,36 +30,24 @@ class AtlasReport(NamedTuple):
 
 def check_atlas(folder: PathLike) -> AtlasReport:
     """Check every proof and every reason in an atlas. No script in the folder is run."""
-
-    @cache
-    def checked(proof: str) -> _Checked | str:
-        if read_text(Path(folder, proof, "check.py")) != referee_script():
-            return "check.py is not this release's"
-        return refereed(lambda name: read_text(Path(folder, proof, name)))
-
-    def fault_of(entry: AtlasEntry) -> str | None:
-        variant = _variant(atlas, entry)
-        claims = [*(name for name, holds in entry.theorems.items() if holds), *entry.properties]
-        if entry.verdict != "hard":
-            if claims or entry.proof:
-                return f"it is {entry.verdict}, and yet it claims a proof"
-            holds = entry.verdict == "open" or (entry.reason and entry.reason == why_easy(*variant))
-            return None if holds else "its reason does not hold"
-        if entry.proof is None:
-            return "it names no proof"
-        fault = hardness_fault(
-            checked(entry.proof), variant, claims + [SELF_EVIDENT] * (not entry.flags_given)
-        )
-        return fault and f"{entry.proof}: {fault}"
-
-    atlas, faults, progress = read_atlas(folder), {}, Progress("checking the atlas")
+    atlas = read_atlas(folder)
+    findings_on = cache(partial(_findings, Path(folder)))
+    progress = Progress("checking the atlas")
+    faults = {}
     for done, entry in enumerate(atlas.variants):
         progress.update(f"{done} of {len(atlas.variants)} variants")
         try:
-            if fault := fault_of(entry):
-                faults[entry.title] = fault
+            variant = _variant(atlas, entry)
+            if entry.verdict != "hard":
+                fault = _fault_of_unproved(entry, variant)
+            elif entry.proof is None:
+                fault = "it names no proof"
+            elif fault := _fault_of_proof(entry, variant, findings_on(entry.proof)):
+                fault = f"{entry.proof}: {fault}"
         except MinesmithError as error:
-            faults[entry.title] = str(error)
+            fault = str(error)
+        if fault:
+            faults[entry.title] = fault
     return AtlasReport(atlas, faults)
 
 
@@ -78,17 +63,28 @@ def referee_script() -> str:
     return Path(referee.__file__).read_text()
 
 
-def refereed(read: Callable[[str], str]) -> _Checked | str:
-    """What the kit's own copy of check.py finds in some files, or why it refuses them."""
+def _findings(home: Path, proof: str) -> tuple[referee.Rule, referee.Findings] | str:
+    """What the kit's own copy of check.py finds in a proof's folder, or why it refuses."""
+    if read_text(home / proof / "check.py") != referee_script():
+        return "check.py is not this release's"
     try:
-        tile_set = referee.parse_tile_set(read)
+        tile_set = referee.parse_tile_set(lambda name: read_text(home / proof / name))
         return tile_set.rule, referee.check_tile_set(tile_set)
-    except (referee.Fault, KeyError, RecursionError) as fault:
-        return str(fault) or "they are refused"
+    except (referee.Fault, RecursionError) as fault:
+        return str(fault) or "it is refused"
 
 
-def hardness_fault(checked: _Checked | str, variant: Variant, claims: Iterable[str]) -> str | None:
-    """Why some tiles do not show a variant hard, with these properties and theorems."""
+def _fault_of_unproved(entry: AtlasEntry, variant: Variant) -> str | None:
+    if entry.claims or entry.proof or entry.flags_given is not None:
+        return f"it is {entry.verdict}, and yet it claims a proof"
+    if entry.verdict == "easy" and not (entry.reason and entry.reason == why_easy(*variant)):
+        return "its reason does not hold"
+    return None
+
+
+def _fault_of_proof(
+    entry: AtlasEntry, variant: Variant, checked: tuple[referee.Rule, referee.Findings] | str
+) -> str | None:
     if isinstance(checked, str):
         return checked
     rule, findings = checked
@@ -97,7 +93,7 @@ def hardness_fault(checked: _Checked | str, variant: Variant, claims: Iterable[s
     shown = {number for clue in findings.clues for number in clue}
     if variant.numbers is not None and not shown <= variant.numbers:
         return f"the tiles show {min(shown - variant.numbers)}"
-    for claim in claims:
+    for claim in entry.claims if entry.flags_given else [*entry.claims, SELF_EVIDENT]:
         if claim in findings.lacks or claim not in (*referee.THEOREMS, *BOARD_PROPERTIES):
             return f"the tiles do not show `{claim}`"
     return None

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -47,18 +48,16 @@ def survey(
     >>> survey(["parity", "plain"], "atlas", effort=0)
     <Atlas: 1 hard, 1 easy, 0 open>
     """
-    output = OutputFolder(folder, "survey", _WRITTEN, force)
+    output = OutputFolder(folder, "survey", _WRITTEN, force, adds=True)
     options = SearchOptions(**search)
     runner = Runner(TaskResult, options, Path(folder, JOURNAL))
     family = variants_named(variants, grid_named(grid or SQUARE))
     for variant in family:
         require_connected(variant.rule)
-    if not force and Path(folder, INDEX).exists():
-        titles = {(variant.rule.grid.name, variant.title) for variant in family}
-        if any((entry.grid, entry.title) not in titles for entry in read_atlas(folder).variants):
-            cause = "it holds an atlas of other variants: choose another folder, or give --force"
-            raise InputError(cause, str(folder))
     ledger = _Ledger(family, runner)
+    if not force and Path(folder, INDEX).exists() and not ledger.atlas().covers(read_atlas(folder)):
+        cause = "it holds an atlas of other variants: choose another folder, or give --force"
+        raise InputError(cause, str(folder))
     try:
         ledger.settle()
     except TimeoutError:
@@ -109,10 +108,11 @@ class _Ledger:
         for variant in self._variants:
             parts = {PLAIN, *variant.rule.name.split("+")}
             akin = (proof for proof in proofs if parts.intersection(proof.rules.split("+")))
-            sets = [proof for proof in akin if (variant, proof.folder) not in self._borrowed][:_MOST_BORROWED]
+            untried = (proof for proof in akin if (variant, proof.folder) not in self._borrowed)
+            sets = tuple(islice(untried, _MOST_BORROWED))
             self._borrowed.update((variant, proof.folder) for proof in sets)
             if sets and variant.numbers is None:
-                yield Task(variant, tuple(sets))
+                yield Task(variant, sets)
 
     def _run(self, stage: str, tasks: list[Task]) -> None:
         """Run the tasks that are still of use. Results count in their order, so workers change nothing."""
@@ -156,12 +156,15 @@ class _Ledger:
     def publish(self, output: OutputFolder) -> Atlas:
         from minesmith.atlas.views import atlas_files
 
+        atlas = self.atlas()
+        output.write(atlas_files(atlas, self._proofs(), self._rules))
+        return atlas
+
+    def atlas(self) -> Atlas:
         grid = self._variants[0].rule.grid
         sources = dict.fromkeys(text for rule in self._rules.values() for text in rule.sources)
         entries = tuple(map(self._entry, self._variants))
-        atlas = Atlas(1, entries, None if is_built_in(grid) else grid_text(grid), tuple(sources))
-        output.write(atlas_files(atlas, self._proofs(), self._rules))
-        return atlas
+        return Atlas(1, entries, None if is_built_in(grid) else grid_text(grid), tuple(sources))
 
     def _entry(self, variant: Variant) -> AtlasEntry:
         proof = self._best.get(variant)

@@ -1,6 +1,7 @@
 """The pieces of work in a survey, and the proofs that they give. Each runs by itself on any worker."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from tempfile import TemporaryDirectory
 from typing import Annotated, NamedTuple
@@ -8,17 +9,18 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from minesmith.atlas.atlas_file import PROOFS
-from minesmith.atlas.check import hardness_fault, refereed
 from minesmith.atlas.variants import Variant
 from minesmith.gadgets.check.theorems import NEEDS, SELF_EVIDENT
 from minesmith.gadgets.search.runner import Search, Work
 from minesmith.gadgets.search.sites import Setting
+from minesmith.grids.grid import Grid
 from minesmith.grids.rule import Rule
 from minesmith.support.errors import MinesmithError
 from minesmith.support.folders import OutputFolder
 from minesmith.support.progress import quietly
 from minesmith.support.text import listed
-from minesmith.tiles.files import checked_files, read_tiles
+from minesmith.tiles.blocks import diagrams_text
+from minesmith.tiles.files import checked_files, read_tiles, tile_files
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import SOUND, check_tile, check_tiles, numbers_shown
 from minesmith.tiles.search.find import Attempt, TileOptions
@@ -59,10 +61,10 @@ class Proof(msgspec.Struct, frozen=True):
         is_within = variant.numbers is None or (self.numbers is not None and self.numbers <= variant.numbers)
         return is_within and self.rules == variant.rule.name
 
-    def load(self) -> TileSet:
+    def load(self, grid: Grid) -> TileSet:
         with TemporaryDirectory() as folder:
             OutputFolder(folder, "survey", ()).write(self.files)
-            return read_tiles(folder)
+            return read_tiles(folder, grid)
 
 
 class TaskResult(NamedTuple):
@@ -92,10 +94,15 @@ class Task(Search):
 
     def _reuse(self) -> TaskResult:
         for one in self.sets:
-            if proof := proof_of(under_rule(one.load(), self.variant.rule)):
+            if proof := self._proof_from(one):
                 return TaskResult(proof)
         names = dict.fromkeys(one.rules for one in self.sets)
         return TaskResult(None, f"The tiles of {listed(names)} do not serve.")
+
+    def _proof_from(self, source: ShippedSet | Proof) -> Proof | None:
+        rule = self.variant.rule
+        tile_set = source.load(rule.grid) if isinstance(source, Proof) else source.load()
+        return proof_of(under_rule(tile_set, rule))
 
     def _search(self, deadline: float) -> TaskResult:
         properties = frozenset([SELF_EVIDENT] if self.without_flags else [])
@@ -110,28 +117,40 @@ class Task(Search):
         return TaskResult(proof, "" if proof else tried, attempt.runner.work)
 
     def confirms(self, result: TaskResult) -> bool:
-        """A proof is checked again, unless it claims just what a set of the kit's own is known to prove."""
+        """A proof must be, to the letter, that of a shipped set, or what checking its tiles again gives."""
         proof = result.proof
         if proof is None:
             return True
-        if not proof.serves(self.variant):
-            return False
-        shipped = [(one.numbers, one.claims) for one in self.sets if isinstance(one, ShippedSet)]
-        if (proof.numbers, proof.claims) in shipped:
+        shipped = (one for one in self.sets if isinstance(one, ShippedSet))
+        if any(proof == _claiming(one.claims, _with_own_numbers(one.load())) for one in shipped):
             return True
-        checked = refereed(proof.files.__getitem__)
-        return not hardness_fault(checked, Variant(self.variant.rule, proof.numbers), proof.claims)
+        try:
+            return proof.serves(self.variant) and proof == self._proof_from(proof)
+        except MinesmithError:
+            return False
 
 
 def proof_of(tile_set: TileSet | None) -> Proof | None:
-    """None unless there is a set, and it proves NP-hardness."""
-    if tile_set and tile_set.rule.is_plain:
-        tile_set = replace(tile_set, numbers=numbers_shown(tile_set))
-    if not tile_set or not (report := check_tiles(tile_set)):
+    """None unless there is a set, and it proves NP-hardness. Raises MinesmithError if check.py disagrees."""
+    if tile_set is None:
         return None
-    files = {name: text for name, text in checked_files(report).items() if name != "check.py"}
-    size, claims = (tile_set.frame.width, tile_set.frame.height), tuple(report.claims)
-    return Proof(tile_set.rule.name, tile_set.numbers, claims, size, tuple(originals(tile_set)), files)
+    report = check_tiles(_with_own_numbers(tile_set))
+    if not report:
+        return None
+    checked_files(report)
+    return _claiming(report.claims, report.tile_set)
+
+
+def _with_own_numbers(tile_set: TileSet) -> TileSet:
+    """A set of the plain rule is held to the numbers that it shows, and so serves each superset."""
+    return replace(tile_set, numbers=numbers_shown(tile_set)) if tile_set.rule.is_plain else tile_set
+
+
+def _claiming(claims: Sequence[str], tile_set: TileSet) -> Proof:
+    """The proof that a set would be if these claims held. Nothing is checked."""
+    files = tile_files(tile_set, claims) | {"diagrams.txt": diagrams_text(tile_set)}
+    size = tile_set.frame.width, tile_set.frame.height
+    return Proof(tile_set.rule.name, tile_set.numbers, tuple(claims), size, tuple(originals(tile_set)), files)
 
 
 def under_rule(tile_set: TileSet, rule: Rule) -> TileSet | None:

@@ -99,9 +99,15 @@ def test_the_shipped_sets_are_checked_within_the_time_and_only_once(tmp_path, mo
     assert first.counts["hard"] == 1 and minesmith.survey("horizontal", tmp_path, effort=0) == first
 
 
-@pytest.mark.parametrize(
-    ("old", "new"), [('"rules":"doubled"', '"rules":"tripled"'), (" 2 ", " 4 "), ('"np",', '"np","all",')]
-)
+FORGERIES = {
+    "rule": ('"rules":"doubled"', '"rules":"tripled"'),
+    "tile": (" 2 ", " 4 "),
+    "claim": ('"np",', '"np","all",'),
+    "file that check.py does not read": ("clue: 2 * count", "clue: 2 *"),
+}
+
+
+@pytest.mark.parametrize(("old", "new"), FORGERIES.values(), ids=FORGERIES)
 def test_a_forged_proof_in_the_journal_is_made_again(atlas, family, tmp_path, old, new):
     (tmp_path / "search.json").write_text((atlas / "search.json").read_text())
     with_text(tmp_path / "search.json", old, new)
@@ -109,10 +115,13 @@ def test_a_forged_proof_in_the_journal_is_made_again(atlas, family, tmp_path, ol
     assert files_in(tmp_path) == files_in(atlas)
 
 
-def test_a_journal_cannot_add_to_a_shipped_set_s_claims_or_name_a_file_elsewhere(tmp_path):
-    first = minesmith.survey("horizontal", tmp_path, effort=0)
-    with_text(tmp_path / "search.json", '"np",', '"np","pspace",')
-    assert minesmith.survey("horizontal", tmp_path, effort=0) == first
+def test_a_journal_cannot_change_a_shipped_set_s_proof_or_name_a_file_elsewhere(tmp_path):
+    minesmith.survey("horizontal", tmp_path, effort=0)
+    first = files_in(tmp_path)
+    for old, new in [('"np",', '"np","pspace",'), (" * ", " . ")]:
+        with_text(tmp_path / "search.json", old, new)
+        minesmith.survey("horizontal", tmp_path, effort=0)
+        assert files_in(tmp_path) == first
     with_text(tmp_path / "search.json", '"diagrams.txt"', '"../../diagrams.txt"')
     with pytest.raises(minesmith.InputError, match="no search journal"):
         minesmith.survey("horizontal", tmp_path, effort=0)
@@ -142,6 +151,19 @@ def test_a_time_out_is_no_verdict(family, cli):
     assert "other variants" in cli("survey", "parity", "-o", "atlas").err
 
 
+def test_a_run_that_gets_less_far_removes_no_proof(atlas, family, tmp_path):
+    shutil.copytree(atlas, tmp_path, dirs_exist_ok=True)
+    assert survey(family, tmp_path, seconds=1e-9).counts["hard"] == 0
+    assert files_in(tmp_path / "proofs") == files_in(atlas / "proofs")
+
+
+def test_another_rule_of_the_same_name_does_not_replace_an_atlas(atlas, family, tmp_path):
+    other = minesmith.parse_rules("format: 1\nname: doubled\nclue: 2 * count + 1", grid="hex")
+    shutil.copytree(atlas, tmp_path, dirs_exist_ok=True)
+    with pytest.raises(minesmith.InputError, match="other variants"):
+        survey(["parity", other, family[2]], tmp_path)
+
+
 def with_entry(folder, rules, **changes):
     stored = json.loads((folder / "atlas.json").read_text())
     next(one for one in stored["variants"] if one["rules"] == rules).update(changes)
@@ -165,8 +187,9 @@ DAMAGE = {
     "show 2": lambda folder: with_entry(folder, "doubled", numbers=[0, 1]),
     "`self-evident`": lambda folder: with_text(folder / "proofs/doubled/tileset.txt", " self-evident", ""),
     "`all`": lambda folder: with_entry(folder, "doubled", theorems={"all": True}),
+    "yet it claims": lambda folder: with_entry(folder, "parity", flags_given=False),
     "reason": lambda folder: with_entry(
-        folder, "doubled", verdict="easy", theorems={}, properties=[], proof=None
+        folder, "doubled", verdict="easy", theorems={}, properties=[], proof=None, flags_given=None
     ),
 }
 
