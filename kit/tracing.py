@@ -56,11 +56,13 @@ def trace(
     game = game_of(board, max_layouts, budget)
     if game is None:
         return []
-    narrator, chance, moves = _Narrator(game, manifest), Random(seed), []
+    narrator, chance = _Narrator(game, manifest), Random(seed)
+    moves = []
     first = best_first_click(game, budget).best[0] if first_click_safe else None
     layouts = game.everything if first is None else game.safe[game.literal(first)]
     while first or layouts.bit_count() > 1:
-        cell, first = first or _next_cell(game, layouts, narrator.favourites, budget), None
+        cell = first or _next_cell(game, layouts, narrator.favourites, budget)
+        first = None
         # Numbers are drawn with their true odds.
         outcomes = {number: layouts & shown for number, shown in game.outcomes(cell).items()}
         (number,) = chance.sample(list(outcomes), 1, counts=[part.bit_count() for part in outcomes.values()])
@@ -77,8 +79,8 @@ def _next_cell(game: ListedGame, layouts: int, favourites: Sequence[Cell], budge
         if layouts & moves[cell].safe == layouts:
             return cell
     best = dict.fromkeys(best_play(game, layouts, budget)[1])
-    guesses = (cell for cell in (*telling, *favourites, *best) if layouts & ~game.safe[game.literal(cell)])
-    return next(cell for cell in guesses if cell in best)
+    ranked = (cell for cell in (*telling, *favourites, *best) if cell in best)
+    return next(cell for cell in ranked if layouts & ~game.safe[game.literal(cell)])
 
 
 class _Narrator:

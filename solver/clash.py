@@ -13,8 +13,7 @@ from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.count.parts import Counting
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.count.sums import speaking_cells
-from minesmith.solver.deduce.refutation import MOST_CELLS, MOST_STATEMENTS, Refuter
-from minesmith.solver.deduce.statements import Statement, statements
+from minesmith.solver.deduce.statements import MOST_CELLS, MOST_STATEMENTS, Refuter, Statement, statements
 from minesmith.solver.deduce.wording import cell_list, clue_cells, givens, named, pattern_cells
 from minesmith.solver.layouts import some_layout
 from minesmith.solver.solve import SMALL_BOARD
@@ -70,7 +69,8 @@ def find_clash(board: Board, *, seconds: float | None = SECONDS, megabytes: int 
 def _wrong(noun: str, cells: Sequence[Cell]) -> str:
     if len(cells) == 1:
         return f"the {noun} at {cell_list(cells)} cannot be right"
-    return f"the {noun}s at {cell_list(cells)} cannot {'both' if len(cells) == 2 else 'all'} be right"
+    together = "both" if len(cells) == 2 else "all"
+    return f"the {noun}s at {cell_list(cells)} cannot {together} be right"
 
 
 def _unflagged(board: Board) -> Board:
@@ -124,10 +124,12 @@ def _local_clash(board: Board, budget: Budget) -> tuple[list[Cell], list[Stateme
 
 def _suspect_area(board: Board) -> Mask:
     """A small rectangle in which `presolve` alone meets a contradiction, or else the whole board."""
-    area, speaking = np.ones(board.cells.shape, bool), speaking_cells(board, board.cells == COVERED)
+    area = np.ones(board.cells.shape, bool)
+    speaking = speaking_cells(board, board.cells == COVERED)
     step = 0 if presolve(board).consistent else 1 << max(area.shape).bit_length()
     while (step := step // 2) >= 16:
         for turns in range(4):
+            # Cut each side in turn, as the top of a turned view.
             smaller = area.copy()
             rows = np.rot90(smaller, turns)
             rows[: rows.any(axis=1).argmax() + step] = False

@@ -57,7 +57,8 @@ def explain(
     covered = board.cells == COVERED
     frontier = covered.copy()
     frontier[covered] = ~presolve(board, merge=False).is_loose[1:]
-    interior, flags = int(np.count_nonzero(covered ^ frontier)), int(np.count_nonzero(board.cells == FLAG))
+    interior = int(np.count_nonzero(covered ^ frontier))
+    flags = int(np.count_nonzero(board.cells == FLAG))
     # No constraint reads the interior, so flagging it takes it out of the count and changes nothing else.
     alone = replace(board, cells=np.where(covered ^ frontier, FLAG, board.cells), mines=None)
     try:

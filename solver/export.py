@@ -76,12 +76,11 @@ def _line(literals: Iterable[object]) -> str:
 @cache
 def _template(table: Table, size: int) -> str:
     """A constraint's clauses as a format string, with a field for each of its cells."""
-    positions = tuple(range(1, size + 1))
-    clauses = sorted(
-        Relation(table, positions).clauses(positions), key=lambda one: (one[:1] > [0], *map(abs, one))
-    )
-    fields = ([f"{'-' if literal < 0 else ''}{{{abs(literal) - 1}}}" for literal in one] for one in clauses)
-    return "".join(map(_line, fields))
+    clauses = list(Relation(table, tuple(range(size))).clauses(range(1, size + 1)))
+    clauses.sort(key=lambda clause: (clause[:1] > [0], *map(abs, clause)))
+    fields = {number + 1: f"{{{number}}}" for number in range(size)}
+    fields |= {-literal: f"-{field}" for literal, field in fields.items()}
+    return "".join(_line(map(fields.get, clause)) for clause in clauses)
 
 
 def _counter_clauses(board: Board, adders: Adders, budget: Budget) -> Iterable[list[int]]:

@@ -1,6 +1,7 @@
 """The rules by which a game protects the first click, as weights on layouts."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
@@ -43,6 +44,7 @@ def cases(board: Board, click: Cell, protection: str) -> Iterator[dict[Cell, boo
     assumptions = dict.fromkeys(protected(board, click, protection), False)
     yield dict(assumptions)
     if protection == "moved":
-        for cell in ((x, y) for y in range(board.height) for x in range(board.width) if (x, y) != click):
-            assumptions[cell] = True
-            yield dict(assumptions)
+        for y, x in product(range(board.height), range(board.width)):
+            if (x, y) != click:
+                assumptions[x, y] = True
+                yield dict(assumptions)

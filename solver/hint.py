@@ -8,7 +8,7 @@ from math import isqrt
 
 import numpy as np
 
-from minesmith.grids.board import Board, cells_of
+from minesmith.grids.board import Board, first_cell
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import COVERED, FLAG
@@ -16,8 +16,9 @@ from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, NoLayout
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.count.sums import speaking_cells
 from minesmith.solver.deduce import wording
-from minesmith.solver.deduce.refutation import MOST_CELLS, Refuter
 from minesmith.solver.deduce.statements import (
+    MOST_CELLS,
+    Refuter,
     Statement,
     Verdicts,
     are_nested,
@@ -68,26 +69,27 @@ def hint(board: Board, *, seconds: float | None = SECONDS, megabytes: int = MEGA
     >>> move.action, move.cell, move.rule
     ('open', (2, 0), 'subset')
     """
-    covered, budget = np.count_nonzero(board.cells == COVERED), Budget(seconds, megabytes)
-    if not covered:
-        return None
-    if covered <= MOST_CELLS:
-        move = _simplest(board, statements(board), budget)
-    else:
-        # On a large board only the statements near a certain cell are worth reading.
+    with contextlib.suppress(NoLayout):
+        if (board.cells == COVERED).any():
+            return _move(board, Budget(seconds, megabytes))
+    return None
+
+
+def _move(board: Board, budget: Budget) -> Hint | None:
+    # On a large board only the statements near a certain cell are worth reading.
+    is_large = np.count_nonzero(board.cells == COVERED) > MOST_CELLS
+    if is_large:
         presolved = presolve(board)
-        if not presolved.consistent:
-            return None
-        move = _simplest(board, _statements_near(board, presolved.cells(presolved.literals < 2)), budget)
-    if move:
+        every = _statements_near(board, presolved.cells(presolved.literals < 2))
+    else:
+        every = statements(board)
+    if move := _simplest(board, every, budget):
         return move if some_layout(board, {}, budget) is not None else None
-    try:
-        certain = certain_cells(board, budget)
-    except NoLayout:
-        return None
+    certain = certain_cells(board, budget)
     if not certain:
         return _safest_guess(board, budget)
-    move = _simplest(board, _statements_near(board, list(certain)), budget) if covered > MOST_CELLS else None
+    if is_large:
+        move = _simplest(board, _statements_near(board, list(certain)), budget)
     return move or _by_enumeration(board, certain, budget)
 
 
@@ -101,21 +103,15 @@ def _statements_near(board: Board, cells: Sequence[Cell]) -> list[Statement]:
 
 
 def _simplest(board: Board, every: list[Statement], budget: Budget) -> Hint | None:
-    """The simplest move that follows from one statement, from two, or from the total.
-
-    Within a rule safe cells come first, in reading order.
-    """
-    for proofs in (_single_proofs(every), _pair_proofs(board, every, budget), _total_proofs(board, every)):
-        moves = [
-            (rule, mine, cell, used) for rule, used, verdicts in proofs for cell, mine in verdicts.items()
-        ]
-        if moves:
-            break
-    else:
+    """The simplest move that follows from one statement, from two, or from the total."""
+    proofs = list(_single_proofs(every))
+    proofs = proofs or list(_pair_proofs(board, every, budget)) or list(_total_proofs(board, every))
+    if not proofs:
         return None
-    rule, mine, cell, used = min(
-        moves, key=lambda move: (_SIMPLEST_FIRST.index(move[0]), move[1], move[2][::-1])
-    )
+    best = min(proofs, key=_rank)
+    rule, used, _ = best
+    _, mine, y, x = _rank(best)
+    cell = x, y
     if rule in ("pattern", "pair") or not board.rule.counts_neighbours:
         return _proved(cell, mine, rule, used, wording.argument(board, cell, mine, used))
     if rule != "total":
@@ -124,17 +120,24 @@ def _simplest(board: Board, every: list[Statement], budget: Budget) -> Hint | No
     return _proved(cell, mine, rule, used, wording.by_counts(board, rule, mine, used))
 
 
+def _rank(proof: _Proof) -> tuple[int, bool, int, int]:
+    """A proof's rule and the first cell that it settles. Safe cells come first, in reading order."""
+    rule, _, verdicts = proof
+    return _SIMPLEST_FIRST.index(rule), *min((mine, y, x) for (x, y), mine in verdicts.items())
+
+
 def _single_proofs(every: list[Statement]) -> Iterator[_Proof]:
-    return (("single" if one.is_clue else "pattern", [one], forced(one.constraint)) for one in every)
+    for one in every:
+        if verdicts := forced(one.constraint):
+            yield "single" if one.is_clue else "pattern", [one], verdicts
 
 
 def _pair_proofs(board: Board, every: list[Statement], budget: Budget) -> Iterator[_Proof]:
-    for one, other in budget.ticking(overlapping(every, every), "looking for a simple proof"):
-        if verdicts := forced_together(one, other):
-            if board.rule.counts_neighbours and one.is_clue and other.is_clue:
-                yield "subset" if are_nested(one, other) else "overlap", [one, other], verdicts
-            else:
-                yield "pair", [one, other], verdicts
+    for pair in budget.ticking(overlapping(every, every), "looking for a simple proof"):
+        if verdicts := forced_together(*pair):
+            by_counts = board.rule.counts_neighbours and all(one.is_clue for one in pair)
+            count_rule = "subset" if are_nested(*pair) else "overlap"
+            yield count_rule if by_counts else "pair", pair, verdicts
 
 
 def _total_proofs(board: Board, every: list[Statement]) -> Iterator[_Proof]:
@@ -146,14 +149,16 @@ def _total_proofs(board: Board, every: list[Statement]) -> Iterator[_Proof]:
     by_mines = sorted(clues, key=lambda one: (-mines[one], len(one.constraint.cells)))
     by_safe = sorted(clues, key=lambda one: (mines[one] - len(one.constraint.cells), mines[one]))
     for order in ([], by_mines, by_safe):
-        rest, left, used = board.cells == COVERED, board.mines - np.count_nonzero(board.cells == FLAG), set()
+        rest, used = board.cells == COVERED, set()
+        left = board.mines - np.count_nonzero(board.cells == FLAG)
         for clue in order:
             xs, ys = zip(*clue.constraint.cells, strict=True)
             if rest[ys, xs].all():
-                rest[ys, xs], left = False, left - mines[clue]
+                rest[ys, xs] = False
+                left -= mines[clue]
                 used.add(clue)
         if rest.any() and left in (0, np.count_nonzero(rest)):
-            yield "total", [one for one in clues if one in used], {cells_of(rest)[0]: bool(left)}
+            yield "total", [one for one in clues if one in used], {first_cell(rest): bool(left)}
 
 
 def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
@@ -165,7 +170,8 @@ def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
     cells = sorted(verdicts, key=verdicts.__getitem__)
     covered = np.count_nonzero(board.cells == COVERED)
     searched = np.full(board.cells.shape, covered <= MOST_CELLS)
-    searched[Rectangle.around(cells[:1]).grown(isqrt(MOST_CELLS) // 2 - 1).within(board.bounds).slices] = True
+    surroundings = Rectangle.around(cells[:1]).grown(isqrt(MOST_CELLS) // 2 - 1)
+    searched[surroundings.within(board.bounds).slices] = True
     every, proofs = statements(board, searched), {}
     if settled or covered <= _MOST_CELLS_COUNTED:
         with sat.new_solver() as solver:
@@ -178,14 +184,12 @@ def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
     cell = min(proofs, key=lambda cell: len(proofs[cell]), default=cells[0])
     mine, used = verdicts[cell], proofs.get(cell, every if covered <= MOST_CELLS else [])
     if settled and proofs:
-        return _proved(cell, mine, "enumeration", used, wording.argument(board, cell, mine, used))
-    grounds = [
-        wording.named(board, used) if proofs else wording.givens(board),
-        "" if settled else "the mine total",
-    ]
-    return _proved(
-        cell, mine, "enumeration", used, wording.in_every_way(mine, " and ".join(filter(None, grounds)))
-    )
+        reason = wording.argument(board, cell, mine, used)
+    else:
+        grounds = wording.named(board, used) if proofs else wording.givens(board)
+        total = "" if settled else "the mine total"
+        reason = wording.in_every_way(mine, " and ".join(filter(None, [grounds, total])))
+    return _proved(cell, mine, "enumeration", used, reason)
 
 
 def _safest_guess(board: Board, budget: Budget) -> Hint:
@@ -193,7 +197,8 @@ def _safest_guess(board: Board, budget: Budget) -> Hint:
     # Comparing weights spares reducing a fraction for each cell.
     literals, firsts = np.unique(odds.literals, return_index=True)
     _, first = min(zip(map(odds.weight, literals.tolist()), firsts, strict=True))
-    (cell,), reason = odds.cells(np.array([first])), "no cell is certain, and none is safer than this one"
+    (cell,) = odds.cells(np.array([first]))
+    reason = "no cell is certain, and none is safer than this one"
     return Hint(cell, "guess", "lowest-risk", odds[cell], (), reason)
 
 

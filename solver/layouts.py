@@ -70,13 +70,13 @@ class LayoutSearch:
     def __init__(self, presolved: Presolved, solver: Any, budget: Budget) -> None:
         self._presolved, self._solver, self._budget = presolved, solver, budget
         variables = np.setdiff1d(np.arange(1, len(presolved.weights)), presolved.interior, assume_unique=True)
-        self._network = network = Network(
-            Elimination(presolved, presolved.relations, variables.tolist(), budget)
-        )
+        elimination = Elimination(presolved, presolved.relations, variables.tolist(), budget)
+        self._network = network = Network(elimination)
         solver.append_formula(network.clauses(network.inputs))
         # The mines that each input adds when it is 1. On a balanced board they are all 0.
         self._weights = [network.weights[variable] for variable in network.inputs]
-        mines, self._room = presolved.board.mines, len(presolved.interior)
+        self._room = len(presolved.interior)
+        mines = presolved.board.mines
         self._spare = None if mines is None else mines - presolved.base - network.weights[0]
         # A few more variables, whose weights can make each number of mines that the interior can hold.
         shares = [((self._room >> place) + 1) // 2 for place in range(self._room.bit_length())]

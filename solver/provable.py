@@ -87,7 +87,8 @@ class _BackboneSearch(LayoutSearch):
 
     def always_true(self) -> Mask:
         """Whether each literal of the presolved position is true in every layout."""
-        always, backbone = np.zeros(2 * len(self._presolved.weights), bool), {1, *self._backbone()}
+        always = np.zeros(2 * len(self._presolved.weights), bool)
+        backbone = {1, *self._backbone()}
         for variable, literal in {0: 0, **self._network.literals}.items():
             always[2 * variable : 2 * variable + 2] = literal in backbone, literal ^ 1 in backbone
         if self._room and self._spare is not None:
@@ -140,7 +141,8 @@ class _BackboneSearch(LayoutSearch):
         """The inputs' values in a layout that meets the assumptions, if there is one."""
         size = len(self._first)
         flips = self._chance.random(size) < self._flipped * vary
-        self._solver.set_phases((np.arange(1, size + 1) * np.where(self._first ^ flips, 1, -1)).tolist())
+        numbers = np.arange(1, size + 1)
+        self._solver.set_phases(np.where(self._first ^ flips, numbers, -numbers).tolist())
         point = self._point(assumptions)
         if point is None:
             return None

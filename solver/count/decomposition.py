@@ -16,10 +16,11 @@ from minesmith.solver.budget import Budget, NoLayout, TooWide
 from minesmith.solver.count.tree import Join, Node, variable_leaf
 
 _WIDEST = 40
-# A state packs its sums into one integer. None exceeds LARGEST_SUM, so a field's top bit catches carries.
-_FIELD = 5
-_GUARD = 16
 _OBJECT_BYTES = 150
+
+# A state packs its sums into one integer. None exceeds 15, so a field's top bit catches carries.
+_FIELD = 5
+_GUARD = 1 << _FIELD - 1
 
 
 @dataclass(eq=False, slots=True)
@@ -133,22 +134,23 @@ class Decomposition:
 
     def _planned(self) -> list[_Part]:
         """The parts, children before parents."""
-        capacities, columns = self._capacities, self._columns.items()
-        parts = [_Part({row: abs(f) for row, f in column.items()}, [], 1, v) for v, column in columns]
+        capacities = self._capacities
+        parts: list[_Part] = []
         holders: list[list[_Part]] = [[] for _ in capacities]
-        for part in parts:
-            for row in part.begun:
-                holders[row].append(part)
+        for variable, column in self._columns.items():
+            parts.append(_Part({row: abs(factor) for row, factor in column.items()}, [], 1, variable))
+            for row in column:
+                holders[row].append(parts[-1])
         sums = [
             1 + min(target, most - target) for target, most in zip(self._targets, capacities, strict=True)
         ]
 
         def states(part: _Part) -> float:
             """A bound on the number of the part's states."""
-            ranges = (
-                min(sums[row], 1 + held, 1 + capacities[row] - held) for row, held in part.begun.items()
-            )
-            return 2 ** min(part.size, sum(map(log2, ranges)))
+            bits = 0.0
+            for row, held in part.begun.items():
+                bits += log2(min(sums[row], 1 + held, 1 + capacities[row] - held))
+            return 2 ** min(part.size, bits)
 
         neighbours = [set().union(*(part.begun for part in held)) for held in holders]
         for row in _least_fill(neighbours, [log2(count) for count in sums], self._budget):

@@ -4,10 +4,9 @@ Variables are decided one by one. A node stands for what each unfinished constra
 cost follows the width of the sweep, however many constraints overlap, as forbidden patterns do.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
-from math import gcd, log2
+from math import gcd
 
 import numpy as np
 
@@ -22,6 +21,7 @@ _DEAD = 0
 _WORD = 1 << 63
 _NODE_BYTES = 100
 _OBJECT_BYTES = 50
+_DIRECTIONS = (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1)
 
 
 def diagram_leaf(relations: list[Relation], cells: Mapping[int, Cell], weights: Ints, budget: Budget) -> Leaf:
@@ -61,7 +61,8 @@ def _layers(relations: Sequence[Relation], order: Sequence[int], budget: Budget)
         layer = np.full(2 * nodes, _DEAD, np.int32)
         layer[edges] = targets + 1
         layers.append(layer.reshape(2, -1).T)
-        states, nodes = {number: column[samples] for number, column in reached.items()}, len(samples)
+        states = {number: column[samples] for number, column in reached.items()}
+        nodes = len(samples)
     # From the end back, merge nodes with equal children, and so all dead ends.
     renaming = np.arange(2)
     for index in reversed(range(len(layers))):
@@ -75,8 +76,8 @@ def _layers(relations: Sequence[Relation], order: Sequence[int], budget: Budget)
 def _automaton(table: Table, positions: tuple[int, ...]) -> list[Ints]:
     """For each position in turn, `step[value, state]`: the next state, or -1. A state is the table left."""
     size = len(positions)
-    allowed = to_flags(table, 1 << size).reshape((2,) * size, order="F").transpose(positions)
-    states, steps = [allowed.tobytes()], []
+    by_position = to_flags(table, 1 << size).reshape((2,) * size, order="F")
+    states, steps = [by_position.transpose(positions).tobytes()], []
     for _ in positions:
         half = len(states[0]) // 2
         following: dict[bytes, int] = {}
@@ -97,9 +98,9 @@ def _sweep_order(scopes: list[tuple[int, ...]], cells: Mapping[int, Cell]) -> li
     def across(dx: int, dy: int) -> list[int]:
         return sorted(cells, key=lambda one: (dx * cells[one][0] + dy * cells[one][1], cells[one]))
 
-    orders = [across(dx, dy) for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1))]
+    orders = [across(*direction) for direction in _DIRECTIONS]
     orders += [_along(scopes, holders, holders[order[0]][0]) for order in orders]
-    return min(orders, key=lambda order: _estimated_nodes(scopes, holders, order))
+    return min(orders, key=lambda order: _estimated_nodes(scopes, order))
 
 
 def _along(scopes: list[tuple[int, ...]], holders: Mapping[int, list[int]], first: int) -> list[int]:
@@ -117,26 +118,14 @@ def _along(scopes: list[tuple[int, ...]], holders: Mapping[int, list[int]], firs
     return list(order)
 
 
-def _estimated_nodes(
-    scopes: list[tuple[int, ...]], holders: Mapping[int, list[int]], order: list[int]
-) -> float:
-    """A layer is bounded by the decided variables that still matter, and by the constraints' states."""
-    left, bits = list(map(len, scopes)), [0.0] * len(scopes)
-    waiting: Counter[int] = Counter()
-    state_bits = nodes = 0.0
-    for variable in order:
-        waiting[variable] = len(holders[variable])
-        for number in holders[variable]:
-            scope = scopes[number]
-            left[number] -= 1
-            now = log2(1 + min(left[number], len(scope) - left[number]))
-            state_bits, bits[number] = state_bits + now - bits[number], now
-            for other in () if left[number] else scope:
-                waiting[other] -= 1
-                if not waiting[other]:
-                    del waiting[other]
-        nodes += 2 ** min(state_bits, len(waiting), 100)
-    return nodes
+def _estimated_nodes(scopes: list[tuple[int, ...]], order: list[int]) -> int:
+    """A layer is bounded by the decided variables that still matter, as those of unfinished scopes do."""
+    place = {variable: index for index, variable in enumerate(order)}
+    ends: dict[int, int] = {}
+    for end, scope in sorted((max(map(place.__getitem__, scope)), scope) for scope in scopes):
+        ends.update(dict.fromkeys(scope, end))
+    widths = np.cumsum(1 - np.bincount(list(ends.values())))
+    return sum(1 << width for width in widths.tolist())
 
 
 class _Paths:
@@ -175,7 +164,7 @@ class _Paths:
         # No sum that is used exceeds the total, and machine words are exact modulo their size.
         kind = np.int64 if total < _WORD else object
         # The weight of the ways to reach a node, for each number of mines that may follow it.
-        before = np.zeros(self._onward[0].shape, kind)
+        before: Ints = np.zeros(self._onward[0].shape, kind)
         for weight, option in zip(weights, self.options, strict=True):
             before[1, option.mines - self._lows[0]] = weight // common
         ones = {}
@@ -185,7 +174,7 @@ class _Paths:
             span, first = onward.shape[1], self._lows[index] - self._lows[index + 1]
             # With the columns that were trimmed, `before` lines up with the next layer for both values.
             wide = np.zeros((len(layer), span + weight), kind)
-            wide[:, first : first + before.shape[1]] = before
+            wide[:, first : first + before.shape[-1]] = before
             before = _summed(wide[:, :span], layer[:, 0], len(onward))
             through = _summed(wide[:, weight:], layer[:, 1], len(onward))
             ones[variable] = int((through * onward).sum()) * common
@@ -210,7 +199,10 @@ class _Paths:
 
 def _summed(rows: Ints, targets: Ints, nodes: int) -> Ints:
     """For each node, the sum of the rows that lead to it."""
-    sums, span = np.zeros((nodes, rows.shape[1]), rows.dtype), rows.shape[1]
+    span = rows.shape[1]
+    sums = np.zeros((nodes, span), rows.dtype)
     alive = np.flatnonzero(targets != _DEAD)
-    np.add.at(sums.ravel(), (targets[alive, None] * span + np.arange(span)).ravel(), rows[alive].ravel())
+    # NumPy adds at flat indices far quicker than at rows.
+    places = targets[alive, None].astype(int) * span + np.arange(span)
+    np.add.at(sums.ravel(), places.ravel(), rows[alive].ravel())
     return sums

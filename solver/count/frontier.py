@@ -36,20 +36,20 @@ def frontier_tally(board: Board, assumptions: Mapping[Cell, bool]) -> Tally:
     covered = known.area.mask(known.unknown).ravel().nonzero()[0]
     known.propagate(assumptions)
     layouts, groups = count_frontier(known, board.mines)
-    literals = known.area.mask(known.mines).ravel().astype(np.int32)
-    for variable, (cells, _) in enumerate(groups, 1):
-        if cells.bit_count() > 12:
-            literals[known.area.mask(cells).ravel()] = 2 * variable
-        else:
-            for index in members(cells):
-                literals[index] = 2 * variable
-    return Tally(board, covered, literals[covered], layouts, layouts, [0, *(mined for _, mined in groups)])
+    # The interior is variable 1.
+    literals = np.where(known.area.mask(known.unknown), 2, known.area.mask(known.mines)).ravel()
+    for variable, (cells, _) in enumerate(groups[1:], 2):
+        for index in members(cells):
+            literals[index] = 2 * variable
+    ones = [0, *(mined for _, mined in groups)]
+    return Tally(board, covered, literals[covered], layouts, layouts, ones)
 
 
 def count_frontier(known: Knowledge, total: int | None) -> tuple[int, list[tuple[int, int]]]:
     """The layouts, and disjoint sets of unknown cells, each with the layouts that mine any one of them.
 
-    The layouts have `total` mines, or any number. Raises NoLayout, or TooWide if it is no quick job.
+    The first set is the interior. The layouts have `total` mines, or any number. Raises NoLayout, or TooWide
+    if it is no quick job.
     """
     clues = list(dict.fromkeys(known.clues().values()))
     if any(not 0 <= mines <= cells.bit_count() for cells, mines in clues):
@@ -69,7 +69,7 @@ def count_frontier(known: Knowledge, total: int | None) -> tuple[int, list[tuple
         counts = _coefficients(whole, slot)
         outside = binomials(size, spare, len(counts))
         layouts, inside = weigh_interior(counts, outside, size, spare)
-    result = [(interior, inside)] if interior else []
+    result = [(interior, inside)]
     for layers, poly, low in parts:
         others = _coefficients(whole // poly, slot)
         length = len(outside) - len(others) + 1

@@ -31,7 +31,8 @@ class Counting:
 
     def __init__(self, presolved: Presolved, budget: Budget, cells: Iterable[Cell] | None = ()) -> None:
         """Probabilities will be right for `cells`, or for all cells if that is None. May raise NoLayout."""
-        self._presolved, self._budget, self._interior = presolved, budget, presolved.interior
+        self._presolved, self._budget = presolved, budget
+        self._interior = presolved.interior
         wanted = None if cells is None else {presolved.literal(cell) >> 1 for cell in cells}
         weights = presolved.weights
         groups = connected(presolved.relations, np.ones(len(weights), bool))
@@ -42,13 +43,15 @@ class Counting:
 
     def tally(self, density: Fraction | None = None) -> Tally:
         """Weigh the layouts: alike, or without a counter by the chance of each at this mine density."""
-        presolved, root, budget, size = self._presolved, self._root, self._budget, len(self._interior)
+        presolved, root, budget = self._presolved, self._root, self._budget
+        size = len(self._interior)
         if presolved.board.mines is None:
             odds = Fraction(1) if density is None else density / (1 - density)
             (count,) = tree.forward(root, Fraction(1), budget)
             (weight,) = [count] if odds == 1 else tree.forward(root, odds, budget)
             outside = [odds.numerator + odds.denominator]
-            layouts, total, inside = count << size, weight * outside[0], weight * odds.numerator
+            layouts = count << size
+            total, inside = weight * outside[0], weight * odds.numerator
         else:
             odds, spare = None, presolved.board.mines - self.total_range()[0]
             budget.require(size * len(self._counts) // 4)
@@ -57,7 +60,8 @@ class Counting:
             total = layouts
         marginals = tree.backward(root, outside, odds, budget)
         # Interior variables share one entry.
-        kinds, ones = np.zeros(len(presolved.weights), np.int32), [0, inside, *marginals.values()]
+        ones = [0, inside, *marginals.values()]
+        kinds = np.zeros(len(presolved.weights), np.int32)
         kinds[self._interior] = 1
         kinds[list(marginals)] = np.arange(2, len(ones))
         literals = 2 * kinds[presolved.literals >> 1] + (presolved.literals & 1)
@@ -67,13 +71,16 @@ class Counting:
         """How many layouts of the numbers have each number of mines."""
         from flint import fmpz_poly
 
+        least, _ = self.total_range()
         self._budget.require(len(self._interior) ** 2 // 4)
-        counts = (fmpz_poly(self._counts) * fmpz_poly([1, 1]) ** len(self._interior)).coeffs()
-        return {mines: int(count) for mines, count in enumerate(counts, self.total_range()[0]) if count}
+        poly = fmpz_poly(self._counts) * fmpz_poly([1, 1]) ** len(self._interior)
+        return {mines: int(count) for mines, count in enumerate(poly.coeffs(), least) if count}
 
     def total_range(self) -> tuple[int, int]:
         """The fewest and the most mines that the numbers allow."""
-        span, low = len(self._counts), self._presolved.base + self._root.low
+        # Counting is what sets the root's `low`.
+        span = len(self._counts)
+        low = self._presolved.base + self._root.low
         return low, low + span - 1 + len(self._interior)
 
     def layouts(self, mines: int | None) -> Iterator[Mask]:

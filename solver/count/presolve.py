@@ -90,13 +90,13 @@ def presolve(
     With `at`, only the constraints of those cells count. Without `merge`, variable v is covered cell v.
     """
     covered = np.flatnonzero(board.cells == COVERED)
-    literals, count = np.arange(2, 2 * len(covered) + 2, 2, dtype=np.int32), len(covered) + 1
+    count = len(covered) + 1
+    literals = np.arange(2, 2 * count, 2, dtype=np.int32)
     position = CellLiterals(board, covered, literals)
     at = speaking_cells(board, board.cells == COVERED) if at is None else at
     places = np.flatnonzero(at & ((board.cells < BLANK) | board.rule.forbids))
-    blocks = [
-        Sums.made_at(places[first:][:_BLOCK_CELLS], position) for first in range(0, len(places), _BLOCK_CELLS)
-    ]
+    starts = range(0, len(places), _BLOCK_CELLS)
+    blocks = [Sums.made_at(places[start : start + _BLOCK_CELLS], position) for start in starts]
     given = [(position.literal(cell), mine) for cell, mine in (assumptions or {}).items()]
     assumed = np.array(given, np.int32).reshape(-1, 2).T
     progress, consistent, slow_rounds = Progress("merging tied cells"), True, 0
@@ -107,10 +107,11 @@ def presolve(
         renaming, consistent = merge_tied_literals(ties, count)
         if not consistent:
             break
-        assumed, before, count = assumed[:, :0], count, int(renaming.max() >> 1) + 1
+        assumed = assumed[:, :0]
+        before, count = count, int(renaming.max() >> 1) + 1
         literals = renaming[literals >> 1] ^ (literals & 1)
         blocks = [block.substituted(renaming) for block in blocks]
-        entries = sum(np.count_nonzero(block.scopes) for block in blocks)
+        entries = sum(int(np.count_nonzero(block.scopes)) for block in blocks)
         slow_rounds += (before - count) * _ENTRIES_WORTH_A_VARIABLE < entries or before - count < 10
         progress.update(f"{count - 1:,} classes left")
     cells = np.bincount(literals, minlength=2 * count)

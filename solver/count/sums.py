@@ -21,8 +21,8 @@ from minesmith.solver.bits import Ints, equal_rows, to_bits, to_flags
 from minesmith.solver.count import tables
 from minesmith.solver.count.tables import Relation, Table
 
-# The sizes of an equation's factors add up to no more than this.
-LARGEST_SUM = 15
+# The sizes of an equation's factors add up to no more than this, so that a sum fits in four bits.
+_LARGEST_SUM = 15
 _ALWAYS = Relation(1, ())
 
 
@@ -38,7 +38,8 @@ class CellLiterals:
         """A covered cell's literal; 1 for a flag and 0 for an open cell."""
         if self.board[cell] != COVERED:
             return int(self.board[cell] == FLAG)
-        return int(self.literals[self.covered.searchsorted(cell[1] * self.board.width + cell[0])])
+        x, y = cell
+        return int(self.literals[self.covered.searchsorted(y * self.board.width + x)])
 
     def cells(self, chosen: Ints | slice = slice(None)) -> list[Cell]:
         """The covered cells, or those that a mask or an array of indices chooses."""
@@ -47,7 +48,8 @@ class CellLiterals:
 
     def around(self, xs: Ints, ys: Ints, steps: Sequence[Cell]) -> Ints:
         """For each cell, a row of the literals at these steps from it. Off the board they are 0."""
-        (left, top), width = self.board.rule.reach, self._padded.shape[1]
+        left, top = self.board.rule.reach
+        width = self._padded.shape[1]
         shifts = np.array([(top + dy) * width + left + dx for dx, dy in steps], int)
         return self._padded.take((ys * width + xs)[:, None] + shifts)
 
@@ -79,17 +81,20 @@ class Sums:
     """
 
     def __init__(self, matrix: Any, offsets: Ints, kinds: Ints, allowed: list[int]) -> None:
+        matrix.eliminate_zeros()
         matrix.sort_indices()
         factors = _left_aligned(matrix, matrix.data)
         samples, case_of = equal_rows([kinds, offsets, *factors.T], len(kinds))
-        distinct = zip(*(array[samples].tolist() for array in (kinds, offsets, factors)), strict=True)
-        self._cases = [
-            _case(allowed[kind], offset, tuple(filter(None, row))) for kind, offset, row in distinct
-        ]
-        kept = np.flatnonzero(np.array([case != _ALWAYS for case in self._cases], bool)[case_of])
-        matrix, self._offsets, self._kinds = matrix[kept], offsets[kept], kinds[kept]
-        self._matrix, self._allowed, self._case_of = matrix, allowed, case_of[kept]
-        self.scopes = _left_aligned(matrix, matrix.indices)
+        self._cases = []
+        for row in samples.tolist():
+            own = tuple(filter(None, factors[row].tolist()))
+            self._cases.append(_case(allowed[kinds[row]], int(offsets[row]), own))
+        can_fail = np.array([case != _ALWAYS for case in self._cases], bool)
+        kept = np.flatnonzero(can_fail[case_of])
+        self._matrix, self._offsets = matrix[kept], offsets[kept]
+        self._kinds, self._allowed = kinds[kept], allowed
+        self._case_of = case_of[kept]
+        self.scopes = _left_aligned(self._matrix, self._matrix.indices)
         if any(sums.bit_count() > 1 for sums in allowed):
             self._intersect()
 
@@ -120,20 +125,24 @@ class Sums:
 
         complemented = (renaming & 1).astype(np.int16)
         signs = np.where(renaming > 1, 1 - 2 * complemented, 0)
-        change = csr_array((signs, renaming >> 1, np.arange(len(renaming) + 1, dtype=np.int32)))
+        starts = np.arange(len(renaming) + 1, dtype=np.int32)
+        change = csr_array((signs, renaming >> 1, starts))
         offsets = self._offsets + self._matrix @ complemented
         return Sums(self._matrix @ change, offsets, self._kinds, self._allowed)
 
     def ties(self) -> Ints:
         """Two rows of literals that are equal column by column, each pair proved by one relation."""
-        found = [
-            tables.ties(case.table, len(case.scope)) if case.table else [(-1, 1)] for case in self._cases
-        ]
-        own = _filled([[at + 1 for at, _ in ties] for ties in found])
-        partners = _filled([[literal for _, literal in ties] for ties in found])
-        rows, columns = np.nonzero((own >= 0)[self._case_of])
-        own, partners = own[self._case_of[rows], columns], partners[self._case_of[rows], columns]
-        return np.stack([2 * self.scopes[rows, own], 2 * self.scopes[rows, partners >> 1] + (partners & 1)])
+        # For each case, the literal that each column of `scopes` is tied to, or -1.
+        partners = np.full((len(self._cases), self.scopes.shape[1]), -1, np.int8)
+        for row, (table, scope, _) in zip(partners, self._cases, strict=True):
+            if not table:
+                return np.array([[0], [1]], np.int32)
+            for position, literal in tables.ties(table, len(scope)):
+                row[1 + position] = literal
+        rows, columns = np.nonzero((partners >= 0)[self._case_of])
+        tied = partners[self._case_of[rows], columns]
+        own, other = self.scopes[rows, columns], self.scopes[rows, tied >> 1]
+        return np.stack([2 * own, 2 * other + (tied & 1)])
 
     def relations(self) -> Iterator[Relation]:
         for number, scope in zip(self._case_of.tolist(), self.scopes.tolist(), strict=True):
@@ -142,21 +151,22 @@ class Sums:
 
     def _intersect(self) -> None:
         """Leave one relation on each scope. A wire may rest on a clue and a forbidden pattern together."""
-        positions = 1 + _filled([(-1, *case.scope) for case in self._cases])
-        self.scopes = np.take_along_axis(self.scopes, positions[self._case_of], axis=1)
-        samples, scope_of = equal_rows(self.scopes.T, len(self.scopes))
+        columns = np.zeros((len(self._cases), self.scopes.shape[1]), np.int8)
+        for row, case in zip(columns, self._cases, strict=True):
+            row[1 : 1 + len(case.scope)] = np.add(case.scope, 1)
+        scopes = np.take_along_axis(self.scopes, columns[self._case_of], axis=1)
+        samples, scope_of = equal_rows(scopes.T, len(scopes))
+        own = np.array([case.table for case in self._cases], object)
         joint = np.full(len(samples), -1, object)
-        np.bitwise_and.at(
-            joint, scope_of, np.array([case.table for case in self._cases], object)[self._case_of]
-        )
-        self.scopes = self.scopes[samples]
+        np.bitwise_and.at(joint, scope_of, own[self._case_of])
+        self.scopes = scopes[samples]
         numbers: dict[tuple[Table, int], int] = {}
         keys = zip(joint, np.count_nonzero(self.scopes, axis=1).tolist(), strict=True)
         self._case_of = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
-        equations = {(case.table, len(case.scope)): case.equation for case in self._cases}
-        self._cases = [
-            Relation(table, tuple(range(size)), equations.get((table, size))) for table, size in numbers
-        ]
+        equations = {(table, len(scope)): equation for table, scope, equation in self._cases}
+        self._cases = []
+        for table, size in numbers:
+            self._cases.append(Relation(table, tuple(range(size)), equations.get((table, size))))
 
 
 def _left_aligned(matrix: Any, entries: Ints) -> Ints:
@@ -165,13 +175,8 @@ def _left_aligned(matrix: Any, entries: Ints) -> Ints:
 
     starts, lengths = matrix.indptr, np.diff(matrix.indptr)
     columns = np.arange(1, len(entries) + 1, dtype=starts.dtype) - np.repeat(starts[:-1], lengths)
-    return csr_array((entries, columns, starts), (len(lengths), 1 + lengths.max(initial=0))).toarray()
-
-
-def _filled(rows: Sequence[Sequence[int]]) -> Ints:
-    """Short rows of small numbers as one array, filled up with -1."""
-    width = max(map(len, rows), default=1)
-    return np.array([[*row, *[-1] * (width - len(row))] for row in rows], np.int8).reshape(len(rows), width)
+    shape = len(lengths), 1 + lengths.max(initial=0)
+    return csr_array((entries, columns, starts), shape).toarray()
 
 
 @lru_cache(maxsize=1 << 15)
@@ -179,8 +184,9 @@ def _case(allowed: int, offset: int, factors: tuple[int, ...]) -> Relation:
     """A constraint as a relation on those of its positions that matter."""
     table, size = tables.of_sums(allowed, factors, offset), len(factors)
     scope = tables.support(table, size)
-    is_equation = bool(scope) and allowed.bit_count() == 1 and sum(map(abs, factors)) <= LARGEST_SUM
-    equation = WeightedSum(factors, allowed.bit_length() - 1 - offset) if is_equation else None
+    equation = None
+    if scope and allowed.bit_count() == 1 and sum(map(abs, factors)) <= _LARGEST_SUM:
+        equation = WeightedSum(factors, allowed.bit_length() - 1 - offset)
     return Relation(tables.projected(table, size, scope), scope, equation)
 
 
@@ -195,13 +201,17 @@ def _windows(places: Ints, position: CellLiterals) -> Iterator[tuple[Ints, Ints,
     kinds = rule.kind(xs, ys)
     for kind, cell in enumerate(rule.kinds):
         alike = np.flatnonzero(kinds == kind)
-        codes, steps = board.cells.take(places[alike]), rule.tables[kind].steps
+        codes = board.cells.take(places[alike])
+        steps = rule.tables[kind].steps
         for code in np.flatnonzero(np.bincount(codes)[:BLANK]).tolist():
-            own, table = alike[codes == code], rule.clue(cell, code).allowed
-            yield own, position.around(xs[own], ys[own], steps), _form(table, len(steps), rule.weights(cell))
+            own = alike[codes == code]
+            form = _form(rule.clue(cell, code).allowed, len(steps), rule.weights(cell))
+            yield own, position.around(xs[own], ys[own], steps), form
         for ban in rule.all_bans[kind]:
-            own = alike[np.broadcast_to(ban.applies(xs[alike], ys[alike], board.bounds), len(alike))]
-            yield own, position.around(xs[own], ys[own], ban.steps), _form(ban.allowed, len(ban.steps), None)
+            applies = ban.applies(xs[alike], ys[alike], board.bounds)
+            own = alike[np.broadcast_to(applies, len(alike))]
+            form = _form(ban.allowed, len(ban.steps), None)
+            yield own, position.around(xs[own], ys[own], ban.steps), form
 
 
 @lru_cache(maxsize=1 << 12)

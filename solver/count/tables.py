@@ -36,14 +36,20 @@ class Relation(NamedTuple):
         """Cubes that together hold exactly the patterns that are not allowed."""
         return _forbidden(self.table, len(self.scope))
 
+    def determines(self) -> bool:
+        """Whether the other positions leave some position no choice."""
+        return _determines(self.table, len(self.scope))
+
     def clauses(self, numbers: Sequence[int]) -> Iterator[list[int]]:
         """The relation in DIMACS, given the number of each position."""
-        return ([-numbers[at] if value else numbers[at] for at, value in cube] for cube in self.forbidden())
+        for cube in self.forbidden():
+            yield [-numbers[at] if value else numbers[at] for at, value in cube]
 
 
 @_cached
 def _forbidden(table: Table, size: int) -> list[Cube]:
-    return cover(size, all_patterns(size) ^ table, all_patterns(size) ^ table)[0]
+    others = all_patterns(size) ^ table
+    return cover(size, others, others)[0]
 
 
 def connected(relations: Sequence[Relation], links: Ints) -> list[list[Relation]]:
@@ -54,10 +60,12 @@ def connected(relations: Sequence[Relation], links: Ints) -> list[list[Relation]
     count = len(relations)
     holders = np.repeat(np.arange(count), [len(relation.scope) for relation in relations])
     variables = np.fromiter(chain.from_iterable(relation.scope for relation in relations), int)
-    graph = coo_array((links[variables], (holders, count + variables)), shape=(count + len(links),) * 2)
+    nodes = count + len(links)
+    graph = coo_array((links[variables], (holders, count + variables)), shape=(nodes, nodes))
     graph.eliminate_zeros()
+    _, labels = connected_components(graph, directed=False)
     groups: dict[int, list[Relation]] = {}
-    for label, relation in zip(connected_components(graph, False)[1].tolist(), relations, strict=False):
+    for label, relation in zip(labels.tolist(), relations, strict=False):
         groups.setdefault(label, []).append(relation)
     return list(groups.values())
 
@@ -152,9 +160,12 @@ def pieces(table: Table, size: int) -> list[Relation]:
 
 
 @_cached
-def determines(table: Table, size: int) -> bool:
-    """Whether the other positions leave some position no choice."""
-    return any(_freed(table, size, [at]).bit_count() == 2 * table.bit_count() for at in range(size))
+def _determines(table: Table, size: int) -> bool:
+    return any(_is_determined(table, size, [at]) for at in range(size))
+
+
+def _is_determined(table: Table, size: int, positions: list[int]) -> bool:
+    return _freed(table, size, positions).bit_count() == table.bit_count() << len(positions)
 
 
 class Hidden(NamedTuple):
@@ -171,9 +182,10 @@ class Hidden(NamedTuple):
 @_cached
 def hidden(table: Table, weights: tuple[Weight | None, ...]) -> Hidden | None:
     """Project away the inner positions, which are those that have a weight, if the others determine them."""
-    size, inner = len(weights), [at for at, weight in enumerate(weights) if weight is not None]
+    size = len(weights)
+    inner = [at for at, weight in enumerate(weights) if weight is not None]
     outer = [at for at in range(size) if at not in inner]
-    if _freed(table, size, inner).bit_count() != table.bit_count() << len(inner):
+    if not _is_determined(table, size, inner):
         return None
     rows = patterns(size)[to_flags(table, 1 << size)]
     sums = rows[:, inner] @ np.array([weights[at] for at in inner], object)

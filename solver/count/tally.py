@@ -114,4 +114,5 @@ def weigh_interior(counts: Sequence[int], ways: Sequence[int], cells: int, mines
     terms = list(map(mul, counts, ways))
     if not any(terms):
         raise NoLayout
-    return sum(terms), sum(map(mul, terms, range(mines, mines - len(terms), -1))) // max(cells, 1)
+    interior_mines = sum(map(mul, terms, range(mines, mines - len(terms), -1)))
+    return sum(terms), interior_mines // max(cells, 1)

@@ -101,7 +101,8 @@ def forward(root: Node, odds: Fraction | None, budget: Budget) -> list[int]:
         if isinstance(node, Join):
             left, right, low = node.left.polys, node.right.polys, node.left.low + node.right.low
             bits = left[0].height_bits() + right[0].height_bits()
-            budget.require(size + node.states * (node.left.span + node.right.span) * (8 + bits // 8))
+            length = node.states * (node.left.span + node.right.span)
+            budget.require(size + length * (8 + bits // 8))
             for state, i, j in budget.ticking(node.links, "counting layouts"):
                 polys[state] += left[i] * right[j]
         else:
@@ -140,7 +141,8 @@ def backward(root: Node, outside: list[int], odds: Fraction | None, budget: Budg
         padding = [fmpz(0)] * (node.low - left.low - right.low)
         above = [padding + row for row in above]
         pending.append((left, _outside(above, left, right, node.links, budget)))
-        pending.append((right, _outside(above, right, left, [(s, j, i) for s, i, j in node.links], budget)))
+        swapped = [(state, j, i) for state, i, j in node.links]
+        pending.append((right, _outside(above, right, left, swapped, budget)))
     return marginals
 
 
@@ -150,7 +152,8 @@ def _outside(
     """A child's weights: the parent's, correlated with the other child's polynomials."""
     from flint import fmpz_poly
 
-    long_bits, short_bits = max(weight.bit_length() for weight in above[0]), other.polys[0].height_bits()
+    long_bits = max(weight.bit_length() for weight in above[0])
+    short_bits = other.polys[0].height_bits()
     span, terms = child.span, other.span
     # Rough nanoseconds. A product of polynomials pads short coefficients and works out far more than is used.
     by_terms = span * terms * (150 + long_bits * (short_bits + 64) // 4000)

@@ -1,1 +1,1 @@
-"""Proofs that a person can follow: from any tables in `statements`, and from counts in `knowledge`."""
+"""Local reasoning: from any tables in `statements`, and quickly from plain numbers in `knowledge`."""

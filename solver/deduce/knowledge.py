@@ -11,6 +11,7 @@ import numpy as np
 
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell, Grid
+from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
 from minesmith.solver.bits import members, to_bits, to_flags
 from minesmith.solver.budget import NoLayout
@@ -32,7 +33,7 @@ class BitGrid:
         kinds = grid.kind(xs, ys)
         for kind, steps in enumerate(grid.steps):
             for dx, dy in steps:
-                inside = (xs + dx >= 0) & (xs + dx < width) & (ys + dy >= 0) & (ys + dy < height)
+                inside = Rectangle(0, 0, width, height).holds(xs + dx, ys + dy)
                 having[dx, dy] = having.get((dx, dy), False) | (inside & (kinds == kind))
         # Each step to a neighbour, and the cells that have a neighbour there.
         self._steps = [(dy * width + dx, to_bits(cells)) for (dx, dy), cells in having.items()]
@@ -93,7 +94,8 @@ class Knowledge:
     def of(cls, board: Board) -> "Knowledge":
         cells, area = board.cells, bit_grid(board.grid, board.width, board.height)
         numbers = tuple(to_bits(cells & digit) for digit in (1, 2, 4, 8))
-        return cls(area, numbers, to_bits(cells < BLANK), to_bits(cells == FLAG), to_bits(cells == COVERED))
+        mines, unknown = to_bits(cells == FLAG), to_bits(cells == COVERED)
+        return cls(area, numbers, to_bits(cells < BLANK), mines, unknown)
 
     def board(self, total: int | None) -> Board:
         """The position with known mines flagged. Every safe cell must be open."""
@@ -122,7 +124,8 @@ class Knowledge:
             self.settle(0 if mine else bit, bit if mine else 0)
         while any(found := self.forced()):
             self.settle(*found)
-        if self.opened & ~self.area.spread(self.unknown) & self.area.differing(self.mines, self.numbers):
+        finished = self.opened & ~self.area.spread(self.unknown)
+        if finished & self.area.differing(self.mines, self.numbers):
             raise NoLayout
 
     def clues(self) -> dict[int, Clue]:
@@ -145,7 +148,8 @@ class Knowledge:
         """
         reach_x, reach_y = self.area.grid.reach
         furthest = 2 * (reach_y * self.area.width + reach_x)
-        clues, safe, mines = list(self.clues().items()), 0, 0
+        clues = list(self.clues().items())
+        safe = mines = 0
         for position, (first, (cells, need)) in enumerate(clues):
             for later in range(position + 1, len(clues)):
                 second, (others, other_need) = clues[later]

@@ -115,7 +115,8 @@ def _names(board: Board, statements: Sequence[Statement]) -> str:
     clues, patterns = clue_cells(statements), [one for one in statements if not one.is_clue]
     if len(clues) > 2:
         return named(board, statements)
-    return " and ".join(filter(None, [*(_clue_name(board, cell) for cell in clues), named(board, patterns)]))
+    names = [_clue_name(board, cell) for cell in clues]
+    return " and ".join([*names, named(board, patterns)] if patterns else names)
 
 
 def _made(verdicts: dict[Cell, bool]) -> str:

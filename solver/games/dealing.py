@@ -1,20 +1,25 @@
-"""Dealing mines at random, under a first-click rule."""
+"""Dealing mines at random, under a first-click rule and round the patterns that the game forbids."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import COVERED, Mask, Rule
-from minesmith.solver.budget import Budget
+from minesmith.solver.bits import Ints
+from minesmith.solver.budget import Budget, TooWide
+from minesmith.solver.count.parts import Counting
+from minesmith.solver.count.presolve import presolve
+from minesmith.solver.deduce.statements import statements
 from minesmith.solver.first_click import check_protection, protected
-from minesmith.solver.games.lawful import lawful_layout
 from minesmith.solver.layouts import find_layout
+from minesmith.support import sat
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.limits import MAX_CELLS, check_limit
 
@@ -23,6 +28,8 @@ STARTS = ("centre", "corner", "random")
 MOST_CELLS = 1 << 16
 # So many fair deals are tried, in the hope that one has no forbidden pattern.
 _FAIR_DEALS = 30
+_STEPS_WITHOUT_GAIN = 400
+_COUNTING_MEGABYTES = 100
 
 
 def game_size(size: str | tuple[int, int, int]) -> tuple[int, int, int]:
@@ -108,7 +115,7 @@ class Dealer:
             layout = self.mask(self._fair_deal(click, chance))
             if not (self.rule.forbids and self.rule.broken(layout).any()):
                 return layout
-        return lawful_layout(self.board, protected(self.board, click, self.protection), chance, budget)
+        return _lawful_layout(self.board, protected(self.board, click, self.protection), chance, budget)
 
     def _fair_deal(self, click: Cell, chance: Random) -> list[int]:
         size, spared = self.width * self.height, self.spared(click)
@@ -129,3 +136,77 @@ class Dealer:
         if self.protection == "moved" and spared[0] in (taken := set(mines)):
             mines[mines.index(spared[0])] = next(cell for cell in range(size) if cell not in taken)
         return mines
+
+
+def _lawful_layout(board: Board, spared: Sequence[Cell], chance: Random, budget: Budget) -> Mask:
+    """A layout of a covered board in which the spared cells are safe. Not all are equally likely.
+
+    A SAT solver repairs a random deal, and then one random change after another, until the total is met.
+    """
+    assert board.mines is not None
+    # The solver decides variables in the order of their numbers, so those are dealt at random too.
+    variables = 1 + np.argsort(_draws(chance, board.cells.size))
+    numbers = [0, *variables.tolist()]
+    clauses = [[numbers[at] if at > 0 else -numbers[-at] for at in clause] for clause in _clauses(board)]
+    clauses += [[-numbers[1 + y * board.width + x]] for x, y in spared]
+    # The solver's model has only the variables that it has met.
+    clauses.append([len(variables), -len(variables)])
+    with sat.new_solver(clauses, "Minisat22") as solver:
+        layout = _walk(solver, variables, board.mines, chance, budget)
+    where = f"obeys the rule {board.rule.name} on a {board.width}x{board.height} board"
+    where += " with the first click protected" if spared else ""
+    if layout is None:
+        raise InputError(f"no layout {where}")
+    if layout.sum() == board.mines:
+        return layout.reshape(board.cells.shape)
+    # The total leaves hardly any layout, so counting has to settle whether there is one.
+    mines, presolved = board.mines, presolve(board, dict.fromkeys(spared, False))
+    try:
+        counting = Counting(presolved, Budget(budget.seconds, _COUNTING_MEGABYTES))
+        totals = counting.totals()
+    except TooWide:
+        cause = f"no layout of {mines} mines was found that {where}; the nearest had {layout.sum()}"
+        raise LimitError(cause) from None
+    if mines not in totals:
+        nearest = min(totals, key=lambda total: abs(total - mines))
+        allowed = f"such layouts have {min(totals)} to {max(totals)} mines; try {nearest}"
+        raise InputError(f"no layout of {mines} mines {where}: {allowed}")
+    return next(counting.layouts(mines))
+
+
+@lru_cache(maxsize=4)
+def _clauses(board: Board) -> list[list[int]]:
+    clauses = []
+    for _, _, constraint in statements(board):
+        clauses += constraint.clauses([1 + y * board.width + x for x, y in constraint.cells])
+    return clauses
+
+
+def _draws(chance: Random, count: int) -> Ints:
+    return np.random.PCG64(int(chance.random() * 2**53)).random_raw(count)
+
+
+def _walk(solver: Any, variables: Ints, mines: int, chance: Random, budget: Budget) -> Mask | None:
+    """The layout nearest to the total that is met, in reading order. None if there is no layout at all."""
+
+    def repaired(wanted: Mask, insisted: Ints) -> Mask | None:
+        literals = np.where(wanted, variables, -variables)
+        solver.set_phases(literals.tolist())
+        if not budget.satisfiable(solver, literals[insisted].tolist()):
+            return None
+        return np.array(solver.get_model())[variables - 1] > 0
+
+    layout = repaired(np.argsort(_draws(chance, len(variables))) < mines, variables[:0])
+    stalled = 0
+    while layout is not None and (gap := mines - int(layout.sum())) and stalled < _STEPS_WITHOUT_GAIN:
+        others = np.flatnonzero(layout != (gap > 0))
+        # Changes that fail together are tried in smaller batches.
+        batch = max(1, abs(gap) >> 1 + stalled)
+        changed = others[np.argsort(_draws(chance, len(others)))[:batch]]
+        wanted = layout.copy()
+        wanted[changed] = gap > 0
+        nearby = repaired(wanted, changed[:1])
+        left = np.inf if nearby is None else abs(mines - int(nearby.sum()))
+        stalled = 0 if left < abs(gap) else stalled + 1
+        layout = nearby if left <= abs(gap) else layout
+    return layout

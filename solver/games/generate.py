@@ -63,7 +63,8 @@ def generate(
     (<Board 30x16 square, mines=99>, (15, 8))
     """
     dealer = Dealer(rule_named(rules, grid), *game_size(size), rule or "zero", first_click)
-    logics, chance, budget = logics_up_to(logic), Random(f"game {seed}"), Budget(seconds)
+    logics = logics_up_to(logic)
+    chance, budget = Random(f"game {seed}"), Budget(seconds)
     x, y = click = dealer.click(chance)
     if rule is None and not dealer.can_protect(click):
         dealer = replace(dealer, protection="safe")
@@ -86,7 +87,8 @@ class _NoGuessSearch:
         check_playable(self._cells)
         # Only whether the game is cleared matters, so the total is used as soon as all the numbers are.
         self._logics = [logic for logic in logics if logic != "frontier" or "full" not in logics]
-        self._free = ~dealer.mask([*dealer.spared(click), click[1] * dealer.width + click[0]])
+        self._free = ~dealer.mask(dealer.spared(click))
+        self._free[click[::-1]] = False
 
     def game(self) -> tuple[Mask, list[Cell]]:
         """The mines, and the cells that must be given beside the first click."""
@@ -151,17 +153,17 @@ class _NoGuessSearch:
 
     def _with_given_cells(self) -> tuple[Mask, list[Cell]]:
         """Under many rules one clue proves nothing. If a few deals fail, open a cell wherever play sticks."""
-        board, click = self._dealer.board, self._click
+        dealer, click, budget = self._dealer, self._click, self._budget
         for attempt in count(1):
-            while (layout := self._dealer.deal(click, self._chance, self._budget))[click[::-1]]:
-                self._budget.tick("dealing until the first click is safe")
-            player = TablePlayer(board, layout, click, self._budget)
+            while (layout := dealer.deal(click, self._chance, budget))[click[::-1]]:
+                budget.tick("dealing until the first click is safe")
+            player = TablePlayer(dealer.board, layout, click, budget)
             if player.play_out(self._logics) or attempt * self._cells >= _CELLS_DEALT_UNDER_TABLES:
                 break
         given = []
         while not player.has_won:
             safe = (player.board.cells == COVERED) & ~layout
-            nearby = safe & (neighbour_counts(board.grid, player.board.cells != COVERED) > 0)
+            nearby = safe & (neighbour_counts(dealer.rule.grid, player.board.cells != COVERED) > 0)
             choices = cells_of(nearby) or cells_of(safe)
             given.append(choices[below(self._chance, len(choices))])
             player.settle({given[-1]: False})

@@ -58,7 +58,8 @@ def shown_clues(board: Board, layout: Mask) -> Cells:
     if all(len(codes) <= 1 for codes in rule.clue_sets):
         clues = rule.numbers(layout)
     else:
-        outcomes, sets = rule.outcomes(layout), [sorted(codes) or [BLANK] for codes in rule.clue_sets]
+        outcomes = rule.outcomes(layout)
+        sets = [sorted(codes) or [BLANK] for codes in rule.clue_sets]
         sizes = np.array(list(map(len, sets)))
         # NumPy promises that a bit generator's raw stream repeats in every version.
         draws = np.random.PCG64(zlib.crc32(np.packbits(layout).tobytes())).random_raw(layout.shape) >> 1
@@ -89,7 +90,8 @@ class HiddenClues:
         ys, xs = np.nonzero(self._cascading)
         reach = max(*board.rule.reach, *board.grid.reach)
         gaps = np.minimum([xs, ys, board.width - 1 - xs, board.height - 1 - ys], reach)
-        samples, sample_of = equal_rows([board.rule.kind(xs, ys), self.clues[ys, xs], *gaps], len(xs))
+        traits = [board.rule.kind(xs, ys), self.clues[ys, xs], *gaps]
+        samples, sample_of = equal_rows(traits, len(xs))
         cells = zip(xs[samples].tolist(), ys[samples].tolist(), strict=True)
         verdicts = [cascades(board, (x, y), int(self.clues[y, x])) for x, y in cells]
         self._cascading[ys, xs] = np.array(verdicts, bool)[sample_of]

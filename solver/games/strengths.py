@@ -92,11 +92,8 @@ class TablePlayer(Player):
             pairs = overlapping(fresh, self._statements)
             found = [forced_together(*pair) for pair in pairs if logic == "pair" or are_nested(*pair)]
         else:
-            found = [
-                certain_cells(
-                    self.board if logic == "full" else replace(self.board, mines=None), self._budget
-                )
-            ]
+            board = self.board if logic == "full" else replace(self.board, mines=None)
+            found = [certain_cells(board, self._budget)]
         if verdicts := {cell: mine for some in found for cell, mine in some.items()}:
             self.settle(verdicts)
         return bool(verdicts)
@@ -141,5 +138,6 @@ class CountPlayer(Player):
             layouts, groups = count_frontier(self.known, total)
         except TooWide:
             certain = certain_cells(self.known.board(total), self._budget)
-            layouts, groups = 1, [(1 << self.known.area.index(cell), mine) for cell, mine in certain.items()]
+            groups = [(1 << self.known.area.index(cell), mine) for cell, mine in certain.items()]
+            layouts = 1
         return sum(c for c, mined in groups if not mined), sum(c for c, mined in groups if mined == layouts)

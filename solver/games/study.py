@@ -56,9 +56,11 @@ class ClearRate:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% confidence interval."""
-        z, games, cleared = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2), self.games, self.cleared
+        z = NormalDist().inv_cdf((1 + _CONFIDENCE) / 2)
+        games, cleared = self.games, self.cleared
         middle, spread = cleared + z * z / 2, z * sqrt(cleared * (games - cleared) / games + z * z / 4)
-        return max(0.0, (middle - spread) / (games + z * z)), min(1.0, (middle + spread) / (games + z * z))
+        scale = games + z * z
+        return max(0.0, (middle - spread) / scale), min(1.0, (middle + spread) / scale)
 
     @property
     def published(self) -> Fraction | None:
@@ -131,12 +133,14 @@ def _dealers(dealer: Dealer, protections: Sequence[str] | None) -> list[Dealer]:
 
 
 def _play_batch(batch: tuple[Dealer, int, range, list[str]]) -> list[str | None]:
-    """The logic that each game needed, if any cleared it. Each game has its own seed, whoever plays it."""
+    """The logic, if any, that cleared each game. Each game has its own seed, whoever plays it."""
     dealer, seed, games, logics = batch
-    player, budget, needed = CountPlayer if dealer.rule.is_plain else TablePlayer, Budget(None), []
+    player = CountPlayer if dealer.rule.is_plain else TablePlayer
+    budget, needed = Budget(None), []
     for game in games:
         chance = Random(f"study {seed} {game}")
         x, y = click = dealer.click(chance)
         layout = dealer.deal(click, chance, budget)
-        needed.append(None if layout[y, x] else player(dealer.board, layout, click, budget).play_out(logics))
+        if not layout[y, x]:
+            needed.append(player(dealer.board, layout, click, budget).play_out(logics))
     return needed

@@ -134,7 +134,8 @@ def symmetric_cells(board: Board) -> dict[Cell, Cell]:
     lacking = board.cells.astype(int) - neighbour_counts(grid, board.cells == FLAG)
     clues = (board.cells < BLANK) & (neighbour_counts(grid, covered) > 0)
     least = {cell: cell for cell in cells_of(covered)}
-    labels = {**dict.fromkeys(least, COVERED), **{(x, y): lacking[y, x] for x, y in cells_of(clues)}}
+    labels = dict.fromkeys(least, COVERED)
+    labels |= {(x, y): lacking[y, x] for x, y in cells_of(clues)}
     corner = min(labels, key=grid.centre)
     for mirror in grid.mirrors:
         for turns in range(grid.turns):

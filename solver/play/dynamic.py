@@ -37,7 +37,9 @@ class GuessTable:
             if move.tells_apart(layouts):
                 self._guesses.setdefault(layouts & move.safe, []).append(move)
         self._free = self._guesses.pop(layouts, [])
-        self._safe_guesses = sum(map(self._flags, self._guesses), np.zeros(len(self._rows), int))
+        self._safe_guesses = np.zeros(len(self._rows), np.int64)
+        for safe in self._guesses:
+            self._safe_guesses += self._flags(safe)
 
     def is_small(self) -> bool:
         """Whether the table is worth filling.

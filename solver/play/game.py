@@ -43,11 +43,8 @@ class Probe(NamedTuple):
 def observations(moves: Iterable[Probe], rows: Ints) -> Ints:
     """Numbers the layouts in `rows` from 0, alike when every move has the same outcome in them."""
     count = int(rows[-1]) + 1
-    shown = (
-        np.sum([index * to_flags(outcome, count)[rows] for index, outcome in enumerate(outcomes, 1)], axis=0)
-        for _, outcomes in moves
-    )
-    return equal_rows(shown, len(rows))[1]
+    seen = (to_flags(outcome, count)[rows].view(np.uint8) for move in moves for outcome in move.outcomes)
+    return equal_rows(seen, len(rows))[1]
 
 
 class ListedGame(CellLiterals):
@@ -105,14 +102,19 @@ class ListedGame(CellLiterals):
     @cached_property
     def informative(self) -> dict[Cell, Probe]:
         """The cells that are not silent, in reading order. Refuses a cell whose sets of clues overlap."""
-        rule, (ys, xs) = self.board.rule, np.divmod(self.covered, self.board.width)
+        rule = self.board.rule
+        ys, xs = np.divmod(self.covered, self.board.width)
         kinds = rule.kind(xs, ys)
         # Cells split the layouts alike if they have the same kind, literal, and literals around them.
-        seen = np.zeros((len(xs), max(len(table.steps) for table in rule.tables)), np.int32)
+        most = max(len(table.steps) for table in rule.tables)
+        seen = np.zeros((len(xs), most), np.int32)
         for kind, (steps, _) in enumerate(rule.tables):
-            seen[kinds == kind, : len(steps)] = self.around(xs[kinds == kind], ys[kinds == kind], steps)
+            own = kinds == kind
+            seen[own, : len(steps)] = self.around(xs[own], ys[own], steps)
         if rule.counts_neighbours:
-            kinds, seen = 0 * kinds, np.sort(seen * (seen > 1), axis=1)
+            # A count minds neither flags nor places.
+            kinds = np.zeros_like(kinds)
+            seen = np.sort(seen * (seen > 1), axis=1)
         samples, sample_of = equal_rows([kinds, self.literals, *seen.T], len(xs))
         moves = {}
         for index, cell in enumerate(self.cells(samples)):
@@ -177,4 +179,5 @@ def _one_by_one(position: Presolved, max_layouts: int, budget: Budget) -> _Listi
     _check_size(count, max_layouts)
     budget.require(count * len(position.weights))
     solutions = budget.ticking(counting.solutions(mines), f"listing {count:,} layouts")
-    return packed(np.fromiter(solutions, np.dtype((bool, position.weights.shape)), count)), count
+    values: Ints = np.fromiter(solutions, np.dtype((bool, position.weights.shape)), count)
+    return packed(values), count

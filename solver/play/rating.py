@@ -1,6 +1,6 @@
 """The exact win probability of any player, by playing it against every layout at once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import index
@@ -14,11 +14,8 @@ from minesmith.solver.budget import MEGABYTES, SECONDS, Budget
 from minesmith.solver.games.moves import cascades
 from minesmith.solver.hint import Hint
 from minesmith.solver.play.best import MAX_LAYOUTS, best_play
-from minesmith.solver.play.game import ListedGame, game_of
+from minesmith.solver.play.game import game_of
 from minesmith.support.errors import InputError
-
-# A position, and the set of the layouts that lead to it.
-_Branch = tuple[Cells, int]
 
 
 @dataclass(frozen=True)
@@ -58,29 +55,33 @@ def rate_player(
     # All layouts have one mine total, so a game is won when that many cells are left unopened.
     is_mine = np.array([~safe & 1 for safe in game.safe])
     mines = int(is_mine[game.literals].sum() + np.count_nonzero(board.cells == FLAG))
-    won, pending = 0, [(board.cells, game.everything)]
+    # A position, the layouts that lead to it, and the cells that are about to open.
+    pending: list[tuple[Cells, int, list[Cell]]] = [(board.cells, game.everything, [])]
+    won = 0
     while pending:
-        cells, layouts = pending.pop()
+        cells, layouts, opening = pending.pop()
         budget.tick(f"{won:,} of {game.count:,} layouts won so far")
-        if np.count_nonzero(cells >= COVERED) == mines:
+        if opening := [(x, y) for x, y in opening if cells[y, x] == COVERED]:
+            cell = opening.pop()
+            for number, showing in game.outcomes(cell).items():
+                if layouts & showing:
+                    cascade = board.neighbours(cell) if cascades(board, cell, number) else []
+                    pending.append((_marked(cells, cell, number), layouts & showing, opening + cascade))
+        elif np.count_nonzero(cells >= COVERED) == mines:
             won += 1
-        else:
-            position = board.with_cells(cells)
-            pending += _after(game, position, layouts, player(position))
+        elif (move := player(position := board.with_cells(cells))) is not None:
+            cell = _covered_cell(position, move.cell if isinstance(move, Hint) else move)
+            if not (isinstance(move, Hint) and move.action == "flag"):
+                pending.append((cells, layouts, [cell]))
+            elif mined := layouts & ~game.safe[game.literal(cell)]:
+                pending.append((_marked(cells, cell, FLAG), mined, []))
     return Rating(Fraction(won, game.count), Fraction(best, game.count), game.count, won)
 
 
-def _after(game: ListedGame, position: Board, layouts: int, move: Cell | Hint | None) -> Iterator[_Branch]:
-    """The positions that a move can lead to, if the game goes on."""
-    if move is None:
-        return
-    x, y = cell = _covered_cell(position, move.cell if isinstance(move, Hint) else move)
-    if not (isinstance(move, Hint) and move.action == "flag"):
-        yield from _opened(game, position.cells.copy(), layouts, cell)
-    elif mined := layouts & ~game.safe[game.literal(cell)]:
-        cells = position.cells.copy()
-        cells[y, x] = FLAG
-        yield cells, mined
+def _marked(cells: Cells, cell: Cell, state: int) -> Cells:
+    cells = cells.copy()
+    cells[cell[::-1]] = state
+    return cells
 
 
 def _covered_cell(position: Board, move: Cell) -> Cell:
@@ -91,21 +92,3 @@ def _covered_cell(position: Board, move: Cell) -> Cell:
     if (x, y) not in position or position[x, y] != COVERED:
         raise InputError(f"the player chose {x},{y}, which is not a covered cell")
     return x, y
-
-
-def _opened(game: ListedGame, cells: Cells, layouts: int, cell: Cell) -> Iterator[_Branch]:
-    """Each way in which opening a cell, and the cascade from its zeros, can turn out."""
-    branches = [(cells, layouts, [cell])]
-    while branches:
-        cells, layouts, waiting = branches.pop()
-        waiting = [(x, y) for x, y in waiting if cells[y, x] == COVERED]
-        if not waiting:
-            yield cells, layouts
-            continue
-        x, y = cell = waiting.pop()
-        for number, showing in game.outcomes(cell).items():
-            if layouts & showing:
-                shown = cells.copy()
-                shown[y, x] = number
-                cascade = game.board.neighbours(cell) if cascades(game.board, cell, number) else []
-                branches.append((shown, layouts & showing, waiting + cascade))

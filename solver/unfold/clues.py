@@ -77,7 +77,8 @@ class Clues(PaddedBoard):
 
     def subjects(self, place: int) -> list[int]:
         """The unknown neighbours of a place."""
-        return (place + self.steps[self.parity(place)][(self.unknown[place] & self.bits) != 0]).tolist()
+        near = place + self.steps[self.parity(place)]
+        return near[(self.unknown[place] & self.bits) != 0].tolist()
 
     def settle(self, places: Places) -> Places:
         """Make these distinct unknown places known. Returns the clues that are new or changed."""

@@ -83,7 +83,8 @@ def unfolding_zeros(board: Board, start: Cell) -> int:
     _check_plain(board)
     core = _without_padding(board, start)
     regions, unfolds = _regions_that_unfold(core, start)
-    zeros, padding = int(np.count_nonzero(regions.painted(unfolds))), board.cells.size - core.cells.size
+    zeros = int(np.count_nonzero(regions.painted(unfolds)))
+    padding = board.cells.size - core.cells.size
     return zeros + padding if padding and unfolds[regions.at(core.width - 1, core.height - 1)] else zeros
 
 

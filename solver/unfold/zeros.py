@@ -31,9 +31,11 @@ class ZeroRegions:
         self._width = board.width + 2 * self._margin
         zeros = np.pad(board.cells == 0, ((0, 0), (self._margin, self._margin))).ravel()
         if board.grid.always_has((1, 0)):
-            self._starts, self._stops = (np.flatnonzero(zeros[1:] != zeros[:-1]) + 1).reshape(-1, 2).T.copy()
+            changes = np.flatnonzero(zeros[1:] != zeros[:-1]) + 1
+            self._starts, self._stops = changes[::2], changes[1::2]
         else:
-            self._starts, self._stops = np.flatnonzero(zeros), np.flatnonzero(zeros) + 1
+            self._starts = np.flatnonzero(zeros)
+            self._stops = self._starts + 1
         runs = len(self._starts)
         # Being neighbours is mutual, so the steps onward in reading order are enough.
         onward = {(dx, dy) for kind in board.grid.steps for dx, dy in kind if (dy, dx) > (0, 0)}
@@ -47,7 +49,8 @@ class ZeroRegions:
         first = np.searchsorted(self._stops, self._starts + shift, side="right")
         beyond = np.searchsorted(self._starts, self._stops + shift, side="left")
         pairs = np.array((np.repeat(np.arange(len(first)), beyond - first), ranges(first, beyond)))
-        grid, (here, there) = self._board.grid, pairs
+        grid = self._board.grid
+        here, there = pairs
         # How far to the right of each kind of cell the first with this step is: a whole row if none is.
         distances = [
             next((dx for dx in range(grid.period[0]) if step in grid.offsets(x + dx, y)), self._width)

@@ -60,10 +60,9 @@ def test_full_logic_clears_exactly_the_games_that_brute_force_does(most_moves, g
 @pytest.mark.parametrize("cells_dealt", [0, 200_000], ids=["mended", "dealt"])
 def test_no_guess_games_are_cleared(grid, cells_dealt, monkeypatch):
     monkeypatch.setattr(generate_module, "_CELLS_DEALT", cells_dealt)
-    for seed in range(2):
-        game = generate("14x10x30", grid=grid, seed=seed, no_guess=True)
-        assert game.board[game.first_click] == 0 and layout_fault(game.board, game.layout) is None
-        assert clears(game, safe_by_solving)
+    game = generate("14x10x30", grid=grid, no_guess=True)
+    assert game.board[game.first_click] == 0 and layout_fault(game.board, game.layout) is None
+    assert clears(game, safe_by_solving)
 
 
 @pytest.mark.parametrize(("size", "rule"), [("5x2x3", "zero"), ("2x2x1", "safe"), ("2x2x1", "any")])

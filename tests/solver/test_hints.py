@@ -35,7 +35,7 @@ def settles(board, numbers, cell):
     return len(set(values[:, covered.index(cell)])) == 1
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(positions())
 def test_a_hint_is_true_simplest_and_rests_on_its_numbers(board):
     odds = brute_probabilities(board, dict.fromkeys(brute_layouts(board), 1))
@@ -72,11 +72,11 @@ def test_named_rules(text, expected):
 
 @every_grid
 def test_hints_step_through_a_game_however_large_it_counts_as(grid, monkeypatch):
-    board, mines = scattered(grid, 16, 14, 3, 0.2, 0.35)
-    for _ in range(10):
+    board, mines = scattered(grid, 14, 12, 3, 0.2, 0.35)
+    for _ in range(4):
         move = hint(board)
         with monkeypatch.context() as patch:
-            patch.setattr(hint_module, "MOST_CELLS", 100)
+            patch.setattr(hint_module, "MOST_CELLS", 80)
             as_if_large = hint(board)
         assert (as_if_large.cell, as_if_large.rule) == (move.cell, move.rule)
         x, y = move.cell

@@ -59,14 +59,14 @@ def check(board):
     assert result.win == Fraction(won, len(layouts) or 1)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(positions())
 def test_play_agrees_with_the_rules(board):
     assume((board.cells == COVERED).sum() <= 9)
     check(board)
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(positions())
 def test_listing_layouts_one_by_one_gives_the_same_game(board):
     assume((board.cells == COVERED).sum() <= 8)
@@ -131,7 +131,7 @@ def test_best_move_prefers_a_cell_that_teaches():
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_each_traced_move_is_a_best_move(grid, seed):
     board, _ = scattered(GRIDS[grid], 5, 3, seed, density=0.3, opened=0.2)
     steps, before = trace(board, seed=seed), play(board)

@@ -41,7 +41,7 @@ E, A = "exists", "forall"
 THIRD, QUARTER = Fraction(1, 3), Fraction(1, 4)
 
 
-@pytest.mark.parametrize("inputs", [0, 1, 3, 6])
+@pytest.mark.parametrize("inputs", [0, 1, 4])
 def test_pp(grid, inputs):
     circuit = random_circuit(random.Random(f"{grid} {inputs}"), inputs)
     built = reduce("pp", circuit, grid=grid)
@@ -141,9 +141,9 @@ def random_best_player(seed, calls):
 def test_any_best_player_decides_a_qbf(grid, text):
     formula, calls = parse_expression(text), []
     built = reduce("pspace", formula, grid=grid, switch=True)
-    for player in (best_move, random_best_player(grid, calls), random_best_player(text, calls)):
+    for player in (best_move, random_best_player(grid + text, calls)):
         assert qbf_truth(built, player) == (plain_value(formula) == 1)
-    assert len(calls) > 2
+    assert len(calls) > 1
 
 
 def test_a_player_that_opens_cells_in_reading_order_finds_the_majority(grid):

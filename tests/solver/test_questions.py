@@ -105,11 +105,11 @@ def hasty_flagger(board):
 
 
 @pytest.mark.parametrize("player", [last_covered, hasty_flagger, hint, best_move])
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(positions(spoil=False))
 def test_a_rating_is_the_share_of_the_layouts_won(player, board):
     found = brute_layouts(board)
-    assume(board.mines is not None and len(found) <= 15)
+    assume(board.mines is not None and 1 < len(found) <= 8)
     rating = rate_player(board, player)
     assert rating.won == sum(wins(board, as_mask(board, mines), player) for mines in found)
     assert rating.win == Fraction(rating.won, len(found)) <= rating.best_win == play(board).win

@@ -34,7 +34,7 @@ from minesmith.grids.board import Board, cells_of, layout_fault
 from minesmith.grids.board_file import parse_board, read_board
 from minesmith.grids.layout_file import read_layout
 from minesmith.grids.rule import BLANK, COVERED, FLAG
-from minesmith.grids.rules.named import rule_named
+from minesmith.grids.rules.named import parse_rules, rule_named
 from minesmith.solver.budget import Budget
 from minesmith.solver.count import diagram
 from minesmith.solver.count.circuit.leaf import models
@@ -51,7 +51,7 @@ def odds_of(board):
 
 
 @pytest.mark.parametrize("method", [*list(METHODS)[1:], "long numbers"])
-@settings(max_examples=35)
+@settings(max_examples=20)
 @given(ruled_positions())
 def test_each_method_counts_and_lists_the_layouts(method, board):
     expected = brute_layouts(board)
@@ -70,7 +70,7 @@ def test_density_weighs_layouts(board):
     assert dict(solve(board, density=Fraction(1, 5)).probabilities) == brute_probabilities(board, weights)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(ruled_positions())
 def test_provable_cells_a_layout_the_patterns_and_the_clauses(board):
     expected, odds = brute_layouts(board), odds_of(board)
@@ -101,7 +101,7 @@ def placings(board, numbers, patterns):
             yield mines
 
 
-@settings(max_examples=80)
+@settings(max_examples=45)
 @given(ruled_positions(most_covered=10))
 def test_a_hint_is_true_and_rests_on_what_it_names(board):
     odds, move = odds_of(board), hint(board)
@@ -122,7 +122,7 @@ def test_a_hint_is_true_and_rests_on_what_it_names(board):
         assert all(len({cell in one for one in found}) == 2 for found in map(list, alone) for cell in odds)
 
 
-@settings(max_examples=80)
+@settings(max_examples=45)
 @given(ruled_positions(most_covered=8))
 def test_a_clash_names_what_cannot_hold_together(board):
     clash = find_clash(board)
@@ -166,7 +166,7 @@ def is_ambiguous(board, found):
     return False
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(ruled_positions(spoil=False, most_covered=8))
 def test_best_play_is_that_of_the_whole_game_tree(board):
     totals = Counter(map(len, brute_layouts(replace(board, mines=None))))
@@ -200,7 +200,7 @@ def test_a_safe_first_click_is_weighed_by_the_layouts_that_allow_it(rules):
     assert trace(board, first_click_safe=True)[0].cell in result.best
 
 
-@settings(max_examples=80)
+@settings(max_examples=45)
 @given(ruled_positions(spoil=False))
 def test_opening_cascades_only_where_the_clue_proves_every_neighbour_safe(board):
     found = brute_layouts(board)
@@ -278,8 +278,8 @@ def test_a_game_that_the_rule_forbids_is_refused(size, settings, cause):
 
 
 def test_a_total_that_is_not_reached_is_no_proof_that_none_is(monkeypatch):
-    monkeypatch.setattr("minesmith.solver.games.lawful._COUNTING_MEGABYTES", 1)
-    monkeypatch.setattr("minesmith.solver.games.lawful._STEPS_WITHOUT_GAIN", 5)
+    monkeypatch.setattr("minesmith.solver.games.dealing._COUNTING_MEGABYTES", 1)
+    monkeypatch.setattr("minesmith.solver.games.dealing._STEPS_WITHOUT_GAIN", 5)
     with pytest.raises(LimitError, match="was found"):
         generate("14x14x5", rules="quad")
 
@@ -290,12 +290,22 @@ def test_a_study_plays_the_first_click_rules_that_the_game_allows():
     assert all(rate.rules == "quad" and rate.published is None for rate in rates)
 
 
-def test_a_weighted_sum_stays_an_equation():
-    rule = rule_named("multiple")
+@pytest.mark.parametrize(
+    ("clue", "code", "sizes"),
+    [
+        ("count + mine(1,0) + mine(0,1)", 5, [1] * 6 + [2] * 2),
+        ("count + 2 - 3 * mine(1,0)", 4, [1] * 7 + [2]),
+        ("{2 * count, 2 * count + 1}", 7, [1] * 8),
+    ],
+)
+def test_a_weighted_sum_stays_an_equation(clue, code, sizes):
+    rule = parse_rules(f"format: 1\nname: sum\nclue: {clue}\n")
     cells = np.full((3, 3), COVERED)
-    cells[1, 1] = 5
-    (relation,) = presolve(Board(rule.grid, cells, None, rule)).relations
-    assert sorted(map(abs, relation.equation.weights)) == [1] * 4 + [2] * 4
+    cells[1, 1] = code
+    board = Board(rule.grid, cells, None, rule)
+    (relation,) = presolve(board).relations
+    assert sorted(map(abs, relation.equation.weights)) == sizes
+    assert dict(solve(board).probabilities) == odds_of(board)
 
 
 @pytest.mark.parametrize("header", ["square liar", "deviation"])

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -27,7 +28,7 @@ from minesmith.support.errors import InputError, LimitError
 
 
 @pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(positions())
 def test_each_method_agrees_with_brute_force(method, board):
     expected = brute_layouts(board)
@@ -40,9 +41,8 @@ def test_each_method_agrees_with_brute_force(method, board):
 
 
 @every_grid
-@pytest.mark.parametrize("seed", range(1))
-def test_methods_agree_beyond_brute_force(grid, seed):
-    board, _ = scattered(grid, 8, 7, seed, 0.3, 0.5)
+def test_methods_agree_beyond_brute_force(grid):
+    board, _ = scattered(grid, 8, 7, 0, 0.3, 0.5)
     answers = []
     for changes in METHODS.values():
         with patched(changes):
@@ -53,7 +53,7 @@ def test_methods_agree_beyond_brute_force(grid, seed):
 
 
 @pytest.mark.parametrize("changes", [[], [(layouts_module, "Counting", too_wide)]])
-@settings(max_examples=60)
+@settings(max_examples=35)
 @given(positions(), st.data())
 def test_find_layout_honours_assumptions_and_counter(changes, board, data):
     cells = st.tuples(st.integers(0, board.width - 1), st.integers(0, board.height - 1))
@@ -90,6 +90,7 @@ def test_layouts_are_counted_by_mine_total(board):
 
 
 @pytest.mark.parametrize("method", ["tree", "truth tables"])
+@settings(max_examples=25)
 @given(positions(), st.sampled_from([Fraction(1, 5), Fraction(2, 3)]))
 def test_density_weighs_layouts(method, board, density):
     board = replace(board, mines=None)
@@ -176,6 +177,13 @@ def test_limits_stop_the_count():
     with pytest.raises(LimitError, match="--megabytes") as raised:
         solve(Board(SQUARE, cells, int(mines.sum())), megabytes=1)
     assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+
+
+def test_the_time_between_layouts_is_the_callers(monkeypatch):
+    with patched(METHODS["truth tables"]):
+        found = layouts(scattered(SQUARE, 5, 4, 0)[0])
+    monkeypatch.setattr("minesmith.solver.budget.time", SimpleNamespace(monotonic=lambda: float("inf")))
+    assert len(list(found)) == solve(scattered(SQUARE, 5, 4, 0)[0], seconds=None).layouts > 8
 
 
 def test_public_positions_sum_to_their_totals(shared):

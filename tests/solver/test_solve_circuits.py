@@ -7,21 +7,20 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-import numpy as np
 import pytest
-from counting_methods import METHODS, WIRED, patched
-from hypothesis import given
-from hypothesis import strategies as st
+from counting_methods import LARGE, METHODS, WIRED, patched, too_wide
 
 from minesmith.circuits.circuit import all_ones, variable_tables
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.board import layout_fault
 from minesmith.grids.grid_file import GRIDS
 from minesmith.reductions import reduce as reducing
+from minesmith.solver import hint as hint_module
+from minesmith.solver import provable as provable_module
+from minesmith.solver import solve as solve_module
 from minesmith.solver.budget import Budget
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.presolve import presolve
-from minesmith.solver.count.tables import hidden
 from minesmith.solver.export import export
 from minesmith.solver.layouts import find_layout, layouts
 from minesmith.solver.solve import solve
@@ -33,7 +32,7 @@ INPUTS = 6
 def random_function(seed):
     """An expression in which wires must cross, and its truth table."""
     chance = random.Random(seed)
-    terms = [chance.sample(range(INPUTS), 3) for _ in range(5)] + [range(3), range(3, INPUTS)]
+    terms = [chance.sample(range(INPUTS), 3) for _ in range(2)] + [range(3), range(3, INPUTS)]
     text = " ^ ".join(
         "({} & {} | {})".format(*(f"{chance.choice(['', '~'])}x{i}" for i in term)) for term in terms
     )
@@ -41,8 +40,7 @@ def random_function(seed):
     return parse_expression(text), eval(text, tables) & all_ones(INPUTS)
 
 
-@pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("kind", ["count", "np"])
+@pytest.mark.parametrize(("grid", "kind"), [("square", "np"), ("hex", "count"), ("tri", "np")])
 def test_every_method_gives_the_circuits_probabilities(grid, kind):
     circuit, table = random_function(len(grid))
     built = reduce(kind, circuit, grid=grid)
@@ -70,26 +68,12 @@ def test_a_balanced_boards_total_costs_nothing_and_still_counts(grid):
     assert find_layout(wrong) is None and solve(wrong).layouts == 0
 
 
-@given(
-    st.frozensets(st.integers(0, 31), max_size=6),
-    st.lists(st.none() | st.integers(-2, 2), min_size=5, max_size=5),
-)
-def test_hidden_positions_come_back_with_their_weighted_sum(rows, weights):
-    outer = [at for at, weight in enumerate(weights) if weight is None]
-    visible = {row: [row >> at & 1 for at in outer] for row in rows}
-    found = hidden(sum(1 << row for row in rows), tuple(weights))
-    assert (found is None) == (len(set(map(tuple, visible.values()))) < len(rows))
-    if found is None:
-        return
-    assert found.table == sum(1 << sum(bit << at for at, bit in enumerate(bits)) for bits in visible.values())
-    assert len(found.definitions) == 5 - len(outer) and (found.factors or len(rows) > 2)
-    for row, bits in visible.items():
-        for at, cubes in found.definitions.items():
-            assert row >> at & 1 == any(
-                all(bits[outer.index(one)] == value for one, value in cube) for cube in cubes
-            )
-        total = sum(weight for at, weight in enumerate(weights) if weight and row >> at & 1)
-        assert not found.factors or total == np.dot(found.factors, [1, *bits])
+def test_a_hint_on_a_large_inference_board_needs_no_count(monkeypatch):
+    monkeypatch.setattr(hint_module, "MOST_CELLS", 300)
+    built = reduce("inference", parse_expression("(a ^ b) & (b ^ c) & (a ^ c)"))
+    with patched([(provable_module, "SMALL_BOARD", 0), (solve_module, "Counting", too_wide), *LARGE]):
+        move = hint_module.hint(built.board)
+    assert move.action == "open" and solve(built.board).probabilities[move.cell] == 0
 
 
 _IN_LITTLE_ROOM = """

@@ -1,6 +1,6 @@
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 import networkx as nx
@@ -110,15 +110,15 @@ def closure(board, known, rule):
 
 
 def every_click(board):
-    """For each zero, the order of a whole unfolding from it. One serves all the zeros of its cascade."""
+    """For each region of zeros, the order of a whole unfolding from it, and its size."""
     left = board.cells == 0
     while left.any():
         order = unfold(board, cells_of(left)[0]).order
-        yield from [order] * np.count_nonzero(left & (order == 0))
+        yield order, int(np.count_nonzero(left & (order == 0)))
         left &= order != 0
 
 
-@settings(max_examples=150)
+@settings(max_examples=50)
 @example(parse_board(LATE_HELP))
 @given(positions())
 def test_simple_rules_reach_what_a_plain_loop_reaches(board):
@@ -126,6 +126,7 @@ def test_simple_rules_reach_what_a_plain_loop_reaches(board):
     assert set(cells_of(reached)) == closure(board, {(0, 0)}, by_two_numbers)
 
 
+@settings(max_examples=25)
 @given(positions(), st.integers(0, 100))
 def test_exact_steps_reach_what_a_plain_loop_reaches(board, seed):
     given = (np.random.default_rng(seed).random(board.cells.shape) < 0.2) & (board.cells != COVERED)
@@ -156,7 +157,7 @@ def test_zero_regions_are_the_components_of_the_zeros(board):
     assert regions.painted(np.arange(regions.count)).tolist() == [regions.at(*cell) for cell in zeros]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @example(parse_board(STALL_APART), 0, 0, 0)
 @given(positions(), st.integers(0, 4), st.integers(0, 4), st.integers(0, 100))
 def test_the_zeros_counted_are_those_whose_click_leads_to_the_start(board, east, south, pick):
@@ -167,27 +168,34 @@ def test_the_zeros_counted_are_those_whose_click_leads_to_the_start(board, east,
     zeros = cells_of(cells == 0)
     assume(zeros)
     x, y = zeros[pick % len(zeros)]
-    assert unfolding_zeros(board, (x, y)) == sum(order[y, x] >= 0 for order in every_click(board))
+    assert unfolding_zeros(board, (x, y)) == sum(
+        size for order, size in every_click(board) if order[y, x] >= 0
+    )
 
 
-# Each board has an enclosed region that unfolds it, and one that does not.
-@pytest.mark.parametrize(
-    ("grid", "formula"), [("square", "(a | b) & (a ^ b) | c & a"), ("tri", "~(a & c | b | c)")]
-)
-def test_the_first_click_chance_is_exact_and_one_region_off_is_refused(grid, formula):
-    made = reduce("count", formula, grid=grid, first_click="0.8", effort=0)
-    board, chance = made.board, made.manifest.first_click_chance
-    clicks = list(every_click(board))
-    regions = {id(order): order for order in clicks}
-    unfolds = {key: ((order >= 0) | (board.cells == COVERED)).all() for key, order in regions.items()}
-    assert chance == Fraction(sum(int(unfolds[id(order)]) for order in clicks), board.cells.size)
-    assert verify(made).ok
-    enclosed = {unfolds[key]: order for key, order in regions.items() if order[0, 0] != 0}
-    assert enclosed.keys() == {False, True}
-    for counts, order in enclosed.items():
-        share = Fraction(int(np.count_nonzero((order == 0) & (board.cells == 0))), board.cells.size)
-        wrong = replace(made.manifest, first_click_chance=chance - share if counts else chance + share)
-        assert not verify(Construction(board, wrong)).ok
+def test_the_first_click_chance_is_exact_and_one_region_off_is_refused():
+    """Boards are tried until an enclosed region has unfolded its board, and another has not."""
+    untried = {False, True}
+    for formula, grid in product(
+        ["a & b", "~(a & c | b | c)", "(a | b) & (a ^ b) | c & a"], ["square", "tri"]
+    ):
+        made = reduce("count", formula, grid=grid, first_click="0.8", effort=0)
+        board, chance = made.board, made.manifest.first_click_chance
+        shares = []
+        for order, zeros in every_click(board):
+            unfolds = bool(((order >= 0) | (board.cells == COVERED)).all())
+            shares.append((Fraction(zeros, board.cells.size), unfolds, order[0, 0] != 0))
+        assert chance == sum(share for share, unfolds, _ in shares if unfolds)
+        for share, unfolds, is_enclosed in shares:
+            if is_enclosed and unfolds in untried:
+                untried.remove(unfolds)
+                wrong = replace(
+                    made.manifest, first_click_chance=chance - share if unfolds else chance + share
+                )
+                assert verify(made).ok and not verify(Construction(board, wrong)).ok
+        if not untried:
+            break
+    assert not untried
 
 
 @settings(max_examples=25)

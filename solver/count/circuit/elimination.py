@@ -36,9 +36,8 @@ class Elimination:
         self.checks: list[Relation] = []
         # A gate is 1 exactly when one of its cubes holds of its scope.
         self.gates: dict[int, tuple[tuple[int, ...], list[Cube]]] = {}
-        self.weights: dict[int, Weight] = {
-            variable: int(source.weights[variable]) for variable in (0, *variables)
-        }
+        self.weights: dict[int, Weight] = {0: 0}
+        self.weights |= {variable: int(source.weights[variable]) for variable in variables}
         # The remaining variables, and the relations that hold each.
         self.holders: dict[int, set[int]] = {variable: set() for variable in variables}
         self._sizes = {variable: min(int(source.sizes[variable]), _LONG_WIRE) for variable in variables}
@@ -50,9 +49,8 @@ class Elimination:
         for parts in tables.connected(relations, source.sizes == 1):
             scope = {variable for part in parts for variable in part.scope}
             inner = {variable for variable in scope if self._sizes[variable] == 1}
-            if not (
-                inner and len(scope) <= _LARGEST_JOIN and self._define(inner, *self._joined(parts), True)
-            ):
+            is_gadget = inner and len(scope) <= _LARGEST_JOIN
+            if not (is_gadget and self._define(inner, *self._joined(parts), linear=True)):
                 for part in parts:
                     self._insert(*self._joined([part]))
                     self._apply_ties()
@@ -71,9 +69,7 @@ class Elimination:
         self._eliminate_all(linear=False)
         while self.relations:
             # A relation that determines none of its variables can never be a gate.
-            idle = [
-                key for key, one in self.relations.items() if not tables.determines(one.table, len(one.scope))
-            ]
+            idle = [key for key, relation in self.relations.items() if not relation.determines()]
             self.checks += [self._remove(key) for key in idle or [next(reversed(self.relations))]]
             self._eliminate_all(linear=False)
 
@@ -187,7 +183,8 @@ class Elimination:
     def _queue_ties(self, table: Table, scope: tuple[int, ...]) -> bool:
         ties = tables.ties(table, len(scope))
         for position, literal in ties:
-            self._ties.append((2 * scope[position], 2 * (0, *scope)[literal >> 1] + (literal & 1)))
+            partner = scope[(literal >> 1) - 1] if literal > 1 else 0
+            self._ties.append((2 * scope[position], 2 * partner + (literal & 1)))
         return bool(ties)
 
     def _apply_ties(self) -> None:

@@ -101,7 +101,8 @@ def _leaf(network: Network, space: "TruthTables | Diagrams", wanted: Collection[
         return {v: total - ones[at >> 1] if at & 1 else ones[at >> 1] for v, at in literals.items()}
 
     def assignments(option: int) -> Iterator[Sequence[int]]:
-        variables, points, size = np.array(list(network.literals)), space.points(members[option]), 8
+        variables = np.array(list(network.literals))
+        points, size = space.points(members[option]), 8
         while batch := list(islice(points, size)):
             rows = network.extended(np.array(batch, bool).reshape(len(batch), -1))
             yield from (variables[row].tolist() for row in rows)

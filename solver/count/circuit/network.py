@@ -82,7 +82,8 @@ class Network:
         for _, failed in self.evaluate(inputs, everything, self._checks):
             passed &= failed ^ everything
         weights = {variable: weight for variable, weight in self.weights.items() if variable and weight}
-        scale, offset = lcm(*(weight.denominator for weight in weights.values())), self.weights[0]
+        scale = lcm(*(weight.denominator for weight in weights.values()))
+        offset = self.weights[0]
         # The sum is kept in binary, one value a digit. A negative weight counts the complement instead.
         digits: dict[int, Value] = {}
         for variable, value in self.evaluate(inputs, everything, weights):
