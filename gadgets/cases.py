@@ -113,21 +113,23 @@ def cases_of(gadget: Gadget) -> Cases:
     (('a', 'b', 'c', 'p', 'q', 'r'), 4, 'a & ~b')
     """
     field = OpenField(gadget)
-    usable = [(cell, one) for cell, one in field.constraints if field.unknown.isdisjoint(one.cells)]
-    clues = [(cell, one.given(dict.fromkeys(field.given.intersection(one.cells), 1))) for cell, one in usable]
-    clues.sort(key=lambda item: item[0][::-1])
+    clues = [
+        (cell, constraint.given(dict.fromkeys(field.given & set(constraint.cells), 1)))
+        for cell, constraint in sorted(field.constraints, key=lambda item: item[0][::-1])
+        if field.unknown.isdisjoint(constraint.cells)
+    ]
     with field.solver_of(one for _, one in clues) as solver:
         layouts = list(islice(solver.patterns(field.covered), MAX_CASES + 1))
     check_limit(len(layouts), MAX_CASES, "layouts in a table of cases")
     ties = _ties(field, [one for _, one in clues])
     columns = _columns(gadget, ties)
-    named = {
-        ties[cell].first: (letter, ties[cell].opposite ^ primed)
-        for letter, (cell, primed) in reversed(columns.items())
-    }
-    labels = {
-        cell: Label(named[first][0], named[first][1] ^ opposite) for cell, (first, opposite) in ties.items()
-    }
+    # Where two ports share a set, the first names it.
+    names: dict[_Tie, Label] = {}
+    for letter, (cell, primed) in reversed(columns.items()):
+        first, opposite = ties[cell]
+        names[_Tie(first, opposite)] = Label(letter, primed)
+        names[_Tie(first, not opposite)] = Label(letter, not primed)
+    labels = {cell: names[tie] for cell, tie in ties.items()}
     equations = []
     for cell, one in _sufficient(field, ties, clues, layouts) if gadget.rule.is_plain else ():
         assert one.equation is not None
@@ -143,37 +145,34 @@ def cases_of(gadget: Gadget) -> Cases:
 def _ties(field: OpenField, constraints: Sequence[Constraint]) -> dict[Cell, _Tie]:
     """The set of each covered cell. Two are one if a constraint says just that they agree, or differ."""
     ties = {cell: _Tie(cell, False) for cell in field.covered}
-    ties |= {
-        cell: _Tie(field.gadget.ports[port].cell, not level)
-        for cell, (port, level) in field.following.items()
-    }
-
-    def merge(constraint: Constraint) -> bool:
-        own = {cell: ties[cell] for cell in constraint.cells}
-        firsts = in_reading_order({tie.first for tie in own.values()})
-        if len(firsts) > _MOST_SETS_OF_A_TIE:
-            return False
-        every = [dict(zip(firsts, bits, strict=True)) for bits in product((False, True), repeat=len(firsts))]
-        allowed = [
-            one
-            for one in every
-            if constraint.holds({c for c, tie in own.items() if one[tie.first] ^ tie.opposite})
-        ]
-        for kept, merged in combinations(firsts, 2) if 2 * len(allowed) == len(every) else ():
-            if len(differ := {one[kept] ^ one[merged] for one in allowed}) == 1:
-                ties.update(
-                    {
-                        c: _Tie(kept, tie.opposite ^ min(differ))
-                        for c, tie in ties.items()
-                        if tie.first == merged
-                    }
-                )
-                return True
-        return False
-
-    while sum(map(merge, constraints)):
+    for cell, (port, level) in field.following.items():
+        ties[cell] = _Tie(field.gadget.ports[port].cell, not level)
+    while sum(_merge(ties, constraint) for constraint in constraints):
         pass
     return ties
+
+
+def _merge(ties: dict[Cell, _Tie], constraint: Constraint) -> bool:
+    """Make one set of two that a constraint ties. Returns whether it did."""
+    own = {cell: ties[cell] for cell in constraint.cells}
+    firsts = in_reading_order({tie.first for tie in own.values()})
+    if len(firsts) > _MOST_SETS_OF_A_TIE:
+        return False
+    allowed = []
+    for bits in product((False, True), repeat=len(firsts)):
+        values = dict(zip(firsts, bits, strict=True))
+        if constraint.holds({cell for cell, tie in own.items() if values[tie.first] != tie.opposite}):
+            allowed.append(values)
+    if 2 * len(allowed) != 2 ** len(firsts):
+        return False
+    for kept, merged in combinations(firsts, 2):
+        if len({values[kept] != values[merged] for values in allowed}) == 1:
+            differ = allowed[0][kept] != allowed[0][merged]
+            for cell, (first, opposite) in ties.items():
+                if first == merged:
+                    ties[cell] = _Tie(kept, opposite != differ)
+            return True
+    return False
 
 
 def _columns(gadget: Gadget, ties: Mapping[Cell, _Tie]) -> dict[str, tuple[Cell, bool]]:

@@ -10,10 +10,10 @@ import numpy as np
 
 from minesmith.circuits.relation import Relation, Row
 from minesmith.gadgets.check.embedding import OpenField
-from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget, Label
-from minesmith.gadgets.motions import cells_in, corners
+from minesmith.gadgets.gadget import UNLABELLED, Case, Gadget, Label, Port
+from minesmith.gadgets.motions import cells_in, snapped
 from minesmith.gadgets.standard import leaving_picture
-from minesmith.grids.grid import Cell
+from minesmith.grids.grid import Cell, Grid
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.support.errors import InputError
@@ -61,7 +61,8 @@ def carried_on(sketch: Gadget, area: Rectangle) -> Gadget:
     """What sets a sketch apart from the background, with its wires carried on through an area."""
     wires = {index: port.wire.through(area) for index, port in enumerate(sketch.ports) if port.wire}
     levels = {cell: (port, level) for port, wire in wires.items() for cell, level in wire.cells.items()}
-    flags, opened = sketch.flags, [cell for wire in wires.values() for cell in wire.opened]
+    opened = [cell for wire in wires.values() for cell in wire.opened]
+    flags = sketch.flags
     if sketch.background.has_flags:
         flags = frozenset(filterfalse(sketch.background.is_mine, flags))
         opened += filter(sketch.background.is_mine, sketch.numbers)
@@ -88,18 +89,22 @@ def framed(sketch: Gadget, shown: Collection[Cell]) -> Gadget:
     grid, bounds = sketch.grid, Rectangle.around([*shown, *(port.cell for port in sketch.ports)])
     if grid.parity((0, 1)):
         # Even bounds keep the top-left cell's parity at 0 on the hex and tri grids.
-        bounds = Rectangle.around([(bounds.x & ~1, bounds.y & ~1), *corners(bounds)])
-    whole, ports = carried_on(sketch, bounds.grown(*sketch.rule.reach)), []
-    for port in sketch.ports:
-        assert port.wire is not None
-        wire = port.wire.through(bounds).cells
-        ones = [port.cell, *(cell for cell, level in wire.items() if level == 1 and bounds.holds(*cell))]
-        ports.append(leaving_picture(grid, port._replace(cell=ones[-1]), bounds))
+        bounds = snapped(bounds, (2, 2))
+    whole = carried_on(sketch, bounds.grown(*sketch.rule.reach))
     picture = whole.with_states(worked_out(whole, bounds))
     patterns = {cell: whole.column(cell) for cell in sorted(picture.covered)}
     letters = labels(patterns, dict(zip(whole.port_names, zip(*whole.rows, strict=True), strict=True)))
+    ports = tuple(_moved_out(grid, port, bounds) for port in sketch.ports)
     relation = Relation(whole.port_names, whole.rows)
-    return replace(picture, covered=letters, ports=tuple(ports), relation=relation, sketched_from=())
+    return replace(picture, covered=letters, ports=ports, relation=relation, sketched_from=())
+
+
+def _moved_out(grid: Grid, port: Port, bounds: Rectangle) -> Port:
+    assert port.wire is not None
+    for cell, level in port.wire.through(bounds).cells.items():
+        if level == 1 and bounds.holds(*cell):
+            port = port._replace(cell=cell)
+    return leaving_picture(grid, port, bounds)
 
 
 def worked_out(sketch: Gadget, area: Rectangle) -> dict[Cell, int]:
@@ -107,14 +112,13 @@ def worked_out(sketch: Gadget, area: Rectangle) -> dict[Cell, int]:
 
     Of the clues that fit every layout, an open cell shows the one that the sketch wishes, or else the least.
     """
-    rule, seen = sketch.rule, area.grown(*sketch.rule.reach)
-    seen = Rectangle.around(
-        [(seen.x - seen.x % rule.period[0], seen.y - seen.y % rule.period[1]), *corners(seen)]
-    )
+    rule = sketch.rule
+    seen = snapped(area.grown(*rule.reach), rule.period)
     layouts = np.repeat(sketch.background.mask(seen)[None], len(sketch.cases), axis=0)
-    for (x, y), state in sketch.states.items():
-        if seen.holds(x, y):
-            layouts[:, y - seen.y, x - seen.x] = sketch.column((x, y)) if state == COVERED else state == FLAG
+    for cell, state in sketch.states.items():
+        if seen.holds(*cell):
+            x, y = seen.local(cell)
+            layouts[:, y, x] = sketch.column(cell) if state == COVERED else state == FLAG
     window = Rectangle(*seen.local(area.corner), area.width, area.height).slices
     outcomes = np.stack([rule.outcomes(layout)[window].ravel() for layout in layouts], axis=1).tolist()
 

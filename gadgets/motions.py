@@ -31,6 +31,17 @@ def corners(area: Rectangle) -> tuple[Cell, Cell]:
     return area.corner, (area.right - 1, area.bottom - 1)
 
 
+def holding(area: Rectangle, cells: Iterable[Cell]) -> Rectangle:
+    """A rectangle, grown to hold some cells."""
+    return Rectangle.around([*corners(area), *cells])
+
+
+def snapped(area: Rectangle, period: Cell) -> Rectangle:
+    """A rectangle, grown up and left until its corner is at the start of a period."""
+    columns, rows = period
+    return holding(area, [(area.x - area.x % columns, area.y - area.y % rows)])
+
+
 def within(rule: Rule, cells: Iterable[Cell], steps: int = 1) -> set[Cell]:
     """These cells, and those so many steps from them or fewer. A step leads to a cell that is near."""
     reached = set(cells)

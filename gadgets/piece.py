@@ -74,7 +74,8 @@ def _on_sides(sketch: Gadget, sides: Sequence[int], box: Box) -> Piece:
     )
     ports = tuple(wired_port(SIDES[side], wire, side) for side, wire in zip(sides, wires, strict=True))
     # A peek's cells change places when its guard is negated.
-    peeks = sketch.peeks if cases[0].row[0] == sketch.cases[0].row[0] else sketch.peeks[::-1]
+    is_guard_negated = cases[0].row[0] != sketch.rows[0][0]
+    peeks = sketch.peeks[::-1] if is_guard_negated else sketch.peeks
     return Piece.of(sketch, ports=ports, peeks=peeks, sketched_from=cases, box=box)
 
 
@@ -100,10 +101,11 @@ def _box(whole: Gadget, phases: Sequence[int]) -> Box:
     standard, plain, least = standard_for(whole.grid), set(), [1, 1, 1, 1]
     reach = max(standard.box_around(whole.picture))
     for index, (side, port) in enumerate(zip(whole.sides, whole.ports, strict=True)):
+        port_distance = abs(standard.unit(port.cell)[side % 2])
         for cell, odd in standard.wire(side, reach).items():
             if whole.follows(cell, index, None if odd is None else odd ^ phases[index] ^ 1):
                 plain.add(cell)
-            elif (distance := abs(standard.unit(cell)[side % 2])) < abs(standard.unit(port.cell)[side % 2]):
+            elif (distance := abs(standard.unit(cell)[side % 2])) < port_distance:
                 # The box must hold this cell, and a plain mouth beyond it if it should be covered.
                 least[side] = max(least[side], distance + (odd is not None))
     own = [(0, 0), *(whole.flags - plain), *within(whole.rule, whole.covered.keys() - plain)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, islice
 
-from minesmith.gadgets.motions import Motion, corners, minus, plus
+from minesmith.gadgets.motions import Motion, holding, minus, plus
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 
@@ -59,7 +59,7 @@ class Wire:
 
     def across(self, area: Rectangle) -> "Wire":
         """Enough periods, earlier ones too, to hold all that its line has in a rectangle, taken as one."""
-        around = Rectangle.around([*self.cells, *self.opened, *corners(area)])
+        around = holding(area, [*self.cells, *self.opened])
         periods = max(around.width, around.height) // max(map(abs, self.step))
         return self.later(-periods).repeated(2 * periods + 1)
 

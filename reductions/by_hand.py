@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from minesmith.circuits.circuit import Circuit
-from minesmith.gadgets.motions import corners
+from minesmith.gadgets.motions import snapped
 from minesmith.grids.board import Board
 from minesmith.grids.rectangle import Rectangle
 from minesmith.manifests.construction import Construction
@@ -40,9 +40,8 @@ def construction_of(
     _check_claim(inputs, outputs, circuit, fix)
     wired, mines = assembly.closed()
     states = states_of(wired)
-    frame = Rectangle.around(states)
     # An even corner keeps each of the three tilings.
-    frame = Rectangle.around([(frame.x & ~1, frame.y & ~1), *corners(frame)])
+    frame = snapped(Rectangle.around(states), (2, 2))
     check_limit(frame.width * frame.height, MAX_CELLS, "cells")
     cells = np.zeros((frame.height, frame.width), np.uint8)
     for (x, y), state in states.items():

@@ -243,25 +243,10 @@ def _wire(frame: TileFrame, words: Mapping[Cell, str]) -> dict[Cell, int | None]
 
 def _tile(frame: TileFrame, name: str, file: _File) -> Tile:
     """The tile in a file. No letter is believed."""
-    any_side = f"({'|'.join(SIDES)})"
-    named = file.value("ports", rf"(?!.*\b(\w+)\b.*\b\1\b){any_side}( {any_side})*", "SIDE SIDE ...")
-    sides, row = [SIDES.index(side) for side in named.lower().split()], f"[01]{{{len(named.split())}}}"
-    rows: Sequence[Row] = [
-        tuple(map(int, bits)) for bits in file.value("rows", f"{row}( {row})*", "BITS BITS ...").split()
-    ]
-    peeks = [plus(frame.bounds.corner, cell) for cell in file.cells("peeks", "(N,N N,N)?", "X,Y X,Y")]
-    words = file.words(frame)
-    meanings = {word: _state(frame.rule, word) for word in set(words.values())}
-    states = {cell: state for cell, word in words.items() if (state := meanings[word]) is not None}
-    inner = set(frame.inner)
-    for cell in (cell for cell in words if states.get(cell) != BLANK):
-        if cell not in inner and (cell not in frame.picture or states.get(cell, 0) < BLANK):
-            cause = "this cell sees beyond the picture, so it must be `-`"
-        elif cell not in states:
-            cause = f"{words[cell]} is no clue of the rule {frame.rule.name}"
-        else:
-            continue
-        raise UnsoundTile(Flaw(name, SOUND, frame.bounds.local(cell), cause), file.name)
+    sides, rows = _relation(file)
+    places = file.cells("peeks", "(N,N N,N)?", "X,Y X,Y")
+    peeks = [plus(frame.bounds.corner, cell) for cell in places]
+    states = _states(frame, name, file)
     with errors_at(file.name):
         tile = drawn_tile(frame, frame.outline(name, sides, peeks), rows, states)
     if flaw := next(chain(misfits(tile, states), relation_flaws(tile)), None):
@@ -270,8 +255,28 @@ def _tile(frame: TileFrame, name: str, file: _File) -> Tile:
     return tile if ordered == sides else drawn_tile(frame, frame.outline(name, ordered, peeks), rows, states)
 
 
-def _state(rule: Rule, word: str) -> int | None:
-    """The inverse of `state_word`. None for a clue that the rule does not have."""
-    if word[0].isalpha():
-        return COVERED
-    return {"-": BLANK, "*": FLAG}.get(word) or rule.clue_code(word.replace(".", "0"))
+def _relation(file: _File) -> tuple[Sequence[int], Sequence[Row]]:
+    """The sides and the rows that a tile's file declares."""
+    any_side = f"({'|'.join(SIDES)})"
+    named = file.value("ports", rf"(?!.*\b(\w+)\b.*\b\1\b){any_side}( {any_side})*", "SIDE SIDE ...")
+    sides = [SIDES.index(side) for side in named.lower().split()]
+    row = f"[01]{{{len(sides)}}}"
+    written = file.value("rows", f"{row}( {row})*", "BITS BITS ...")
+    return sides, [tuple(map(int, bits)) for bits in written.split()]
+
+
+def _states(frame: TileFrame, name: str, file: _File) -> dict[Cell, int]:
+    """A picture's cells as a board holds them."""
+    states, inner = {}, set(frame.inner)
+    for cell, word in file.words(frame).items():
+        if word == "-":
+            states[cell] = BLANK
+        elif cell in frame.picture and (word == "*" or word[0].isalpha()):
+            states[cell] = FLAG if word == "*" else COVERED
+        elif cell in inner and (code := frame.rule.clue_code(word.replace(".", "0"))) is not None:
+            states[cell] = code
+        else:
+            cause = f"{word} is no clue of the rule {frame.rule.name}"
+            cause = cause if cell in inner else "this cell sees beyond the picture, so it must be `-`"
+            raise UnsoundTile(Flaw(name, SOUND, frame.bounds.local(cell), cause), file.name)
+    return states

@@ -9,7 +9,7 @@ from minesmith.gadgets.check.embedding import OpenField
 from minesmith.gadgets.check.layouts import Layouts
 from minesmith.gadgets.from_rows import carried_on, negated
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import corners, keeps, minus, plus, within
+from minesmith.gadgets.motions import holding, keeps, minus, plus, within
 from minesmith.gadgets.standard import STEPS
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
@@ -80,7 +80,7 @@ def _placed(frame: TileFrame, sketch: Gadget) -> Gadget:
         raise InputError(f"{cause}, and its relation one of {', '.join(KINDS)}")
     *_, offset, is_guard_negated = min(slides, key=itemgetter(0, 1))
     moved = sketch.mapped(partial(plus, offset))
-    whole = carried_on(moved, Rectangle.around([*corners(area), *corners(moved.bounds)]))
+    whole = carried_on(moved, holding(area, moved.picture))
     return replace(whole, peeks=whole.peeks[::-1]) if is_guard_negated else whole
 
 

@@ -197,7 +197,8 @@ def numbers_shown(tile_set: TileSet) -> frozenset[int]:
 
 def _shown(tile: Tile) -> dict[Cell, set[int]]:
     """The clues that each cell of a tile shows, or may show in a case where it is safe."""
-    shown, layouts = {cell: {code} for cell, code in tile.numbers.items()}, [*map(tile.layout, tile.cases)]
+    shown = {cell: {code} for cell, code in tile.numbers.items()}
+    layouts = [tile.layout(case) for case in tile.cases]
     for cell in tile.covered:
         shown[cell] = {
             code for mines in layouts if cell not in mines for code in tile.rule.shows(cell, mines)

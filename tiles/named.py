@@ -17,7 +17,7 @@ from minesmith.support.reading import PathLike, suffix_of
 from minesmith.tiles.blocks import MATRIX_BLOCKS, Blocks
 from minesmith.tiles.files import read_tiles
 from minesmith.tiles.shipped import shipped_tiles
-from minesmith.tiles.tile import KINDS, TileSet
+from minesmith.tiles.tile import KINDS, LETTERS, TileSet
 
 
 def gadget_named(
@@ -30,7 +30,7 @@ def gadget_named(
 ) -> Gadget:
     """The gadget in a file, or else the kit's `and` or `hex:and`. The options are `read_gadget`'s."""
     if suffix_of(word) == ".tile":
-        return read_tile(Path(word), grid, rules)
+        return _read_tile(Path(word), grid, rules)
     match = re.fullmatch(rf"(?:({'|'.join(BUILT_IN_GRIDS)}):)?(\w[\w-]*)", word.lower())
     if not match or (os.path.exists(word) and not os.path.isdir(word)):
         return read_gadget(word, grid=grid, rules=rules, dot=dot, rim=rim)
@@ -65,17 +65,12 @@ def block_named(tile_set: TileSet, name: str) -> Gadget | None:
         if name in (tile.name, tile.kind):
             return tile.pictured
     name = next((block for block in MATRIX_BLOCKS if block.startswith(f"{name}-")), name)
-    found = re.fullmatch(r"(\w+)-([eswn]+)", name)
-    if (
-        not found
-        or found[1] not in KINDS
-        or not len(set(found[2])) == len(found[2]) == len(KINDS[found[1]][0])
-    ):
-        return None
-    return Blocks(tile_set)[name].pictured
+    kind, _, letters = name.partition("-")
+    is_block = kind in KINDS and len(set(letters) & set(LETTERS)) == len(letters) == len(KINDS[kind][0])
+    return Blocks(tile_set)[name].pictured if is_block else None
 
 
-def read_tile(path: Path, grid: Grid | str | None = None, rules: Rule | PathLike | None = None) -> Gadget:
+def _read_tile(path: Path, grid: Grid | str | None = None, rules: Rule | PathLike | None = None) -> Gadget:
     """The picture in a file `DIR/tiles/NAME.tile`, which has a meaning only within its set."""
     for tile in read_tiles(path.absolute().parent.parent, grid, rules).tiles:
         if tile.name == path.stem:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minesmith.gadgets.motions import common_period, corners, minus, plus
+from minesmith.gadgets.motions import common_period, corners, minus, plus, snapped
 from minesmith.grids.background import Background
 from minesmith.grids.board import Board
 from minesmith.grids.grid import Cell
@@ -56,8 +56,8 @@ def board_area(frame: TileFrame, slots: Collection[Slot]) -> Rectangle:
     if rule.is_plain and not background.has_flags:
         return area.aligned(frame.grid)
     (across, down), least = common_period(rule, background), smallest_board(rule, background)
-    left, top = area.x - area.x % across, area.y - area.y % down
-    width, height = -((left - area.right) // across) * across, -((top - area.bottom) // down) * down
+    left, top, width, height = snapped(area, (across, down))
+    width, height = width + -width % across, height + -height % down
     return Rectangle(left, top, max(width, least.width), max(height, least.height))
 
 

@@ -184,13 +184,16 @@ def make_tile(
     mouths = [{c: level for c, level in frame.mouth(side).items() if level is not None} for side in sides]
     firsts = [item for mouth in mouths for item in islice(mouth.items(), 1)]
     rows: Sequence[Row] = [tuple(int((cell in one) == level) for cell, level in firsts) for one in mines]
-    sides, rows = in_order(sides, rows, peek) if all(mouths) else (sides, rows)
+    # The frame refuses a wire that has no mouth.
+    if all(mouths):
+        sides, rows = in_order(sides, rows, peek)
     name = name or f"{kind_of(sides, rows, peek) or 'tile'}-{side_letters(sides)}"
-    outline = replace(
-        frame.outline(name, sides, peeks), numbers={**(clues or {}), **frame.shared_clues(sides)}
-    )
-    sketch = sketched(outline, map(Case, rows, mines), own.intersection(covered).union(*mouths), own)
-    return drawn_tile(frame, outline, rows, worked_out(carried_on(sketch, frame.bounds), frame.bounds))
+    wishes = {**(clues or {}), **frame.shared_clues(sides)}
+    outline = replace(frame.outline(name, sides, peeks), numbers=wishes)
+    hidden = own.intersection(covered).union(*mouths)
+    sketch = sketched(outline, map(Case, rows, mines), hidden, own)
+    states = worked_out(carried_on(sketch, frame.bounds), frame.bounds)
+    return drawn_tile(frame, outline, rows, states)
 
 
 def tile_of(frame: TileFrame, sides: Sequence[int], sketch: Gadget, name: str | None = None) -> Tile:

@@ -164,7 +164,9 @@ def _check_unfolding(field: OpenField, layouts: Layouts) -> GadgetCheck:
     safe = [cell for cell in field.covered if layouts.never_a_mine(cell)]
     beside = field.outside([*field.covered, *gadget.flags, *field.beyond])
     states = dict.fromkeys([*beside, *field.covered, *field.beyond], COVERED)
-    states |= {**layouts.steady_clues([*beside, *safe]), **field.numbers, **dict.fromkeys(field.given, FLAG)}
+    states.update(layouts.steady_clues([*beside, *safe]))
+    states.update(field.numbers)
+    states.update(dict.fromkeys(field.given, FLAG))
     whole = field.field.aligned(gadget.grid)
     cells = np.full((whole.height, whole.width), COVERED, np.uint8)
     given = np.ones(cells.shape, np.bool_)

@@ -10,7 +10,7 @@ from typing import Literal
 from minesmith.circuits.relation import Row
 from minesmith.gadgets.check.solver import SECONDS, LayoutSolver
 from minesmith.gadgets.gadget import Gadget
-from minesmith.gadgets.motions import cells_in, corners
+from minesmith.gadgets.motions import cells_in, holding
 from minesmith.gadgets.standard import EAST, SOUTH, axis_phase, plain_wire, side_of
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.constraint import Constraint
@@ -136,10 +136,9 @@ class OpenField(Embedding):
             index: wire for index, wire in self.wires.items() if plain_wire(gadget.grid, ports[index])
         }
         # Nothing is known of any other wire, so two whole periods of it are proved.
-        others = (wire.beyond(gadget.bounds) for index, wire in self.wires.items() if index not in self.plain)
-        core = Rectangle.around(
-            [*corners(gadget.bounds), *(c for wire in others for c in wire.repeated(2).cells)]
-        )
+        core = gadget.bounds
+        for index in self.wires.keys() - self.plain.keys():
+            core = holding(core, self.wires[index].beyond(gadget.bounds).repeated(2).cells)
         self.field = self._grown(core, FIELD_STEPS)
         # The wires go on past the field, so that none of its clues sees a wire's end.
         self._lay_wires(self._grown(self.field, 2))

@@ -9,7 +9,7 @@ from minesmith.gadgets.check.report import GadgetCheck
 from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.gadget import row_text
 from minesmith.gadgets.weights import formula_text, whole_fit
-from minesmith.grids.grid import in_reading_order
+from minesmith.grids.grid import Cell, in_reading_order
 from minesmith.support.cores import minimal_core
 from minesmith.support.text import counted
 
@@ -152,20 +152,25 @@ def check_silence(layouts: Layouts) -> GadgetCheck:
     covered = [*embedding.covered, *embedding.stubs]
     judged = [cell for cell in covered if not embedding.sees_unknown(cell)]
     if leaks := [cell for cell in judged if cell not in gadget.peeks and len(layouts.shown_by(cell)) > 1]:
-        found, place = layouts.shown_by(leaks[0]), gadget.place(leaks[0])
-        shown = {
-            "/".join(map(gadget.rule.clue_text, sorted(one))): found[one] for one in sorted(found, key=sorted)
-        }
-        detail = f"{place} can show {' or '.join(shown)}"
-        detail += f"; also leaking: {gadget.places(leaks[1:])}" if leaks[1:] else ""
-        notes = [f"{place} shows {clues}" for clues in shown]
-        return layouts.fault("silence", detail, leaks, [*shown.values()][:2], notes[:2])
+        return _leak_fault(layouts, leaks)
     unjudged = ", not counting those on the open rim" if len(judged) < len(covered) else ""
     detail = f"no covered cell can show two numbers{unjudged}"
     if gadget.peeks:
         (guard, secret, *_), places = gadget.port_names, " and ".join(map(gadget.place, gadget.peeks))
         detail = f"only {places} tell{unjudged}: they show {secret} to one who knows {guard}"
     return peek_fault(layouts) or GadgetCheck("silence", True, detail)
+
+
+def _leak_fault(layouts: Layouts, leaks: list[Cell]) -> GadgetCheck:
+    gadget, (first, *others) = layouts.gadget, leaks
+    found, place = layouts.shown_by(first), gadget.place(first)
+    sets = sorted(found, key=sorted)
+    texts = ["/".join(map(gadget.rule.clue_text, sorted(codes))) for codes in sets]
+    detail = f"{place} can show {' or '.join(texts)}"
+    if others:
+        detail += f"; also leaking: {gadget.places(others)}"
+    notes = [f"{place} shows {text}" for text in texts[:2]]
+    return layouts.fault("silence", detail, leaks, map(found.__getitem__, sets[:2]), notes)
 
 
 def peek_fault(layouts: Layouts) -> GadgetCheck | None:

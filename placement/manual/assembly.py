@@ -12,12 +12,12 @@ from minesmith.gadgets.files.gadget_file import read_gadget
 from minesmith.gadgets.files.infer_ports import Exits
 from minesmith.gadgets.from_rows import complement
 from minesmith.gadgets.gadget import UNLABELLED, Gadget, Label
-from minesmith.gadgets.motions import corners
+from minesmith.gadgets.motions import corners, plus
 from minesmith.gadgets.standard import SIDES, side_of, standard_for
+from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell, Grid, cell_name
 from minesmith.grids.grid_file import grid_named
 from minesmith.grids.rectangle import Rectangle
-from minesmith.grids.rule import BLANK
 from minesmith.placement.manual.bodies import Body, body_of
 from minesmith.placement.manual.nets import End, Link, WiredBody, port_name, states_of
 from minesmith.placement.manual.wiring import OpenPort, Wiring
@@ -138,10 +138,7 @@ class Assembly(Pictured):
         if sides is not None:
             if sides.keys() != ports.keys() or len(set(sides.values()) & set(SIDES)) < len(sides):
                 raise InputError(f"each port needs a side of its own, from {', '.join(SIDES)}")
-            (left, top), (right, bottom) = corners(
-                Rectangle.around(c for body in self._bodies for c in body.halo)
-            )
-            centre = centre or ((left + right) // 4 * 2, (top + bottom) // 4 * 2)
+            centre = centre or self._middle()
             openings = {
                 key: OpenPort(one.end, SIDES.index(sides[key]), weight=0) for key, one in openings.items()
             }
@@ -151,9 +148,9 @@ class Assembly(Pictured):
 
     def cell_of(self, port: PlacedPort) -> Cell:
         """For `construction_of`: the mouth or the cell after it, whichever is a mine when a port is 1."""
-        index, number, negated = self._end_of(port)
-        mouth = self._bodies[index].mouths[number]
-        return mouth.following if self._bodies[index].negated_at(number) ^ negated else mouth.cell
+        end = self._end_of(port)
+        is_negated = self._bodies[end.body].negated_at(end.port) ^ end.negated
+        return self._mouth(end).following if is_negated else port.cell
 
     def closed(self) -> tuple[list[WiredBody], int]:
         """For `construction_of`: the gadgets and their wires, and the mine count."""
@@ -163,18 +160,28 @@ class Assembly(Pictured):
 
     def draft(self) -> Draft:
         """For `draw`: the assembly as far as it can be routed."""
-        mouths = [[mouth.cell for mouth in body.mouths] for body in self._bodies]
-        open_ports: dict[Cell, str] = {}
-        for index, port, _ in self._open_ends(()):
-            names = open_ports.get(mouths[index][port]), self._bodies[index].ports[port].name
-            open_ports[mouths[index][port]] = ", ".join(filter(None, names))
+        open_ports: dict[Cell, list[str]] = {}
+        for end in self._open_ends(()):
+            name = self._bodies[end.body].port_names[end.port]
+            open_ports.setdefault(self._mouth(end).cell, []).append(name)
         wiring = Wiring(self._bodies, self._links)
-        failures = wiring.route_what_fits(balance=not open_ports).items()
-        failed = [(mouths[a.body][a.port], mouths[b.body][b.port], cause) for (a, b), cause in failures]
-        numbers = {cell: code for cell, code in states_of(wiring.parts).items() if code < BLANK}
-        flags = frozenset(cell for part in wiring.parts for cell in part.body.flags)
-        covered = {cell: label for part in wiring.parts for cell, label in _labels(part).items()}
-        return Draft(Gadget("assembly", self.grid, numbers, flags, covered), self._bodies, open_ports, failed)
+        failed = [
+            (self._mouth(start).cell, self._mouth(end).cell, cause)
+            for (start, end), cause in wiring.route_what_fits(balance=not open_ports).items()
+        ]
+        picture = Gadget("assembly", self.grid).with_states(states_of(wiring.parts))
+        labels = {cell: label for part in wiring.parts for cell, label in _labels(part).items()}
+        names = {cell: ", ".join(some) for cell, some in open_ports.items()}
+        return Draft(replace(picture, covered=labels), self._bodies, names, failed)
+
+    def _mouth(self, end: End) -> Wire:
+        return self._bodies[end.body].mouths[end.port]
+
+    def _middle(self) -> Cell:
+        """An even cell near the middle of the gadgets."""
+        area = Rectangle.around(cell for body in self._bodies for cell in body.halo)
+        x, y = plus(*corners(area))
+        return x // 4 * 2, y // 4 * 2
 
     def _gadget_for(self, gadget: Gadget | str) -> Gadget:
         """With the ports that leave its picture, and the relation that its numbers force, if it has none."""

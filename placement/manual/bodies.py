@@ -5,7 +5,7 @@ bodies keep out of each other's halos, but for the joints of their wires, every 
 sees just what it sees in one gadget's picture, or in plain wire.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import islice, product
@@ -133,10 +133,7 @@ def body_of(gadget: Gadget) -> Body:
         raise InputError(f"gadget {gadget.name} needs ports, and a relation with at least one row")
     wires, area = plain_wires(gadget), gadget.bounds.grown_by_steps(gadget.grid, _SPARE_STEPS)
     whole = carried_on(solved(gadget), area)
-    ends = [
-        _plain_from(whole, next(h for h in wire.onwards() if h.cell not in gadget.covered))[-1]
-        for wire in wires
-    ]
+    ends = [_far_end(whole, wire, gadget.covered) for wire in wires]
     mouths = [_mouth(whole, port, end, ends) for port, end in zip(gadget.ports, ends, strict=True)]
     cut = {cell for mouth in mouths for cell in mouth.ahead(len(whole.picture))}
     cases = [Case(row, (whole.flags | mines) - cut) for row, mines in whole.cases]
@@ -145,15 +142,28 @@ def body_of(gadget: Gadget) -> Body:
         for name, mouth, value in zip(gadget.port_names, mouths, cases[0].row, strict=True)
     )
     sketch = sketched(whole, cases, whole.covered.keys() - cut)
-    (left, top), (right, bottom) = corners(sketch.bounds)
-    body = Body.of(sketch, ports=ports, centre=gadget.centre or ((left + right) // 2, (top + bottom) // 2))
-    # The picture's numbers must hold in every row, with plain wires and nothing else round it.
-    expected = body.clues(body.cases[0]) | dict(gadget.numbers)
-    for cell, number in (item for case in body.cases for item in sorted(body.clues(case).items())):
-        if cell not in whole.picture and number != expected[cell]:
-            cause = f"cell {cell_name(cell)} would touch {number} mines in one row, not {expected[cell]}"
-            raise InputError(f"gadget {body.name} cannot stand in an open field with plain wires: {cause}")
+    x, y = plus(*corners(sketch.bounds))
+    body = Body.of(sketch, ports=ports, centre=gadget.centre or (x // 2, y // 2))
+    _check_numbers(body, gadget.numbers, whole.picture)
     return body
+
+
+def _check_numbers(body: Body, numbers: Mapping[Cell, int], closed: Container[Cell]) -> None:
+    """The picture's numbers must hold in every row, with plain wires and nothing else round it."""
+    expected = {**body.clues(body.cases[0]), **numbers}
+    for case in body.cases:
+        for cell, number in sorted(body.clues(case).items()):
+            if cell not in closed and number != expected[cell]:
+                raise InputError(
+                    f"gadget {body.name} cannot stand in an open field with plain wires:"
+                    f" cell {cell_name(cell)} would touch {number} mines in one row, not {expected[cell]}"
+                )
+
+
+def _far_end(whole: Gadget, wire: Wire, drawn: Container[Cell]) -> Wire:
+    """The last head of a port's wire."""
+    beyond = next(head for head in wire.onwards() if head.cell not in drawn)
+    return _plain_from(whole, beyond)[-1]
 
 
 def _plain_from(whole: Gadget, head: Wire) -> list[Wire]:
@@ -177,7 +187,9 @@ def _mouth(whole: Gadget, port: Port, end: Wire, ends: list[Wire]) -> Wire:
     line = _plain_from(whole, _turned_back(end))
     passes_through = any(other.cell == line[-1].cell for other in ends)
     own = {cell for head in (line if passes_through else line[:-1]) for cell in (head.cell, *head.flags)}
-    near = halo(whole.grid, whole.picture - own or [sorted(head.cell for head in line)[len(line) // 2]])
+    # A gadget that is all wire keeps its middle cell.
+    middle = sorted(head.cell for head in line)[len(line) // 2]
+    near = halo(whole.grid, whole.picture - own or [middle])
     touching = [head for head in line if near & halo(whole.grid, (head.cell, *head.flags))]
     if not touching or touching[0] in line[:3]:
         raise InputError(

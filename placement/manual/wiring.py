@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from minesmith.gadgets.from_rows import framed, sketched
 from minesmith.gadgets.gadget import Case, Gadget, wired_port
-from minesmith.gadgets.motions import corners, motion
+from minesmith.gadgets.motions import holding, motion
 from minesmith.gadgets.standard import SIDES, WEST, side_of, standard_for, wires_from
 from minesmith.gadgets.wire import Wire
 from minesmith.grids.grid import Cell, Grid, cell_name
@@ -133,9 +133,8 @@ class Wiring:
         for link in links:
             start, end = map(self._stub, link)
             goal = Destination(end.head.facing, start.literal ^ end.literal ^ 1)
-            self._wires.append(
-                _WireToRoute(" to ".join(port_name(bodies, one) for one in link), start, goal, link)
-            )
+            name = " to ".join(port_name(bodies, one) for one in link)
+            self._wires.append(_WireToRoute(name, start, goal, link))
 
     @property
     def parts(self) -> list[WiredBody]:
@@ -174,19 +173,21 @@ class Wiring:
         exits = [self._add_opening(opening, centre or (0, 0)) for opening in openings.values()]
         signals = [self._signal(opening.end) for opening in openings.values()]
         self._route_all()
-        asked = reversed([*zip(signals, (opening.weight for opening in openings.values()), strict=True)])
-        self._balance({signal >> 1: weight and weight * (-1) ** (signal & 1) for signal, weight in asked})
+        weights: dict[int, int | None] = {}
+        for signal, opening in zip(signals, openings.values(), strict=True):
+            weights.setdefault(signal >> 1, opening.weight and opening.weight * (-1) ** (signal & 1))
+        self._balance(weights)
         stubs = [way.without_straight_end() if isinstance(way, _WireToRoute) else way for way in exits]
         ports = tuple(
             wired_port(port, head.negated(literal ^ signal), side_of(self._grid, head))
             for port, (head, literal), signal in zip(openings, stubs, signals, strict=True)
         )
-        cases, peeks = _cases(name, self.parts, signals), _peeks(name, self.parts, signals[0])
-        shown = {cell for part in self.parts for cell in part.body.halo}
-        shown.update([centre] if centre else (), *(stub.head.ahead(_SHOWN_CELLS) for stub in stubs))
-        return framed(
-            sketched(Gadget(name, self._grid, ports=ports, peeks=peeks, centre=centre), cases, covered), shown
-        )
+        cases = _cases(name, self.parts, signals)
+        peeks = _peeks(name, self.parts, signals[0])
+        outline = Gadget(name, self._grid, ports=ports, peeks=peeks, centre=centre)
+        shown = [cell for part in self.parts for cell in part.body.halo]
+        shown += [cell for stub in stubs for cell in stub.head.ahead(_SHOWN_CELLS)]
+        return framed(sketched(outline, cases, covered), [*shown, centre] if centre else shown)
 
     def _stub(self, end: End) -> LiveWire:
         part = self._given[end.body]
@@ -256,7 +257,7 @@ class Wiring:
         blocked = taken.union(reserved, *(other.halo for other in self._wires if other is not wire))
         ends = [wire.start.head.cell, goal.head.cell]
         near = Rectangle.around(ends).grown_by_steps(self._grid, _MARGIN)
-        far = Rectangle.around([*ends, *corners(self._frame)]).grown_by_steps(self._grid, 2 * _MARGIN)
+        far = holding(self._frame, ends).grown_by_steps(self._grid, 2 * _MARGIN)
         for area in (near, far):
             if time.monotonic() > self._deadline:
                 raise TimeoutError
