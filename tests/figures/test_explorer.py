@@ -3,6 +3,7 @@ import re
 import shutil
 from collections import Counter
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -97,6 +98,11 @@ def explore(tab, tmp_path):
     assert not errors and all(url.startswith(tmp_path.as_uri()) and ".html" in url for url in requests)
 
 
+def deals_until(is_enough):
+    """The numbers of at least four games, and of as many more as it takes to see each outcome."""
+    return takewhile(lambda game: game < 4 or not is_enough(), range(80))
+
+
 def named_cell(said, claim):
     """The cell of which a sentence makes a claim."""
     return tuple(map(int, re.search(rf"(\d+),(\d+), {claim}", said).groups()))
@@ -118,7 +124,7 @@ def test_a_right_bet_on_f_wins_and_a_wrong_one_is_still_called_best(explore):
     page = explore(reduce("pp", "a & (b | c)"))
     click(page, "#play")
     ends = Counter()
-    for _ in range(6):
+    for _ in deals_until(lambda: len(ends) == 2):
         assert value(page, "a") == "?"
         assert offered(page) == ["f"]
         bet(page, "f", 0)
@@ -127,7 +133,7 @@ def test_a_right_bet_on_f_wins_and_a_wrong_one_is_still_called_best(explore):
         assert "safe with chance 5/8. It was a best move: it wins with chance 5/8." in status(page)
         ends[f] += 1
         click(page, "#deal")
-    assert ends[0] and ends[1] and page.inner_text("#score") == f"Won {ends[0]} of 6."
+    assert ends[0] and ends[1] and page.inner_text("#score") == f"Won {ends[0]} of {ends.total()}."
     bet(page, "f", 1)
     assert "not a best move: it wins with chance 3/8, and the best with 5/8." in status(page)
     page.get_by_role("button", name="f = 1", exact=True).click()
@@ -138,7 +144,7 @@ def test_a_choice_on_a_pspace_board_shows_the_random_variable(explore):
     page = explore(reduce("pspace", "exists y; random 1/3 x: y ^ x"))
     click(page, "#play")
     seen = set()
-    for _ in range(10):
+    for _ in deals_until(lambda: len(seen) == 2):
         bet(page, "y", 1)
         if "You lost" not in (said := status(page)):
             seen.add((value(page, "x"), value(page, "c") == "?", "You won" in said))
@@ -206,7 +212,7 @@ def test_a_pspace_game_takes_turns_and_offers_no_needless_bet(explore):
     assert rows == {"choice": ["y"], "random": ["x"], "coin": ["c"], "share": ["u"]}
     click(page, "#play")
     seen = set()
-    for game in range(8):
+    for game in deals_until(lambda: len(seen) == 2):
         x, sensible = int(value(page, "x")), game % 2
         assert f"x = {x}. Your turn: choose y" in status(page) and offered(page) == ["y"]
         bet(page, "y", x ^ sensible)
