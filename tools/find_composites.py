@@ -18,7 +18,7 @@ from minesmith.circuits.relation import Relation
 from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import standard_for
 from minesmith.grids.grid_file import grid_named
-from minesmith.placement.finish.compaction import compacted
+from minesmith.placement.finish.compaction import compactions
 from minesmith.placement.finish.fitting import fit
 from minesmith.placement.finish.sketch import Station, linked
 from minesmith.placement.relation_gadget import drawn_gadget
@@ -66,7 +66,7 @@ def built(name, tiles, grid, corridors):
     sketch, values = sketched(tiles)
     lattice = CatalogueLattice(grid, catalogue_stock(grid, True), corridors)
     sketch, _ = fit(sketch, lattice)
-    drawing = compacted(sketch, lattice)
+    drawing = next(compactions(sketch, lattice))
     ports, signals = [], []
     for station, placed in zip(sketch, drawing[0], strict=True):
         for side, signal in zip(station.relation.sides, station.signals, strict=False):

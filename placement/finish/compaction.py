@@ -1,6 +1,7 @@
-"""Giving a fitted sketch its coordinates: push every row of stations north, then every column west."""
+"""Giving a fitted sketch its coordinates: push every row north and every column west, then to and fro."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import cycle
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.placement.drawing import Placed, Run
@@ -9,63 +10,90 @@ from minesmith.placement.supply.lattice import Lattice
 from minesmith.placement.supply.stock import StockPiece
 from minesmith.support.progress import Progress
 
+# Each station's place along one axis, in periods.
+_Places = dict[Station, int]
 
-def compacted(
+
+def compactions(
     sketch: list[Station], lattice: Lattice, shear: int = 0
-) -> tuple[list[Placed[StockPiece]], list[Run]]:
-    """The stations' pieces, in their order, and the wires. With `shear` the board's west side slants."""
-    claims = {station: lattice.claim(station.piece) for station in sketch}
+) -> Iterator[tuple[list[Placed[StockPiece]], list[Run]]]:
+    """The stations' pieces, in their order, and the wires. With `shear` the board's west side slants.
+
+    Each further answer is pushed along both axes again, which may move pieces out of each other's way.
+    """
+    press = _Press(sketch, lattice)
+    # At first no station has a place across, but only its column.
     spans = {}
     for station in sketch:
         column = round(station.spot[0])
-        spans[station] = slice(column - station.jut[0], column + station.jut[1] + 1)
-    souths = _pushed(NORTH, claims, spans, lattice, 0)
-    for station, claim in claims.items():
-        middle = souths[station] * lattice.step
-        spans[station] = slice(middle - claim[NORTH], middle + claim[SOUTH])
-    easts = _pushed(WEST, claims, spans, lattice, shear)
-    runs = []
-    for axis, along, across in ((EAST, easts, souths), (SOUTH, souths, easts)):
-        for station in sketch:
+        spans[station] = range(column - station.jut[0], column + station.jut[1] + 1)
+    souths = press.pushed(NORTH, spans)
+    easts = press.pushed(WEST, press.spans(SOUTH, souths), shear)
+    for upright, level in cycle(((SOUTH, EAST), (NORTH, EAST), (SOUTH, WEST), (NORTH, WEST))):
+        pieces = [Placed(one.piece, (easts[one], souths[one]), one.levels, one.role) for one in sketch]
+        yield pieces, [*press.runs(EAST, easts, souths), *press.runs(SOUTH, souths, easts)]
+        souths = press.pushed(upright, press.spans(EAST, easts))
+        easts = press.pushed(level, press.spans(SOUTH, souths), shear)
+
+
+class _Press:
+    """Pushes the stations of one sketch. Those that wires join across a push move together, as a chain."""
+
+    def __init__(self, sketch: list[Station], lattice: Lattice) -> None:
+        self._lattice = lattice
+        self._claims = {station: lattice.claim(station.piece) for station in sketch}
+        self._progress = Progress("compacting")
+        # The columns from west to east, and the rows from north to south.
+        self._chains: tuple[list[list[Station]], ...] = [], []
+        for axis, onward in ((EAST, SOUTH), (SOUTH, EAST)):
+            firsts = [station for station in sketch if onward + 2 not in station.links]
+            for first in sorted(firsts, key=lambda station: station.spot[axis]):
+                chain = [first]
+                while onward in chain[-1].links:
+                    chain.append(chain[-1].links[onward])
+                self._chains[axis].append(chain)
+
+    def spans(self, axis: int, places: _Places) -> dict[Station, range]:
+        """The half units that each station takes along an axis."""
+        spans = {}
+        for station, claim in self._claims.items():
+            middle = places[station] * self._lattice.step
+            spans[station] = range(middle - claim[axis + 2], middle + claim[axis])
+        return spans
+
+    def pushed(self, side: int, spans: Mapping[Station, range], shear: int = 0) -> _Places:
+        """The places after a push towards a side, given the stretch of it that lies before each station."""
+        lattice, claims, chains = self._lattice, self._claims, self._chains[side % 2]
+        sign = 1 if side >= WEST else -1
+        first = min(span.start for span in spans.values())
+        last = max(span.stop for span in spans.values())
+        # How far from the side all that is pushed so far reaches.
+        wall = [-sign * shear * place // 2 for place in range(first, last)]
+        places: _Places = {}
+        for chain in chains[::sign]:
+            own = {
+                station: slice(spans[station].start - first, spans[station].stop - first) for station in chain
+            }
+            whole = slice(own[chain[0]].start, own[chain[-1]].stop)
+            needed = max(max(wall[own[station]]) + claims[station][side] for station in chain)
+            if len(chain) > 1:
+                needed = max(needed, max(wall[whole]) + lattice.wire)
+            distance = lattice.periods(needed)
+            wall[whole] = [distance * lattice.step + lattice.wire] * (whole.stop - whole.start)
+            # Where two stations have one stretch, the larger claim counts.
+            for station in sorted(chain, key=lambda one: claims[one][side ^ 2]):
+                wall[own[station]] = [distance * lattice.step + claims[station][side ^ 2]] * len(
+                    spans[station]
+                )
+                places[station] = sign * distance
+            self._progress.update(f"{len(places):,} of {len(claims):,} stations")
+        chains.sort(key=lambda chain: places[chain[0]])
+        return places
+
+    def runs(self, axis: int, along: _Places, across: _Places) -> Iterator[Run]:
+        """The plain wire along an axis."""
+        for station, place in along.items():
             if after := station.links.get(axis):
-                first = along[station] * lattice.period + station.piece.box[axis] + 1
-                last = along[after] * lattice.period - after.piece.box[axis + 2] - 1
-                runs.append(Run(axis, across[station], first, last, station.levels[axis]))
-    return [Placed(one.piece, (easts[one], souths[one]), one.levels, one.role) for one in sketch], runs
-
-
-def _pushed(
-    side: int,
-    claims: Mapping[Station, tuple[int, ...]],
-    spans: Mapping[Station, slice],
-    lattice: Lattice,
-    shear: int,
-) -> dict[Station, int]:
-    """Each station's distance from a side, in periods, given the stretch of that side which lies before it.
-
-    Stations that wires join across the push move together, as a chain.
-    """
-    axis = side % 2
-    progress = Progress("compacting")
-    across = 1 - axis
-    firsts = [station for station in spans if across + 2 not in station.links]
-    # How far from the side all that is pushed so far reaches.
-    wall = [-shear * place // 2 for place in range(max(span.stop for span in spans.values()))]
-    distances: dict[Station, int] = {}
-    for first in sorted(firsts, key=lambda station: station.spot[axis]):
-        chain = [first]
-        while across in chain[-1].links:
-            chain.append(chain[-1].links[across])
-        whole = slice(spans[first].start, spans[chain[-1]].stop)
-        needed = max(max(wall[spans[station]]) + claims[station][side] for station in chain)
-        if len(chain) > 1:
-            needed = max(needed, max(wall[whole]) + lattice.wire)
-        distance = lattice.periods(needed)
-        wall[whole] = [distance * lattice.step + lattice.wire] * (whole.stop - whole.start)
-        # Where two stations have one stretch, the larger claim counts.
-        for station in sorted(chain, key=lambda one: claims[one][axis]):
-            span = spans[station]
-            wall[span] = [distance * lattice.step + claims[station][axis]] * (span.stop - span.start)
-            distances[station] = distance
-        progress.update(f"{len(distances):,} of {len(claims):,} stations")
-    return distances
+                first = place * self._lattice.period + station.piece.box[axis] + 1
+                last = along[after] * self._lattice.period - after.piece.box[axis + 2] - 1
+                yield Run(axis, across[station], first, last, station.levels[axis])

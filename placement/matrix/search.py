@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from minesmith.gadgets.standard import EAST, NORTH, WEST
 from minesmith.placement.drawing import Floorplan
-from minesmith.placement.finish.compaction import compacted
+from minesmith.placement.finish.compaction import compactions
 from minesmith.placement.finish.fitting import fit
 from minesmith.placement.logic import Bar, TiedCircuit, matrix_of
 from minesmith.placement.matrix.arrangement import Arrangement, arranged, cut_profile, good_order
@@ -104,7 +104,7 @@ class MatrixSearch:
         lattice = self._lattice
         netlist = ChainedCircuit(self._logic.circuit.inputs)
         sketch, _ = fit(sketch_of(self._matrix, arrangement, lattice.stock, netlist), lattice)
-        pieces, runs = compacted(sketch, lattice)
+        pieces, runs = next(compactions(sketch, lattice))
         images = self._logic.traced(netlist.images)
         floorplans = lattice.images(Floorplan(pieces, runs, lattice.bounds(pieces), netlist.build(), images))
         return min(floorplans, key=lambda floorplan: (self._options.rank(floorplan), floorplan.bounds.height))

@@ -37,6 +37,7 @@ _FIRST_WORK = 30_000
 _START_GATES, _SPARE_STARTS = 3_000, 3
 _STIR_GATES, _MOST_STIRS = 240, 12
 _REPAIRS = 4
+_COMPACTIONS = 5
 # The most gates that are tested for a drawing with no crossing.
 _MOST_PLANAR = 2_000
 # How much larger a board of few gates, which may be read by eye, can be for the sake of having no crossing.
@@ -162,16 +163,17 @@ class PlaneSearch:
 
         On a small floor, what compaction gains depends on luck, so each stir that loses nothing is kept.
         """
-        best, cramped = drawn(floor)
-        for _ in range(0 if self._gates > _HURRIED else _REPAIRS):
+        rounds, repairs = (1, 0) if self._gates > _HURRIED else (_COMPACTIONS, _REPAIRS)
+        best, cramped = drawn(floor, rounds)
+        for _ in range(repairs):
             if cramped and floor.reserve(cramped, work):
-                repaired, cramped = drawn(floor)
+                repaired, cramped = drawn(floor, rounds)
                 best = min(best, repaired, key=self._options.rank)
         for turn in range(stirs):
             before = floor.saved()
             floor.heat(self._temperature >> turn % 3)
             floor.stir(1_000 * self._gates)
-            stirred, _ = drawn(floor)
+            stirred, _ = drawn(floor, rounds)
             if self._options.rank(stirred) <= self._options.rank(best):
                 best = stirred
             else:

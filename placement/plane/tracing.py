@@ -1,11 +1,12 @@
 """Drawing a settled floor: a station for every gate, corner, branch and wire's end, fitted and compacted."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from minesmith.gadgets.standard import EAST, SOUTH, WEST
 from minesmith.placement.drawing import Floorplan
-from minesmith.placement.finish.compaction import compacted
+from minesmith.placement.finish.compaction import compactions
 from minesmith.placement.finish.fitting import fit
 from minesmith.placement.finish.sketch import Station, linked, wire_station
 from minesmith.placement.plane.fabric import INLINE, NOBODY, is_straight
@@ -18,8 +19,8 @@ from minesmith.tiles.diagrams import Slot, stepped
 _Gates = dict[Station, tuple[int, Pose]]
 
 
-def drawn(floor: Floor) -> tuple[Floorplan[Any], set[tuple[int, int]]]:
-    """A floor's floorplan, and the gates and pins nearest to the inline pieces that had no site."""
+def drawn(floor: Floor, rounds: int) -> tuple[Floorplan[Any], set[tuple[int, int]]]:
+    """The best of so many compactions, and the gates and pins nearest to inline pieces that had no site."""
     logic = floor.circuit.logic
     lattice = floor.circuit.lattice
     progress = Progress("tracing the routes")
@@ -33,9 +34,12 @@ def drawn(floor: Floor) -> tuple[Floorplan[Any], set[tuple[int, int]]]:
         if any(station.wire(side).end in gates for side in station.links):
             station.matches = (pose.match,)
     sketch, inline = fit(sketch, lattice)
-    pieces, runs = compacted(sketch, lattice, lattice.shear)
+    floorplans = (
+        Floorplan(pieces, runs, lattice.bounds(pieces), logic.circuit, logic.images)
+        for pieces, runs in islice(compactions(sketch, lattice, lattice.shear), rounds)
+    )
     cramped = {next(_nearest_pins(station, gates)) for station in inline}
-    return Floorplan(pieces, runs, lattice.bounds(pieces), logic.circuit, logic.images), cramped
+    return min(floorplans, key=lambda floorplan: floorplan.cells), cramped
 
 
 def _gate_stations(floor: Floor) -> tuple[dict[Slot, Station], _Gates]:
