@@ -19,7 +19,7 @@ from minesmith.placement.place import place
 from minesmith.placement.supply.lattice import Lattice
 from minesmith.placement.supply.stock import StockPiece
 from minesmith.placement.supply.tiles import TileLattice
-from minesmith.placement.textbook.matrix import textbook_floorplan
+from minesmith.placement.textbook import textbook_floorplan
 from minesmith.reductions.design import Design
 from minesmith.reductions.padding import started
 from minesmith.support.progress import warn

@@ -25,7 +25,7 @@ from minesmith.gadgets.motions import plus
 from minesmith.gadgets.standard import NORTH, SOUTH, STEPS
 from minesmith.grids.rectangle import Rectangle
 from minesmith.placement.logic import TiedCircuit
-from minesmith.placement.textbook.matrix import with_wires, working_entries
+from minesmith.placement.textbook import with_wires, working_entries
 from minesmith.tiles.blocks import Blocks
 from minesmith.tiles.diagrams import Block, Diagram, Slot
 from minesmith.tiles.tile import Tile, TileSet

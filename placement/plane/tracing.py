@@ -60,7 +60,7 @@ def _gate_stations(floor: Floor) -> tuple[dict[Slot, Station], _Gates]:
 
 def _add_wires(floor: Floor, stations: dict[Slot, Station]) -> None:
     """Add the stations that wires need, and a spare on each straight wire that has a site to itself."""
-    literals = {}
+    literals: dict[int, int] = {}
     for bar in floor.circuit.bars:
         literals.update(zip(bar.nets, bar.literals, strict=True))
     # The literal of each site's straight wire, or None if something else takes the other track.

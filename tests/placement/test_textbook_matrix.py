@@ -7,7 +7,7 @@ from theorems import random_circuit
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.grids.rectangle import Rectangle
 from minesmith.placement.logic import TiedCircuit
-from minesmith.placement.textbook.matrix import with_wires, working_entries
+from minesmith.placement.textbook import with_wires, working_entries
 from minesmith.tiles.diagrams import stepped
 
 

@@ -1,1 +1,0 @@
-"""Textbook boards: a circuit gate for gate, from a tile set, with no search."""
