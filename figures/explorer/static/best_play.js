@@ -40,7 +40,8 @@ class PlaySearch {
   }
 
   chanceAfter(cell) {
-    return this.chanceIn([...this.layouts.keys()].filter((layout) => !this.layouts[layout](cell)));
+    const safe = [...this.layouts.keys()].filter((layout) => !this.layouts[layout](cell));
+    return this.chanceIn(safe);
   }
 
   get move() {

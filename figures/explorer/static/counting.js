@@ -61,7 +61,8 @@ class Layouts {
   // `mines` mines, unless that is null. `shown` has the cells' states, and `assumed` are further constraints.
   // Those on other unknown cells are left out. The result is null if there is no way, or the graph too large.
   static count({ variables }, { shown, values, free, mines, assumed = [] }) {
-    const constraints = [...assumed, ...withNear(free).flatMap((cell) => constraintsAt(cell, shown[cell]))];
+    const constraints = withNear(free).flatMap((cell) => constraintsAt(cell, shown[cell]));
+    constraints.push(...assumed);
     if (constraints.length > MOST_CONSTRAINTS) return null;
     const own = new Set(free.map(variables.of, variables));
     const conditions = constraints
@@ -239,7 +240,8 @@ function layoutsBesideClues(board, shown, values) {
   const { variables } = board;
   const unknown = board.covered.filter((cell) => values[cell] === UNKNOWN);
   const clues = withNear(unknown).filter((cell) => shown[cell] < BLANK);
-  const seen = new Set(clues.flatMap((cell) => around(cell, "sees")).map(variables.of, variables));
+  const seenCells = clues.flatMap((cell) => around(cell, "sees"));
+  const seen = new Set(seenCells.map((cell) => variables.of(cell)));
   const free = unknown.filter((cell) => seen.has(variables.of(cell)));
   return Layouts.count(board, { shown, values, free, mines: null });
 }

@@ -11,8 +11,9 @@ async function unpack(text) {
   const bytes = await new Response(stream).arrayBuffer();
   const end = new Uint8Array(bytes).indexOf(0);
   const arrays = bytes.slice(end + 1);
-  const revive = (_, value) => (value?.array ? new window[value.array](arrays.slice(...value.span)) : value);
-  return JSON.parse(new TextDecoder().decode(bytes.slice(0, end)), revive);
+  const json = new TextDecoder().decode(bytes.slice(0, end));
+  const arrayFor = ({ array, span }) => new window[array](arrays.slice(...span));
+  return JSON.parse(json, (_, value) => (value?.array ? arrayFor(value) : value));
 }
 
 const DATA = await unpack(byId("data").textContent);

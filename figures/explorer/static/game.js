@@ -100,7 +100,8 @@ class Game {
     this.deduce(() => this.known[cell] !== UNKNOWN);
     if (this.known[cell] !== UNKNOWN) return { proof: this.known[cell] ? "mine" : "safe" };
     if (!this.layouts) return { proof: "none" };
-    return { proof: "guess", words: `safe with chance ${this.layouts.safety(cell)}. ${this.onGuess(cell)}` };
+    const safety = this.layouts.safety(cell);
+    return { proof: "guess", words: `safe with chance ${safety}. ${this.onGuess(cell)}` };
   }
 
   // How a guess compares with the other moves. The safest need not be the best, so the two are kept apart.

@@ -22,7 +22,8 @@ function describe(cell) {
   if (kindOf(cell).wedge.length) facts.push("coloured");
   if (face < BLANK) facts.push(`counts the ${counted(around(cell, "sees").length, "tinted cell")}`);
   if (BOARD.cells[cell] !== COVERED) return facts;
-  if (LITERALS[cell] >= 0) facts.push(`signal ${wireOf(LITERALS[cell]).name}${primeOf(LITERALS[cell])}`);
+  const literal = LITERALS[cell];
+  if (literal >= 0) facts.push(`signal ${wireOf(literal).name}${primeOf(literal)}`);
   const part = PARTS.find(({ cells, shape }) => cells.includes(cell, shape.ports));
   if (PARTS.length) facts.push(part?.shape.title ?? "wire");
   if (PEEKS.has(cell)) facts.push(`if safe, shows ${PEEKS.get(cell)}`);
@@ -72,7 +73,8 @@ function bringInView(part) {
 // What a reload keeps: `parts` have `saved()` and `restore(saved)`. It is stored for this tab alone, and only
 // the same page with the same seed reads it. The page's packed data ends in its checksum.
 function remember(parts) {
-  const key = `minesmith ${byId("data").textContent.slice(-12)} ${location.pathname}${location.hash}`;
+  const checksum = byId("data").textContent.slice(-12);
+  const key = `minesmith ${checksum} ${location.pathname}${location.hash}`;
   const store = () =>
     withStorage((storage) => storage.setItem(key, JSON.stringify(parts.map((part) => part.saved()))));
   addEventListener("pagehide", store);

@@ -6,7 +6,8 @@ const MOST_REDEALS = 20;
 // A cell that is safe just when a signal has this value: a peek cell, if there is one. It is -1 if none is.
 function cellToBet({ cell, complement }, value) {
   if (!(LITERALS[cell] >= 0)) return -1;
-  const peek = [...PEEKS.keys()].find((one) => LITERALS[one] === (LITERALS[cell] ^ value));
+  const literal = LITERALS[cell] ^ value;
+  const peek = [...PEEKS.keys()].find((one) => LITERALS[one] === literal);
   return peek ?? (value ? complement : cell);
 }
 
@@ -115,7 +116,8 @@ class Playing {
 
   // The cell of a peek that is proved safe, and is not yet open.
   get safePeek() {
-    return [...PEEKS.keys()].find((cell) => this.game.known[cell] === 0 && this.game.isUnopened(cell));
+    const { game } = this;
+    return [...PEEKS.keys()].find((cell) => game.known[cell] === 0 && game.isUnopened(cell));
   }
 
   // A bet halves the chance of winning, so none is offered on what logic has given or is about to give.
