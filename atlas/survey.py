@@ -133,7 +133,10 @@ class _Ledger:
                 continue
             if result.proof:
                 self._add(result.proof)
-            elif not task.sets or task.variant not in self._tried:
+            elif task.sets:
+                # What a search lacked says more.
+                self._tried.setdefault(task.variant, result.tried)
+            else:
                 self._tried[task.variant] = result.tried
                 failed.append(task.variant.numbers or frozenset())
             left = sum(map(is_of_use, tasks[tasks.index(task) + 1 :]))

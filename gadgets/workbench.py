@@ -168,17 +168,17 @@ class _Bench:
                         yield mended
                     most = min(most, changes) - 1
 
-    def _growing_regions(self, report: GadgetReport) -> Iterator[frozenset[Cell]]:
-        gadget, cells = report.gadget, frozenset[Cell]()
+    def _growing_regions(self, report: GadgetReport) -> list[frozenset[Cell]]:
+        """Ever more cells round a report's faults, and in the end the whole picture."""
+        gadget = report.gadget
         faults = {check.name: check.counterexample for check in report.failures if check.counterexample}
         # A mine count is the fault of every cell that changes, so any other fault tells more.
         local = [example for name, example in faults.items() if name != CHECK_FOR[BALANCED]]
         at_fault = {cell for example in local or faults.values() for cell in example.cells}
         has_every_row = report.row_layouts.keys() >= set(self._demands.rows)
-        for steps in (1, 2, 3) if at_fault and has_every_row else ():
-            if cells < (cells := gadget.picture & within(gadget.rule, at_fault, steps)) != gadget.picture:
-                yield cells
-        yield gadget.picture
+        steps = (1, 2, 3) if at_fault and has_every_row else ()
+        regions = (gadget.picture & within(gadget.rule, at_fault, reach) for reach in steps)
+        return list(dict.fromkeys([*filter(None, regions), gadget.picture]))
 
     def shrunk(self) -> Iterator[GadgetReport]:
         """Gadgets that meet the demands, each smaller: a large neighbourhood search, window by window."""
@@ -195,7 +195,8 @@ class _Bench:
                 near = within(best.gadget.rule, cells, 2)
                 contents = cells, *(mines & near for mines in best.row_layouts.values())
                 if contents not in tried and (smaller := self._smaller(best, cells, work)):
-                    yield (best := smaller)
+                    best = smaller
+                    yield best
                 tried.add(contents)
             if best is before:
                 return

@@ -74,8 +74,7 @@ class Wanted(NamedTuple):
 def principal_gadgets(grid):
     """The gadgets that papers draw. Each file is named after its family alone."""
     standard = standard_for(grid)
-    # Where a wire's covered cells are evenly spaced, a shift along it is no gadget at all.
-    shift = (1, 0) if standard.period > 2 else (0, 1)
+    shift = standard_crossing(Setting(plain_rule(grid))).least_shift
     yield Wanted("wire", "a = b", "we", (0, 0), (0, 0))
     yield Wanted("curve", "a = b", "ws", None, (0, 0))
     yield Wanted("shifter", "a = b", "we", None, (0, 0), shift)

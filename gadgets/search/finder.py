@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
-from itertools import count, permutations, product
+from itertools import count, permutations, product, starmap
 from typing import Literal, NamedTuple
 
 from minesmith.gadgets.check.check import check_gadget
@@ -64,18 +65,19 @@ class Finder:
         """Search until there is a gadget, every request is refuted, or the work is spent."""
         schedule = self._schedule()
         refuted = set()
-        for search, result in self.runner.results(self._search(*turn) for turn in schedule):
-            # Workers run ahead, so this request may have been closed meanwhile.
-            if search.request not in schedule.players:
-                continue
-            if self._take(search, result):
-                return self._best("found")
-            if result.exhausted or result.solution:
-                schedule.postpone(search.request, None)
-            if result.exhausted and self.runner.has_run(search) and _is_complete(search.request):
-                refuted.add(search.request)
-            if not schedule.players or self.runner.work > most_work:
-                break
+        with closing(self.runner.results(starmap(self._search, schedule))) as results:
+            for search, result in results:
+                # Workers run ahead, so this request may have been closed meanwhile.
+                if search.request not in schedule.players:
+                    continue
+                if self._take(search, result):
+                    return self._best("found")
+                if result.exhausted or result.solution:
+                    schedule.postpone(search.request, None)
+                if result.exhausted and self.runner.has_run(search) and _is_complete(search.request):
+                    refuted.add(search.request)
+                if not schedule.players or self.runner.work > most_work:
+                    break
         where = self._space(f"a {_box_text(self._request.box)} box")
         if all(replace(self._request, sides=sides) in refuted for sides in self._arrangements):
             return Found(None, "impossible", f"a complete search proved that no such gadget fits {where}")
@@ -204,23 +206,28 @@ class Finder:
         return self._unlike([largest] if self._wishes.box else boxes, self._arrangements, images)
 
     def _close_gap(self, insists: bool) -> None:
-        """Turns at beating the best alternate with turns at raising the lower bound, so both improve."""
+        """Turns at beating the best alternate with turns at raising the lower bound, so both improve.
+
+        The journal's refutations steer the search, but prove nothing. If it `insists`, they are made again.
+        """
         # Like `_proved`, but by any result.
         bounds = dict(self._proved)
 
         def finds_any_with(cells: int, effort: Effort, tries_quick: bool) -> bool:
             """Try each placing that could have so few cells, until one gives a better gadget."""
             requests = [replace(placing, cells=cells) for placing in bounds if bounds[placing] <= cells]
-            forms = (form for one in requests for form in (_with_quick(one) if tries_quick else [one]))
-            searches = (BoxSearch(form, effort, _is_complete(form), insists) for form in forms)
-            for search, result in self.runner.results(searches):
-                if self._take(search, result):
-                    return True
-                placing = replace(search.request, cells=self._request.cells)
-                if result.exhausted and placing in bounds:
-                    bounds[placing] = cells + 1
-                    if search.proves and self.runner.has_run(search):
-                        self._proved[placing] = cells + 1
+            if tries_quick:
+                requests = [form for request in requests for form in _with_quick(request)]
+            searches = (BoxSearch(request, effort, _is_complete(request), insists) for request in requests)
+            with closing(self.runner.results(searches)) as results:
+                for search, result in results:
+                    if self._take(search, result):
+                        return True
+                    placing = replace(search.request, cells=self._request.cells)
+                    if result.exhausted and placing in bounds:
+                        bounds[placing] = cells + 1
+                        if search.proves and self.runner.has_run(search):
+                            self._proved[placing] = cells + 1
             return False
 
         for effort in map(self._effort, count()):

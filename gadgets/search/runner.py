@@ -129,9 +129,9 @@ class Runner(Generic[Result]):
         self.deadline = time.time() + options.seconds
         self.work = 0
         self._path = None if path is None else Path(path)
-        self.journal = (
-            read_journal(self._path, kind) if self._path and self._path.exists() else Journal(2, {})
-        )
+        self.journal: Journal[Result] = Journal(2, {})
+        if self._path and self._path.exists():
+            self.journal = read_journal(self._path, kind)
         self._made: set[str] = set()
 
     def has_run(self, search: Search) -> bool:
@@ -141,6 +141,7 @@ class Runner(Generic[Result]):
     def results(self, searches: Iterable[AnySearch]) -> Generator[tuple[AnySearch, Result], None, None]:
         """Each search with its result, in order. Workers draw searches ahead, until this is closed.
 
+        Close it if you stop early: Ctrl-C would be lost while the garbage collector ended the workers.
         Raises TimeoutError when the time is over.
         """
         known: dict[str, Any] = self.journal.results

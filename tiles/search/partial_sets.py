@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import product
 
@@ -101,7 +102,8 @@ class SetSearch:
             elif isinstance(player, WireHunt):
                 wait = self._add_pairs(player)
             elif missed := self.find_each(player, names, stop_early=True):
-                wait = self._after_missing(player, *missed.popitem())
+                [(name, result)] = missed.items()
+                wait = self._after_missing(player, name, result)
             else:
                 return player
             self._schedule.postpone(player, wait)
@@ -155,7 +157,8 @@ class SetSearch:
     def enter(self, partial: PartialSet, delay: int) -> bool:
         """Give a partial set turns, if the lemma holds of its blank and straight tiles."""
         axes, frame = partial.axes, partial.frame
-        if is_sound := axes.holds_wires(frame) and axes.accepts(blank_tile(frame)):
+        is_sound = axes.holds_wires(frame) and axes.accepts(blank_tile(frame))
+        if is_sound:
             self.partials.append(partial)
             self._schedule.add(partial, delay)
         return is_sound
@@ -167,18 +170,20 @@ class SetSearch:
         missed, frame = {}, partial.frame
         # The test is made as late as may be, since a tile's images spare searches.
         searches = (partial.search(name) for name in names if partial.lacks([name]))
-        for search, result in self.runner.results(searches):
-            if not partial.lacks([name := search.name]):
-                continue
-            partial.tries[name] += 1
-            if tile := tile_in(result.solution, name, partial.axes, frame):
-                partial.add(name, tile, names)
-            else:
-                missed[name] = result
-            done = len(names) - len(partial.lacks(names))
-            self._progress.update(f"{done} of {len(names)} tiles of {frame.width}x{frame.height}")
-            if missed and stop_early:
-                break
+        with closing(self.runner.results(searches)) as results:
+            for search, result in results:
+                name = search.name
+                if not partial.lacks([name]):
+                    continue
+                partial.tries[name] += 1
+                if tile := tile_in(result.solution, name, partial.axes, frame):
+                    partial.add(name, tile, names)
+                else:
+                    missed[name] = result
+                done = len(names) - len(partial.lacks(names))
+                self._progress.update(f"{done} of {len(names)} tiles of {frame.width}x{frame.height}")
+                if missed and stop_early:
+                    break
         return missed
 
     def simplify(self, partial: PartialSet, turn: int) -> None:

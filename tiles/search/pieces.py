@@ -179,9 +179,8 @@ class _TileRun:
     def _proposer(self, site: Site, weights: tuple[int | None, ...] | None, work: int) -> Proposer:
         effort = Effort(work, self._search.seed, SWAPS_A_ROUND)
         proposer = Proposer(site, self._demands._replace(weights=weights), effort, self._deadline)
-        if not self._demands.least_watchers or not all(
-            one.is_sum for one in clue_circuits(site.setting.rule)
-        ):
+        has_only_sums = all(circuit.is_sum for circuit in clue_circuits(site.setting.rule))
+        if not (self._demands.least_watchers and has_only_sums):
             # Ruling out at once that a cell is inverted alone spares rounds.
             for cell, mine in product(filter(site.free.get, site.free), (False, True)):
                 proposer.strays.rule_out({cell: mine})

@@ -195,8 +195,7 @@ def turned_south(axes: Axes, wire: Wire, collar: int) -> Wire | None:
             continue
         turned = wire.mapped(image)
         slides = turned.step[1] // south[1]
-        if turned.step == times(slides, south) and all(
-            is_flag(cell) == is_flag(image(cell)) for cell in block
-        ):
+        runs_south = turned.step == times(slides, south)
+        if runs_south and all(is_flag(cell) == is_flag(image(cell)) for cell in block):
             images += [turned.slid(times(slide, south)) for slide in range(slides)]
     return next((image for image in dict.fromkeys(images) if _is_sound(axes, 1, image, collar)), None)
