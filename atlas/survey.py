@@ -55,7 +55,8 @@ def survey(
     for variant in family:
         require_connected(variant.rule)
     ledger = _Ledger(family, runner)
-    if not force and Path(folder, INDEX).exists() and not ledger.atlas().covers(read_atlas(folder)):
+    earlier = read_atlas(folder) if not force and Path(folder, INDEX).exists() else None
+    if earlier and not ledger.atlas().covers(earlier):
         cause = "it holds an atlas of other variants: choose another folder, or give --force"
         raise InputError(cause, str(folder))
     try:
@@ -63,8 +64,10 @@ def survey(
     except TimeoutError:
         warn(f"the {options.seconds:g} s are over, so what is left is open; a second run goes on from here")
     except (KeyboardInterrupt, LimitError):
-        with suppress(InputError):
-            ledger.publish(output)
+        # It may not have caught up with the run before it.
+        if earlier is None or ledger.atlas().counts["hard"] >= earlier.counts["hard"]:
+            with suppress(InputError):
+                ledger.publish(output)
         raise
     return ledger.publish(output)
 

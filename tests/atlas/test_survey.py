@@ -151,8 +151,12 @@ def test_a_time_out_is_no_verdict(family, cli):
     assert "other variants" in cli("survey", "parity", "-o", "atlas").err
 
 
-def test_a_run_that_gets_less_far_removes_no_proof(atlas, family, tmp_path):
+def test_a_run_that_gets_less_far_removes_no_proof(atlas, family, tmp_path, monkeypatch):
     shutil.copytree(atlas, tmp_path, dirs_exist_ok=True)
+    monkeypatch.setattr(Task, "confirms", lambda task, result: os._exit(1))
+    with pytest.raises(minesmith.LimitError, match="worker process died"):
+        survey(family, tmp_path, jobs=2)
+    assert files_in(tmp_path) == files_in(atlas)
     assert survey(family, tmp_path, seconds=1e-9).counts["hard"] == 0
     assert files_in(tmp_path / "proofs") == files_in(atlas / "proofs")
 

@@ -266,7 +266,8 @@ def test_the_search_for_a_theorem_on_play_does_not_end_without_a_peek(searched, 
 
 
 @pytest.mark.parametrize("name", ["parity", "any"])
-def test_an_easy_rule_is_not_proved_hard(name, cli):
+def test_an_easy_rule_is_not_proved_hard(name, cli, monkeypatch):
+    monkeypatch.setattr(partial_sets, "FIRST_WORK", 2000)
     found = attempted(rule_named(name), None, replace(ONLY_NP, work=5000))
     assert found.best is None and "junction-wes" in found.missing
     ran = cli("prove", "--rules", name, "--json")
