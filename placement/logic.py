@@ -41,7 +41,9 @@ class TiedCircuit:
 
     def mapped(self, circuit: Circuit, images: Mapping[int, int]) -> "TiedCircuit":
         """The same on an equivalent circuit."""
-        kept, ties, ports = ([images[one] for one in some] for some in (self.kept, self.ties, self.ports))
+        kept = [images[literal] for literal in self.kept]
+        ties = [images[literal] for literal in self.ties]
+        ports = [images[literal] for literal in self.ports]
         peeks = [(images[guard], images[shown]) for guard, shown in self.peeks]
         return TiedCircuit(circuit, kept, ties, peeks, ports, self.traced(images))
 
@@ -74,6 +76,10 @@ class Bar(NamedTuple):
     role: Role = NO_ROLE
     nets: Sequence[int] = ()
 
+    @property
+    def is_gate(self) -> bool:
+        return self.kind in ("and", "xor")
+
 
 class Matrix(NamedTuple):
     """Nets and the bars that tap them, in no particular place yet."""
@@ -98,11 +104,13 @@ def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
     sinks = []
     for tie in ties:
         if clauses and uses[tie // 2] == 1 and and_fanins(circuit, tie ^ 1):
-            sinks.append(Bar("clause", _leaves(circuit, uses, tie ^ 1, widest_clause, True), Role(tie=tie)))
+            leaves = _leaves(circuit, uses, tie ^ 1, widest_clause, True)
+            sinks.append(Bar("clause", leaves, Role(tie=tie)))
         else:
             sinks.append(Bar("constant", [tie], Role(tie=tie)))
     sinks += [Bar("peek", peek, Role(peek=index)) for index, peek in enumerate(logic.peeks)]
-    needed = {literal // 2 for some in (logic.wired, *(sink.literals for sink in sinks)) for literal in some}
+    needed = {literal // 2 for literal in logic.wired}
+    needed.update(literal // 2 for sink in sinks for literal in sink.literals)
     gates = []
     for node in reversed(range(circuit.first_gate, circuit.node_count)):
         if node in needed:
@@ -115,6 +123,7 @@ def matrix_of(logic: TiedCircuit, wide_gates: bool, clauses: bool) -> Matrix:
         needed.add(FALSE)
         gates.append(Bar("constant", [TRUE], Role(gate=FALSE)))
     bars = [Bar("port", [literal], Role(port=index)) for index, literal in enumerate(logic.ports)]
+    # Each stands as soon as its nodes exist.
     bars += sorted(gates + sinks, key=lambda bar: max(*bar.literals, bar.role.tie or 0) // 2)
     return _with_nets(sorted(needed.union(range(1, circuit.first_gate))), bars)
 
@@ -150,11 +159,13 @@ def _with_nets(nodes: list[int], bars: list[Bar]) -> Matrix:
     numbers = {node: net for net, node in enumerate(nodes)}
     for bar in bars:
         nets = [numbers[literal // 2] for literal in bar.literals]
-        if len(set(nets)) < len(nets) or (bar.kind == "port" and matrix.taps[nets[0]]):
+        taps_twice = len(set(nets)) < len(nets)
+        if taps_twice or (bar.kind == "port" and matrix.taps[nets[0]]):
             # A peek cannot tap one net twice, and a net has only one north end.
             copy = len(matrix.taps)
             matrix.taps.append([])
-            matrix.add(Bar("link", [bar.literals[0] & ~1] * 2, nets=[nets[0], copy]))
+            signal = bar.literals[0]
+            matrix.add(Bar("link", [signal, signal], nets=[nets[0], copy]))
             nets[-1] = copy
         matrix.add(bar._replace(nets=nets))
     for node, net in numbers.items():

@@ -12,6 +12,7 @@ from minesmith.support.limits import MAX_CELLS
 # What each effort multiplies the budgets by. They count steps, so a board is the same on any machine.
 _WORK = (0, 1, 5, 25)
 MAX_EFFORT = len(_WORK) - 1
+_SIZE = re.compile(r"\s*(\d{1,12})\s*[xX]\s*(\d{1,12})\s*")
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ class PlacerOptions:
             raise InputError(f"the effort must be a whole number from 0 to {MAX_EFFORT}")
         if max_cells > MAX_CELLS:
             raise InputError(f"--max-cells can be {MAX_CELLS:,} at most, since no larger board can be read")
-        words = re.fullmatch(r"\s*(\d{1,12})\s*[xX]\s*(\d{1,12})\s*", fit) if isinstance(fit, str) else None
-        size = (int(words[1]), int(words[2])) if words else fit
+        size = fit
+        if isinstance(fit, str) and (words := _SIZE.fullmatch(fit)):
+            size = int(words[1]), int(words[2])
         if isinstance(size, str) or (size is not None and min(size) < 1):
             raise InputError(f"--fit takes a positive width and height, as in 255x255, not {fit!r}")
         return cls(effort, max_cells, size)

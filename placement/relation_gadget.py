@@ -1,7 +1,7 @@
 """A gadget for any relation, placed and routed from the catalogue's."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, islice, permutations
+from itertools import combinations, islice, permutations, product
 
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import FALSE, TRUE
@@ -36,18 +36,22 @@ def composed_gadget(relation: Relation, grid: Grid | str, name: str = "gadget") 
     order = [relation.ports.index(port) for port in logic.circuit.inputs]
     values = [floorplan.netlist.simulate([row[port] for port in order]) for row in relation.rows]
     ends = {placed.role.port: placed for placed in floorplan.pieces}
-    # A port's first side is the open one.
-    ports = [(ends[index], next(iter(ends[index].levels))) for index in range(len(relation.ports))]
+    ports = []
+    for index in range(len(relation.ports)):
+        open_side, *_ = ends[index].levels
+        ports.append((ends[index], open_side))
     return drawn_gadget(name, relation, (floorplan.pieces, floorplan.runs), values, ports)
 
 
 def _determining_ports(relation: Relation) -> tuple[int, ...]:
     """The fewest ports whose values give those of the rest."""
     ports = range(len(relation.ports))
-    subsets = (subset for size in range(len(ports) + 1) for subset in combinations(ports, size))
-    return next(
-        s for s in subsets if len({tuple(row[p] for p in s) for row in relation.rows}) == len(relation.rows)
-    )
+    for size in range(len(ports)):
+        for subset in combinations(ports, size):
+            keys = {tuple(row[port] for port in subset) for row in relation.rows}
+            if len(keys) == len(relation.rows):
+                return subset
+    return tuple(ports)
 
 
 def _logic(relation: Relation, free: Sequence[int]) -> TiedCircuit:
@@ -58,8 +62,10 @@ def _logic(relation: Relation, free: Sequence[int]) -> TiedCircuit:
         """Shannon's expansion of a function. Where the table has no entry, any value will do."""
         if len(set(table.values())) == 1:
             return TRUE if 1 in table.values() else FALSE
-        halves = [{row: value for row, value in table.items() if row[depth] == bit} for bit in (0, 1)]
-        low, high = (expanded(half or other, depth + 1) for half, other in (halves, halves[::-1]))
+        zeros = {row: value for row, value in table.items() if not row[depth]}
+        ones = {row: value for row, value in table.items() if row[depth]}
+        low = expanded(zeros or ones, depth + 1)
+        high = expanded(ones or zeros, depth + 1)
         if low >> 1 == high >> 1:
             return low if low == high else builder.xor(inputs[depth], low)
         if TRUE in (low, high):
@@ -67,10 +73,11 @@ def _logic(relation: Relation, free: Sequence[int]) -> TiedCircuit:
         return builder.mux(inputs[depth], low, high)
 
     rows = {tuple(row[port] for port in free): row for row in relation.rows}
-    ports = [expanded({key: row[port] for key, row in rows.items()}) for port in range(len(relation.ports))]
-    for literal, port in zip(inputs, free, strict=True):
-        ports[port] = literal
-    keys = (tuple(number >> bit & 1 for bit in range(len(free))) for number in range(1 << len(free)))
+    ports = []
+    for port in range(len(relation.ports)):
+        table = {key: row[port] for key, row in rows.items()}
+        ports.append(inputs[free.index(port)] if port in free else expanded(table))
+    keys = product((0, 1), repeat=len(free))
     allowed = expanded({key: int(key in rows) for key in keys})
     return TiedCircuit(builder.build(()), ties=[allowed], ports=ports)
 
@@ -98,7 +105,9 @@ def drawn_gadget(
             cells = (cell for cell, odd in wire.items() if odd is None or value[level ^ odd])
             yield from moved(cells, (line, 0) if axis else (0, line))
 
-    shown = [cell for one in pieces for cell in moved(standard.cells_in(one.piece.box.grown(1)), one.point)]
+    shown = []
+    for piece, point, _, _ in pieces:
+        shown += moved(standard.cells_in(piece.box.grown(1)), point)
     leaving = []
     for index, ((piece, point, levels, _), side) in enumerate(ports):
         phase = values[0][levels[side]] ^ relation.rows[0][index]

@@ -61,7 +61,8 @@ def textbook_floorplan(logic: TiedCircuit, lattice: TileLattice, options: Placer
     for slot, (_, levels, role) in counting("stretching the matrix", entries.items()):
         pieces.append(Placed(table[slot], stretching.centre(slot), levels, role))
         for gap, side in stretching.gaps(slot):
-            pieces.append(Placed(blocks.wires[side % 2], gap, dict.fromkeys((side, side ^ 2), levels[side])))
+            through = dict.fromkeys((side, opposite(side)), levels[side])
+            pieces.append(Placed(blocks.wires[side % 2], gap, through))
     return Floorplan(pieces, [], bounds, logic.circuit, logic.images)
 
 
@@ -83,28 +84,36 @@ def with_wires(entries: Mapping[Slot, MatrixEntry]) -> dict[Slot, MatrixEntry]:
     for side, (slot, entry) in product((EAST, SOUTH), entries.items()):
         while side in entry.signals and (slot := stepped(slot, side)) not in entries:
             passing[slot] |= dict.fromkeys((opposite(side), side), entry.signals[side])
-    kinds = {2: "wire", 4: "crossover"}
-    return {**entries, **{slot: MatrixEntry(kinds[len(sides)], sides) for slot, sides in passing.items()}}
+    matrix = dict(entries)
+    for slot, sides in passing.items():
+        matrix[slot] = MatrixEntry("wire" if len(sides) == 2 else "crossover", sides)
+    return matrix
 
 
 def _uses(logic: TiedCircuit) -> list[_Use]:
     """The rows, each as soon as its operands exist. A gate that nothing needs is left out."""
     circuit = logic.circuit
-    uses = [_Use("constant", (tie,), Role(tie=tie)) for tie in dict.fromkeys(logic.ties) if tie != TRUE]
+    ties = dict.fromkeys(tie for tie in logic.ties if tie != TRUE)
+    uses = [_Use("constant", (tie,), Role(tie=tie)) for tie in ties]
     uses += [_Use("peek", peek, Role(peek=index)) for index, peek in enumerate(logic.peeks)]
     needed = cone(circuit, [*logic.wired, *logic.ties])
     for node, (operator, *operands) in enumerate(circuit.gates, circuit.first_gate):
         if node in needed:
-            uses.append(_Use("and" if operator == "and" else "adder", tuple(operands), Role(gate=node)))
+            kind = "and" if operator == "and" else "adder"
+            uses.append(_Use(kind, tuple(operands), Role(gate=node)))
     read = {literal >> 1 for use in uses for literal in use.literals}
     kept = {literal >> 1: literal for literal in logic.kept}
     # Every input has a wire, and a board is never empty.
     wired = {node: 2 * node for node in range(1, circuit.first_gate)} | kept or {FALSE: TRUE}
     uses += [_Use("terminal", (literal,)) for node, literal in wired.items() if node not in read]
-    return sorted(
-        uses,
-        key=lambda use: (use.role.gate, 0) if use.role.gate else (max(use.literals) >> 1, len(use.literals)),
-    )
+    return sorted(uses, key=_turn)
+
+
+def _turn(use: _Use) -> tuple[int, int]:
+    """The node with which a row comes: first its gate, then its ends, then its peeks."""
+    if use.role.gate:
+        return use.role.gate, 0
+    return max(use.literals) >> 1, len(use.literals)
 
 
 class _Rows:

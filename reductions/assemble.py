@@ -73,7 +73,10 @@ def _laid_out(design: Design, supply: Supply, options: PlacerOptions, kept: list
         return None
     shapes, parts = _parts(lattice, pieces)
     peeks = tuple(_peeks(design, pieces, images))
-    steps = ((node, images.get(design.images[2 * node])) for node in range(1, design.source.node_count))
+    steps = []
+    for node in range(1, design.source.node_count):
+        if (literal := design.images[2 * node]) in images:
+            steps.append((node, images[literal]))
     tiled = isinstance(lattice, TileLattice)
     manifest = Manifest(
         kind=design.kind,
@@ -89,7 +92,7 @@ def _laid_out(design: Design, supply: Supply, options: PlacerOptions, kept: list
         parts=parts,
         ties=tuple(part.tie for part in parts if part.tie is not None),
         peeks=peeks,
-        steps=tuple((node, image) for node, image in steps if image is not None),
+        steps=tuple(steps),
         prefix=design.prefix,
         named_peeks=design.named_peeks,
         options=replace(design.options, gadgets=supply.gadgets, textbook=supply.textbook, tiled=tiled),

@@ -137,7 +137,12 @@ def _fit_tree(lattice: Lattice, tree: list[_Fork]) -> dict[StraightWire, _Choice
     first = next(iter(tree[0].wires.values()), None)
     side = first.side if first else EAST
     table = solved.pop().tables[0]
-    total = min(table, key=lambda total: table[total].cost + _inline(lattice, side, 0, 0, -total)[0])
+
+    def cost(total: int) -> int:
+        ballast, _ = _inline(lattice, side, 0, 0, -total)
+        return table[total].cost + ballast
+
+    total = min(table, key=cost)
     choices = deque([table[total]])
     chosen: dict[StraightWire, _Choice] = {}
     for fork in tree:
@@ -199,7 +204,8 @@ def _along(lattice: Lattice, side: int, crossings: int, below: _Subtree) -> _Sub
     """The subtree that begins with a wire towards a side, given the one at its end."""
     has_ballast = any(any(match.weights) for match in lattice.stock.matches(joining(WEST, EAST)))
     offers: tuple[list[tuple[int, _Choice]], ...] = [], []
-    for phase, flip, weight in product((0, 1), (0, 1), (0, 1, -1) if has_ballast else (0,)):
+    weights = (0, 1, -1) if has_ballast else (0,)
+    for phase, flip, weight in product((0, 1), (0, 1), weights):
         cost, _ = _inline(lattice, side, phase, flip, weight)
         arriving, crossed = lattice.crossed(side, phase ^ flip, crossings)
         for total, choice in below.tables[arriving].items():
@@ -217,14 +223,16 @@ def _cheapest(offers: Iterable[tuple[int, _Choice]]) -> _Table:
 
 
 def _pruned(offers: Iterable[tuple[int, _Choice]]) -> _Table:
-    ranked = sorted(_cheapest(offers).items(), key=lambda item: item[1].cost + _WEIGHT_PRICE * abs(item[0]))
-    return dict(ranked[:_KEPT_SUMS])
+    table = _cheapest(offers)
+    totals = sorted(table, key=lambda total: table[total].cost + _WEIGHT_PRICE * abs(total))
+    return {total: table[total] for total in totals[:_KEPT_SUMS]}
 
 
 @lru_cache(_REMEMBERED)
 def _inline(lattice: Lattice, side: int, phase: int, flip: int, weight: int) -> tuple[int, list[Match]]:
     """The cheapest row of inverters and ballast with this effect on a wire, by Dijkstra's method."""
     matches = lattice.stock.matches(joining(side ^ 2, side))
+    # A cost, the phase and weight so far, and the indices of the matches that give them.
     queue: list[tuple[int, tuple[int, int], tuple[int, ...]]] = [(0, (phase, 0), ())]
     seen = set()
     while queue:
@@ -251,7 +259,8 @@ def _lay(lattice: Lattice, wire: StraightWire, choice: _Choice) -> list[Station]
     inline: list[Station] = []
     for number in range(1, len(matches) + 1):
         share = Fraction(number, 2 * len(matches) + 1)
-        station = Station((x + dx * share, y + dy * share), joining(side ^ 2, side), jut=start.jut)
+        spot = x + dx * share, y + dy * share
+        station = Station(spot, joining(side ^ 2, side), jut=start.jut)
         before = inline[-1] if inline else start
         station.join(side, before.links[side])
         before.join(side, station)

@@ -85,18 +85,20 @@ def good_order(matrix: Matrix, steps: int) -> list[int]:
 
     starts = [list(range(len(matrix.bars))), _depth_first(matrix)]
     starts += [min(_force(matrix.taps, start), key=cost) for start in starts]
-    return min((sifted(matrix, start, steps // 2) for start in sorted(starts, key=cost)[:2]), key=cost)
+    starts.sort(key=cost)
+    return min((sifted(matrix, start, steps // 2) for start in starts[:2]), key=cost)
 
 
 def _depth_first(matrix: Matrix) -> list[int]:
     """Each bar just after the gates that feed it."""
-    driver = {bar.nets[0]: index for index, bar in enumerate(matrix.bars) if bar.kind in ("and", "xor")}
+    driver = {bar.nets[0]: index for index, bar in enumerate(matrix.bars) if bar.is_gate}
     feeding = {index for net, index in driver.items() if len(matrix.taps[net]) > 1}
 
     def feeders(index: int) -> list[int]:
         return [driver[net] for net in matrix.bars[index].nets if driver.get(net, index) != index]
 
-    return list(operands_first((index for index in range(len(matrix.bars)) if index not in feeding), feeders))
+    roots = (index for index in range(len(matrix.bars)) if index not in feeding)
+    return list(operands_first(roots, feeders))
 
 
 def _force(taps: Sequence[Sequence[int]], order: list[int]) -> Iterator[list[int]]:
@@ -108,7 +110,8 @@ def _force(taps: Sequence[Sequence[int]], order: list[int]) -> Iterator[list[int
     ranks = np.argsort(order)
     for round_ in range(1, _FORCE_ROUNDS + 1):
         centres = np.bincount(nets, ranks[bars]) / sizes
-        moved = np.argsort(np.bincount(bars, pull * centres[nets]) / np.bincount(bars, pull), kind="stable")
+        means = np.bincount(bars, pull * centres[nets]) / np.bincount(bars, pull)
+        moved = np.argsort(means, kind="stable")
         ranks = np.argsort(moved)
         if round_ % 10 == 0:
             yield moved.tolist()

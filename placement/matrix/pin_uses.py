@@ -16,6 +16,8 @@ _CAP_COST = 36
 _LINK_COST = 120
 
 PinKind = Literal["join", "and in", "and out", "xor", "clause", "peek", "constant"]
+# The bars that have one piece of their own, at an end.
+_OWN_PIECES: dict[str, PinKind] = {"constant": "constant", "clause": "clause", "peek": "peek"}
 # Which values a pin allows on its horizontal wires, followed by that of its net.
 _ALLOWS: dict[PinKind, Callable[[Row], bool]] = {
     "join": lambda values: len(set(values)) == 1,
@@ -67,8 +69,11 @@ def stops_of(stock: Stock, bar: Bar, columns: list[int], uprights: list[tuple[in
     A copy of a net stands one column east of it. Failing all else, one pin moves two columns from any other.
     """
     ways = list(_ways(stock, bar, columns, uprights, None))
-    for moved, column, offset in () if ways else product(range(len(columns)), columns, (-2, 2)):
-        ways += _ways(stock, bar, [*columns[:moved], column + offset, *columns[moved + 1 :]], uprights, moved)
+    if not ways:
+        for moved, column, offset in product(range(len(columns)), columns, (-2, 2)):
+            changed = list(columns)
+            changed[moved] = column + offset
+            ways += _ways(stock, bar, changed, uprights, moved)
     if not ways:
         raise InputError(f"no gadget in stock can serve as this circuit's {bar.kind}")
     return min(ways, key=lambda stops: sum(stop.detour.cost for stop in stops))
@@ -78,7 +83,9 @@ def _ways(
     stock: Stock, bar: Bar, columns: list[int], uprights: list[tuple[int, ...]], moved: int | None
 ) -> Iterator[list[Stop]]:
     order = sorted(range(len(columns)), key=columns.__getitem__)
-    for host in (order[-1], order[0]) if bar.kind == "clause" else [int(bar.kind == "peek")]:
+    # A gate has its output at pin 0, and a peek its piece at pin 1. A clause may end at either end.
+    hosts = {"clause": [order[-1], order[0]], "peek": [1]}
+    for host in hosts.get(bar.kind, [0]):
         stops = []
         for pin, use in zip(order, _uses(bar, order.index(host)), strict=True):
             detour = cheapest_detour(stock, use, uprights[pin], pin == moved)
@@ -91,13 +98,15 @@ def _ways(
 
 def _uses(bar: Bar, goal: int) -> Sequence[PinUse]:
     """What a bar does at each place from west to east, if its output, its clause or its peek is at `goal`."""
+    if bar.kind == "port":
+        return [PinUse("join", (NORTH,))]
     if len(bar.nets) == 1:
-        return [PinUse("constant" if bar.kind == "constant" else "join", (NORTH,) * (bar.kind == "port"))]
+        return [PinUse(_OWN_PIECES.get(bar.kind, "join"), ())]
     uses = []
     for place in range(len(bar.nets)):
         if place in (0, len(bar.nets) - 1):
-            hosted: PinKind = "clause" if bar.kind == "clause" else "peek" if bar.kind == "peek" else "join"
-            uses.append(PinUse(hosted if place == goal else "join", (WEST if place else EAST,)))
+            kind = _OWN_PIECES.get(bar.kind, "join") if place == goal else "join"
+            uses.append(PinUse(kind, (WEST if place else EAST,)))
         elif bar.kind == "xor" or place == goal:
             uses.append(PinUse("xor" if bar.kind == "xor" else "and out", (WEST, EAST)))
         else:

@@ -37,8 +37,10 @@ class MatrixSearch:
         self._lattice = lattice
         self._options = options
         self._rng = random.Random(0)
-        wide = can("and in", WEST, EAST) and can("and in", EAST, WEST) and can("and out", WEST, EAST)
-        self._matrix = matrix = matrix_of(logic, wide, can("clause", WEST) or can("clause", EAST))
+        chains = can("and in", WEST, EAST) and can("and in", EAST, WEST)
+        clauses = can("clause", WEST) or can("clause", EAST)
+        self._matrix = matrix = matrix_of(logic, chains and can("and out", WEST, EAST), clauses)
+        # A wire has two ends.
         for net, (first, *others) in enumerate(matrix.taps):
             if not others and len(matrix.bars[first].nets) == 1:
                 matrix.add(Bar("terminal", matrix.bars[first].literals, nets=[net]))

@@ -71,11 +71,11 @@ def sketch_of(
     progress = Progress("planning gates")
     stations = []
     # Gates come first, since other bars only read their literals.
-    for index, bar in sorted(enumerate(matrix.bars), key=lambda item: item[1].kind not in ("and", "xor")):
+    for index, bar in sorted(enumerate(matrix.bars), key=lambda item: not item[1].is_gate):
         row = rows[index]
         progress.update(f"row {row}")
         columns = [_COLUMNS * (arrangement.columns[net] + 1) for net in bar.nets]
-        uprights = [(NORTH,) * (tops[net] < row) + (SOUTH,) * (bottoms[net] > row) for net in bar.nets]
+        uprights = [_upright(tops[net] < row, bottoms[net] > row) for net in bar.nets]
         stops = stops_of(stock, bar, columns, uprights)
         wires = netlist.add(bar, stops)
         y = _ROWS * ranks[index]
@@ -89,6 +89,10 @@ def sketch_of(
             for column, dy, sides in _detour_joints(stop, columns[pin], uprights[pin]):
                 stations.append(wire_station((column, y + dy * (place + 1)), sides, value))
     return linked(stations)
+
+
+def _upright(north: bool, south: bool) -> tuple[int, ...]:
+    return (NORTH,) * north + (SOUTH,) * south
 
 
 def _role(bar: Bar, stop: Stop, signals: tuple[int, ...], netlist: ChainedCircuit) -> Role:

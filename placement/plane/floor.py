@@ -35,7 +35,8 @@ class Floor:
         self._progress = Progress("routing")
         self._shear = circuit.lattice.shear
         poses, claims, self.gates = _tables(circuit)
-        self._margin = _LOOK + int(max(1, abs(claims["dx"]).max(), abs(claims["dy"]).max()))
+        reach = np.abs([claims["dx"], claims["dy"]]).max()
+        self._margin = _LOOK + max(1, int(reach))
         self._left = self._margin + self._shear * height // 2
         self.state = np.zeros(1, fabric.STATE)[0]
         self.state["seed"] = seed
@@ -132,7 +133,8 @@ class Floor:
         """Anneal until nothing is overused, or for so much work. Returns which."""
         until = self.work + work
         while self.work < until:
-            self._progress.update(f"{self.width} x {self.height} sites, {self.state['conflicts']:,} overused")
+            overused = self.state["conflicts"]
+            self._progress.update(f"{self.width} x {self.height} sites, {overused:,} overused")
             if self._anneal(min(until, self.work + _SLICE)):
                 return True
         return False
@@ -187,10 +189,13 @@ class Floor:
         for seam in seams:
             np.put_along_axis(doomed, seam.argmax(axis=along, keepdims=True), True, along)
         # For each site of the smaller array, its place along the axis in this one.
-        kept = np.delete(doomed.argsort(axis=along, kind="stable"), slice(-len(seams), None), along)
+        doomed_last = doomed.argsort(axis=along, kind="stable")
+        kept = np.delete(doomed_last, slice(-len(seams), None), along)
         # What would end up outside the new walls must go too.
         beyond = np.zeros(self.sites.shape, np.bool_)
-        np.put_along_axis(beyond, kept, self._outside(width, height)[: len(kept), : kept.shape[1], 0], along)
+        rows, columns = kept.shape
+        walls = self._outside(width, height)[:rows, :columns, 0]
+        np.put_along_axis(beyond, kept, walls, along)
         tracks = self._outside(self.width, self.height) | beyond[..., None]
         tracks[..., along] |= np.any(seams, axis=0)
         self._bar(tracks)
@@ -218,12 +223,16 @@ def _tables(circuit: PlaneCircuit) -> tuple[Array, Array, Array]:
                 ports[pin] |= 1 << side
                 phases[pin] |= phase << side
                 weights[pin] += weight
-            poses.append((ports, phases, weights, pose.price, len(claims), len(claims) + len(pose.claims)))
+            first = len(claims)
             claims += [(dx, dy, tracks) for (dx, dy), tracks in pose.claims.items()]
+            poses.append((ports, phases, weights, pose.price, first, len(claims)))
     gates = np.zeros(len(circuit.bars), fabric.GATE)
-    gates["first_pose"], gates["last_pose"] = np.array([ranges[id(choices)] for choices in circuit.poses]).T
-    gates["pose"] = gates["first_pose"]
-    gates["nets"] = [[*bar.nets, NOBODY, NOBODY][:PINS] for bar in circuit.bars]
-    gates["negated"] = np.array([[*bar.literals, 0, 0][:PINS] for bar in circuit.bars]) & 1
-    gates["paired"] = np.isin(gates["nets"], [net for net, own in enumerate(circuit.nets) if len(own) == 2])
+    for gate, bar, choices in zip(gates, circuit.bars, circuit.poses, strict=True):
+        gate["first_pose"], gate["last_pose"] = ranges[id(choices)]
+        gate["pose"] = gate["first_pose"]
+        gate["nets"] = NOBODY
+        for pin, net in enumerate(bar.nets):
+            gate["nets"][pin] = net
+            gate["negated"][pin] = bar.literals[pin] & 1
+            gate["paired"][pin] = net != NOBODY and len(circuit.nets[net]) == 2
     return np.array(poses, fabric.POSE), np.array(claims, fabric.CLAIM), gates

@@ -6,7 +6,7 @@ from itertools import permutations, product
 from operator import le
 from typing import NamedTuple
 
-from minesmith.gadgets.standard import EAST, NORTH, SOUTH, STEPS, WEST
+from minesmith.gadgets.standard import STEPS, WEST
 from minesmith.placement.logic import Bar, BarKind, TiedCircuit, matrix_of
 from minesmith.placement.plane.fabric import ACROSS_TRACK, BOTH_TRACKS, DOWN_TRACK, NOBODY
 from minesmith.placement.supply.lattice import Lattice
@@ -97,7 +97,8 @@ def _assignments(loose: tuple[bool, ...]) -> Iterator[tuple[tuple[int, ...], tup
 
 def _claims(jut: list[int], sides: tuple[int, ...], loose: list[bool]) -> dict[tuple[int, int], int]:
     """The gate's own site comes first."""
-    offsets = product(range(-jut[WEST], jut[EAST] + 1), range(-jut[NORTH], jut[SOUTH] + 1))
+    east, south, west, north = jut
+    offsets = product(range(-west, east + 1), range(-north, south + 1))
     claims = dict.fromkeys([(0, 0), *offsets], BOTH_TRACKS)
     for side, ends in zip(sides, loose, strict=True):
         dx, dy = STEPS[side]

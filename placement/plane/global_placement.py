@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 from math import isqrt
 from typing import NamedTuple
 
@@ -62,7 +63,8 @@ class RoughPlacement:
             share = self._areas * (256 * width * height) // int(self._areas.sum())
             wanted = own + share * _wire_density(places, low, high, factors) // 512
             self._areas = (3 * wanted + wanted.sum() // gates) // 4
-            self.sites = int(own.sum()) // 256 + int(((high - low).sum(axis=1) - 1) @ factors) // 32
+            lengths = (high - low).sum(axis=1) - 1
+            self.sites = int(own.sum()) // 256 + int(lengths @ factors) // 32
 
     def spread_over(self, slots: int) -> tuple[int, int, Array]:
         """The columns and rows of at least so many slots, and each gate's place among them."""
@@ -159,7 +161,9 @@ def _annealed(near: Array, nets: _Nets, region: Region, moves: int, rng: random.
         control["reach"] = 1 + (3 if hot else 2) * left // _TEMPERATURES
         kept = 1000 * sweep(slots, repeats) // (repeats * count)
         wanted = 20 + (330 if hot else 200) * left // _TEMPERATURES
-        temperature = max(temperature * min(max(16 * (wanted + 50) // (kept + 50), 12), 20) // 16, 4)
+        sixteenths = 16 * (wanted + 50) // (kept + 50)
+        sixteenths = min(max(sixteenths, 12), 20)
+        temperature = max(temperature * sixteenths // 16, 4)
     return np.column_stack((slots.gates["x"], slots.gates["y"])).astype(np.int64)
 
 
@@ -222,6 +226,7 @@ def _wire_density(places: Array, low: Array, high: Array, factors: Array) -> Arr
     size = high - low + 1
     density = 16 * factors * (size.sum(axis=1) - 2) // size.prod(axis=1)
     corners = np.zeros(places.max(axis=0) + 2, np.int64)
-    for xs, ys, sign in ((low, low, 1), (high + 1, high + 1, 1), (low, high + 1, -1), (high + 1, low, -1)):
-        np.add.at(corners, (xs[:, 0], ys[:, 1]), sign * density)
+    edges = (low, 1), (high + 1, -1)
+    for (xs, across), (ys, down) in product(edges, edges):
+        np.add.at(corners, (xs[:, 0], ys[:, 1]), across * down * density)
     return corners.cumsum(axis=0).cumsum(axis=1)[places[:, 0], places[:, 1]]

@@ -47,13 +47,14 @@ def regrouped(logic: TiedCircuit, place: Callable[[int, Sequence[Sequence[int]]]
         for literal in peek:
             nets[literal >> 1].append(points)
         points += 1
-    places = place(points, [*(sorted(set(net)) for net in nets.values()), *taps.values()]).tolist()
+    wires = [sorted(set(net)) for net in nets.values()]
+    places = place(points, [*wires, *taps.values()])
 
     builder = Builder(logic.circuit.inputs)
     images = {literal: literal for literal in range(2 * logic.circuit.first_gate)}
     for node, (operator, leaves) in trees.items():
         values = {point: images[leaf] for point, leaf in enumerate(leaves, 1)}
-        joins = _joins([places[point] for point in taps[node]]) if node in taps else [(1, 2), (0, 1)]
+        joins = _joins(places[taps[node]]) if node in taps else [(1, 2), (0, 1)]
         for nearer, further in joins:
             value = values.pop(further)
             values[nearer] = builder.gate(operator, values[nearer], value) if nearer in values else value
@@ -87,9 +88,9 @@ def _trees(logic: TiedCircuit) -> dict[int, GateTree]:
     return trees
 
 
-def _joins(places: list[list[int]]) -> list[tuple[int, int]]:
+def _joins(places: Array) -> list[tuple[int, int]]:
     """The edges of the shortest spanning tree of some points, towards the first, the furthest ones first."""
     graph = networkx.complete_graph(len(places))
     for one, other, edge in graph.edges(data=True):
-        edge["weight"] = sum(abs(a - b) for a, b in zip(places[one], places[other], strict=True))
+        edge["weight"] = int(abs(places[one] - places[other]).sum())
     return list(networkx.bfs_edges(networkx.minimum_spanning_tree(graph), 0))[::-1]

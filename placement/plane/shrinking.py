@@ -4,6 +4,7 @@ A seam runs from the first row to the last. In each row it may step sideways, ov
 """
 
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,14 @@ _FAILURE_COST = 3
 _OFF_STRIP = 1 << 24
 
 
+class _Seams(NamedTuple):
+    """Seams that would shorten a floor along an axis, with their cost for each site gained."""
+
+    cost: Fraction
+    axis: int
+    masks: list[Array]
+
+
 def shrink(floor: Floor, work: int, temperature: int, aspect: Fraction, fit: tuple[int, int] | None) -> None:
     """Shrink until the floor's work reaches `work`, cooling from a temperature.
 
@@ -34,8 +43,8 @@ def shrink(floor: Floor, work: int, temperature: int, aspect: Fraction, fit: tup
     failures = np.zeros((2, *floor.sites.shape), np.int64)
     while floor.work < work and floor.width * floor.height > 1:
         floor.heat(temperature - (temperature - _COOLEST) * floor.work // work)
-        choices = ((*_seams(floor, axis, batch, failures[axis]), axis) for axis in _axes(floor, aspect, fit))
-        _, seams, axis = min(choices, key=lambda choice: choice[0])
+        choices = [_seams(floor, axis, batch, failures[axis]) for axis in _axes(floor, aspect, fit)]
+        _, axis, seams = min(choices, key=lambda choice: choice.cost)
         if floor.take_out(axis, seams, min(patience, work - floor.work)):
             failures = np.zeros((2, *floor.sites.shape), np.int64)
         else:
@@ -58,19 +67,22 @@ def _axes(floor: Floor, aspect: Fraction, fit: tuple[int, int] | None) -> list[i
     return [axis for axis in axes if (1 / shape if axis else shape) * 10 > 9] or axes
 
 
-def _seams(floor: Floor, axis: int, batch: int, failures: Array) -> tuple[Fraction, list[Array]]:
-    """The cheapest seam in each of up to `batch` strips along an axis, after their cost for a site gained."""
+def _seams(floor: Floor, axis: int, batch: int, failures: Array) -> _Seams:
+    """The cheapest seam in each of up to `batch` strips, which lie side by side along an axis."""
     costs = _SITE_COST + _USER_COST * floor.loads(axis) + _FAILURE_COST * failures
     costs += _GATE_COST * (floor.sites["gate"] != NOBODY)
     size, length = (floor.height, floor.width) if axis else (floor.width, floor.height)
     count = min(batch, size // 8 + 1)
     # From here on, seams run down.
-    costs, strips = (array.swapaxes(0, axis) for array in (costs, floor.places(axis) * count // size))
+    costs = costs.swapaxes(0, axis)
+    strips = floor.places(axis).swapaxes(0, axis) * count // size
     seams = np.zeros((count, *costs.shape), np.bool_)
     for strip, seam in enumerate(seams):
         columns = np.flatnonzero((strips == strip).any(axis=0))
         seam[:, columns] = cheapest_seam(np.where(strips == strip, costs, _OFF_STRIP)[:, columns])
-    return Fraction(int(costs[seams.any(axis=0)].sum()), count * length), list(seams.swapaxes(1, 1 + axis))
+    total = int(costs[seams.any(axis=0)].sum())
+    masks = [seam.swapaxes(0, axis) for seam in seams]
+    return _Seams(Fraction(total, count * length), axis, masks)
 
 
 def cheapest_seam(costs: Array) -> Array:
@@ -87,7 +99,8 @@ def cheapest_seam(costs: Array) -> Array:
     leaving = int(least[-1].argmin())
     for row in reversed(range(len(costs))):
         ends = np.maximum(through[row], through[row, leaving])
-        entry = int((least[row] + ends - np.minimum(before[row], before[row, leaving])).argmin())
+        starts = np.minimum(before[row], before[row, leaving])
+        entry = int(np.argmin(least[row] + ends - starts))
         seam[row, min(entry, leaving) : max(entry, leaving) + 1] = True
         leaving = entry
     return seam

@@ -52,8 +52,11 @@ class CatalogueLattice(Lattice):
         left, top = np.min(corners, axis=0).tolist()
         right, bottom = np.max(corners, axis=0).tolist()
         # The board's first cell must be like the origin.
-        if self.standard.grid.parity((left, top)):
-            left, top = (left, top - 1) if self.standard.grid.parity((left - 1, top)) else (left - 1, top)
+        parity = self.standard.grid.parity
+        if parity((left, top)) and parity((left - 1, top)):
+            top -= 1
+        elif parity((left, top)):
+            left -= 1
         return Rectangle(left, top, right - left + 1, bottom - top + 1)
 
     def images(self, floorplan: Floorplan[Piece]) -> list[Floorplan[Piece]]:
@@ -69,8 +72,8 @@ class CatalogueLattice(Lattice):
         return piece.mouths
 
     def followers(self, piece: Piece, port: int, negated: int) -> Iterator[Cell]:
-        wire = [piece.mouths[port], *self.standard.stub(piece.sides[port], piece.box, 3).items()]
-        return (cell for cell, odd in wire if odd == negated)
+        stub = self.standard.stub(piece.sides[port], piece.box, 3)
+        return (cell for cell, odd in (piece.mouths[port], *stub.items()) if odd == negated)
 
     def printed(self, floorplan: Floorplan[Piece]) -> tuple[Board, list[tuple[Placed[Piece], Cell]]]:
         standard = self.standard
@@ -169,9 +172,11 @@ def _additions(piece: Piece) -> list[tuple[Cell, int]]:
         for cell, odd in [mouth, *piece.standard.stub(side, piece.box, 3).items()]:
             if odd is not None:
                 change[cell] = (level ^ odd) - (1 ^ odd)
-    cells = piece.standard.cells_in(piece.box.grown(1))
-    sums = ((cell, sum(change.get(near, 0) for near in piece.grid.neighbours(cell))) for cell in cells)
-    return [(cell, addition) for cell, addition in sums if addition]
+    additions = []
+    for cell in piece.standard.cells_in(piece.box.grown(1)):
+        if addition := sum(change.get(near, 0) for near in piece.grid.neighbours(cell)):
+            additions.append((cell, addition))
+    return additions
 
 
 def _mines_beyond_wire(placed: Placed[Piece]) -> int:

@@ -100,10 +100,12 @@ class Lattice(ABC):
 
     def jut(self, piece: StockPiece) -> list[int]:
         """How many more sites a piece reaches into, on each side."""
-        return [
-            max(0, -((self._site_claim[side] - reach) // (self._site_periods(side % 2) * self.step)))
-            for side, reach in enumerate(self.claim(piece))
-        ]
+        juts = []
+        for side, reach in enumerate(self.claim(piece)):
+            beyond = max(reach - self._site_claim[side], 0)
+            site = self._site_periods(side % 2) * self.step
+            juts.append(-(-beyond // site))
+        return juts
 
     def price(self, piece: StockPiece) -> int:
         """What fitting pays for a piece. One that juts out of its site pushes others aside."""
@@ -115,9 +117,9 @@ def _passing(crossover: Match, side: int) -> tuple[int, int]:
     """The change of phase and the weight of one crossing towards a side, for a wire that comes in phase 0."""
     entry = CROSSING.sides.index(side ^ 2)
     leaving = CROSSING.sides.index(side)
-    phases = crossover.phases
-    weights = crossover.weights
-    return phases[entry] ^ phases[leaving], (weights[entry] + weights[leaving]) * (1 - 2 * phases[entry])
+    _, phases, weights = crossover
+    weight = weights[entry] + weights[leaving]
+    return phases[entry] ^ phases[leaving], -weight if phases[entry] else weight
 
 
 def _area(claim: tuple[int, ...]) -> int:

@@ -13,6 +13,7 @@ from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
 from minesmith.grids.grid import Grid
 from minesmith.tiles.diagrams import Block
+from minesmith.tiles.tile import KINDS
 
 # A gadget from a catalogue, or a block of tiles.
 StockPiece = Piece | Block
@@ -29,7 +30,7 @@ class SideRelation(NamedTuple):
     peek: bool = False
 
 
-CROSSING = SideRelation((WEST, EAST, NORTH, SOUTH), tuple((a, a, b, b) for a, b in product((0, 1), repeat=2)))
+CROSSING = SideRelation((WEST, EAST, NORTH, SOUTH), KINDS["crossover"])
 
 
 @cache
@@ -88,7 +89,8 @@ def catalogue_stock(grid: Grid, unfolding: bool) -> Stock:
 def bulk(piece: StockPiece) -> int:
     """The units that a piece takes, with its share of the rim. Reaching less than 2 rarely saves any."""
     if not isinstance(piece, Piece):
-        return _TILE_BULK * (piece.box.east + piece.box.west + 1) * (piece.box.south + piece.box.north + 1)
+        east, south, west, north = piece.box
+        return _TILE_BULK * (east + west + 1) * (south + north + 1)
     east, south, west, north = (max(reach, 2) for reach in piece.box)
     return (east + west + 2) * (south + north + 2)
 
@@ -98,7 +100,9 @@ def _unfolds(piece: StockPiece) -> bool:
 
 
 def _matches_of(piece: StockPiece, relation: SideRelation) -> Iterator[Match]:
-    if bool(piece.peeks) != relation.peek or (relation.peek and piece.sides[0] != relation.sides[0]):
+    if bool(piece.peeks) != relation.peek:
+        return
+    if relation.peek and piece.sides[0] != relation.sides[0]:
         return
     order = [piece.sides.index(side) for side in relation.sides]
     rows = {tuple(row[port] for port in order) for row in piece.rows}

@@ -24,7 +24,8 @@ _TURNED_KINDS = ("terminal", "constant", "splitter", "and", "adder", "peek")
 
 def recipes() -> Iterator[Recipe]:
     """The tables in `recipes.txt`."""
-    for paragraph in Path(__file__).with_name("recipes.txt").read_text().split("\n\n")[1:]:
+    text = Path(__file__).with_name("recipes.txt").read_text()
+    for paragraph in text.split("\n\n")[1:]:
         heading, *rows = (line for line in paragraph.splitlines() if not line.startswith("#"))
         name, column, row = heading.split()
         yield Recipe.parse(name, (int(column), int(row)), "\n".join(rows))
@@ -65,7 +66,8 @@ class TileLattice(Lattice):
             fitting = [match.piece for match in matches if kind == "adder" or not any(match.phases)]
             return min((one for one in (*fitting, self.blocks[name]) if isinstance(one, Block)), key=bulk)
 
-        images = (recipe.mirrored(*symmetry) for symmetry in product((False, True), (1, -1), (1, -1)))
+        symmetries = product((False, True), (1, -1), (1, -1))
+        images = (recipe.mirrored(*symmetry) for symmetry in symmetries)
         return [image.diagram(smallest, self.blocks.wires) for image in images]
 
     def claim(self, piece: Block) -> tuple[int, ...]:
