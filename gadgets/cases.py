@@ -54,12 +54,17 @@ class Cases:
 
     def definitions(self, labels: Mapping[Cell, Label]) -> dict[str, str | None]:
         """Each inner letter of some labels of the picture as a formula of the ports, if it is one."""
-        seen, ones = defaultdict(set), (1 << len(self.rows)) - 1
+        seen = defaultdict(set)
+        ones = (1 << len(self.rows)) - 1
         for cell, (letter, primed) in labels.items():
             own = self.gadget.covered[cell]
             seen[letter].add(self._bits[own.letter] ^ ones * (own.primed != primed))
         inner = sorted(seen.keys() - {"", *self.gadget.port_names})
-        return {one: None if len(seen[one]) > 1 else self._formula(seen[one].pop(), ones) for one in inner}
+        formulas: dict[str, str | None] = {}
+        for letter in inner:
+            column, *others = seen[letter]
+            formulas[letter] = None if others else self._formula(column, ones)
+        return formulas
 
     @cached_property
     def _bits(self) -> dict[str, int]:
@@ -88,7 +93,8 @@ class Cases:
             return None
         simple = {0: "0", ones: "1"}
         for port in self.gadget.port_names:
-            simple = {self._bits[port]: port, self._bits[port] ^ ones: f"~{port}"} | simple
+            simple.setdefault(self._bits[port], port)
+            simple.setdefault(self._bits[port] ^ ones, f"~{port}")
         if column in simple:
             return simple[column]
         for ports in (inputs, self.gadget.port_names):
@@ -133,7 +139,8 @@ def cases_of(gadget: Gadget) -> Cases:
     equations = []
     for cell, one in _sufficient(field, ties, clues, layouts) if gadget.rule.is_plain else ():
         assert one.equation is not None
-        number, terms = field.numbers[cell], sorted(labels[seen] for seen in one.cells)
+        number = field.numbers[cell]
+        terms = sorted(labels[seen] for seen in one.cells)
         equations.append(NumberEquation(cell, number, number - one.equation.total, tuple(terms)))
     rows = sorted(
         tuple((cell in mines) ^ int(primed) for cell, primed in columns.values()) for mines in layouts
@@ -183,7 +190,8 @@ def _columns(gadget: Gadget, ties: Mapping[Cell, _Tie]) -> dict[str, tuple[Cell,
     ports = {port.name: (port.cell, False) for port in gadget.ports}
     taken = {"", *ports, *(label.letter for label in gadget.covered.values())}
     spare = (letter for letter in inner_letters() if letter not in taken)
-    inner, named = {}, {ties[port.cell].first for port in gadget.ports}
+    inner = {}
+    named = {ties[port.cell].first for port in gadget.ports}
     for cell in in_reading_order(gadget.covered):
         if ties[cell].first not in named:
             named.add(ties[cell].first)

@@ -69,5 +69,9 @@ def routing_gadgets(grid: Grid, but_for: Collection[str] = ()) -> list[Gadget]:
     """Every gadget under its family's name, but for those with some uses, which are not even parsed."""
     paths = sorted((PICTURES / grid.name).rglob("*.gadget"), key=lambda path: path.stem)
     unused = {f"use: {use}" for use in but_for}
-    gadgets = (_read(path) for path in paths if unused.isdisjoint(path.read_text("utf-8").splitlines()))
-    return [replace(gadget, name=gadget.notes.get("family", gadget.name)) for gadget in gadgets]
+    gadgets = []
+    for path in paths:
+        if unused.isdisjoint(path.read_text("utf-8").splitlines()):
+            gadget = _read(path)
+            gadgets.append(replace(gadget, name=gadget.notes.get("family", gadget.name)))
+    return gadgets

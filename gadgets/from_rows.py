@@ -31,7 +31,8 @@ def sketched(
     even where the background has a flag.
     """
     rows, layouts = zip(*cases, strict=True)
-    always, ever = frozenset.intersection(*layouts), frozenset.union(*layouts)
+    always = frozenset.intersection(*layouts)
+    ever = frozenset.union(*layouts)
     hidden = (ever - always).union(covered)
     return Gadget.of(
         gadget,
@@ -49,7 +50,8 @@ def solved(gadget: Gadget) -> Gadget:
     """The sketch of a picture, with a layout for each row of its declared relation."""
     field, cases = OpenField(gadget), []
     seeing = {near for cell in gadget.covered for near in gadget.rule.seen_by(cell)}
-    with field.solver({cell: code for cell, code in gadget.numbers.items() if cell in seeing}) as solver:
+    numbers = {cell: code for cell, code in gadget.numbers.items() if cell in seeing}
+    with field.solver(numbers) as solver:
         for row in gadget.rows:
             if (layout := solver.layout(field.fixing(solver, row))) is None:
                 raise InputError(f"gadget {gadget.name} has no layout for the row {row}")
@@ -59,7 +61,7 @@ def solved(gadget: Gadget) -> Gadget:
 
 def carried_on(sketch: Gadget, area: Rectangle) -> Gadget:
     """What sets a sketch apart from the background, with its wires carried on through an area."""
-    wires = {index: port.wire.through(area) for index, port in enumerate(sketch.ports) if port.wire}
+    wires = {port: wire.through(area) for port, wire in sketch.wires.items()}
     levels = {cell: (port, level) for port, wire in wires.items() for cell, level in wire.cells.items()}
     opened = [cell for wire in wires.values() for cell in wire.opened]
     flags = sketch.flags
@@ -86,14 +88,15 @@ def framed(sketch: Gadget, shown: Collection[Cell]) -> Gadget:
 
     Each port moves out to the last cell of its wire that is shown and has level 1.
     """
-    grid, bounds = sketch.grid, Rectangle.around([*shown, *(port.cell for port in sketch.ports)])
+    grid = sketch.grid
+    bounds = Rectangle.around([*shown, *(port.cell for port in sketch.ports)])
     if grid.parity((0, 1)):
         # Even bounds keep the top-left cell's parity at 0 on the hex and tri grids.
         bounds = snapped(bounds, (2, 2))
     whole = carried_on(sketch, bounds.grown(*sketch.rule.reach))
     picture = whole.with_states(worked_out(whole, bounds))
     patterns = {cell: whole.column(cell) for cell in sorted(picture.covered)}
-    letters = labels(patterns, dict(zip(whole.port_names, zip(*whole.rows, strict=True), strict=True)))
+    letters = labels(patterns, whole)
     ports = tuple(_moved_out(grid, port, bounds) for port in sketch.ports)
     relation = Relation(whole.port_names, whole.rows)
     return replace(picture, covered=letters, ports=ports, relation=relation, sketched_from=())
@@ -120,7 +123,8 @@ def worked_out(sketch: Gadget, area: Rectangle) -> dict[Cell, int]:
             x, y = seen.local(cell)
             layouts[:, y, x] = sketch.column(cell) if state == COVERED else state == FLAG
     window = Rectangle(*seen.local(area.corner), area.width, area.height).slices
-    outcomes = np.stack([rule.outcomes(layout)[window].ravel() for layout in layouts], axis=1).tolist()
+    by_layout = [rule.outcomes(layout)[window].ravel() for layout in layouts]
+    outcomes = np.stack(by_layout, axis=1).tolist()
 
     @cache
     def clue(wish: int | None, *outcomes: int) -> int:
@@ -135,17 +139,19 @@ def worked_out(sketch: Gadget, area: Rectangle) -> dict[Cell, int]:
     return states | dict.fromkeys(states.keys() & sketch.covered.keys(), COVERED)
 
 
-def labels(patterns: Mapping[Cell, Row], ports: Mapping[str, Row]) -> dict[Cell, Label]:
-    """Cells that agree in every row share a letter, which is a port's name where they follow a port."""
+def labels(patterns: Mapping[Cell, Row], gadget: Gadget) -> dict[Cell, Label]:
+    """Cells that agree in every case share a letter, which is a port's name where they follow a port."""
     names: dict[Row, Label] = {}
 
     def name(pattern: Row, letter: str) -> None:
-        names[pattern], names[complement(pattern)] = Label(letter), Label(letter, True)
+        names[pattern] = Label(letter)
+        names[complement(pattern)] = Label(letter, True)
 
-    for port, column in ports.items():
+    columns = zip(*(case.row for case in gadget.cases), strict=True)
+    for port, column in zip(gadget.port_names, columns, strict=False):
         if column not in names:
             name(column, port)
-    spare = (letter for letter in inner_letters() if letter not in ports)
+    spare = (letter for letter in inner_letters() if letter not in gadget.port_names)
     for pattern in patterns.values():
         if pattern not in names:
             # A cell that is a mine in just one row reads best unprimed.

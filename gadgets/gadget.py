@@ -3,7 +3,7 @@
 The placer's pieces, the router's bodies and the tiles of a set are all gadgets, each cut in its own way.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self, cast
@@ -99,7 +99,8 @@ class Gadget(Pictured):
     @classmethod
     def of(cls, gadget: "Gadget", **changes: Any) -> Self:
         """Any gadget as one of this class, with some fields given anew."""
-        return cls(**{one.name: getattr(gadget, one.name) for one in fields(Gadget)} | changes)
+        own = {one.name: getattr(gadget, one.name) for one in fields(Gadget)}
+        return cls(**(own | changes))
 
     @property
     def is_plain(self) -> bool:
@@ -156,6 +157,15 @@ class Gadget(Pictured):
     def sides(self) -> tuple[int, ...]:
         """The sides of the ports that have one, in their order."""
         return tuple(port.side for port in self.ports if port.side is not None)
+
+    @property
+    def wires(self) -> dict[int, Wire]:
+        """The wire of each port that has one, by the port's index."""
+        return {index: port.wire for index, port in enumerate(self.ports) if port.wire}
+
+    def row_in(self, mines: Container[Cell]) -> Row:
+        """The values of its ports in a layout."""
+        return tuple(int(port.cell in mines) for port in self.ports)
 
     @property
     def cases(self) -> tuple[Case, ...]:

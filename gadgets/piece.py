@@ -40,14 +40,16 @@ class Piece(Gadget):
     def mine_formula(self) -> tuple[int, ...]:
         """Its mines, with the cells that finish the wires' last periods. Whole periods lie between pieces."""
         ends = [self.standard.to_period_end(side, self.box) for side in self.sides]
-        return mine_formula(self, [(port, odd) for port, end in enumerate(ends) for odd in end.values()])
+        beyond = [(port, odd) for port, end in enumerate(ends) for odd in end.values()]
+        return mine_formula(self, beyond)
 
     @cached_property
     def unfolds(self) -> bool:
         """Whether it meets the unfolding contract of one-click boards."""
         if not self.standard.crossable:
             return False
-        whole = carried_on(self, Rectangle.around(self.standard.cells_in(self.box.grown(6))))
+        area = Rectangle.around(self.standard.cells_in(self.box.grown(6)))
+        whole = carried_on(self, area)
         contract = UnfoldingContract(self.standard, self.box, self.sides)
         return contract.is_met(whole.flags | whole.cases[0].mines, set(whole.covered))
 
@@ -84,7 +86,8 @@ def piece_of(gadget: Gadget) -> Piece | None:
     grid, centre, bounds = gadget.grid, gadget.centre, gadget.bounds
     if centre is None or gadget.relation is None or len(set(gadget.sides)) < len(gadget.ports):
         return None
-    wires, centred = [plain_wire(grid, port) for port in gadget.ports], motion(grid, centre, (0, 0))
+    wires = [plain_wire(grid, port) for port in gadget.ports]
+    centred = motion(grid, centre, (0, 0))
     phases = [wire and axis_phase(grid, centre, wire) for wire in wires]
     if centred is None or None in phases:
         return None
@@ -98,7 +101,9 @@ def piece_of(gadget: Gadget) -> Piece | None:
 
 def _box(whole: Gadget, phases: Sequence[int]) -> Box:
     """The smallest box that holds all but plain wire, and has a plain mouth for each port."""
-    standard, plain, least = standard_for(whole.grid), set(), [1, 1, 1, 1]
+    standard = standard_for(whole.grid)
+    plain = set()
+    least = [1, 1, 1, 1]
     reach = max(standard.box_around(whole.picture))
     for index, (side, port) in enumerate(zip(whole.sides, whole.ports, strict=True)):
         port_distance = abs(standard.unit(port.cell)[side % 2])
@@ -108,7 +113,8 @@ def _box(whole: Gadget, phases: Sequence[int]) -> Box:
             elif (distance := abs(standard.unit(cell)[side % 2])) < port_distance:
                 # The box must hold this cell, and a plain mouth beyond it if it should be covered.
                 least[side] = max(least[side], distance + (odd is not None))
-    own = [(0, 0), *(whole.flags - plain), *within(whole.rule, whole.covered.keys() - plain)]
+    own = within(whole.rule, whole.covered.keys() - plain)
+    own.update([(0, 0)], whole.flags - plain)
     reaches = list(map(max, least, standard.box_around(own)))
     for side in whole.sides:
         # The numbers that join a wire to the gadget must lie inside the box, clear of the other wires.

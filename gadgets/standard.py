@@ -139,8 +139,11 @@ class Standard:
 
         Each maps to its place in a period: 0 for an even cell, 1 for an odd one, and None for a flag.
         """
-        axis, sign, periods = side % 2, 1 if side < WEST else -1, reach // self.period + 2
-        line = self.wires[axis].negated().later(-periods).repeated(2 * periods + 1).cells
+        axis = side % 2
+        sign = 1 if side < WEST else -1
+        periods = reach // self.period + 2
+        first = self.wires[axis].negated().later(-periods)
+        line = first.repeated(2 * periods + 1).cells
         distance = {cell: sign * self.unit(cell)[axis] for cell in line}
         nearest_first = sorted(line, key=lambda cell: (distance[cell], line[cell] is None))
         return {cell: line[cell] for cell in nearest_first if 0 <= distance[cell] <= reach}
@@ -217,7 +220,9 @@ def side_of(grid: Grid, wire: Wire) -> int | None:
 def plain_wire(grid: Grid, port: Port) -> Wire | None:
     """A port's wire, if that is plain wire from the port's cell on, towards its side if it names one."""
     wire = port.wire
-    return wire if wire in wires_from(grid, port.cell) and port.side in (None, side_of(grid, wire)) else None
+    if wire in wires_from(grid, port.cell) and port.side in (None, side_of(grid, wire)):
+        return wire
+    return None
 
 
 def leaving_picture(grid: Grid, port: Port, bounds: Rectangle) -> Port:
@@ -230,7 +235,8 @@ def leaving_picture(grid: Grid, port: Port, bounds: Rectangle) -> Port:
 
 def axis_phase(grid: Grid, centre: Cell, wire: Wire) -> int | None:
     """0 if a wire starts at an even cell of the axis from a centre, 1 at an odd one, None if off the axis."""
-    side, centred = side_of(grid, wire), motion(grid, centre, (0, 0))
+    side = side_of(grid, wire)
+    centred = motion(grid, centre, (0, 0))
     if side is None or centred is None:
         return None
     return wire.mapped(centred).phase_to(standard_for(grid).wires[side % 2])

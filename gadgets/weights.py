@@ -44,7 +44,8 @@ def mine_formula(sketch: Gadget, beyond: Sequence[tuple[int, int]] = ()) -> tupl
 
     The wire cells `beyond` it count too. Each is given as its port, and 1 if it is opposite to that.
     """
-    flags, ((first, mines), *others) = len(sketch.flags), sketch.cases
+    flags = len(sketch.flags)
+    (first, mines), *others = sketch.cases
     if not others:
         # One row fits any formula. Counting a constant's cells as its wire, as the verifier does,
         # gives even a board with no layout one total.

@@ -55,7 +55,8 @@ class Wire:
 
     def through(self, area: Rectangle) -> "Wire":
         """Its periods up to the first that lies outside a rectangle, taken together as one."""
-        return self.repeated(max(self._periods_inside(cell, area) for cell in (*self.cells, *self.opened)))
+        periods = (self._periods_inside(cell, area) for cell in (*self.cells, *self.opened))
+        return self.repeated(max(periods))
 
     def across(self, area: Rectangle) -> "Wire":
         """Enough periods, earlier ones too, to hold all that its line has in a rectangle, taken as one."""
@@ -82,7 +83,9 @@ class Wire:
     def phase_to(self, other: "Wire") -> int | None:
         """0 if both are parts of one endless wire, 1 if they are so but for their levels, and else None."""
         own, others = self._at_origin, other._at_origin
-        return next((flip for flip in (0, 1) if own.negated(flip) == others), None)
+        if own == others:
+            return 0
+        return 1 if own.negated() == others else None
 
     @cached_property
     def _at_origin(self) -> "Wire":

@@ -52,7 +52,8 @@ def construction_of(
     for body, signals in sorted(wired, key=lambda part: len(part.body.rows) == 1):
         if not body.plain:
             origin = min(body.covered)
-            shape = shapes.setdefault(_shape(body.slid(origin, (0, 0))), len(shapes))
+            at_origin = body.slid(origin, (0, 0))
+            shape = shapes.setdefault(_shape(at_origin), len(shapes))
             parts.append(Part(shape, *frame.local(origin), signals))
         if body.peeks:
             shown = next(
@@ -98,6 +99,7 @@ def _check_claim(
 
 
 def _shape(body: Body) -> Shape:
-    covered, ports = tuple(sorted(body.covered)), tuple(port.cell for port in body.ports)
+    covered = tuple(sorted(body.covered))
+    ports = tuple(port.cell for port in body.ports)
     layouts = tuple(zip(*map(body.column, covered), strict=True))
     return Shape(body.name, tuple(sorted(body.picture)), ports, body.rows, covered, layouts)

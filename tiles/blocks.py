@@ -35,7 +35,8 @@ class Recipe(NamedTuple):
     def parse(cls, name: str, axis: Slot, text: str) -> "Recipe":
         """From the rows of its table, with `.` for a blank."""
         rows = enumerate(map(str.split, text.strip().split("\n")))
-        return cls(name, axis, {(x, y): word for y, row in rows for x, word in enumerate(row) if word != "."})
+        table = {(x, y): word for y, row in rows for x, word in enumerate(row) if word != "."}
+        return cls(name, axis, table)
 
     def mirrored(self, exchanged: bool, east: int, south: int) -> "Recipe":
         """Its image when the axes are exchanged or not, and each is then multiplied by 1 or -1."""
@@ -145,7 +146,9 @@ class Blocks:
         """The diagrams behind the matrix's blocks, peeks included if there is one. Each follows its own."""
 
         def within(block: Block) -> list[Diagram]:
-            return [*chain(*map(within, block.table.values())), block] if isinstance(block, Diagram) else []
+            if not isinstance(block, Diagram):
+                return []
+            return [*chain(*map(within, block.table.values())), block]
 
         names = (*MATRIX_BLOCKS, *(PEEK_BLOCKS if "peek" in self._kinds else ()))
         return list(dict.fromkeys(diagram for name in names for diagram in within(self[name])))
@@ -153,7 +156,8 @@ class Blocks:
     def _made(self, kind: str, role: object) -> Block:
         """The smallest block with this role that moving ports makes of a tile, or else of a recipe."""
         starts: list[Block] = [tile for tile in self._tiles if tile.kind == kind]
-        pending, seen = [(block, block.rows) for block in starts or self._from_recipes(kind)], set()
+        pending = [(block, block.rows) for block in starts or self._from_recipes(kind)]
+        seen = set()
         while pending:
             pending.sort(key=lambda item: _area(item[0]))
             block, rows = pending.pop(0)

@@ -114,7 +114,8 @@ class Diagram:
     @cached_property
     def pictured(self) -> Gadget:
         """As one gadget, with the collars of its tiles."""
-        frame, outline = self.frame, self.frame.outline(self.name, self.sides, self.peeks)
+        frame = self.frame
+        outline = self.frame.outline(self.name, self.sides, self.peeks)
         ends = (frame.origin(port_slot((0, 0), self, side)) for side in self.sides)
         ports = tuple(port.mapped(partial(plus, end)) for port, end in zip(outline.ports, ends, strict=True))
         origins = {frame.origin(slot): tile for slot, tile in self.tiles.items()}

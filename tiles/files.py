@@ -103,12 +103,12 @@ def _tile_text(tile: Tile) -> str:
         "rows": " ".join("".join(map(str, row)) for row in tile.rows),
         "peeks": " ".join(map(tile.place, tile.peeks)),
     }
-    states, layouts = tile.picture_states, [*map(tile.layout, tile.cases)]
+    states = tile.picture_states
+    layouts = [*map(tile.layout, tile.cases)]
     covered = [*tile.covered, *(cell for cell in tile.surroundings if states[cell] == COVERED)]
     patterns = {cell: tuple(int(cell in mines) for mines in layouts) for cell in covered}
-    columns = dict(zip(tile.port_names, zip(*(case.row for case in tile.cases), strict=True), strict=False))
     words = {cell: state_word(tile.rule, states.get(cell, BLANK)) for cell in cells_in(tile.bounds)}
-    words |= {cell: letter + "'" * primed for cell, (letter, primed) in labels(patterns, columns).items()}
+    words |= {cell: letter + "'" * primed for cell, (letter, primed) in labels(patterns, tile).items()}
     return "\n".join([header_text(header), *picture_lines(tile.grid, tile.bounds, words), ""])
 
 
@@ -252,7 +252,9 @@ def _tile(frame: TileFrame, name: str, file: _File) -> Tile:
     if flaw := next(chain(misfits(tile, states), relation_flaws(tile)), None):
         raise UnsoundTile(flaw, file.name)
     ordered, rows = in_order(sides, rows, bool(peeks))
-    return tile if ordered == sides else drawn_tile(frame, frame.outline(name, ordered, peeks), rows, states)
+    if ordered == sides:
+        return tile
+    return drawn_tile(frame, frame.outline(name, ordered, peeks), rows, states)
 
 
 def _relation(file: _File) -> tuple[Sequence[int], Sequence[Row]]:

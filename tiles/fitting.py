@@ -33,14 +33,18 @@ def padded(tile_set: TileSet, periods: int | tuple[int, int, int, int]) -> TileS
         [wire.slid(offset) for wire in frame.periods],
         frame.background,
     )
-    area, slide = frame.bounds.grown(max(larger.bounds.width, larger.bounds.height)), partial(plus, offset)
+    area = frame.bounds.grown(max(larger.bounds.width, larger.bounds.height))
+    slide = partial(plus, offset)
     moved = (tile_of(larger, t.sides, carried_on(t, area).mapped(slide), t.name) for t in tile_set.tiles)
     return replace(tile_set, frame=larger, tiles=tuple(moved))
 
 
 def fitted(tile_set: TileSet, gadgets: Sequence[Gadget]) -> tuple[TileSet, list[Tile]]:
     """The set, padded until each gadget fits in its frame, and the gadgets as tiles of that frame."""
-    sketches = [replace(one, sketched_from=one.cases or Layouts(OpenField(one)).cases()) for one in gadgets]
+    sketches = []
+    for gadget in gadgets:
+        cases = gadget.cases or Layouts(OpenField(gadget)).cases()
+        sketches.append(replace(gadget, sketched_from=cases))
     while True:
         frame = tile_set.frame
         placed = [_placed(frame, sketch) for sketch in sketches]
@@ -56,17 +60,21 @@ def _placed(frame: TileFrame, sketch: Gadget) -> Gadget:
 
     Of the slides that do so, it takes one that negates the fewest wires, near the middle of its first wire.
     """
-    sides, wires, peek = sketch.sides, [port.wire for port in sketch.ports if port.wire], bool(sketch.peeks)
+    sides = sketch.sides
+    wires = list(sketch.wires.values())
+    peek = bool(sketch.peeks)
     if not 0 < len(sketch.ports) == len(set(sides)) == len(wires):
         raise InputError(f"gadget {sketch.name} needs a side of its own for each port, to become a tile")
     if not sketch.rule.is_same_game(frame.rule) or sketch.background != frame.background:
         raise InputError(f"gadget {sketch.name} is no tile: its rule and background must be the set's")
     area = frame.bounds.grown(max(sketch.bounds[2:]))
-    axis, (first, _) = sides[0] % 2, next(wires[0].line())
+    axis = sides[0] % 2
+    first, _ = next(wires[0].line())
     # In a sheared frame, the middle of a wire need not be that of the frame.
     straight = Rectangle.around(cell for cell, level in frame.wires[axis].items() if level is not None)
     centring = minus(_middle(straight), _middle(sketch.bounds))[axis]
-    lines, slides = [frame.leaving(side) for side in sides], []
+    lines = [frame.leaving(side) for side in sides]
+    slides = []
     for offset in (minus(cell, first) for cell in lines[0].across(area).cells):
         phases = (wire.slid(offset).phase_to(line) for wire, line in zip(wires, lines, strict=True))
         flips = [phase for phase in phases if phase is not None]

@@ -186,7 +186,8 @@ class TileFrame:
         straight = self.wires[axis]
         own = {c: level for c, level in straight.items() if level is not None or c not in self.blank_flags}
         whole = Wire(self.origin(STEPS[axis]), own, self.blank_flags.difference(straight))
-        (x, y), is_kept = whole.step, partial(keeps, self.rule, self.background)
+        x, y = whole.step
+        is_kept = partial(keeps, self.rule, self.background)
         steps = ((x // n, y // n) for n in range(gcd(x, y), 0, -1) if x % n == y % n == 0)
         step = next(step for step in steps if is_kept(step) and whole.slid(step).phase_to(whole) == 0)
         return repeating(step, own, whole.opened)
@@ -203,12 +204,14 @@ class TileFrame:
         """A tile without its cells. Each port is at a cell of level 1: in the collar, or else beyond."""
         ports = []
         for letter, side in zip("gzab" if peeks else "abcd", sides, strict=False):
-            mouth, wire = self.mouth(side), self.leaving(side)
+            mouth = self.mouth(side)
+            wire = self.leaving(side)
             if 1 not in wire.cells.values():
                 raise InputError(f"the {SIDES[side]} wire needs a cell that is a mine at level 1")
             if set(mouth.values()) <= {None}:
                 raise InputError("a tile needs a covered cell of each of its wires in its collar")
-            ones, port = [cell for cell, level in mouth.items() if level == 1], wired_port(letter, wire, side)
+            ones = [cell for cell, level in mouth.items() if level == 1]
+            port = wired_port(letter, wire, side)
             ports.append(port._replace(cell=ones[-1 if side < WEST else 0]) if ones else port)
         return Gadget(
             name, self.grid, ports=(*ports,), peeks=(*peeks,), rule=self.rule, background=self.background
@@ -222,7 +225,8 @@ def _shared_clues(frame: TileFrame, sides: frozenset[int]) -> dict[Cell, int]:
         closed |= frame.collar_cells([*sides], place)
     low, high = ({cell for cell, level in closed.items() if level in (None, value)} for value in (0, 1))
     outer = set(frame.outer).intersection(frame.inner)
-    shared = in_reading_order(outer.union(frame.locate(cell)[1] for cell in outer).difference(closed))
+    twins = {frame.locate(cell)[1] for cell in outer}
+    shared = in_reading_order((outer | twins).difference(closed))
     return {
         cell: min(frame.rule.shows(cell, low) & frame.rule.shows(cell, high), default=BLANK)
         for cell in shared

@@ -28,7 +28,8 @@ def _symmetries(frame: TileFrame) -> list[tuple[Motion, list[tuple[int, int]]]]:
         [c for c in wire if wire[c] is not None or c not in frame.blank_flags] for wire in frame.wires
     ]
     pivot = straights[0][len(straights[0]) // 2]
-    for mirror, turns, target in product(grid.mirrors, range(grid.turns), dict.fromkeys(chain(*straights))):
+    targets = dict.fromkeys(chain(*straights))
+    for mirror, turns, target in product(grid.mirrors, range(grid.turns), targets):
         if (image := motion(grid, pivot, target, turns, mirror)) and (sides := _moved_sides(wires, image)):
             found.append((image, sides))
     return found
@@ -36,14 +37,16 @@ def _symmetries(frame: TileFrame) -> list[tuple[Motion, list[tuple[int, int]]]]:
 
 def _moved_sides(wires: Sequence[Wire], image: Motion) -> list[tuple[int, int]] | None:
     """If a map takes each side's wire onto a side's: that side for each, and 1 if it is then negated."""
-    directions, sides = [_direction(wire) for wire in wires], []
+    directions = [_direction(wire) for wire in wires]
+    sides = []
     for wire in (wire.mapped(image) for wire in wires):
         if _direction(wire) not in directions:
             return None
         other = wires[side := directions.index(_direction(wire))]
         # Their periods may differ in length.
         times = Fraction(gcd(*other.step), gcd(*wire.step))
-        if (phase := wire.repeated(times.numerator).phase_to(other.repeated(times.denominator))) is None:
+        phase = wire.repeated(times.numerator).phase_to(other.repeated(times.denominator))
+        if phase is None:
             return None
         sides.append((side, phase))
     return sides
@@ -77,7 +80,8 @@ def _is_as_good(image: Tile, tile: Tile, numbers: Collection[int] | None) -> boo
 
 def with_images(tile_set: TileSet) -> TileSet:
     """The set, and for each role that it lacks a tile's image, if that has all the tile's properties."""
-    tiles, roles = {tile.name: tile for tile in tile_set.tiles}, {tile.role for tile in tile_set.tiles}
+    tiles = {tile.name: tile for tile in tile_set.tiles}
+    roles = {tile.role for tile in tile_set.tiles}
     for tile in tile_set.tiles:
         for image in images(tile, roles):
             if image.name not in tiles and _is_as_good(image, tile, tile_set.numbers):

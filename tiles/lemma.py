@@ -66,7 +66,8 @@ class Flaw(NamedTuple):
 
 def flaw_of(gadget: Gadget, lacks: str, detail: str, example: Counterexample | None) -> Flaw:
     """The flaw at a counterexample's first cell."""
-    (cells, layouts, _), bounds = example or Counterexample(()), gadget.bounds
+    cells, layouts, _ = example or Counterexample(())
+    bounds = gadget.bounds
     inside = (in_reading_order(cell for cell in layout if bounds.holds(*cell)) for layout in layouts)
     mines = tuple(tuple(map(bounds.local, layout)) for layout in inside)
     return Flaw(gadget.name, lacks, bounds.local(cells[0]) if cells else (0, 0), detail, mines)
@@ -212,7 +213,9 @@ def _unsound(tile: Tile, cell: Cell, detail: str) -> Flaw:
 
 def misfits(tile: Tile, states: Mapping[Cell, int]) -> Iterator[Flaw]:
     """The cells in which a picture of a tile and those of the tiles next door would disagree."""
-    frame, unsound, words = tile.frame, partial(_unsound, tile), {FLAG: "a flag", COVERED: "covered"}
+    frame = tile.frame
+    unsound = partial(_unsound, tile)
+    words = {FLAG: "a flag", COVERED: "covered"}
     if len(set(tile.sides)) < len(tile.ports):
         yield unsound(frame.cells[0], "each port needs a side of its own")
     for place, cells in frame.collars.items():
@@ -228,7 +231,8 @@ def misfits(tile: Tile, states: Mapping[Cell, int]) -> Iterator[Flaw]:
     for where, cells, closed in regions:
         for cell in cells:
             wanted = "open" if cell not in closed else words[FLAG if closed[cell] is None else COVERED]
-            if (found := words.get(states.get(cell, BLANK), "open")) != wanted:
+            found = words.get(states.get(cell, BLANK), "open")
+            if found != wanted:
                 yield unsound(cell, f"it lies {where}, so it must be {wanted}, but it is {found}")
     for cell, code in frame.shared_clues(tile.sides).items():
         if code == BLANK or states.get(cell, BLANK) not in (code, BLANK):
@@ -254,7 +258,8 @@ def _seam_flaws(tile: Tile, assuming: Assumed) -> Iterator[Flaw]:
     lacks, own = SOUND if assuming == "flags" else SELF_EVIDENT, tile.covered
     cases = [(case.row, tile.layout(case)) for case in tile.cases]
     with tile.layouts.embedding.solver(assuming=assuming) as solver:
-        if (stray := solver.layout([solver.other_than((mines for _, mines in cases), own)])) is not None:
+        no_case = solver.other_than((mines for _, mines in cases), own)
+        if (stray := solver.layout([no_case])) is not None:
             differences = min(((stray ^ mines).intersection(own) for _, mines in cases), key=len)
             detail = "the numbers allow a layout in which a wire is not at one level"
             yield flaw_of(tile, lacks, detail, Counterexample((*in_reading_order(differences),), (stray,)))

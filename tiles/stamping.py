@@ -66,7 +66,8 @@ def stamp_tiles(frame: TileFrame, arrangement: Mapping[Slot, Tile]) -> TiledBoar
 
     Nothing is solved: every cell is background, or is copied from its tile's picture.
     """
-    area, blank = board_area(frame, arrangement), blank_tile(frame).states
+    area = board_area(frame, arrangement)
+    blank = blank_tile(frame).states
     origins = defaultdict(list)
     for slot, tile in arrangement.items():
         x, y = area.local(frame.origin(slot))

@@ -172,10 +172,10 @@ def _check_unfolding(field: OpenField, layouts: Layouts) -> GadgetCheck:
     given = np.ones(cells.shape, np.bool_)
     for cell in cells_in(field.field.grown_by_steps(gadget.grid, -1)):
         x, y = whole.local(cell)
-        cells[y, x], given[y, x] = states.get(cell, 0), cell not in gadget.picture
-    unsettled = (
-        plus(whole.corner, cell) for cell in cells_of(unfold(Board(gadget.grid, cells, None), given).stuck)
-    )
+        cells[y, x] = states.get(cell, 0)
+        given[y, x] = cell not in gadget.picture
+    unfolding = unfold(Board(gadget.grid, cells, None), given)
+    unsettled = (plus(whole.corner, cell) for cell in cells_of(unfolding.stuck))
     if stuck := [cell for cell in unsettled if cell not in gadget.covered]:
         return layouts.fault(
             name, f"local reasoning from outside never reaches {gadget.places(stuck)}", stuck

@@ -46,9 +46,12 @@ class Embedding:
     unknown: Set[Cell] = frozenset()
 
     def __init__(self, gadget: Gadget, seconds: float = SECONDS) -> None:
-        self.gadget, self.rule, self.deadline = gadget, gadget.rule, time.monotonic() + seconds
+        self.gadget = gadget
+        self.rule = gadget.rule
+        self.deadline = time.monotonic() + seconds
         # The gadget's own covered cells, and the flags that the clues must prove.
-        self.covered, self.flags = in_reading_order(gadget.covered), in_reading_order(gadget.flags)
+        self.covered = in_reading_order(gadget.covered)
+        self.flags = in_reading_order(gadget.flags)
 
     @cached_property
     def period_ends(self) -> tuple[Cell, ...]:
@@ -130,15 +133,18 @@ class OpenField(Embedding):
 
     def __init__(self, gadget: Gadget, seconds: float = SECONDS) -> None:
         super().__init__(gadget, seconds)
-        picture, ports, is_open = gadget.picture, gadget.ports, gadget.has_open_rim
-        self.wires = {index: port.wire for index, port in enumerate(ports) if port.wire}
+        picture = gadget.picture
+        ports = gadget.ports
+        is_open = gadget.has_open_rim
+        self.wires = gadget.wires
         self.plain = {
             index: wire for index, wire in self.wires.items() if plain_wire(gadget.grid, ports[index])
         }
         # Nothing is known of any other wire, so two whole periods of it are proved.
         core = gadget.bounds
         for index in self.wires.keys() - self.plain.keys():
-            core = holding(core, self.wires[index].beyond(gadget.bounds).repeated(2).cells)
+            outside = self.wires[index].beyond(gadget.bounds)
+            core = holding(core, outside.repeated(2).cells)
         self.field = self._grown(core, FIELD_STEPS)
         # The wires go on past the field, so that none of its clues sees a wire's end.
         self._lay_wires(self._grown(self.field, 2))
@@ -192,7 +198,8 @@ class OpenField(Embedding):
             *self.beyond,
             *(cell for wire in self.plain.values() for cell in wire.later(-1).repeated(3).cells),
         ]
-        gaps = self.outside([*self.covered, *gadget.flags]) - self.outside(wires) - self.given
+        gaps = self.outside([*self.covered, *gadget.flags])
+        gaps -= self.outside(wires) | self.given
         shown = {cell: self.rule.shows(cell, gadget.background) for cell in gaps if bounds.holds(*cell)}
         return {cell: min(codes, default=BLANK) for cell, codes in shown.items()}
 
@@ -211,7 +218,8 @@ class OpenField(Embedding):
         Where covered cells are evenly spaced, only a centre says where periods end. Else any cut does.
         """
         gadget, grid = self.gadget, self.gadget.grid
-        head = next(head for head in chain([wire], wire.onwards()) if head.cell not in gadget.picture)
+        heads = chain([wire], wire.onwards())
+        head = next(head for head in heads if head.cell not in gadget.picture)
         if gadget.centre and (phase := axis_phase(grid, gadget.centre, head)) is not None:
             return head.cell if phase == (side_of(grid, wire) in (EAST, SOUTH)) else None
         nearby = grid.neighbours(head.cell)

@@ -77,9 +77,10 @@ class Layouts:
         self.rows: dict[Row, RowLayouts] = {}
         # The cells of groups whose patterns were cut short. Faults found are real, but others may be missed.
         self.unlisted: set[Cell] = set()
-        ports, progress = [port.cell for port in self.gadget.ports], Progress("checking")
+        ports = [port.cell for port in self.gadget.ports]
+        progress = Progress("checking")
         with embedding.solver() as solver:
-            bases = {tuple(int(c in base) for c in ports): base for base in solver.patterns(ports)}
+            bases = {self.gadget.row_in(base): base for base in solver.patterns(ports)}
             for row in sorted(bases):
                 fixed, groups = embedding.fixing(solver, row), {}
                 for group in self._groups(solver.varying(bases[row], embedding.covered, fixed)):
@@ -134,7 +135,8 @@ class Layouts:
 
     def steady_clues(self, cells: Iterable[Cell]) -> dict[Cell, int]:
         """For each of these cells, the least clue that is sure to fit every layout, if there is one."""
-        sees, doubtful = self.embedding.rule.sees, self.unlisted.union(self.embedding.unknown)
+        sees = self.embedding.rule.sees
+        doubtful = self.unlisted.union(self.embedding.unknown)
         shown = {cell: [*self.shown_by(cell)] for cell in cells if doubtful.isdisjoint(sees(cell))}
         common = {cell: frozenset.intersection(*sets) for cell, sets in shown.items() if sets}
         return {cell: min(codes) for cell, codes in common.items() if codes}
@@ -159,7 +161,7 @@ class Layouts:
     ) -> GadgetCheck:
         """A failed check, with the cells at fault and the layouts that show it. `notes` add to captions."""
         gadget, layouts = self.gadget, tuple(shown)
-        rows = (row_text(gadget, tuple(int(port.cell in one) for port in gadget.ports)) for one in layouts)
+        rows = (row_text(gadget, gadget.row_in(one)) for one in layouts)
         captions = tuple(": ".join(filter(None, words)) for words in zip_longest(rows, notes))
         drawn = tuple(in_reading_order({cell for cell in cells if gadget.bounds.holds(*cell)}))
         return GadgetCheck(name, False, detail, Counterexample(drawn, layouts, captions))

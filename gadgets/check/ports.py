@@ -24,7 +24,8 @@ def check_wires(field: OpenField, layouts: Layouts) -> GadgetCheck | None:
     `layouts` were listed on the claim that each wire goes on as its port says. They are the gadget's
     layouts only if this finds no fault.
     """
-    return next((layouts.fault("ports", *fault) for fault in _wire_faults(field, layouts)), None)
+    fault = next(_wire_faults(field, layouts), None)
+    return layouts.fault("ports", *fault) if fault else None
 
 
 def _wire_faults(field: OpenField, layouts: Layouts) -> Iterator[_Fault]:
@@ -101,7 +102,8 @@ def swaps_pairs(gadget: Gadget, rows: Sequence[Row]) -> bool:
     cells come in pairs, as on the square grid, can show this.
     """
     wires = [wire for port in gadget.ports if (wire := plain_wire(gadget.grid, port))]
-    if len(wires) != 2 or not carries_one_signal(rows) or any(plus(wires[0].step, wires[1].step)):
+    is_straight = len(wires) == 2 and plus(wires[0].step, wires[1].step) == (0, 0)
+    if not is_straight or not carries_one_signal(rows):
         return False
     inner_mines = []
     for wire, value in zip(wires, rows[0], strict=True):
@@ -121,7 +123,8 @@ def _centre_faults(field: OpenField) -> Iterator[_Fault]:
     gadget = field.gadget
     if (centre := gadget.centre) is None:
         return
-    place, steps = gadget.place(centre), [wire.step for wire in field.plain.values()]
+    place = gadget.place(centre)
+    steps = [wire.step for wire in field.plain.values()]
     if gadget.has_open_rim:
         yield "a picture with an open rim cannot have a centre", [centre], []
     if not gadget.bounds.holds(*centre):

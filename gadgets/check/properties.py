@@ -1,6 +1,6 @@
 """The checks that hold a gadget and a tile alike to its relation, its labels and the four properties."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from minesmith.circuits.relation import Row, relation_text
@@ -10,7 +10,6 @@ from minesmith.gadgets.check.solver import Layout
 from minesmith.gadgets.gadget import row_text
 from minesmith.gadgets.weights import formula_text, whole_fit
 from minesmith.grids.grid import Cell, in_reading_order
-from minesmith.support.cores import minimal_core
 from minesmith.support.text import counted
 
 _LONGEST_RELATION = 200
@@ -18,7 +17,9 @@ _LONGEST_RELATION = 200
 
 def check_relation(layouts: Layouts) -> GadgetCheck:
     """Whether the rows that have a layout are the declared ones."""
-    gadget, found, declared = layouts.gadget, layouts.relation, layouts.gadget.relation
+    gadget = layouts.gadget
+    found = layouts.relation
+    declared = layouts.gadget.relation
     fault = partial(layouts.fault, "relation")
     numbers = "numbers and forbidden patterns" if gadget.rule.forbids else "numbers"
     if not found.rows:
@@ -69,7 +70,8 @@ def check_parsimony(layouts: Layouts) -> GadgetCheck:
     row, found = next(iter(crowded.items()))
     group, patterns = next(iter(found.groups.items()))
     other = found.base - group | next(mines for mines in patterns if mines != found.base & group)
-    bound, rows = "at least " if layouts.unlisted else "", len(layouts.rows)
+    bound = "at least " if layouts.unlisted else ""
+    rows = len(layouts.rows)
     detail = (
         f"{bound}{_large(layouts.count)} layouts for {counted(rows, 'row')} of the relation; "
         f"{row_text(layouts.gadget, row)} has {bound}{_large(found.count)}. "
@@ -91,7 +93,8 @@ def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tup
 
     def fault(detail: str, shown: Sequence[Layout]) -> GadgetCheck:
         cells = (frozenset.union(*shown) - frozenset.intersection(*shown)).intersection(gadget.covered)
-        return layouts.fault("mine count", detail, cells, shown, (f"{len(one & own)} mines" for one in shown))
+        notes = [f"{len(one & own)} mines" for one in shown]
+        return layouts.fault("mine count", detail, cells, shown, notes)
 
     counts = {}
     for row, found in layouts.rows.items():
@@ -101,14 +104,9 @@ def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tup
             return fault(detail, found.extremes()), None
     formula, deciding = whole_fit(counts)
     if formula is None:
-        rows = (
-            minimal_core(
-                sorted(set(deciding))[::-1], lambda some: None if _fits(counts, some[::-1]) else some
-            )
-            or ()
-        )
-        listed = ", ".join(f"{counts[row]} with {row_text(gadget, row)}" for row in sorted(rows))
-        shown = [layouts.rows[row].base for row in sorted(rows)]
+        rows = _unfit_rows({row: counts[row] for row in deciding})
+        listed = ", ".join(f"{counts[row]} with {row_text(gadget, row)}" for row in rows)
+        shown = [layouts.rows[row].base for row in rows]
         return fault(f"neither constant nor affine with whole weights: {listed}", shown), None
     # The formula is for the picture alone, unless the cells beyond it change the weights.
     added = {len(found.base.intersection(ends)) for found in layouts.rows.values()}
@@ -123,13 +121,20 @@ def check_mine_count(layouts: Layouts, balanced: bool) -> tuple[GadgetCheck, tup
     return GadgetCheck("mine count", True, detail), formula
 
 
-def _fits(counts: Mapping[Row, int], rows: Iterable[Row]) -> bool:
-    return whole_fit({row: counts[row] for row in rows})[0] is not None
+def _unfit_rows(counts: dict[Row, int]) -> list[Row]:
+    """A minimal part of some rows whose counts no formula fits."""
+    for row in list(counts):
+        rest = {other: count for other, count in counts.items() if other != row}
+        if whole_fit(rest)[0] is None:
+            counts = rest
+    return list(counts)
 
 
 def check_self_evidence(layouts: Layouts) -> GadgetCheck:
     """Whether the clues prove the flags, with every flag and wire unknown."""
-    gadget, flags, name = layouts.gadget, layouts.embedding.flags, "self-evidence"
+    gadget = layouts.gadget
+    flags = layouts.embedding.flags
+    name = "self-evidence"
     if not flags:
         return GadgetCheck(name, True, "there are no flags")
     with layouts.embedding.solver(layouts.all_clues, assuming="nothing") as solver:
@@ -141,9 +146,8 @@ def check_self_evidence(layouts: Layouts) -> GadgetCheck:
         layout = solver.layout([solver.literal(doubtful[0], False)])
     assert layout is not None
     detail = f"the numbers do not prove the flag{'s' * (len(doubtful) > 1)} at {gadget.places(doubtful)}"
-    return layouts.fault(
-        name, detail, doubtful, [layout], [f"no mine at {gadget.places(set(flags) - layout)}"]
-    )
+    note = f"no mine at {gadget.places(set(flags) - layout)}"
+    return layouts.fault(name, detail, doubtful, [layout], [note])
 
 
 def check_silence(layouts: Layouts) -> GadgetCheck:
@@ -151,19 +155,22 @@ def check_silence(layouts: Layouts) -> GadgetCheck:
     embedding, gadget = layouts.embedding, layouts.gadget
     covered = [*embedding.covered, *embedding.stubs]
     judged = [cell for cell in covered if not embedding.sees_unknown(cell)]
-    if leaks := [cell for cell in judged if cell not in gadget.peeks and len(layouts.shown_by(cell)) > 1]:
+    silent = (cell for cell in judged if cell not in gadget.peeks)
+    if leaks := [cell for cell in silent if len(layouts.shown_by(cell)) > 1]:
         return _leak_fault(layouts, leaks)
     unjudged = ", not counting those on the open rim" if len(judged) < len(covered) else ""
     detail = f"no covered cell can show two numbers{unjudged}"
     if gadget.peeks:
-        (guard, secret, *_), places = gadget.port_names, " and ".join(map(gadget.place, gadget.peeks))
+        guard, secret, *_ = gadget.port_names
+        places = " and ".join(map(gadget.place, gadget.peeks))
         detail = f"only {places} tell{unjudged}: they show {secret} to one who knows {guard}"
     return peek_fault(layouts) or GadgetCheck("silence", True, detail)
 
 
 def _leak_fault(layouts: Layouts, leaks: list[Cell]) -> GadgetCheck:
     gadget, (first, *others) = layouts.gadget, leaks
-    found, place = layouts.shown_by(first), gadget.place(first)
+    found = layouts.shown_by(first)
+    place = gadget.place(first)
     sets = sorted(found, key=sorted)
     texts = ["/".join(map(gadget.rule.clue_text, sorted(codes))) for codes in sets]
     detail = f"{place} can show {' or '.join(texts)}"
@@ -175,9 +182,12 @@ def _leak_fault(layouts: Layouts, leaks: list[Cell]) -> GadgetCheck:
 
 def peek_fault(layouts: Layouts) -> GadgetCheck | None:
     """Each peek cell must be safe for just one value of the guard, and then show the second port."""
-    gadget, rule, fault = layouts.gadget, layouts.gadget.rule, partial(layouts.fault, "silence")
+    gadget = layouts.gadget
+    rule = layouts.gadget.rule
+    fault = partial(layouts.fault, "silence")
     for value, cell in enumerate(gadget.peeks):
-        (guard, secret, *_), name = gadget.ports, f"the peek cell {gadget.place(cell)}"
+        guard, secret, *_ = gadget.ports
+        name = f"the peek cell {gadget.place(cell)}"
         if layouts.embedding.sees_unknown(cell):
             return fault(f"{name} is on the open rim, so its number is unknown", [cell])
         if (layout := layouts.disagreement(guard.cell, cell, bool(value))) is not None:

@@ -139,7 +139,8 @@ def parse_gadget(
     rim = header.choice("rim", RIMS, rim) or ("closed" if picture.size else None)
     with header.reading("name") as title:
         notes = header.notes | ({"rim": rim} if rim else {})
-        empty = Gadget(title or PurePath(name).name.partition(".")[0], tiling, notes=notes, rule=rule)
+        stem = PurePath(name).name.partition(".")[0]
+        empty = Gadget(title or stem, tiling, notes=notes, rule=rule)
     empty = replace(empty, background=_background(header, rule, rim))
     gadget = _likeliest(_readings(empty, picture, header, words, name), name)
     explained = "format" in header and "ports" in header and all(port.wire for port in gadget.ports)
@@ -151,9 +152,9 @@ def parse_gadget(
 
 def _likeliest(readings: list[Gadget], name: str) -> Gadget:
     """Of a picture's readings with different parities, the first that has a layout."""
-    possible = [one for one in readings if len(readings) == 1 or varying_cells(one) is not None] or readings[
-        :1
-    ]
+    if len(readings) == 1:
+        return readings[0]
+    possible = [one for one in readings if varying_cells(one) is not None] or readings[:1]
     if len(possible) > 1:
         parity = possible[0].parity
         warn(f"taking the parity as {parity}, though another fits too; a `parity` line settles it", name)

@@ -83,7 +83,8 @@ class GadgetHeader:
     def applied(self, picture: Gadget) -> Gadget:
         """A bare picture with its ports, relation, peeks and declared centre."""
         with self.reading("onward") as text:
-            onward = dict(_onward_wire(picture, part) for part in (text or "").split(";") if part.strip())
+            parts = filter(str.strip, (text or "").split(";"))
+            onward = dict(_onward_wire(picture, part) for part in parts)
         exits = cache(partial(Exits, picture, self._file))
         with self.reading("ports") as text:
             ports = (
@@ -99,12 +100,12 @@ class GadgetHeader:
             if text is not None and "ports" not in self:
                 # A letter that the relation names is a port, though no wire carries it out of the picture.
                 names = sorted(set(re.findall(r"\w+", text)) - {port.name for port in ports})
-                ports = [*ports, *(Port(name, cell) for name in names if (cell := outermost(picture, name)))]
+                unwired = [Port(name, cell) for name in names if (cell := outermost(picture, name))]
+                ports = [*ports, *unwired]
             relation = None if text is None else relation_from(text, [port.name for port in ports])
         with self.reading("peeks") as text:
-            peeks = (
-                () if text is None else tuple(_covered(picture, cell) for cell in _cells(picture, text, 2))
-            )
+            cells = [] if text is None else _cells(picture, text, 2)
+            peeks = tuple(_covered(picture, cell) for cell in cells)
             if peeks and len(ports) < 2:
                 raise InputError("a peek needs two ports: its guard, then the wire that it shows")
         with self.reading("centre") as text:

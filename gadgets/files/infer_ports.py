@@ -222,7 +222,8 @@ class Exits:
         gadget = self._gadget
         if cell in self._heads:
             return [_port_on(gadget, self._heads[cell], name)]
-        if shown := [port for side in range(4) if (port := _port_on_shown_wire(gadget, name, cell, side))]:
+        by_side = (_port_on_shown_wire(gadget, name, cell, side) for side in range(4))
+        if shown := list(filter(None, by_side)):
             return [min(shown, key=_distance_out)]
         cropped = () if gadget.has_open_rim else self._leaving(cell)
         return [Port(name, cell), *(_port_on(gadget, wire, name) for wire in cropped)]
@@ -245,9 +246,8 @@ class Exits:
         taken = {gadget.covered[port.cell].letter for port in others}
         rim = {cell for cell in self._live - self._heads.keys() if gadget.covered[cell].letter not in taken}
         rim = {cell for cell in rim if not gadget.picture.issuperset(gadget.rule.near(cell))}
-        for cluster in clusters(
-            rim, ((cell, near) for cell in rim for near in rim.intersection(gadget.rule.near(cell)))
-        ):
+        pairs = ((cell, near) for cell in rim for near in gadget.rule.near(cell) if near in rim)
+        for cluster in clusters(rim, pairs):
             cell = min(in_reading_order(cluster), key=lambda one: gadget.covered[one].primed)
             options.append([Port("", cell)] if len(cluster) > 1 else self.readings_at("", cell))
         ports = list(dict.fromkeys(map(self._unprimed, settled(gadget, options, self._file))))
@@ -258,7 +258,8 @@ class Exits:
         """The ports whose wires are not plain, but can be read off the picture."""
         gadget, ports = self._gadget, []
         plain = {cell for wire in self._wires for cell in (wire.cell, wire.behind)}
-        for letter, side in product(sorted({label.letter for label in gadget.covered.values()}), range(4)):
+        letters = sorted({label.letter for label in gadget.covered.values()})
+        for letter, side in product(letters, range(4)):
             wire = _shown_wire(gadget, letter, side)
             if wire and plain.isdisjoint(wire.cells) and 1 in wire.cells.values():
                 ones = [cell for cell, level in wire.cells.items() if level == 1]
@@ -268,7 +269,8 @@ class Exits:
 
     def _port_of(self, wire: Wire) -> Port:
         """The port of a wire that leaves: at an unprimed cell, or without letters at the first of a pair."""
-        label, nearby = self._gadget.covered[wire.cell], self._gadget.grid.neighbours(wire.cell)
+        label = self._gadget.covered[wire.cell]
+        nearby = self._gadget.grid.neighbours(wire.cell)
         partners = [cell for cell in (wire.behind, wire.following) if cell in nearby]
         is_second = len(partners) == 1 and partners[0][::-1] < wire.cell[::-1]
         return _port_on(
@@ -321,11 +323,14 @@ def centre_of(gadget: Gadget) -> Cell | None:
         or not 0 < len({wire.step for wire in wires}) == len(gadget.ports)
     ):
         return None
-    axis = takewhile(gadget.picture.__contains__, (wires[0].later(-periods).cell for periods in count()))
+    backwards = (wires[0].later(-periods).cell for periods in count())
+    axis = takewhile(gadget.picture.__contains__, backwards)
     nearby = in_reading_order(gadget.picture & within(gadget.rule, axis, 2))
     plain = {cell for wire in wires for cell in wire.through(bounds).cells}
-    twice_middle = plus(*corners(Rectangle.around({*gadget.flags, *gadget.covered} - plain or plain)))
+    own = {*gadget.flags, *gadget.covered} - plain
+    twice_middle = plus(*corners(Rectangle.around(own or plain)))
     nearby.sort(key=lambda cell: sum(map(abs, minus(plus(cell, cell), twice_middle))))
-    return next(
-        (cell for cell in nearby if None not in (axis_phase(grid, cell, wire) for wire in wires)), None
-    )
+    for cell in nearby:
+        if all(axis_phase(grid, cell, wire) is not None for wire in wires):
+            return cell
+    return None

@@ -116,11 +116,14 @@ def _routed(grid: Grid, gadgets: Sequence[Gadget], folder: PathLike, terms: Rout
     led = [_led(gadget, kind, sides, terms) for kind, gadget in own.items() for sides in _SIDES[kind]]
     others = [kind for kind in _SIDES if kind not in (*own, *_COMPOSED)]
     led += [_from_catalogue(grid, kind, sides, terms) for kind in others for sides in _SIDES[kind]]
-    standard, (collar, centre) = standard_for(grid), _FRAMES[grid]
-    (width, _), (shear, height) = standard.point(_PERIODS, 0), standard.point(0, _PERIODS)
+    standard = standard_for(grid)
+    collar, centre = _FRAMES[grid]
+    width, _ = standard.point(_PERIODS, 0)
+    shear, height = standard.point(0, _PERIODS)
     periods = [wire.slid(centre) for wire in standard.wires]
     frame = TileFrame.of_periods(plain_rule(grid), width, height, shear, collar, periods)
-    wires, tiles = fitted(TileSet(frame, (wire_tile(frame, 0), wire_tile(frame, 1))), led)
+    straights = wire_tile(frame, 0), wire_tile(frame, 1)
+    wires, tiles = fitted(TileSet(frame, straights), led)
     return TileSet(wires.frame, (*wires.tiles, *tiles))
 
 

@@ -96,9 +96,10 @@ def family_of(gadget: Gadget) -> str | None:
     """None if the placer has no use for it."""
     matching = (name for name, groups in FAMILIES.items() if any(roles(gadget, groups[0][0].relation)))
     family = next(matching, None)
-    if family == "curve" and plus(*(wire.step for wire in plain_wires(gadget))) == (0, 0):
-        return _straight_family(gadget)
-    return family
+    if family != "curve":
+        return family
+    one, other = plain_wires(gadget)
+    return family if any(plus(one.step, other.step)) else _straight_family(gadget)
 
 
 def _straight_family(gadget: Gadget) -> str | None:

@@ -67,7 +67,9 @@ def wrappings(gadget: Gadget, requirements: Sequence[Requirement], terms: Routin
 
 def _poses(body: Body, requirements: Sequence[Requirement], terms: RoutingTerms) -> list[_PosedGadget]:
     """The likeliest first, judged by what their wires would cost if nothing were in the way."""
-    grid, standard, images = body.grid, standard_for(body.grid), list(body.images())
+    grid = body.grid
+    standard = standard_for(body.grid)
+    images = list(body.images())
     reach = max(standard.box_around(cell for image in images for cell in image.halo)) + _OFF_CENTRE + _ROOM
     floods = [_flood_from(moves_on(grid, terms.unfolding), side, reach) for side in range(4)]
     parts = [(requirement, role) for requirement in requirements for role in _roles(body, requirement)]
@@ -80,7 +82,8 @@ def _poses(body: Body, requirements: Sequence[Requirement], terms: RoutingTerms)
         for cell in standard.cells_in(Box(*[_OFF_CENTRE] * 4)):
             if grid.parity(cell) != grid.parity(image.centre):
                 continue
-            offset, (east, south) = minus(cell, image.centre), standard.unit(cell)
+            offset = minus(cell, image.centre)
+            east, south = standard.unit(cell)
             tips = [Tip(plus(mouth.cell, offset), heading(grid, mouth)) for mouth in image.mouths]
             # Standing nearer to a side shortens that wire, but not the piece.
             nearer = east, south, -east, -south
@@ -89,7 +92,8 @@ def _poses(body: Body, requirements: Sequence[Requirement], terms: RoutingTerms)
                 costs = [floods[side].cost(tips[port]) for port, side in zip(role.ports, sides, strict=True)]
                 if None not in costs:
                     cost = sum(filter(None, costs)) + sum(nearer[side] for side in sides)
-                    poses.append(_PosedGadget((cost, abs(east) + abs(south)), image, cell, requirement, role))
+                    estimate = cost, abs(east) + abs(south)
+                    poses.append(_PosedGadget(estimate, image, cell, requirement, role))
     return sorted(poses, key=lambda pose: pose.estimate)
 
 
@@ -129,7 +133,9 @@ def _is_planar(ring: list[int], role: Role, wanted: Sequence[int]) -> bool:
 
 
 def _wrapping_for(pose: _PosedGadget, terms: RoutingTerms) -> Piece | None:
-    body, requirement, role = pose.image.slid(pose.image.centre, pose.cell), pose.requirement, pose.role
+    body = pose.image.slid(pose.image.centre, pose.cell)
+    requirement = pose.requirement
+    role = pose.role
     bodies, links = [body], []
     for port in sorted(set(range(len(body.ports))) - set(role.ports)):
         if (cap := _terminal_for(bodies, port)) is None:
@@ -142,9 +148,10 @@ def _wrapping_for(pose: _PosedGadget, terms: RoutingTerms) -> Piece | None:
         for port, negated, *demands in zip(*role, requirement.relation.sides, phases, weights, strict=False)
     }
     try:
-        return piece_of(Wiring(bodies, links, terms).gadget(body.name, openings, (0, 0), body.covered))
+        whole = Wiring(bodies, links, terms).gadget(body.name, openings, (0, 0), body.covered)
     except Unroutable:
         return None
+    return piece_of(whole)
 
 
 def _terminal_for(bodies: list[Body], port: int) -> tuple[Body, int] | None:

@@ -97,7 +97,8 @@ class Assembly(Pictured):
         self._bodies.append(body)
         placed = PlacedGadget()
         for port, (name, mouth) in enumerate(zip(body.port_names, body.mouths, strict=True)):
-            end, side = End(len(self._bodies) - 1, port), side_of(self.grid, mouth)
+            end = End(len(self._bodies) - 1, port)
+            side = side_of(self.grid, mouth)
             third_axis = "south-west" if mouth.step[1] > 0 else "north-east"
             heads = third_axis if side is None else SIDES[side]
             placed[name] = PlacedPort(self, end, port_name(self._bodies, end), mouth.cell, heads)
@@ -144,7 +145,8 @@ class Assembly(Pictured):
             }
         elif centre is not None:
             raise InputError("a centre needs sides for the ports")
-        return self._wiring([opening.end for opening in openings.values()]).gadget(name, openings, centre)
+        wiring = self._wiring([opening.end for opening in openings.values()])
+        return wiring.gadget(name, openings, centre)
 
     def cell_of(self, port: PlacedPort) -> Cell:
         """For `construction_of`: the mouth or the cell after it, whichever is a mine when a port is 1."""

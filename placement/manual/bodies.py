@@ -41,7 +41,8 @@ def heading(grid: Grid, head: Wire) -> Heading:
 def joint(grid: Grid, head: Wire) -> set[Cell]:
     """The cells that touch a wire both up to its first cell and beyond it."""
     if (corner := grid.aligned(head.cell)) != (0, 0):
-        return {plus(corner, cell) for cell in joint(grid, head.slid(minus((0, 0), corner)))}
+        at_origin = head.slid(minus((0, 0), corner))
+        return {plus(corner, cell) for cell in joint(grid, at_origin)}
     return halo(grid, head.ahead(3)) & halo(grid, head.facing.ahead(3))
 
 
@@ -64,9 +65,7 @@ class Body(Gadget):
     @cached_property
     def mouths(self) -> list[Wire]:
         """For each port, the head at which its wire leaves."""
-        return [
-            port.wire.negated(self.negated_at(index)) for index, port in enumerate(self.ports) if port.wire
-        ]
+        return [wire.negated(self.negated_at(port)) for port, wire in self.wires.items()]
 
     @cached_property
     def mine_formula(self) -> tuple[int, ...]:
@@ -102,7 +101,7 @@ class Body(Gadget):
 
     def clues(self, case: Case) -> dict[Cell, int]:
         """What each cell of its halo would show in a case, when its wires go on."""
-        wires = ((index, port.wire.repeated(2)) for index, port in enumerate(self.ports) if port.wire)
+        wires = ((port, wire.repeated(2)) for port, wire in self.wires.items())
         levels = {cell: (port, level) for port, wire in wires for cell, level in wire.cells.items()}
         mines = self.flags | case.mines | wire_mines(levels, case.row)
         return {cell: min(self.rule.shows(cell, mines)) for cell in self.halo}
@@ -124,14 +123,15 @@ def plain_wires(gadget: Gadget) -> list[Wire]:
             raise InputError(
                 f"port {port.name} of gadget {gadget.name} is not on a plain wire that leaves the picture"
             )
-    return [port.wire for port in gadget.ports if port.wire]
+    return list(gadget.wires.values())
 
 
 def body_of(gadget: Gadget) -> Body:
     """The body of a gadget whose ports lie on plain wires that leave its picture."""
     if not gadget.rows or not gadget.ports:
         raise InputError(f"gadget {gadget.name} needs ports, and a relation with at least one row")
-    wires, area = plain_wires(gadget), gadget.bounds.grown_by_steps(gadget.grid, _SPARE_STEPS)
+    wires = plain_wires(gadget)
+    area = gadget.bounds.grown_by_steps(gadget.grid, _SPARE_STEPS)
     whole = carried_on(solved(gadget), area)
     ends = [_far_end(whole, wire, gadget.covered) for wire in wires]
     mouths = [_mouth(whole, port, end, ends) for port, end in zip(gadget.ports, ends, strict=True)]
@@ -186,7 +186,8 @@ def _mouth(whole: Gadget, port: Port, end: Wire, ends: list[Wire]) -> Wire:
     """Where to cut the wire with this far end."""
     line = _plain_from(whole, _turned_back(end))
     passes_through = any(other.cell == line[-1].cell for other in ends)
-    own = {cell for head in (line if passes_through else line[:-1]) for cell in (head.cell, *head.flags)}
+    plain = line if passes_through else line[:-1]
+    own = {cell for head in plain for cell in (head.cell, *head.flags)}
     # A gadget that is all wire keeps its middle cell.
     middle = sorted(head.cell for head in line)[len(line) // 2]
     near = halo(whole.grid, whole.picture - own or [middle])

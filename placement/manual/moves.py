@@ -70,9 +70,12 @@ def moves_on(grid: Grid, unfolding: bool) -> WireMoves:
 
 def move_through(body: Body, entry: int, unit: int = 1) -> WireMove:
     """The move through a body with one signal. Each `unit` cells of its claim cost 1."""
-    head, later = body.mouths[entry].facing, body.mouths[1 - entry]
+    head = body.mouths[entry].facing
+    later = body.mouths[1 - entry]
     # The old head's cell is a mine in the case where the entry's mouth is safe.
-    high, low = sorted((case.mines for case in body.cases), key=lambda mines: head.following in mines)
+    high, low = (case.mines for case in body.cases)
+    if head.following in high:
+        high, low = low, high
     claim = {minus(cell, head.cell) for cell in body.halo - joint(body.grid, head)}
     return WireMove(
         body,

@@ -107,17 +107,20 @@ def net_values(parts: Sequence[WiredBody]) -> list[dict[int, int]]:
             for row in part.body.rows
         }
         grown = ((own | values, row) for values in solutions for row, own in rows.items())
-        solutions = list(islice((values for values, row in grown if part.row(values) == row), MAX_ROWS + 1))
+        fitting = (values for values, row in grown if part.row(values) == row)
+        solutions = list(islice(fitting, MAX_ROWS + 1))
         check_limit(len(solutions), MAX_ROWS, "rows in one gadget")
     return solutions
 
 
 def states_of(parts: Sequence[WiredBody]) -> dict[Cell, int]:
     """Each cell that touches a part, as a board holds it."""
-    clues = (body.clues(body.cases[0]) for body, _ in parts)
-    return {
-        cell: state for some in (*clues, *(body.states for body, _ in parts)) for cell, state in some.items()
-    }
+    states: dict[Cell, int] = {}
+    for body, _ in parts:
+        states.update(body.clues(body.cases[0]))
+    for body, _ in parts:
+        states.update(body.states)
+    return states
 
 
 def mine_count(parts: Iterable[WiredBody], nets: Collection[int]) -> Form:

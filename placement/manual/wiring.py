@@ -124,7 +124,9 @@ class Wiring:
     def __init__(
         self, bodies: Sequence[Body], links: Sequence[Link], terms: RoutingTerms | None = None
     ) -> None:
-        self._bodies, self._given, self._grid = bodies, parts_of(bodies, links), bodies[0].grid
+        self._bodies = bodies
+        self._given = parts_of(bodies, links)
+        self._grid = bodies[0].grid
         unfolding, self._deadline = terms or RoutingTerms()
         self._moves = moves_on(self._grid, unfolding)
         self._fixed = {cell for body in bodies for cell in body.halo}
@@ -194,14 +196,17 @@ class Wiring:
         return LiveWire(part.body.mouths[end.port], part.at_mouth(end.port))
 
     def _add_opening(self, opening: OpenPort, centre: Cell) -> _WireToRoute | LiveWire:
-        start, name, side = self._stub(opening.end), port_name(self._bodies, opening.end), opening.side
+        start = self._stub(opening.end)
+        name = port_name(self._bodies, opening.end)
+        side = opening.side
         if side is None:
             self._reserve_ray(start.head, name)
             return start
         standard = standard_for(self._grid)
         box = standard.box_around(cell for body in self._bodies for cell in body.halo)
         reach = box[side] - standard.box_around([centre])[side]
-        head, flip = axis_head(self._grid, centre, side, max(0, reach) + _EXIT_ROOM), None
+        head = axis_head(self._grid, centre, side, max(0, reach) + _EXIT_ROOM)
+        flip = None
         if opening.phase is not None:
             flip = start.literal ^ self._signal(opening.end) ^ opening.phase ^ (side < WEST)
         self._reserve_ray(head, name)
@@ -297,13 +302,11 @@ class Wiring:
 def _cases(name: str, parts: Sequence[WiredBody], signals: Sequence[int]) -> list[Case]:
     """The layouts of some parts, flags included, by the values of some literals."""
     layouts = [{row: body.flags | mines for row, mines in body.cases} for body, _ in parts]
-    cases = [
-        Case(
-            tuple(values[signal >> 1] ^ signal & 1 for signal in signals),
-            frozenset().union(*(own[part.row(values)] for part, own in zip(parts, layouts, strict=True))),
-        )
-        for values in net_values(parts)
-    ]
+    cases = []
+    for values in net_values(parts):
+        row = tuple(values[signal >> 1] ^ signal & 1 for signal in signals)
+        mines = (own[part.row(values)] for part, own in zip(parts, layouts, strict=True))
+        cases.append(Case(row, frozenset().union(*mines)))
     if not cases:
         raise InputError(f"gadget {name} would have no layout")
     if len({case.row for case in cases}) < len(cases):
