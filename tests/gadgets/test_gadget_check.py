@@ -138,6 +138,11 @@ def test_a_wire_must_follow_its_port_inside_the_picture():
     assert "does not follow" in check_gadget(parse_gadget(cut, rim="closed"))["ports"].detail
 
 
+def test_two_wires_may_not_share_a_cell_beyond_the_picture():
+    report = check_gadget(parse_gadget("ports: a 1,1 east; b 4,1 east\n" + WIRE))
+    assert not report and "a wire runs into another at 7,1" in report["ports"].detail
+
+
 CUT_WIRES = {
     "a wall of flags": "1 1 1 1 3 * 3 1 1 1\na A 1 a A * a A 1 a\n1 1 1 1 3 * 3 1 1 1",
     "a wall at the edge": "1 1 1 1 3 *\na A 1 a A *\n1 1 1 1 3 *",

@@ -8,6 +8,7 @@ from gadget_samples import AND
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from minesmith import Assembly
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.gadgets.check.check import check_gadget
@@ -16,7 +17,6 @@ from minesmith.gadgets.piece import piece_of
 from minesmith.gadgets.standard import standard_for
 from minesmith.grids.grid_file import GRIDS
 from minesmith.manifests.manifest_file import load, save
-from minesmith.placement.manual.assembly import Assembly
 from minesmith.reductions.by_hand import construction_of
 from minesmith.solver.solve import solve
 from minesmith.support.errors import InputError, LimitError
@@ -199,6 +199,13 @@ def test_a_gadget_must_be_determined_by_its_ports():
     spare = assembly.place("terminal", (0, -30))
     with pytest.raises(InputError, match="not be parsimonious"):
         assembly.gadget("x", spare)
+
+
+def test_a_gadget_whose_cells_lie_open_to_the_field_cannot_be_placed():
+    # The wire's far end has no number beyond it.
+    cropped = parse_gadget("ports: x 1,1 west\nrelation: free\n1 1 1 1 1 1\n1 x X 1 x X\n1 1 1 1 1 1")
+    with pytest.raises(InputError, match="cannot stand in an open field"):
+        Assembly().place(cropped, (0, 0))
 
 
 def test_a_loop_cannot_negate_itself():

@@ -11,6 +11,7 @@ from minesmith.gadgets.check.check import check_gadget
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES
 from minesmith.gadgets.files.gadget_file import gadget_text, parse_gadget
 from minesmith.grids.grid_file import GRIDS, grid_named
+from minesmith.grids.rule import BLANK
 from minesmith.tiles.fitting import fitted, padded
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import check_tile, check_tiles, numbers_shown
@@ -50,6 +51,12 @@ def test_a_tile_that_was_read_long_ago_gets_the_whole_time_for_its_check():
     tile = replace(frozen_tiles()["curve-ne"], name="old")
     tile.layouts.embedding.deadline = 0
     assert not check_tile(tile)
+
+
+def test_every_open_cell_of_a_tile_needs_a_number():
+    wire = frozen_tiles()["wire-we"]
+    [flaw] = check_tile(replace(wire, numbers={**wire.numbers, (3, 3): BLANK}))
+    assert (flaw.lacks, flaw.cell, flaw.detail) == ("sound", (4, 4), "this cell needs a number")
 
 
 def test_two_ports_may_not_share_a_side():
