@@ -24,13 +24,10 @@ from minesmith.support.reading import PathLike
 from minesmith.verifier.conditions import Conditions
 from minesmith.verifier.layouts import check_numbers, check_parsimony
 from minesmith.verifier.network import Network
-from minesmith.verifier.parts import Parts
 from minesmith.verifier.sat_time import SatTime
 from minesmith.verifier.well_formed import check_well_formed
 from minesmith.verifier.wording import Refusal, part_name
 
-# So many parts in their places are enough to spare a warning: tracing the wires takes as long as drawing.
-_TELLING_PARTS = 200
 # Constructions that have passed, by their ids. One command may ask about the same one many times.
 _MATCHED: WeakValueDictionary[int, Construction] = WeakValueDictionary()
 
@@ -62,11 +59,6 @@ def area_of(construction: Construction) -> Area:
 
 
 def warn_if_foreign(construction: Construction, path: PathLike | None = None) -> None:
-    if len(construction.manifest.parts) >= _TELLING_PARTS:
-        with suppress(Refusal, LimitError):
-            check_well_formed(construction)
-            Parts(construction)
-            return
     try:
         check_belongs(construction, path)
     except InputError as error:

@@ -17,6 +17,7 @@ from minesmith.manifests.construction import Construction
 from minesmith.solver.unfold.clues import Places, distinct
 from minesmith.support.errors import LimitError
 from minesmith.support.progress import Progress
+from minesmith.support.text import counted
 from minesmith.verifier.conditions import ZERO, Integers
 from minesmith.verifier.forms import (
     Forms,
@@ -176,11 +177,11 @@ class Network(Parts):
         demands = []
         shown = []
         while bands:
+            self._progress.update(f"{counted(len(bands), 'band')} to add up")
             sums, is_demand = bands.pop(0)
             sums = sums.over(with_one)
             demands.append(self._doubtful(sums, is_demand))
             shown.append(self._telling(sums.where(~is_demand), forms))
-            self._progress.update(f"{len(bands):,} bands to add up")
         return _stacked(demands), _stacked(shown)
 
     def _doubtful(self, sums: Sums, among: Mask | bool = True) -> Sums:

@@ -41,7 +41,7 @@ def miswired():
 )
 def test_commands_notice(cli, words, status):
     save(conjunction(), "z.mine")
-    assert cli(*words.split()).err == ""
+    assert "warning" not in cli(*words.split()).err
     write_board(mismatched().board, "z.mine")
     ran = cli(*words.split())
     assert ran.status == status and ran.err.count("belongs to another board") == 1
@@ -60,6 +60,8 @@ def test_functions_notice(tmp_path, caplog):
 def test_the_wires_are_compared_as_well_as_the_parts(caplog):
     warn_if_foreign(miswired())
     assert "belongs to another board" in caplog.text
+    with pytest.raises(InputError, match="belongs to another board"):
+        decode(miswired())
 
 
 def test_a_layout_or_a_value_that_does_not_fit_is_bad_input():
@@ -70,13 +72,12 @@ def test_a_layout_or_a_value_that_does_not_fit_is_bad_input():
         encode(right, {"a": 2, "c": 1})
 
 
-def test_many_parts_in_their_places_spare_a_warning_but_are_not_enough_to_decode(monkeypatch, caplog):
-    monkeypatch.setattr("minesmith.verifier.belonging._TELLING_PARTS", 2)
-    warn_if_foreign(miswired())
-    assert not caplog.text
-    with pytest.raises(InputError, match="belongs to another board"):
-        decode(miswired())
-    warn_if_foreign(mismatched())
+def test_one_wrong_wire_is_noticed_among_many_parts(caplog):
+    made = reduce("count", " & ".join(f"x{index}" for index in range(90)), effort=0)
+    *others, last = made.manifest.parts
+    assert len(others) > 200
+    negated = last._replace(signals=(last.signals[0] ^ 1, *last.signals[1:]))
+    warn_if_foreign(edited(made, parts=(*others, negated)))
     assert "belongs to another board" in caplog.text
 
 

@@ -95,7 +95,7 @@ def test_against_says_of_which_formula_the_claim_holds(caplog, kind, source, opt
 def test_against_is_quiet_when_the_options_change_nothing(cli):
     save(conjunction(), "and.mine")
     ran = cli("verify", "and.mine", "--against", "a & c")
-    assert (ran.status, ran.err) == (0, "") and "holds for the given circuit." in ran.out
+    assert ran.status == 0 and "warning" not in ran.err and "holds for the given circuit." in ran.out
 
 
 @pytest.mark.parametrize("keys", [{}, {"source": parse_expression("a & c")}])
