@@ -1,6 +1,6 @@
 """Giving a fitted sketch its coordinates: push every row north and every column west, then to and fro."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import cycle
 
 from minesmith.gadgets.standard import EAST, NORTH, SOUTH, WEST
@@ -15,25 +15,33 @@ _Places = dict[Station, int]
 
 
 def compactions(
-    sketch: list[Station], lattice: Lattice, shear: int = 0
+    sketch: list[Station], lattice: Lattice, tops: Sequence[int] = ()
 ) -> Iterator[tuple[list[Placed[StockPiece]], list[Run]]]:
-    """The stations' pieces, in their order, and the wires. With `shear` the board's west side slants.
+    """The stations' pieces, in their order, and the wires.
 
+    With `tops`, the row of sites at which each column begins, it keeps within the board's slanting sides.
     Each further answer is pushed along both axes again, which may move pieces out of each other's way.
     """
     press = _Press(sketch, lattice)
+
+    def top(column: int) -> int:
+        return tops[column] * lattice.site_periods(SOUTH) * lattice.step if tops else 0
+
+    def slant(south: int) -> int:
+        return -lattice.shear * south // 2 if tops else 0
+
     # At first no station has a place across, but only its column.
     spans = {}
     for station in sketch:
         column = round(station.spot[0])
         spans[station] = range(column - station.jut[0], column + station.jut[1] + 1)
-    souths = press.pushed(NORTH, spans)
-    easts = press.pushed(WEST, press.spans(SOUTH, souths), shear)
+    souths = press.pushed(NORTH, spans, top)
+    easts = press.pushed(WEST, press.spans(SOUTH, souths), slant)
     for upright, level in cycle(((SOUTH, EAST), (NORTH, EAST), (SOUTH, WEST), (NORTH, WEST))):
         pieces = [Placed(one.piece, (easts[one], souths[one]), one.levels, one.role) for one in sketch]
         yield pieces, [*press.runs(EAST, easts, souths), *press.runs(SOUTH, souths, easts)]
-        souths = press.pushed(upright, press.spans(EAST, easts))
-        easts = press.pushed(level, press.spans(SOUTH, souths), shear)
+        souths = press.pushed(upright, press.spans(EAST, easts), lambda _: 0)
+        easts = press.pushed(level, press.spans(SOUTH, souths), slant)
 
 
 class _Press:
@@ -61,14 +69,14 @@ class _Press:
             spans[station] = range(middle - claim[axis + 2], middle + claim[axis])
         return spans
 
-    def pushed(self, side: int, spans: Mapping[Station, range], shear: int = 0) -> _Places:
-        """The places after a push towards a side, given the stretch of it that lies before each station."""
+    def pushed(self, side: int, spans: Mapping[Station, range], edge: Callable[[int], int]) -> _Places:
+        """The places after a push towards a side, given its stretch before each station, and its course."""
         lattice, claims, chains = self._lattice, self._claims, self._chains[side % 2]
         sign = 1 if side >= WEST else -1
         first = min(span.start for span in spans.values())
         last = max(span.stop for span in spans.values())
         # How far from the side all that is pushed so far reaches.
-        wall = [-sign * shear * place // 2 for place in range(first, last)]
+        wall = [sign * edge(place) for place in range(first, last)]
         places: _Places = {}
         for chain in chains[::sign]:
             own = {

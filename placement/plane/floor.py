@@ -88,6 +88,11 @@ class Floor:
         users = self.sites["users"][ys, xs, :SHARED_TRACK].sum(axis=1)
         return np.column_stack((xs, ys, self.sites["nets"][taken], states[taken], users)).tolist()
 
+    def tops(self) -> list[int]:
+        """For each column of the array, the rows above it. On a sheared grid the westmost begin far down."""
+        firsts = np.argmin(self.sites["wall"], axis=0)
+        return [max(first - self._margin - 1, 0) for first in firsts.tolist()]
+
     def _start(self, rows: Array) -> Array:
         """The array's first column inside the walls, for rows that are counted from the first inside."""
         return self._left - self._shear * rows // 2

@@ -36,7 +36,7 @@ def drawn(floor: Floor, rounds: int) -> tuple[Floorplan[Any], set[tuple[int, int
     sketch, inline = fit(sketch, lattice)
     floorplans = (
         Floorplan(pieces, runs, lattice.bounds(pieces), logic.circuit, logic.images)
-        for pieces, runs in islice(compactions(sketch, lattice, lattice.shear), rounds)
+        for pieces, runs in islice(compactions(sketch, lattice, floor.tops()), rounds)
     )
     cramped = {next(_nearest_pins(station, gates)) for station in inline}
     return min(floorplans, key=lambda floorplan: floorplan.cells), cramped

@@ -84,13 +84,14 @@ class Lattice(ABC):
     def _site_claim(self) -> tuple[int, ...]:
         return self.claim(self.crossover.piece)
 
-    def _site_periods(self, axis: int) -> int:
+    def site_periods(self, axis: int) -> int:
+        """The periods of wire along an axis in a site."""
         return self.periods(self._site_claim[axis] + self._site_claim[axis + 2])
 
     @property
     def site(self) -> tuple[int, ...]:
         """The columns and rows of cells in a site."""
-        return tuple(self.steps[axis][axis] * self._site_periods(axis) for axis in (0, 1))
+        return tuple(self.steps[axis][axis] * self.site_periods(axis) for axis in (0, 1))
 
     @cached_property
     def is_uneven(self) -> bool:
@@ -103,7 +104,7 @@ class Lattice(ABC):
         juts = []
         for side, reach in enumerate(self.claim(piece)):
             beyond = max(reach - self._site_claim[side], 0)
-            site = self._site_periods(side % 2) * self.step
+            site = self.site_periods(side % 2) * self.step
             juts.append(-(-beyond // site))
         return juts
 
