@@ -1,18 +1,24 @@
 """The placer's steps, each beside a slow and obvious version."""
 
-from itertools import combinations
+from collections import Counter
+from itertools import combinations, islice, product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_circuits import GRIDS, circuits
 
 from minesmith.circuits.relation import relation_from
 from minesmith.gadgets.check.check import check_gadget
+from minesmith.grids.grid_file import grid_named
+from minesmith.placement.finish.compaction import compactions
+from minesmith.placement.finish.fitting import fit
 from minesmith.placement.logic import TiedCircuit, matrix_of
 from minesmith.placement.matrix.arrangement import Arrangement, arranged, cut_profile, good_order, sifted
+from minesmith.placement.matrix.sketching import ChainedCircuit, sketch_of
 from minesmith.placement.place import simplified
 from minesmith.placement.relation_gadget import composed_gadget
+from minesmith.placement.supply.catalogue import catalogue_lattice
 
 
 def whole_matrix(circuit):
@@ -63,3 +69,20 @@ def test_sifting_ends_where_no_single_move_shortens_the_nets(circuit):
 def test_composed_gadgets_pass_the_checker(grid, text):
     report = check_gadget(composed_gadget(relation_from(text), grid), unfolding=False)
     assert report.ok and report.relation == relation_from(text)
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@settings(max_examples=8)
+@given(circuit=circuits())
+def test_no_compaction_lets_two_claims_overlap(grid, circuit):
+    lattice, matrix = catalogue_lattice(grid_named(grid), False), whole_matrix(circuit)
+    arrangement = arranged(matrix, good_order(matrix, 0), [0] * len(matrix.taps))
+    sketch, _ = fit(sketch_of(matrix, arrangement, lattice.stock, ChainedCircuit(circuit.inputs)), lattice)
+    for pieces, runs in islice(compactions(sketch, lattice), 5):
+        claimed = Counter()
+        for placed in pieces:
+            x, y = (lattice.step * place for place in placed.point)
+            east, south, west, north = lattice.claim(placed.piece)
+            claimed.update(product(range(x - west, x + east), range(y - north, y + south)))
+        assert max(claimed.values()) == 1
+        assert all(run.last >= run.first - 1 for run in runs)
