@@ -79,7 +79,7 @@ class BoardSignals:
 
     def _netlist(self) -> dict[int, int]:
         manifest = self._manifest
-        netlist = self._manifest.netlist
+        netlist = manifest.netlist
         graph = self._graph
         images = graph.include(netlist, [self.claim.wires[role] for role in manifest.free_wires])
         for part, own in zip(manifest.parts, self.parts, strict=True):

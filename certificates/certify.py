@@ -204,7 +204,7 @@ def certificate_files(
 
 def _certificate_text(board: Board, signals: BoardSignals, rule: checker.Rule) -> str:
     claim = signals.claim
-    proof = ProofWriter(board, signals.claim.graph)
+    proof = ProofWriter(board, claim.graph)
     if claim.manifest.kind == "assembled":
         claim.peeks = [
             (signals.signal(peek.guard), signals.signal(peek.shown)) for peek in claim.manifest.peeks

@@ -41,7 +41,7 @@ class Existence:
     def write(self) -> None:
         proof = self._proof
         claim = self._claim
-        manifest = self._claim.manifest
+        manifest = claim.manifest
         proof.lines.append("allowed")
         proof.mine |= {place: proof.same[self._signals.cells[place]] for place in self._signals.ambiguous}
         self._write_demands()
@@ -127,7 +127,7 @@ class Existence:
         proof = self._proof
         place = self._conditions.place(*cell)
         mine = proof.mine[place]
-        (read, seen) = self._seen_from(place)
+        read, seen = self._seen_from(place)
         choices = [joined_hints([hints, link]) for hints in self._hints_near(place, read)]
         proof.require(f"guard {cell_name(cell)}", (ARE_EQUAL, [mine, guard]), choices)
         for hints in choices:

@@ -127,7 +127,8 @@ class Uniqueness:
             key = self._changed.popleft()
             if any(proof.states[place] == FLAG for place in self._unsettled_round(key)):
                 for index in forced_ones(*renamed([proof.condition(key)])):
-                    if proof.states[place := proof.read_by[key][index]] == FLAG and place in self._unsettled:
+                    place = proof.read_by[key][index]
+                    if proof.states[place] == FLAG and place in self._unsettled:
                         self._attempt(place, Hints([key]))
 
     def _follow_wires(self) -> None:

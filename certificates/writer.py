@@ -79,8 +79,9 @@ class ProofWriter:
         """Write a line that proves the goal wherever `unless` is 0, from the first hints that suffice."""
         for hints in choices:
             if found := find_cases(renamed([*self._facts(hints), (IS_ZERO, [unless]), goal])):
-                numbers = self.case_numbers
-                low, high, *_ = *(numbers.setdefault(cases, len(numbers)) for cases in found.cases), 0
+                lists = [self.case_numbers.setdefault(one, len(self.case_numbers)) for one in found.cases]
+                # A table has just one way to fail.
+                low, high = lists if len(lists) == 2 else (*lists, 0)
                 words = (self._name(hints, index) for index in found.needed)
                 self.lines.append(" ".join([f"{start} by {low} {high}", *words]))
                 return True
@@ -179,7 +180,7 @@ class ProofWriter:
     def require_true(self, goal: int) -> None:
         """Prove a literal 1, from its conjuncts up, so that the formula is never solved."""
         same = self.same
-        pending = [self.same[goal]]
+        pending = [same[goal]]
         while pending:
             signal = pending[-1]
             missing = [same[one] for one in self._operands.get(signal, ()) if same[one] not in self.true]
@@ -205,7 +206,8 @@ class ProofWriter:
         pending = deque(seen)
         gates = list[int]()
         while pending and (size is None or len(gates) < size):
-            if (signal := pending.popleft()) in self._operands:
+            signal = pending.popleft()
+            if signal in self._operands:
                 gates.append(signal)
                 feeding = [self.same[operand] & ~1 for operand in self._operands[signal]]
                 pending.extend(dict.fromkeys(one for one in feeding if one not in seen))
@@ -215,7 +217,8 @@ class ProofWriter:
 
     def _windows(self, roots: list[int], sizes: Iterable[int]) -> Iterator[Hints]:
         for size in sizes:
-            yield (hints := self.window(roots, size))
+            hints = self.window(roots, size)
+            yield hints
             if len(hints.gates) < size:
                 return
 

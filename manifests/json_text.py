@@ -173,7 +173,8 @@ class ManifestDocument:
             raise InputError(f"damaged or truncated JSON: {error.msg}", self._name, error.lineno) from None
         except (RecursionError, ValueError):
             raise ManifestFault("", "damaged JSON: a list is too deep or a number too long") from None
-        if (version := _typed(top, _Version).format) > _FORMAT:
+        version = _typed(top, _Version).format
+        if version > _FORMAT:
             cause = f"it is {version}, but this release reads up to {_FORMAT}: upgrade minesmith"
             raise ManifestFault("format", cause)
         return top

@@ -125,7 +125,8 @@ class NetFunctions:
             # A ring of junctions settles its wires only as a whole.
             unknown = [net for net in self.users if net not in self.known]
             stuck = sorted({part for net in unknown for part in self.users[net]})
-            if not (found := next(filter(None, map(self._learn_from_cluster, stuck)), [])):
+            found = next(filter(None, map(self._learn_from_cluster, stuck)), [])
+            if not found:
                 return unknown
             pending.extend(part for net in found for part in self.users[net])
 

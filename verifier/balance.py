@@ -59,6 +59,7 @@ def _cancel(network: Network, total: Form) -> Iterator[Relation]:
     A relation that contradicts the earlier ones is left out, or a board with no layout could have any total.
     """
     relations = [relation for group in network.groups for relation in _linear_relations(group)]
+    # Ties come last, since it is they that may contradict the rest.
     relations.sort(key=lambda relation: (network.manifest.parts[relation[0]].tie is not None, relation[0]))
     # The relations in echelon form by their highest variables, and how each came about.
     pivots: dict[int, Form] = {}

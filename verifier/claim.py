@@ -134,14 +134,18 @@ class Claim(Specification):
                 prover.merges = node not in steps
                 image = prover.gate(operator, images[left], images[right])
             if node in steps:
-                if (assignment := prover.difference(image, self._netlist[steps[node]])) is not None:
-                    makers = (part.origin for part in self.manifest.parts if part.gate == steps[node] >> 1)
-                    detail = f"the netlist departs from the source's signal {node} {when(assignment)}"
-                    raise Refusal(detail, next(makers, None))
+                self._check_step(node, image, steps[node])
                 image = self._netlist[steps[node]]
             images += (image, image ^ 1)
         prover.merges = True
         return images
+
+    def _check_step(self, node: int, image: int, literal: int) -> None:
+        """Refuse a step unless the image of the source's node equals the netlist's literal."""
+        if (assignment := self._prover.difference(image, self._netlist[literal])) is not None:
+            makers = (part.origin for part in self.manifest.parts if part.gate == literal >> 1)
+            detail = f"the netlist departs from the source's signal {node} {when(assignment)}"
+            raise Refusal(detail, next(makers, None))
 
     def check(self) -> str:
         manifest = self.manifest
@@ -172,7 +176,7 @@ class Claim(Specification):
 
     def _check_ties(self) -> None:
         manifest = self.manifest
-        placed = [self._netlist[tie] for tie in self.manifest.ties]
+        placed = [self._netlist[tie] for tie in manifest.ties]
         if (assignment := self._prover.unimplied(placed, self.ties)) is not None:
             raise Refusal(f"the board has a layout {when(assignment)}, which the construction forbids")
         if (assignment := self._prover.unimplied(self.ties, placed)) is not None:
@@ -189,7 +193,8 @@ class Claim(Specification):
             actual = self._netlist[literal]
             # A flag or an open cell stands for a signal that is tied. Other ties must not help,
             # or on a board with no layout any cell would do for any signal.
-            if not (actual in (FALSE, TRUE) and self._prover.conjuncts([wanted[name] ^ actual ^ 1]) <= tied):
+            is_tied = actual in (FALSE, TRUE) and self._prover.conjuncts([wanted[name] ^ actual ^ 1]) <= tied
+            if not is_tied:
                 self._require(cell, literal, wanted[name], f"is not the {role} {one_word(name)}")
 
     def _check_peeks(self) -> None:

@@ -83,9 +83,8 @@ class Readings:
         steps, weights, _ = self.all[reading]
         is_unknown = [unknown >> index & 1 for index in range(len(steps))]
         cells = tuple(compress(steps, is_unknown))
-        remainder = Constraint(
-            cells, _table(self, reading, state, tuple(compress(weights, is_unknown)), known)
-        )
+        unknown_weights = tuple(compress(weights, is_unknown))
+        remainder = Constraint(cells, _table(self, reading, state, unknown_weights, known))
         # One with no unknown cell holds or fails whatever they are.
         return remainder if cells and not remainder.is_trivial else _NOTHING
 
@@ -221,8 +220,9 @@ class Conditions(PaddedBoard):
 
     def _remainder_number(self, view: int) -> int:
         if view not in self._by_view:
-            fields = (view >> _BITS * place & (1 << _BITS) - 1 for place in (3, 2, 1, 0))
-            if (remainder := self.readings.remainder(*fields)) not in self._numbers:
+            fields = ((view >> _BITS * place) % (1 << _BITS) for place in (3, 2, 1, 0))
+            remainder = self.readings.remainder(*fields)
+            if remainder not in self._numbers:
                 self._numbers[remainder] = len(self._remainders)
                 self._remainders.append(remainder)
             self._by_view[view] = self._numbers[remainder]
@@ -231,7 +231,7 @@ class Conditions(PaddedBoard):
     def _laid_out(self) -> NDArray[Any]:
         """The reading of each key. It is ZERO where there is no such condition."""
         board = self.board
-        rule = self.board.rule
+        rule = board.rule
         readings = self.readings
         layers = np.zeros((self.layers, self.cells.size), np.min_scalar_type(len(readings.all)))
         columns, rows = rule.period

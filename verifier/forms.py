@@ -66,7 +66,9 @@ def literal_of(form: Terms, scale: int) -> int | None:
     variable = max(form, default=0)
     if form == {variable: scale}:
         return 2 * variable
-    return 2 * variable + 1 if not form or (variable and form == {0: scale, variable: -scale}) else None
+    if not form or (variable and form == {0: scale, variable: -scale}):
+        return 2 * variable + 1
+    return None
 
 
 def literal_forms(literals: NDArray[Any], width: int) -> Forms:

@@ -88,7 +88,8 @@ class Network(Parts):
         on_ports = forms[self.index[self.ports.places]]
         ports = self._differences(self.ports.places, on_ports, 2 * self.ports.slots)
         self.classes, labels = self._join(_stacked([self._equal_ports(forms.shape[1]), ports, demands]))
-        if (loose := self.places[np.flatnonzero(forms @ (labels == _UNLABELLED))]).size:
+        loose = self.places[np.flatnonzero(forms @ (labels == _UNLABELLED))]
+        if loose.size:
             raise Refusal("no number ties this covered cell to a part", self.cell(loose[0]))
         to_nets = literal_forms(np.maximum(labels, 0), self.first_private + self.slot_count)
         self.forms = forms @ to_nets

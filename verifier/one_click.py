@@ -34,7 +34,7 @@ def check_one_click(construction: Construction, record: Callable[[Unfolding], No
     """`record` is given the unfolding, even if that gets stuck."""
     board = construction.board
     manifest = construction.manifest
-    start = construction.manifest.start
+    start = manifest.start
     if start is None:
         raise Refusal("the manifest promises one click, but has no start")
     if not board.rule.is_plain or not board.grid.is_mutual or BLANK in board.cells:

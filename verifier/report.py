@@ -69,7 +69,7 @@ def sentences(construction: Construction, has_circuit: bool) -> Iterator[str]:
     """What holds of a board that has failed no check."""
     board = construction.board
     manifest = construction.manifest
-    options = construction.manifest.options
+    options = manifest.options
     signals = f"{counted(len(manifest.inputs), 'input')} and {counted(len(manifest.outputs), 'output')}"
     subject = f"the {manifest.kind} construction for the manifest's circuit, with {signals}"
     if manifest.kind == "assembled":
