@@ -9,6 +9,7 @@ from forgery import forged, plain_truth
 from handmade import Drawing, conjunction, edited, failures
 from positions import every_grid
 
+from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.readers.expression import parse_expression
 from minesmith.manifests.manifest import Options, Part, Shape
@@ -103,3 +104,15 @@ def test_against_is_quiet_when_the_options_change_nothing(cli):
 def test_only_a_pspace_board_meets_a_prefix(kind, keys):
     report = verify(conjunction(kind, **keys), against="forall a; random 1/3 c: a & c")
     assert not report and "has quantifiers" in report.statement
+
+
+def test_a_step_that_is_false_too_rarely_for_sampling_is_refused():
+    """The forged source differs from the netlist only where the first 99 inputs are all 1."""
+    names = tuple(f"x{index}" for index in range(100))
+    builder = Builder(names)
+    chain = builder.build([("f", builder.all_of(builder.inputs.values()))])
+    made = reduce("count", chain, effort=0)
+    *earlier, last = chain.gates
+    source = replace(chain, gates=(*earlier, last._replace(left=last.left ^ 1)))
+    assert verify(made)
+    assert "departs from the source" in verify(edited(made, source=source)).statement
