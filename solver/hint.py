@@ -12,7 +12,8 @@ from minesmith.grids.board import Board, first_cell
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
 from minesmith.grids.rule import COVERED, FLAG
-from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, NoLayout
+from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, NoLayout, TooWide
+from minesmith.solver.count.frontier import frontier_tally
 from minesmith.solver.count.presolve import presolve
 from minesmith.solver.count.sums import speaking_cells
 from minesmith.solver.deduce import wording
@@ -29,7 +30,7 @@ from minesmith.solver.deduce.statements import (
 )
 from minesmith.solver.layouts import some_layout
 from minesmith.solver.provable import certain_cells
-from minesmith.solver.solve import SMALL_BOARD, count
+from minesmith.solver.solve import SMALL_BOARD, count, suits_frontier
 from minesmith.support import sat
 from minesmith.support.errors import LimitError
 
@@ -84,13 +85,21 @@ def _move(board: Board, budget: Budget) -> Hint | None:
     else:
         every = statements(board)
     if move := _simplest(board, every, budget):
-        return move if some_layout(board, {}, budget) is not None else None
+        return move if _has_layout(board, budget) else None
     certain = certain_cells(board, budget)
     if not certain:
         return _safest_guess(board, budget)
     if is_large:
         move = _simplest(board, _statements_near(board, list(certain)), budget)
     return move or _by_enumeration(board, certain, budget)
+
+
+def _has_layout(board: Board, budget: Budget) -> bool:
+    if suits_frontier(board):
+        # Counting is quicker here than starting a SAT solver.
+        with contextlib.suppress(TooWide):
+            return frontier_tally(board, {}).layouts > 0
+    return some_layout(board, {}, budget) is not None
 
 
 def _statements_near(board: Board, cells: Sequence[Cell]) -> list[Statement]:
@@ -172,7 +181,8 @@ def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
     searched = np.full(board.cells.shape, covered <= MOST_CELLS)
     surroundings = Rectangle.around(cells[:1]).grown(isqrt(MOST_CELLS) // 2 - 1)
     searched[surroundings.within(board.bounds).slices] = True
-    every, proofs = statements(board, searched), {}
+    every = statements(board, searched)
+    proofs = {}
     if settled or covered <= _MOST_CELLS_COUNTED:
         with sat.new_solver() as solver:
             search = Refuter(solver, every, budget)
@@ -182,7 +192,8 @@ def _by_enumeration(board: Board, certain: Verdicts, budget: Budget) -> Hint:
                 if (used := search.statements_against({cell: not verdicts[cell]})) is not None:
                     proofs[cell] = used
     cell = min(proofs, key=lambda cell: len(proofs[cell]), default=cells[0])
-    mine, used = verdicts[cell], proofs.get(cell, every if covered <= MOST_CELLS else [])
+    mine = verdicts[cell]
+    used = proofs.get(cell, every if covered <= MOST_CELLS else [])
     if settled and proofs:
         reason = wording.argument(board, cell, mine, used)
     else:

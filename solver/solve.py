@@ -76,6 +76,10 @@ def solve(
     return Solution(tally.layouts, {cell: tally.chance(tally.literal(cell)) for cell in named})
 
 
+def suits_frontier(board: Board) -> bool:
+    return board.rule.is_plain and board.cells.size <= SMALL_BOARD
+
+
 def count(
     board: Board,
     budget: Budget,
@@ -85,7 +89,7 @@ def count(
 ) -> Tally:
     """The tally of the layouts in which the given cells are mines or safe. May raise NoLayout."""
     budget.tick("counting layouts")
-    if board.rule.is_plain and board.cells.size <= SMALL_BOARD and density is None:
+    if suits_frontier(board) and density is None:
         with contextlib.suppress(TooWide):
             return frontier_tally(board, given)
     return Counting(presolve(board, given), budget, cells).tally(density)

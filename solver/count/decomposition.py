@@ -72,7 +72,8 @@ class Decomposition:
                     for value in (0, 1)
                 ]
         # From the root down, keep the states that are part of a solution, and number them afresh.
-        live, kept, size = {self._parts[-1]: {0: 0}}, {}, 0
+        live = {self._parts[-1]: {0: 0}}
+        kept, size = {}, 0
         for part in reversed(list(links)):
             self._budget.tick("building tables")
             renamed, packed = live[part], links.pop(part)

@@ -171,7 +171,8 @@ class _Paths:
         for index, (variable, layer) in enumerate(zip(self._order, self._layers, strict=True)):
             self._budget.tick("finding probabilities")
             onward, weight = self._onward[index + 1], self._weights[index]
-            span, first = onward.shape[1], self._lows[index] - self._lows[index + 1]
+            span = onward.shape[1]
+            first = self._lows[index] - self._lows[index + 1]
             # With the columns that were trimmed, `before` lines up with the next layer for both values.
             wide = np.zeros((len(layer), span + weight), kind)
             wide[:, first : first + before.shape[-1]] = before

@@ -55,7 +55,8 @@ class CellLiterals:
 
     @cached_property
     def _padded(self) -> Ints:
-        board, (left, top) = self.board, self.board.rule.reach
+        board = self.board
+        left, top = board.rule.reach
         padded = np.zeros((board.height + 2 * top, board.width + 2 * left), np.int32)
         inner = padded[top : top + board.height, left : left + board.width]
         inner[board.cells == FLAG] = 1
@@ -171,12 +172,11 @@ class Sums:
 
 def _left_aligned(matrix: Any, entries: Ints) -> Ints:
     """A value for each entry of a sparse matrix, in dense rows that have one zero first and the rest last."""
-    from scipy.sparse import csr_array
-
-    starts, lengths = matrix.indptr, np.diff(matrix.indptr)
-    columns = np.arange(1, len(entries) + 1, dtype=starts.dtype) - np.repeat(starts[:-1], lengths)
-    shape = len(lengths), 1 + lengths.max(initial=0)
-    return csr_array((entries, columns, starts), shape).toarray()
+    lengths = np.diff(matrix.indptr)
+    width = lengths.max(initial=0)
+    dense = np.zeros((len(lengths), 1 + width), entries.dtype)
+    dense[:, 1:][np.arange(width, dtype=lengths.dtype) < lengths[:, None]] = entries
+    return dense
 
 
 @lru_cache(maxsize=1 << 15)

@@ -210,6 +210,7 @@ def _fitted(rows: Ints, values: Ints) -> list[Weight] | None:
     factors: list[Weight] = [0] * (1 + rows.shape[1])
     if not values.any():
         return factors
+    # FLINT reads a Fraction from its text.
     equations = [[1, *row, str(value)] for row, value in zip(rows.tolist(), values, strict=True)]
     reduced, rank = fmpq_mat(equations).rref()
     for row in reduced.tolist()[:rank]:

@@ -106,7 +106,8 @@ class _NoGuessSearch:
         """Deal until logic clears a game. Where that is rare, move mines from where it gets stuck."""
         dealer, click, budget = self._dealer, self._click, self._budget
         free = np.flatnonzero(self._free).tolist()
-        layouts, mended = comb(len(free), dealer.mines), None
+        layouts = comb(len(free), dealer.mines)
+        mended = None
         for attempt in range(max(layouts, _LEAST_ATTEMPTS)) if layouts <= _FEW_LAYOUTS else count():
             budget.tick(f"{attempt:,} games tried")
             layout = dealer.deal(click, self._chance, budget) if mended is None else mended
@@ -127,7 +128,8 @@ class _NoGuessSearch:
 
     def _mended(self, player: CountPlayer, layout: int) -> int:
         """Move mines off the frontier until play reaches the end. It must then be replayed."""
-        known, area, free = player.known, player.known.area, to_bits(self._free)
+        known, area = player.known, player.known.area
+        free = to_bits(self._free)
         while True:
             self._budget.tick("moving mines to where they need no guess")
             frontier = area.seen(known.opened) & known.unknown

@@ -116,7 +116,8 @@ class CountPlayer(Player):
         area = bit_grid(board.grid, board.width, board.height)
         mines, start = to_bits(layout), 1 << area.index(click)
         self.known = Knowledge(area, area.counts(mines), start, 0, area.everything ^ start)
-        self._total, self._cells, self._budget = mines.bit_count(), layout.size, budget
+        self._total = mines.bit_count()
+        self._cells, self._budget = layout.size, budget
 
     @property
     def has_won(self) -> bool:

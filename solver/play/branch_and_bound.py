@@ -31,7 +31,9 @@ def search(
     moves = [Probe(merged(safe), tuple(map(merged, outcomes))) for safe, outcomes in moves]
     survivors = list(map(merged, candidates))
     tree = _Tree(int(kinds.max()), budget)
-    values, best, depth = {0: 0}, 1, sys.getrecursionlimit()
+    values = {0: 0}
+    best = 1
+    depth = sys.getrecursionlimit()
     sys.setrecursionlimit(depth + 4 * len(moves))
     try:
         for safe in sorted(dict.fromkeys(filter(None, survivors)), key=int.bit_count, reverse=True):

@@ -73,7 +73,8 @@ class GuessTable:
         """The positions after the guesses in `made`. `rows` survive them, and `seen` tells those apart."""
         self._budget.tick(f"{len(self._known):,} sets of guesses valued")
         first, position = equal_rows([seen], len(seen))
-        won, best = np.zeros(len(first), np.int64), np.zeros(len(first), object)
+        won = np.zeros(len(first), np.int64)
+        best = np.zeros(len(first), object)
         # With no guess left to make, the player bets on one layout.
         last = np.flatnonzero(self._safe_guesses[rows] == made.bit_count())
         won[position[last]] = 1

@@ -55,7 +55,8 @@ class ListedGame(CellLiterals):
 
     def __init__(self, position: Presolved, mines: Iterable[int], count: int) -> None:
         """`mines` gives each variable's set of layouts."""
-        self.count, self.everything = count, (1 << count) - 1
+        self.count = count
+        self.everything = (1 << count) - 1
         self.safe = [self.everything, 0]
         known = {0: 0}
         renaming = []
@@ -70,7 +71,8 @@ class ListedGame(CellLiterals):
 
     def outcomes(self, cell: Cell) -> dict[int, int]:
         """For each clue that a cell can show, the layouts in which it does. A set goes by its least."""
-        rule, safe = self.board.rule, self.safe[self.literal(cell)]
+        rule = self.board.rule
+        safe = self.safe[self.literal(cell)]
         # Cells of one literal are mines together. A count needs only their number, and a table their places.
         weights: Counter[int] = Counter()
         for place, near in enumerate(rule.sees(cell)):

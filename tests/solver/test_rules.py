@@ -308,6 +308,12 @@ def test_a_weighted_sum_stays_an_equation(clue, code, sizes):
     assert dict(solve(board).probabilities) == odds_of(board)
 
 
+def test_a_clue_and_a_forbidden_pattern_tie_two_cells_that_neither_does_alone():
+    for rules, is_tied in (("any", False), ("any+apart", True)):
+        merged = presolve(parse_board(f"2x2 square {rules}\nH H\n1 -"))
+        assert (merged.literal((0, 0)) == merged.literal((1, 0)) ^ 1) == is_tied
+
+
 @pytest.mark.parametrize("header", ["square liar", "deviation"])
 def test_unfolding_refuses_what_it_does_not_know(header):
     with pytest.raises(InputError, match="unfolding from one click needs"):

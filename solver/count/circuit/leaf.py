@@ -46,7 +46,8 @@ def circuit_leaf(elimination: Elimination, wanted: Collection[int] | None, effor
     A circuit on few inputs is evaluated on all assignments at once. Otherwise a SAT solver lists the
     solutions of the relations, if they are few. Otherwise the circuit is evaluated on decision diagrams.
     """
-    budget, simplified = elimination.budget, Network(elimination)
+    budget = elimination.budget
+    simplified = Network(elimination)
     constrained = [variable for variable in simplified.inputs if elimination.holders[variable]]
     elimination.unravel()
     unravelled = Network(elimination)
@@ -118,7 +119,8 @@ class TruthTables:
     """
 
     def __init__(self, network: Network, listed: Sequence[int] = (), rows: Sequence[Any] = ([],)) -> None:
-        self._order, self._listed, self._rows = network.inputs, listed, np.array(rows, bool)
+        self._order, self._listed = network.inputs, listed
+        self._rows = np.array(rows, bool)
         self.inputs = dict(zip(listed, packed(self._rows), strict=True))
         self._free = [variable for variable in network.inputs if variable not in self.inputs]
         size = len(rows)

@@ -106,7 +106,8 @@ class Network:
 
     def simulated(self, inputs: Mapping[int, int], count: int) -> Iterator[int]:
         """For each of the variables in `literals`, the set of these `count` assignments in which it is 1."""
-        everything, wanted = (1 << count) - 1, {literal >> 1 for literal in self.literals.values()}
+        everything = (1 << count) - 1
+        wanted = {literal >> 1 for literal in self.literals.values()}
         # Every crossover repeats the signals that pass through it, so equal values share their memory.
         distinct: dict[int, int] = {}
         values = {}
