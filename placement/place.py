@@ -22,7 +22,7 @@ _HOPELESS = 2
 _UNEVEN_SHARE = 4
 # For each effort, the fewest gates for which it pays to load the plane's compiled code.
 _PLANE_GATES = (inf, 5, 4, 2)
-# With fewer gates than this, a search may halve its estimate, and both methods are quick.
+# With fewer gates than this, the plane is quick and often far below its estimate.
 _FEW_GATES = 32
 # With more gates than this only one method runs: the matrix, if it has at most so many nets alive at once.
 _MANY_GATES = 5_000
@@ -60,8 +60,10 @@ def place(logic: TiedCircuit, lattice: Lattice, options: PlacerOptions) -> Floor
         return any(options.rank(floorplan)[0] == 1 for floorplan in found)
 
     def may_win(search: _Search) -> bool:
-        least = search.estimate // (2 * share) if gates < _FEW_GATES else search.estimate
-        return gates <= _MANY_GATES and least < min(found, key=options.rank).cells
+        cells = min(found, key=options.rank).cells
+        if gates < _FEW_GATES:
+            return search in planes or search.estimate < share * cells
+        return gates <= _MANY_GATES and search.estimate < cells
 
     for search in searches:
         if not fits() or (options.effort and may_win(search)):
