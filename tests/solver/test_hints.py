@@ -70,6 +70,18 @@ def test_named_rules(text, expected):
     assert (move.action, move.cell, move.rule) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("4x2\nHHHH\n11HH", "the 1 at 0,1 puts all the mines that the 1 at 1,1 needs on cells"),
+        ("3x2\nHHH\n12-", "the 2 at 1,1 needs more mines than the 1 at 0,1: one for each covered cell that"),
+        ("5x1x1\nH1HHH", "by the mine total, every mine that is left touches the 1 at 1,0"),
+    ],
+)
+def test_a_reason_gives_each_number_its_part(text, reason):
+    assert hint(parse_board(text)).reason.startswith(reason)
+
+
 @every_grid
 def test_hints_step_through_a_game_however_large_it_counts_as(grid, monkeypatch):
     board, mines = scattered(grid, 14, 12, 3, 0.2, 0.35)
