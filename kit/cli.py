@@ -100,12 +100,11 @@ def command_parser(argv: Sequence[str]) -> argparse.ArgumentParser:
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )
         if module is None:
-            child.epilog = (
-                f"examples:\n  minesmith {name} list --grid hex\n  minesmith {name} check mine.gadget"
-            )
+            child.epilog = "examples:\n  minesmith gadget list --grid hex\n  minesmith gadget check my.gadget"
             holders[name] = child.add_subparsers(required=True, metavar="ACTION")
         elif title in (" ".join(words[:1]), " ".join(words[:2])):
-            getattr(importlib.import_module(f"minesmith.commands.{module}"), f"run_{name}").configure(child)
+            commands = importlib.import_module(f"minesmith.commands.{module}")
+            getattr(commands, f"run_{name}").configure(child)
     return parser
 
 
@@ -139,8 +138,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(argv: Sequence[str]) -> int:
     values: dict[str, Any] = {"json": False} | vars(command_parser(argv).parse_args(argv))
+    run_command = values.pop("run")
     with inputs_protected():
-        outcome = values.pop("run")(**values)
+        outcome = run_command(**values)
     text = json.dumps(outcome.data) if values["json"] else outcome.text
     if text:
         with failures_named("<stdout>"):

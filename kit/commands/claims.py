@@ -28,6 +28,7 @@ _PROVING = [
     seconds_flag(meaning="time limit for hard SAT questions"),
 ]
 _AGAIN = f"prove it again with the stand-alone checker (default: up to {MAX_CELLS_UNASKED:,} cells)"
+_ALSO_PLAY = "also play a pp or pspace board with at most N layouts"
 
 
 @command(
@@ -37,9 +38,7 @@ _AGAIN = f"prove it again with the stand-alone checker (default: up to {MAX_CELL
     Flag("--layout FILE", "check only this layout; needs no manifest"),
     Flag("--steps FILE", "write the order in which a one-click board unfolds"),
     Flag("--certificate", _AGAIN, action=BooleanOptionalAction),
-    Flag(
-        "--max-layouts N", "also play a pp or pspace board with no more", type=positive, default=MAX_LAYOUTS
-    ),
+    Flag("--max-layouts N", _ALSO_PLAY, type=positive, default=MAX_LAYOUTS),
 )
 def run_verify(file: BoardFile, layout: str | None, steps: str | None, **options: Any) -> Outcome:
     if layout is None:
@@ -69,19 +68,17 @@ def _proved(file: BoardFile, steps: str | None, options: dict[str, Any]) -> Repo
         if not claims_one_click(construction.manifest):
             raise InputError("--steps needs a board made with --one-click", file.path)
     report = minesmith.verify(construction, **options)
-    if steps is not None and (unfolding := report.unfolding) is not None:
-        rows = ",\n".join(dumps(row.tolist(), separators=(",", ":")) for row in unfolding.order)
-        write_file(
-            steps, f'{{"format": {_STEPS_FORMAT}, "steps": {unfolding.steps}, "order": [\n{rows}\n]}}\n'
-        )
+    if steps is not None and report.unfolding is not None:
+        rows = ",\n".join(dumps(row.tolist(), separators=(",", ":")) for row in report.unfolding.order)
+        text = f'{{"format": {_STEPS_FORMAT}, "steps": {report.unfolding.steps}, "order": [\n{rows}\n]}}\n'
+        write_file(steps, text)
     return report
 
 
 def _verdict(report: Report, text: str) -> Outcome:
     checks = [check._asdict() for check in report.checks]
-    return Outcome(
-        {"ok": report.ok, "statement": report.statement, "checks": checks}, text, int(not report.ok)
-    )
+    data = {"ok": report.ok, "statement": report.statement, "checks": checks}
+    return Outcome(data, text, int(not report.ok))
 
 
 @command(
@@ -117,7 +114,8 @@ def run_decode(board: str, layout: str | None, limits: dict[str, Any]) -> Outcom
     LIMITS,
 )
 def run_encode(board: str, values: list[str], file: str, limits: dict[str, Any], json: bool) -> Outcome:
-    inputs, construction = assignments(values), load_matching(board)
+    inputs = assignments(values)
+    construction = load_matching(board)
     if file != "-":
         check_writable(file)
     layout = minesmith.encode(construction, inputs, **limits)

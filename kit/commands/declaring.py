@@ -23,7 +23,10 @@ class Flag:
 
     def __init__(self, usage: str, meaning: str, **settings: Any) -> None:
         words = usage.split()
-        self.names = [word for word in words if word.startswith("-")] or [settings.pop("dest", usage.lower())]
+        self.names = [word for word in words if word.startswith("-")]
+        if not self.names:
+            # A positional argument's name is its `dest`.
+            self.names = [settings.pop("dest", usage.lower())]
         if "choices" in settings:
             settings.setdefault("type", str.lower)
         elif words[-1].startswith("-"):
@@ -78,4 +81,5 @@ class Command(NamedTuple):
 
 
 def command(examples: Sequence[str], *flags: Flag | Section) -> Callable[[Callable[..., Outcome]], Command]:
+    """Decorates a function `run_NAME`, which `cli.COMMANDS` lists as NAME."""
     return lambda function: Command(function, examples, flags)

@@ -90,9 +90,8 @@ def output_flag(meaning: str, **settings: object) -> Flag:
     return Flag("-o --output FILE", meaning, **settings)
 
 
-def search_flags(seconds: float, effort: str) -> list[Flag]:
-    """The flags of a search with this default time limit, and this meaning of its effort."""
-    return [SEED, Flag("--effort N", effort, type=int, default=1), seconds_flag(seconds)]
+def effort_flag(meaning: str) -> Flag:
+    return Flag("--effort N", meaning, type=int, default=1)
 
 
 RULES = Flag("--rules RULES", f"{RULES_MEANING} (default: those that a file names, or plain)")

@@ -21,7 +21,6 @@ BALANCED = Flag("--balanced", "require a constant mine count")
 
 
 def require_flag(meaning: str) -> Flag:
-    meaning = f"the properties, or the theorem, that {meaning}"
     return Flag("--require P,P", meaning, action="extend", type=lambda text: text.split(","))
 
 
@@ -33,7 +32,8 @@ def require_flag(meaning: str) -> Flag:
 )
 def run_list(grid: str, rules: str | None, variants: bool) -> Outcome:
     rule = minesmith.rule_named(rules, grid)
-    if not (gadgets := shipped_gadgets(rule, variants)):
+    gadgets = shipped_gadgets(rule, variants)
+    if not gadgets:
         cause = f"the kit has no gadgets for the rule {rule.name} on the {rule.grid.name} grid"
         raise InputError(f"{cause}: `gadget find` searches for one, and `prove` for a whole set")
     reports = [*map(minesmith.check_gadget, gadgets.values())]
@@ -48,11 +48,10 @@ def run_list(grid: str, rules: str | None, variants: bool) -> Outcome:
 )
 def run_show(name: str, reading: dict[str, Any], output: str | None) -> Outcome:
     gadget = gadget_named(name, **reading)
-    if (
-        gadget.relation is None
-        and (relation := minesmith.check_gadget(gadget, unfolding=False).relation).rows
-    ):
-        gadget = replace(gadget, relation=relation)
+    if gadget.relation is None:
+        relation = minesmith.check_gadget(gadget, unfolding=False).relation
+        if relation.rows:
+            gadget = replace(gadget, relation=relation)
     text = minesmith.gadget_text(gadget)
     if output is not None:
         write_file(output, text)
@@ -64,7 +63,7 @@ def run_show(name: str, reading: dict[str, Any], output: str | None) -> Outcome:
     Flag("GADGET", _GADGET_MEANING, dest="names", nargs="+"),
     READING,
     BALANCED,
-    require_flag("decide the exit status (default: all but unfolding)"),
+    require_flag("the properties, or the theorem, that decide the exit status (default: all but unfolding)"),
     Flag("--unfolds", "require unfolding from outside", dest="unfolding", default=None),
     output_flag("draw the counterexamples, or else the layouts"),
     Flag("--width LENGTH", "of the figure: column, page, or a length", default="page"),

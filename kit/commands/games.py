@@ -53,7 +53,8 @@ def run_generate(output: str | None, layout: str | None, logic: str | None, **op
     if logic and not options["no_guess"]:
         raise InputError("--logic needs --no-guess")
     game = minesmith.generate(logic=logic or "full", **options)
-    board, files = game.board, _game_files(game, output, layout)
+    board = game.board
+    files = _game_files(game, output, layout)
     if any(map(is_mbf_name, files)) and board.grid != SQUARE:
         warn(f"an .mbf file does not record its grid: read it with --grid {board.grid.name}")
     write_files(dict(files.items()))
@@ -107,8 +108,9 @@ def run_open(file: BoardFile, cell: Cell, layout: str | None, flag: bool, output
     if is_mine != flag:
         return Outcome(data, f"{cell_name(cell)} is {'not ' if flag else ''}a mine", 1)
     after = (minesmith.flag_cell if flag else minesmith.open_cell)(board, cell, mines)
-    data["opened"] = opened = int(np.count_nonzero((after.cells < COVERED) & (board.cells == COVERED)))
-    data["won"] = bool((mines | (after.cells < COVERED)).all())
+    is_open = after.cells < COVERED
+    opened = int(np.count_nonzero(is_open & (board.cells == COVERED)))
+    data |= {"opened": opened, "won": bool((mines | is_open).all())}
     if not output:
         text = board_bytes(after).decode()
         return Outcome(data | {"board": text}, text)

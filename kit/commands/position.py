@@ -1,18 +1,22 @@
 """Questions about one position: `minesmith hint`, `provable`, `play` and `export`."""
 
 from argparse import BooleanOptionalAction
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import minesmith
 from minesmith.commands.board_input import BOARD, BoardFile, no_layout
 from minesmith.commands.declaring import Flag, Outcome, command
 from minesmith.commands.flags import LIMITS, MEGABYTES, SEED, output_flag, positive, seconds_flag
-from minesmith.grids.grid import cell_name, cell_names
-from minesmith.grids.rule import COVERED
+from minesmith.grids.grid import Cell, cell_name, cell_names
+from minesmith.grids.rule import COVERED, Rule
 from minesmith.solver.play.best import MAX_LAYOUTS
 from minesmith.support.exact import chance_text, exact_text
 from minesmith.support.text import counted
 from minesmith.support.writing import check_writable, write_file
+
+if TYPE_CHECKING:
+    from minesmith.tracing import TracedMove
 
 _DEAL = "minesmith generate -o game.mine"
 _PROVABLE_LISTED = 200
@@ -67,26 +71,34 @@ def run_play(file: BoardFile, trace: bool, seed: int, limits: dict[str, Any], **
     data["best"] = result.best
     if not result.layouts:
         return no_layout(board, data, limits)
-    moves = f"best moves: {cell_names(result.best, _MOVES_LISTED)}"
-    lines = [
-        f"win probability {result.win} = {float(result.win):.6g}: {result.won} of {result.layouts} layouts",
-        moves + " (--json lists all)" * (len(result.best) > _MOVES_LISTED),
-    ]
-    if not result.best:
-        lines[-1] = "no safe cell is left to open"
+    win = f"win probability {result.win} = {float(result.win):.6g}: {result.won} of {result.layouts} layouts"
+    lines = [win, _moves_text(result.best)]
     if trace:
         subject = file.construction(board, "the trace names no variables") or board
-        data["trace"] = []
+        steps = minesmith.trace(subject, seed=seed, **options, **limits)
+        data["trace"] = [_step_data(step, board.rule) for step in steps]
         lines += ["", "One game, in which every guess comes off:"]
-        for index, step in enumerate(minesmith.trace(subject, seed=seed, **options, **limits), 1):
-            clue = board.rule.clues[step.number]
-            told = {"cell": step.cell, "number": clue[0] if len(clue) == 1 else clue, "words": step.words}
-            data["trace"].append(
-                told | {"chance": exact_text(step.chance), "layouts": exact_text(step.layouts)}
-            )
-            lines.append(f"{index:3}. {step.words}")
+        lines += [f"{index:3}. {step.words}" for index, step in enumerate(steps, 1)]
         lines.append("One layout is left. Opening its safe cells wins.")
     return Outcome(data, "\n".join(lines))
+
+
+def _moves_text(best: Sequence[Cell]) -> str:
+    if not best:
+        return "no safe cell is left to open"
+    rest = " (--json lists all)" if len(best) > _MOVES_LISTED else ""
+    return f"best moves: {cell_names(best, _MOVES_LISTED)}{rest}"
+
+
+def _step_data(step: "TracedMove", rule: Rule) -> dict[str, Any]:
+    clue = rule.clues[step.number]
+    return {
+        "cell": step.cell,
+        "number": clue[0] if len(clue) == 1 else clue,
+        "chance": exact_text(step.chance),
+        "layouts": exact_text(step.layouts),
+        "words": step.words,
+    }
 
 
 @command(

@@ -10,6 +10,7 @@ from minesmith.commands.gadget_summary import LAYOUT_KEY, example_lines
 from minesmith.gadgets.check.report import Counterexample
 from minesmith.gadgets.check.theorems import BOARD_PROPERTIES, NEEDS, STATEMENTS
 from minesmith.gadgets.motions import plus
+from minesmith.grids.grid import cell_names
 from minesmith.grids.rules.number_sets import numbers_text
 from minesmith.tiles.images import originals
 from minesmith.tiles.lemma import SOUND, Flaw, TileReport, UnsoundTile, numbers_shown
@@ -18,7 +19,12 @@ from minesmith.tiles.search.topology import is_two_colourable
 from minesmith.tiles.shipped import shipped_tiles
 from minesmith.tiles.tile import Tile
 
-_EFFORT = "turns spent on tiles that make boards smaller; 0 is none"
+_SEARCH = [
+    flags.SEED,
+    flags.effort_flag("turns spent on tiles that make boards smaller; 0 is none"),
+    flags.seconds_flag(TileOptions.seconds),
+    *flags.WORKERS,
+]
 
 
 @command(
@@ -32,7 +38,7 @@ _EFFORT = "turns spent on tiles that make boards smaller; 0 is none"
     Flag("--search", "search for tiles even if the kit has a set"),
     Flag("--lean", "also prove the theorems in Lean 4, in DIR/lean"),
     flags.FORCE,
-    Section("the search", [*flags.search_flags(TileOptions.seconds, _EFFORT), *flags.WORKERS]),
+    Section("the search", _SEARCH),
 )
 def run_prove(folder: str | None, **options: Any) -> Outcome:
     try:
@@ -40,11 +46,8 @@ def run_prove(folder: str | None, **options: Any) -> Outcome:
     except EasyVariant as error:
         return Outcome(_refusal_data(error, ()), f"Nothing is proved: {error}", 1)
     except UnsoundTile as error:
-        mines = [" ".join(f"{x},{y}" for x, y in layout) for layout in error.flaw.layouts]
-        lines = [
-            f"Nothing is proved: {error}",
-            *(f"counterexample, with mines at {cells}" for cells in mines),
-        ]
+        lines = [f"Nothing is proved: {error}"]
+        lines += [f"counterexample, with mines at {cell_names(mines, None)}" for mines in error.flaw.layouts]
         return Outcome(_refusal_data(error, (error.flaw,)), "\n".join(lines), 1)
     frame = proof.tile_set.frame
     data = _verdict_data(proof.reasons, proof.properties, proof.flaws) | {
@@ -97,8 +100,10 @@ def _lines(proof: TileReport, folder: str | None) -> Iterator[str]:
             yield from ["", *_counterexample(tiles[flaw.tile], flaw), "", LAYOUT_KEY]
         return
     game = f"{frame.grid.name} grid" + ("" if frame.rule.is_plain else f", rule {frame.rule.name}")
-    shown = f"more than {max(numbers_shown(tiles), default=0)}"
-    shown = shown if tiles.numbers is None else f"anything but {numbers_text(tiles.numbers)}"
+    if tiles.numbers is None:
+        shown = f"more than {max(numbers_shown(tiles), default=0)}"
+    else:
+        shown = f"anything but {numbers_text(tiles.numbers)}"
     yield (
         f"{game}: {len(tiles.tiles)} tiles of {frame.width}x{frame.height} cells, from "
         f"{len(originals(tiles))} pictures. No cell shows {shown}."

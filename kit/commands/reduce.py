@@ -54,7 +54,8 @@ def run_reduce(kind: str, source: str, path: str, fix: list[str], **options: Any
     check_writable(path)
     construction = minesmith.reduce(kind, source, fix=assignments(fix), **options)
     minesmith.save(construction, path)
-    board, manifest, area = construction.board, construction.manifest, measured_area(construction)._asdict()
+    board, manifest = construction.board, construction.manifest
+    area = measured_area(construction)._asdict()
     data: dict[str, Any] = {"width": board.width, "height": board.height, "mines": board.mines, "area": area}
     lines = [
         f"wrote {path} and {manifest_path(path)}",

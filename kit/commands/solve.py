@@ -57,7 +57,8 @@ def run_solve(
     limits: dict[str, Any],
     json: bool,
 ) -> Outcome:
-    if (explain and weighing["density"] is not None) or ((explain or layouts) and weighing["first_click"]):
+    has_density, has_click = weighing["density"] is not None, weighing["first_click"] is not None
+    if (explain and (has_density or has_click)) or (layouts and has_click):
         raise InputError(
             "--explain and --layouts weigh all layouts alike: leave out --density and --first-click"
         )
@@ -67,14 +68,20 @@ def run_solve(
         return no_layout(board, {"layouts": "0", "probabilities": {}}, limits)
     data = _data(solution) if json else {}
     lines = [] if json else list(_summary(solution, each_cell=bool(cells)))
-    if signals := {} if cells else _signals(file, board, solution):
-        data |= {side: {name: exact_text(p) for name, p in named.items()} for side, named in signals.items()}
-        rows = ([side[:-1], n, chance_text(p)] for side, named in signals.items() for n, p in named.items())
-        lines += "", *table([["signal", "name", "chance of 1"], *rows])
+    built = None if cells else file.construction(board, "no signals are named")
+    if built is not None:
+        rows = [["signal", "name", "chance of 1"]]
+        for side, signals in (("input", built.manifest.inputs), ("output", built.manifest.outputs)):
+            chances = {name: _chance(board, solution, cell) for name, cell in signals.items()}
+            data[f"{side}s"] = {name: exact_text(chance) for name, chance in chances.items()}
+            rows += [[side, name, chance_text(chance)] for name, chance in chances.items()]
+        lines += ["", *table(rows)]
     if layouts:
-        found = list(islice(minesmith.layouts(board, **limits), layouts))
-        data["listed"] = [cells_of(layout & (board.cells == COVERED)) for layout in found if json]
-        lines += (f"\nlayout {n}\n{_picture(board, one)}" for n, one in enumerate(found, 1) if not json)
+        found = islice(minesmith.layouts(board, **limits), layouts)
+        if json:
+            data["listed"] = [cells_of(layout & (board.cells == COVERED)) for layout in found]
+        else:
+            lines += [f"\nlayout {number}\n{_picture(board, one)}" for number, one in enumerate(found, 1)]
     if explain:
         explanation = minesmith.explain(board, patterns=patterns, **limits)
         data["explanation"] = _explanation_data(explanation)
@@ -82,16 +89,9 @@ def run_solve(
     return Outcome(data, "\n".join(lines))
 
 
-def _signals(file: BoardFile, board: Board, solution: Solution) -> dict[str, dict[str, Fraction]]:
-    """The probabilities by signal name, if the board's manifest stands beside it."""
-    built = file.construction(board, "no signals are named")
-    sides = {"inputs": built.manifest.inputs, "outputs": built.manifest.outputs} if built else {}
-    return {
-        side: {
-            name: solution.probabilities.get(at, Fraction(board[at] == FLAG)) for name, at in named.items()
-        }
-        for side, named in sides.items()
-    }
+def _chance(board: Board, solution: Solution, cell: Cell) -> Fraction:
+    """The chance of a mine on any cell, even an open or a flagged one."""
+    return solution.probabilities.get(cell, Fraction(board[cell] == FLAG))
 
 
 def _by_chance(probabilities: Mapping[Cell, Fraction]) -> list[tuple[Fraction, list[Cell]]]:
@@ -104,7 +104,8 @@ def _by_chance(probabilities: Mapping[Cell, Fraction]) -> list[tuple[Fraction, l
 
 def _data(solution: Solution) -> dict[str, Any]:
     chances = list(solution.probabilities.values())
-    texts = {key: exact_text(chance) for key, chance in {id(chance): chance for chance in chances}.items()}
+    distinct = {id(chance): chance for chance in chances}
+    texts = {key: exact_text(chance) for key, chance in distinct.items()}
     cells = zip(solution.probabilities, chances, strict=True)
     return {
         "layouts": exact_text(solution.layouts),
@@ -148,16 +149,11 @@ def _explanation_data(explanation: Explanation) -> dict[str, Any]:
 def _explanation_text(explanation: Explanation, total: int) -> Iterator[str]:
     yield f"\nfrontier: {cell_names(explanation.frontier)}"
     yield f"A pattern's weight counts the ways to fill the other {explanation.interior} covered cells.\n"
-    groups = (
-        [
-            str(mines),
-            count_text(patterns),
-            count_text(weight),
-            chance_text(Fraction(patterns * weight, total)),
-        ]
-        for mines, patterns, weight in explanation.groups
-    )
-    yield from table([["frontier mines", "patterns", "weight of each", "share of layouts"], *groups])
+    groups = [["frontier mines", "patterns", "weight of each", "share of layouts"]]
+    for count, patterns, weight in explanation.groups:
+        share = Fraction(patterns * weight, total)
+        groups.append([str(count), count_text(patterns), count_text(weight), chance_text(share)])
+    yield from table(groups)
     yield ""
     rows = (
         [count_text(weight), chance_text(Fraction(weight, total)), cell_names(mines, most=200)]

@@ -5,14 +5,19 @@ from typing import Any
 import minesmith
 from minesmith.atlas.atlas_file import Atlas
 from minesmith.commands.declaring import Flag, Outcome, Section, command
-from minesmith.commands.flags import FORCE, WORKERS, grid_flag, search_flags
+from minesmith.commands.flags import FORCE, SEED, WORKERS, effort_flag, grid_flag, seconds_flag
 from minesmith.gadgets.search.options import SearchOptions
 from minesmith.support.errors import InputError
 from minesmith.support.text import counted, listed
 
 _FAULTS_SHOWN = 10
 _VARIANTS = "rules, or `numbers` for every set of numbers (default: all built-in rules and their pairs)"
-_EFFORT = "rounds of search, each with four times the work; 0 uses only the shipped sets"
+_SEARCH = [
+    SEED,
+    effort_flag("rounds of search, each with four times the work; 0 uses only the shipped sets"),
+    seconds_flag(SearchOptions.seconds, "after this time what is left is open"),
+    *WORKERS,
+]
 
 
 @command(
@@ -26,7 +31,7 @@ _EFFORT = "rounds of search, each with four times the work; 0 uses only the ship
     Flag("--check DIR", "check every verdict of this atlas again"),
     grid_flag("square"),
     FORCE,
-    Section("the search", [*search_flags(SearchOptions.seconds, _EFFORT), *WORKERS]),
+    Section("the search", _SEARCH),
 )
 def run_survey(variants: list[str], folder: str | None, check: str | None, **options: Any) -> Outcome:
     if check is not None and folder is None:
@@ -38,9 +43,8 @@ def run_survey(variants: list[str], folder: str | None, check: str | None, **opt
     atlas = minesmith.survey(variants, folder, **options)
     lines = [atlas.summary]
     if problems := atlas.largest_open:
-        lines.append(
-            f"Open{', with subsets' if problems[0].numbers else ''}: {listed(one.title for one in problems)}"
-        )
+        heading = "Open, with subsets" if problems[0].numbers else "Open"
+        lines.append(f"{heading}: {listed(one.title for one in problems)}")
     lines.append(f"wrote {folder}: index.html, atlas.json, the figure, the table and the proofs")
     return Outcome(_data(atlas), "\n".join(lines))
 

@@ -9,7 +9,7 @@ from typing import Any
 import minesmith
 from minesmith.commands import flags
 from minesmith.commands.declaring import Flag, Outcome, Section, command
-from minesmith.commands.flags import integers, positive, search_flags, words
+from minesmith.commands.flags import integers, positive, words
 from minesmith.commands.gadget import BALANCED, GADGET, READING, require_flag
 from minesmith.commands.gadget_summary import change_lines, gadget_data
 from minesmith.finding import FindOptions
@@ -63,14 +63,18 @@ _SEARCH = [
     Flag("--compose", "from catalogue gadgets (default: if need be)", action=BooleanOptionalAction),
     Flag("--changes N", "incomplete: N changes at most around a safe cell", type=positive),
     Flag("--symmetry", "incomplete: only symmetric gadgets", choices=SYMMETRIES),
-    *search_flags(FindOptions.seconds, "search so many times as long before composing"),
+    flags.SEED,
+    flags.effort_flag("search so many times as long before composing"),
+    flags.seconds_flag(FindOptions.seconds),
     *flags.WORKERS,
 ]
 _REWORKING: list[Flag | Section] = [
     GADGET,
     READING,
     flags.output_flag("write the new gadget here"),
-    *search_flags(SECONDS, "search so many times as long"),
+    flags.SEED,
+    Flag("--effort N", "search so many times as long", type=positive, default=1),
+    flags.seconds_flag(SECONDS),
 ]
 
 
@@ -132,8 +136,9 @@ def _relation(argument: str) -> str:
 
 @command(["minesmith gadget shrink and.gadget -o smaller.gadget"], *_REWORKING)
 def run_shrink(name: str, reading: dict[str, Any], output: str | None, **options: Any) -> Outcome:
-    gadget = gadget_named(name, **reading)
-    result, size = minesmith.shrink_gadget(gadget, **options), f"{size_of(gadget)} flags and covered cells"
+    gadget = _to_rework(name, reading, output)
+    result = minesmith.shrink_gadget(gadget, **options)
+    size = f"{size_of(gadget)} flags and covered cells"
     if result.gadget is None:
         return _reworked(result, f"Nothing with under {size} was found.", output)
     statement = f"It shrinks from {size} to {size_of(result.gadget)}."
@@ -144,16 +149,24 @@ def run_shrink(name: str, reading: dict[str, Any], output: str | None, **options
     ["minesmith gadget repair leak.txt -o silent.gadget"],
     *_REWORKING,
     BALANCED,
-    require_flag("it must gain (default: all four)"),
+    require_flag("the properties, or the theorem, that it must gain (default: all four)"),
 )
 def run_repair(name: str, reading: dict[str, Any], output: str | None, **options: Any) -> Outcome:
-    result = minesmith.repair_gadget(gadget_named(name, **reading), **options)
+    result = minesmith.repair_gadget(_to_rework(name, reading, output), **options)
     statement = "No repair was found in this picture: a margin of open cells would give it more room."
     if result.changed:
         statement = f"It is mended by changing {counted(len(result.changed), 'cell')}, the fewest found."
     elif result:
         statement = "It has what is required, with no cell changed."
     return _reworked(result, statement, output)
+
+
+def _to_rework(name: str, reading: dict[str, Any], output: str | None) -> Gadget:
+    """The gadget, once it is known that the result of a long search could be saved."""
+    gadget = gadget_named(name, **reading)
+    if output is not None:
+        check_writable(output)
+    return gadget
 
 
 def _reworked(result: Reworked, statement: str, output: str | None) -> Outcome:

@@ -295,6 +295,19 @@ def test_senseless_requests_are_refused(cli, words, cause):
     assert ran.status == 2 and cause in ran.err and not ran.out
 
 
+@pytest.mark.parametrize("action", ["shrink", "repair"])
+def test_a_rework_that_is_bound_to_be_lost_is_refused_before_the_search(cli, monkeypatch, action):
+    monkeypatch.setattr(f"minesmith.{action}_gadget", lambda *_, **__: pytest.fail("it searched"))
+    Path("g").write_text(AND)
+    for flag, cause in (
+        ("-oabsent/g", "no such folder"),
+        ("-og", "over an input"),
+        ("--effort=0", "positive"),
+    ):
+        ran = cli("gadget", action, "g", flag)
+        assert ran.status == 2 and cause in ran.err
+
+
 def test_the_tutorial_shows_true_reports(cli):
     root = Path(__file__).resolve().parents[2]
     reports = cli(
@@ -302,4 +315,4 @@ def test_the_tutorial_shows_true_reports(cli):
     )
     page = (root / "docs" / "tutorial-gadgets.md").read_text().splitlines()
     quoted = [line for line in page if line.startswith(("ok  ", "FAIL  ", "It is good"))]
-    assert len(quoted) == 5 and set(quoted) <= set(reports.out.splitlines())
+    assert len(quoted) == 4 and set(quoted) <= set(reports.out.splitlines())
