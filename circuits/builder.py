@@ -27,7 +27,7 @@ class Builder:
     def __init__(self, inputs: Iterable[str]) -> None:
         self.inputs = {name: 2 * node for node, name in enumerate(inputs, 1)}
         self.gates: list[Gate] = []
-        self._known: dict[Gate | None, int] = {None: FALSE}
+        self._known: dict[Gate, int] = {}
 
     def and_(self, left: int, right: int) -> int:
         return self._shared(*normal_form("and", left, right))
@@ -69,9 +69,13 @@ class Builder:
         return Circuit(tuple(self.inputs), tuple(self.gates), tuple(outputs))
 
     def _shared(self, gate: Gate | None, negated: int) -> int:
-        fresh = 2 * (len(self.inputs) + len(self.gates) + 1)
-        if (literal := self._known.setdefault(gate, fresh)) == fresh and gate:
+        """The literal for a result of `normal_form`. The gate is added if it is new."""
+        if gate is None:
+            return negated
+        literal = self._known.get(gate)
+        if literal is None:
             self.gates.append(gate)
+            literal = self._known[gate] = 2 * (len(self.inputs) + len(self.gates))
         return literal ^ negated
 
 

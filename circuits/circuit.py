@@ -169,12 +169,13 @@ def chosen_output(circuit: Circuit, output: str | None, fix: Mapping[str, int]) 
 
 
 def all_ones(variables: int) -> int:
+    """The truth table of the constant 1, with a bit for each assignment of so many variables."""
     return (1 << (1 << variables)) - 1
 
 
 @cache
 def variable_tables(variables: int) -> tuple[int, ...]:
-    """The table of each variable, from the lowest bit of i."""
+    """The truth table of each variable. Bit i of table k is bit k of i."""
     if not variables:
         return ()
     half = 1 << variables - 1

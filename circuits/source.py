@@ -94,8 +94,10 @@ def _parser_for(text: str, suffix: str) -> _Parser:
     if named and line_starting(named.signature, text):
         return named.parse
     seen = {line.start(): form for form in _FORMATS if (line := line_starting(form.signature, text))}
-    if form := seen[min(seen)] if seen else named:
-        return form.parse
+    if seen:
+        return seen[min(seen)].parse
+    if named:
+        return named.parse
     return parse_dimacs if line_starting(_BARE_CLAUSE, text) else _parse_expression_file
 
 

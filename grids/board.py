@@ -99,7 +99,7 @@ class Board(Pictured):
     def require(self, cell: Cell) -> None:
         """Refuse a cell that is not on the board."""
         if cell not in self:
-            raise InputError(f"cell {cell[0]},{cell[1]} is outside the {self.width}x{self.height} board")
+            raise InputError(f"cell {cell_name(cell)} is outside the {self.width}x{self.height} board")
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         return [near for near in self.grid.neighbours(cell) if near in self]
@@ -112,7 +112,8 @@ class Board(Pictured):
         cells = {at for one in constraints for at in one.cells}
         hidden = {at for at in cells if at in self and self[at] >= COVERED}
         known = dict.fromkeys(cells - hidden, 0) | {at: 1 for at in hidden if self[at] == FLAG}
-        return [rest for one in constraints if not (rest := one.given(known)).is_trivial]
+        rests = (one.given(known) for one in constraints)
+        return [rest for rest in rests if not rest.is_trivial]
 
     def to_networkx(self) -> "networkx.Graph":
         """A plain position's constraints as a bipartite graph, whose nodes are cells (x, y).
@@ -173,6 +174,7 @@ def layout_fault(board: Board, layout: Mask) -> str | None:
     ):
         if wrong.any():
             return fault.format(cell_name(first_cell(wrong)))
-    if board.mines not in (None, mines := int(np.count_nonzero(layout))):
+    mines = int(np.count_nonzero(layout))
+    if board.mines not in (None, mines):
         return f"it has {mines} mines, and the board has {board.mines}"
     return None

@@ -216,7 +216,8 @@ class _Reader:
 
 def _too_high(board: Board) -> Cell | None:
     """The first cell whose number is above its count of neighbours."""
-    # A low board has a row like each: of the same kinds of cell, and as near to the rim.
+    # Neighbours are counted on a board with `cut` rows fewer, to save memory. Row y is `alike[y]` there:
+    # of the same kinds of cell, and as near to the rim.
     period, reach = board.grid.period[1], board.grid.reach[1]
     ys = np.arange(board.height)
     cut = max(0, (board.height - 2 * reach) // period - 1) * period

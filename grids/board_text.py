@@ -77,17 +77,18 @@ class BoardText:
         """The lines with OTHER_SIGN for `#` or `x`, if rows have that and neither `H` nor `?`."""
         for sign in ("#", "x"):
             if any(sign in line or sign.upper() in line for _, line in lines):
-                changed = {n: re.sub(sign, OTHER_SIGN, line, flags=re.IGNORECASE) for n, line in lines}
+                either_case = re.compile(sign, re.IGNORECASE)
+                changed = {number: either_case.sub(OTHER_SIGN, line) for number, line in lines}
                 rows = self._likely_rows(lines, changed)
-                bare = [n for n, line in lines if n in rows and not _BARE_HEADER.fullmatch(line.strip())]
-                signs = set().union(*(changed[number] for number in bare))
+                headers = {number for number, line in lines if _BARE_HEADER.fullmatch(line.strip())}
+                signs = set().union(*(changed[number] for number in rows - headers))
                 if OTHER_SIGN in signs and not signs & set("Hh?"):
                     self.other_sign = sign
                     return [(number, changed[number] if number in rows else line) for number, line in lines]
         return lines
 
     def _likely_rows(self, lines: Lines, changed: Mapping[int, str]) -> set[int]:
-        """The lines that are rows if they are read as `changed`. None, if a header has its rows already."""
+        """The lines that are rows if they are read as `changed`. Empty, if a header has its rows already."""
         widths = {
             number: _row_width(line) or _row_width(line.strip()[2:]) for number, line in changed.items()
         }
@@ -133,9 +134,8 @@ class BoardText:
         cells = cells_in(line)
         if cells and not set(strangers(cells)) - set("xX"):
             if len(cells) == len(cells_in(written)):
-                cause = (
-                    f"{quoted(written)} could be the header or a row, since {quoted(line)} stands above it"
-                )
+                doubt = f"{quoted(written)} could be the header or a row"
+                cause = f"{doubt}, since {quoted(line)} stands above it"
                 raise InputError(f"{cause}: 'x' is no cell, and a title needs a `#`", self.name, header.line)
             if len(cells) == header.width:
                 warn(f"taking {quoted(line)} as a title, since it stands above the header", self.name, number)
@@ -235,15 +235,14 @@ def _is_title(line: str, width: int) -> bool:
 
 def _refuse_hash_as_cell(lines: Lines) -> None:
     """Refuse rows that have `#` beside another sign. With no header, they would vanish as comments."""
-    if any("#" in line for _, line in lines):
-        rows = [(n, "#" in line, width) for n, line in lines if (width := _row_width(line.replace("#", "H")))]
-        widths = {width for _, has_hash, width in rows if not has_hash}
-        for number, has_hash, width in rows:
-            if has_hash and width > 1 and (width in widths or not widths):
-                cause = (
-                    "`#` starts a comment, but this line looks like a row: write H or ? for a covered cell"
-                )
-                raise InputError(cause, line=number)
+    suspects = {number: _row_width(line.replace("#", "H")) for number, line in lines if "#" in line}
+    if not suspects:
+        return
+    widths = {_row_width(line) for number, line in lines if number not in suspects} - {0}
+    for number, width in suspects.items():
+        if width > 1 and (width in widths or not widths):
+            cause = "`#` starts a comment, but this line looks like a row: write H or ? for a covered cell"
+            raise InputError(cause, line=number)
 
 
 def _refuse_ragged(rows: list[TypedRow], width: int) -> None:

@@ -177,10 +177,8 @@ class Grid(Periodic):
         columns, rows = self.period
         check_period(self.period)
         if len(self.steps) != columns * rows:
-            cause = (
-                f"a period of {columns}x{rows} needs steps for {columns * rows} cells, not {len(self.steps)}"
-            )
-            raise InputError(cause)
+            cause = f"a period of {columns}x{rows} needs steps for {columns * rows} cells"
+            raise InputError(f"{cause}, not {len(self.steps)}")
         if columns % self.faces.period[0] or rows % self.faces.period[1]:
             raise InputError(f"the polygons do not repeat after {columns}x{rows} cells")
         object.__setattr__(self, "period", (columns, rows))

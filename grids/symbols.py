@@ -39,6 +39,7 @@ class Signs:
             for word in sorted(set(cells).difference(self._first_lines)):
                 self._first_lines[word] = line
         index = self._index = {word: number for number, word in enumerate(self._first_lines)}
+        # For each cell, the index of its word.
         self._words = np.empty((len(text.rows), len(text.rows[0].cells)), np.min_scalar_type(len(index)))
         for y, row in enumerate(text.rows):
             self._words[y] = np.fromiter(map(index.__getitem__, row.cells), self._words.dtype)
@@ -52,13 +53,15 @@ class Signs:
         for word in words:
             if word not in meanings and word not in _OF_TWO_MEANINGS:
                 meanings[word] = _STATES.get(word.upper()) or self._clue(word, word)
-        if "-" in words and (self._covered_signs() or self._text.header and not self._text.is_hakank):
+        has_own_header = self._text.header and not self._text.is_hakank
+        if "-" in words and (self._covered_signs() or has_own_header):
             meanings["-"] = BLANK
         if "?" in words:
             meanings["?"] = COVERED
         for sign in (OTHER_SIGN, "-"):
             if sign in words and sign not in meanings:
-                self._read_as_covered(sign, has_rival="." in words and not dot or "*" in words and not star)
+                has_rival = ("." in words and not dot) or ("*" in words and not star)
+                self._read_as_covered(sign, has_rival)
         if "." in words:
             dot = dot or ("covered" if self._text.is_hakank else self._plain_dot())
             meanings["."] = COVERED if dot == "covered" else self._clue("0", ".")

@@ -56,7 +56,11 @@ class _AigerReader:
         for node in range(1, inputs + 1):
             literal = 2 * node if binary else self.literals(1, "an input")[0]
             netlist.add_input(self.defined(literal), self.line)
-        latch_lines = [self.line for _ in range(latches) if self.text("a latch")]
+        # Latches are refused only once the symbols have given the first one's name.
+        latch_lines = []
+        for _ in range(latches):
+            self.text("a latch")
+            latch_lines.append(self.line)
         keys = [f"o{index}" for index in range(outputs)] + [f"b{index}" for index in range(bad)]
         results = [(key, self.literals(1, "an output")[0], self.line) for key in keys]
         for node in range(inputs + latches + 1, inputs + latches + gates + 1):
@@ -146,9 +150,8 @@ class _AigerReader:
             if text[0] in "cC":
                 break
             if not (symbol := _SYMBOL.fullmatch(text)):
-                raise self.error(
-                    f"the header's counts are met, so expected a name or `c`, found {quoted(text)}"
-                )
+                cause = f"the header's counts are met, so expected a name or `c`, found {quoted(text)}"
+                raise self.error(cause)
             key = f"{symbol[1].lower()}{int(symbol[2])}"
             if int(symbol[2]) >= counts[key[0]] or key in symbols:
                 raise self.error(f"{key} is named twice, or is beyond the header's count")

@@ -176,7 +176,8 @@ def _tokens(text: str, file: str) -> Iterator[Token]:
         if kind == "unclosed":
             raise InputError(f"this {word!r} is never closed: is the file truncated?", file, line)
         if kind != "blank":
-            yield Token(word if kind == "symbol" else kind, word[kind == "escaped" :], file, line)
+            bare = word.removeprefix("\\") if kind == "escaped" else word
+            yield Token(word if kind == "symbol" else kind, bare, file, line)
             last = line
         line += word.count("\n")
     yield Token("end", "", file, last)

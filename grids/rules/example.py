@@ -43,9 +43,8 @@ def rule_example(rule: Rule) -> RuleExample | None:
             layout = np.array([cell in mines for cell in cells]).reshape(height, width)
             board = Board(rule.grid, np.where(layout, FLAG, rule.numbers(layout)), len(mines), rule)
             telling = max(cells_of(~layout), key=lambda at: len(mines & set(rule.sees(at))), default=None)
-            return RuleExample(
-                board, telling, next((at for at in cells if _is_fixed(rule, layout, at)), None)
-            )
+            fixed = next((at for at in cells if _is_fixed(rule, layout, at)), None)
+            return RuleExample(board, telling, fixed)
     return None
 
 

@@ -41,9 +41,11 @@ def tabulated(clue: RuleLine | None, forbids: Sequence[RuleLine], grid: Grid, na
         with errors_at(clue.file, clue.number):
             shown = [at.values(_clues_in, safe=[(0, 0)]) for at in placed.pop(0).values()]
             clues, tables = _coded(shown)
-    own_bans = ((ban for line in placed for ban in line[cell].bans) for cell in kinds)
-    bans = tuple(tuple(dict.fromkeys(own)) for own in own_bans)
-    rule = Rule(grid, name, period, clues, tables, bans)
+    bans = []
+    for cell in kinds:
+        distinct = dict.fromkeys(ban for line in placed for ban in line[cell].bans)
+        bans.append(tuple(distinct))
+    rule = Rule(grid, name, period, clues, tables, tuple(bans))
     reads_place = any(line.uses("x", "y") for line in lines)
     if own_period == (2, 2) and (not reads_place or rule.keeps((1, 1))):
         return replace(rule, shades=tuple((x + y) % 2 for x, y in kinds))
@@ -66,9 +68,8 @@ def _placed(lines: Sequence[RuleLine], grid: Grid, kinds: list[Cell]) -> Iterato
     """Each line at each cell. Their cost is added up before any is worked out."""
     work = 0
     for line in lines:
-        columns, rows = _common_period(
-            _period_read(line), grid.period if line.uses(*NEIGHBOUR_NAMES) else (1, 1)
-        )
+        grid_period = grid.period if line.uses(*NEIGHBOUR_NAMES) else (1, 1)
+        columns, rows = _common_period(_period_read(line), grid_period)
         with errors_at(line.file, line.number):
             distinct = {cell: _LineAtCell(line, grid, cell) for cell in cells_in_block(columns, rows)}
             work += sum(at.work for at in distinct.values())
