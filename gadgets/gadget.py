@@ -191,21 +191,21 @@ class Gadget(Pictured):
             (cell in mines) == (row[port] == level) for row, mines in self.cases
         )
 
-    def mapped(self, image: Motion, **changes: Any) -> Self:
+    def mapped(self, image: Motion) -> Self:
         """A copy with its cells moved. Its clues still hold if that keeps the rule and the background."""
         covered = {cell: image(cell) for cell in self.covered}
-        moved: dict[str, Any] = {
-            "numbers": {image(cell): code for cell, code in self.numbers.items()},
-            "flags": frozenset(map(image, self.flags)),
-            "covered": {covered[cell]: label for cell, label in self.covered.items()},
-            "ports": tuple(port.mapped(image) for port in self.ports),
-            "peeks": tuple(map(image, self.peeks)),
-            "centre": self.centre and image(self.centre),
-            "sketched_from": tuple(
+        return replace(
+            self,
+            numbers={image(cell): code for cell, code in self.numbers.items()},
+            flags=frozenset(map(image, self.flags)),
+            covered={covered[cell]: label for cell, label in self.covered.items()},
+            ports=tuple(port.mapped(image) for port in self.ports),
+            peeks=tuple(map(image, self.peeks)),
+            centre=self.centre and image(self.centre),
+            sketched_from=tuple(
                 Case(row, frozenset(map(covered.__getitem__, mines))) for row, mines in self.sketched_from
             ),
-        }
-        return replace(self, **(moved | changes))
+        )
 
 
 def row_text(gadget: Gadget, row: Row) -> str:
