@@ -1,6 +1,7 @@
 """The `minesmith` command: choose a subcommand, print its outcome, turn errors into exit statuses."""
 
 import argparse
+import gc
 import importlib
 import io
 import json
@@ -49,6 +50,7 @@ COMMANDS = {
     "handout": ("draw", "print puzzles, with a sheet that solves them step by step"),
     "figures": ("papers", "make the whole figure set for a paper"),
 }
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 _BUG = 70
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -162,6 +164,8 @@ def _report_bug(error: Exception) -> int:
 
 def run() -> NoReturn:
     """The entry point of the installed command."""
+    # The work makes few cycles, and each collection goes through all that the libraries have loaded.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     # With stderr closed, `print` would send errors to stdout.
     sys.stderr = sys.stderr or io.StringIO()
     if hasattr(sys.stdout, "reconfigure"):
@@ -180,4 +184,6 @@ def run() -> NoReturn:
         except OSError:
             # Python would flush again on the way out, and print a traceback.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    # This spares a last collection.
+    gc.freeze()
     sys.exit(status)
