@@ -1,8 +1,10 @@
 """A scene as PDF, with its TrueType fonts embedded, and as a PNG of that page."""
 
 import io
+import unicodedata
 from functools import lru_cache
 
+import numpy as np
 from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
@@ -21,6 +23,8 @@ _FEW_PIXELS = 2_000_000
 _PAINT = {(0, 0, 1): "S", (1, 0, 1): "s", (1, 1, 0): "f", (1, 1, 1): "b"}
 _ROUND = 1
 _UPWARDS = (1, -1)
+_RIGHT_TO_LEFT = ("R", "AL")
+_LAST_SHORT_LETTER = "\uffff"
 
 
 # A PNG is often wanted of the page that has just been written.
@@ -38,6 +42,8 @@ def pdf_bytes(*pages: Scene) -> bytes:
         for mark in plain_marks(scene.marks):
             if isinstance(mark, Polylines):
                 _draw_lines(canvas, mark)
+            elif isinstance(mark, Text) and _needs_outlines(mark.text):
+                _draw_lines(canvas, _outlines(mark))
             elif isinstance(mark, Text):
                 _draw_text(canvas, mark)
             else:
@@ -53,8 +59,13 @@ def png_bytes(scene: Scene, dpi: float) -> bytes:
     # PDFium draws no line thinner than a pixel, so a coarse image is reduced from a finer one.
     is_coarse = dpi < _FINE_DPI and scene.width * scene.height * (dpi / 72) ** 2 < _FEW_PIXELS
     zoom = 3 if is_coarse else 1
+    pixels = zoom * max(1, round(scene.width * dpi / 72))
     with pypdfium2.PdfDocument(pdf_bytes(scene)) as document:
-        image = document[0].render(zoom * dpi / 72).to_pil().reduce(zoom)
+        page = document[0]
+        # PDFium rounds sizes up, so the least excess would add a column.
+        image = page.render((pixels - 0.001) / page.get_width()).to_pil()
+    if is_coarse:
+        image = image.reduce(zoom)
     if any(isinstance(mark, Raster) for mark in scene.marks):
         # Resampling gives an overview countless colours, which triple the file and show nothing.
         image = with_palette(image, 256)
@@ -79,6 +90,24 @@ def _draw_lines(canvas: Canvas, mark: Polylines) -> None:
     )
     stamps = pairs(mark.at * _UPWARDS, stamp, 3)
     canvas.addLiteral("\n".join(stamps))
+
+
+def _needs_outlines(words: str) -> bool:
+    """ReportLab sets letters only from left to right, and tells readers only 16 bits of each one's code."""
+    return any(one > _LAST_SHORT_LETTER or unicodedata.bidirectional(one) in _RIGHT_TO_LEFT for one in words)
+
+
+def _outlines(mark: Text) -> Polylines:
+    """Text as the shapes of its letters, which matplotlib orders and joins."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.path import Path
+    from matplotlib.textpath import text_to_path
+
+    font, words = font_for(mark.text, mark.face)
+    path = Path(*text_to_path.get_text_path(FontProperties(fname=font.face.filename), words))
+    start = mark.frame.left, mark.drop / mark.size
+    lines = [start + np.multiply(line, _UPWARDS) / text_to_path.FONT_SCALE for line in path.to_polygons()]
+    return Polylines(mark.role, mark.frame, mark.at, mark.size, lines, True, mark.colour, None, 0)
 
 
 def _draw_text(canvas: Canvas, mark: Text) -> None:

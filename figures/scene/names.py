@@ -99,7 +99,8 @@ class Names:
         return *name.symbol, bool(name.negated ^ literal & 1)
 
     def _claim(self, name: str) -> Symbol:
-        letter = next((one for one in name if one.isalpha()), "x")
+        # A letter that no font has is written as its code point, which no cell has room for.
+        letter = next((one for one in name if one.isalpha() and symbol_of(one)), "x")
         likenesses = [symbol_of(name), Symbol(letter, "".join(re.findall("[0-9]", name))[-3:])]
         spare = self._spare.setdefault(letter, (Symbol(letter, str(index)) for index in count(1)))
         symbol = next(one for one in chain(likenesses, spare) if one and one not in self._taken)

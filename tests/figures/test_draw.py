@@ -8,6 +8,7 @@ from itertools import combinations, product
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdfium2
 import pytest
 from figure_samples import (
     AWKWARD,
@@ -19,6 +20,7 @@ from figure_samples import (
     needs_latex,
     scene_for,
     texts,
+    words_of,
 )
 from handmade import crossing
 from hypothesis import given, settings
@@ -36,9 +38,11 @@ from minesmith.figures.circuit.schematic import Schematic
 from minesmith.figures.draw import draw
 from minesmith.figures.options import WIDTHS, FigureOptions
 from minesmith.figures.panels import layers_of
+from minesmith.figures.render.formats import rendered
 from minesmith.figures.scene import glyphs
-from minesmith.figures.scene.marks import plain_marks, points
+from minesmith.figures.scene.marks import plain_marks, points, text
 from minesmith.figures.scene.names import Names
+from minesmith.figures.scene.scene import paragraph, scene_of, stacked
 from minesmith.gadgets.catalogue import catalogue
 from minesmith.grids.board import Board, cells_of
 from minesmith.grids.board_file import parse_board
@@ -168,6 +172,20 @@ def test_a_png_has_each_cell_and_its_number_in_place(tmp_path, dpi):
     assert (blue[1, 0].min(axis=0) + blue[1, 0].max(axis=0)) / 2 == pytest.approx(7 * dpi / 72, rel=0.1)
 
 
+@pytest.mark.parametrize("dpi", [100, 300])
+def test_a_png_has_just_the_pixels_of_its_width(tmp_path, dpi):
+    draw(FIVE_CELLS, tmp_path / "a.png", width="3in", dpi=dpi)
+    assert Image.open(tmp_path / "a.png").width == 3 * dpi
+
+
+def test_a_board_that_is_drawn_as_an_image_is_the_right_way_up(tmp_path):
+    cells = np.zeros((400, 400), np.uint8)
+    cells[:200, :200] = cells[-1, -1] = COVERED
+    draw(Board(SQUARE, cells, None), tmp_path / "a.png", dpi=20)
+    quarters = Image.open(tmp_path / "a.png").convert("L").resize((2, 2), Image.Resampling.NEAREST)
+    assert (np.asarray(quarters) < 200).tolist() == [[True, False], [False, False]]
+
+
 def test_wires_of_a_bare_board_are_numbered_in_reading_order():
     signals = view_of(parse_board("12x1\nH1H1HFH1HF1H")).signals
     assert signals.literals.tolist() == [0, 1, 0, 2, 3, INNER]
@@ -221,6 +239,26 @@ def test_pdf_and_png_take_any_name(tmp_path):
     for name in ("a.pdf", "a.png"):
         draw(awkward_circuit(), tmp_path / name, title=r"$\frac$ \$", dpi=50)
         assert (tmp_path / name).stat().st_size > 1000
+
+
+def test_hebrew_runs_from_right_to_left():
+    pytest.importorskip("matplotlib", minversion="3.11")
+    # The first letter rises above the others.
+    png = rendered(scene_of([text("\u05dc\u05dd\u05dd", size=20)]), ".png")
+    ink = np.asarray(Image.open(io.BytesIO(png)).convert("L")) < 128
+    _, highest = np.argwhere(ink)[0]
+    assert highest > ink.shape[1] / 2
+
+
+def test_a_pdf_never_passes_one_letter_off_as_another():
+    pdf = rendered(stacked([paragraph(words, 100) for words in ("Жук", "\U0001f600")]), ".pdf")
+    with pypdfium2.PdfDocument(pdf) as document:
+        assert document[0].get_textpage().get_text_range() == "Жук"
+
+
+def test_a_letter_that_no_font_has_is_named_beside_its_cell():
+    made = built("count", Circuit(("中", "b"), (Gate("and", 2, 4),), (("f", 6),)))
+    assert [words for words in words_of(made) if "中" in words] == ["中 (x)"]
 
 
 @needs_latex
