@@ -27,6 +27,8 @@ _DEAREST = 190.0
 _MARGIN = 200
 # Of more cells than this, a sample shows where the ink is.
 _MOST_INKED = 300_000
+# A name is tried in so many rings about its cell, half a cell apart.
+_RINGS = 14
 _DIRECTIONS = circle(1, 24)
 _SLIDES = np.array(sorted(np.arange(-12, 13) / 2, key=abs))
 _ROUNDING = 2.5
@@ -160,7 +162,7 @@ class _InkMap:
         target = corners.mean(axis=0)
         reach = half + np.ptp(corners, axis=0) / 2
         touching = target + _DIRECTIONS / np.abs(_DIRECTIONS / reach).max(axis=1, keepdims=True)
-        gaps = 0.2 * self._unit + 3 + np.arange(7) * max(self._unit, 8) / 2
+        gaps = 0.2 * self._unit + 3 + np.arange(_RINGS) * max(self._unit, 8) / 2
         places = [touching + gap * _DIRECTIONS for gap in gaps]
         frame = self._frame.grown(3)
         for axis in (0, 1):
