@@ -160,7 +160,8 @@ def _shape(board: Board, shape: Shape, places: list[Cell]) -> Data:
     }
     if not shape.body or title in _UNOUTLINED:
         return data
-    x, y = places[0]
+    # Bodies that lie whole periods apart have one outline, so the one nearest the origin serves.
+    x, y = np.mod(places[0], board.grid.period).tolist()
     box = box_cells(board.grid, tuple((x + dx, y + dy) for dx, dy in shape.body))
     edges = border(board.grid, box) - centres(board.grid, [(x + middle[0], y + middle[1])])
     left, top, right, _ = bounds_around(edges)
