@@ -220,8 +220,10 @@ def _add_inset(layers: Layers) -> None:
 def _circuit_panel(source: Circuit | Formula, options: FigureOptions) -> Scene:
     _refuse(options, _BOARD_OPTIONS, "a circuit", "that needs a board")
     circuit, prefix = (source.circuit, source.prefix) if isinstance(source, Formula) else (source, ())
-    nodes = range(1, circuit.first_gate if options.wires is None else circuit.node_count * options.wires)
-    drawn = LabelledCircuit(circuit, prefix, {node: options.colours.pen(node - 1) for node in nodes})
+    # By default only the inputs are coloured.
+    end = circuit.node_count if options.wires else circuit.first_gate
+    coloured = () if options.wires is False else range(1, end)
+    drawn = LabelledCircuit(circuit, prefix, {node: options.colours.pen(node - 1) for node in coloured})
     return circuit_scene(drawn, options.points, options.values, options.max_gates)
 
 

@@ -31,8 +31,8 @@ def write_paper(
 
 
 def _checked(proof: TileReport | PathLike) -> TileReport:
-    is_report = isinstance(proof, TileReport)
     report = prove(tiles=proof.tile_set if isinstance(proof, TileReport) else proof)
     if not report:
-        raise MinesmithError(f"nothing is proved: {report.reasons['np']}", None if is_report else str(proof))
+        folder = None if isinstance(proof, TileReport) else str(proof)
+        raise MinesmithError(f"nothing is proved: {report.reasons['np']}", folder)
     return proof if isinstance(proof, TileReport) else report

@@ -97,7 +97,8 @@ def _cells(layers: Layers, numbers: bool) -> Iterator[Mark]:
     def filled(chosen: Mask, edge: str) -> Iterator[Mark]:
         for index in np.unique(layers.fills[chosen]).tolist():
             role, colour, bold = layers.palette[index]
-            fill, stroke = (colour, edge) if numbers else (bold or colour,) * 2
+            fill = colour if numbers else bold or colour
+            stroke = edge if numbers else fill
             if numbers or index:
                 cells = view.window.cells(chosen & (layers.fills == index))
                 yield from polygons(view.board.grid, cells, fill=fill, stroke=stroke, width=0.03, role=role)
@@ -152,17 +153,19 @@ def _signs(layers: Layers, unit: float) -> Iterator[Mark]:
 
 def _covered_signs(layers: Layers, unit: float, dark: Mask) -> Iterator[Mark]:
     view = layers.view
-    covered = layers.view.states == COVERED
+    covered = view.states == COVERED
     places = view.centres(covered)
     mined = layers.shown_mines[covered]
     for colour, chosen in ((INK, ~dark[covered]), (PAPER, dark[covered])):
         if (chosen & mined).any():
             yield glyphs.mine(colour).placed(places[chosen & mined])
+        if layers.sign is None:
+            continue
         groups = defaultdict(list)
-        for index in np.flatnonzero(chosen & ~mined).tolist() if layers.sign else ():
+        for index in np.flatnonzero(chosen & ~mined).tolist():
             groups[layers.contents[index]].append(index)
         for content, indices in groups.items():
-            if layers.sign and (sign := layers.sign(content, colour, unit)):
+            if sign := layers.sign(content, colour, unit):
                 yield sign.placed(places[indices])
 
 

@@ -48,8 +48,8 @@ def placed_callouts(
     wanted = [one for one in offered if one.cell in layers.view and not (legible and one.in_cell)]
     wanted.sort(key=lambda one: one.priority)
     # Names of one priority stay or go together: a few inputs out of hundreds would only puzzle.
-    most = _MOST_NAMES[numbers]
-    callouts = [one for one in wanted if len(wanted) <= most or one.priority < wanted[most].priority]
+    excess = wanted[_MOST_NAMES[numbers] :]
+    callouts = [one for one in wanted if not excess or one.priority < excess[0].priority]
     if not callouts:
         return [], [], len(wanted)
     size, dearest = (TEXT_SIZE, np.inf) if len(callouts) <= _FEW else (_SMALL_SIZE, _DEAREST)

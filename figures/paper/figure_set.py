@@ -52,8 +52,10 @@ def write_figures(
         raise InputError(f"the figure set has no part {unknown[0]!r}: choose from {', '.join(PARTS)}")
     output = OutputFolder(folder, "figures", _patterns(), force, adds=True)
     progress = Progress("figures")
-    shown, files = [], dict[str, bytes | str]()
-    for figure in chain(*(figures(options) for part, figures in PARTS.items() if part in (only or PARTS))):
+    parts = [figures(options) for part, figures in PARTS.items() if not only or part in only]
+    shown = []
+    files: dict[str, bytes | str] = {}
+    for figure in chain(*parts):
         shown.append(figure)
         files |= {figure.name + suffix: rendered(figure.scene, suffix) for suffix in PICTURE_SUFFIXES}
         if figure.board:

@@ -104,9 +104,10 @@ def _outlines(mark: Text) -> Polylines:
     from matplotlib.textpath import text_to_path
 
     font, words = font_for(mark.text, mark.face)
-    path = Path(*text_to_path.get_text_path(FontProperties(fname=font.face.filename), words))
+    corners, steps = text_to_path.get_text_path(FontProperties(fname=font.face.filename), words)
+    shapes = Path(corners, steps).to_polygons()
     start = mark.frame.left, mark.drop / mark.size
-    lines = [start + np.multiply(line, _UPWARDS) / text_to_path.FONT_SCALE for line in path.to_polygons()]
+    lines = [start + np.multiply(line, _UPWARDS) / text_to_path.FONT_SCALE for line in shapes]
     return Polylines(mark.role, mark.frame, mark.at, mark.size, lines, True, mark.colour, None, 0)
 
 

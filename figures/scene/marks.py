@@ -58,7 +58,8 @@ def bounds_around(places: ArrayLike) -> Bounds:
     """The bounds of some points, or of some other bounds."""
     pairs = points(places)
     if len(pairs) < 2:
-        return Bounds(*(pairs.ravel().tolist() or ORIGIN) * 2)
+        x, y = pairs.ravel().tolist() or ORIGIN
+        return Bounds(x, y, x, y)
     return Bounds(*pairs.min(axis=0).tolist(), *pairs.max(axis=0).tolist())
 
 

@@ -81,8 +81,9 @@ class Names:
             self._names[node] = Name(name, self._claim(name), sign)
         self.given = list(chosen)
         letters = {symbol.letter for symbol in self._taken}
-        self._letter = next(one for one in (letter, *"ghwvq", "gg") if one not in letters or one == "gg")
-        self._numbers = {node: n for n, node in enumerate((n for n in others if n not in chosen), 1)}
+        self._letter = next((one for one in (letter, *"ghwvq") if one not in letters), "gg")
+        unnamed = [node for node in others if node not in chosen]
+        self._numbers = {node: number for number, node in enumerate(unnamed, 1)}
 
     def __getitem__(self, node: int) -> Name:
         if node in self._names:
