@@ -62,10 +62,13 @@ def survey(
     try:
         ledger.settle()
     except TimeoutError:
-        warn(f"the {options.seconds:g} s are over, so what is left is open; a second run goes on from here")
+        over = f"the {options.seconds:g} s are over"
+        if ledger.is_behind(earlier):
+            cause = f"{over} before this run caught up with the atlas here, which is kept: raise --seconds"
+            raise LimitError(cause, str(folder)) from None
+        warn(f"{over}, so what is left is open; a second run goes on from here")
     except (KeyboardInterrupt, LimitError):
-        # It may not have caught up with the run before it.
-        if earlier is None or ledger.atlas().counts["hard"] >= earlier.counts["hard"]:
+        if not ledger.is_behind(earlier):
             with suppress(InputError):
                 ledger.publish(output)
         raise
@@ -158,6 +161,9 @@ class _Ledger:
         """Those that are the best of some variant, in the order of the variants."""
         best = (self._best[variant] for variant in self._variants if variant in self._best)
         return list({proof.folder: proof for proof in best}.values())
+
+    def is_behind(self, earlier: Atlas | None) -> bool:
+        return earlier is not None and len(self._best) < earlier.counts["hard"]
 
     def publish(self, output: OutputFolder) -> Atlas:
         from minesmith.atlas.views import atlas_files

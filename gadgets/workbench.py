@@ -123,6 +123,8 @@ class _Bench:
         self, gadget: Gadget, wanted: Collection[str], balanced: bool, search: dict[str, Any]
     ) -> None:
         self._options = options = replace(SearchOptions(seconds=SECONDS), **search)
+        if options.effort < 1 or options.jobs > 1 or options.scheduler:
+            raise InputError("shrinking and repairing take an effort of 1 or more, and run in one process")
         check_limit(len(gadget.picture), MAX_CELLS, "cells in a picture to search in")
         if gadget.has_open_rim or not gadget.ports or not all(port.wire for port in gadget.ports):
             raise InputError(f"gadget {gadget.name} needs a closed rim, and ports that each have a wire")

@@ -157,8 +157,9 @@ def test_a_run_that_gets_less_far_removes_no_proof(atlas, family, tmp_path, monk
     with pytest.raises(minesmith.LimitError, match="worker process died"):
         survey(family, tmp_path, jobs=2)
     assert files_in(tmp_path) == files_in(atlas)
-    assert survey(family, tmp_path, seconds=1e-9).counts["hard"] == 0
-    assert files_in(tmp_path / "proofs") == files_in(atlas / "proofs")
+    with pytest.raises(minesmith.LimitError, match="which is kept"):
+        survey(family, tmp_path, seconds=1e-9)
+    assert files_in(tmp_path) == files_in(atlas)
 
 
 def test_another_rule_of_the_same_name_does_not_replace_an_atlas(atlas, family, tmp_path):

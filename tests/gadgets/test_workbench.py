@@ -80,6 +80,8 @@ def test_a_stopped_search_keeps_its_best(monkeypatch):
         (repair_gadget, WIRE, {"require": ["unfolding"]}, InputError, "cannot give unfolding"),
         (repair_gadget, PEEK, {"seconds": 1e-9}, LimitError, "--seconds"),
         (shrink_gadget, WIRE, {"effort": -1}, InputError, "negative"),
+        (shrink_gadget, WIRE, {"effort": 0}, InputError, "1 or more"),
+        (repair_gadget, WIRE, {"jobs": 2}, InputError, "one process"),
     ],
 )
 def test_what_cannot_be_searched_is_refused(work, text, options, error, cause):
