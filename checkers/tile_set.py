@@ -749,6 +749,9 @@ def check_rim(frame: Frame) -> tuple[set[Clue], str]:
 
     One board of background stands for all. Within two steps of any cell, a larger one looks the same as this
     one does round some cell.
+
+    So the blank tile has a case, its flags. Its clues were read off them, and each ban among its conditions
+    is checked here too, at a cell in the same place of the period that is too far in to read past the rim.
     """
     rule = frame.rule
     reach = max((abs(way) for law in rule.laws.values() for step in law.reads() for way in step), default=0)

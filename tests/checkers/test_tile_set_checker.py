@@ -156,6 +156,8 @@ def test_a_false_line_is_refused(name, old, new, cause):
         ("00000000 shows 0 1", "00000000 shows", "the background has nothing to show"),
         (r"\Z", "forbid: 0,0\ninside:\noutside: 1,0\n0", "the rule is broken at cell 5,0 of a 6x6 board"),
         (r"\Z", "forbid: 0,0\ninside:\noutside:\n0", "the rule is broken at cell 0,0"),
+        # This ban holds only away from the rim, where it would leave the blank tile no case.
+        (r"\Z", "forbid: 0,0\ninside: -1,-1 1,1\noutside:\n0", "the rule is broken at cell 1,1"),
     ],
 )
 def test_a_false_rule_is_refused(old, new, cause):
