@@ -483,6 +483,14 @@ def test_hovering_names_the_signal_and_the_gadget(explore):
     assert page.inner_text("#cell").endswith(("terminal", "AND gate", "wire"))
 
 
+def test_an_old_browser_is_told_so(tab, tmp_path):
+    draw(FIVE_CELLS, path := tmp_path / "page.html")
+    path.write_text("<script>delete Map.groupBy</script>" + path.read_text("utf-8"), "utf-8")
+    with tab.expect_event("pageerror"):
+        tab.goto(path.as_uri())
+    assert tab.is_visible("#status") and status(tab) == "This page needs a browser of 2024 or later."
+
+
 def test_names_stay_text(explore):
     page = explore(reduce("count", awkward_circuit()), title="</title><i>")
     assert page.locator(".name").all_text_contents() == [*AWKWARD, "out & <more>"]

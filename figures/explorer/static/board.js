@@ -1,15 +1,16 @@
 // A position, and the wires and gadgets of the page's own.
 
-// What some states say of the mines, if every flag is believed.
-function valuesIn(states) {
-  return states.map((state) => (state === COVERED ? UNKNOWN : Number(state === FLAG)));
+// What a cell's state says of a mine there, if a flag is believed.
+function valueIn(state) {
+  return state === COVERED ? UNKNOWN : Number(state === FLAG);
 }
 
 class Board {
   // `total` is the number of mines, or null. `ties`, if they are known, are the covered cells' literals.
   constructor(cells, total, ties) {
-    Object.assign(this, { cells, total, ties, given: valuesIn(cells), covered: [] });
+    Object.assign(this, { cells, total, ties, given: new Uint8Array(cells.length), covered: [] });
     for (let cell = 0; cell < cells.length; cell++) {
+      this.given[cell] = valueIn(cells[cell]);
       if (cells[cell] === COVERED) this.covered.push(cell);
     }
   }
@@ -19,9 +20,8 @@ class Board {
     return this.covered.map((cell) => array[cell]);
   }
 
-  // Its inverse, which takes the other entries from `base`.
-  spread(entries, base) {
-    const array = base.slice();
+  // Its inverse, which writes them into an array for all cells.
+  spread(entries, array) {
     entries.forEach((entry, index) => (array[this.covered[index]] = entry));
     return array;
   }
@@ -35,23 +35,33 @@ class Board {
 // twice its variable, plus 1 if it is a mine when that is 0. Variable 0 is always 0.
 class Variables {
   constructor(board) {
-    const wireOrOwn = (cell) => (LITERALS[cell] >= 0 ? LITERALS[cell] : 2 * (DATA.wires.length + 1 + cell));
-    const literals = board.ties ?? board.covered.map(wireOrOwn);
-    this.literals = board.spread(literals, new Int32Array(board.cells.length));
+    this.board = board;
+    this.ties = board.ties && board.spread(board.ties, new Int32Array(board.cells.length));
     this.cells = Map.groupBy(board.covered, (cell) => this.of(cell));
     this.parts = indexed(PARTS, ({ cells }) => new Set(cells.map(this.of, this)));
-    // What is known before any reasoning.
-    this.start = board.given.slice();
-    this.assign(this.start, 0, 0);
+  }
+
+  // What is known before any reasoning.
+  startingValues() {
+    const values = this.board.given.slice();
+    this.assign(values, 0, 0);
+    return values;
+  }
+
+  // Without ties, a covered cell that is on no wire is a variable by itself.
+  literal(cell) {
+    if (this.ties) return this.ties[cell];
+    if (this.board.cells[cell] !== COVERED) return 0;
+    return LITERALS[cell] >= 0 ? LITERALS[cell] : 2 * (DATA.wires.length + 1 + cell);
   }
 
   of(cell) {
-    return this.literals[cell] >> 1;
+    return this.literal(cell) >> 1;
   }
 
   // Turns a cell's value into its variable's, or back.
   through(cell, value) {
-    return value ^ (this.literals[cell] & 1);
+    return value ^ (this.literal(cell) & 1);
   }
 
   assign(values, variable, value) {
@@ -61,8 +71,12 @@ class Variables {
 }
 
 const BOARD = new Board(DATA.cells, DATA.mines, DATA.ties);
+// The narrowest array that holds the netlist's literals, since a board may have many millions of cells.
+const LiteralArray = [Int8Array, Int16Array, Int32Array].find(
+  (type) => 4 * DATA.wires.length <= 256 ** type.BYTES_PER_ELEMENT,
+);
 // For each cell, the literal of the netlist that makes it a mine, or -1.
-const LITERALS = BOARD.spread(DATA.literals, new Int32Array(DATA.cells.length).fill(-1));
+const LITERALS = BOARD.spread(DATA.literals, new LiteralArray(DATA.cells.length).fill(-1));
 // For each peek cell, what it shows in words.
 const PEEKS = new Map(DATA.peeks);
 // The gadgets. The cells of each are its ports, and then its own covered cells.

@@ -61,7 +61,8 @@ class Layouts {
   // `mines` mines, unless that is null. `shown` has the cells' states, and `assumed` are further constraints.
   // Those on other unknown cells are left out. The result is null if there is no way, or the graph too large.
   static count({ variables }, { shown, values, free, mines, assumed = [] }) {
-    const constraints = withNear(free).flatMap((cell) => constraintsAt(cell, shown[cell]));
+    const readers = withNear(free).sort((a, b) => a - b);
+    const constraints = readers.flatMap((cell) => constraintsAt(cell, shown[cell]));
     constraints.push(...assumed);
     if (constraints.length > MOST_CONSTRAINTS) return null;
     const own = new Set(free.map(variables.of, variables));

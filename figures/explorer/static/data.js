@@ -1,5 +1,7 @@
 // The page's data, and small helpers for its elements, sentences and lists.
 
+if (IS_TOO_OLD) throw new Error("The browser is too old.");
+
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
 
@@ -10,9 +12,8 @@ async function unpack(text) {
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   const bytes = await new Response(stream).arrayBuffer();
   const end = new Uint8Array(bytes).indexOf(0);
-  const arrays = bytes.slice(end + 1);
   const json = new TextDecoder().decode(bytes.slice(0, end));
-  const arrayFor = ({ array, span }) => new window[array](arrays.slice(...span));
+  const arrayFor = ({ array, span }) => new window[array](bytes.slice(end + 1 + span[0], end + 1 + span[1]));
   return JSON.parse(json, (_, value) => (value?.array ? arrayFor(value) : value));
 }
 

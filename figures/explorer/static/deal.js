@@ -105,7 +105,7 @@ class PositionDealer {
   }
 
   count(assumed) {
-    return layoutsGiven(this.board, this.board.cells, this.board.variables.start, assumed);
+    return layoutsGiven(this.board, this.board.cells, this.board.variables.startingValues(), assumed);
   }
 
   // A layout that also meets some constraints, or null.

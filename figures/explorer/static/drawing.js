@@ -21,6 +21,8 @@ const sprites = new Sprites();
 // What the mode shows: its `tags` and `rings`, and each cell's dot in `dots` once those are needed.
 let scene;
 let pendingFrame = null;
+// The pixels of the far view, which are costly to allocate for each frame.
+let image = null;
 
 function redraw() {
   pendingFrame ??= requestAnimationFrame(() => {
@@ -86,21 +88,20 @@ function dotOf(cell) {
   return GREY_DOT + 2 * (hue + 1) + Number(mode.standsOut(cell));
 }
 
-// Most cells are open from the start, and so are empty unless they are hidden.
+// Unless cells are hidden, only the covered ones change, so a board keeps the dots of the others.
 function allDots() {
   const { isCovering, board } = mode;
-  const dots = new Uint8Array(board.cells.length);
-  for (let cell = 0; cell < dots.length; cell++) {
-    if (isCovering || board.cells[cell] > BLANK) dots[cell] = dotOf(cell);
-  }
-  return dots;
+  if (isCovering) return board.cells.map((_, cell) => dotOf(cell));
+  board.dots ??= board.cells.map((state) => (state === FLAG ? FLAG_DOT : EMPTY_DOT));
+  for (const cell of board.covered) board.dots[cell] = dotOf(cell);
+  return board.dots;
 }
 
 // The dots of a row are evenly spaced from its first cell, and so leave no gaps.
 function drawDots() {
   const { width, height } = canvas;
   const dots = (scene.dots ??= allDots());
-  const image = new ImageData(width, height);
+  if (image?.width !== width || image.height !== height) image = new ImageData(width, height);
   const pixels = new Int32Array(image.data.buffer).fill(WHITE);
   const [firstX, lastX, firstY, lastY] = view.visible;
   const [across, down] = DATA.pitch.map((pitch) => pitch * view.scale * devicePixelRatio);

@@ -23,7 +23,7 @@ class Exploring {
   }
 
   restore({ wires, mines }) {
-    this.layout = wires ? DEALER.layout(wires) : { mines: BOARD.spread(mines, BOARD.given) };
+    this.layout = wires ? DEALER.layout(wires) : { mines: BOARD.spread(mines, BOARD.given.slice()) };
   }
 
   // A layout that was asked for is covered again when the reader goes back to the game.

@@ -2,7 +2,7 @@
 
 class Game {
   // Where the rule leaves a choice, `clues` has the code under each cover once that choice is made.
-  constructor(board, { mines, clues = board.cells.slice() }) {
+  constructor(board, { mines, clues = DATA.givesChoice ? board.cells.slice() : null }) {
     Object.assign(this, { board, mines, clues, shown: board.cells.slice(), logic: null, fatal: -1 });
     // The safe cells that are still covered.
     this.left = board.covered.filter((cell) => !mines[cell]).length;
@@ -12,9 +12,12 @@ class Game {
 
   static restored({ cells, total, mines, clues, shown, hasReasoned, counts }) {
     const board = cells ? new Board(Uint8Array.from(cells), total) : BOARD;
-    const layout = { mines: board.spread(mines, board.given), clues: board.spread(clues, board.cells) };
+    const layout = {
+      mines: board.spread(mines, board.given.slice()),
+      clues: clues && board.spread(clues, board.cells.slice()),
+    };
     const game = Object.assign(new Game(board, layout), counts);
-    game.shown = board.spread(shown, board.cells);
+    board.spread(shown, game.shown);
     if (hasReasoned) game.deduce();
     return game;
   }
@@ -25,7 +28,7 @@ class Game {
       cells: board === BOARD ? null : [...board.cells],
       total: board.total,
       mines: board.underCovers(this.mines),
-      clues: DATA.givesChoice ? board.underCovers(this.clues) : [],
+      clues: this.clues && board.underCovers(this.clues),
       shown: board.underCovers(this.shown),
       hasReasoned: this.logic !== null,
       counts: { left, fatal, guesses, unjudged },
@@ -47,11 +50,6 @@ class Game {
 
   get unopened() {
     return this.board.covered.filter(this.isUnopened, this);
-  }
-
-  get provedSafe() {
-    const { board, known, shown } = this;
-    return board.covered.filter((cell) => known[cell] === 0 && shown[cell] > BLANK);
   }
 
   flag(cell) {
@@ -87,11 +85,12 @@ class Game {
 
   // Opens and flags all that logic proves.
   followLogic() {
-    let safe;
-    do {
-      this.deduce(() => (safe = this.provedSafe).length > 0);
-      safe.forEach(this.reveal, this);
-    } while (safe.length);
+    const hasMove = () => this.logic.safe.size > 0;
+    this.deduce(hasMove);
+    while (hasMove()) {
+      for (const cell of this.logic.safe) this.reveal(cell);
+      this.deduce(hasMove);
+    }
     for (const cell of this.unopened) if (this.known[cell] === 1) this.shown[cell] = FLAG;
   }
 
@@ -144,7 +143,7 @@ class Game {
   // The move that a hint suggests, as {cell, isSafe, words}. It has no cell if the page knows of none.
   hint() {
     this.deduce();
-    const { provedSafe } = this;
+    const provedSafe = Int32Array.from(this.logic.safe).sort();
     const safe = provedSafe.find((cell) => PEEKS.has(cell)) ?? provedSafe[0];
     if (safe !== undefined)
       return {
@@ -178,12 +177,14 @@ class Game {
     const { shown } = this;
     if (!(shown[cell] < BLANK)) return [];
     const rest = around(cell, "sees").filter((other) => shown[other] === COVERED);
-    return rest.length && clears(cell, shown[cell], rest, valuesIn(shown)) ? rest : [];
+    return rest.length && clears(cell, shown[cell], rest, (seen) => valueIn(shown[seen])) ? rest : [];
   }
 
   // The code that a safe cell shows once it is opened.
   clueUnder(cell) {
-    if (this.clues[cell] === COVERED) this.clues[cell] = pick(codesOf(cell, (seen) => this.mines[seen]));
+    const codes = codesOf(cell, (seen) => this.mines[seen]);
+    if (!this.clues) return codes[0];
+    if (this.clues[cell] === COVERED) this.clues[cell] = pick(codes);
     return this.clues[cell];
   }
 

@@ -4,7 +4,6 @@
 const { BLANK, COVERED, FLAG } = DATA.states;
 // `values` have an entry for each cell: 1 for a mine, 0 for none, or this.
 const UNKNOWN = 2;
-const NOTHING_KNOWN = new Uint8Array(DATA.cells.length).fill(UNKNOWN);
 
 // The board's columns and rows. A gadget's picture may begin further in.
 const [FIRST_X, FIRST_Y, COLUMNS, ROWS] = DATA.bounds;
@@ -44,14 +43,21 @@ function stepsFrom(cell, steps) {
 // The cells on the board that a cell's clue "sees", that are its "neighbours", or that are "near": those
 // that it reads or is read by, in a clue or a forbidden pattern.
 function around(cell, relation) {
-  return stepsFrom(cell, kindOf(cell)[relation]).filter((other) => other >= 0);
+  const [x, y] = position(cell);
+  const found = [];
+  for (const step of kindOf(cell)[relation]) {
+    const other = cellOf(x + step[0], y + step[1]);
+    if (other >= 0) found.push(other);
+  }
+  return found;
 }
 
-// Some cells and all that are near them, in reading order.
+// Some cells and all that are near them, once each.
 function withNear(cells) {
+  if (cells.length === 1) return [cells[0], ...around(cells[0], "near")];
   const found = new Set(cells);
   for (const cell of cells) for (const other of around(cell, "near")) found.add(other);
-  return [...Int32Array.from(found).sort()];
+  return [...found];
 }
 
 // The codes that a cell may show if it is safe. Bit i of a pattern is the mine on the i-th of some cells.
@@ -87,13 +93,18 @@ function constraintsAt(cell, state) {
 }
 
 function rowsFitting({ cells, rows }, values) {
-  const known = cells.map((cell) => values[cell] ?? 0);
-  return rows.filter((row) => known.every((value, index) => value === UNKNOWN || value === row[index]));
+  let fitting = rows;
+  for (let index = 0; index < cells.length; index++) {
+    const value = cells[index] < 0 ? 0 : values[cells[index]];
+    if (value !== UNKNOWN) fitting = fitting.filter((row) => row[index] === value);
+  }
+  return fitting;
 }
 
-// Whether a clue proves some cells safe, given these values.
-function clears(cell, code, others, values) {
+// Whether a clue proves some cells safe, given `valueOf` each cell that it sees.
+function clears(cell, code, others, valueOf) {
   const clue = clueAt(cell, code);
+  const values = Object.fromEntries(around(cell, "sees").map((seen) => [seen, valueOf(seen)]));
   const rows = rowsFitting(clue, values);
   const isSafe = (other) => rows.every((row) => row[clue.cells.indexOf(other)] === 0);
   return rows.length > 0 && others.every(isSafe);
@@ -101,5 +112,5 @@ function clears(cell, code, others, values) {
 
 // Whether a clue by itself proves every neighbour safe, as a plain zero does.
 function cascades(cell, code) {
-  return clears(cell, code, around(cell, "neighbours"), NOTHING_KNOWN);
+  return clears(cell, code, around(cell, "neighbours"), () => UNKNOWN);
 }

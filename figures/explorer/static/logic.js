@@ -11,9 +11,13 @@ class Logic {
   // `shown` has the cells' states, and `see` is called for each that is opened later.
   constructor(board, shown) {
     const { variables, covered } = board;
-    Object.assign(this, { variables, shown, known: variables.start.slice() });
-    // The variables round which the constraints are yet to be applied.
-    this.pending = [...variables.cells.keys()];
+    Object.assign(this, { variables, shown, known: variables.startingValues() });
+    // The cells that are proved safe and are not yet open, as of the last `conclude`.
+    this.safe = new Set();
+    // The variables round which the constraints are yet to be applied. On a silent board the gadgets say all
+    // that there is to say at first, so only the constants are.
+    this.pending = [...variables.cells.keys()].filter((variable) => variable === 0 || !DATA.silent);
+    for (const part of PARTS) this.apply(part, this.pending);
     // Those of which both values are to be tried. The last coin of a pspace board shows in no other way.
     const coins = DATA.signals.filter(({ role }) => role === "coin");
     this.doubtful = new Set(coins.map(({ cell }) => variables.of(cell)));
@@ -23,6 +27,7 @@ class Logic {
   }
 
   see(cell) {
+    this.safe.delete(cell);
     this.settle(cell, 0);
     for (const seen of tells(cell) ? around(cell, "sees") : []) {
       if (this.known[seen] !== UNKNOWN) continue;
@@ -42,29 +47,38 @@ class Logic {
   // Settles the cells on which all the rows that are left agree. False on a contradiction.
   apply(constraint, queue) {
     const rows = rowsFitting(constraint, this.known);
+    if (!rows.length) return false;
     constraint.cells.forEach((cell, index) => {
       const isForced = this.known[cell] === UNKNOWN && rows.every((row) => row[index] === rows[0][index]);
-      if (isForced && rows.length) this.settle(cell, rows[0][index], queue);
+      if (isForced) this.settle(cell, rows[0][index], queue);
     });
-    return rows.length > 0;
+    return true;
   }
 
   // Applies the constraints on each variable in the queue, which grows by what they settle.
   spread(queue, most) {
     const { variables, shown } = this;
+    const holds = (constraint) => this.apply(constraint, queue);
     for (let next = 0; next < Math.min(queue.length, most); next++) {
-      const cells = variables.cells.get(queue[next]).filter((cell) => !DATA.silent || NEAR_PEEKS.has(cell));
-      const readers = withNear(cells).filter(tells);
-      const rules = readers.flatMap((cell) => constraintsAt(cell, shown[cell]));
       const parts = variables.parts.get(queue[next]) ?? [];
-      if (![...parts, ...rules].every((constraint) => this.apply(constraint, queue))) return false;
+      if (!parts.every(holds)) return false;
+      const cells = variables.cells.get(queue[next]);
+      const read = DATA.silent ? cells.filter((cell) => NEAR_PEEKS.has(cell)) : cells;
+      for (const reader of withNear(read)) {
+        if (tells(reader) && !constraintsAt(reader, shown[reader]).every(holds)) return false;
+      }
     }
     return true;
   }
 
   conclude() {
-    this.spread([...new Set(this.pending)], Infinity);
+    const queue = [...new Set(this.pending)];
     this.pending = [];
+    this.spread(queue, Infinity);
+    for (const variable of queue) {
+      for (const cell of this.variables.cells.get(variable))
+        if (this.known[cell] === 0 && this.shown[cell] > BLANK) this.safe.add(cell);
+    }
   }
 
   refutes(cell, value) {
