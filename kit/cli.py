@@ -56,7 +56,7 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
-class _Parser(argparse.ArgumentParser):
+class _FlagParser(argparse.ArgumentParser):
     """A parser that, at any depth, takes `--json` and reports bad usage in one line."""
 
     def __init__(self, **settings: Any) -> None:
@@ -88,7 +88,7 @@ class _Once(logging.Filter):
 
 def command_parser(argv: Sequence[str]) -> argparse.ArgumentParser:
     """The parser for a command line. Only its own command is imported, so that each starts fast."""
-    parser = _Parser(
+    parser = _FlagParser(
         prog="minesmith",
         description="A construction kit for Minesweeper hardness proofs.",
         epilog="examples:\n  minesmith reduce count 'a & ~b' -o and.mine\n  minesmith verify and.mine",

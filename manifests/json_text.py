@@ -118,7 +118,7 @@ class _Bets(msgspec.Struct):
     on_one: Cell = msgspec.field(name="1")
 
 
-class _Body(msgspec.Struct):
+class _JsonKeys(msgspec.Struct):
     """The keys that differ from `Manifest`'s fields: by their types, or in that a file must have them."""
 
     shapes: list[_Shape]  # type: ignore[valid-type]
@@ -151,7 +151,7 @@ class ManifestDocument:
         """The manifest, which must fit the board's grid, rule and size. Every type and index is checked."""
         with self._faults_placed():
             self._check_belongs(board)
-            body = _typed(self._top, _Body)
+            body = _typed(self._top, _JsonKeys)
             converted = {
                 "grid": board.grid,
                 "rule": self._rule,

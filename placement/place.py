@@ -31,7 +31,7 @@ _RIBBON_NETS = 6
 _ONE_LOGIC_GATES = 20_000
 
 
-class _Search(Protocol):
+class _Method(Protocol):
     """A method at work on one circuit."""
 
     # The cells that it may get down to at best. It is likely to need a quarter more.
@@ -59,7 +59,7 @@ def place(logic: TiedCircuit, lattice: Lattice, options: PlacerOptions) -> Floor
     def fits() -> bool:
         return any(options.rank(floorplan)[0] == 1 for floorplan in found)
 
-    def may_win(search: _Search) -> bool:
+    def may_win(search: _Method) -> bool:
         cells = min(found, key=options.rank).cells
         if gates < _FEW_GATES:
             return search in planes or search.estimate < share * cells
@@ -87,7 +87,7 @@ def simplified(logic: TiedCircuit, effort: int) -> Iterator[TiedCircuit]:
             yield logic.mapped(circuit, {old: new for old, new in enumerate(images) if new is not None})
 
 
-def _plane_search(logics: list[TiedCircuit], lattice: Lattice, options: PlacerOptions) -> list[_Search]:
+def _plane_search(logics: list[TiedCircuit], lattice: Lattice, options: PlacerOptions) -> list[_Method]:
     """The most promising search, if there is one. A composite gadget's ports need the matrix's edge."""
     if logics[0].ports:
         return []
@@ -96,7 +96,7 @@ def _plane_search(logics: list[TiedCircuit], lattice: Lattice, options: PlacerOp
     return _promising(filter(None, (plane_search(logic, lattice, options) for logic in logics)))[:1]
 
 
-def _promising(searches: Iterable[_Search]) -> list[_Search]:
+def _promising(searches: Iterable[_Method]) -> list[_Method]:
     """The search with the least estimate, then any that come close, since estimates are rough."""
     ranked = sorted(searches, key=lambda search: search.estimate)
     return [search for search in ranked if search.estimate * 10 <= ranked[0].estimate * 11]

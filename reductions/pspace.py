@@ -19,7 +19,7 @@ from minesmith.circuits.circuit import TRUE, chosen_output
 from minesmith.circuits.formula import Formula
 from minesmith.manifests.manifest import FreeWire, Options
 from minesmith.reductions.design import Design
-from minesmith.reductions.shares import FAIR, Turn, Wiring
+from minesmith.reductions.shares import FAIR, ShareWiring, Turn
 from minesmith.support.errors import InputError
 
 # The variables that the variants add: the choice t or s, and the coin w.
@@ -32,7 +32,7 @@ def pspace_design(source: Formula, options: Options) -> Design:
     circuit = source.circuit
     output, literal = chosen_output(circuit, options.output, options.fix)
     turns = _turns(source, options)
-    wiring = Wiring(turns)
+    wiring = ShareWiring(turns)
     builder = wiring.builder
     signals = {turn: wiring.signal(turn) for turn in turns}
     named = {turn.variable: signal for turn, signal in signals.items()}

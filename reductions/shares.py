@@ -23,7 +23,7 @@ class Turn(NamedTuple):
     probability: Fraction | None
 
 
-class Wiring:
+class ShareWiring:
     """Related wires stand side by side, since the placer follows their order."""
 
     def __init__(self, turns: Sequence[Turn]) -> None:

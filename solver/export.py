@@ -13,7 +13,7 @@ from minesmith.grids.rule import COVERED
 from minesmith.solver.budget import MEGABYTES, Budget, NoLayout
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.presolve import presolve
-from minesmith.solver.count.tables import Relation, Table
+from minesmith.solver.count.tables import BitRelation, Table
 from minesmith.support.cardinality import Adders
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.version import VERSION
@@ -76,7 +76,7 @@ def _line(literals: Iterable[object]) -> str:
 @cache
 def _template(table: Table, size: int) -> str:
     """A constraint's clauses as a format string, with a field for each of its cells."""
-    clauses = list(Relation(table, tuple(range(size))).clauses(range(1, size + 1)))
+    clauses = list(BitRelation(table, tuple(range(size))).clauses(range(1, size + 1)))
     clauses.sort(key=lambda clause: (clause[:1] > [0], *map(abs, clause)))
     fields = {number + 1: f"{{{number}}}" for number in range(size)}
     fields |= {-literal: f"-{field}" for literal, field in fields.items()}

@@ -13,7 +13,7 @@ from minesmith.grids.rule import Mask
 from minesmith.solver.budget import MEGABYTES, SECONDS, Budget, NoLayout, TooWide
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.circuit.leaf import model_values
-from minesmith.solver.count.circuit.network import Network
+from minesmith.solver.count.circuit.network import SolvedCircuit
 from minesmith.solver.count.parts import Counting
 from minesmith.solver.count.presolve import Presolved, presolve
 from minesmith.support import sat
@@ -71,7 +71,7 @@ class LayoutSearch:
         self._presolved, self._solver, self._budget = presolved, solver, budget
         variables = np.setdiff1d(np.arange(1, len(presolved.weights)), presolved.interior, assume_unique=True)
         elimination = Elimination(presolved, presolved.relations, variables.tolist(), budget)
-        self._network = network = Network(elimination)
+        self._network = network = SolvedCircuit(elimination)
         solver.append_formula(network.clauses(network.inputs))
         # The mines that each input adds when it is 1. On a balanced board they are all 0.
         self._weights = [network.weights[variable] for variable in network.inputs]

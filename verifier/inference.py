@@ -44,7 +44,7 @@ def check_inference(network: Network, board: Board) -> str:
     findings = find_witnesses(netlist, target, manifest.masks, every_case)
     unmet = _unmet(netlist, findings.patterns, set(every_case))
     implied = _implied_by(netlist, target)
-    search = _Search(network)
+    search = _CaseSearch(network)
     covered = np.arange(len(class_of)) > 0
     for cell in manifest.settled:
         index = network.index[network.place(*cell)]
@@ -111,7 +111,7 @@ def _classes(network: Network) -> tuple[list[_Ways], Integers]:
     return list(numbers), class_of
 
 
-class _Search:
+class _CaseSearch:
     """Asks SAT about each case once. Most boards need no question, and so no prover."""
 
     def __init__(self, network: Network) -> None:
@@ -142,7 +142,7 @@ def _implied_by(netlist: Circuit, target: int) -> set[int]:
     return implied
 
 
-def _check_settled(network: Network, search: _Search, cell: Cell, state: int, ways: _Ways) -> None:
+def _check_settled(network: Network, search: _CaseSearch, cell: Cell, state: int, ways: _Ways) -> None:
     """Prove that a flagged cell is always a mine, or that an open one is always safe with that number."""
     if state == COVERED:
         raise Refusal("the manifest calls this cell settled, but it is covered", cell)

@@ -10,7 +10,7 @@ from minesmith.grids.rule import FLAG, Mask
 from minesmith.solver.unfold.clues import batches, distinct
 from minesmith.verifier.conditions import Integers
 from minesmith.verifier.forms import Forms, Terms, constants, variable_counts
-from minesmith.verifier.network import Network, Sums
+from minesmith.verifier.network import Network, PlaceSums
 from minesmith.verifier.parts import NO_PART, PartGroup, Valuation
 
 # Valuations, each with the clues that a cell may show in it, or None if the cell is then a mine.
@@ -33,7 +33,7 @@ def joined(left: list[Valuation], right: list[Valuation]) -> list[Valuation]:
     return [one | other for one in left for other in by_shared[tuple(map(one.get, shared))]]
 
 
-def tabulated(network: Network, sums: Sums) -> Iterator[tuple[Integers, Integers, Mask, Mask]]:
+def tabulated(network: Network, sums: PlaceSums) -> Iterator[tuple[Integers, Integers, Mask, Mask]]:
     """Evaluate, all at once, the sums whose variables belong to one part next to them.
 
     Gives the indices of some sums; then for each, in every row of its part, its value, whether the part can

@@ -40,26 +40,26 @@ _UNLABELLED = -1
 _MAX_COEFFICIENT = 1 << 24
 
 
-class Sums(NamedTuple):
+class PlaceSums(NamedTuple):
     """A form for each of some places, with the reading by which its value is judged."""
 
     places: Places
     readings: NDArray[Any]
     forms: Forms
 
-    def where(self, wanted: NDArray[Any]) -> "Sums":
-        return Sums(self.places[wanted], self.readings[wanted], self.forms[wanted])
+    def where(self, wanted: NDArray[Any]) -> "PlaceSums":
+        return PlaceSums(self.places[wanted], self.readings[wanted], self.forms[wanted])
 
-    def over(self, forms: Forms) -> "Sums":
+    def over(self, forms: Forms) -> "PlaceSums":
         """The same sums, with a form put in for each variable."""
         return self._replace(forms=self.forms @ forms)
 
 
-def _stacked(pieces: list[Sums]) -> Sums:
+def _stacked(pieces: list[PlaceSums]) -> PlaceSums:
     from scipy.sparse import vstack
 
     places, readings, forms = zip(*pieces, strict=True)
-    return Sums(np.concatenate(places), np.concatenate(readings), vstack(forms, format="csr"))
+    return PlaceSums(np.concatenate(places), np.concatenate(readings), vstack(forms, format="csr"))
 
 
 class Network(Parts):
@@ -70,7 +70,7 @@ class Network(Parts):
       reading ZERO, a port's cell less the port's signal.
     - `shown`: the sum that a covered cell's clue would read. It must have one outcome where the cell is safe.
 
-    Sums that plainly meet their condition are left out. All forms are multiplied by `scale`, which makes
+    PlaceSums that plainly meet their condition are left out. All forms are multiplied by `scale`, which makes
     their coefficients whole. The proofs about the network share its `sat_time`.
     """
 
@@ -103,7 +103,7 @@ class Network(Parts):
         """The clues that a place may show where its sum has this value."""
         return self.readings.clue_sets[self.readings.outcome(self.reading_at(place), value, self.scale)]
 
-    def hold(self, sums: Sums, rows: Any, values: Any, scale: int | None = None) -> Mask:
+    def hold(self, sums: PlaceSums, rows: Any, values: Any, scale: int | None = None) -> Mask:
         """Whether the sums in these rows meet their demands with these values."""
         states = self.cells[sums.places[rows]]
         return self.readings.hold(sums.readings[rows], states, values, scale or self.scale)
@@ -123,7 +123,7 @@ class Network(Parts):
         nets = sorted(variable for variable in valuation if 0 < variable < self.first_private)
         return when({net_name(self.manifest, net - 1): valuation[net] for net in nets})
 
-    def _sums_of_cells(self, keys: Integers) -> tuple[Sums, Mask]:
+    def _sums_of_cells(self, keys: Integers) -> tuple[PlaceSums, Mask]:
         """Some conditions' sums over the covered cells themselves, and which of them are demands."""
         readings = self.reading_of[keys]
         read = self.read_by(keys)
@@ -137,9 +137,9 @@ class Network(Parts):
         forms = sparse(table, (len(keys), len(self.places)))
         forms.sum_duplicates()
         self._progress.update(f"{keys.max(initial=0) / self.reading_of.size:.0%}")
-        return Sums(places, readings, forms), (keys % self.layers > 0) | (self.cells[places] < COVERED)
+        return PlaceSums(places, readings, forms), (keys % self.layers > 0) | (self.cells[places] < COVERED)
 
-    def _merge_wires(self, bands: list[tuple[Sums, Mask]]) -> NDArray[np.int32]:
+    def _merge_wires(self, bands: list[tuple[PlaceSums, Mask]]) -> NDArray[np.int32]:
         """For each covered cell of plain wire a literal of its stretch, from 2 up. Other cells get 0."""
         plain = self.owner == NO_PART
         plain[0] = False
@@ -172,7 +172,7 @@ class Network(Parts):
         values, rows, columns = np.concatenate(entries, axis=1)
         return forms + sparse((values, (rows, columns)), forms.shape)
 
-    def _put_in(self, forms: Forms, bands: list[tuple[Sums, Mask]]) -> tuple[Sums, Sums]:
+    def _put_in(self, forms: Forms, bands: list[tuple[PlaceSums, Mask]]) -> tuple[PlaceSums, PlaceSums]:
         """The demands and the covered cells' sums, over the cells' forms. Each band is freed once used."""
         with_one = forms + sparse(([self.scale], ([0], [0])), forms.shape)
         demands = []
@@ -185,7 +185,7 @@ class Network(Parts):
             shown.append(self._telling(sums.where(~is_demand), forms))
         return _stacked(demands), _stacked(shown)
 
-    def _doubtful(self, sums: Sums, among: Mask | bool = True) -> Sums:
+    def _doubtful(self, sums: PlaceSums, among: Mask | bool = True) -> PlaceSums:
         """Drop the sums that have one variable at most, and hold for both its values."""
         constant = constants(sums.forms)
         counts = variable_counts(sums.forms)
@@ -194,14 +194,14 @@ class Network(Parts):
         doubtful[rows] |= ~self.hold(sums, rows, sums.forms[rows].sum(axis=1))
         return sums.where(doubtful & among)
 
-    def _telling(self, sums: Sums, forms: Forms) -> Sums:
+    def _telling(self, sums: PlaceSums, forms: Forms) -> PlaceSums:
         """Drop the sums that are constant, or depend only on the one variable that their cell does."""
         own = forms[self.index[sums.places]]
         counts = variable_counts(sums.forms)
         same = (counts == 1) & (variable_counts(own) == 1) & (variable_counts(own.multiply(sums.forms)) == 1)
         return sums.where((counts > 0) & ~same)
 
-    def _equalities(self, sums: Sums, among: Mask | bool, scale: int) -> tuple[Integers, Integers]:
+    def _equalities(self, sums: PlaceSums, among: Mask | bool, scale: int) -> tuple[Integers, Integers]:
         """Pairs of equal literals, from the sums of two variables that hold just if x = y, or x + y = 1."""
         rows = np.flatnonzero((variable_counts(sums.forms) == 2) & among)
         forms = sums.forms[rows]
@@ -214,12 +214,12 @@ class Network(Parts):
         wanted = (neither == both) & (first == second) & (neither != first)
         return 2 * x[wanted], (2 * y + first)[wanted]
 
-    def _differences(self, places: Places, forms: Forms, literals: Integers) -> Sums:
+    def _differences(self, places: Places, forms: Forms, literals: Integers) -> PlaceSums:
         """The demands that some forms equal some literals."""
         differences = forms - self.scale * literal_forms(literals, forms.shape[1])
-        return self._doubtful(Sums(places, np.full(len(places), ZERO, np.uint8), differences))
+        return self._doubtful(PlaceSums(places, np.full(len(places), ZERO, np.uint8), differences))
 
-    def _equal_ports(self, width: int) -> Sums:
+    def _equal_ports(self, width: int) -> PlaceSums:
         """The equations that carry a net through a part."""
         pairs = [np.zeros((2, 0), np.int64)]
         for group in self.groups:
@@ -232,7 +232,7 @@ class Network(Parts):
         left, right = np.concatenate(pairs, axis=1)
         return self._differences(np.zeros_like(left), self.scale * literal_forms(left, width), right)
 
-    def _join(self, sums: Sums) -> tuple[Integers, Integers]:
+    def _join(self, sums: PlaceSums) -> tuple[Integers, Integers]:
         """Each variable's class under the equalities that the sums give, and its literal on the nets."""
         labels = np.full(sums.forms.shape[1], _UNLABELLED)
         labels[0] = 0

@@ -65,7 +65,7 @@ def verify(
     max_layouts: int = MAX_LAYOUTS,
 ) -> Report:
     """The verifier's half of the public `verify`, which has the checker's proof too."""
-    proof = _Proof(construction, read_given(against), SatTime(seconds))
+    proof = _BoardProof(construction, read_given(against), SatTime(seconds))
     try:
         proof.run(max_layouts)
     except LimitError:
@@ -82,7 +82,7 @@ def verify(
     return Report(" ".join(f"{sentence}." for sentence in said), tuple(proof.checks), *proof.unfoldings)
 
 
-class _Proof:
+class _BoardProof:
     """The checks of one board, in order. A check runs only if those that it rests on have passed."""
 
     def __init__(self, construction: Construction, against: Given, sat_time: SatTime) -> None:

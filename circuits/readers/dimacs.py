@@ -40,7 +40,7 @@ def parse_dimacs(text: str, name: str = "<dimacs>") -> Circuit | Formula:
     """
     if not line_starting(r"p[ \t]+cnf\s", text):
         refuse_foreign(DIMACS_RELATIVES, text, name)
-    cnf = _Cnf(name, awaits_header=bool(line_starting(_HEADER.pattern, text)))
+    cnf = _DimacsReading(name, awaits_header=bool(line_starting(_HEADER.pattern, text)))
     for number, line in _content(text, name):
         cnf.line = number
         with errors_at(name, number):
@@ -74,7 +74,7 @@ def _content(text: str, name: str) -> Iterator[tuple[int, str]]:
 
 
 @dataclass
-class _Cnf:
+class _DimacsReading:
     """What has been read of a file, up to `line`."""
 
     name: str

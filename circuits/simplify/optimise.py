@@ -12,7 +12,7 @@ from typing import NamedTuple
 from minesmith.circuits.builder import Builder
 from minesmith.circuits.circuit import Circuit
 from minesmith.circuits.simplify.graph import Graph
-from minesmith.circuits.simplify.resubstitution import Recipe, cheapest_recipes
+from minesmith.circuits.simplify.resubstitution import GateChain, cheapest_recipes
 from minesmith.circuits.simplify.window import window_at
 from minesmith.support.progress import Progress
 
@@ -123,12 +123,12 @@ class _Rewriter(Graph):
             if absorbed <= _MOST_ABSORBED:
                 self._apply(recipe, root, absorbed)
 
-    def _rank(self, recipe: Recipe) -> tuple[int, int, float]:
+    def _rank(self, recipe: GateChain) -> tuple[int, int, float]:
         """A key that sorts the best first: ANDs regroup more freely than XORs, and large changes explore."""
         xors = sum(operator == "xor" for operator, _ in recipe.steps)
         return xors, -len(recipe.steps), self._chance.random()
 
-    def _apply(self, recipe: Recipe, root: int, absorbed: int) -> None:
+    def _apply(self, recipe: GateChain, root: int, absorbed: int) -> None:
         """Put a recipe in the root's place, unless it leads through the root itself."""
         first_new = len(self.gates)
         literal = recipe.last

@@ -16,7 +16,7 @@ _UNATE_PAIRED = 12
 _XORS_TRIED = 10
 
 
-class Recipe(NamedTuple):
+class GateChain(NamedTuple):
     """A way to compute the root: a chain of gates around a last literal."""
 
     steps: _Steps
@@ -25,10 +25,10 @@ class Recipe(NamedTuple):
     retains: int
 
 
-def cheapest_recipes(window: LogicWindow, most_cost: int, most_gates: int) -> list[Recipe]:
+def cheapest_recipes(window: LogicWindow, most_cost: int, most_gates: int) -> list[GateChain]:
     """The recipes of the least cost found, up to `most_cost`. New and retained gates each cost 1."""
     if not window.on or not window.off:
-        return [Recipe((), TRUE if window.on else FALSE, 0)]
+        return [GateChain((), TRUE if window.on else FALSE, 0)]
     search = _RecipeSearch(window, most_cost)
     search.explore(window.on, window.off, (), 0, most_gates, may_xor=True)
     return search.recipes
@@ -38,14 +38,14 @@ class _RecipeSearch:
     def __init__(self, window: LogicWindow, most_cost: int) -> None:
         self.divisors = window.divisors
         self.cost = most_cost
-        self.recipes: list[Recipe] = []
+        self.recipes: list[GateChain] = []
 
     def offer(self, steps: _Steps, last: int, retains: int) -> None:
         cost = len(steps) + retains.bit_count()
         if cost < self.cost:
             self.cost, self.recipes = cost, []
         if cost == self.cost:
-            self.recipes.append(Recipe(steps, last, retains))
+            self.recipes.append(GateChain(steps, last, retains))
 
     def explore(self, on: int, off: int, steps: _Steps, retains: int, gates: int, may_xor: bool) -> None:
         """Finish `steps` with up to `gates` more, by anything that is 1 on `on` and 0 on `off`."""

@@ -57,7 +57,7 @@ _OTHER_WIRES = {
 }
 
 
-class Signal(NamedTuple):
+class PageSignal(NamedTuple):
     """Its value is whether `cell` is a mine. One that has no wire on the board has no cell."""
 
     name: str
@@ -88,7 +88,7 @@ class Panel:
 
     def __init__(self, view: BoardView, options: FigureOptions) -> None:
         self._view, subject = view, view.subject
-        self._signals: list[Signal] = []
+        self._signals: list[PageSignal] = []
         self.data: Data = {"betRoles": []}
         # A construction's quantifiers, and each output that is short, with its terms and required value.
         self.prefix = ""
@@ -110,7 +110,7 @@ class Panel:
         for role, signals in groupby(self._signals, lambda signal: signal.role):
             yield role, _HEADINGS[role], [variable_text(signal.name) for signal in signals]
 
-    def _signal_data(self, signal: Signal, options: FigureOptions) -> Data:
+    def _signal_data(self, signal: PageSignal, options: FigureOptions) -> Data:
         view, cell = self._view, signal.cell
         is_wired = cell is not None and view.board[cell] == COVERED
         complement = self._cells.get(view.literal_at(cell) ^ 1) if cell and is_wired else None
@@ -125,7 +125,7 @@ class Panel:
         view = self._view
         report = check_gadget(gadget, unfolding=False)
         for name, cell in view.ports.items():
-            self._signals.append(Signal(name, view.to_board(cell), "port", free=True))
+            self._signals.append(PageSignal(name, view.to_board(cell), "port", free=True))
         self.relation = printable(in_symbols(relation_text(report.relation)))
         self.states = _state_table(gadget, report.row_layouts)
         flags = view.board.cells == FLAG
@@ -150,12 +150,12 @@ class Panel:
             if options.circuit or max(manifest.source.node_count, manifest.netlist.node_count) <= _MOST_NODES:
                 self._add_circuit(manifest, options)
 
-    def _input(self, manifest: Manifest, name: str, quantifier: Quantifier | None) -> Signal:
+    def _input(self, manifest: Manifest, name: str, quantifier: Quantifier | None) -> PageSignal:
         role = "input" if quantifier is None else "choice" if quantifier.kind == "exists" else "random"
         if name in self._view.constants:
-            return Signal(name, None, role, "fixed", constant=self._view.constants[name])
+            return PageSignal(name, None, role, "fixed", constant=self._view.constants[name])
         if quantifier is None or role == "choice":
-            return Signal(name, manifest.inputs[name], role, free=True)
+            return PageSignal(name, manifest.inputs[name], role, free=True)
         heads, throws = quantifier.probability.as_integer_ratio()
         # A fair coin is its one bit. Any other variable says that its number is below `heads`.
         zero, one = (0, 1) if throws == 2 else (heads, 0)
@@ -166,35 +166,35 @@ class Panel:
         bits = tuple((wires, (zero >> bit & 1, one >> bit & 1)) for bit, wires in shares.items())
         odds = f"1 with probability {heads}/{throws}"
         note = "∀, played by a fair coin" if quantifier.kind == "forall" else odds
-        return Signal(name, manifest.inputs[name], role, note, True, bits)
+        return PageSignal(name, manifest.inputs[name], role, note, True, bits)
 
-    def _output(self, manifest: Manifest, name: str) -> Signal:
+    def _output(self, manifest: Manifest, name: str) -> PageSignal:
         """The manifest gives a constant output any flag or open cell. Its row has its own wire, or none."""
         literal = dict(manifest.source.outputs).get(name) if manifest.source else None
         if name not in self._view.constants:
-            return Signal(name, manifest.outputs[name], "output", literal=literal)
+            return PageSignal(name, manifest.outputs[name], "output", literal=literal)
         placed = dict(manifest.steps).get(literal >> 1, FALSE) ^ literal & 1 if literal else FALSE
         cell, required = self._cells.get(placed) if placed > TRUE else None, _required(manifest).get(name)
         notes = [] if required is None else [f"must be {required}"]
         if cell is None:
             notes.append("the gadgets see to that, with no wire of its own" if notes else "it has no wire")
-        return Signal(
+        return PageSignal(
             name, cell, "output", "; ".join(notes), constant=self._view.constants[name], literal=literal
         )
 
-    def _added_wires(self, manifest: Manifest) -> Iterator[Signal]:
+    def _added_wires(self, manifest: Manifest) -> Iterator[PageSignal]:
         """The signals that the construction added: free wires, and a pspace board's last share."""
         wires = dict(zip(free_wire_names(manifest), manifest.free_wires, strict=True))
         choices = [variable_text(name) for name, wire in wires.items() if wire.role == "choice"]
         for node, (name, wire) in enumerate(wires.items(), 1):
             if name not in manifest.inputs and 2 * node in self._cells:
-                yield Signal(name, self._cells[2 * node], *_role(wire, manifest, choices), free=True)
+                yield PageSignal(name, self._cells[2 * node], *_role(wire, manifest, choices), free=True)
         shown = manifest.peeks[-1].shown if manifest.kind == "pspace" and manifest.peeks else FALSE
         if shown > TRUE and shown in self._cells:
             last = FreeWire("result share", holder=len(choices) - 1 if choices else None)
             name = self._view.signals.names[shown >> 1].full
             if name not in (*wires, *manifest.inputs, *manifest.outputs):
-                yield Signal(name, self._cells[shown], *_role(last, manifest, choices))
+                yield PageSignal(name, self._cells[shown], *_role(last, manifest, choices))
 
     def _add_formula(self, manifest: Manifest, source: Circuit) -> None:
         terms, required = output_terms(source), _required(manifest)
@@ -263,13 +263,13 @@ def _required(manifest: Manifest) -> dict[str, int]:
     return dict.fromkeys(manifest.outputs, 1) if manifest.kind == "np" and not fixed else fixed
 
 
-def _target(manifest: Manifest, name: str, cell: Cell) -> Signal:
+def _target(manifest: Manifest, name: str, cell: Cell) -> PageSignal:
     """The signal on whose safety the question of an inference or a solvable board turns."""
     if manifest.kind != "solvable":
-        return Signal(name, cell, "target", "1 just when every check holds and every mask is 0")
+        return PageSignal(name, cell, "target", "1 just when every check holds and every mask is 0")
     output = variable_text(next(iter(manifest.outputs)))
     switch = free_wire_names(manifest)[manifest.free_wires.index(FreeWire("switch"))]
-    return Signal(name, cell, "target", f"{output} ∧ {switch}, which guards every peek")
+    return PageSignal(name, cell, "target", f"{output} ∧ {switch}, which guards every peek")
 
 
 def _role(wire: FreeWire, manifest: Manifest, choices: list[str]) -> tuple[str, str]:

@@ -41,7 +41,7 @@ def section_files(
     variants = []
     taken = fixed_labels()
     for report in reports:
-        variant = _Variant(report, colours, taken)
+        variant = _VariantText(report, colours, taken)
         variants.append(variant)
         taken.append(variant.name)
         progress.update(variant.name)
@@ -84,7 +84,7 @@ def _refer(noun: str, labels: Collection[str], stem: str = "") -> str:
     return f"{noun}{'s' * (len(labels) > 1)}~{references}"
 
 
-class _Variant:
+class _VariantText:
     """What the templates say of one checked tile set. Its texts are LaTeX."""
 
     def __init__(self, report: TileReport, theme: Theme, taken: Collection[str]) -> None:

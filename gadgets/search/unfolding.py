@@ -19,7 +19,9 @@ _SIMPLE_SETS_A_ROUND = 6
 _EXACT_SETS_A_ROUND = 3
 
 
-class _Unfolding:
+class _UnfoldingClauses:
+    """The clauses that ask a candidate to unfold, whichever kind of reasoning is meant."""
+
     def __init__(self, encoding: Encoding, contract: UnfoldingContract, seed: int) -> None:
         self._encoding = encoding
         self._contract = contract
@@ -63,7 +65,7 @@ class _Inference(NamedTuple):
     safe: list[Cell]
 
 
-class SimpleUnfolding(_Unfolding):
+class SimpleUnfolding(_UnfoldingClauses):
     """For gadgets that meet the contract by the simple rules."""
 
     def __init__(self, encoding: Encoding, contract: UnfoldingContract, seed: int) -> None:
@@ -113,7 +115,7 @@ class SimpleUnfolding(_Unfolding):
                 yield self._clauses.all_of([is_possible, *needs])
 
 
-class ExactUnfolding(_Unfolding):
+class ExactUnfolding(_UnfoldingClauses):
     """For gadgets that meet the contract by any reasoning on nearby numbers. It takes many more rounds."""
 
     def __init__(self, encoding: Encoding, contract: UnfoldingContract, seed: int) -> None:

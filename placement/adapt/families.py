@@ -70,14 +70,14 @@ FAMILIES: dict[str, list[list[Requirement]]] = {
 }
 
 
-class Role(NamedTuple):
+class PortMap(NamedTuple):
     """Which of a gadget's ports serves each port of a relation, and 1 where it is negated."""
 
     ports: tuple[int, ...]
     negated: Row
 
 
-def roles(gadget: Gadget, relation: SideRelation) -> Iterator[Role]:
+def roles(gadget: Gadget, relation: SideRelation) -> Iterator[PortMap]:
     """The ways to read a gadget as a relation. A port that is left over must repeat one that is used."""
     if len(gadget.rows) != len(relation.rows) or bool(gadget.peeks) != relation.peek:
         return
@@ -89,7 +89,7 @@ def roles(gadget: Gadget, relation: SideRelation) -> Iterator[Role]:
             rows = [tuple(row[port] for port in ports) for row in gadget.rows]
             for flips in product((0, 1), repeat=len(ports)):
                 if set(negated(rows, flips)) == set(relation.rows):
-                    yield Role(ports, flips)
+                    yield PortMap(ports, flips)
 
 
 def family_of(gadget: Gadget) -> str | None:

@@ -13,7 +13,7 @@ from minesmith.gadgets.piece import Piece, piece_of
 from minesmith.gadgets.standard import Box, standard_for
 from minesmith.grids.grid import Cell
 from minesmith.grids.rectangle import Rectangle
-from minesmith.placement.adapt.families import Requirement, Role, roles
+from minesmith.placement.adapt.families import PortMap, Requirement, roles
 from minesmith.placement.manual.bodies import Body, body_of, heading
 from minesmith.placement.manual.moves import WireMoves, moves_on
 from minesmith.placement.manual.nets import End, Link
@@ -40,7 +40,7 @@ class _PosedGadget(NamedTuple):
     image: Body
     cell: Cell
     requirement: Requirement
-    role: Role
+    role: PortMap
 
 
 def wrapped(gadget: Gadget, requirements: Sequence[Requirement], terms: RoutingTerms) -> Piece | None:
@@ -97,7 +97,7 @@ def _poses(body: Body, requirements: Sequence[Requirement], terms: RoutingTerms)
     return sorted(poses, key=lambda pose: pose.estimate)
 
 
-def _roles(body: Body, requirement: Requirement) -> list[Role]:
+def _roles(body: Body, requirement: Requirement) -> list[PortMap]:
     """Negations give other wires only where phases or weights are asked for."""
     every = list(roles(body, requirement.relation))
     return (
@@ -125,7 +125,7 @@ def _clockwise(body: Body) -> list[int]:
     return sorted(range(len(body.ports)), key=bearing)
 
 
-def _is_planar(ring: list[int], role: Role, wanted: Sequence[int]) -> bool:
+def _is_planar(ring: list[int], role: PortMap, wanted: Sequence[int]) -> bool:
     """Whether the wires can reach their sides without crossing."""
     sides = [wanted[role.ports.index(port)] for port in ring if port in role.ports]
     first = sides.index(min(sides))

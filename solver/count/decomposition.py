@@ -24,14 +24,14 @@ _GUARD = 1 << _FIELD - 1
 
 
 @dataclass(eq=False, slots=True)
-class _Part:
+class _Branch:
     """One variable, or two smaller parts. `begun` is the most it can add to each unfinished equation."""
 
     begun: dict[int, int]
     finished: list[int]
     size: int
     variable: int = 0
-    children: tuple["_Part", ...] = ()
+    children: tuple["_Branch", ...] = ()
 
 
 class Decomposition:
@@ -60,7 +60,7 @@ class Decomposition:
     def tree(self, weights: Ints, most_pairs: float) -> Node:
         """The counting tree. Raises TooWide past the budget, or past so many pairs of states."""
         self._pairs_left, self._bytes = most_pairs, 0
-        states: dict[_Part, list[int]] = {}
+        states: dict[_Branch, list[int]] = {}
         links = {}
         for part in self._parts:
             if part.children:
@@ -85,7 +85,7 @@ class Decomposition:
                 for state, i, j in zip(packed[::3], packed[1::3], packed[2::3], strict=True)
                 if state in renamed
             ]
-        nodes: dict[_Part, Node] = {}
+        nodes: dict[_Branch, Node] = {}
         for part in self._parts:
             if part.children:
                 first, second = part.children
@@ -94,7 +94,7 @@ class Decomposition:
                 nodes[part] = variable_leaf(part.variable, int(weights[part.variable]), live[part])
         return nodes[self._parts[-1]]
 
-    def _joined(self, part: _Part, left: list[int], right: list[int]) -> tuple[list[int], "array[int]"]:
+    def _joined(self, part: _Branch, left: list[int], right: list[int]) -> tuple[list[int], "array[int]"]:
         """The states that pairs of the children's give, where the finished equations hold, and their links.
 
         Most links turn out to be dead ends, so they are packed: state, left, right, and so on.
@@ -133,20 +133,20 @@ class Decomposition:
         self._bytes += len(links) * links.itemsize
         return list(states), links
 
-    def _planned(self) -> list[_Part]:
+    def _planned(self) -> list[_Branch]:
         """The parts, children before parents."""
         capacities = self._capacities
-        parts: list[_Part] = []
-        holders: list[list[_Part]] = [[] for _ in capacities]
+        parts: list[_Branch] = []
+        holders: list[list[_Branch]] = [[] for _ in capacities]
         for variable, column in self._columns.items():
-            parts.append(_Part({row: abs(factor) for row, factor in column.items()}, [], 1, variable))
+            parts.append(_Branch({row: abs(factor) for row, factor in column.items()}, [], 1, variable))
             for row in column:
                 holders[row].append(parts[-1])
         sums = [
             1 + min(target, most - target) for target, most in zip(self._targets, capacities, strict=True)
         ]
 
-        def states(part: _Part) -> float:
+        def states(part: _Branch) -> float:
             """A bound on the number of the part's states."""
             bits = 0.0
             for row, held in part.begun.items():
@@ -175,14 +175,14 @@ class Decomposition:
         return parts
 
 
-def _candidates(pool: list[_Part], capacities: Sequence[int]) -> Iterator[_Part]:
+def _candidates(pool: list[_Branch], capacities: Sequence[int]) -> Iterator[_Branch]:
     """The joins worth comparing. While the smallest tables are tiny, the choice does not matter."""
     few = pool[:2] if pool[0].size + pool[1].size <= 4 else pool
     for first, second in ((a, b) for index, a in enumerate(few) for b in few[:index]):
         held = first.begun | {row: most + first.begun.get(row, 0) for row, most in second.begun.items()}
         begun = {row: most for row, most in held.items() if most < capacities[row]}
         finished = [row for row in held if row not in begun]
-        yield _Part(begun, finished, first.size + second.size, children=(first, second))
+        yield _Branch(begun, finished, first.size + second.size, children=(first, second))
 
 
 def _least_fill(neighbours: list[set[int]], bits: list[float], budget: Budget) -> Iterator[int]:

@@ -13,7 +13,7 @@ import numpy as np
 from minesmith.grids.grid import Cell
 from minesmith.solver.bits import Ints, equal_rows, to_flags
 from minesmith.solver.budget import Budget, NoLayout
-from minesmith.solver.count.tables import Relation, Table
+from minesmith.solver.count.tables import BitRelation, Table
 from minesmith.solver.count.tree import Leaf, Option
 
 # In every layer, the node from which no path leads to the end.
@@ -24,14 +24,16 @@ _OBJECT_BYTES = 50
 _DIRECTIONS = (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1)
 
 
-def diagram_leaf(relations: list[Relation], cells: Mapping[int, Cell], weights: Ints, budget: Budget) -> Leaf:
+def diagram_leaf(
+    relations: list[BitRelation], cells: Mapping[int, Cell], weights: Ints, budget: Budget
+) -> Leaf:
     """One leaf for all the variables, which lie on `cells`. Raises TooWide past the budget."""
     order = _sweep_order([relation.scope for relation in relations], cells)
     paths = _Paths(_layers(relations, order, budget), order, weights[order].tolist(), budget)
     return Leaf(1, paths.options, paths.marginals, paths.assignments)
 
 
-def _layers(relations: Sequence[Relation], order: Sequence[int], budget: Budget) -> list[Ints]:
+def _layers(relations: Sequence[BitRelation], order: Sequence[int], budget: Budget) -> list[Ints]:
     """A layer for each variable. No two nodes have the same paths onward.
 
     `layer[node, value]` is a node of the next layer. Paths start at node 1 and end at node 1.

@@ -18,7 +18,7 @@ from minesmith.solver.count.circuit.leaf import TRIAL, UTMOST, WITHOUT_DIAGRAMS,
 from minesmith.solver.count.decomposition import Decomposition
 from minesmith.solver.count.diagram import diagram_leaf
 from minesmith.solver.count.presolve import Presolved
-from minesmith.solver.count.tables import Relation, connected
+from minesmith.solver.count.tables import BitRelation, connected
 from minesmith.solver.count.tally import Tally, binomials, weigh_interior
 
 _FEW_VARIABLES = 50
@@ -103,7 +103,7 @@ class Counting:
     def _counts(self) -> list[int]:
         return tree.forward(self._root, None, self._budget)
 
-    def _part(self, relations: list[Relation], wanted: Collection[int] | None) -> tree.Node:
+    def _part(self, relations: list[BitRelation], wanted: Collection[int] | None) -> tree.Node:
         """The tree of one connected part, by the first method that fits in memory.
 
         Wires mark a circuit, which is seldom narrow but has a structure to find.

@@ -16,7 +16,7 @@ from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
 from minesmith.solver.bits import Ints
 from minesmith.solver.budget import NoLayout
 from minesmith.solver.count.sums import CellLiterals, Sums, speaking_cells
-from minesmith.solver.count.tables import Relation
+from minesmith.solver.count.tables import BitRelation
 from minesmith.support.progress import Progress
 from minesmith.support.tied_literals import merge_tied_literals
 
@@ -42,7 +42,7 @@ class Presolved(CellLiterals):
     _blocks: list[Sums]
 
     @cached_property
-    def relations(self) -> list[Relation]:
+    def relations(self) -> list[BitRelation]:
         """The distinct relations, for work that is not done on arrays. Raises NoLayout if not consistent."""
         if not self.consistent:
             raise NoLayout

@@ -19,11 +19,11 @@ from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
 from minesmith.solver.bits import Ints, equal_rows, to_bits, to_flags
 from minesmith.solver.count import tables
-from minesmith.solver.count.tables import Relation, Table
+from minesmith.solver.count.tables import BitRelation, Table
 
 # The sizes of an equation's factors add up to no more than this, so that a sum fits in four bits.
 _LARGEST_SUM = 15
-_ALWAYS = Relation(1, ())
+_ALWAYS = BitRelation(1, ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,10 +145,10 @@ class Sums:
         own, other = self.scopes[rows, columns], self.scopes[rows, tied >> 1]
         return np.stack([2 * own, 2 * other + (tied & 1)])
 
-    def relations(self) -> Iterator[Relation]:
+    def relations(self) -> Iterator[BitRelation]:
         for number, scope in zip(self._case_of.tolist(), self.scopes.tolist(), strict=True):
             table, positions, equation = self._cases[number]
-            yield Relation(table, tuple(scope[1 : 1 + len(positions)]), equation)
+            yield BitRelation(table, tuple(scope[1 : 1 + len(positions)]), equation)
 
     def _intersect(self) -> None:
         """Leave one relation on each scope. A wire may rest on a clue and a forbidden pattern together."""
@@ -167,7 +167,7 @@ class Sums:
         equations = {(table, len(scope)): equation for table, scope, equation in self._cases}
         self._cases = []
         for table, size in numbers:
-            self._cases.append(Relation(table, tuple(range(size)), equations.get((table, size))))
+            self._cases.append(BitRelation(table, tuple(range(size)), equations.get((table, size))))
 
 
 def _left_aligned(matrix: Any, entries: Ints) -> Ints:
@@ -180,14 +180,14 @@ def _left_aligned(matrix: Any, entries: Ints) -> Ints:
 
 
 @lru_cache(maxsize=1 << 15)
-def _case(allowed: int, offset: int, factors: tuple[int, ...]) -> Relation:
+def _case(allowed: int, offset: int, factors: tuple[int, ...]) -> BitRelation:
     """A constraint as a relation on those of its positions that matter."""
     table, size = tables.of_sums(allowed, factors, offset), len(factors)
     scope = tables.support(table, size)
     equation = None
     if scope and allowed.bit_count() == 1 and sum(map(abs, factors)) <= _LARGEST_SUM:
         equation = WeightedSum(factors, allowed.bit_length() - 1 - offset)
-    return Relation(tables.projected(table, size, scope), scope, equation)
+    return BitRelation(tables.projected(table, size, scope), scope, equation)
 
 
 # The weights of a constraint's cells, an offset that lifts their least sum to 0, and the allowed sums.

@@ -25,7 +25,7 @@ Weight = int | Fraction
 _cached = lru_cache(maxsize=1 << 14)
 
 
-class Relation(NamedTuple):
+class BitRelation(NamedTuple):
     """A table on some variables, and the same as an equation if it is known to be one."""
 
     table: Table
@@ -52,7 +52,7 @@ def _forbidden(table: Table, size: int) -> list[Cube]:
     return cover(size, others, others)[0]
 
 
-def connected(relations: Sequence[Relation], links: Ints) -> list[list[Relation]]:
+def connected(relations: Sequence[BitRelation], links: Ints) -> list[list[BitRelation]]:
     """The relations in groups, where the variables that the mask `links` holds connect them."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
@@ -64,7 +64,7 @@ def connected(relations: Sequence[Relation], links: Ints) -> list[list[Relation]
     graph = coo_array((links[variables], (holders, count + variables)), shape=(nodes, nodes))
     graph.eliminate_zeros()
     _, labels = connected_components(graph, directed=False)
-    groups: dict[int, list[Relation]] = {}
+    groups: dict[int, list[BitRelation]] = {}
     for label, relation in zip(labels.tolist(), relations, strict=False):
         groups.setdefault(label, []).append(relation)
     return list(groups.values())
@@ -141,7 +141,7 @@ def ties(table: Table, size: int) -> Ties:
 
 
 @_cached
-def pieces(table: Table, size: int) -> list[Relation]:
+def pieces(table: Table, size: int) -> list[BitRelation]:
     """Independent relations on its positions, which with the ties make up a table."""
     tied = dict(ties(table, size))
     later = [at for at in range(size) if at not in tied]
@@ -156,7 +156,7 @@ def pieces(table: Table, size: int) -> list[Relation]:
                 blocks.remove(block)
                 newcomer += block
         blocks.append(sorted(newcomer))
-    return [Relation(projected(table, size, block), tuple(block)) for block in blocks if len(block) > 1]
+    return [BitRelation(projected(table, size, block), tuple(block)) for block in blocks if len(block) > 1]
 
 
 @_cached

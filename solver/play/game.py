@@ -16,7 +16,7 @@ from minesmith.solver.bits import Ints, equal_rows, packed, to_bits, to_flags
 from minesmith.solver.budget import Budget, NoLayout
 from minesmith.solver.count.circuit.elimination import Elimination
 from minesmith.solver.count.circuit.leaf import TruthTables
-from minesmith.solver.count.circuit.network import Network
+from minesmith.solver.count.circuit.network import SolvedCircuit
 from minesmith.solver.count.parts import Counting
 from minesmith.solver.count.presolve import Presolved, presolve
 from minesmith.solver.count.sums import CellLiterals
@@ -156,7 +156,7 @@ def _all_at_once(position: Presolved, max_layouts: int, budget: Budget) -> _List
     elimination.unravel()
     if len(elimination.holders) > most_inputs:
         return None
-    network = Network(elimination)
+    network = SolvedCircuit(elimination)
     space = TruthTables(network)
     by_total = network.solutions(space.inputs, space.everything)
     if position.board.mines is not None:

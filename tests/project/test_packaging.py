@@ -20,7 +20,7 @@ MAY_IMPORT = {
     "solver": "grids",
     "gadgets": "grids circuits solver",
     "tiles": "grids circuits solver gadgets checkers",
-    "lean": "grids tiles",
+    "lean": "grids gadgets tiles",
     "placement": "grids circuits gadgets tiles",
     "reductions": "grids circuits manifests solver gadgets tiles placement",
     "verifier": "grids circuits manifests solver",

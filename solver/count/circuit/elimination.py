@@ -12,7 +12,7 @@ from collections.abc import Collection, Sequence
 from minesmith.solver.budget import Budget, NoLayout
 from minesmith.solver.count import tables
 from minesmith.solver.count.presolve import Presolved
-from minesmith.solver.count.tables import Cube, Relation, Table, Weight
+from minesmith.solver.count.tables import BitRelation, Cube, Table, Weight
 
 _INNER_CELLS = 3
 _LONG_WIRE = 8
@@ -28,12 +28,12 @@ class Elimination:
     """
 
     def __init__(
-        self, source: Presolved, relations: Sequence[Relation], variables: Sequence[int], budget: Budget
+        self, source: Presolved, relations: Sequence[BitRelation], variables: Sequence[int], budget: Budget
     ) -> None:
         """Eliminate what can be, cheapest first, while the number of mines stays linear in the rest."""
         self.variables, self.budget = variables, budget
-        self.relations: dict[int, Relation] = {}
-        self.checks: list[Relation] = []
+        self.relations: dict[int, BitRelation] = {}
+        self.checks: list[BitRelation] = []
         # A gate is 1 exactly when one of its cubes holds of its scope.
         self.gates: dict[int, tuple[tuple[int, ...], list[Cube]]] = {}
         self.weights: dict[int, Weight] = {0: 0}
@@ -128,7 +128,7 @@ class Elimination:
         self._insert(hidden.table, outer)
         return True
 
-    def _joined(self, parts: Sequence[Relation]) -> tuple[Table, tuple[int, ...]]:
+    def _joined(self, parts: Sequence[BitRelation]) -> tuple[Table, tuple[int, ...]]:
         """The join, with variables in order of first use so that equal shapes share a cache entry."""
         positions = {0: 0}
         shape = []
@@ -143,7 +143,7 @@ class Elimination:
     def _insert(self, table: Table, scope: tuple[int, ...]) -> None:
         self._queue_ties(table, scope)
         for block, positions, _ in tables.pieces(table, len(scope)):
-            relation = Relation(block, tuple([scope[position] for position in positions]))
+            relation = BitRelation(block, tuple([scope[position] for position in positions]))
             nested = self._nested(relation.scope)
             if nested is not None:
                 self._insert(*self._joined([self._remove(nested), relation]))
@@ -167,14 +167,14 @@ class Elimination:
                     return key
         return None
 
-    def _remove(self, key: int) -> Relation:
+    def _remove(self, key: int) -> BitRelation:
         relation = self.relations.pop(key)
         for variable in relation.scope:
             self.holders[variable].remove(key)
         self._touched.update(relation.scope)
         return relation
 
-    def _retire(self, variable: int) -> list[Relation]:
+    def _retire(self, variable: int) -> list[BitRelation]:
         """Take a variable out of those that remain, with the relations that hold it."""
         relations = [self._remove(key) for key in sorted(self.holders[variable])]
         del self.holders[variable]

@@ -12,7 +12,7 @@ from minesmith.grids.rule import Mask
 from minesmith.solver.bits import packed, to_flags
 from minesmith.solver.budget import Budget, NoLayout, TooWide
 from minesmith.solver.count.circuit.elimination import Elimination
-from minesmith.solver.count.circuit.network import Network, Value
+from minesmith.solver.count.circuit.network import SolvedCircuit, Value
 from minesmith.solver.count.tree import Leaf, Option
 from minesmith.support import sat
 
@@ -47,10 +47,10 @@ def circuit_leaf(elimination: Elimination, wanted: Collection[int] | None, effor
     solutions of the relations, if they are few. Otherwise the circuit is evaluated on decision diagrams.
     """
     budget = elimination.budget
-    simplified = Network(elimination)
+    simplified = SolvedCircuit(elimination)
     constrained = [variable for variable in simplified.inputs if elimination.holders[variable]]
     elimination.unravel()
-    unravelled = Network(elimination)
+    unravelled = SolvedCircuit(elimination)
     if len(unravelled.inputs) <= _QUICK_INPUTS:
         return _leaf(unravelled, TruthTables(unravelled), wanted)
     room = 1 << _TABLE_INPUTS >> (len(simplified.inputs) - len(constrained))
@@ -86,7 +86,7 @@ def model_values(solver: Any, size: int) -> Mask:
     return np.pad(model, (0, size - len(model)))
 
 
-def _leaf(network: Network, space: "TruthTables | Diagrams", wanted: Collection[int] | None) -> Leaf:
+def _leaf(network: SolvedCircuit, space: "TruthTables | Diagrams", wanted: Collection[int] | None) -> Leaf:
     groups = network.solutions(space.inputs, space.everything)
     if not groups:
         raise NoLayout
@@ -118,7 +118,9 @@ class TruthTables:
     The `listed` inputs take the values in `rows`, and the others all values.
     """
 
-    def __init__(self, network: Network, listed: Sequence[int] = (), rows: Sequence[Any] = ([],)) -> None:
+    def __init__(
+        self, network: SolvedCircuit, listed: Sequence[int] = (), rows: Sequence[Any] = ([],)
+    ) -> None:
         self._order, self._listed = network.inputs, listed
         self._rows = np.array(rows, bool)
         self.inputs = dict(zip(listed, packed(self._rows), strict=True))
@@ -145,7 +147,7 @@ class TruthTables:
 class Diagrams:
     """Binary decision diagrams. Their operations raise MemoryError when the nodes are used up."""
 
-    def __init__(self, network: Network, nodes: int) -> None:
+    def __init__(self, network: SolvedCircuit, nodes: int) -> None:
         from oxidd.bcdd import BCDDManager
 
         os.environ.setdefault("OXIDD_STACK_SIZE", str(_STACK_BYTES))
@@ -182,7 +184,7 @@ def _nodes_that_fit(nodes: int) -> int:
     raise MemoryError
 
 
-def _depth_first_inputs(network: Network) -> list[int]:
+def _depth_first_inputs(network: SolvedCircuit) -> list[int]:
     """The inputs as a walk from the deepest gates meets them, which keeps related inputs together."""
     import networkx as nx
 

@@ -17,7 +17,7 @@ from minesmith.solver.count.tables import Cube
 Value = Any
 
 
-class Network:
+class SolvedCircuit:
     """A snapshot of an elimination, as a circuit from the remaining variables to all the others."""
 
     def __init__(self, elimination: Elimination) -> None:
