@@ -138,8 +138,8 @@ def test_the_witness_finder_is_not_trusted(monkeypatch):
 
 
 def test_an_honest_board_needs_no_search_but_for_its_settled_cells(monkeypatch):
-    built, search, models = honest(), inference._Search.meeting, []
-    monkeypatch.setattr(inference._Search, "meeting", lambda *args: models.append(search(*args)))
+    built, search, models = honest(), inference._CaseSearch.meeting, []
+    monkeypatch.setattr(inference._CaseSearch, "meeting", lambda *args: models.append(search(*args)))
     assert verify(built).ok and models == [None] * len(built.manifest.settled)
 
 
