@@ -70,7 +70,7 @@ class Network(Parts):
       reading ZERO, a port's cell less the port's signal.
     - `shown`: the sum that a covered cell's clue would read. It must have one outcome where the cell is safe.
 
-    PlaceSums that plainly meet their condition are left out. All forms are multiplied by `scale`, which makes
+    Sums that plainly meet their condition are left out. All forms are multiplied by `scale`, which makes
     their coefficients whole. The proofs about the network share its `sat_time`.
     """
 

@@ -148,7 +148,7 @@ class PlaneSearch:
         room = max(room, self._gates > _HURRIED)
         price = FORBIDDEN if planar else _CROSSING_PRICE * rough.circuit.lattice.is_uneven
         for slack in _SLACKS[:-1] if planar else _SLACKS[room:]:
-            # Gates start on every second site of every second row, so that none circuit another's port.
+            # Gates start on every second site of every second row, so that none blocks another's port.
             columns, rows, places = rough.spread_over(rough.sites * slack // 40)
             floor = Floor(
                 rough.circuit, 2 * columns + 1, 2 * rows + 1, 2 * places + 1, self._rng.getrandbits(60)
