@@ -10,6 +10,11 @@ from minesmith.grids.rule import Mask
 
 Ints = NDArray[Any]
 
+# A counter's state packs small sums into one integer. The top bit of each sum's field catches carries.
+SUM_FIELD = 5
+SUM_GUARD = 1 << SUM_FIELD - 1
+LARGEST_SUM = SUM_GUARD - 1
+
 
 def to_bits(mask: Ints) -> int:
     """The set of the flat indices where an array is not zero."""

@@ -3,7 +3,6 @@
 import contextlib
 import gzip
 import os
-import secrets
 import shutil
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -56,7 +55,7 @@ def _stage(path: PathLike, data: bytes, staged: dict[Path, Path]) -> None:
     target = Path(os.path.realpath(path))
     if target in staged:
         raise InputError("cannot write two outputs to one file", os.fspath(path))
-    staged[target] = target.with_name(f".minesmith-{secrets.token_hex(6)}.tmp")
+    staged[target] = target.with_name(f".minesmith-{os.urandom(6).hex()}.tmp")
     with open(staged[target], "xb") as stream:
         stream.write(data)
         stream.flush()

@@ -11,16 +11,12 @@ from dataclasses import dataclass
 from math import log2
 
 from minesmith.grids.constraint import WeightedSum
-from minesmith.solver.bits import Ints
+from minesmith.solver.bits import LARGEST_SUM, SUM_FIELD, SUM_GUARD, Ints
 from minesmith.solver.budget import Budget, NoLayout, TooWide
 from minesmith.solver.count.tree import Join, Node, variable_leaf
 
 _WIDEST = 40
 _OBJECT_BYTES = 150
-
-# A state packs its sums into one integer. None exceeds 15, so a field's top bit catches carries.
-_FIELD = 5
-_GUARD = 1 << _FIELD - 1
 
 
 @dataclass(eq=False, slots=True)
@@ -54,7 +50,7 @@ class Decomposition:
         self._shifts: dict[int, int] = {}
         for part in reversed(self._parts):
             taken = {self._shifts[row] for row in part.begun}
-            free = (shift for shift in range(0, _FIELD * _WIDEST, _FIELD) if shift not in taken)
+            free = (shift for shift in range(0, SUM_FIELD * _WIDEST, SUM_FIELD) if shift not in taken)
             self._shifts.update(zip(part.finished, free, strict=False))
 
     def tree(self, weights: Ints, most_pairs: float) -> Node:
@@ -103,11 +99,11 @@ class Decomposition:
         guards = over = under = 0
         for row, held in part.begun.items():
             target, shift = self._targets[row], self._shifts[row]
-            guards |= _GUARD << shift
-            over |= (_GUARD - 1 - target) << shift
-            under |= (_GUARD - max(0, target - self._capacities[row] + held)) << shift
+            guards |= SUM_GUARD << shift
+            over |= (LARGEST_SUM - target) << shift
+            under |= (SUM_GUARD - max(0, target - self._capacities[row] + held)) << shift
         goal = sum(self._targets[row] << self._shifts[row] for row in part.finished)
-        closing = sum((_GUARD - 1) << self._shifts[row] for row in part.finished)
+        closing = sum(LARGEST_SUM << self._shifts[row] for row in part.finished)
         matches: dict[int, list[tuple[int, int]]] = {}
         for j, key in enumerate(right):
             matches.setdefault(goal - (key & closing), []).append((j, key))

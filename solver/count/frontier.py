@@ -11,17 +11,16 @@ from math import comb, prod
 import numpy as np
 
 from minesmith.grids.board import Board
-from minesmith.grids.grid import Cell
-from minesmith.solver.bits import members
+from minesmith.grids.grid import MAX_DEGREE, Cell
+from minesmith.solver.bits import LARGEST_SUM, SUM_FIELD, SUM_GUARD, members
 from minesmith.solver.budget import NoLayout, TooWide
 from minesmith.solver.count.tally import Tally, binomials, weigh_interior
 from minesmith.solver.deduce.knowledge import Clue, Knowledge
 
-_FIELD = 5
 # A move on a long polynomial counts for more.
 _MOST_MOVES = 30_000
 _BITS_A_MOVE = 500
-_WAYS = [[comb(cells, mines) for mines in range(cells + 1)] for cells in range(13)]
+_WAYS = [[comb(cells, mines) for mines in range(cells + 1)] for cells in range(MAX_DEGREE + 1)]
 
 # A state, the polynomial of the ways to reach it, the next state, the mines laid, and the ways to lay them.
 _Move = tuple[int, int, int, int, int]
@@ -124,11 +123,11 @@ def _forward(clues: list[Clue], groups: list[tuple[int, list[int]]], slot: int) 
         owed = units = over = 0
         for number in numbers:
             if number not in shifts:
-                shifts[number], fields = fields, fields + _FIELD
+                shifts[number], fields = fields, fields + SUM_FIELD
                 owed |= clues[number][1] << shifts[number]
             room[number] -= size
             units |= 1 << shifts[number]
-            over |= (15 - room[number]) << shifts[number]
+            over |= (LARGEST_SUM - room[number]) << shifts[number]
             if not room[number]:
                 del shifts[number]
         moves, reached = _lay_mines(polys, size, owed, units, over, slot)
@@ -155,7 +154,7 @@ def _lay_mines(
     `owed` starts the debts of new numbers, and `units` has a 1 in the field of each number touched. A field's
     top bit is lost if its debt goes below zero, and is set by adding `over` if the debt cannot be paid.
     """
-    guards = units << 4
+    guards = units * SUM_GUARD
     reached: dict[int, int] = {}
     moves = []
     for state, poly in polys.items():

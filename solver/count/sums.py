@@ -17,12 +17,10 @@ from minesmith.grids.board import Board
 from minesmith.grids.constraint import WeightedSum
 from minesmith.grids.grid import Cell
 from minesmith.grids.rule import BLANK, COVERED, FLAG, Mask
-from minesmith.solver.bits import Ints, equal_rows, to_bits, to_flags
+from minesmith.solver.bits import LARGEST_SUM, Ints, equal_rows, to_bits, to_flags
 from minesmith.solver.count import tables
 from minesmith.solver.count.tables import BitRelation, Table
 
-# The sizes of an equation's factors add up to no more than this, so that a sum fits in four bits.
-_LARGEST_SUM = 15
 _ALWAYS = BitRelation(1, ())
 
 
@@ -185,7 +183,7 @@ def _case(allowed: int, offset: int, factors: tuple[int, ...]) -> BitRelation:
     table, size = tables.of_sums(allowed, factors, offset), len(factors)
     scope = tables.support(table, size)
     equation = None
-    if scope and allowed.bit_count() == 1 and sum(map(abs, factors)) <= _LARGEST_SUM:
+    if scope and allowed.bit_count() == 1 and sum(map(abs, factors)) <= LARGEST_SUM:
         equation = WeightedSum(factors, allowed.bit_length() - 1 - offset)
     return BitRelation(tables.projected(table, size, scope), scope, equation)
 
