@@ -2,10 +2,12 @@
 
 import contextlib
 import hashlib
-import json
 import os
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+from typing import Literal
+
+import msgspec
 
 from minesmith.support.errors import InputError
 from minesmith.support.inputs import forget_input, is_input
@@ -14,10 +16,14 @@ from minesmith.support.text import listed
 from minesmith.support.writing import failures_named, write_files
 
 RECORD = ".minesmith.json"
-FORMAT = 1
 
 # For each command that has filled a folder, its files and their digests.
 _Record = dict[str, dict[str, str]]
+
+
+class _RecordFile(msgspec.Struct):
+    format: Literal[1]
+    files: _Record
 
 
 class OutputFolder:
@@ -48,7 +54,9 @@ class OutputFolder:
         for parent in dict.fromkeys([self.path, *((self.path / name).parent for name in data)]):
             with failures_named(parent):
                 parent.mkdir(parents=True, exist_ok=True)
-        data[RECORD] = json.dumps({"format": FORMAT, "files": record}, indent=1, sort_keys=True).encode()
+        data[RECORD] = msgspec.json.format(
+            msgspec.json.encode(_RecordFile(1, record), order="sorted"), indent=1
+        )
         for name in data:
             forget_input(self.path / name)
         write_files({self.path / name: content for name, content in data.items()})
@@ -97,19 +105,15 @@ class OutputFolder:
 
     def _record(self) -> _Record:
         """The record's files that lie within the folder. A damaged record vouches for none."""
+        home = self.path.resolve()
+
+        def inside(digests: dict[str, str]) -> dict[str, str]:
+            return {name: digests[name] for name in digests if (home / name).resolve().is_relative_to(home)}
+
         try:
-            stored = json.loads((self.path / RECORD).read_bytes())
-            files = stored["files"] if stored["format"] == FORMAT else {}
-            home = self.path.resolve()
-            return {
-                command: {
-                    name: digest
-                    for name, digest in digests.items()
-                    if (self.path / name).resolve().is_relative_to(home)
-                }
-                for command, digests in files.items()
-            }
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            stored = msgspec.json.decode((home / RECORD).read_bytes(), type=_RecordFile)
+            return {command: inside(digests) for command, digests in stored.files.items()}
+        except (OSError, ValueError, msgspec.DecodeError):
             return {}
 
 

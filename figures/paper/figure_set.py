@@ -1,6 +1,7 @@
 """The whole set of figures for a paper, with an index page and a LaTeX file."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -56,7 +57,8 @@ def write_figures(
     shown = []
     files: dict[str, bytes | str] = {}
     for figure in chain(*parts):
-        shown.append(figure)
+        # The index needs only a figure's words and size.
+        shown.append(figure._replace(scene=replace(figure.scene, marks=())))
         files |= {figure.name + suffix: rendered(figure.scene, suffix) for suffix in PICTURE_SUFFIXES}
         if figure.board:
             files[f"{figure.name}.html"] = page_text([figure.board], options)

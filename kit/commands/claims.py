@@ -109,7 +109,7 @@ def run_decode(board: str, layout: str | None, limits: dict[str, Any]) -> Outcom
 @command(
     ["minesmith encode and.mine a=1 b=0 -o and.layout"],
     _BUILT,
-    Flag("NAME=0|1", "a value for each input that is not fixed", dest="values", nargs="*"),
+    Flag("NAME=0|1", "a value for each input that is not fixed", dest="values", nargs="+", default=[]),
     Flag("-o FILE", "the layout file, or - for standard output", dest="file", default="-"),
     LIMITS,
 )

@@ -35,13 +35,16 @@ class Flag:
             settings["metavar"] = words[-1]
         if settings.get("action") == "append":
             meaning += "; repeatable"
-        elif settings.get("default") is not None:
+        elif settings.get("default") not in (None, []):
             meaning += f" (default: {settings['default']})"
         self.settings = settings | {"help": meaning}
 
     def add_to(self, parser: Any) -> str:
         """Returns the name under which the command gets its value."""
-        return str(parser.add_argument(*self.names, **self.settings).dest)
+        action = parser.add_argument(*self.names, **self.settings)
+        # A list that may be empty would be taken as empty at a flag before it, so it is "+" with a default.
+        action.required &= "default" not in self.settings
+        return str(action.dest)
 
 
 class Section(NamedTuple):

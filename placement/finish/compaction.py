@@ -70,7 +70,7 @@ class _Press:
         return spans
 
     def pushed(self, side: int, spans: Mapping[Station, range], edge: Callable[[int], int]) -> _Places:
-        """The places after a push towards a side, given its stretch before each station, and its course."""
+        """The places after a push towards a side. `spans` run along that side, and `edge` is its course."""
         lattice, claims, chains = self._lattice, self._claims, self._chains[side % 2]
         sign = 1 if side >= WEST else -1
         first = min(span.start for span in spans.values())

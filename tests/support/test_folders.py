@@ -67,6 +67,16 @@ def test_a_record_cannot_have_a_file_outside_its_folder_removed(tmp_path):
     assert (tmp_path / "outside").exists()
 
 
+@pytest.mark.parametrize(
+    "damage", [('"format": 1', '"format": 2'), ('"prove"', "7"), ("check.py", "\\u0000"), ("{", "[")]
+)
+def test_a_damaged_record_vouches_for_no_file(tmp_path, damage):
+    fill(tmp_path, {"check.py": "1"})
+    (tmp_path / RECORD).write_text((tmp_path / RECORD).read_text().replace(*damage))
+    with pytest.raises(InputError, match="did not write"):
+        fill(tmp_path, {"check.py": "2"})
+
+
 def test_python_calls_replace_an_input_only_by_its_own_kind(tmp_path):
     source, position = tmp_path / "and.bench", tmp_path / "game.txt"
     source.write_text("INPUT(a)\nINPUT(b)\nOUTPUT(y)\ny = AND(a, b)\n")

@@ -265,6 +265,12 @@ def test_the_search_for_a_theorem_on_play_does_not_end_without_a_peek(searched, 
         find_tiles(rule, None, replace(QUICK, theorem="pp"), tmp_path)
 
 
+def test_reduce_says_why_it_searches_and_names_only_its_own_flags(cli):
+    ran = cli("reduce", "pp", "a", "--rules", "wall", "--seconds", "1e-6", "-o", "wall.mine")
+    assert ran.status == 3 and "the kit's tiles give no pp board" in ran.err
+    assert "raise --seconds" in ran.err and "--jobs" not in ran.err
+
+
 @pytest.mark.parametrize("name", ["parity", "any"])
 def test_an_easy_rule_is_not_proved_hard(name, cli, monkeypatch):
     monkeypatch.setattr(partial_sets, "FIRST_WORK", 2000)

@@ -223,6 +223,8 @@ def test_commands(cli, tmp_path):
         decoded = cli("decode", "and.mine", "--layout", "and.layout", "--json").json
         assert decoded == {"consistent": True, "inputs": {"a": a, "c": c}, "outputs": {"f": a & c}}
     assert cli("encode", "and.mine", "a=1", "c=1").out == (tmp_path / "and.layout").read_text()
+    assert cli("encode", "and.mine", "--json", "a=1", "c=0").json["inputs"] == {"a": 1, "c": 0}
+    assert "these inputs need a value" in cli("encode", "and.mine").err
     decoded = cli("decode", "and.mine", "--json").json
     assert decoded["outputs"] == {"f": decoded["inputs"]["a"] & decoded["inputs"]["c"]}
 

@@ -180,7 +180,7 @@ def find_tiles(
         attempt.run()
     except TimeoutError:
         ending = f"the search timed out after {options.seconds:g} s"
-        advice = ": raise --seconds or --jobs"
+        advice = ": raise --seconds"
         if folder is not None:
             advice += ", and the next run carries on from here"
         if attempt.best and options.needs_peek and not attempt.best.found.keys() & _PEEKS:
@@ -205,7 +205,10 @@ def tiles_for(
     if shipped and options.needs_peek and is_two_colourable(rule):
         return shipped
     if options.theorem:
-        log.info("searching for tiles; `minesmith prove --search -o DIR` would keep them, for --tiles DIR")
+        cause = (
+            f"the kit's tiles give no {theorem} board" if shipped else "the kit has no tiles for this game"
+        )
+        log.info("%s: searching for some; `prove --search -o DIR` would keep them, for --tiles DIR", cause)
     return find_tiles(rule, numbers, options, folder)
 
 
