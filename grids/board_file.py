@@ -3,7 +3,8 @@
 import io
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -36,7 +37,8 @@ _FOREIGN_FORMATS = (
 )
 
 
-class BoardOptions(NamedTuple):
+@dataclass(frozen=True)
+class BoardOptions:
     """The options of `read_board`."""
 
     grid: Grid | str | None = None
@@ -44,28 +46,15 @@ class BoardOptions(NamedTuple):
     dot: str | None = None
     star: str | None = None
     rules: Rule | PathLike | None = None
-    # A user's rule or grid that the header may name. It does not serve where the header names none.
-    known: Rule | None = None
-    # Whether to refuse a number above its cell's count of neighbours.
-    checks_numbers: bool = True
 
 
-def parse_board(
-    text: str,
-    name: str = "<board>",
-    *,
-    grid: Grid | str | None = None,
-    mines: int | None = None,
-    dot: str | None = None,
-    star: str | None = None,
-    rules: Rule | PathLike | None = None,
-) -> Board:
+def parse_board(text: str, name: str = "<board>", **options: Annotated[Any, BoardOptions]) -> Board:
     """The board that a text describes. The options are those of `read_board`.
 
     >>> parse_board("? 1 0\\n? 1 0", mines=1) == parse_board("3x2x1\\nH10\\nH10")
     True
     """
-    return _Reader(name, BoardOptions(grid, mines, dot, star, rules)).typed(plain_lines(text))
+    return _Reader(name, BoardOptions(**options)).typed(plain_lines(text))
 
 
 def read_board(
@@ -85,8 +74,14 @@ def read_board(
     return read_board_with(path, BoardOptions(grid, mines, dot, star, rules))
 
 
-def read_board_with(path: PathLike, options: BoardOptions) -> Board:
-    reader = _Reader(display_name(path), options)
+def read_board_with(
+    path: PathLike, options: BoardOptions, known: Rule | None = None, checks_numbers: bool = True
+) -> Board:
+    """`known` is a user's rule or grid that the header may name. It does not serve where that names none.
+
+    Without `checks_numbers` a number may exceed its cell's neighbours, for a verifier to refuse.
+    """
+    reader = _Reader(display_name(path), options, known, checks_numbers)
     data = read_bytes(path, "board")
     if is_mbf_name(path):
         layout = parse_mbf(data, reader.name)
@@ -99,11 +94,6 @@ def read_board_with(path: PathLike, options: BoardOptions) -> Board:
     text = decode_text(data, reader.name)
     del data
     return reader.typed(text)
-
-
-def read_unchecked_board(path: PathLike, known: Rule | None = None) -> Board:
-    """Like `read_board`, but a number may exceed its cell's neighbours, for a verifier to refuse."""
-    return read_board_with(path, BoardOptions(known=known, checks_numbers=False))
 
 
 def board_bytes(board: Board) -> bytes:
@@ -134,12 +124,16 @@ def write_board(board: Board, path: PathLike) -> None:
 class _Reader:
     """Reads the file `name`, with options for what it leaves unsaid."""
 
-    def __init__(self, name: str, options: BoardOptions) -> None:
+    def __init__(
+        self, name: str, options: BoardOptions, known: Rule | None = None, checks_numbers: bool = True
+    ) -> None:
         self.name = name
         self.options = options
+        self.known = known
+        self.checks_numbers = checks_numbers
         rule_grid = options.rules.grid if isinstance(options.rules, Rule) else None
         self.grid = rule_grid if options.grid is None else grid_named(options.grid)
-        given = filter(None, (options.known.grid if options.known else None, self.grid))
+        given = filter(None, (known.grid if known else None, self.grid))
         # The grids that a header may name.
         self.grids = BUILT_IN_GRIDS | {grid.name.lower(): grid for grid in given}
 
@@ -192,7 +186,7 @@ class _Reader:
         if not header or not header.rules:
             return asked
         with errors_at(self.name, header.line):
-            known = self.options.known.sources if self.options.known else ()
+            known = self.known.sources if self.known else ()
             rule = rule_from(header.rules, (*known, *asked.sources), asked.grid)
             if self.options.rules is not None and rule != asked:
                 raise InputError(f"the header's rule is {rule.name}, not {asked.name}")
@@ -207,7 +201,7 @@ class _Reader:
         if self.options.mines is not None:
             mines = self.options.mines
         board = Board(rule.grid, cells, mines, rule)
-        if self.options.checks_numbers and rule.counts_neighbours and (cell := _too_high(board)):
+        if self.checks_numbers and rule.counts_neighbours and (cell := _too_high(board)):
             most = len(board.neighbours(cell))
             cause = f"cell {cell_name(cell)} shows {board[cell]}, but has only {most} neighbours"
             raise InputError(f"{cause} on this {rule.grid.name} board", self.name, lines[cell[1]])

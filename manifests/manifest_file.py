@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from minesmith.grids.board_file import board_bytes, read_unchecked_board
+from minesmith.grids.board_file import BoardOptions, board_bytes, read_board_with
 from minesmith.grids.layout_file import layout_bytes, layout_path, read_layout
 from minesmith.grids.rule import Rule
 from minesmith.manifests.construction import Construction
@@ -56,7 +56,7 @@ def load(path: PathLike) -> Construction:
     """
     _refuse_manifest_name(path)
     document = manifest_beside(path)
-    board = read_unchecked_board(path, carried(document))
+    board = read_board_with(path, BoardOptions(), carried(document), checks_numbers=False)
     if document is None:
         cause = f"no such file: it is the manifest that {display_name(path)} needs"
         raise InputError(cause, str(manifest_path(path)))

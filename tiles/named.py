@@ -21,19 +21,14 @@ from minesmith.tiles.tile import KINDS, LETTERS, TileSet
 
 
 def gadget_named(
-    word: str,
-    *,
-    grid: Grid | str | None = None,
-    rules: Rule | PathLike | None = None,
-    dot: str | None = None,
-    rim: str | None = None,
+    word: str, *, grid: Grid | str | None = None, rules: Rule | PathLike | None = None, **reading: str | None
 ) -> Gadget:
     """The gadget in a file, or else the kit's `and` or `hex:and`. The options are `read_gadget`'s."""
     if suffix_of(word) == ".tile":
         return _read_tile(Path(word), grid, rules)
     match = re.fullmatch(rf"(?:({'|'.join(BUILT_IN_GRIDS)}):)?(\w[\w-]*)", word.lower())
     if not match or (os.path.exists(word) and not os.path.isdir(word)):
-        return read_gadget(word, grid=grid, rules=rules, dot=dot, rim=rim)
+        return read_gadget(word, grid=grid, rules=rules, **reading)
     rule = rule_named(rules, match[1] or grid)
     if (gadget := shipped_gadget(rule, match[2])) is None:
         game = rule.grid.name if rule.is_plain else rule.name

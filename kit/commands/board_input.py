@@ -37,7 +37,7 @@ class BoardFile:
             with contextlib.suppress(InputError):
                 self._manifest = manifest_beside(self.path)
                 known = carried(self._manifest)
-        return read_board_with(self.path, self.typed._replace(known=known))
+        return read_board_with(self.path, self.typed, known)
 
     def layout(self, board: Board, named: str | None) -> Mask:
         """The layout that is named, or else the one beside the board. It must fit the board."""
