@@ -16,8 +16,10 @@ HERE = Path(__file__).resolve().parent
 PAGE = HERE.parent / "docs" / "benchmarks.md"
 PREFACE = """# Benchmarks
 
-`python benchmarks/report.py --data DIR` writes this page. Times are CPU seconds of single runs on {}.
-`benchmarks/area.py` lists the public inputs that DIR must hold. The scripts there measure more than is shown.
+After `pip install '.[test,bench]'`, `python benchmarks/report.py --data DIR` writes this page.
+Times are CPU seconds of single runs on {}.
+`benchmarks/area.py` lists the public inputs that DIR must hold. The scripts there measure more than is shown,
+and `beside.py` sets everyday commands beside another release.
 """
 # For each section, what it shows and its command.
 SECTIONS = {
