@@ -16,13 +16,17 @@ from typing import Any, NamedTuple, TypeVar
 
 from minesmith.support.errors import InputError, LimitError
 from minesmith.support.progress import Progress
+from minesmith.support.signals import signals_deferred
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _AHEAD = 2
 _CONNECT_SECONDS = 10
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 0.2
+
+# A KeyboardInterrupt inside a pool or a future can be lost, or leave a lock held or a worker running.
+_uninterrupted = partial(signals_deferred, [signal.SIGINT])
 
 
 class _Workers(NamedTuple):
@@ -58,7 +62,9 @@ def ordered_map(
         rest, running = iter(items), deque[Any]()
         while True:
             wanted = _AHEAD * max(workers.size(), 1) - len(running)
-            running.extend(workers.submit(function, item) for item in islice(rest, max(wanted, 0)))
+            for item in islice(rest, max(wanted, 0)):
+                with _uninterrupted():
+                    running.append(workers.submit(function, item))
             if not running:
                 return
             _wait_for(running[0], workers, deadline)
@@ -67,29 +73,36 @@ def ordered_map(
 
 def _wait_for(future: Any, workers: _Workers, deadline: float) -> None:
     progress = Progress("waiting", interval=10)
-    while not future.done():
+    while not _is_done_soon(future):
         if time.time() > deadline:
             raise TimeoutError
+        if not workers.size():
+            progress.update("the cluster has no worker")
+
+
+def _is_done_soon(future: Any) -> bool:
+    with _uninterrupted():
         with suppress(TimeoutError):
             future.exception(timeout=_POLL_SECONDS)
-        if not future.done() and not workers.size():
-            progress.update("the cluster has no worker")
+        return bool(future.done())
 
 
 @contextmanager
 def _processes(jobs: int) -> Iterator[_Workers]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
+    with _uninterrupted():
+        pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     try:
         yield _Workers(pool.submit, lambda: jobs)
     except BrokenProcessPool:
         raise LimitError("a worker process died, perhaps for lack of memory") from None
     finally:
-        # Before Python 3.14 the pool has no public way to end running tasks.
-        for process in list(pool._processes.values()):
-            process.kill()
-        pool.shutdown(cancel_futures=True)
+        with _uninterrupted():
+            # Before Python 3.14 the pool has no public way to end running tasks.
+            for process in list(pool._processes.values()):
+                process.kill()
+            pool.shutdown(cancel_futures=True)
 
 
 def _start_worker() -> None:

@@ -15,11 +15,11 @@ def on_main_thread() -> bool:
 
 
 @contextlib.contextmanager
-def signals_deferred() -> Iterator[None]:
-    """Hold back Ctrl-C, SIGTERM and SIGHUP until the block ends."""
+def signals_deferred(numbers: Iterable[int] = (signal.SIGINT, *_TERMINATING)) -> Iterator[None]:
+    """Hold back signals until the block ends: by default Ctrl-C, SIGTERM and SIGHUP."""
     received: list[int] = []
     try:
-        with _handled([signal.SIGINT, *_TERMINATING], received.append):
+        with _handled(numbers, received.append):
             yield
     finally:
         for number in received:

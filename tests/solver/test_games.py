@@ -167,8 +167,8 @@ def test_ctrl_c_ends_the_workers_quietly():
         assert "games" in process.stderr.readline()
         os.killpg(process.pid, signal.SIGINT)
         # The pipe closes only when every worker has gone.
-        assert "Traceback" not in process.stderr.read()
-    assert process.returncode == 130
+        errors = process.stderr.read()
+    assert process.returncode == 130 and "Traceback" not in errors, errors
 
 
 @pytest.mark.parametrize("name", ["a.layout", "a.mbf", "a.layout.gz", "a.MBF.gz"])

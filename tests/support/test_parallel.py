@@ -1,6 +1,9 @@
-"""A cluster that cannot do the work ends the wait for it."""
+"""The wait for workers ends on Ctrl-C, and when a cluster cannot do the work."""
 
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -28,3 +31,11 @@ def test_a_scheduler_that_stops_is_named(idle_cluster):
 
     with pytest.raises(LimitError, match="scheduler at tcp://127.0.0.1:.* has stopped"):
         next(ordered_map(abs, items(), scheduler=idle_cluster.scheduler_address))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="starts hundreds of workers, which must be forked")
+def test_ctrl_c_at_any_step_ends_the_map_and_its_workers():
+    script = Path(__file__).with_name("interrupted_map.py")
+    run = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert set(run.stdout.splitlines()) == {"interrupted"}
