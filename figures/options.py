@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from minesmith.figures.scene.theme import Theme, theme_named
-from minesmith.grids.grid import Cell, Grid
-from minesmith.grids.rule import Mask, Rule
+from minesmith.grids.board_file import BoardOptions
+from minesmith.grids.grid import Cell
+from minesmith.grids.rule import Mask
 from minesmith.solver.budget import SECONDS
 from minesmith.support.errors import InputError
 from minesmith.support.reading import PathLike
@@ -24,19 +25,8 @@ _UNITS = {"pt": 1.0, "in": 72.0, "cm": 72 / 2.54, "mm": 72 / 25.4, "px": 0.75}
 
 
 @dataclass(frozen=True)
-class SubjectOptions:
-    """How to read a subject that is given by name. They are the options of `read_board`."""
-
-    grid: Grid | str | None = None
-    rules: Rule | PathLike | None = None
-    mines: int | None = None
-    dot: str | None = None
-    star: str | None = None
-
-
-@dataclass(frozen=True)
-class FigureOptions(SubjectOptions):
-    """The keywords of `draw`."""
+class FigureOptions(BoardOptions):
+    """The keywords of `draw`. Those of `read_board` say how to read a subject that is given by name."""
 
     theme: str = "colour"
     width: str | None = None

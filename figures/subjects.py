@@ -8,10 +8,9 @@ from minesmith.circuits.formula import Formula
 from minesmith.circuits.readers.aiger import BINARY_MARK
 from minesmith.circuits.source import parse_source, read_source
 from minesmith.figures.board.view import Position
-from minesmith.figures.options import SubjectOptions
 from minesmith.gadgets.files.gadget_file import parse_gadget
 from minesmith.grids.board import Board, layout_fault
-from minesmith.grids.board_file import parse_board, read_board
+from minesmith.grids.board_file import BoardOptions, parse_board, read_board_with
 from minesmith.grids.grid_file import BUILT_IN_GRIDS
 from minesmith.grids.layout_file import MBF_SUFFIXES, layout_path, read_layout
 from minesmith.grids.rule import Mask
@@ -30,10 +29,10 @@ Drawable = Subject | Game | PathLike
 
 _BOARD_SUFFIXES = (".mine", *MBF_SUFFIXES)
 _PLAIN_SUFFIXES = ("", ".txt")
-_AS_WRITTEN = SubjectOptions()
+_AS_WRITTEN = BoardOptions()
 
 
-def subject_of(given: object, typed: SubjectOptions = _AS_WRITTEN) -> Subject:
+def subject_of(given: object, typed: BoardOptions = _AS_WRITTEN) -> Subject:
     """What a caller means by a subject, a game or a name.
 
     A name is tried as a file, as a shipped gadget or tile (`and`, `hex:and`), and as an expression.
@@ -60,7 +59,7 @@ def subject_of(given: object, typed: SubjectOptions = _AS_WRITTEN) -> Subject:
         raise
 
 
-def _from_file(name: str, typed: SubjectOptions) -> Subject:
+def _from_file(name: str, typed: BoardOptions) -> Subject:
     """A board comes with its manifest if it has one, unless an option says how it was typed."""
     suffix, grid, rules = suffix_of(name), typed.grid, typed.rules
     if suffix in (".gadget", ".tile"):
@@ -69,7 +68,7 @@ def _from_file(name: str, typed: SubjectOptions) -> Subject:
     if as_saved and suffix in _BOARD_SUFFIXES + _PLAIN_SUFFIXES and manifest_path(name).exists():
         return load(name)
     if suffix in _BOARD_SUFFIXES:
-        return read_board(name, grid=grid, mines=typed.mines, dot=typed.dot, star=typed.star, rules=rules)
+        return read_board_with(name, typed)
     # Standard input can be read only once.
     data, shown = read_bytes(name), display_name(name)
     if suffix not in _PLAIN_SUFFIXES or BINARY_MARK.match(data):

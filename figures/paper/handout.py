@@ -9,7 +9,7 @@ import numpy as np
 
 from minesmith.figures.board.layers import Fill, Layers
 from minesmith.figures.board.view import view_of
-from minesmith.figures.options import FigureOptions, SubjectOptions
+from minesmith.figures.options import FigureOptions
 from minesmith.figures.panels import arranged, layers_of
 from minesmith.figures.render.formats import check_figure_names
 from minesmith.figures.render.pdf import pdf_bytes
@@ -18,6 +18,7 @@ from minesmith.figures.scene.marks import Bounds
 from minesmith.figures.scene.scene import Scene, beside, in_lines, paragraph, stacked
 from minesmith.figures.subjects import Drawable, subject_of
 from minesmith.grids.board import Board, cells_of
+from minesmith.grids.board_file import BoardOptions
 from minesmith.grids.grid import cell_name
 from minesmith.grids.rule import BLANK, COVERED, FLAG
 from minesmith.manifests.construction import Construction
@@ -58,7 +59,7 @@ def write_handout(
     paper: str = "a4",
     theme: str = "colour",
     seconds: float | None = SECONDS,
-    **typed: Annotated[Any, SubjectOptions],
+    **typed: Annotated[Any, BoardOptions],
 ) -> None:
     """Write a PDF of puzzles, several to a page, and then their solutions, with a reason for every step.
 
@@ -87,7 +88,7 @@ def write_handout(
     write_files({name: pdf_bytes(*pages) for name, pages in sheets.items()})
 
 
-def _board_of(puzzle: Drawable, typed: SubjectOptions) -> Board:
+def _board_of(puzzle: Drawable, typed: BoardOptions) -> Board:
     subject = subject_of(puzzle, typed)
     board = subject.board if isinstance(subject, Construction) else subject
     if not isinstance(board, Board):
